@@ -1,0 +1,1 @@
+"""The rules of competition play. Nothing here reads a file, prints or searches."""

@@ -1,0 +1,60 @@
+"""An army: the ids that a player has chosen, legal or not."""
+
+from collections import Counter as Tally
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from gboh.rules.counters import Category, Elite
+from gboh.rules.nation import Nation
+
+MOST_COUNTERS = 2000
+
+
+@dataclass(frozen=True)
+class Saved:
+    """What an army file remembers of the list and rules that it was saved under."""
+
+    list_id: str = ""
+    list_fingerprint: str = ""
+    rules_fingerprint: str = ""
+    counters: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    terms: Mapping[str, str] = field(default_factory=dict)  # limits, cycles and caps, in words
+
+
+@dataclass(frozen=True)
+class Army:
+    nation: Nation
+    infantry: tuple[str, ...] = ()
+    mounted: tuple[str, ...] = ()
+    leaders: tuple[str, ...] = ()
+    elite: Mapping[str, Elite] = field(default_factory=dict)
+    doctrine: bool = False
+    name: str = ""
+    player: str = ""
+    saved: Saved | None = None
+
+    def ids(self, category: Category) -> tuple[str, ...]:
+        ids: tuple[str, ...] = getattr(self, category.value)
+        return ids
+
+    def known(self, category: Category) -> tuple[str, ...]:
+        """The ids that the list has in this category."""
+        return tuple(id_ for id_ in self.ids(category) if self.nation.categories.get(id_) is category)
+
+    @property
+    def all_ids(self) -> tuple[str, ...]:
+        return self.infantry + self.mounted + self.leaders
+
+    def with_ids(self, category: Category, ids: Iterable[str]) -> "Army":
+        change: dict[str, Any] = {category.value: tuple(ids)}
+        return replace(self, **change)
+
+    def with_counts(self, category: Category, counts: Tally[str]) -> "Army":
+        """The counters that stay keep their places, and new ones follow."""
+        rest, kept = counts.copy(), []
+        for id_ in self.ids(category):
+            if rest[id_] > 0:
+                rest[id_] -= 1
+                kept.append(id_)
+        return self.with_ids(category, (*kept, *rest.elements()))

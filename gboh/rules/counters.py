@@ -1,0 +1,177 @@
+"""Combat counters and leaders, as printed on the cardboard and priced in a list."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Category(StrEnum):
+    INFANTRY = "infantry"
+    MOUNTED = "mounted"
+    LEADERS = "leaders"
+
+    @property
+    def label(self) -> str:
+        return self.value.capitalize()
+
+
+TROOPS = (Category.INFANTRY, Category.MOUNTED)
+
+
+class Basis(StrEnum):
+    """Where a row's ratings come from."""
+
+    TRANSCRIBED = "transcribed"
+    ESTIMATED = "estimated"
+    USER = "user"
+
+
+class TroopType(NamedTuple):
+    name: str
+    category: Category
+    usual_ma: str
+
+
+TYPES = {
+    "PH": TroopType("phalanx", Category.INFANTRY, "4/5"),
+    "LG": TroopType("legion infantry", Category.INFANTRY, "5"),
+    "HI": TroopType("heavy infantry", Category.INFANTRY, "4"),
+    "BI": TroopType("barbarian infantry", Category.INFANTRY, "5"),
+    "MI": TroopType("medium infantry", Category.INFANTRY, "5"),
+    "LP": TroopType("peltasts", Category.INFANTRY, "5"),
+    "LI": TroopType("light infantry", Category.INFANTRY, "5"),
+    "SK": TroopType("skirmishers", Category.INFANTRY, "6"),
+    "OX": TroopType("artillery", Category.INFANTRY, "3"),
+    "HC": TroopType("heavy cavalry", Category.MOUNTED, "8"),
+    "RC": TroopType("Roman cavalry", Category.MOUNTED, "8"),
+    "BC": TroopType("barbarian cavalry", Category.MOUNTED, "8"),
+    "LN": TroopType("lancers", Category.MOUNTED, "8"),
+    "LC": TroopType("light cavalry", Category.MOUNTED, "8"),
+    "CH": TroopType("chariots", Category.MOUNTED, "7"),
+    "EL": TroopType("elephants", Category.MOUNTED, "7"),
+}
+
+# 'a' is the archer screen of an elephant.
+MISSILES = {"A": "arrows", "J": "javelins", "S": "slings", "B": "bolts", "a": "archer screen"}
+_MISSILE_SPELLINGS = {"MJ": "J", "MA": "A", "IA": "A", "BS": "S", "ES": "a", "O": "B"}
+
+
+def read_missile(text: str, troop_type: str) -> str:
+    """Missile codes in their usual spelling, such as 'J,A'. Raises ValueError."""
+    codes = []
+    for code in re.findall(r"[^\s,;/+]+", text.strip(" -–—")):
+        if not re.fullmatch("[A-Za-z]{1,3}", code):
+            raise ValueError(f"'{text}' is no missile code. Use A, J, S or B, or several as in \"J,A\".")
+        is_screen = code == "a" and troop_type == "EL"
+        codes.append(code if is_screen else _MISSILE_SPELLINGS.get(code.upper(), code.upper()))
+    return ",".join(dict.fromkeys(codes))
+
+
+def read_ma(value: object) -> str:
+    """A Movement Allowance as printed: 4.5, '4,5' and '4/5' are all '4/5'. Raises ValueError."""
+    parts = re.fullmatch(r"([0-9]{1,2})(?:\s*[/.,]\s*([0-9]{1,2}))?", str(value).strip())
+    if not parts or (parts[2] and int(parts[2]) not in (0, int(parts[1]) + 1)):
+        raise ValueError(f"'{value}' is no Movement Allowance. Give a whole number, or \"4/5\".")
+    return f"{int(parts[1])}/{int(parts[2])}" if parts[2] and int(parts[2]) else str(int(parts[1]))
+
+
+def slower_ma(ma: str) -> int:
+    return int(ma.split("/")[0])
+
+
+@dataclass(frozen=True)
+class Counter:
+    id: str
+    name: str
+    group: str
+    type: str
+    tq: int
+    size: int
+    ma: str
+    max: int
+    cost: int
+    hexes: int = 1
+    missile: str = ""
+    cost_doctrine: int | None = None
+    rout_multiplier: int | None = None
+    basis: Basis = Basis.USER
+    source: str = ""
+    aliases: tuple[str, ...] = ()
+    by_formula: bool = False
+
+
+class Role(StrEnum):
+    OC = "OC"
+    SC = "SC"
+    MCC = "MCC"
+    CC = "CC"
+    RLC = "RLC"
+    ALC = "ALC"
+    LC = "LC"
+
+    @property
+    def label(self) -> str:
+        return _ROLE_NAMES[self]
+
+
+_ROLE_NAMES = {
+    Role.OC: "Overall Commander",
+    Role.SC: "Subordinate Commander",
+    Role.MCC: "Macedonian Contingent Commander",
+    Role.CC: "Cavalry Commander",
+    Role.RLC: "Roman Legion Commander",
+    Role.ALC: "Alae Legion Commander",
+    Role.LC: "Legion Commander",
+}
+
+
+class Elite(StrEnum):
+    """How much Elite Initiative a leader has paid for, in the order of his three prices."""
+
+    NONE = "none"
+    PARTIAL = "partial"
+    FULL = "full"
+
+
+@dataclass(frozen=True)
+class Leader:
+    id: str
+    name: str
+    role: Role
+    person: str
+    costs: tuple[int, ...]  # one price, or three if he can have Elite Initiative
+    initiative: int | None = None
+    max: int = 1
+    range: int | None = None
+    line: float | None = None
+    strategy: int | None = None
+    charisma: int | None = None
+    combat: int | None = None
+    heroic: bool = False
+    commands: Mapping[Role, int] = field(default_factory=dict)
+    serves: tuple[str, ...] = ()
+    basis: Basis = Basis.USER
+    source: str = ""
+    aliases: tuple[str, ...] = ()
+    by_formula: bool = False
+
+    @property
+    def cost(self) -> int:
+        return self.costs[0]
+
+    @property
+    def elite(self) -> bool:
+        return len(self.costs) > 1
+
+    def price(self, level: Elite) -> int:
+        return self.costs[list(Elite).index(level)] if self.elite else self.cost
+
+
+Piece = Counter | Leader
+
+
+def flagged(piece: Piece) -> str:
+    """Its name, with the mark that every estimated row carries wherever it is shown."""
+    return f"{piece.name}*" if piece.basis is Basis.ESTIMATED else piece.name

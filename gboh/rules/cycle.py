@@ -1,0 +1,70 @@
+"""The purchase cycle: a row of slots, walked again and again."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+ANY_GROUP = "any"
+MOST_SLOTS = 200
+
+
+class Substitution(NamedTuple):
+    buy: str
+    instead_of: str
+    up_to: int
+
+    def __str__(self) -> str:
+        return f"{self.up_to} {self.buy} may replace {self.instead_of} in each go-around"
+
+
+class Position(NamedTuple):
+    """The slot that is due, and how often each substitution has been used in this go-around."""
+
+    slot: int
+    used: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Cycle:
+    runs: tuple[tuple[str, int], ...] = ()
+    substitutions: tuple[Substitution, ...] = ()
+
+    def __str__(self) -> str:
+        return ", ".join(f"{group}:{count}" for group, count in self.runs)
+
+    @cached_property
+    def slots(self) -> tuple[str, ...]:
+        """Buying in any order is a cycle of one slot that every counter fits."""
+        return tuple(group for group, count in self.runs for _ in range(count)) or (ANY_GROUP,)
+
+    @cached_property
+    def start(self) -> Position:
+        return Position(0, (0,) * len(self.substitutions))
+
+    def after(self, position: Position) -> Position:
+        """The next slot. Substitutions are not saved up from one go-around to the next."""
+        slot = position.slot + 1
+        return Position(slot, position.used) if slot < len(self.slots) else self.start
+
+    def fills(self, position: Position) -> list[tuple[str, Position]]:
+        """The groups that may fill the slot, its own first, each with the position that follows."""
+        slot, used = position
+        ways = [(self.slots[slot], self.after(position))]
+        for n, swap in enumerate(self.substitutions):
+            if swap.instead_of == self.slots[slot] and used[n] < swap.up_to:
+                ways.append((swap.buy, self.after(Position(slot, (*used[:n], used[n] + 1, *used[n + 1 :])))))
+        return ways
+
+
+def read_runs(text: str) -> tuple[tuple[str, int], ...]:
+    """'HI:3, LI:1' as groups and counts. Raises ValueError."""
+    runs = []
+    for part in filter(str.strip, re.split("[,;]", text)):
+        run = re.fullmatch(r"([^:]+):\s*([0-9]{1,6})", part.strip())
+        if not run or not int(run[2]):
+            raise ValueError(f"'{part.strip()}' is not a group and a count of 1 or more, such as HI:3.")
+        runs.append((run[1].strip(), int(run[2])))
+    if sum(count for _, count in runs) > MOST_SLOTS:
+        raise ValueError(f"a cycle may have {MOST_SLOTS} slots at most.")
+    return tuple(runs)

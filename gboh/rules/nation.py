@@ -1,0 +1,92 @@
+"""A nation's list: what it may buy, and in which order."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from gboh.rules.counters import Category, Counter, Leader, Piece
+from gboh.rules.cycle import Cycle
+
+
+class Game(StrEnum):
+    """Whose command rules a nation plays by."""
+
+    ALEXANDER = "alexander"
+    SPQR = "spqr"
+    CAESAR = "caesar"
+
+    @property
+    def label(self) -> str:
+        return "SPQR" if self is Game.SPQR else self.value.capitalize()
+
+
+class PriceSource(StrEnum):
+    FORMULA = "formula"
+    DESIGNER = "1996"
+    USER = "user"
+
+
+class Cap(NamedTuple):
+    """A Max that several counters share."""
+
+    counters: tuple[str, ...]
+    max: int
+
+
+@dataclass(frozen=True)
+class Troops:
+    counters: tuple[Counter, ...] = ()
+    cycle: Cycle = field(default_factory=Cycle)
+    caps: tuple[Cap, ...] = ()
+
+
+@dataclass(frozen=True)
+class Leaders:
+    counters: tuple[Leader, ...] = ()
+    caps: tuple[Cap, ...] = ()
+
+
+@dataclass(frozen=True)
+class Nation:
+    id: str
+    name: str
+    infantry: Troops
+    mounted: Troops
+    leaders: Leaders
+    game: Game = Game.ALEXANDER
+    roman: bool = False
+    prices: PriceSource = PriceSource.FORMULA
+    limits: Mapping[Category, int] = field(default_factory=dict)  # a house split
+    notes: tuple[str, ...] = ()
+    shipped: bool = False
+    path: str = ""  # the list file, if it was asked for by its path and not by its id
+
+    def troops(self, category: Category) -> Troops:
+        return self.infantry if category is Category.INFANTRY else self.mounted
+
+    def section(self, category: Category) -> Troops | Leaders:
+        return self.leaders if category is Category.LEADERS else self.troops(category)
+
+    @cached_property
+    def pieces(self) -> Mapping[str, Piece]:
+        return {piece.id: piece for category in Category for piece in self.section(category).counters}
+
+    @cached_property
+    def categories(self) -> Mapping[str, Category]:
+        return {piece.id: category for category in Category for piece in self.section(category).counters}
+
+    @cached_property
+    def has_doctrine(self) -> bool:
+        return any(c.cost_doctrine is not None for c in self.infantry.counters + self.mounted.counters)
+
+    @cached_property
+    def _renamed(self) -> Mapping[str, str]:
+        return {alias: piece.id for piece in self.pieces.values() for alias in piece.aliases}
+
+    def current_id(self, id_: str) -> str:
+        return self._renamed.get(id_, id_)
+
+    def name_of(self, id_: str) -> str:
+        return self.pieces[id_].name if id_ in self.pieces else id_

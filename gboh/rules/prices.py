@@ -1,0 +1,83 @@
+"""The price formula. It is a reconstruction from the designer's description: his own is lost."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
+from typing import Any, NamedTuple
+
+from gboh.rules.counters import TYPES, Role, slower_ma
+
+
+class Line(NamedTuple):
+    """One line of a price's arithmetic."""
+
+    what: str
+    sum: str
+    result: Decimal
+
+
+class Quote(NamedTuple):
+    prices: tuple[int, ...]
+    lines: list[Line]
+
+
+def _whole(amount: Decimal) -> int:
+    return max(1, int(amount.to_integral_value(ROUND_HALF_UP)))
+
+
+@dataclass(frozen=True)
+class Formula:
+    """The tables of prices.toml, with every fraction a Decimal."""
+
+    counters: Mapping[str, Any]
+    leaders: Mapping[str, Any]
+
+    def counter(self, type_: str, tq: int, size: int, missile: str, ma: str, doctrine: bool = False) -> Quote:
+        weights = self.counters
+        lines = [_weighed("TQ", tq, weights["tq"]), _weighed("Size", size, weights["size"])]
+        for code in filter(None, missile.split(",")):
+            weight = weights["missile"].get(code, weights["missile"]["other"])
+            lines.append(Line(f"Missile {code}", "", Decimal(weight)))
+        _add_up(lines)
+        _multiply(lines, f"Type {type_} ({TYPES[type_].name})", weights["type"][type_])
+        if slower_ma(ma) > weights["mounted_over_ma"]:
+            _multiply(lines, f"Mounted (MA {ma} is over {weights['mounted_over_ma']})", weights["mounted"])
+        if doctrine:
+            _multiply(lines, "Under Doctrine", weights["doctrine"])
+        return Quote((_whole(lines[-1].result),), lines)
+
+    def leader(self, role: Role, ratings: Mapping[str, float | None], elite: bool, heroic: bool) -> Quote:
+        weights = self.leaders
+        initiative = int(ratings.get("initiative") or weights["mcc_initiative"])
+        first, second = weights["initiative"], weights["initiative_squared"]
+        worth = Decimal(first * initiative + second * initiative**2)
+        lines = [Line("Initiative", f"{initiative} × {first} + {initiative} × {initiative} × {second}", worth)]
+        for rating, weight in weights["rating"].items():
+            value = ratings.get(rating)
+            if value is None:
+                usual = weights["usual"].get(role, {}).get(rating, weights["usual"]["any"][rating])
+                lines.append(_weighed(f"{rating.capitalize()} (not given: the usual)", usual, weight))
+            else:
+                lines.append(_weighed(rating.capitalize(), Decimal(str(value)), weight))
+        if heroic:
+            lines.append(Line("Heroic Charisma", "", Decimal(weights["heroic"])))
+        _add_up(lines)
+        _multiply(lines, f"Role {role} ({role.label})", weights["role"][role])
+        plain = lines[-1].result
+        levels = [
+            Line(f"With {level} Elite Initiative", f"{plain.normalize():f} × {factor}", plain * factor)
+            for level, factor in (weights["elite"].items() if elite else ())
+        ]
+        return Quote((_whole(plain), *(_whole(line.result) for line in levels)), lines + levels)
+
+
+def _weighed(what: str, value: Decimal | int, weight: Decimal | int) -> Line:
+    return Line(what, f"{value} × {weight}", Decimal(value * weight))
+
+
+def _add_up(lines: list[Line]) -> None:
+    lines.append(Line("Core value", "", sum((line.result for line in lines), Decimal(0))))
+
+
+def _multiply(lines: list[Line], what: str, factor: Decimal) -> None:
+    lines.append(Line(what, f"{lines[-1].result.normalize():f} × {factor}", lines[-1].result * factor))

@@ -1,0 +1,84 @@
+"""Small helpers for the text that players read and type."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+
+from gboh.errors import InputError
+
+# Control characters, the marks that reverse the direction of text, and what no file can encode.
+_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal. Line breaks stay."""
+    return _UNPRINTABLE.sub("\ufffd", text)
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+def as_id(text: str) -> str:
+    """An id as files spell it: letter case and stray spaces do not matter."""
+    return re.sub(r"\s*-\s*|\s+", "-", unicodedata.normalize("NFC", text).strip().casefold())
+
+
+def slug(text: str) -> str:
+    """Only the letters and digits of a name, without accents, joined by hyphens."""
+    letters = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    return "-".join(re.findall(r"[^\W_]+", re.sub("['’]", "", letters.casefold())))
+
+
+def listed(items: Iterable[str], last: str = "and") -> str:
+    *most, final = [*items] or ["none"]
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def did_you_mean(typed: str, known: Iterable[str]) -> str:
+    """A sentence that offers the near miss, with a leading space, or nothing."""
+    import difflib
+
+    spellings = {name.casefold(): name for name in known}
+    near = difflib.get_close_matches(typed.casefold()[:100], spellings, n=1, cutoff=0.5)
+    return f" Did you mean '{spellings[near[0]]}'?" if near else ""
+
+
+def matches(typed: str, names: Mapping[str, Sequence[str]]) -> list[str]:
+    """The ids that a typed name fits best: the id, another whole name, a prefix, or any words in it."""
+    if as_id(typed) in names:
+        return [as_id(typed)]
+    wanted = slug(typed)
+    if not wanted:
+        return []
+    spellings = {id_: [slug(name) for name in (id_, *others)] for id_, others in names.items()}
+    tests = (
+        lambda name: name.replace("-", "") == wanted.replace("-", ""),
+        lambda name: name.startswith(wanted),
+        lambda name: all(f"-{word}" in f"-{name}" for word in wanted.split("-")),
+        lambda name: name == wanted.removesuffix("s"),
+    )
+    for fits in tests:
+        if found := [id_ for id_, known in spellings.items() if any(map(fits, known))]:
+            return found
+    return []
+
+
+def pick(typed: str, names: Mapping[str, Sequence[str]], what: str, hint: str = "") -> str:
+    """The one id that a typed name means."""
+    found = matches(typed, names)
+    if len(found) > 1:
+        raise InputError(f"'{typed}' could be {listed(found, 'or')}. Type more of the name.")
+    if not found:
+        raise InputError(f"There is no {what} '{typed}'.{did_you_mean(typed, names)} {hint}".strip())
+    return found[0]
+
+
+def split_count(entry: str) -> tuple[int, str]:
+    """'2 id', '2x id' and 'id' as a count and a name."""
+    repeated = re.fullmatch(r"([0-9]{1,9})(?:\s*[xX*]?\s+|\s*×\s*)(\S.*)", entry.strip())
+    return (int(repeated[1]), repeated[2]) if repeated else (1, entry.strip())
