@@ -1,0 +1,117 @@
+"""Buying a whole army, or the rest of one, at random but never illegally."""
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from gboh.engine.check import choice_findings
+from gboh.engine.wishes import NO_WISHES, Wishes, impossible
+from gboh.errors import ImpossibleError
+from gboh.rules.army import MOST_COUNTERS, Army
+from gboh.rules.buying import Buyer, Market, Offer, replay
+from gboh.rules.counters import TROOPS, Category
+from gboh.rules.findings import Code
+from gboh.rules.ruleset import RULES_1996, Rules
+from gboh.rules.staff import Staff
+from gboh.rules.terms import Terms
+from gboh.search.brief import Brief
+from gboh.search.clock import Clock
+from gboh.search.leaders import staffs
+from gboh.search.troops import TroopSearch, find_order
+
+SUBSTITUTE_CHANCE = 0.3
+_BEYOND_BUYING = {Code.NATION_NOT_ALLOWED, Code.UNKNOWN_COUNTER, Code.WRONG_CATEGORY}
+_BEYOND_BUYING |= {Code.ELITE_NOT_ALLOWED, Code.NOT_ELITE}
+
+Chooser = Callable[[Buyer, Sequence[Offer]], Offer]
+
+
+def complete(
+    army: Army,
+    rules: Rules = RULES_1996,
+    *,
+    seed: int | None = None,
+    wishes: Wishes = NO_WISHES,
+    clock: Clock | None = None,
+) -> Army:
+    """A legal army that keeps all of this one. The same seed gives the same army."""
+    dice, terms = random.Random(seed), Terms(army.nation, rules, army.doctrine)
+    return finish(army, terms, wishes, _at_random(dice), dice, clock or Clock())
+
+
+def finish(army: Army, terms: Terms, wishes: Wishes, choose: Chooser, dice: random.Random, clock: Clock) -> Army:
+    """`choose` picks the troops, and `dice` the staff."""
+    faults = [finding.message for finding in choice_findings(army, terms) if finding.code in _BEYOND_BUYING]
+    faults += [f"{army.nation.name} has no counter '{i}'." for i in wishes.include if i not in terms.pieces]
+    if faults:
+        raise ImpossibleError("\n".join(faults))
+    brief, done = wishes.brief(army), army
+    for category in TROOPS:
+        order = _finish_troops(terms.markets[category], army.ids(category), brief, choose, clock)
+        if order is None:
+            raise impossible(army, terms, category, wishes, clock)
+        done = done.with_ids(category, order)
+    staff = _finish_staff(army, terms, brief, dice, clock)
+    if staff is None:
+        raise impossible(army, terms, Category.LEADERS, wishes, clock)
+    done = with_staff(done, staff)
+    if len(done.all_ids) > MOST_COUNTERS:
+        raise ImpossibleError(f"These limits buy {len(done.all_ids):,} counters; an army holds {MOST_COUNTERS:,}.")
+    return done
+
+
+def with_staff(army: Army, staff: Staff) -> Army:
+    return replace(army.with_counts(Category.LEADERS, staff.counts), elite=staff.elite)
+
+
+def _finish_troops(
+    market: Market, ids: Sequence[str], brief: Brief, choose: Chooser, clock: Clock
+) -> tuple[str, ...] | None:
+    """Buy on as a player would. If that ends badly, take purchases back until the search can finish."""
+    buyer = find_order(market, ids, clock, stops=False) or Buyer(market)
+    wanted = {id_: count for id_, count in brief.at_least.items() if id_ in market.offers}
+    while True:
+        lacking = {id_ for id_, count in wanted.items() if buyer.counts[id_] < count}
+        offers = [o for o in buyer.allowed() if buyer.counts[o.id] < brief.bounds(o.id, o.max)[1]]
+        if not offers or (buyer.finished and not lacking):
+            break
+        affordable = [offer for offer in offers if offer.cost <= buyer.left]
+        buyer.buy(choose(buyer, [o for o in offers if o.id in lacking] or affordable or offers).id)
+    if any(count > brief.at_most.get(id_, count) for id_, count in buyer.counts.items()):
+        return None
+    if buyer.finished and not lacking:
+        return tuple(buyer.bought)
+    bought = buyer.bought
+    keeps = {max(0, len(bought) - 2**n) for n in range(len(bought).bit_length() + 1)}
+    for keep in sorted(keeps | {min(len(ids), len(bought))}, reverse=True):
+        start = replay(market, bought[:keep])
+        if start and (found := TroopSearch(start, clock, brief).any()):
+            return found.order
+    return None
+
+
+def _at_random(dice: random.Random) -> Chooser:
+    def choose(buyer: Buyer, offers: Sequence[Offer]) -> Offer:
+        """Mostly from the slot's own group, and common counters more often than rare ones."""
+        own = [offer for offer in offers if offer.group == offers[0].group]
+        others = [offer for offer in offers if offer.group != offers[0].group]
+        choice = others if others and dice.random() < SUBSTITUTE_CHANCE else own
+        return dice.choices(choice, [buyer.stock(offer) for offer in choice])[0]
+
+    return choose
+
+
+def _finish_staff(army: Army, terms: Terms, brief: Brief, dice: random.Random, clock: Clock) -> Staff | None:
+    have = Staff(terms.pool, army.leaders, army.elite)
+    wishes_met = all(
+        least <= have.counts[id_] <= most
+        for id_, leader in terms.pool.leaders.items()
+        for least, most in [brief.bounds(id_, leader.max)]
+    )
+    if wishes_met and not any(finding.is_error for finding in have.findings()):
+        return have
+    liking = {id_: dice.randrange(100) for id_ in terms.pool.leaders}
+    options = staffs(terms.pool, clock, brief, army.elite, lambda id_, count: liking[id_] * count)
+    thrift = max((option.thrift for option in options.values()), default=0)
+    plain = [options[spent].staff for spent in sorted(options) if options[spent].thrift == thrift]
+    return dice.choice(plain) if plain else None

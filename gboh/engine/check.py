@@ -1,0 +1,187 @@
+"""The verdict on an army."""
+
+from collections import Counter as Tally
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from gboh.engine.faults import troop_faults
+from gboh.rules.army import Army
+from gboh.rules.buying import Basket, Buyer, replay
+from gboh.rules.changes import notices
+from gboh.rules.counters import TROOPS, Category
+from gboh.rules.findings import Code, Finding
+from gboh.rules.fingerprints import army_fingerprint
+from gboh.rules.rout import Rout
+from gboh.rules.ruleset import RULES_1996, Rules
+from gboh.rules.staff import Staff
+from gboh.rules.terms import Terms
+from gboh.search.brief import Brief
+from gboh.search.clock import Clock
+from gboh.search.leaders import staffs
+from gboh.search.troops import TroopSearch, find_order
+from gboh.words import did_you_mean, listed
+
+# Errors that further purchases might mend.
+_MAY_MEND = {Code.UNDERSPENT, Code.MUST_KEEP_BUYING, Code.CYCLE_BROKEN, Code.NO_COMMANDER}
+
+
+class Status(StrEnum):
+    LEGAL = "legal"
+    UNFINISHED = "unfinished"  # further purchases alone can make it legal
+    ILLEGAL = "illegal"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    army: Army  # in a legal order, where there is one
+    terms: Terms
+    status: Status
+    findings: tuple[Finding, ...]
+    spent: Mapping[Category, int]
+    rout_points: int
+    buyers: Mapping[Category, Buyer]  # for each category that can be bought in some order
+
+    @property
+    def legal(self) -> bool:
+        return self.status is Status.LEGAL
+
+    @property
+    def errors(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.is_error]
+
+    @property
+    def total(self) -> int:
+        return sum(self.spent.values())
+
+    @property
+    def rout(self) -> Rout | None:
+        return self.terms.rout(self.rout_points, self.total)
+
+    @property
+    def fingerprint(self) -> str:
+        return army_fingerprint(self.army, self.terms)
+
+    def to_json(self) -> dict[str, Any]:
+        rout = self.rout
+        return {
+            "legal": self.legal,
+            "status": self.status,
+            "nation": self.army.nation.id,
+            "spent": {**self.spent, "total": self.total},
+            "rout": rout
+            and {
+                "points": rout.points,
+                "ratio": rout.ratio,
+                "level": rout.hundredths / 100 if rout.hundredths % 100 else rout.hundredths // 100,
+                "routs_at": rout.routs_at,
+            },
+            "army": {category: list(self.army.ids(category)) for category in Category},
+            "elite": dict(self.army.elite),
+            "doctrine": self.army.doctrine,
+            "fingerprint": self.fingerprint,
+            "findings": [finding_json(finding) for finding in self.findings],
+        }
+
+
+def finding_json(finding: Finding) -> dict[str, Any]:
+    return {
+        "code": finding.code,
+        "severity": finding.severity,
+        "category": finding.category,
+        "message": finding.message,
+        "rule": finding.code.rule,
+        "counter": finding.counter,
+        "numbers": dict(finding.numbers),
+    }
+
+
+def check(army: Army, rules: Rules = RULES_1996, clock: Clock | None = None) -> Verdict:
+    """Judge an army. It is legal if some order of buying its counters is."""
+    terms, clock = Terms(army.nation, rules, army.doctrine), clock or Clock()
+    found = choice_findings(army, terms)
+    spent: dict[Category, int] = {}
+    buyers: dict[Category, Buyer] = {}
+    for category in TROOPS:
+        market, ids = terms.markets[category], army.known(category)
+        spent[category] = market.cost(ids)
+        buyer = find_order(market, ids, clock, stops=Basket(market, ids).finished)
+        if buyer is None or not buyer.finished:
+            found += troop_faults(terms, category, ids, buyer is not None, clock)
+        if buyer:
+            buyers[category] = buyer
+            if buyer.finished and tuple(buyer.bought) != ids and ids == army.ids(category):
+                army = army.with_ids(category, buyer.bought)
+                text = "the counters are not listed in an order of purchase, but there is a legal one."
+                found.append(Finding(Code.REORDERED, category, text))
+    spent[Category.LEADERS] = staff_of(army, terms).spent
+    found += [*_dead_ends(army, terms, found, clock), *notices(army, terms)]
+
+    errors = {finding.code for finding in found if finding.is_error}
+    status = Status.LEGAL if not errors else Status.UNFINISHED if errors <= _MAY_MEND else Status.ILLEGAL
+    found.sort(key=lambda finding: (not finding.is_error, [None, *Category].index(finding.category)))
+    points = sum(terms.loss(id_) for category in TROOPS for id_ in army.known(category))
+    return Verdict(army, terms, status, tuple(found), spent, points, buyers)
+
+
+def staff_of(army: Army, terms: Terms) -> Staff:
+    return Staff(terms.pool, army.known(Category.LEADERS), army.elite)
+
+
+def choice_findings(army: Army, terms: Terms) -> list[Finding]:
+    """All that can be found without a search: the nation, the ids and the leaders."""
+    return [*_nation_findings(army, terms), *_stray_ids(army), *staff_of(army, terms).findings()]
+
+
+def _can_finish(army: Army, terms: Terms, category: Category, clock: Clock) -> bool:
+    """Whether the category is part of some legal one."""
+    ids = army.known(category)
+    brief = Brief(Tally(ids))
+    if category is Category.LEADERS:
+        return bool(staffs(terms.pool, clock, brief, army.elite))
+    market = terms.markets[category]
+    starts = filter(None, [replay(market, ids) if ids else None, Buyer(market)])
+    return any(TroopSearch(buyer, clock, brief).any() for buyer in starts)
+
+
+def _dead_ends(army: Army, terms: Terms, found: list[Finding], clock: Clock) -> list[Finding]:
+    dead_ends = []
+    for category in Category:
+        errors = {finding.code for finding in found if finding.category is category and finding.is_error}
+        if errors and errors <= _MAY_MEND and not _can_finish(army, terms, category, clock):
+            way_out = "Drop or change a counter." if army.ids(category) else "The list cannot meet this limit."
+            text = f"no further purchases lead to a legal finish at {terms.bands[category]} points. {way_out}"
+            dead_ends.append(Finding(Code.DEAD_END, category, text))
+    return dead_ends
+
+
+def _nation_findings(army: Army, terms: Terms) -> Iterator[Finding]:
+    nation, rules = army.nation, terms.rules
+    if not rules.allows(nation):
+        text = f"These rules do not allow {nation.name} ({nation.id}). Play {listed(rules.nations, 'or')}."
+        yield Finding(Code.NATION_NOT_ALLOWED, None, text)
+    if army.doctrine and not nation.has_doctrine and not rules.doctrine_prices:
+        yield Finding(Code.NO_DOCTRINE, None, f"{nation.name} has no Doctrine prices, so Doctrine changes nothing.")
+
+
+def _stray_ids(army: Army) -> Iterator[Finding]:
+    nation, suggestions = army.nation, 0
+    for category in Category:
+        for id_, count in Tally(army.ids(category)).items():
+            home = nation.categories.get(id_)
+            if home is None:
+                was = army.saved.counters.get(id_) if army.saved else None
+                if was:
+                    hint = f" It was {was.get('name', id_)}, at {was.get('cost', '?')} points."
+                else:
+                    suggestions += 1
+                    hint = did_you_mean(id_, nation.pieces) if suggestions <= 20 else ""
+                text = (
+                    f"{nation.name} has no counter '{id_}'.{hint} "
+                    f"It is kept ({count} in the army) but not counted: replace or remove it."
+                )
+                yield Finding(Code.UNKNOWN_COUNTER, category, text, {"count": count}, id_)
+            elif home is not category:
+                text = f"{nation.name_of(id_)} belongs under {home.label} and is not counted here. Move it there."
+                yield Finding(Code.WRONG_CATEGORY, category, text, {"count": count}, id_)

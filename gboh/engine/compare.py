@@ -1,0 +1,45 @@
+"""The exact range of what a nation's legal armies can be."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from gboh.engine.build import complete
+from gboh.engine.frontier import Frontier, Score
+from gboh.engine.wishes import Wishes
+from gboh.rules.army import Army
+from gboh.rules.terms import Terms
+from gboh.search.clock import Clock
+
+
+class Range(NamedTuple):
+    least: int
+    most: int
+
+
+@dataclass(frozen=True)
+class Ranges:
+    rout_level: Range  # × 100
+    counters: Range  # combat counters, without leaders
+    spent: Range
+
+
+def ranges(terms: Terms, owned: Mapping[str, int], clock: Clock) -> Ranges:
+    army, wishes = Army(terms.nation, doctrine=terms.doctrine), Wishes(owned=owned)
+    complete(army, terms.rules, seed=0, wishes=wishes, clock=clock)  # says why, if there is no legal army
+
+    def frontier(value: Callable[[str], int]) -> Frontier:
+        return Frontier(army, terms, {id_: value(id_) for id_ in terms.counters}, wishes.brief(army), clock)
+
+    def most(of: Frontier, score: Score) -> int:
+        return max(best.score for best in of.improving(score))
+
+    def both_ways(value: Callable[[str], int], score: Score) -> Range:
+        return Range(-most(frontier(lambda id_: -value(id_)), score), most(frontier(value), score))
+
+    any_army = frontier(lambda id_: 0)
+    return Ranges(
+        rout_level=both_ways(terms.loss, lambda points, total, ratio: points * ratio),
+        counters=both_ways(lambda id_: 1, lambda count, total, ratio: count),
+        spent=Range(-most(any_army, lambda _, total, ratio: -total), most(any_army, lambda _, total, ratio: total)),
+    )

@@ -1,0 +1,136 @@
+"""Whether a list is playable, for those who maintain one."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from gboh.engine.lookahead import outlook
+from gboh.rules.army import Army
+from gboh.rules.counters import MISSILES, TROOPS, TYPES, Category, Role, slower_ma
+from gboh.rules.findings import Severity
+from gboh.rules.nation import Nation
+from gboh.rules.ruleset import NON_ROMAN_LIMITS, RULES_1996, Rules
+from gboh.rules.terms import Terms
+from gboh.search.brief import Brief
+from gboh.search.clock import Clock
+from gboh.search.leaders import staffs
+
+MOUNTED_OVER_MA = 6
+
+
+class Remark(NamedTuple):
+    code: str
+    severity: Severity
+    category: Category | None
+    text: str
+
+    @property
+    def message(self) -> str:
+        return f"{self.category.label}: {self.text}" if self.category else self.text
+
+
+def lint(nation: Nation, rules: Rules = RULES_1996, clock: Clock | None = None) -> list[Remark]:
+    """The list is playable if no remark is an error."""
+    clock, plain = clock or Clock(), Terms(nation, rules)
+    every_way = [plain, Terms(nation, rules, doctrine=True)] if nation.has_doctrine else [plain]
+    remarks = [remark for category in TROOPS for remark in _troops(every_way, category, clock)]
+    remarks += [*_leaders(plain, clock), *_ratings(nation), *_empty_groups(plain)]
+    usual = sum(NON_ROMAN_LIMITS.values())
+    if nation.limits and (total := Terms(nation).limit) != usual:
+        text = f"The house limits add up to {total:,}, where other armies have {usual:,}."
+        remarks.append(Remark("limits-sum", Severity.WARNING, None, text))
+    return sorted(remarks, key=lambda remark: remark.severity is not Severity.ERROR)
+
+
+def playable(remarks: list[Remark]) -> bool:
+    return all(remark.severity is not Severity.ERROR for remark in remarks)
+
+
+def _troops(every_way: list[Terms], category: Category, clock: Clock) -> Iterator[Remark]:
+    nation, usable = every_way[0].nation, set[str]()
+    for terms in every_way:
+        view = outlook(Army(nation), terms, category, {}, clock, any_order=True)
+        usable |= set(view.buy)
+        if view.lacks is None:
+            market = terms.markets[category]
+            stock = sum(offer.cost * offer.max for offer in market.offers.values())
+            cause = (
+                f"All its counters together cost {stock:,}. Add counters, or give the list a house split."
+                if stock < market.band.low
+                else "The cycle, caps and prices never land there. Add a cheap counter, or change the limit."
+            )
+            how = "" if len(every_way) == 1 else " with Doctrine" if terms.doctrine else " without Doctrine"
+            yield Remark(
+                "cannot-finish",
+                Severity.ERROR,
+                category,
+                f"no purchases end at {market.band} points{how}. {cause}",
+            )
+    if usable:
+        yield from _never_bought(nation, category, usable)
+
+
+def _leaders(terms: Terms, clock: Clock) -> Iterator[Remark]:
+    pool, category = terms.pool, Category.LEADERS
+    if not pool.commanders:
+        yield Remark(
+            "no-commander",
+            Severity.ERROR,
+            category,
+            "there is no Overall Commander. Give one leader the role OC.",
+        )
+    for commander in pool.commanders:
+        if not staffs(pool, clock, Brief({commander.id: 1})):
+            text = (
+                f"{commander.name} ({commander.cost}) can lead no staff that costs {pool.band} points. "
+                "Check what he commands and who serves him, or give the list a house split."
+            )
+            yield Remark("no-legal-staff", Severity.ERROR, category, text)
+    if usable := set(outlook(Army(terms.nation), terms, category, {}, clock).buy):
+        yield from _never_bought(
+            terms.nation, category, usable | {i for i, one in pool.leaders.items() if one.role is Role.OC}
+        )
+
+
+def _never_bought(nation: Nation, category: Category, usable: set[str]) -> Iterator[Remark]:
+    for piece in nation.section(category).counters:
+        if piece.id not in usable:
+            yield Remark(
+                "never-bought",
+                Severity.WARNING,
+                category,
+                f"no legal army can hold {piece.name} ({piece.id}).",
+            )
+
+
+def _ratings(nation: Nation) -> Iterator[Remark]:
+    for category in TROOPS:
+        for counter in nation.troops(category).counters:
+            who = f"{counter.name} ({counter.id})"
+            if (slower_ma(counter.ma) > MOUNTED_OVER_MA) != (category is Category.MOUNTED):
+                text = f"{who} has MA {counter.ma}, and a counter is mounted when its MA is over {MOUNTED_OVER_MA}."
+                yield Remark("ma-category", Severity.WARNING, category, text)
+            elif TYPES[counter.type].category is not category:
+                text = (
+                    f"{who} has type {counter.type}, which usually belongs under {TYPES[counter.type].category.label}."
+                )
+                yield Remark("type-category", Severity.WARNING, category, text)
+            for code in counter.missile.split(","):
+                if code and code not in MISSILES:
+                    yield Remark(
+                        "unusual-missile",
+                        Severity.WARNING,
+                        category,
+                        f"{who} has the unusual missile code {code}.",
+                    )
+
+
+def _empty_groups(terms: Terms) -> Iterator[Remark]:
+    for category, market in terms.markets.items():
+        for group, offers in market.groups.items():
+            if market.cycle.runs and not offers:
+                yield Remark(
+                    "empty-group",
+                    Severity.WARNING,
+                    category,
+                    f"group {group} has no counters, so it is always skipped.",
+                )

@@ -1,0 +1,120 @@
+"""What may be bought next, and which of those purchases are dead ends."""
+
+from collections import Counter as Tally
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+
+from gboh.engine.check import staff_of
+from gboh.engine.wishes import Wishes
+from gboh.rules.army import Army
+from gboh.rules.buying import Basket, Buyer, replay
+from gboh.rules.counters import Category
+from gboh.rules.terms import Terms
+from gboh.search.brief import Brief, Worth
+from gboh.search.clock import Clock
+from gboh.search.leaders import staffs
+from gboh.search.troops import TroopSearch, find_order
+
+# Finds a legal category that has at least this worth.
+Search = Callable[[Worth, int], Tally[str] | None]
+
+
+@dataclass(frozen=True)
+class Outlook:
+    buy: tuple[str, ...]  # allowed next, with a legal finish afterwards
+    dead_ends: tuple[str, ...]  # allowed next, with none
+    finished: bool
+    in_order: bool  # False if the counters were taken as a set, to be bought in whatever order works
+    lacks: tuple[str, ...] | None  # one set of further counters that makes it legal; None if none does
+    buyer: Buyer | None = None  # if in order, and not Leaders
+
+    def to_json(self) -> dict[str, object]:
+        keys = ("buy", "dead_ends", "finished", "in_order", "lacks")
+        return {key: getattr(self, key) for key in keys}
+
+
+def outlook(
+    army: Army,
+    terms: Terms,
+    category: Category,
+    owned: Mapping[str, int],
+    clock: Clock,
+    any_order: bool = False,
+) -> Outlook:
+    """The army's order counts as the purchases so far, unless `any_order` is on or the rules forbid it."""
+    ids = army.known(category)
+    have = Tally(ids)
+    brief = Brief(have, Wishes(owned=owned).brief(army).at_most)
+
+    def in_collection(choices: Iterable[str]) -> list[str]:
+        return [id_ for id_ in choices if have[id_] < brief.at_most.get(id_, have[id_] + 1)]
+
+    if category is Category.LEADERS:
+        staff = staff_of(army, terms)
+        room = terms.pool.band.high - staff.spent
+        choices = in_collection(
+            i for i, one in terms.pool.leaders.items() if one.cost <= room and staff.could_join(one)
+        )
+        finished = not any(finding.is_error for finding in staff.findings())
+
+        def best_staff(worth: Worth, least: int) -> Tally[str] | None:
+            options = staffs(terms.pool, clock, brief, army.elite, worth).values()
+            best = max(options, key=lambda option: option[:2], default=None)
+            return best.staff.counts if best and best.worth >= least else None
+
+        return _as_a_set(have, choices, best_staff, finished, in_order=True)
+
+    market = terms.markets[category]
+    buyer = None if any_order else replay(market, ids)
+    if buyer:
+        return _in_order(buyer, in_collection(offer.id for offer in buyer.allowed()), brief, clock)
+    basket = Basket(market, ids)
+    room = market.band.high - basket.spent
+    choices = in_collection(o.id for o in market.offers.values() if o.cost <= room and basket.stock(o))
+
+    def some_army(worth: Worth, least: int) -> Tally[str] | None:
+        found = TroopSearch(Buyer(market), clock, brief, worth).any(least)
+        return Tally(found.order) if found else None
+
+    finished = basket.finished and find_order(market, ids, clock) is not None
+    return _as_a_set(have, choices, some_army, finished, in_order=False)
+
+
+def _in_order(buyer: Buyer, choices: list[str], brief: Brief, clock: Clock) -> Outlook:
+    """A finish for one choice often serves for the next with the two counters swapped, which saves a search."""
+    finishes: dict[str, tuple[str, ...]] = {}
+    offers = buyer.market.offers
+    latest: tuple[str, ...] = ()
+    for id_ in choices:
+        if latest and offers[latest[0]].group == offers[id_].group:
+            rest = list(latest[1:])
+            if id_ in rest:
+                rest[rest.index(id_)] = latest[0]
+            trial = buyer.after(id_)
+            if all(map(trial.buy, rest)) and trial.finished:
+                finishes[id_] = latest = (id_, *rest)
+                continue
+        if found := TroopSearch(buyer.after(id_), clock, brief).any():
+            finishes[id_] = latest = found.order[len(buyer.bought) :]
+    lacks = () if buyer.finished else min(finishes.values(), key=len, default=None)
+    dead_ends = tuple(id_ for id_ in choices if id_ not in finishes)
+    return Outlook(tuple(finishes), dead_ends, buyer.finished, True, lacks, buyer)
+
+
+def _as_a_set(have: Tally[str], choices: list[str], search: Search, finished: bool, in_order: bool) -> Outlook:
+    """Ask for a legal army with as many of the doubtful choices as may be, until none has any."""
+    doubtful = set(choices)
+    lacks: tuple[str, ...] | None = () if finished else None
+
+    def novelty(id_: str, count: int) -> int:
+        return int(id_ in doubtful and count > have[id_])
+
+    while doubtful:
+        army = search(novelty, 1)
+        if army is None:
+            break
+        more = tuple((army - have).elements())
+        doubtful -= set(more)
+        lacks = more if lacks is None or len(more) < len(lacks) else lacks
+    buy = tuple(id_ for id_ in choices if id_ not in doubtful)
+    return Outlook(buy, tuple(id_ for id_ in choices if id_ in doubtful), finished, in_order, lacks)

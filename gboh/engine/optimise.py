@@ -1,0 +1,77 @@
+"""The provably best army."""
+
+import random
+from collections.abc import Sequence
+from enum import StrEnum
+
+from gboh.engine.build import finish
+from gboh.engine.check import check
+from gboh.engine.frontier import Best, Frontier
+from gboh.engine.wishes import NO_WISHES, Wishes
+from gboh.errors import ImpossibleError, SearchLimitError
+from gboh.rules.army import Army
+from gboh.rules.buying import Buyer, Offer
+from gboh.rules.counters import Counter
+from gboh.rules.rout import rout_ratio
+from gboh.rules.ruleset import RULES_1996, Rules
+from gboh.rules.terms import Terms
+from gboh.search.clock import Clock
+from gboh.words import listed
+
+
+class Objective(StrEnum):
+    ROUT_LEVEL = "rout-level"
+    ROUT_POINTS = "rout-points"
+    TQ = "tq"
+    SHOCK = "shock"
+    MISSILES = "missiles"
+
+    def worth(self, counter: Counter, terms: Terms) -> int:
+        """What one counter adds."""
+        if self is Objective.TQ:
+            return counter.tq
+        if self is Objective.SHOCK:
+            return 0 if counter.type in ("SK", "OX") else counter.tq * counter.size
+        if self is Objective.MISSILES:
+            return 1 if counter.missile else 0
+        return terms.loss(counter.id)
+
+
+def optimise(
+    army: Army,
+    objective: Objective | str,
+    rules: Rules = RULES_1996,
+    *,
+    ratio: int | None = None,
+    wishes: Wishes = NO_WISHES,
+    clock: Clock | None = None,
+) -> Best:
+    """The best legal army that keeps all of this one. At the clock's limit, the best found so far."""
+    terms, goal, clock = Terms(army.nation, rules, army.doctrine), Objective(objective), clock or Clock()
+    ratios = sorted({rout_ratio(sign * step.up_to, rules.rout) or 0 for step in rules.rout.steps for sign in (1, -1)})
+    if ratio is not None and ratio not in ratios:
+        raise ImpossibleError(f"No army has a Rout Ratio of {ratio}%. The rules give {listed(map(str, ratios), 'or')}.")
+    values = {id_: goal.worth(counter, terms) for id_, counter in terms.counters.items()}
+
+    def score(worth: int, total: int, its_ratio: int) -> int | None:
+        if ratio not in (None, its_ratio):
+            return None
+        return worth * its_ratio if goal is Objective.ROUT_LEVEL else worth
+
+    def best_value(buyer: Buyer, offers: Sequence[Offer]) -> Offer:
+        return max(offers, key=lambda offer: values[offer.id] / offer.cost)
+
+    greedy = check(finish(army, terms, wishes, best_value, random.Random(0), clock), rules)
+    worth = sum(values.get(id_, 0) for id_ in greedy.army.all_ids)
+    points = score(worth, greedy.total, greedy.rout.ratio) if greedy.rout else None
+    best = None if points is None else Best(greedy.army, points)
+    try:
+        for better in Frontier(army, terms, values, wishes.brief(army), clock).improving(score):
+            best = better if best is None or better.score >= best.score else best
+    except SearchLimitError as limit:
+        if best is None:
+            raise
+        return Best(best.army, best.score, str(limit))
+    if best is None:
+        raise ImpossibleError(f"No legal army of {army.nation.name} has a Rout Ratio of {ratio}% as asked.")
+    return best

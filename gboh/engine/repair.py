@@ -1,0 +1,98 @@
+"""The smallest change that makes an army legal, counted in counters dropped and added."""
+
+from collections import Counter as Tally
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from gboh.engine.build import with_staff
+from gboh.engine.check import Verdict
+from gboh.engine.wishes import Wishes, impossible
+from gboh.errors import ImpossibleError
+from gboh.rules.army import Army
+from gboh.rules.buying import Buyer, Market
+from gboh.rules.counters import TROOPS, Category, Elite
+from gboh.rules.findings import Code
+from gboh.search.brief import Brief, Worth
+from gboh.search.clock import Clock
+from gboh.search.leaders import staffs
+from gboh.search.troops import TroopSearch
+
+
+@dataclass(frozen=True)
+class Repair:
+    before: Army
+    after: Army
+
+    def dropped(self, category: Category) -> Tally[str]:
+        return Tally(self.before.ids(category)) - Tally(self.after.ids(category))
+
+    def added(self, category: Category) -> Tally[str]:
+        return Tally(self.after.ids(category)) - Tally(self.before.ids(category))
+
+    def steps(self, done: bool = False) -> list[str]:
+        """One sentence for each category that changes: what to do, or what was `done`."""
+        drop, add, give = ("dropped", "added", "gave") if done else ("drop", "add", "give")
+        name_of, steps = self.before.nation.name_of, []
+        for category in Category:
+            parts = [f"{drop} {count} {name_of(id_)}" for id_, count in self.dropped(category).items()]
+            parts += [f"{add} {count} {name_of(id_)}" for id_, count in self.added(category).items()]
+            for id_ in {**self.before.elite, **self.after.elite} if category is Category.LEADERS else ():
+                level = self.after.elite.get(id_, Elite.NONE)
+                if level is not self.before.elite.get(id_) and id_ not in self.dropped(category):
+                    parts.append(f"{give} {name_of(id_)} {'no' if level is Elite.NONE else level} Elite Initiative")
+            if parts:
+                steps.append(f"{category.label}: {', '.join(parts)}.")
+        return steps
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "drop": {category: list(self.dropped(category).elements()) for category in Category},
+            "add": {category: list(self.added(category).elements()) for category in Category},
+            "elite": dict(self.after.elite),
+            "message": " ".join(self.steps()),
+        }
+
+
+def repair(army: Army, verdict: Verdict, owned: Mapping[str, int], clock: Clock) -> Repair:
+    """Only counters in the collection are added. What stays keeps its place in the army's order."""
+    terms, at_most = verdict.terms, Wishes(owned=owned).brief(army).at_most
+    for finding in verdict.errors:
+        if finding.code is Code.NATION_NOT_ALLOWED:
+            raise ImpossibleError("No change of counters can make this nation allowed.")
+    faulty, fixed = {finding.category for finding in verdict.errors}, army
+    for category in TROOPS:
+        if category in faulty:
+            counts = _nearest(terms.markets[category], Tally(army.known(category)), at_most, clock)
+            if counts is None:
+                raise impossible(Army(army.nation), terms, category, Wishes(owned=at_most), clock)
+            fixed = fixed.with_counts(category, counts)
+    if Category.LEADERS in faulty:
+        likeness = _likeness(Tally(army.leaders))
+        options = staffs(terms.pool, clock, Brief({}, at_most), army.elite, likeness, keep_elite=False).values()
+        if not options:
+            raise impossible(Army(army.nation), terms, Category.LEADERS, Wishes(owned=at_most), clock)
+        fixed = with_staff(fixed, max(options, key=lambda o: (o.worth + o.thrift, o.thrift)).staff)
+    return Repair(army, fixed)
+
+
+def _likeness(have: Tally[str]) -> Worth:
+    """The size of the army less the number of changes."""
+    return lambda id_, count: have[id_] - abs(count - have[id_])
+
+
+def _nearest(market: Market, have: Tally[str], at_most: Mapping[str, int], clock: Clock) -> Tally[str] | None:
+    """Search within `reach` of each count. No army outside that box is nearer than `reach` + 1."""
+    most = {id_: min(offer.max, at_most.get(id_, offer.max)) for id_, offer in market.offers.items()}
+    have &= Tally(most)
+    dearest = max((offer.cost for offer in market.offers.values()), default=1)
+    reach = max(1, (abs(market.band.limit - market.cost(have.elements())) - market.band.tolerance) // dearest)
+    while True:
+        box = Brief(
+            {id_: max(0, count - reach) for id_, count in have.items()},
+            {id_: min(count, have[id_] + reach) for id_, count in most.items()},
+        )
+        found = TroopSearch(Buyer(market), clock, box, _likeness(have)).best()
+        distance = have.total() - found.worth if found else None
+        if reach >= max(most.values(), default=0) or (distance is not None and distance <= reach + 1):
+            return Tally(found.order) if found else None
+        reach = distance - 1 if distance else 2 * reach

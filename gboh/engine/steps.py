@@ -1,0 +1,141 @@
+"""Buying and removing one counter at a time, by the names that players type."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from gboh.engine.check import staff_of
+from gboh.errors import ImpossibleError, InputError
+from gboh.rules.army import MOST_COUNTERS, Army
+from gboh.rules.buying import Basket, Buyer, Offer, replay
+from gboh.rules.counters import TYPES, Category, Counter, Elite
+from gboh.rules.findings import Code
+from gboh.rules.nation import Nation
+from gboh.rules.terms import Terms
+from gboh.words import listed, matches, pick, slug, split_count
+
+
+def names_of(nation: Nation, ids: Iterable[str] | None = None) -> dict[str, Sequence[str]]:
+    """Each id with its other names. It may be one that the list lacks."""
+    pieces = nation.pieces
+    return {
+        id_: (pieces[id_].name, *pieces[id_].aliases) if id_ in pieces else ()
+        for id_ in (pieces if ids is None else ids)
+    }
+
+
+def find_counter(typed: str, nation: Nation, among: Iterable[str] = ()) -> str:
+    """A name that fits several counters means the one in `among`, if that has just one of them."""
+    likely = set(matches(typed, names_of(nation))) & set(among)
+    if len(likely) == 1:
+        return likely.pop()
+    return pick(typed, names_of(nation), "counter or leader", f"'gboh show {nation.id}' lists them.")
+
+
+def find_all(typed: str, nation: Nation) -> list[str]:
+    """All counters of the type or group that is named, or else all that the name fits."""
+    wanted = slug(typed).removesuffix("s")
+    kind = [
+        id_
+        for id_, piece in nation.pieces.items()
+        if isinstance(piece, Counter)
+        and wanted in (slug(n).removesuffix("s") for n in (piece.type, piece.group, TYPES[piece.type].name))
+    ]
+    return kind or matches(typed, names_of(nation)) or [find_counter(typed, nation)]
+
+
+def counted_names(words: Sequence[str]) -> list[tuple[int, str]]:
+    """A count may be a word of its own: `2 companion` means the same with or without quotes."""
+    entries: list[str] = []
+    for word in words:
+        if entries and entries[-1].rstrip("xX×").isdigit():
+            entries[-1] += f" {word}"
+        else:
+            entries.append(word)
+    pairs = [split_count(entry) for entry in entries]
+    for count, name in pairs:
+        if not 0 < count <= MOST_COUNTERS:
+            raise InputError(f"'{count} {name}': a count runs from 1 to {MOST_COUNTERS:,}.")
+    return pairs
+
+
+def buy(army: Army, terms: Terms, id_: str, owned: Mapping[str, int], any_order: bool = False) -> Army:
+    """The army with one more counter. Once its order is not one of purchase, any counter with room will do."""
+    category, name = army.nation.categories[id_], army.nation.name_of(id_)
+    ids = army.known(category)
+    if category is Category.LEADERS:
+        why = _why_not_leader(army, terms, id_)
+    else:
+        market = terms.markets[category]
+        buyer = None if any_order else replay(market, ids)
+        why = _why_not_counter(buyer or Basket(market, ids), market.offers[id_], terms)
+    if not why and ids.count(id_) >= owned.get(id_, MOST_COUNTERS):
+        why = f"your collection has {owned[id_]}."
+    if why:
+        raise ImpossibleError(f"{category.label}: you cannot buy {name}: {why}")
+    return army.with_ids(category, (*army.ids(category), id_))
+
+
+def with_elite(army: Army, terms: Terms, id_: str, level: Elite) -> Army:
+    levels = {**army.elite, id_: level}
+    changed = replace(army, elite={one: level for one, level in levels.items() if level is not Elite.NONE})
+    for finding in staff_of(changed, terms).findings():
+        if finding.code is Code.ELITE_NOT_ALLOWED and finding.counter == id_:
+            raise ImpossibleError("Elite Initiative is off. To allow it, give --rules a file with elite = true.")
+        if finding.code is Code.NOT_ELITE and finding.counter == id_:
+            raise ImpossibleError(f"{army.nation.name_of(id_)} cannot have Elite Initiative.")
+        if finding.code is Code.OVERSPENT and level is not Elite.NONE:
+            raise ImpossibleError(f"With {level} Elite Initiative, {finding.message}")
+    return changed
+
+
+def remove(army: Army, id_: str) -> Army:
+    """The army without the last of these that it bought."""
+    for category in Category:
+        ids = list(army.ids(category))
+        if id_ in ids:
+            del ids[len(ids) - 1 - ids[::-1].index(id_)]
+            elite = {one: level for one, level in army.elite.items() if one != id_ or id_ in ids}
+            return replace(army.with_ids(category, ids), elite=elite)
+    raise ImpossibleError(f"The army has no {army.nation.name_of(id_)} left to remove.")
+
+
+def slots_due(buyer: Buyer) -> str:
+    """Such as 'go-around 2, slot 5 of 6: SK is due, or LI instead'."""
+    cycle = buyer.market.cycle
+    if not cycle.runs:
+        return "buy in any order"
+    first = buyer.readings[0]
+    (due, _), *swaps = cycle.fills(first.position)
+    text = f"go-around {first.go_around}, slot {first.position.slot + 1} of {len(cycle.slots)}: {due} is due"
+    if swaps:
+        text += f", or {listed((group for group, _ in swaps), 'or')} instead"
+    if not buyer.affordable(due):
+        text += f"; {due} is {'too dear' if buyer.cheapest(due) else 'used up'} and may be skipped"
+    return text
+
+
+def _why_not_counter(basket: Basket, offer: Offer, terms: Terms) -> str:
+    band = basket.market.band
+    if basket.counts[offer.id] >= offer.max:
+        return f"its Max is {offer.max}."
+    for cap in basket.market.caps:
+        if offer.id in cap.counters and basket.cap_room(cap) <= 0:
+            return f"{listed(map(terms.nation.name_of, cap.counters))} share a Max of {cap.max}."
+    if basket.spent + offer.cost > band.high:
+        return f"it would bring the spending to {basket.spent + offer.cost:,}, and {band.high:,} is the most allowed."
+    if not isinstance(basket, Buyer) or offer in basket.allowed():
+        return ""
+    if basket.left <= 0:
+        return f"buying ended when the limit of {band.limit:,} was reached."
+    return f"it is {offer.group}, and this is {slots_due(basket)}."
+
+
+def _why_not_leader(army: Army, terms: Terms, id_: str) -> str:
+    staff, band = staff_of(army, terms), terms.pool.band
+    joined = staff.joined_by(terms.pool.leaders[id_])
+    for breach in joined.breaches:
+        if breach not in staff.breaches:
+            return f"with him, {breach.text.rpartition('. ')[0]}."
+    if joined.spent > band.high:
+        return f"he would bring the spending to {joined.spent:,}, and {band.high:,} is the most allowed."
+    return ""

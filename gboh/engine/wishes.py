@@ -1,0 +1,85 @@
+"""What a player wants of an army beyond the rules, and why he cannot always have it."""
+
+from collections import Counter as Tally
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from gboh.errors import ImpossibleError
+from gboh.rules.army import Army
+from gboh.rules.buying import Buyer
+from gboh.rules.counters import Category, Elite
+from gboh.rules.limits import stock_findings
+from gboh.rules.staff import Staff
+from gboh.rules.terms import Terms
+from gboh.search.brief import ANYTHING, Brief, Worth
+from gboh.search.clock import Clock
+from gboh.search.leaders import staffs
+from gboh.search.troops import TroopSearch
+from gboh.words import listed
+
+
+@dataclass(frozen=True)
+class Wishes:
+    include: Mapping[str, int] = field(default_factory=dict)  # at least so many; a commander is one of these
+    exclude: frozenset[str] = frozenset()
+    owned: Mapping[str, int] = field(default_factory=dict)  # a collection: at most so many
+
+    def brief(self, army: Army) -> Brief:
+        """What the army has is kept, owned or not."""
+        have = Tally(army.all_ids)
+        at_most = {id_: max(count, have[id_]) for id_, count in self.owned.items()}
+        return Brief(have | Tally(self.include), at_most | dict.fromkeys(self.exclude, 0))
+
+
+NO_WISHES = Wishes()
+
+
+def best_counts(
+    terms: Terms, category: Category, brief: Brief, worth: Worth, elite: Mapping[str, Elite], clock: Clock
+) -> Tally[str] | None:
+    """The counters of the legal category that is worth the most."""
+    if category is Category.LEADERS:
+        options = staffs(terms.pool, clock, brief, elite, worth).values()
+        return max(options, key=lambda option: option[:2]).staff.counts if options else None
+    found = TroopSearch(Buyer(terms.markets[category]), clock, brief, worth).best()
+    return Tally(found.order) if found else None
+
+
+def impossible(army: Army, terms: Terms, category: Category, wishes: Wishes, clock: Clock) -> ImpossibleError:
+    """Say why a category has no legal finish, by way of the legal one that comes nearest."""
+    brief, section = wishes.brief(army), terms.nation.section(category)
+    wanted = Tally({piece.id: n for piece in section.counters if (n := brief.at_least.get(piece.id))})
+    if category is Category.LEADERS:
+        breaches = Staff(terms.pool, tuple(wanted.elements()), {}).breaches
+    else:
+        breaches = list(stock_findings(category, wanted, terms.pieces, section.caps))
+    if breaches:
+        return ImpossibleError("No legal army has all that was asked for. " + breaches[0].message)
+
+    def nearness(id_: str, count: int) -> int:
+        return min(count, wanted[id_]) - max(0, count - brief.at_most.get(id_, count))
+
+    # What is wanted comes first: if it can be had at all, the fault lies with what is missing.
+    nearest = best_counts(terms, category, Brief(wanted), nearness, army.elite, clock)
+    if nearest is None:
+        nearest = best_counts(terms, category, ANYTHING, nearness, army.elite, clock)
+    band = terms.bands[category]
+    if nearest is None:
+        return ImpossibleError(
+            f"{category.label}: {terms.nation.name} has no legal way to spend {band} points. "
+            "'gboh list lint' says more about the list."
+        )
+    reasons = []
+    for piece in section.counters:
+        count, most = nearest[piece.id], brief.at_most.get(piece.id, piece.max)
+        if count < wanted[piece.id]:
+            reasons.append(f"has {count or 'no'} {piece.name} where {wanted[piece.id]} must be kept")
+        elif count > most and piece.id in wishes.exclude:
+            reasons.append(f"needs {count} {piece.name} ({piece.id}), which you left out")
+        elif count > most:
+            reasons.append(f"needs {count} {piece.name} ({piece.id}) and you own {most}: {count - most} short")
+    cycle = "" if category is Category.LEADERS else str(terms.markets[category].cycle)
+    return ImpossibleError(
+        f"{category.label}: there is no legal way to spend {band} points as asked"
+        f"{f', buying {cycle}' if cycle else ''}. The nearest legal army {listed(reasons)}."
+    )

@@ -1,0 +1,143 @@
+"""Changing an army file in place. What the player typed stays, comments too, and each step can be undone."""
+
+import re
+from collections import Counter as Tally
+from dataclasses import replace
+from difflib import SequenceMatcher
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from gboh.errors import ImpossibleError, InputError
+from gboh.files.army_file import KEYS, read_army
+from gboh.files.army_text import SAVED_COMMENT, entry, runs, saved_text
+from gboh.files.catalog import Catalog
+from gboh.files.fields import Fields, parse_toml
+from gboh.files.text import decode, read_bytes, write_bytes
+from gboh.rules.army import MOST_COUNTERS, Army
+from gboh.rules.counters import Category, Elite
+from gboh.rules.fingerprints import digest
+from gboh.rules.ruleset import Rules
+from gboh.words import as_id, one_line, split_count
+
+MOST_UNDO_STEPS = 200
+_STRING_OR_COMMENT = re.compile(
+    r"""\"\"\"(?:\\.|[^\\])*?\"\"\"|'''.*?'''|"(?:\\.|[^"\\])*"|'[^']*'|(#[^\n]*)""", re.DOTALL
+)
+
+# A step of undo holds, for each category that changed, [where, how many to take out, ids to put back].
+Step = dict[str, Any]
+
+
+class ArmyEditor:
+    def __init__(self, path: Path, catalog: Catalog, rules: Rules) -> None:
+        self.path, self._catalog, self._rules = path, catalog, rules
+        self._load(read_bytes(path))
+
+    def _load(self, data: bytes) -> None:
+        self._data, self._text = data, decode(data, str(self.path))
+        self._file = parse_toml(self._text, str(self.path), KEYS)
+        self.army = read_army(self._file, self._catalog, self.path.parent)
+
+    def save(self, army: Army) -> None:
+        if step := _step_back(army, self.army):
+            self._write(army, [*self._steps(), step][-MOST_UNDO_STEPS:])
+
+    def undo(self) -> None:
+        steps = self._steps()
+        if not steps:
+            edited = " The army was edited by hand since the last step." if "undo" in self._file.table("saved") else ""
+            raise ImpossibleError(f"There is nothing to undo.{edited} 'gboh remove' takes out any counter.")
+        self._write(_undone(self.army, self._file.table("saved").tables("undo")[-1]), steps[:-1])
+
+    def _steps(self) -> list[Step]:
+        """Steps are places in the lists, so they hold only while nobody else changes those."""
+        saved = self._file.table("saved")
+        if saved.text("undo_from", "") != _state(self._file):
+            return []
+        return [dict(step.data) for step in saved.tables("undo")]
+
+    def _write(self, army: Army, steps: list[Step]) -> None:
+        if len(army.all_ids) > MOST_COUNTERS:
+            raise ImpossibleError(f"An army may hold {MOST_COUNTERS:,} counters at most.")
+        document = tomlkit.parse(self._text if self._text.endswith("\n") else self._text + "\n")
+        document.pop("saved", None)
+        for category in Category:
+            if army.ids(category) != self.army.ids(category):
+                _set_entries(document, category, army)
+        if army.elite != self.army.elite:
+            document.pop("elite", None)
+            if army.elite:
+                document["elite"] = tomlkit.inline_table()
+                document["elite"].update({id_: level.value for id_, level in army.elite.items()})
+        head = document.as_string().rstrip("\n") + "\n"
+        # A comment whose line has gone is kept all the same.
+        head += "".join(f"{comment}\n" for comment in (_comments(self._text) - _comments(head)).elements())
+        state = _state(parse_toml(head, str(self.path), KEYS))
+        text = f"{head}\n{saved_text(army, self._rules, steps, state)}"
+        if read_bytes(self.path) != self._data:
+            raise InputError(f"{self.path}: another program has changed the file meanwhile. Nothing was saved.")
+        data = (text.replace("\n", "\r\n") if b"\r" in self._data else text).encode()
+        write_bytes(self.path, data)
+        self._load(data)
+
+
+def _state(file: Fields) -> str:
+    return digest([file.texts(category) for category in Category])
+
+
+def _comments(text: str) -> Tally[str]:
+    return Tally(found.rstrip() for found in _STRING_OR_COMMENT.findall(text) if found and found != SAVED_COMMENT)
+
+
+def _set_entries(document: tomlkit.TOMLDocument, category: Category, army: Army) -> None:
+    """Only the entries that differ are touched."""
+    if not document.get(category.value):
+        document[category.value] = tomlkit.array().multiline(True)
+    array: Any = document[category.value]
+    typed = [split_count(one_line(item)) for item in array]
+    old, new = (
+        [(army.nation.current_id(as_id(name)), count) for count, name in typed],
+        runs(army.ids(category)),
+    )
+    for change, start, stop, first, last in reversed(SequenceMatcher(None, old, new, autojunk=False).get_opcodes()):
+        if change == "equal":
+            continue
+        for n in reversed(range(start + last - first, stop)):
+            del array[n]
+        for n, run in enumerate(new[first:last], start):
+            if n < stop:
+                array[n] = entry(run)
+            else:
+                array.insert(n, entry(run))
+
+
+def _step_back(now: Army, before: Army) -> Step:
+    step: Step = {}
+    for category in Category:
+        new, old = now.ids(category), before.ids(category)
+        if new != old:
+            start = _same_at_start(new, old)
+            end = _same_at_start(new[start:][::-1], old[start:][::-1])
+            step[category] = [start, len(new) - start - end, *old[start : len(old) - end]]
+    if now.elite != before.elite:
+        step["elite"] = dict(before.elite)
+    return step
+
+
+def _same_at_start(one: tuple[str, ...], other: tuple[str, ...]) -> int:
+    return next((n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
+
+
+def _undone(army: Army, step: Fields) -> Army:
+    step.only(*Category, "elite")
+    for category in filter(step.__contains__, Category):
+        change = step.get(category, list, "a list")
+        start, count = (step.in_range(category, n, 0, MOST_COUNTERS) for n in (*change, None, None)[:2])
+        back = [army.nation.current_id(step.expect(category, id_, str, "an id")) for id_ in change[2:]]
+        army = army.with_ids(category, [*army.ids(category)[:start], *back, *army.ids(category)[start + count :]])
+    if "elite" in step:
+        levels = step.table("elite")
+        army = replace(army, elite={army.nation.current_id(id_): levels.choice(id_, Elite) for id_ in levels.data})
+    return army

@@ -1,0 +1,90 @@
+"""Reading an army."""
+
+from pathlib import Path
+
+from gboh.errors import InputError
+from gboh.files.catalog import Catalog, is_path
+from gboh.files.fields import LONGEST_NAME, Fields, parse_toml
+from gboh.files.text import read_text
+from gboh.rules.army import MOST_COUNTERS, Army, Saved
+from gboh.rules.counters import Category, Elite
+from gboh.rules.nation import Nation
+from gboh.words import as_id, one_line, split_count
+
+KEYS = ("nation", "name", "player", "doctrine", *Category, "elite", "saved")
+SAVED_KEYS = ("list", "list_fingerprint", "rules_fingerprint", "terms", "counters", "undo", "undo_from")
+
+
+def load_army(path: str | Path, catalog: Catalog | None = None) -> Army:
+    path = Path(path)
+    return parse_army(read_text(path), str(path), catalog or Catalog(), path.parent)
+
+
+def parse_army(text: str, name: str, catalog: Catalog, folder: Path | None) -> Army:
+    """A list's path is followed from `folder`. Without one, the list is found by its id and no path is opened."""
+    return read_army(parse_toml(text, name, KEYS), catalog, folder)
+
+
+def read_army(file: Fields, catalog: Catalog, folder: Path | None) -> Army:
+    saved = _saved(file.table("saved")) if "saved" in file else None
+    nation = _nation(file, saved, catalog, folder)
+    ids: dict[Category, list[str]] = {category: [] for category in Category}
+    for category in Category:
+        for entry in file.texts(category):
+            count, typed = split_count(entry)
+            if not typed or len(typed) > LONGEST_NAME or not count:
+                raise file.error(category, f'"{entry[:60]}" is not a counter. Write "id", or "2 id" for two.')
+            if count + sum(map(len, ids.values())) > MOST_COUNTERS:
+                raise file.error(category, f"an army may hold {MOST_COUNTERS:,} counters at most.")
+            ids[category] += [nation.current_id(as_id(typed))] * count
+    elite = file.table("elite")
+    levels = {nation.current_id(id_): elite.choice(key, Elite) for id_, key in elite.by_id().items()}
+    return Army(
+        nation,
+        infantry=tuple(ids[Category.INFANTRY]),
+        mounted=tuple(ids[Category.MOUNTED]),
+        leaders=tuple(ids[Category.LEADERS]),
+        elite={id_: level for id_, level in levels.items() if level is not Elite.NONE},
+        doctrine=file.flag("doctrine"),
+        name=file.text("name", ""),
+        player=file.text("player", ""),
+        saved=saved,
+    )
+
+
+def _nation(file: Fields, saved: Saved | None, catalog: Catalog, folder: Path | None) -> Nation:
+    file.text("nation", longest=2000)
+    reference: str = file.data["nation"].strip()
+    try:
+        if not is_path(reference):
+            return catalog.by_id(one_line(reference))
+        path = Path(reference.replace("\\", "/"))
+        if folder is not None:
+            return catalog.at(folder / path)
+        return catalog.by_id(saved.list_id if saved and saved.list_id else one_line(path.stem))
+    except InputError as error:
+        raise file.error("nation", str(error)) from None
+
+
+def _saved(table: Fields) -> Saved:
+    table.only(*SAVED_KEYS)
+    counters, terms = table.table("counters"), table.table("terms")
+    return Saved(
+        list_id=table.text("list", ""),
+        list_fingerprint=table.text("list_fingerprint", ""),
+        rules_fingerprint=table.text("rules_fingerprint", ""),
+        counters={id_: _ratings(counters.table(key)) for id_, key in counters.by_id().items()},
+        terms={key: terms.text(key, "", longest=100_000) for key in terms.data},
+    )
+
+
+def _ratings(row: Fields) -> dict[str, object]:
+    ratings: dict[str, object] = {}
+    for key, value in row.data.items():
+        if isinstance(value, str):
+            ratings[one_line(key)] = row.text(key, "")
+        elif isinstance(value, list):
+            ratings[one_line(key)] = [row.in_range(key, item, 0, 10**9) for item in value]
+        else:
+            ratings[one_line(key)] = 0.5 if value == 0.5 else row.number(key, 0, 10**9)
+    return ratings

@@ -1,0 +1,179 @@
+"""Reading a TOML table key by key, so that every mistake is reported with its place and its cause."""
+
+import re
+import tomllib
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
+
+from gboh.errors import InputError
+from gboh.words import as_id, did_you_mean, listed, one_line
+
+FORMAT = 1
+LONGEST_NAME = 200
+Choice = TypeVar("Choice", bound=str)
+Value = TypeVar("Value")
+
+
+def parse_toml(text: str, name: str, keys: Iterable[str]) -> "Fields":
+    try:
+        data = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(_syntax_message(str(error), text, name)) from None
+    except (RecursionError, ValueError):
+        raise InputError(f"{name}: a value is nested too deeply or is too long.") from None
+    fields = Fields(data, name, text)
+    if (version := fields.number("format", 1, 10**9, FORMAT)) > FORMAT:
+        raise fields.error(
+            "format", f"this file is in format {version}, and this gboh reads up to {FORMAT}. Upgrade gboh."
+        )
+    return fields.only("format", *keys)
+
+
+def _syntax_message(error: str, text: str, name: str) -> str:
+    cause, _, where = error.rpartition(" (at ")
+    lines = text.rstrip("\n").split("\n")
+    place = re.match(r"line (\d+), column (\d+)", where)
+    if not place:
+        return f"{name}, line {len(lines)}: the file ends too soon ({cause.lower()}). Was it cut off?"
+    line = lines[min(int(place[1]), len(lines)) - 1]
+    hint = ""
+    if re.search("[“”‘’]", line):  # noqa: RUF001
+        hint = ' Use plain "quotes", not curly ones.'
+    elif "\\" in line:
+        hint = " Write a path with / or between 'single quotes'."
+    elif "\xa0" in line:
+        hint = " The line has a no-break space, as pasted text often does. Type it again."
+    elif cause == "Invalid value":
+        hint = ' Text goes between "quotes", and true and false are in lower case.'
+    elif cause == "Unclosed array":
+        hint = " Is a comma or a ] missing before this?"
+    return f"{name}, line {place[1]}, column {place[2]}: {cause[0].lower()}{cause[1:]}: {line.strip()[:80]}{hint}"
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, dict | list):
+        return "a table" if isinstance(value, dict) else "a list"
+    if isinstance(value, int) and value.bit_length() > 64:
+        return "a number so large"
+    return f'"{value[:60]}"' if isinstance(value, str) else str(value).lower()
+
+
+class Fields:
+    """A table, and where it stands in its file. A getter without a default requires its key."""
+
+    def __init__(
+        self, data: Mapping[str, Any], file: str, text: str = "", place: str = "", trail: tuple[str, ...] = ()
+    ) -> None:
+        self.data, self.file, self._text, self._place, self._trail = data, file, text, place, trail
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.data
+
+    def only(self, *keys: str) -> "Fields":
+        for key in self.data:
+            if key not in keys:
+                hint = did_you_mean(key, keys) or f" The keys here are {listed(keys)}."
+                raise self.error(key, f"unknown key.{hint}")
+        return self
+
+    def error(self, key: str, cause: str) -> InputError:
+        place = ", ".join(filter(None, [self.file, self._line(key), self.place_of(key)]))
+        return InputError(f"{place}: {cause}")
+
+    def get(self, key: str, kind: type[Value], what: str, default: Value | None = None) -> Value:
+        if key not in self.data:
+            if default is None:
+                raise self.error(key, f"this key is missing. It needs {what}.")
+            return default
+        return self.expect(key, self.data[key], kind, what)
+
+    def expect(self, key: str, value: object, kind: type[Value], what: str) -> Value:
+        if not isinstance(value, kind) or (isinstance(value, bool) and kind is not bool):
+            raise self.error(key, f"expected {what}, not {_shown(value)}.")
+        return value
+
+    def number(self, key: str, low: int, high: int, default: int | None = None) -> int:
+        return self.in_range(key, self.get(key, int, f"a whole number from {low:,} to {high:,}", default), low, high)
+
+    def in_range(self, key: str, value: object, low: int, high: int) -> int:
+        what = f"a whole number from {low:,} to {high:,}"
+        number = self.expect(key, value, int, what)
+        if not low <= number <= high:
+            raise self.error(key, f"expected {what}, not {_shown(number)}.")
+        return number
+
+    def optional_number(self, key: str, low: int, high: int) -> int | None:
+        return self.number(key, low, high) if key in self else None
+
+    def flag(self, key: str, default: bool = False) -> bool:
+        return self.get(key, bool, "true or false", default)
+
+    def text(self, key: str, default: str | None = None, longest: int = LONGEST_NAME) -> str:
+        text = one_line(self.get(key, str, 'text in "quotes"', default))
+        if len(text) > longest:
+            raise self.error(key, f"this is {len(text):,} characters long, and the limit is {longest:,}.")
+        if not text and default is None:
+            raise self.error(key, "this may not be empty.")
+        return text or default or ""
+
+    def texts(self, key: str) -> tuple[str, ...]:
+        what = 'a list of texts, such as ["one", "two"]'
+        return tuple(one_line(self.expect(key, item, str, what)) for item in self.get(key, list, what, []))
+
+    def ids(self, key: str) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(map(as_id, self.texts(key))))
+
+    def choice(self, key: str, options: Iterable[Choice], default: Choice | None = None) -> Choice:
+        typed, known = self.text(key, default), {option.casefold(): option for option in options}
+        if typed.casefold() not in known:
+            raise self.error(key, f"expected {listed(known.values(), 'or')}, not {_shown(typed)}.")
+        return known[typed.casefold()]
+
+    def read(self, key: str, reader: Callable[[], Value]) -> Value:
+        """Give the place to a reader that raises ValueError."""
+        try:
+            return reader()
+        except ValueError as error:
+            raise self.error(key, str(error)) from None
+
+    def by_id(self) -> dict[str, str]:
+        """For a table whose keys are ids: each id, with its key as typed."""
+        keys: dict[str, str] = {}
+        for key in self.data:
+            if keys.setdefault(as_id(one_line(key)), key) != key:
+                raise self.error(key, "this id is given twice.")
+        return keys
+
+    def table(self, key: str, required: bool = False) -> "Fields":
+        data = self.get(key, dict, f"a table: [{key}]", None if required else {})
+        return Fields(data, self.file, self._text, self.place_of(key), (*self._trail, _key_pattern(key)))
+
+    def tables(self, key: str) -> list["Fields"]:
+        what = "a list of tables, such as [{ ... }, { ... }]"
+        tables = []
+        for number, item in enumerate(self.get(key, list, what, []), 1):
+            data = self.expect(key, item, dict, what)
+            trail, label = (*self._trail, _key_pattern(key)), str(number)
+            if isinstance(id_ := data.get("id"), str):
+                trail, label = (*trail, rf"^.*\bid\s*=\s*[\"']{re.escape(id_)}[\"']"), id_[:60]
+            tables.append(Fields(data, self.file, self._text, f"{self.place_of(key)}[{label}]", trail))
+        return tables
+
+    def place_of(self, key: str) -> str:
+        return ".".join(filter(None, [self._place, key[:60]]))
+
+    def _line(self, key: str) -> str:
+        """tomllib keeps no positions, so look for each key on the way to this one in turn."""
+        at = None
+        for pattern in (*self._trail, *([_key_pattern(key)] if key in self.data else [])):
+            found = re.compile(pattern, re.MULTILINE).search(self._text, at or 0)
+            if not found:
+                return ""
+            at = found.start()
+        return "" if at is None else f"line {self._text.count(chr(10), 0, at) + 1}"
+
+
+def _key_pattern(key: str) -> str:
+    """A key before its = or in a [header]."""
+    name = rf"[\"']?{re.escape(key)}[\"']?"
+    return rf"^[ \t]*\[+(?:[\w.-]+\.)?{name}[\].]|^(?:[^#\n]*?[{{,.])?[ \t]*{name}[ \t]*[=.]"

@@ -1,0 +1,119 @@
+"""Reading a nation's list."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from gboh.files.fields import Fields, parse_toml
+from gboh.files.rows import MOST_MAX, MOST_POINTS, read_counter, read_leader
+from gboh.rules.counters import Category, Counter, Leader, Piece, Role
+from gboh.rules.cycle import MOST_SLOTS, Cycle, Substitution, read_runs
+from gboh.rules.nation import Cap, Game, Leaders, Nation, PriceSource, Troops
+from gboh.words import did_you_mean, listed
+
+KEYS = ("id", "name", "game", "roman", "prices", "limits", "notes", *Category)
+
+
+def parse_nation(text: str, name: str, id_: str) -> Nation:
+    return read_nation(parse_toml(text, name, KEYS), id_)
+
+
+def read_nation(file: Fields, id_: str) -> Nation:
+    """A list's id is its file's name. An `id` key, as `show --json` prints, is passed over."""
+    name, roman = file.text("name"), file.flag("roman")
+    seen: set[str] = set()
+    infantry = _troops(file.table(Category.INFANTRY, required=True), seen)
+    mounted = _troops(file.table(Category.MOUNTED, required=True), seen)
+    leaders = _leaders(file.table(Category.LEADERS, required=True), seen)
+    by_formula = all(piece.by_formula for section in (infantry, mounted, leaders) for piece in section.counters)
+    if file.data.get("prices") == 1996:
+        prices = PriceSource.DESIGNER
+    else:
+        prices = file.choice("prices", PriceSource, PriceSource.FORMULA if by_formula else PriceSource.USER)
+    return Nation(
+        id=id_,
+        name=name,
+        infantry=infantry,
+        mounted=mounted,
+        leaders=leaders,
+        game=file.choice("game", Game, Game.SPQR if roman else Game.ALEXANDER),
+        roman=roman,
+        prices=prices,
+        limits=read_amounts(file.table("limits").only(*Category)),
+        notes=file.texts("notes"),
+    )
+
+
+def read_amounts(table: Fields, most: int = MOST_POINTS) -> dict[Category, int]:
+    return {category: table.number(category, 0, most) for category in Category if category in table}
+
+
+def _troops(table: Fields, seen: set[str]) -> Troops:
+    table.only("cycle", "substitutions", "caps", "counters")
+    runs = table.read("cycle", lambda: read_runs(table.text("cycle", "", longest=2000)))
+    groups: dict[str, str] = {}  # a group's first spelling stands for the others
+
+    def group(label: str) -> str:
+        return groups.setdefault(label.casefold(), label)
+
+    runs = tuple((group(label), count) for label, count in runs)
+    in_cycle = {label for label, _ in runs}
+    swaps = []
+    for row in table.tables("substitutions"):
+        row.only("buy", "instead_of", "up_to")
+        swap = Substitution(
+            group(row.text("buy")), group(row.text("instead_of")), row.number("up_to", 1, MOST_SLOTS, 1)
+        )
+        if swap.instead_of not in in_cycle:
+            raise row.error("instead_of", f"the cycle has no {swap.instead_of} slot to fill.")
+        if swap.buy == swap.instead_of:
+            raise row.error("buy", f"{swap.buy} cannot stand in for itself.")
+        swaps.append(swap)
+
+    reachable, rows = list(groups.values()), table.tables("counters")
+    counters = [read_counter(row, group) for row in rows]
+    for row, counter in zip(rows, counters, strict=True):
+        _claim_ids(row, counter, seen)
+        if runs and counter.group not in reachable:
+            raise row.error(
+                "group",
+                f"group {counter.group} is in neither the cycle nor a substitution, so nobody could buy it. "
+                f"Add it there, or put the counter in {listed(reachable, 'or')}.",
+            )
+    return Troops(tuple(counters), Cycle(runs, tuple(swaps)), _caps(table, counters, one_group=bool(runs)))
+
+
+def _leaders(table: Fields, seen: set[str]) -> Leaders:
+    rows = table.only("caps", "counters").tables("counters")
+    leaders = [read_leader(row) for row in rows]
+    commanders = [leader.id for leader in leaders if leader.role is Role.OC]
+    for row, leader in zip(rows, leaders, strict=True):
+        _claim_ids(row, leader, seen)
+        _require(row, "serves", leader.serves, commanders, "Overall Commander")
+    return Leaders(tuple(leaders), _caps(table, leaders, one_group=False))
+
+
+def _caps(table: Fields, pieces: Sequence[Counter] | Sequence[Leader], one_group: bool) -> tuple[Cap, ...]:
+    by_id: Mapping[str, Piece] = {piece.id: piece for piece in pieces}
+    caps = []
+    for row in table.tables("caps"):
+        cap = Cap(row.only("counters", "max").ids("counters"), row.number("max", 0, MOST_MAX))
+        if not cap.counters:
+            raise row.error("counters", "a cap needs the ids of the counters that share it.")
+        _require(row, "counters", cap.counters, by_id, "counter")
+        groups = sorted({piece.group for id_ in cap.counters if isinstance(piece := by_id[id_], Counter)})
+        if one_group and len(groups) > 1:
+            raise row.error("counters", f"a cap stays within one group, and this one spans {listed(groups)}.")
+        caps.append(cap)
+    return tuple(caps)
+
+
+def _claim_ids(row: Fields, piece: Piece, seen: set[str]) -> None:
+    for id_ in (piece.id, *piece.aliases):
+        if id_ in seen:
+            raise row.error("id" if id_ == piece.id else "aliases", f"the id '{id_}' is used twice in this list.")
+        seen.add(id_)
+
+
+def _require(row: Fields, key: str, ids: Sequence[str], known: Collection[str], what: str) -> None:
+    for id_ in ids:
+        if id_ not in known:
+            raise row.error(key, f"this category has no {what} '{id_}'.{did_you_mean(id_, known)}")

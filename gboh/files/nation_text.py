@@ -1,0 +1,91 @@
+"""A nation's list as data and as the text of its file."""
+
+from typing import Any
+
+from gboh.files import toml_text
+from gboh.files.fields import FORMAT
+from gboh.files.formula import formula
+from gboh.rules.counters import TROOPS, TYPES, Basis, Category, Counter, Leader, Piece, Role
+from gboh.rules.nation import Nation
+from gboh.rules.terms import Terms
+
+Data = dict[str, Any]
+
+
+def full_data(terms: Terms) -> Data:
+    """The list file's shape, with every default and the prices and limits in force filled in."""
+    data = {
+        "id": terms.nation.id,
+        **_data(terms.nation, {id_: _row(piece) for id_, piece in terms.pieces.items()}),
+    }
+    return {**data, "limits": {category: band.limit for category, band in terms.bands.items()}}
+
+
+def short_data(nation: Nation) -> Data:
+    """What a person would type: no defaults, and no price that the formula gives."""
+    data = _data(nation, {id_: _short_row(piece) for id_, piece in nation.pieces.items()})
+    for category in Category:
+        data[category] = {key: value for key, value in data[category].items() if value or key == "counters"}
+    return {key: value for key, value in data.items() if value not in ({}, [])}
+
+
+def nation_text(nation: Nation) -> str:
+    return data_text(short_data(nation))
+
+
+def data_text(data: Data) -> str:
+    def lines(table: Data) -> list[str]:
+        return [
+            toml_text.column(key, value) if key in ("notes", "counters") else toml_text.pairs({key: value})[0]
+            for key, value in table.items()
+            if key not in list(Category)
+        ]
+
+    parts = [lines(data), *([f"[{category}]", *lines(data[category])] for category in Category)]
+    return "\n\n".join("\n".join(part) for part in parts) + "\n"
+
+
+def _data(nation: Nation, rows: dict[str, Data]) -> Data:
+    data: Data = {"format": FORMAT, "name": nation.name, "game": nation.game.value, "roman": nation.roman}
+    data |= {"prices": nation.prices.value, "limits": dict(nation.limits), "notes": list(nation.notes)}
+    for category in Category:
+        section, table = nation.section(category), {}
+        if category in TROOPS:
+            cycle = nation.troops(category).cycle
+            table = {"cycle": str(cycle), "substitutions": [swap._asdict() for swap in cycle.substitutions]}
+        caps = [{"counters": list(cap.counters), "max": cap.max} for cap in section.caps]
+        data[category] = {**table, "caps": caps, "counters": [rows[piece.id] for piece in section.counters]}
+    return data
+
+
+def _row(piece: Piece) -> Data:
+    if isinstance(piece, Counter):
+        keys = "group type hexes missile size tq ma max cost cost_doctrine rout_multiplier"
+    else:
+        keys = "role person initiative range line strategy charisma combat heroic elite max cost commands serves"
+    row = {key: getattr(piece, key) for key in f"id name {keys} basis source aliases".split()}
+    if isinstance(piece, Leader):
+        row["cost"] = piece.costs if piece.elite else piece.cost
+        row["commands"] = dict(piece.commands) if piece.role is Role.OC else None
+    else:
+        row["ma"] = int(piece.ma) if piece.ma.isdigit() else piece.ma
+    return {key: list(value) if isinstance(value, tuple) else value for key, value in row.items() if value is not None}
+
+
+def _short_row(piece: Piece) -> Data:
+    row = _row(piece)
+    defaults: Data = {"name": piece.id, "basis": Basis.USER, "source": "", "aliases": []}
+    if isinstance(piece, Counter):
+        usual = TYPES[piece.type].usual_ma
+        defaults |= {"hexes": 1, "missile": "", "ma": int(usual) if usual.isdigit() else usual}
+        quote = formula().counter(piece.type, piece.tq, piece.size, piece.missile, piece.ma, doctrine=True)
+        if piece.by_formula and (piece.cost_doctrine,) == quote.prices:
+            row = {("doctrine" if key == "cost_doctrine" else key): value for key, value in row.items()} | {
+                "doctrine": True
+            }
+    else:
+        defaults |= {"person": piece.id, "max": 1, "heroic": False, "commands": {}, "serves": []}
+        defaults["elite"] = piece.elite and not piece.by_formula
+    if piece.by_formula:
+        del row["cost"]
+    return {key: value for key, value in row.items() if key not in defaults or value != defaults[key]}

@@ -1,0 +1,106 @@
+"""Reading one counter or one leader of a list, with its defaults and its price."""
+
+from collections.abc import Callable
+from typing import Any
+
+from gboh.files.fields import Fields
+from gboh.files.formula import formula
+from gboh.rules.counters import TYPES, Basis, Counter, Leader, Role, read_ma, read_missile
+from gboh.words import as_id, split_count
+
+MOST_POINTS = 100_000
+MOST_MAX = 10_000
+MOST_RATING = 99
+MOST_SIZE = 999
+
+_SHARED_KEYS = ("id", "name", "max", "cost", "basis", "source", "aliases")
+COUNTER_KEYS: tuple[str, ...] = (*_SHARED_KEYS, "group", "type", "hexes", "missile", "size", "tq", "ma")
+COUNTER_KEYS += ("cost_doctrine", "doctrine", "rout_multiplier")
+LEADER_RATINGS = ("range", "strategy", "charisma", "combat")
+LEADER_KEYS: tuple[str, ...] = (*_SHARED_KEYS, "role", "person", "initiative", "line", *LEADER_RATINGS)
+LEADER_KEYS += ("heroic", "elite", "commands", "serves")
+
+
+def read_counter(row: Fields, group: Callable[[str], str] = str) -> Counter:
+    shared = _shared(row.only(*COUNTER_KEYS))
+    type_ = row.choice("type", TYPES)
+    tq, size = row.number("tq", 1, MOST_RATING), row.number("size", 1, MOST_SIZE)
+    missile = row.read("missile", lambda: read_missile(row.text("missile", ""), type_))
+    ma = row.read("ma", lambda: read_ma(row.data.get("ma", TYPES[type_].usual_ma)))
+    cost_doctrine = row.optional_number("cost_doctrine", 1, MOST_POINTS)
+    if row.flag("doctrine") and cost_doctrine is None:
+        if "cost" in row:
+            raise row.error("doctrine", "a counter with its own cost needs its own cost_doctrine too.")
+        (cost_doctrine,) = formula().counter(type_, tq, size, missile, ma, doctrine=True).prices
+    cost = row.optional_number("cost", 1, MOST_POINTS) or formula().counter(type_, tq, size, missile, ma).prices[0]
+    return Counter(
+        **shared,
+        group=group(row.text("group", type_)),
+        type=type_,
+        tq=tq,
+        size=size,
+        ma=ma,
+        missile=missile,
+        hexes=row.number("hexes", 1, 9, 1),
+        max=row.number("max", 0, MOST_MAX),
+        cost=cost,
+        cost_doctrine=cost_doctrine,
+        rout_multiplier=row.optional_number("rout_multiplier", 0, MOST_RATING),
+    )
+
+
+def read_leader(row: Fields) -> Leader:
+    shared = _shared(row.only(*LEADER_KEYS))
+    role, heroic = row.choice("role", Role), row.flag("heroic")
+    ratings: dict[str, Any] = {key: row.optional_number(key, 0, MOST_RATING) for key in LEADER_RATINGS}
+    needs_initiative = role is not Role.MCC or "initiative" in row
+    ratings["initiative"] = row.number("initiative", 1, MOST_RATING) if needs_initiative else None
+    ratings["line"] = 0.5 if row.data.get("line") == 0.5 else row.optional_number("line", 0, MOST_RATING)
+    if "cost" in row:
+        costs = read_costs(row, "cost")
+        if len(costs) == 1 and row.flag("elite"):
+            factors = formula().leaders["elite"].values()
+            costs = (*costs, *(round(costs[0] * factor) for factor in factors))
+        elif not row.flag("elite", default=True):
+            costs = costs[:1]
+    else:
+        costs = formula().leader(role, ratings, row.flag("elite"), heroic).prices
+    if "commands" in row and role is not Role.OC:
+        raise row.error("commands", "only an Overall Commander (OC) commands other leaders.")
+    commands = row.table("commands")
+    roles = {key.upper(): key for key in commands.data}
+    Fields(dict.fromkeys(roles), row.file, place=row.place_of("commands")).only(*list(Role)[1:])
+    return Leader(
+        **shared,
+        **ratings,
+        role=role,
+        person=as_id(row.text("person", shared["id"])),
+        costs=costs,
+        max=row.number("max", 0, MOST_MAX, 1),
+        heroic=heroic,
+        commands={Role(name): commands.number(key, 0, MOST_MAX) for name, key in roles.items()},
+        serves=row.ids("serves"),
+    )
+
+
+def read_costs(row: Fields, key: str) -> tuple[int, ...]:
+    """One price, or three: with no, partial and full Elite Initiative."""
+    value = row.data[key]
+    costs = tuple(row.in_range(key, cost, 1, MOST_POINTS) for cost in (value if isinstance(value, list) else [value]))
+    if len(costs) not in (1, 3) or list(costs) != sorted(costs):
+        raise row.error(key, "give one price, or three that do not fall: [none, partial, full] Elite Initiative.")
+    return costs
+
+
+def _shared(row: Fields) -> dict[str, Any]:
+    id_ = as_id(row.text("id"))
+    if split_count(id_)[1] != id_:
+        raise row.error("id", "an id may not begin like a count.")
+    return {
+        "id": id_,
+        "name": row.text("name", row.text("id")),
+        "basis": row.choice("basis", Basis, Basis.USER),
+        "source": row.text("source", "", longest=1000),
+        "aliases": row.ids("aliases"),
+        "by_formula": "cost" not in row,
+    }

@@ -1,0 +1,103 @@
+"""Reading a rules file, which overrides only what it names."""
+
+from itertools import pairwise
+from pathlib import Path
+
+from gboh.files.fields import Fields, parse_toml
+from gboh.files.nation_file import read_amounts
+from gboh.files.rows import MOST_POINTS, MOST_RATING, read_costs
+from gboh.files.text import read_text
+from gboh.rules.counters import Category
+from gboh.rules.ruleset import TOLERANCES, AuxPhase, BattleRules, RatioStep, RoutRules, Rules
+
+KEYS: tuple[str, ...] = (
+    "name",
+    "elite",
+    "nations",
+    "house_splits",
+    "limits",
+    "tolerances",
+    "prices",
+    "doctrine_prices",
+)
+KEYS += ("rout", "battle")
+MOST_TOLERANCE = 1000
+ROUT_NUMBERS = (
+    "elephant",
+    "skirmisher",
+    "double_multiplier",
+    "oc_multiplier",
+    "leader_multiplier",
+    "mcc_initiative",
+)
+
+
+def load_rules(path: str | Path) -> Rules:
+    return parse_rules(read_text(Path(path)), str(path))
+
+
+def parse_rules(text: str, name: str) -> Rules:
+    file = parse_toml(text, name, KEYS)
+    limits = file.table("limits").only(*Category, "roman", "non_roman", "nation")
+    by_nation, prices, doctrine = limits.table("nation"), file.table("prices"), file.table("doctrine_prices")
+    if "nations" in file and not file.ids("nations"):
+        raise file.error("nations", "name at least one nation, or leave the key out to allow all.")
+    rules = Rules(
+        name=file.text("name", ""),
+        elite=file.flag("elite"),
+        nations=file.ids("nations"),
+        house_splits=file.flag("house_splits", default=True),
+        limits=read_amounts(limits),
+        roman_limits=read_amounts(limits.table("roman").only(*Category)),
+        non_roman_limits=read_amounts(limits.table("non_roman").only(*Category)),
+        nation_limits={
+            id_: read_amounts(by_nation.table(key).only(*Category)) for id_, key in by_nation.by_id().items()
+        },
+        tolerances={**TOLERANCES, **read_amounts(file.table("tolerances").only(*Category), MOST_TOLERANCE)},
+        prices={id_: read_costs(prices, key) for id_, key in prices.by_id().items()},
+        doctrine_prices={id_: doctrine.number(key, 1, MOST_POINTS) for id_, key in doctrine.by_id().items()},
+        rout=_rout(file.table("rout")),
+        battle=_battle(file.table("battle")),
+    )
+    widest, covered = sum(rules.tolerances.values()), rules.rout.steps[-1].up_to
+    if widest > covered:
+        raise file.error(
+            "tolerances" if "tolerances" in file else "rout",
+            f"the tolerances let a legal army be {widest} points from its limit, but the Rout Ratio table "
+            f"ends at {covered}. Under [rout], give steps that reach {widest}.",
+        )
+    return rules
+
+
+def _rout(table: Fields) -> RoutRules:
+    table.only("ratio", "steps", "max_bonus", "multipliers", *ROUT_NUMBERS)
+    usual, multipliers = RoutRules(), table.table("multipliers")
+    ratio = table.number("ratio", 1, 100, usual.ratio)
+    steps = tuple(
+        RatioStep(row.only("up_to", "adjust").number("up_to", 0, MOST_POINTS), row.number("adjust", 0, 100))
+        for row in table.tables("steps")
+    )
+    if any(a.up_to >= b.up_to or a.adjust > b.adjust for a, b in pairwise(steps)):
+        raise table.error("steps", "each step must reach further than the one before, and adjust no less.")
+    steps = steps or usual.steps
+    if steps[-1].adjust > ratio:
+        raise table.error("ratio", f"overspending takes {steps[-1].adjust} off the ratio, which is only {ratio}.")
+    return RoutRules(
+        ratio=ratio,
+        steps=steps,
+        max_bonus=table.optional_number("max_bonus", 0, 100),
+        multipliers={id_: multipliers.number(key, 0, MOST_RATING) for id_, key in multipliers.by_id().items()},
+        **{key: table.number(key, 0, MOST_RATING, getattr(usual, key)) for key in ROUT_NUMBERS},
+    )
+
+
+def _battle(table: Fields) -> BattleRules:
+    table.only("aux", "push", "deploy_from", "deploy_to")
+    usual = BattleRules()
+    nearest = table.number("deploy_from", 0, MOST_RATING, usual.deploy_from)
+    return BattleRules(
+        aux=table.choice("aux", AuxPhase, usual.aux),
+        push=table.flag("push"),
+        deploy_from=nearest,
+        deploy_to=table.number("deploy_to", nearest, MOST_RATING, usual.deploy_to),
+    )

@@ -1,0 +1,1 @@
+"""Exact searches over the rules. docs/architecture.md explains the idea."""

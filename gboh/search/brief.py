@@ -1,0 +1,25 @@
+"""What a search is asked to respect, beyond the rules."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+# What so many of one counter are worth. None of it is worth 0, and no copy adds more than the one before.
+Worth = Callable[[str, int], int]
+
+
+def worthless(id_: str, count: int) -> int:
+    return 0
+
+
+@dataclass(frozen=True)
+class Brief:
+    """Bounds on the finished army. A counter held back here is still available to the rules."""
+
+    at_least: Mapping[str, int] = field(default_factory=dict)
+    at_most: Mapping[str, int] = field(default_factory=dict)
+
+    def bounds(self, id_: str, max_: int) -> tuple[int, int]:
+        return self.at_least.get(id_, 0), min(max_, self.at_most.get(id_, max_))
+
+
+ANYTHING = Brief()

@@ -1,0 +1,114 @@
+"""The second half of the search: choose the counters for one plan at one exact cost.
+
+The tables lead the way. What they ignore is checked here: a group may be skipped only if the cheapest
+counter that it has left costs more than the points then in hand. Those points are what remains at the
+end plus what is bought after the skip, which at best is each group's cheapest counters. So each skip
+has a margin, which a dear late purchase or a cheap leftover eats into, and which must stay above 0.
+"""
+
+from typing import NamedTuple
+
+from gboh.search.clock import Clock
+from gboh.search.plans import Plan
+from gboh.search.shelf import NOTHING_LEFT, Kind
+from gboh.search.tables import ENTRY_BYTES, Rest, Tables
+
+SAFE = 2 * NOTHING_LEFT  # the margin of a group that is never skipped for points
+
+
+class _Skips(NamedTuple):
+    margins: tuple[int, ...]
+    cheapest_left: int  # in the group being chosen, as far as is known
+    capped: tuple[Kind, ...] = ()  # its kinds that are left over unless their caps fill up
+
+
+class Fill:
+    def __init__(self, tables: Tables, plan: Plan, last: Kind | None, spare: int, stops: bool, clock: Clock):
+        """`last` crosses the limit, `spare` points are left before it, and `stops` asks for a finish."""
+        self._tables, self._plan, self._last, self._clock = tables, plan, last, clock
+        self._failed: dict[object, int] = {}
+        self._late: list[list[tuple[int, int]]] = [[] for _ in plan.counts]  # (skip, counters after it)
+        self._settled: list[int] = []  # the last group that can change each margin
+        self.hopeful = True
+        margins = []
+        for group, shelf in enumerate(tables.shelves):
+            count, then = plan.counts[group], plan.skipped_at[group]
+            if then is None and stops and last is None and not shelf.used_up(count):
+                then = plan.counts  # Stopping is skipping every group.
+            late = {n: plan.counts[n] - had for n, had in enumerate(then or ()) if plan.counts[n] > had}
+            for other, how_many in late.items():
+                self._late[other].append((group, how_many))
+            self._settled.append(max([group, *late]))
+            margins.append(SAFE if then is None else shelf.cheapest_left(count) - spare)
+            if margins[-1] <= sum(tables.shelves[n].cheapest[how_many] for n, how_many in late.items()):
+                self.hopeful = False
+        self._margins = tuple(margins)
+
+    def find(self, cost: int, worth: int) -> dict[str, int] | None:
+        """Counts with exactly this cost and at least this worth, both above the tables' floor."""
+        return self._choose(self._tables.whole(self._plan.shape), cost, worth, self._begin(0, self._margins))
+
+    def _begin(self, group: int, margins: tuple[int, ...]) -> _Skips:
+        """A group that is never skipped may leave anything over."""
+        shelf, count = self._tables.shelves[group], self._plan.counts[group]
+        return _Skips(margins, 0 if margins[group] == SAFE else shelf.cheapest_left(count))
+
+    def _choose(self, rest: Rest, cost: int, worth: int, skips: _Skips) -> dict[str, int] | None:
+        kinds = self._tables.shelves[rest[0]].kinds
+        if rest[1] == len(kinds):
+            return self._end_group(rest, cost, worth, skips)
+        worth, key, kind = max(worth, 0), (rest, cost, skips), kinds[rest[1]]
+        if self._failed.get(key, worth + 1) <= worth:
+            return None
+        self._clock.tick(self._tables.held_bytes + 2 * ENTRY_BYTES * len(self._failed))
+        options = []
+        for count, its_cost, its_worth, remains in self._tables.choices(rest):
+            top = self._tables.top(remains, cost - its_cost)
+            if top >= 0 and its_worth + top >= worth and count >= (kind is self._last):
+                # Between equals, a fair share for each kind gives a more natural army.
+                unevenness = abs(count * (len(kinds) - rest[1]) - rest[2])
+                options.append((-its_worth - top, unevenness, count, its_cost, its_worth, remains))
+        for _, _, count, its_cost, its_worth, remains in sorted(options):
+            then = self._after(skips, rest, kind, count - (kind is self._last))
+            if min(then.margins) > 0:
+                counts = self._choose(remains, cost - its_cost, worth - its_worth, then)
+                if counts is not None:
+                    counts[kind.id] = count
+                    return counts
+        self._failed[key] = worth
+        return None
+
+    def _after(self, skips: _Skips, rest: Rest, kind: Kind, count: int) -> _Skips:
+        """The margins once `count` of this kind are bought within the limit."""
+        group, place, wanted, _, _ = rest
+        if self._late[group]:
+            last_to_come = any(k is self._last for k in self._tables.shelves[group].kinds[place:])
+            cheaper = self._plan.counts[group] - wanted + last_to_come
+            margins = list(skips.margins)
+            for skip, how_many in self._late[group]:
+                margins[skip] -= kind.cost * max(0, min(count, how_many - cheaper))
+            skips = _Skips(tuple(margins), *skips[1:])
+        if count == kind.stock or kind.cost >= skips.cheapest_left:
+            return skips
+        return skips._replace(capped=(*skips.capped, kind)) if kind.caps else _left_over(skips, group, kind)
+
+    def _end_group(self, rest: Rest, cost: int, worth: int, skips: _Skips) -> dict[str, int] | None:
+        group, _, _, _, rooms = rest
+        # The skips come before the last purchase, when its caps still had room for it.
+        reopened = self._last.caps if self._last and self._plan.crossing == group else ()
+        for kind in skips.capped:
+            if kind.cost < skips.cheapest_left and all(rooms[n] or n in reopened for n in kind.caps):
+                skips = _left_over(skips, group, kind)
+        if min(skips.margins) <= 0:
+            return None
+        onward = self._tables.next_group(rest)
+        if onward is None:
+            return {}
+        margins = tuple(SAFE if self._settled[n] <= group else m for n, m in enumerate(skips.margins))
+        return self._choose(onward, cost, worth, self._begin(group + 1, margins))
+
+
+def _left_over(skips: _Skips, group: int, kind: Kind) -> _Skips:
+    margins = list(skips.margins)
+    margins[group] -= skips.cheapest_left - kind.cost
+    return _Skips(tuple(margins), kind.cost, skips.capped)

@@ -1,0 +1,100 @@
+"""The first half of the search: walk the cycle by groups, without choosing counters.
+
+A plan says how many counters each group gets, and how many of them come after each skip that is made
+for want of points. Only price ranges prune the walk, so a plan may turn out to have no army.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from gboh.rules.buying import Buyer
+from gboh.rules.cycle import Position
+from gboh.search.clock import Clock
+from gboh.search.shelf import Shelf
+
+Counts = tuple[int, ...]  # one number a group
+Path = tuple[int, "Path"] | None  # the groups bought, latest first
+STATE_BYTES = 500
+
+
+class Plan(NamedTuple):
+    counts: Counts  # the purchases that stay within the limit
+    skipped_at: tuple[Counts | None, ...]  # for each group, `counts` when it was first skipped for points
+    crossing: int | None  # the group of a last purchase that crosses the limit
+    path: Path
+
+    @property
+    def shape(self) -> Counts:
+        return self.counts if self.crossing is None else _one_more(self.counts, self.crossing)
+
+
+class _State(NamedTuple):
+    position: Position
+    counts: Counts
+    skipped_at: tuple[Counts | None, ...]
+    low: int  # bounds on what has been spent since the search began
+    high: int
+    committed: int
+    path: Path
+
+
+def _one_more(counts: Counts, group: int) -> Counts:
+    return (*counts[:group], counts[group] + 1, *counts[group + 1 :])
+
+
+def plans(buyer: Buyer, by_group: Mapping[str, Shelf], least_spend: int, clock: Clock) -> Iterator[Plan]:
+    """Every plan that could take the buyer to an end, depth first so that one comes soon."""
+    cycle, left, most_spend = buyer.market.cycle, buyer.left, buyer.market.band.high - buyer.spent
+    shelves, index = list(by_group.values()), {group: n for n, group in enumerate(by_group)}
+    needed = [shelf.needed for shelf in shelves]
+    committed = sum(shelf.committed[0] for shelf in shelves)
+    if committed > most_spend or not all(shelf.possible for shelf in shelves):
+        return
+    nothing, unskipped = (0,) * len(shelves), (None,) * len(shelves)
+    stack = [_State(reading.position, nothing, unskipped, 0, 0, committed, None) for reading in buyer.readings]
+    seen: set[object] = set()
+    fills: dict[Position, list[tuple[int, Position]]] = {}
+
+    def is_new(key: object) -> bool:
+        return key not in seen and not seen.add(key)  # type: ignore[func-returns-value]
+
+    while stack:
+        state = stack.pop()
+        position, counts, skipped_at, low, high, committed, path = state
+        if not is_new(state[:3]):
+            continue
+        clock.tick(len(seen) * STATE_BYTES)
+        if position not in fills:
+            fills[position] = [(index[group], onward) for group, onward in cycle.fills(position)]
+        if skip := _skipped(state, shelves, fills[position][0], left):
+            stack.append(skip)
+        if high >= least_spend and all(map(int.__ge__, counts, needed)) and is_new(state[1:3]):
+            yield Plan(counts, skipped_at, None, path)
+        for group, onward in reversed(fills[position]):
+            shelf, n = shelves[group], counts[group]
+            if n >= shelf.capacity or low >= left:
+                continue
+            then_committed = committed + shelf.committed[n + 1] - shelf.committed[n]
+            if then_committed > most_spend:
+                continue
+            shape, then_high = _one_more(counts, group), high + shelf.dearest[n + 1] - shelf.dearest[n]
+            if then_high > left and all(map(int.__ge__, shape, needed)) and is_new((group, *state[1:3])):
+                yield Plan(counts, skipped_at, group, (group, path))
+            # After a skip, `low` no longer rests on the cheapest counters having been bought already.
+            step = shelf.cheapest[1] if skipped_at != unskipped else shelf.cheapest[n + 1] - shelf.cheapest[n]
+            if skipped_at[group] is None and low + step <= left:
+                stack.append(_State(onward, shape, skipped_at, low + step, then_high, then_committed, (group, path)))
+
+
+def _skipped(state: _State, shelves: list[Shelf], own: tuple[int, Position], left: int) -> _State | None:
+    """The state after skipping the slot, unless its group must have something affordable."""
+    group, onward = own
+    shelf, count = shelves[group], state.counts[group]
+    if state.skipped_at[group] is not None or shelf.used_up(count):
+        return _State(onward, *state[1:])
+    must_have_spent = left - shelf.cheapest_left(count) + 1
+    # A skipped group can give only one more counter: the last, which crosses the limit.
+    if state.high < must_have_spent or count + 1 < shelf.needed:
+        return None
+    skipped_at = (*state.skipped_at[:group], state.counts, *state.skipped_at[group + 1 :])
+    return _State(onward, state.counts, skipped_at, max(state.low, must_have_spent), *state[4:])

@@ -1,0 +1,107 @@
+"""Knapsack tables: the most that so many counters of each group can be worth, at each exact cost.
+
+They ignore the rules on skipping and stopping, so they give an upper bound. A table is a set of
+(cost, worth) pairs held as the bits of one integer, where adding a counter to every pair is one shift.
+To keep the integers short, cost and worth count only what lies above each group's floor.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from gboh.search.brief import Worth
+from gboh.search.clock import Clock
+from gboh.search.plans import Counts
+from gboh.search.shelf import Kind, Shelf
+
+ENTRY_BYTES = 200
+
+# What remains to be chosen: the group, the kind in it, the counters still wanted from this group and
+# from each later one, and the room in this group's caps.
+Rest = tuple[int, int, int, Counts, tuple[int, ...]]
+
+
+class Tables:
+    def __init__(self, shelves: Sequence[Shelf], worth: Worth, clock: Clock) -> None:
+        self.shelves = shelves
+        self._clock = clock
+        self._known: dict[Rest, int] = {}
+        self.held_bytes = 0
+        self._floors: list[tuple[int, int]] = []  # the least cost and worth of one more counter
+        self._gains: list[list[int]] = []  # each group's counters beyond the brief, best first
+        self._extras: list[list[list[tuple[int, int]]]] = []  # by group, kind and count beyond its least
+        self._wanted_worth = 0
+        for shelf in shelves:
+            worths = [[worth(k.id, n) for n in range(k.least, max(k.least, k.most) + 1)] for k in shelf.kinds]
+            gains = sorted((b - a for row in worths for a, b in pairwise(row)), reverse=True)
+            cost, gain = shelf.kinds[0].cost if shelf.kinds else 0, min(gains, default=0)
+            self._wanted_worth += sum(row[0] for row in worths)
+            self._floors.append((cost, gain))
+            self._gains.append(gains)
+            self._extras.append([
+                [(n * (kind.cost - cost), total - row[0] - n * gain) for n, total in enumerate(row)]
+                for kind, row in zip(shelf.kinds, worths, strict=True)
+            ])  # fmt: skip
+        self._width = self._most_extra_worth() + 1
+        self._row = (1 << self._width) - 1
+
+    def whole(self, shape: Counts) -> Rest:
+        return (0, 0, shape[0], shape[1:], self.shelves[0].cap_rooms)
+
+    def floor(self, shape: Counts) -> tuple[int, int]:
+        """The cost and worth that every army of this shape has, and that the tables leave out."""
+        cost, worth = 0, self._wanted_worth
+        for shelf, count, (each_cost, each_worth) in zip(self.shelves, shape, self._floors, strict=True):
+            cost += shelf.committed[0] + (count - shelf.needed) * each_cost
+            worth += (count - shelf.needed) * each_worth
+        return cost, worth
+
+    def rough_worth(self, shape: Counts) -> int:
+        """An upper bound that ignores cost, and needs no table."""
+        parts = zip(self.shelves, shape, self._gains, strict=True)
+        return self._wanted_worth + sum(sum(gains[: count - shelf.needed]) for shelf, count, gains in parts)
+
+    def top(self, rest: Rest, cost: int) -> int:
+        """The most worth above the floor at exactly this cost above the floor, or -1 if there is no way."""
+        return (self._table(rest) >> cost * self._width & self._row).bit_length() - 1 if cost >= 0 else -1
+
+    def choices(self, rest: Rest) -> Iterator[tuple[int, int, int, Rest]]:
+        """Each count of the next kind, with its cost and worth above the floor, and what remains."""
+        group, place, wanted, later, rooms = rest
+        kind = self.shelves[group].kinds[place]
+        most = min(kind.most, wanted, *(rooms[n] for n in kind.caps))
+        for count, (cost, worth) in zip(range(kind.least, most + 1), self._extras[group][place], strict=False):
+            yield count, cost, worth, (group, place + 1, wanted - count, later, _filled(rooms, kind, count))
+
+    def next_group(self, rest: Rest) -> Rest | None:
+        group, _, _, later, _ = rest
+        return (group + 1, 0, later[0], later[1:], self.shelves[group + 1].cap_rooms) if later else None
+
+    def _table(self, rest: Rest) -> int:
+        bits = self._known.get(rest)
+        if bits is not None:
+            return bits
+        bits = 0
+        if rest[1] < len(self.shelves[rest[0]].kinds):
+            for _, cost, worth, remains in self.choices(rest):
+                bits |= self._table(remains) << cost * self._width + worth
+        elif rest[2] == 0:
+            onward = self.next_group(rest)
+            bits = self._table(onward) if onward else 1
+        self._known[rest] = bits
+        self.held_bytes += ENTRY_BYTES + bits.bit_length() // 7
+        self._clock.tick(self.held_bytes)
+        return bits
+
+    def _most_extra_worth(self) -> int:
+        """Neither more than all counters together have, nor more than the budget buys at the best rate."""
+        total = at_best_rate = 0
+        for shelf, extras in zip(self.shelves, self._extras, strict=True):
+            for kind, row in zip(shelf.kinds, extras, strict=True):
+                total += row[-1][1]
+                if len(row) > 1:
+                    at_best_rate = max(at_best_rate, shelf.budget * row[1][1] // kind.cost)
+        return min(total, at_best_rate)
+
+
+def _filled(rooms: tuple[int, ...], kind: Kind, count: int) -> tuple[int, ...]:
+    return tuple(room - count * (n in kind.caps) for n, room in enumerate(rooms)) if kind.caps else rooms

@@ -1,0 +1,172 @@
+"""Every question about Infantry or Mounted is one search: for a legal way to finish, within a brief."""
+
+import sys
+from collections import Counter as Tally
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from gboh.rules.buying import Buyer, Market, replay
+from gboh.search.brief import ANYTHING, Brief, Worth, worthless
+from gboh.search.clock import Clock
+from gboh.search.fill import Fill
+from gboh.search.plans import Counts, Plan, plans
+from gboh.search.shelf import Kind, Shelf
+from gboh.search.tables import Tables
+
+NO_WORTH = -(10**12)
+
+
+class Found(NamedTuple):
+    order: tuple[str, ...]  # all purchases, those already made first
+    worth: int  # of the new ones
+
+
+class TroopSearch:
+    def __init__(
+        self,
+        buyer: Buyer,
+        clock: Clock,
+        brief: Brief = ANYTHING,
+        worth: Worth = worthless,
+        stops: bool = True,
+    ) -> None:
+        """With `stops` off, any purchases that the rules allow will do, finished or not."""
+        self._buyer, self._clock, self._worth, self._stops = buyer, clock, worth, stops
+        self._by_group = {group: Shelf(buyer, group, brief) for group in buyer.market.groups}
+        self._shelves = list(self._by_group.values())
+        self._least_spend = max(0, buyer.market.band.low - buyer.spent) if stops else 0
+        self._tops: dict[Counts, dict[int, int]] = {}
+        # Tables and Fill go two calls deeper for each kind of counter.
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + 4 * len(buyer.market.offers)))
+
+    def any(self, least_worth: int = NO_WORTH) -> Found | None:
+        """The first finish found."""
+        buyer = self._buyer
+        if buyer.left <= 0:
+            done = least_worth <= 0 and not any(shelf.needed for shelf in self._shelves)
+            return Found(tuple(buyer.bought), 0) if done else None
+        for plan in self._plans():
+            if self._tables.rough_worth(plan.shape) >= least_worth:
+                for spend, top in self._bounds(plan):
+                    if top >= least_worth and (found := self._fill(plan, spend, least_worth)):
+                        return found
+        return None
+
+    def best(self) -> Found | None:
+        """The finish of the greatest worth."""
+        best: Found | None = None
+        for plan in sorted(self._all_plans, key=lambda plan: -self._tables.rough_worth(plan.shape)):
+            if best and self._tables.rough_worth(plan.shape) <= best.worth:
+                break
+            for spend, top in sorted(self._bounds(plan), key=lambda bound: -bound[1]):
+                best = self._improve(best, plan, spend, top)
+        return best
+
+    def bounds(self) -> dict[int, int]:
+        """For each amount that might be spent, a worth that no finish exceeds."""
+        return {spend: candidates[0][0] for spend, candidates in self._by_spend.items()}
+
+    def best_at(self, spend: int) -> Found | None:
+        """The finish of the greatest worth that spends exactly this."""
+        best = None
+        for top, plan in self._by_spend.get(spend, ()):
+            best = self._improve(best, plan, spend, top)
+        return best
+
+    @cached_property
+    def _tables(self) -> Tables:
+        return Tables(self._shelves, self._worth, self._clock)
+
+    def _plans(self) -> Iterator[Plan]:
+        return plans(self._buyer, self._by_group, self._least_spend, self._clock)
+
+    @cached_property
+    def _all_plans(self) -> list[Plan]:
+        """Plans with fewer skips first: the tables are closer to the truth for them."""
+        return sorted(self._plans(), key=lambda plan: -plan.skipped_at.count(None))
+
+    @cached_property
+    def _by_spend(self) -> dict[int, list[tuple[int, Plan]]]:
+        by_spend: dict[int, list[tuple[int, Plan]]] = {}
+        for plan in self._all_plans:
+            for spend, top in self._bounds(plan):
+                by_spend.setdefault(spend, []).append((top, plan))
+        return {spend: sorted(pairs, key=lambda pair: -pair[0]) for spend, pairs in by_spend.items()}
+
+    def _spends(self, plan: Plan) -> range:
+        """What the plan might spend, nearest the limit first, as far as price ranges tell."""
+        left, counts = self._buyer.left, plan.counts
+        last = self._shelves[plan.crossing].kinds if plan.crossing is not None else None
+        most_spare = left
+        for shelf, count, then in zip(self._shelves, counts, plan.skipped_at, strict=True):
+            if then is not None:
+                late = sum(s.cheapest[now - had] for s, now, had in zip(self._shelves, counts, then, strict=True))
+                most_spare = min(most_spare, shelf.cheapest_left(count) - late - 1)
+            elif self._stops and not last:
+                most_spare = min(most_spare, shelf.cheapest_left(count) - 1)
+        low = sum(shelf.committed[n] for shelf, n in zip(self._shelves, plan.shape, strict=True))
+        high = sum(shelf.dearest[n] for shelf, n in zip(self._shelves, plan.shape, strict=True))
+        if not last:
+            return range(min(left, high), max(self._least_spend, low, left - most_spare) - 1, -1)
+        most_over = min(self._buyer.market.band.tolerance, last[-1].cost - 1)
+        return range(max(low, left + max(1, last[0].cost - most_spare)), min(high, left + most_over) + 1)
+
+    def _bounds(self, plan: Plan) -> Iterator[tuple[int, int]]:
+        """Each amount that the plan's shape can spend, with the most that it is then worth."""
+        spends, shape = self._spends(plan), plan.shape
+        if not spends:
+            return
+        self._clock.tick()
+        tops = self._tops.setdefault(shape, {})
+        (cost, worth), whole = self._tables.floor(shape), self._tables.whole(shape)
+        for spend in spends:
+            if spend not in tops:
+                tops[spend] = self._tables.top(whole, spend - cost)
+            if tops[spend] >= 0:
+                yield spend, worth + tops[spend]
+
+    def _improve(self, best: Found | None, plan: Plan, spend: int, top: int) -> Found | None:
+        while best is None or best.worth < top:
+            better = self._fill(plan, spend, best.worth + 1 if best else NO_WORTH)
+            if better is None:
+                break
+            best = better
+        return best
+
+    def _fill(self, plan: Plan, spend: int, least_worth: int) -> Found | None:
+        over = spend - self._buyer.left
+        lasts: Sequence[Kind | None] = [None]
+        if plan.crossing is not None:
+            lasts = [kind for kind in self._shelves[plan.crossing].kinds if kind.most and kind.cost > over]
+        cost, worth = self._tables.floor(plan.shape)
+        for last in lasts:
+            fill = Fill(self._tables, plan, last, (last.cost if last else 0) - over, self._stops, self._clock)
+            if fill.hopeful and (counts := fill.find(spend - cost, least_worth - worth)) is not None:
+                total = sum(self._worth(id_, count) for id_, count in counts.items())
+                return Found((*self._buyer.bought, *self._in_order(plan, counts, last)), total)
+        return None
+
+    def _in_order(self, plan: Plan, counts: dict[str, int], last: Kind | None) -> list[str]:
+        """Each group's dearest counters come first, which is never worse. Built from the end."""
+        cheapest_first = [
+            iter([kind.id for kind in shelf.kinds for _ in range(counts[kind.id] - (kind is last))])
+            for shelf in self._shelves
+        ]
+        order: list[str] = []
+        path = plan.path
+        while path:
+            group, path = path
+            order.append(last.id if last and not order else next(cheapest_first[group]))
+        return order[::-1]
+
+
+def find_order(market: Market, ids: Iterable[str], clock: Clock, stops: bool = True) -> Buyer | None:
+    """A buyer who buys exactly these counters, in the order given if the rules allow it."""
+    ids = tuple(ids)
+    if buyer := replay(market, ids):
+        return buyer if buyer.finished or not stops else None
+    counts = Tally(ids)
+    brief = Brief(counts, {id_: counts[id_] for id_ in market.offers})
+    found = TroopSearch(Buyer(market), clock, brief, stops=stops).any()
+    return replay(market, found.order) if found else None
