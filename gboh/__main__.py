@@ -1,0 +1,3 @@
+from gboh.cli import main
+
+main()

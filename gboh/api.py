@@ -1,0 +1,59 @@
+"""The functions that programs may rely on."""
+
+from pathlib import Path
+
+from gboh.engine import build as building
+from gboh.engine import check as judging
+from gboh.engine.check import Verdict
+from gboh.files import army_file
+from gboh.files.army_text import army_text
+from gboh.files.catalog import Catalog
+from gboh.files.text import refuse_to_replace, write_bytes
+from gboh.rules.army import Army
+from gboh.rules.nation import Nation
+from gboh.rules.ruleset import RULES_1996, Rules
+
+
+def nations() -> list[str]:
+    """The ids of the shipped lists and of the user's own."""
+    return list(Catalog().paths)
+
+
+def load_nation(nation: str | Path) -> Nation:
+    """A list, by its id, its name or the path of its file."""
+    return Catalog().at(nation) if isinstance(nation, Path) else Catalog().find(nation)
+
+
+def load_army(path: str | Path) -> Army:
+    return army_file.load_army(path)
+
+
+def build(nation: Nation | str | Path, rules: Rules = RULES_1996, *, seed: int | None = None) -> Army:
+    """A complete legal army. The same seed gives the same army."""
+    return complete(Army(nation if isinstance(nation, Nation) else load_nation(nation)), rules, seed=seed)
+
+
+def complete(army: Army, rules: Rules = RULES_1996, *, seed: int | None = None) -> Army:
+    """A legal army that keeps all of this one."""
+    return building.complete(army, rules, seed=seed)
+
+
+def check(army: Army, rules: Rules = RULES_1996) -> Verdict:
+    return judging.check(army, rules)
+
+
+def save_army(army: Army, path: str | Path, rules: Rules = RULES_1996, *, force: bool = False) -> None:
+    """Write an army file. A different file that is already there is replaced only with `force`."""
+    data = army_text(army, rules, Path(path).parent).encode()
+    if not force:
+        refuse_to_replace(Path(path), data)
+    write_bytes(Path(path), data)
+
+
+def export(army: Army, path: str | Path, rules: Rules = RULES_1996) -> None:
+    """Write a roster, in the form that the path's extension names."""
+    from gboh.render.forms import form_of
+    from gboh.roster.export import ROSTER_FORMS, roster_as
+    from gboh.roster.model import roster
+
+    write_bytes(Path(path), roster_as(roster(check(army, rules)), form_of(Path(path), ROSTER_FORMS)))

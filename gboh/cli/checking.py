@@ -1,0 +1,121 @@
+"""The check command."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gboh.cli import options as shared
+from gboh.cli.options import Setting
+from gboh.engine import check as judging
+from gboh.engine.check import Verdict
+from gboh.engine.repair import Repair, repair
+from gboh.errors import GbohError, ImpossibleError, InputError, SearchLimitError
+from gboh.files.army_file import load_army
+from gboh.render import terminal
+from gboh.render.document import Block, Bullets, Heading, Text
+from gboh.roster.document import roster_document
+from gboh.roster.model import roster
+from gboh.rules.army import Army
+from gboh.rules.findings import Finding
+from gboh.search.clock import Clock
+from gboh.words import counted
+
+MOST_FILES_TO_ADVISE = 20
+ADVICE_SECONDS = 2.0
+
+
+def check(
+    files: Annotated[list[str], typer.Argument(metavar="ARMY...", help="Army files.")],
+    fix: Annotated[bool, typer.Option("--fix", help="Make the smallest change that makes each army legal.")] = False,
+    rules: shared.RulesOption = None,
+    collection: shared.CollectionOption = None,
+    seconds: shared.TimeOption = shared.SECONDS,
+    as_json: shared.JsonOption = False,
+) -> None:
+    """Give the verdict on armies, with the reasons and the smallest repair."""
+    setting, worst, nations = Setting(rules, collection), 0, {}
+    for file in files:
+        try:
+            army = load_army(file, setting.catalog)
+            nations[army.nation.id] = army.nation
+            verdict = judging.check(army, setting.rules, shared.clock(seconds))
+            advice: Repair | str = ""
+            if not verdict.legal and (fix or len(files) <= MOST_FILES_TO_ADVISE):
+                advice = _advice(
+                    army,
+                    verdict,
+                    setting,
+                    shared.clock(seconds) if fix else Clock(min(seconds, ADVICE_SECONDS)),
+                )
+            if fix and isinstance(advice, Repair):
+                verdict = _apply(Path(file), advice, setting)
+        except GbohError as error:
+            message = str(error) if isinstance(error, InputError) else f"{file}: {error}"
+            terminal.warn(message)
+            if as_json:
+                shared.print_json({"file": file, "error": message})
+            worst = 2
+            continue
+        worst = max(worst, 0 if verdict.legal else 1)
+        if as_json:
+            change = {**advice.to_json(), "applied": fix} if isinstance(advice, Repair) else None
+            shared.print_json({"file": file, **verdict.to_json(), "repair": change})
+        elif len(files) == 1:
+            _in_full(file, verdict, advice)
+        else:
+            _in_brief(file, verdict, advice)
+    setting.warn_of_typos(nations.values())
+    raise typer.Exit(worst)
+
+
+def _advice(army: Army, verdict: Verdict, setting: Setting, clock: Clock) -> Repair | str:
+    """The repair, or why there is none."""
+    try:
+        return repair(army, verdict, setting.owned(army.nation), clock)
+    except ImpossibleError as error:
+        return f"No repair: {error}"
+    except SearchLimitError as error:
+        return f"No repair was found. {error} --fix searches for as long as --time-limit allows."
+
+
+def _apply(path: Path, change: Repair, setting: Setting) -> Verdict:
+    from gboh.files.army_editor import ArmyEditor
+
+    ArmyEditor(path, setting.catalog, setting.rules).save(change.after)
+    return judging.check(replace(change.after, saved=None), setting.rules)
+
+
+def _verdict_line(file: str, verdict: Verdict) -> str:
+    if not verdict.legal:
+        return f"{file}: {verdict.status.upper()}, {counted(len(verdict.errors), 'error')}"
+    rout = f", routs at {verdict.rout.routs_at}" if verdict.rout else ""
+    return f"{file}: LEGAL{rout}, fingerprint {verdict.fingerprint}"
+
+
+def _finding(finding: Finding) -> str:
+    return f"{finding.message} [{finding.code}]"
+
+
+def _advice_lines(verdict: Verdict, advice: Repair | str) -> list[str]:
+    if isinstance(advice, str):
+        return [advice] if advice else []
+    if verdict.legal:
+        return ["Fixed ('gboh undo' takes it back):", *advice.steps(done=True)]
+    return ["The smallest change that makes it legal (--fix makes it):", *advice.steps()]
+
+
+def _in_full(file: str, verdict: Verdict, advice: Repair | str) -> None:
+    document = roster_document(roster(verdict), findings=False)
+    blocks: list[Block] = [Text(""), Text(_verdict_line(file, verdict), "good" if verdict.legal else "bad")]
+    blocks.append(Bullets([_finding(f) + (f" Rule: {f.code.rule}" if f.is_error else "") for f in verdict.findings]))
+    if lines := _advice_lines(verdict, advice):
+        blocks += [Heading(lines[0]), Bullets(lines[1:])]
+    document.blocks += blocks
+    terminal.show(document)
+
+
+def _in_brief(file: str, verdict: Verdict, advice: Repair | str) -> None:
+    details = [*map(_finding, verdict.findings), *_advice_lines(verdict, advice)]
+    terminal.say("\n  ".join([_verdict_line(file, verdict), *details]))

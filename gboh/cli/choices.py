@@ -1,0 +1,69 @@
+"""The state of an army that is being bought, and the choices that it has."""
+
+from collections import Counter as Tally
+
+from gboh.engine.check import Status, Verdict
+from gboh.engine.lookahead import Outlook
+from gboh.engine.steps import slots_due
+from gboh.render.document import Block, Cell, Heading, Table, Text
+from gboh.roster.document import RATINGS, leader_ratings, ratings
+from gboh.roster.model import ESTIMATED, running_rout
+from gboh.rules.buying import Basket
+from gboh.rules.counters import Basis, Category, flagged
+from gboh.words import listed
+
+
+def progress(verdict: Verdict) -> list[str]:
+    left = [
+        f"{category.label} {abs(gap := band.limit - verdict.spent[category]):,}{' over' if gap < 0 else ''}"
+        for category, band in verdict.terms.bands.items()
+    ]
+    lines = [f"Points left: {', '.join(left)}.", running_rout(verdict)]
+    if verdict.status is Status.ILLEGAL:
+        return [*lines, "No further purchases can make this army legal. 'gboh check' says what to change."]
+    return [*lines, "The army is legal."] if verdict.legal else lines
+
+
+def offered(verdict: Verdict, view: Outlook) -> list[str]:
+    """The choices in the list's order, so that their numbers stay put."""
+    return [id_ for id_ in verdict.terms.pieces if id_ in view.buy or id_ in view.dead_ends]
+
+
+def choice_blocks(verdict: Verdict, category: Category, view: Outlook) -> list[Block]:
+    terms, ids = verdict.terms, offered(verdict, view)
+    state = "finished" if view.finished else slots_due(view.buyer) if view.buyer else "in any order"
+    blocks: list[Block] = [
+        Heading(f"{category.label}, {verdict.spent[category]:,} of {terms.bands[category].limit:,} spent, {state}")
+    ]
+    if view.lacks is None:
+        blocks.append(Text("No legal finish is left from here. Undo, or remove a counter.", "bad"))
+    elif view.lacks and not view.in_order:
+        lacks = listed(f"{count} {flagged(terms.pieces[id_])}" for id_, count in Tally(view.lacks).items())
+        blocks.append(
+            Text(f"The counters are taken in any order. To be legal the army still lacks, for instance, {lacks}.")
+        )
+    elif view.finished and ids:
+        blocks.append(Text("You may stop here, or buy on within the tolerance."))
+    if not ids:
+        return blocks
+    held = verdict.army.known(category)
+    rows: list[list[Cell]] = []
+    for number, id_ in enumerate(ids, 1):
+        if category is Category.LEADERS:
+            leader = terms.pool.leaders[id_]
+            figures = [*leader_ratings(leader)[:3], leader.cost, leader.max - held.count(id_)]
+        else:
+            market = terms.markets[category]
+            figures = [
+                *ratings(terms.counters[id_]),
+                market.offers[id_].cost,
+                Basket(market, held).stock(market.offers[id_]),
+            ]
+        rows.append([number, flagged(terms.pieces[id_]), *figures, "dead end" if id_ in view.dead_ends else None])
+    headings = ["Leader", "Role", "Init", "Range"] if category is Category.LEADERS else ["Counter", *RATINGS]
+    blocks.append(Table(["#", *headings, "Cost", "Stock", ""], rows, (1,)))
+    if view.dead_ends and view.lacks is not None:
+        blocks.append(Text("A dead end is allowed, but leaves no legal way to finish.", "quiet"))
+    if any(terms.pieces[id_].basis is Basis.ESTIMATED for id_ in ids):
+        blocks.append(Text(ESTIMATED, "quiet"))
+    return blocks

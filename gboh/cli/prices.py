@@ -1,0 +1,81 @@
+"""The price command."""
+
+from typing import Annotated, Any
+
+import typer
+
+from gboh.cli import options as shared
+from gboh.errors import InputError
+from gboh.files.fields import Fields
+from gboh.files.formula import formula
+from gboh.files.rows import LEADER_RATINGS, read_counter, read_leader
+from gboh.render import terminal
+from gboh.render.document import Table, Text
+from gboh.roster.provenance import RECONSTRUCTION
+from gboh.rules.counters import TYPES, Role
+from gboh.rules.prices import Quote
+
+USAGE = (
+    "Give a counter's ratings, as in 'gboh price --type HI --tq 5 --size 10', "
+    "or a leader's, as in 'gboh price --role OC --initiative 7 --range 9'."
+)
+
+
+def _rating(name: str, about: str) -> Any:
+    return typer.Option(f"--{name}", metavar="N", help=about)
+
+
+def price(
+    type_: Annotated[
+        str | None, typer.Option("--type", metavar="TYPE", help=f"A counter's type: {' '.join(TYPES)}.")
+    ] = None,
+    tq: Annotated[int | None, _rating("tq", "Its Troop Quality.")] = None,
+    size: Annotated[int | None, _rating("size", "Its size.")] = None,
+    missile: Annotated[str | None, typer.Option(metavar="CODES", help="Its missiles, such as J or J,A.")] = None,
+    ma: Annotated[str | None, _rating("ma", "Its Movement Allowance, if not the usual for the type.")] = None,
+    doctrine: Annotated[bool, typer.Option("--doctrine", help="Its price as triarii under Doctrine.")] = False,
+    role: Annotated[str | None, typer.Option(metavar="ROLE", help=f"A leader's role: {' '.join(Role)}.")] = None,
+    initiative: Annotated[int | None, _rating("initiative", "His Initiative.")] = None,
+    range_: Annotated[int | None, _rating("range", "His command range.")] = None,
+    line: Annotated[float | None, _rating("line", "His line commands; 0.5 if limited.")] = None,
+    strategy: Annotated[int | None, _rating("strategy", "His strategy rating.")] = None,
+    charisma: Annotated[int | None, _rating("charisma", "His charisma.")] = None,
+    combat: Annotated[int | None, _rating("combat", "His personal combat rating.")] = None,
+    elite: Annotated[bool, typer.Option("--elite", help="He can have Elite Initiative.")] = False,
+    heroic: Annotated[bool, typer.Option("--heroic", help="He has Heroic Charisma.")] = False,
+    as_json: shared.JsonOption = False,
+) -> None:
+    """Show the price formula's arithmetic for any ratings."""
+    counter = _given(type=type_, tq=tq, size=size, missile=missile, ma=ma, doctrine=doctrine or None)
+    leader = _given(role=role, initiative=initiative, range=range_, strategy=strategy, charisma=charisma, combat=combat)
+    leader |= _given(
+        line=int(line) if line is not None and line.is_integer() else line,
+        elite=elite or None,
+        heroic=heroic or None,
+    )
+    if bool(counter) == bool(leader) or (counter and None in (type_, tq, size)) or (leader and role is None):
+        raise InputError(USAGE)
+    quote = _counter(counter, doctrine) if counter else _leader(leader)
+    if as_json:
+        lines = [{"what": what, "sum": sum_, "result": float(result)} for what, sum_, result in quote.lines]
+        shared.print_json({"cost": quote.prices if len(quote.prices) > 1 else quote.prices[0], "lines": lines})
+        return
+    rows = [[what, sum_, f"{result.normalize():f}"] for what, sum_, result in quote.lines]
+    how = " (no, partial and full Elite Initiative)" if len(quote.prices) > 1 else ""
+    total = Text(f"Price, rounded: {' / '.join(map(str, quote.prices))}{how}", "strong")
+    terminal.show_blocks([Table(["Step", "Sum", "Result"], rows), Text(""), total, Text(RECONSTRUCTION)])
+
+
+def _given(**values: object) -> dict[str, object]:
+    return {key: value for key, value in values.items() if value is not None}
+
+
+def _counter(ratings: dict[str, object], doctrine: bool) -> Quote:
+    counter = read_counter(Fields({"id": "counter", "max": 1, **ratings}, "The ratings"))
+    return formula().counter(counter.type, counter.tq, counter.size, counter.missile, counter.ma, doctrine)
+
+
+def _leader(ratings: dict[str, object]) -> Quote:
+    leader = read_leader(Fields({"id": "leader", **ratings}, "The ratings"))
+    known = {key: getattr(leader, key) for key in ("initiative", "line", *LEADER_RATINGS)}
+    return formula().leader(leader.role, known, leader.elite, leader.heroic)

@@ -1,0 +1,32 @@
+"""HTML from the files in templates/."""
+
+from functools import cache
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from gboh.files import places
+from gboh.render.document import Document
+
+
+@cache
+def environment() -> Environment:
+    templates = Environment(
+        loader=FileSystemLoader(places.shipped("templates")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        finalize=lambda value: "" if value is None else value,
+    )
+    templates.filters["kind"] = lambda block: type(block).__name__
+    templates.filters["thousands"] = "{:,}".format
+    return templates
+
+
+def page(template: str, **values: object) -> str:
+    return environment().get_template(template).render(values)
+
+
+def document_page(document: Document) -> str:
+    return page("document.html", document=document)

@@ -1,0 +1,68 @@
+"""PDF, printed by a browser that is already installed."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from gboh.errors import InputError
+
+BROWSER_VARIABLE = "GBOH_BROWSER"
+SECONDS = 60
+_COMMANDS = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "chrome",
+    "microsoft-edge",
+    "msedge",
+)
+_ON_WINDOWS = ("Microsoft/Edge/Application/msedge.exe", "Google/Chrome/Application/chrome.exe")
+_ON_MACOS = ("Google Chrome", "Chromium", "Microsoft Edge")
+_QUIETLY = (
+    "--headless",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-pdf-header-footer",
+)
+_INSTEAD = "Write a .html file instead, open it in any browser and print it to PDF there."
+
+
+def find_browser() -> str | None:
+    if chosen := os.environ.get(BROWSER_VARIABLE):
+        return shutil.which(chosen)
+    roots = filter(None, map(os.environ.get, ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA")))
+    places = [str(Path(root, program)) for root in roots for program in _ON_WINDOWS]
+    places += [f"/Applications/{name}.app/Contents/MacOS/{name}" for name in _ON_MACOS]
+    return next(filter(None, map(shutil.which, (*_COMMANDS, *places))), None)
+
+
+def print_to_pdf(html: str) -> bytes:
+    browser = find_browser()
+    if browser is None:
+        raise InputError(
+            f"A PDF needs Chrome, Chromium or Edge, and none was found. {_INSTEAD} "
+            f"Or set {BROWSER_VARIABLE} to the browser's program."
+        )
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        source, target = Path(folder, "page.html"), Path(folder, "page.pdf")
+        source.write_text(html, encoding="utf-8")
+        command = [
+            browser,
+            *_QUIETLY,
+            f"--user-data-dir={Path(folder, 'profile')}",
+            f"--print-to-pdf={target}",
+        ]
+        if hasattr(os, "geteuid") and os.geteuid() == 0:
+            command.append("--no-sandbox")  # Chromium does not start as root with its sandbox on.
+        try:
+            subprocess.run([*command, source.as_uri()], capture_output=True, timeout=SECONDS, check=False)
+            return target.read_bytes()
+        except (OSError, subprocess.TimeoutExpired):
+            raise InputError(f"{browser} did not print the page. {_INSTEAD}") from None

@@ -1,0 +1,93 @@
+"""Documents and messages on a terminal."""
+
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, TextIO
+
+from gboh.render.document import Block, Bullets, Document, Heading, Table, Text
+from gboh.words import printable
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+WIDEST = 110
+_STYLES = {"plain": "", "strong": "bold", "good": "bold green", "bad": "bold red", "quiet": "dim"}
+
+
+def say(text: str = "") -> None:
+    _write(text, sys.stdout)
+
+
+def warn(text: str) -> None:
+    _write(text, sys.stderr)
+
+
+def _write(text: str, stream: TextIO) -> None:
+    """Lines are broken between words for a screen, and left whole for a program."""
+    lines = printable(text).split("\n")
+    if stream.isatty():
+        lines = [_wrapped(line, "", " " * (len(line) - len(line.lstrip()) + 2)) for line in lines]
+    print(*lines, sep="\n", file=stream)
+
+
+def _width() -> int:
+    return max(40, min(WIDEST, shutil.get_terminal_size().columns - 1))
+
+
+def _wrapped(text: str, first: str = "", rest: str = "") -> str:
+    return textwrap.fill(
+        text,
+        _width(),
+        initial_indent=first,
+        subsequent_indent=rest,
+        break_on_hyphens=False,
+        break_long_words=False,
+    )
+
+
+def show(document: Document) -> None:
+    show_blocks([Text(document.title, "strong"), *document.blocks])
+
+
+def show_blocks(blocks: Iterable[Block]) -> None:
+    from rich.console import Console
+
+    console = Console(markup=False, emoji=False, highlight=False, width=_width())
+
+    def line(text: str, style: str = "", first: str = "", rest: str = "") -> None:
+        text = printable(text)
+        console.out(_wrapped(text, first, rest) if console.is_terminal else first + text, style=style or None)
+
+    for block in blocks:
+        match block:
+            case Heading(text):
+                console.out("")
+                line(text, "bold")
+            case Text(text, tone):
+                line(text, _STYLES[tone])
+            case Bullets(items):
+                for item in items:
+                    line(item, "", "- ", "  ")
+            case Table():
+                _table(console, block)
+
+
+def _table(console: "Console", table: Table) -> None:
+    from rich import box
+    from rich.table import Table as RichTable
+
+    shown = RichTable(
+        box=box.SIMPLE_HEAD,
+        show_edge=False,
+        padding=(0, 1, 0, 0) if len(table.headings) < 9 else 0,
+        pad_edge=False,
+    )
+    for n, heading in enumerate(table.headings):
+        words = n in table.words
+        shown.add_column(printable(heading), justify="left" if words else "right", no_wrap=not words, overflow="fold")
+    for row in table.texts():
+        shown.add_row(*map(printable, row))
+    console.out("")
+    console.print(shown)

@@ -1,0 +1,80 @@
+"""The roster as a document, for the terminal and the text forms."""
+
+from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text, section
+from gboh.roster.model import ESTIMATED, Roster
+from gboh.rules.counters import TROOPS, Counter, Leader
+
+RATINGS = ("Type", "HX", "MS", "SZ", "TQ", "MA")
+LEADER_RATINGS = ("Role", "Init", "Range", "Line", "Strat", "Char", "Cbt")
+
+
+def ratings(counter: Counter) -> list[Cell]:
+    return [counter.type, counter.hexes, counter.missile, counter.size, counter.tq, counter.ma]
+
+
+def leader_ratings(leader: Leader) -> list[Cell]:
+    return [
+        leader.role.value,
+        leader.initiative,
+        leader.range,
+        leader.line,
+        leader.strategy,
+        leader.charisma,
+        leader.combat,
+    ]
+
+
+def roster_document(roster: Roster, findings: bool = True) -> Document:
+    """Without `findings`, the caller shows the errors himself."""
+    blocks: list[Block] = [Text(roster.byline), Text(roster.stamp, "good" if roster.verdict.legal else "bad")]
+    if findings and roster.errors:
+        blocks.append(Bullets(roster.errors))
+    blocks += _counters(roster)
+    blocks += [*purchase_blocks(roster), *note_blocks(roster), *_totals(roster)]
+    return Document(roster.title, blocks)
+
+
+def _counters(roster: Roster) -> list[Block]:
+    blocks: list[Block] = []
+    for category in TROOPS:
+        rows = [
+            [r.name, r.number, *ratings(r.piece), r.cost, r.loss] for r in roster.counters if r.category is category
+        ]
+        if rows:
+            blocks.append(Table([category.label, "Count", *RATINGS, "Cost", "Rout"], rows))
+    if roster.leaders:
+        rows = [[r.name, r.number, *leader_ratings(r.piece)[:4], r.ability, r.cost, r.loss] for r in roster.leaders]
+        blocks.append(Table(["Leaders", "Count", *LEADER_RATINGS[:4], "Elite", "Cost", "Death"], rows))
+    if blocks:
+        blocks.append(Text("Cost, Rout Points and a leader's death are for one counter.", "quiet"))
+    return [*blocks, Text(ESTIMATED)] if roster.has_estimates else blocks
+
+
+def purchase_blocks(roster: Roster) -> list[Block]:
+    blocks: list[Block] = []
+    for bought in roster.purchases:
+        told = [f"Go-around {number}: {steps}. Spent {spent:,}." for number, steps, spent in bought.go_arounds]
+        blocks += section(f"{bought.category.label} purchases ({bought.cycle})", [*told, bought.ending])
+    return blocks
+
+
+def note_blocks(roster: Roster) -> list[Block]:
+    return [
+        *section("Notes", [*roster.notices, *roster.verdict.army.nation.notes]),
+        *section("Rules that differ from 1996", roster.rule_changes),
+        *section("Where the figures come from", roster.provenance),
+    ]
+
+
+def _totals(roster: Roster) -> list[Block]:
+    rows: list[list[Cell]] = [
+        [s.category.label, s.spent, s.band.limit, f"{s.band.low} to {s.band.high}"] for s in roster.spending
+    ]
+    rows.append(["Total", roster.verdict.total, roster.verdict.terms.limit, None])
+    return [
+        Table(["Spending", "Spent", "Limit", "Allowed"], rows),
+        Heading(roster.headline),
+        Text(roster.ratio_sum),
+        Text(roster.rout_sum),
+        Text(f"Fingerprint {roster.verdict.fingerprint}", "quiet"),
+    ]

@@ -1,0 +1,126 @@
+"""A roster in each form that a file can have."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from gboh.render.document import Cell
+from gboh.render.forms import TEXT_FORMS, document_as, html_as
+from gboh.roster.document import RATINGS, ratings, roster_document
+from gboh.roster.model import ESTIMATED, LOSS_REMINDER, CounterRow, Roster
+from gboh.roster.provenance import limit_change
+from gboh.rules.counters import Category
+from gboh.rules.fingerprints import digest
+
+ROSTER_FORMS = (".html", ".xlsx", ".pdf", *TEXT_FORMS, ".csv")
+ROOMY_ROWS = 15  # more rows than this in a column are set closer, to keep them on page one
+MOST_TRACK_BOXES = 280
+
+
+def roster_as(roster: Roster, form: str) -> bytes:
+    if form in TEXT_FORMS:
+        return document_as(roster_document(roster), form)
+    if form == ".xlsx":
+        from gboh.roster.workbook import workbook
+
+        return workbook(roster)
+    if form == ".csv":
+        from gboh.render.cells import csv_bytes
+
+        return csv_bytes(_csv_rows(roster))
+    return html_as(_html(roster), form)
+
+
+def _html(roster: Roster) -> str:
+    from gboh.render.html import page
+
+    army, routs_at = roster.verdict.army, roster.rout.routs_at if roster.rout else 0
+    columns, step = _columns(roster.counters), routs_at // MOST_TRACK_BOXES + 1
+    return page(
+        "roster.html",
+        roster=roster,
+        columns=[[(c, list(rows)) for c, rows in groupby(column, lambda row: row.category)] for column in columns],
+        dense=max(map(len, columns)) > ROOMY_ROWS,
+        track=[*range(step, routs_at, step), routs_at] if routs_at else [],
+        storage_key=digest([roster.verdict.fingerprint, army.name, army.player]),
+        limit_change=limit_change(roster.verdict.terms),
+        estimated=ESTIMATED,
+        reminder=LOSS_REMINDER,
+    )
+
+
+def _columns(rows: list[CounterRow]) -> tuple[list[CounterRow], list[CounterRow]]:
+    """Infantry beside Mounted, unless one is so long that it must run over."""
+    split = sum(row.category is Category.INFANTRY for row in rows)
+    if max(split, len(rows) - split) > ROOMY_ROWS:
+        split = (len(rows) + 1) // 2
+    return rows[:split], rows[split:]
+
+
+def _csv_rows(roster: Roster) -> Iterator[list[Cell]]:
+    """One table. The rows after the counters have only a section, a name and a value."""
+    headings: list[Cell] = [
+        "Section",
+        "Name",
+        "Id",
+        *RATINGS,
+        "Initiative",
+        "Elite",
+        "Count",
+        "Cost",
+        "Rout",
+        "Basis",
+        "Value",
+    ]
+    yield headings
+    for row in roster.counters:
+        *printed, ma = ratings(row.piece)
+        ma = str(ma).replace("/", ".")  # as in the 1996 sheet: Excel would make a date of 4/5
+        yield [
+            row.category.label,
+            row.piece.name,
+            row.piece.id,
+            *printed,
+            ma,
+            None,
+            None,
+            row.number,
+            row.cost,
+            row.loss,
+            row.piece.basis,
+            None,
+        ]
+    for one in roster.leaders:
+        blank: list[Cell] = [None] * (len(RATINGS) - 1)
+        yield [
+            "Leaders",
+            one.piece.name,
+            one.piece.id,
+            one.piece.role,
+            *blank,
+            one.piece.initiative,
+            one.ability,
+            one.number,
+            one.cost,
+            one.loss,
+            one.piece.basis,
+            None,
+        ]
+    verdict, rout = roster.verdict, roster.rout
+    facts: list[tuple[str, str, Cell]] = [
+        ("Army", "Name", roster.title),
+        ("Army", "Player", verdict.army.player),
+        ("Army", "Nation", verdict.army.nation.name),
+        ("Army", "Verdict", roster.stamp),
+        ("Army", "Fingerprint", f"fingerprint {verdict.fingerprint}"),
+        *(("Spent", category.label, spent) for category, spent in verdict.spent.items()),
+        ("Spent", "Total", verdict.total),
+        ("Rout", "Rout Points", verdict.rout_points),
+        ("Rout", "Rout Ratio", rout.ratio if rout else None),
+        ("Rout", "Rout Level", rout.level if rout else None),
+        ("Rout", "Routs at", rout.routs_at if rout else None),
+        *(("Note", "Error", text) for text in roster.errors),
+        *(("Note", "Rules", text) for text in roster.rule_changes),
+        *(("Note", "Source", text) for text in roster.provenance),
+    ]
+    for section, name, value in facts:
+        yield [section, name, *[None] * (len(headings) - 3), value]

@@ -1,0 +1,76 @@
+"""A nation's whole list as a document."""
+
+from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text, section
+from gboh.roster.document import LEADER_RATINGS, RATINGS, leader_ratings, ratings
+from gboh.roster.model import ESTIMATED
+from gboh.roster.provenance import provenance, rule_changes
+from gboh.roster.purchases import cycle_in_words
+from gboh.rules.counters import TROOPS, Basis, Category, Leader, Piece, flagged
+from gboh.rules.terms import Terms
+from gboh.words import listed
+
+
+def list_sheet(terms: Terms, ids: bool = False) -> Document:
+    """With `ids`, each row is headed by the id that army files use, where a screen has no room for both."""
+    nation, under_doctrine = terms.nation, Terms(terms.nation, terms.rules, doctrine=True)
+    kind = "Roman" if nation.roman else "Non-Roman"
+    blocks: list[Block] = [Text(f"{nation.id} · {kind} · {nation.game.label} command rules · {terms.limit:,} points")]
+
+    def label(piece: Piece) -> str:
+        return piece.id + flagged(piece).removeprefix(piece.name) if ids else flagged(piece)
+
+    for category in TROOPS:
+        troops, rows = nation.troops(category), []
+        for id_ in (counter.id for counter in troops.counters):
+            counter, other = terms.counters[id_], under_doctrine.counters[id_].cost
+            cost = counter.cost if other == counter.cost else f"{counter.cost} ({other})"
+            rows.append([label(counter), counter.group, *ratings(counter), counter.max, cost, terms.loss(id_)])
+        blocks += [_heading(terms, category), Text(f"Cycle: {cycle_in_words(troops.cycle)}.")]
+        blocks += [
+            Table(["Counter", "Group", *RATINGS, "Max", "Cost", "Rout"], rows, (0, 1)),
+            Bullets(_caps(terms, category)),
+        ]
+    leaders = terms.pool.leaders.values()
+    rows = [[label(one), *leader_ratings(one), one.max, _prices(one), terms.loss(one.id)] for one in leaders]
+    blocks += [
+        _heading(terms, Category.LEADERS),
+        Table(["Leader", *LEADER_RATINGS, "Max", "Cost", "Death"], rows),
+    ]
+    blocks.append(
+        Bullets([*(line for one in leaders for line in _limits(terms, one)), *_caps(terms, Category.LEADERS)])
+    )
+    keys = [
+        (any(piece.basis is Basis.ESTIMATED for piece in terms.pieces.values()), ESTIMATED),
+        (nation.has_doctrine, "A cost in brackets is that under Doctrine."),
+        (any(one.elite for one in leaders), "Three costs are with no, partial and full Elite Initiative."),
+    ]
+    blocks += section("Notes", [*(text for applies, text in keys if applies), *nation.notes])
+    blocks += section("Rules that differ from 1996", rule_changes(terms))
+    return Document(nation.name, blocks + section("Where the figures come from", provenance(terms, terms.pieces)))
+
+
+def _heading(terms: Terms, category: Category) -> Heading:
+    return Heading(f"{category.label}: limit {terms.bands[category].limit:,} ({terms.bands[category]})")
+
+
+def _prices(leader: Leader) -> Cell:
+    return "/".join(map(str, leader.costs)) if leader.elite else leader.cost
+
+
+def _caps(terms: Terms, category: Category) -> list[str]:
+    caps = terms.nation.section(category).caps
+    return [f"{listed(map(terms.nation.name_of, cap.counters))} share a Max of {cap.max}." for cap in caps]
+
+
+def _limits(terms: Terms, leader: Leader) -> list[str]:
+    lines, leaders = [], terms.pool.leaders.values()
+    if leader in terms.pool.commanders:
+        lines.append(f"{leader.name} commands {listed(f'{n} {role}' for role, n in leader.commands.items())}.")
+    if leader.serves:
+        lines.append(f"{leader.name} serves only {listed(map(terms.nation.name_of, leader.serves), 'or')}.")
+    selves = [other for other in leaders if other.person == leader.person]
+    if len(selves) > 1 and selves[0] is leader:
+        lines.append(f"{listed(other.name for other in selves)} are the same person.")
+    if leader.heroic:
+        lines.append(f"{leader.name} has Heroic Charisma, unless Elite Initiative is off.")
+    return lines

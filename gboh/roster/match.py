@@ -1,0 +1,150 @@
+"""The match sheet: two sides, and the rules of their battle."""
+
+from collections import Counter as Tally
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from gboh.engine.check import Verdict
+from gboh.errors import ImpossibleError
+from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text, section
+from gboh.roster.model import ESTIMATED, LOSS_REMINDER, Roster, roster
+from gboh.rules.counters import Elite, Role
+from gboh.rules.nation import Game, Nation
+from gboh.rules.rout import Rout, level_text, routs_at
+from gboh.rules.ruleset import AuxPhase, BattleRules
+from gboh.words import listed
+
+
+@dataclass(frozen=True)
+class Side:
+    name: str
+    armies: Sequence[Verdict]  # more than one in a team game
+    handicap: int = 0  # added to the Rout Ratio
+
+    @property
+    def routs(self) -> list[Rout | None]:
+        return [army.rout and Rout(army.rout.points, army.rout.ratio + self.handicap) for army in self.armies]
+
+    @property
+    def hundredths(self) -> int | None:
+        """Allies add their exact Rout Levels."""
+        return None if None in self.routs else sum(rout.hundredths for rout in self.routs if rout)
+
+    @property
+    def rosters(self) -> list[Roster]:
+        return [roster(army) for army in self.armies]
+
+
+def match_sheet(sides: tuple[Side, Side], box: Iterable[Nation], title: str = "") -> Document:
+    """`box` has the lists whose largest Max tells how many of each counter one copy of the games holds."""
+    for side in sides:
+        _no_leader_twice(side)
+    everyone = [(side, one) for side in sides for one in side.rosters]
+    battle = sides[0].armies[0].terms.rules.battle
+    blocks: list[Block] = [Text(f"{side.name}: {_level(side)}", "strong") for side in sides]
+    blocks += [
+        Text(f"{side.name}: {one.title} is {one.stamp}. {' '.join(one.errors)}", "bad")
+        for side, one in everyone
+        if one.errors
+    ]
+    rows: list[list[Cell]] = []
+    for side in sides:
+        for one, rout in zip(side.rosters, side.routs, strict=True):
+            verdict, size = one.verdict, sum(row.number for row in one.counters)
+            figures = [
+                verdict.rout_points,
+                f"{rout.ratio}%" if rout else None,
+                rout.level if rout else None,
+                verdict.fingerprint,
+            ]
+            rows.append([side.name, verdict.army.nation.name, size, verdict.total, *figures])
+    blocks.append(
+        Table(["Side", "Nation", "Counters", "Spent", "Points", "Ratio", "Level", "Fingerprint"], rows, (0, 1))
+    )
+    blocks += section("Counters in short supply", _shortages([one for _, one in everyone], box))
+    blocks += section("Setting up", _set_up(battle))
+    any_caesar = any(one.verdict.army.nation.game is Game.CAESAR for _, one in everyone)
+    for side, one in everyone:
+        blocks += [Heading(f"{side.name}: {one.title}"), Bullets(_command(one, battle, any_caesar))]
+        blocks.append(Text("Counters: " + listed(f"{row.number} × {row.name}" for row in one.counters) + "."))
+    blocks += section("Combat and winning", _combat(battle, sides))
+    blocks += section(
+        "Rules that differ from 1996", list(dict.fromkeys(c for _, one in everyone for c in one.rule_changes))
+    )
+    estimates = [ESTIMATED] if any(one.has_estimates for _, one in everyone) else []
+    sources = dict.fromkeys(line for _, one in everyone for line in one.provenance if not line.startswith("Ratings"))
+    blocks.append(Text(" ".join([*estimates, *sources]), "quiet"))
+    return Document(title or f"{sides[0].name} against {sides[1].name}", blocks)
+
+
+def _level(side: Side) -> str:
+    if side.hundredths is None:
+        return "no Rout Level, since the spending is too far from the limit."
+    handicap = f", with a handicap of {side.handicap} on the ratio" if side.handicap else ""
+    return f"ROUTS AT {routs_at(side.hundredths)} (Rout Level {level_text(side.hundredths)}{handicap})"
+
+
+def _no_leader_twice(side: Side) -> None:
+    """A leader with a Max over 1 is an office, such as tribune, and not one person."""
+    named = [{row.piece.person: row.piece.name for row in one.leaders if row.piece.max == 1} for one in side.rosters]
+    persons = Tally(person for army in named for person in army)
+    if twice := {name for army in named for person, name in army.items() if persons[person] > 1}:
+        raise ImpossibleError(
+            f"{side.name}: no leader serves twice on a side, and the allies share {listed(sorted(twice))}."
+        )
+
+
+def _shortages(rosters: Sequence[Roster], box: Iterable[Nation]) -> list[str]:
+    held: Tally[str] = Tally()
+    for nation in (*box, *(one.verdict.army.nation for one in rosters)):
+        held |= Tally({id_: piece.max for id_, piece in nation.pieces.items()})
+    needed, names = Tally[str](), {}
+    for row in (row for one in rosters for row in one.rows):
+        needed[row.piece.id] += row.number
+        names[row.piece.id] = row.name
+    return [
+        f"Warning: the armies need {count} × {names[id_]} and one box holds {held[id_]}. Bring {count - held[id_]} more."
+        for id_, count in needed.items()
+        if count > held[id_]
+    ]
+
+
+def _set_up(battle: BattleRules) -> list[str]:
+    return [
+        "Each side rolls a die. The higher roll chooses: pick the map and set up first, or make the other side do both.",
+        f"Deploy {battle.deploy_from} to {battle.deploy_to} hexes from your Retreat Edge.",
+        "Deploy as near the side edges as you like. Nothing passes them, so a flank that rests on one is safe.",
+    ]
+
+
+def _command(one: Roster, battle: BattleRules, any_caesar: bool) -> list[str]:
+    game = one.verdict.army.nation.game
+    aux = game is Game.CAESAR or battle.aux is AuxPhase.BOTH or (battle.aux is AuxPhase.BOTH_IF_CAESAR and any_caesar)
+    mccs = sum(row.number for row in one.leaders if row.piece.role is Role.MCC)
+    lines = [
+        f"{game.label} command rules. MCCs: {mccs or 'none'}. Aux Phase: {'yes' if aux else 'no'}.",
+        "A leader's death costs: " + listed(f"{row.name} ({row.piece.role}) {row.loss}" for row in one.leaders) + ".",
+    ]
+    for row in one.leaders:
+        if row.elite is Elite.PARTIAL:
+            lines.append(
+                f"{row.name} has Elite Initiative on two turns: the first, and one more that is declared as it begins. Turn: ____"
+            )
+        elif row.elite is Elite.FULL:
+            lines.append(f"{row.name} has Elite Initiative on every turn.")
+        if row.piece.heroic:
+            lines.append(f"{row.name} {'has' if row.heroic else 'does not have'} Heroic Charisma.")
+    return lines
+
+
+def _combat(battle: BattleRules, sides: tuple[Side, Side]) -> list[str]:
+    lines = [
+        "Both sides play the Push in Shock Combat."
+        if battle.push
+        else "No Push: both sides skip that step of Shock Combat.",
+        "Both sides pursue by the SPQR rules.",
+        f"A side wins when the other's losses exceed its Rout Level. {LOSS_REMINDER}",
+    ]
+    if any(len(side.armies) > 1 for side in sides):
+        lines.append("Allies add their losses and rout together. Team games are an addition to the 1996 rules.")
+    return lines

@@ -1,0 +1,168 @@
+"""Everything that a roster says, worked out once so that no two forms can disagree."""
+
+from collections import Counter as Tally
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from gboh.engine.check import Status, Verdict
+from gboh.roster.provenance import provenance, rule_changes
+from gboh.roster.purchases import Purchases, purchases
+from gboh.rules.counters import TROOPS, Basis, Category, Counter, Elite, Leader, Role, flagged
+from gboh.rules.findings import Code
+from gboh.rules.rout import Rout, next_step
+from gboh.rules.ruleset import Band
+from gboh.words import counted
+
+ESTIMATED = "* Estimated ratings: check them against your own counters."
+LOSS_REMINDER = "A counter is lost only when it is eliminated or routed off the board."
+
+
+class CounterRow(NamedTuple):
+    piece: Counter
+    category: Category
+    number: int
+    cost: int  # of one
+    loss: int  # of one
+
+    @property
+    def name(self) -> str:
+        return flagged(self.piece)
+
+
+class LeaderRow(NamedTuple):
+    piece: Leader
+    elite: Elite
+    heroic: bool
+    number: int
+    cost: int
+    loss: int
+
+    @property
+    def name(self) -> str:
+        return flagged(self.piece)
+
+    @property
+    def ability(self) -> str:
+        return ", ".join([*([self.elite.value] if self.piece.elite else []), *(["heroic"] if self.heroic else [])])
+
+
+class Spending(NamedTuple):
+    category: Category
+    spent: int
+    band: Band
+
+
+@dataclass(frozen=True)
+class Roster:
+    verdict: Verdict
+    counters: list[CounterRow]
+    leaders: list[LeaderRow]
+    spending: list[Spending]
+    purchases: list[Purchases]
+    rule_changes: list[str]
+    provenance: list[str]
+
+    @property
+    def title(self) -> str:
+        return self.verdict.army.name or self.verdict.army.nation.name
+
+    @property
+    def byline(self) -> str:
+        army = self.verdict.army
+        nation = f"{army.nation.name}{' with Doctrine' if army.doctrine else ''}"
+        player = [f"Player: {army.player}"] if army.player else []
+        return " · ".join([*player, nation, f"{army.nation.game.label} command rules"])
+
+    @property
+    def stamp(self) -> str:
+        return {
+            Status.LEGAL: "LEGAL",
+            Status.UNFINISHED: "UNFINISHED: not legal yet",
+            Status.ILLEGAL: "ILLEGAL",
+        }[self.verdict.status]
+
+    @property
+    def errors(self) -> list[str]:
+        return [finding.message for finding in self.verdict.errors]
+
+    @property
+    def notices(self) -> list[str]:
+        return [f.message for f in self.verdict.findings if not f.is_error and f.code is not Code.REORDERED]
+
+    @property
+    def rout(self) -> Rout | None:
+        return self.verdict.rout
+
+    @property
+    def headline(self) -> str:
+        return f"ROUTS AT {self.rout.routs_at}" if self.rout else "NO ROUT LEVEL"
+
+    @property
+    def rout_sum(self) -> str:
+        if self.rout is None:
+            return f"{self.verdict.rout_points} Rout Points, but the Rout Ratio table does not reach this total."
+        return (
+            f"{self.rout.points} Rout Points × {self.rout.ratio}% = Rout Level {self.rout.level}. "
+            "The army routs when its losses exceed that."
+        )
+
+    @property
+    def ratio_sum(self) -> str:
+        terms, total = self.verdict.terms, self.verdict.total
+        under, base = terms.limit - total, terms.rules.rout.ratio
+        spent = f"{total:,} of {terms.limit:,} spent"
+        if under:
+            spent += f", {abs(under):,} {'under' if under > 0 else 'over'}"
+        if self.rout is None:
+            return f"{spent}."
+        change = self.rout.ratio - base
+        return f"{spent}: ratio {base}%" + (f" {'+' if change > 0 else '-'} {abs(change)}." if change else ".")
+
+    @property
+    def has_estimates(self) -> bool:
+        return any(row.piece.basis is Basis.ESTIMATED for row in self.rows)
+
+    @property
+    def rows(self) -> list[CounterRow | LeaderRow]:
+        return [*self.counters, *self.leaders]
+
+
+def roster(verdict: Verdict) -> Roster:
+    """Counters and leaders stand in the list's order, and Overall Commanders first."""
+    army, terms = verdict.army, verdict.terms
+    counts = Tally(id_ for category in Category for id_ in army.known(category))
+    counters = [
+        CounterRow(terms.counters[c.id], category, counts[c.id], terms.counters[c.id].cost, terms.loss(c.id))
+        for category in TROOPS
+        for c in army.nation.troops(category).counters
+        if counts[c.id]
+    ]
+    leaders = []
+    for one in sorted(terms.pool.leaders.values(), key=lambda one: one.role is not Role.OC):
+        if counts[one.id]:
+            level, heroic = army.elite.get(one.id, Elite.NONE), one.heroic and terms.rules.elite
+            leaders.append(LeaderRow(one, level, heroic, counts[one.id], one.price(level), terms.loss(one.id)))
+    return Roster(
+        verdict,
+        counters,
+        leaders,
+        [Spending(category, verdict.spent[category], terms.bands[category]) for category in Category],
+        [purchases(terms, category, buyer) for category, buyer in verdict.buyers.items() if buyer.bought],
+        rule_changes(terms),
+        provenance(terms, counts),
+    )
+
+
+def running_rout(verdict: Verdict) -> str:
+    """For an army that is still being bought: where it would rout, and how far the next ratio step is."""
+    terms, rout = verdict.terms, verdict.rout
+    under, rules = terms.limit - verdict.total, terms.rules.rout
+    if rout is None:
+        so_far = Rout(verdict.rout_points, rules.ratio)
+        parts = [f"So far routs at {so_far.routs_at} ({so_far.points} Rout Points × {so_far.ratio}%)."]
+    else:
+        parts = [f"Routs at {rout.routs_at} ({rout.points} Rout Points × {rout.ratio}%)."]
+    for direction, word in ((1, "more"), (-1, "less")):
+        if step := next_step(under, rules, direction):
+            parts.append(f"Spend {counted(step[0], 'point')} {word} and the ratio is {step[1]}%.")
+    return " ".join(parts)

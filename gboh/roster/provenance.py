@@ -1,0 +1,100 @@
+"""Where a roster's figures come from, and how its rules differ from those of 1996."""
+
+from collections.abc import Collection
+
+from gboh.rules.counters import Basis
+from gboh.rules.nation import PriceSource
+from gboh.rules.ruleset import NON_ROMAN_LIMITS, ROMAN_LIMITS, RULES_1996, TOLERANCES, AuxPhase
+from gboh.rules.terms import Terms
+from gboh.words import listed
+
+RECONSTRUCTION = "Prices are a reconstruction and not Sal Vasta's: his formula and lists are lost."
+CREDIT = "Unofficial. Competition rules by Sal Vasta (1996). Great Battles of History is published by GMT Games."
+_BASES = {
+    Basis.TRANSCRIBED: "transcribed from public sources on editions later than 1996",
+    Basis.ESTIMATED: "estimated (marked *)",
+    Basis.USER: "given by the list's author",
+}
+_ROUT_NUMBERS = {
+    "ratio": "The Rout Ratio in percent",
+    "elephant": "An elephant's Rout Points",
+    "skirmisher": "A skirmisher's Rout Points",
+    "double_multiplier": "The multiplier of a double-sized counter's TQ",
+    "oc_multiplier": "The multiplier of a dead Overall Commander's Initiative",
+    "leader_multiplier": "The multiplier of another dead leader's Initiative",
+    "mcc_initiative": "A dead MCC's Initiative",
+}
+
+
+def provenance(terms: Terms, ids: Collection[str]) -> list[str]:
+    """For the counters and leaders with these ids."""
+    nation, pieces = terms.nation, [terms.pieces[id_] for id_ in ids]
+    lines = [] if nation.shipped else [f"The list '{nation.id}' is not one that comes with gboh."]
+    by_formula = [piece.name for piece in pieces if piece.by_formula]
+    if nation.prices is PriceSource.FORMULA:
+        lines.append(RECONSTRUCTION)
+        if given := [piece.name for piece in pieces if not piece.by_formula]:
+            lines.append(f"The list sets its own price for {listed(given)}.")
+    else:
+        whose = (
+            "Sal Vasta's of 1996, as the list's author gives them"
+            if nation.prices is PriceSource.DESIGNER
+            else "the list's author's own"
+        )
+        lines.append(f"Prices are {whose}.")
+        if by_formula:
+            lines.append(f"The price of {listed(by_formula)} is a reconstruction and not Sal Vasta's.")
+    bases = [text for basis, text in _BASES.items() if any(piece.basis is basis for piece in pieces)]
+    if bases:
+        lines.append(f"Ratings are {listed(bases, 'or')}.")
+    if nation.shipped:
+        lines.append("The list is rebuilt. Where no source gives an MA, it is the usual one for the type.")
+    return [*lines, CREDIT]
+
+
+def limit_change(terms: Terms) -> str:
+    """A sentence on the limits if they are not those of 1996."""
+    usual = ROMAN_LIMITS if terms.nation.roman else NON_ROMAN_LIMITS
+    limits = {category: band.limit for category, band in terms.bands.items()}
+    if limits == usual:
+        return ""
+    whose = "A house split" if terms.bands == RULES_1996.bands(terms.nation) else "Limits from the rules file"
+    return (
+        f"{whose}: {listed(f'{c.label} {limits[c]:,} (1996: {usual[c]:,})' for c in limits if limits[c] != usual[c])}."
+    )
+
+
+def rule_changes(terms: Terms) -> list[str]:
+    rules, nation, usual = terms.rules, terms.nation, RULES_1996
+    lines = [f"Rules file: {rules.name}." if rules.name else "", limit_change(terms)]
+    for category, tolerance in rules.tolerances.items():
+        if tolerance != TOLERANCES[category]:
+            lines.append(f"The {category.label} tolerance is {tolerance}, not {TOLERANCES[category]}.")
+    if rules.elite:
+        lines.append("Elite Initiative is allowed, and with it Heroic Charisma.")
+    if rules.nations:
+        lines.append(f"Nations allowed: {listed(rules.nations)}.")
+    plain = Terms(nation, doctrine=terms.doctrine).pieces
+    for id_, piece in terms.pieces.items():
+        if piece != plain[id_]:
+            now, before = ("/".join(map(str, getattr(p, "costs", [p.cost]))) for p in (piece, plain[id_]))
+            lines.append(f"{piece.name} costs {now}, where the list has {before}.")
+        if id_ in rules.rout.multipliers and id_ in terms.counters:
+            lines.append(f"{piece.name} counts {rules.rout.multipliers[id_]} × TQ in Rout Points.")
+    for key, what in _ROUT_NUMBERS.items():
+        if getattr(rules.rout, key) != getattr(usual.rout, key):
+            lines.append(f"{what} is {getattr(rules.rout, key)}, not {getattr(usual.rout, key)}.")
+    if rules.rout.steps != usual.rout.steps:
+        lines.append(f"The ratio moves {listed(f'by {s.adjust} up to {s.up_to} points' for s in rules.rout.steps)}.")
+    if rules.rout.max_bonus is not None:
+        lines.append(f"Underspending adds {rules.rout.max_bonus} to the ratio at most.")
+    battle = rules.battle
+    if battle.aux is not AuxPhase.CAESAR:
+        lines.append(
+            "Both sides have the Aux Phase" + ("." if battle.aux is AuxPhase.BOTH else " if either plays by Caesar.")
+        )
+    if battle.push:
+        lines.append("The Push is played.")
+    if (battle.deploy_from, battle.deploy_to) != (usual.battle.deploy_from, usual.battle.deploy_to):
+        lines.append(f"Armies deploy {battle.deploy_from} to {battle.deploy_to} hexes from their Retreat Edge.")
+    return [line for line in lines if line]
