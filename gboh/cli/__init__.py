@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from gboh.cli import armies, checking, nations, prices, steps, table
+from gboh.cli import armies, checking, lists, nations, prices, steps, table
 from gboh.cli.options import group
 from gboh.errors import GbohError, ImpossibleError
 from gboh.render.terminal import say, warn
@@ -33,6 +33,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
 }
 for name, command in COMMANDS.items():
     app.command(name)(command)
+app.add_typer(lists.app, name="list")
 
 
 def _print_version(asked: bool) -> None:

@@ -38,7 +38,7 @@ def read_nation(file: Fields, id_: str) -> Nation:
         roman=roman,
         prices=prices,
         limits=read_amounts(file.table("limits").only(*Category)),
-        notes=file.texts("notes"),
+        notes=tuple(filter(None, file.texts("notes"))),
     )
 
 

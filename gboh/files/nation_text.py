@@ -63,7 +63,7 @@ def _row(piece: Piece) -> Data:
         keys = "group type hexes missile size tq ma max cost cost_doctrine rout_multiplier"
     else:
         keys = "role person initiative range line strategy charisma combat heroic elite max cost commands serves"
-    row = {key: getattr(piece, key) for key in f"id name {keys} basis source aliases".split()}
+    row = {key: getattr(piece, key) for key in f"id name {keys} by_formula basis source aliases".split()}
     if isinstance(piece, Leader):
         row["cost"] = piece.costs if piece.elite else piece.cost
         row["commands"] = dict(piece.commands) if piece.role is Role.OC else None
@@ -86,6 +86,6 @@ def _short_row(piece: Piece) -> Data:
     else:
         defaults |= {"person": piece.id, "max": 1, "heroic": False, "commands": {}, "serves": []}
         defaults["elite"] = piece.elite and not piece.by_formula
-    if piece.by_formula:
+    if row.pop("by_formula"):
         del row["cost"]
     return {key: value for key, value in row.items() if key not in defaults or value != defaults[key]}

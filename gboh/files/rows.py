@@ -13,7 +13,7 @@ MOST_MAX = 10_000
 MOST_RATING = 99
 MOST_SIZE = 999
 
-_SHARED_KEYS = ("id", "name", "max", "cost", "basis", "source", "aliases")
+_SHARED_KEYS = ("id", "name", "max", "cost", "by_formula", "basis", "source", "aliases")
 COUNTER_KEYS: tuple[str, ...] = (*_SHARED_KEYS, "group", "type", "hexes", "missile", "size", "tq", "ma")
 COUNTER_KEYS += ("cost_doctrine", "doctrine", "rout_multiplier")
 LEADER_RATINGS = ("range", "strategy", "charisma", "combat")
@@ -78,7 +78,7 @@ def read_leader(row: Fields) -> Leader:
         costs=costs,
         max=row.number("max", 0, MOST_MAX, 1),
         heroic=heroic,
-        commands={Role(name): commands.number(key, 0, MOST_MAX) for name, key in roles.items()},
+        commands={Role(name): n for name, key in roles.items() if (n := commands.number(key, 0, MOST_MAX))},
         serves=row.ids("serves"),
     )
 
@@ -102,5 +102,5 @@ def _shared(row: Fields) -> dict[str, Any]:
         "basis": row.choice("basis", Basis, Basis.USER),
         "source": row.text("source", "", longest=1000),
         "aliases": row.ids("aliases"),
-        "by_formula": "cost" not in row,
+        "by_formula": "cost" not in row or row.flag("by_formula"),
     }

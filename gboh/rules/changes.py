@@ -32,7 +32,8 @@ def notices(army: Army, terms: Terms) -> list[Finding]:
             text = f"Since this army was saved, the {what.replace('_', ' ')} went from {saved.terms[what]} to {now}."
             found.append(Finding(Code.LIST_CHANGED, None, text))
     if not found and saved.list_fingerprint not in ("", list_fingerprint(terms.nation)):
-        text = "The list has changed since this army was saved, but not its counters' prices or ratings."
+        spared = ", but not the prices or ratings of the counters in it" if saved.counters else ""
+        text = f"The list has changed since this army was saved{spared}."
         found.append(Finding(Code.LIST_CHANGED, None, text))
     if saved.rules_fingerprint not in ("", now := rules_fingerprint(terms.rules)):
         text = (

@@ -1,0 +1,151 @@
+"""The commands for keeping lists."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gboh.cli import options as shared
+from gboh.cli.options import Setting, group
+from gboh.cli.outputs import say_written, write_all
+from gboh.engine.lint import Remark, lint, playable
+from gboh.errors import GbohError, InputError, SearchLimitError
+from gboh.files import places
+from gboh.files.text import check_size, refuse_to_replace
+from gboh.render import terminal
+from gboh.render.document import Block, Text, section
+from gboh.render.forms import DOCUMENT_FORMS, document_as, form_of
+from gboh.rules.nation import Game, Nation, PriceSource
+from gboh.rules.terms import Terms
+from gboh.search.clock import Clock
+from gboh.words import as_id, counted, one_line
+
+app = group("Import, export and lint nation lists.")
+IMPORT_LINT_SECONDS = 1.0
+
+
+@app.command("import")
+def import_(
+    files: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="FILE...", help="An xlsx, xls, ods, csv, tsv or txt file. A second may hold the leaders."
+        ),
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="LIST", help="The list file to write (.toml).")],
+    sheets: Annotated[
+        list[str] | None, typer.Option("--sheet", metavar="NAME", help="The sheet to read. May be repeated.")
+    ] = None,
+    army: Annotated[str | None, typer.Option(metavar="NAME", help="The army to read, if there are several.")] = None,
+    name: Annotated[str | None, typer.Option(help="The nation's name.")] = None,
+    game: Annotated[Game | None, typer.Option(case_sensitive=False, help="Whose command rules it plays by.")] = None,
+    roman: Annotated[bool | None, typer.Option("--roman/--no-roman", help="Whether it has the Roman limits.")] = None,
+    prices: Annotated[PriceSource | None, typer.Option(help="Whose prices the sheet has.")] = None,
+    force: shared.ForceOption = False,
+) -> None:
+    """Make a list file from a spreadsheet."""
+    from gboh.files.nation_text import nation_text
+    from gboh.sheets.importer import import_list
+    from gboh.sheets.report import lines
+
+    form_of(output, [".toml"])
+    given = {
+        key: value
+        for key, value in {"name": name, "game": game, "roman": roman, "prices": prices}.items()
+        if value is not None
+    }
+    nation, report = import_list(files, as_id(output.stem), sheets or (), army, given)
+    unread = lines(report.unread)
+    data = ("".join(f"# Not read: {one_line(line)}\n" for line in unread) + nation_text(nation)).encode()
+    check_size(data, str(output))
+    if not force:
+        refuse_to_replace(output, data)
+    write_all({output: data})
+
+    troops, leaders = nation.infantry.counters + nation.mounted.counters, nation.leaders.counters
+    size = f"{counted(sum(c.max for c in troops), 'counter')} in {counted(len(troops), 'kind')}"
+    blocks: list[Block] = [
+        Text(f"Wrote {output}: {size}, and {counted(sum(one.max for one in leaders), 'leader')}.", "strong")
+    ]
+    blocks += section("Not read, and so not in the list", unread)
+    blocks += section("Inferred", lines(report.inferred)) + section("Passed over", lines(report.passed_over))
+    try:
+        remarks = lint(nation, clock=Clock(IMPORT_LINT_SECONDS))
+        blocks += section("What lint still wants", [_remark(remark) for remark in remarks])
+        verdict = "The list is playable." if playable(remarks) else "The list is not playable yet."
+    except SearchLimitError:
+        verdict = f"The list is too large to lint at once. Run 'gboh list lint {output}'."
+    terminal.show_blocks([*blocks, Text(""), Text(verdict, "strong")])
+
+
+@app.command()
+def export(
+    nation: shared.NationArgument,
+    outputs: Annotated[
+        list[Path],
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="A .toml or .xlsx to edit, or a .html, .pdf, .txt, .md or .bbcode to read.",
+        ),
+    ],
+    force: shared.ForceOption = False,
+) -> None:
+    """Write a list to edit or to print."""
+    catalog = Setting().catalog
+    found = catalog.find(nation)
+    files = {path: _list_as(found, form_of(path, (".toml", *DOCUMENT_FORMS))) for path in outputs}
+    for path, data in files.items():
+        if not force and path.suffix.lower() in (".toml", ".xlsx"):
+            refuse_to_replace(path, data)
+    write_all(files)
+    say_written(files)
+    if any(path.suffix.lower() == ".toml" for path in files):
+        terminal.say(f"Use it by its path, or keep it, under a name that no nation has, in {places.own_lists()}")
+
+
+def _list_as(nation: Nation, form: str) -> bytes:
+    from gboh.files.nation_text import nation_text
+    from gboh.roster.list_sheet import list_sheet
+
+    if form == ".xlsx":
+        from gboh.sheets.exporter import list_workbook
+
+        return list_workbook(nation)
+    return nation_text(nation).encode() if form == ".toml" else document_as(list_sheet(Terms(nation)), form)
+
+
+@app.command("lint")
+def lint_(
+    names: shared.NationsArgument = None,
+    rules: shared.RulesOption = None,
+    seconds: shared.TimeOption = shared.SECONDS,
+    as_json: shared.JsonOption = False,
+) -> None:
+    """Say whether lists are playable, and what is odd in them."""
+    setting, worst = Setting(rules), 0
+    for name in names or setting.catalog.paths:
+        try:
+            remarks = lint(setting.catalog.find(name), setting.rules, shared.clock(seconds))
+        except GbohError as error:
+            message, worst = str(error) if isinstance(error, InputError) else f"{name}: {error}", 2
+            terminal.warn(message)
+            if as_json:
+                shared.print_json({"nation": name, "error": message})
+            continue
+        worst = max(worst, 0 if playable(remarks) else 1)
+        if as_json:
+            findings = [
+                {"code": r.code, "severity": r.severity, "category": r.category, "message": r.message} for r in remarks
+            ]
+            shared.print_json({"nation": name, "playable": playable(remarks), "findings": findings})
+        else:
+            terminal.say(
+                "\n  ".join([f"{name}: {'playable' if playable(remarks) else 'NOT PLAYABLE'}", *map(_remark, remarks)])
+            )
+    raise typer.Exit(worst)
+
+
+def _remark(remark: Remark) -> str:
+    return f"{remark.severity}: {remark.message} [{remark.code}]"

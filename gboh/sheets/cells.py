@@ -1,0 +1,73 @@
+"""What people and spreadsheets make of numbers, flags and MA. Each reader raises ValueError."""
+
+import contextlib
+import re
+from datetime import date, timedelta
+from fractions import Fraction
+
+from gboh.rules.counters import read_ma
+from gboh.words import one_line
+
+_MONTHS = {"mar": 3, "mär": 3, "apr": 4, "avr": 4, "abr": 4, "may": 5, "mai": 5, "mag": 5, "mei": 5, "jun": 6}
+_EXCEL_DAY_ZERO = date(1899, 12, 30)
+_YES, _NO = {"yes", "y", "x", "true", "1", "d", "double", "*", "✓"}, {"no", "n", "false", "0", "single"}
+
+
+def text(cell: object) -> str:
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    return one_line(str(cell).replace("\u200b", "").replace("\ufeff", ""))
+
+
+def is_blank(cell: object) -> bool:
+    """Empty, or a way of writing 'none'."""
+    return text(cell).casefold() in ("", "-", "–", "—", "--", "n/a", "na", "none", "null")
+
+
+def number(cell: object) -> Fraction:
+    if isinstance(cell, float):
+        return Fraction(cell).limit_denominator(1000)
+    digits = re.sub(r"(?i)^[$€£']\s*|\s*(?:[$€£]|pts?\.?|points)$", "", text(cell))
+    if grouped := re.fullmatch(r"([1-9]\d{0,2}(?:([,.' ])\d{3})(?:\2\d{3})*)([.,]\d{1,2})?", digits):
+        digits = re.sub(r"\D", "", grouped[1]) + (grouped[3] or "")
+    if not re.fullmatch(r"\+?[0-9]{0,12}[.,]?[0-9]{1,12}", digits):
+        raise ValueError(f"'{text(cell)[:40]}' is not a number.")
+    return Fraction(digits.replace(",", "."))
+
+
+def whole(cell: object) -> int:
+    value = number(cell)
+    if value.denominator != 1:
+        raise ValueError(f"'{text(cell)}' is not a whole number.")
+    return int(value)
+
+
+def flag(cell: object) -> bool:
+    if text(cell).casefold() not in _YES | _NO:
+        raise ValueError(f"'{text(cell)[:40]}' is neither yes nor no.")
+    return text(cell).casefold() in _YES
+
+
+def hexes(cell: object) -> int:
+    with contextlib.suppress(ValueError):
+        return max(1, whole(cell))
+    return 2 if flag(cell) else 1
+
+
+def ma(cell: object) -> str:
+    """Excel turns 4/5 into the 4th of May or the 5th of April, and saves that in many ways."""
+    typed = text(cell).lstrip("'")
+    with contextlib.suppress(ValueError):
+        return read_ma(re.sub(r"(?<=[.,]\d)0+$", "", typed))
+    if re.fullmatch("[34][0-9]{4}", typed):
+        cell = _EXCEL_DAY_ZERO + timedelta(int(typed))
+    if isinstance(cell, date):
+        parts = [cell.day, cell.month]
+    else:
+        parts = [int(n) for n in re.findall(r"(?<!\d)\d{1,2}(?!\d)", re.sub(r"[ T]\d+:.*", "", typed))]
+        parts = [*(month for name, month in _MONTHS.items() if name in typed.casefold()), *parts][:2]
+    if typed in ("0.8", "0,8"):  # a cell formatted as a fraction
+        parts = [4, 5]
+    if len(parts) == 2 and abs(parts[0] - parts[1]) == 1 and min(parts) > 0:
+        return f"{min(parts)}/{max(parts)}"
+    raise ValueError(f"'{typed[:40]}' is no Movement Allowance. Give a whole number, or 4/5.")

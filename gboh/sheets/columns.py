@@ -1,0 +1,78 @@
+"""Finding the columns of a table by their headings."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+_SPELLINGS = {
+    "type": "type kind unittype trooptype subcategory",
+    "printed_type": "printedtype",
+    "group": "group",
+    "class": "class subclass",
+    "category": "category",
+    "name": "counter name origin unit unitname countername leader leadername commander nationality",
+    "army": "army side faction",
+    "hexes": "hx hexes hex double doublesized",
+    "missile": "ms missile missiles missiletype",
+    "size": "sz size",
+    "tq": "tq troopquality quality",
+    "ma": "ma move movement movementallowance",
+    "max": "max maximum count qty quantity copies",
+    "each": "cost price points pts each costeach priceeach",
+    "rout_multiplier": "routmultiplier",
+    "role": "role rank",
+    "initiative": "initiative init",
+    "range": "range rng commandrange",
+    "line": "line linecommand linecommands",
+    "strategy": "strategy strat",
+    "charisma": "charisma char",
+    "combat": "combat personalcombat cbt",
+    "id": "gbohid",
+    **{key: key for key in ("elite", "heroic", "commands", "serves", "person", "basis", "source", "aliases")},
+    "exported": "asexported",
+    "setting": "setting",
+    "value": "value",
+}
+_HEADINGS = {spelling: key for key, spellings in _SPELLINGS.items() for spelling in spellings.split()}
+
+# The $ columns in their order. For a counter the second is under Doctrine; for a leader, Elite Initiative.
+PRICES = ("$1", "$2", "$3")
+_PRICE_WORDS = {"ne": "$1", "pe": "$2", "full": "$3", "fe": "$3", "e": "$3", "ei": "$3", "elite": "$3"}
+
+
+class Header(NamedTuple):
+    columns: dict[str, int]
+    unused: list[str]
+    titled: frozenset[int]
+
+
+def read_header(row: Sequence[object]) -> Header | None:
+    """The header of a table of counters, of leaders or of settings, if this row is one."""
+    columns: dict[str, int] = {}
+    titles = {n: cell.strip() for n, cell in enumerate(row) if isinstance(cell, str) and cell.strip()}
+    keys = {n: _key(title) for n, title in titles.items()}
+    if not ({"tq", "initiative", "setting"} & set(keys.values())):
+        return None
+    for n, key in sorted(keys.items(), key=lambda item: item[1] == "$"):
+        if key == "$":
+            key = next((price for price in PRICES if price not in columns), None)
+        if key:
+            columns.setdefault(key, n)
+    has = columns.keys()
+    counters = "tq" in has and bool(has & {"size", "type", "name"})
+    if counters or has >= {"initiative", "name"} or has >= {"setting", "value"}:
+        return Header(columns, [title for n, title in titles.items() if n not in columns.values()], frozenset(titles))
+    return None
+
+
+def _key(title: str) -> str | None:
+    text = title[:60].casefold()
+    word = re.sub(r"[\W_]", "", text)
+    if "doctrine" in word:
+        return "$1" if re.search(r"without|w/o|\bno\b", text) else "$2"
+    if "$" in text:
+        word = re.sub(r"^(cost|price)|\d+$", "", word)
+        return _PRICE_WORDS.get(word) if word else "$"
+    if word in ("ne", "pe", "fe", "full"):
+        return _PRICE_WORDS[word]
+    return _HEADINGS.get(word) or _HEADINGS.get(re.sub(r"\(.*\)|[\W_]", "", text))

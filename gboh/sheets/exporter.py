@@ -1,0 +1,106 @@
+"""A list as a workbook in the 1996 layout, which the importer reads back without loss."""
+
+from collections.abc import Iterator, Sequence
+
+from gboh.files.nation_text import Data, short_data
+from gboh.render.cells import Book, Sheet
+from gboh.render.document import Cell
+from gboh.roster.document import ratings
+from gboh.roster.provenance import provenance
+from gboh.rules.counters import TROOPS, Category, Counter, Leader, Piece
+from gboh.rules.nation import Nation
+from gboh.rules.terms import Terms
+from gboh.sheets.entries import FORMULA
+from gboh.sheets.settings import ANY_ORDER
+
+ABOUT = ("gboh id", "Basis", "Source", "Aliases", "As exported")
+COUNTER_HEADINGS = ("Type", "Counter", "HX", "MS", "SZ", "TQ", "MA", "Max", "$", "$ Doctrine")
+LEADER_HEADINGS = ("Type", "Leader", "Initiative", "Range", "Line", "Strategy", "Charisma", "Combat", "Max")
+HELP = "$ is the price of Max counters. Leave it as it is, and gboh works out the price again when you import."
+
+
+def list_workbook(nation: Nation) -> bytes:
+    book, data = Book(), short_data(nation)
+    sheet = Sheet(book, "Armies List")
+    sheet.line(nation.name, "title")
+    sheet.line(" ".join(provenance(Terms(nation), nation.pieces)[:-1][:2]))
+    sheet.line(HELP)
+    words: Sequence[int] = (0, 1, 12, 13, 14, 15, 16)
+    sheet.add([*COUNTER_HEADINGS, "Printed type", "Rout multiplier", *ABOUT], "heading", words)
+    frozen = sheet.row
+    for category in TROOPS:
+        sheet.line(category.label, "bold")
+        for counter, typed in zip(nation.troops(category).counters, data[category]["counters"], strict=True):
+            sheet.add(_counter(counter, typed), words=words)
+    sheet.finish(frozen, landscape=True)
+
+    sheet, words = Sheet(book, "Leader List"), (0, 1, *range(12, 22))
+    more = ("$ NE", "$ PE", "$ full", "Elite", "Heroic", "Commands", "Serves", "Person")
+    sheet.add([*LEADER_HEADINGS, *more, *ABOUT], "heading", words)
+    for leader in nation.leaders.counters:
+        sheet.add(_leader(leader), words=words)
+    sheet.finish(1, landscape=True)
+
+    sheet = Sheet(book, "Cycles and notes")
+    sheet.add(["Setting", "Category", "Value", "Group (instead of)", "Max"], "heading", range(4))
+    for row in _settings(nation):
+        sheet.add([*row, None, None][:5], "row wrap", range(4))
+    sheet.finish(1)
+    return book.close()
+
+
+def _counter(counter: Counter, typed: Data) -> list[Cell]:
+    costs = [(counter.cost, counter.by_formula)]
+    if counter.cost_doctrine:
+        costs.append((counter.cost_doctrine, "doctrine" in typed))
+    totals = [*(cost * counter.max for cost, _ in costs), None][:2]
+    printed = [
+        counter.group,
+        counter.name,
+        *ratings(counter)[1:-1],
+        int(counter.ma) if counter.ma.isdigit() else counter.ma,
+    ]
+    return [*printed, counter.max, *totals, counter.type, counter.rout_multiplier, *_about(counter, costs)]
+
+
+def _leader(one: Leader) -> list[Cell]:
+    printed = [one.initiative, one.range, one.line, one.strategy, one.charisma, one.combat, one.max]
+    totals = [*(cost * one.max for cost in one.costs), None, None][:3]
+    limits = [", ".join(f"{role}:{count}" for role, count in one.commands.items()), " ".join(one.serves)]
+    flags = ["yes" if flag else None for flag in (one.elite, one.heroic)]
+    about = _about(one, [(cost, one.by_formula) for cost in one.costs])
+    return [
+        one.role.value,
+        one.name,
+        *printed,
+        *totals,
+        *flags,
+        *limits,
+        "" if one.person == one.id else one.person,
+        *about,
+    ]
+
+
+def _about(piece: Piece, costs: Sequence[tuple[int, bool]]) -> list[Cell]:
+    """The last cell says what each $ stood for, so that one left alone is not taken for a new price."""
+    exported = " ".join(f"{cost * piece.max}={FORMULA if by_formula else cost}" for cost, by_formula in costs)
+    return [piece.id, piece.basis.value, piece.source, " ".join(piece.aliases), exported]
+
+
+def _settings(nation: Nation) -> Iterator[list[Cell]]:
+    yield ["Name", None, nation.name]
+    yield ["Game", None, nation.game.value]
+    yield ["Roman", None, "yes" if nation.roman else "no"]
+    yield ["Prices", None, nation.prices.value]
+    for category, limit in nation.limits.items():
+        yield ["Limit", category.label, limit]
+    for category in TROOPS:
+        cycle = nation.troops(category).cycle
+        yield ["Cycle", category.label, str(cycle) or ANY_ORDER]
+        for swap in cycle.substitutions:
+            yield ["Substitution", category.label, *swap]
+    for category in Category:
+        for cap in nation.section(category).caps:
+            yield ["Cap", category.label, " ".join(cap.counters), None, cap.max]
+    for text in nation.notes:
+        yield ["Note", None, text]

@@ -1,0 +1,193 @@
+"""From the rows of one army to a nation's list."""
+
+from collections import Counter as Tally
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+from gboh.errors import InputError
+from gboh.files.fields import Fields
+from gboh.files.nation_file import read_nation
+from gboh.files.nation_text import Data
+from gboh.files.rows import read_counter, read_leader
+from gboh.rules.counters import TROOPS, TYPES, Category, Role
+from gboh.rules.nation import Nation
+from gboh.sheets.cells import text
+from gboh.sheets.choose import choose
+from gboh.sheets.entries import Entry, counter_entry, leader_entry
+from gboh.sheets.grids import read_grids
+from gboh.sheets.report import Report, note
+from gboh.sheets.scan import Row
+from gboh.sheets.settings import missing_groups, proposed_cycle, with_setting
+from gboh.words import as_id, listed, slug
+
+LONGEST_NAME = 100
+
+
+def import_list(
+    paths: Sequence[Path], id_: str, sheets: Sequence[str] = (), army: str | None = None, given: Data | None = None
+) -> tuple[Nation, Report]:
+    """`given` has keys of a list file that the user has set, which count for more than the sheet's."""
+    report = Report()
+    rows = choose([grid for path in paths for grid in read_grids(path)], sheets, army, report)
+    _note_passed_over(rows, report)
+    entries = _entries(rows, report)
+    if not any(entries.values()):
+        first = next(iter(report.unread.items()), None)
+        cause = f" {first[1][0].sheet}, row {first[1][0].row}: {first[0]}" if first else ""
+        raise InputError(f"{paths[0]}: not one counter or leader could be read.{cause}")
+    _give_ids([entry for category in Category for entry in entries[category]], report)
+    _give_roles(entries[Category.LEADERS], any(row.has_column("commands") for row in rows), report)
+    data: Data = {category: {"counters": entries[category]} for category in Category}
+    data = _with_settings(data, [row for row in rows if row.kind == "setting"], report) | (given or {})
+    first_row = next(row for row in rows if row.kind in ("counter", "leader"))
+    _fill_in(data, (first_row.army or first_row.grid.label)[:LONGEST_NAME], report)
+    return read_nation(Fields(data, str(paths[0])), id_), report
+
+
+def _note_passed_over(rows: Sequence[Row], report: Report) -> None:
+    for row in rows:
+        if row.kind == "summary":
+            note(report.passed_over, "totals or a pivot table.", row.place)
+        elif row.kind == "title" or (row.kind == "stray" and row.header is None):
+            note(report.passed_over, "text above a table.", row.place)
+        elif row.kind == "stray":
+            note(report.unread, f"not a counter or a leader: {', '.join(row.words)[:60]}", row.place)
+        elif row.header and row.kind != "setting":
+            if row.header.unused:
+                note(report.passed_over, f"{row.grid.place}: the columns {listed(row.header.unused)}.")
+            if any(n not in row.header.titled and text(cell) for n, cell in enumerate(row.raw)):
+                note(report.passed_over, "values in columns that have no heading.", row.place)
+
+
+def _entries(rows: Sequence[Row], report: Report) -> dict[Category, list[Entry]]:
+    """Rows that differ only in their count are one kind. One that recurs on another sheet counts once."""
+    kinds: dict[tuple[Category, str], tuple[Entry, Tally[str]]] = {}
+    for row in rows:
+        if row.kind not in ("counter", "leader"):
+            continue
+        inferred: list[str] = []
+        try:
+            entry = (counter_entry if row.kind == "counter" else leader_entry)(row, inferred.append)
+            category = Category.LEADERS if row.kind == "leader" else row.category or TYPES[entry["type"]].category
+            key = category, repr({**entry, "max": 0}).casefold()
+            if key not in kinds or row.has("max"):
+                reader = read_counter if row.kind == "counter" else read_leader
+                _valid(
+                    partial(
+                        reader, Fields({"id": "x", **({"role": "OC"} if row.kind == "leader" else {}), **entry}, "")
+                    )
+                )
+        except ValueError as error:
+            note(report.unread, str(error), row.place)
+            continue
+        kinds.setdefault(key, (entry, Tally()))[1][row.grid.place] += entry["max"]
+        for remark in inferred:
+            note(report.inferred, remark, row.place)
+    entries: dict[Category, list[Entry]] = {category: [] for category in Category}
+    for (category, _), (entry, counts) in kinds.items():
+        entries[category].append({**entry, "max": max(counts.values())})
+        if len(counts) > 1:
+            note(report.inferred, "A counter that is on several sheets gets its largest count, not the sum.")
+    return entries
+
+
+def _valid(read: Callable[[], object]) -> None:
+    """Let the reader of list files judge, and keep its words."""
+    try:
+        read()
+    except InputError as error:
+        raise ValueError(str(error)) from None
+
+
+def _give_ids(entries: Sequence[Entry], report: Report) -> None:
+    """An id is the name, with as many ratings as it takes to tell namesakes apart."""
+    unnamed = [entry for entry in entries if "id" not in entry]
+    wanted = {id(entry): slug(entry["name"])[:LONGEST_NAME] or "counter" for entry in unnamed}
+    for key, prefix in (("type", ""), ("role", ""), ("tq", "tq"), ("size", "size"), ("missile", "")):
+        values: dict[str, set[object]] = {}
+        for entry in unnamed:
+            values.setdefault(wanted[id(entry)], set()).add(entry.get(key))
+        for entry in unnamed:
+            if len(values[wanted[id(entry)]]) > 1 and entry.get(key):
+                wanted[id(entry)] += "-" + slug(f"{prefix}{entry[key]}")
+    taken: Tally[str] = Tally()
+    for entry in sorted(entries, key=lambda entry: "id" not in entry):
+        base = id_ = wanted.get(id(entry)) or as_id(entry["id"])
+        while taken[id_]:
+            taken[base] += 1
+            id_ = f"{base}-{taken[base]}"
+        if "id" in entry and id_ != base:
+            note(report.inferred, f"The id {base} is there twice, so {entry['name']} gets {id_}.")
+            entry["aliases"] = []
+        entry["id"] = id_
+        taken.update([id_, *entry["aliases"]])
+
+
+def _give_roles(leaders: Sequence[Entry], commands_given: bool, report: Report) -> None:
+    unranked = [leader for leader in leaders if "role" not in leader]
+    for leader in unranked:
+        leader["role"] = Role.OC.value if "commands" in leader else Role.SC.value
+    if unranked and all(leader["role"] != Role.OC for leader in leaders):
+        max(unranked, key=lambda leader: leader["initiative"])["role"] = Role.OC.value
+    commanders = [leader for leader in leaders if leader["role"] == Role.OC]
+    if unranked:
+        names = listed(leader["name"] for leader in commanders)
+        note(report.inferred, f"Leaders have no role, so {names} is taken as OC and the others as SC.")
+    staff = Tally(leader["role"] for leader in leaders if leader["role"] != Role.OC for _ in range(leader["max"]))
+    for leader in commanders if not commands_given else ():
+        leader["commands"] = dict(staff)
+        note(report.inferred, f"{leader['name']} is taken to command all the other leaders: check 'commands'.")
+    known = {leader["id"] for leader in commanders}
+    for leader in leaders:
+        named = [id_ if id_ in known else as_id(id_.strip(",;")) for id_ in leader["serves"]]
+        leader["serves"] = [id_ for id_ in named if id_ in known]
+        for id_ in set(named) - known:
+            note(report.unread, f"{leader['name']} serves '{id_}', who is no Overall Commander here.")
+
+
+def _with_settings(data: Data, rows: Sequence[Row], report: Report) -> Data:
+    """Each setting is tried on the list, so that a bad one is named by its row and spoils nothing else."""
+    for row in sorted(rows, key=lambda row: row.text("setting").casefold() != "cycle"):
+        try:
+            trial = with_setting(data, row)
+            if row.text("setting").casefold() != "note":
+                _valid(partial(read_nation, Fields({"name": "x", **_reachable(trial, Report())}, ""), "x"))
+            data = trial
+        except ValueError as error:
+            note(report.unread, str(error), row.place)
+    return _reachable(data, report)
+
+
+def _reachable(data: Data, report: Report) -> Data:
+    """The list with a cycle that reaches every group."""
+    data = {**data, **{category: dict(data[category]) for category in TROOPS}}
+    for category in TROOPS:
+        table = data[category]
+        if "cycle" not in table:
+            table["cycle"] = proposed_cycle(table["counters"])
+            if table["cycle"]:
+                note(report.inferred, f"The {category.label} cycle is proposed from the counts: {table['cycle']}.")
+        for group in missing_groups(data, category):
+            table["cycle"] += f", {group}:1"
+            note(report.inferred, f"The {category.label} cycle lacks {group}, so it gets one slot at the end.")
+    return data
+
+
+def _fill_in(data: Data, title: str, report: Report) -> None:
+    entries: Sequence[Mapping[str, object]] = [e for category in Category for e in data[category]["counters"]]
+    if "name" not in data:
+        data["name"] = title
+        note(report.inferred, f"The list is named {title}. --name sets another name.")
+    if "roman" not in data:
+        data["roman"] = any(entry.get("type") == "RC" for entry in entries) and any(
+            entry.get("type") == "LG" for entry in entries
+        )
+        kind = "Roman, since it has LG and RC (else --no-roman)" if data["roman"] else "non-Roman (else --roman)"
+        note(report.inferred, f"The army is taken as {kind}.")
+    if "game" not in data:
+        note(
+            report.inferred, f"It plays by the {'SPQR' if data['roman'] else 'Alexander'} command rules (else --game)."
+        )
+    if "prices" not in data and any("cost" in entry for entry in entries):
+        note(report.inferred, "Rosters will call the prices your own. If they are Sal Vasta's, add --prices 1996.")

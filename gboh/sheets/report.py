@@ -1,0 +1,40 @@
+"""What an import inferred, passed over or could not read. Nothing happens in silence."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import NamedTuple
+
+
+class Place(NamedTuple):
+    sheet: str
+    row: int
+
+
+Remarks = dict[str, list[Place]]
+
+
+@dataclass
+class Report:
+    inferred: Remarks = field(default_factory=dict)
+    passed_over: Remarks = field(default_factory=dict)
+    unread: Remarks = field(default_factory=dict)
+
+
+def note(remarks: Remarks, text: str, *places: Place) -> None:
+    remarks.setdefault(text, []).extend(places)
+
+
+def lines(remarks: Remarks) -> list[str]:
+    """Each remark once, with all the rows that it concerns."""
+    return [f"{_where(places)}: {text}" if places else text for text, places in remarks.items()]
+
+
+def _where(places: Iterable[Place]) -> str:
+    parts = []
+    for sheet, same in groupby(sorted(set(places)), lambda place: place.sheet):
+        rows = [place.row for place in same]
+        runs = [[row for _, row in run] for _, run in groupby(enumerate(rows), lambda pair: pair[1] - pair[0])]
+        spans = ", ".join(str(run[0]) if len(run) == 1 else f"{run[0]}-{run[-1]}" for run in runs)
+        parts.append(f"{sheet}, row{'s' if len(rows) > 1 else ''} {spans}")
+    return "; ".join(parts)

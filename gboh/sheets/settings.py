@@ -1,0 +1,65 @@
+"""The rows that are about a list as a whole: its name, limits, cycles, caps and notes."""
+
+from collections import Counter as Tally
+from collections.abc import Sequence
+from math import gcd
+from typing import Any
+
+from gboh.files.nation_text import Data
+from gboh.rules.counters import Category
+from gboh.rules.cycle import MOST_SLOTS, Cycle, read_runs
+from gboh.sheets import cells
+from gboh.sheets.scan import Row, category_named
+
+ANY_ORDER = "any order"
+USUAL_SLOTS = 8
+
+
+def with_setting(data: Data, row: Row) -> Data:
+    """The list with this row's setting. Raises ValueError."""
+    key, value = row.text("setting").casefold(), row.text("value")
+    if key in ("name", "game", "prices"):
+        return {**data, key: value}
+    if key == "roman":
+        return {**data, key: cells.flag(value)}
+    if key == "note":
+        return {**data, "notes": [*data.get("notes", []), value]}
+    if key not in ("limit", "cycle", "substitution", "cap"):
+        raise ValueError(f"there is no setting '{key}'.")
+    category = category_named(row.text("category"))
+    if category is None:
+        raise ValueError(f"a {key} needs its Category: Infantry, Mounted or Leaders.")
+    if key == "limit":
+        return {**data, "limits": {**data.get("limits", {}), category: cells.whole(value)}}
+    table: dict[str, Any] = dict(data[category])
+    if key == "cycle":
+        table["cycle"] = "" if value.casefold() == ANY_ORDER else str(Cycle(read_runs(value)))
+    elif key == "cap":
+        known = {entry["id"] for entry in table["counters"]}
+        ids = [word if word in known else word.strip(",;") for word in value.split()]
+        table["caps"] = [*table.get("caps", []), {"counters": ids, "max": cells.whole(row.text("max"))}]
+    else:
+        swap = {"buy": value, "instead_of": row.text("group"), "up_to": cells.whole(row.text("max") or 1)}
+        table["substitutions"] = [*table.get("substitutions", []), swap]
+    return {**data, category: table}
+
+
+def proposed_cycle(entries: Sequence[Data]) -> str:
+    """The groups in the proportion of their counters, in about eight slots, as the designer derived his."""
+    counts: Tally[str] = Tally()
+    spelled: dict[str, str] = {}
+    for entry in entries:
+        counts[spelled.setdefault(entry["group"].casefold(), entry["group"])] += entry["max"]
+    if not 0 < len(counts) <= MOST_SLOTS - USUAL_SLOTS or any(mark in group for group in counts for mark in ",;:"):
+        return ""
+    each = max(1, min(counts.values()), counts.total() / USUAL_SLOTS)
+    slots = {group: max(1, int(count / each + 0.5)) for group, count in counts.items()}
+    return str(Cycle(tuple((group, count // gcd(*slots.values())) for group, count in slots.items())))
+
+
+def missing_groups(data: Data, category: Category) -> list[str]:
+    """The groups that the cycle and its substitutions would never reach."""
+    table = data[category]
+    reached = [*(group for group, _ in read_runs(table["cycle"])), *(s["buy"] for s in table.get("substitutions", []))]
+    groups = {entry["group"].casefold(): entry["group"] for entry in table["counters"]}
+    return [group for key, group in groups.items() if table["cycle"] and key not in map(str.casefold, reached)]
