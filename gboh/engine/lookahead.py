@@ -8,13 +8,15 @@ from gboh.engine.check import staff_of
 from gboh.engine.wishes import Wishes
 from gboh.rules.army import Army
 from gboh.rules.buying import Basket, Buyer, replay
-from gboh.rules.counters import Category
+from gboh.rules.counters import Category, Counter, flagged
 from gboh.rules.terms import Terms
 from gboh.search.brief import Brief, Worth
 from gboh.search.clock import Clock
 from gboh.search.leaders import staffs
 from gboh.search.troops import TroopSearch, find_order
+from gboh.words import listed
 
+MOST_NAMED = 4
 # Finds a legal category that has at least this worth.
 Search = Callable[[Worth, int], Tally[str] | None]
 
@@ -27,6 +29,13 @@ class Outlook:
     in_order: bool  # False if the counters were taken as a set, to be bought in whatever order works
     lacks: tuple[str, ...] | None  # one set of further counters that makes it legal; None if none does
     buyer: Buyer | None = None  # if in order, and not Leaders
+
+    def lacks_in_words(self, terms: Terms) -> str:
+        """By name if that is short, and else by group."""
+        pieces = [terms.pieces[id_] for id_ in self.lacks or ()]
+        by_name = len(set(self.lacks or ())) <= MOST_NAMED
+        names = Tally(p.group if isinstance(p, Counter) and not by_name else flagged(p) for p in pieces)
+        return listed(f"{count} {name}" for name, count in names.items())
 
     def to_json(self) -> dict[str, object]:
         keys = ("buy", "dead_ends", "finished", "in_order", "lacks")
@@ -62,7 +71,7 @@ def outlook(
             best = max(options, key=lambda option: option[:2], default=None)
             return best.staff.counts if best and best.worth >= least else None
 
-        return _as_a_set(have, choices, best_staff, finished, in_order=True)
+        return _as_a_set(have, choices, best_staff, finished, {}, in_order=True)
 
     market = terms.markets[category]
     buyer = None if any_order else replay(market, ids)
@@ -77,7 +86,9 @@ def outlook(
         return Tally(found.order) if found else None
 
     finished = basket.finished and find_order(market, ids, clock) is not None
-    return _as_a_set(have, choices, some_army, finished, in_order=False)
+    capped = {id_ for cap in market.caps for id_ in cap.counters}
+    alike = {id_: (offer.group, offer.cost) for id_, offer in market.offers.items() if id_ not in capped}
+    return _as_a_set(have, choices, some_army, finished, alike, in_order=False)
 
 
 def _in_order(buyer: Buyer, choices: list[str], brief: Brief, clock: Clock) -> Outlook:
@@ -101,8 +112,13 @@ def _in_order(buyer: Buyer, choices: list[str], brief: Brief, clock: Clock) -> O
     return Outlook(tuple(finishes), dead_ends, buyer.finished, True, lacks, buyer)
 
 
-def _as_a_set(have: Tally[str], choices: list[str], search: Search, finished: bool, in_order: bool) -> Outlook:
-    """Ask for a legal army with as many of the doubtful choices as may be, until none has any."""
+def _as_a_set(
+    have: Tally[str], choices: list[str], search: Search, finished: bool, alike: Mapping[str, object], in_order: bool
+) -> Outlook:
+    """Ask for a legal army with as many of the doubtful choices as may be, until none has any.
+
+    Counters that are `alike` to the buying rules stand or fall together.
+    """
     doubtful = set(choices)
     lacks: tuple[str, ...] | None = () if finished else None
 
@@ -114,7 +130,8 @@ def _as_a_set(have: Tally[str], choices: list[str], search: Search, finished: bo
         if army is None:
             break
         more = tuple((army - have).elements())
-        doubtful -= set(more)
+        proven = {alike.get(id_, id_) for id_ in more}
+        doubtful -= {id_ for id_ in doubtful if alike.get(id_, id_) in proven}
         lacks = more if lacks is None or len(more) < len(lacks) else lacks
     buy = tuple(id_ for id_ in choices if id_ not in doubtful)
     return Outlook(buy, tuple(id_ for id_ in choices if id_ in doubtful), finished, in_order, lacks)

@@ -26,6 +26,10 @@ class Objective(StrEnum):
     SHOCK = "shock"
     MISSILES = "missiles"
 
+    @property
+    def label(self) -> str:
+        return "TQ" if self is Objective.TQ else self.value.replace("-", " ").title()
+
     def worth(self, counter: Counter, terms: Terms) -> int:
         """What one counter adds."""
         if self is Objective.TQ:

@@ -59,8 +59,16 @@ def counted_names(words: Sequence[str]) -> list[tuple[int, str]]:
 
 
 def buy(army: Army, terms: Terms, id_: str, owned: Mapping[str, int], any_order: bool = False) -> Army:
-    """The army with one more counter. Once its order is not one of purchase, any counter with room will do."""
-    category, name = army.nation.categories[id_], army.nation.name_of(id_)
+    """The army with one more counter."""
+    category = army.nation.categories[id_]
+    if why := refusal(army, terms, id_, owned, any_order):
+        raise ImpossibleError(f"{category.label}: you cannot buy {army.nation.name_of(id_)}: {why}")
+    return army.with_ids(category, (*army.ids(category), id_))
+
+
+def refusal(army: Army, terms: Terms, id_: str, owned: Mapping[str, int], any_order: bool) -> str:
+    """Why it cannot be bought next, if it cannot. Once the order is not one of purchase, any with room will do."""
+    category = army.nation.categories[id_]
     ids = army.known(category)
     if category is Category.LEADERS:
         why = _why_not_leader(army, terms, id_)
@@ -68,11 +76,9 @@ def buy(army: Army, terms: Terms, id_: str, owned: Mapping[str, int], any_order:
         market = terms.markets[category]
         buyer = None if any_order else replay(market, ids)
         why = _why_not_counter(buyer or Basket(market, ids), market.offers[id_], terms)
-    if not why and ids.count(id_) >= owned.get(id_, MOST_COUNTERS):
-        why = f"your collection has {owned[id_]}."
-    if why:
-        raise ImpossibleError(f"{category.label}: you cannot buy {name}: {why}")
-    return army.with_ids(category, (*army.ids(category), id_))
+    if not why and id_ in owned and ids.count(id_) >= owned[id_]:
+        return f"your collection has {owned[id_]}."
+    return why
 
 
 def with_elite(army: Army, terms: Terms, id_: str, level: Elite) -> Army:

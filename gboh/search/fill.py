@@ -6,10 +6,11 @@ end plus what is bought after the skip, which at best is each group's cheapest c
 has a margin, which a dear late purchase or a cheap leftover eats into, and which must stay above 0.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from gboh.search.clock import Clock
-from gboh.search.plans import Plan
+from gboh.search.plans import Plan, PlannedSkip
 from gboh.search.shelf import NOTHING_LEFT, Kind
 from gboh.search.tables import ENTRY_BYTES, Rest, Tables
 
@@ -23,35 +24,32 @@ class _Skips(NamedTuple):
 
 
 class Fill:
-    def __init__(self, tables: Tables, plan: Plan, last: Kind | None, spare: int, stops: bool, clock: Clock):
-        """`last` crosses the limit, `spare` points are left before it, and `stops` asks for a finish."""
+    def __init__(
+        self, tables: Tables, plan: Plan, skips: Sequence[PlannedSkip], last: Kind | None, spare: int, clock: Clock
+    ) -> None:
+        """`last` crosses the limit, and `spare` points are left without it."""
         self._tables, self._plan, self._last, self._clock = tables, plan, last, clock
         self._failed: dict[object, int] = {}
         self._late: list[list[tuple[int, int]]] = [[] for _ in plan.counts]  # (skip, counters after it)
-        self._settled: list[int] = []  # the last group that can change each margin
-        self.hopeful = True
-        margins = []
-        for group, shelf in enumerate(tables.shelves):
-            count, then = plan.counts[group], plan.skipped_at[group]
-            if then is None and stops and last is None and not shelf.used_up(count):
-                then = plan.counts  # Stopping is skipping every group.
-            late = {n: plan.counts[n] - had for n, had in enumerate(then or ()) if plan.counts[n] > had}
+        self._settled = [0] * len(plan.counts)  # the last group that can change each margin
+        self._cheapest_left = [0] * len(plan.counts)  # A group that is never skipped may leave anything over.
+        margins = [SAFE] * len(plan.counts)
+        use_up = [0] * len(plan.counts)
+        for group, cheapest_left, late, most_spare in skips:
+            in_hand = spare + cheapest_left - 1 - most_spare  # at least, when the group is skipped
+            use_up[group] = sum(kind.cost <= in_hand for kind in tables.shelves[group].kinds)
             for other, how_many in late.items():
                 self._late[other].append((group, how_many))
-            self._settled.append(max([group, *late]))
-            margins.append(SAFE if then is None else shelf.cheapest_left(count) - spare)
-            if margins[-1] <= sum(tables.shelves[n].cheapest[how_many] for n, how_many in late.items()):
-                self.hopeful = False
-        self._margins = tuple(margins)
+            self._settled[group] = max([group, *late])
+            self._cheapest_left[group], margins[group] = cheapest_left, cheapest_left - spare
+        self._whole = tables.whole(plan.shape, use_up)
+        self._start = _Skips(tuple(margins), self._cheapest_left[0])
 
     def find(self, cost: int, worth: int) -> dict[str, int] | None:
         """Counts with exactly this cost and at least this worth, both above the tables' floor."""
-        return self._choose(self._tables.whole(self._plan.shape), cost, worth, self._begin(0, self._margins))
-
-    def _begin(self, group: int, margins: tuple[int, ...]) -> _Skips:
-        """A group that is never skipped may leave anything over."""
-        shelf, count = self._tables.shelves[group], self._plan.counts[group]
-        return _Skips(margins, 0 if margins[group] == SAFE else shelf.cheapest_left(count))
+        if self._tables.top(self._whole, cost) < max(worth, 0):
+            return None
+        return self._choose(self._whole, cost, worth, self._start)
 
     def _choose(self, rest: Rest, cost: int, worth: int, skips: _Skips) -> dict[str, int] | None:
         kinds = self._tables.shelves[rest[0]].kinds
@@ -80,7 +78,7 @@ class Fill:
 
     def _after(self, skips: _Skips, rest: Rest, kind: Kind, count: int) -> _Skips:
         """The margins once `count` of this kind are bought within the limit."""
-        group, place, wanted, _, _ = rest
+        group, place, wanted = rest[:3]
         if self._late[group]:
             last_to_come = any(k is self._last for k in self._tables.shelves[group].kinds[place:])
             cheaper = self._plan.counts[group] - wanted + last_to_come
@@ -93,7 +91,7 @@ class Fill:
         return skips._replace(capped=(*skips.capped, kind)) if kind.caps else _left_over(skips, group, kind)
 
     def _end_group(self, rest: Rest, cost: int, worth: int, skips: _Skips) -> dict[str, int] | None:
-        group, _, _, _, rooms = rest
+        group, rooms = rest[0], rest[-1]
         # The skips come before the last purchase, when its caps still had room for it.
         reopened = self._last.caps if self._last and self._plan.crossing == group else ()
         for kind in skips.capped:
@@ -105,7 +103,7 @@ class Fill:
         if onward is None:
             return {}
         margins = tuple(SAFE if self._settled[n] <= group else m for n, m in enumerate(skips.margins))
-        return self._choose(onward, cost, worth, self._begin(group + 1, margins))
+        return self._choose(onward, cost, worth, _Skips(margins, self._cheapest_left[group + 1]))
 
 
 def _left_over(skips: _Skips, group: int, kind: Kind) -> _Skips:

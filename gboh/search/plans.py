@@ -4,7 +4,7 @@ A plan says how many counters each group gets, and how many of them come after e
 for want of points. Only price ranges prune the walk, so a plan may turn out to have no army.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from gboh.rules.buying import Buyer
@@ -26,6 +26,25 @@ class Plan(NamedTuple):
     @property
     def shape(self) -> Counts:
         return self.counts if self.crossing is None else _one_more(self.counts, self.crossing)
+
+    def skips(self, shelves: Sequence[Shelf], stops: bool) -> Iterator["PlannedSkip"]:
+        """The skips that need the points to be short. Stopping short of the limit is skipping every group."""
+        shape = self.shape
+        for group, (shelf, count, then) in enumerate(zip(shelves, self.counts, self.skipped_at, strict=True)):
+            if then is None and stops and self.crossing is None and not shelf.used_up(count):
+                then = self.counts
+            if then is not None:
+                late = {n: self.counts[n] - had for n, had in enumerate(then) if self.counts[n] > had}
+                cheapest_left = shelf.cheapest_left(count, self.crossing == group)
+                least_late = sum(shelves[n].cheapest_few(few, shape[n]) for n, few in late.items())
+                yield PlannedSkip(group, cheapest_left, late, cheapest_left - least_late - 1)
+
+
+class PlannedSkip(NamedTuple):
+    group: int
+    cheapest_left: int  # at most
+    late: dict[int, int]  # how many counters each group buys after it
+    most_spare: int  # the most points that can be left in the end, or before the last counter crosses the limit
 
 
 class _State(NamedTuple):
@@ -92,7 +111,7 @@ def _skipped(state: _State, shelves: list[Shelf], own: tuple[int, Position], lef
     shelf, count = shelves[group], state.counts[group]
     if state.skipped_at[group] is not None or shelf.used_up(count):
         return _State(onward, *state[1:])
-    must_have_spent = left - shelf.cheapest_left(count) + 1
+    must_have_spent = left - shelf.cheapest_left(count, crosses=True) + 1
     # A skipped group can give only one more counter: the last, which crosses the limit.
     if state.high < must_have_spent or count + 1 < shelf.needed:
         return None

@@ -46,7 +46,12 @@ class Shelf:
 
         sets = [set(cap.counters) for cap in caps]
         tangled = any(a & b and not (a <= b or b <= a) for a, b in combinations(sets, 2))
-        self._to_use_up = list(accumulate(self._fewest_to_use_up(tangled)))
+        to_use_up = list(accumulate(self._fewest_to_use_up(tangled)))
+        free = [0 if kind.caps else kind.least for kind in self.kinds]
+        all_free = sum(free)
+        # For each kind, the purchases that use it and all cheaper ones up, and bring the dearer ones wanted.
+        self._to_pass = [count + all_free - so_far for count, so_far in zip(to_use_up, accumulate(free), strict=True)]
+        self._to_use_up = to_use_up
         self._surely_used_up = sum(kind.stock for kind in self.kinds) if tangled else self._all_of_it()
         self.capacity = min(len(self.cheapest) - 1, len(self.committed) - 1, self._surely_used_up)
         self._always_left = next((kind.cost for kind in self.kinds if self._stays(kind)), NOTHING_LEFT)
@@ -55,10 +60,24 @@ class Shelf:
         """Whether any `count` purchases leave nothing available."""
         return count >= self._surely_used_up
 
-    def cheapest_left(self, count: int) -> int:
-        """The most that the cheapest counter still available can cost, after `count` purchases."""
-        gone = bisect_right(self._to_use_up, count)
+    def cheapest_left(self, count: int, crosses: bool) -> int:
+        """The most that the cheapest counter still available can cost, after `count` purchases.
+
+        They are all that the group gets, unless it also gives the last counter, which `crosses` the limit.
+        """
+        gone = min(bisect_right(self._to_use_up, count), bisect_right(self._to_pass, count + crosses))
         return min(self._always_left, self.kinds[gone].cost if gone < len(self.kinds) else NOTHING_LEFT)
+
+    def cheapest_few(self, few: int, count: int) -> int:
+        """The least that the `few` cheapest cost, when the group has `count` counters and all that is wanted."""
+        total, extra = 0, count - self.needed
+        for kind in self.kinds:
+            more = min(kind.most - kind.least, extra)
+            taken = min(few, kind.least + more)
+            total, few, extra = total + taken * kind.cost, few - taken, extra - more
+            if not few:
+                break
+        return total
 
     def _totals(self, runs: Iterable[tuple[int, int]]) -> list[int]:
         longest = self.budget // self.kinds[0].cost if self.kinds else 0

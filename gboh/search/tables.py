@@ -1,12 +1,13 @@
 """Knapsack tables: the most that so many counters of each group can be worth, at each exact cost.
 
-They ignore the rules on skipping and stopping, so they give an upper bound. A table is a set of
-(cost, worth) pairs held as the bits of one integer, where adding a counter to every pair is one shift.
-To keep the integers short, cost and worth count only what lies above each group's floor.
+Of the rule on skipping they know only which cheap kinds must be used up, so they give an upper bound.
+A table is a set of (cost, worth) pairs held as the bits of one integer, where adding a counter to every
+pair is one shift. To keep the integers short, cost and worth count only what lies
+above each group's floor.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from gboh.search.brief import Worth
 from gboh.search.clock import Clock
@@ -15,9 +16,11 @@ from gboh.search.shelf import Kind, Shelf
 
 ENTRY_BYTES = 200
 
-# What remains to be chosen: the group, the kind in it, the counters still wanted from this group and
-# from each later one, and the room in this group's caps.
-Rest = tuple[int, int, int, Counts, tuple[int, ...]]
+# For one group: how many counters it gets, and how many of its cheapest kinds must be used up.
+Demand = tuple[int, int]
+# What remains to be chosen: the group, the kind in it, what is still demanded of this group (two numbers)
+# and of each later one, and the room in this group's caps.
+Rest = tuple[int, int, int, int, tuple[Demand, ...], tuple[int, ...]]
 
 
 class Tables:
@@ -44,8 +47,9 @@ class Tables:
         self._width = self._most_extra_worth() + 1
         self._row = (1 << self._width) - 1
 
-    def whole(self, shape: Counts) -> Rest:
-        return (0, 0, shape[0], shape[1:], self.shelves[0].cap_rooms)
+    def whole(self, shape: Counts, use_up: Sequence[int] = ()) -> Rest:
+        first, *later = zip_longest(shape, use_up, fillvalue=0)
+        return (0, 0, *first, tuple(later), self.shelves[0].cap_rooms)
 
     def floor(self, shape: Counts) -> tuple[int, int]:
         """The cost and worth that every army of this shape has, and that the tables leave out."""
@@ -66,15 +70,18 @@ class Tables:
 
     def choices(self, rest: Rest) -> Iterator[tuple[int, int, int, Rest]]:
         """Each count of the next kind, with its cost and worth above the floor, and what remains."""
-        group, place, wanted, later, rooms = rest
+        group, place, wanted, use_up, later, rooms = rest
         kind = self.shelves[group].kinds[place]
-        most = min(kind.most, wanted, *(rooms[n] for n in kind.caps))
+        most = min(kind.most, wanted, *(rooms[n] for n in kind.caps)) if kind.caps else min(kind.most, wanted)
+        least, use_up = (kind.stock if use_up and not kind.caps else 0), max(0, use_up - 1)
         for count, (cost, worth) in zip(range(kind.least, most + 1), self._extras[group][place], strict=False):
-            yield count, cost, worth, (group, place + 1, wanted - count, later, _filled(rooms, kind, count))
+            if count >= least:
+                then = _filled(rooms, kind, count) if kind.caps else rooms
+                yield count, cost, worth, (group, place + 1, wanted - count, use_up, later, then)
 
     def next_group(self, rest: Rest) -> Rest | None:
-        group, _, _, later, _ = rest
-        return (group + 1, 0, later[0], later[1:], self.shelves[group + 1].cap_rooms) if later else None
+        group, *_, later, _ = rest
+        return (group + 1, 0, *later[0], later[1:], self.shelves[group + 1].cap_rooms) if later else None
 
     def _table(self, rest: Rest) -> int:
         bits = self._known.get(rest)
@@ -104,4 +111,4 @@ class Tables:
 
 
 def _filled(rooms: tuple[int, ...], kind: Kind, count: int) -> tuple[int, ...]:
-    return tuple(room - count * (n in kind.caps) for n, room in enumerate(rooms)) if kind.caps else rooms
+    return tuple(room - count * (n in kind.caps) for n, room in enumerate(rooms))

@@ -15,6 +15,7 @@ from gboh.search.shelf import Kind, Shelf
 from gboh.search.tables import Tables
 
 NO_WORTH = -(10**12)
+MOST_WAITING = 200
 
 
 class Found(NamedTuple):
@@ -33,7 +34,9 @@ class TroopSearch:
     ) -> None:
         """With `stops` off, any purchases that the rules allow will do, finished or not."""
         self._buyer, self._clock, self._worth, self._stops = buyer, clock, worth, stops
-        self._by_group = {group: Shelf(buyer, group, brief) for group in buyer.market.groups}
+        # The group with the most kinds comes last, where its tables are shared most and searched least.
+        groups = sorted(buyer.market.groups, key=lambda group: len(buyer.market.groups[group]))
+        self._by_group = {group: Shelf(buyer, group, brief) for group in groups}
         self._shelves = list(self._by_group.values())
         self._least_spend = max(0, buyer.market.band.low - buyer.spent) if stops else 0
         self._tops: dict[Counts, dict[int, int]] = {}
@@ -46,9 +49,9 @@ class TroopSearch:
         if buyer.left <= 0:
             done = least_worth <= 0 and not any(shelf.needed for shelf in self._shelves)
             return Found(tuple(buyer.bought), 0) if done else None
-        for plan in self._plans():
+        for plan in self._likely_plans():
             if self._tables.rough_worth(plan.shape) >= least_worth:
-                for spend, top in self._bounds(plan):
+                for spend, top in sorted(self._bounds(plan), key=lambda bound: -bound[1]):
                     if top >= least_worth and (found := self._fill(plan, spend, least_worth)):
                         return found
         return None
@@ -94,19 +97,28 @@ class TroopSearch:
                 by_spend.setdefault(spend, []).append((top, plan))
         return {spend: sorted(pairs, key=lambda pair: -pair[0]) for spend, pairs in by_spend.items()}
 
+    def _cost_range(self, plan: Plan) -> tuple[int, int]:
+        pairs = list(zip(self._shelves, plan.shape, strict=True))
+        return sum(shelf.committed[n] for shelf, n in pairs), sum(shelf.dearest[n] for shelf, n in pairs)
+
+    def _likely_plans(self) -> Iterator[Plan]:
+        """A plan that reaches the band only with its dearest counters has few armies, so it waits a little."""
+        waiting: list[Plan] = []
+        for plan in self._plans():
+            low, high = self._cost_range(plan)
+            if low + high >= 2 * self._least_spend:
+                yield plan
+            else:
+                waiting.append(plan)
+                if len(waiting) > MOST_WAITING:
+                    yield waiting.pop()
+        yield from reversed(waiting)
+
     def _spends(self, plan: Plan) -> range:
         """What the plan might spend, nearest the limit first, as far as price ranges tell."""
-        left, counts = self._buyer.left, plan.counts
+        left, (low, high) = self._buyer.left, self._cost_range(plan)
         last = self._shelves[plan.crossing].kinds if plan.crossing is not None else None
-        most_spare = left
-        for shelf, count, then in zip(self._shelves, counts, plan.skipped_at, strict=True):
-            if then is not None:
-                late = sum(s.cheapest[now - had] for s, now, had in zip(self._shelves, counts, then, strict=True))
-                most_spare = min(most_spare, shelf.cheapest_left(count) - late - 1)
-            elif self._stops and not last:
-                most_spare = min(most_spare, shelf.cheapest_left(count) - 1)
-        low = sum(shelf.committed[n] for shelf, n in zip(self._shelves, plan.shape, strict=True))
-        high = sum(shelf.dearest[n] for shelf, n in zip(self._shelves, plan.shape, strict=True))
+        most_spare = min([left, *(skip.most_spare for skip in plan.skips(self._shelves, self._stops))])
         if not last:
             return range(min(left, high), max(self._least_spend, low, left - most_spare) - 1, -1)
         most_over = min(self._buyer.market.band.tolerance, last[-1].cost - 1)
@@ -140,9 +152,13 @@ class TroopSearch:
         if plan.crossing is not None:
             lasts = [kind for kind in self._shelves[plan.crossing].kinds if kind.most and kind.cost > over]
         cost, worth = self._tables.floor(plan.shape)
+        skips = list(plan.skips(self._shelves, self._stops))
         for last in lasts:
-            fill = Fill(self._tables, plan, last, (last.cost if last else 0) - over, self._stops, self._clock)
-            if fill.hopeful and (counts := fill.find(spend - cost, least_worth - worth)) is not None:
+            spare = (last.cost if last else 0) - over
+            if any(spare > skip.most_spare for skip in skips):
+                break
+            counts = Fill(self._tables, plan, skips, last, spare, self._clock).find(spend - cost, least_worth - worth)
+            if counts is not None:
                 total = sum(self._worth(id_, count) for id_, count in counts.items())
                 return Found((*self._buyer.bought, *self._in_order(plan, counts, last)), total)
         return None
