@@ -1,0 +1,1 @@
+"""The army builder in a browser. Every rule is applied by the engine, and the server keeps nothing."""

@@ -1,0 +1,57 @@
+"""An army in a page's address. Players pass these on, so the format is kept like a file's."""
+
+import re
+from collections.abc import Mapping
+from urllib.parse import urlencode
+
+from gboh.errors import InputError
+from gboh.files.army_file import read_army
+from gboh.files.army_text import runs
+from gboh.files.catalog import Catalog
+from gboh.files.fields import FORMAT, Fields
+from gboh.rules.army import Army
+from gboh.rules.counters import Category
+from gboh.rules.fingerprints import list_fingerprint, rules_fingerprint
+from gboh.rules.ruleset import Rules
+from gboh.words import did_you_mean
+
+NAME = "The link"
+KEYS = ("v", "nation", "name", "player", "doctrine", *Category, "elite", "list", "rules")
+
+
+def to_pairs(army: Army, rules: Rules) -> dict[str, str]:
+    """Ids have no spaces, so spaces part them, and `2*id` repeats one."""
+    pairs = {"v": str(FORMAT), "nation": army.nation.id, "name": army.name, "player": army.player}
+    pairs["doctrine"] = "1" if army.doctrine else ""
+    for category in Category:
+        entries = (
+            id_ if count == 1 and "*" not in id_ else f"{count}*{id_}" for id_, count in runs(army.ids(category))
+        )
+        pairs[category.value] = " ".join(entries)
+    pairs["elite"] = " ".join(f"{level}*{id_}" for id_, level in army.elite.items())
+    pairs |= {"list": list_fingerprint(army.nation), "rules": rules_fingerprint(rules)}
+    return {key: value for key, value in pairs.items() if value}
+
+
+def to_query(army: Army, rules: Rules) -> str:
+    return urlencode(to_pairs(army, rules), safe="*")
+
+
+def from_pairs(pairs: Mapping[str, str], catalog: Catalog) -> Army:
+    """The list is found by its id alone. Keys that mail and forums add to a link are passed over."""
+    if (version := pairs.get("v", str(FORMAT))) != str(FORMAT):
+        raise InputError(f"{NAME} is in format '{version[:20]}', and this gboh reads format {FORMAT}. Upgrade gboh.")
+    for key in pairs:
+        if key not in KEYS and len(key) > 3 and (near := did_you_mean(key, Category)) and key[0] in "iml":
+            raise InputError(f"{NAME} has an unknown part '{key[:40]}'.{near}")
+    if "nation" not in pairs:
+        raise InputError(f"{NAME} names no nation. Was it cut off?")
+    if pairs.get("doctrine", "") not in ("", "0", "1"):
+        raise InputError(f"{NAME} has a 'doctrine' that is neither 0 nor 1.")
+    data: dict[str, object] = {key: pairs.get(key, "") for key in ("name", "player")}
+    data |= {"nation": catalog.by_id(pairs["nation"][:200]).id, "doctrine": pairs.get("doctrine") == "1"}
+    for category in Category:
+        data[category] = [re.sub(r"^([0-9]+)\*", r"\1 ", entry) for entry in pairs.get(category, "").split()]
+    data["elite"] = {id_: level for entry in pairs.get("elite", "").split() for level, _, id_ in [entry.partition("*")]}
+    data["saved"] = {"list_fingerprint": pairs.get("list", ""), "rules_fingerprint": pairs.get("rules", "")}
+    return read_army(Fields(data, NAME), catalog, folder=None)
