@@ -22,7 +22,7 @@
     const routed = routsAt !== null && losses >= routsAt;
     byId("losses").textContent = routed
       ? `ROUTED: losses ${losses}`
-      : `Losses ${losses}` + (routsAt === null ? "" : `, ${routsAt - losses} to rout`);
+      : `Losses ${losses}` + (routsAt === null ? "" : ` · ${routsAt - losses} to rout`);
     byId("tracker").classList.toggle("routed", routed);
     for (const cell of document.querySelectorAll(".track span")) {
       cell.classList.toggle("passed", Number(cell.textContent) <= losses);

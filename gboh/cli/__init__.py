@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from gboh.cli import armies, checking, lists, nations, prices, steps, table
+from gboh.cli import armies, checking, events, handing_out, lists, nations, prices, serve, steps, table
 from gboh.cli.options import group
 from gboh.errors import GbohError, ImpossibleError
 from gboh.render.terminal import say, warn
@@ -30,10 +30,13 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "price": prices.price,
     "losses": table.losses,
     "match": table.match,
+    "serve": serve.serve,
 }
 for name, command in COMMANDS.items():
     app.command(name)(command)
 app.add_typer(lists.app, name="list")
+app.add_typer(events.app, name="event")
+events.app.add_typer(handing_out.app)
 
 
 def _print_version(asked: bool) -> None:

@@ -1,7 +1,5 @@
 """The state of an army that is being bought, and the choices that it has."""
 
-from collections import Counter as Tally
-
 from gboh.engine.check import Status, Verdict
 from gboh.engine.lookahead import Outlook
 from gboh.engine.steps import slots_due
@@ -10,7 +8,6 @@ from gboh.roster.document import RATINGS, leader_ratings, ratings
 from gboh.roster.model import ESTIMATED, running_rout
 from gboh.rules.buying import Basket
 from gboh.rules.counters import Basis, Category, flagged
-from gboh.words import listed
 
 
 def progress(verdict: Verdict) -> list[str]:
@@ -18,7 +15,7 @@ def progress(verdict: Verdict) -> list[str]:
         f"{category.label} {abs(gap := band.limit - verdict.spent[category]):,}{' over' if gap < 0 else ''}"
         for category, band in verdict.terms.bands.items()
     ]
-    lines = [f"Points left: {', '.join(left)}.", running_rout(verdict)]
+    lines = [f"Points left: {', '.join(left)}.", " ".join(running_rout(verdict))]
     if verdict.status is Status.ILLEGAL:
         return [*lines, "No further purchases can make this army legal. 'gboh check' says what to change."]
     return [*lines, "The army is legal."] if verdict.legal else lines
@@ -38,7 +35,7 @@ def choice_blocks(verdict: Verdict, category: Category, view: Outlook) -> list[B
     if view.lacks is None:
         blocks.append(Text("No legal finish is left from here. Undo, or remove a counter.", "bad"))
     elif view.lacks and not view.in_order:
-        lacks = listed(f"{count} {flagged(terms.pieces[id_])}" for id_, count in Tally(view.lacks).items())
+        lacks = view.lacks_in_words(terms)
         blocks.append(
             Text(f"The counters are taken in any order. To be legal the army still lacks, for instance, {lacks}.")
         )

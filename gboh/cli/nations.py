@@ -8,7 +8,7 @@ from gboh.errors import GbohError, ImpossibleError
 from gboh.files import places
 from gboh.render import terminal
 from gboh.render.document import Block, Cell, Table, Text
-from gboh.roster.provenance import RECONSTRUCTION
+from gboh.roster.provenance import RECONSTRUCTION, basis_of
 from gboh.rules.counters import Basis
 from gboh.rules.nation import Nation, PriceSource
 from gboh.rules.rout import level_text
@@ -48,15 +48,6 @@ def all_nations(setting: Setting) -> list[Nation]:
         terminal.warn(f"{path}: another list already has this id, so it is passed over. Rename the file.")
     setting.warn_of_typos(found)
     return [nation for nation in found if setting.rules.allows(nation)]
-
-
-def basis_of(nation: Nation) -> str:
-    estimated = sum(piece.basis is Basis.ESTIMATED for piece in nation.pieces.values())
-    if not nation.shipped:
-        return "your own"
-    return (
-        "all estimated" if estimated == len(nation.pieces) else f"{estimated} estimated" if estimated else "transcribed"
-    )
 
 
 def _summary(terms: Terms) -> dict[str, object]:

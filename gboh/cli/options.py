@@ -74,11 +74,11 @@ class Setting:
     def __init__(self, rules: Path | None = None, collection: Path | None = None) -> None:
         self.catalog = Catalog()
         self.rules: Rules = load_rules(rules) if rules else RULES_1996
-        self._owned = load_collection(collection) if collection else {}
+        self.collection = load_collection(collection) if collection else {}
         self._rules_file, self._collection_file = rules, collection
 
     def owned(self, nation: Nation) -> dict[str, int]:
-        return {nation.current_id(id_): count for id_, count in self._owned.items()}
+        return {nation.current_id(id_): count for id_, count in self.collection.items()}
 
     def warn_of_typos(self, nations: Iterable[Nation]) -> None:
         """One file may serve many lists, so an id is suspect only if no list at hand has it."""
@@ -87,7 +87,7 @@ class Setting:
             if id_ not in self.catalog.paths:
                 warn(f"{self._rules_file}: there is no nation '{id_}'.{did_you_mean(id_, self.catalog.paths)}")
         priced = [*rules.prices, *rules.doctrine_prices, *rules.rout.multipliers]
-        for file, ids in ((self._rules_file, priced), (self._collection_file, list(self._owned))):
+        for file, ids in ((self._rules_file, priced), (self._collection_file, list(self.collection))):
             if unknown := _unknown(ids, nations):
                 known = [*nations, *self.catalog.readable()[0]]
                 for id_ in _unknown(unknown, known)[:20]:

@@ -37,10 +37,11 @@ def say_written(paths: Collection[Path]) -> None:
         terminal.say(f"Wrote {', '.join(map(str, paths))}")
 
 
-def deliver(document: Document, paths: Sequence[Path] | None) -> None:
+def deliver(document: Document, paths: Sequence[Path] | None, quietly: bool = False) -> None:
     """To the files if any are named, and else to the screen."""
     files = {path: document_as(document, form_of(path, DOCUMENT_FORMS)) for path in paths or ()}
     write_all(files)
-    say_written(files)
+    if not quietly:
+        say_written(files)
     if not files:
         terminal.show(document)

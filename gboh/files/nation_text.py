@@ -21,6 +21,11 @@ def full_data(terms: Terms) -> Data:
     return {**data, "limits": {category: band.limit for category, band in terms.bands.items()}}
 
 
+def frozen_data(nation: Nation) -> Data:
+    """With every default and price written out, so that no later release reads it differently."""
+    return _data(nation, {id_: _row(piece) for id_, piece in nation.pieces.items()})
+
+
 def short_data(nation: Nation) -> Data:
     """What a person would type: no defaults, and no price that the formula gives."""
     data = _data(nation, {id_: _short_row(piece) for id_, piece in nation.pieces.items()})

@@ -7,7 +7,7 @@ from gboh.render.document import Cell
 from gboh.render.forms import TEXT_FORMS, document_as, html_as
 from gboh.roster.document import RATINGS, ratings, roster_document
 from gboh.roster.model import ESTIMATED, LOSS_REMINDER, CounterRow, Roster
-from gboh.roster.provenance import limit_change
+from gboh.roster.provenance import RECONSTRUCTION, limit_change
 from gboh.rules.counters import Category
 from gboh.rules.fingerprints import digest
 
@@ -44,6 +44,7 @@ def _html(roster: Roster) -> str:
         storage_key=digest([roster.verdict.fingerprint, army.name, army.player]),
         limit_change=limit_change(roster.verdict.terms),
         estimated=ESTIMATED,
+        reconstruction=RECONSTRUCTION,
         reminder=LOSS_REMINDER,
     )
 

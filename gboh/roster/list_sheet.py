@@ -28,7 +28,7 @@ def list_sheet(terms: Terms, ids: bool = False) -> Document:
         blocks += [_heading(terms, category), Text(f"Cycle: {cycle_in_words(troops.cycle)}.")]
         blocks += [
             Table(["Counter", "Group", *RATINGS, "Max", "Cost", "Rout"], rows, (0, 1)),
-            Bullets(_caps(terms, category)),
+            Bullets(limits_in_words(terms, category)),
         ]
     leaders = terms.pool.leaders.values()
     rows = [[label(one), *leader_ratings(one), one.max, _prices(one), terms.loss(one.id)] for one in leaders]
@@ -36,9 +36,7 @@ def list_sheet(terms: Terms, ids: bool = False) -> Document:
         _heading(terms, Category.LEADERS),
         Table(["Leader", *LEADER_RATINGS, "Max", "Cost", "Death"], rows),
     ]
-    blocks.append(
-        Bullets([*(line for one in leaders for line in _limits(terms, one)), *_caps(terms, Category.LEADERS)])
-    )
+    blocks.append(Bullets(limits_in_words(terms, Category.LEADERS)))
     keys = [
         (any(piece.basis is Basis.ESTIMATED for piece in terms.pieces.values()), ESTIMATED),
         (nation.has_doctrine, "A cost in brackets is that under Doctrine."),
@@ -57,9 +55,14 @@ def _prices(leader: Leader) -> Cell:
     return "/".join(map(str, leader.costs)) if leader.elite else leader.cost
 
 
-def _caps(terms: Terms, category: Category) -> list[str]:
+def limits_in_words(terms: Terms, category: Category) -> list[str]:
+    """The caps, and for leaders who may serve whom."""
+    leaders = terms.pool.leaders.values() if category is Category.LEADERS else ()
     caps = terms.nation.section(category).caps
-    return [f"{listed(map(terms.nation.name_of, cap.counters))} share a Max of {cap.max}." for cap in caps]
+    return [
+        *(line for leader in leaders for line in _limits(terms, leader)),
+        *(f"{listed(map(terms.nation.name_of, cap.counters))} share a Max of {cap.max}." for cap in caps),
+    ]
 
 
 def _limits(terms: Terms, leader: Leader) -> list[str]:

@@ -68,9 +68,7 @@ def match_sheet(sides: tuple[Side, Side], box: Iterable[Nation], title: str = ""
         blocks += [Heading(f"{side.name}: {one.title}"), Bullets(_command(one, battle, any_caesar))]
         blocks.append(Text("Counters: " + listed(f"{row.number} × {row.name}" for row in one.counters) + "."))
     blocks += section("Combat and winning", _combat(battle, sides))
-    blocks += section(
-        "Rules that differ from 1996", list(dict.fromkeys(c for _, one in everyone for c in one.rule_changes))
-    )
+    blocks += section("Rules that differ from 1996", _rule_changes(everyone))
     estimates = [ESTIMATED] if any(one.has_estimates for _, one in everyone) else []
     sources = dict.fromkeys(line for _, one in everyone for line in one.provenance if not line.startswith("Ratings"))
     blocks.append(Text(" ".join([*estimates, *sources]), "quiet"))
@@ -94,6 +92,16 @@ def _no_leader_twice(side: Side) -> None:
         )
 
 
+def _rule_changes(everyone: Sequence[tuple[Side, Roster]]) -> list[str]:
+    """What holds for one army only is put under its side's name."""
+    lines = (
+        change if all(change in other.rule_changes for _, other in everyone) else f"{side.name}: {change}"
+        for side, one in everyone
+        for change in one.rule_changes
+    )
+    return list(dict.fromkeys(lines))
+
+
 def _shortages(rosters: Sequence[Roster], box: Iterable[Nation]) -> list[str]:
     held: Tally[str] = Tally()
     for nation in (*box, *(one.verdict.army.nation for one in rosters)):
@@ -103,7 +111,7 @@ def _shortages(rosters: Sequence[Roster], box: Iterable[Nation]) -> list[str]:
         needed[row.piece.id] += row.number
         names[row.piece.id] = row.name
     return [
-        f"Warning: the armies need {count} × {names[id_]} and one box holds {held[id_]}. Bring {count - held[id_]} more."
+        f"Warning: the armies need {count} × {names[id_]} and one box holds {held[id_]}."
         for id_, count in needed.items()
         if count > held[id_]
     ]
@@ -111,7 +119,7 @@ def _shortages(rosters: Sequence[Roster], box: Iterable[Nation]) -> list[str]:
 
 def _set_up(battle: BattleRules) -> list[str]:
     return [
-        "Each side rolls a die. The higher roll chooses: pick the map and set up first, or make the other side do both.",
+        "Each side rolls a die. The winner chooses: pick the map and set up first, or make the other side do both.",
         f"Deploy {battle.deploy_from} to {battle.deploy_to} hexes from your Retreat Edge.",
         "Deploy as near the side edges as you like. Nothing passes them, so a flank that rests on one is safe.",
     ]
@@ -128,7 +136,8 @@ def _command(one: Roster, battle: BattleRules, any_caesar: bool) -> list[str]:
     for row in one.leaders:
         if row.elite is Elite.PARTIAL:
             lines.append(
-                f"{row.name} has Elite Initiative on two turns: the first, and one more that is declared as it begins. Turn: ____"
+                f"{row.name} has Elite Initiative on two turns: the first, and one more "
+                "that is declared as it begins. Second turn: ____"
             )
         elif row.elite is Elite.FULL:
             lines.append(f"{row.name} has Elite Initiative on every turn.")

@@ -116,7 +116,7 @@ class Roster:
         if self.rout is None:
             return f"{spent}."
         change = self.rout.ratio - base
-        return f"{spent}: ratio {base}%" + (f" {'+' if change > 0 else '-'} {abs(change)}." if change else ".")
+        return f"{spent}: ratio {base}%" + (f" {'+' if change > 0 else '-'} {abs(change)}%." if change else ".")
 
     @property
     def has_estimates(self) -> bool:
@@ -153,7 +153,7 @@ def roster(verdict: Verdict) -> Roster:
     )
 
 
-def running_rout(verdict: Verdict) -> str:
+def running_rout(verdict: Verdict) -> list[str]:
     """For an army that is still being bought: where it would rout, and how far the next ratio step is."""
     terms, rout = verdict.terms, verdict.rout
     under, rules = terms.limit - verdict.total, terms.rules.rout
@@ -165,4 +165,4 @@ def running_rout(verdict: Verdict) -> str:
     for direction, word in ((1, "more"), (-1, "less")):
         if step := next_step(under, rules, direction):
             parts.append(f"Spend {counted(step[0], 'point')} {word} and the ratio is {step[1]}%.")
-    return " ".join(parts)
+    return parts

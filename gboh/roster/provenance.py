@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from gboh.rules.counters import Basis
-from gboh.rules.nation import PriceSource
+from gboh.rules.nation import Nation, PriceSource
 from gboh.rules.ruleset import NON_ROMAN_LIMITS, ROMAN_LIMITS, RULES_1996, TOLERANCES, AuxPhase
 from gboh.rules.terms import Terms
 from gboh.words import listed
@@ -98,3 +98,13 @@ def rule_changes(terms: Terms) -> list[str]:
     if (battle.deploy_from, battle.deploy_to) != (usual.battle.deploy_from, usual.battle.deploy_to):
         lines.append(f"Armies deploy {battle.deploy_from} to {battle.deploy_to} hexes from their Retreat Edge.")
     return [line for line in lines if line]
+
+
+def basis_of(nation: Nation) -> str:
+    """How far its ratings can be trusted, in a word or two."""
+    estimated = sum(piece.basis is Basis.ESTIMATED for piece in nation.pieces.values())
+    if not nation.shipped:
+        return "your own"
+    return (
+        "all estimated" if estimated == len(nation.pieces) else f"{estimated} estimated" if estimated else "transcribed"
+    )

@@ -127,7 +127,7 @@ def _rout(sheet: Sheet, roster: Roster, rows: range, totals: int) -> None:
     for up_to, _ in rules.steps:
         sheet.add([None, up_to, rout_ratio(up_to, rules), rout_ratio(-up_to, rules)])
 
-    state = f'IF({losses}>={routs_at},": ROUTED",", "&({routs_at}-{losses})&" to go")'
+    state = f'IF({losses}>={routs_at},": ROUTED"," · "&({routs_at}-{losses})&" to go")'
     headline = f'=IF(ISNUMBER({ratio}),"ROUTS AT "&{routs_at}&"    Losses "&{losses}&{state},"NO ROUT LEVEL")'
-    shown = f"{roster.headline}    Losses 0, {rout.routs_at} to go" if rout else roster.headline
+    shown = f"{roster.headline}    Losses 0 · {rout.routs_at} to go" if rout else roster.headline
     sheet.put(HEADLINE_ROW, 0, Formula(headline, shown), "large")

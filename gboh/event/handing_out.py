@@ -1,0 +1,85 @@
+"""Three ways to hand out nations, since there is only one Alexander: a deal, pass and pick, and an auction."""
+
+from collections import Counter as Tally
+from collections.abc import Mapping, Sequence
+
+from gboh.errors import InputError
+from gboh.event.model import Event, Hand
+from gboh.words import as_id, counted, listed
+
+BID_STEP, HIGHEST_BID = 10, 100
+PASSES = 2
+
+
+def deal(event: Event, players: Sequence[str], nations: Sequence[str], each: int = 1, copies: int = 1) -> None:
+    """With more than one nation `each`, pass and pick begins."""
+    _before_entries(event)
+    if event.hands:
+        raise InputError("Nations have already been handed out.")
+    _all_different(players)
+    if each > 1 and (each % 3 or len(players) < 2):
+        raise InputError(
+            "Pass and pick needs two players or more, and a hand that divides into thirds: 3, 6 and so on."
+        )
+    needed, dice, deck = len(players) * each, event.dice("deal"), list[str]()
+    if needed > len(nations) * copies:
+        raise InputError(
+            f"{counted(len(players), 'player')} need {needed} nations, and the event has {len(nations)}. "
+            f"--copies {-(-needed // len(nations))} lets each be handed out more than once."
+        )
+    while len(deck) < needed:
+        deck += dice.sample(sorted(nations), len(nations))
+    event.hands = [Hand(name, deck[n * each : (n + 1) * each]) for n, name in enumerate(players)]
+    event.passes_left = PASSES if each > 1 else 0
+
+
+def to_keep(event: Event, hand: Hand) -> int:
+    """A third of the hand before the first pass, and two thirds before the second."""
+    return len(hand.nations) // 3 * (PASSES + 1 - event.passes_left)
+
+
+def keep(event: Event, player: str, nations: Sequence[str]) -> None:
+    """When the last player has chosen, everyone passes the rest to the next in the order of the deal."""
+    if not event.passes_left:
+        raise InputError("There is no pass and pick under way.")
+    hand = event.hand(player)
+    if len(nations) != to_keep(event, hand) or Tally(nations) - Tally(hand.nations):
+        raise InputError(f"{hand.player} keeps {to_keep(event, hand)} of {listed(hand.nations)}.")
+    hand.kept = list(nations)
+    if all(one.kept for one in event.hands):
+        passed = [list((Tally(one.nations) - Tally(one.kept)).elements()) for one in event.hands]
+        for seat, one in enumerate(event.hands):
+            one.nations, one.kept = one.kept + passed[seat - 1], []
+        event.passes_left -= 1
+
+
+def auction(event: Event, nation: str, bids: Mapping[str, int]) -> Hand:
+    """The highest bid wins, and a tie is settled by lot."""
+    _before_entries(event)
+    if event.passes_left:
+        raise InputError("Pass and pick is under way.")
+    for hand in event.hands:
+        if nation in hand.nations:
+            raise InputError(f"{nation} has already gone to {hand.player}.")
+        if as_id(hand.player) in map(as_id, bids):
+            raise InputError(f"{hand.player} already has {listed(hand.nations)}, and cannot bid again.")
+    for name, bid in bids.items():
+        if bid % BID_STEP or bid > HIGHEST_BID:
+            raise InputError(f"{name} bids {bid}, and bids go from 0 to {HIGHEST_BID} in steps of {BID_STEP}.")
+    highest = max(bids.values())
+    winner = event.dice(f"auction {nation}").choice(sorted(name for name, bid in bids.items() if bid == highest))
+    event.hands.append(Hand(winner, [nation], highest))
+    return event.hands[-1]
+
+
+def _before_entries(event: Event) -> None:
+    if event.players and not event.hands:
+        raise InputError("Armies have already been entered freely, so nations can no longer be handed out.")
+    if event.rounds:
+        raise InputError("The event has begun, so nations can no longer be handed out.")
+
+
+def _all_different(players: Sequence[str]) -> None:
+    for name, count in Tally(map(as_id, players)).items():
+        if count > 1:
+            raise InputError(f"'{name}' is named twice.")

@@ -1,0 +1,70 @@
+"""Who won a game."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+
+from gboh.errors import InputError
+from gboh.event.model import Ending, Event, Game, Result
+from gboh.rules.rout import Rout
+from gboh.words import listed
+
+WINNING_LEAD = 10
+FULL_MARGIN = 100
+
+
+def routs(event: Event, game: Game) -> list[Rout]:
+    players = map(event.player, game.players)
+    return [Rout(one.points, one.ratio + handicap) for one, handicap in zip(players, game.handicaps, strict=True)]
+
+
+def margins(losses: tuple[int, int], levels: list[Rout]) -> list[Fraction]:
+    """The losses that each side inflicted, as a percentage of the enemy's "routs at"."""
+    return [min(Fraction(FULL_MARGIN), Fraction(100 * losses[enemy], levels[enemy].routs_at)) for enemy in (1, 0)]
+
+
+def find_game(event: Event, names: set[str], round_number: int | None) -> tuple[int, Game]:
+    """The latest game of these players, in any round or in the one named."""
+    for number, round_ in reversed(list(enumerate(event.rounds, 1))):
+        for game in round_.games:
+            if names <= set(game.players) and round_number in (None, number):
+                return number, game
+    when = f"in round {round_number}" if round_number else "so far"
+    raise InputError(f"No game of {listed(sorted(names))} has been paired {when}.")
+
+
+def decide(event: Event, game: Game, losses: Mapping[str, int], time: bool, conceded_by: str) -> Result:
+    first, second = game.players
+    if not losses:
+        return Result(Ending.CONCESSION, second if conceded_by == first else first, None)
+    lost, levels = (losses[first], losses[second]), routs(event, game)
+    routed = [count >= level.routs_at for count, level in zip(lost, levels, strict=True)]
+
+    def winner(lead: int | Fraction) -> str:
+        return first if lead > 0 else second if lead < 0 else ""
+
+    if any(routed):
+        # If both rout, the lower share of its Rout Level wins. Cross-multiplied, the shares compare exactly.
+        shares = lost[1] * levels[0].hundredths - lost[0] * levels[1].hundredths
+        result = Result(Ending.ROUT, winner(shares if all(routed) else routed[1] - routed[0]), lost)
+        if conceded_by and result.winner in (conceded_by, ""):
+            raise InputError(f"By these losses the game ended in a rout that {conceded_by} did not lose. Check them.")
+        return result
+    if conceded_by:
+        return Result(Ending.CONCESSION, second if conceded_by == first else first, lost)
+    if not time:
+        state = listed(
+            f"{name} has lost {n} and routs at {level.routs_at}"
+            for name, n, level in zip(game.players, lost, levels, strict=True)
+        )
+        raise InputError(f"Neither army has routed: {state}. Add --time if time ran out, or --concede NAME.")
+    mine, theirs = margins(lost, levels)
+    return Result(Ending.TIME, winner(mine - theirs) if abs(mine - theirs) >= WINNING_LEAD else "", lost)
+
+
+def in_words(game: Game) -> str:
+    result = game.result
+    if result is None:
+        return "not played yet"
+    how = {Ending.ROUT: "by rout", Ending.TIME: "on time", Ending.CONCESSION: "by concession"}[result.ending]
+    losses = f" (losses {result.losses[0]} and {result.losses[1]})" if result.losses else ""
+    return f"{f'{result.winner} wins' if result.winner else 'a draw'} {how}{losses}"
