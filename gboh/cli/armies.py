@@ -32,7 +32,7 @@ from gboh.words import one_line, pick
 
 WithOption = Annotated[
     list[str] | None,
-    typer.Option("--with", metavar="'N COUNTER'", help="Have at least so many of a counter. May be repeated."),
+    typer.Option("--with", metavar='"N COUNTER"', help="Have at least so many of a counter. May be repeated."),
 ]
 WithoutOption = Annotated[
     list[str] | None,

@@ -27,7 +27,7 @@ ADVICE_SECONDS = 2.0
 
 
 def check(
-    files: Annotated[list[str], typer.Argument(metavar="ARMY...", help="Army files.")],
+    files: Annotated[list[str], typer.Argument(metavar="ARMY", help="Army files.")],
     fix: Annotated[bool, typer.Option("--fix", help="Make the smallest change that makes each army legal.")] = False,
     rules: shared.RulesOption = None,
     collection: shared.CollectionOption = None,

@@ -202,7 +202,7 @@ def result(
     path: DirArgument,
     words: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[NAME=LOSSES NAME=LOSSES]", help="What each player lost, in Rout Points."),
+        typer.Argument(metavar="NAME=LOSSES", help="What each player lost, in Rout Points."),
     ] = None,
     time: Annotated[bool, typer.Option("--time", help="Time ran out: a lead of 10 margin points wins.")] = False,
     concede: Annotated[

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 app = group("Hand out nations.")
 PlayersArgument = Annotated[
-    list[str], typer.Argument(metavar="NAME...", help="The players. Each has the next on his left.")
+    list[str], typer.Argument(metavar="NAME", help="The players. Each has the next on his left.")
 ]
 CopiesOption = Annotated[int, typer.Option(metavar="N", min=1, help="How often one nation may be handed out.")]
 
@@ -53,7 +53,7 @@ def _deal(path: Path, players: list[str], each: int, copies: int) -> None:
 def keep(
     path: DirArgument,
     player: Annotated[str, typer.Argument(metavar="NAME", help="The player.")],
-    nations: Annotated[list[str], typer.Argument(metavar="NATION...", help="The nations that he keeps.")],
+    nations: Annotated[list[str], typer.Argument(metavar="NATION", help="The nations that he keeps.")],
 ) -> None:
     """Record what a player keeps in pass and pick."""
     folder = folder_at(path)
@@ -66,9 +66,7 @@ def keep(
 def auction(
     path: DirArgument,
     nation: Annotated[str, typer.Argument(metavar="NATION", help="The nation on offer.")],
-    bids: Annotated[
-        list[str], typer.Argument(metavar="NAME=BID...", help="Each player's last bid: 0 to 100, in tens.")
-    ],
+    bids: Annotated[list[str], typer.Argument(metavar="NAME=BID", help="Each player's last bid: 0 to 100, in tens.")],
 ) -> None:
     """Give a nation to the highest bidder. His bid comes off his Mounted limit."""
     folder = folder_at(path)
@@ -93,7 +91,7 @@ def _nations(folder: "Folder") -> list[str]:
 
 
 def _nation(folder: "Folder", typed: str) -> str:
-    return pick(typed, {id_: [folder.catalog.by_id(id_).name] for id_ in _nations(folder)}, "nation in this event")
+    return pick(typed, {id_: [folder.catalog.by_id(id_).name] for id_ in _nations(folder)}, "nation")
 
 
 def _tell(folder: "Folder", event: Event) -> None:

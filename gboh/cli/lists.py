@@ -28,9 +28,7 @@ IMPORT_LINT_SECONDS = 1.0
 def import_(
     files: Annotated[
         list[Path],
-        typer.Argument(
-            metavar="FILE...", help="An xlsx, xls, ods, csv, tsv or txt file. A second may hold the leaders."
-        ),
+        typer.Argument(metavar="FILE", help="An xlsx, xls, ods, csv, tsv or txt file. A second may hold the leaders."),
     ],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="LIST", help="The list file to write (.toml).")],
     sheets: Annotated[

@@ -42,7 +42,7 @@ NationArgument = Annotated[
 NationsArgument = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[NATION]...",
+        metavar="NATION",
         autocompletion=nation_ids,
         help="Nations or list files. Without any, all nations.",
     ),

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 CountersArgument = Annotated[
     list[str] | None,
-    typer.Argument(metavar="[COUNTER]...", help="Counters or leaders, each with a count if you like: '2 companion'."),
+    typer.Argument(metavar="COUNTER", help="Counters or leaders, each with a count if you like: 2 companion."),
 ]
 AnyOrderOption = Annotated[
     bool, typer.Option("--any-order", help="Pick freely, and let gboh find the order of purchase.")
@@ -111,7 +111,7 @@ def buy(
 
 def remove(
     file: shared.ArmyArgument,
-    counters: Annotated[list[str], typer.Argument(metavar="COUNTER...", help="Counters or leaders in the army.")],
+    counters: Annotated[list[str], typer.Argument(metavar="COUNTER", help="Counters or leaders in the army.")],
     rules: shared.RulesOption = None,
 ) -> None:
     """Take counters out of an army, the latest bought first."""

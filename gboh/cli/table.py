@@ -23,7 +23,7 @@ def losses(
     file: shared.ArmyArgument,
     counters: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[COUNTER]...", help="All counters and leaders lost so far: '2 companion'."),
+        typer.Argument(metavar="COUNTER", help="All counters and leaders lost so far, as in: 2 companion."),
     ] = None,
     rules: shared.RulesOption = None,
     as_json: shared.JsonOption = False,

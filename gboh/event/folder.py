@@ -5,12 +5,12 @@ lets go when its holder dies. So a killed command leaves the old event or the ne
 """
 
 import contextlib
-import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+import tomli
 import tomlkit
 from filelock import FileLock, Timeout
 
@@ -99,7 +99,7 @@ class Folder:
 
     def rules_text(self, hand: Hand) -> str:
         """The event's rules, narrowed to a player's nations and with his bid taken off."""
-        data = tomllib.loads(self._rules_text)
+        data = tomli.loads(self._rules_text)
         data["nations"] = list(dict.fromkeys(hand.nations))
         if hand.bid:
             (id_,) = hand.nations

@@ -1,10 +1,12 @@
 """Reading an army."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from gboh.errors import InputError
 from gboh.files.catalog import Catalog, is_path
 from gboh.files.fields import LONGEST_NAME, Fields, parse_toml
+from gboh.files.rows import MOST_POINTS
 from gboh.files.text import read_text
 from gboh.rules.army import MOST_COUNTERS, Army, Saved
 from gboh.rules.counters import Category, Elite
@@ -78,13 +80,11 @@ def _saved(table: Fields) -> Saved:
     )
 
 
-def _ratings(row: Fields) -> dict[str, object]:
-    ratings: dict[str, object] = {}
+def _ratings(row: Fields) -> Mapping[str, object]:
     for key, value in row.data.items():
-        if isinstance(value, str):
-            ratings[one_line(key)] = row.text(key, "")
-        elif isinstance(value, list):
-            ratings[one_line(key)] = [row.in_range(key, item, 0, 10**9) for item in value]
-        else:
-            ratings[one_line(key)] = 0.5 if value == 0.5 else row.number(key, 0, 10**9)
-    return ratings
+        if isinstance(value, list):
+            for cost in value:
+                row.in_range(key, cost, 0, MOST_POINTS)
+        elif not isinstance(value, str) and value != 0.5 and not (type(value) is int and 0 <= value <= MOST_POINTS):
+            row.in_range(key, value, 0, MOST_POINTS)
+    return row.data

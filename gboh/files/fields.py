@@ -1,9 +1,10 @@
 """Reading a TOML table key by key, so that every mistake is reported with its place and its cause."""
 
 import re
-import tomllib
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
+
+import tomli  # tomllib, compiled: it reads a thousand armies twice as fast
 
 from gboh.errors import InputError
 from gboh.words import as_id, did_you_mean, listed, one_line
@@ -16,8 +17,8 @@ Value = TypeVar("Value")
 
 def parse_toml(text: str, name: str, keys: Iterable[str]) -> "Fields":
     try:
-        data = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
+        data = tomli.loads(text)
+    except tomli.TOMLDecodeError as error:
         raise InputError(_syntax_message(str(error), text, name)) from None
     except (RecursionError, ValueError):
         raise InputError(f"{name}: a value is nested too deeply or is too long.") from None
@@ -163,7 +164,7 @@ class Fields:
         return ".".join(filter(None, [self._place, key[:60]]))
 
     def _line(self, key: str) -> str:
-        """tomllib keeps no positions, so look for each key on the way to this one in turn."""
+        """The parser keeps no positions, so look for each key on the way to this one in turn."""
         at = None
         for pattern in (*self._trail, *([_key_pattern(key)] if key in self.data else [])):
             found = re.compile(pattern, re.MULTILINE).search(self._text, at or 0)

@@ -42,6 +42,7 @@ def parse_rules(text: str, name: str) -> Rules:
     by_nation, prices, doctrine = limits.table("nation"), file.table("prices"), file.table("doctrine_prices")
     if "nations" in file and not file.ids("nations"):
         raise file.error("nations", "name at least one nation, or leave the key out to allow all.")
+    nation_limits = {id_: read_amounts(by_nation.table(key).only(*Category)) for id_, key in by_nation.by_id().items()}
     rules = Rules(
         name=file.text("name", ""),
         elite=file.flag("elite"),
@@ -50,9 +51,7 @@ def parse_rules(text: str, name: str) -> Rules:
         limits=read_amounts(limits),
         roman_limits=read_amounts(limits.table("roman").only(*Category)),
         non_roman_limits=read_amounts(limits.table("non_roman").only(*Category)),
-        nation_limits={
-            id_: read_amounts(by_nation.table(key).only(*Category)) for id_, key in by_nation.by_id().items()
-        },
+        nation_limits={id_: amounts for id_, amounts in nation_limits.items() if amounts},
         tolerances={**TOLERANCES, **read_amounts(file.table("tolerances").only(*Category), MOST_TOLERANCE)},
         prices={id_: read_costs(prices, key) for id_, key in prices.by_id().items()},
         doctrine_prices={id_: doctrine.number(key, 1, MOST_POINTS) for id_, key in doctrine.by_id().items()},

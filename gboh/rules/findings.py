@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from gboh.rules.counters import Category
+from gboh.words import one_line
 
 
 class Severity(StrEnum):
@@ -71,4 +72,4 @@ class Finding:
 
     @property
     def message(self) -> str:
-        return f"{self.category.label}: {self.text}" if self.category else self.text
+        return one_line(f"{self.category.label}: {self.text}" if self.category else self.text)

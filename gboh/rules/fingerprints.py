@@ -5,6 +5,7 @@ import json
 from collections import Counter as Tally
 from collections.abc import Mapping
 from dataclasses import asdict
+from functools import lru_cache
 from typing import Any
 
 from gboh.rules.army import Army
@@ -31,6 +32,7 @@ def ratings(piece: Piece) -> dict[str, Any]:
     return found
 
 
+@lru_cache(maxsize=64)
 def list_fingerprint(nation: Nation) -> str:
     return digest(
         [

@@ -63,6 +63,9 @@ class Nation:
     shipped: bool = False
     path: str = ""  # the list file, if it was asked for by its path and not by its id
 
+    def __hash__(self) -> int:
+        return hash(self.id)
+
     def troops(self, category: Category) -> Troops:
         return self.infantry if category is Category.INFANTRY else self.mounted
 

@@ -4,6 +4,7 @@ import contextlib
 import re
 from datetime import date, timedelta
 from fractions import Fraction
+from functools import lru_cache
 
 from gboh.rules.counters import read_ma
 from gboh.words import one_line
@@ -13,6 +14,7 @@ _EXCEL_DAY_ZERO = date(1899, 12, 30)
 _YES, _NO = {"yes", "y", "x", "true", "1", "d", "double", "*", "✓"}, {"no", "n", "false", "0", "single"}
 
 
+@lru_cache(maxsize=4096, typed=True)
 def text(cell: object) -> str:
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
@@ -24,6 +26,7 @@ def is_blank(cell: object) -> bool:
     return text(cell).casefold() in ("", "-", "–", "—", "--", "n/a", "na", "none", "null")
 
 
+@lru_cache(maxsize=4096, typed=True)
 def number(cell: object) -> Fraction:
     if isinstance(cell, float):
         return Fraction(cell).limit_denominator(1000)

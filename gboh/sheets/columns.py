@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 _SPELLINGS = {
@@ -65,6 +66,7 @@ def read_header(row: Sequence[object]) -> Header | None:
     return None
 
 
+@lru_cache(maxsize=4096)
 def _key(title: str) -> str | None:
     text = title[:60].casefold()
     word = re.sub(r"[\W_]", "", text)
