@@ -1,0 +1,1 @@
+"""`make bench`: speed and memory. docs/performance.md has the figures and the method."""

@@ -1,0 +1,176 @@
+import copy
+import os
+import random
+import re
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import quote
+
+import gboh
+from bench.measure import GBOH, command, report, report_slowest, report_spread
+from gboh.engine.lookahead import outlook
+from gboh.event.event_file import event_text
+from gboh.event.folder import Folder
+from gboh.event.model import Ending, Player, Result
+from gboh.event.pairing import next_round
+from gboh.files.nation_text import data_text, short_data
+from gboh.rules.counters import TROOPS, Category
+from gboh.rules.terms import Terms
+from gboh.search.clock import Clock
+
+FULL_SIZE = Path(__file__).resolve().parent.parent / "tests" / "cases" / "full-size.toml"
+
+
+def lists():
+    return {**{id_: id_ for id_ in gboh.nations()}, "full-size": str(FULL_SIZE)}
+
+
+def shuffled(army, dice):
+    for category in TROOPS:
+        army = army.with_ids(category, dice.sample(army.ids(category), len(army.ids(category))))
+    return army
+
+
+def commands():
+    Path("bare.py").write_text("import typer\ntyper.run(lambda: None)\n")
+    report_slowest("A bare typer program", {"": command("bare.py", program=sys.executable)}, "")
+    dice = random.Random(1)
+    for name, nation in lists().items():
+        army = gboh.build(nation, seed=1)
+        gboh.save_army(shuffled(army, dice), f"{name}-whole.toml")
+        gboh.save_army(
+            replace(army, infantry=army.infantry[:9], mounted=army.mounted[:4], leaders=()), f"{name}-begun.toml"
+        )
+        gboh.save_army(replace(army, infantry=army.infantry[2:] + army.infantry[-1:] * 3), f"{name}-broken.toml")
+    for what, arguments, target in (
+        ("`build`", lambda name, nation: ("build", nation, "--seed", 2), "0.3 s"),
+        ("`check`, legal and shuffled", lambda name, _: ("check", f"{name}-whole.toml"), "0.3 s"),
+        ("`check`, illegal, with the repair", lambda name, _: ("check", f"{name}-broken.toml"), "0.3 s"),
+        ("`next`", lambda name, _: ("next", f"{name}-begun.toml"), "0.3 s"),
+        (
+            "`build --maximize rout-level`",
+            lambda _, nation: ("build", nation, "--maximize", "rout-level"),
+            "1 s, 200 MB",
+        ),
+    ):
+        report_slowest(what, {name: command(*arguments(name, nation)) for name, nation in lists().items()}, target)
+    report_slowest("`compare`, all nations", {"": command("compare", runs=1)}, "")
+
+
+def many_files():
+    dice, results = random.Random(2), {}
+    for name in ("early-macedonian", "persian", "republican-roman", "full-size"):
+        nation = lists()[name]
+        armies = [gboh.build(nation, seed=seed) for seed in range(20)]
+        for n in range(1000):
+            Path(f"{n}.toml").unlink(missing_ok=True)
+            gboh.save_army(shuffled(armies[n % 20], dice) if n % 2 else armies[n % 20], f"{n}.toml")
+        results[name] = command("check", "--json", *(f"{n}.toml" for n in range(1000)), runs=1)
+    report_slowest("`check` of 1,000 files, half of them shuffled", results, "5 s")
+
+
+def look_ahead():
+    dice, seconds = random.Random(3), {False: [], True: []}
+    for nation in map(gboh.load_nation, lists().values()):
+        army, terms = gboh.build(nation, seed=1), Terms(nation)
+        for category in Category:
+            ids = army.ids(category)
+            for size in range(len(ids) + 1):
+                for any_order, picks in ((False, ids[:size]), (True, dice.sample(ids, size))):
+                    start = time.perf_counter()
+                    outlook(gboh.Army(nation).with_ids(category, picks), terms, category, {}, Clock(), any_order)
+                    seconds[any_order].append(time.perf_counter() - start)
+    report_spread("One look-ahead, following the cycle", seconds[False], "50 ms")
+    report_spread("One look-ahead, picking freely", seconds[True], "50 ms")
+
+
+def tenfold():
+    """Limits, Max and caps times ten. A staff cannot grow so, and keeps its limit."""
+    builds, checks, dice = {}, {}, random.Random(4)
+    for name, nation in lists().items():
+        nation = gboh.load_nation(nation)
+        data = copy.deepcopy(short_data(nation))
+        data["limits"] = {c: band.limit * (10 if c in TROOPS else 1) for c, band in Terms(nation).bands.items()}
+        for row in (row for c in TROOPS for row in data[c]["counters"] + data[c].get("caps", [])):
+            row["max"] *= 10
+        path = Path(f"{name}-10.toml")
+        path.write_text(data_text(data), encoding="utf-8")
+        builds[name] = command("build", path, "--seed", 1, runs=1)
+        gboh.save_army(shuffled(gboh.build(path, seed=1), dice), "large.toml", force=True)
+        checks[name] = command("check", "large.toml", runs=1)
+    report_slowest("`build` at ten times the limits and Max", builds, "3 s")
+    report_slowest("`check` of that army, shuffled", checks, "3 s")
+
+
+def large_sheet():
+    import xlsxwriter
+
+    dice = random.Random(5)
+    rows = [["Kind", "Origin", "Number", "TQ", "Size", "Missile"]]
+    for n in range(10_000):
+        kind = dice.choice(["PH", "HI", "LI", "SK", "HC", "LC"])
+        rows.append([kind, f"People {dice.randrange(40)}", n, dice.randint(4, 8), 5, dice.choice(["", "J"])])
+    Path("large.csv").write_text("\n".join(",".join(map(str, row)) for row in rows))
+    with xlsxwriter.Workbook("large.xlsx") as book:
+        sheet = book.add_worksheet()
+        for n, row in enumerate(rows):
+            sheet.write_row(n, 0, row)
+    results = {
+        form: command("list", "import", f"large.{form}", "-o", "l.toml", "--force", runs=1) for form in ("csv", "xlsx")
+    }
+    report_slowest("`list import` of 10,000 rows", results, "5 s, 500 MB")
+
+
+def clicks():
+    """Whole Persian armies, the largest list, clicked together in a random order: request, redirect and page."""
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with subprocess.Popen([GBOH, "serve", "--port", "0", "--no-browser"], stdout=subprocess.PIPE, text=True) as server:
+        try:
+            home, dice, seconds, sizes = re.search(r"http\S+", server.stdout.readline())[0], random.Random(6), [], []
+            assets = sum(len(opener.open(f"{home}builder.{form}").read()) for form in ("css", "js"))
+            for seed in range(3):
+                address, ids = opener.open(f"{home}army?nation=persian").url, gboh.build("persian", seed=seed).all_ids
+                for id_ in dice.sample(ids, len(ids)):
+                    start = time.perf_counter()
+                    with opener.open(f"{address}&do={quote(f'buy {id_}')}") as response:
+                        sizes.append(len(response.read()) + assets)
+                    seconds.append(time.perf_counter() - start)
+                    address = response.url
+        finally:
+            server.terminate()
+    report_spread("A click in the builder", seconds, "100 ms")
+    report("Its heaviest page, with style and script, uncompressed", f"{max(sizes) / 1000:.0f} kB", "100 kB")
+
+
+def pairing():
+    command("event", "new", "cup", "--seed", 1, runs=1)
+    event, dice, results = Folder(Path("cup")).read(), random.Random(7), {}
+    event.players = [Player(f"Player {n}", "persian", "none.toml", 300, 35) for n in range(128)]
+    for number in range(1, 8):
+        Path("cup/event.toml").write_text(event_text(event))
+        results[f"round {number}"] = command("event", "pair", "cup", runs=1)
+        event.rounds.append(next_round(event))
+        for game in event.rounds[-1].games:
+            game.result = Result(Ending.ROUT, dice.choice(game.players), (dice.randrange(120), dice.randrange(120)))
+    report_slowest("`event pair`, 128 players, 7 rounds", results, "2 s")
+
+
+PARTS = {part.__name__: part for part in (commands, many_files, look_ahead, tenfold, large_sheet, clicks, pairing)}
+
+with tempfile.TemporaryDirectory() as folder:
+    os.chdir(folder)
+    os.environ["GBOH_LISTS"] = str(Path(folder, "no-lists"))
+    # As in an installed package, the modules are compiled before anything is timed.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ["PYTHONPYCACHEPREFIX"] = str(Path(folder, "compiled"))
+    command("build", "persian", "-o", "warm.xlsx", runs=1)
+    command("list", "export", "persian", "-o", "warm-list.xlsx", runs=1)
+    command("list", "import", "warm-list.xlsx", "-o", "warm.toml", runs=1)
+    print("| What | Measured | Target |\n| --- | --- | --- |")
+    for name in sys.argv[1:] or PARTS:
+        PARTS[name]()

@@ -1,0 +1,42 @@
+import os
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+GBOH = str(Path(sys.executable).with_name("gboh"))
+RUNS = 3
+
+
+def command(*arguments: object, program: str = GBOH, runs: int = RUNS) -> tuple[float, float]:
+    """The median seconds and the peak megabytes of a whole command, which must exit with 0 or 1."""
+    seconds, peak = [], 0.0
+    for _ in range(runs):
+        start = time.perf_counter()
+        child = subprocess.Popen([program, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(child.pid, 0)
+        seconds.append(time.perf_counter() - start)
+        child.returncode = os.waitstatus_to_exitcode(status)
+        if child.returncode not in (0, 1):
+            raise SystemExit(f"Failed: {arguments[:6]}")
+        peak = max(peak, usage.ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024))
+    return statistics.median(seconds), peak
+
+
+def report(what: str, figure: str, target: str = "") -> None:
+    print(f"| {what} | {figure} | {target} |", flush=True)
+
+
+def report_slowest(what: str, results: dict[str, tuple[float, float]], target: str) -> None:
+    name = max(results, key=lambda name: results[name][0])
+    which = f" ({name})" if len(results) > 1 else ""
+    report(what, f"{results[name][0]:.2f} s{which}, {max(mb for _, mb in results.values()):.0f} MB", target)
+
+
+def report_spread(what: str, seconds: list[float], target: str) -> None:
+    ms = sorted(1000 * second for second in seconds)
+    figure = (
+        f"median {statistics.median(ms):.0f} ms, 99% within {ms[len(ms) * 99 // 100]:.0f} ms, worst {ms[-1]:.0f} ms"
+    )
+    report(f"{what} ({len(ms):,} cases)", figure, target)
