@@ -80,5 +80,5 @@ def pick(typed: str, names: Mapping[str, Sequence[str]], what: str, hint: str = 
 
 def split_count(entry: str) -> tuple[int, str]:
     """'2 id', '2x id' and 'id' as a count and a name."""
-    repeated = re.fullmatch(r"([0-9]{1,9})(?:\s*[xX*]?\s+|\s*×\s*)(\S.*)", entry.strip())
+    repeated = re.fullmatch(r"([0-9]{1,9})(?:\s*×\s*|\s*[xX*]?\s+)(\S.*)", entry.strip())
     return (int(repeated[1]), repeated[2]) if repeated else (1, entry.strip())

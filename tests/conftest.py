@@ -1,7 +1,13 @@
 import os
+import shlex
+import shutil
 
 import pytest
+from helpers import CASES, Printed, need, write_army
 from hypothesis import HealthCheck, settings
+
+from gboh.cli import main
+from gboh.render.pdf import find_browser
 
 settings.register_profile(
     "seeded",
@@ -20,3 +26,44 @@ def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("GBOH_LISTS", str(tmp_path / "my-lists"))
     monkeypatch.setenv("COLUMNS", "80")
+
+
+@pytest.fixture
+def run(capsys):
+    """Runs a command line in this process. It must exit with `code`, and never with a traceback."""
+
+    def run(line, *more, code=0):
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stop:
+            main([*shlex.split(line), *map(str, more)])
+        result = Printed(*capsys.readouterr())
+        assert (stop.value.code or 0) == code, result
+        return result
+
+    return run
+
+
+@pytest.fixture
+def drill():
+    """drill.toml, a list small enough to work out by hand, and army.toml, a legal army of it."""
+    shutil.copy(CASES / "drill.toml", "drill.toml")
+    write_army()
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+        yield playwright.chromium.launch(executable_path=need(find_browser(), "Chromium"), args=quiet)
+
+
+@pytest.fixture
+def page(browser):
+    context = browser.new_context()
+    page, errors = context.new_page(), []
+    page.on("pageerror", lambda error: errors.append(error))
+    yield page
+    context.close()
+    assert not errors

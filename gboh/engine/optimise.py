@@ -65,7 +65,8 @@ def optimise(
     def best_value(buyer: Buyer, offers: Sequence[Offer]) -> Offer:
         return max(offers, key=lambda offer: values[offer.id] / offer.cost)
 
-    greedy = check(finish(army, terms, wishes, best_value, random.Random(0), clock), rules)
+    # A good army to fall back on. It is found at once, but even the shortest limit must leave time for it.
+    greedy = check(finish(army, terms, wishes, best_value, random.Random(0), Clock(max(1, clock.seconds))), rules)
     worth = sum(values.get(id_, 0) for id_ in greedy.army.all_ids)
     points = score(worth, greedy.total, greedy.rout.ratio) if greedy.rout else None
     best = None if points is None else Best(greedy.army, points)

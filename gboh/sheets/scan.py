@@ -62,7 +62,8 @@ def scan(grid: Grid) -> list[Row]:
         words = row.words
         if not words:
             continue
-        heading, section = read_header(raw), category_named(words[0]) if len(words) == 1 else None
+        heading = None if row.has_column("setting") else read_header(raw)
+        section = category_named(words[0]) if len(words) == 1 else None
         if heading or section:
             titles = _titles_before(rows) if heading or section is Category.INFANTRY else []
             if titles and not (heading and "tq" not in heading.columns and title):

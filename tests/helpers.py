@@ -1,0 +1,63 @@
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+import tomlkit
+
+TESTS = Path(__file__).resolve().parent
+CASES, ROOT = TESTS / "cases", TESTS.parent
+SHIPPED = sorted(path.stem for path in (ROOT / "lists").glob("*.toml"))
+
+# With drill.toml: 194 + 281 + 100 = 575 of 600 spent, and 2 × 14 + 2 × 5 + 2 × 1 + 2 × 8 + 6 + 2 = 64 Rout Points.
+ARMY = {
+    "nation": "drill.toml",
+    "infantry": ["phalanx", "peltast", "archer", "phalanx", "peltast", "archer"],
+    "mounted": ["2 companion", "scout", "elephant"],
+    "leaders": ["king", "general", "mcc"],
+}
+
+
+class Printed(NamedTuple):
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+def write(name, text):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    Path(name).write_text(text, encoding="utf-8")
+
+
+def read(name):
+    return Path(name).read_text(encoding="utf-8")
+
+
+def edit(name, old, new):
+    assert old in read(name)
+    write(name, read(name).replace(old, new))
+
+
+def write_army(file="army.toml", **changes):
+    write(file, tomlkit.dumps(ARMY | changes))
+
+
+def need(program, name):
+    if not program:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+    return program
+
+
+def libreoffice(file, form):
+    """The file as LibreOffice saves it in another form."""
+    program = need(shutil.which("soffice"), "LibreOffice")
+    profile = f"-env:UserInstallation={Path('office-profile').resolve().as_uri()}"
+    command = [program, profile, "--headless", "--convert-to", form, "--outdir", "converted", file]
+    subprocess.run(command, check=True, capture_output=True, timeout=180)
+    return Path("converted", file).with_suffix(f".{form}")

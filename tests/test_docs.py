@@ -1,0 +1,71 @@
+"""The manual is true: its commands run, its examples load, and its reference matches the program."""
+
+import re
+
+import command_reference
+import pytest
+from helpers import ROOT, SHIPPED, read, write
+
+import gboh
+from gboh.rules.findings import Code
+from gboh.rules.ruleset import RULES_1996
+
+PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+
+
+def blocks(page, language):
+    return re.findall(rf"(?s)```{language}\n(.*?)```", read(PAGES[page]))
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh")])
+def test_the_commands_run(run, page):
+    for line in "".join(blocks(page, "sh")).splitlines():
+        assert run(line.removeprefix("gboh ")).out
+
+
+def test_the_example_files_load(run):
+    army, nation, rules = blocks("files.md", "toml")
+    for name, text in {"army": army, "list": nation, "rules": rules, "owned": blocks("building.md", "toml")[0]}.items():
+        write(f"{name}.toml", text)
+    assert len(gboh.load_army("army.toml").all_ids) == 9
+    assert gboh.load_nation("list.toml").name == "Example"
+    assert gboh.load_rules("rules.toml") == RULES_1996
+    write("rules.toml", re.sub(r"(?m)^# ", "", rules))
+    assert gboh.load_rules("rules.toml").prices["alexander"] == (150, 170, 210)
+    assert not run("build early-macedonian --collection owned.toml").err
+
+
+def test_the_python_example_runs(capsys):
+    exec(blocks("api.md", "python")[0])
+    assert capsys.readouterr().out.strip().isdigit()
+    assert gboh.check(gboh.complete(gboh.load_army("army.toml"))).legal
+
+
+def test_every_public_name_code_and_nation_is_documented():
+    api = read(PAGES["api.md"])
+    assert [name for name in (*gboh.__all__, *Code) if f"`{name}" not in api] == []
+    assert [id_ for id_ in SHIPPED if f"`{id_}`" not in read(PAGES["nations.md"])] == []
+
+
+def test_the_command_reference_is_current():
+    """By commands and options, since the layout of help varies with the version of typer. `make docs` mends it."""
+
+    def outline(text):
+        return re.findall(r"(?m)^## .*|^  (?:-\w, )?--[\w-]+", text)
+
+    assert outline(read(PAGES["commands.md"])) == outline(command_reference.reference())
+
+
+def test_links_lead_somewhere():
+    for path in PAGES.values():
+        for target, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", read(path)):
+            assert (path.parent / target).exists(), target
+            headings = re.findall(r"(?m)^#+ (.*)", read(path.parent / target)) if anchor else []
+            assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_version_and_completion(run, monkeypatch):
+    assert run("--version").out == f"gboh {gboh.__version__}\n"
+    for name, value in {"_GBOH_COMPLETE": "complete_bash", "COMP_WORDS": "gboh build ear", "COMP_CWORD": "2"}.items():
+        monkeypatch.setenv(name, value)
+    assert run("").out.split() == ["early-macedonian"]

@@ -1,0 +1,189 @@
+"""The roster in every form, the workbook, losses and the match sheet."""
+
+import csv
+import html
+import re
+from pathlib import Path
+
+import openpyxl
+import pytest
+from helpers import edit, libreoffice, read, write, write_army
+
+pytestmark = pytest.mark.usefixtures("drill")
+
+# Each with its count, cost and Rout Points or death.
+ROWS = {
+    "Phalanx": (2, 60, 14),
+    "Peltast": (2, 25, 5),
+    "Archer": (2, 12, 1),
+    "Companion": (2, 90, 8),
+    "Scout": (1, 50, 6),
+    "Elephant": (1, 51, 2),
+    "King": (1, 60, 35),
+    "General": (1, 30, 12),
+    "Captain": (1, 10, 9),
+}
+TEXT_FORMS = ("html", "txt", "md", "bbcode", "csv")
+
+
+def labelled(file, **options):
+    sheet = openpyxl.load_workbook(file, **options)["Roster"]
+    return {str(row[0].value).rstrip("*"): row for row in sheet.iter_rows()}
+
+
+def words(form):
+    if form == "xlsx":
+        cells = (cell for row in labelled("r.xlsx", data_only=True).values() for cell in row)
+        return " ".join(str(cell.value) for cell in cells if cell.value is not None)
+    text = read(f"r.{form}")
+    if form == "html":
+        text = html.unescape(re.sub(r"(?s)<(style|script|svg).*?</\1>|<[^>]*>", " ", text))
+    return " ".join(text.split())
+
+
+def export(run, more=""):
+    run(f"export army.toml {more} " + " ".join(f"-o r.{form}" for form in (*TEXT_FORMS, "xlsx")))
+
+
+def test_all_forms_agree(run):
+    export(run)
+    fingerprint = run("check army.toml --json").json["fingerprint"]
+    for name, (count, cost, loss) in ROWS.items():
+        figures = rf"{name}\D*{count}\b.{{0,70}}?\b{cost}\D+{loss}\b"
+        for form in ("html", "txt", "md", "bbcode"):
+            assert re.search(figures, words(form)), (form, name)
+        row = labelled("r.xlsx")[name]
+        assert (row[9].value, row[10].value, row[12].value) == (count, cost, loss)
+        (row,) = (row for row in csv.DictReader(read("r.csv").splitlines()) if row["Name"] == name)
+        assert (row["Count"], row["Cost"], row["Rout"]) == tuple(map(str, (count, cost, loss)))
+    for form in (*TEXT_FORMS, "xlsx"):
+        for pattern in (
+            r"Infantry\D+194",
+            r"Mounted\D+281",
+            r"Total\D+575",
+            r"(?i)routs at\D+23",
+            "22.4",
+            fingerprint,
+            "(?i)estimated",
+        ):
+            assert re.search(pattern, words(form)), (form, pattern)
+    assert max(map(len, read("r.txt").splitlines())) <= 60
+
+
+def test_every_form_says_whose_prices_these_are(run):
+    run("build early-macedonian -o army.toml --force")
+    export(run)
+    assert all("reconstruction and not Sal Vasta's" in words(form) for form in (*TEXT_FORMS, "xlsx"))
+
+
+@pytest.mark.parametrize(
+    ("change", "stamp"), [({"mounted": []}, "UNFINISHED"), ({"mounted": ["9 scout", "x"]}, "ILLEGAL")]
+)
+def test_a_faulty_army_exports_plainly_marked(run, change, stamp):
+    write_army(**change)
+    export(run)
+    assert all(stamp in words(form) and "Mounted: " in words(form) for form in (*TEXT_FORMS, "xlsx"))
+
+
+@pytest.mark.parametrize("name", ["=1+1", "<script>alert(1)</script>", "Épire", "a/b:c", "[b]x[/b] | *y*", "<r>x</r>"])
+def test_names_stay_text(run, name):
+    write_army(name=name, player=name)
+    edit("drill.toml", '"Scout"', f'"{name}"')
+    export(run)
+    assert read("r.html").count("<script>") == 1
+    assert name in words("html")
+    assert name in words("txt")
+    assert not re.search(r"<[sr]|(?<!\\)\[b|(?<!\\)\*y", read("r.md"))
+    assert "[b]x" not in read("r.bbcode")
+    assert not any(cell.startswith("=") for row in csv.reader(read("r.csv").splitlines()) for cell in row)
+    cell = labelled("r.xlsx")[name.rstrip("*")][0]
+    assert (cell.value, cell.data_type) == (name, "s")
+
+
+def test_an_unknown_ending_or_a_missing_browser_is_explained(run, monkeypatch):
+    assert "Use .toml, .html, .xlsx" in run("export army.toml -o r.docx", code=2).err
+    monkeypatch.setenv("GBOH_BROWSER", "no-such-browser")
+    assert "A PDF needs Chrome, Chromium or Edge" in run("export army.toml -o r.html -o r.pdf", code=2).err
+    assert not Path("r.html").exists()
+
+
+def test_the_workbook_is_set_up_for_reading(run):
+    export(run)
+    sheet = openpyxl.load_workbook("r.xlsx")["Roster"]
+    assert (sheet.freeze_panes, bool(sheet.print_area)) == ("A6", True)
+    assert (labelled("r.xlsx")["Phalanx"][8].value, labelled("r.xlsx")["Phalanx"][8].number_format) == ("4/5", "@")
+    assert labelled("r.xlsx")["Routs at"][1].value.startswith("=")
+
+
+@pytest.mark.parametrize(
+    ("counts", "lost"),
+    [({}, {}), ({}, {"Phalanx": 1, "Companion": 1}), ({}, {"Phalanx": 1, "Captain": 1}), ({"Scout": 0}, {"King": 1})],
+)
+def test_the_workbook_recalculates_as_the_engine_does(run, counts, lost):
+    export(run)
+    book = openpyxl.load_workbook("r.xlsx")  # openpyxl drops the stored values, so LibreOffice must work them out
+    for row in book["Roster"].iter_rows():
+        if row[0].value in ROWS:
+            row[9].value, row[14].value = counts.get(row[0].value, row[9].value), lost.get(row[0].value, 0)
+    book.save("changed.xlsx")
+    shown = {
+        label: row[1].value for label, row in labelled(libreoffice("changed.xlsx", "xlsx"), data_only=True).items()
+    }
+    if counts:
+        write_army(mounted=["2 companion", "elephant"])
+    verdict = run("check army.toml --json", code=int(bool(counts))).json
+    losses = run("losses army.toml --json", *lost).json
+    expected = dict(
+        zip(("Rout Points", "Rout Ratio %", "Rout Level", "Routs at"), verdict["rout"].values(), strict=True)
+    )
+    expected |= {
+        "Total": verdict["spent"]["total"],
+        "Losses": losses["losses"],
+        "Routed": "YES" if losses["routed"] else "no",
+    }
+    assert {label: shown[label] for label in expected} == expected
+    if not lost:
+        assert {label: row[1].value for label, row in labelled("r.xlsx", data_only=True).items()} == shown
+
+
+def test_losses(run):
+    assert "Losses 22, routs at 23: 1 to go." in run("losses army.toml phalanx comp").out
+    assert "Losses 23, routs at 23: ROUTED." in run("losses army.toml phalanx comp archer").out
+    assert run("losses army.toml king general mcc 2 archer --json").json["losses"] == 35 + 12 + 9 + 2
+    assert "fields 2 × Phalanx, so it cannot lose 3" in run("losses army.toml 2 phalanx phalanx", code=2).err
+
+
+def test_the_match_sheet(run):
+    write("rules.toml", 'elite = true\nbattle.aux = "both-if-caesar"')
+    write_army(player="Ann", elite={"king": "partial"})
+    run("build caesar --rules rules.toml --player Ben -o ben.toml")
+    out = run("match army.toml ben.toml --rules rules.toml").out
+    for text in (
+        "Ann: ROUTS AT 23 (Rout Level 22.4)",
+        "Deploy 6 to 15 hexes",
+        "Alexander command rules. MCCs: 1. Aux Phase: yes.",
+        "Caesar command rules. MCCs: none. Aux Phase: yes.",
+        "King has Elite Initiative on two turns",
+        "No Push",
+        "pursue by the SPQR rules",
+    ):
+        assert text in out
+    assert "Warning" not in out
+
+
+def test_a_match_warns_of_what_one_box_lacks(run):
+    write("rules.toml", "battle.push = true")
+    run("match army.toml army.toml -o m.html --rules rules.toml")
+    assert "the armies need 4 × Phalanx and one box holds 3" in read("m.html")
+    assert "× Peltast and one box" not in read("m.html")
+    assert "Both sides play the Push" in read("m.html")
+    assert "Aux Phase: no" in read("m.html")
+
+
+def test_allies_add_their_exact_rout_levels(run):
+    write_army("ally.toml", leaders=["regent", "prince"])
+    assert "the allies share King and Prince" in run("match army.toml army.toml --ally-a ally.toml", code=1).err
+    write_army("army.toml", leaders=["king", "2 mcc"])
+    write_army("ally.toml", leaders=["regent", "general"])
+    # Each is 45 under, so 64 × 40% = 25.6: together they rout at 52, where each alone routs at 26.
+    assert "army and ally: ROUTS AT 52 (Rout Level 51.2)" in run("match army.toml army.toml --ally-a ally.toml").out

@@ -1,0 +1,128 @@
+"""The lists that come with gboh, and the formula that prices them."""
+
+from itertools import pairwise, product
+
+import pytest
+import referee
+from helpers import SHIPPED, TESTS, edit, read
+
+import gboh
+from gboh.rules.fingerprints import ratings
+
+NATIONS = [gboh.load_nation(id_) for id_ in SHIPPED]
+TROOPS = [counter for nation in NATIONS for counter in nation.infantry.counters + nation.mounted.counters]
+CAVALRY = ("HC", "RC", "BC", "LN", "LC", "CH")
+FOOT = ("PH", "LG", "HI", "BI", "MI", "LP", "LI", "SK")
+
+
+def test_all_pass_lint_without_a_warning(run):
+    assert run("list lint").out.splitlines() == [f"{id_}: playable" for id_ in SHIPPED]
+
+
+@pytest.mark.parametrize("id_", SHIPPED)
+def test_builds_are_legal_to_the_referee_and_varied(run, id_):
+    data = run("show --json", id_).json
+    assert sum(data["limits"].values()) == 2350
+    armies = [gboh.build(id_, seed=seed) for seed in range(8)]
+    assert gboh.build(id_, seed=0) == armies[0]
+    assert len({tuple(sorted(army.all_ids)) for army in armies}) >= 5
+    for army, (name, tolerance) in product(armies, [("infantry", 25), ("mounted", 50)]):
+        assert referee.legal_order(
+            data[name] | {"limit": data["limits"][name], "tolerance": tolerance}, getattr(army, name)
+        )
+        assert gboh.check(army).legal
+
+
+def test_the_designers_five_keep_his_limits(run):
+    limits = {nation["id"]: list(nation["limits"].values()) for nation in run("nations --json").json}
+    assert [limits[id_] for id_ in ("early-macedonian", "pyrrhic", "carthaginian")] == [[850, 1200, 300]] * 3
+    assert [limits[id_] for id_ in ("scipio-roman", "caesar-roman")] == [[1100, 1000, 250]] * 2
+
+
+def test_what_the_rules_say_of_early_macedonians(run):
+    data = run("show early-macedonian --json").json
+    leaders = {leader["id"]: leader for leader in data["leaders"]["counters"]}
+    assert data["infantry"]["cycle"] == "HI:3, LI:1, SK:2"
+    assert data["infantry"]["substitutions"] == [{"buy": "LI", "instead_of": "SK", "up_to": 1}]
+    assert min(c["cost"] for c in data["infantry"]["counters"] if c["group"] == "HI") == 39
+    assert leaders["alexander"]["commands"] == {"SC": 2, "MCC": 3}
+    assert leaders["young-alexander"]["person"] == "alexander"
+
+
+def test_every_row_says_where_it_is_from():
+    pieces = [piece for nation in NATIONS for piece in nation.pieces.values()]
+    assert all(piece.basis == "estimated" or (piece.basis == "transcribed" and piece.source) for piece in pieces)
+    assert 3 * sum(counter.basis == "transcribed" for counter in TROOPS) >= 2 * len(TROOPS)
+    for id_ in ("pyrrhic", "caesar-roman", "pompeian", "gallic"):
+        assert {piece.basis for piece in gboh.load_nation(id_).pieces.values()} == {"estimated"}
+
+
+def test_one_id_is_one_physical_counter():
+    seen = {}
+    for piece in (piece for nation in NATIONS for piece in nation.pieces.values()):
+        printed = {**ratings(piece), "max": 0, "group": "", "basis": piece.basis}
+        assert seen.setdefault(piece.id, printed) == printed, piece.id
+
+
+def test_no_released_id_has_gone():
+    for line in read(TESTS / "saved" / "ids.txt").splitlines():
+        nation, *ids = line.split()
+        nation = gboh.load_nation(nation)
+        assert [id_ for id_ in ids if nation.current_id(id_) not in nation.pieces] == []
+
+
+def test_cavalry_costs_more_than_any_infantry_of_its_tq_or_less():
+    foot = [counter for counter in TROOPS if counter.type in FOOT and counter.id != "theban-block"]
+    for horse in (counter for counter in TROOPS if counter.type in CAVALRY):
+        assert all(horse.cost > other.cost for other in foot if other.tq <= horse.tq), horse.id
+
+
+@pytest.mark.parametrize(("tq", "size"), [(4, 5), (6, 5), (8, 3)])
+def test_heavier_is_dearer_and_elephants_fall_between(run, tq, size):
+    def price(type_, more=""):
+        return run(f"price --type {type_} --tq {tq} --size {size} --json {more}").json["cost"]
+
+    assert all(price(heavy) > price(light) for heavy, light in pairwise(FOOT))
+    assert price("HC") > price("LN") > price("LC") > price("EL", "--missile J,a") > price("EL") > price("PH")
+    assert price("LC", "--ma 7") > 2 * price("LC", "--ma 6")
+
+
+def test_price_shows_its_arithmetic(run):
+    out = run("price --type hi --tq 5 --size 10").out
+    assert all(text in out for text in ("5 × 4", "30 × 1.3", "Price, rounded: 39", "not Sal Vasta's"))
+    # (28 + 49 + 18 + 8 + 4 + 3 + 5) × 1.2 = 138, then × 1.15 and × 1.4
+    assert run("price --role OC --initiative 7 --range 9 --elite --json").json["cost"] == [138, 159, 193]
+    assert "--type HI" in run("price --tq 5", code=2).err
+
+
+def test_triarii_cost_less_under_doctrine_and_the_block_counts_six_times(run):
+    triarii = [c for c in run("show republican-roman --json").json["infantry"]["counters"] if c["group"] == "TR"]
+    assert all(counter["cost_doctrine"] < counter["cost"] for counter in triarii)
+    assert gboh.check(gboh.Army(gboh.load_nation("greek"), ("theban-block",))).rout_points == 42
+
+
+def test_estimates_are_flagged_in_show(run):
+    out = run("show carthaginian").out
+    assert "mago*" in out
+    assert "hannibal*" not in out
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "code", "exit_code"),
+    [
+        ("mounted = 300", "mounted = 900", "cannot-finish", 1),
+        ("commands = { SC = 2 }", "commands = {}", "no-legal-staff", 1),
+        ("max = 2, cost = 50, cost_doctrine = 40", "max = 2, cost = 500", "never-bought", 0),
+        ("size = 2, tq = 6", "size = 2, tq = 6, ma = 6", "ma-category", 0),
+        ("EL:1", "EL:1, CH:1", "empty-group", 0),
+        ("leaders = 100", "leaders = 101", "limits-sum", 0),
+    ],
+)
+def test_lint(run, drill, old, new, code, exit_code):
+    edit("drill.toml", old, new)
+    assert code in [finding["code"] for finding in run("list lint drill.toml --json", code=exit_code).json["findings"]]
+
+
+def test_lint_tries_doctrine_too(run, drill):
+    edit("drill.toml", "max = 3, cost = 90", "max = 3, cost = 90, cost_doctrine = 1")
+    assert "Mounted: no purchases end at 250 to 350 points with Doctrine." in run("list lint drill.toml", code=1).out
