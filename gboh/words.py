@@ -39,13 +39,18 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def did_you_mean(typed: str, known: Iterable[str]) -> str:
-    """A sentence that offers the near miss, with a leading space, or nothing."""
+def nearest(typed: str, known: Iterable[str]) -> str | None:
     import difflib
 
     spellings = {name.casefold(): name for name in known}
     near = difflib.get_close_matches(typed.casefold()[:100], spellings, n=1, cutoff=0.5)
-    return f" Did you mean '{spellings[near[0]]}'?" if near else ""
+    return spellings[near[0]] if near else None
+
+
+def did_you_mean(typed: str, known: Iterable[str]) -> str:
+    """A sentence that offers the near miss, with a leading space, or nothing."""
+    near = nearest(typed, known)
+    return f" Did you mean '{near}'?" if near else ""
 
 
 def matches(typed: str, names: Mapping[str, Sequence[str]]) -> list[str]:

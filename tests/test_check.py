@@ -157,9 +157,9 @@ def test_the_purchases_are_told(run):
     write_army(infantry=["phalanx", "2 peltast", "phalanx", "peltast"], mounted=["2 companion", "2 scout"])
     edit("drill.toml", "max = 1, cost = 51", "max = 0, cost = 51")
     out = run("check army.toml").out
-    assert "Go-around 1: Phalanx, Peltast, Peltast (LI instead of SK). Spent 110." in out
-    assert "Go-around 1: 2 × Companion, Scout, EL skipped (used up). Spent 230." in out
-    assert "Go-around 2: 2 × HC skipped (70 left, cheapest 90), Scout. Spent 280." in out
+    assert "Go-around 1: Phalanx; Peltast; Peltast (LI instead of SK). Spent 110." in out
+    assert "Go-around 1: 2 × Companion; Scout; EL skipped (used up). Spent 230." in out
+    assert "Go-around 2: 2 × HC skipped (70 left, cheapest 90); Scout. Spent 280." in out
     assert "Buying stopped with 5 left: the cheapest available counter, Archer*, costs 12." in out
 
 
@@ -263,3 +263,18 @@ def test_the_fingerprint_follows_counters_prices_and_rules_only(run):
     assert fingerprint() == first != fingerprint("--rules rules.toml")
     edit("drill.toml", "cost = 51", "cost = 52")
     assert fingerprint() != first
+
+
+def test_a_fix_corrects_a_misspelling_rather_than_buy_something_else(run):
+    write_army(infantry=["2 Falanx", "2 peltast", "2 archer"], leaders=["king", "general", "Captain"])
+    assert run("check army.toml --fix --json").json["army"]["infantry"] == FOOT
+    assert 'leaders = ["king", "general", "mcc"]' in read("army.toml")
+
+
+@pytest.mark.parametrize(
+    "command", ["losses saved.toml", "match saved.toml army.toml", "next saved.toml", "export saved.toml -o r.txt"]
+)
+def test_forgetting_the_rules_file_never_goes_unsaid(run, command):
+    write("rules.toml", "rout.ratio = 45")
+    run("export army.toml -o saved.toml --rules rules.toml")
+    assert "saved.toml: This army was saved under other rules" in run(command).err

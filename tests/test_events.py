@@ -79,7 +79,7 @@ def test_when_both_rout_the_lower_share_wins_not_the_lower_loss(run, drill):
     ("command", "cause"),
     [
         ("result cup Anne=1 Ben=30", "no player called 'Anne'. Did you mean 'Ann'?"),
-        ("result cup Ann=1 {stranger}=30", "has been paired so far"),
+        ("result cup Ann=1 {stranger}=30", "is paired in round 1"),
         ("result cup Ann=1 {opponent}=2", "Add --time if time ran out, or --concede NAME."),
         ("result cup Ann=-1 Ben=30", "is not NAME=LOSSES"),
         ("result cup Ann=1", "both players' losses"),
@@ -193,7 +193,7 @@ def test_a_deal_binds_each_player_to_his_nation(run):
     assert len(set(nations)) == 2
     run(f"build {nations[0]} --rules cup/players/ann-rules.toml -o a.toml")
     assert "[nation-not-allowed]" in run("event enter cup a.toml --player Ben", code=1).err
-    assert "no player with a nation" in run("event enter cup a.toml --player Cat", code=2).err
+    assert "No nation has been handed out to 'Cat'" in run("event enter cup a.toml --player Cat", code=2).err
     run("event enter cup a.toml --player Ann")
 
 
@@ -206,7 +206,7 @@ def test_pass_and_pick(run):
 
     run("event new cup")
     dealt = hands(run("event draft cup A B C").out)
-    assert "keeps 1 of" in run("event keep cup A", *dealt[0][:2], code=2).err
+    assert "must keep 1 of" in run("event keep cup A", *dealt[0][:2], code=2).err
     second = hands(all_keep(hand[:1] for hand in dealt))
     assert second == [dealt[n][:1] + dealt[n - 1][1:] for n in range(3)]
     final = all_keep(hand[:2] for hand in second)
@@ -269,3 +269,12 @@ def test_a_command_killed_at_any_point_leaves_the_old_event_or_the_new(run, dril
         seen.add((table(run)[a], table(run)[c]))
         run(f"event result cup {c}=0 {d}=30")  # The dead command's lock holds nobody up.
     assert seen == {(3, 0), (3, 3)}
+
+
+def test_an_earlier_round_is_corrected_only_on_purpose(run, drill):
+    start(run, "Ann Ben Cat")
+    ((a, b),) = run("event pair cup --json").json["pairs"]
+    assert "Check that figure" in run(f"event result cup {a}=0 {b}=460").err
+    run("event pair cup")
+    assert "add --round 1" in run(f"event result cup {a}=46 {b}=0", code=2).err
+    assert f"{b} wins" in run(f"event result cup {a}=46 {b}=0 --round 1").out

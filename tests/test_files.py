@@ -38,7 +38,7 @@ def test_notepad_files_read_like_clean_ones(run, encoding):
         (b'nation = "greek"\ninfantery = []', "bad.toml, line 2, infantery: unknown key. Did you mean 'infantry'?"),
         (b'name = "x"', "bad.toml, nation: this key is missing."),
         (b'nation = "gre"', "bad.toml, line 1, nation: There is no nation 'gre'. Did you mean 'greek'?"),
-        (b"nation = greek", 'bad.toml, line 1, column 10: invalid value: nation = greek Text goes between "quotes"'),
+        (b"nation = greek", 'bad.toml, line 1, column 10: invalid value: nation = greek … Text goes between "quotes"'),
         ("nation = “greek”".encode(), "not curly ones"),
         (b'nation = "greek"\nmounted = [3]', "bad.toml, line 2, mounted: expected a list of texts"),
         (b'nation = "greek"\ndoctrine = "yes"', 'doctrine: expected true or false, not "yes".'),
@@ -162,3 +162,19 @@ def test_text_cannot_steer_the_terminal(run):
     out = run("check army.toml", code=1).out
     assert "[red]x[/red] :smile: \ufffd[2J" in out
     assert "\x1b" not in out + run("check", "\x1b[2J", code=2).err
+
+
+def test_an_army_that_is_sent_without_its_list(run):
+    run("list export greek -o cup/greek.toml")
+    run("build cup/greek.toml -o same.toml")
+    edit("cup/greek.toml", "tq = 9", "tq = 8")
+    run("build cup/greek.toml -o other.toml")
+    shutil.rmtree("cup")
+    assert run("check same.toml --json").json["findings"] == []
+    assert "greek.toml: there is no such file" in run("check other.toml", code=2).err
+
+
+def test_a_list_or_a_roster_is_not_an_army(run):
+    run("export army.toml -o roster.html")
+    assert "a nation's list and not an army" in run("check drill.toml", code=2).err
+    assert "looks like a web page" in run("check roster.html", code=2).err

@@ -266,3 +266,23 @@ def test_edits_to_the_workbook_come_back_and_nothing_else_moves(run):
     assert set(rows(after, *keys)[:-6]) - set(rows(before, *keys)[:-6]) == changed
     assert after["leaders"] == before["leaders"]
     assert "The Mounted cycle lacks CH" in summary
+
+
+def test_one_of_three_prices_can_be_changed_alone(run):
+    run("list export early-macedonian -o list.xlsx")
+    book = openpyxl.load_workbook("list.xlsx")
+    _, partial, full = (cell.value for cell in book["Leader List"][2][9:12])
+    book["Leader List"]["J2"] = 160
+    book.save("list.xlsx")
+    assert imported(run, "list.xlsx")[0]["leaders"]["counters"][0]["cost"] == [160, partial, full]
+
+
+@pytest.mark.parametrize("first", ["", "Infantry"])
+def test_a_second_row_of_headings_says_which_price_is_which(run, first):
+    labels, row = (
+        [first, *[""] * 7, "Doctrine", "No Doctrine"],
+        ["HI", "Total Guard", "", "", 3, 7, 5, 6, "1.8E+02", 210],
+    )
+    data, summary = imported(run, text_file([LAYOUT_1996[2], labels, row]))
+    assert rows(data, "name", "cost", "cost_doctrine") == [("Total Guard", 35, 30)]
+    assert "column I is taken as that under Doctrine" in summary

@@ -103,8 +103,8 @@ def test_triarii_cost_less_under_doctrine_and_the_block_counts_six_times(run):
 
 def test_estimates_are_flagged_in_show(run):
     out = run("show carthaginian").out
-    assert "mago*" in out
-    assert "hannibal*" not in out
+    assert "Mago*" in out
+    assert "Hannibal*" not in out
 
 
 @pytest.mark.parametrize(

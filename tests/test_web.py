@@ -64,12 +64,14 @@ def test_a_whole_army_by_clicking_in_any_order(run, page, home):
     for id_ in sorted(army.all_ids):
         press(page, f"buy {id_}")
     expect(page.locator("#verdict")).to_contain_text("✓ Legal")
+    page.fill("input[name=player]:visible", "Ann")
     with page.expect_download() as download:
-        page.click("a:text('Army file')")
+        page.click("button:text('Army file')")
     download.value.save_as("clicked.toml")
     result = run("check clicked.toml --rules rules.toml --json").json
     assert sorted(id_ for ids in result["army"].values() for id_ in ids) == sorted(army.all_ids)
     assert f"Routs at {result['rout']['routs_at']} " in page.inner_text("#verdict")
+    assert gboh.load_army("clicked.toml").player == "Ann"
     assert not elsewhere
 
 

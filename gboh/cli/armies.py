@@ -17,7 +17,6 @@ from gboh.engine.optimise import Objective, optimise
 from gboh.engine.steps import counted_names, find_all, find_counter, names_of, with_elite
 from gboh.engine.wishes import Wishes
 from gboh.errors import ImpossibleError, InputError
-from gboh.files.army_file import load_army
 from gboh.files.fields import LONGEST_NAME
 from gboh.render import terminal
 from gboh.render.forms import form_of
@@ -138,16 +137,12 @@ def export(
     force: shared.ForceOption = False,
 ) -> None:
     """Write an army's roster. An illegal or unfinished one is marked as such."""
-    setting = Setting(rules)
-    verdict = check(load_army(file, setting.catalog), setting.rules, shared.clock())
-    setting.warn_of_typos([verdict.army.nation])
+    verdict = Setting(rules).judge(file)
     for path in outputs:
         if path.resolve() == file.resolve() and not force:
             raise InputError(f"{path}: this is the army file itself. Choose another name, or add --force.")
     write_all(army_files(verdict, outputs, force))
     say_written(outputs)
-    for notice in roster(verdict).notices:
-        terminal.warn(notice)
     if not verdict.legal:
         terminal.warn(f"The army is {verdict.status}, and the roster says so. 'gboh check' gives the reasons.")
 

@@ -41,6 +41,9 @@ def check(
             army = load_army(file, setting.catalog)
             nations[army.nation.id] = army.nation
             verdict = judging.check(army, setting.rules, shared.clock(seconds))
+            for id_, owned in setting.owned(army.nation).items():
+                if (count := army.all_ids.count(id_)) > owned:
+                    terminal.warn(f"{file}: the army has {count} × {army.nation.name_of(id_)}, and you own {owned}.")
             advice: Repair | str = ""
             if not verdict.legal and (fix or len(files) <= MOST_FILES_TO_ADVISE):
                 advice = _advice(

@@ -107,6 +107,7 @@ def enter(
         if not verdict.legal or verdict.rout is None:
             findings = [f"{finding.message} [{finding.code}]" for finding in verdict.findings]
             raise ImpossibleError("\n  ".join([f"{file} is not legal in this event, and was not entered:", *findings]))
+        shared.warn_of_changes(file, verdict.army, verdict.terms.rules)
         entry = Player(name, verdict.army.nation.id, folder.keep_army(verdict), verdict.rout.points, verdict.rout.ratio)
         event.players = [*(other for other in event.players if other is not earlier), entry]
     terminal.say(
@@ -221,12 +222,16 @@ def result(
     with folder_at(path).changing() as event:
         losses = {event.player(name).name: count for name, count in typed.items()}
         loser = event.player(concede).name if concede else ""
-        number, game = find_game(
-            event, {*losses, *filter(None, [loser])}, number or (None if losses else len(event.rounds))
-        )
+        number = number or len(event.rounds)
+        game = find_game(event, {*losses, *filter(None, [loser])}, number)
         before = f" This corrects: {in_words(game)}." if game.result else ""
         game.result = decide(event, game, losses, time, loser)
     terminal.say(f"Round {number}, {' v '.join(game.players)}: {in_words(game)}.{before}")
+    for name, count in losses.items():
+        if count > (points := event.player(name).points):
+            terminal.warn(
+                f"Check that figure: {name} lost {count}, and all his counters have only {points} Rout Points."
+            )
 
 
 @app.command()

@@ -73,6 +73,7 @@ def import_(
         verdict = "The list is playable." if playable(remarks) else "The list is not playable yet."
     except SearchLimitError:
         verdict = f"The list is too large to lint at once. Run 'gboh list lint {output}'."
+    verdict += " Some rows were not read: see above." if unread else ""
     terminal.show_blocks([*blocks, Text(""), Text(verdict, "strong")])
 
 

@@ -70,7 +70,7 @@ def show(nation: shared.NationArgument, rules: shared.RulesOption = None, as_jso
     if as_json:
         shared.print_json(full_data(terms))
     else:
-        terminal.show(list_sheet(terms, ids=True))
+        terminal.show(list_sheet(terms, names=terminal.width() >= 99))
 
 
 def compare(

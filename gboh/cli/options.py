@@ -1,19 +1,23 @@
 """The arguments and options that several commands share, and how they are read."""
 
 import json
-import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from gboh.engine.check import Verdict, check
+from gboh.files.army_file import load_army
 from gboh.files.catalog import Catalog
 from gboh.files.collection_file import load_collection
 from gboh.files.rules_file import load_rules
 from gboh.render.terminal import warn
+from gboh.rules.army import Army
+from gboh.rules.changes import notices
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import RULES_1996, Rules
+from gboh.rules.terms import Terms
 from gboh.search.clock import DEFAULT_SECONDS, Clock
 from gboh.words import did_you_mean
 
@@ -80,6 +84,13 @@ class Setting:
     def owned(self, nation: Nation) -> dict[str, int]:
         return {nation.current_id(id_): count for id_, count in self.collection.items()}
 
+    def judge(self, file: Path) -> Verdict:
+        """The verdict on an army file, with a warning of whatever has changed since it was saved."""
+        army = load_army(file, self.catalog)
+        warn_of_changes(file, army, self.rules)
+        self.warn_of_typos([army.nation])
+        return check(army, self.rules, clock())
+
     def warn_of_typos(self, nations: Iterable[Nation]) -> None:
         """One file may serve many lists, so an id is suspect only if no list at hand has it."""
         nations, rules = list(nations), self.rules
@@ -101,12 +112,16 @@ def _unknown(ids: Iterable[str], nations: list[Nation]) -> list[str]:
 
 def clock(seconds: float = DEFAULT_SECONDS) -> Clock:
     def progress(used: float) -> None:
-        if sys.stderr.isatty():
-            print(f"Searching: {used:.0f} s of {seconds:g} at most", end="\r", file=sys.stderr)
-        elif round(used) % 5 == 1:
+        if round(used) % 5 == 2:
             warn(f"Searching: {used:.0f} s of {seconds:g} at most")
 
     return Clock(seconds, progress)
+
+
+def warn_of_changes(file: object, army: Army, rules: Rules) -> None:
+    """Say what has changed since the army was saved, where no verdict is shown that would."""
+    for notice in notices(army, Terms(army.nation, rules, army.doctrine)):
+        warn(f"{file}: {notice.message}")
 
 
 def print_json(data: object) -> None:

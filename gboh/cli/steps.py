@@ -21,7 +21,6 @@ from gboh.render import terminal
 from gboh.render.document import Block, Text
 from gboh.render.forms import form_of
 from gboh.rules.army import Army
-from gboh.rules.changes import notices
 from gboh.rules.counters import Category, Elite
 from gboh.rules.findings import Code
 from gboh.rules.terms import Terms
@@ -44,8 +43,7 @@ def open_army(file: Path, setting: Setting) -> "ArmyEditor":
     from gboh.files.army_editor import ArmyEditor
 
     editor = ArmyEditor(file, setting.catalog, setting.rules)
-    for notice in notices(editor.army, Terms(editor.army.nation, setting.rules, editor.army.doctrine)):
-        terminal.warn(notice.message)
+    shared.warn_of_changes(file, editor.army, setting.rules)
     return editor
 
 
@@ -154,6 +152,7 @@ def next_(
     """Show what may be bought next, and which choices are dead ends."""
     setting, clock = Setting(rules, collection), shared.clock(seconds)
     army = load_army(file, setting.catalog)
+    shared.warn_of_changes(file, army, setting.rules)
     setting.warn_of_typos([army.nation])
     terms = Terms(army.nation, setting.rules, army.doctrine)
     views = {c: outlook(army, terms, c, setting.owned(army.nation), clock, any_order) for c in Category}

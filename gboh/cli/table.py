@@ -1,6 +1,7 @@
 """The commands for the game table."""
 
 from collections import Counter as Tally
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -9,10 +10,8 @@ import typer
 from gboh.cli import options as shared
 from gboh.cli.options import Setting
 from gboh.cli.outputs import deliver
-from gboh.engine.check import check
 from gboh.engine.steps import counted_names, find_counter
 from gboh.errors import ImpossibleError, InputError
-from gboh.files.army_file import load_army
 from gboh.render import terminal
 from gboh.render.document import Block, Cell, Table, Text
 from gboh.roster.model import ESTIMATED, LOSS_REMINDER, roster
@@ -29,8 +28,7 @@ def losses(
     as_json: shared.JsonOption = False,
 ) -> None:
     """Add up losses, and say whether the army has routed."""
-    setting = Setting(rules)
-    sheet = roster(check(load_army(file, setting.catalog), setting.rules, shared.clock()))
+    sheet = roster(Setting(rules).judge(file))
     nation, rout = sheet.verdict.army.nation, sheet.rout
     fielded, lost = Tally({row.piece.id: row.number for row in sheet.rows}), Tally[str]()
     for count, name in counted_names(counters or []):
@@ -78,11 +76,13 @@ def match(
     setting = Setting(rules)
 
     def side(files: list[Path]) -> Side:
-        armies = [check(load_army(file, setting.catalog), setting.rules, shared.clock()) for file in files]
+        armies = [setting.judge(file) for file in files]
         names = (one.army.player or one.army.name or file.stem for one, file in zip(armies, files, strict=True))
         return Side(" and ".join(names), armies)
 
     sides = side([first, *(allies_a or [])]), side([second, *(allies_b or [])])
+    if sides[0].name == sides[1].name:
+        sides = replace(sides[0], name=f"{sides[0].name} (A)"), replace(sides[1], name=f"{sides[1].name} (B)")
     box = [nation for nation in setting.catalog.readable()[0] if nation.shipped]
     deliver(match_sheet(sides, box), outputs)
     if not all(army.legal for one in sides for army in one.armies):

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from gboh.engine.build import with_staff
-from gboh.engine.check import Verdict
+from gboh.engine.check import Verdict, check
+from gboh.engine.steps import names_of
 from gboh.engine.wishes import Wishes, impossible
 from gboh.errors import ImpossibleError
 from gboh.rules.army import Army
@@ -16,6 +17,9 @@ from gboh.search.brief import Brief, Worth
 from gboh.search.clock import Clock
 from gboh.search.leaders import staffs
 from gboh.search.troops import TroopSearch
+from gboh.words import matches, nearest
+
+MOST_TYPOS = 20
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,9 @@ class Repair:
 
     def added(self, category: Category) -> Tally[str]:
         return Tally(self.after.ids(category)) - Tally(self.before.ids(category))
+
+    def size(self, category: Category) -> int:
+        return self.dropped(category).total() + self.added(category).total()
 
     def steps(self, done: bool = False) -> list[str]:
         """One sentence for each category that changes: what to do, or what was `done`."""
@@ -62,7 +69,7 @@ def repair(army: Army, verdict: Verdict, owned: Mapping[str, int], clock: Clock)
     faulty, fixed = {finding.category for finding in verdict.errors}, army
     for category in TROOPS:
         if category in faulty:
-            counts = _nearest(terms.markets[category], Tally(army.known(category)), at_most, clock)
+            counts = _closest_legal(terms.markets[category], Tally(army.known(category)), at_most, clock)
             if counts is None:
                 raise impossible(Army(army.nation), terms, category, Wishes(owned=at_most), clock)
             fixed = fixed.with_counts(category, counts)
@@ -72,7 +79,24 @@ def repair(army: Army, verdict: Verdict, owned: Mapping[str, int], clock: Clock)
         if not options:
             raise impossible(Army(army.nation), terms, Category.LEADERS, Wishes(owned=at_most), clock)
         fixed = with_staff(fixed, max(options, key=lambda o: (o.worth + o.thrift, o.thrift)).staff)
-    return Repair(army, fixed)
+    return Repair(army, _as_meant(army, fixed, verdict, at_most, clock))
+
+
+def _as_meant(army: Army, fixed: Army, verdict: Verdict, at_most: Mapping[str, int], clock: Clock) -> Army:
+    """Where correcting the misspelt ids is as small a change as any, it is the one that the player wants."""
+    names = names_of(army.nation)
+    unknown = [f.counter for f in verdict.errors if f.counter and f.code is Code.UNKNOWN_COUNTER][:MOST_TYPOS]
+    meant = {
+        id_: found[0] for id_ in unknown if (found := matches(id_, names) or [*filter(None, [nearest(id_, names)])])
+    }
+    for category in Category:
+        if meant.keys() & set(army.ids(category)):
+            trial = fixed.with_ids(category, (meant.get(id_, id_) for id_ in army.ids(category)))
+            owned = all(count <= at_most.get(id_, count) for id_, count in Tally(trial.ids(category)).items())
+            small = Repair(army, trial).size(category) <= Repair(army, fixed).size(category)
+            if owned and small and check(trial, verdict.terms.rules, clock).legal:
+                fixed = trial
+    return fixed
 
 
 def _likeness(have: Tally[str]) -> Worth:
@@ -80,7 +104,7 @@ def _likeness(have: Tally[str]) -> Worth:
     return lambda id_, count: have[id_] - abs(count - have[id_])
 
 
-def _nearest(market: Market, have: Tally[str], at_most: Mapping[str, int], clock: Clock) -> Tally[str] | None:
+def _closest_legal(market: Market, have: Tally[str], at_most: Mapping[str, int], clock: Clock) -> Tally[str] | None:
     """Search within `reach` of each count. No army outside that box is nearer than `reach` + 1."""
     most = {id_: min(offer.max, at_most.get(id_, offer.max)) for id_, offer in market.offers.items()}
     have &= Tally(most)

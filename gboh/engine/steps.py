@@ -51,6 +51,8 @@ def counted_names(words: Sequence[str]) -> list[tuple[int, str]]:
             entries[-1] += f" {word}"
         else:
             entries.append(word)
+    if len(entries) > 1 and entries[-1].isdecimal():
+        raise InputError(f"A count goes before its name, as in: {entries[-1]} {entries[-2]}")
     pairs = [split_count(entry) for entry in entries]
     for count, name in pairs:
         if not 0 < count <= MOST_COUNTERS:

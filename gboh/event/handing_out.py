@@ -44,7 +44,10 @@ def keep(event: Event, player: str, nations: Sequence[str]) -> None:
         raise InputError("There is no pass and pick under way.")
     hand = event.hand(player)
     if len(nations) != to_keep(event, hand) or Tally(nations) - Tally(hand.nations):
-        raise InputError(f"{hand.player} keeps {to_keep(event, hand)} of {listed(hand.nations)}.")
+        raise InputError(
+            f"{hand.player} cannot keep {listed(nations)}, "
+            f"but must keep {to_keep(event, hand)} of {listed(hand.nations)}."
+        )
     hand.kept = list(nations)
     if all(one.kept for one in event.hands):
         passed = [list((Tally(one.nations) - Tally(one.kept)).elements()) for one in event.hands]

@@ -84,18 +84,17 @@ class Event:
     def player(self, name: str) -> Player:
         if found := self.find(name):
             return found
-        raise no_such("player", name, [player.name for player in self.players])
+        raise InputError(f"The event has no player called '{name}'.{_hint(name, [p.name for p in self.players])}")
 
     def hand(self, name: str) -> Hand:
         for hand in self.hands:
             if as_id(hand.player) == as_id(name):
                 return hand
-        raise no_such("player with a nation", name, [hand.player for hand in self.hands])
+        raise InputError(f"No nation has been handed out to '{name}'.{_hint(name, [h.player for h in self.hands])}")
 
     def games(self) -> Iterator[Game]:
         return (game for round_ in self.rounds for game in round_.games)
 
 
-def no_such(what: str, name: str, names: list[str]) -> InputError:
-    hint = did_you_mean(name, names) or (f" There is {listed(names)}." if 0 < len(names) <= 20 else "")
-    return InputError(f"The event has no {what} called '{name}'.{hint}")
+def _hint(name: str, names: list[str]) -> str:
+    return did_you_mean(name, names) or (f" There is {listed(names)}." if 0 < len(names) <= 20 else "")

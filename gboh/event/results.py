@@ -22,14 +22,13 @@ def margins(losses: tuple[int, int], levels: list[Rout]) -> list[Fraction]:
     return [min(Fraction(FULL_MARGIN), Fraction(100 * losses[enemy], levels[enemy].routs_at)) for enemy in (1, 0)]
 
 
-def find_game(event: Event, names: set[str], round_number: int | None) -> tuple[int, Game]:
-    """The latest game of these players, in any round or in the one named."""
-    for number, round_ in reversed(list(enumerate(event.rounds, 1))):
-        for game in round_.games:
-            if names <= set(game.players) and round_number in (None, number):
-                return number, game
-    when = f"in round {round_number}" if round_number else "so far"
-    raise InputError(f"No game of {listed(sorted(names))} has been paired {when}.")
+def find_game(event: Event, names: set[str], number: int) -> Game:
+    """Only in the round named, so that a slip cannot rewrite an earlier one."""
+    found = {n: game for n, round_ in enumerate(event.rounds, 1) for game in round_.games if names <= set(game.players)}
+    if number not in found:
+        hint = f" To correct that of round {max(found)}, add --round {max(found)}." if found else ""
+        raise InputError(f"No game of {listed(sorted(names))} is paired in round {max(1, number)}.{hint}")
+    return found[number]
 
 
 def decide(event: Event, game: Game, losses: Mapping[str, int], time: bool, conceded_by: str) -> Result:

@@ -10,10 +10,10 @@ from typing import Any
 import tomlkit
 
 from gboh.errors import ImpossibleError, InputError
-from gboh.files.army_file import KEYS, read_army
+from gboh.files.army_file import parse_army_toml, read_army
 from gboh.files.army_text import SAVED_COMMENT, entry, runs, saved_text
 from gboh.files.catalog import Catalog
-from gboh.files.fields import Fields, parse_toml
+from gboh.files.fields import Fields
 from gboh.files.text import decode, read_bytes, write_bytes
 from gboh.rules.army import MOST_COUNTERS, Army
 from gboh.rules.counters import Category, Elite
@@ -37,7 +37,7 @@ class ArmyEditor:
 
     def _load(self, data: bytes) -> None:
         self._data, self._text = data, decode(data, str(self.path))
-        self._file = parse_toml(self._text, str(self.path), KEYS)
+        self._file = parse_army_toml(self._text, str(self.path))
         self.army = read_army(self._file, self._catalog, self.path.parent)
 
     def save(self, army: Army) -> None:
@@ -74,7 +74,7 @@ class ArmyEditor:
         head = document.as_string().rstrip("\n") + "\n"
         # A comment whose line has gone is kept all the same.
         head += "".join(f"{comment}\n" for comment in (_comments(self._text) - _comments(head)).elements())
-        state = _state(parse_toml(head, str(self.path), KEYS))
+        state = _state(parse_army_toml(head, str(self.path)))
         text = f"{head}\n{saved_text(army, self._rules, steps, state)}"
         if read_bytes(self.path) != self._data:
             raise InputError(f"{self.path}: another program has changed the file meanwhile. Nothing was saved.")

@@ -1,5 +1,7 @@
 """Reading an army."""
 
+import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -10,6 +12,7 @@ from gboh.files.rows import MOST_POINTS
 from gboh.files.text import read_text
 from gboh.rules.army import MOST_COUNTERS, Army, Saved
 from gboh.rules.counters import Category, Elite
+from gboh.rules.fingerprints import list_fingerprint
 from gboh.rules.nation import Nation
 from gboh.words import as_id, one_line, split_count
 
@@ -24,7 +27,15 @@ def load_army(path: str | Path, catalog: Catalog | None = None) -> Army:
 
 def parse_army(text: str, name: str, catalog: Catalog, folder: Path | None) -> Army:
     """A list's path is followed from `folder`. Without one, the list is found by its id and no path is opened."""
-    return read_army(parse_toml(text, name, KEYS), catalog, folder)
+    return read_army(parse_army_toml(text, name), catalog, folder)
+
+
+def parse_army_toml(text: str, name: str) -> Fields:
+    if re.search(r"(?m)^\[infantry\]", text):
+        raise InputError(
+            f"{name}: this is a nation's list and not an army. 'gboh build' and 'gboh new' make one from it."
+        )
+    return parse_toml(text, name, KEYS)
 
 
 def read_army(file: Fields, catalog: Catalog, folder: Path | None) -> Army:
@@ -61,11 +72,18 @@ def _nation(file: Fields, saved: Saved | None, catalog: Catalog, folder: Path | 
         if not is_path(reference):
             return catalog.by_id(one_line(reference))
         path = Path(reference.replace("\\", "/"))
-        if folder is not None:
+        if folder is not None and not (saved and _travelled(folder / path, saved, catalog)):
             return catalog.at(folder / path)
         return catalog.by_id(saved.list_id if saved and saved.list_id else one_line(path.stem))
     except InputError as error:
         raise file.error("nation", str(error)) from None
+
+
+def _travelled(path: Path, saved: Saved, catalog: Catalog) -> bool:
+    """Whether the army has left its list's file behind, and the very same list is at hand under its id."""
+    if os.path.lexists(path) or saved.list_id not in catalog.paths:
+        return False
+    return list_fingerprint(catalog.by_id(saved.list_id)) == saved.list_fingerprint
 
 
 def _saved(table: Fields) -> Saved:

@@ -23,7 +23,7 @@ def parse_toml(text: str, name: str, keys: Iterable[str]) -> "Fields":
     except (RecursionError, ValueError):
         raise InputError(f"{name}: a value is nested too deeply or is too long.") from None
     fields = Fields(data, name, text)
-    if (version := fields.number("format", 1, 10**9, FORMAT)) > FORMAT:
+    if (version := fields.number("format", 1, 9999, FORMAT)) > FORMAT:
         raise fields.error(
             "format", f"this file is in format {version}, and this gboh reads up to {FORMAT}. Upgrade gboh."
         )
@@ -38,7 +38,9 @@ def _syntax_message(error: str, text: str, name: str) -> str:
         return f"{name}, line {len(lines)}: the file ends too soon ({cause.lower()}). Was it cut off?"
     line = lines[min(int(place[1]), len(lines)) - 1]
     hint = ""
-    if re.search("[“”‘’]", line):  # noqa: RUF001
+    if line.startswith("<"):
+        hint = " This looks like a web page, such as a roster, and not a .toml file."
+    elif re.search("[“”‘’]", line):  # noqa: RUF001
         hint = ' Use plain "quotes", not curly ones.'
     elif "\\" in line:
         hint = " Write a path with / or between 'single quotes'."
@@ -48,7 +50,8 @@ def _syntax_message(error: str, text: str, name: str) -> str:
         hint = ' Text goes between "quotes", and true and false are in lower case.'
     elif cause == "Unclosed array":
         hint = " Is a comma or a ] missing before this?"
-    return f"{name}, line {place[1]}, column {place[2]}: {cause[0].lower()}{cause[1:]}: {line.strip()[:80]}{hint}"
+    quoted = line.strip()[:80] + (" …" if hint else "")
+    return f"{name}, line {place[1]}, column {place[2]}: {cause[0].lower()}{cause[1:]}: {quoted}{hint}"
 
 
 def _shown(value: object) -> str:

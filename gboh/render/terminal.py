@@ -32,14 +32,14 @@ def _write(text: str, stream: TextIO) -> None:
     print(*lines, sep="\n", file=stream)
 
 
-def _width() -> int:
-    return max(40, min(WIDEST, shutil.get_terminal_size().columns - 1))
+def width() -> int:
+    return max(40, min(WIDEST, shutil.get_terminal_size().columns - 1)) if sys.stdout.isatty() else WIDEST
 
 
 def _wrapped(text: str, first: str = "", rest: str = "") -> str:
     return textwrap.fill(
         text,
-        _width(),
+        width(),
         initial_indent=first,
         subsequent_indent=rest,
         break_on_hyphens=False,
@@ -54,7 +54,7 @@ def show(document: Document) -> None:
 def show_blocks(blocks: Iterable[Block]) -> None:
     from rich.console import Console
 
-    console = Console(markup=False, emoji=False, highlight=False, width=_width())
+    console = Console(markup=False, emoji=False, highlight=False, width=width())
 
     def line(text: str, style: str = "", first: str = "", rest: str = "") -> None:
         text = printable(text)

@@ -10,31 +10,35 @@ from gboh.rules.terms import Terms
 from gboh.words import listed
 
 
-def list_sheet(terms: Terms, ids: bool = False) -> Document:
-    """With `ids`, each row is headed by the id that army files use, where a screen has no room for both."""
+def list_sheet(terms: Terms, names: bool = True) -> Document:
+    """Each row has the id that army files use, and its name too unless a narrow screen has no room for `names`."""
     nation, under_doctrine = terms.nation, Terms(terms.nation, terms.rules, doctrine=True)
     kind = "Roman" if nation.roman else "Non-Roman"
     blocks: list[Block] = [Text(f"{nation.id} · {kind} · {nation.game.label} command rules · {terms.limit:,} points")]
 
-    def label(piece: Piece) -> str:
-        return piece.id + flagged(piece).removeprefix(piece.name) if ids else flagged(piece)
+    def label(piece: Piece) -> list[Cell]:
+        return [flagged(piece), piece.id] if names else [piece.id + flagged(piece).removeprefix(piece.name)]
+
+    def table(what: str, headings: list[str], rows: list[list[Cell]]) -> Table:
+        first = [what, "Id"] if names else [what]
+        return Table([*first, *headings], rows, range(len(first) + 1))
 
     for category in TROOPS:
         troops, rows = nation.troops(category), []
         for id_ in (counter.id for counter in troops.counters):
             counter, other = terms.counters[id_], under_doctrine.counters[id_].cost
             cost = counter.cost if other == counter.cost else f"{counter.cost} ({other})"
-            rows.append([label(counter), counter.group, *ratings(counter), counter.max, cost, terms.loss(id_)])
+            rows.append([*label(counter), counter.group, *ratings(counter), counter.max, cost, terms.loss(id_)])
         blocks += [_heading(terms, category), Text(f"Cycle: {cycle_in_words(troops.cycle)}.")]
         blocks += [
-            Table(["Counter", "Group", *RATINGS, "Max", "Cost", "Rout"], rows, (0, 1)),
+            table("Counter", ["Group", *RATINGS, "Max", "Cost", "Rout"], rows),
             Bullets(limits_in_words(terms, category)),
         ]
     leaders = terms.pool.leaders.values()
-    rows = [[label(one), *leader_ratings(one), one.max, _prices(one), terms.loss(one.id)] for one in leaders]
+    rows = [[*label(one), *leader_ratings(one), one.max, _prices(one), terms.loss(one.id)] for one in leaders]
     blocks += [
         _heading(terms, Category.LEADERS),
-        Table(["Leader", *LEADER_RATINGS, "Max", "Cost", "Death"], rows),
+        table("Leader", [*LEADER_RATINGS, "Max", "Cost", "Death"], rows),
     ]
     blocks.append(Bullets(limits_in_words(terms, Category.LEADERS)))
     keys = [

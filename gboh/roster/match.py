@@ -57,7 +57,7 @@ def match_sheet(sides: tuple[Side, Side], box: Iterable[Nation], title: str = ""
                 rout.level if rout else None,
                 verdict.fingerprint,
             ]
-            rows.append([side.name, verdict.army.nation.name, size, verdict.total, *figures])
+            rows.append([verdict.army.player or side.name, verdict.army.nation.name, size, verdict.total, *figures])
     blocks.append(
         Table(["Side", "Nation", "Counters", "Spent", "Points", "Ratio", "Level", "Fingerprint"], rows, (0, 1))
     )
@@ -66,7 +66,7 @@ def match_sheet(sides: tuple[Side, Side], box: Iterable[Nation], title: str = ""
     any_caesar = any(one.verdict.army.nation.game is Game.CAESAR for _, one in everyone)
     for side, one in everyone:
         blocks += [Heading(f"{side.name}: {one.title}"), Bullets(_command(one, battle, any_caesar))]
-        blocks.append(Text("Counters: " + listed(f"{row.number} × {row.name}" for row in one.counters) + "."))
+        blocks.append(Text("Counters: " + "; ".join(f"{row.number} × {row.name}" for row in one.counters) + "."))
     blocks += section("Combat and winning", _combat(battle, sides))
     blocks += section("Rules that differ from 1996", _rule_changes(everyone))
     estimates = [ESTIMATED] if any(one.has_estimates for _, one in everyone) else []

@@ -69,7 +69,8 @@ class Roster:
     @property
     def byline(self) -> str:
         army = self.verdict.army
-        nation = f"{army.nation.name}{' with Doctrine' if army.doctrine else ''}"
+        priced = army.nation.has_doctrine or self.verdict.terms.rules.doctrine_prices
+        nation = f"{army.nation.name}{' with Doctrine' if army.doctrine and priced else ''}"
         player = [f"Player: {army.player}"] if army.player else []
         return " · ".join([*player, nation, f"{army.nation.game.label} command rules"])
 
@@ -159,9 +160,10 @@ def running_rout(verdict: Verdict) -> list[str]:
     under, rules = terms.limit - verdict.total, terms.rules.rout
     if rout is None:
         so_far = Rout(verdict.rout_points, rules.ratio)
-        parts = [f"So far routs at {so_far.routs_at} ({so_far.points} Rout Points × {so_far.ratio}%)."]
-    else:
-        parts = [f"Routs at {rout.routs_at} ({rout.points} Rout Points × {rout.ratio}%)."]
+        first = next_step(under, rules, 1 if under > 0 else -1)
+        start = [f"The ratio table begins {counted(first[0], 'point')} from here, at {first[1]}%."] if first else []
+        return [f"So far routs at {so_far.routs_at} ({so_far.points} Rout Points × {so_far.ratio}%).", *start]
+    parts = [f"Routs at {rout.routs_at} ({rout.points} Rout Points × {rout.ratio}%)."]
     for direction, word in ((1, "more"), (-1, "less")):
         if step := next_step(under, rules, direction):
             parts.append(f"Spend {counted(step[0], 'point')} {word} and the ratio is {step[1]}%.")

@@ -33,7 +33,7 @@ def purchases(terms: Terms, category: Category, buyer: Buyer) -> Purchases:
         spent = max([spent, *(step.spent for step in steps if isinstance(step, Purchase))])
         runs = [(text, len(list(same))) for text, same in groupby(_step(terms, step) for step in steps)]
         told = [text if count == 1 else f"{count} × {text}" for text, count in runs]
-        go_arounds.append(GoAround(number, ", ".join(told), spent))
+        go_arounds.append(GoAround(number, "; ".join(told), spent))
     return Purchases(category, cycle_in_words(cycle), go_arounds, _ending(terms, buyer))
 
 

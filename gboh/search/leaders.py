@@ -84,36 +84,36 @@ class _StaffSearch:
         if any(self._brief.at_least.get(id_) and id_ not in serving for id_ in self._pool.leaders):
             return
         states = {_State(0, tuple(self._rooms.values()), frozenset()): _Partial(0, 0, ())}
+        last_to_use = {n: leader for leader in self._leaders for limits in self._limits(leader) for n in limits}
         for leader in self._leaders:
             states = self._decide(leader, states, worth, clock)
-        for (spent, rooms, left_out), partial in states.items():
-            affordable = (limits for cost, limits in left_out if cost <= band.limit - spent)
-            if spent >= band.low and not any(all(rooms[n] for n in limits) for limits in affordable):
+            states = _settled(states, {n for n, last in last_to_use.items() if last is leader})
+        for (spent, _, left_out), partial in states.items():
+            if spent >= band.low and all(cost > band.limit - spent for cost, _ in left_out):
                 yield spent, partial
+
+    def _limits(self, leader: Leader) -> tuple[list[int], list[int]]:
+        """The shared limits of which each copy of him takes a place, and those of which he takes one in all."""
+        shared = list(self._rooms)
+        caps = [("cap", n) for n, cap in enumerate(self._pool.caps) if leader.id in cap.counters]
+        person = [n for n, limit in enumerate(shared) if limit == ("person", leader.person)]
+        return [shared.index(limit) for limit in [("role", leader.role), *caps]], person
 
     def _decide(
         self, leader: Leader, states: dict[_State, _Partial], worth: Worth, clock: Clock
     ) -> dict[_State, _Partial]:
-        band, shared = self._pool.band, list(self._rooms)
-        caps = [("cap", n) for n, cap in enumerate(self._pool.caps) if leader.id in cap.counters]
-        places = [shared.index(limit) for limit in [("role", leader.role), *caps]]
-        person = [n for n, limit in enumerate(shared) if limit == ("person", leader.person)]
+        band, (places, person) = self._pool.band, self._limits(leader)
         # In a finished staff, only a leader who costs no more than the tolerance can be affordable.
         if_left_out = {(leader.cost, (*places, *person))} if leader.cost <= band.tolerance else set()
         least, most = self._brief.bounds(leader.id, leader.max)
         counts = range(max(least, leader is self._commander), most + 1)
         levels = self._levels(leader)
         onward: dict[_State, _Partial] = {}
-
-        def keep(state: _State, partial: _Partial) -> None:
-            if state not in onward or partial[:2] > onward[state][:2]:
-                onward[state] = partial
-
         for (spent, rooms, left_out), partial in states.items():
             clock.tick(len(onward) * STATE_BYTES)
             for count in counts:
                 if count == 0:
-                    keep(_State(spent, rooms, left_out | if_left_out if leader.max else left_out), partial)
+                    _keep(onward, _State(spent, rooms, left_out | if_left_out if leader.max else left_out), partial)
                     continue
                 then = tuple(room - count * (n in places) - (n in person) for n, room in enumerate(rooms))
                 if min(then) < 0:
@@ -122,7 +122,8 @@ class _StaffSearch:
                 for level, price, change in levels:
                     if spent + count * price <= band.high:
                         taken = (*partial.taken, (leader.id, count, level))
-                        keep(
+                        _keep(
+                            onward,
                             _State(spent + count * price, then, left_out | more),
                             _Partial(partial.worth + worth(leader.id, count), partial.thrift - change, taken),
                         )
@@ -135,3 +136,25 @@ class _StaffSearch:
         if self._keep_elite and asked is not Elite.NONE:
             levels = [level for level in levels if level is asked]
         return [(level, leader.price(level), level is not asked) for level in levels]
+
+
+def _keep(states: dict[_State, _Partial], state: _State, partial: _Partial) -> None:
+    if state not in states or partial[:2] > states[state][:2]:
+        states[state] = partial
+
+
+def _settled(states: dict[_State, _Partial], done: set[int]) -> dict[_State, _Partial]:
+    """Nobody else counts against the limits that are `done`. A full one bars those left out; the rest is forgotten."""
+    if not done:
+        return states
+    merged: dict[_State, _Partial] = {}
+    for (spent, rooms, left_out), partial in states.items():
+        could_join = frozenset(
+            (cost, tuple(n for n in limits if n not in done))
+            for cost, limits in left_out
+            if all(rooms[n] for n in limits)
+        )
+        _keep(
+            merged, _State(spent, tuple(0 if n in done else room for n, room in enumerate(rooms)), could_join), partial
+        )
+    return merged

@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+import unicodedata
 from datetime import date, timedelta
 from fractions import Fraction
 from functools import lru_cache
@@ -30,10 +31,10 @@ def is_blank(cell: object) -> bool:
 def number(cell: object) -> Fraction:
     if isinstance(cell, float):
         return Fraction(cell).limit_denominator(1000)
-    digits = re.sub(r"(?i)^[$€£']\s*|\s*(?:[$€£]|pts?\.?|points)$", "", text(cell))
+    digits = re.sub(r"(?i)^[$€£']\s*|\s*(?:[$€£]|pts?\.?|points)$", "", unicodedata.normalize("NFKC", text(cell)))
     if grouped := re.fullmatch(r"([1-9]\d{0,2}(?:([,.' ])\d{3})(?:\2\d{3})*)([.,]\d{1,2})?", digits):
         digits = re.sub(r"\D", "", grouped[1]) + (grouped[3] or "")
-    if not re.fullmatch(r"\+?[0-9]{0,12}[.,]?[0-9]{1,12}", digits):
+    if not re.fullmatch(r"\+?[0-9]{0,12}[.,]?[0-9]{1,12}([eE][-+]?0?[0-9])?", digits):
         raise ValueError(f"'{text(cell)[:40]}' is not a number.")
     return Fraction(digits.replace(",", "."))
 
@@ -61,7 +62,7 @@ def ma(cell: object) -> str:
     """Excel turns 4/5 into the 4th of May or the 5th of April, and saves that in many ways."""
     typed = text(cell).lstrip("'")
     with contextlib.suppress(ValueError):
-        return read_ma(re.sub(r"(?<=[.,]\d)0+$", "", typed))
+        return read_ma(typed if "/" in typed else float(number(typed)))
     if re.fullmatch("[34][0-9]{4}", typed):
         cell = _EXCEL_DAY_ZERO + timedelta(int(typed))
     if isinstance(cell, date):

@@ -62,8 +62,24 @@ def read_header(row: Sequence[object]) -> Header | None:
     has = columns.keys()
     counters = "tq" in has and bool(has & {"size", "type", "name"})
     if counters or has >= {"initiative", "name"} or has >= {"setting", "value"}:
-        return Header(columns, [title for n, title in titles.items() if n not in columns.values()], frozenset(titles))
+        unused = [
+            f"{'the second ' * (keys[n] in has)}{title}" for n, title in titles.items() if n not in columns.values()
+        ]
+        return Header(columns, unused, frozenset(titles))
     return None
+
+
+def with_price_labels(header: Header, row: Sequence[object]) -> Header | None:
+    """The header as a second row of headings corrects it, if this row says which $ column is which."""
+    places = [n for key, n in header.columns.items() if key in PRICES and n < len(row)]
+    labels = {key: n for n in places if (key := _key(f"$ {row[n]}")) in PRICES}
+    if not labels:
+        return None
+    others = {key: n for key, n in header.columns.items() if key not in PRICES}
+    unlabelled = zip(
+        (key for key in PRICES if key not in labels), (n for n in places if n not in labels.values()), strict=False
+    )
+    return header._replace(columns=others | labels | dict(unlabelled))
 
 
 @lru_cache(maxsize=4096)

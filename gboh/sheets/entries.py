@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from gboh.rules.counters import TYPES, Role, read_missile
 from gboh.rules.cycle import read_runs
@@ -16,7 +16,7 @@ Entry = dict[str, Any]
 Value = TypeVar("Value")
 Say = Callable[[str], None]  # hears what was inferred
 
-FORMULA = "formula"
+FORMULA = "formula:"
 DOUBLE_SIZE = 10
 BLOCK_SIZE, BLOCK_MULTIPLIER = 60, 6
 # The Roman classes: each one's name, group and usual type.
@@ -37,6 +37,11 @@ _TYPE_WORDS = {
 }
 _ROLE_WORDS = {slug(word): role for role in Role for word in (role.value, role.label)}
 _LABELS = {"tq": "TQ", "ma": "MA", "hexes": "HX", "$1": "$", "$2": "second $", "$3": "third $", "each": "Cost"}
+
+
+class Price(NamedTuple):
+    each: int
+    by_formula: bool = False
 
 
 def counter_entry(row: Row, say: Say) -> Entry:
@@ -66,14 +71,14 @@ def counter_entry(row: Row, say: Say) -> Entry:
         say(f"taken as the Theban block, which counts {BLOCK_MULTIPLIER} × TQ in Rout Points.")
     entry["max"] = _count(row, say)
     cost, under_doctrine, _ = _prices(row, entry["max"], say)
-    if isinstance(cost, int):
-        entry["cost"] = cost
-    if isinstance(under_doctrine, int):
-        entry["cost_doctrine"] = under_doctrine
-    elif under_doctrine == FORMULA and not isinstance(cost, int):
+    if cost and not cost.by_formula:
+        entry["cost"] = cost.each
+    if under_doctrine and under_doctrine.by_formula and "cost" not in entry:
         entry["doctrine"] = True
-    elif under_doctrine == FORMULA:
-        raise ValueError("its price was changed, so change its price under Doctrine too.")
+    elif under_doctrine:
+        entry["cost_doctrine"] = under_doctrine.each
+        if "exported" not in row.cells:
+            say(f"of two prices, the one in column {row.column_letter('$2')} is taken as that under Doctrine.")
     return entry | _about(row)
 
 
@@ -92,13 +97,13 @@ def leader_entry(row: Row, say: Say) -> Entry:
     entry |= {key: row.text(key) for key in ("person",) if key in row.cells}
     entry["serves"] = row.text("serves").split()
     entry["max"] = _count(row, say)
-    prices = [price for price in _prices(row, entry["max"], say) if price is not None]
+    prices = [price for price in _prices(row, entry["max"], say) if price]
     if len(set(prices)) == 1 and "exported" not in row.cells:  # the same price thrice: no Elite Initiative
         prices = prices[:1]
-    if costs := [price for price in prices if isinstance(price, int)]:
-        if len(costs) == 2 or len(costs) < len(prices):
-            raise ValueError("a leader has one price or three (NE, PE, full). Give or change all three.")
-        entry["cost"] = costs if len(costs) == 3 else costs[0]
+    if len(prices) == 2:
+        raise ValueError("a leader has one price or three (NE, PE, full), and this one has two.")
+    if not all(price.by_formula for price in prices):
+        entry["cost"] = [price.each for price in prices]
     return entry | _about(row)
 
 
@@ -131,7 +136,8 @@ def _read(row: Row, key: str, reader: Callable[[Any], Value]) -> Value:
 
 def _required(row: Row, key: str) -> int:
     if not row.has(key):
-        raise ValueError(f"no {_LABELS.get(key, key.capitalize())}.")
+        where = "" if row.has_column(key) else " column in the headings above"
+        raise ValueError(f"no {_LABELS.get(key, key.capitalize())}{where}.")
     return _read(row, key, cells.whole)
 
 
@@ -151,14 +157,16 @@ def _commands(cell: object) -> dict[str, int]:
     return {role.upper(): count for role, count in read_runs(cells.text(cell))}
 
 
-def _prices(row: Row, count: int, say: Say) -> list[int | str | None]:
+def _prices(row: Row, count: int, say: Say) -> list[Price | None]:
     """The price of one counter by each $ column. A $ that is as gboh exported it keeps what it stood for."""
-    exported = dict(zip(PRICES, re.findall(r"(\d+)=(\d+|formula)", row.text("exported")), strict=False))
-    prices: list[int | str | None] = []
+    exported = dict(
+        zip(PRICES, re.findall(rf"(\d{{1,12}})=({FORMULA})?(\d{{1,12}})", row.text("exported")), strict=False)
+    )
+    prices: list[Price | None] = []
     for key in PRICES:
         total = _read(row, key, cells.number) if row.has(key) else None
         if key in exported and total == int(exported[key][0]):
-            prices.append(FORMULA if exported[key][1] == FORMULA else int(exported[key][1]))
+            prices.append(Price(int(exported[key][2]), by_formula=bool(exported[key][1])))
         elif total is not None and not count:
             raise ValueError("$ is the price of Max counters, so it says nothing when Max is 0.")
         elif total is not None:
@@ -173,8 +181,8 @@ def _prices(row: Row, count: int, say: Say) -> list[int | str | None]:
     return prices
 
 
-def _rounded(price: Fraction, say: Say) -> int:
+def _rounded(price: Fraction, say: Say) -> Price:
     whole = int(price + Fraction(1, 2))
     if price != whole:
         say(f"warning: one counter costs {float(price):.6g}, which is rounded to {whole}.")
-    return whole
+    return Price(whole)

@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any, Literal
 
 from gboh.rules.counters import Category
 from gboh.sheets.cells import is_blank, text
-from gboh.sheets.columns import Header, read_header
+from gboh.sheets.columns import Header, read_header, with_price_labels
 from gboh.sheets.grids import Grid
 from gboh.sheets.report import Place
 
@@ -19,6 +20,8 @@ _CATEGORIES = {
 _SUMMARY = re.compile(
     r"(?i)((grand |sub-? ?)?totals?|sum|average|row labels|(count|sum|average)( of| -) .*|.* total)\b"
 )
+_LOOSE_SUMMARY = re.compile(f"{_SUMMARY.pattern}|total.*")
+_REPEATED = ("type", "role", "group", "army", "category")
 _CYCLE = re.compile(r"(?i)(?:(infantry|mounted) )?(?:recruiting(?: limit\w*)?|cycle)\s*:?\s*(.*:.*)")
 _NOTE = re.compile(r"(?i)(?:notes?\s*:|[a-z]\))\s*\S")
 
@@ -41,11 +44,19 @@ class Row:
     def has_column(self, key: str) -> bool:
         return self.header is not None and key in self.header.columns
 
+    def column_letter(self, key: str) -> str:
+        beyond, place = divmod(self.header.columns[key] if self.header else 0, 26)
+        return (chr(ord("@") + beyond) if beyond else "") + chr(ord("A") + place)
+
     def text(self, key: str) -> str:
         return text(self.cells.get(key, ""))
 
     def has(self, key: str) -> bool:
         return not is_blank(self.cells.get(key, ""))
+
+    @property
+    def is_rated(self) -> bool:
+        return self.has("tq") or self.has("size") or self.has("initiative")
 
     @property
     def words(self) -> list[str]:
@@ -54,78 +65,94 @@ class Row:
 
 def scan(grid: Grid) -> list[Row]:
     """Every row that has something in it, but for headings and the names of categories."""
-    rows: list[Row] = []
-    header: Header | None = None
-    title, category, above, summing = "", None, dict[str, Any](), False
+    scanner = _Scanner(grid)
     for number, raw in enumerate(grid.rows, 1):
-        row = Row("stray", grid, number, title, category, header=header, raw=raw)
-        words = row.words
-        if not words:
-            continue
-        heading = None if row.has_column("setting") else read_header(raw)
-        section = category_named(words[0]) if len(words) == 1 else None
-        if heading or section:
-            titles = _titles_before(rows) if heading or section is Category.INFANTRY else []
-            if titles and not (heading and "tq" not in heading.columns and title):
-                title = titles[0].words[0]
-            if heading:
-                kept = (
-                    category
-                    if not titles and (category is not Category.LEADERS or "tq" not in heading.columns)
-                    else None
-                )
-                header, category = heading, kept
-            else:
-                category = section
-            above, summing = {}, False
-            continue
-        if header:
-            row.cells = {key: raw[n] for key, n in header.columns.items() if n < len(raw) and text(raw[n])}
-        row.kind = _kind(row, summing)
+        if any(map(text, raw)):
+            scanner.read(number, raw)
+    return scanner.rows
+
+
+class _Scanner:
+    """Reads down a sheet, and remembers what the rows above say of those below."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.rows: list[Row] = []
+        self._grid, self._title = grid, ""
+        self._header: Header | None = None
+        self._category: Category | None = None
+        self._above: dict[str, Any] = {}  # what a blank cell repeats
+        self._summing = False  # below a total, and no counter since
+
+    def read(self, number: int, raw: list[Any]) -> None:
+        row = Row("stray", self._grid, number, self._title, self._category, header=self._header, raw=raw)
+        if self._header:
+            row.cells = {key: raw[n] for key, n in self._header.columns.items() if n < len(raw) and text(raw[n])}
+        if not row.has_column("setting") and self._took_as_heading(row):
+            self._above, self._summing = {}, False
+            return
+        row.kind = _kind(row, self._summing)
         if row.kind in ("counter", "leader"):
-            above = {
-                **above,
-                **{key: row.cells[key] for key in ("type", "role", "group", "army", "category") if key in row.cells},
-            }
-            row.cells = {**above, **row.cells}  # A blank Type repeats the one above.
-            row.army, row.category = row.text("army") or title, category_named(row.text("category")) or category
-        summing = row.kind == "summary" or (summing and row.kind == "stray")
-        rows.append(row)
-    return rows
+            self._above |= {key: row.cells[key] for key in _REPEATED if key in row.cells}
+            row.cells = self._above | row.cells
+            row.army = row.text("army") or self._title
+            row.category = category_named(row.text("category")) or self._category
+        self._summing = row.kind == "summary" or (self._summing and row.kind == "stray")
+        self.rows.append(row)
+
+    def _took_as_heading(self, row: Row) -> bool:
+        if header := read_header(row.raw):
+            of_counters = "tq" in header.columns
+            titled = self._take_title(of_counters or not self._title)
+            if titled or (of_counters and self._category is Category.LEADERS):
+                self._category = None
+            self._header = header
+            return True
+        if row.is_rated or any(isinstance(row.cells.get(key), int | float) for key in ("max", "$1")):
+            return False
+        relabelled = self._header and with_price_labels(self._header, row.raw)
+        category = category_named(row.words[0]) if "name" not in row.cells or len(row.words) == 1 else None
+        if category and not _CYCLE.search(" ".join(row.words[1:])):
+            if category is Category.INFANTRY:
+                self._take_title(True)
+            self._category = category
+        elif not relabelled:
+            return False
+        self._header = relabelled or self._header
+        return True
+
+    def _take_title(self, names_army: bool) -> bool:
+        """The lines of text right above a table are its title. The first may name a new army."""
+        titles = list(
+            takewhile(lambda r: r.kind == "stray" and (not r.header or len(r.words) == 1), reversed(self.rows))
+        )
+        for row in titles:
+            row.kind = "title"
+        if titles and names_army:
+            self._title = titles[-1].words[0]
+        return bool(titles)
 
 
 def category_named(word: str) -> Category | None:
     return _CATEGORIES.get(re.sub(r"\(.*\)|\W", "", word.casefold()))
 
 
-def _titles_before(rows: list[Row]) -> list[Row]:
-    """The lines of text that stand right above a table, which are marked as its title."""
-    titles: list[Row] = []
-    for row in reversed(rows):
-        if row.kind != "stray" or (row.header and len(row.words) > 1):
-            break
-        row.kind = "title"
-        titles.insert(0, row)
-    return titles
-
-
 def _kind(row: Row, summing: bool) -> Kind:
     if row.has_column("setting"):
         return "setting" if "setting" in row.cells else "stray"
-    rated = row.has("tq") or row.has("size") or row.has("initiative")
     if "id" not in row.cells:
         line = ", ".join(row.words).replace(":,", ":")
         if cycle := _CYCLE.fullmatch(line[:2000]):
             row.cells = {"setting": "cycle", "value": cycle[2].lstrip(", "), "category": cycle[1] or row.category or ""}
             return "setting"
-        if row.header and not rated and _NOTE.match(line):
+        if row.header and not row.is_rated and _NOTE.match(line):
             row.cells = {"setting": "note", "value": line}
             return "setting"
         if row.header is None:
             return "stray"
-        labels = [row.text("type"), row.text("name"), row.words[0]]
         named = "name" in row.cells or "type" in row.cells or "role" in row.cells
-        if any(_SUMMARY.fullmatch(label.rstrip(":")) or label.casefold().startswith("total") for label in labels):
+        looks_like_a_counter = re.fullmatch("[1-9]", row.text("tq")) and row.has("size")
+        pattern = _SUMMARY if looks_like_a_counter else _LOOSE_SUMMARY
+        if any(pattern.fullmatch(label.rstrip(":")) for label in (row.text("type"), row.text("name"), row.words[0])):
             return "summary"
         if summing and not (named and (row.has("tq") or row.has("initiative"))):
             return "summary"

@@ -29,10 +29,11 @@
     }
   }
 
-  function press(value, more) {
+  function press(value) {
     queue = queue.then(() => {
       const query = new URLSearchParams(new FormData(document.getElementById("army")));
-      for (const [key, text] of Object.entries({ ...more, do: value })) query.set(key, text);
+      for (const input of document.querySelectorAll("#names input:not([type=hidden])")) query.set(input.name, input.value);
+      query.set("do", value);
       return load(`/army?${query}`, value);
     });
   }
@@ -40,8 +41,7 @@
   document.addEventListener("submit", (event) => {
     if (event.submitter?.name !== "do") return;
     event.preventDefault();
-    const typed = [...event.target.querySelectorAll("input:not([type=hidden])")];
-    press(event.submitter.value, Object.fromEntries(typed.map((input) => [input.name, input.value])));
+    press(event.submitter.value);
   });
   addEventListener("popstate", () => {
     if (document.getElementById("army")?.dataset.address === location.pathname + location.search) return;
