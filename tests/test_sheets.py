@@ -150,6 +150,8 @@ def test_several_sheets_or_armies_are_named_and_chosen(run):
     assert "several sheets: North and South. Choose with --sheet" in run("list import in.xlsx -o out.toml", code=2).err
     data, _ = imported(run, "in.xlsx", "--sheet north")
     assert rows(data, "id", "role")[2:] == [("philip", "OC"), ("parmenion", "SC")]
+    assert rows(imported(run, "in.xlsx", "--army south")[0], "name", "max") == [("Macedon", 1), ("Chares", 1)]
+    assert rows(imported(run, "in.xlsx", "--sheet north --sheet south")[0], "max")[0] == (3,)
     text_file([["Type", "Name", "TQ", "Size", "Army"], ["HI", "A", 5, 5, "North"], ["HI", "B", 5, 5, "South"]])
     assert "several armies: North and South" in run("list import in.csv -o out.toml", code=2).err
     assert rows(imported(run, "in.csv", "--army south")[0], "name") == [("B",)]
@@ -161,6 +163,13 @@ def test_nations_stacked_on_one_sheet(run):
     assert "several armies: Épire and Rome" in run("list import in.csv -o out.toml", code=2).err
     data, _ = imported(run, "in.csv", "--army rome")
     assert (rows(data, "name", "cost"), data["infantry"]["cycle"]) == ([("Hastati", 40)], "LG:1")
+
+
+def test_a_leader_list_with_a_title_for_each_nation(run):
+    leaders = [["Type", "Leader", "Init"], ["Rome"], ["OC", "Regulus", 5], [], ["Épire"], ["OC", "Pyrrhus", 7]]
+    data, summary = imported(run, workbook(Armies=LAYOUT_1996[:11], Leaders=leaders))
+    assert [leader["name"] for leader in data["leaders"]["counters"]] == ["Pyrrhus"]
+    assert "sheet Leaders, row 3: leaders of Rome." in summary
 
 
 def test_unusable_sheets_are_refused(run):

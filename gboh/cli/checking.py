@@ -38,22 +38,7 @@ def check(
     setting, worst, nations = Setting(rules, collection), 0, {}
     for file in files:
         try:
-            army = load_army(file, setting.catalog)
-            nations[army.nation.id] = army.nation
-            verdict = judging.check(army, setting.rules, shared.clock(seconds))
-            for id_, owned in setting.owned(army.nation).items():
-                if (count := army.all_ids.count(id_)) > owned:
-                    terminal.warn(f"{file}: the army has {count} × {army.nation.name_of(id_)}, and you own {owned}.")
-            advice: Repair | str = ""
-            if not verdict.legal and (fix or len(files) <= MOST_FILES_TO_ADVISE):
-                advice = _advice(
-                    army,
-                    verdict,
-                    setting,
-                    shared.clock(seconds) if fix else Clock(min(seconds, ADVICE_SECONDS)),
-                )
-            if fix and isinstance(advice, Repair):
-                verdict = _apply(Path(file), advice, setting)
+            verdict, advice = _judge(file, setting, seconds, fix, advise=len(files) <= MOST_FILES_TO_ADVISE)
         except GbohError as error:
             message = str(error) if isinstance(error, InputError) else f"{file}: {error}"
             terminal.warn(message)
@@ -61,6 +46,7 @@ def check(
                 shared.print_json({"file": file, "error": message})
             worst = 2
             continue
+        nations[verdict.army.nation.id] = verdict.army.nation
         worst = max(worst, 0 if verdict.legal else 1)
         if as_json:
             change = {**advice.to_json(), "applied": fix} if isinstance(advice, Repair) else None
@@ -71,6 +57,21 @@ def check(
             _in_brief(file, verdict, advice)
     setting.warn_of_typos(nations.values())
     raise typer.Exit(worst)
+
+
+def _judge(file: str, setting: Setting, seconds: float, fix: bool, advise: bool) -> tuple[Verdict, Repair | str]:
+    army = load_army(file, setting.catalog)
+    verdict = judging.check(army, setting.rules, shared.clock(seconds))
+    for id_, owned in setting.owned(army.nation).items():
+        if (count := army.all_ids.count(id_)) > owned:
+            terminal.warn(f"{file}: the army has {count} × {army.nation.name_of(id_)}, and you own {owned}.")
+    if verdict.legal or not (fix or advise):
+        return verdict, ""
+    advice = _advice(army, verdict, setting, shared.clock(seconds) if fix else Clock(min(seconds, ADVICE_SECONDS)))
+    if fix and isinstance(advice, Repair):
+        shared.warn_of_changes(file, army, setting.rules)
+        verdict = _apply(Path(file), advice, setting)
+    return verdict, advice
 
 
 def _advice(army: Army, verdict: Verdict, setting: Setting, clock: Clock) -> Repair | str:

@@ -96,7 +96,7 @@ def standings_document(event: Event, nation_names: Mapping[str, str]) -> Documen
             row.byes,
         ]
     blocks: list[Block] = [
-        Table(["#", "Player", "Nation", "Points", "Margin", "Opp", "W", "D", "L", "Bye"], rows, (1, 2))
+        Table(["#", "Player", "Nation", "Points", "Margin", "Opp", "W", "D", "L", "Bye"], rows, (0, 1, 2))
     ]
     blocks.append(
         Text("3 points for a win or a bye, 1 for a draw. Ties go by margin, then by opponents' points (Opp).", "quiet")
@@ -116,5 +116,5 @@ def standings_document(event: Event, nation_names: Mapping[str, str]) -> Documen
         games += [[number, " v ".join(game.players), in_words(game)] for game in round_.games]
         games += [[number, round_.bye, "bye"]] if round_.bye else []
     if games:
-        blocks += [Heading("Games"), Table(["Round", "Players", "Result"], games, (1, 2))]
+        blocks += [Heading("Games"), Table(["Round", "Players", "Result"], games, (0, 1, 2))]
     return Document(f"{event.name}: standings", blocks)

@@ -15,7 +15,7 @@ STYLES: dict[str, dict[str, Any]] = {
     "heading": {"bold": True, "bottom": 2, "bg_color": "#E9E4D8"},
     "row": {"bottom": 1, "bottom_color": "#CCCCCC"},
     "input": {"bg_color": "#FFF8DC"},
-    "right": {"align": "right"},
+    "right": {"align": "right", "indent": 1},
     "left": {"align": "left"},
     "wrap": {"text_wrap": True, "valign": "top"},
     "text": {"num_format": "@"},  # so that 4/5 stays text when it is typed again
@@ -84,12 +84,13 @@ class Sheet:
 
     def finish(self, frozen_rows: int = 0, landscape: bool = False) -> None:
         for column, width in self._widths.items():
-            self.sheet.set_column(column, column, width + 2)
+            self.sheet.set_column(column, column, width + 3)
         if frozen_rows:
             self.sheet.freeze_panes(frozen_rows, 0)
         if landscape:
             self.sheet.set_landscape()
         self.sheet.print_area(0, 0, max(0, self.row - 1), max(self._widths, default=0))
+        self.sheet.set_margins(0.4, 0.4, 0.5, 0.5)
         self.sheet.fit_to_pages(1, 0)
         self.sheet.hide_gridlines(2)
 

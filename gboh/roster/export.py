@@ -12,7 +12,7 @@ from gboh.rules.counters import Category
 from gboh.rules.fingerprints import digest
 
 ROSTER_FORMS = (".html", ".xlsx", ".pdf", *TEXT_FORMS, ".csv")
-ROOMY_ROWS = 15  # more rows than this in a column are set closer, to keep them on page one
+ROOMY_ROWS = 13  # more rows than this in a column are set closer, to keep them on page one
 MOST_TRACK_BOXES = 280
 
 

@@ -75,7 +75,9 @@ def plans(buyer: Buyer, by_group: Mapping[str, Shelf], least_spend: int, clock: 
     fills: dict[Position, list[tuple[int, Position]]] = {}
 
     def is_new(key: object) -> bool:
-        return key not in seen and not seen.add(key)  # type: ignore[func-returns-value]
+        known = len(seen)
+        seen.add(key)
+        return len(seen) > known
 
     while stack:
         state = stack.pop()

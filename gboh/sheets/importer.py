@@ -102,26 +102,24 @@ def _valid(read: Callable[[], object]) -> None:
 
 def _give_ids(entries: Sequence[Entry], report: Report) -> None:
     """An id is the name, with as many ratings as it takes to tell namesakes apart."""
-    unnamed = [entry for entry in entries if "id" not in entry]
-    wanted = {id(entry): slug(entry["name"])[:LONGEST_NAME] or "counter" for entry in unnamed}
+    given = [entry for entry in entries if "id" in entry]
+    made = [entry for entry in entries if "id" not in entry]
+    for entry in made:
+        entry["id"] = slug(entry["name"])[:LONGEST_NAME] or "counter"
     for key, prefix in (("type", ""), ("role", ""), ("tq", "tq"), ("size", "size"), ("missile", "")):
-        values: dict[str, set[object]] = {}
-        for entry in unnamed:
-            values.setdefault(wanted[id(entry)], set()).add(entry.get(key))
-        for entry in unnamed:
-            if len(values[wanted[id(entry)]]) > 1 and entry.get(key):
-                wanted[id(entry)] += "-" + slug(f"{prefix}{entry[key]}")
+        variants = Tally(id_ for id_, _ in {(entry["id"], entry.get(key)) for entry in made})
+        for entry in made:
+            if variants[entry["id"]] > 1 and entry.get(key):
+                entry["id"] += "-" + slug(f"{prefix}{entry[key]}")
     taken: Tally[str] = Tally()
-    for entry in sorted(entries, key=lambda entry: "id" not in entry):
-        base = id_ = wanted.get(id(entry)) or as_id(entry["id"])
-        while taken[id_]:
-            taken[base] += 1
-            id_ = f"{base}-{taken[base]}"
-        if "id" in entry and id_ != base:
-            note(report.inferred, f"The id {base} is there twice, so {entry['name']} gets {id_}.")
-            entry["aliases"] = []
-        entry["id"] = id_
-        taken.update([id_, *entry["aliases"]])
+    for number, entry in enumerate(given + made):
+        wanted = entry["id"] = as_id(entry["id"])
+        while taken[entry["id"]]:
+            taken[wanted] += 1
+            entry["id"], entry["aliases"] = f"{wanted}-{taken[wanted]}", []
+        if number < len(given) and entry["id"] != wanted:
+            note(report.inferred, f"The id {wanted} is there twice, so {entry['name']} gets {entry['id']}.")
+        taken.update([entry["id"], *entry["aliases"]])
 
 
 def _give_roles(leaders: Sequence[Entry], commands_given: bool, report: Report) -> None:

@@ -91,6 +91,8 @@ class _Scanner:
             self._above, self._summing = {}, False
             return
         row.kind = _kind(row, self._summing)
+        if row.kind == "leader" and not row.has_column("tq") and self._take_title(True):
+            self._above = {}  # In a list of leaders, a nation's name stands alone above its own.
         if row.kind in ("counter", "leader"):
             self._above |= {key: row.cells[key] for key in _REPEATED if key in row.cells}
             row.cells = self._above | row.cells
