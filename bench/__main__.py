@@ -63,15 +63,17 @@ def commands():
 
 
 def many_files():
-    dice, results = random.Random(2), {}
-    for name in ("early-macedonian", "persian", "republican-roman", "full-size"):
-        nation = lists()[name]
-        armies = [gboh.build(nation, seed=seed) for seed in range(20)]
+    def checked(name, change):
+        armies = [gboh.build(lists()[name], seed=seed) for seed in range(20)]
         for n in range(1000):
-            Path(f"{n}.toml").unlink(missing_ok=True)
-            gboh.save_army(shuffled(armies[n % 20], dice) if n % 2 else armies[n % 20], f"{n}.toml")
-        results[name] = command("check", "--json", *(f"{n}.toml" for n in range(1000)), runs=1)
-    report_slowest("`check` of 1,000 files, half of them shuffled", results, "5 s")
+            gboh.save_army(change(armies[n % 20], n), f"{n}.toml", force=True)
+        return command("check", "--json", *(f"{n}.toml" for n in range(1000)), runs=1)
+
+    dice, names = random.Random(2), ("early-macedonian", "persian", "republican-roman", "full-size")
+    results = {name: checked(name, lambda army, n: shuffled(army, dice) if n % 2 else army) for name in names}
+    report_slowest("`check` of 1,000 legal armies, half of them shuffled", results, "5 s")
+    short = checked("persian", lambda army, _: shuffled(replace(army, infantry=army.infantry[2:]), dice))
+    report_slowest("`check` of 1,000 unfinished Persian armies, all shuffled", {"": short}, "5 s")
 
 
 def look_ahead():

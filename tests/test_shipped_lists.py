@@ -7,7 +7,7 @@ import referee
 from helpers import SHIPPED, TESTS, edit, read
 
 import gboh
-from gboh.rules.fingerprints import ratings
+from gboh.rules.counters import ratings
 
 NATIONS = [gboh.load_nation(id_) for id_ in SHIPPED]
 TROOPS = [counter for nation in NATIONS for counter in nation.infantry.counters + nation.mounted.counters]

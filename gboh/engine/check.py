@@ -16,7 +16,7 @@ from gboh.rules.fingerprints import army_fingerprint
 from gboh.rules.rout import Rout
 from gboh.rules.ruleset import RULES_1996, Rules
 from gboh.rules.staff import Staff
-from gboh.rules.terms import Terms
+from gboh.rules.terms import Terms, shared_terms
 from gboh.search.brief import Brief
 from gboh.search.clock import Clock
 from gboh.search.leaders import staffs
@@ -99,7 +99,7 @@ def finding_json(finding: Finding) -> dict[str, Any]:
 
 def check(army: Army, rules: Rules = RULES_1996, clock: Clock | None = None) -> Verdict:
     """Judge an army. It is legal if some order of buying its counters is."""
-    terms, clock = Terms(army.nation, rules, army.doctrine), clock or Clock()
+    terms, clock = shared_terms(army.nation, rules, army.doctrine), clock or Clock()
     found = choice_findings(army, terms)
     spent: dict[Category, int] = {}
     buyers: dict[Category, Buyer] = {}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gboh.rules.army import Army, Saved
 from gboh.rules.counters import TROOPS, Category
 from gboh.rules.findings import Code, Finding
-from gboh.rules.fingerprints import list_fingerprint, ratings, rules_fingerprint
+from gboh.rules.fingerprints import list_fingerprint, rules_fingerprint
 from gboh.rules.terms import Terms
 from gboh.words import listed
 
@@ -14,7 +14,7 @@ def record(army: Army, terms: Terms) -> Saved:
     """The record of a counter that the list no longer has is kept."""
     before = army.saved.counters if army.saved else {}
     counters = {
-        id_: {"name": terms.pieces[id_].name, **ratings(terms.pieces[id_])} if id_ in terms.pieces else before[id_]
+        id_: {"name": terms.pieces[id_].name, **terms.ratings[id_]} if id_ in terms.pieces else before[id_]
         for id_ in dict.fromkeys(army.all_ids)
         if id_ in terms.pieces or id_ in before
     }
@@ -63,7 +63,7 @@ def _counter_changes(army: Army, saved: Saved, terms: Terms) -> Iterator[Finding
         if id_ not in held or id_ not in terms.pieces:
             continue
         piece, category = terms.pieces[id_], terms.nation.categories[id_]
-        new = ratings(piece)
+        new = terms.ratings[id_]
         if id_ != old_id:
             yield Finding(Code.RENAMED, category, f"'{old_id}' is now called '{id_}'.", counter=id_)
         if old.get("cost", new["cost"]) != new["cost"]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Category(StrEnum):
@@ -175,3 +175,15 @@ Piece = Counter | Leader
 def flagged(piece: Piece) -> str:
     """Its name, with the mark that every estimated row carries wherever it is shown."""
     return f"{piece.name}*" if piece.basis is Basis.ESTIMATED else piece.name
+
+
+def ratings(piece: Piece) -> dict[str, Any]:
+    """A counter's or leader's price and ratings, under their keys in a list file."""
+    if isinstance(piece, Counter):
+        keys = ["cost", "group", "type", "hexes", "missile", "size", "tq", "ma", "max", "rout_multiplier"]
+    else:
+        keys = ["role", "initiative", "range", "line", "strategy", "charisma", "combat", "max"]
+    found = {key: value for key in keys if (value := getattr(piece, key)) not in (None, "")}
+    if not isinstance(piece, Counter):
+        found = {"cost": list(piece.costs) if piece.elite else piece.cost, **found}
+    return found

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 from gboh.rules.army import Army
-from gboh.rules.counters import TROOPS, Category, Counter, Piece
+from gboh.rules.counters import TROOPS, Category, ratings
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import RULES_1996, Rules
 from gboh.rules.terms import Terms
@@ -18,18 +18,6 @@ from gboh.rules.terms import Terms
 def digest(data: object) -> str:
     code = hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()
     return f"{code[:4]}-{code[4:8]}"
-
-
-def ratings(piece: Piece) -> dict[str, Any]:
-    """A counter's or leader's price and ratings, under their keys in a list file."""
-    if isinstance(piece, Counter):
-        keys = ["cost", "group", "type", "hexes", "missile", "size", "tq", "ma", "max", "rout_multiplier"]
-    else:
-        keys = ["role", "initiative", "range", "line", "strategy", "charisma", "combat", "max"]
-    found = {key: value for key in keys if (value := getattr(piece, key)) not in (None, "")}
-    if not isinstance(piece, Counter):
-        found = {"cost": list(piece.costs) if piece.elite else piece.cost, **found}
-    return found
 
 
 @lru_cache(maxsize=64)
@@ -55,7 +43,7 @@ def rules_fingerprint(rules: Rules) -> str:
 
 def army_fingerprint(army: Army, terms: Terms) -> str:
     """Of the counters, their prices and the rules. The army's name and order do not count."""
-    bought = {id_: ratings(terms.pieces[id_]) for id_ in army.all_ids if id_ in terms.pieces}
+    bought = {id_: terms.ratings[id_] for id_ in army.all_ids if id_ in terms.pieces}
     counts = [Tally(army.ids(category)) for category in Category]
     return digest([counts, army.elite, army.doctrine, bought, terms.bands, rules_fingerprint(terms.rules)])
 

@@ -82,6 +82,9 @@ class Rules:
     rout: RoutRules = RoutRules()
     battle: BattleRules = BattleRules()
 
+    def __hash__(self) -> int:
+        return hash(self.name)
+
     def bands(self, nation: Nation) -> Mapping[Category, Band]:
         """Each source of limits overrides those before it."""
         limits = {

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import Any
 
 from gboh.rules.buying import Market, Offer
-from gboh.rules.counters import TROOPS, Category, Counter, Leader, Piece
+from gboh.rules.counters import TROOPS, Category, Counter, Leader, Piece, ratings
 from gboh.rules.cycle import ANY_GROUP
 from gboh.rules.nation import Nation
 from gboh.rules.rout import Rout, death_points, rout_points, rout_ratio
@@ -45,6 +46,10 @@ class Terms:
     def markets(self) -> Mapping[Category, Market]:
         return {category: self._market(category) for category in TROOPS}
 
+    @cached_property
+    def ratings(self) -> Mapping[str, Mapping[str, Any]]:
+        return {id_: ratings(piece) for id_, piece in self.pieces.items()}
+
     def loss(self, id_: str) -> int:
         """What losing this counter or leader adds to the army's losses."""
         piece, rules = self.pieces[id_], self.rules.rout
@@ -78,3 +83,7 @@ class Terms:
         if len(costs) == 1:  # Elite Initiative then costs as much on top as it does in the list.
             costs = tuple(costs[0] + cost - leader.cost for cost in leader.costs)
         return replace(leader, costs=costs[: len(leader.costs)])
+
+
+# Many armies of one nation share their terms, and with them all that the terms have worked out.
+shared_terms = lru_cache(maxsize=64)(Terms)
