@@ -12,7 +12,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 import gboh
-from bench.measure import GBOH, command, report, report_slowest, report_spread
+from bench.measure import GBOH, command, in_turns, report, report_slowest, report_spread
 from gboh.engine.lookahead import outlook
 from gboh.event.event_file import event_text
 from gboh.event.folder import Folder
@@ -58,7 +58,7 @@ def commands():
             "1 s, 200 MB",
         ),
     ):
-        report_slowest(what, {name: command(*arguments(name, nation)) for name, nation in lists().items()}, target)
+        report_slowest(what, in_turns({name: arguments(name, nation) for name, nation in lists().items()}), target)
     report_slowest("`compare`, all nations", {"": command("compare", runs=1)}, "")
 
 
@@ -170,6 +170,7 @@ with tempfile.TemporaryDirectory() as folder:
     # As in an installed package, the modules are compiled before anything is timed.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     os.environ["PYTHONPYCACHEPREFIX"] = str(Path(folder, "compiled"))
+    command("--help", runs=1)
     command("build", "persian", "-o", "warm.xlsx", runs=1)
     command("list", "export", "persian", "-o", "warm-list.xlsx", runs=1)
     command("list", "import", "warm-list.xlsx", "-o", "warm.toml", runs=1)

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 GBOH = str(Path(sys.executable).with_name("gboh"))
-RUNS = 3
+RUNS = 5
 
 
 def command(*arguments: object, program: str = GBOH, runs: int = RUNS) -> tuple[float, float]:
@@ -22,6 +22,12 @@ def command(*arguments: object, program: str = GBOH, runs: int = RUNS) -> tuple[
             raise SystemExit(f"Failed: {arguments[:6]}")
         peak = max(peak, usage.ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024))
     return statistics.median(seconds), peak
+
+
+def in_turns(commands: dict[str, tuple]) -> dict[str, tuple[float, float]]:
+    """As `command` for each, but run in turns, so that a slow spell of the machine does not fall on one of them."""
+    rounds = [{name: command(*arguments, runs=1) for name, arguments in commands.items()} for _ in range(RUNS)]
+    return {name: (statistics.median(r[name][0] for r in rounds), max(r[name][1] for r in rounds)) for name in commands}
 
 
 def report(what: str, figure: str, target: str = "") -> None:

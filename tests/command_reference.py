@@ -6,7 +6,7 @@ from pathlib import Path
 from typer.main import get_command
 from typer.testing import CliRunner
 
-from gboh.cli import app
+from gboh.cli import application
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "commands.md"
 
@@ -18,6 +18,7 @@ def paths(command, path=()):
 
 
 def reference():
+    app = application()
     parts = ["# Commands\n\n`make docs` writes this page from each command's `--help`.\n"]
     for path in paths(get_command(app)):
         text = CliRunner().invoke(app, [*path, "--help"], prog_name="gboh", terminal_width=100).output

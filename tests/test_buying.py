@@ -1,11 +1,12 @@
 """Step by step, the dialogue, wishes, collections and long searches."""
 
 import io
+import re
 from collections import Counter
 from pathlib import Path
 
 import pytest
-from helpers import read, write, write_army
+from helpers import CASES, read, write, write_army
 
 import gboh
 from gboh.engine.optimise import optimise
@@ -209,3 +210,14 @@ def test_compare(run):
     best = run("build drill.toml --maximize rout-level --json").json
     assert row["rout_level"][0] <= 22.4 <= row["rout_level"][1] == best["rout"]["level"]
     assert "Drill*" in run("compare drill.toml").out
+
+
+def test_at_ten_times_the_size_an_unproven_army_still_gains_by_underspending(run, monkeypatch):
+    monkeypatch.setattr("gboh.search.clock.MOST_MEGABYTES", 60)
+    limits = "limits = { infantry = 8500, mounted = 12000 }\n[infantry]"
+    write(
+        "large.toml",
+        re.sub(r"(size = \d+, max = \d+)", r"\g<1>0", read(CASES / "full-size.toml")).replace("[infantry]", limits),
+    )
+    result = run("build large.toml --maximize rout-level --json").json
+    assert (result["legal"], result["optimum"]["proven"], result["rout"]["ratio"] > 35) == (True, False, True)

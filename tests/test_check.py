@@ -1,7 +1,10 @@
 """Start from one legal army, change one thing, and read the finding."""
 
 import json
+import multiprocessing
 import re
+import subprocess
+import sys
 
 import pytest
 from helpers import ARMY, edit, read, write, write_army
@@ -278,3 +281,19 @@ def test_forgetting_the_rules_file_never_goes_unsaid(run, command):
     write("rules.toml", "rout.ratio = 45")
     run("export army.toml -o saved.toml --rules rules.toml")
     assert "saved.toml: This army was saved under other rules" in run(command).err
+
+
+@pytest.mark.parametrize("start", ["fork", "spawn"])
+def test_many_files_come_back_in_order(start):
+    """They are shared among processes, which Windows and macOS can only spawn."""
+    if start not in multiprocessing.get_all_start_methods():
+        pytest.skip(f"This system cannot {start}.")
+    write_army("short.toml", leaders=[])
+    files = ["army.toml", "short.toml"] * 110 + ["gone.toml"]
+    program = f"import multiprocessing, gboh.cli; multiprocessing.set_start_method({start!r}); gboh.cli.main()"
+    done = subprocess.run([sys.executable, "-c", program, "check", "--json", *files], capture_output=True, text=True)
+    lines = [json.loads(line) for line in done.stdout.splitlines()]
+    assert [(line["file"], line.get("legal")) for line in lines] == [
+        (f, {"army": True, "short": False}.get(f[:-5])) for f in files
+    ]
+    assert (done.returncode, done.stderr) == (2, "gone.toml: there is no such file.\n")

@@ -1,12 +1,15 @@
 """The check command."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import typer
 
 from gboh.cli import options as shared
+from gboh.cli.cores import on_all_cores
 from gboh.cli.options import Setting
 from gboh.engine import check as judging
 from gboh.engine.check import Verdict
@@ -24,6 +27,16 @@ from gboh.words import counted
 
 MOST_FILES_TO_ADVISE = 20
 ADVICE_SECONDS = 2.0
+FILES_WORTH_SHARING = 200
+
+
+class Job(NamedTuple):
+    rules: Path | None
+    collection: Path | None
+    seconds: float
+    fix: bool
+    as_json: bool
+    how_many: int
 
 
 def check(
@@ -35,10 +48,20 @@ def check(
     as_json: shared.JsonOption = False,
 ) -> None:
     """Give the verdict on armies, with the reasons and the smallest repair."""
+    job = Job(rules, collection, seconds, fix, as_json, len(files))
+    if fix or len(files) < FILES_WORTH_SHARING:
+        raise typer.Exit(_check_all(job, files))
+    Setting(rules, collection)  # A bad rules file is reported once, before any work is shared out.
+    raise typer.Exit(on_all_cores(partial(_check_all, job), files))
+
+
+def _check_all(job: Job, files: Sequence[str]) -> int:
+    """Prints the verdicts, and returns the exit status."""
+    rules, collection, seconds, fix, as_json, how_many = job
     setting, worst, nations = Setting(rules, collection), 0, {}
     for file in files:
         try:
-            verdict, advice = _judge(file, setting, seconds, fix, advise=len(files) <= MOST_FILES_TO_ADVISE)
+            verdict, advice = _judge(file, setting, seconds, fix, advise=how_many <= MOST_FILES_TO_ADVISE)
         except GbohError as error:
             message = str(error) if isinstance(error, InputError) else f"{file}: {error}"
             terminal.warn(message)
@@ -51,12 +74,12 @@ def check(
         if as_json:
             change = {**advice.to_json(), "applied": fix} if isinstance(advice, Repair) else None
             shared.print_json({"file": file, **verdict.to_json(), "repair": change})
-        elif len(files) == 1:
+        elif how_many == 1:
             _in_full(file, verdict, advice)
         else:
             _in_brief(file, verdict, advice)
     setting.warn_of_typos(nations.values())
-    raise typer.Exit(worst)
+    return worst
 
 
 def _judge(file: str, setting: Setting, seconds: float, fix: bool, advise: bool) -> tuple[Verdict, Repair | str]:

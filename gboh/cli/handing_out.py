@@ -1,12 +1,11 @@
-"""The event commands that hand out nations."""
+"""The commands that hand out nations, added to the other event commands."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gboh.cli.events import DirArgument, a_name, folder_at, named_numbers
-from gboh.cli.options import group
+from gboh.cli.events import DirArgument, a_name, app, folder_at, named_numbers
 from gboh.engine.build import complete
 from gboh.errors import ImpossibleError
 from gboh.event import handing_out
@@ -18,7 +17,6 @@ from gboh.words import listed, pick
 if TYPE_CHECKING:
     from gboh.event.folder import Folder
 
-app = group("Hand out nations.")
 PlayersArgument = Annotated[
     list[str], typer.Argument(metavar="NAME", help="The players. Each has the next on his left.")
 ]

@@ -1,6 +1,7 @@
 """The provably best army."""
 
 import random
+from collections import Counter as Tally
 from collections.abc import Sequence
 from enum import StrEnum
 
@@ -15,8 +16,12 @@ from gboh.rules.counters import Counter
 from gboh.rules.rout import rout_ratio
 from gboh.rules.ruleset import RULES_1996, Rules
 from gboh.rules.terms import Terms
+from gboh.search.brief import Brief
 from gboh.search.clock import Clock
 from gboh.words import listed
+
+LARGE_ARMY = 120
+ENDING = 12  # purchases
 
 
 class Objective(StrEnum):
@@ -70,9 +75,15 @@ def optimise(
     worth = sum(values.get(id_, 0) for id_ in greedy.army.all_ids)
     points = score(worth, greedy.total, greedy.rout.ratio) if greedy.rout else None
     best = None if points is None else Best(greedy.army, points)
+    briefs = [wishes.brief(army)]
+    if len(greedy.army.all_ids) > LARGE_ARMY:
+        # The whole search may not end, so first find the best ending to the greedy army, where the ratio is won.
+        begun = Tally(greedy.army.infantry[:-ENDING] + greedy.army.mounted[:-ENDING])
+        briefs.insert(0, Brief(begun | Tally(briefs[0].at_least), briefs[0].at_most))
     try:
-        for better in Frontier(army, terms, values, wishes.brief(army), clock).improving(score):
-            best = better if best is None or better.score >= best.score else best
+        for brief in briefs:
+            for better in Frontier(army, terms, values, brief, clock).improving(score):
+                best = better if best is None or better.score >= best.score else best
     except SearchLimitError as limit:
         if best is None:
             raise
