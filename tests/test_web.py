@@ -126,6 +126,11 @@ def test_the_download_is_the_command_lines_file(run, client):
     assert response.headers["Content-Disposition"] == "attachment; filename=a-b-c.xlsx"
 
 
+def test_the_page_says_why_there_is_no_elite_level(client):
+    assert "Elite Initiative is off. To choose it here" in client.get(LINK).text
+    assert "To choose it here" not in client.get("/army?nation=greek").text
+
+
 def test_a_collection_applies():
     client = create_app(Workshop(RULES_1996, {"phalanx": 0})).test_client()
     assert "your collection has 0" in client.get("/army?nation=drill&do=buy+phalanx").text
