@@ -26,7 +26,7 @@ from gboh.rules.army import Army
 from gboh.rules.counters import Elite, Role
 from gboh.rules.nation import Nation
 from gboh.rules.rout import level_text
-from gboh.rules.terms import Terms
+from gboh.rules.terms import terms_of
 from gboh.words import one_line, pick
 
 WithOption = Annotated[
@@ -173,7 +173,7 @@ def _buy(army: Army, setting: Setting, request: Request) -> tuple[Verdict, dict[
 
 
 def _wishes(army: Army, setting: Setting, request: Request) -> tuple[Army, Wishes]:
-    nation, terms = army.nation, Terms(army.nation, setting.rules, army.doctrine)
+    nation, terms = army.nation, terms_of(army, setting.rules)
     include: Tally[str] = Tally()
     for count, name in counted_names(request.include or []):
         include[find_counter(name, nation)] += count

@@ -21,7 +21,6 @@ from gboh.render.document import Block, Bullets, Heading, Text
 from gboh.roster.document import roster_document
 from gboh.roster.model import roster
 from gboh.rules.army import Army
-from gboh.rules.findings import Finding
 from gboh.search.clock import Clock
 from gboh.words import counted
 
@@ -121,10 +120,6 @@ def _verdict_line(file: str, verdict: Verdict) -> str:
     return f"{file}: LEGAL{rout}, fingerprint {verdict.fingerprint}"
 
 
-def _finding(finding: Finding) -> str:
-    return f"{finding.message} [{finding.code}]"
-
-
 def _advice_lines(verdict: Verdict, advice: Repair | str) -> list[str]:
     if isinstance(advice, str):
         return [advice] if advice else []
@@ -136,7 +131,7 @@ def _advice_lines(verdict: Verdict, advice: Repair | str) -> list[str]:
 def _in_full(file: str, verdict: Verdict, advice: Repair | str) -> None:
     document = roster_document(roster(verdict), findings=False)
     blocks: list[Block] = [Text(""), Text(_verdict_line(file, verdict), "good" if verdict.legal else "bad")]
-    blocks.append(Bullets([_finding(f) + (f" Rule: {f.code.rule}" if f.is_error else "") for f in verdict.findings]))
+    blocks.append(Bullets([f.with_code + (f" Rule: {f.code.rule}" if f.is_error else "") for f in verdict.findings]))
     if lines := _advice_lines(verdict, advice):
         blocks += [Heading(lines[0]), Bullets(lines[1:])]
     document.blocks += blocks
@@ -144,5 +139,5 @@ def _in_full(file: str, verdict: Verdict, advice: Repair | str) -> None:
 
 
 def _in_brief(file: str, verdict: Verdict, advice: Repair | str) -> None:
-    details = [*map(_finding, verdict.findings), *_advice_lines(verdict, advice)]
+    details = [*(f.with_code for f in verdict.findings), *_advice_lines(verdict, advice)]
     terminal.say("\n  ".join([_verdict_line(file, verdict), *details]))

@@ -7,7 +7,7 @@ from gboh.render.document import Block, Cell, Heading, Table, Text
 from gboh.roster.document import RATINGS, leader_ratings, ratings
 from gboh.roster.model import ESTIMATED, running_rout
 from gboh.rules.buying import Basket
-from gboh.rules.counters import Basis, Category, flagged
+from gboh.rules.counters import Category, count_estimated, flagged
 
 
 def progress(verdict: Verdict) -> list[str]:
@@ -44,23 +44,20 @@ def choice_blocks(verdict: Verdict, category: Category, view: Outlook) -> list[B
     if not ids:
         return blocks
     held = verdict.army.known(category)
+    basket = None if category is Category.LEADERS else Basket(terms.markets[category], held)
     rows: list[list[Cell]] = []
     for number, id_ in enumerate(ids, 1):
-        if category is Category.LEADERS:
+        if basket is None:
             leader = terms.pool.leaders[id_]
             figures = [*leader_ratings(leader)[:3], leader.cost, leader.max - held.count(id_)]
         else:
-            market = terms.markets[category]
-            figures = [
-                *ratings(terms.counters[id_]),
-                market.offers[id_].cost,
-                Basket(market, held).stock(market.offers[id_]),
-            ]
+            offer = basket.market.offers[id_]
+            figures = [*ratings(terms.counters[id_]), offer.cost, basket.stock(offer)]
         rows.append([number, flagged(terms.pieces[id_]), *figures, "dead end" if id_ in view.dead_ends else None])
     headings = ["Leader", "Role", "Init", "Range"] if category is Category.LEADERS else ["Counter", *RATINGS]
     blocks.append(Table(["#", *headings, "Cost", "Stock", ""], rows, (1,)))
     if view.dead_ends and view.lacks is not None:
         blocks.append(Text("A dead end is allowed, but leaves no legal way to finish.", "quiet"))
-    if any(terms.pieces[id_].basis is Basis.ESTIMATED for id_ in ids):
+    if count_estimated(terms.pieces[id_] for id_ in ids):
         blocks.append(Text(ESTIMATED, "quiet"))
     return blocks

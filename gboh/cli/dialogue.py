@@ -14,7 +14,7 @@ from gboh.files.army_editor import ArmyEditor
 from gboh.render import terminal
 from gboh.render.document import Text
 from gboh.rules.counters import Category, Elite
-from gboh.rules.terms import Terms
+from gboh.rules.terms import terms_of
 from gboh.words import split_count
 
 KEYS = "Number or name; u undo, f finish for me, q quit; i, m, l change category."
@@ -25,7 +25,7 @@ class Dialogue:
     def __init__(self, editor: ArmyEditor, setting: Setting, any_order: bool) -> None:
         army = editor.army
         self._editor, self._any_order, self._owned = editor, any_order, setting.owned(army.nation)
-        self._terms = Terms(army.nation, setting.rules, army.doctrine)
+        self._terms = terms_of(army, setting.rules)
         self._chosen: Category | None = None  # where the player has asked to be
 
     def run(self) -> None:

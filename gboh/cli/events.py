@@ -105,7 +105,7 @@ def enter(
         name = earlier.name if earlier else event.hand(name).player if event.hands else name
         verdict = folder.judge(event, name, file)
         if not verdict.legal or verdict.rout is None:
-            findings = [f"{finding.message} [{finding.code}]" for finding in verdict.findings]
+            findings = [finding.with_code for finding in verdict.findings]
             raise ImpossibleError("\n  ".join([f"{file} is not legal in this event, and was not entered:", *findings]))
         shared.warn_of_changes(file, verdict.army, verdict.terms.rules)
         entry = Player(name, verdict.army.nation.id, folder.keep_army(verdict), verdict.rout.points, verdict.rout.ratio)

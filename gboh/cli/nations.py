@@ -9,7 +9,7 @@ from gboh.files import places
 from gboh.render import terminal
 from gboh.render.document import Block, Cell, Table, Text
 from gboh.roster.provenance import RECONSTRUCTION, basis_of
-from gboh.rules.counters import Basis
+from gboh.rules.counters import count_estimated
 from gboh.rules.nation import Nation, PriceSource
 from gboh.rules.rout import level_text
 from gboh.rules.terms import Terms
@@ -54,8 +54,8 @@ def _summary(terms: Terms) -> dict[str, object]:
     nation = terms.nation
     return {
         **{key: getattr(nation, key) for key in ("id", "name", "game", "roman", "shipped")},
-        "limits": {category: band.limit for category, band in terms.bands.items()},
-        "estimated": sum(piece.basis is Basis.ESTIMATED for piece in nation.pieces.values()),
+        "limits": terms.limits,
+        "estimated": count_estimated(nation.pieces.values()),
     }
 
 
@@ -104,7 +104,7 @@ def compare(
         ])  # fmt: skip
     elif results:
         rows = [
-            [nation.name + "*" * any(p.basis is Basis.ESTIMATED for p in nation.pieces.values())]
+            [nation.name + ("*" if count_estimated(nation.pieces.values()) else "")]
             + [
                 " to ".join(texts)
                 for texts in (

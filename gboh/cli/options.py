@@ -17,7 +17,7 @@ from gboh.rules.army import Army
 from gboh.rules.changes import notices
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import RULES_1996, Rules
-from gboh.rules.terms import Terms
+from gboh.rules.terms import terms_of
 from gboh.search.clock import DEFAULT_SECONDS, Clock
 from gboh.words import did_you_mean
 
@@ -82,7 +82,7 @@ class Setting:
         self._rules_file, self._collection_file = rules, collection
 
     def owned(self, nation: Nation) -> dict[str, int]:
-        return {nation.current_id(id_): count for id_, count in self.collection.items()}
+        return nation.by_current_id(self.collection)
 
     def judge(self, file: Path) -> Verdict:
         """The verdict on an army file, with a warning of whatever has changed since it was saved."""
@@ -120,7 +120,7 @@ def clock(seconds: float = DEFAULT_SECONDS) -> Clock:
 
 def warn_of_changes(file: object, army: Army, rules: Rules) -> None:
     """Say what has changed since the army was saved, where no verdict is shown that would."""
-    for notice in notices(army, Terms(army.nation, rules, army.doctrine)):
+    for notice in notices(army, terms_of(army, rules)):
         warn(f"{file}: {notice.message}")
 
 

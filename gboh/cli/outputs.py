@@ -16,14 +16,14 @@ ARMY_FORMS = (".toml", *ROSTER_FORMS)
 
 
 def army_files(verdict: Verdict, paths: Sequence[Path], force: bool) -> dict[Path, bytes]:
-    files = {}
+    files, sheet = {}, roster(verdict)
     for path, form in [(path, form_of(path, ARMY_FORMS)) for path in paths]:
         if form == ".toml":
             files[path] = army_text(verdict.army, verdict.terms.rules, path.parent).encode()
             if not force:
                 refuse_to_replace(path, files[path])
         else:
-            files[path] = roster_as(roster(verdict), form)
+            files[path] = roster_as(sheet, form)
     return files
 
 

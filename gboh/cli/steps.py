@@ -23,7 +23,7 @@ from gboh.render.forms import form_of
 from gboh.rules.army import Army
 from gboh.rules.counters import Category, Elite
 from gboh.rules.findings import Code
-from gboh.rules.terms import Terms
+from gboh.rules.terms import terms_of
 from gboh.words import listed, matches
 
 if TYPE_CHECKING:
@@ -91,7 +91,7 @@ def buy(
         Dialogue(editor, setting, any_order).run()
         return
     before = army = editor.army
-    terms, owned = Terms(army.nation, setting.rules, army.doctrine), setting.owned(army.nation)
+    terms, owned = terms_of(army, setting.rules), setting.owned(army.nation)
     for count, name in wanted:
         id_ = steps.find_counter(name, army.nation)
         try:
@@ -154,7 +154,7 @@ def next_(
     army = load_army(file, setting.catalog)
     shared.warn_of_changes(file, army, setting.rules)
     setting.warn_of_typos([army.nation])
-    terms = Terms(army.nation, setting.rules, army.doctrine)
+    terms = terms_of(army, setting.rules)
     views = {c: outlook(army, terms, c, setting.owned(army.nation), clock, any_order) for c in Category}
     if as_json:
         shared.print_json({category: view.to_json() for category, view in views.items()})

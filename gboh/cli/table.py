@@ -15,7 +15,7 @@ from gboh.errors import ImpossibleError, InputError
 from gboh.render import terminal
 from gboh.render.document import Block, Cell, Table, Text
 from gboh.roster.model import ESTIMATED, LOSS_REMINDER, roster
-from gboh.rules.counters import Basis
+from gboh.rules.counters import count_estimated
 
 
 def losses(
@@ -53,7 +53,7 @@ def losses(
             "strong" if left else "bad",
         )
     )
-    notes = [LOSS_REMINDER] + [ESTIMATED] * any(row.piece.basis is Basis.ESTIMATED for row in shown)
+    notes = [LOSS_REMINDER, ESTIMATED] if count_estimated(row.piece for row in shown) else [LOSS_REMINDER]
     terminal.show_blocks([*blocks, *(Text(note, "quiet") for note in notes)])
 
 

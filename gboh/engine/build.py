@@ -13,10 +13,10 @@ from gboh.rules.counters import TROOPS, Category
 from gboh.rules.findings import Code
 from gboh.rules.ruleset import RULES_1996, Rules
 from gboh.rules.staff import Staff
-from gboh.rules.terms import Terms
+from gboh.rules.terms import Terms, terms_of
 from gboh.search.brief import Brief
 from gboh.search.clock import Clock
-from gboh.search.leaders import staffs
+from gboh.search.leaders import staffs, thriftiest
 from gboh.search.troops import TroopSearch, find_order
 
 SUBSTITUTE_CHANCE = 0.3
@@ -35,7 +35,7 @@ def complete(
     clock: Clock | None = None,
 ) -> Army:
     """A legal army that keeps all of this one. The same seed gives the same army."""
-    dice, terms = random.Random(seed), Terms(army.nation, rules, army.doctrine)
+    dice, terms = random.Random(seed), terms_of(army, rules)
     return finish(army, terms, wishes, _at_random(dice), dice, clock or Clock())
 
 
@@ -108,10 +108,9 @@ def _finish_staff(army: Army, terms: Terms, brief: Brief, dice: random.Random, c
         for id_, leader in terms.pool.leaders.items()
         for least, most in [brief.bounds(id_, leader.max)]
     )
-    if wishes_met and not any(finding.is_error for finding in have.findings()):
+    if wishes_met and have.legal:
         return have
     liking = {id_: dice.randrange(100) for id_ in terms.pool.leaders}
     options = staffs(terms.pool, clock, brief, army.elite, lambda id_, count: liking[id_] * count)
-    thrift = max((option.thrift for option in options.values()), default=0)
-    plain = [options[spent].staff for spent in sorted(options) if options[spent].thrift == thrift]
+    plain = sorted((option.staff for option in thriftiest(options)), key=lambda staff: staff.spent)
     return dice.choice(plain) if plain else None

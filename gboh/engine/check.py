@@ -16,7 +16,7 @@ from gboh.rules.fingerprints import army_fingerprint
 from gboh.rules.rout import Rout
 from gboh.rules.ruleset import RULES_1996, Rules
 from gboh.rules.staff import Staff
-from gboh.rules.terms import Terms, shared_terms
+from gboh.rules.terms import Terms, terms_of
 from gboh.search.brief import Brief
 from gboh.search.clock import Clock
 from gboh.search.leaders import staffs
@@ -99,7 +99,7 @@ def finding_json(finding: Finding) -> dict[str, Any]:
 
 def check(army: Army, rules: Rules = RULES_1996, clock: Clock | None = None) -> Verdict:
     """Judge an army. It is legal if some order of buying its counters is."""
-    terms, clock = shared_terms(army.nation, rules, army.doctrine), clock or Clock()
+    terms, clock = terms_of(army, rules), clock or Clock()
     found = choice_findings(army, terms)
     spent: dict[Category, int] = {}
     buyers: dict[Category, Buyer] = {}
@@ -161,7 +161,7 @@ def _nation_findings(army: Army, terms: Terms) -> Iterator[Finding]:
     if not rules.allows(nation):
         text = f"These rules do not allow {nation.name} ({nation.id}). Play {listed(rules.nations, 'or')}."
         yield Finding(Code.NATION_NOT_ALLOWED, None, text)
-    if army.doctrine and not nation.has_doctrine and not rules.doctrine_prices:
+    if army.doctrine and not terms.has_doctrine:
         yield Finding(Code.NO_DOCTRINE, None, f"{nation.name} has no Doctrine prices, so Doctrine changes nothing.")
 
 

@@ -2,7 +2,6 @@
 
 from collections import Counter as Tally
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from gboh.rules.buying import Basket, Buyer, Market
 from gboh.rules.counters import Category
@@ -71,5 +70,4 @@ def _cycle_fault(terms: Terms, category: Category, market: Market, ids: Sequence
             break
     else:
         text += f"The limit is reached with {spare} still to place. Drop or change a counter."
-    finding = Finding(Code.CYCLE_BROKEN, category, text)
-    return replace(finding, numbers={"placed": len(buyer.bought), "unplaced": rest.total()})
+    return Finding(Code.CYCLE_BROKEN, category, text, {"placed": len(buyer.bought), "unplaced": rest.total()})

@@ -14,7 +14,7 @@ from gboh.rules.staff import Staff
 from gboh.rules.terms import Terms
 from gboh.search.brief import Brief
 from gboh.search.clock import Clock
-from gboh.search.leaders import staffs
+from gboh.search.leaders import staffs, thriftiest
 from gboh.search.troops import TroopSearch
 
 # Scores an army from its counters' values added up, its total spent and its Rout Ratio. It never falls as
@@ -52,9 +52,7 @@ class Frontier:
         # Between staffs that cost the same, the one with more Initiative.
         leaders = terms.pool.leaders
         options = staffs(terms.pool, clock, brief, army.elite, lambda i, count: (leaders[i].initiative or 0) * count)
-        thrift = max((option.thrift for option in options.values()), default=0)
-        ranked = sorted(options.values(), key=lambda option: -option.worth)
-        self._staffs = [option.staff for option in ranked if option.thrift == thrift]
+        self._staffs = [option.staff for option in sorted(thriftiest(options), key=lambda option: -option.worth)]
 
     def improving(self, score: Score) -> Iterator[Best]:
         """Ever better armies, of which the last is the best.

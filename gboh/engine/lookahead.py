@@ -12,7 +12,7 @@ from gboh.rules.counters import Category, Counter, flagged
 from gboh.rules.terms import Terms
 from gboh.search.brief import Brief, Worth
 from gboh.search.clock import Clock
-from gboh.search.leaders import staffs
+from gboh.search.leaders import best_staff, staffs
 from gboh.search.troops import TroopSearch, find_order
 from gboh.words import listed
 
@@ -64,14 +64,12 @@ def outlook(
         choices = in_collection(
             i for i, one in terms.pool.leaders.items() if one.cost <= room and staff.could_join(one)
         )
-        finished = not any(finding.is_error for finding in staff.findings())
 
-        def best_staff(worth: Worth, least: int) -> Tally[str] | None:
-            options = staffs(terms.pool, clock, brief, army.elite, worth).values()
-            best = max(options, key=lambda option: option[:2], default=None)
+        def some_staff(worth: Worth, least: int) -> Tally[str] | None:
+            best = best_staff(staffs(terms.pool, clock, brief, army.elite, worth))
             return best.staff.counts if best and best.worth >= least else None
 
-        return _as_a_set(have, choices, best_staff, finished, {}, in_order=True)
+        return _as_a_set(have, choices, some_staff, staff.legal, {}, in_order=True)
 
     market = terms.markets[category]
     buyer = None if any_order else replay(market, ids)

@@ -15,7 +15,7 @@ from gboh.rules.buying import Buyer, Offer
 from gboh.rules.counters import Counter
 from gboh.rules.rout import rout_ratio
 from gboh.rules.ruleset import RULES_1996, Rules
-from gboh.rules.terms import Terms
+from gboh.rules.terms import Terms, terms_of
 from gboh.search.brief import Brief
 from gboh.search.clock import Clock
 from gboh.words import listed
@@ -56,7 +56,7 @@ def optimise(
     clock: Clock | None = None,
 ) -> Best:
     """The best legal army that keeps all of this one. At the clock's limit, the best found so far."""
-    terms, goal, clock = Terms(army.nation, rules, army.doctrine), Objective(objective), clock or Clock()
+    terms, goal, clock = terms_of(army, rules), Objective(objective), clock or Clock()
     ratios = sorted({rout_ratio(sign * step.up_to, rules.rout) or 0 for step in rules.rout.steps for sign in (1, -1)})
     if ratio is not None and ratio not in ratios:
         raise ImpossibleError(f"No army has a Rout Ratio of {ratio}%. The rules give {listed(map(str, ratios), 'or')}.")

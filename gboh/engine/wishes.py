@@ -13,7 +13,7 @@ from gboh.rules.staff import Staff
 from gboh.rules.terms import Terms
 from gboh.search.brief import ANYTHING, Brief, Worth
 from gboh.search.clock import Clock
-from gboh.search.leaders import staffs
+from gboh.search.leaders import best_staff, staffs
 from gboh.search.troops import TroopSearch
 from gboh.words import listed
 
@@ -39,8 +39,8 @@ def best_counts(
 ) -> Tally[str] | None:
     """The counters of the legal category that is worth the most."""
     if category is Category.LEADERS:
-        options = staffs(terms.pool, clock, brief, elite, worth).values()
-        return max(options, key=lambda option: option[:2]).staff.counts if options else None
+        best = best_staff(staffs(terms.pool, clock, brief, elite, worth))
+        return best.staff.counts if best else None
     found = TroopSearch(Buyer(terms.markets[category]), clock, brief, worth).best()
     return Tally(found.order) if found else None
 

@@ -58,16 +58,18 @@ class Folder:
                 write_bytes(self.path / "lists" / f"{nation.id}.toml", data_text(frozen_data(nation)).encode())
             write_bytes(self._state, event_text(event).encode())
 
-    def read(self) -> Event:
+    def _require_event(self) -> None:
         if not self._state.is_file():
             raise InputError(f"{self.path}: there is no event here. 'gboh event new {self.path}' starts one.")
+
+    def read(self) -> Event:
+        self._require_event()
         return parse_event(read_text(self._state), str(self._state))
 
     @contextlib.contextmanager
     def changing(self) -> Iterator[Event]:
         """The event, which is saved if the block ends without an error."""
-        if not self._state.is_file():
-            self.read()
+        self._require_event()  # before the lock, which would leave a file in a folder that is no event
         with self._locked():
             event = self.read()
             yield event

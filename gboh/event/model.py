@@ -79,7 +79,8 @@ class Event:
         return random.Random(f"{self.seed} {purpose}")
 
     def find(self, name: str) -> Player | None:
-        return next((player for player in self.players if as_id(player.name) == as_id(name)), None)
+        wanted = as_id(name)
+        return next((player for player in self.players if as_id(player.name) == wanted), None)
 
     def player(self, name: str) -> Player:
         if found := self.find(name):

@@ -70,7 +70,8 @@ def _swiss(names: list[str], points: Mapping[str, int], met: Tally[Pair], more_t
         return 2 * len(_matching({pair: 0 for pair in fresh if pair not in chosen}, field)) == size
 
     # While everyone has half the field still to meet, the round after this can always be paired afresh.
-    fewest = min(Tally(name for pair in fresh for name in pair).get(name, 0) for name in field)
+    still_to_meet = Tally(name for pair in fresh for name in pair)
+    fewest = min(still_to_meet[name] for name in field)
     if more_to_come and 1 < fewest <= size // 2 and not leaves_a_way(pairs):
         for avoided in reversed(pairs):
             other_way = _matching({pair: cost for pair, cost in fresh.items() if pair != avoided}, field)

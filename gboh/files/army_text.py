@@ -12,7 +12,7 @@ from gboh.rules.changes import record
 from gboh.rules.counters import Category
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import Rules
-from gboh.rules.terms import Terms
+from gboh.rules.terms import terms_of
 
 SAVED_COMMENT = "# Written by gboh, to tell you what has changed since. Totals are always worked out afresh."
 
@@ -28,7 +28,7 @@ def army_text(army: Army, rules: Rules, folder: Path | None = None) -> str:
 
 
 def saved_text(army: Army, rules: Rules, undo: Sequence[Mapping[str, object]] = (), undo_from: str = "") -> str:
-    saved = record(army, Terms(army.nation, rules, army.doctrine))
+    saved = record(army, terms_of(army, rules))
     prints = {"list_fingerprint": saved.list_fingerprint, "rules_fingerprint": saved.rules_fingerprint}
     lines = ["[saved]", SAVED_COMMENT, *toml_text.pairs({"list": saved.list_id, **prints})]
     if undo:

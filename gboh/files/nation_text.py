@@ -5,7 +5,7 @@ from typing import Any
 from gboh.files import toml_text
 from gboh.files.fields import FORMAT
 from gboh.files.formula import formula
-from gboh.rules.counters import TROOPS, TYPES, Basis, Category, Counter, Leader, Piece, Role
+from gboh.rules.counters import TROOPS, TYPES, Basis, Category, Counter, Leader, Piece, Role, ma_value
 from gboh.rules.nation import Nation
 from gboh.rules.terms import Terms
 
@@ -18,7 +18,7 @@ def full_data(terms: Terms) -> Data:
         "id": terms.nation.id,
         **_data(terms.nation, {id_: _row(piece) for id_, piece in terms.pieces.items()}),
     }
-    return {**data, "limits": {category: band.limit for category, band in terms.bands.items()}}
+    return {**data, "limits": terms.limits}
 
 
 def frozen_data(nation: Nation) -> Data:
@@ -73,7 +73,7 @@ def _row(piece: Piece) -> Data:
         row["cost"] = piece.costs if piece.elite else piece.cost
         row["commands"] = dict(piece.commands) if piece.role is Role.OC else None
     else:
-        row["ma"] = int(piece.ma) if piece.ma.isdigit() else piece.ma
+        row["ma"] = ma_value(piece.ma)
     return {key: list(value) if isinstance(value, tuple) else value for key, value in row.items() if value is not None}
 
 
@@ -81,13 +81,10 @@ def _short_row(piece: Piece) -> Data:
     row = _row(piece)
     defaults: Data = {"name": piece.id, "basis": Basis.USER, "source": "", "aliases": []}
     if isinstance(piece, Counter):
-        usual = TYPES[piece.type].usual_ma
-        defaults |= {"hexes": 1, "missile": "", "ma": int(usual) if usual.isdigit() else usual}
+        defaults |= {"hexes": 1, "missile": "", "ma": ma_value(TYPES[piece.type].usual_ma)}
         quote = formula().counter(piece.type, piece.tq, piece.size, piece.missile, piece.ma, doctrine=True)
         if piece.by_formula and (piece.cost_doctrine,) == quote.prices:
-            row = {("doctrine" if key == "cost_doctrine" else key): value for key, value in row.items()} | {
-                "doctrine": True
-            }
+            row = dict(("doctrine", True) if key == "cost_doctrine" else (key, value) for key, value in row.items())
     else:
         defaults |= {"person": piece.id, "max": 1, "heroic": False, "commands": {}, "serves": []}
         defaults["elite"] = piece.elite and not piece.by_formula

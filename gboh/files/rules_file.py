@@ -10,7 +10,7 @@ from gboh.files.text import read_text
 from gboh.rules.counters import Category
 from gboh.rules.ruleset import TOLERANCES, AuxPhase, BattleRules, RatioStep, RoutRules, Rules
 
-KEYS: tuple[str, ...] = (
+KEYS = (
     "name",
     "elite",
     "nations",
@@ -19,8 +19,9 @@ KEYS: tuple[str, ...] = (
     "tolerances",
     "prices",
     "doctrine_prices",
+    "rout",
+    "battle",
 )
-KEYS += ("rout", "battle")
 MOST_TOLERANCE = 1000
 ROUT_NUMBERS = (
     "elephant",

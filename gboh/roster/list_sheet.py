@@ -5,7 +5,7 @@ from gboh.roster.document import LEADER_RATINGS, RATINGS, leader_ratings, rating
 from gboh.roster.model import ESTIMATED
 from gboh.roster.provenance import provenance, rule_changes
 from gboh.roster.purchases import cycle_in_words
-from gboh.rules.counters import TROOPS, Basis, Category, Leader, Piece, flagged
+from gboh.rules.counters import TROOPS, Category, Leader, Piece, count_estimated, flagged
 from gboh.rules.terms import Terms
 from gboh.words import listed
 
@@ -42,7 +42,7 @@ def list_sheet(terms: Terms, names: bool = True) -> Document:
     ]
     blocks.append(Bullets(limits_in_words(terms, Category.LEADERS)))
     keys = [
-        (any(piece.basis is Basis.ESTIMATED for piece in terms.pieces.values()), ESTIMATED),
+        (count_estimated(terms.pieces.values()) > 0, ESTIMATED),
         (nation.has_doctrine, "A cost in brackets is that under Doctrine."),
         (any(one.elite for one in leaders), "Three costs are with no, partial and full Elite Initiative."),
     ]

@@ -3,6 +3,7 @@
 from collections import Counter as Tally
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from gboh.engine.check import Verdict
 from gboh.errors import ImpossibleError
@@ -30,7 +31,7 @@ class Side:
         """Allies add their exact Rout Levels."""
         return None if None in self.routs else sum(rout.hundredths for rout in self.routs if rout)
 
-    @property
+    @cached_property
     def rosters(self) -> list[Roster]:
         return [roster(army) for army in self.armies]
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from gboh.engine.check import Status, Verdict
 from gboh.roster.provenance import provenance, rule_changes
 from gboh.roster.purchases import Purchases, purchases
-from gboh.rules.counters import TROOPS, Basis, Category, Counter, Elite, Leader, Role, flagged
+from gboh.rules.counters import TROOPS, Category, Counter, Elite, Leader, Role, count_estimated, flagged
 from gboh.rules.findings import Code
 from gboh.rules.rout import Rout, next_step
 from gboh.rules.ruleset import Band
@@ -69,7 +69,7 @@ class Roster:
     @property
     def byline(self) -> str:
         army = self.verdict.army
-        priced = army.nation.has_doctrine or self.verdict.terms.rules.doctrine_prices
+        priced = self.verdict.terms.has_doctrine
         nation = f"{army.nation.name}{' with Doctrine' if army.doctrine and priced else ''}"
         player = [f"Player: {army.player}"] if army.player else []
         return " · ".join([*player, nation, f"{army.nation.game.label} command rules"])
@@ -121,7 +121,7 @@ class Roster:
 
     @property
     def has_estimates(self) -> bool:
-        return any(row.piece.basis is Basis.ESTIMATED for row in self.rows)
+        return count_estimated(row.piece for row in self.rows) > 0
 
     @property
     def rows(self) -> list[CounterRow | LeaderRow]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from gboh.rules.counters import Basis
+from gboh.rules.counters import Basis, count_estimated
 from gboh.rules.nation import Nation, PriceSource
 from gboh.rules.ruleset import NON_ROMAN_LIMITS, ROMAN_LIMITS, RULES_1996, TOLERANCES, AuxPhase
 from gboh.rules.terms import Terms
@@ -55,7 +55,7 @@ def provenance(terms: Terms, ids: Collection[str]) -> list[str]:
 def limit_change(terms: Terms) -> str:
     """A sentence on the limits if they are not those of 1996."""
     usual = ROMAN_LIMITS if terms.nation.roman else NON_ROMAN_LIMITS
-    limits = {category: band.limit for category, band in terms.bands.items()}
+    limits = terms.limits
     if limits == usual:
         return ""
     whose = "A house split" if terms.bands == RULES_1996.bands(terms.nation) else "Limits from the rules file"
@@ -102,7 +102,7 @@ def rule_changes(terms: Terms) -> list[str]:
 
 def basis_of(nation: Nation) -> str:
     """How far its ratings can be trusted, in a word or two."""
-    estimated = sum(piece.basis is Basis.ESTIMATED for piece in nation.pieces.values())
+    estimated = count_estimated(nation.pieces.values())
     if not nation.shipped:
         return "your own"
     return (

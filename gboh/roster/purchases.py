@@ -57,7 +57,7 @@ def _ending(terms: Terms, buyer: Buyer) -> str:
             else f"the limit of {limit:,} was reached"
         )
         return f"Buying stopped: {how}."
-    cheapest = min(filter(None, map(buyer.cheapest, buyer.market.groups)), key=lambda o: o.cost, default=None)
+    cheapest = buyer.cheapest_of_all()
     if cheapest is None:
         return f"Buying stopped with {left} left: no counter is still available."
     name = flagged(terms.pieces[cheapest.id])

@@ -110,10 +110,13 @@ class Basket:
         cheapest = self.cheapest(group)
         return cheapest if cheapest and cheapest.cost <= self.left else None
 
+    def cheapest_of_all(self) -> Offer | None:
+        return min(filter(None, map(self.cheapest, self.market.groups)), key=lambda offer: offer.cost, default=None)
+
     def still_affordable(self) -> Offer | None:
         """The cheapest counter that forbids stopping, even if only a substitution could bring it."""
-        offers = filter(None, map(self.affordable, self.market.groups))
-        return min(offers, key=lambda offer: offer.cost, default=None)
+        cheapest = self.cheapest_of_all()
+        return cheapest if cheapest and cheapest.cost <= self.left else None
 
     def has_room_for(self, offer: Offer) -> bool:
         """A purchase may cross the limit within the tolerance, but buying ends at the limit."""

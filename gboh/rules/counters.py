@@ -1,7 +1,7 @@
 """Combat counters and leaders, as printed on the cardboard and priced in a list."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -75,6 +75,11 @@ def read_ma(value: object) -> str:
     if not parts or (parts[2] and int(parts[2]) not in (0, int(parts[1]) + 1)):
         raise ValueError(f"'{value}' is no Movement Allowance. Give a whole number, or \"4/5\".")
     return f"{int(parts[1])}/{int(parts[2])}" if parts[2] and int(parts[2]) else str(int(parts[1]))
+
+
+def ma_value(ma: str) -> int | str:
+    """As files and cells hold it: a number, unless it is such as '4/5'."""
+    return int(ma) if ma.isdigit() else ma
 
 
 def slower_ma(ma: str) -> int:
@@ -170,6 +175,10 @@ class Leader:
 
 
 Piece = Counter | Leader
+
+
+def count_estimated(pieces: Iterable[Piece]) -> int:
+    return sum(piece.basis is Basis.ESTIMATED for piece in pieces)
 
 
 def flagged(piece: Piece) -> str:

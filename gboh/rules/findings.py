@@ -73,3 +73,7 @@ class Finding:
     @property
     def message(self) -> str:
         return one_line(f"{self.category.label}: {self.text}" if self.category else self.text)
+
+    @property
+    def with_code(self) -> str:
+        return f"{self.message} [{self.code}]"

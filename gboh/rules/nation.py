@@ -91,5 +91,8 @@ class Nation:
     def current_id(self, id_: str) -> str:
         return self._renamed.get(id_, id_)
 
+    def by_current_id(self, counts: Mapping[str, int]) -> dict[str, int]:
+        return {self.current_id(id_): count for id_, count in counts.items()}
+
     def name_of(self, id_: str) -> str:
         return self.pieces[id_].name if id_ in self.pieces else id_

@@ -75,6 +75,10 @@ class Staff:
             *_within_command(self),
         ]
 
+    @property
+    def legal(self) -> bool:
+        return not any(finding.is_error for finding in self.findings())
+
     def findings(self) -> list[Finding]:
         found = [*self.breaches, *_elite(self)]
         if not self.commanders:

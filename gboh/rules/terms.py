@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
+from gboh.rules.army import Army
 from gboh.rules.buying import Market, Offer
 from gboh.rules.counters import TROOPS, Category, Counter, Leader, Piece, ratings
 from gboh.rules.cycle import ANY_GROUP
@@ -24,9 +25,18 @@ class Terms:
     def bands(self) -> Mapping[Category, Band]:
         return self.rules.bands(self.nation)
 
+    @property
+    def limits(self) -> dict[Category, int]:
+        return {category: band.limit for category, band in self.bands.items()}
+
     @cached_property
     def limit(self) -> int:
-        return sum(band.limit for band in self.bands.values())
+        return sum(self.limits.values())
+
+    @property
+    def has_doctrine(self) -> bool:
+        """Whether the list or the rules have any price for Doctrine."""
+        return self.nation.has_doctrine or bool(self.rules.doctrine_prices)
 
     @cached_property
     def counters(self) -> Mapping[str, Counter]:
@@ -85,5 +95,9 @@ class Terms:
         return replace(leader, costs=costs[: len(leader.costs)])
 
 
-# Many armies of one nation share their terms, and with them all that the terms have worked out.
-shared_terms = lru_cache(maxsize=64)(Terms)
+_shared = lru_cache(maxsize=64)(Terms)
+
+
+def terms_of(army: Army, rules: Rules) -> Terms:
+    """Armies of one nation share their terms, and with them all that the terms have worked out."""
+    return _shared(army.nation, rules, army.doctrine)

@@ -60,6 +60,16 @@ def staffs(
     return best
 
 
+def best_staff(options: Mapping[int, FoundStaff]) -> FoundStaff | None:
+    return max(options.values(), key=lambda option: (option.worth, option.thrift), default=None)
+
+
+def thriftiest(options: Mapping[int, FoundStaff]) -> list[FoundStaff]:
+    """Those that change Elite Initiative the least."""
+    thrift = max((option.thrift for option in options.values()), default=0)
+    return [option for option in options.values() if option.thrift == thrift]
+
+
 class _StaffSearch:
     def __init__(
         self, pool: LeaderPool, commander: Leader, brief: Brief, elite: Mapping[str, Elite], keep_elite: bool

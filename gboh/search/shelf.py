@@ -52,7 +52,7 @@ class Shelf:
         # For each kind, the purchases that use it and all cheaper ones up, and bring the dearer ones wanted.
         self._to_pass = [count + all_free - so_far for count, so_far in zip(to_use_up, accumulate(free), strict=True)]
         self._to_use_up = to_use_up
-        self._surely_used_up = sum(kind.stock for kind in self.kinds) if tangled else self._all_of_it()
+        self._surely_used_up = sum(kind.stock for kind in self.kinds) if tangled else max(to_use_up, default=0)
         self.capacity = min(len(self.cheapest) - 1, len(self.committed) - 1, self._surely_used_up)
         self._always_left = next((kind.cost for kind in self.kinds if self._stays(kind)), NOTHING_LEFT)
 
@@ -98,9 +98,6 @@ class Shelf:
             for n in kind.caps:
                 rooms[n] -= count
             yield count
-
-    def _all_of_it(self) -> int:
-        return self._to_use_up[-1] if self.kinds else 0
 
     def _stays(self, kind: Kind) -> bool:
         """Whether it stays available whatever is bought within the brief."""

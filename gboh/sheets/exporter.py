@@ -7,7 +7,7 @@ from gboh.render.cells import Book, Sheet
 from gboh.render.document import Cell
 from gboh.roster.document import ratings
 from gboh.roster.provenance import provenance
-from gboh.rules.counters import TROOPS, Category, Counter, Leader, Piece
+from gboh.rules.counters import TROOPS, Category, Counter, Leader, Piece, ma_value
 from gboh.rules.nation import Nation
 from gboh.rules.terms import Terms
 from gboh.sheets.entries import FORMULA
@@ -58,7 +58,7 @@ def _counter(counter: Counter, typed: Data) -> list[Cell]:
         counter.group,
         counter.name,
         *ratings(counter)[1:-1],
-        int(counter.ma) if counter.ma.isdigit() else counter.ma,
+        ma_value(counter.ma),
     ]
     return [*printed, counter.max, *totals, counter.type, counter.rout_multiplier, *_about(counter, costs)]
 

@@ -12,6 +12,7 @@ from gboh.engine.wishes import Wishes
 from gboh.errors import InputError
 from gboh.rules.army import Army
 from gboh.rules.counters import Elite
+from gboh.rules.terms import terms_of
 from gboh.search.clock import Clock
 from gboh.web.workshop import SEARCH_SECONDS, Workshop
 
@@ -25,7 +26,7 @@ NEWS = {
 def act(army: Army, asked: Mapping[str, str], shop: Workshop) -> tuple[Army, str]:
     """The army after the action in `do`, and a key of NEWS or nothing."""
     action, _, target = asked["do"].partition(" ")
-    terms, owned, clock = shop.terms(army), shop.owned(army.nation), Clock(SEARCH_SECONDS)
+    terms, owned, clock = terms_of(army, shop.rules), shop.owned(army.nation), Clock(SEARCH_SECONDS)
     empty = replace(army, infantry=(), mounted=(), leaders=(), elite={})
     if action in ("buy", *Elite) and target not in terms.pieces:
         raise InputError(f"{army.nation.name} has no counter '{target[:60]}'.")

@@ -22,8 +22,8 @@ from gboh.roster.model import ESTIMATED, roster, running_rout
 from gboh.roster.provenance import CREDIT, basis_of, provenance
 from gboh.rules.army import Army
 from gboh.rules.changes import notices
-from gboh.rules.counters import Basis, Elite
-from gboh.rules.terms import Terms
+from gboh.rules.counters import Elite, count_estimated
+from gboh.rules.terms import Terms, terms_of
 from gboh.search.clock import Clock
 from gboh.web import links
 from gboh.web.actions import NEWS, act
@@ -105,7 +105,7 @@ def create_app(shop: Workshop, host: str = "127.0.0.1") -> Flask:
             raise InputError("Choose an army file first.")
         name = one_line(upload.filename)[:100]
         army = parse_army(decode(upload.read(), name), name, shop.catalog(), folder=None)
-        if changes := [notice.message for notice in notices(army, shop.terms(army))]:
+        if changes := [notice.message for notice in notices(army, terms_of(army, shop.rules))]:
             return page(
                 "web/message.html", title="Changed since this army was saved", lines=changes, onward=address(army)
             )
@@ -122,7 +122,7 @@ def create_app(shop: Workshop, host: str = "127.0.0.1") -> Flask:
 def _builder_page(army: Army, shop: Workshop, news: str, refusal: str) -> str:
     view = builder(army, shop)
     sheet, terms = roster(view.verdict), view.verdict.terms
-    any_estimate = any(piece.basis is Basis.ESTIMATED for piece in terms.pieces.values())
+    estimates = [ESTIMATED] if count_estimated(terms.pieces.values()) else []
     return page(
         "web/builder.html",
         view=view,
@@ -134,7 +134,7 @@ def _builder_page(army: Army, shop: Workshop, news: str, refusal: str) -> str:
         refusal=refusal,
         goals=list(Objective),
         levels=list(Elite),
-        notes=[*[ESTIMATED] * any_estimate, *army.nation.notes, *sheet.rule_changes, *provenance(terms, terms.pieces)],
+        notes=[*estimates, *army.nation.notes, *sheet.rule_changes, *provenance(terms, terms.pieces)],
     )
 
 

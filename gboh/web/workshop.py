@@ -9,7 +9,7 @@ from gboh.rules.army import Army
 from gboh.rules.counters import Category, Elite
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import Rules
-from gboh.rules.terms import Terms
+from gboh.rules.terms import terms_of
 from gboh.search.clock import Clock
 
 SEARCH_SECONDS = 5.0
@@ -31,11 +31,8 @@ class Workshop:
             self._outlook.cache_clear()
         return self._catalog
 
-    def terms(self, army: Army) -> Terms:
-        return Terms(army.nation, self.rules, army.doctrine)
-
     def owned(self, nation: Nation) -> dict[str, int]:
-        return {nation.current_id(id_): count for id_, count in self._owned.items()}
+        return nation.by_current_id(self._owned)
 
     def outlook(self, army: Army, category: Category) -> Outlook:
         elite = tuple(army.elite.items()) if category is Category.LEADERS else ()
@@ -50,4 +47,6 @@ class Workshop:
         elite: tuple[tuple[str, Elite], ...],
     ) -> Outlook:
         army = Army(self._catalog.by_id(nation), elite=dict(elite), doctrine=doctrine).with_ids(category, ids)
-        return outlook(army, self.terms(army), category, self.owned(army.nation), Clock(SEARCH_SECONDS), any_order=True)
+        return outlook(
+            army, terms_of(army, self.rules), category, self.owned(army.nation), Clock(SEARCH_SECONDS), any_order=True
+        )
