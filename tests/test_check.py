@@ -297,3 +297,10 @@ def test_many_files_come_back_in_order(start):
         (f, {"army": True, "short": False}.get(f[:-5])) for f in files
     ]
     assert (done.returncode, done.stderr) == (2, "gone.toml: there is no such file.\n")
+
+
+def test_a_house_split_keeps_its_name_when_only_a_tolerance_changes(run):
+    write("rules.toml", "tolerances.leaders = 20")
+    assert "A house split: Infantry 200" in run("check army.toml --rules rules.toml").out
+    write("rules.toml", "limits.mounted = 290")
+    assert "Limits from the rules file: Infantry 200" in run("check army.toml --rules rules.toml").out

@@ -278,3 +278,10 @@ def test_an_earlier_round_is_corrected_only_on_purpose(run, drill):
     run("event pair cup")
     assert "add --round 1" in run(f"event result cup {a}=46 {b}=0", code=2).err
     assert f"{b} wins" in run(f"event result cup {a}=46 {b}=0 --round 1").out
+
+
+def test_another_programs_lock_does_not_make_a_folder_ours(run):
+    write("cup/.lock", "")
+    write("cup/lists/mine.toml", "mine")
+    assert "not empty" in run("event new cup", code=2).err
+    assert read("cup/lists/mine.toml") == "mine"

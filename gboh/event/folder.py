@@ -36,7 +36,7 @@ NO_CHANGES = "# The rules of 1996, unchanged.\nformat = 1\n"
 
 class Folder:
     def __init__(self, path: Path) -> None:
-        self.path, self._state, self._lock = path, path / "event.toml", path / ".lock"
+        self.path, self._state, self._lock = path, path / "event.toml", path / ".gboh-lock"
         self.catalog = Catalog([path / "lists"])
 
     def create(self, event: Event, rules_text: str, nations: Sequence[Nation]) -> None:

@@ -58,7 +58,7 @@ def limit_change(terms: Terms) -> str:
     limits = terms.limits
     if limits == usual:
         return ""
-    whose = "A house split" if terms.bands == RULES_1996.bands(terms.nation) else "Limits from the rules file"
+    whose = "A house split" if limits == Terms(terms.nation).limits else "Limits from the rules file"
     return (
         f"{whose}: {listed(f'{c.label} {limits[c]:,} (1996: {usual[c]:,})' for c in limits if limits[c] != usual[c])}."
     )
