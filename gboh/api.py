@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
+from gboh.disk.access import Disk, Kind, Output
 from gboh.engine import build as building
 from gboh.engine import check as judging
 from gboh.engine.check import Verdict
 from gboh.files import army_file
 from gboh.files.army_text import army_text
 from gboh.files.catalog import Catalog
-from gboh.files.text import refuse_to_replace, write_bytes
+from gboh.files.rules_file import parse_rules
 from gboh.rules.army import Army
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import RULES_1996, Rules
@@ -28,6 +29,10 @@ def load_army(path: str | Path) -> Army:
     return army_file.load_army(path)
 
 
+def load_rules(path: str | Path) -> Rules:
+    return parse_rules(Disk().read_text(Path(path)), str(path))
+
+
 def build(nation: Nation | str | Path, rules: Rules = RULES_1996, *, seed: int | None = None) -> Army:
     """A complete legal army. The same seed gives the same army."""
     return complete(Army(nation if isinstance(nation, Nation) else load_nation(nation)), rules, seed=seed)
@@ -45,9 +50,7 @@ def check(army: Army, rules: Rules = RULES_1996) -> Verdict:
 def save_army(army: Army, path: str | Path, rules: Rules = RULES_1996, *, force: bool = False) -> None:
     """Write an army file. A different file that is already there is replaced only with `force`."""
     data = army_text(army, rules, Path(path).parent).encode()
-    if not force:
-        refuse_to_replace(Path(path), data)
-    write_bytes(Path(path), data)
+    _disk_for(army).write([Output(Path(path), data, Kind.WORK)], force)
 
 
 def export(army: Army, path: str | Path, rules: Rules = RULES_1996) -> None:
@@ -56,4 +59,13 @@ def export(army: Army, path: str | Path, rules: Rules = RULES_1996) -> None:
     from gboh.roster.export import ROSTER_FORMS, roster_as
     from gboh.roster.model import roster
 
-    write_bytes(Path(path), roster_as(roster(check(army, rules)), form_of(Path(path), ROSTER_FORMS)))
+    data = roster_as(roster(check(army, rules)), form_of(Path(path), ROSTER_FORMS))
+    _disk_for(army).write([Output(Path(path), data, Kind.REPORT)])
+
+
+def _disk_for(army: Army) -> Disk:
+    """Nothing replaces the list that the army stands on."""
+    disk = Disk()
+    if path := army.nation.path or Catalog().paths.get(army.nation.id):
+        disk.also_read(Path(path))
+    return disk

@@ -1,8 +1,20 @@
-"""The ways in which a request fails. Each carries a message that is fit to show to a player."""
+"""The ways in which a request fails."""
+
+from gboh.remedies import PLAIN, Remedy, Wording, message
 
 
 class GbohError(Exception):
-    """Anything that gboh refuses to do."""
+    """Anything that gboh refuses to do: what is wrong, the way out, and where."""
+
+    def __init__(self, problem: str = "", remedy: Remedy = "", place: object = "") -> None:
+        super().__init__(problem)
+        self.problem, self.remedy, self.place = problem, remedy, str(place)
+
+    def __str__(self) -> str:
+        return self.message()
+
+    def message(self, wording: Wording = PLAIN) -> str:
+        return message(self.place, self.problem, self.remedy, wording)
 
 
 class InputError(GbohError):

@@ -11,6 +11,7 @@ import tomlkit
 TESTS = Path(__file__).resolve().parent
 CASES, ROOT = TESTS / "cases", TESTS.parent
 SHIPPED = sorted(path.stem for path in (ROOT / "lists").glob("*.toml"))
+on_posix = pytest.mark.skipif(os.name != "posix", reason="It needs Linux or macOS.")
 
 # With drill.toml: 194 + 281 + 100 = 575 of 600 spent, and 2 × 14 + 2 × 5 + 2 × 1 + 2 × 8 + 6 + 2 = 64 Rout Points.
 ARMY = {

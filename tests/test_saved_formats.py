@@ -6,7 +6,7 @@ import pytest
 from helpers import TESTS, read, write
 
 import gboh
-from gboh.files.collection_file import load_collection
+from gboh.files.collection_file import parse_collection
 from gboh.rules.ruleset import RULES_1996
 from gboh.web.app import create_app
 from gboh.web.workshop import Workshop
@@ -26,7 +26,7 @@ def test_an_army_with_its_list_rules_and_undo(run):
 
 
 def test_a_collection_and_a_list_workbook(run):
-    assert load_collection("collection.toml") == {"phalanx": 2}
+    assert parse_collection(read("collection.toml"), "") == {"phalanx": 2}
     run("list import drill.xlsx -o again/drill.toml")
     assert run("show again/drill.toml --json").json == run("show drill.toml --json").json
 

@@ -198,8 +198,7 @@ def test_a_list_is_replaced_only_by_force(run):
 
 
 def round_trip(nation):
-    Path("list.xlsx").write_bytes(list_workbook(nation))
-    back, report = import_list([Path("list.xlsx")], nation.id)
+    back, report = import_list({"list.xlsx": list_workbook(nation)}, nation.id)
     assert not report.unread
     assert frozen_data(back) == frozen_data(nation)
     assert frozen_data(parse_nation(nation_text(nation), "list.toml", nation.id)) == frozen_data(nation)

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from gboh.cli.options import group
+from gboh.cli.wording import explained
 from gboh.errors import GbohError, ImpossibleError
 from gboh.render.terminal import say, warn
 from gboh.version import __version__
@@ -73,5 +74,5 @@ def main(arguments: Sequence[str] | None = None) -> None:
         words = sys.argv[1:] if arguments is None else arguments
         application(words[0] if words else "")(arguments, prog_name="gboh")
     except GbohError as error:
-        warn(str(error))
+        warn(explained(error))
         sys.exit(1 if isinstance(error, ImpossibleError) else 2)

@@ -10,7 +10,8 @@ import typer
 
 from gboh.cli import options as shared
 from gboh.cli.options import Setting
-from gboh.cli.outputs import ARMY_FORMS, army_files, say_written, write_all
+from gboh.cli.outputs import ARMY_FORMS, army_outputs, say_written
+from gboh.disk.names import real
 from gboh.engine import build as building
 from gboh.engine.check import Verdict, check
 from gboh.engine.optimise import Objective, optimise
@@ -89,7 +90,7 @@ def build(
     verdict, how, remark = _buy(
         army, setting, Request(seed, include, exclude, commander, elite, maximize, ratio, seconds)
     )
-    write_all(army_files(verdict, paths, force))
+    setting.disk.write(army_outputs(verdict, paths), force)
     _report(verdict, saves[0] if saves else None, how, remark, paths, as_json)
 
 
@@ -113,12 +114,13 @@ def complete(
     from gboh.cli.steps import open_army
 
     setting, paths = Setting(rules, collection), outputs or []
-    editor = open_army(file, setting)
+    # The army is saved in any case, so to name its file again asks for nothing more.
+    paths = [path for path in paths if form_of(path, ARMY_FORMS) != ".toml" or real(path) != real(file)]
     request = Request(seed, include, exclude, commander, elite, maximize, ratio, seconds)
-    verdict, how, remark = _buy(replace(editor.army, saved=None), setting, request)
-    files = army_files(verdict, paths, force)
-    editor.save(verdict.army)
-    write_all(files)
+    with setting.disk.holding(file):
+        editor = open_army(file, setting)
+        verdict, how, remark = _buy(replace(editor.army, saved=None), setting, request)
+        editor.save(verdict.army, army_outputs(verdict, paths), force)
     _report(verdict, file, how, remark, [file, *paths], as_json)
 
 
@@ -137,11 +139,9 @@ def export(
     force: shared.ForceOption = False,
 ) -> None:
     """Write an army's roster. An illegal or unfinished one is marked as such."""
-    verdict = Setting(rules).judge(file)
-    for path in outputs:
-        if path.resolve() == file.resolve() and not force:
-            raise InputError(f"{path}: this is the army file itself. Choose another name, or add --force.")
-    write_all(army_files(verdict, outputs, force))
+    setting = Setting(rules)
+    verdict = setting.judge(file)
+    setting.disk.write(army_outputs(verdict, outputs), force)
     say_written(outputs)
     if not verdict.legal:
         terminal.warn(f"The army is {verdict.status}, and the roster says so. 'gboh check' gives the reasons.")

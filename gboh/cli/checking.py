@@ -1,6 +1,7 @@
 """The check command."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,6 +12,7 @@ import typer
 from gboh.cli import options as shared
 from gboh.cli.cores import on_all_cores
 from gboh.cli.options import Setting
+from gboh.cli.wording import explained
 from gboh.engine import check as judging
 from gboh.engine.check import Verdict
 from gboh.engine.repair import Repair, repair
@@ -60,9 +62,10 @@ def _check_all(job: Job, files: Sequence[str]) -> int:
     setting, worst, nations = Setting(rules, collection), 0, {}
     for file in files:
         try:
-            verdict, advice = _judge(file, setting, seconds, fix, advise=how_many <= MOST_FILES_TO_ADVISE)
+            with setting.disk.holding(Path(file)) if fix else nullcontext():
+                verdict, advice = _judge(file, setting, seconds, fix, advise=how_many <= MOST_FILES_TO_ADVISE)
         except GbohError as error:
-            message = str(error) if isinstance(error, InputError) else f"{file}: {error}"
+            message = explained(error) if isinstance(error, InputError) else f"{file}: {explained(error)}"
             terminal.warn(message)
             if as_json:
                 shared.print_json({"file": file, "error": message})
@@ -101,7 +104,7 @@ def _advice(army: Army, verdict: Verdict, setting: Setting, clock: Clock) -> Rep
     try:
         return repair(army, verdict, setting.owned(army.nation), clock)
     except ImpossibleError as error:
-        return f"No repair: {error}"
+        return f"No repair: {explained(error)}"
     except SearchLimitError as error:
         return f"No repair was found. {error} --fix searches for as long as --time-limit allows."
 

@@ -11,11 +11,12 @@ import typer
 from gboh.cli import options as shared
 from gboh.cli.nations import all_nations
 from gboh.cli.options import Setting, group
-from gboh.cli.outputs import deliver, write_all
+from gboh.cli.outputs import deliver
+from gboh.disk.access import Disk, Kind
+from gboh.disk.names import real
 from gboh.errors import ImpossibleError, InputError
 from gboh.event.model import Event, Player, System
 from gboh.files.fields import LONGEST_NAME
-from gboh.files.text import read_text
 from gboh.render import terminal
 from gboh.render.document import Cell, Table, Text
 from gboh.render.forms import document_as
@@ -29,10 +30,10 @@ DirArgument = Annotated[Path, typer.Argument(metavar="DIR", help="The event's fo
 RoundOption = Annotated[int | None, typer.Option("--round", metavar="N", min=1, help="The round, if not the latest.")]
 
 
-def folder_at(path: Path) -> "Folder":
+def folder_at(path: Path, disk: Disk | None = None) -> "Folder":
     from gboh.event.folder import Folder
 
-    return Folder(path)
+    return Folder(path, disk)
 
 
 def a_name(typed: str) -> str:
@@ -78,9 +79,11 @@ def new(
     if not nations:
         raise InputError("These rules allow no nation that there is a list for.")
     seed = random.randrange(1_000_000) if seed is None else seed % LARGEST_SEED
-    event = Event(a_name(name or path.resolve().name or "Event"), system, seed, rounds or 0, handicap)
+    event = Event(a_name(name or real(path).name or "Event"), system, seed, rounds or 0, handicap)
     event.shipped = [id_ for id_, nation in nations.items() if nation.shipped]
-    folder_at(path).create(event, read_text(rules) if rules else NO_CHANGES, list(nations.values()))
+    folder_at(path, setting.disk).create(
+        event, setting.disk.read_text(rules) if rules else NO_CHANGES, list(nations.values())
+    )
     terminal.say(f"Started {event.name} in {path}: {system}, seed {seed}, {counted(len(nations), 'list')} frozen.")
     terminal.say(f"Players build with --rules {path / 'rules.toml'} and a list from {path / 'lists'}.")
 
@@ -144,7 +147,7 @@ def pair(
     with folder.changing() as event:
         round_ = next_round(event)
         event.rounds.append(round_)
-        written = _write_sheets(folder, event, len(event.rounds)) if with_sheets else ""
+        written = _add_sheets(folder, event, len(event.rounds)) if with_sheets else ""
     number = len(event.rounds)
     playing = {round_.bye, *(name for game in round_.games for name in game.players)}
     idle = [player.name for player in event.players if not player.dropped and player.name not in playing]
@@ -180,22 +183,24 @@ def sheets(path: DirArgument, number: RoundOption = None) -> None:
     event = folder.read()
     if not 0 < (number or len(event.rounds)) <= len(event.rounds):
         raise InputError(f"That round has not been paired: the event has {counted(len(event.rounds), 'round')}.")
-    terminal.say(_write_sheets(folder, event, number or len(event.rounds)))
+    written = _add_sheets(folder, event, number or len(event.rounds))
+    folder.save()
+    terminal.say(written)
 
 
-def _write_sheets(folder: "Folder", event: Event, number: int) -> str:
+def _add_sheets(folder: "Folder", event: Event, number: int) -> str:
     from gboh.roster.match import Side, match_sheet
 
-    box, files, target = folder.catalog.readable()[0], {}, folder.path / f"round-{number}"
-    for table, game in enumerate(event.rounds[number - 1].games, 1):
+    box, games = folder.catalog.readable()[0], event.rounds[number - 1].games
+    for table, game in enumerate(games, 1):
         first, second = (
             Side(name, [folder.verdict(event, event.player(name))], handicap)
             for name, handicap in zip(game.players, game.handicaps, strict=True)
         )
         sheet = match_sheet((first, second), box, f"{event.name}, round {number}, table {table}")
-        files[target / f"table-{table}-{slug(' '.join(game.players))[:60]}.html"] = document_as(sheet, ".html")
-    write_all(files)
-    return f"Wrote {counted(len(files), 'match sheet')} in {target}"
+        name = f"round-{number}/table-{table}-{slug(' '.join(game.players))[:60]}.html"
+        folder.add(name, document_as(sheet, ".html").decode(), Kind.REPORT)
+    return f"Wrote {counted(len(games), 'match sheet')} in {folder.path / f'round-{number}'}"
 
 
 @app.command()
@@ -243,6 +248,6 @@ def standings(path: DirArgument, outputs: shared.OutputsOption = None, as_json: 
     event = folder.read()
     if outputs or not as_json:
         names = {player.nation: folder.catalog.by_id(player.nation).name for player in event.players}
-        deliver(table.standings_document(event, names), outputs, quietly=as_json)
+        deliver(table.standings_document(event, names), outputs or [], folder.disk, quietly=as_json)
     if as_json:
         shared.print_json([row.to_json() for row in table.standings(event)])

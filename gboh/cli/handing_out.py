@@ -44,7 +44,8 @@ def _deal(path: Path, players: list[str], each: int, copies: int) -> None:
     folder = folder_at(path)
     with folder.changing() as event:
         handing_out.deal(event, [a_name(name) for name in players], _nations(folder), each, copies)
-    _tell(folder, event)
+        lines = _hands(folder, event)
+    terminal.say(lines)
 
 
 @app.command()
@@ -57,7 +58,8 @@ def keep(
     folder = folder_at(path)
     with folder.changing() as event:
         handing_out.keep(event, player, [_nation(folder, typed) for typed in nations])
-    _tell(folder, event)
+        lines = _hands(folder, event)
+    terminal.say(lines)
 
 
 @app.command()
@@ -74,14 +76,17 @@ def auction(
             complete(Army(folder.catalog.by_id(won.nations[0])), folder.rules_for(event, won.player), seed=0)
         except ImpossibleError as error:
             raise ImpossibleError(f"A bid of {won.bid} leaves no legal army, so it does not stand. {error}") from None
-    _tell(folder, event)
+        lines = _hands(folder, event)
+    terminal.say(lines)
 
 
 @app.command()
 def hands(path: DirArgument) -> None:
     """Show who has which nations, and write their rules files again."""
     folder = folder_at(path)
-    _tell(folder, folder.read())
+    lines = _hands(folder, folder.read())
+    folder.save()
+    terminal.say(lines)
 
 
 def _nations(folder: "Folder") -> list[str]:
@@ -92,17 +97,16 @@ def _nation(folder: "Folder", typed: str) -> str:
     return pick(typed, {id_: [folder.catalog.by_id(id_).name] for id_ in _nations(folder)}, "nation")
 
 
-def _tell(folder: "Folder", event: Event) -> None:
-    if not event.hands:
-        terminal.say("No nations have been handed out, so each player chooses freely.")
+def _hands(folder: "Folder", event: Event) -> str:
+    """Who has what. Their rules files are added to the folder."""
+    lines = []
     for hand in event.hands:
         if not event.passes_left:
             bid = f" for {hand.bid}" if hand.bid else ""
             nations = listed(dict.fromkeys(hand.nations), "or")
-            terminal.say(
-                f"{hand.player} plays {nations}{bid}, and builds with --rules {folder.write_rules(hand, event)}"
-            )
+            lines.append(f"{hand.player} plays {nations}{bid}, and builds with --rules {folder.add_rules(hand, event)}")
         elif hand.kept:
-            terminal.say(f"{hand.player} has chosen.")
+            lines.append(f"{hand.player} has chosen.")
         else:
-            terminal.say(f"{hand.player} keeps {handing_out.to_keep(event, hand)} of {listed(hand.nations)}.")
+            lines.append(f"{hand.player} keeps {handing_out.to_keep(event, hand)} of {listed(hand.nations)}.")
+    return "\n".join(lines) or "No nations have been handed out, so each player chooses freely."

@@ -7,18 +7,20 @@ import typer
 
 from gboh.cli import options as shared
 from gboh.cli.options import Setting, group
-from gboh.cli.outputs import say_written, write_all
+from gboh.cli.outputs import say_written
+from gboh.disk.access import Disk, Kind, Output
 from gboh.engine.lint import Remark, lint, playable
 from gboh.errors import GbohError, InputError, SearchLimitError
 from gboh.files import places
-from gboh.files.text import check_size, refuse_to_replace
+from gboh.files.catalog import list_id
+from gboh.files.text import check_size
 from gboh.render import terminal
 from gboh.render.document import Block, Text, section
 from gboh.render.forms import DOCUMENT_FORMS, document_as, form_of
 from gboh.rules.nation import Game, Nation, PriceSource
 from gboh.rules.terms import Terms
 from gboh.search.clock import Clock
-from gboh.words import as_id, counted, one_line
+from gboh.words import counted, one_line
 
 app = group("Import, export and lint nation lists.")
 IMPORT_LINT_SECONDS = 1.0
@@ -52,13 +54,14 @@ def import_(
         for key, value in {"name": name, "game": game, "roman": roman, "prices": prices}.items()
         if value is not None
     }
-    nation, report = import_list(files, as_id(output.stem), sheets or (), army, given)
+    disk = Disk()
+    nation, report = import_list(
+        {str(file): disk.read(file) for file in files}, list_id(output), sheets or (), army, given
+    )
     unread = lines(report.unread)
     data = ("".join(f"# Not read: {one_line(line)}\n" for line in unread) + nation_text(nation)).encode()
     check_size(data, str(output))
-    if not force:
-        refuse_to_replace(output, data)
-    write_all({output: data})
+    disk.write([Output(output, data, Kind.WORK)], force)
 
     troops, leaders = nation.infantry.counters + nation.mounted.counters, nation.leaders.counters
     size = f"{counted(sum(c.max for c in troops), 'counter')} in {counted(len(troops), 'kind')}"
@@ -92,15 +95,13 @@ def export(
     force: shared.ForceOption = False,
 ) -> None:
     """Write a list to edit or to print."""
-    catalog = Setting().catalog
-    found = catalog.find(nation)
-    files = {path: _list_as(found, form_of(path, (".toml", *DOCUMENT_FORMS))) for path in outputs}
-    for path, data in files.items():
-        if not force and path.suffix.lower() in (".toml", ".xlsx"):
-            refuse_to_replace(path, data)
-    write_all(files)
-    say_written(files)
-    if any(path.suffix.lower() == ".toml" for path in files):
+    setting = Setting()
+    found, forms = setting.catalog.find(nation), {path: form_of(path, (".toml", *DOCUMENT_FORMS)) for path in outputs}
+    kinds = {".toml": Kind.WORK, ".xlsx": Kind.WORK}
+    files = [Output(path, _list_as(found, form), kinds.get(form, Kind.REPORT)) for path, form in forms.items()]
+    setting.disk.write(files, force)
+    say_written(forms)
+    if ".toml" in forms.values():
         terminal.say(f"Use it by its path, or keep it, under a name that no nation has, in {places.own_lists()}")
 
 

@@ -7,11 +7,12 @@ from typing import Annotated
 
 import typer
 
+from gboh.disk.access import Disk
 from gboh.engine.check import Verdict, check
 from gboh.files.army_file import load_army
 from gboh.files.catalog import Catalog
-from gboh.files.collection_file import load_collection
-from gboh.files.rules_file import load_rules
+from gboh.files.collection_file import parse_collection
+from gboh.files.rules_file import parse_rules
 from gboh.render.terminal import warn
 from gboh.rules.army import Army
 from gboh.rules.changes import notices
@@ -76,9 +77,10 @@ class Setting:
     """The lists, rules and collection that a command works with."""
 
     def __init__(self, rules: Path | None = None, collection: Path | None = None) -> None:
-        self.catalog = Catalog()
-        self.rules: Rules = load_rules(rules) if rules else RULES_1996
-        self.collection = load_collection(collection) if collection else {}
+        self.disk = Disk()
+        self.catalog = Catalog(disk=self.disk)
+        self.rules: Rules = parse_rules(self.disk.read_text(rules), str(rules)) if rules else RULES_1996
+        self.collection = parse_collection(self.disk.read_text(collection), str(collection)) if collection else {}
         self._rules_file, self._collection_file = rules, collection
 
     def owned(self, nation: Nation) -> dict[str, int]:

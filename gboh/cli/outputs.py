@@ -1,11 +1,11 @@
-"""Writing the files that -o names. Nothing is written unless every one of them can be made."""
+"""The files that -o names."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
+from gboh.disk.access import Disk, Kind, Output
 from gboh.engine.check import Verdict
 from gboh.files.army_text import army_text
-from gboh.files.text import refuse_to_replace, write_bytes
 from gboh.render import terminal
 from gboh.render.document import Document
 from gboh.render.forms import DOCUMENT_FORMS, document_as, form_of
@@ -15,21 +15,14 @@ from gboh.roster.model import roster
 ARMY_FORMS = (".toml", *ROSTER_FORMS)
 
 
-def army_files(verdict: Verdict, paths: Sequence[Path], force: bool) -> dict[Path, bytes]:
-    files, sheet = {}, roster(verdict)
-    for path, form in [(path, form_of(path, ARMY_FORMS)) for path in paths]:
-        if form == ".toml":
-            files[path] = army_text(verdict.army, verdict.terms.rules, path.parent).encode()
-            if not force:
-                refuse_to_replace(path, files[path])
-        else:
-            files[path] = roster_as(sheet, form)
-    return files
-
-
-def write_all(files: Mapping[Path, bytes]) -> None:
-    for path, data in files.items():
-        write_bytes(path, data)
+def army_outputs(verdict: Verdict, paths: Sequence[Path]) -> list[Output]:
+    sheet = roster(verdict)
+    return [
+        Output(path, army_text(verdict.army, verdict.terms.rules, path.parent).encode(), Kind.WORK)
+        if form == ".toml"
+        else Output(path, roster_as(sheet, form), Kind.REPORT)
+        for path, form in [(path, form_of(path, ARMY_FORMS)) for path in paths]
+    ]
 
 
 def say_written(paths: Collection[Path]) -> None:
@@ -37,11 +30,10 @@ def say_written(paths: Collection[Path]) -> None:
         terminal.say(f"Wrote {', '.join(map(str, paths))}")
 
 
-def deliver(document: Document, paths: Sequence[Path] | None, quietly: bool = False) -> None:
+def deliver(document: Document, paths: Sequence[Path], disk: Disk, quietly: bool = False) -> None:
     """To the files if any are named, and else to the screen."""
-    files = {path: document_as(document, form_of(path, DOCUMENT_FORMS)) for path in paths or ()}
-    write_all(files)
+    disk.write([Output(path, document_as(document, form_of(path, DOCUMENT_FORMS)), Kind.REPORT) for path in paths])
     if not quietly:
-        say_written(files)
-    if not files:
+        say_written(paths)
+    if not paths:
         terminal.show(document)

@@ -10,7 +10,7 @@ from gboh.cli import options as shared
 from gboh.cli.armies import empty_army
 from gboh.cli.choices import choice_blocks, progress
 from gboh.cli.options import Setting
-from gboh.cli.outputs import army_files, write_all
+from gboh.cli.outputs import army_outputs
 from gboh.engine import steps
 from gboh.engine.check import check
 from gboh.engine.lookahead import outlook
@@ -63,7 +63,7 @@ def new(
     for finding in verdict.errors:
         if finding.code is Code.NATION_NOT_ALLOWED:
             raise ImpossibleError(finding.message)
-    write_all(army_files(verdict, [file], force))
+    setting.disk.write(army_outputs(verdict, [file]), force)
     terminal.say(f"Started {file}: {verdict.army.nation.name}. 'gboh buy {file}' guides you through the purchases.")
 
 
@@ -80,17 +80,23 @@ def buy(
 ) -> None:
     """Buy counters. Without any, choose them in a dialogue."""
     setting = Setting(rules, collection)
-    editor = open_army(file, setting)
-    setting.warn_of_typos([editor.army.nation])
     wanted = steps.counted_names(counters or [])
     if elite and len(wanted) != 1:
         raise InputError("--elite needs the name of one leader, as in 'gboh buy army.toml alexander --elite partial'.")
-    if not wanted:
+    with setting.disk.holding(file):
+        editor = open_army(file, setting)
+        before = editor.army
+        setting.warn_of_typos([before.nation])
+        editor.save(_bought(before, wanted, elite, any_order, setting))
+    if wanted:
+        _tell(before, editor.army, setting)
+    else:
         from gboh.cli.dialogue import Dialogue
 
         Dialogue(editor, setting, any_order).run()
-        return
-    before = army = editor.army
+
+
+def _bought(army: Army, wanted: list[tuple[int, str]], elite: Elite | None, any_order: bool, setting: Setting) -> Army:
     terms, owned = terms_of(army, setting.rules), setting.owned(army.nation)
     for count, name in wanted:
         id_ = steps.find_counter(name, army.nation)
@@ -103,8 +109,7 @@ def buy(
             raise ImpossibleError(f"{error}\nAllowed at that point: {allowed}.\nNothing was bought.") from None
         if elite:
             army = steps.with_elite(army, terms, id_, elite)
-    editor.save(army)
-    _tell(before, editor.army, setting)
+    return army
 
 
 def remove(
@@ -114,9 +119,15 @@ def remove(
 ) -> None:
     """Take counters out of an army, the latest bought first."""
     setting = Setting(rules)
-    editor = open_army(file, setting)
-    before = army = editor.army
-    for count, name in steps.counted_names(counters):
+    with setting.disk.holding(file):
+        editor = open_army(file, setting)
+        before = editor.army
+        editor.save(_without(before, steps.counted_names(counters)))
+    _tell(before, editor.army, setting)
+
+
+def _without(army: Army, unwanted: list[tuple[int, str]]) -> Army:
+    for count, name in unwanted:
         strays = matches(name, steps.names_of(army.nation, set(army.all_ids) - set(army.nation.pieces)))
         known = matches(name, steps.names_of(army.nation))
         id_ = (
@@ -128,16 +139,16 @@ def remove(
             raise ImpossibleError(f"The army has {held} × {army.nation.name_of(id_)}, so nothing was removed.")
         for _ in range(count):
             army = steps.remove(army, id_)
-    editor.save(army)
-    _tell(before, editor.army, setting)
+    return army
 
 
 def undo(file: shared.ArmyArgument, rules: shared.RulesOption = None) -> None:
     """Take back the last buy, remove, complete or fix."""
     setting = Setting(rules)
-    editor = open_army(file, setting)
-    before = editor.army
-    editor.undo()
+    with setting.disk.holding(file):
+        editor = open_army(file, setting)
+        before = editor.army
+        editor.undo()
     _tell(before, editor.army, setting)
 
 

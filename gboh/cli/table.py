@@ -84,7 +84,7 @@ def match(
     if sides[0].name == sides[1].name:
         sides = replace(sides[0], name=f"{sides[0].name} (A)"), replace(sides[1], name=f"{sides[1].name} (B)")
     box = [nation for nation in setting.catalog.readable()[0] if nation.shipped]
-    deliver(match_sheet(sides, box), outputs)
+    deliver(match_sheet(sides, box), outputs or [], setting.disk)
     if not all(army.legal for one in sides for army in one.armies):
         terminal.warn("An army is not legal, and the sheet says so. 'gboh check' gives the reasons.")
         raise typer.Exit(1)

@@ -1,10 +1,11 @@
 """An event's folder.
 
-Only event.toml ever changes what the event is. It is replaced whole, last, and under a lock that the system
-lets go when its holder dies. So a killed command leaves the old event or the new, and two never overlap.
+Only event.toml ever changes what the event is. A command holds it from reading to saving, and saves it last. So a
+killed command leaves the old event or the new, and two commands never overlap.
 """
 
 import contextlib
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -12,8 +13,10 @@ from pathlib import Path
 
 import tomli
 import tomlkit
-from filelock import FileLock, Timeout
 
+from gboh.disk.access import Disk, Kind, Output
+from gboh.disk.names import is_litter
+from gboh.disk.swap import naming, was_interrupted
 from gboh.engine.check import Verdict, check
 from gboh.errors import InputError
 from gboh.event.event_file import event_text, parse_event
@@ -23,77 +26,65 @@ from gboh.files.army_text import army_text
 from gboh.files.catalog import Catalog
 from gboh.files.nation_text import data_text, frozen_data
 from gboh.files.rules_file import parse_rules
-from gboh.files.text import read_text, write_bytes
 from gboh.rules.counters import Category
 from gboh.rules.fingerprints import digest
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import Rules
 from gboh.words import as_id, slug
 
-WAIT_SECONDS = 60
 NO_CHANGES = "# The rules of 1996, unchanged.\nformat = 1\n"
 
 
 class Folder:
-    def __init__(self, path: Path) -> None:
-        self.path, self._state, self._lock = path, path / "event.toml", path / ".gboh-lock"
-        self.catalog = Catalog([path / "lists"])
+    def __init__(self, path: Path, disk: Disk | None = None) -> None:
+        self.path, self._state, self.disk = path, path / "event.toml", disk or Disk()
+        self.catalog = Catalog([path / "lists"], self.disk)
+        self._to_write: list[Output] = []
 
     def create(self, event: Event, rules_text: str, nations: Sequence[Nation]) -> None:
-        """A folder with a lock and no event is what a killed attempt leaves, and may be used again."""
-        try:
-            if not self._lock.exists() and self.path.exists() and any(self.path.iterdir()) and not self._state.exists():
-                raise InputError(f"{self.path}: this folder is not empty. Give the event a new one.")
-            self.path.mkdir(parents=True, exist_ok=True)
-            self._lock.touch()
-        except OSError as error:
-            raise InputError(f"{self.path}: cannot make a folder there: {error.strerror}.") from None
-        with self._locked():
-            if self._state.exists():
-                raise InputError(f"{self.path}: there is already an event here.")
-            for leftover in (self.path / "lists").glob("*.toml"):
-                leftover.unlink()
-            write_bytes(self.path / "rules.toml", rules_text.encode())
+        with self.disk.holding(self._state):
+            self._make_room()
+            self.add("rules.toml", rules_text)
             for nation in nations:
-                write_bytes(self.path / "lists" / f"{nation.id}.toml", data_text(frozen_data(nation)).encode())
-            write_bytes(self._state, event_text(event).encode())
+                self.add(f"lists/{nation.id}.toml", data_text(frozen_data(nation)))
+            self.save(Output(self._state, event_text(event).encode(), Kind.WORK))
 
-    def _require_event(self) -> None:
-        if not self._state.is_file():
-            raise InputError(f"{self.path}: there is no event here. 'gboh event new {self.path}' starts one.")
+    def _make_room(self) -> None:
+        """A folder that a killed attempt has left may be used again."""
+        if os.path.lexists(self._state):
+            raise InputError(f"{self.path}: there is already an event here.")
+        if was_interrupted(self._state):
+            for leftover in (self.path / "lists").glob("*.toml"):
+                with naming(leftover, "remove"):
+                    leftover.unlink()
+        elif any(not is_litter(name) for _, _, names in os.walk(self.path) for name in names):
+            raise InputError(f"{self.path}: this folder is not empty. Give the event a new one.")
 
     def read(self) -> Event:
-        self._require_event()
-        return parse_event(read_text(self._state), str(self._state))
+        if not os.path.lexists(self._state):
+            raise InputError(f"{self.path}: there is no event here. 'gboh event new {self.path}' starts one.")
+        return parse_event(self.disk.read_text(self._state), str(self._state))
 
     @contextlib.contextmanager
     def changing(self) -> Iterator[Event]:
-        """The event, which is saved if the block ends without an error."""
-        self._require_event()  # before the lock, which would leave a file in a folder that is no event
-        with self._locked():
+        """The event. If the block ends without an error, it is saved with the files that were added."""
+        with self.disk.holding(self._state):
             event = self.read()
             yield event
-            write_bytes(self._state, event_text(event).encode())
+            self.save(Output(self._state, event_text(event).encode(), Kind.EDIT))
 
-    @contextlib.contextmanager
-    def _locked(self) -> Iterator[None]:
-        lock = FileLock(self._lock, timeout=WAIT_SECONDS)
-        try:
-            lock.acquire()
-        except Timeout:
-            raise InputError(
-                f"{self.path}: another command has held the event for {WAIT_SECONDS} s. Try again."
-            ) from None
-        except OSError as error:
-            raise InputError(f"{self.path}: cannot lock the event: {error.strerror}.") from None
-        try:
-            yield
-        finally:
-            lock.release()
+    def add(self, name: str, text: str, kind: Kind = Kind.KEPT) -> Path:
+        """A file for the next save."""
+        self._to_write.append(Output(self.path / name, text.encode(), kind))
+        return self.path / name
+
+    def save(self, *last: Output) -> None:
+        outputs, self._to_write = [*self._to_write, *last], []
+        self.disk.write(outputs)
 
     @cached_property
     def _rules_text(self) -> str:
-        return read_text(self.path / "rules.toml")
+        return self.disk.read_text(self.path / "rules.toml")
 
     @cached_property
     def rules(self) -> Rules:
@@ -114,16 +105,14 @@ class Folder:
     def rules_for(self, event: Event, name: str) -> Rules:
         return parse_rules(self.rules_text(event.hand(name)), "the player's rules") if event.hands else self.rules
 
-    def write_rules(self, hand: Hand, event: Event) -> Path:
+    def add_rules(self, hand: Hand, event: Event) -> Path:
         namesakes = [other for other in event.hands if _file_name(other.player) == _file_name(hand.player)]
         number = f"-{namesakes.index(hand) + 1}" if namesakes.index(hand) else ""
-        path = self.path / "players" / f"{_file_name(hand.player)}{number}-rules.toml"
-        write_bytes(path, self.rules_text(hand).encode())
-        return path
+        return self.add(f"players/{_file_name(hand.player)}{number}-rules.toml", self.rules_text(hand))
 
     def judge(self, event: Event, name: str, file: Path) -> Verdict:
         """By the frozen list of the army's id, whatever path, prices or rules its file names."""
-        army = parse_army(read_text(file), str(file), self.catalog, folder=None)
+        army = parse_army(self.disk.read_text(file), str(file), self.catalog, folder=None)
         nation = replace(army.nation, shipped=army.nation.id in event.shipped)
         return check(replace(army, nation=nation, player=name), self.rules_for(event, name))
 
@@ -134,7 +123,7 @@ class Folder:
         """Named by its content, so that it can never overwrite an army that counts."""
         text = army_text(verdict.army, verdict.terms.rules)
         name = f"{_file_name(verdict.army.player)}-{digest(text)}.toml"
-        write_bytes(self.path / "armies" / name, text.encode())
+        self.add(f"armies/{name}", text)
         return name
 
 

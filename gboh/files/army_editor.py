@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter as Tally
+from collections.abc import Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 from pathlib import Path
@@ -9,12 +10,13 @@ from typing import Any
 
 import tomlkit
 
-from gboh.errors import ImpossibleError, InputError
+from gboh.disk.access import ChangedError, Kind, Output
+from gboh.errors import ImpossibleError
 from gboh.files.army_file import parse_army_toml, read_army
 from gboh.files.army_text import SAVED_COMMENT, entry, runs, saved_text
 from gboh.files.catalog import Catalog
 from gboh.files.fields import Fields
-from gboh.files.text import decode, read_bytes, write_bytes
+from gboh.files.text import decode
 from gboh.rules.army import MOST_COUNTERS, Army
 from gboh.rules.counters import Category, Elite
 from gboh.rules.fingerprints import digest
@@ -33,16 +35,19 @@ Step = dict[str, Any]
 class ArmyEditor:
     def __init__(self, path: Path, catalog: Catalog, rules: Rules) -> None:
         self.path, self._catalog, self._rules = path, catalog, rules
-        self._load(read_bytes(path))
+        self._load(catalog.disk.read(path))
 
     def _load(self, data: bytes) -> None:
         self._data, self._text = data, decode(data, str(self.path))
         self._file = parse_army_toml(self._text, str(self.path))
         self.army = read_army(self._file, self._catalog, self.path.parent)
 
-    def save(self, army: Army) -> None:
+    def save(self, army: Army, others: Sequence[Output] = (), force: bool = False) -> None:
+        """The army is saved together with the `others`, or not at all."""
         if step := _step_back(army, self.army):
-            self._write(army, [*self._steps(), step][-MOST_UNDO_STEPS:])
+            self._write(army, [*self._steps(), step][-MOST_UNDO_STEPS:], others, force)
+        else:
+            self._catalog.disk.write(others, force)
 
     def undo(self) -> None:
         steps = self._steps()
@@ -58,7 +63,7 @@ class ArmyEditor:
             return []
         return [dict(step.data) for step in saved.tables("undo")]
 
-    def _write(self, army: Army, steps: list[Step]) -> None:
+    def _write(self, army: Army, steps: list[Step], others: Sequence[Output] = (), force: bool = False) -> None:
         if len(army.all_ids) > MOST_COUNTERS:
             raise ImpossibleError(f"An army may hold {MOST_COUNTERS:,} counters at most.")
         document = tomlkit.parse(self._text if self._text.endswith("\n") else self._text + "\n")
@@ -76,10 +81,12 @@ class ArmyEditor:
         head += "".join(f"{comment}\n" for comment in (_comments(self._text) - _comments(head)).elements())
         state = _state(parse_army_toml(head, str(self.path)))
         text = f"{head}\n{saved_text(army, self._rules, steps, state)}"
-        if read_bytes(self.path) != self._data:
-            raise InputError(f"{self.path}: another program has changed the file meanwhile. Nothing was saved.")
         data = (text.replace("\n", "\r\n") if b"\r" in self._data else text).encode()
-        write_bytes(self.path, data)
+        try:
+            self._catalog.disk.write([Output(self.path, data, Kind.EDIT), *others], force)
+        except ChangedError:
+            self._load(self._catalog.disk.read(self.path))  # A dialogue goes on from what is there now.
+            raise
         self._load(data)
 
 

@@ -9,7 +9,6 @@ from gboh.errors import InputError
 from gboh.files.catalog import Catalog, is_path
 from gboh.files.fields import LONGEST_NAME, Fields, parse_toml
 from gboh.files.rows import MOST_POINTS
-from gboh.files.text import read_text
 from gboh.rules.army import MOST_COUNTERS, Army, Saved
 from gboh.rules.counters import Category, Elite
 from gboh.rules.fingerprints import list_fingerprint
@@ -21,8 +20,8 @@ SAVED_KEYS = ("list", "list_fingerprint", "rules_fingerprint", "terms", "counter
 
 
 def load_army(path: str | Path, catalog: Catalog | None = None) -> Army:
-    path = Path(path)
-    return parse_army(read_text(path), str(path), catalog or Catalog(), path.parent)
+    path, catalog = Path(path), catalog or Catalog()
+    return parse_army(catalog.disk.read_text(path), str(path), catalog, path.parent)
 
 
 def parse_army(text: str, name: str, catalog: Catalog, folder: Path | None) -> Army:

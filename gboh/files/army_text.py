@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
 
+from gboh.disk.names import real
+from gboh.errors import InputError
 from gboh.files import toml_text
 from gboh.files.fields import FORMAT
 from gboh.rules.army import Army
@@ -13,6 +15,7 @@ from gboh.rules.counters import Category
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import Rules
 from gboh.rules.terms import terms_of
+from gboh.words import printable
 
 SAVED_COMMENT = "# Written by gboh, to tell you what has changed since. Totals are always worked out afresh."
 
@@ -51,7 +54,9 @@ def _reference(nation: Nation, folder: Path | None) -> str:
     if not nation.path or folder is None:
         return nation.id
     try:
-        path = Path(os.path.relpath(Path(nation.path).parent.resolve(), folder.resolve()), Path(nation.path).name)
+        path = Path(os.path.relpath(real(Path(nation.path).parent), real(folder)), Path(nation.path).name)
     except ValueError:  # On Windows, another drive has no relative path.
         path = Path(nation.path)
+    if printable(str(path)) != str(path):
+        raise InputError("this name is not plain text, so an army file cannot hold it.", "Rename the list.", path)
     return path.as_posix() if path.suffix.lower() == ".toml" or path.parent.name else f"./{path.as_posix()}"

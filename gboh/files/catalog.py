@@ -6,12 +6,13 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from gboh.disk.access import Disk
+from gboh.disk.names import real
 from gboh.errors import InputError
 from gboh.files import places
 from gboh.files.nation_file import parse_nation
-from gboh.files.text import read_text
 from gboh.rules.nation import Nation
-from gboh.words import as_id, did_you_mean, matches, pick
+from gboh.words import as_id, did_you_mean, matches, pick, printable
 
 HINT = "'gboh nations' lists them."
 
@@ -20,12 +21,17 @@ def is_path(reference: str) -> bool:
     return reference.strip().lower().endswith(".toml") or "/" in reference or "\\" in reference
 
 
+def list_id(path: Path) -> str:
+    """A file's name need not be text at all, so what cannot be printed is replaced."""
+    return as_id(printable(path.stem))
+
+
 class Catalog:
     """Each list is read once, when it is first asked for."""
 
-    def __init__(self, folders: Iterable[Path] | None = None) -> None:
+    def __init__(self, folders: Iterable[Path] | None = None, disk: Disk | None = None) -> None:
         """Without `folders`, the shipped lists and then the player's own. The first to have an id keeps it."""
-        self._folders = folders
+        self._folders, self.disk = folders, disk or Disk()
         self._read: dict[Path, Nation] = {}
         self.hidden: list[Path] = []
 
@@ -34,7 +40,7 @@ class Catalog:
         paths: dict[str, Path] = {}
         for folder in self._folders or (places.shipped("lists"), places.own_lists()):
             for path in sorted(folder.glob("*.[Tt][Oo][Mm][Ll]")):
-                if paths.setdefault(as_id(path.stem), path) != path:
+                if paths.setdefault(list_id(path), path) != path:
                     self.hidden.append(path)
         return paths
 
@@ -69,6 +75,6 @@ class Catalog:
 
     def _load(self, path: Path) -> Nation:
         if path not in self._read:
-            nation = parse_nation(read_text(path), str(path), as_id(path.stem))
-            self._read[path] = replace(nation, shipped=path.resolve().parent == places.shipped("lists"))
+            nation = parse_nation(self.disk.read_text(path), str(path), list_id(path))
+            self._read[path] = replace(nation, shipped=real(path).parent == places.shipped("lists"))
         return self._read[path]

@@ -1,12 +1,10 @@
 """Reading a rules file, which overrides only what it names."""
 
 from itertools import pairwise
-from pathlib import Path
 
 from gboh.files.fields import Fields, parse_toml
 from gboh.files.nation_file import read_amounts
 from gboh.files.rows import MOST_POINTS, MOST_RATING, read_costs
-from gboh.files.text import read_text
 from gboh.rules.counters import Category
 from gboh.rules.ruleset import TOLERANCES, AuxPhase, BattleRules, RatioStep, RoutRules, Rules
 
@@ -31,10 +29,6 @@ ROUT_NUMBERS = (
     "leader_multiplier",
     "mcc_initiative",
 )
-
-
-def load_rules(path: str | Path) -> Rules:
-    return parse_rules(read_text(Path(path)), str(path))
 
 
 def parse_rules(text: str, name: str) -> Rules:

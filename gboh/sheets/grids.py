@@ -7,10 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import pandas
-
 from gboh.errors import InputError
-from gboh.files.text import check_size, decode, read_bytes
+from gboh.files.text import check_size, decode
 from gboh.sheets.columns import read_header
 from gboh.words import one_line
 
@@ -18,7 +16,7 @@ MOST_UNPACKED_BYTES = 50_000_000
 MOST_CELLS = 3_000_000
 SEPARATORS = "\t;,|"
 HEADER_SEARCH_ROWS = 200
-_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
 class Grid(NamedTuple):
@@ -35,14 +33,15 @@ class Grid(NamedTuple):
         return f"{Path(self.file).name}, sheet {self.sheet}" if self.sheet else Path(self.file).name
 
 
-def read_grids(path: Path) -> list[Grid]:
+def read_grids(name: str, data: bytes) -> list[Grid]:
     """The content decides how a file is read, since people rename files freely."""
-    data, name = read_bytes(path), str(path)
+    import pandas
+
     check_size(data, name)
-    if not data.startswith((_ZIP, _OLD_EXCEL)):
+    if not data.startswith((ZIP, OLD_EXCEL)):
         return [Grid(name, "", _text_rows(decode(data, name), name))]
     try:
-        if data.startswith(_ZIP):
+        if data.startswith(ZIP):
             _refuse_if_huge(data, name)
         frames = pandas.read_excel(
             io.BytesIO(data), sheet_name=None, header=None, dtype=object, na_filter=False, engine="calamine"
@@ -58,16 +57,22 @@ def _text_rows(text: str, name: str) -> list[list[Any]]:
     """The separator is the one under which a row of headings has the most columns."""
     if declared := re.match(r'"?sep=(.)"?[^\n\w]*\n', text):
         return [[], *_split(text[declared.end() :], declared[1], name)]
+    return _split(text, max(SEPARATORS, key=lambda separator: _headings(text, separator)), name)
+
+
+def has_headings(text: str) -> bool:
+    return any(_headings(text, separator) for separator in SEPARATORS)
+
+
+def _headings(text: str, separator: str) -> int:
     top = text.split("\n", HEADER_SEARCH_ROWS)[:HEADER_SEARCH_ROWS]
-
-    def headings(separator: str) -> int:
-        headers = (read_header([cell.strip(' "') for cell in line.split(separator)]) for line in top)
-        return max(len(header.columns) if header else 0 for header in headers)
-
-    return _split(text, max(SEPARATORS, key=headings), name)
+    headers = (read_header([cell.strip(' "') for cell in line.split(separator)]) for line in top)
+    return max(len(header.columns) if header else 0 for header in headers)
 
 
 def _split(text: str, separator: str, name: str) -> list[list[Any]]:
+    import pandas
+
     # Quoted text can hold line breaks, so it is set aside while the longest row is measured.
     bare = re.sub(rf'(?:^|(?<={re.escape(separator)})) *"[^"]*(?:""[^"]*)*"', "", text, flags=re.MULTILINE)
     widths = [line.count(separator) + 1 for line in bare.split("\n")]

@@ -3,7 +3,6 @@
 from collections import Counter as Tally
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from pathlib import Path
 
 from gboh.errors import InputError
 from gboh.files.fields import Fields
@@ -25,24 +24,24 @@ LONGEST_NAME = 100
 
 
 def import_list(
-    paths: Sequence[Path], id_: str, sheets: Sequence[str] = (), army: str | None = None, given: Data | None = None
+    files: Mapping[str, bytes], id_: str, sheets: Sequence[str] = (), army: str | None = None, given: Data | None = None
 ) -> tuple[Nation, Report]:
-    """`given` has keys of a list file that the user has set, which count for more than the sheet's."""
-    report = Report()
-    rows = choose([grid for path in paths for grid in read_grids(path)], sheets, army, report)
+    """`files` has each file's name and contents. `given` has keys of a list file that override the sheet's."""
+    report, file = Report(), next(iter(files))
+    rows = choose([grid for name, data in files.items() for grid in read_grids(name, data)], sheets, army, report)
     _note_passed_over(rows, report)
     entries = _entries(rows, report)
     if not any(entries.values()):
         first = next(iter(report.unread.items()), None)
         cause = f" {first[1][0].sheet}, row {first[1][0].row}: {first[0]}" if first else ""
-        raise InputError(f"{paths[0]}: not one counter or leader could be read.{cause}")
+        raise InputError(f"{file}: not one counter or leader could be read.{cause}")
     _give_ids([entry for category in Category for entry in entries[category]], report)
     _give_roles(entries[Category.LEADERS], any(row.has_column("commands") for row in rows), report)
     data: Data = {category: {"counters": entries[category]} for category in Category}
     data = _with_settings(data, [row for row in rows if row.kind == "setting"], report) | (given or {})
     first_row = next(row for row in rows if row.kind in ("counter", "leader"))
     _fill_in(data, (first_row.army or first_row.grid.label)[:LONGEST_NAME], report)
-    return read_nation(Fields(data, str(paths[0])), id_), report
+    return read_nation(Fields(data, file), id_), report
 
 
 def _note_passed_over(rows: Sequence[Row], report: Report) -> None:

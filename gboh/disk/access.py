@@ -1,0 +1,164 @@
+"""The one way to read and write files. It knows what a command has read, and what a write would replace."""
+
+import contextlib
+import os
+import stat
+import sys
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from pathlib import Path
+from typing import NamedTuple
+
+from gboh.disk.contents import own_work
+from gboh.disk.locks import locked
+from gboh.disk.names import is_device, real
+from gboh.disk.swap import naming, swap_in
+from gboh.errors import InputError
+from gboh.files.text import MOST_BYTES, decode
+from gboh.remedies import Way
+
+OTHER_NAME = "Choose another name."
+
+
+class Kind(Enum):
+    """What an output is, which settles what it may replace. Only an edit replaces a file that was read."""
+
+    REPORT = auto()  # a roster or a sheet: it replaces anything but a player's own work
+    WORK = auto()  # an army or a list: it replaces a different file only by force
+    EDIT = auto()  # a change to a file, which must still be as it was read
+    KEPT = auto()  # a file that gboh keeps in an event's folder
+
+
+class Output(NamedTuple):
+    path: Path
+    data: bytes
+    kind: Kind
+
+
+class ChangedError(InputError):
+    """A file changed between being read and being saved."""
+
+
+class Disk:
+    """One for each command."""
+
+    def __init__(self) -> None:
+        self._read: dict[Path, int] = {}  # the hash of each file, as it was last read or written
+        self._held: set[Path] = set()
+
+    def read(self, path: Path) -> bytes:
+        data = _contents(path)
+        self._read[path] = hash(data)
+        return data
+
+    def read_text(self, path: Path) -> str:
+        return decode(self.read(path), str(path))
+
+    def also_read(self, path: Path) -> None:
+        """Protect a file that was read earlier, through another `Disk`."""
+        self._read.setdefault(path, 0)
+
+    @contextlib.contextmanager
+    def holding(self, path: Path) -> Iterator[None]:
+        """Other commands wait, so that a file can be read, changed and saved as one step."""
+        target = real(path)
+        if target in self._held:
+            yield
+            return
+        with locked(target):
+            self._held.add(target)
+            try:
+                yield
+            finally:
+                self._held.remove(target)
+
+    def write(self, outputs: Sequence[Output], force: bool = False) -> None:
+        """Write all of them or none, the last one last."""
+        for output in outputs:
+            _refuse_devices(output.path)
+        by_target = _by_target(outputs)
+        with contextlib.ExitStack() as stack:
+            for target, output in sorted(by_target.items()):  # in one order, so that no two commands block each other
+                with naming(output.path, "write"):
+                    stack.enter_context(_folder(target.parent))
+                    stack.enter_context(self.holding(target))
+                    self._allow(output, force)
+            swap_in({output.path: output.data for output in by_target.values()})
+        self._read |= {output.path: hash(output.data) for output in outputs if output.kind is Kind.EDIT}
+
+    def _allow(self, output: Output, force: bool) -> None:
+        path, data, kind = output
+        try:
+            status = path.stat()
+        except FileNotFoundError:
+            return
+        if not stat.S_ISREG(status.st_mode):
+            raise InputError("this is not an ordinary file, so it is left alone.", place=path)
+        if not status.st_mode & 0o222 or not os.access(path, os.W_OK):
+            raise InputError("this file is write-protected.", "Lift the protection, or work on a copy.", path)
+        old = _contents(path)
+        if kind is Kind.EDIT:
+            if hash(old) != self._read[path]:
+                raise ChangedError("another program has changed the file meanwhile.", "Nothing was saved.", path)
+        elif self._was_read(status) and not (kind is Kind.KEPT and old == data):
+            raise InputError("this command reads that file, so it does not replace it.", OTHER_NAME, path)
+        elif kind is Kind.WORK and old != data and not force:
+            raise InputError("a different file is already there.", Way.REPLACE_FILE, path)
+        elif kind is Kind.REPORT and old != data and (what := own_work(old, path.suffix)):
+            raise InputError(f"this file holds {what}, so it is left alone.", OTHER_NAME, path)
+
+    def _was_read(self, status: os.stat_result) -> bool:
+        """By the file itself, whatever links or letter case lead to it."""
+        for path in self._read:
+            with contextlib.suppress(OSError):
+                if os.path.samestat(status, path.stat()):
+                    return True
+        return False
+
+
+def _contents(path: Path) -> bytes:
+    if sys.platform == "win32" and is_device(path.name):
+        raise InputError("on Windows this is the name of a device, not of a file.", place=path)
+    with naming(path, "read"):
+        if path.is_dir():
+            raise InputError("this is a folder, not a file.", place=path)
+        try:
+            with path.open("rb") as file:
+                return file.read(MOST_BYTES + 1)
+        except FileNotFoundError:
+            hidden = Path(f"{path}.txt")
+            hint = f"There is a {hidden.name}: Notepad adds .txt unless told not to." if os.path.lexists(hidden) else ""
+            raise InputError("there is no such file.", hint, path) from None
+
+
+def _refuse_devices(path: Path) -> None:
+    """On every system, since files are sent on to Windows. Elsewhere, one that already has such a name may stay."""
+    for part in (path, *path.parents):
+        if is_device(part.name) and (sys.platform == "win32" or not os.path.lexists(part)):
+            raise InputError(f"Windows takes '{part.name}' for the name of a device.", OTHER_NAME, path)
+
+
+def _by_target(outputs: Sequence[Output]) -> dict[Path, Output]:
+    by_target: dict[Path, Output] = {}
+    for output in outputs:
+        first = by_target.setdefault(real(output.path), output)
+        if first.data != output.data:
+            raise InputError(
+                f"this is the same file as {first.path}, which this command uses.", OTHER_NAME, output.path
+            )
+    return by_target
+
+
+@contextlib.contextmanager
+def _folder(path: Path) -> Iterator[None]:
+    """Make a folder, and take it away again if the write fails."""
+    made = [folder for folder in (path, *path.parents) if not os.path.lexists(folder)]
+    try:
+        if made:
+            path.mkdir(parents=True, exist_ok=True)
+        yield
+    except BaseException:
+        for folder in made:
+            with contextlib.suppress(OSError, ValueError):
+                folder.rmdir()
+        raise

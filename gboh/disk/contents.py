@@ -1,0 +1,45 @@
+"""Telling a player's own work from a roster or another report, which can be made again."""
+
+import io
+import re
+
+from gboh.errors import InputError
+from gboh.files.text import decode
+
+_REPORT_SHEETS = re.compile(rb'<(?:\w+:)?sheet [^>]*name="(Roster|Report)"')
+_ROSTER_CSV = re.compile(r'"?Section\W+Name\W+Id\W')
+# The keys and tables that mark each of our files, even one that has a mistake in it.
+_MARKS = {
+    "a list": r"\[(infantry|mounted|leaders)\]",
+    "an army": r"nation *= *[\"']",
+    "a collection": r"\[owned\]",
+    "an event": r"system *= *[\"']",
+    "a rules file": r"\[(limits|tolerances|prices|doctrine_prices|rout|battle)[].]|(elite|nations|house_splits) *=",
+}
+
+
+def own_work(data: bytes, ending: str) -> str:
+    """Such as 'an army', or nothing for a file that a report may replace."""
+    from gboh.sheets.grids import OLD_EXCEL, ZIP, has_headings
+
+    if data.startswith((ZIP, OLD_EXCEL)):
+        return "" if _is_report_workbook(data) else "a list, or another workbook that is no roster"
+    try:
+        text = decode(data, "")
+    except InputError:
+        return ""
+    for what, mark in _MARKS.items():
+        if re.search(rf"(?m)^ *(?:{mark})", text):
+            return what
+    is_sheet = ending.lower() in (".csv", ".txt") and not _ROSTER_CSV.match(text) and has_headings(text)
+    return "a list" if is_sheet else ""
+
+
+def _is_report_workbook(data: bytes) -> bool:
+    import zipfile
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive, archive.open("xl/workbook.xml") as sheets:
+            return bool(_REPORT_SHEETS.search(sheets.read(1_000_000)))
+    except Exception:  # Damage shows in many ways, and what cannot be opened is left alone.
+        return False
