@@ -1,6 +1,6 @@
 """The command line. Commands stay thin, and import what only they need when they run."""
 
-import io
+import contextlib
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -8,9 +8,10 @@ from typing import Annotated
 
 import typer
 
+from gboh.cli import streams
 from gboh.cli.options import group
 from gboh.cli.wording import explained
-from gboh.errors import GbohError, ImpossibleError
+from gboh.errors import GbohError, ImpossibleError, InputError
 from gboh.render.terminal import say, warn
 from gboh.version import __version__
 
@@ -67,12 +68,28 @@ def _options(
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # An old Windows code page lacks many letters.
-    try:
-        words = sys.argv[1:] if arguments is None else arguments
-        application(words[0] if words else "")(arguments, prog_name="gboh")
-    except GbohError as error:
-        warn(explained(error))
-        sys.exit(1 if isinstance(error, ImpossibleError) else 2)
+    words = sys.argv[1:] if arguments is None else arguments
+    with streams.guarded():
+        try:
+            _refuse_powershell_completion(words)
+            try:
+                application(words[0] if words else "")(arguments, prog_name="gboh")
+            finally:
+                streams.check_output()
+        except GbohError as error:
+            warn(explained(error))
+            sys.exit(1 if isinstance(error, ImpossibleError) else 2)
+
+
+def _refuse_powershell_completion(words: Sequence[str]) -> None:
+    """To install it, typer would let PowerShell run any script from then on."""
+    if "--install-completion" not in words:
+        return
+    import shellingham
+
+    with contextlib.suppress(shellingham.ShellDetectionFailure):
+        if shellingham.detect_shell()[0] in ("powershell", "pwsh"):
+            raise InputError(
+                "In PowerShell this would lift the execution policy, which guards your computer, so nothing was done.",
+                "'gboh --show-completion' prints the lines to add to your profile.",
+            )
