@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from helpers import CASES, read, write, write_army
+from helpers import CASES, edit, read, write, write_army
 
 import gboh
 from gboh.engine.optimise import optimise
@@ -203,6 +203,13 @@ def test_no_time_at_all_still_gives_a_legal_army(run):
     result = run("build persian --maximize rout-level --time-limit 0")
     assert "time limit of 0 s. This army" in result.out
     assert "is legal but not proven best." in result.out
+
+
+def test_artillery_and_skirmishers_add_no_shock(run):
+    write_army(infantry=["2 phalanx", "2 peltast", "2 archer"])
+    edit("drill.toml", 'type = "LP"', 'type = "OX"')
+    # Two phalanxes, two Companions, an Elephant, and two Scouts, of which the second crosses the limit
+    assert run("complete army.toml --maximize shock --json").json["optimum"]["value"] == 140 + 64 + 30 + 24
 
 
 def test_compare(run):

@@ -13,8 +13,10 @@ import pytest
 from helpers import edit, read, write, write_army
 
 from gboh.errors import InputError
-from gboh.event.model import Ending, Event, Player, Result, System
+from gboh.event.model import Ending, Event, Game, Player, Result, Round, System
 from gboh.event.pairing import next_round
+from gboh.event.results import decide
+from gboh.event.standings import standings
 
 
 def start(run, players="Ann Ben", more=""):
@@ -65,6 +67,34 @@ def test_a_result_and_its_correction(run, drill, result, ann, ben):
     run("event result cup Ann=50 Ben=0")
     assert "This corrects: Ben wins by rout" in run(f"event result cup {result}").out
     assert table(run) == {"Ann": ann, "Ben": ben}
+
+
+@pytest.mark.parametrize(("ben_lost", "winner"), [(49, ""), (50, "Ann")])
+def test_a_lead_of_exactly_ten_wins_on_time(ben_lost, winner):
+    event = Event("Trial", System.SWISS, 1, players=[Player(name, "x", "", 198, 50) for name in ("Ann", "Ben")])
+    assert decide(event, Game(("Ann", "Ben")), {"Ann": 40, "Ben": ben_lost}, True, "").winner == winner  # of 100
+
+
+def played(*games):
+    """Each game is its winner, its loser, and their losses. Everyone routs at 100."""
+    players = [Player(name, "x", "", 198, 50) for name in sorted({name for game in games for name in game[:2]})]
+    rounds = [Round([Game((a, b), result=Result(Ending.TIME, a, (lost_a, lost_b)))]) for a, b, lost_a, lost_b in games]
+    return standings(Event("Trial", System.SWISS, 1, players=players, rounds=rounds))
+
+
+def test_opponents_points_break_a_tie():
+    # Ann, Dan and Zoe each win once by a margin of 60. Only Ann's opponent has no points.
+    rows = played(("Ann", "Ben", 0, 60), ("Dan", "Eve", 0, 60), ("Zoe", "Dan", 60, 60))
+    assert [(row.player.name, row.rank, row.opponents_points) for row in rows[:3]] == [
+        ("Dan", 1, 3),
+        ("Zoe", 1, 3),
+        ("Ann", 3, 0),
+    ]
+
+
+def test_margins_are_averaged_not_added():
+    rows = played(("Ann", "Ben", 0, 60), ("Cat", "Ann", 40, 70))
+    assert [(row.player.name, row.margin) for row in rows[:2]] == [("Cat", 70), ("Ann", 50)]
 
 
 def test_when_both_rout_the_lower_share_wins_not_the_lower_loss(run, drill):

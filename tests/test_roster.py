@@ -146,6 +146,19 @@ def test_the_workbook_recalculates_as_the_engine_does(run, counts, lost):
         assert {label: row[1].value for label, row in labelled("r.xlsx", data_only=True).items()} == shown
 
 
+@pytest.mark.parametrize(
+    ("count", "ratio"), [({"Scout": 0}, 45), ({"Scout": 2, "Captain": 2}, 30), ({"Companion": 3}, 25)]
+)
+def test_the_workbook_tells_overspending_from_underspending(run, count, ratio):
+    export(run)
+    book = openpyxl.load_workbook("r.xlsx")
+    for row in book["Roster"].iter_rows():
+        if row[0].value in count:
+            row[9].value = count[row[0].value]
+    book.save("changed.xlsx")
+    assert labelled(libreoffice("changed.xlsx", "xlsx"), data_only=True)["Rout Ratio %"][1].value == ratio
+
+
 def test_losses(run):
     assert "Losses 22, routs at 23: 1 to go." in run("losses army.toml phalanx comp").out
     assert "Losses 23, routs at 23: ROUTED." in run("losses army.toml phalanx comp archer").out
