@@ -1,9 +1,11 @@
 """PDF, printed by a browser that is already installed."""
 
+import contextlib
 import os
 import shutil
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 from gboh.errors import InputError
@@ -61,8 +63,37 @@ def print_to_pdf(html: str) -> bytes:
         ]
         if hasattr(os, "geteuid") and os.geteuid() == 0:
             command.append("--no-sandbox")  # Chromium does not start as root with its sandbox on.
-        try:
-            subprocess.run([*command, source.as_uri()], capture_output=True, timeout=SECONDS, check=False)
-            return target.read_bytes()
-        except (OSError, subprocess.TimeoutExpired):
-            raise InputError(f"{browser} did not print the page. {_INSTEAD}") from None
+        if pdf := _printed([*command, source.as_uri()], target):
+            return pdf
+    raise InputError(f"{browser} did not print the page. {_INSTEAD}")
+
+
+def _printed(command: list[str], target: Path) -> bytes:
+    """Wait for the finished file and not for the browser: Chrome on macOS may never exit, and Edge may exit early."""
+    silent = subprocess.DEVNULL
+    try:
+        child = subprocess.Popen(command, stdin=silent, stdout=silent, stderr=silent)
+    except OSError:
+        return b""
+    try:
+        deadline = time.monotonic() + SECONDS
+        while time.monotonic() < deadline:
+            failed = child.poll() not in (None, 0)
+            with contextlib.suppress(OSError):
+                if (pdf := target.read_bytes()).rstrip().endswith(b"%%EOF"):
+                    return pdf
+            if failed:
+                break
+            time.sleep(0.05)
+        return b""
+    finally:
+        _stop(child)
+
+
+def _stop(child: "subprocess.Popen[bytes]") -> None:
+    """Given a moment, a browser tidies up after itself."""
+    try:
+        child.wait(1)
+    except subprocess.TimeoutExpired:
+        child.kill()
+        child.wait()
