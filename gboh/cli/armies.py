@@ -36,7 +36,7 @@ WithOption = Annotated[
 ]
 WithoutOption = Annotated[
     list[str] | None,
-    typer.Option("--without", metavar="NAME", help="Leave out a counter, type or group. May be repeated."),
+    typer.Option("--without", metavar="NAME", help="Leave out a counter, type, group or role. May be repeated."),
 ]
 CommanderOption = Annotated[str | None, typer.Option("--commander", metavar="NAME", help="The Overall Commander.")]
 EliteOption = Annotated[

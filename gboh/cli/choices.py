@@ -1,13 +1,14 @@
 """The state of an army that is being bought, and the choices that it has."""
 
+from collections.abc import Mapping
+
 from gboh.engine.check import Status, Verdict
 from gboh.engine.lookahead import Outlook
-from gboh.engine.steps import slots_due
+from gboh.engine.steps import slots_due, stock
 from gboh.render.document import Block, Cell, Heading, Table, Text
 from gboh.roster.document import RATINGS, leader_ratings, ratings
 from gboh.roster.model import ESTIMATED, running_rout
-from gboh.rules.buying import Basket
-from gboh.rules.counters import Category, count_estimated, flagged
+from gboh.rules.counters import Category, Counter, count_estimated, flagged
 
 
 def progress(verdict: Verdict) -> list[str]:
@@ -26,7 +27,7 @@ def offered(verdict: Verdict, view: Outlook) -> list[str]:
     return [id_ for id_ in verdict.terms.pieces if id_ in view.buy or id_ in view.dead_ends]
 
 
-def choice_blocks(verdict: Verdict, category: Category, view: Outlook) -> list[Block]:
+def choice_blocks(verdict: Verdict, category: Category, view: Outlook, owned: Mapping[str, int]) -> list[Block]:
     terms, ids = verdict.terms, offered(verdict, view)
     state = "finished" if view.finished else slots_due(view.buyer) if view.buyer else "in any order"
     blocks: list[Block] = [
@@ -43,17 +44,12 @@ def choice_blocks(verdict: Verdict, category: Category, view: Outlook) -> list[B
         blocks.append(Text("You may stop here, or buy on within the tolerance."))
     if not ids:
         return blocks
-    held = verdict.army.known(category)
-    basket = None if category is Category.LEADERS else Basket(terms.markets[category], held)
     rows: list[list[Cell]] = []
     for number, id_ in enumerate(ids, 1):
-        if basket is None:
-            leader = terms.pool.leaders[id_]
-            figures = [*leader_ratings(leader)[:3], leader.cost, leader.max - held.count(id_)]
-        else:
-            offer = basket.market.offers[id_]
-            figures = [*ratings(terms.counters[id_]), offer.cost, basket.stock(offer)]
-        rows.append([number, flagged(terms.pieces[id_]), *figures, "dead end" if id_ in view.dead_ends else None])
+        piece = terms.pieces[id_]
+        printed = ratings(piece) if isinstance(piece, Counter) else leader_ratings(piece)[:3]
+        figures = [*printed, piece.cost, stock(verdict.army, terms, id_, owned)]
+        rows.append([number, flagged(piece), *figures, "dead end" if id_ in view.dead_ends else None])
     headings = ["Leader", "Role", "Init", "Range"] if category is Category.LEADERS else ["Counter", *RATINGS]
     blocks.append(Table(["#", *headings, "Cost", "Stock", ""], rows, (1,)))
     if view.dead_ends and view.lacks is not None:

@@ -3,6 +3,7 @@
 from gboh.cli import options as shared
 from gboh.cli.choices import choice_blocks, offered, progress
 from gboh.cli.options import Setting
+from gboh.cli.wording import explained
 from gboh.engine import steps
 from gboh.engine.build import complete
 from gboh.engine.check import check
@@ -45,7 +46,7 @@ class Dialogue:
         view = outlook(army, self._terms, category, self._owned, clock, self._any_order)
         terminal.show_blocks(
             [
-                *choice_blocks(verdict, category, view),
+                *choice_blocks(verdict, category, view, self._owned),
                 Text(""),
                 *map(Text, progress(verdict)),
                 Text(KEYS, "quiet"),
@@ -60,7 +61,7 @@ class Dialogue:
                     self._do(answer, offered(verdict, view))
                     return True
             except GbohError as error:
-                terminal.say(str(error))
+                terminal.say(explained(error))
 
     def _do(self, answer: str, choices: list[str]) -> None:
         before = self._editor.army

@@ -12,6 +12,7 @@ from gboh.cli import options as shared
 from gboh.cli.nations import all_nations
 from gboh.cli.options import Setting, group
 from gboh.cli.outputs import deliver
+from gboh.cli.wording import explained
 from gboh.disk.access import Disk, Kind
 from gboh.disk.names import real
 from gboh.errors import ImpossibleError, InputError
@@ -20,6 +21,8 @@ from gboh.files.fields import LONGEST_NAME
 from gboh.render import terminal
 from gboh.render.document import Cell, Table, Text
 from gboh.render.forms import document_as
+from gboh.rules.nation import Nation
+from gboh.rules.ruleset import Rules
 from gboh.words import as_id, counted, listed, one_line, slug
 
 if TYPE_CHECKING:
@@ -76,8 +79,12 @@ def new(
 
     setting = Setting(rules)
     nations = {nation.id: nation for nation in (*all_nations(setting), *map(setting.catalog.at, lists or []))}
+    for nation in [nation for nation in nations.values() if not setting.rules.allows(nation)]:
+        terminal.warn(f"{nation.id} is left out of the event, since its rules name other nations.")
+        del nations[nation.id]
     if not nations:
         raise InputError("These rules allow no nation that there is a list for.")
+    nations = _able_to_field(nations, setting.rules)
     seed = random.randrange(1_000_000) if seed is None else seed % LARGEST_SEED
     event = Event(a_name(name or real(path).name or "Event"), system, seed, rounds or 0, handicap)
     event.shipped = [id_ for id_, nation in nations.items() if nation.shipped]
@@ -86,6 +93,19 @@ def new(
     )
     terminal.say(f"Started {event.name} in {path}: {system}, seed {seed}, {counted(len(nations), 'list')} frozen.")
     terminal.say(f"Players build with --rules {path / 'rules.toml'} and a list from {path / 'lists'}.")
+
+
+def _able_to_field(nations: dict[str, Nation], rules: Rules) -> dict[str, Nation]:
+    """The others are left out, so that nobody is dealt one."""
+    from gboh.engine.build import why_no_army
+
+    errors = {id_: error for id_, nation in nations.items() if (error := why_no_army(nation, rules))}
+    if len(errors) == len(nations):
+        first = next(iter(errors.values()))
+        raise ImpossibleError(f"No nation can field an army under these rules. {first.problem}", first.remedy)
+    for id_, error in errors.items():
+        terminal.warn(f"{id_} is left out of the event. {explained(error)}")
+    return {id_: nation for id_, nation in nations.items() if id_ not in errors}
 
 
 @app.command()

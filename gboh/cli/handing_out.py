@@ -75,7 +75,9 @@ def auction(
         try:
             complete(Army(folder.catalog.by_id(won.nations[0])), folder.rules_for(event, won.player), seed=0)
         except ImpossibleError as error:
-            raise ImpossibleError(f"A bid of {won.bid} leaves no legal army, so it does not stand. {error}") from None
+            raise ImpossibleError(
+                f"A bid of {won.bid} leaves no legal army, so it does not stand. {error.problem}"
+            ) from None
         lines = _hands(folder, event)
     terminal.say(lines)
 

@@ -4,6 +4,7 @@ import typer
 
 from gboh.cli import options as shared
 from gboh.cli.options import Setting
+from gboh.cli.wording import explained
 from gboh.errors import GbohError, ImpossibleError
 from gboh.files import places
 from gboh.render import terminal
@@ -94,7 +95,7 @@ def compare(
                 )
             )
         except GbohError as error:
-            terminal.warn(f"{nation.name}: {error}")
+            terminal.warn(f"{nation.name}: {explained(error)}")
             worst = max(worst, 1 if isinstance(error, ImpossibleError) else 2)
     if as_json:
         shared.print_json([

@@ -165,14 +165,14 @@ def next_(
     army = load_army(file, setting.catalog)
     shared.warn_of_changes(file, army, setting.rules)
     setting.warn_of_typos([army.nation])
-    terms = terms_of(army, setting.rules)
-    views = {c: outlook(army, terms, c, setting.owned(army.nation), clock, any_order) for c in Category}
+    terms, owned = terms_of(army, setting.rules), setting.owned(army.nation)
+    views = {c: outlook(army, terms, c, owned, clock, any_order) for c in Category}
     if as_json:
         shared.print_json({category: view.to_json() for category, view in views.items()})
         return
     verdict = check(army, setting.rules, clock)
     blocks: list[Block] = [
-        block for category, view in views.items() for block in choice_blocks(verdict, category, view)
+        block for category, view in views.items() for block in choice_blocks(verdict, category, view, owned)
     ]
     terminal.show_blocks([*blocks, Text(""), *map(Text, progress(verdict))])
 

@@ -11,6 +11,7 @@ from gboh.rules.army import MOST_COUNTERS, Army
 from gboh.rules.buying import Buyer, Market, Offer, replay
 from gboh.rules.counters import TROOPS, Category
 from gboh.rules.findings import Code
+from gboh.rules.nation import Nation
 from gboh.rules.ruleset import RULES_1996, Rules
 from gboh.rules.staff import Staff
 from gboh.rules.terms import Terms, terms_of
@@ -37,6 +38,18 @@ def complete(
     """A legal army that keeps all of this one. The same seed gives the same army."""
     dice, terms = random.Random(seed), terms_of(army, rules)
     return finish(army, terms, wishes, _at_random(dice), dice, clock or Clock())
+
+
+def why_no_army(nation: Nation, rules: Rules) -> ImpossibleError | None:
+    """Why the nation can field no army at all, with Doctrine or without, if it cannot."""
+    errors = []
+    for doctrine in (False, True):
+        try:
+            complete(Army(nation, doctrine=doctrine), rules, seed=0)
+            return None
+        except ImpossibleError as error:
+            errors.append(error)
+    return errors[0]
 
 
 def finish(army: Army, terms: Terms, wishes: Wishes, choose: Chooser, dice: random.Random, clock: Clock) -> Army:

@@ -31,7 +31,7 @@ class Remark(NamedTuple):
 def lint(nation: Nation, rules: Rules = RULES_1996, clock: Clock | None = None) -> list[Remark]:
     """The list is playable if no remark is an error."""
     clock, plain = clock or Clock(), Terms(nation, rules)
-    every_way = [plain, Terms(nation, rules, doctrine=True)] if nation.has_doctrine else [plain]
+    every_way = [plain, Terms(nation, rules, doctrine=True)] if plain.has_doctrine else [plain]
     remarks = [remark for category in TROOPS for remark in _troops(every_way, category, clock)]
     remarks += [*_leaders(plain, clock), *_ratings(nation), *_empty_groups(plain)]
     usual = sum(NON_ROMAN_LIMITS.values())

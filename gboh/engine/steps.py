@@ -1,5 +1,6 @@
 """Buying and removing one counter at a time, by the names that players type."""
 
+from collections import Counter as Tally
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
@@ -7,7 +8,7 @@ from gboh.engine.check import staff_of
 from gboh.errors import ImpossibleError, InputError
 from gboh.rules.army import MOST_COUNTERS, Army
 from gboh.rules.buying import Basket, Buyer, Offer, replay
-from gboh.rules.counters import TYPES, Category, Counter, Elite
+from gboh.rules.counters import TYPES, Category, Elite
 from gboh.rules.findings import Code
 from gboh.rules.nation import Nation
 from gboh.rules.terms import Terms
@@ -32,15 +33,18 @@ def find_counter(typed: str, nation: Nation, among: Iterable[str] = ()) -> str:
 
 
 def find_all(typed: str, nation: Nation) -> list[str]:
-    """All counters of the type or group that is named, or else all that the name fits."""
-    wanted = slug(typed).removesuffix("s")
-    kind = [
-        id_
-        for id_, piece in nation.pieces.items()
-        if isinstance(piece, Counter)
-        and wanted in (slug(n).removesuffix("s") for n in (piece.type, piece.group, TYPES[piece.type].name))
-    ]
-    return kind or matches(typed, names_of(nation)) or [find_counter(typed, nation)]
+    """All counters of the type or group that is named, or else all leaders of that role, or all that the name fits."""
+
+    def is_named(*names: str) -> bool:
+        return slug(typed).removesuffix("s") in (slug(name).removesuffix("s") for name in names)
+
+    counters = nation.infantry.counters + nation.mounted.counters
+    return (
+        [counter.id for counter in counters if is_named(counter.type, counter.group, TYPES[counter.type].name)]
+        or [leader.id for leader in nation.leaders.counters if is_named(leader.role, leader.role.label)]
+        or matches(typed, names_of(nation))
+        or [find_counter(typed, nation)]
+    )
 
 
 def counted_names(words: Sequence[str]) -> list[tuple[int, str]]:
@@ -81,6 +85,14 @@ def refusal(army: Army, terms: Terms, id_: str, owned: Mapping[str, int], any_or
     if not why and id_ in owned and ids.count(id_) >= owned[id_]:
         return f"your collection has {owned[id_]}."
     return why
+
+
+def stock(army: Army, terms: Terms, id_: str, owned: Mapping[str, int]) -> int:
+    """How many more of it the army could have, by its Max, its caps and the collection."""
+    category = army.nation.categories[id_]
+    have, most = Tally(army.known(category)), terms.pieces[id_].max
+    caps = (cap for cap in army.nation.section(category).caps if id_ in cap.counters)
+    return max(0, min([min(most, owned.get(id_, most)) - have[id_], *(cap.room(have) for cap in caps)]))
 
 
 def with_elite(army: Army, terms: Terms, id_: str, level: Elite) -> Army:

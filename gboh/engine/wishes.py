@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from gboh.errors import ImpossibleError
+from gboh.remedies import Way
 from gboh.rules.army import Army
 from gboh.rules.buying import Buyer
 from gboh.rules.counters import Category, Elite
@@ -66,8 +67,8 @@ def impossible(army: Army, terms: Terms, category: Category, wishes: Wishes, clo
     band = terms.bands[category]
     if nearest is None:
         return ImpossibleError(
-            f"{category.label}: {terms.nation.name} has no legal way to spend {band} points. "
-            "'gboh list lint' says more about the list."
+            f"{category.label}: {terms.nation.name} has no legal way to spend {band} points.",
+            Way.LINT_LIST.using(nation=terms.nation.reference, rules=terms.rules.source),
         )
     reasons = []
     for piece in section.counters:

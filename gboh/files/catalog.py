@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from gboh.disk.access import Disk
-from gboh.disk.names import real
+from gboh.disk.names import is_litter, real
 from gboh.errors import InputError
 from gboh.files import places
 from gboh.files.nation_file import parse_nation
@@ -40,7 +40,7 @@ class Catalog:
         paths: dict[str, Path] = {}
         for folder in self._folders or (places.shipped("lists"), places.own_lists()):
             for path in sorted(folder.glob("*.[Tt][Oo][Mm][Ll]")):
-                if paths.setdefault(list_id(path), path) != path:
+                if not is_litter(path.name) and paths.setdefault(list_id(path), path) != path:
                     self.hidden.append(path)
         return paths
 

@@ -5,7 +5,7 @@ from typing import Any
 from gboh.files import toml_text
 from gboh.files.fields import FORMAT
 from gboh.files.formula import formula
-from gboh.rules.counters import TROOPS, TYPES, Basis, Category, Counter, Leader, Piece, Role, ma_value
+from gboh.rules.counters import TROOPS, TYPES, Basis, Category, Counter, Leader, Piece, Role, entry_for, ma_value
 from gboh.rules.nation import Nation
 from gboh.rules.terms import Terms
 
@@ -14,11 +14,13 @@ Data = dict[str, Any]
 
 def full_data(terms: Terms) -> Data:
     """The list file's shape, with every default and the prices and limits in force filled in."""
-    data = {
-        "id": terms.nation.id,
-        **_data(terms.nation, {id_: _row(piece) for id_, piece in terms.pieces.items()}),
-    }
-    return {**data, "limits": terms.limits}
+    rows = {id_: _row(piece) for id_, piece in terms.pieces.items()}
+    for id_, counter in terms.counters.items():
+        if cost := entry_for(counter, terms.rules.doctrine_prices):
+            rows[id_]["cost_doctrine"] = cost
+        if (multiplier := entry_for(counter, terms.rules.rout.multipliers)) is not None:
+            rows[id_]["rout_multiplier"] = multiplier
+    return {"id": terms.nation.id, **_data(terms.nation, rows), "limits": terms.limits}
 
 
 def frozen_data(nation: Nation) -> Data:

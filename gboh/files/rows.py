@@ -59,8 +59,7 @@ def read_leader(row: Fields) -> Leader:
     if "cost" in row:
         costs = read_costs(row, "cost")
         if len(costs) == 1 and row.flag("elite"):
-            factors = formula().leaders["elite"].values()
-            costs = (*costs, *(round(costs[0] * factor) for factor in factors))
+            costs = formula().with_elite(costs[0])
         elif not row.flag("elite", default=True):
             costs = costs[:1]
     else:

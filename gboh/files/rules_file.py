@@ -52,6 +52,7 @@ def parse_rules(text: str, name: str) -> Rules:
         doctrine_prices={id_: doctrine.number(key, 1, MOST_POINTS) for id_, key in doctrine.by_id().items()},
         rout=_rout(file.table("rout")),
         battle=_battle(file.table("battle")),
+        source=name,
     )
     widest, covered = sum(rules.tolerances.values()), rules.rout.steps[-1].up_to
     if widest > covered:

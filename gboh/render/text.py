@@ -34,7 +34,7 @@ def plain(document: Document) -> str:
 def markdown(document: Document) -> str:
     def safe(text: str) -> str:
         text = re.sub(r"[\\`*_\[\]|#~$!]", r"\\\g<0>", text).replace("&", "&amp;").replace("<", "&lt;")
-        return re.sub(r"^(?=[-+=>])|(?<=^\d)(?=[.)] )", r"\\", text)
+        return re.sub(r"^(\d+(?=[.)](?: |$))|(?=[-+=>]))", r"\1\\", text)  # what would begin a list or a quotation
 
     parts = [f"# {safe(document.title)}"]
     for block in document.blocks:

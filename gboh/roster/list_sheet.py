@@ -43,7 +43,7 @@ def list_sheet(terms: Terms, names: bool = True) -> Document:
     blocks.append(Bullets(limits_in_words(terms, Category.LEADERS)))
     keys = [
         (count_estimated(terms.pieces.values()) > 0, ESTIMATED),
-        (nation.has_doctrine, "A cost in brackets is that under Doctrine."),
+        (terms.has_doctrine, "A cost in brackets is that under Doctrine."),
         (any(one.elite for one in leaders), "Three costs are with no, partial and full Elite Initiative."),
     ]
     blocks += section("Notes", [*(text for applies, text in keys if applies), *nation.notes])

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from gboh.rules.counters import Basis, count_estimated
+from gboh.rules.counters import Basis, count_estimated, entry_for
 from gboh.rules.nation import Nation, PriceSource
 from gboh.rules.ruleset import NON_ROMAN_LIMITS, ROMAN_LIMITS, RULES_1996, TOLERANCES, AuxPhase
 from gboh.rules.terms import Terms
@@ -79,8 +79,8 @@ def rule_changes(terms: Terms) -> list[str]:
         if piece != plain[id_]:
             now, before = ("/".join(map(str, getattr(p, "costs", [p.cost]))) for p in (piece, plain[id_]))
             lines.append(f"{piece.name} costs {now}, where the list has {before}.")
-        if id_ in rules.rout.multipliers and id_ in terms.counters:
-            lines.append(f"{piece.name} counts {rules.rout.multipliers[id_]} × TQ in Rout Points.")
+        if id_ in terms.counters and (multiplier := entry_for(piece, rules.rout.multipliers)) is not None:
+            lines.append(f"{piece.name} counts {multiplier} × TQ in Rout Points.")
     for key, what in _ROUT_NUMBERS.items():
         if getattr(rules.rout, key) != getattr(usual.rout, key):
             lines.append(f"{what} is {getattr(rules.rout, key)}, not {getattr(usual.rout, key)}.")

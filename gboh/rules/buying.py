@@ -92,7 +92,7 @@ class Basket:
         return self.market.band.limit - self.spent
 
     def cap_room(self, cap: Cap) -> int:
-        return cap.max - sum(self.counts[id_] for id_ in cap.counters)
+        return cap.room(self.counts)
 
     def stock(self, offer: Offer) -> int:
         """How many more the Max and the caps have room for. A counter is available while this is over 0."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 
 class Category(StrEnum):
@@ -175,6 +175,12 @@ class Leader:
 
 
 Piece = Counter | Leader
+Value = TypeVar("Value")
+
+
+def entry_for(piece: Piece, table: Mapping[str, Value]) -> Value | None:
+    """What a table by id says of a counter or leader, under its id or an earlier one."""
+    return next((table[id_] for id_ in (piece.id, *piece.aliases) if id_ in table), None)
 
 
 def count_estimated(pieces: Iterable[Piece]) -> int:

@@ -38,7 +38,7 @@ def rules_fingerprint(rules: Rules) -> str:
     """Only what differs from 1996 counts, so that a new key with a default changes nothing."""
     if rules is RULES_1996:
         return digest({})
-    return digest(_changes({**asdict(rules), "name": ""}, asdict(RULES_1996)))
+    return digest(_changes({**asdict(rules), "name": "", "source": ""}, asdict(RULES_1996)))
 
 
 def army_fingerprint(army: Army, terms: Terms) -> str:

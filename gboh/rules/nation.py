@@ -34,6 +34,9 @@ class Cap(NamedTuple):
     counters: tuple[str, ...]
     max: int
 
+    def room(self, counts: Mapping[str, int]) -> int:
+        return self.max - sum(counts.get(id_, 0) for id_ in self.counters)
+
 
 @dataclass(frozen=True)
 class Troops:
@@ -65,6 +68,11 @@ class Nation:
 
     def __hash__(self) -> int:
         return hash(self.id)
+
+    @property
+    def reference(self) -> str:
+        """How to ask for this list again."""
+        return self.path or self.id
 
     def troops(self, category: Category) -> Troops:
         return self.infantry if category is Category.INFANTRY else self.mounted

@@ -70,6 +70,10 @@ class Formula:
         ]
         return Quote((_whole(plain), *(_whole(line.result) for line in levels)), lines + levels)
 
+    def with_elite(self, cost: int) -> tuple[int, ...]:
+        """The three prices of a leader whose plain price is given."""
+        return (cost, *(_whole(cost * factor) for factor in self.leaders["elite"].values()))
+
 
 def _weighed(what: str, value: Decimal | int, weight: Decimal | int) -> Line:
     return Line(what, f"{value} × {weight}", Decimal(value * weight))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gboh.rules.counters import Counter, Leader, Role
+from gboh.rules.counters import Counter, Leader, Role, entry_for
 from gboh.rules.ruleset import RoutRules
 
 
@@ -36,9 +36,9 @@ def routs_at(hundredths: int) -> int:
 
 def rout_points(counter: Counter, rules: RoutRules) -> int:
     """The first rule that fits, by printed type and not by group."""
-    multiplier = rules.multipliers.get(counter.id, counter.rout_multiplier)
-    if multiplier is not None:
-        return multiplier * counter.tq
+    for multiplier in (entry_for(counter, rules.multipliers), counter.rout_multiplier):
+        if multiplier is not None:
+            return multiplier * counter.tq
     if counter.type == "EL":
         return rules.elephant
     if counter.type == "SK":

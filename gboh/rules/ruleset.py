@@ -81,6 +81,7 @@ class Rules:
     doctrine_prices: Mapping[str, int] = field(default_factory=dict)
     rout: RoutRules = RoutRules()
     battle: BattleRules = BattleRules()
+    source: str = field(default="", compare=False)  # the name of their file
 
     def __hash__(self) -> int:
         return hash(self.name)

@@ -7,7 +7,7 @@ from typing import Any
 
 from gboh.rules.army import Army
 from gboh.rules.buying import Market, Offer
-from gboh.rules.counters import TROOPS, Category, Counter, Leader, Piece, ratings
+from gboh.rules.counters import TROOPS, Category, Counter, Leader, Piece, entry_for, ratings
 from gboh.rules.cycle import ANY_GROUP
 from gboh.rules.nation import Nation
 from gboh.rules.rout import Rout, death_points, rout_points, rout_ratio
@@ -35,8 +35,9 @@ class Terms:
 
     @property
     def has_doctrine(self) -> bool:
-        """Whether the list or the rules have any price for Doctrine."""
-        return self.nation.has_doctrine or bool(self.rules.doctrine_prices)
+        """Whether the list or the rules price any of its counters for Doctrine."""
+        named = self.rules.doctrine_prices
+        return self.nation.has_doctrine or any(entry_for(counter, named) for counter in self.counters.values())
 
     @cached_property
     def counters(self) -> Mapping[str, Counter]:
@@ -78,16 +79,13 @@ class Terms:
         return Market(offers, troops.cycle, troops.caps, self.bands[category])
 
     def _priced(self, counter: Counter) -> Counter:
-        ids = (counter.id, *counter.aliases)
-        cost = next((self.rules.prices[id_][0] for id_ in ids if id_ in self.rules.prices), counter.cost)
+        cost = (entry_for(counter, self.rules.prices) or [counter.cost])[0]
         if self.doctrine:
-            named = self.rules.doctrine_prices
-            cost = next((named[id_] for id_ in ids if id_ in named), counter.cost_doctrine or cost)
+            cost = entry_for(counter, self.rules.doctrine_prices) or counter.cost_doctrine or cost
         return counter if cost == counter.cost else replace(counter, cost=cost)
 
     def _priced_leader(self, leader: Leader) -> Leader:
-        ids = (leader.id, *leader.aliases)
-        costs = next((self.rules.prices[id_] for id_ in ids if id_ in self.rules.prices), None)
+        costs = entry_for(leader, self.rules.prices)
         if costs is None:
             return leader
         if len(costs) == 1:  # Elite Initiative then costs as much on top as it does in the list.

@@ -109,7 +109,7 @@ def _panel(verdict: Verdict, category: Category, shop: Workshop) -> Panel:
 def _row(verdict: Verdict, piece: Piece, view: Outlook, shop: Workshop) -> Row:
     army, category = verdict.army, verdict.army.nation.categories[piece.id]
     owned, have = shop.owned(army.nation), army.known(category).count(piece.id)
-    stock = max(0, min(piece.max, owned.get(piece.id, piece.max)) - have)
+    stock = steps.stock(army, verdict.terms, piece.id, owned)
     refused = "" if piece.id in view.buy else steps.refusal(army, verdict.terms, piece.id, owned, any_order=True)
     doomed = piece.id in view.dead_ends and view.lacks is not None
     return Row(piece, flagged(piece), have, stock, refused, _why_dead_end(verdict, category, piece) if doomed else "")
