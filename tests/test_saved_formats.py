@@ -1,15 +1,20 @@
 """What was stored with a release opens whole in every later one. The files in saved/ never change."""
 
+import json
 import shutil
 
 import pytest
-from helpers import TESTS, read, write
+from helpers import TESTS, edit, read, write
 
 import gboh
 from gboh.files.collection_file import parse_collection
 from gboh.rules.ruleset import RULES_1996
 from gboh.web.app import create_app
 from gboh.web.workshop import Workshop
+
+# An army of each list of the first release, built from an event's frozen lists, and what `check` then said of it.
+FIGURES = json.loads(read(TESTS / "saved" / "format-1" / "shipped" / "figures.json"))
+CORRECTED = ("caesar-roman", "gallic", "pompeian", "pyrrhic")
 
 
 @pytest.fixture(autouse=True)
@@ -48,3 +53,19 @@ def test_a_link():
         ("macedon-ph", "macedon-ph", "greek-ally"),
         {"alexander": "full"},
     )
+
+
+@pytest.fixture(params=["by the path of a list that is gone", "by id"])
+def sample(request, id_):
+    """The file of the army that was saved from this list, in each way that it may name the list."""
+    file = f"shipped/{id_}.toml"
+    if request.param == "by id":
+        edit(file, f"cup/lists/{id_}.toml", id_)
+    return file
+
+
+@pytest.mark.parametrize("id_", [id_ for id_ in FIGURES if id_ not in CORRECTED])
+def test_an_army_of_an_unchanged_list_keeps_its_figures(run, id_, sample):
+    result = run("check --json", sample).json
+    assert {key: result[key] for key in FIGURES[id_]} == FIGURES[id_]
+    assert result["findings"] == []
