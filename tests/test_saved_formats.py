@@ -4,13 +4,16 @@ import json
 import shutil
 
 import pytest
+import tomli
 from helpers import TESTS, edit, read, write
 
 import gboh
 from gboh.files.collection_file import parse_collection
+from gboh.rules.counters import Category
 from gboh.rules.ruleset import RULES_1996
 from gboh.web.app import create_app
 from gboh.web.workshop import Workshop
+from gboh.words import split_count
 
 # An army of each list of the first release, built from an event's frozen lists, and what `check` then said of it.
 FIGURES = json.loads(read(TESTS / "saved" / "format-1" / "shipped" / "figures.json"))
@@ -69,3 +72,18 @@ def test_an_army_of_an_unchanged_list_keeps_its_figures(run, id_, sample):
     result = run("check --json", sample).json
     assert {key: result[key] for key in FIGURES[id_]} == FIGURES[id_]
     assert result["findings"] == []
+
+
+@pytest.mark.parametrize("id_", CORRECTED)
+def test_an_army_of_a_corrected_list_opens_whole(id_, sample):
+    stored, army = tomli.loads(read(sample)), gboh.load_army(sample)
+    for category in Category:
+        entries = map(split_count, stored[category])
+        assert list(army.ids(category)) == [counter for count, counter in entries for _ in range(count)]
+    assert set(army.all_ids) <= set(army.nation.pieces)
+
+
+@pytest.mark.parametrize("fingerprint", ["0000-0000", "da86-3977"], ids=["a player's own", "of another list"])
+def test_a_list_that_we_never_shipped_is_not_stood_in_for(run, fingerprint):
+    edit("shipped/pyrrhic.toml", "c128-cdae", fingerprint)
+    assert "pyrrhic.toml: there is no such file" in run("check shipped/pyrrhic.toml", code=2).err

@@ -7,7 +7,9 @@ import referee
 from helpers import SHIPPED, TESTS, edit, read
 
 import gboh
+from gboh.files.army_file import shipped_fingerprints
 from gboh.rules.counters import ratings
+from gboh.rules.fingerprints import list_fingerprint
 
 NATIONS = [gboh.load_nation(id_) for id_ in SHIPPED]
 TROOPS = [counter for nation in NATIONS for counter in nation.infantry.counters + nation.mounted.counters]
@@ -69,6 +71,12 @@ def test_no_released_id_has_gone():
         nation, *ids = line.split()
         nation = gboh.load_nation(nation)
         assert [id_ for id_ in ids if nation.current_id(id_) not in nation.pieces] == []
+
+
+@pytest.mark.parametrize("nation", NATIONS, ids=SHIPPED)
+def test_every_change_to_a_list_is_recorded(nation):
+    now, recorded = list_fingerprint(nation), shipped_fingerprints().get(nation.id, [])
+    assert recorded[-1:] == [now], f'Add "{now}" to the end of {nation.id} in gboh/list_fingerprints.toml.'
 
 
 def test_cavalry_costs_more_than_any_infantry_of_its_tq_or_less():

@@ -3,11 +3,15 @@
 import os
 import re
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
+
+import tomli
 
 from gboh.errors import InputError
 from gboh.files.catalog import Catalog, is_path
 from gboh.files.fields import LONGEST_NAME, Fields, parse_toml
+from gboh.files.places import PACKAGE
 from gboh.files.rows import MOST_POINTS
 from gboh.rules.army import MOST_COUNTERS, Army, Saved
 from gboh.rules.counters import Category, Elite
@@ -79,10 +83,19 @@ def _nation(file: Fields, saved: Saved | None, catalog: Catalog, folder: Path | 
 
 
 def _travelled(path: Path, saved: Saved, catalog: Catalog) -> bool:
-    """Whether the army has left its list's file behind, and the very same list is at hand under its id."""
+    """Whether the army has left its list's file behind, and that list, or our correction of it, is at hand."""
     if os.path.lexists(path) or saved.list_id not in catalog.paths:
         return False
-    return list_fingerprint(catalog.by_id(saved.list_id)) == saved.list_fingerprint
+    nation = catalog.by_id(saved.list_id)
+    if saved.list_fingerprint == list_fingerprint(nation):
+        return True
+    return nation.shipped and saved.list_fingerprint in shipped_fingerprints().get(nation.id, ())
+
+
+@cache
+def shipped_fingerprints() -> Mapping[str, list[str]]:
+    """Every fingerprint that each shipped list has had, oldest first."""
+    return tomli.loads((PACKAGE / "list_fingerprints.toml").read_text(encoding="utf-8"))
 
 
 def _saved(table: Fields) -> Saved:
