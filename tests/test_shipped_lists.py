@@ -1,6 +1,6 @@
 """The lists that come with gboh, and the formula that prices them."""
 
-from itertools import pairwise, product
+from itertools import combinations, pairwise, product
 
 import pytest
 import referee
@@ -10,11 +10,24 @@ import gboh
 from gboh.files.army_file import shipped_fingerprints
 from gboh.rules.counters import ratings
 from gboh.rules.fingerprints import list_fingerprint
+from gboh.rules.staff import Staff
+from gboh.rules.terms import Terms
 
 NATIONS = [gboh.load_nation(id_) for id_ in SHIPPED]
+BY_ID = dict(zip(SHIPPED, NATIONS, strict=True))
 TROOPS = [counter for nation in NATIONS for counter in nation.infantry.counters + nation.mounted.counters]
 CAVALRY = ("HC", "RC", "BC", "LN", "LC", "CH")
 FOOT = ("PH", "LG", "HI", "BI", "MI", "LP", "LI", "SK")
+
+
+def legal_staffs(terms):
+    leaders = [leader.id for leader in terms.nation.leaders.counters for _ in range(leader.max)]
+    tried = {ids for count in range(len(leaders)) for ids in combinations(leaders, count + 1)}
+    return {ids for ids in tried if Staff(terms.pool, ids, {}).legal}
+
+
+def troops(id_):
+    return BY_ID[id_].infantry.counters + BY_ID[id_].mounted.counters
 
 
 def test_all_pass_lint_without_a_warning(run):
@@ -49,6 +62,15 @@ def test_what_the_rules_say_of_early_macedonians(run):
     assert min(c["cost"] for c in data["infantry"]["counters"] if c["group"] == "HI") == 39
     assert leaders["alexander"]["commands"] == {"SC": 2, "MCC": 3}
     assert leaders["young-alexander"]["person"] == "alexander"
+
+
+def test_pyrrhus_has_the_staff_and_types_of_heraclea():
+    pieces = BY_ID["pyrrhic"].pieces
+    named = [pieces[id_] for id_ in ("megacles", "philocles", "socrates", "milon", "leonnatus-epirus")]
+    assert pieces["pyrrhus"].commands == {"SC": len(named)}
+    assert 3 in [leader.initiative for leader in named]
+    assert max(map(len, legal_staffs(Terms(BY_ID["pyrrhic"])))) == 1 + 4
+    assert {counter.type for counter in troops("pyrrhic")} == {"PH", "HI", "MI", "LI", "SK", "HC", "LC", "EL"}
 
 
 def test_every_row_says_where_it_is_from():
