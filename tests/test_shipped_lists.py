@@ -73,6 +73,20 @@ def test_pyrrhus_has_the_staff_and_types_of_heraclea():
     assert {counter.type for counter in troops("pyrrhic")} == {"PH", "HI", "MI", "LI", "SK", "HC", "LC", "EL"}
 
 
+@pytest.mark.parametrize("id_", ["caesar-roman", "pompeian"])
+def test_both_sides_of_the_civil_war_have_every_roman_type(id_):
+    names = " ".join(counter.name for counter in troops(id_))
+    assert all(kind in names for kind in ("Veteran", "Recruit", "Conscript", "Scorpion", "Ballista"))
+    assert {("RC", ""), ("SK", "A"), ("SK", "S"), ("OX", "B")} <= {(c.type, c.missile) for c in troops(id_)}
+
+
+def test_numidians_are_archers_and_pompeys_eastern_legions_are_raw():
+    numidians, cretans = (BY_ID["caesar-roman"].pieces[id_] for id_ in ("caesar-numidian-sk", "caesar-archer"))
+    assert (numidians.missile, numidians.max, cretans.max) == ("A", 5, 3)
+    for legion in ("Syrian", "Macedonian", "Cretan"):
+        assert {c.group for c in BY_ID["pompeian"].infantry.counters if legion in c.name} == {"REC"}
+
+
 def test_every_row_says_where_it_is_from():
     pieces = [piece for nation in NATIONS for piece in nation.pieces.values()]
     assert all(piece.basis == "estimated" or (piece.basis == "transcribed" and piece.source) for piece in pieces)
