@@ -87,3 +87,17 @@ def test_an_army_of_a_corrected_list_opens_whole(id_, sample):
 def test_a_list_that_we_never_shipped_is_not_stood_in_for(run, fingerprint):
     edit("shipped/pyrrhic.toml", "c128-cdae", fingerprint)
     assert "pyrrhic.toml: there is no such file" in run("check shipped/pyrrhic.toml", code=2).err
+
+
+@pytest.mark.parametrize(
+    ("id_", "notice"),
+    [
+        ("caesar-roman", "Numidian archer has changed since this army was saved: missile was J and is A."),
+        ("gallic", "Gallic archer cost 12 when this army was saved, and costs 20 now."),
+        ("pompeian", "Roman cavalry has changed since this army was saved: type was HC and is RC."),
+        ("pyrrhic", "The list has changed since this army was saved, but not the prices or ratings"),
+    ],
+)
+def test_an_army_of_a_corrected_list_is_told_what_changed(id_, notice, sample):
+    findings = gboh.check(gboh.load_army(sample)).findings
+    assert any(notice in finding.text for finding in findings if not finding.is_error)

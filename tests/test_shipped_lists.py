@@ -87,6 +87,13 @@ def test_numidians_are_archers_and_pompeys_eastern_legions_are_raw():
         assert {c.group for c in BY_ID["pompeian"].infantry.counters if legion in c.name} == {"REC"}
 
 
+def test_tribal_light_troops_are_light_infantry():
+    foot, horse = BY_ID["gallic"].infantry.counters, BY_ID["gallic"].mounted.counters
+    light = {counter.id: counter.type for counter in foot if counter.type != "BI"}
+    assert light == dict.fromkeys(("gallic-archer", "gallic-javelin", "gallic-axeman"), "LI")
+    assert (sum(c.max for c in foot if c.type == "BI"), sum(c.max for c in horse)) == (72, 6 + 8)
+
+
 def test_every_row_says_where_it_is_from():
     pieces = [piece for nation in NATIONS for piece in nation.pieces.values()]
     assert all(piece.basis == "estimated" or (piece.basis == "transcribed" and piece.source) for piece in pieces)
