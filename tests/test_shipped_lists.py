@@ -94,6 +94,15 @@ def test_tribal_light_troops_are_light_infantry():
     assert (sum(c.max for c in foot if c.type == "BI"), sum(c.max for c in horse)) == (72, 6 + 8)
 
 
+def test_philip_needs_young_alexander_and_has_no_place_for_antipater(run):
+    terms = Terms(BY_ID["early-macedonian"])
+    assert [ids for ids in legal_staffs(terms) if "philip" in ids] == [("philip", "parmenion", "young-alexander")]
+    antipater = run("price --role SC --initiative 4 --range 6 --combat 5 --charisma 1 --json").json["cost"]
+    philip, *others = (terms.pieces[id_].cost for id_ in ("philip", "parmenion", "young-alexander"))
+    assert [philip + other + antipater for other in others] == [258, 272]
+    assert terms.pool.band.low == 275
+
+
 def test_every_row_says_where_it_is_from():
     pieces = [piece for nation in NATIONS for piece in nation.pieces.values()]
     assert all(piece.basis == "estimated" or (piece.basis == "transcribed" and piece.source) for piece in pieces)
