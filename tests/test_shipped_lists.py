@@ -4,7 +4,7 @@ from itertools import combinations, pairwise, product
 
 import pytest
 import referee
-from helpers import SHIPPED, TESTS, edit, read
+from helpers import ROOT, SHIPPED, TESTS, edit, read
 
 import gboh
 from gboh.files.army_file import shipped_fingerprints
@@ -15,6 +15,7 @@ from gboh.rules.terms import Terms
 
 NATIONS = [gboh.load_nation(id_) for id_ in SHIPPED]
 BY_ID = dict(zip(SHIPPED, NATIONS, strict=True))
+MANUAL = read(ROOT / "docs" / "nations.md")
 TROOPS = [counter for nation in NATIONS for counter in nation.infantry.counters + nation.mounted.counters]
 CAVALRY = ("HC", "RC", "BC", "LN", "LC", "CH")
 FOOT = ("PH", "LG", "HI", "BI", "MI", "LP", "LI", "SK")
@@ -101,6 +102,13 @@ def test_philip_needs_young_alexander_and_has_no_place_for_antipater(run):
     philip, *others = (terms.pieces[id_].cost for id_ in ("philip", "parmenion", "young-alexander"))
     assert [philip + other + antipater for other in others] == [258, 272]
     assert terms.pool.band.low == 275
+
+
+def test_a_pictured_counter_says_where_its_max_is_from():
+    pictured = [c for c in TROOPS if c.basis == "transcribed" and c.source.startswith("SPQR rulebook")]
+    uncounted = {counter.id: counter.source for counter in pictured if "count from" not in counter.source}
+    assert len(uncounted) == 11
+    assert [id_ for id_, source in uncounted.items() if "; Max " not in source or f"`{id_}`" not in MANUAL] == []
 
 
 def test_every_row_says_where_it_is_from():
