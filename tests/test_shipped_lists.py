@@ -111,6 +111,13 @@ def test_a_pictured_counter_says_where_its_max_is_from():
     assert [id_ for id_, source in uncounted.items() if "; Max " not in source or f"`{id_}`" not in MANUAL] == []
 
 
+def test_three_recruit_rows_are_rated_from_legion_v():
+    tq = {counter.id: counter.tq for counter in troops("republican-roman")}
+    assert tq["recruit-equites"] == tq["equites-v"]
+    assert all(tq[f"recruit-ala-{kind}"] == tq[f"{kind}-ala-v"] - 1 for kind in ("equites", "triarii"))
+    assert all(tq[f"recruit-{kind}"] == tq[f"{kind}-xiv"] for kind in ("velites", "hastati", "principes", "triarii"))
+
+
 def test_every_row_says_where_it_is_from():
     pieces = [piece for nation in NATIONS for piece in nation.pieces.values()]
     assert all(piece.basis == "estimated" or (piece.basis == "transcribed" and piece.source) for piece in pieces)
