@@ -1,5 +1,6 @@
 """The lists that come with gboh, and the formula that prices them."""
 
+import re
 from itertools import combinations, pairwise, product
 
 import pytest
@@ -116,6 +117,15 @@ def test_three_recruit_rows_are_rated_from_legion_v():
     assert tq["recruit-equites"] == tq["equites-v"]
     assert all(tq[f"recruit-ala-{kind}"] == tq[f"{kind}-ala-v"] - 1 for kind in ("equites", "triarii"))
     assert all(tq[f"recruit-{kind}"] == tq[f"{kind}-xiv"] for kind in ("velites", "hastati", "principes", "triarii"))
+
+
+def test_the_manual_quotes_disputed_rows_as_the_lists_have_them():
+    section = MANUAL.split("## Where the sources disagree")[1].split("\n## ")[0]
+    quoted = re.findall(r"(?m)^\| (`.*`) \| (TQ|Size|Max) (\d+)", section)
+    assert len(quoted) > 10
+    for ids, key, figure in quoted:
+        for id_ in re.findall("`(.*?)`", ids):
+            assert int(figure) in [getattr(counter, key.lower()) for counter in TROOPS if counter.id == id_], id_
 
 
 def test_every_row_says_where_it_is_from():
