@@ -5,7 +5,7 @@ from itertools import combinations, pairwise, product
 
 import pytest
 import referee
-from helpers import ROOT, SHIPPED, TESTS, edit, read
+from helpers import ROOT, SHIPPED, TESTS, edit, read, write
 
 import gboh
 from gboh.files.army_file import shipped_fingerprints
@@ -126,6 +126,39 @@ def test_the_manual_quotes_disputed_rows_as_the_lists_have_them():
     for ids, key, figure in quoted:
         for id_ in re.findall("`(.*?)`", ids):
             assert int(figure) in [getattr(counter, key.lower()) for counter in TROOPS if counter.id == id_], id_
+
+
+@pytest.mark.parametrize(
+    ("id_", "short_of", "without_staff"),
+    [
+        ("greek", ["mounted"], ["epaminondas", "onomarchus"]),
+        ("indian", ["infantry"], ["porus"]),
+        ("antigonid", [], ["demetrius"]),
+        ("eumenid", [], []),
+        ("republican-roman", [], ["laevinus"]),
+        ("gallic", ["mounted"], []),
+    ],
+)
+def test_why_a_list_has_a_house_split(id_, short_of, without_staff):
+    write("rules.toml", "house_splits = false")
+    terms = Terms(BY_ID[id_], gboh.load_rules("rules.toml"))
+    stock = {name: sum(o.cost * o.max for o in market.offers.values()) for name, market in terms.markets.items()}
+    staffs = legal_staffs(terms)
+    assert [name for name in stock if stock[name] < terms.bands[name].low] == short_of
+    assert [one.id for one in terms.pool.commanders if not any(one.id in ids for ids in staffs)] == without_staff
+    if id_ in ("antigonid", "eumenid"):
+        assert terms.limits["infantry"] > 0.9 * stock["infantry"]
+    if id_ == "republican-roman":
+        assert {len(ids) for ids in staffs} == {1 + sum(terms.pieces["regulus"].commands.values())}
+
+
+@pytest.mark.parametrize("nation", NATIONS, ids=SHIPPED)
+def test_the_table_of_nations_has_each_lists_split_and_estimates(nation):
+    row = next(line for line in MANUAL.splitlines() if line.startswith(f"| `{nation.id}` |"))
+    estimated, split = (cell.strip() for cell in row.split("|")[3:5])
+    flags = [piece.basis == "estimated" for piece in nation.pieces.values()]
+    assert split == " / ".join(f"{limit:,}" for limit in nation.limits.values())
+    assert (bool(estimated), estimated == "Everything") == (any(flags), all(flags))
 
 
 def test_every_row_says_where_it_is_from():
