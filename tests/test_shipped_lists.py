@@ -161,6 +161,17 @@ def test_the_table_of_nations_has_each_lists_split_and_estimates(nation):
     assert (bool(estimated), estimated == "Everything") == (any(flags), all(flags))
 
 
+def test_size_ten_is_double_and_the_guessed_mas_are_as_the_manual_says():
+    assert all((counter.hexes == 2) == (counter.size >= 10) for counter in TROOPS)
+    assert {counter.ma for counter in TROOPS if counter.id.startswith("hypaspist")} == {"5"}
+    assert {counter.ma for counter in TROOPS if "cataphract" in counter.name} == {"7"}
+
+
+def test_the_persian_cap_is_on_the_double_sized_hoplites():
+    infantry = BY_ID["persian"].infantry
+    assert infantry.caps == ((tuple(c.id for c in infantry.counters if (c.type, c.hexes) == ("HI", 2)), 5),)
+
+
 def test_every_row_says_where_it_is_from():
     pieces = [piece for nation in NATIONS for piece in nation.pieces.values()]
     assert all(piece.basis == "estimated" or (piece.basis == "transcribed" and piece.source) for piece in pieces)
