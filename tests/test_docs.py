@@ -29,6 +29,7 @@ def test_the_example_files_load(run):
         write(f"{name}.toml", text)
     assert len(gboh.load_army("army.toml").all_ids) == 9
     assert gboh.load_nation("list.toml").name == "Example"
+    assert run("list lint list.toml").out == "list.toml: playable\n"
     assert gboh.load_rules("rules.toml") == RULES_1996
     write("rules.toml", re.sub(r"(?m)^# ", "", rules))
     assert gboh.load_rules("rules.toml").prices["alexander"] == (150, 170, 210)
