@@ -36,6 +36,11 @@ def test_the_example_files_load(run):
     assert not run("build early-macedonian --collection owned.toml").err
 
 
+def test_what_is_ours_is_not_passed_off_as_the_designers():
+    assert "Ruling: underspending on purpose is legal" in " ".join(read(PAGES["rules.md"]).split())
+    assert "from 1996, except `house_splits`" in " ".join(read(PAGES["files.md"]).split())
+
+
 def test_the_python_example_runs(capsys):
     exec(blocks("api.md", "python")[0])
     assert capsys.readouterr().out.strip().isdigit()
