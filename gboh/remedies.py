@@ -14,16 +14,25 @@ class Way(Enum):
 
     REPLACE_FILE = "Choose another name, or ask for it to be replaced."
     LINT_LIST = "Lint says more about the list."
+    CHOOSE_SHEET = "Choose a sheet."
+    CHOOSE_ARMY = "Choose one."
+    TAKE_SHEET = 'To take them too, choose the sheet "{sheet}" as well.'
+    NAME_LIST = "You can give it another name."
+    SAY_ROMAN = "If it is Roman, say so."
+    SAY_NOT_ROMAN = "If it is not, say so."
+    CHOOSE_GAME = "You can choose another game."
+    CREDIT_DESIGNER = "If they are Sal Vasta's, say so."
+    FIT_LIST = "gboh can apply it."
 
     def using(self, **values: object) -> "Advice":
-        return Advice(self, values)
+        return Advice(self, tuple(values.items()))
 
 
 class Advice(NamedTuple):
     """A way out, with the values that its wording needs."""
 
     way: Way
-    values: Mapping[str, object]
+    values: tuple[tuple[str, object], ...]
 
 
 Remedy = str | Way | Advice
@@ -37,7 +46,7 @@ def worded(remedy: Remedy, wording: Wording = PLAIN) -> str:
         return remedy
     way, values = remedy if isinstance(remedy, Advice) else remedy.using()
     words = wording.get(way, way.value)
-    return words.format(**values) if isinstance(words, str) else words(**values)
+    return words.format(**dict(values)) if isinstance(words, str) else words(**dict(values))
 
 
 def message(place: str, problem: str, remedy: Remedy, wording: Wording = PLAIN) -> str:

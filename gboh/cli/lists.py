@@ -8,22 +8,28 @@ import typer
 from gboh.cli import options as shared
 from gboh.cli.options import Setting, group
 from gboh.cli.outputs import say_written
+from gboh.cli.wording import WORDING, explained
 from gboh.disk.access import Disk, Kind, Output
-from gboh.engine.lint import Remark, lint, playable
+from gboh.engine.lint import Remark, oddities, playable
+from gboh.engine.review import Review, review
 from gboh.errors import GbohError, InputError, SearchLimitError
 from gboh.files import places
 from gboh.files.catalog import list_id
-from gboh.files.text import check_size
+from gboh.files.nation_text import nation_text, with_fit
+from gboh.files.rows import stand_in_commander
+from gboh.files.text import check_size, decode, in_like_form
 from gboh.render import terminal
 from gboh.render.document import Block, Text, section
 from gboh.render.forms import DOCUMENT_FORMS, document_as, form_of
 from gboh.rules.nation import Game, Nation, PriceSource
+from gboh.rules.ruleset import RULES_1996
 from gboh.rules.terms import Terms
 from gboh.search.clock import Clock
 from gboh.words import counted, one_line
 
 app = group("Import, export and lint nation lists.")
 IMPORT_LINT_SECONDS = 1.0
+FitOption = Annotated[bool, typer.Option("--fit", help="Give the list a house split that makes it playable.")]
 
 
 @app.command("import")
@@ -41,10 +47,10 @@ def import_(
     game: Annotated[Game | None, typer.Option(case_sensitive=False, help="Whose command rules it plays by.")] = None,
     roman: Annotated[bool | None, typer.Option("--roman/--no-roman", help="Whether it has the Roman limits.")] = None,
     prices: Annotated[PriceSource | None, typer.Option(help="Whose prices the sheet has.")] = None,
+    fit: FitOption = False,
     force: shared.ForceOption = False,
 ) -> None:
     """Make a list file from a spreadsheet."""
-    from gboh.files.nation_text import nation_text
     from gboh.sheets.importer import import_list
     from gboh.sheets.report import lines
 
@@ -58,7 +64,13 @@ def import_(
     nation, report = import_list(
         {str(file): disk.read(file) for file in files}, list_id(output), sheets or (), army, given
     )
-    unread = lines(report.unread)
+    try:
+        clock = shared.clock() if fit else Clock(IMPORT_LINT_SECONDS)
+        nation, remarks, _ = review(nation, RULES_1996, stand_in_commander(), clock, fit)
+        verdict = "The list is playable." if playable(remarks) else "The list is not playable yet."
+    except SearchLimitError:
+        remarks, verdict = oddities(nation), f"The list is too large to lint at once. Run 'gboh list lint {output}'."
+    unread = lines(report.unread, WORDING)
     data = ("".join(f"# Not read: {one_line(line)}\n" for line in unread) + nation_text(nation)).encode()
     check_size(data, str(output))
     disk.write([Output(output, data, Kind.WORK)], force)
@@ -69,13 +81,10 @@ def import_(
         Text(f"Wrote {output}: {size}, and {counted(sum(one.max for one in leaders), 'leader')}.", "strong")
     ]
     blocks += section("Not read, and so not in the list", unread)
-    blocks += section("Inferred", lines(report.inferred)) + section("Passed over", lines(report.passed_over))
-    try:
-        remarks = lint(nation, clock=Clock(IMPORT_LINT_SECONDS))
-        blocks += section("What lint still wants", [_remark(remark) for remark in remarks])
-        verdict = "The list is playable." if playable(remarks) else "The list is not playable yet."
-    except SearchLimitError:
-        verdict = f"The list is too large to lint at once. Run 'gboh list lint {output}'."
+    blocks += section("Inferred", lines(report.inferred, WORDING)) + section(
+        "Passed over", lines(report.passed_over, WORDING)
+    )
+    blocks += section("What lint says", [_remark(remark) for remark in remarks])
     verdict += " Some rows were not read: see above." if unread else ""
     terminal.show_blocks([*blocks, Text(""), Text(verdict, "strong")])
 
@@ -106,7 +115,6 @@ def export(
 
 
 def _list_as(nation: Nation, form: str) -> bytes:
-    from gboh.files.nation_text import nation_text
     from gboh.roster.list_sheet import list_sheet
 
     if form == ".xlsx":
@@ -119,6 +127,7 @@ def _list_as(nation: Nation, form: str) -> bytes:
 @app.command("lint")
 def lint_(
     names: shared.NationsArgument = None,
+    fit: FitOption = False,
     rules: shared.RulesOption = None,
     seconds: shared.TimeOption = shared.SECONDS,
     as_json: shared.JsonOption = False,
@@ -127,9 +136,9 @@ def lint_(
     setting, worst = Setting(rules), 0
     for name in names or setting.catalog.paths:
         try:
-            remarks = lint(setting.catalog.find(name), setting.rules, shared.clock(seconds))
+            _, remarks, fitted = _reviewed(name, setting, seconds, fit)
         except GbohError as error:
-            message, worst = str(error) if isinstance(error, InputError) else f"{name}: {error}", 2
+            message, worst = explained(error) if isinstance(error, InputError) else f"{name}: {explained(error)}", 2
             terminal.warn(message)
             if as_json:
                 shared.print_json({"nation": name, "error": message})
@@ -137,9 +146,13 @@ def lint_(
         worst = max(worst, 0 if playable(remarks) else 1)
         if as_json:
             findings = [
-                {"code": r.code, "severity": r.severity, "category": r.category, "message": r.message} for r in remarks
+                {"code": r.code, "severity": r.severity, "category": r.category, "message": r.message(WORDING)}
+                for r in remarks
             ]
-            shared.print_json({"nation": name, "playable": playable(remarks), "findings": findings})
+            split = fitted and fitted.limits
+            shared.print_json(
+                {"nation": name, "playable": playable(remarks), "findings": findings, "house_split": split}
+            )
         else:
             terminal.say(
                 "\n  ".join([f"{name}: {'playable' if playable(remarks) else 'NOT PLAYABLE'}", *map(_remark, remarks)])
@@ -147,5 +160,18 @@ def lint_(
     raise typer.Exit(worst)
 
 
+def _reviewed(name: str, setting: Setting, seconds: float, fit: bool) -> Review:
+    nation = setting.catalog.find(name)
+    path = Path(nation.path or setting.catalog.paths[nation.id])
+    data = setting.disk.read(path)
+    found = review(nation, setting.rules, stand_in_commander(), shared.clock(seconds), fit)
+    if fit and found.fitted:
+        if nation.shipped:
+            raise InputError("this list comes with gboh, and stays as it is.", "Export a copy, and fit that.", name)
+        text = with_fit(decode(data, str(path)), nation, found.fitted)
+        setting.disk.write([Output(path, in_like_form(text, data), Kind.EDIT)])
+    return found
+
+
 def _remark(remark: Remark) -> str:
-    return f"{remark.severity}: {remark.message} [{remark.code}]"
+    return f"{remark.severity}: {remark.message(WORDING)} [{remark.code}]"

@@ -16,6 +16,15 @@ def _lint(nation: str, rules: str) -> str:
 WORDING: Wording = {
     Way.REPLACE_FILE: "Choose another name, or add --force.",
     Way.LINT_LIST: _lint,
+    Way.CHOOSE_SHEET: "Choose with --sheet NAME.",
+    Way.CHOOSE_ARMY: "Choose one with --army NAME.",
+    Way.TAKE_SHEET: 'To take them too, add --sheet "{sheet}".',
+    Way.NAME_LIST: "--name sets another name.",
+    Way.SAY_ROMAN: "If it is Roman, add --roman.",
+    Way.SAY_NOT_ROMAN: "If it is not, add --no-roman.",
+    Way.CHOOSE_GAME: "--game chooses others.",
+    Way.CREDIT_DESIGNER: "If they are Sal Vasta's, add --prices 1996.",
+    Way.FIT_LIST: "Add --fit to apply it.",
 }
 
 

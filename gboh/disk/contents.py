@@ -20,7 +20,8 @@ _MARKS = {
 
 def own_work(data: bytes, ending: str) -> str:
     """Such as 'an army', or nothing for a file that a report may replace."""
-    from gboh.sheets.grids import OLD_EXCEL, ZIP, has_headings
+    from gboh.sheets.reading import OLD_EXCEL, ZIP
+    from gboh.sheets.text_file import has_headings
 
     if data.startswith((ZIP, OLD_EXCEL)):
         return "" if _is_report_workbook(data) else "a list, or another workbook that is no roster"

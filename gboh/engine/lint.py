@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gboh.engine.lookahead import outlook
+from gboh.remedies import PLAIN, Remedy, Wording, message
 from gboh.rules.army import Army
-from gboh.rules.counters import MISSILES, TROOPS, TYPES, Category, Role, slower_ma
+from gboh.rules.counters import BLOCK_SIZE, MISSILES, TROOPS, TYPES, Category, Role, ratings, slower_ma
 from gboh.rules.findings import Severity
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import NON_ROMAN_LIMITS, RULES_1996, Rules
@@ -15,6 +16,10 @@ from gboh.search.clock import Clock
 from gboh.search.leaders import staffs
 
 MOUNTED_OVER_MA = 6
+# The highest ratings on any counter that we know, with some room. More is likely a slip, or a footnote's digit.
+_PLAUSIBLE = {"tq": ("TQ", 9), "size": ("size", 10), "hexes": ("HX", 2), "initiative": ("Initiative", 9)}
+_PLAUSIBLE |= {"ma": ("MA", 12), "range": ("range", 15), "line": ("line", 9), "strategy": ("strategy", 12)}
+_PLAUSIBLE |= {"charisma": ("charisma", 9), "combat": ("combat", 9)}
 
 
 class Remark(NamedTuple):
@@ -22,23 +27,28 @@ class Remark(NamedTuple):
     severity: Severity
     category: Category | None
     text: str
+    remedy: Remedy = ""
 
-    @property
-    def message(self) -> str:
-        return f"{self.category.label}: {self.text}" if self.category else self.text
+    def message(self, wording: Wording = PLAIN) -> str:
+        return message(self.category.label if self.category else "", self.text, self.remedy, wording)
 
 
 def lint(nation: Nation, rules: Rules = RULES_1996, clock: Clock | None = None) -> list[Remark]:
     """The list is playable if no remark is an error."""
     clock, plain = clock or Clock(), Terms(nation, rules)
-    every_way = [plain, Terms(nation, rules, doctrine=True)] if plain.has_doctrine else [plain]
-    remarks = [remark for category in TROOPS for remark in _troops(every_way, category, clock)]
-    remarks += [*_leaders(plain, clock), *_ratings(nation), *_empty_groups(plain)]
-    usual = sum(NON_ROMAN_LIMITS.values())
-    if nation.limits and (total := Terms(nation).limit) != usual:
-        text = f"The house limits add up to {total:,}, where other armies have {usual:,}."
-        remarks.append(Remark("limits-sum", Severity.WARNING, None, text))
+    remarks = [remark for category in TROOPS for remark in _troops(plain.every_way, category, clock)]
+    remarks += [*_leaders(plain, clock), *oddities(nation)]
     return sorted(remarks, key=lambda remark: remark.severity is not Severity.ERROR)
+
+
+def oddities(nation: Nation) -> list[Remark]:
+    """The remarks that need no search."""
+    terms, usual = Terms(nation), sum(NON_ROMAN_LIMITS.values())
+    remarks = [*_implausible(nation), *_ratings(nation), *_empty_groups(terms)]
+    if nation.limits and terms.limit != usual:
+        text = f"The house limits add up to {terms.limit:,}, where other armies have {usual:,}."
+        remarks.append(Remark("limits-sum", Severity.WARNING, None, text))
+    return remarks
 
 
 def playable(remarks: list[Remark]) -> bool:
@@ -100,6 +110,16 @@ def _never_bought(nation: Nation, category: Category, usable: set[str]) -> Itera
                 category,
                 f"no legal army can hold {piece.name} ({piece.id}).",
             )
+
+
+def _implausible(nation: Nation) -> Iterator[Remark]:
+    for id_, piece in nation.pieces.items():
+        for key, value in ratings(piece).items():
+            if key in _PLAUSIBLE and (key, value) != ("size", BLOCK_SIZE):
+                label, most = _PLAUSIBLE[key]
+                if (slower_ma(value) if key == "ma" else value) > most:
+                    text = f"{piece.name} ({id_}) has {label} {value}, and more than {most} is unusual."
+                    yield Remark("implausible-rating", Severity.WARNING, nation.categories[id_], text, "Check it.")
 
 
 def _ratings(nation: Nation) -> Iterator[Remark]:

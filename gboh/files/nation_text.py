@@ -40,6 +40,20 @@ def nation_text(nation: Nation) -> str:
     return data_text(short_data(nation))
 
 
+def with_fit(text: str, before: Nation, after: Nation) -> str:
+    """A list file with new limits, and any new leader. All else stays as it was typed."""
+    import tomlkit
+
+    document: Any = tomlkit.parse(text.removesuffix("\n") + "\n")
+    document.setdefault("limits", tomlkit.inline_table()).update({c.value: n for c, n in after.limits.items()})
+    for leader in after.leaders.counters:
+        if leader.id not in before.pieces:
+            rows = document["leaders"].setdefault("counters", tomlkit.array())
+            row = tomlkit.value(toml_text.value(_short_row(leader)))
+            rows.append(row if isinstance(rows, tomlkit.items.Array) else row.unwrap())
+    return str(document.as_string())
+
+
 def data_text(data: Data) -> str:
     def lines(table: Data) -> list[str]:
         return [

@@ -82,6 +82,12 @@ def read_leader(row: Fields) -> Leader:
     )
 
 
+def stand_in_commander() -> Leader:
+    """For a list that has none. He is middling, and marked as an estimate."""
+    row = {"id": "commander", "name": "Stand-in commander", "role": "OC", "initiative": 4, "basis": "estimated"}
+    return read_leader(Fields(row, ""))
+
+
 def read_costs(row: Fields, key: str) -> tuple[int, ...]:
     """One price, or three: with no, partial and full Elite Initiative."""
     value = row.data[key]

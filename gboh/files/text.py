@@ -1,6 +1,7 @@
 """Text as people really save it."""
 
 import codecs
+import re
 
 from gboh.errors import InputError
 
@@ -11,6 +12,9 @@ _MARKS = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
+# What Windows-1252 makes of a Mac's accents: no letter at all, a capital within a word, or a sign before a letter.
+_MAC_ACCENT = re.compile(rb"[\x8d\x8f\x90]|[a-z][\x8a\x8c\x8e\x9f]|[\x83\x86-\x89\x98\x99][a-z]")
+_WINDOWS_ACCENT = re.compile(rb"[a-z\xe0-\xff][\xe0-\xff]")
 
 
 def check_size(data: bytes, name: str) -> None:
@@ -19,7 +23,7 @@ def check_size(data: bytes, name: str) -> None:
 
 
 def decode(data: bytes, name: str) -> str:
-    """UTF-8, UTF-16 or Windows-1252, with any line ends, as text with plain line feeds."""
+    """UTF-8, UTF-16, Windows-1252 or Mac Roman, with any line ends, as text with plain line feeds."""
     check_size(data, name)
     for encoding in _encodings(data):
         try:
@@ -31,7 +35,14 @@ def decode(data: bytes, name: str) -> str:
             raise InputError(f"{name}: the file is empty.")
         if "\0" not in text:
             return text
-    raise InputError(f"{name}: this is not a text file, or it is damaged or cut off.")
+    if b"\0" not in data:
+        raise InputError("this text is in an encoding that gboh does not know.", "Save it again as UTF-8.", name)
+    raise InputError("this is not a text file, or it is damaged or cut off.", place=name)
+
+
+def in_like_form(text: str, old: bytes) -> bytes:
+    """As UTF-8, with the line ends that the file had."""
+    return (text.replace("\n", "\r\n") if b"\r" in old else text).encode()
 
 
 def _encodings(data: bytes) -> list[str]:
@@ -43,4 +54,12 @@ def _encodings(data: bytes) -> list[str]:
         return ["utf-16-le"]
     if data[::2].count(0) > half > data[1::2].count(0):
         return ["utf-16-be"]
+    if _MAC_ACCENT.search(data) and not _WINDOWS_ACCENT.search(data):
+        as_utf8 = [letter for letter in data.decode(errors="replace") if not letter.isascii()]
+        if 2 * as_utf8.count("\ufffd") >= len(as_utf8):
+            return ["mac-roman"]
     return ["utf-8", "cp1252"]
+
+
+def is_mac_roman(data: bytes) -> bool:
+    return _encodings(data) == ["mac-roman"]

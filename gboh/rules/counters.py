@@ -53,6 +53,8 @@ TYPES = {
     "EL": TroopType("elephants", Category.MOUNTED, "7"),
 }
 
+BLOCK_SIZE, BLOCK_MULTIPLIER = 60, 6  # the Theban block, and how often its TQ counts in Rout Points
+
 # 'a' is the archer screen of an elephant.
 MISSILES = {"A": "arrows", "J": "javelins", "S": "slings", "B": "bolts", "a": "archer screen"}
 _MISSILE_SPELLINGS = {"MJ": "J", "MA": "A", "IA": "A", "BS": "S", "ES": "a", "O": "B"}

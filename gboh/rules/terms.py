@@ -39,6 +39,11 @@ class Terms:
         named = self.rules.doctrine_prices
         return self.nation.has_doctrine or any(entry_for(counter, named) for counter in self.counters.values())
 
+    @property
+    def every_way(self) -> list["Terms"]:
+        """Without Doctrine, and with it if that changes a price."""
+        return [replace(self, doctrine=doctrine) for doctrine in ([False, True] if self.has_doctrine else [False])]
+
     @cached_property
     def counters(self) -> Mapping[str, Counter]:
         """The combat counters, each with the price in force as its cost."""

@@ -13,6 +13,9 @@ from gboh.words import one_line
 _MONTHS = {"mar": 3, "mär": 3, "apr": 4, "avr": 4, "abr": 4, "may": 5, "mai": 5, "mag": 5, "mei": 5, "jun": 6}
 _EXCEL_DAY_ZERO = date(1899, 12, 30)
 _YES, _NO = {"yes", "y", "x", "true", "1", "d", "double", "*", "✓"}, {"no", "n", "false", "0", "single"}
+_RAISED = "\u00b2\u00b3\u00b9\u02b0-\u02b8\u02e1-\u02e3\u1d2c-\u1dbf\u2070-\u209c\u2460-\u24ff†‡"
+_RAISED_MARK = re.compile(rf"^[{_RAISED}]+\s*|\s*[{_RAISED}][{_RAISED},)]*$")
+_ANY_MARK = re.compile(rf"^[{_RAISED}*]+\s*|(?:\s*(?:[{_RAISED}*][,)]?|\(\w\)|\[\w{{1,2}}\])){{1,9}}$")
 
 
 @lru_cache(maxsize=4096, typed=True)
@@ -20,6 +23,12 @@ def text(cell: object) -> str:
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
     return one_line(str(cell).replace("\u200b", "").replace("\ufeff", ""))
+
+
+@lru_cache(maxsize=4096)
+def unmarked(typed: str, is_name: bool = False) -> str:
+    """Without the footnote marks beside it, such as 8¹, 8* or 8 (a). A name loses only raised ones."""
+    return typed if len(typed) > 200 else (_RAISED_MARK if is_name else _ANY_MARK).sub("", typed) or typed
 
 
 def is_blank(cell: object) -> bool:
@@ -31,7 +40,9 @@ def is_blank(cell: object) -> bool:
 def number(cell: object) -> Fraction:
     if isinstance(cell, float):
         return Fraction(cell).limit_denominator(1000)
-    digits = re.sub(r"(?i)^[$€£']\s*|\s*(?:[$€£]|pts?\.?|points)$", "", unicodedata.normalize("NFKC", text(cell)))
+    # Wide digits are digits, but the raised 1 of a footnote is not.
+    typed = "".join(c if unicodedata.category(c) == "No" else unicodedata.normalize("NFKC", c) for c in text(cell))
+    digits = re.sub(r"(?i)^[$€£']\s*|\s*(?:[$€£]|pts?\.?|points)$", "", typed.replace("½", ".5"))
     if grouped := re.fullmatch(r"([1-9]\d{0,2}(?:([,.' ])\d{3})(?:\2\d{3})*)([.,]\d{1,2})?", digits):
         digits = re.sub(r"\D", "", grouped[1]) + (grouped[3] or "")
     if not re.fullmatch(r"\+?[0-9]{0,12}[.,]?[0-9]{1,12}([eE][-+]?0?[0-9])?", digits):

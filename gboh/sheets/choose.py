@@ -4,77 +4,149 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from gboh.errors import InputError
-from gboh.sheets.grids import Grid
+from gboh.remedies import Remedy, Way
+from gboh.sheets.grid import Grid
+from gboh.sheets.hidden import visible_columns
 from gboh.sheets.report import Report, note
 from gboh.sheets.scan import Kind, Row, scan
-from gboh.words import listed, pick
+from gboh.words import listed, matches, pick, slug
+
+HEADINGS = "Counters need a row of headings with Type, TQ and Size (or SZ), and leaders one with Name and Initiative."
+WHOSE_LEADERS = "warning: the file has other armies, and nothing says whose leaders these are, so all are taken."
+_IMPORTED = ("counter", "leader", "setting")
+_NO_PART_OF_A_NAME = {"leader", "leaders", "commanders", "army", "list", "of", "the"}
 
 
 class _Table(NamedTuple):
-    """A sheet that has something to import."""
+    """A sheet, with its rows told apart."""
 
-    label: str
+    grid: Grid
     rows: list[Row]
+    has_headings: bool
+    hidden_columns: list[str]
+    own_hidden_columns: list[str]
+
+    @property
+    def label(self) -> str:
+        return self.grid.label
 
     def armies(self, kind: Kind) -> list[str]:
         return list(dict.fromkeys(_army(row) for row in self.rows if row.kind == kind))
 
+    @property
+    def is_usable(self) -> bool:
+        return any(row.kind in _IMPORTED for row in self.rows)
+
+    def why_unusable(self) -> tuple[str, Remedy]:
+        if any(row.kind == "hidden" for row in self.rows) and self.has_headings:
+            return "the rows of its table are hidden.", "Show those that you want."
+        if self.has_headings:
+            return "it has headings, but no counter or leader under them.", ""
+        if self.hidden_columns:
+            return f"no table without its hidden columns, {listed(self.hidden_columns)}.", "Show them."
+        return ("no headings of a table of counters or leaders.", HEADINGS) if self.rows else ("it is empty.", "")
+
 
 def choose(grids: Sequence[Grid], sheets: Sequence[str], army: str | None, report: Report) -> list[Row]:
     """The rows of one army: its counters, and the leaders and settings that go with them."""
-    file, tables = grids[0].file, _tables(grids, report)
-    named = {_one_of(sheet, [table.label for table in tables], "sheet with a table", file) for sheet in sheets}
+    file, everything = grids[0].file, _scanned(grids)
+    named = {_sheet_named(sheet, everything, file) for sheet in sheets}
+    tables = _usable(everything, named, report)
     kind: Kind = "counter" if any(table.armies("counter") for table in tables) else "leader"
     main = [table for table in tables if table.armies(kind)]
     beside = [table for table in tables if not table.armies(kind)]
+    in_file = _armies(main, kind)
     # With one army in the file and one staff, they belong together whatever they are called.
-    one_army = len(_armies(main, kind)) == 1 and len(_armies(beside, "leader")) <= 1
+    one_army = len(in_file) == 1 and len(_armies(beside, "leader")) <= 1
 
     main = [table for table in main if table.label in named] or main
     side = army and _one_of(army, _armies(main, kind) + _armies(beside, "leader"), "army", file)
     chosen = [side] if side and side in _armies(main, kind) else _all_there_is(main, kind, named, file)
     main = [table for table in main if set(chosen) & set(table.armies(kind))]
-    sides = {name.casefold() for name in (side or "", *chosen, *(table.label for table in main))}
+    sides = {_bare(name) for name in (side or "", *chosen, *(table.label for table in main))}
 
-    kept = []
+    kept: list[Row] = []
     for table in main + beside:
-        armies = table.armies(kind)
+        armies, before = table.armies(kind), len(kept)
         for row in table.rows:
+            is_matched = one_army or _bare(_army(row)) in sides
             if armies:
                 ours = len(armies) == 1 or not row.army or row.army in chosen
             else:
-                ours = one_army or _army(row).casefold() in sides or (table.label in named and "army" not in row.cells)
+                ours = is_matched or (table.label in named and "army" not in row.cells)
             if ours:
                 kept.append(row)
-            elif row.kind in ("counter", "leader", "setting"):
-                way_out = "" if row.army else f' To take them too, add --sheet "{table.label}".'
-                note(report.passed_over, f"{row.kind}s of {row.army or 'no named army'}.{way_out}", row.place)
+                if row.kind == "leader" and not armies and not is_matched and len(in_file) > len(chosen):
+                    note(report.inferred, WHOSE_LEADERS, row.place, remedy="Give them a column headed Army.")
+            elif row.kind in _IMPORTED:
+                way_out = "" if row.army else Way.TAKE_SHEET.using(sheet=table.label)
+                note(report.passed_over, f"{row.kind}s of {row.army or 'no named army'}.", row.place, remedy=way_out)
+        if len(kept) > before:
+            _note_unseen(table, report)
     return kept
 
 
-def _tables(grids: Sequence[Grid], report: Report) -> list[_Table]:
-    tables = []
+def _scanned(grids: Sequence[Grid]) -> list[_Table]:
+    tables, spellings = [], dict[str, str]()
     for grid in grids:
-        rows = scan(grid)
-        if any(row.kind in ("counter", "leader", "setting") for row in rows):
-            tables.append(_Table(grid.label, rows))
-        elif rows:
-            note(report.passed_over, f"{grid.place}: no headings of a table of counters or leaders.")
-    if not _armies(tables, "counter") + _armies(tables, "leader"):
-        raise InputError(
-            f"{grids[0].file}: no counters or leaders were found. Counters need a row of headings with Type, TQ "
-            "and Size (or SZ), and leaders one with Name and Initiative."
-        )
+        visible = visible_columns(grid)
+        tables.append(_Table(grid, *scan(grid, visible.rows), visible.dropped, visible.kept))
+        for row in tables[-1].rows:
+            row.army = spellings.setdefault(row.army.casefold(), row.army)
     return tables
+
+
+def _sheet_named(typed: str, tables: Sequence[_Table], file: str) -> str:
+    """The beginning of a name means a sheet that has a table, if one fits."""
+    labels, usable = [table.label for table in tables], [table.label for table in tables if table.is_usable]
+    means_a_table = slug(typed) not in map(slug, labels) and matches(typed, dict.fromkeys(usable, ()))
+    label = _one_of(typed, usable if means_a_table else labels, "sheet", file)
+    if label not in usable:
+        table = tables[labels.index(label)]
+        raise InputError(*table.why_unusable(), table.grid.place)
+    return label
+
+
+def _usable(everything: Sequence[_Table], named: Collection[str], report: Report) -> list[_Table]:
+    tables, hidden = [], []
+    for table in everything:
+        if not table.is_usable:
+            if table.rows or table.has_headings:
+                note(report.passed_over, f"{table.grid.place}: {table.why_unusable()[0]}")
+        elif table.grid.hidden and table.label not in named:
+            hidden.append(table.label)
+            way_out = Way.TAKE_SHEET.using(sheet=table.label)
+            note(report.passed_over, f"{table.grid.place}: the rows of a hidden sheet.", remedy=way_out)
+        else:
+            tables.append(table)
+    if _armies(tables, "counter") or _armies(tables, "leader"):
+        return tables
+    file = everything[0].grid.file
+    if hidden:
+        raise InputError(f"every table is on a hidden sheet: {listed(hidden)}.", Way.CHOOSE_SHEET, file)
+    for table in everything:
+        if not table.is_usable and (table.has_headings or table.hidden_columns):
+            raise InputError(*table.why_unusable(), table.grid.place)
+    raise InputError("no counters or leaders were found.", HEADINGS, file)
+
+
+def _note_unseen(table: _Table, report: Report) -> None:
+    place = table.grid.place
+    if table.hidden_columns:
+        note(report.passed_over, f"{place}: the hidden columns {listed(table.hidden_columns)}.")
+    if table.own_hidden_columns:
+        note(report.inferred, f"{place}: gboh's own columns count, though hidden: {listed(table.own_hidden_columns)}.")
+    if table.grid.caveat:
+        note(report.inferred, f"{table.grid.file}: {table.grid.caveat}")
 
 
 def _all_there_is(tables: Sequence[_Table], kind: Kind, named: Collection[str], file: str) -> list[str]:
     """Sheets are taken together only if the user has named them."""
-    labels = [table.label for table in tables]
-    if len(tables) > 1 and not all(label in named for label in labels):
-        raise InputError(f"{file} has {kind}s on several sheets: {listed(labels)}. Choose with --sheet NAME.")
+    if len(tables) > 1 and not all(table.label in named for table in tables):
+        labels = (table.label + (f" (in {table.grid.file})" if table.grid.has_namesake else "") for table in tables)
+        raise InputError(f"{file} has {kind}s on several sheets: {listed(labels)}.", Way.CHOOSE_SHEET)
     if any(len(table.armies(kind)) > 1 for table in tables):
-        raise InputError(f"{file} holds several armies: {listed(_armies(tables, kind))}. Choose one with --army NAME.")
+        raise InputError(f"{file} holds several armies: {listed(_armies(tables, kind))}.", Way.CHOOSE_ARMY)
     return _armies(tables, kind)
 
 
@@ -86,10 +158,15 @@ def _army(row: Row) -> str:
     return row.army or row.grid.label
 
 
+def _bare(name: str) -> str:
+    """'Upland Leaders' and 'Army of Upland' are both Upland's."""
+    return "-".join(word for word in slug(name).split("-") if word not in _NO_PART_OF_A_NAME) or name.casefold()
+
+
 def _one_of(typed: str, names: Sequence[str], what: str, file: str) -> str:
     if typed in names:
         return typed
     try:
-        return pick(typed, dict.fromkeys(names, ()), what, f"There is {listed(names)}.")
+        return pick(typed, dict.fromkeys(names, ()), what, f"There is {listed(dict.fromkeys(names))}.")
     except InputError as error:
-        raise InputError(f"{file}: {error}") from None
+        raise InputError(error.problem, error.remedy, file) from None

@@ -3,7 +3,10 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import zip_longest
 from typing import NamedTuple
+
+from gboh.sheets.cells import text, unmarked
 
 _SPELLINGS = {
     "type": "type kind unittype trooptype subcategory",
@@ -35,6 +38,8 @@ _SPELLINGS = {
     "value": "value",
 }
 _HEADINGS = {spelling: key for key, spellings in _SPELLINGS.items() for spelling in spellings.split()}
+# The columns that gboh adds to a workbook for its own use. A player may hide them, and they still count.
+OWN_COLUMNS = ("id", "exported", "printed_type", "rout_multiplier", "basis", "source", "aliases")
 
 # The $ columns in their order. For a counter the second is under Doctrine; for a leader, Elite Initiative.
 PRICES = ("$1", "$2", "$3")
@@ -51,7 +56,7 @@ def read_header(row: Sequence[object]) -> Header | None:
     """The header of a table of counters, of leaders or of settings, if this row is one."""
     columns: dict[str, int] = {}
     titles = {n: cell.strip() for n, cell in enumerate(row) if isinstance(cell, str) and cell.strip()}
-    keys = {n: _key(title) for n, title in titles.items()}
+    keys = {n: heading_key(title) for n, title in titles.items()}
     if not ({"tq", "initiative", "setting"} & set(keys.values())):
         return None
     for n, key in sorted(keys.items(), key=lambda item: item[1] == "$"):
@@ -69,10 +74,27 @@ def read_header(row: Sequence[object]) -> Header | None:
     return None
 
 
+def read_two_rows(upper: Sequence[object], lower: Sequence[object]) -> Header | None:
+    """The header that two rows make together, as where Ratings stands over HX, SZ and TQ."""
+    if any(text(cell)[:1].isdigit() for row in (upper, lower) for cell in row):
+        return None
+    pairs = [(text(top), text(bottom)) for top, bottom in zip_longest(upper, lower, fillvalue="")]
+    both = read_header([_one_title(top, bottom) for top, bottom in pairs])
+    if both is None:
+        return None
+    is_merged = any(top == bottom and heading_key(top) for top, bottom in pairs)
+    alone = [len(header.columns) for header in map(read_header, (upper, lower)) if header]
+    return both if is_merged or len(both.columns) > max(alone, default=0) else None
+
+
+def _one_title(top: str, bottom: str) -> str:
+    return next(filter(heading_key, (f"{top} {bottom}".strip(), bottom, top)), bottom or top)
+
+
 def with_price_labels(header: Header, row: Sequence[object]) -> Header | None:
     """The header as a second row of headings corrects it, if this row says which $ column is which."""
     places = [n for key, n in header.columns.items() if key in PRICES and n < len(row)]
-    labels = {key: n for n in places if (key := _key(f"$ {row[n]}")) in PRICES}
+    labels = {key: n for n in places if (key := heading_key(f"$ {row[n]}")) in PRICES}
     if not labels:
         return None
     others = {key: n for key, n in header.columns.items() if key not in PRICES}
@@ -83,14 +105,14 @@ def with_price_labels(header: Header, row: Sequence[object]) -> Header | None:
 
 
 @lru_cache(maxsize=4096)
-def _key(title: str) -> str | None:
-    text = title[:60].casefold()
-    word = re.sub(r"[\W_]", "", text)
+def heading_key(title: str) -> str | None:
+    typed = unmarked(title[:60], is_name=True).casefold()
+    word = re.sub(r"[\W_]", "", typed)
     if "doctrine" in word:
-        return "$1" if re.search(r"without|w/o|\bno\b", text) else "$2"
-    if "$" in text:
+        return "$1" if re.search(r"without|w/o|\bno\b", typed) else "$2"
+    if "$" in typed:
         word = re.sub(r"^(cost|price)|\d+$", "", word)
         return _PRICE_WORDS.get(word) if word else "$"
     if word in ("ne", "pe", "fe", "full"):
         return _PRICE_WORDS[word]
-    return _HEADINGS.get(word) or _HEADINGS.get(re.sub(r"\(.*\)|[\W_]", "", text))
+    return _HEADINGS.get(word) or _HEADINGS.get(re.sub(r"\(.*\)|\[.*\]|[\W_]", "", typed))

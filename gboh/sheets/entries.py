@@ -5,12 +5,13 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeVar
 
-from gboh.rules.counters import TYPES, Role, read_missile
+from gboh.rules.counters import BLOCK_MULTIPLIER, BLOCK_SIZE, TYPES, Role, read_missile
 from gboh.rules.cycle import read_runs
 from gboh.sheets import cells
 from gboh.sheets.columns import PRICES
 from gboh.sheets.scan import Row
-from gboh.words import slug
+from gboh.sheets.troop_types import Group, is_cataphract, name_and_group, own_type, type_as_typed
+from gboh.words import listed, slug
 
 Entry = dict[str, Any]
 Value = TypeVar("Value")
@@ -18,23 +19,7 @@ Say = Callable[[str], None]  # hears what was inferred
 
 FORMULA = "formula:"
 DOUBLE_SIZE = 10
-BLOCK_SIZE, BLOCK_MULTIPLIER = 60, 6
-# The Roman classes: each one's name, group and usual type.
-CLASSES = {
-    "VE": ("velites", "VE", "LI"),
-    "HA": ("hastati", "HA", "LG"),
-    "PR": ("principes", "PR", "LG"),
-    "TR": ("triarii", "TR", "HI"),
-    "CO": ("cohort", "CO", "LG"),
-    "CE": ("extraordinarii", "CO", "LG"),
-}
-_TYPE_WORDS = {
-    **{slug(word).removesuffix("s"): code for code, type_ in TYPES.items() for word in (code, type_.name)},
-    **{word.removesuffix("s"): type_ for code, (name, _, type_) in CLASSES.items() for word in (name, code.lower())},
-    "skp": "SK",
-    "light-inf": "LI",
-    "heavy-inf": "HI",
-}
+CATAPHRACT_MA = 7
 _ROLE_WORDS = {slug(word): role for role in Role for word in (role.value, role.label)}
 _LABELS = {"tq": "TQ", "ma": "MA", "hexes": "HX", "$1": "$", "$2": "second $", "$3": "third $", "each": "Cost"}
 
@@ -44,29 +29,23 @@ class Price(NamedTuple):
     by_formula: bool = False
 
 
-def counter_entry(row: Row, say: Say) -> Entry:
-    name, label = row.text("name"), row.text("type")
-    suffix = re.search(r"[- (]([A-Z]{2})\)?$", name)
-    printed = row.text("printed_type") or (
-        suffix[1] if suffix and suffix[1] in TYPES and "group" not in row.cells else label
-    )
-    type_ = _TYPE_WORDS.get(slug(printed).removesuffix("s"))
-    if type_ is None:
-        raise ValueError(f"'{printed}' is no troop type. Use one of {' '.join(TYPES)}." if printed else "no Type.")
-    group = row.text("group") or label or type_
-    if "id" not in row.cells:
-        name, group = _named_by_class(row, name, group, type_)
-    entry: Entry = {"name": name or row.text("id"), "group": group, "type": type_}
+def counter_entry(row: Row, its_group: Group | None, say: Say) -> Entry:
+    type_ = own_type(row) or _type_of_group(row, its_group, say)
+    name, group = name_and_group(row, type_)
+    entry: Entry = {"name": name, "group": group, "type": type_}
     entry |= {key: _required(row, key) for key in ("tq", "size")}
     if row.has("missile"):
         entry["missile"] = read_missile(row.text("missile"), type_)
     entry |= _optional(row, {"hexes": cells.hexes, "ma": cells.ma, "rout_multiplier": cells.whole})
-    if "ma" not in entry:
+    if "ma" not in entry and is_cataphract(row):
+        entry["ma"] = CATAPHRACT_MA
+        say(f"no MA, so a cataphract's is taken as {CATAPHRACT_MA}.")
+    elif "ma" not in entry:
         say("no MA, so the usual one for each type is taken.")
     if not row.has_column("hexes") and entry["size"] >= DOUBLE_SIZE:
         entry["hexes"] = 2
         say(f"no HX column, so a size of {DOUBLE_SIZE} or more is taken as double-sized.")
-    if not row.has_column("rout_multiplier") and entry["size"] >= BLOCK_SIZE:
+    if not row.has_column("rout_multiplier") and entry["size"] == BLOCK_SIZE:
         entry["rout_multiplier"] = BLOCK_MULTIPLIER
         say(f"taken as the Theban block, which counts {BLOCK_MULTIPLIER} × TQ in Rout Points.")
     entry["max"] = _count(row, say)
@@ -107,19 +86,15 @@ def leader_entry(row: Row, say: Say) -> Entry:
     return entry | _about(row)
 
 
-def _named_by_class(row: Row, name: str, group: str, type_: str) -> tuple[str, str]:
-    """In orders of battle a Roman counter's name is its legion's number, and its class says what it is."""
-    class_ = row.text("class")
-    if re.fullmatch(r"\d+[A-Za-z]{0,2}", name):
-        name = f"Legion {name}"
-    if slug(group).removesuffix("s") in (
-        slug(word).removesuffix("s") for word in (type_, TYPES[type_].name, "SKp" * (type_ == "SK"))
-    ):
-        group = type_
-    if class_.upper() in CLASSES:
-        word, its_group, _ = CLASSES[class_.upper()]
-        return f"{name} {word}".strip(), row.text("group") or its_group
-    return name or TYPES[type_].name.capitalize(), group
+def _type_of_group(row: Row, group: Group | None, say: Say) -> str:
+    typed = type_as_typed(row)
+    if group is None or "printed_type" in row.cells:
+        raise ValueError(f"'{typed}' is no troop type. Use one of {' '.join(TYPES)}." if typed else "no Type.")
+    if len(group.types) > 1:
+        raise ValueError(f"group {typed} has {listed(sorted(group.types))}. Give this counter's Printed type.")
+    (type_,) = group.types
+    say(f"no printed type, so it is taken as {type_}, like the other rows of its group.")
+    return type_
 
 
 def _about(row: Row) -> Entry:
@@ -160,7 +135,7 @@ def _commands(cell: object) -> dict[str, int]:
 def _prices(row: Row, count: int, say: Say) -> list[Price | None]:
     """The price of one counter by each $ column. A $ that is as gboh exported it keeps what it stood for."""
     exported = dict(
-        zip(PRICES, re.findall(rf"(\d{{1,12}})=({FORMULA})?(\d{{1,12}})", row.text("exported")), strict=False)
+        zip(PRICES, re.findall(rf"(\d{{1,12}})=({FORMULA})?(\d{{1,12}})", row.text("exported").lower()), strict=False)
     )
     prices: list[Price | None] = []
     for key in PRICES:

@@ -9,15 +9,18 @@ from gboh.files.fields import Fields
 from gboh.files.nation_file import read_nation
 from gboh.files.nation_text import Data
 from gboh.files.rows import read_counter, read_leader
+from gboh.remedies import Way
 from gboh.rules.counters import TROOPS, TYPES, Category, Role
 from gboh.rules.nation import Nation
 from gboh.sheets.cells import text
 from gboh.sheets.choose import choose
-from gboh.sheets.entries import Entry, counter_entry, leader_entry
-from gboh.sheets.grids import read_grids
-from gboh.sheets.report import Report, note
+from gboh.sheets.entries import Entry, Say, counter_entry, leader_entry
+from gboh.sheets.grid import Grid
+from gboh.sheets.reading import read_grids
+from gboh.sheets.report import Report, lines, note
 from gboh.sheets.scan import Row
 from gboh.sheets.settings import missing_groups, proposed_cycle, with_setting
+from gboh.sheets.troop_types import Group, groups_of, label_of
 from gboh.words import as_id, listed, slug
 
 LONGEST_NAME = 100
@@ -28,19 +31,19 @@ def import_list(
 ) -> tuple[Nation, Report]:
     """`files` has each file's name and contents. `given` has keys of a list file that override the sheet's."""
     report, file = Report(), next(iter(files))
-    rows = choose([grid for name, data in files.items() for grid in read_grids(name, data)], sheets, army, report)
+    rows = choose(read_grids(files), sheets, army, report)
     _note_passed_over(rows, report)
     entries = _entries(rows, report)
     if not any(entries.values()):
-        first = next(iter(report.unread.items()), None)
-        cause = f" {first[1][0].sheet}, row {first[1][0].row}: {first[0]}" if first else ""
-        raise InputError(f"{file}: not one counter or leader could be read.{cause}")
+        causes = [*lines(report.unread)[:1], *(f"Passed over: {line}" for line in lines(report.passed_over)[:3])]
+        raise InputError(" ".join(["not one counter or leader could be read.", *causes]), place=file)
+    first_row = next(row for row in rows if row.kind in ("counter", "leader"))
+    title = (first_row.army or first_row.grid.label)[:LONGEST_NAME]
     _give_ids([entry for category in Category for entry in entries[category]], report)
-    _give_roles(entries[Category.LEADERS], any(row.has_column("commands") for row in rows), report)
+    _give_roles(entries[Category.LEADERS], any(row.has_column("commands") for row in rows), title, report)
     data: Data = {category: {"counters": entries[category]} for category in Category}
     data = _with_settings(data, [row for row in rows if row.kind == "setting"], report) | (given or {})
-    first_row = next(row for row in rows if row.kind in ("counter", "leader"))
-    _fill_in(data, (first_row.army or first_row.grid.label)[:LONGEST_NAME], report)
+    _fill_in(data, title, report)
     return read_nation(Fields(data, file), id_), report
 
 
@@ -48,6 +51,10 @@ def _note_passed_over(rows: Sequence[Row], report: Report) -> None:
     for row in rows:
         if row.kind == "summary":
             note(report.passed_over, "totals or a pivot table.", row.place)
+        elif row.kind == "hidden":
+            note(report.passed_over, "hidden.", row.place)
+        elif row.kind == "filler":
+            note(report.passed_over, "no name and no ratings, only zeros or running numbers.", row.place)
         elif row.kind == "title" or (row.kind == "stray" and row.header is None):
             note(report.passed_over, "text above a table.", row.place)
         elif row.kind == "stray":
@@ -61,26 +68,22 @@ def _note_passed_over(rows: Sequence[Row], report: Report) -> None:
 
 def _entries(rows: Sequence[Row], report: Report) -> dict[Category, list[Entry]]:
     """Rows that differ only in their count are one kind. One that recurs on another sheet counts once."""
-    kinds: dict[tuple[Category, str], tuple[Entry, Tally[str]]] = {}
+    kinds: dict[tuple[Category, str], tuple[Entry, Tally[Grid]]] = {}
+    groups = groups_of(rows)
     for row in rows:
         if row.kind not in ("counter", "leader"):
             continue
-        inferred: list[str] = []
+        inferred = ["a footnote mark beside a value is dropped."] if row.had_marks else []
         try:
-            entry = (counter_entry if row.kind == "counter" else leader_entry)(row, inferred.append)
-            category = Category.LEADERS if row.kind == "leader" else row.category or TYPES[entry["type"]].category
+            category, entry = _entry(row, groups.get(label_of(row).casefold()), inferred.append)
             key = category, repr({**entry, "max": 0}).casefold()
             if key not in kinds or row.has("max"):
-                reader = read_counter if row.kind == "counter" else read_leader
-                _valid(
-                    partial(
-                        reader, Fields({"id": "x", **({"role": "OC"} if row.kind == "leader" else {}), **entry}, "")
-                    )
-                )
+                reader, needed = (read_counter, {}) if row.kind == "counter" else (read_leader, {"role": "OC"})
+                _valid(partial(reader, Fields({"id": "x", **needed, **entry}, "")))
         except ValueError as error:
             note(report.unread, str(error), row.place)
             continue
-        kinds.setdefault(key, (entry, Tally()))[1][row.grid.place] += entry["max"]
+        kinds.setdefault(key, (entry, Tally()))[1][row.grid] += entry["max"]
         for remark in inferred:
             note(report.inferred, remark, row.place)
     entries: dict[Category, list[Entry]] = {category: [] for category in Category}
@@ -89,6 +92,18 @@ def _entries(rows: Sequence[Row], report: Report) -> dict[Category, list[Entry]]
         if len(counts) > 1:
             note(report.inferred, "A counter that is on several sheets gets its largest count, not the sum.")
     return entries
+
+
+def _entry(row: Row, group: Group | None, say: Say) -> tuple[Category, Entry]:
+    row.refuse_bad_cells()
+    if row.kind == "leader":
+        return Category.LEADERS, leader_entry(row, say)
+    entry = counter_entry(row, group, say)
+    category = row.category or TYPES[entry["type"]].category
+    if group and "id" not in row.cells and len(group.exported_under) == 1 and category not in group.exported_under:
+        (category,) = group.exported_under  # A row that is added at the foot of a workbook joins its group.
+        say(f"taken as {category.label}, like the other rows of its group.")
+    return category, entry
 
 
 def _valid(read: Callable[[], object]) -> None:
@@ -121,12 +136,12 @@ def _give_ids(entries: Sequence[Entry], report: Report) -> None:
         taken.update([entry["id"], *entry["aliases"]])
 
 
-def _give_roles(leaders: Sequence[Entry], commands_given: bool, report: Report) -> None:
+def _give_roles(leaders: Sequence[Entry], commands_given: bool, title: str, report: Report) -> None:
     unranked = [leader for leader in leaders if "role" not in leader]
     for leader in unranked:
         leader["role"] = Role.OC.value if "commands" in leader else Role.SC.value
     if unranked and all(leader["role"] != Role.OC for leader in leaders):
-        max(unranked, key=lambda leader: leader["initiative"])["role"] = Role.OC.value
+        _likely_commander(unranked, title, report)["role"] = Role.OC.value
     commanders = [leader for leader in leaders if leader["role"] == Role.OC]
     if unranked:
         names = listed(leader["name"] for leader in commanders)
@@ -141,6 +156,16 @@ def _give_roles(leaders: Sequence[Entry], commands_given: bool, report: Report) 
         leader["serves"] = [id_ for id_ in named if id_ in known]
         for id_ in set(named) - known:
             note(report.unread, f"{leader['name']} serves '{id_}', who is no Overall Commander here.")
+
+
+def _likely_commander(leaders: Sequence[Entry], title: str, report: Report) -> Entry:
+    """The one with the most Initiative. In a tie, the one whom the army is named after, or else the first."""
+    most = max(leader["initiative"] for leader in leaders)
+    tied = [leader for leader in leaders if leader["initiative"] == most]
+    if len(tied) > 1:
+        text = f"warning: {listed(leader['name'] for leader in tied)} tie for the most Initiative."
+        note(report.inferred, text, remedy="To choose the OC, give the leaders a column headed Role.")
+    return max(tied, key=lambda leader: f"-{slug(leader['name'])}" in f"-{slug(title)}")
 
 
 def _with_settings(data: Data, rows: Sequence[Row], report: Report) -> Data:
@@ -175,16 +200,15 @@ def _fill_in(data: Data, title: str, report: Report) -> None:
     entries: Sequence[Mapping[str, object]] = [e for category in Category for e in data[category]["counters"]]
     if "name" not in data:
         data["name"] = title
-        note(report.inferred, f"The list is named {title}. --name sets another name.")
+        note(report.inferred, f"The list is named {title}.", remedy=Way.NAME_LIST)
     if "roman" not in data:
-        data["roman"] = any(entry.get("type") == "RC" for entry in entries) and any(
-            entry.get("type") == "LG" for entry in entries
-        )
-        kind = "Roman, since it has LG and RC (else --no-roman)" if data["roman"] else "non-Roman (else --roman)"
-        note(report.inferred, f"The army is taken as {kind}.")
+        data["roman"] = {"RC", "LG"} <= {entry.get("type") for entry in entries}
+        if data["roman"]:
+            note(report.inferred, "The army is taken as Roman, since it has LG and RC.", remedy=Way.SAY_NOT_ROMAN)
+        else:
+            note(report.inferred, "The army is taken as non-Roman.", remedy=Way.SAY_ROMAN)
     if "game" not in data:
-        note(
-            report.inferred, f"It plays by the {'SPQR' if data['roman'] else 'Alexander'} command rules (else --game)."
-        )
+        game = "SPQR" if data["roman"] else "Alexander"
+        note(report.inferred, f"It plays by the {game} command rules.", remedy=Way.CHOOSE_GAME)
     if "prices" not in data and any("cost" in entry for entry in entries):
-        note(report.inferred, "Rosters will call the prices your own. If they are Sal Vasta's, add --prices 1996.")
+        note(report.inferred, "Rosters will call the prices your own.", remedy=Way.CREDIT_DESIGNER)

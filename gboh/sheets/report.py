@@ -5,13 +5,20 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
+from gboh.remedies import PLAIN, Remedy, Wording, message
+
 
 class Place(NamedTuple):
     sheet: str
     row: int
 
 
-Remarks = dict[str, list[Place]]
+class Remark(NamedTuple):
+    text: str
+    remedy: Remedy = ""
+
+
+Remarks = dict[Remark, list[Place]]
 
 
 @dataclass
@@ -21,13 +28,13 @@ class Report:
     unread: Remarks = field(default_factory=dict)
 
 
-def note(remarks: Remarks, text: str, *places: Place) -> None:
-    remarks.setdefault(text, []).extend(places)
+def note(remarks: Remarks, text: str, *places: Place, remedy: Remedy = "") -> None:
+    remarks.setdefault(Remark(text, remedy), []).extend(places)
 
 
-def lines(remarks: Remarks) -> list[str]:
+def lines(remarks: Remarks, wording: Wording = PLAIN) -> list[str]:
     """Each remark once, with all the rows that it concerns."""
-    return [f"{_where(places)}: {text}" if places else text for text, places in remarks.items()]
+    return [message(_where(places), *remark, wording) for remark, places in remarks.items()]
 
 
 def _where(places: Iterable[Place]) -> str:

@@ -2,16 +2,16 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import takewhile
-from typing import Any, Literal
+from itertools import pairwise, takewhile
+from typing import Any, Literal, NamedTuple
 
 from gboh.rules.counters import Category
-from gboh.sheets.cells import is_blank, text
-from gboh.sheets.columns import Header, read_header, with_price_labels
-from gboh.sheets.grids import Grid
+from gboh.sheets.cells import is_blank, text, unmarked
+from gboh.sheets.columns import PRICES, Header, read_header, read_two_rows, with_price_labels
+from gboh.sheets.grid import BadCell, Grid, Rows, column_letter
 from gboh.sheets.report import Place
 
-Kind = Literal["counter", "leader", "setting", "title", "summary", "stray"]
+Kind = Literal["counter", "leader", "setting", "title", "summary", "filler", "hidden", "stray"]
 _CATEGORIES = {
     **dict.fromkeys(("infantry", "foot"), Category.INFANTRY),
     **dict.fromkeys(("mounted", "cavalry"), Category.MOUNTED),
@@ -22,6 +22,7 @@ _SUMMARY = re.compile(
 )
 _LOOSE_SUMMARY = re.compile(f"{_SUMMARY.pattern}|total.*")
 _REPEATED = ("type", "role", "group", "army", "category")
+_FREE_TEXT = ("id", "source", "aliases", "exported", "person", "serves", "army")
 _CYCLE = re.compile(r"(?i)(?:(infantry|mounted) )?(?:recruiting(?: limit\w*)?|cycle)\s*:?\s*(.*:.*)")
 _NOTE = re.compile(r"(?i)(?:notes?\s*:|[a-z]\))\s*\S")
 
@@ -36,6 +37,7 @@ class Row:
     cells: dict[str, Any] = field(default_factory=dict)  # those that are not empty, by column
     header: Header | None = None
     raw: list[Any] = field(default_factory=list)
+    had_marks: bool = False
 
     @property
     def place(self) -> Place:
@@ -45,8 +47,7 @@ class Row:
         return self.header is not None and key in self.header.columns
 
     def column_letter(self, key: str) -> str:
-        beyond, place = divmod(self.header.columns[key] if self.header else 0, 26)
-        return (chr(ord("@") + beyond) if beyond else "") + chr(ord("A") + place)
+        return column_letter(self.header.columns[key] if self.header else 0)
 
     def text(self, key: str) -> str:
         return text(self.cells.get(key, ""))
@@ -58,18 +59,29 @@ class Row:
     def is_rated(self) -> bool:
         return self.has("tq") or self.has("size") or self.has("initiative")
 
+    def refuse_bad_cells(self) -> None:
+        if bad := [cell.problem for cell in self.cells.values() if isinstance(cell, BadCell)]:
+            raise ValueError("; ".join(bad))
+
     @property
     def words(self) -> list[str]:
         return [word for cell in self.raw if (word := text(cell))]
 
 
-def scan(grid: Grid) -> list[Row]:
-    """Every row that has something in it, but for headings and the names of categories."""
-    scanner = _Scanner(grid)
-    for number, raw in enumerate(grid.rows, 1):
-        if any(map(text, raw)):
-            scanner.read(number, raw)
-    return scanner.rows
+class Scan(NamedTuple):
+    rows: list[Row]  # every row that has something in it, but for headings and the names of categories
+    has_headings: bool
+
+
+def scan(grid: Grid, visible: Rows) -> Scan:
+    scanner, taken = _Scanner(grid), 0
+    for number, (raw, below) in enumerate(pairwise([*visible, []]), 1):
+        if number > taken and any(map(text, raw)):
+            if scanner.took_two_rows(raw, below):
+                taken = number + 1
+            else:
+                scanner.read(number, raw)
+    return Scan(scanner.rows, scanner.header is not None)
 
 
 class _Scanner:
@@ -78,15 +90,21 @@ class _Scanner:
     def __init__(self, grid: Grid) -> None:
         self.rows: list[Row] = []
         self._grid, self._title = grid, ""
-        self._header: Header | None = None
+        self.header: Header | None = None
         self._category: Category | None = None
         self._above: dict[str, Any] = {}  # what a blank cell repeats
         self._summing = False  # below a total, and no counter since
 
+    def took_two_rows(self, upper: list[Any], lower: list[Any]) -> bool:
+        header = None if self.header and "setting" in self.header.columns else read_two_rows(upper, lower)
+        if header:
+            self._begin_table(header)
+        return header is not None
+
     def read(self, number: int, raw: list[Any]) -> None:
-        row = Row("stray", self._grid, number, self._title, self._category, header=self._header, raw=raw)
-        if self._header:
-            row.cells = {key: raw[n] for key, n in self._header.columns.items() if n < len(raw) and text(raw[n])}
+        row = Row("stray", self._grid, number, self._title, self._category, header=self.header, raw=raw)
+        if self.header:
+            row.cells = {key: raw[n] for key, n in self.header.columns.items() if n < len(raw) and text(raw[n])}
         if not row.has_column("setting") and self._took_as_heading(row):
             self._above, self._summing = {}, False
             return
@@ -94,24 +112,30 @@ class _Scanner:
         if row.kind == "leader" and not row.has_column("tq") and self._take_title(True):
             self._above = {}  # In a list of leaders, a nation's name stands alone above its own.
         if row.kind in ("counter", "leader"):
+            _drop_marks(row)
             self._above |= {key: row.cells[key] for key in _REPEATED if key in row.cells}
             row.cells = self._above | row.cells
             row.army = row.text("army") or self._title
             row.category = category_named(row.text("category")) or self._category
         self._summing = row.kind == "summary" or (self._summing and row.kind == "stray")
+        if number - 1 in self._grid.hidden_rows:  # It still gives its Type to the rows below.
+            row.kind = "hidden"
         self.rows.append(row)
+
+    def _begin_table(self, header: Header) -> None:
+        of_counters = "tq" in header.columns
+        titled = self._take_title(of_counters or not self._title)
+        if titled or (of_counters and self._category is Category.LEADERS):
+            self._category = None
+        self.header, self._above, self._summing = header, {}, False
 
     def _took_as_heading(self, row: Row) -> bool:
         if header := read_header(row.raw):
-            of_counters = "tq" in header.columns
-            titled = self._take_title(of_counters or not self._title)
-            if titled or (of_counters and self._category is Category.LEADERS):
-                self._category = None
-            self._header = header
+            self._begin_table(header)
             return True
         if row.is_rated or any(isinstance(row.cells.get(key), int | float) for key in ("max", "$1")):
             return False
-        relabelled = self._header and with_price_labels(self._header, row.raw)
+        relabelled = self.header and with_price_labels(self.header, row.raw)
         category = category_named(row.words[0]) if "name" not in row.cells or len(row.words) == 1 else None
         if category and not _CYCLE.search(" ".join(row.words[1:])):
             if category is Category.INFANTRY:
@@ -119,7 +143,7 @@ class _Scanner:
             self._category = category
         elif not relabelled:
             return False
-        self._header = relabelled or self._header
+        self.header = relabelled or self.header
         return True
 
     def _take_title(self, names_army: bool) -> bool:
@@ -135,7 +159,27 @@ class _Scanner:
 
 
 def category_named(word: str) -> Category | None:
-    return _CATEGORIES.get(re.sub(r"\(.*\)|\W", "", word.casefold()))
+    return _CATEGORIES.get(re.sub(r"\(.*\)|\W", "", unmarked(word).casefold()))
+
+
+def _drop_marks(row: Row) -> None:
+    """The name and group of a row that gboh exported stay as they are."""
+    for key, cell in row.cells.items():
+        is_exact = key in _FREE_TEXT or (key in ("name", "type") and "id" in row.cells)
+        if isinstance(cell, str) and not is_exact and (plain := unmarked(text(cell), key == "name")) != text(cell):
+            row.cells[key], row.had_marks = plain, True
+
+
+def _is_filler(row: Row) -> bool:
+    """What formulas and running numbers leave below the last counter."""
+
+    def is_nothing(cell: object) -> bool:
+        return is_blank(cell) or text(cell).casefold() in ("0", "false")
+
+    ratings = (cell for key, cell in row.cells.items() if key not in PRICES)
+    return all(map(is_nothing, ratings)) and all(
+        is_nothing(cell) or isinstance(cell, BadCell) or re.fullmatch(r"[\d.,%$ ]+", text(cell)) for cell in row.raw
+    )
 
 
 def _kind(row: Row, summing: bool) -> Kind:
@@ -158,6 +202,8 @@ def _kind(row: Row, summing: bool) -> Kind:
             return "summary"
         if summing and not (named and (row.has("tq") or row.has("initiative"))):
             return "summary"
+        if _is_filler(row):
+            return "filler"
         if len(row.words) == 1 or not named:
             return "stray"
     is_leader = (

@@ -17,6 +17,7 @@ USUAL_SLOTS = 8
 
 def with_setting(data: Data, row: Row) -> Data:
     """The list with this row's setting. Raises ValueError."""
+    row.refuse_bad_cells()
     key, value = row.text("setting").casefold(), row.text("value")
     if key in ("name", "game", "prices"):
         return {**data, key: value}
@@ -33,7 +34,9 @@ def with_setting(data: Data, row: Row) -> Data:
         return {**data, "limits": {**data.get("limits", {}), category: cells.whole(value)}}
     table: dict[str, Any] = dict(data[category])
     if key == "cycle":
-        table["cycle"] = "" if value.casefold() == ANY_ORDER else str(Cycle(read_runs(value)))
+        table["cycle"] = (
+            "" if value.casefold() == ANY_ORDER else str(Cycle(_spelt_as_counters(read_runs(value), table)))
+        )
     elif key == "cap":
         known = {entry["id"] for entry in table["counters"]}
         ids = [word if word in known else word.strip(",;") for word in value.split()]
@@ -42,6 +45,11 @@ def with_setting(data: Data, row: Row) -> Data:
         swap = {"buy": value, "instead_of": row.text("group"), "up_to": cells.whole(row.text("max") or 1)}
         table["substitutions"] = [*table.get("substitutions", []), swap]
     return {**data, category: table}
+
+
+def _spelt_as_counters(runs: Sequence[tuple[str, int]], table: Data) -> tuple[tuple[str, int], ...]:
+    spellings = {entry["group"].casefold(): entry["group"] for entry in reversed(table["counters"])}
+    return tuple((spellings.get(group.casefold(), group), count) for group, count in runs)
 
 
 def proposed_cycle(entries: Sequence[Data]) -> str:

@@ -1,0 +1,102 @@
+"""Fitting the limits to a list: the house split under which its counters make a legal army."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from functools import cache
+
+from gboh.rules.buying import Basket, Buyer
+from gboh.rules.counters import TROOPS, Category, Leader, Role
+from gboh.rules.nation import Nation
+from gboh.rules.ruleset import Rules
+from gboh.rules.terms import Terms
+from gboh.search.brief import Brief
+from gboh.search.clock import Clock
+from gboh.search.leaders import staffs
+from gboh.search.troops import TroopSearch
+
+STEP = 5  # Limits are round numbers.
+ROOMY_PERCENT = 85  # A limit that takes no more of a category's counters leaves the player some choice.
+Split = dict[Category, int]
+
+
+def can_finish(terms: Terms, category: Category, clock: Clock) -> bool:
+    """For Leaders, under every commander."""
+    if category is Category.LEADERS:
+        commanders = terms.pool.commanders
+        return bool(commanders) and all(staffs(terms.pool, clock, Brief({one.id: 1})) for one in commanders)
+    return all(TroopSearch(Buyer(way.markets[category]), clock).any() for way in terms.every_way)
+
+
+def with_commander(nation: Nation, stand_in: Leader) -> Nation:
+    """The list, with the stand-in at the head of its leaders if it has no Overall Commander."""
+    leaders = nation.leaders.counters
+    if any(leader.role is Role.OC for leader in leaders):
+        return nation
+    commands = {role: sum(one.max for one in leaders if one.role is role) for role in {one.role: 0 for one in leaders}}
+    id_ = stand_in.id
+    while nation.current_id(id_) in nation.pieces:
+        id_ += "-2"
+    commander = replace(stand_in, id=id_, person=id_, commands={role: n for role, n in commands.items() if n})
+    return replace(nation, leaders=replace(nation.leaders, counters=(commander, *leaders)))
+
+
+def house_split(nation: Nation, rules: Rules, clock: Clock) -> Split | None:
+    """Limits that make the list playable, near to those that it has, and with their total if the counters reach it."""
+    terms = Terms(nation, rules)
+    if Terms(replace(nation, limits=dict.fromkeys(Category, -1)), rules).limit != -len(Category):
+        return None  # The rules set limits of their own, which a house split would not change.
+
+    @cache
+    def works(category: Category, limit: int) -> bool:
+        clock.tick()
+        return can_finish(Terms(replace(nation, limits={category: limit}), rules), category, clock)
+
+    leaders = terms.limits[Category.LEADERS]
+    if not works(Category.LEADERS, leaders):
+        dearest = min((_dearest_staff(terms, commander) for commander in terms.pool.commanders), default=0)
+        leaders = _nearest(min(leaders, dearest), min(dearest + leaders, terms.limit), works, Category.LEADERS) or 0
+    troops = _troop_limits(terms, terms.limit - leaders, works) if leaders else None
+    return troops and {**troops, Category.LEADERS: leaders}
+
+
+def _troop_limits(terms: Terms, total: int, works: Callable[[Category, int], bool]) -> Split | None:
+    foot, horse = (min(_all_counters(way, category) for way in terms.every_way) for category in TROOPS)
+    if foot + horse > total:
+        percent = max(ROOMY_PERCENT, -(-100 * total // (foot + horse)))
+        usual = terms.limits[Category.INFANTRY] * total // max(1, sum(terms.limits[c] for c in TROOPS))
+        wanted = min(max(usual, total - horse * percent // 100), foot * percent // 100)
+        for infantry in _outward(wanted, min(foot, total)):
+            split = {Category.INFANTRY: infantry, Category.MOUNTED: total - infantry}
+            if infantry <= total and all(works(*part) for part in split.items()):
+                return split
+    # The total is out of reach, so each category gets as much of its share as it can spend.
+    shares = [part * min(total, foot + horse) // max(1, foot + horse) for part in (foot, horse)]
+    limits = {category: _nearest(share, share, works, category) for category, share in zip(TROOPS, shares, strict=True)}
+    return None if None in limits.values() else {category: limit or 0 for category, limit in limits.items()}
+
+
+def _all_counters(terms: Terms, category: Category) -> int:
+    """What they cost together, dearest first as far as their caps allow."""
+    basket = Basket(terms.markets[category])
+    for offer in sorted(basket.market.offers.values(), key=lambda offer: -offer.cost):
+        basket.counts[offer.id] = basket.stock(offer)
+    return sum(basket.market.offers[id_].cost * count for id_, count in basket.counts.items())
+
+
+def _dearest_staff(terms: Terms, commander: Leader) -> int:
+    """As far as his command of each role tells."""
+    serving = [one for one in terms.pool.leaders.values() if not one.serves or commander.id in one.serves]
+    prices: Mapping[Role, list[int]] = {
+        role: sorted((one.cost for one in serving if one.role is role for _ in range(one.max)), reverse=True)
+        for role in commander.commands
+    }
+    return commander.cost + sum(sum(prices[role][:most]) for role, most in commander.commands.items())
+
+
+def _nearest(wanted: int, most: int, works: Callable[[Category, int], bool], category: Category) -> int | None:
+    return next((limit for limit in _outward(wanted, most) if works(category, limit)), None)
+
+
+def _outward(wanted: int, most: int) -> Iterator[int]:
+    """The round numbers up to `most`, nearest to `wanted` first."""
+    return iter(sorted(range(0, most + STEP, STEP), key=lambda limit: abs(limit - wanted)))

@@ -1,0 +1,27 @@
+"""Hidden columns. What its owner can see of a sheet is what counts."""
+
+from typing import NamedTuple
+
+from gboh.sheets.cells import text
+from gboh.sheets.columns import OWN_COLUMNS, heading_key
+from gboh.sheets.grid import Grid, Rows, column_letter
+
+
+class Visible(NamedTuple):
+    rows: Rows  # with the hidden columns emptied
+    dropped: list[str]  # such as "H (Max)"
+    kept: list[str]  # the headings of hidden columns that are gboh's own
+
+
+def visible_columns(grid: Grid) -> Visible:
+    dropped: dict[int, str] = {}
+    kept: list[str] = []
+    for column in sorted(grid.hidden_columns):
+        words = [word for row in grid.rows if column < len(row) and (word := text(row[column]))]
+        heading = next(filter(heading_key, words), "")
+        if heading_key(heading) in OWN_COLUMNS:
+            kept.append(heading)
+        elif words:
+            dropped[column] = column_letter(column) + (f" ({heading})" if heading else "")
+    rows = [["" if n in dropped else cell for n, cell in enumerate(row)] for row in grid.rows] if dropped else grid.rows
+    return Visible(rows, list(dropped.values()), kept)
