@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 
 from gboh.errors import InputError
 
@@ -24,6 +25,7 @@ def as_id(text: str) -> str:
     return re.sub(r"\s*-\s*|\s+", "-", unicodedata.normalize("NFC", text).strip().casefold())
 
 
+@lru_cache(maxsize=4096)
 def slug(text: str) -> str:
     """Only the letters and digits of a name, without accents, joined by hyphens."""
     letters = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
