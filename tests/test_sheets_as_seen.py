@@ -100,6 +100,10 @@ def test_a_merged_value_holds_for_every_row(run):
     assert by_name(imported(run, "merged.xlsx")[0], "missile", "max")["Coast archer"] == ("A", 4)
 
 
+def test_a_large_counter_without_hx_is_warned_of(run):
+    assert "row 2: warning: HX is blank" in imported(run, text_file([HEADINGS, ["HI", "Hoplite", "", "", 10, 6]]))[1]
+
+
 def test_a_tall_row_and_a_wide_title_count_once(run):
     book = openpyxl.load_workbook(workbook(Army=[["Upland"], HEADINGS, HOPLITE]))
     for cells in ("A1:I1", *(f"{column}3:{column}4" for column in "ABCDEFGHI")):

@@ -45,6 +45,8 @@ def counter_entry(row: Row, its_group: Group | None, say: Say) -> Entry:
     if not row.has_column("hexes") and entry["size"] >= DOUBLE_SIZE:
         entry["hexes"] = 2
         say(f"no HX column, so a size of {DOUBLE_SIZE} or more is taken as double-sized.")
+    elif "hexes" not in entry and entry["size"] >= DOUBLE_SIZE:
+        say(f"warning: HX is blank, so it is taken as single, though a size of {DOUBLE_SIZE} is usually double.")
     if not row.has_column("rout_multiplier") and entry["size"] == BLOCK_SIZE:
         entry["rout_multiplier"] = BLOCK_MULTIPLIER
         say(f"taken as the Theban block, which counts {BLOCK_MULTIPLIER} × TQ in Rout Points.")
