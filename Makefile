@@ -7,13 +7,16 @@ BIN := .venv/Scripts
 endif
 READY := .venv/ready
 
-.PHONY: demo test lint bench docs
+.PHONY: demo test test-windows lint bench docs
 
 demo: $(READY)
 	$(BIN)/gboh build early-macedonian -o demo/army.toml -o demo/roster.html -o demo/roster.xlsx --force
 
 test: $(READY)
 	$(BIN)/python -m pytest
+
+test-windows: $(READY)
+	bash tests/windows.sh
 
 lint: $(READY)
 	$(BIN)/ruff check .

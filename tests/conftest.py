@@ -54,9 +54,10 @@ def drill():
 def browser():
     from playwright.sync_api import sync_playwright
 
+    program = need(find_browser(), "Chromium")
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-        yield playwright.chromium.launch(executable_path=need(find_browser(), "Chromium"), args=quiet)
+        yield playwright.chromium.launch(executable_path=program, args=quiet)
 
 
 @pytest.fixture
