@@ -66,6 +66,17 @@ def test_a_playable_list_is_left_alone_and_rules_are_not_overruled(run, drill):
     run("build drill.toml")
 
 
+def test_limits_that_the_rules_leave_free_are_fitted(run, drill):
+    edit("drill.toml", "infantry = 200", "infantry = 900")
+    write("rules.toml", "limits.mounted = 290")
+    run("list lint drill.toml --fit --rules rules.toml")
+    run("build drill.toml --rules rules.toml")
+
+
+def test_leaders_alone_are_no_army(run):
+    assert "since it has no troops" in run("list import --fit -o out.toml", text_file(CHIEFS)).out
+
+
 @given(dice)
 def test_the_referee_finds_an_army_under_every_split(dice):
     tables = random_troops(dice, "i"), random_troops(dice, "m"), random_leaders(dice)

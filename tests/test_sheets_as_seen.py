@@ -44,6 +44,7 @@ def awkward_workbook():
         sheet.set_row(3, options={"hidden": True})
         sheet.set_column("F:F", options={"hidden": True})
         sheet.write_rich_string("G6", "8", raised, "1")
+        sheet.write_rich_string("H1", "Max", raised, "a")
         sheet.write_formula("H7", "=NA()", value="#N/A")
         old.hide()
     return "awkward.xlsx"
@@ -108,7 +109,7 @@ def test_a_tall_row_and_a_wide_title_count_once(run):
     book = openpyxl.load_workbook(workbook(Army=[["Upland"], HEADINGS, HOPLITE]))
     for cells in ("A1:I1", *(f"{column}3:{column}4" for column in "ABCDEFGHI")):
         book.active.merge_cells(cells)
-    book.active["A5"] = "a) The end."
+    book.active["J3"], book.active["J4"], book.active["A5"] = "A note", "on two lines", "a) The end."
     book.save("in.xlsx")
     data, _ = imported(run, "in.xlsx")
     assert (data["name"], rows(data, "max")) == ("Upland", [(10,)])
@@ -191,12 +192,44 @@ def test_an_army_is_one_in_any_letter_case(run):
         [["Type", "Counter", "Ratings", "", "", "", "", "Max", "$"], ["", "", "HX", "MS", "SZ", "TQ", "MA"]],
         [[*HEADINGS[:7], "Purchase"], [*[""] * 7, "Max", "$"]],
         [["Unit", "", "", "", "", "Troop", "", "Max", "$"], ["Type", "Name", "HX", "MS", "Size", "Quality", "MA"]],
+        [["Army"], ["Type", "Counter", "HX", "MS", "SZ", "TQ", "MA", "Max", "$ (a)"]],
     ],
 )
 def test_headings_on_two_rows(run, headings):
     data, _ = imported(run, text_file([*headings, HOPLITE], separator=";") if headings else "two-row-heading.xlsx")
     assert by_name(data, "hexes", "tq", "max", "cost")["City hoplite"] == (2, 6, 10, 45)
     assert data["name"] in ("Army", "in")
+
+
+@pytest.mark.parametrize(
+    ("upper", "lower", "cells", "figures"),
+    [
+        (["Quantity"], ["Min", "Max"], [1, 4], (4, 38, None)),  # by the formula: (24 + 5) × 1.3
+        (["Max", "Cost"], ["", "Total", "Each"], [4, 200, 50], (4, 50, None)),
+        (["Max", "Cost"], ["", "Normal", "Doctrine"], [4, 50, 45], (4, 50, 45)),
+        (["Max", "Cost", "Doctrine"], [], [4, 50, 45], (4, 50, 45)),
+    ],
+)
+def test_a_heading_that_is_divided(run, upper, lower, cells, figures):
+    table = [["Type", "Name", "TQ", "Size", *upper], [*[""] * 4, *lower], ["HI", "Guard", 6, 5, *cells]]
+    assert rows(imported(run, text_file(table))[0], "max", "cost", "cost_doctrine") == [figures]
+
+
+def test_a_title_is_no_upper_heading(run):
+    text_file([["Army"], ["No.", "Type", "Name", "TQ", "Size"], [1, "HI", "Guard", 6, 5], [2, "HI", "Guard", 6, 5]])
+    assert rows(imported(run, "in.csv")[0], "max") == [(2,)]
+
+
+def test_a_hidden_column_does_not_move_a_price(run):
+    def hiding(column):
+        book = openpyxl.load_workbook(workbook(Army=[[*HEADINGS, "$"], [*HOPLITE, 400]]))
+        book.active.column_dimensions[column].hidden = True
+        book.save("in.xlsx")
+
+    hiding("I")
+    assert rows(imported(run, "in.xlsx")[0], "cost", "cost_doctrine") == [(44, 40)]  # (24 + 10) × 1.3
+    hiding("H")
+    assert "Max is hidden" in run("list import in.xlsx -o new.toml", code=2).err
 
 
 def test_formulas_below_the_table_raise_no_alarm(run):

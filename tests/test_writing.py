@@ -72,7 +72,10 @@ def test_a_roster_replaces_no_list_or_army(run, command, target):
     write("sheet.csv", "Type;Name;TQ;Size\nHI;Hillmen;6;5")
     shutil.copy("army.toml", "army.toml.txt")
     shutil.copy("drill.toml", "list.txt")
-    openpyxl.Workbook().save("own.xlsx")
+    run("export army.toml -o own.xlsx")
+    roster = openpyxl.load_workbook("own.xlsx")
+    roster.create_sheet("My list")
+    roster.save("own.xlsx")
     refused(run, f"{command} -o new.html -o {target}", "so it is left alone")
 
 

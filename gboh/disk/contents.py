@@ -6,7 +6,7 @@ import re
 from gboh.errors import InputError
 from gboh.files.text import decode
 
-_REPORT_SHEETS = re.compile(rb'<(?:\w+:)?sheet [^>]*name="(Roster|Report)"')
+_REPORT_SHEETS = ({b"Roster"}, {b"Roster", b"Purchases and notes"}, {b"Report"})
 _ROSTER_CSV = re.compile(r'"?Section\W+Name\W+Id\W')
 # The keys and tables that mark each of our files, even one that has a mistake in it.
 _MARKS = {
@@ -24,7 +24,7 @@ def own_work(data: bytes, ending: str) -> str:
     from gboh.sheets.text_file import has_headings
 
     if data.startswith((ZIP, OLD_EXCEL)):
-        return "" if _is_report_workbook(data) else "a list, or another workbook that is no roster"
+        return "" if _is_report_workbook(data) else "a list, or other sheets of your own"
     try:
         text = decode(data, "")
     except InputError:
@@ -41,6 +41,6 @@ def _is_report_workbook(data: bytes) -> bool:
 
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive, archive.open("xl/workbook.xml") as sheets:
-            return bool(_REPORT_SHEETS.search(sheets.read(1_000_000)))
+            return set(re.findall(rb'<(?:\w+:)?sheet [^>]*?name="([^"]*)"', sheets.read(10**6))) in _REPORT_SHEETS
     except Exception:  # Damage shows in many ways, and what cannot be opened is left alone.
         return False

@@ -43,20 +43,34 @@ def with_commander(nation: Nation, stand_in: Leader) -> Nation:
 def house_split(nation: Nation, rules: Rules, clock: Clock) -> Split | None:
     """Limits that make the list playable, near to those that it has, and with their total if the counters reach it."""
     terms = Terms(nation, rules)
-    if Terms(replace(nation, limits=dict.fromkeys(Category, -1)), rules).limit != -len(Category):
-        return None  # The rules set limits of their own, which a house split would not change.
+    if not terms.counters:
+        return None
 
     @cache
     def works(category: Category, limit: int) -> bool:
         clock.tick()
         return can_finish(Terms(replace(nation, limits={category: limit}), rules), category, clock)
 
+    probe = Terms(replace(nation, limits=dict.fromkeys(Category, -1)), rules).limits
+    if any(limit != -1 for limit in probe.values()):  # The rules fix some limits, so there is no total to share out.
+        return _each_alone(terms, [category for category in Category if probe[category] == -1], works)
     leaders = terms.limits[Category.LEADERS]
     if not works(Category.LEADERS, leaders):
         dearest = min((_dearest_staff(terms, commander) for commander in terms.pool.commanders), default=0)
         leaders = _nearest(min(leaders, dearest), min(dearest + leaders, terms.limit), works, Category.LEADERS) or 0
     troops = _troop_limits(terms, terms.limit - leaders, works) if leaders else None
     return troops and {**troops, Category.LEADERS: leaders}
+
+
+def _each_alone(terms: Terms, free: list[Category], works: Callable[[Category, int], bool]) -> Split | None:
+    split = Terms(terms.nation).limits
+    for category, limit in terms.limits.items():
+        if not works(category, limit):
+            nearest = _nearest(limit, limit, works, category) if category in free else None
+            if nearest is None:
+                return None
+            split[category] = nearest
+    return split
 
 
 def _troop_limits(terms: Terms, total: int, works: Callable[[Category, int], bool]) -> Split | None:

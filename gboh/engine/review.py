@@ -34,7 +34,10 @@ def review(nation: Nation, rules: Rules, stand_in: Leader, clock: Clock, fit: bo
             raise
         return Review(nation, remarks)
     if split is None:
-        text = "No house split makes the list playable under these rules."
+        why = (
+            " under these rules" if nation.infantry.counters or nation.mounted.counters else ", since it has no troops"
+        )
+        text = f"No house split makes the list playable{why}."
         return Review(nation, [*remarks, Remark("no-house-split", Severity.NOTICE, None, text)])
     fitted = replace(led, limits=split)
     change = f"a house split of {listed(f'{category.label} {split[category]:,}' for category in Category)}"

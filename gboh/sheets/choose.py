@@ -90,7 +90,7 @@ def _scanned(grids: Sequence[Grid]) -> list[_Table]:
     tables, spellings = [], dict[str, str]()
     for grid in grids:
         visible = visible_columns(grid)
-        tables.append(_Table(grid, *scan(grid, visible.rows), visible.dropped, visible.kept))
+        tables.append(_Table(grid, *scan(grid, visible), visible.dropped, visible.kept))
         for row in tables[-1].rows:
             row.army = spellings.setdefault(row.army.casefold(), row.army)
     return tables

@@ -22,7 +22,8 @@ _SPELLINGS = {
     "tq": "tq troopquality quality",
     "ma": "ma move movement movementallowance",
     "max": "max maximum count qty quantity copies",
-    "each": "cost price points pts each costeach priceeach",
+    "each": "cost price points pts each costeach priceeach costnormal pricenormal",
+    "$": "totalcost costtotal totalprice pricetotal",
     "rout_multiplier": "routmultiplier",
     "role": "role rank",
     "initiative": "initiative init",
@@ -79,16 +80,25 @@ def read_two_rows(upper: Sequence[object], lower: Sequence[object]) -> Header | 
     if any(text(cell)[:1].isdigit() for row in (upper, lower) for cell in row):
         return None
     pairs = [(text(top), text(bottom)) for top, bottom in zip_longest(upper, lower, fillvalue="")]
-    both = read_header([_one_title(top, bottom) for top, bottom in pairs])
+    above, below = read_header(upper), read_header(lower)
+    # A heading spans the columns to its right that have only a lower one.
+    spans = [bool(next_bottom and not next_top) for next_top, next_bottom in pairs[1:]] + [False]
+    spanning = [span and bool(bottom) for span, (_, bottom) in zip(spans, pairs, strict=True)]
+    titles = [_one_title(*pair, bool(above) and not span) for pair, span in zip(pairs, spanning, strict=True)]
+    both = read_header(titles)
     if both is None:
         return None
     is_merged = any(top == bottom and heading_key(top) for top, bottom in pairs)
-    alone = [len(header.columns) for header in map(read_header, (upper, lower)) if header]
-    return both if is_merged or len(both.columns) > max(alone, default=0) else None
+    is_divided = any(span and heading_key(top) for span, (top, _) in zip(spanning, pairs, strict=True))
+    most = max((len(header.columns) for header in (above, below) if header), default=0)
+    is_better = len(both.columns) > most or (is_divided and not below and len(both.columns) == most)
+    return both if is_merged or is_better else None
 
 
-def _one_title(top: str, bottom: str) -> str:
-    return next(filter(heading_key, (f"{top} {bottom}".strip(), bottom, top)), bottom or top)
+def _one_title(top: str, bottom: str, top_may_do: bool) -> str:
+    """Under a heading that they do not explain, words such as 'no.' leave it standing."""
+    titles = [f"{top} {bottom}".strip(), bottom, *([top] if top_may_do or top == "$" else [])]
+    return next(filter(heading_key, titles), bottom or top)
 
 
 def with_price_labels(header: Header, row: Sequence[object]) -> Header | None:
@@ -106,7 +116,10 @@ def with_price_labels(header: Header, row: Sequence[object]) -> Header | None:
 
 @lru_cache(maxsize=4096)
 def heading_key(title: str) -> str | None:
-    typed = unmarked(title[:60], is_name=True).casefold()
+    return _key(unmarked(title[:60], is_name=True).casefold()) or _key(unmarked(title[:60]).casefold())
+
+
+def _key(typed: str) -> str | None:
     word = re.sub(r"[\W_]", "", typed)
     if "doctrine" in word:
         return "$1" if re.search(r"without|w/o|\bno\b", typed) else "$2"

@@ -144,6 +144,10 @@ def _prices(row: Row, count: int, say: Say) -> list[Price | None]:
         total = _read(row, key, cells.number) if row.has(key) else None
         if key in exported and total == int(exported[key][0]):
             prices.append(Price(int(exported[key][2]), by_formula=bool(exported[key][1])))
+        elif total is not None and row.has_column("each") and not row.has_column(PRICES[0]):
+            prices.append(_rounded(total, say))  # A further price beside Cost is that of one counter too.
+        elif total is not None and row.max_is_hidden:
+            raise ValueError("$ is the price of Max counters, and Max is hidden. Show that column.")
         elif total is not None and not count:
             raise ValueError("$ is the price of Max counters, so it says nothing when Max is 0.")
         elif total is not None:

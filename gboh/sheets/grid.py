@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
@@ -9,7 +10,7 @@ from gboh.errors import InputError
 from gboh.words import one_line
 
 MOST_CELLS = 3_000_000
-_RAISED = str.maketrans("0123456789()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾")
+_RAISED = str.maketrans("0123456789()abcdefghijklmnopqrstuvwxyz", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖᵠʳˢᵗᵘᵛʷˣʸᶻ")
 
 Rows = list[list[Any]]  # an empty cell is ""
 
@@ -54,6 +55,7 @@ class Grid:
     hidden: bool = False
     hidden_rows: frozenset[int] = frozenset()
     hidden_columns: frozenset[int] = frozenset()
+    merged_down: frozenset[tuple[int, int]] = frozenset()  # the cells that have their value from a row above
     caveat: str = ""  # what its reader had to guess, or could not see
     has_namesake: bool = False  # another file of the import has the same name
 
@@ -76,13 +78,13 @@ def _as_seen(file: str, sheet: str, rows: Rows, look: Look, caveat: str) -> Grid
         rows += [[] for _ in range(row + 1 - len(rows))]
         _put(rows[row], column, cell)
     width = max(map(len, rows), default=0)
-    _spread(rows, look.merges, width)
+    merged_down = _spread(rows, look.merges, width)
     hidden_rows = frozenset(n for span in look.hidden_rows for n in _within(span, len(rows)))
     hidden_columns = frozenset(n for span in look.hidden_columns for n in _within(span, width))
-    return Grid(file, one_line(sheet), rows, look.hidden, hidden_rows, hidden_columns, caveat)
+    return Grid(file, one_line(sheet), rows, look.hidden, hidden_rows, hidden_columns, merged_down, caveat)
 
 
-def _spread(rows: Rows, merges: list[Merge], width: int) -> None:
+def _spread(rows: Rows, merges: list[Merge], width: int) -> frozenset[tuple[int, int]]:
     """A merged value holds for every row that it spans. A number holds for every column too, but a title does not."""
     spans = [Merge(_within(merge.rows, len(rows)), _within(merge.columns, width)) for merge in merges]
     spans = [span for span in spans if span.rows and span.columns and span.columns[0] < len(rows[span.rows[0]])]
@@ -97,6 +99,7 @@ def _spread(rows: Rows, merges: list[Merge], width: int) -> None:
         for row in filter(own.__getitem__, span.rows):
             for column in span.columns[:1] if isinstance(value, str) else span.columns:
                 _put(rows[row], column, value)
+    return frozenset(cell for span in spans for cell in product(span.rows[1:], span.columns))
 
 
 def _within(span: range, length: int) -> range:
@@ -110,7 +113,7 @@ def _put(row: list[Any], column: int, cell: object) -> None:
 
 def raised(text: str) -> str:
     """Text set as a superscript, so that a footnote's 1 does not pass for a digit."""
-    return text.translate(_RAISED)
+    return text.lower().translate(_RAISED)
 
 
 def column_letter(column: int) -> str:

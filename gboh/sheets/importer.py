@@ -53,6 +53,8 @@ def _note_passed_over(rows: Sequence[Row], report: Report) -> None:
             note(report.passed_over, "totals or a pivot table.", row.place)
         elif row.kind == "hidden":
             note(report.passed_over, "hidden.", row.place)
+        elif row.kind == "continued":
+            note(report.passed_over, "the lower part of a merged row.", row.place)
         elif row.kind == "filler":
             note(report.passed_over, "no name and no ratings, only zeros or running numbers.", row.place)
         elif row.kind == "title" or (row.kind == "stray" and row.header is None):

@@ -8,10 +8,11 @@ from typing import Any, Literal, NamedTuple
 from gboh.rules.counters import Category
 from gboh.sheets.cells import is_blank, text, unmarked
 from gboh.sheets.columns import PRICES, Header, read_header, read_two_rows, with_price_labels
-from gboh.sheets.grid import BadCell, Grid, Rows, column_letter
+from gboh.sheets.grid import BadCell, Grid, column_letter
+from gboh.sheets.hidden import Visible
 from gboh.sheets.report import Place
 
-Kind = Literal["counter", "leader", "setting", "title", "summary", "filler", "hidden", "stray"]
+Kind = Literal["counter", "leader", "setting", "title", "summary", "filler", "continued", "hidden", "stray"]
 _CATEGORIES = {
     **dict.fromkeys(("infantry", "foot"), Category.INFANTRY),
     **dict.fromkeys(("mounted", "cavalry"), Category.MOUNTED),
@@ -38,6 +39,7 @@ class Row:
     header: Header | None = None
     raw: list[Any] = field(default_factory=list)
     had_marks: bool = False
+    max_is_hidden: bool = False
 
     @property
     def place(self) -> Place:
@@ -73,9 +75,9 @@ class Scan(NamedTuple):
     has_headings: bool
 
 
-def scan(grid: Grid, visible: Rows) -> Scan:
-    scanner, taken = _Scanner(grid), 0
-    for number, (raw, below) in enumerate(pairwise([*visible, []]), 1):
+def scan(grid: Grid, visible: Visible) -> Scan:
+    scanner, taken = _Scanner(grid, visible.hides_max), 0
+    for number, (raw, below) in enumerate(pairwise([*visible.rows, []]), 1):
         if number > taken and any(map(text, raw)):
             if scanner.took_two_rows(raw, below):
                 taken = number + 1
@@ -87,9 +89,9 @@ def scan(grid: Grid, visible: Rows) -> Scan:
 class _Scanner:
     """Reads down a sheet, and remembers what the rows above say of those below."""
 
-    def __init__(self, grid: Grid) -> None:
+    def __init__(self, grid: Grid, hides_max: bool) -> None:
         self.rows: list[Row] = []
-        self._grid, self._title = grid, ""
+        self._grid, self._hides_max, self._title = grid, hides_max, ""
         self.header: Header | None = None
         self._category: Category | None = None
         self._above: dict[str, Any] = {}  # what a blank cell repeats
@@ -113,6 +115,7 @@ class _Scanner:
             self._above = {}  # In a list of leaders, a nation's name stands alone above its own.
         if row.kind in ("counter", "leader"):
             _drop_marks(row)
+            row.max_is_hidden = self._hides_max and not row.has_column("max")
             self._above |= {key: row.cells[key] for key in _REPEATED if key in row.cells}
             row.cells = self._above | row.cells
             row.army = row.text("army") or self._title
@@ -170,6 +173,15 @@ def _drop_marks(row: Row) -> None:
             row.cells[key], row.had_marks = plain, True
 
 
+def _only_continues(row: Row) -> bool:
+    """Whether all that is read of it is merged with the row above. A running number of its own makes it a counter."""
+    if row.header is None or not row.grid.merged_down or not row.is_rated:
+        return False
+    own = {n: text(cell) for n, cell in enumerate(row.raw) if (row.number - 1, n) not in row.grid.merged_down}
+    is_numbered = not row.has_column("max") and any(word.isdigit() for word in own.values())
+    return not is_numbered and not any(own.get(n) for n in row.header.columns.values())
+
+
 def _is_filler(row: Row) -> bool:
     """What formulas and running numbers leave below the last counter."""
 
@@ -185,6 +197,8 @@ def _is_filler(row: Row) -> bool:
 def _kind(row: Row, summing: bool) -> Kind:
     if row.has_column("setting"):
         return "setting" if "setting" in row.cells else "stray"
+    if _only_continues(row):
+        return "continued"
     if "id" not in row.cells:
         line = ", ".join(row.words).replace(":,", ":")
         if cycle := _CYCLE.fullmatch(line[:2000]):

@@ -53,7 +53,7 @@ def label_of(row: Row) -> str:
 
 def type_as_typed(row: Row) -> str:
     """From a column of its own, the end of a name such as Macedon-PH, or else the Type."""
-    ending = re.search(r"[- (]([A-Z]{2})\)?\**$", unmarked(row.text("name"), is_name=True).upper())
+    ending = re.search(r"[- (]([A-Z]{2})\)?$", unmarked(row.text("name")).upper())
     in_name = ending[1] if ending and ending[1] in TYPES and "group" not in row.cells else ""
     return row.text("printed_type") or in_name or row.text("type")
 
