@@ -1,6 +1,7 @@
 """The search for legal staffs: for each commander, one pass over the other leaders.
 
 Partial staffs that leave the same points and the same room are interchangeable, so only the best is kept.
+Those that can no longer reach the band are dropped.
 """
 
 from collections import Counter as Tally
@@ -18,16 +19,45 @@ STATE_BYTES = 600
 Shared = tuple[str, object]
 
 
-class _State(NamedTuple):
-    spent: int
+class _Limits(NamedTuple):
+    """Those that a leader counts against, as indexes into the rooms."""
+
+    role: int
+    caps: list[int]
+    person: list[int]  # taken once, however many copies of him there are
+
+
+class _LeftOut(NamedTuple):
+    """A leader who was not taken. The staff is unfinished while he is affordable and his limits have room."""
+
+    cost: int
+    limits: frozenset[int]
+
+
+class _Standing(NamedTuple):
+    """All that the leaders still to be decided need to know of a partial staff, apart from its price."""
+
     rooms: tuple[int, ...]
-    left_out: frozenset[tuple[int, tuple[int, ...]]]  # price and shared limits of cheap leaders not taken
+    left_out: frozenset[_LeftOut]
 
 
-class _Partial(NamedTuple):
+class _Move(NamedTuple):
+    """One decision on a leader, from one standing."""
+
+    copies: int
+    level: Elite
+    price: int
     worth: int
-    thrift: int  # minus the number of changes to Elite Initiative
-    taken: tuple[tuple[str, int, Elite], ...]
+    change: bool  # to Elite Initiative
+    standing: _Standing
+    least_spent: int  # afterwards; with less, the remaining leaders cannot finish the staff
+
+
+# The decisions so far, latest first: an id, its count and its level.
+_Taken = tuple[str, int, Elite, "_Taken"] | None
+# Its worth, minus the number of changes to Elite Initiative, and who is in it. A plain tuple is far quicker to make.
+_Partial = tuple[int, int, _Taken]
+_States = dict[tuple[int, _Standing], _Partial]  # by what is spent, and the standing
 
 
 class FoundStaff(NamedTuple):
@@ -54,9 +84,7 @@ def staffs(
         search = _StaffSearch(pool, commander, brief, elite or {}, keep_elite)
         for spent, (total, thrift, taken) in search.run(worth, clock):
             if spent not in best or (total, thrift) > best[spent][:2]:
-                ids = tuple(id_ for id_, count, _ in taken for _ in range(count))
-                levels = {id_: level for id_, _, level in taken if level is not Elite.NONE}
-                best[spent] = FoundStaff(total, thrift, Staff(pool, ids, levels))
+                best[spent] = FoundStaff(total, thrift, _staff(pool, taken))
     return best
 
 
@@ -88,56 +116,97 @@ class _StaffSearch:
             **{("cap", n): cap.max for n, cap in enumerate(pool.caps)},
             **{("person", person): 1 for person, count in persons.items() if count > 1},
         }
+        self._limits_of = [self._limits(leader) for leader in self._leaders]
+        self._last_to_use = {
+            n: place for place, (role, caps, person) in enumerate(self._limits_of) for n in (role, *caps, *person)
+        }
+        prices = [max((price for _, price, _ in self._levels(leader)), default=0) for leader in self._leaders]
+        self._dearest_first = sorted(((price, place) for place, price in enumerate(prices)), reverse=True)
 
     def run(self, worth: Worth, clock: Clock) -> Iterator[tuple[int, _Partial]]:
-        band, serving = self._pool.band, {leader.id for leader in self._leaders}
+        serving = {leader.id for leader in self._leaders}
         if any(self._brief.at_least.get(id_) and id_ not in serving for id_ in self._pool.leaders):
             return
-        states = {_State(0, tuple(self._rooms.values()), frozenset()): _Partial(0, 0, ())}
-        last_to_use = {n: leader for leader in self._leaders for limits in self._limits(leader) for n in limits}
-        for leader in self._leaders:
-            states = self._decide(leader, states, worth, clock)
-            states = _settled(states, {n for n, last in last_to_use.items() if last is leader})
-        for (spent, _, left_out), partial in states.items():
-            if spent >= band.low and all(cost > band.limit - spent for cost, _ in left_out):
+        states: _States = {(0, _Standing(tuple(self._rooms.values()), frozenset())): (0, 0, None)}
+        for place in range(len(self._leaders)):
+            states = self._decide(place, states, worth, clock)
+        for (spent, standing), partial in states.items():
+            if spent >= self._least_to_finish(standing.left_out):
                 yield spent, partial
 
-    def _limits(self, leader: Leader) -> tuple[list[int], list[int]]:
-        """The shared limits of which each copy of him takes a place, and those of which he takes one in all."""
+    def _limits(self, leader: Leader) -> _Limits:
         shared = list(self._rooms)
-        caps = [("cap", n) for n, cap in enumerate(self._pool.caps) if leader.id in cap.counters]
+        caps = [shared.index(("cap", n)) for n, cap in enumerate(self._pool.caps) if leader.id in cap.counters]
         person = [n for n, limit in enumerate(shared) if limit == ("person", leader.person)]
-        return [shared.index(limit) for limit in [("role", leader.role), *caps]], person
+        return _Limits(shared.index(("role", leader.role)), caps, person)
 
-    def _decide(
-        self, leader: Leader, states: dict[_State, _Partial], worth: Worth, clock: Clock
-    ) -> dict[_State, _Partial]:
-        band, (places, person) = self._pool.band, self._limits(leader)
-        # In a finished staff, only a leader who costs no more than the tolerance can be affordable.
-        if_left_out = {(leader.cost, (*places, *person))} if leader.cost <= band.tolerance else set()
-        least, most = self._brief.bounds(leader.id, leader.max)
-        counts = range(max(least, leader is self._commander), most + 1)
-        levels = self._levels(leader)
-        onward: dict[_State, _Partial] = {}
-        for (spent, rooms, left_out), partial in states.items():
+    def _decide(self, place: int, states: _States, worth: Worth, clock: Clock) -> _States:
+        id_, high = self._leaders[place].id, self._pool.band.high
+        moves: dict[_Standing, list[_Move]] = {}
+        onward: _States = {}
+        for (spent, standing), (total, thrift, taken) in states.items():
             clock.tick(len(onward) * STATE_BYTES)
-            for count in counts:
-                if count == 0:
-                    _keep(onward, _State(spent, rooms, left_out | if_left_out if leader.max else left_out), partial)
-                    continue
-                then = tuple(room - count * (n in places) - (n in person) for n, room in enumerate(rooms))
-                if min(then) < 0:
-                    break
-                more = {(cost, tuple(places)) for cost, _ in if_left_out if count < leader.max}
-                for level, price, change in levels:
-                    if spent + count * price <= band.high:
-                        taken = (*partial.taken, (leader.id, count, level))
-                        _keep(
-                            onward,
-                            _State(spent + count * price, then, left_out | more),
-                            _Partial(partial.worth + worth(leader.id, count), partial.thrift - change, taken),
-                        )
+            if (its_moves := moves.get(standing)) is None:
+                its_moves = moves[standing] = list(self._moves(place, standing, worth))
+            for count, level, price, gain, change, then, least_spent in its_moves:
+                if least_spent <= spent + price <= high:
+                    state = spent + price, then
+                    rival = onward.get(state)
+                    if rival is None or (total + gain, thrift - change) > rival[:2]:
+                        onward[state] = total + gain, thrift - change, (id_, count, level, taken) if count else taken
         return onward
+
+    def _moves(self, place: int, standing: _Standing, worth: Worth) -> Iterator[_Move]:
+        leader = self._leaders[place]
+        role, caps, person = self._limits_of[place]
+        places = [role, *caps]
+        least, most = self._brief.bounds(leader.id, leader.max)
+        for count in range(max(least, leader is self._commander), most + 1):
+            rooms, left_out = list(standing.rooms), standing.left_out
+            for n in places:
+                rooms[n] -= count
+            for n in person:
+                rooms[n] -= count > 0
+            if min(rooms) < 0:
+                return
+            # In a finished staff, only a leader who costs no more than the tolerance can be affordable.
+            if count < leader.max and leader.cost <= self._pool.band.tolerance:
+                left_out |= {_LeftOut(leader.cost, frozenset(places if count else places + person))}
+            then = self._settled(place, rooms, left_out)
+            least_spent = self._least_to_finish(then.left_out) - self._most_to_come(place, then.rooms)
+            for level, price, change in self._levels(leader) if count else [(Elite.NONE, 0, False)]:
+                gain = worth(leader.id, count) if count else 0
+                yield _Move(count, level, count * price, gain, change, then, least_spent)
+
+    def _settled(self, place: int, rooms: list[int], left_out: frozenset[_LeftOut]) -> _Standing:
+        """Forget all that can no longer matter, so that more partial staffs are alike.
+
+        A full limit bars those left out for good. One that no later leader counts against stays as it is.
+        Whoever is left out hides any dearer leader who needs room in the same limits.
+        """
+        still_open = {n for n, last in self._last_to_use.items() if last > place}
+        could_join = [_LeftOut(cost, limits & still_open) for cost, limits in left_out if all(rooms[n] for n in limits)]
+        telling = frozenset(
+            one
+            for one in could_join
+            if not any(other != one and other.cost <= one.cost and other.limits <= one.limits for other in could_join)
+        )
+        return _Standing(tuple(room if n in still_open else 0 for n, room in enumerate(rooms)), telling)
+
+    def _least_to_finish(self, left_out: frozenset[_LeftOut]) -> int:
+        """Enough to be in the band, and too much to afford those whom no limit can bar."""
+        band = self._pool.band
+        return max([band.low, *(band.limit - cost + 1 for cost, limits in left_out if not limits)])
+
+    def _most_to_come(self, place: int, rooms: tuple[int, ...]) -> int:
+        """The leaders after this one can cost no more than the dearest of them in each role's places."""
+        total, free = 0, list(rooms)
+        for price, later in self._dearest_first:
+            role = self._limits_of[later].role
+            if later > place and free[role]:
+                count = min(free[role], self._leaders[later].max)
+                total, free[role] = total + count * price, free[role] - count
+        return total
 
     def _levels(self, leader: Leader) -> list[tuple[Elite, int, bool]]:
         """His levels of Elite Initiative, each with its price and whether it is a change."""
@@ -148,23 +217,12 @@ class _StaffSearch:
         return [(level, leader.price(level), level is not asked) for level in levels]
 
 
-def _keep(states: dict[_State, _Partial], state: _State, partial: _Partial) -> None:
-    if state not in states or partial[:2] > states[state][:2]:
-        states[state] = partial
-
-
-def _settled(states: dict[_State, _Partial], done: set[int]) -> dict[_State, _Partial]:
-    """Nobody else counts against the limits that are `done`. A full one bars those left out; the rest is forgotten."""
-    if not done:
-        return states
-    merged: dict[_State, _Partial] = {}
-    for (spent, rooms, left_out), partial in states.items():
-        could_join = frozenset(
-            (cost, tuple(n for n in limits if n not in done))
-            for cost, limits in left_out
-            if all(rooms[n] for n in limits)
-        )
-        _keep(
-            merged, _State(spent, tuple(0 if n in done else room for n, room in enumerate(rooms)), could_join), partial
-        )
-    return merged
+def _staff(pool: LeaderPool, taken: _Taken) -> Staff:
+    ids: tuple[str, ...] = ()
+    levels: dict[str, Elite] = {}
+    while taken:
+        id_, count, level, taken = taken
+        ids = (id_,) * count + ids
+        if level is not Elite.NONE:
+            levels = {id_: level, **levels}
+    return Staff(pool, ids, levels)
