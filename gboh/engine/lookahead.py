@@ -12,13 +12,13 @@ from gboh.rules.counters import Category, Counter, flagged
 from gboh.rules.terms import Terms
 from gboh.search.brief import Brief, Worth
 from gboh.search.clock import Clock
-from gboh.search.leaders import best_staff, staffs
+from gboh.search.leaders import staffs
 from gboh.search.troops import TroopSearch, find_order
 from gboh.words import listed
 
 MOST_NAMED = 4
-# Finds a legal category that has at least this worth.
-Search = Callable[[Worth, int], Tally[str] | None]
+# Finds one or more legal categories that have at least this worth, the best first, if there is any.
+Search = Callable[[Worth, int], list[Tally[str]]]
 
 
 @dataclass(frozen=True)
@@ -65,11 +65,12 @@ def outlook(
             i for i, one in terms.pool.leaders.items() if one.cost <= room and staff.could_join(one)
         )
 
-        def some_staff(worth: Worth, least: int) -> Tally[str] | None:
-            best = best_staff(staffs(terms.pool, clock, brief, army.elite, worth))
-            return best.staff.counts if best and best.worth >= least else None
+        def some_staffs(worth: Worth, least: int) -> list[Tally[str]]:
+            options = staffs(terms.pool, clock, brief, army.elite, worth).values()
+            best_first = sorted(options, key=lambda option: (-option.worth, -option.thrift))
+            return [option.staff.counts for option in best_first if option.worth >= least]
 
-        return _as_a_set(have, choices, some_staff, staff.legal, {}, in_order=True)
+        return _as_a_set(have, choices, some_staffs, staff.legal, {}, in_order=True)
 
     market = terms.markets[category]
     buyer = None if any_order else replay(market, ids)
@@ -79,9 +80,9 @@ def outlook(
     room = market.band.high - basket.spent
     choices = in_collection(o.id for o in market.offers.values() if o.cost <= room and basket.stock(o))
 
-    def some_army(worth: Worth, least: int) -> Tally[str] | None:
+    def some_army(worth: Worth, least: int) -> list[Tally[str]]:
         found = TroopSearch(Buyer(market), clock, brief, worth).any(least)
-        return Tally(found.order) if found else None
+        return [Tally(found.order)] if found else []
 
     finished = basket.finished and find_order(market, ids, clock) is not None
     capped = {id_ for cap in market.caps for id_ in cap.counters}
@@ -123,12 +124,9 @@ def _as_a_set(
     def novelty(id_: str, count: int) -> int:
         return int(id_ in doubtful and count > have[id_])
 
-    while doubtful:
-        army = search(novelty, 1)
-        if army is None:
-            break
-        more = tuple((army - have).elements())
-        proven = {alike.get(id_, id_) for id_ in more}
+    while doubtful and (armies := search(novelty, 1)):
+        more = tuple((armies[0] - have).elements())
+        proven = {alike.get(id_, id_) for army in armies for id_ in army - have}
         doubtful -= {id_ for id_ in doubtful if alike.get(id_, id_) in proven}
         lacks = more if lacks is None or len(more) < len(lacks) else lacks
     buy = tuple(id_ for id_ in choices if id_ not in doubtful)
