@@ -1,6 +1,8 @@
 """The second half of the search: choose the counters for one plan at one exact cost.
 
-The tables lead the way. What they ignore is checked here: a group may be skipped only if the cheapest
+The tables lead the way. What they ignore is checked here: every cap, and the skips.
+
+A group may be skipped only if the cheapest
 counter that it has left costs more than the points then in hand. Those points are what remains at the
 end plus what is bought after the skip, which at best is each group's cheapest counters. So each skip
 has a margin, which a dear late purchase or a cheap leftover eats into, and which must stay above 0.
@@ -9,6 +11,7 @@ has a margin, which a dear late purchase or a cheap leftover eats into, and whic
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from gboh.search.caps import Rooms
 from gboh.search.clock import Clock
 from gboh.search.plans import Plan, PlannedSkip
 from gboh.search.shelf import NOTHING_LEFT, Kind
@@ -49,27 +52,32 @@ class Fill:
         """Counts with exactly this cost and at least this worth, both above the tables' floor."""
         if self._tables.top(self._whole, cost) < max(worth, 0):
             return None
-        return self._choose(self._whole, cost, worth, self._start)
+        return self._choose(self._whole, self._tables.all_caps[0].start, cost, worth, self._start)
 
-    def _choose(self, rest: Rest, cost: int, worth: int, skips: _Skips) -> dict[str, int] | None:
-        kinds = self._tables.shelves[rest[0]].kinds
-        if rest[1] == len(kinds):
+    def _choose(self, rest: Rest, rooms: Rooms, cost: int, worth: int, skips: _Skips) -> dict[str, int] | None:
+        group, place, wanted = rest[:3]
+        kinds, caps = self._tables.shelves[group].kinds, self._tables.all_caps[group]
+        if place == len(kinds):
             return self._end_group(rest, cost, worth, skips)
-        worth, key, kind = max(worth, 0), (rest, cost, skips), kinds[rest[1]]
+        worth, key, kind = max(worth, 0), (rest, rooms, cost, skips), kinds[place]
         if self._failed.get(key, worth + 1) <= worth:
             return None
         self._clock.tick(self._tables.held_bytes + 2 * ENTRY_BYTES * len(self._failed))
+        most = caps.most(rooms, place) if kind.caps else kind.most
         options = []
         for count, its_cost, its_worth, remains in self._tables.choices(rest):
             top = self._tables.top(remains, cost - its_cost)
-            if top >= 0 and its_worth + top >= worth and count >= (kind is self._last):
+            if top >= 0 and its_worth + top >= worth and (kind is self._last) <= count <= most:
                 # Between equals, a fair share for each kind gives a more natural army.
-                unevenness = abs(count * (len(kinds) - rest[1]) - rest[2])
+                unevenness = abs(count * (len(kinds) - place) - wanted)
                 options.append((-its_worth - top, unevenness, count, its_cost, its_worth, remains))
         for _, _, count, its_cost, its_worth, remains in sorted(options):
             then = self._after(skips, rest, kind, count - (kind is self._last))
+            rooms_then = caps.after(rooms, place, count, beyond_reach=1) if kind.caps else rooms
+            if then.capped:
+                then = self._after_caps(then, group, place, rooms_then)
             if min(then.margins) > 0:
-                counts = self._choose(remains, cost - its_cost, worth - its_worth, then)
+                counts = self._choose(remains, rooms_then, cost - its_cost, worth - its_worth, then)
                 if counts is not None:
                     counts[kind.id] = count
                     return counts
@@ -90,20 +98,30 @@ class Fill:
             return skips
         return skips._replace(capped=(*skips.capped, kind)) if kind.caps else _left_over(skips, group, kind)
 
-    def _end_group(self, rest: Rest, cost: int, worth: int, skips: _Skips) -> dict[str, int] | None:
-        group, rooms = rest[0], rest[-1]
+    def _after_caps(self, skips: _Skips, group: int, place: int, rooms: Rooms) -> _Skips:
+        """Settle each kind that was left to its caps, as soon as one of them is full or none can fill up."""
         # The skips come before the last purchase, when its caps still had room for it.
         reopened = self._last.caps if self._last and self._plan.crossing == group else ()
+        to_come = self._tables.all_caps[group].to_come[place]
+        undecided = []
         for kind in skips.capped:
-            if kind.cost < skips.cheapest_left and all(rooms[n] or n in reopened for n in kind.caps):
+            may_fill = [rooms[n] for n in kind.caps if rooms[n] <= to_come[n] and n not in reopened]
+            if kind.cost >= skips.cheapest_left or 0 in may_fill:
+                continue
+            if may_fill:
+                undecided.append(kind)
+            else:
                 skips = _left_over(skips, group, kind)
-        if min(skips.margins) <= 0:
-            return None
+        return _Skips(skips.margins, skips.cheapest_left, tuple(undecided))
+
+    def _end_group(self, rest: Rest, cost: int, worth: int, skips: _Skips) -> dict[str, int] | None:
+        group = rest[0]
         onward = self._tables.next_group(rest)
         if onward is None:
             return {}
         margins = tuple(SAFE if self._settled[n] <= group else m for n, m in enumerate(skips.margins))
-        return self._choose(onward, cost, worth, _Skips(margins, self._cheapest_left[group + 1]))
+        rooms = self._tables.all_caps[group + 1].start
+        return self._choose(onward, rooms, cost, worth, _Skips(margins, self._cheapest_left[group + 1]))
 
 
 def _left_over(skips: _Skips, group: int, kind: Kind) -> _Skips:

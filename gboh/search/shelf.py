@@ -35,7 +35,11 @@ class Shelf:
             self.kinds.append(Kind(offer.id, offer.cost, offer.max - have, max(0, least - have), most, its_caps))
 
         self.needed = sum(kind.least for kind in self.kinds)
-        self.possible = all(kind.least <= kind.most for kind in self.kinds)
+        # The room in each cap, once the brief has what it wants.
+        self.spare_rooms = tuple(
+            room - sum(kind.least for kind in self.kinds if n in kind.caps) for n, room in enumerate(self.cap_rooms)
+        )
+        self.possible = all(kind.least <= kind.most for kind in self.kinds) and min(self.spare_rooms, default=0) >= 0
         # The least and the most that n counters can cost, as lists indexed by n.
         self.cheapest = self._totals((kind.cost, kind.most) for kind in self.kinds)
         self.dearest = self._totals((kind.cost, kind.most) for kind in reversed(self.kinds))
@@ -46,7 +50,7 @@ class Shelf:
 
         sets = [set(cap.counters) for cap in caps]
         tangled = any(a & b and not (a <= b or b <= a) for a, b in combinations(sets, 2))
-        to_use_up = list(accumulate(self._fewest_to_use_up(tangled)))
+        to_use_up = list(accumulate(self._surely_needed() if tangled else self._fewest_to_use_up()))
         free = [0 if kind.caps else kind.least for kind in self.kinds]
         all_free = sum(free)
         # For each kind, the purchases that use it and all cheaper ones up, and bring the dearer ones wanted.
@@ -86,18 +90,31 @@ class Shelf:
             costs += [cost] * min(count, longest - len(costs))
         return list(accumulate(costs, initial=0))
 
-    def _fewest_to_use_up(self, tangled: bool) -> Iterator[int]:
+    def _fewest_to_use_up(self) -> Iterator[int]:
         """For each kind, the further purchases that it takes to make it unavailable.
 
         Caps that are apart or nested fill up after the same number of purchases in any order.
-        Where they overlap in part, a capped kind is counted as free, which is a safe underestimate.
         """
         rooms = list(self.cap_rooms)
         for kind in self.kinds:
-            count = 0 if tangled and kind.caps else min([kind.stock, *(rooms[n] for n in kind.caps)])
+            count = min([kind.stock, *(rooms[n] for n in kind.caps)])
             for n in kind.caps:
                 rooms[n] -= count
             yield count
+
+    def _surely_needed(self) -> Iterator[int]:
+        """A safe underestimate of the same, for caps that overlap in part.
+
+        A kind counts only if no purchase that helps to use it up has helped with a cheaper one.
+        """
+        counted: set[str] = set()
+        for kind in self.kinds:
+            helpers = {kind.id, *(other.id for other in self.kinds if not set(other.caps).isdisjoint(kind.caps))}
+            if counted & helpers:
+                yield 0
+            else:
+                counted |= helpers
+                yield min([kind.stock, *(self.cap_rooms[n] for n in kind.caps)])
 
     def _stays(self, kind: Kind) -> bool:
         """Whether it stays available whatever is bought within the brief."""

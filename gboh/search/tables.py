@@ -1,6 +1,7 @@
 """Knapsack tables: the most that so many counters of each group can be worth, at each exact cost.
 
-Of the rule on skipping they know only which cheap kinds must be used up, so they give an upper bound.
+Of the rule on skipping they know only which cheap kinds must be used up, and of many caps only some,
+so they give an upper bound.
 A table is a set of (cost, worth) pairs held as the bits of one integer, where adding a counter to every
 pair is one shift. To keep the integers short, cost and worth count only what lies
 above each group's floor.
@@ -10,23 +11,26 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, zip_longest
 
 from gboh.search.brief import Worth
+from gboh.search.caps import Caps, Rooms, caps_for_tables
 from gboh.search.clock import Clock
 from gboh.search.plans import Counts
-from gboh.search.shelf import Kind, Shelf
+from gboh.search.shelf import Shelf
 
 ENTRY_BYTES = 200
 
 # For one group: how many counters it gets, and how many of its cheapest kinds must be used up.
 Demand = tuple[int, int]
 # What remains to be chosen: the group, the kind in it, what is still demanded of this group (two numbers)
-# and of each later one, and the room in this group's caps.
-Rest = tuple[int, int, int, int, tuple[Demand, ...], tuple[int, ...]]
+# and of each later one, and the room in those of this group's caps that the tables follow.
+Rest = tuple[int, int, int, int, tuple[Demand, ...], Rooms]
 
 
 class Tables:
     def __init__(self, shelves: Sequence[Shelf], worth: Worth, clock: Clock) -> None:
         self.shelves = shelves
         self._clock = clock
+        self._caps = [caps_for_tables(shelf) for shelf in shelves]
+        self.all_caps = [Caps(shelf, range(len(shelf.cap_rooms))) for shelf in shelves]
         self._known: dict[Rest, int] = {}
         self.held_bytes = 0
         self._floors: list[tuple[int, int]] = []  # the least cost and worth of one more counter
@@ -49,7 +53,7 @@ class Tables:
 
     def whole(self, shape: Counts, use_up: Sequence[int] = ()) -> Rest:
         first, *later = zip_longest(shape, use_up, fillvalue=0)
-        return (0, 0, *first, tuple(later), self.shelves[0].cap_rooms)
+        return (0, 0, *first, tuple(later), self._caps[0].start)
 
     def floor(self, shape: Counts) -> tuple[int, int]:
         """The cost and worth that every army of this shape has, and that the tables leave out."""
@@ -71,17 +75,17 @@ class Tables:
     def choices(self, rest: Rest) -> Iterator[tuple[int, int, int, Rest]]:
         """Each count of the next kind, with its cost and worth above the floor, and what remains."""
         group, place, wanted, use_up, later, rooms = rest
-        kind = self.shelves[group].kinds[place]
-        most = min(kind.most, wanted, *(rooms[n] for n in kind.caps)) if kind.caps else min(kind.most, wanted)
+        kind, caps = self.shelves[group].kinds[place], self._caps[group]
+        most = min(caps.most(rooms, place) if kind.caps else kind.most, wanted)
         least, use_up = (kind.stock if use_up and not kind.caps else 0), max(0, use_up - 1)
         for count, (cost, worth) in zip(range(kind.least, most + 1), self._extras[group][place], strict=False):
             if count >= least:
-                then = _filled(rooms, kind, count) if kind.caps else rooms
+                then = caps.after(rooms, place, count) if kind.caps else rooms
                 yield count, cost, worth, (group, place + 1, wanted - count, use_up, later, then)
 
     def next_group(self, rest: Rest) -> Rest | None:
         group, *_, later, _ = rest
-        return (group + 1, 0, *later[0], later[1:], self.shelves[group + 1].cap_rooms) if later else None
+        return (group + 1, 0, *later[0], later[1:], self._caps[group + 1].start) if later else None
 
     def _table(self, rest: Rest) -> int:
         bits = self._known.get(rest)
@@ -108,7 +112,3 @@ class Tables:
                 if len(row) > 1:
                     at_best_rate = max(at_best_rate, shelf.budget * row[1][1] // kind.cost)
         return min(total, at_best_rate)
-
-
-def _filled(rooms: tuple[int, ...], kind: Kind, count: int) -> tuple[int, ...]:
-    return tuple(room - count * (n in kind.caps) for n, room in enumerate(rooms))
