@@ -1,6 +1,7 @@
 """The purchase cycle: a row of slots, walked again and again."""
 
 import re
+from collections import Counter as Tally
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -19,7 +20,7 @@ class Substitution(NamedTuple):
 
 
 class Position(NamedTuple):
-    """The slot that is due, and how often each substitution has been used in this go-around."""
+    """The slot that is due, and how much of each substitution is gone in this go-around: used, or too late to use."""
 
     slot: int
     used: tuple[int, ...]
@@ -42,10 +43,21 @@ class Cycle:
     def start(self) -> Position:
         return Position(0, (0,) * len(self.substitutions))
 
+    @cached_property
+    def _lapsed(self) -> list[tuple[int, ...]]:
+        """At each slot, how much of each substitution the rest of the go-around has no slots for.
+
+        Counting that as used makes positions with the same choices ahead equal, and searches far smaller.
+        """
+        slots_left = (Tally(self.slots[slot:]) for slot in range(len(self.slots)))
+        return [tuple(swap.up_to - left[swap.instead_of] for swap in self.substitutions) for left in slots_left]
+
     def after(self, position: Position) -> Position:
         """The next slot. Substitutions are not saved up from one go-around to the next."""
         slot = position.slot + 1
-        return Position(slot, position.used) if slot < len(self.slots) else self.start
+        if slot == len(self.slots):
+            return self.start
+        return Position(slot, tuple(map(max, position.used, self._lapsed[slot])))
 
     def fills(self, position: Position) -> list[tuple[str, Position]]:
         """The groups that may fill the slot, its own first, each with the position that follows."""
