@@ -61,11 +61,14 @@ def _one_more(counts: Counts, group: int) -> Counts:
     return (*counts[:group], counts[group] + 1, *counts[group + 1 :])
 
 
-def plans(buyer: Buyer, by_group: Mapping[str, Shelf], least_spend: int, clock: Clock) -> Iterator[Plan]:
-    """Every plan that could take the buyer to an end, depth first so that one comes soon."""
+def plans(
+    buyer: Buyer, by_group: Mapping[str, Shelf], least_spend: int, clock: Clock, only: Counts | None = None
+) -> Iterator[Plan]:
+    """Every plan that could take the buyer to an end, or `only` those of one shape. Depth first, so one comes soon."""
     cycle, left, most_spend = buyer.market.cycle, buyer.left, buyer.market.band.high - buyer.spent
     shelves, index = list(by_group.values()), {group: n for n, group in enumerate(by_group)}
-    needed = [shelf.needed for shelf in shelves]
+    needed = only or tuple(shelf.needed for shelf in shelves)
+    capacity = only or tuple(shelf.capacity for shelf in shelves)
     committed = sum(shelf.committed[0] for shelf in shelves)
     if committed > most_spend or not all(shelf.possible for shelf in shelves):
         return
@@ -87,13 +90,15 @@ def plans(buyer: Buyer, by_group: Mapping[str, Shelf], least_spend: int, clock: 
         clock.tick(len(seen) * STATE_BYTES)
         if position not in fills:
             fills[position] = [(index[group], onward) for group, onward in cycle.fills(position)]
-        if skip := _skipped(state, shelves, fills[position][0], left):
+        if skip := _skipped(state, shelves, fills[position][0], left, needed):
             stack.append(skip)
         if high >= least_spend and all(map(int.__ge__, counts, needed)) and is_new(state[1:3]):
             yield Plan(counts, skipped_at, None, path)
-        for group, onward in reversed(fills[position]):
+        # The last is tried first: the slot's own group, or on the way to one shape, the group that lacks the most.
+        ways = _most_lacking_last(fills[position], counts, only) if only else fills[position][::-1]
+        for group, onward in ways:
             shelf, n = shelves[group], counts[group]
-            if n >= shelf.capacity or low >= left:
+            if n >= capacity[group] or low >= left:
                 continue
             then_committed = committed + shelf.committed[n + 1] - shelf.committed[n]
             if then_committed > most_spend:
@@ -107,7 +112,13 @@ def plans(buyer: Buyer, by_group: Mapping[str, Shelf], least_spend: int, clock: 
                 stack.append(_State(onward, shape, skipped_at, low + step, then_high, then_committed, (group, path)))
 
 
-def _skipped(state: _State, shelves: list[Shelf], own: tuple[int, Position], left: int) -> _State | None:
+def _most_lacking_last(ways: list[tuple[int, Position]], counts: Counts, shape: Counts) -> list[tuple[int, Position]]:
+    return sorted(ways, key=lambda way: shape[way[0]] - counts[way[0]])
+
+
+def _skipped(
+    state: _State, shelves: list[Shelf], own: tuple[int, Position], left: int, needed: Counts
+) -> _State | None:
     """The state after skipping the slot, unless its group must have something affordable."""
     group, onward = own
     shelf, count = shelves[group], state.counts[group]
@@ -115,7 +126,7 @@ def _skipped(state: _State, shelves: list[Shelf], own: tuple[int, Position], lef
         return _State(onward, *state[1:])
     must_have_spent = left - shelf.cheapest_left(count, crosses=True) + 1
     # A skipped group can give only one more counter: the last, which crosses the limit.
-    if state.high < must_have_spent or count + 1 < shelf.needed:
+    if state.high < must_have_spent or count + 1 < needed[group]:
         return None
     skipped_at = (*state.skipped_at[:group], state.counts, *state.skipped_at[group + 1 :])
     return _State(onward, state.counts, skipped_at, max(state.low, must_have_spent), *state[4:])

@@ -4,6 +4,8 @@ import sys
 from collections import Counter as Tally
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
+from math import prod
 from typing import NamedTuple
 
 from gboh.rules.buying import Buyer, Market, replay
@@ -11,11 +13,15 @@ from gboh.search.brief import ANYTHING, Brief, Worth, worthless
 from gboh.search.clock import Clock
 from gboh.search.fill import Fill
 from gboh.search.plans import Counts, Plan, plans
+from gboh.search.shapes import Shapes
 from gboh.search.shelf import Kind, Shelf
 from gboh.search.tables import Tables
 
 NO_WORTH = -(10**12)
 MOST_WAITING = 200
+# With more ways than this to use a go-around's substitutions, and more plans than this, the shapes come first.
+MOST_VARIATIONS = 100
+MOST_PLANS = 2000
 
 
 class Found(NamedTuple):
@@ -40,6 +46,7 @@ class TroopSearch:
         self._shelves = list(self._by_group.values())
         self._least_spend = max(0, buyer.market.band.low - buyer.spent) if stops else 0
         self._tops: dict[Counts, dict[int, int]] = {}
+        self._shapes_by_use_up: dict[Counts, Shapes] = {}
         # Tables and Fill go two calls deeper for each kind of counter.
         sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + 4 * len(buyer.market.offers)))
 
@@ -59,6 +66,11 @@ class TroopSearch:
     def best(self) -> Found | None:
         """The finish of the greatest worth."""
         best: Found | None = None
+        if self._shapes_first:
+            for spend, top in sorted(self.bounds().items(), key=lambda bound: -bound[1]):
+                if best is None or best.worth < top:
+                    best = self._improve_by_shapes(best, spend)
+            return best
         for plan in sorted(self._all_plans, key=lambda plan: -self._tables.rough_worth(plan.shape)):
             if best and self._tables.rough_worth(plan.shape) <= best.worth:
                 break
@@ -68,10 +80,15 @@ class TroopSearch:
 
     def bounds(self) -> dict[int, int]:
         """For each amount that might be spent, a worth that no finish exceeds."""
+        if self._shapes_first:
+            spends = range(self._least_spend, self._buyer.market.band.high - self._buyer.spent + 1)
+            return {spend: top for spend in spends if (top := self._shapes(spend).top(spend)) is not None}
         return {spend: candidates[0][0] for spend, candidates in self._by_spend.items()}
 
     def best_at(self, spend: int) -> Found | None:
         """The finish of the greatest worth that spends exactly this."""
+        if self._shapes_first:
+            return self._improve_by_shapes(None, spend)
         best = None
         for top, plan in self._by_spend.get(spend, ()):
             best = self._improve(best, plan, spend, top)
@@ -81,8 +98,32 @@ class TroopSearch:
     def _tables(self) -> Tables:
         return Tables(self._shelves, self._worth, self._clock)
 
-    def _plans(self) -> Iterator[Plan]:
-        return plans(self._buyer, self._by_group, self._least_spend, self._clock)
+    def _plans(self, only: Counts | None = None) -> Iterator[Plan]:
+        return plans(self._buyer, self._by_group, self._least_spend, self._clock, only)
+
+    @cached_property
+    def _shapes_first(self) -> bool:
+        variations = prod(swap.up_to + 1 for swap in self._buyer.market.cycle.substitutions)
+        return variations > MOST_VARIATIONS and any(islice(self._plans(), MOST_PLANS, None))
+
+    def _shapes(self, spend: int) -> Shapes:
+        """To stop short of the limit, all that is still affordable must be used up."""
+        spare = self._buyer.left - spend if self._stops else 0
+        use_up = tuple(sum(kind.cost <= spare for kind in shelf.kinds) for shelf in self._shelves)
+        if use_up not in self._shapes_by_use_up:
+            self._shapes_by_use_up[use_up] = Shapes(self._shelves, use_up, self._worth, self._clock)
+        return self._shapes_by_use_up[use_up]
+
+    def _improve_by_shapes(self, best: Found | None, spend: int) -> Found | None:
+        for top, shape in self._shapes(spend).best_first(spend):
+            if best and best.worth >= top:
+                break
+            for plan in self._plans(only=shape):
+                if spend in self._spends(plan):
+                    best = self._improve(best, plan, spend, top)
+                    if best and best.worth >= top:
+                        break
+        return best
 
     @cached_property
     def _all_plans(self) -> list[Plan]:
