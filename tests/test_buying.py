@@ -190,8 +190,8 @@ def test_a_collection_limits_but_never_relaxes(run):
 
 def test_a_search_that_is_stopped_says_so():
     class Impatient(Clock):
-        def tick(self, held_bytes=0):
-            if held_bytes > 500_000:
+        def tick(self):
+            if self.held_bytes > 500_000:
                 raise SearchLimitError("Stopped.")
 
     best = optimise(gboh.Army(gboh.load_nation("persian")), "rout-level", clock=Impatient())

@@ -13,9 +13,11 @@ from gboh.rules.rout import rout_ratio
 from gboh.rules.staff import Staff
 from gboh.rules.terms import Terms
 from gboh.search.brief import Brief
-from gboh.search.clock import Clock
+from gboh.search.clock import Account, Clock
 from gboh.search.leaders import staffs, thriftiest
 from gboh.search.troops import TroopSearch
+
+SPLIT_BYTES = 280
 
 # Scores an army from its counters' values added up, its total spent and its Rout Ratio. It never falls as
 # the first rises. None rules the army out.
@@ -71,8 +73,9 @@ class Frontier:
             return None if points is None else (points, chosen[1])
 
         splits: list[_Split] = []
+        account = Account(self._clock)
         for infantry, most in foot.items():
-            self._clock.tick(200 * len(splits))
+            account.hold(SPLIT_BYTES * len(horse))
             hopes = ((rank(most + more, infantry + mounted), mounted) for mounted, more in horse.items())
             splits += [_Split(hope, infantry, mounted) for hope, mounted in hopes if hope]
         best = None

@@ -12,11 +12,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from gboh.search.caps import Rooms
-from gboh.search.clock import Clock
+from gboh.search.clock import WORD, Account, Clock
 from gboh.search.plans import Plan, PlannedSkip
 from gboh.search.shelf import NOTHING_LEFT, Kind
-from gboh.search.tables import ENTRY_BYTES, Rest, Tables
+from gboh.search.tables import Rest, Tables
 
+FAILURE_BYTES = 700
 SAFE = 2 * NOTHING_LEFT  # the margin of a group that is never skipped for points
 
 
@@ -31,7 +32,8 @@ class Fill:
         self, tables: Tables, plan: Plan, skips: Sequence[PlannedSkip], last: Kind | None, spare: int, clock: Clock
     ) -> None:
         """`last` crosses the limit, and `spare` points are left without it."""
-        self._tables, self._plan, self._last, self._clock = tables, plan, last, clock
+        self._tables, self._plan, self._last = tables, plan, last
+        self._account = Account(clock)
         self._failed: dict[object, int] = {}
         self._late: list[list[tuple[int, int]]] = [[] for _ in plan.counts]  # (skip, counters after it)
         self._settled = [0] * len(plan.counts)  # the last group that can change each margin
@@ -62,7 +64,8 @@ class Fill:
         worth, key, kind = max(worth, 0), (rest, rooms, cost, skips), kinds[place]
         if self._failed.get(key, worth + 1) <= worth:
             return None
-        self._clock.tick(self._tables.held_bytes + 2 * ENTRY_BYTES * len(self._failed))
+        # Every choice but those of the army found is remembered as a failure.
+        self._account.hold(FAILURE_BYTES + WORD * (2 * len(rooms) + 3 * len(skips.margins) + len(skips.capped)))
         most = caps.most(rooms, place) if kind.caps else kind.most
         options = []
         for count, its_cost, its_worth, remains in self._tables.choices(rest):

@@ -5,15 +5,18 @@ Those that can no longer reach the band are dropped.
 """
 
 from collections import Counter as Tally
+from collections import deque
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from gboh.rules.counters import Elite, Leader, Role
 from gboh.rules.staff import LeaderPool, Staff
 from gboh.search.brief import ANYTHING, Brief, Worth, worthless
-from gboh.search.clock import Clock
+from gboh.search.clock import WORD, Account, Clock
 
-STATE_BYTES = 600
+STATE_BYTES = 500
+MOVE_BYTES = 1000
+BOOK_EVERY = 16  # states; booking each would take as long as deciding on it
 
 # A limit that several leaders share: a role's places, a cap, or one person.
 Shared = tuple[str, object]
@@ -128,8 +131,11 @@ class _StaffSearch:
         if any(self._brief.at_least.get(id_) and id_ not in serving for id_ in self._pool.leaders):
             return
         states: _States = {(0, _Standing(tuple(self._rooms.values()), frozenset())): (0, 0, None)}
+        # The states before a decision stay booked until those after it are complete.
+        accounts: deque[Account] = deque(maxlen=2)
         for place in range(len(self._leaders)):
-            states = self._decide(place, states, worth, clock)
+            accounts.append(Account(clock))
+            states = self._decide(place, states, worth, accounts[-1])
         for (spent, standing), partial in states.items():
             if spent >= self._least_to_finish(standing.left_out):
                 yield spent, partial
@@ -140,20 +146,25 @@ class _StaffSearch:
         person = [n for n, limit in enumerate(shared) if limit == ("person", leader.person)]
         return _Limits(shared.index(("role", leader.role)), caps, person)
 
-    def _decide(self, place: int, states: _States, worth: Worth, clock: Clock) -> _States:
+    def _decide(self, place: int, states: _States, worth: Worth, account: Account) -> _States:
         id_, high = self._leaders[place].id, self._pool.band.high
         moves: dict[_Standing, list[_Move]] = {}
         onward: _States = {}
-        for (spent, standing), (total, thrift, taken) in states.items():
-            clock.tick(len(onward) * STATE_BYTES)
+        booked = 0
+        for n, ((spent, standing), (total, thrift, taken)) in enumerate(states.items()):
+            if n % BOOK_EVERY == 0:
+                account.hold(STATE_BYTES * (len(onward) - booked))
+                booked = len(onward)
             if (its_moves := moves.get(standing)) is None:
                 its_moves = moves[standing] = list(self._moves(place, standing, worth))
+                account.hold(len(its_moves) * (MOVE_BYTES + WORD * len(standing.rooms)))
             for count, level, price, gain, change, then, least_spent in its_moves:
                 if least_spent <= spent + price <= high:
                     state = spent + price, then
                     rival = onward.get(state)
                     if rival is None or (total + gain, thrift - change) > rival[:2]:
                         onward[state] = total + gain, thrift - change, (id_, count, level, taken) if count else taken
+        account.hold(STATE_BYTES * (len(onward) - booked))
         return onward
 
     def _moves(self, place: int, standing: _Standing, worth: Worth) -> Iterator[_Move]:

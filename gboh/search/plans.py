@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from gboh.rules.buying import Buyer
 from gboh.rules.cycle import Position
-from gboh.search.clock import Clock
+from gboh.search.clock import WORD, Account, Clock
 from gboh.search.shelf import Shelf
 
 Counts = tuple[int, ...]  # one number a group
 Path = tuple[int, "Path"] | None  # the groups bought, latest first
-STATE_BYTES = 500
+STATE_BYTES = 200
 
 
 class Plan(NamedTuple):
@@ -75,21 +75,25 @@ def plans(
     nothing, unskipped = (0,) * len(shelves), (None,) * len(shelves)
     stack = [_State(reading.position, nothing, unskipped, 0, 0, committed, None) for reading in buyer.readings]
     seen: set[object] = set()
+    account = Account(clock)
+    state_bytes = STATE_BYTES + WORD * 2 * len(shelves)
     fills: dict[Position, list[tuple[int, Position]]] = {}
 
     def is_new(key: object) -> bool:
-        known = len(seen)
+        if key in seen:
+            return False
+        account.hold(state_bytes)
         seen.add(key)
-        return len(seen) > known
+        return True
 
     while stack:
         state = stack.pop()
         position, counts, skipped_at, low, high, committed, path = state
         if not is_new(state[:3]):
             continue
-        clock.tick(len(seen) * STATE_BYTES)
         if position not in fills:
             fills[position] = [(index[group], onward) for group, onward in cycle.fills(position)]
+            account.hold((STATE_BYTES + WORD * len(position.used)) * len(fills[position]))
         if skip := _skipped(state, shelves, fills[position][0], left, needed):
             stack.append(skip)
         if high >= least_spend and all(map(int.__ge__, counts, needed)) and is_new(state[1:3]):

@@ -9,10 +9,14 @@ from heapq import heappop, heappush
 from typing import NamedTuple
 
 from gboh.search.brief import Worth
-from gboh.search.clock import Clock
+from gboh.search.clock import WORD, Account, Clock
 from gboh.search.plans import Counts
 from gboh.search.shelf import Shelf
 from gboh.search.tables import Tables
+
+SHARE_BYTES = 200
+TAIL_BYTES = 150
+BEGUN_BYTES = 450
 
 
 class _Share(NamedTuple):
@@ -36,17 +40,18 @@ class _Begun(NamedTuple):
 class Shapes:
     def __init__(self, shelves: Sequence[Shelf], use_up: Counts, worth: Worth, clock: Clock) -> None:
         """So many of each group's cheapest kinds must be used up."""
-        self._clock = clock
-        self._shares = [list(_shares(shelf, n, worth, clock)) for shelf, n in zip(shelves, use_up, strict=True)]
+        self._clock, self._account = clock, Account(clock)
+        self._shares = [list(self._shares_of(shelf, n, worth)) for shelf, n in zip(shelves, use_up, strict=True)]
         # For the last 0, 1, 2 and more groups together: the most that they are worth at each cost.
         self._tails: list[dict[int, int]] = [{0: 0}]
         for shelf, shares in zip(reversed(shelves), reversed(self._shares), strict=True):
             tail: dict[int, int] = {}
             for cost, its_worth in {s.cost: s.worth for s in sorted(shares, key=lambda s: s.worth)}.items():
-                clock.tick()
+                known = len(tail)
                 for more, gain in self._tails[-1].items():
                     if cost + more <= shelf.budget and its_worth + gain >= tail.get(cost + more, its_worth + gain):
                         tail[cost + more] = its_worth + gain
+                self._account.hold(TAIL_BYTES * (len(tail) - known))
             self._tails.append(tail)
 
     def top(self, spend: int) -> int | None:
@@ -57,6 +62,7 @@ class Shapes:
         """Each shape that can cost exactly this, with the most that it is then worth."""
         queue = [_Begun(0, len(self._shares), (), 0, 0)]
         seen: set[tuple[Counts, int]] = set()
+        account = Account(self._clock)
         while queue:
             _, groups_left, shape, cost, worth = heappop(queue)
             if (shape, cost) in seen:
@@ -65,19 +71,18 @@ class Shapes:
             if not groups_left:
                 yield worth, shape
                 continue
-            self._clock.tick()
             for share in self._shares[len(shape)]:
                 then_cost, then_worth = cost + share.cost, worth + share.worth
                 if (rest := self._tails[groups_left - 1].get(spend - then_cost)) is not None:
+                    account.hold(BEGUN_BYTES + WORD * len(shape))
                     then = (*shape, share.counters)
                     heappush(queue, _Begun(-then_worth - rest, groups_left - 1, then, then_cost, then_worth))
 
-
-def _shares(shelf: Shelf, use_up: int, worth: Worth, clock: Clock) -> Iterator[_Share]:
-    tables = Tables([shelf], worth, clock)
-    for count in range(shelf.needed, shelf.capacity + 1):
-        (least_cost, least_worth), whole = tables.floor((count,)), tables.whole((count,), [use_up])
-        clock.tick()
-        for cost in range(least_cost, min(shelf.dearest[count], shelf.budget) + 1):
-            if (top := tables.top(whole, cost - least_cost)) >= 0:
-                yield _Share(count, cost, least_worth + top)
+    def _shares_of(self, shelf: Shelf, use_up: int, worth: Worth) -> Iterator[_Share]:
+        tables = Tables([shelf], worth, self._clock)
+        for count in range(shelf.needed, shelf.capacity + 1):
+            (least_cost, least_worth), whole = tables.floor((count,)), tables.whole((count,), [use_up])
+            for cost in range(least_cost, min(shelf.dearest[count], shelf.budget) + 1):
+                if (top := tables.top(whole, cost - least_cost)) >= 0:
+                    self._account.hold(SHARE_BYTES)
+                    yield _Share(count, cost, least_worth + top)

@@ -12,11 +12,14 @@ from itertools import pairwise, zip_longest
 
 from gboh.search.brief import Worth
 from gboh.search.caps import Caps, Rooms, caps_for_tables
-from gboh.search.clock import Clock
+from gboh.search.clock import WORD, Account, Clock
 from gboh.search.plans import Counts
 from gboh.search.shelf import Shelf
 
-ENTRY_BYTES = 200
+ENTRY_BYTES = 400  # a table's key and its place in the dict
+EXTRA_BYTES = 200  # the cost and worth of one count of one kind
+BITS_A_BYTE = 7  # Python keeps 30 bits in 4 bytes, and the allocator leaves gaps.
+WORKING_COPIES = 4  # of the longest table, while one is made or read
 
 # For one group: how many counters it gets, and how many of its cheapest kinds must be used up.
 Demand = tuple[int, int]
@@ -28,11 +31,15 @@ Rest = tuple[int, int, int, int, tuple[Demand, ...], Rooms]
 class Tables:
     def __init__(self, shelves: Sequence[Shelf], worth: Worth, clock: Clock) -> None:
         self.shelves = shelves
-        self._clock = clock
+        self._account = Account(clock)
+        for shelf in shelves:
+            counts = sum(max(0, kind.most - kind.least) + 1 for kind in shelf.kinds)
+            self._account.hold(counts * EXTRA_BYTES + 2 * WORD * len(shelf.kinds) * len(shelf.cap_rooms))
         self._caps = [caps_for_tables(shelf) for shelf in shelves]
         self.all_caps = [Caps(shelf, range(len(shelf.cap_rooms))) for shelf in shelves]
         self._known: dict[Rest, int] = {}
-        self.held_bytes = 0
+        self._entry_bytes = ENTRY_BYTES + WORD * (len(shelves) + max(len(caps.start) for caps in self._caps))
+        self._longest = 0
         self._floors: list[tuple[int, int]] = []  # the least cost and worth of one more counter
         self._gains: list[list[int]] = []  # each group's counters beyond the brief, best first
         self._extras: list[list[list[tuple[int, int]]]] = []  # by group, kind and count beyond its least
@@ -49,6 +56,7 @@ class Tables:
                 for kind, row in zip(shelf.kinds, worths, strict=True)
             ])  # fmt: skip
         self._width = self._most_extra_worth() + 1
+        self._make_room(self._width)
         self._row = (1 << self._width) - 1
 
     def whole(self, shape: Counts, use_up: Sequence[int] = ()) -> Rest:
@@ -94,14 +102,22 @@ class Tables:
         bits = 0
         if rest[1] < len(self.shelves[rest[0]].kinds):
             for _, cost, worth, remains in self.choices(rest):
-                bits |= self._table(remains) << cost * self._width + worth
+                if part := self._table(remains):
+                    shift = cost * self._width + worth
+                    if part.bit_length() + shift > self._longest:
+                        self._make_room(part.bit_length() + shift)
+                    bits |= part << shift
         elif rest[2] == 0:
             onward = self.next_group(rest)
             bits = self._table(onward) if onward else 1
         self._known[rest] = bits
-        self.held_bytes += ENTRY_BYTES + bits.bit_length() // 7
-        self._clock.tick(self.held_bytes)
+        self._account.hold(self._entry_bytes + bits.bit_length() // BITS_A_BYTE)
         return bits
+
+    def _make_room(self, length: int) -> None:
+        """Booked beforehand, since at large prices one table alone can pass the limit."""
+        self._account.hold(WORKING_COPIES * (length - self._longest) // BITS_A_BYTE)
+        self._longest = length
 
     def _most_extra_worth(self) -> int:
         """Neither more than all counters together have, nor more than the budget buys at the best rate."""

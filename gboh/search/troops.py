@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from gboh.rules.buying import Buyer, Market, replay
 from gboh.search.brief import ANYTHING, Brief, Worth, worthless
-from gboh.search.clock import Clock
+from gboh.search.clock import WORD, Account, Clock
 from gboh.search.fill import Fill
 from gboh.search.plans import Counts, Plan, plans
 from gboh.search.shapes import Shapes
@@ -22,6 +22,9 @@ MOST_WAITING = 200
 # With more ways than this to use a go-around's substitutions, and more plans than this, the shapes come first.
 MOST_VARIATIONS = 100
 MOST_PLANS = 2000
+PLAN_BYTES = 200
+BOUND_BYTES = 130  # what one plan or shape can be worth at one cost
+TOTAL_BYTES = 130  # the three price totals of one count on a shelf
 
 
 class Found(NamedTuple):
@@ -42,7 +45,11 @@ class TroopSearch:
         self._buyer, self._clock, self._worth, self._stops = buyer, clock, worth, stops
         # The group with the most kinds comes last, where its tables are shared most and searched least.
         groups = sorted(buyer.market.groups, key=lambda group: len(buyer.market.groups[group]))
-        self._by_group = {group: Shelf(buyer, group, brief) for group in groups}
+        self._account = Account(clock)
+        self._by_group: dict[str, Shelf] = {}
+        for group in groups:
+            self._by_group[group] = shelf = Shelf(buyer, group, brief)
+            self._account.hold(TOTAL_BYTES * len(shelf.committed))
         self._shelves = list(self._by_group.values())
         self._least_spend = max(0, buyer.market.band.low - buyer.spent) if stops else 0
         self._tops: dict[Counts, dict[int, int]] = {}
@@ -128,13 +135,19 @@ class TroopSearch:
     @cached_property
     def _all_plans(self) -> list[Plan]:
         """Plans with fewer skips first: the tables are closer to the truth for them."""
-        return sorted(self._plans(), key=lambda plan: -plan.skipped_at.count(None))
+        every = []
+        for plan in self._plans():
+            self._account.hold(PLAN_BYTES + WORD * len(self._shelves))
+            every.append(plan)
+        return sorted(every, key=lambda plan: -plan.skipped_at.count(None))
 
     @cached_property
     def _by_spend(self) -> dict[int, list[tuple[int, Plan]]]:
         by_spend: dict[int, list[tuple[int, Plan]]] = {}
         for plan in self._all_plans:
-            for spend, top in self._bounds(plan):
+            bounds = self._bounds(plan)
+            self._account.hold(BOUND_BYTES * len(bounds))
+            for spend, top in bounds:
                 by_spend.setdefault(spend, []).append((top, plan))
         return {spend: sorted(pairs, key=lambda pair: -pair[0]) for spend, pairs in by_spend.items()}
 
@@ -165,19 +178,22 @@ class TroopSearch:
         most_over = min(self._buyer.market.band.tolerance, last[-1].cost - 1)
         return range(max(low, left + max(1, last[0].cost - most_spare)), min(high, left + most_over) + 1)
 
-    def _bounds(self, plan: Plan) -> Iterator[tuple[int, int]]:
+    def _bounds(self, plan: Plan) -> list[tuple[int, int]]:
         """Each amount that the plan's shape can spend, with the most that it is then worth."""
         spends, shape = self._spends(plan), plan.shape
         if not spends:
-            return
-        self._clock.tick()
+            return []
         tops = self._tops.setdefault(shape, {})
+        known = len(tops)
         (cost, worth), whole = self._tables.floor(shape), self._tables.whole(shape)
+        bounds = []
         for spend in spends:
             if spend not in tops:
                 tops[spend] = self._tables.top(whole, spend - cost)
             if tops[spend] >= 0:
-                yield spend, worth + tops[spend]
+                bounds.append((spend, worth + tops[spend]))
+        self._account.hold(BOUND_BYTES * (len(tops) - known))
+        return bounds
 
     def _improve(self, best: Found | None, plan: Plan, spend: int, top: int) -> Found | None:
         while best is None or best.worth < top:
