@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from gboh.search.shelf import Shelf
 
 # The tables are multiplied by the number of ways in which their caps can stand.
-MOST_WAYS = 32
+MOST_WAYS = 12
 
 # One number a cap. What the brief wants is set aside from the start, so no choice can crowd it out.
 Rooms = tuple[int, ...]

@@ -20,7 +20,7 @@ from gboh.search.tables import Tables
 NO_WORTH = -(10**12)
 MOST_WAITING = 200
 # With more ways than this to use a go-around's substitutions, and more plans than this, the shapes come first.
-MOST_VARIATIONS = 100
+MOST_VARIATIONS = 10
 MOST_PLANS = 2000
 PLAN_BYTES = 200
 BOUND_BYTES = 130  # what one plan or shape can be worth at one cost
