@@ -14,6 +14,7 @@ from gboh.render import terminal
 
 USUAL_PORT = 2350
 MOST_REQUEST_BYTES = 20_000_000
+FREE_THREADS = 8  # for other pages, however many optimisations wait
 
 
 def serve(
@@ -36,7 +37,7 @@ def serve(
     import waitress
 
     from gboh.web.app import create_app
-    from gboh.web.workshop import Workshop
+    from gboh.web.workshop import MOST_IN_LINE, Workshop
 
     setting = Setting(rules, collection)
     setting.warn_of_typos([])
@@ -59,4 +60,4 @@ def serve(
     # With buffers as large as a request may be, nothing overflows into a temporary file.
     sizes = dict.fromkeys(("max_request_body_size", "inbuf_overflow", "outbuf_overflow"), MOST_REQUEST_BYTES)
     with contextlib.suppress(KeyboardInterrupt):
-        waitress.serve(app, sockets=[listener], ident="gboh", _quiet=True, **sizes)
+        waitress.serve(app, sockets=[listener], threads=MOST_IN_LINE + FREE_THREADS, ident="gboh", _quiet=True, **sizes)

@@ -51,6 +51,7 @@ def act(army: Army, asked: Mapping[str, str], shop: Workshop) -> tuple[Army, str
             return repair(army, check(army, shop.rules, clock), owned, clock).after, ""
         case "optimise" | "best" if asked.get("goal", Objective.ROUT_LEVEL) in list(Objective):
             start, goal = army if action == "optimise" else empty, asked.get("goal", Objective.ROUT_LEVEL)
-            best = optimise(start, goal, shop.rules, wishes=Wishes(owned=owned), clock=clock)
+            with shop.turn() as its_clock:
+                best = optimise(start, goal, shop.rules, wishes=Wishes(owned=owned), clock=its_clock)
             return best.army, "proven" if best.proven else "unproven"
     raise InputError(f"The link asks for '{action[:40]}', which the builder cannot do.")

@@ -1,9 +1,12 @@
 """What the server works with, and what it remembers only to answer faster."""
 
-from collections.abc import Mapping
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import lru_cache
 
 from gboh.engine.lookahead import Outlook, outlook
+from gboh.errors import SearchLimitError
 from gboh.files.catalog import Catalog
 from gboh.rules.army import Army
 from gboh.rules.counters import Category, Elite
@@ -13,6 +16,9 @@ from gboh.rules.terms import terms_of
 from gboh.search.clock import Clock
 
 SEARCH_SECONDS = 5.0
+WAIT_SECONDS = SEARCH_SECONDS + 1  # long enough for the search in front to end
+MOST_IN_LINE = 8  # long searches, running or waiting; each takes up one of the server's threads
+BUSY = "The builder is busy optimising other armies. Try again in a few seconds."
 
 
 class Workshop:
@@ -21,6 +27,22 @@ class Workshop:
         self._catalog, self._stamps = Catalog(), object()
         # A click changes one category, so the other two need no new search.
         self._outlook = lru_cache(maxsize=256)(self._search)
+        self._line, self._turn = threading.Semaphore(MOST_IN_LINE), threading.Lock()
+
+    @contextmanager
+    def turn(self) -> Iterator[Clock]:
+        """Long searches run one at a time. Together they would be no faster, and would slow every other page."""
+        if not self._line.acquire(blocking=False):
+            raise SearchLimitError(BUSY)
+        try:
+            if not self._turn.acquire(timeout=WAIT_SECONDS):
+                raise SearchLimitError(BUSY)
+            try:
+                yield Clock(SEARCH_SECONDS)
+            finally:
+                self._turn.release()
+        finally:
+            self._line.release()
 
     def catalog(self) -> Catalog:
         """Read afresh when a list has been added or edited."""
