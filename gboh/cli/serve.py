@@ -14,6 +14,7 @@ from gboh.render import terminal
 
 USUAL_PORT = 2350
 MOST_REQUEST_BYTES = 20_000_000
+M_ARENA_MAX = -8  # from malloc.h
 FREE_THREADS = 8  # for other pages, however many optimisations wait
 
 
@@ -54,6 +55,7 @@ def serve(
     app = create_app(Workshop(setting.rules, setting.collection), host)
     terminal.say(f"The army builder is at {address}\nKeep this window open while you use it. Ctrl-C stops it.")
     sys.stdout.flush()
+    _share_one_heap()
     if not no_browser:
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
@@ -61,3 +63,12 @@ def serve(
     sizes = dict.fromkeys(("max_request_body_size", "inbuf_overflow", "outbuf_overflow"), MOST_REQUEST_BYTES)
     with contextlib.suppress(KeyboardInterrupt):
         waitress.serve(app, sockets=[listener], threads=MOST_IN_LINE + FREE_THREADS, ident="gboh", _quiet=True, **sizes)
+
+
+def _share_one_heap() -> None:
+    """glibc gives each thread a heap that keeps what it frees, so searches in turn would add up their memory."""
+    if sys.platform == "linux":
+        with contextlib.suppress(ImportError, OSError, AttributeError):
+            import ctypes
+
+            ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
