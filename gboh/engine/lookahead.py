@@ -66,7 +66,11 @@ def outlook(
         )
 
         def some_staffs(worth: Worth, least: int) -> list[Tally[str]]:
-            options = staffs(terms.pool, clock, brief, army.elite, worth).values()
+            # Each commander is asked for apart, or the staffs of one would hide those of the others.
+            briefs = (Brief(have | Tally([one.id]), brief.at_most) for one in terms.pool.commanders)
+            options = [
+                option for one in briefs for option in staffs(terms.pool, clock, one, army.elite, worth).values()
+            ]
             best_first = sorted(options, key=lambda option: (-option.worth, -option.thrift))
             return [option.staff.counts for option in best_first if option.worth >= least]
 

@@ -83,7 +83,8 @@ def staffs(
     needs it, and with `keep_elite` off it may be given up too.
     """
     best: dict[int, FoundStaff] = {}
-    for commander in pool.commanders:
+    wanted = [commander for commander in pool.commanders if brief.at_least.get(commander.id)]
+    for commander in wanted or pool.commanders:
         search = _StaffSearch(pool, commander, brief, elite or {}, keep_elite)
         for spent, (total, thrift, taken) in search.run(worth, clock):
             if spent not in best or (total, thrift) > best[spent][:2]:
@@ -149,6 +150,7 @@ class _StaffSearch:
     def _decide(self, place: int, states: _States, worth: Worth, account: Account) -> _States:
         id_, high = self._leaders[place].id, self._pool.band.high
         moves: dict[_Standing, list[_Move]] = {}
+        standings: dict[_Standing, _Standing] = {}
         onward: _States = {}
         booked = 0
         for n, ((spent, standing), (total, thrift, taken)) in enumerate(states.items()):
@@ -156,7 +158,7 @@ class _StaffSearch:
                 account.hold(STATE_BYTES * (len(onward) - booked))
                 booked = len(onward)
             if (its_moves := moves.get(standing)) is None:
-                its_moves = moves[standing] = list(self._moves(place, standing, worth))
+                its_moves = moves[standing] = list(self._moves(place, standing, worth, standings))
                 account.hold(len(its_moves) * (MOVE_BYTES + WORD * len(standing.rooms)))
             for count, level, price, gain, change, then, least_spent in its_moves:
                 if least_spent <= spent + price <= high:
@@ -167,7 +169,9 @@ class _StaffSearch:
         account.hold(STATE_BYTES * (len(onward) - booked))
         return onward
 
-    def _moves(self, place: int, standing: _Standing, worth: Worth) -> Iterator[_Move]:
+    def _moves(
+        self, place: int, standing: _Standing, worth: Worth, standings: dict[_Standing, _Standing]
+    ) -> Iterator[_Move]:
         leader = self._leaders[place]
         role, caps, person = self._limits_of[place]
         places = [role, *caps]
@@ -184,6 +188,7 @@ class _StaffSearch:
             if count < leader.max and leader.cost <= self._pool.band.tolerance:
                 left_out |= {_LeftOut(leader.cost, frozenset(places if count else places + person))}
             then = self._settled(place, rooms, left_out)
+            then = standings.setdefault(then, then)  # Equal ones are one object, which is quicker to compare.
             least_spent = self._least_to_finish(then.left_out) - self._most_to_come(place, then.rooms)
             for level, price, change in self._levels(leader) if count else [(Elite.NONE, 0, False)]:
                 gain = worth(leader.id, count) if count else 0
