@@ -38,6 +38,8 @@ def random_troops(dice, prefix):
         if ids := [counter["id"] for counter in counters if counter["group"] == group]:
             shared = dice.sample(ids, min(2, len(ids)))
             category["caps"].append({"counters": shared, "max": dice.randint(1, 3)})
+    if dice.random() < 0.25:
+        tangle(dice, category, groups[0])
     if dice.random() < 0.9:
         in_cycle = groups[: dice.randint(max(1, len(groups) - 1), len(groups))]
         runs = in_cycle + dice.choices(in_cycle, k=dice.choice([0, 0, 1]))
@@ -48,6 +50,19 @@ def random_troops(dice, prefix):
     return category
 
 
+def tangle(dice, category, group):
+    """Move most counters to one group, under caps that overlap in part."""
+    ids = [counter["id"] for counter in category["counters"]]
+    moved = dice.sample(ids, max(2, len(ids) - 2))
+    for counter in category["counters"]:
+        if counter["id"] in moved:
+            counter["group"] = group
+    category["caps"] = [
+        {"counters": dice.sample(moved, min(len(moved), dice.randint(2, 3))), "max": dice.randint(1, 4)}
+        for _ in range(dice.randint(2, 5))
+    ]
+
+
 def random_leaders(dice):
     commanders = [f"oc{n}" for n in range(dice.randint(1, 2))]
     leaders = [
@@ -55,8 +70,10 @@ def random_leaders(dice):
         | {"commands": {"SC": dice.randint(0, 2), "MCC": dice.randint(0, 3)}}
         for id_ in commanders
     ]
-    for n in range(dice.randint(1, 4)):
-        leader = {"id": f"l{n}", "role": dice.choice(["SC", "SC", "MCC"]), "cost": dice.randint(5, 40)}
+    # Many leaders are cheap ones, within the tolerance: it is those who can forbid stopping.
+    count, dearest = dice.choice([(dice.randint(1, 4), 40), (dice.randint(1, 4), 40), (6, 25)])
+    for n in range(count):
+        leader = {"id": f"l{n}", "role": dice.choice(["SC", "SC", "MCC"]), "cost": dice.randint(5, dearest)}
         leader["max"] = dice.choice([1, 1, 3])
         if dice.random() < 0.3:
             leader["person"] = dice.choice(["oc0", "l0"])
@@ -64,7 +81,7 @@ def random_leaders(dice):
             leader["serves"] = [dice.choice(commanders)]
         leaders.append(leader)
     ids = [leader["id"] for leader in leaders]
-    caps = [{"counters": dice.sample(ids, 2), "max": dice.randint(1, 2)}] * (dice.random() < 0.3)
+    caps = [{"counters": dice.sample(ids, 2), "max": dice.randint(1, 2)} for _ in range(dice.choice([0, 0, 1, 3]))]
     counters = [leader | {"initiative": dice.randint(2, 7)} for leader in leaders]
     return {"limit": dice.randint(50, 110), "tolerance": 25, "counters": counters, "caps": caps}
 
