@@ -123,8 +123,17 @@ def test_the_optimum_with_many_substitutions_is_proven():
     assert referee.rout_points(table, best.army.infantry) == most[-1]
 
 
+@pytest.mark.parametrize(
+    ("module", "settings"),
+    [
+        ("troops", {"MOST_VARIATIONS": 0, "MOST_PLANS": 0}),
+        ("tables", {"FIRST_WAYS": 1}),
+        ("tables", {"FIRST_WAYS": 1, "FEW_FAILURES": -(10**9)}),
+    ],
+    ids=["shapes first", "one cap in the tables", "tighter tables at each failure"],
+)
 @given(dice)
-def test_ranking_shapes_first_finds_the_best_army_at_every_cost(dice):
+def test_the_methods_for_hard_lists_are_exact_on_small_ones(module, settings, dice):
     table = random_troops(dice, "i")
     ids = list(referee.by_id(table))
     values = {id_: dice.randint(-3, 9) for id_ in ids}
@@ -138,7 +147,7 @@ def test_ranking_shapes_first_finds_the_best_army_at_every_cost(dice):
 
     buyer = Buyer(Terms(*as_gboh(table)).markets[Category.INFANTRY])
     search = troops.TroopSearch(buyer, Clock(), Brief(at_least, at_most), lambda id_, count: values[id_] * count)
-    with patch.multiple(troops, MOST_VARIATIONS=0, MOST_PLANS=0):
+    with patch.multiple(f"gboh.search.{module}", **settings):
         found = {cost: best for cost in search.bounds() if (best := search.best_at(cost))}
         overall = search.best()
     assert {cost: best.worth for cost, best in found.items()} == expected, table

@@ -4,9 +4,6 @@ from collections.abc import Iterable
 
 from gboh.search.shelf import Shelf
 
-# The tables are multiplied by the number of ways in which their caps can stand.
-MOST_WAYS = 12
-
 # One number a cap. What the brief wants is set aside from the start, so no choice can crowd it out.
 Rooms = tuple[int, ...]
 
@@ -43,13 +40,13 @@ class Caps:
         return tuple(then)
 
 
-def caps_for_tables(shelf: Shelf) -> Caps:
-    """As many caps as the tables can afford, the tightest first. Leaving one out only loosens their bound."""
+def tightest_caps(shelf: Shelf, most_ways: int) -> Caps:
+    """The tightest cap, and as many more as can stand together in so many ways."""
     chosen: list[int] = []
     ways = [1] * len(shelf.kinds)
     for n in sorted(range(len(shelf.spare_rooms)), key=shelf.spare_rooms.__getitem__):
         with_it = [before * more for before, more in zip(ways, _ways(shelf, n), strict=True)]
-        if not chosen or max(with_it) <= max(MOST_WAYS, *ways):
+        if not chosen or max(with_it) <= max(most_ways, *ways):
             chosen.append(n)
             ways = with_it
     return Caps(shelf, chosen)

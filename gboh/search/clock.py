@@ -64,5 +64,9 @@ class Account:
         self._clock.book(size)
         self._clock.tick()
 
+    def could_grow(self, times: int) -> bool:
+        """Whether there is memory for this part to become so many times its size."""
+        return self._clock.held_bytes + (times - 1) * self._size <= SEARCH_BYTES
+
     def __del__(self) -> None:
         self._clock.book(-self._size)

@@ -85,6 +85,7 @@ class Fill:
                     counts[kind.id] = count
                     return counts
         self._failed[key] = worth
+        self._tables.note_failure()
         return None
 
     def _after(self, skips: _Skips, rest: Rest, kind: Kind, count: int) -> _Skips:

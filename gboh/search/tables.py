@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, zip_longest
 
 from gboh.search.brief import Worth
-from gboh.search.caps import Caps, Rooms, caps_for_tables
+from gboh.search.caps import Caps, Rooms, tightest_caps
 from gboh.search.clock import WORD, Account, Clock
 from gboh.search.plans import Counts
 from gboh.search.shelf import Shelf
@@ -20,6 +20,10 @@ ENTRY_BYTES = 400  # a table's key and its place in the dict
 EXTRA_BYTES = 200  # the cost and worth of one count of one kind
 BITS_A_BYTE = 7  # Python keeps 30 bits in 4 bytes, and the allocator leaves gaps.
 WORKING_COPIES = 4  # of the longest table, while one is made or read
+# The tables are multiplied by the ways in which their caps can stand, so they begin with few and grow at need.
+FIRST_WAYS = 12
+GROWTH = 4
+FEW_FAILURES = 500
 
 # For one group: how many counters it gets, and how many of its cheapest kinds must be used up.
 Demand = tuple[int, int]
@@ -28,14 +32,20 @@ Demand = tuple[int, int]
 Rest = tuple[int, int, int, int, tuple[Demand, ...], Rooms]
 
 
+class TooLooseError(Exception):
+    """The tables mislead so often that tighter ones are worth making."""
+
+
 class Tables:
-    def __init__(self, shelves: Sequence[Shelf], worth: Worth, clock: Clock) -> None:
+    def __init__(self, shelves: Sequence[Shelf], worth: Worth, clock: Clock, tightness: int = 0) -> None:
         self.shelves = shelves
+        self._worth, self._clock, self._tightness = worth, clock, tightness
+        self._failures = 0
         self._account = Account(clock)
         for shelf in shelves:
             counts = sum(max(0, kind.most - kind.least) + 1 for kind in shelf.kinds)
             self._account.hold(counts * EXTRA_BYTES + 2 * WORD * len(shelf.kinds) * len(shelf.cap_rooms))
-        self._caps = [caps_for_tables(shelf) for shelf in shelves]
+        self._caps = [tightest_caps(shelf, FIRST_WAYS * GROWTH**tightness) for shelf in shelves]
         self.all_caps = [Caps(shelf, range(len(shelf.cap_rooms))) for shelf in shelves]
         self._known: dict[Rest, int] = {}
         self._entry_bytes = ENTRY_BYTES + WORD * (len(shelves) + max(len(caps.start) for caps in self._caps))
@@ -94,6 +104,21 @@ class Tables:
     def next_group(self, rest: Rest) -> Rest | None:
         group, *_, later, _ = rest
         return (group + 1, 0, *later[0], later[1:], self._caps[group + 1].start) if later else None
+
+    def note_failure(self) -> None:
+        """Hear that a choice led nowhere. Raises TooLooseError once that has cost more than the tables did."""
+        self._failures += 1
+        if self._failures > FEW_FAILURES + len(self._known):
+            self._failures = 0
+            some_ignored = any(
+                len(caps.start) < len(s.cap_rooms) for caps, s in zip(self._caps, self.shelves, strict=True)
+            )
+            if some_ignored and self._account.could_grow(GROWTH):
+                raise TooLooseError
+
+    def tighter(self) -> "Tables":
+        """Empty tables that follow more caps. Their floors are the same, and the bounds of these stay true."""
+        return Tables(self.shelves, self._worth, self._clock, self._tightness + 1)
 
     def _table(self, rest: Rest) -> int:
         bits = self._known.get(rest)

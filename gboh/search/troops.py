@@ -15,7 +15,7 @@ from gboh.search.fill import Fill
 from gboh.search.plans import Counts, Plan, plans
 from gboh.search.shapes import Shapes
 from gboh.search.shelf import Kind, Shelf
-from gboh.search.tables import Tables
+from gboh.search.tables import Tables, TooLooseError
 
 NO_WORTH = -(10**12)
 MOST_WAITING = 200
@@ -204,6 +204,13 @@ class TroopSearch:
         return best
 
     def _fill(self, plan: Plan, spend: int, least_worth: int) -> Found | None:
+        while True:
+            try:
+                return self._try_to_fill(plan, spend, least_worth)
+            except TooLooseError:
+                self._tables = self._tables.tighter()
+
+    def _try_to_fill(self, plan: Plan, spend: int, least_worth: int) -> Found | None:
         over = spend - self._buyer.left
         lasts: Sequence[Kind | None] = [None]
         if plan.crossing is not None:
