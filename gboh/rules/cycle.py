@@ -1,7 +1,6 @@
 """The purchase cycle: a row of slots, walked again and again."""
 
 import re
-from collections import Counter as Tally
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -44,20 +43,25 @@ class Cycle:
         return Position(0, (0,) * len(self.substitutions))
 
     @cached_property
-    def _lapsed(self) -> list[tuple[int, ...]]:
-        """At each slot, how much of each substitution the rest of the go-around has no slots for.
+    def _lapsed(self) -> dict[int, tuple[int, ...]]:
+        """After each slot that allows one, how much of each substitution the rest of the go-around has no slots for.
 
         Counting that as used makes positions with the same choices ahead equal, and searches far smaller.
         """
-        slots_left = (Tally(self.slots[slot:]) for slot in range(len(self.slots)))
-        return [tuple(swap.up_to - left[swap.instead_of] for swap in self.substitutions) for left in slots_left]
+        replaced = {swap.instead_of for swap in self.substitutions}
+        return {
+            slot: tuple(swap.up_to - self.slots[slot:].count(swap.instead_of) for swap in self.substitutions)
+            for slot, before in enumerate(self.slots, start=1)
+            if before in replaced
+        }
 
     def after(self, position: Position) -> Position:
         """The next slot. Substitutions are not saved up from one go-around to the next."""
         slot = position.slot + 1
         if slot == len(self.slots):
             return self.start
-        return Position(slot, tuple(map(max, position.used, self._lapsed[slot])))
+        lapsed = self._lapsed.get(slot)
+        return Position(slot, tuple(map(max, position.used, lapsed)) if lapsed else position.used)
 
     def fills(self, position: Position) -> list[tuple[str, Position]]:
         """The groups that may fill the slot, its own first, each with the position that follows."""

@@ -15,6 +15,7 @@ MOST_MEGABYTES = 300  # for the whole process
 SEARCH_BYTES = 200 << 20
 # A search with less than this part of that is never stopped for what others hold: they stop instead.
 SMALL_PART = 16
+BOOKED_AHEAD = 16 << 10  # so that most small additions need no entry in the ledger
 WORD = 8  # the bytes for one more item in a tuple or a list
 
 # What each clock's searches hold, by its id. A server runs several at once, and the limit is for all together.
@@ -56,12 +57,16 @@ class Account:
     """The memory of one part of a search. Keep the two together: it is given back when the account is dropped."""
 
     def __init__(self, clock: Clock) -> None:
-        self._clock, self._size = clock, 0
+        self._clock = clock
+        self._size = self._booked = 0
 
     def hold(self, size: int) -> None:
         """Book so many more bytes, and give up if that passes a limit."""
         self._size += size
-        self._clock.book(size)
+        if self._size > self._booked:
+            more = self._size - self._booked + BOOKED_AHEAD
+            self._booked += more
+            self._clock.book(more)
         self._clock.tick()
 
     def could_grow(self, times: int) -> bool:
@@ -69,4 +74,4 @@ class Account:
         return self._clock.held_bytes + (times - 1) * self._size <= SEARCH_BYTES
 
     def __del__(self) -> None:
-        self._clock.book(-self._size)
+        self._clock.book(-self._booked)
