@@ -23,7 +23,8 @@ from gboh.rules.counters import TROOPS, Category
 from gboh.rules.terms import Terms
 from gboh.search.clock import Clock
 
-FULL_SIZE = Path(__file__).resolve().parent.parent / "tests" / "cases" / "full-size.toml"
+CASES = Path(__file__).resolve().parent.parent / "tests" / "cases"
+FULL_SIZE = CASES / "full-size.toml"
 
 
 def lists():
@@ -93,7 +94,7 @@ def look_ahead():
 
 def tenfold():
     """Limits, Max and caps times ten. A staff cannot grow so, and keeps its limit."""
-    builds, checks, dice = {}, {}, random.Random(4)
+    builds, checks, bests, dice = {}, {}, {}, random.Random(4)
     for name, nation in lists().items():
         nation = gboh.load_nation(nation)
         data = copy.deepcopy(short_data(nation))
@@ -105,8 +106,31 @@ def tenfold():
         builds[name] = command("build", path, "--seed", 1, runs=1)
         gboh.save_army(shuffled(gboh.build(path, seed=1), dice), "large.toml", force=True)
         checks[name] = command("check", "large.toml", runs=1)
+        bests[name] = command("build", path, "--maximize", "rout-level", runs=1)
     report_slowest("`build` at ten times the limits and Max", builds, "3 s")
     report_slowest("`check` of that army, shuffled", checks, "3 s")
+    report_slowest("`build --maximize rout-level` at ten times, until it stops", bests, "300 MB")
+
+
+def hard_lists():
+    """Small lists that are hard to search, each in its own way."""
+    for name in ("many-leaders", "overlapping-caps", "many-substitutions"):
+        path = CASES / f"{name}.toml"
+        army = gboh.build(path, seed=1)
+        gboh.save_army(gboh.Army(army.nation), "empty.toml", force=True)
+        gboh.save_army(replace(army, infantry=army.infantry[:9], leaders=army.leaders[:2]), "begun.toml", force=True)
+        everyday = {
+            "`new`": ("new", path, "new.toml", "--force"),
+            "`next`": ("next", "empty.toml"),
+            "`next`, part-bought": ("next", "begun.toml"),
+            "`next --any-order`": ("next", "begun.toml", "--any-order"),
+            "`check`": ("check", "empty.toml"),
+            "`build`": ("build", path, "--seed", 2),
+            "`list lint`": ("list", "lint", path),
+        }
+        report_slowest(f"Everyday commands on `{name}`", in_turns(everyday), "2 s")
+        best = command("build", path, "--maximize", "rout-level")
+        report_slowest(f"`build --maximize rout-level` on `{name}`", {"": best}, "300 MB")
 
 
 def large_sheet():
@@ -162,7 +186,10 @@ def pairing():
     report_slowest("`event pair`, 128 players, 7 rounds", results, "2 s")
 
 
-PARTS = {part.__name__: part for part in (commands, many_files, look_ahead, tenfold, large_sheet, clicks, pairing)}
+PARTS = {
+    part.__name__: part
+    for part in (commands, many_files, look_ahead, tenfold, hard_lists, large_sheet, clicks, pairing)
+}
 
 with tempfile.TemporaryDirectory() as folder:
     os.chdir(folder)
