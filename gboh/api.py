@@ -54,12 +54,12 @@ def save_army(army: Army, path: str | Path, rules: Rules = RULES_1996, *, force:
 
 
 def export(army: Army, path: str | Path, rules: Rules = RULES_1996) -> None:
-    """Write a roster, in the form that the path's extension names."""
-    from gboh.render.forms import form_of
-    from gboh.roster.export import ROSTER_FORMS, roster_as
-    from gboh.roster.model import roster
+    """Write a roster, in the format that the path's extension names."""
+    from gboh.render.formats import format_of
+    from gboh.reports.roster import roster
+    from gboh.reports.roster_files import ROSTER_FORMATS, roster_as
 
-    data = roster_as(roster(check(army, rules)), form_of(Path(path), ROSTER_FORMS))
+    data = roster_as(roster(check(army, rules)), format_of(Path(path), ROSTER_FORMATS))
     _disk_for(army).write([Output(Path(path), data, Kind.REPORT)])
 
 

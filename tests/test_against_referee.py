@@ -14,7 +14,7 @@ from gboh.rules.army import Army
 from gboh.rules.buying import Buyer
 from gboh.rules.counters import Category
 from gboh.rules.terms import Terms
-from gboh.search.brief import Brief
+from gboh.search.bounds import Bounds
 from gboh.search.clock import Clock
 from gboh.search.troops import TroopSearch
 
@@ -90,7 +90,7 @@ def test_the_search_knows_the_best_army_at_every_cost(dice):
             expected[cost] = max(worth, expected.get(cost, worth))
 
     buyer = Buyer(Terms(*as_gboh(category)).markets[Category.INFANTRY])
-    search = TroopSearch(buyer, Clock(), Brief(at_least, at_most), lambda id_, count: values[id_] * count)
-    found = {cost: best for cost in search.bounds() if (best := search.best_at(cost))}
+    search = TroopSearch(buyer, Clock(), Bounds(at_least, at_most), lambda id_, count: values[id_] * count)
+    found = {cost: best for cost in search.ceilings() if (best := search.best_at(cost))}
     assert {cost: best.worth for cost, best in found.items()} == expected, category
     assert all(referee.legal_order(category, best.order) for best in found.values())

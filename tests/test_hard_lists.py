@@ -27,7 +27,7 @@ from gboh.rules.cycle import Cycle, Substitution
 from gboh.rules.ruleset import RULES_1996
 from gboh.rules.terms import Terms
 from gboh.search import clock, troops
-from gboh.search.brief import Brief
+from gboh.search.bounds import Bounds
 from gboh.search.clock import Clock
 from gboh.web import actions, workshop
 from gboh.web.app import create_app
@@ -146,9 +146,9 @@ def test_the_methods_for_hard_lists_are_exact_on_small_ones(module, settings, di
             expected[cost] = max(worth, expected.get(cost, worth))
 
     buyer = Buyer(Terms(*as_gboh(table)).markets[Category.INFANTRY])
-    search = troops.TroopSearch(buyer, Clock(), Brief(at_least, at_most), lambda id_, count: values[id_] * count)
+    search = troops.TroopSearch(buyer, Clock(), Bounds(at_least, at_most), lambda id_, count: values[id_] * count)
     with patch.multiple(f"gboh.search.{module}", **settings):
-        found = {cost: best for cost in search.bounds() if (best := search.best_at(cost))}
+        found = {cost: best for cost in search.ceilings() if (best := search.best_at(cost))}
         overall = search.best()
     assert {cost: best.worth for cost, best in found.items()} == expected, table
     assert all(referee.legal_order(table, best.order) for best in found.values())

@@ -23,7 +23,7 @@ ROWS = {
     "General": (1, 30, 12),
     "Captain": (1, 10, 9),
 }
-TEXT_FORMS = ("html", "txt", "md", "bbcode", "csv")
+TEXT_FORMATS = ("html", "txt", "md", "bbcode", "csv")
 
 
 def labelled(file, **options):
@@ -42,7 +42,7 @@ def words(form):
 
 
 def export(run, more=""):
-    run(f"export army.toml {more} " + " ".join(f"-o r.{form}" for form in (*TEXT_FORMS, "xlsx")))
+    run(f"export army.toml {more} " + " ".join(f"-o r.{form}" for form in (*TEXT_FORMATS, "xlsx")))
 
 
 def test_all_forms_agree(run):
@@ -56,7 +56,7 @@ def test_all_forms_agree(run):
         assert (row[9].value, row[10].value, row[12].value) == (count, cost, loss)
         (row,) = (row for row in csv.DictReader(read("r.csv").splitlines()) if row["Name"] == name)
         assert (row["Count"], row["Cost"], row["Rout"]) == tuple(map(str, (count, cost, loss)))
-    for form in (*TEXT_FORMS, "xlsx"):
+    for form in (*TEXT_FORMATS, "xlsx"):
         for pattern in (
             r"Infantry\D+194",
             r"Mounted\D+281",
@@ -73,7 +73,7 @@ def test_all_forms_agree(run):
 def test_every_form_says_whose_prices_these_are(run):
     run("build early-macedonian -o army.toml --force")
     export(run)
-    assert all("reconstruction and not Sal Vasta's" in words(form) for form in (*TEXT_FORMS, "xlsx"))
+    assert all("reconstruction and not Sal Vasta's" in words(form) for form in (*TEXT_FORMATS, "xlsx"))
 
 
 @pytest.mark.parametrize(
@@ -82,7 +82,7 @@ def test_every_form_says_whose_prices_these_are(run):
 def test_a_faulty_army_exports_plainly_marked(run, change, stamp):
     write_army(**change)
     export(run)
-    assert all(stamp in words(form) and "Mounted: " in words(form) for form in (*TEXT_FORMS, "xlsx"))
+    assert all(stamp in words(form) and "Mounted: " in words(form) for form in (*TEXT_FORMATS, "xlsx"))
 
 
 @pytest.mark.parametrize("name", ["=1+1", "<script>alert(1)</script>", "Épire", "a/b:c", "[b]x[/b] | *y*", "<r>x</r>"])

@@ -10,7 +10,7 @@ import gboh
 from gboh.rules.buying import Buyer
 from gboh.rules.counters import TROOPS
 from gboh.rules.terms import Terms
-from gboh.search.brief import ANYTHING
+from gboh.search.bounds import ANYTHING
 from gboh.search.clock import Clock
 from gboh.search.leaders import staffs
 from gboh.search.troops import TroopSearch

@@ -15,9 +15,9 @@ from small_lists import dice, random_leaders, random_troops
 import gboh
 from gboh.files.nation_file import parse_nation
 from gboh.files.nation_text import frozen_data, nation_text
-from gboh.sheets.cells import ma
-from gboh.sheets.exporter import list_workbook
-from gboh.sheets.importer import import_list
+from gboh.spreadsheets.cells import ma
+from gboh.spreadsheets.exporter import list_workbook
+from gboh.spreadsheets.importer import import_list
 
 LAYOUT_1996 = [
     ["Épire"],

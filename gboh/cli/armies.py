@@ -10,7 +10,7 @@ import typer
 
 from gboh.cli import options as shared
 from gboh.cli.options import Setting
-from gboh.cli.outputs import ARMY_FORMS, army_outputs, say_written
+from gboh.cli.outputs import ARMY_FORMATS, army_outputs, say_written
 from gboh.disk.names import real
 from gboh.engine import build as building
 from gboh.engine.check import Verdict, check
@@ -20,9 +20,9 @@ from gboh.engine.wishes import Wishes
 from gboh.errors import ImpossibleError, InputError
 from gboh.files.fields import LONGEST_NAME
 from gboh.render import terminal
-from gboh.render.forms import form_of
-from gboh.roster.document import roster_document
-from gboh.roster.model import roster
+from gboh.render.formats import format_of
+from gboh.reports.roster import roster
+from gboh.reports.roster_document import roster_document
 from gboh.rules.army import Army
 from gboh.rules.counters import Elite, Role
 from gboh.rules.nation import Nation
@@ -85,7 +85,7 @@ def build(
 ) -> None:
     """Buy a complete legal army."""
     setting, paths = Setting(rules, collection), outputs or []
-    saves = [path for path in paths if form_of(path, ARMY_FORMS) == ".toml"]
+    saves = [path for path in paths if format_of(path, ARMY_FORMATS) == ".toml"]
     army = empty_army(setting.catalog.find(nation), name, player, doctrine)
     verdict, how, remark = _buy(
         army, setting, Request(seed, include, exclude, commander, elite, maximize, ratio, seconds)
@@ -115,7 +115,7 @@ def complete(
 
     setting, paths = Setting(rules, collection), outputs or []
     # The army is saved in any case, so to name its file again asks for nothing more.
-    paths = [path for path in paths if form_of(path, ARMY_FORMS) != ".toml" or real(path) != real(file)]
+    paths = [path for path in paths if format_of(path, ARMY_FORMATS) != ".toml" or real(path) != real(file)]
     request = Request(seed, include, exclude, commander, elite, maximize, ratio, seconds)
     with setting.disk.holding(file):
         editor = open_army(file, setting)
@@ -132,7 +132,7 @@ def export(
             "--output",
             "-o",
             metavar="FILE",
-            help=f"A file to write: {' '.join(ARMY_FORMS)}. May be repeated.",
+            help=f"A file to write: {' '.join(ARMY_FORMATS)}. May be repeated.",
         ),
     ],
     rules: shared.RulesOption = None,

@@ -20,8 +20,8 @@ from gboh.errors import GbohError, ImpossibleError, InputError, SearchLimitError
 from gboh.files.army_file import load_army
 from gboh.render import terminal
 from gboh.render.document import Block, Bullets, Heading, Text
-from gboh.roster.document import roster_document
-from gboh.roster.model import roster
+from gboh.reports.roster import roster
+from gboh.reports.roster_document import roster_document
 from gboh.rules.army import Army
 from gboh.search.clock import Clock
 from gboh.words import counted

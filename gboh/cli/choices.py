@@ -6,8 +6,8 @@ from gboh.engine.check import Status, Verdict
 from gboh.engine.lookahead import Outlook
 from gboh.engine.steps import slots_due, stock
 from gboh.render.document import Block, Cell, Heading, Table, Text
-from gboh.roster.document import RATINGS, leader_ratings, ratings
-from gboh.roster.model import ESTIMATED, running_rout
+from gboh.reports.roster import ESTIMATED, running_rout
+from gboh.reports.roster_document import RATINGS, leader_ratings, ratings
 from gboh.rules.counters import Category, Counter, count_estimated, flagged
 
 

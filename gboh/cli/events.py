@@ -20,7 +20,7 @@ from gboh.event.model import Event, Player, System
 from gboh.files.fields import LONGEST_NAME
 from gboh.render import terminal
 from gboh.render.document import Cell, Table, Text
-from gboh.render.forms import document_as
+from gboh.render.formats import document_as
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import Rules
 from gboh.words import as_id, counted, listed, one_line, slug
@@ -209,7 +209,7 @@ def sheets(path: DirArgument, number: RoundOption = None) -> None:
 
 
 def _add_sheets(folder: "Folder", event: Event, number: int) -> str:
-    from gboh.roster.match import Side, match_sheet
+    from gboh.reports.match_sheet import Side, match_sheet
 
     box, games = folder.catalog.readable()[0], event.rounds[number - 1].games
     for table, game in enumerate(games, 1):

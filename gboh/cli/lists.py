@@ -17,11 +17,11 @@ from gboh.files import places
 from gboh.files.catalog import list_id
 from gboh.files.nation_text import nation_text, with_fit
 from gboh.files.rows import stand_in_commander
-from gboh.files.text import check_size, decode, in_like_form
+from gboh.files.text import check_size, decode, with_line_ends_of
 from gboh.render import terminal
 from gboh.render.document import Block, Text, section
-from gboh.render.forms import DOCUMENT_FORMS, document_as, form_of
-from gboh.rules.nation import Game, Nation, PriceSource
+from gboh.render.formats import DOCUMENT_FORMATS, document_as, format_of
+from gboh.rules.nation import CommandRules, Nation, PriceSource
 from gboh.rules.ruleset import RULES_1996
 from gboh.rules.terms import Terms
 from gboh.search.clock import Clock
@@ -44,17 +44,19 @@ def import_(
     ] = None,
     army: Annotated[str | None, typer.Option(metavar="NAME", help="The army to read, if there are several.")] = None,
     name: Annotated[str | None, typer.Option(help="The nation's name.")] = None,
-    game: Annotated[Game | None, typer.Option(case_sensitive=False, help="Whose command rules it plays by.")] = None,
+    game: Annotated[
+        CommandRules | None, typer.Option(case_sensitive=False, help="Whose command rules it plays by.")
+    ] = None,
     roman: Annotated[bool | None, typer.Option("--roman/--no-roman", help="Whether it has the Roman limits.")] = None,
     prices: Annotated[PriceSource | None, typer.Option(help="Whose prices the sheet has.")] = None,
     fit: FitOption = False,
     force: shared.ForceOption = False,
 ) -> None:
     """Make a list file from a spreadsheet."""
-    from gboh.sheets.importer import import_list
-    from gboh.sheets.report import lines
+    from gboh.spreadsheets.importer import import_list
+    from gboh.spreadsheets.report import lines
 
-    form_of(output, [".toml"])
+    format_of(output, [".toml"])
     given = {
         key: value
         for key, value in {"name": name, "game": game, "roman": roman, "prices": prices}.items()
@@ -105,23 +107,28 @@ def export(
 ) -> None:
     """Write a list to edit or to print."""
     setting = Setting()
-    found, forms = setting.catalog.find(nation), {path: form_of(path, (".toml", *DOCUMENT_FORMS)) for path in outputs}
+    found, formats = (
+        setting.catalog.find(nation),
+        {path: format_of(path, (".toml", *DOCUMENT_FORMATS)) for path in outputs},
+    )
     kinds = {".toml": Kind.WORK, ".xlsx": Kind.WORK}
-    files = [Output(path, _list_as(found, form), kinds.get(form, Kind.REPORT)) for path, form in forms.items()]
+    files = [
+        Output(path, _list_as(found, format_), kinds.get(format_, Kind.REPORT)) for path, format_ in formats.items()
+    ]
     setting.disk.write(files, force)
-    say_written(forms)
-    if ".toml" in forms.values():
+    say_written(formats)
+    if ".toml" in formats.values():
         terminal.say(f"Use it by its path, or keep it, under a name that no nation has, in {places.own_lists()}")
 
 
-def _list_as(nation: Nation, form: str) -> bytes:
-    from gboh.roster.list_sheet import list_sheet
+def _list_as(nation: Nation, format_: str) -> bytes:
+    from gboh.reports.list_sheet import list_sheet
 
-    if form == ".xlsx":
-        from gboh.sheets.exporter import list_workbook
+    if format_ == ".xlsx":
+        from gboh.spreadsheets.exporter import list_workbook
 
         return list_workbook(nation)
-    return nation_text(nation).encode() if form == ".toml" else document_as(list_sheet(Terms(nation)), form)
+    return nation_text(nation).encode() if format_ == ".toml" else document_as(list_sheet(Terms(nation)), format_)
 
 
 @app.command("lint")
@@ -169,7 +176,7 @@ def _reviewed(name: str, setting: Setting, seconds: float, fit: bool) -> Review:
         if nation.shipped:
             raise InputError("this list comes with gboh, and stays as it is.", "Export a copy, and fit that.", name)
         text = with_fit(decode(data, str(path)), nation, found.fitted)
-        setting.disk.write([Output(path, in_like_form(text, data), Kind.EDIT)])
+        setting.disk.write([Output(path, with_line_ends_of(text, data), Kind.EDIT)])
     return found
 
 

@@ -9,7 +9,7 @@ from gboh.errors import GbohError, ImpossibleError
 from gboh.files import places
 from gboh.render import terminal
 from gboh.render.document import Block, Cell, Table, Text
-from gboh.roster.provenance import RECONSTRUCTION, basis_of
+from gboh.reports.provenance import RECONSTRUCTION, basis_of
 from gboh.rules.counters import count_estimated
 from gboh.rules.nation import Nation, PriceSource
 from gboh.rules.rout import level_text
@@ -63,7 +63,7 @@ def _summary(terms: Terms) -> dict[str, object]:
 def show(nation: shared.NationArgument, rules: shared.RulesOption = None, as_json: shared.JsonOption = False) -> None:
     """Show a nation's counters, prices, cycles, leaders and notes."""
     from gboh.files.nation_text import full_data
-    from gboh.roster.list_sheet import list_sheet
+    from gboh.reports.list_sheet import list_sheet
 
     setting = Setting(rules)
     terms = Terms(setting.catalog.find(nation), setting.rules)

@@ -61,7 +61,9 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 ForceOption = Annotated[bool, typer.Option("--force", help="Replace an army or list file that is already there.")]
 OutputsOption = Annotated[
     list[Path] | None,
-    typer.Option("--output", "-o", metavar="FILE", help="A file to write. Its ending picks the form. May be repeated."),
+    typer.Option(
+        "--output", "-o", metavar="FILE", help="A file to write. Its ending picks the format. May be repeated."
+    ),
 ]
 NameOption = Annotated[str, typer.Option("--name", help="The army's name.")]
 PlayerOption = Annotated[str, typer.Option("--player", help="The player's name.")]

@@ -8,20 +8,20 @@ from gboh.engine.check import Verdict
 from gboh.files.army_text import army_text
 from gboh.render import terminal
 from gboh.render.document import Document
-from gboh.render.forms import DOCUMENT_FORMS, document_as, form_of
-from gboh.roster.export import ROSTER_FORMS, roster_as
-from gboh.roster.model import roster
+from gboh.render.formats import DOCUMENT_FORMATS, document_as, format_of
+from gboh.reports.roster import roster
+from gboh.reports.roster_files import ROSTER_FORMATS, roster_as
 
-ARMY_FORMS = (".toml", *ROSTER_FORMS)
+ARMY_FORMATS = (".toml", *ROSTER_FORMATS)
 
 
 def army_outputs(verdict: Verdict, paths: Sequence[Path]) -> list[Output]:
     sheet = roster(verdict)
     return [
         Output(path, army_text(verdict.army, verdict.terms.rules, path.parent).encode(), Kind.WORK)
-        if form == ".toml"
-        else Output(path, roster_as(sheet, form), Kind.REPORT)
-        for path, form in [(path, form_of(path, ARMY_FORMS)) for path in paths]
+        if format_ == ".toml"
+        else Output(path, roster_as(sheet, format_), Kind.REPORT)
+        for path, format_ in [(path, format_of(path, ARMY_FORMATS)) for path in paths]
     ]
 
 
@@ -32,7 +32,7 @@ def say_written(paths: Collection[Path]) -> None:
 
 def deliver(document: Document, paths: Sequence[Path], disk: Disk, quietly: bool = False) -> None:
     """To the files if any are named, and else to the screen."""
-    disk.write([Output(path, document_as(document, form_of(path, DOCUMENT_FORMS)), Kind.REPORT) for path in paths])
+    disk.write([Output(path, document_as(document, format_of(path, DOCUMENT_FORMATS)), Kind.REPORT) for path in paths])
     if not quietly:
         say_written(paths)
     if not paths:

@@ -11,7 +11,7 @@ from gboh.files.formula import formula
 from gboh.files.rows import LEADER_RATINGS, read_counter, read_leader
 from gboh.render import terminal
 from gboh.render.document import Table, Text
-from gboh.roster.provenance import RECONSTRUCTION
+from gboh.reports.provenance import RECONSTRUCTION
 from gboh.rules.counters import TYPES, Role
 from gboh.rules.prices import Quote
 

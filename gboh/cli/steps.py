@@ -19,7 +19,7 @@ from gboh.errors import ImpossibleError, InputError
 from gboh.files.army_file import load_army
 from gboh.render import terminal
 from gboh.render.document import Block, Text
-from gboh.render.forms import form_of
+from gboh.render.formats import format_of
 from gboh.rules.army import Army
 from gboh.rules.counters import Category, Elite
 from gboh.rules.findings import Code
@@ -58,7 +58,7 @@ def new(
 ) -> None:
     """Start an empty army file."""
     setting = Setting(rules)
-    form_of(file, [".toml"])
+    format_of(file, [".toml"])
     verdict = check(empty_army(setting.catalog.find(nation), name, player, doctrine), setting.rules)
     for finding in verdict.errors:
         if finding.code is Code.NATION_NOT_ALLOWED:

@@ -14,7 +14,7 @@ from gboh.engine.steps import counted_names, find_counter
 from gboh.errors import ImpossibleError, InputError
 from gboh.render import terminal
 from gboh.render.document import Block, Cell, Table, Text
-from gboh.roster.model import ESTIMATED, LOSS_REMINDER, roster
+from gboh.reports.roster import ESTIMATED, LOSS_REMINDER, roster
 from gboh.rules.counters import count_estimated
 
 
@@ -71,7 +71,7 @@ def match(
     rules: shared.RulesOption = None,
 ) -> None:
     """Write the sheet for a battle between two armies."""
-    from gboh.roster.match import Side, match_sheet
+    from gboh.reports.match_sheet import Side, match_sheet
 
     setting = Setting(rules)
 

@@ -20,8 +20,8 @@ _MARKS = {
 
 def own_work(data: bytes, ending: str) -> str:
     """Such as 'an army', or nothing for a file that a report may replace."""
-    from gboh.sheets.reading import OLD_EXCEL, ZIP
-    from gboh.sheets.text_file import has_headings
+    from gboh.spreadsheets.reading import OLD_EXCEL, ZIP
+    from gboh.spreadsheets.text_file import has_headings
 
     if data.startswith((ZIP, OLD_EXCEL)):
         return "" if _is_report_workbook(data) else "a list, or other sheets of your own"

@@ -15,7 +15,7 @@ from gboh.rules.nation import Nation
 from gboh.rules.ruleset import RULES_1996, Rules
 from gboh.rules.staff import Staff
 from gboh.rules.terms import Terms, terms_of
-from gboh.search.brief import Brief
+from gboh.search.bounds import Bounds
 from gboh.search.clock import Clock
 from gboh.search.leaders import staffs, thriftiest
 from gboh.search.troops import TroopSearch, find_order
@@ -58,13 +58,13 @@ def finish(army: Army, terms: Terms, wishes: Wishes, choose: Chooser, dice: rand
     faults += [f"{army.nation.name} has no counter '{i}'." for i in wishes.include if i not in terms.pieces]
     if faults:
         raise ImpossibleError("\n".join(faults))
-    brief, done = wishes.brief(army), army
+    bounds, done = wishes.bounds(army), army
     for category in TROOPS:
-        order = _finish_troops(terms.markets[category], army.ids(category), brief, choose, clock)
+        order = _finish_troops(terms.markets[category], army.ids(category), bounds, choose, clock)
         if order is None:
             raise impossible(army, terms, category, wishes, clock)
         done = done.with_ids(category, order)
-    staff = _finish_staff(army, terms, brief, dice, clock)
+    staff = _finish_staff(army, terms, bounds, dice, clock)
     if staff is None:
         raise impossible(army, terms, Category.LEADERS, wishes, clock)
     done = with_staff(done, staff)
@@ -78,19 +78,19 @@ def with_staff(army: Army, staff: Staff) -> Army:
 
 
 def _finish_troops(
-    market: Market, ids: Sequence[str], brief: Brief, choose: Chooser, clock: Clock
+    market: Market, ids: Sequence[str], bounds: Bounds, choose: Chooser, clock: Clock
 ) -> tuple[str, ...] | None:
     """Buy on as a player would. If that ends badly, take purchases back until the search can finish."""
     buyer = find_order(market, ids, clock, stops=False) or Buyer(market)
-    wanted = {id_: count for id_, count in brief.at_least.items() if id_ in market.offers}
+    wanted = {id_: count for id_, count in bounds.at_least.items() if id_ in market.offers}
     while True:
         lacking = {id_ for id_, count in wanted.items() if buyer.counts[id_] < count}
-        offers = [o for o in buyer.allowed() if buyer.counts[o.id] < brief.bounds(o.id, o.max)[1]]
+        offers = [o for o in buyer.allowed() if buyer.counts[o.id] < bounds.of(o.id, o.max)[1]]
         if not offers or (buyer.finished and not lacking):
             break
         affordable = [offer for offer in offers if offer.cost <= buyer.left]
         buyer.buy(choose(buyer, [o for o in offers if o.id in lacking] or affordable or offers).id)
-    if any(count > brief.at_most.get(id_, count) for id_, count in buyer.counts.items()):
+    if any(count > bounds.at_most.get(id_, count) for id_, count in buyer.counts.items()):
         return None
     if buyer.finished and not lacking:
         return tuple(buyer.bought)
@@ -98,7 +98,7 @@ def _finish_troops(
     keeps = {max(0, len(bought) - 2**n) for n in range(len(bought).bit_length() + 1)}
     for keep in sorted(keeps | {min(len(ids), len(bought))}, reverse=True):
         start = replay(market, bought[:keep])
-        if start and (found := TroopSearch(start, clock, brief).any()):
+        if start and (found := TroopSearch(start, clock, bounds).any()):
             return found.order
     return None
 
@@ -114,16 +114,16 @@ def _at_random(dice: random.Random) -> Chooser:
     return choose
 
 
-def _finish_staff(army: Army, terms: Terms, brief: Brief, dice: random.Random, clock: Clock) -> Staff | None:
+def _finish_staff(army: Army, terms: Terms, bounds: Bounds, dice: random.Random, clock: Clock) -> Staff | None:
     have = Staff(terms.pool, army.leaders, army.elite)
     wishes_met = all(
         least <= have.counts[id_] <= most
         for id_, leader in terms.pool.leaders.items()
-        for least, most in [brief.bounds(id_, leader.max)]
+        for least, most in [bounds.of(id_, leader.max)]
     )
     if wishes_met and have.legal:
         return have
     liking = {id_: dice.randrange(100) for id_ in terms.pool.leaders}
-    options = staffs(terms.pool, clock, brief, army.elite, lambda id_, count: liking[id_] * count)
+    options = staffs(terms.pool, clock, bounds, army.elite, lambda id_, count: liking[id_] * count)
     plain = sorted((option.staff for option in thriftiest(options)), key=lambda staff: staff.spent)
     return dice.choice(plain) if plain else None

@@ -17,7 +17,7 @@ from gboh.rules.rout import Rout
 from gboh.rules.ruleset import RULES_1996, Rules
 from gboh.rules.staff import Staff
 from gboh.rules.terms import Terms, terms_of
-from gboh.search.brief import Brief
+from gboh.search.bounds import Bounds
 from gboh.search.clock import Clock
 from gboh.search.leaders import staffs
 from gboh.search.troops import TroopSearch, find_order
@@ -137,12 +137,12 @@ def choice_findings(army: Army, terms: Terms) -> list[Finding]:
 def _can_finish(army: Army, terms: Terms, category: Category, clock: Clock) -> bool:
     """Whether the category is part of some legal one."""
     ids = army.known(category)
-    brief = Brief(Tally(ids))
+    bounds = Bounds(Tally(ids))
     if category is Category.LEADERS:
-        return bool(staffs(terms.pool, clock, brief, army.elite))
+        return bool(staffs(terms.pool, clock, bounds, army.elite))
     market = terms.markets[category]
     starts = filter(None, [replay(market, ids) if ids else None, Buyer(market)])
-    return any(TroopSearch(buyer, clock, brief).any() for buyer in starts)
+    return any(TroopSearch(buyer, clock, bounds).any() for buyer in starts)
 
 
 def _dead_ends(army: Army, terms: Terms, found: list[Finding], clock: Clock) -> list[Finding]:

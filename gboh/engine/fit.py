@@ -9,7 +9,7 @@ from gboh.rules.counters import TROOPS, Category, Leader, Role
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import Rules
 from gboh.rules.terms import Terms
-from gboh.search.brief import Brief
+from gboh.search.bounds import Bounds
 from gboh.search.clock import Clock
 from gboh.search.leaders import staffs
 from gboh.search.troops import TroopSearch
@@ -23,7 +23,7 @@ def can_finish(terms: Terms, category: Category, clock: Clock) -> bool:
     """For Leaders, under every commander."""
     if category is Category.LEADERS:
         commanders = terms.pool.commanders
-        return bool(commanders) and all(staffs(terms.pool, clock, Brief({one.id: 1})) for one in commanders)
+        return bool(commanders) and all(staffs(terms.pool, clock, Bounds({one.id: 1})) for one in commanders)
     return all(TroopSearch(Buyer(way.markets[category]), clock).any() for way in terms.every_way)
 
 

@@ -12,7 +12,7 @@ from gboh.rules.counters import TROOPS
 from gboh.rules.rout import rout_ratio
 from gboh.rules.staff import Staff
 from gboh.rules.terms import Terms
-from gboh.search.brief import Brief
+from gboh.search.bounds import Bounds
 from gboh.search.clock import Account, Clock
 from gboh.search.leaders import staffs, thriftiest
 from gboh.search.troops import TroopSearch
@@ -44,16 +44,16 @@ class _Split(NamedTuple):
 class Frontier:
     """For one way to value counters: the best of each category at each amount spent, found on demand."""
 
-    def __init__(self, army: Army, terms: Terms, values: Mapping[str, int], brief: Brief, clock: Clock) -> None:
+    def __init__(self, army: Army, terms: Terms, values: Mapping[str, int], bounds: Bounds, clock: Clock) -> None:
         self._army, self._terms, self._clock = army, terms, clock
         self._searches = [
-            TroopSearch(Buyer(terms.markets[category]), clock, brief, lambda id_, count: values[id_] * count)
+            TroopSearch(Buyer(terms.markets[category]), clock, bounds, lambda id_, count: values[id_] * count)
             for category in TROOPS
         ]
         self._best_at = [cache(search.best_at) for search in self._searches]
         # Between staffs that cost the same, the one with more Initiative.
         leaders = terms.pool.leaders
-        options = staffs(terms.pool, clock, brief, army.elite, lambda i, count: (leaders[i].initiative or 0) * count)
+        options = staffs(terms.pool, clock, bounds, army.elite, lambda i, count: (leaders[i].initiative or 0) * count)
         self._staffs = [option.staff for option in sorted(thriftiest(options), key=lambda option: -option.worth)]
 
     def improving(self, score: Score) -> Iterator[Best]:
@@ -62,7 +62,7 @@ class Frontier:
         Every split of the spending is ranked by the searches' upper bounds. Splits are then settled exactly,
         most hopeful first, until none that is left could win.
         """
-        foot, horse = (search.bounds() for search in self._searches)
+        foot, horse = (search.ceilings() for search in self._searches)
         typical = max(foot.values(), default=0) + max(horse.values(), default=0)
         staff_for = cache(lambda spent: self._best_staff(spent, typical, score))
 

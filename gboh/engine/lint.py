@@ -11,7 +11,7 @@ from gboh.rules.findings import Severity
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import NON_ROMAN_LIMITS, RULES_1996, Rules
 from gboh.rules.terms import Terms
-from gboh.search.brief import Brief
+from gboh.search.bounds import Bounds
 from gboh.search.clock import Clock
 from gboh.search.leaders import staffs
 
@@ -89,7 +89,7 @@ def _leaders(terms: Terms, clock: Clock) -> Iterator[Remark]:
             "there is no Overall Commander. Give one leader the role OC.",
         )
     for commander in pool.commanders:
-        if not staffs(pool, clock, Brief({commander.id: 1})):
+        if not staffs(pool, clock, Bounds({commander.id: 1})):
             text = (
                 f"{commander.name} ({commander.cost}) can lead no staff that costs {pool.band} points. "
                 "Check what he commands and who serves him, or give the list a house split."

@@ -10,7 +10,7 @@ from gboh.rules.army import Army
 from gboh.rules.buying import Basket, Buyer, replay
 from gboh.rules.counters import Category, Counter, flagged
 from gboh.rules.terms import Terms
-from gboh.search.brief import Brief, Worth
+from gboh.search.bounds import Bounds, Worth
 from gboh.search.clock import Clock
 from gboh.search.leaders import staffs
 from gboh.search.troops import TroopSearch, find_order
@@ -53,10 +53,10 @@ def outlook(
     """The army's order counts as the purchases so far, unless `any_order` is on or the rules forbid it."""
     ids = army.known(category)
     have = Tally(ids)
-    brief = Brief(have, Wishes(owned=owned).brief(army).at_most)
+    bounds = Bounds(have, Wishes(owned=owned).bounds(army).at_most)
 
     def in_collection(choices: Iterable[str]) -> list[str]:
-        return [id_ for id_ in choices if have[id_] < brief.at_most.get(id_, have[id_] + 1)]
+        return [id_ for id_ in choices if have[id_] < bounds.at_most.get(id_, have[id_] + 1)]
 
     if category is Category.LEADERS:
         staff = staff_of(army, terms)
@@ -67,9 +67,9 @@ def outlook(
 
         def some_staffs(worth: Worth, least: int) -> list[Tally[str]]:
             # Each commander is asked for apart, or the staffs of one would hide those of the others.
-            briefs = (Brief(have | Tally([one.id]), brief.at_most) for one in terms.pool.commanders)
+            all_bounds = (Bounds(have | Tally([one.id]), bounds.at_most) for one in terms.pool.commanders)
             options = [
-                option for one in briefs for option in staffs(terms.pool, clock, one, army.elite, worth).values()
+                option for one in all_bounds for option in staffs(terms.pool, clock, one, army.elite, worth).values()
             ]
             best_first = sorted(options, key=lambda option: (-option.worth, -option.thrift))
             return [option.staff.counts for option in best_first if option.worth >= least]
@@ -79,13 +79,13 @@ def outlook(
     market = terms.markets[category]
     buyer = None if any_order else replay(market, ids)
     if buyer:
-        return _in_order(buyer, in_collection(offer.id for offer in buyer.allowed()), brief, clock)
+        return _in_order(buyer, in_collection(offer.id for offer in buyer.allowed()), bounds, clock)
     basket = Basket(market, ids)
     room = market.band.high - basket.spent
     choices = in_collection(o.id for o in market.offers.values() if o.cost <= room and basket.stock(o))
 
     def some_army(worth: Worth, least: int) -> list[Tally[str]]:
-        found = TroopSearch(Buyer(market), clock, brief, worth).any(least)
+        found = TroopSearch(Buyer(market), clock, bounds, worth).any(least)
         return [Tally(found.order)] if found else []
 
     finished = basket.finished and find_order(market, ids, clock) is not None
@@ -94,7 +94,7 @@ def outlook(
     return _as_a_set(have, choices, some_army, finished, alike, in_order=False)
 
 
-def _in_order(buyer: Buyer, choices: list[str], brief: Brief, clock: Clock) -> Outlook:
+def _in_order(buyer: Buyer, choices: list[str], bounds: Bounds, clock: Clock) -> Outlook:
     """A finish for one choice often serves for the next with the two counters swapped, which saves a search."""
     finishes: dict[str, tuple[str, ...]] = {}
     offers = buyer.market.offers
@@ -108,7 +108,7 @@ def _in_order(buyer: Buyer, choices: list[str], brief: Brief, clock: Clock) -> O
             if all(map(trial.buy, rest)) and trial.finished:
                 finishes[id_] = latest = (id_, *rest)
                 continue
-        if found := TroopSearch(buyer.after(id_), clock, brief).any():
+        if found := TroopSearch(buyer.after(id_), clock, bounds).any():
             finishes[id_] = latest = found.order[len(buyer.bought) :]
     lacks = () if buyer.finished else min(finishes.values(), key=len, default=None)
     dead_ends = tuple(id_ for id_ in choices if id_ not in finishes)

@@ -16,7 +16,7 @@ from gboh.rules.counters import Counter
 from gboh.rules.rout import rout_ratio
 from gboh.rules.ruleset import RULES_1996, Rules
 from gboh.rules.terms import Terms, terms_of
-from gboh.search.brief import Brief
+from gboh.search.bounds import Bounds
 from gboh.search.clock import Clock
 from gboh.words import listed
 
@@ -75,14 +75,14 @@ def optimise(
     worth = sum(values.get(id_, 0) for id_ in greedy.army.all_ids)
     points = score(worth, greedy.total, greedy.rout.ratio) if greedy.rout else None
     best = None if points is None else Best(greedy.army, points)
-    briefs = [wishes.brief(army)]
+    all_bounds = [wishes.bounds(army)]
     if len(greedy.army.all_ids) > LARGE_ARMY:
         # The whole search may not end, so first find the best ending to the greedy army, where the ratio is won.
         begun = Tally(greedy.army.infantry[:-ENDING] + greedy.army.mounted[:-ENDING])
-        briefs.insert(0, Brief(begun | Tally(briefs[0].at_least), briefs[0].at_most))
+        all_bounds.insert(0, Bounds(begun | Tally(all_bounds[0].at_least), all_bounds[0].at_most))
     try:
-        for brief in briefs:
-            for better in Frontier(army, terms, values, brief, clock).improving(score):
+        for bounds in all_bounds:
+            for better in Frontier(army, terms, values, bounds, clock).improving(score):
                 best = better if best is None or better.score >= best.score else best
     except SearchLimitError as limit:
         if best is None:

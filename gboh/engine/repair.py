@@ -13,7 +13,7 @@ from gboh.rules.army import Army
 from gboh.rules.buying import Buyer, Market
 from gboh.rules.counters import TROOPS, Category, Elite
 from gboh.rules.findings import Code
-from gboh.search.brief import Brief, Worth
+from gboh.search.bounds import Bounds, Worth
 from gboh.search.clock import Clock
 from gboh.search.leaders import staffs
 from gboh.search.troops import TroopSearch
@@ -62,7 +62,7 @@ class Repair:
 
 def repair(army: Army, verdict: Verdict, owned: Mapping[str, int], clock: Clock) -> Repair:
     """Only counters in the collection are added. What stays keeps its place in the army's order."""
-    terms, at_most = verdict.terms, Wishes(owned=owned).brief(army).at_most
+    terms, at_most = verdict.terms, Wishes(owned=owned).bounds(army).at_most
     for finding in verdict.errors:
         if finding.code is Code.NATION_NOT_ALLOWED:
             raise ImpossibleError("No change of counters can make this nation allowed.")
@@ -75,7 +75,7 @@ def repair(army: Army, verdict: Verdict, owned: Mapping[str, int], clock: Clock)
             fixed = fixed.with_counts(category, counts)
     if Category.LEADERS in faulty:
         likeness = _likeness(Tally(army.leaders))
-        options = staffs(terms.pool, clock, Brief({}, at_most), army.elite, likeness, keep_elite=False).values()
+        options = staffs(terms.pool, clock, Bounds({}, at_most), army.elite, likeness, keep_elite=False).values()
         if not options:
             raise impossible(Army(army.nation), terms, Category.LEADERS, Wishes(owned=at_most), clock)
         fixed = with_staff(fixed, max(options, key=lambda o: (o.worth + o.thrift, o.thrift)).staff)
@@ -111,7 +111,7 @@ def _closest_legal(market: Market, have: Tally[str], at_most: Mapping[str, int],
     dearest = max((offer.cost for offer in market.offers.values()), default=1)
     reach = max(1, (abs(market.band.limit - market.cost(have.elements())) - market.band.tolerance) // dearest)
     while True:
-        box = Brief(
+        box = Bounds(
             {id_: max(0, count - reach) for id_, count in have.items()},
             {id_: min(count, have[id_] + reach) for id_, count in most.items()},
         )

@@ -12,7 +12,7 @@ from gboh.rules.counters import Category, Elite
 from gboh.rules.limits import stock_findings
 from gboh.rules.staff import Staff
 from gboh.rules.terms import Terms
-from gboh.search.brief import ANYTHING, Brief, Worth
+from gboh.search.bounds import ANYTHING, Bounds, Worth
 from gboh.search.clock import Clock
 from gboh.search.leaders import best_staff, staffs
 from gboh.search.troops import TroopSearch
@@ -25,31 +25,31 @@ class Wishes:
     exclude: frozenset[str] = frozenset()
     owned: Mapping[str, int] = field(default_factory=dict)  # a collection: at most so many
 
-    def brief(self, army: Army) -> Brief:
+    def bounds(self, army: Army) -> Bounds:
         """What the army has is kept, owned or not."""
         have = Tally(army.all_ids)
         at_most = {id_: max(count, have[id_]) for id_, count in self.owned.items()}
-        return Brief(have | Tally(self.include), at_most | dict.fromkeys(self.exclude, 0))
+        return Bounds(have | Tally(self.include), at_most | dict.fromkeys(self.exclude, 0))
 
 
 NO_WISHES = Wishes()
 
 
 def best_counts(
-    terms: Terms, category: Category, brief: Brief, worth: Worth, elite: Mapping[str, Elite], clock: Clock
+    terms: Terms, category: Category, bounds: Bounds, worth: Worth, elite: Mapping[str, Elite], clock: Clock
 ) -> Tally[str] | None:
     """The counters of the legal category that is worth the most."""
     if category is Category.LEADERS:
-        best = best_staff(staffs(terms.pool, clock, brief, elite, worth))
+        best = best_staff(staffs(terms.pool, clock, bounds, elite, worth))
         return best.staff.counts if best else None
-    found = TroopSearch(Buyer(terms.markets[category]), clock, brief, worth).best()
+    found = TroopSearch(Buyer(terms.markets[category]), clock, bounds, worth).best()
     return Tally(found.order) if found else None
 
 
 def impossible(army: Army, terms: Terms, category: Category, wishes: Wishes, clock: Clock) -> ImpossibleError:
     """Say why a category has no legal finish, by way of the legal one that comes nearest."""
-    brief, section = wishes.brief(army), terms.nation.section(category)
-    wanted = Tally({piece.id: n for piece in section.counters if (n := brief.at_least.get(piece.id))})
+    bounds, section = wishes.bounds(army), terms.nation.section(category)
+    wanted = Tally({piece.id: n for piece in section.counters if (n := bounds.at_least.get(piece.id))})
     if category is Category.LEADERS:
         breaches = Staff(terms.pool, tuple(wanted.elements()), {}).breaches
     else:
@@ -58,10 +58,10 @@ def impossible(army: Army, terms: Terms, category: Category, wishes: Wishes, clo
         return ImpossibleError("No legal army has all that was asked for. " + breaches[0].message)
 
     def nearness(id_: str, count: int) -> int:
-        return min(count, wanted[id_]) - max(0, count - brief.at_most.get(id_, count))
+        return min(count, wanted[id_]) - max(0, count - bounds.at_most.get(id_, count))
 
     # What is wanted comes first: if it can be had at all, the fault lies with what is missing.
-    nearest = best_counts(terms, category, Brief(wanted), nearness, army.elite, clock)
+    nearest = best_counts(terms, category, Bounds(wanted), nearness, army.elite, clock)
     if nearest is None:
         nearest = best_counts(terms, category, ANYTHING, nearness, army.elite, clock)
     band = terms.bands[category]
@@ -72,7 +72,7 @@ def impossible(army: Army, terms: Terms, category: Category, wishes: Wishes, clo
         )
     reasons = []
     for piece in section.counters:
-        count, most = nearest[piece.id], brief.at_most.get(piece.id, piece.max)
+        count, most = nearest[piece.id], bounds.at_most.get(piece.id, piece.max)
         if count < wanted[piece.id]:
             reasons.append(f"has {count or 'no'} {piece.name} where {wanted[piece.id]} must be kept")
         elif count > most and piece.id in wishes.exclude:

@@ -16,7 +16,7 @@ from gboh.files.army_file import parse_army_toml, read_army
 from gboh.files.army_text import SAVED_COMMENT, entry, runs, saved_text
 from gboh.files.catalog import Catalog
 from gboh.files.fields import Fields
-from gboh.files.text import decode, in_like_form
+from gboh.files.text import decode, with_line_ends_of
 from gboh.rules.army import MOST_COUNTERS, Army
 from gboh.rules.counters import Category, Elite
 from gboh.rules.fingerprints import digest
@@ -81,7 +81,7 @@ class ArmyEditor:
         head += "".join(f"{comment}\n" for comment in (_comments(self._text) - _comments(head)).elements())
         state = _state(parse_army_toml(head, str(self.path)))
         text = f"{head}\n{saved_text(army, self._rules, steps, state)}"
-        data = in_like_form(text, self._data)
+        data = with_line_ends_of(text, self._data)
         try:
             self._catalog.disk.write([Output(self.path, data, Kind.EDIT), *others], force)
         except ChangedError:

@@ -6,7 +6,7 @@ from gboh.files.fields import Fields, parse_toml
 from gboh.files.rows import MOST_MAX, MOST_POINTS, read_counter, read_leader
 from gboh.rules.counters import Category, Counter, Leader, Piece, Role
 from gboh.rules.cycle import MOST_SLOTS, Cycle, Substitution, read_runs
-from gboh.rules.nation import Cap, Game, Leaders, Nation, PriceSource, Troops
+from gboh.rules.nation import Cap, CommandRules, Leaders, Nation, PriceSource, Troops
 from gboh.words import did_you_mean, listed
 
 KEYS = ("id", "name", "game", "roman", "prices", "limits", "notes", *Category)
@@ -34,7 +34,7 @@ def read_nation(file: Fields, id_: str) -> Nation:
         infantry=infantry,
         mounted=mounted,
         leaders=leaders,
-        game=file.choice("game", Game, Game.SPQR if roman else Game.ALEXANDER),
+        game=file.choice("game", CommandRules, CommandRules.SPQR if roman else CommandRules.ALEXANDER),
         roman=roman,
         prices=prices,
         limits=read_amounts(file.table("limits").only(*Category)),

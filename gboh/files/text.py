@@ -40,7 +40,7 @@ def decode(data: bytes, name: str) -> str:
     raise InputError("this is not a text file, or it is damaged or cut off.", place=name)
 
 
-def in_like_form(text: str, old: bytes) -> bytes:
+def with_line_ends_of(text: str, old: bytes) -> bytes:
     """As UTF-8, with the line ends that the file had."""
     return (text.replace("\n", "\r\n") if b"\r" in old else text).encode()
 

@@ -1,4 +1,4 @@
-"""A report, apart from the form in which it is shown."""
+"""A report, apart from the format in which it is shown."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field

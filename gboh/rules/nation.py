@@ -10,7 +10,7 @@ from gboh.rules.counters import Category, Counter, Leader, Piece
 from gboh.rules.cycle import Cycle
 
 
-class Game(StrEnum):
+class CommandRules(StrEnum):
     """Whose command rules a nation plays by."""
 
     ALEXANDER = "alexander"
@@ -19,7 +19,7 @@ class Game(StrEnum):
 
     @property
     def label(self) -> str:
-        return "SPQR" if self is Game.SPQR else self.value.capitalize()
+        return "SPQR" if self is CommandRules.SPQR else self.value.capitalize()
 
 
 class PriceSource(StrEnum):
@@ -58,7 +58,7 @@ class Nation:
     infantry: Troops
     mounted: Troops
     leaders: Leaders
-    game: Game = Game.ALEXANDER
+    game: CommandRules = CommandRules.ALEXANDER
     roman: bool = False
     prices: PriceSource = PriceSource.FORMULA
     limits: Mapping[Category, int] = field(default_factory=dict)  # a house split

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterable
 
-from gboh.search.shelf import Shelf
+from gboh.search.stock import Stock
 
-# One number a cap. What the brief wants is set aside from the start, so no choice can crowd it out.
+# One number a cap. What the bounds want is set aside from the start, so no choice can crowd it out.
 Rooms = tuple[int, ...]
 
 
 class Caps:
-    def __init__(self, shelf: Shelf, which: Iterable[int]) -> None:
-        """`which` are the caps to follow, as indexes into the shelf's."""
-        self._kinds, self._which = shelf.kinds, tuple(which)
-        self.start: Rooms = tuple(shelf.spare_rooms[n] for n in self._which)
-        self._of_kind = [[at for at, n in enumerate(self._which) if n in kind.caps] for kind in shelf.kinds]
+    def __init__(self, stock: Stock, which: Iterable[int]) -> None:
+        """`which` are the caps to follow, as indexes into the stock's."""
+        self._kinds, self._which = stock.kinds, tuple(which)
+        self.start: Rooms = tuple(stock.spare_rooms[n] for n in self._which)
+        self._of_kind = [[at for at, n in enumerate(self._which) if n in kind.caps] for kind in stock.kinds]
         # After each kind, the most that the dearer ones can still take of each cap.
         self.to_come: list[Rooms] = []
         totals = [0] * len(self._which)
@@ -40,22 +40,22 @@ class Caps:
         return tuple(then)
 
 
-def tightest_caps(shelf: Shelf, most_ways: int) -> Caps:
+def tightest_caps(stock: Stock, most_ways: int) -> Caps:
     """The tightest cap, and as many more as can stand together in so many ways."""
     chosen: list[int] = []
-    ways = [1] * len(shelf.kinds)
-    for n in sorted(range(len(shelf.spare_rooms)), key=shelf.spare_rooms.__getitem__):
-        with_it = [before * more for before, more in zip(ways, _ways(shelf, n), strict=True)]
+    ways = [1] * len(stock.kinds)
+    for n in sorted(range(len(stock.spare_rooms)), key=stock.spare_rooms.__getitem__):
+        with_it = [before * more for before, more in zip(ways, _ways(stock, n), strict=True)]
         if not chosen or max(with_it) <= max(most_ways, *ways):
             chosen.append(n)
             ways = with_it
-    return Caps(shelf, chosen)
+    return Caps(stock, chosen)
 
 
-def _ways(shelf: Shelf, cap: int) -> list[int]:
+def _ways(stock: Stock, cap: int) -> list[int]:
     """After each kind, how many different rooms this cap can have."""
-    takes = [kind.most - kind.least if cap in kind.caps else 0 for kind in shelf.kinds]
-    room, taken, to_come, ways = shelf.spare_rooms[cap], 0, sum(takes), []
+    takes = [kind.most - kind.least if cap in kind.caps else 0 for kind in stock.kinds]
+    room, taken, to_come, ways = stock.spare_rooms[cap], 0, sum(takes), []
     for more in takes:
         taken, to_come = taken + more, to_come - more
         ways.append(max(1, min(room, to_come) - max(0, room - taken) + 1))

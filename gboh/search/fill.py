@@ -14,7 +14,7 @@ from typing import NamedTuple
 from gboh.search.caps import Rooms
 from gboh.search.clock import WORD, Account, Clock
 from gboh.search.plans import Plan, PlannedSkip
-from gboh.search.shelf import NOTHING_LEFT, Kind
+from gboh.search.stock import NOTHING_LEFT, Kind
 from gboh.search.tables import Rest, Tables
 
 FAILURE_BYTES = 700
@@ -42,7 +42,7 @@ class Fill:
         use_up = [0] * len(plan.counts)
         for group, cheapest_left, late, most_spare in skips:
             in_hand = spare + cheapest_left - 1 - most_spare  # at least, when the group is skipped
-            use_up[group] = sum(kind.cost <= in_hand for kind in tables.shelves[group].kinds)
+            use_up[group] = sum(kind.cost <= in_hand for kind in tables.stocks[group].kinds)
             for other, how_many in late.items():
                 self._late[other].append((group, how_many))
             self._settled[group] = max([group, *late])
@@ -58,7 +58,7 @@ class Fill:
 
     def _choose(self, rest: Rest, rooms: Rooms, cost: int, worth: int, skips: _Skips) -> dict[str, int] | None:
         group, place, wanted = rest[:3]
-        kinds, caps = self._tables.shelves[group].kinds, self._tables.all_caps[group]
+        kinds, caps = self._tables.stocks[group].kinds, self._tables.all_caps[group]
         if place == len(kinds):
             return self._end_group(rest, cost, worth, skips)
         worth, key, kind = max(worth, 0), (rest, rooms, cost, skips), kinds[place]
@@ -92,7 +92,7 @@ class Fill:
         """The margins once `count` of this kind are bought within the limit."""
         group, place, wanted = rest[:3]
         if self._late[group]:
-            last_to_come = any(k is self._last for k in self._tables.shelves[group].kinds[place:])
+            last_to_come = any(k is self._last for k in self._tables.stocks[group].kinds[place:])
             cheaper = self._plan.counts[group] - wanted + last_to_come
             margins = list(skips.margins)
             for skip, how_many in self._late[group]:

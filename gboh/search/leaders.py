@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from gboh.rules.counters import Elite, Leader, Role
 from gboh.rules.staff import LeaderPool, Staff
-from gboh.search.brief import ANYTHING, Brief, Worth, worthless
+from gboh.search.bounds import ANYTHING, Bounds, Worth, worthless
 from gboh.search.clock import WORD, Account, Clock
 
 STATE_BYTES = 500
@@ -72,7 +72,7 @@ class FoundStaff(NamedTuple):
 def staffs(
     pool: LeaderPool,
     clock: Clock,
-    brief: Brief = ANYTHING,
+    bounds: Bounds = ANYTHING,
     elite: Mapping[str, Elite] | None = None,
     worth: Worth = worthless,
     keep_elite: bool = True,
@@ -83,9 +83,9 @@ def staffs(
     needs it, and with `keep_elite` off it may be given up too.
     """
     best: dict[int, FoundStaff] = {}
-    wanted = [commander for commander in pool.commanders if brief.at_least.get(commander.id)]
+    wanted = [commander for commander in pool.commanders if bounds.at_least.get(commander.id)]
     for commander in wanted or pool.commanders:
-        search = _StaffSearch(pool, commander, brief, elite or {}, keep_elite)
+        search = _StaffSearch(pool, commander, bounds, elite or {}, keep_elite)
         for spent, (total, thrift, taken) in search.run(worth, clock):
             if spent not in best or (total, thrift) > best[spent][:2]:
                 best[spent] = FoundStaff(total, thrift, _staff(pool, taken))
@@ -104,9 +104,9 @@ def thriftiest(options: Mapping[int, FoundStaff]) -> list[FoundStaff]:
 
 class _StaffSearch:
     def __init__(
-        self, pool: LeaderPool, commander: Leader, brief: Brief, elite: Mapping[str, Elite], keep_elite: bool
+        self, pool: LeaderPool, commander: Leader, bounds: Bounds, elite: Mapping[str, Elite], keep_elite: bool
     ) -> None:
-        self._pool, self._commander, self._brief = pool, commander, brief
+        self._pool, self._commander, self._bounds = pool, commander, bounds
         self._elite, self._keep_elite = elite, keep_elite
         others = [
             leader
@@ -129,7 +129,7 @@ class _StaffSearch:
 
     def run(self, worth: Worth, clock: Clock) -> Iterator[tuple[int, _Partial]]:
         serving = {leader.id for leader in self._leaders}
-        if any(self._brief.at_least.get(id_) and id_ not in serving for id_ in self._pool.leaders):
+        if any(self._bounds.at_least.get(id_) and id_ not in serving for id_ in self._pool.leaders):
             return
         states: _States = {(0, _Standing(tuple(self._rooms.values()), frozenset())): (0, 0, None)}
         # The states before a decision stay booked until those after it are complete.
@@ -175,7 +175,7 @@ class _StaffSearch:
         leader = self._leaders[place]
         role, caps, person = self._limits_of[place]
         places = [role, *caps]
-        least, most = self._brief.bounds(leader.id, leader.max)
+        least, most = self._bounds.of(leader.id, leader.max)
         for count in range(max(least, leader is self._commander), most + 1):
             rooms, left_out = list(standing.rooms), standing.left_out
             for n in places:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from gboh.rules.buying import Buyer
 from gboh.rules.cycle import Position
 from gboh.search.clock import WORD, Account, Clock
-from gboh.search.shelf import Shelf
+from gboh.search.stock import Stock
 
 Counts = tuple[int, ...]  # one number a group
 Path = tuple[int, "Path"] | None  # the groups bought, latest first
@@ -27,16 +27,16 @@ class Plan(NamedTuple):
     def shape(self) -> Counts:
         return self.counts if self.crossing is None else _one_more(self.counts, self.crossing)
 
-    def skips(self, shelves: Sequence[Shelf], stops: bool) -> Iterator["PlannedSkip"]:
+    def skips(self, stocks: Sequence[Stock], stops: bool) -> Iterator["PlannedSkip"]:
         """The skips that need the points to be short. Stopping short of the limit is skipping every group."""
         shape = self.shape
-        for group, (shelf, count, then) in enumerate(zip(shelves, self.counts, self.skipped_at, strict=True)):
-            if then is None and stops and self.crossing is None and not shelf.used_up(count):
+        for group, (stock, count, then) in enumerate(zip(stocks, self.counts, self.skipped_at, strict=True)):
+            if then is None and stops and self.crossing is None and not stock.used_up(count):
                 then = self.counts
             if then is not None:
                 late = {n: self.counts[n] - had for n, had in enumerate(then) if self.counts[n] > had}
-                cheapest_left = shelf.cheapest_left(count, self.crossing == group)
-                least_late = sum(shelves[n].cheapest_few(few, shape[n]) for n, few in late.items())
+                cheapest_left = stock.cheapest_left(count, self.crossing == group)
+                least_late = sum(stocks[n].cheapest_few(few, shape[n]) for n, few in late.items())
                 yield PlannedSkip(group, cheapest_left, late, cheapest_left - least_late - 1)
 
 
@@ -62,21 +62,21 @@ def _one_more(counts: Counts, group: int) -> Counts:
 
 
 def plans(
-    buyer: Buyer, by_group: Mapping[str, Shelf], least_spend: int, clock: Clock, only: Counts | None = None
+    buyer: Buyer, by_group: Mapping[str, Stock], least_spend: int, clock: Clock, only: Counts | None = None
 ) -> Iterator[Plan]:
     """Every plan that could take the buyer to an end, or `only` those of one shape. Depth first, so one comes soon."""
     cycle, left, most_spend = buyer.market.cycle, buyer.left, buyer.market.band.high - buyer.spent
-    shelves, index = list(by_group.values()), {group: n for n, group in enumerate(by_group)}
-    needed = only or tuple(shelf.needed for shelf in shelves)
-    capacity = only or tuple(shelf.capacity for shelf in shelves)
-    committed = sum(shelf.committed[0] for shelf in shelves)
-    if committed > most_spend or not all(shelf.possible for shelf in shelves):
+    stocks, index = list(by_group.values()), {group: n for n, group in enumerate(by_group)}
+    needed = only or tuple(stock.needed for stock in stocks)
+    capacity = only or tuple(stock.capacity for stock in stocks)
+    committed = sum(stock.committed[0] for stock in stocks)
+    if committed > most_spend or not all(stock.possible for stock in stocks):
         return
-    nothing, unskipped = (0,) * len(shelves), (None,) * len(shelves)
+    nothing, unskipped = (0,) * len(stocks), (None,) * len(stocks)
     stack = [_State(reading.position, nothing, unskipped, 0, 0, committed, None) for reading in buyer.readings]
     seen: set[object] = set()
     account = Account(clock)
-    state_bytes = STATE_BYTES + WORD * 2 * len(shelves)
+    state_bytes = STATE_BYTES + WORD * 2 * len(stocks)
     fills: dict[Position, list[tuple[int, Position]]] = {}
 
     def is_new(key: object) -> bool:
@@ -94,24 +94,24 @@ def plans(
         if position not in fills:
             fills[position] = [(index[group], onward) for group, onward in cycle.fills(position)]
             account.hold((STATE_BYTES + WORD * len(position.used)) * len(fills[position]))
-        if skip := _skipped(state, shelves, fills[position][0], left, needed):
+        if skip := _skipped(state, stocks, fills[position][0], left, needed):
             stack.append(skip)
         if high >= least_spend and all(map(int.__ge__, counts, needed)) and is_new(state[1:3]):
             yield Plan(counts, skipped_at, None, path)
         # The last is tried first: the slot's own group, or on the way to one shape, the group that lacks the most.
         ways = _most_lacking_last(fills[position], counts, only) if only else fills[position][::-1]
         for group, onward in ways:
-            shelf, n = shelves[group], counts[group]
+            stock, n = stocks[group], counts[group]
             if n >= capacity[group] or low >= left:
                 continue
-            then_committed = committed + shelf.committed[n + 1] - shelf.committed[n]
+            then_committed = committed + stock.committed[n + 1] - stock.committed[n]
             if then_committed > most_spend:
                 continue
-            shape, then_high = _one_more(counts, group), high + shelf.dearest[n + 1] - shelf.dearest[n]
+            shape, then_high = _one_more(counts, group), high + stock.dearest[n + 1] - stock.dearest[n]
             if then_high > left and all(map(int.__ge__, shape, needed)) and is_new((group, *state[1:3])):
                 yield Plan(counts, skipped_at, group, (group, path))
             # After a skip, `low` no longer rests on the cheapest counters having been bought already.
-            step = shelf.cheapest[1] if skipped_at != unskipped else shelf.cheapest[n + 1] - shelf.cheapest[n]
+            step = stock.cheapest[1] if skipped_at != unskipped else stock.cheapest[n + 1] - stock.cheapest[n]
             if skipped_at[group] is None and low + step <= left:
                 stack.append(_State(onward, shape, skipped_at, low + step, then_high, then_committed, (group, path)))
 
@@ -120,15 +120,13 @@ def _most_lacking_last(ways: list[tuple[int, Position]], counts: Counts, shape: 
     return sorted(ways, key=lambda way: shape[way[0]] - counts[way[0]])
 
 
-def _skipped(
-    state: _State, shelves: list[Shelf], own: tuple[int, Position], left: int, needed: Counts
-) -> _State | None:
+def _skipped(state: _State, stocks: list[Stock], own: tuple[int, Position], left: int, needed: Counts) -> _State | None:
     """The state after skipping the slot, unless its group must have something affordable."""
     group, onward = own
-    shelf, count = shelves[group], state.counts[group]
-    if state.skipped_at[group] is not None or shelf.used_up(count):
+    stock, count = stocks[group], state.counts[group]
+    if state.skipped_at[group] is not None or stock.used_up(count):
         return _State(onward, *state[1:])
-    must_have_spent = left - shelf.cheapest_left(count, crosses=True) + 1
+    must_have_spent = left - stock.cheapest_left(count, crosses=True) + 1
     # A skipped group can give only one more counter: the last, which crosses the limit.
     if state.high < must_have_spent or count + 1 < needed[group]:
         return None

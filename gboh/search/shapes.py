@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from heapq import heappop, heappush
 from typing import NamedTuple
 
-from gboh.search.brief import Worth
+from gboh.search.bounds import Worth
 from gboh.search.clock import WORD, Account, Clock
 from gboh.search.plans import Counts
-from gboh.search.shelf import Shelf
+from gboh.search.stock import Stock
 from gboh.search.tables import Tables
 
 SHARE_BYTES = 200
@@ -38,18 +38,18 @@ class _Begun(NamedTuple):
 
 
 class Shapes:
-    def __init__(self, shelves: Sequence[Shelf], use_up: Counts, worth: Worth, clock: Clock) -> None:
+    def __init__(self, stocks: Sequence[Stock], use_up: Counts, worth: Worth, clock: Clock) -> None:
         """So many of each group's cheapest kinds must be used up."""
         self._clock, self._account = clock, Account(clock)
-        self._shares = [list(self._shares_of(shelf, n, worth)) for shelf, n in zip(shelves, use_up, strict=True)]
+        self._shares = [list(self._shares_of(stock, n, worth)) for stock, n in zip(stocks, use_up, strict=True)]
         # For the last 0, 1, 2 and more groups together: the most that they are worth at each cost.
         self._tails: list[dict[int, int]] = [{0: 0}]
-        for shelf, shares in zip(reversed(shelves), reversed(self._shares), strict=True):
+        for stock, shares in zip(reversed(stocks), reversed(self._shares), strict=True):
             tail: dict[int, int] = {}
             for cost, its_worth in {s.cost: s.worth for s in sorted(shares, key=lambda s: s.worth)}.items():
                 known = len(tail)
                 for more, gain in self._tails[-1].items():
-                    if cost + more <= shelf.budget and its_worth + gain >= tail.get(cost + more, its_worth + gain):
+                    if cost + more <= stock.budget and its_worth + gain >= tail.get(cost + more, its_worth + gain):
                         tail[cost + more] = its_worth + gain
                 self._account.hold(TAIL_BYTES * (len(tail) - known))
             self._tails.append(tail)
@@ -78,11 +78,11 @@ class Shapes:
                     then = (*shape, share.counters)
                     heappush(queue, _Begun(-then_worth - rest, groups_left - 1, then, then_cost, then_worth))
 
-    def _shares_of(self, shelf: Shelf, use_up: int, worth: Worth) -> Iterator[_Share]:
-        tables = Tables([shelf], worth, self._clock)
-        for count in range(shelf.needed, shelf.capacity + 1):
+    def _shares_of(self, stock: Stock, use_up: int, worth: Worth) -> Iterator[_Share]:
+        tables = Tables([stock], worth, self._clock)
+        for count in range(stock.needed, stock.capacity + 1):
             (least_cost, least_worth), whole = tables.floor((count,)), tables.whole((count,), [use_up])
-            for cost in range(least_cost, min(shelf.dearest[count], shelf.budget) + 1):
+            for cost in range(least_cost, min(stock.dearest[count], stock.budget) + 1):
                 if (top := tables.top(whole, cost - least_cost)) >= 0:
                     self._account.hold(SHARE_BYTES)
                     yield _Share(count, cost, least_worth + top)

@@ -10,11 +10,11 @@ above each group's floor.
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, zip_longest
 
-from gboh.search.brief import Worth
+from gboh.search.bounds import Worth
 from gboh.search.caps import Caps, Rooms, tightest_caps
 from gboh.search.clock import WORD, Account, Clock
 from gboh.search.plans import Counts
-from gboh.search.shelf import Shelf
+from gboh.search.stock import Stock
 
 ENTRY_BYTES = 400  # a table's key and its place in the dict
 EXTRA_BYTES = 200  # the cost and worth of one count of one kind
@@ -37,33 +37,33 @@ class TooLooseError(Exception):
 
 
 class Tables:
-    def __init__(self, shelves: Sequence[Shelf], worth: Worth, clock: Clock, tightness: int = 0) -> None:
-        self.shelves = shelves
+    def __init__(self, stocks: Sequence[Stock], worth: Worth, clock: Clock, tightness: int = 0) -> None:
+        self.stocks = stocks
         self._worth, self._clock, self._tightness = worth, clock, tightness
         self._failures = 0
         self._account = Account(clock)
-        for shelf in shelves:
-            counts = sum(max(0, kind.most - kind.least) + 1 for kind in shelf.kinds)
-            self._account.hold(counts * EXTRA_BYTES + 2 * WORD * len(shelf.kinds) * len(shelf.cap_rooms))
-        self._caps = [tightest_caps(shelf, FIRST_WAYS * GROWTH**tightness) for shelf in shelves]
-        self.all_caps = [Caps(shelf, range(len(shelf.cap_rooms))) for shelf in shelves]
+        for stock in stocks:
+            counts = sum(max(0, kind.most - kind.least) + 1 for kind in stock.kinds)
+            self._account.hold(counts * EXTRA_BYTES + 2 * WORD * len(stock.kinds) * len(stock.cap_rooms))
+        self._caps = [tightest_caps(stock, FIRST_WAYS * GROWTH**tightness) for stock in stocks]
+        self.all_caps = [Caps(stock, range(len(stock.cap_rooms))) for stock in stocks]
         self._known: dict[Rest, int] = {}
-        self._entry_bytes = ENTRY_BYTES + WORD * (len(shelves) + max(len(caps.start) for caps in self._caps))
+        self._entry_bytes = ENTRY_BYTES + WORD * (len(stocks) + max(len(caps.start) for caps in self._caps))
         self._longest = 0
         self._floors: list[tuple[int, int]] = []  # the least cost and worth of one more counter
-        self._gains: list[list[int]] = []  # each group's counters beyond the brief, best first
+        self._gains: list[list[int]] = []  # each group's counters beyond the bounds, best first
         self._extras: list[list[list[tuple[int, int]]]] = []  # by group, kind and count beyond its least
         self._wanted_worth = 0
-        for shelf in shelves:
-            worths = [[worth(k.id, n) for n in range(k.least, max(k.least, k.most) + 1)] for k in shelf.kinds]
+        for stock in stocks:
+            worths = [[worth(k.id, n) for n in range(k.least, max(k.least, k.most) + 1)] for k in stock.kinds]
             gains = sorted((b - a for row in worths for a, b in pairwise(row)), reverse=True)
-            cost, gain = shelf.kinds[0].cost if shelf.kinds else 0, min(gains, default=0)
+            cost, gain = stock.kinds[0].cost if stock.kinds else 0, min(gains, default=0)
             self._wanted_worth += sum(row[0] for row in worths)
             self._floors.append((cost, gain))
             self._gains.append(gains)
             self._extras.append([
                 [(n * (kind.cost - cost), total - row[0] - n * gain) for n, total in enumerate(row)]
-                for kind, row in zip(shelf.kinds, worths, strict=True)
+                for kind, row in zip(stock.kinds, worths, strict=True)
             ])  # fmt: skip
         self._width = self._most_extra_worth() + 1
         self._make_room(self._width)
@@ -76,15 +76,15 @@ class Tables:
     def floor(self, shape: Counts) -> tuple[int, int]:
         """The cost and worth that every army of this shape has, and that the tables leave out."""
         cost, worth = 0, self._wanted_worth
-        for shelf, count, (each_cost, each_worth) in zip(self.shelves, shape, self._floors, strict=True):
-            cost += shelf.committed[0] + (count - shelf.needed) * each_cost
-            worth += (count - shelf.needed) * each_worth
+        for stock, count, (each_cost, each_worth) in zip(self.stocks, shape, self._floors, strict=True):
+            cost += stock.committed[0] + (count - stock.needed) * each_cost
+            worth += (count - stock.needed) * each_worth
         return cost, worth
 
     def rough_worth(self, shape: Counts) -> int:
         """An upper bound that ignores cost, and needs no table."""
-        parts = zip(self.shelves, shape, self._gains, strict=True)
-        return self._wanted_worth + sum(sum(gains[: count - shelf.needed]) for shelf, count, gains in parts)
+        parts = zip(self.stocks, shape, self._gains, strict=True)
+        return self._wanted_worth + sum(sum(gains[: count - stock.needed]) for stock, count, gains in parts)
 
     def top(self, rest: Rest, cost: int) -> int:
         """The most worth above the floor at exactly this cost above the floor, or -1 if there is no way."""
@@ -93,7 +93,7 @@ class Tables:
     def choices(self, rest: Rest) -> Iterator[tuple[int, int, int, Rest]]:
         """Each count of the next kind, with its cost and worth above the floor, and what remains."""
         group, place, wanted, use_up, later, rooms = rest
-        kind, caps = self.shelves[group].kinds[place], self._caps[group]
+        kind, caps = self.stocks[group].kinds[place], self._caps[group]
         most = min(caps.most(rooms, place) if kind.caps else kind.most, wanted)
         least, use_up = (kind.stock if use_up and not kind.caps else 0), max(0, use_up - 1)
         for count, (cost, worth) in zip(range(kind.least, most + 1), self._extras[group][place], strict=False):
@@ -111,21 +111,21 @@ class Tables:
         if self._failures > FEW_FAILURES + len(self._known):
             self._failures = 0
             some_ignored = any(
-                len(caps.start) < len(s.cap_rooms) for caps, s in zip(self._caps, self.shelves, strict=True)
+                len(caps.start) < len(s.cap_rooms) for caps, s in zip(self._caps, self.stocks, strict=True)
             )
             if some_ignored and self._account.could_grow(GROWTH):
                 raise TooLooseError
 
     def tighter(self) -> "Tables":
         """Empty tables that follow more caps. Their floors are the same, and the bounds of these stay true."""
-        return Tables(self.shelves, self._worth, self._clock, self._tightness + 1)
+        return Tables(self.stocks, self._worth, self._clock, self._tightness + 1)
 
     def _table(self, rest: Rest) -> int:
         bits = self._known.get(rest)
         if bits is not None:
             return bits
         bits = 0
-        if rest[1] < len(self.shelves[rest[0]].kinds):
+        if rest[1] < len(self.stocks[rest[0]].kinds):
             for _, cost, worth, remains in self.choices(rest):
                 if part := self._table(remains):
                     shift = cost * self._width + worth
@@ -147,9 +147,9 @@ class Tables:
     def _most_extra_worth(self) -> int:
         """Neither more than all counters together have, nor more than the budget buys at the best rate."""
         total = at_best_rate = 0
-        for shelf, extras in zip(self.shelves, self._extras, strict=True):
-            for kind, row in zip(shelf.kinds, extras, strict=True):
+        for stock, extras in zip(self.stocks, self._extras, strict=True):
+            for kind, row in zip(stock.kinds, extras, strict=True):
                 total += row[-1][1]
                 if len(row) > 1:
-                    at_best_rate = max(at_best_rate, shelf.budget * row[1][1] // kind.cost)
+                    at_best_rate = max(at_best_rate, stock.budget * row[1][1] // kind.cost)
         return min(total, at_best_rate)

@@ -1,4 +1,4 @@
-"""Every question about Infantry or Mounted is one search: for a legal way to finish, within a brief."""
+"""Every question about Infantry or Mounted is one search: for a legal way to finish, within a bounds."""
 
 import sys
 from collections import Counter as Tally
@@ -9,12 +9,12 @@ from math import prod
 from typing import NamedTuple
 
 from gboh.rules.buying import Buyer, Market, replay
-from gboh.search.brief import ANYTHING, Brief, Worth, worthless
+from gboh.search.bounds import ANYTHING, Bounds, Worth, worthless
 from gboh.search.clock import WORD, Account, Clock
 from gboh.search.fill import Fill
 from gboh.search.plans import Counts, Plan, plans
 from gboh.search.shapes import Shapes
-from gboh.search.shelf import Kind, Shelf
+from gboh.search.stock import Kind, Stock
 from gboh.search.tables import Tables, TooLooseError
 
 NO_WORTH = -(10**12)
@@ -23,8 +23,8 @@ MOST_WAITING = 200
 MOST_VARIATIONS = 10
 MOST_PLANS = 2000
 PLAN_BYTES = 200
-BOUND_BYTES = 130  # what one plan or shape can be worth at one cost
-TOTAL_BYTES = 130  # the three price totals of one count on a shelf
+CEILING_BYTES = 130  # what one plan or shape can be worth at one cost
+TOTAL_BYTES = 130  # the three price totals of one count on a stock
 
 
 class Found(NamedTuple):
@@ -37,7 +37,7 @@ class TroopSearch:
         self,
         buyer: Buyer,
         clock: Clock,
-        brief: Brief = ANYTHING,
+        bounds: Bounds = ANYTHING,
         worth: Worth = worthless,
         stops: bool = True,
     ) -> None:
@@ -46,11 +46,11 @@ class TroopSearch:
         # The group with the most kinds comes last, where its tables are shared most and searched least.
         groups = sorted(buyer.market.groups, key=lambda group: len(buyer.market.groups[group]))
         self._account = Account(clock)
-        self._by_group: dict[str, Shelf] = {}
+        self._by_group: dict[str, Stock] = {}
         for group in groups:
-            self._by_group[group] = shelf = Shelf(buyer, group, brief)
-            self._account.hold(TOTAL_BYTES * len(shelf.committed))
-        self._shelves = list(self._by_group.values())
+            self._by_group[group] = stock = Stock(buyer, group, bounds)
+            self._account.hold(TOTAL_BYTES * len(stock.committed))
+        self._stocks = list(self._by_group.values())
         self._least_spend = max(0, buyer.market.band.low - buyer.spent) if stops else 0
         self._tops: dict[Counts, dict[int, int]] = {}
         self._shapes_by_use_up: dict[Counts, Shapes] = {}
@@ -61,11 +61,11 @@ class TroopSearch:
         """The first finish found."""
         buyer = self._buyer
         if buyer.left <= 0:
-            done = least_worth <= 0 and not any(shelf.needed for shelf in self._shelves)
+            done = least_worth <= 0 and not any(stock.needed for stock in self._stocks)
             return Found(tuple(buyer.bought), 0) if done else None
         for plan in self._likely_plans():
             if self._tables.rough_worth(plan.shape) >= least_worth:
-                for spend, top in sorted(self._bounds(plan), key=lambda bound: -bound[1]):
+                for spend, top in sorted(self._ceilings_of(plan), key=lambda ceiling: -ceiling[1]):
                     if top >= least_worth and (found := self._fill(plan, spend, least_worth)):
                         return found
         return None
@@ -74,18 +74,18 @@ class TroopSearch:
         """The finish of the greatest worth."""
         best: Found | None = None
         if self._shapes_first:
-            for spend, top in sorted(self.bounds().items(), key=lambda bound: -bound[1]):
+            for spend, top in sorted(self.ceilings().items(), key=lambda ceiling: -ceiling[1]):
                 if best is None or best.worth < top:
                     best = self._improve_by_shapes(best, spend)
             return best
         for plan in sorted(self._all_plans, key=lambda plan: -self._tables.rough_worth(plan.shape)):
             if best and self._tables.rough_worth(plan.shape) <= best.worth:
                 break
-            for spend, top in sorted(self._bounds(plan), key=lambda bound: -bound[1]):
+            for spend, top in sorted(self._ceilings_of(plan), key=lambda ceiling: -ceiling[1]):
                 best = self._improve(best, plan, spend, top)
         return best
 
-    def bounds(self) -> dict[int, int]:
+    def ceilings(self) -> dict[int, int]:
         """For each amount that might be spent, a worth that no finish exceeds."""
         if self._shapes_first:
             spends = range(self._least_spend, self._buyer.market.band.high - self._buyer.spent + 1)
@@ -103,7 +103,7 @@ class TroopSearch:
 
     @cached_property
     def _tables(self) -> Tables:
-        return Tables(self._shelves, self._worth, self._clock)
+        return Tables(self._stocks, self._worth, self._clock)
 
     def _plans(self, only: Counts | None = None) -> Iterator[Plan]:
         return plans(self._buyer, self._by_group, self._least_spend, self._clock, only)
@@ -116,9 +116,9 @@ class TroopSearch:
     def _shapes(self, spend: int) -> Shapes:
         """To stop short of the limit, all that is still affordable must be used up."""
         spare = self._buyer.left - spend if self._stops else 0
-        use_up = tuple(sum(kind.cost <= spare for kind in shelf.kinds) for shelf in self._shelves)
+        use_up = tuple(sum(kind.cost <= spare for kind in stock.kinds) for stock in self._stocks)
         if use_up not in self._shapes_by_use_up:
-            self._shapes_by_use_up[use_up] = Shapes(self._shelves, use_up, self._worth, self._clock)
+            self._shapes_by_use_up[use_up] = Shapes(self._stocks, use_up, self._worth, self._clock)
         return self._shapes_by_use_up[use_up]
 
     def _improve_by_shapes(self, best: Found | None, spend: int) -> Found | None:
@@ -137,7 +137,7 @@ class TroopSearch:
         """Plans with fewer skips first: the tables are closer to the truth for them."""
         every = []
         for plan in self._plans():
-            self._account.hold(PLAN_BYTES + WORD * len(self._shelves))
+            self._account.hold(PLAN_BYTES + WORD * len(self._stocks))
             every.append(plan)
         return sorted(every, key=lambda plan: -plan.skipped_at.count(None))
 
@@ -145,15 +145,15 @@ class TroopSearch:
     def _by_spend(self) -> dict[int, list[tuple[int, Plan]]]:
         by_spend: dict[int, list[tuple[int, Plan]]] = {}
         for plan in self._all_plans:
-            bounds = self._bounds(plan)
-            self._account.hold(BOUND_BYTES * len(bounds))
-            for spend, top in bounds:
+            ceilings = self._ceilings_of(plan)
+            self._account.hold(CEILING_BYTES * len(ceilings))
+            for spend, top in ceilings:
                 by_spend.setdefault(spend, []).append((top, plan))
         return {spend: sorted(pairs, key=lambda pair: -pair[0]) for spend, pairs in by_spend.items()}
 
     def _cost_range(self, plan: Plan) -> tuple[int, int]:
-        pairs = list(zip(self._shelves, plan.shape, strict=True))
-        return sum(shelf.committed[n] for shelf, n in pairs), sum(shelf.dearest[n] for shelf, n in pairs)
+        pairs = list(zip(self._stocks, plan.shape, strict=True))
+        return sum(stock.committed[n] for stock, n in pairs), sum(stock.dearest[n] for stock, n in pairs)
 
     def _likely_plans(self) -> Iterator[Plan]:
         """A plan that reaches the band only with its dearest counters has few armies, so it waits a little."""
@@ -171,14 +171,14 @@ class TroopSearch:
     def _spends(self, plan: Plan) -> range:
         """What the plan might spend, nearest the limit first, as far as price ranges tell."""
         left, (low, high) = self._buyer.left, self._cost_range(plan)
-        last = self._shelves[plan.crossing].kinds if plan.crossing is not None else None
-        most_spare = min([left, *(skip.most_spare for skip in plan.skips(self._shelves, self._stops))])
+        last = self._stocks[plan.crossing].kinds if plan.crossing is not None else None
+        most_spare = min([left, *(skip.most_spare for skip in plan.skips(self._stocks, self._stops))])
         if not last:
             return range(min(left, high), max(self._least_spend, low, left - most_spare) - 1, -1)
         most_over = min(self._buyer.market.band.tolerance, last[-1].cost - 1)
         return range(max(low, left + max(1, last[0].cost - most_spare)), min(high, left + most_over) + 1)
 
-    def _bounds(self, plan: Plan) -> list[tuple[int, int]]:
+    def _ceilings_of(self, plan: Plan) -> list[tuple[int, int]]:
         """Each amount that the plan's shape can spend, with the most that it is then worth."""
         spends, shape = self._spends(plan), plan.shape
         if not spends:
@@ -186,14 +186,14 @@ class TroopSearch:
         tops = self._tops.setdefault(shape, {})
         known = len(tops)
         (cost, worth), whole = self._tables.floor(shape), self._tables.whole(shape)
-        bounds = []
+        ceilings = []
         for spend in spends:
             if spend not in tops:
                 tops[spend] = self._tables.top(whole, spend - cost)
             if tops[spend] >= 0:
-                bounds.append((spend, worth + tops[spend]))
-        self._account.hold(BOUND_BYTES * (len(tops) - known))
-        return bounds
+                ceilings.append((spend, worth + tops[spend]))
+        self._account.hold(CEILING_BYTES * (len(tops) - known))
+        return ceilings
 
     def _improve(self, best: Found | None, plan: Plan, spend: int, top: int) -> Found | None:
         while best is None or best.worth < top:
@@ -214,9 +214,9 @@ class TroopSearch:
         over = spend - self._buyer.left
         lasts: Sequence[Kind | None] = [None]
         if plan.crossing is not None:
-            lasts = [kind for kind in self._shelves[plan.crossing].kinds if kind.most and kind.cost > over]
+            lasts = [kind for kind in self._stocks[plan.crossing].kinds if kind.most and kind.cost > over]
         cost, worth = self._tables.floor(plan.shape)
-        skips = list(plan.skips(self._shelves, self._stops))
+        skips = list(plan.skips(self._stocks, self._stops))
         for last in lasts:
             spare = (last.cost if last else 0) - over
             if any(spare > skip.most_spare for skip in skips):
@@ -230,8 +230,8 @@ class TroopSearch:
     def _in_order(self, plan: Plan, counts: dict[str, int], last: Kind | None) -> list[str]:
         """Each group's dearest counters come first, which is never worse. Built from the end."""
         cheapest_first = [
-            iter([kind.id for kind in shelf.kinds for _ in range(counts[kind.id] - (kind is last))])
-            for shelf in self._shelves
+            iter([kind.id for kind in stock.kinds for _ in range(counts[kind.id] - (kind is last))])
+            for stock in self._stocks
         ]
         order: list[str] = []
         path = plan.path
@@ -247,6 +247,6 @@ def find_order(market: Market, ids: Iterable[str], clock: Clock, stops: bool = T
     if buyer := replay(market, ids):
         return buyer if buyer.finished or not stops else None
     counts = Tally(ids)
-    brief = Brief(counts, {id_: counts[id_] for id_ in market.offers})
-    found = TroopSearch(Buyer(market), clock, brief, stops=stops).any()
+    bounds = Bounds(counts, {id_: counts[id_] for id_ in market.offers})
+    found = TroopSearch(Buyer(market), clock, bounds, stops=stops).any()
     return replay(market, found.order) if found else None

@@ -17,9 +17,9 @@ from gboh.files.army_file import parse_army
 from gboh.files.army_text import army_text
 from gboh.files.text import decode
 from gboh.render.html import page
-from gboh.roster.export import ROSTER_FORMS, roster_as
-from gboh.roster.model import ESTIMATED, roster, running_rout
-from gboh.roster.provenance import CREDIT, basis_of, provenance
+from gboh.reports.provenance import CREDIT, basis_of, provenance
+from gboh.reports.roster import ESTIMATED, roster, running_rout
+from gboh.reports.roster_files import ROSTER_FORMATS, roster_as
 from gboh.rules.army import Army
 from gboh.rules.changes import notices
 from gboh.rules.counters import Elite, count_estimated
@@ -32,7 +32,7 @@ from gboh.web.workshop import SEARCH_SECONDS, Workshop
 from gboh.words import one_line, slug
 
 MOST_UPLOAD_BYTES = 400_000  # Werkzeug would put a larger upload in a temporary file.
-DOWNLOADS = (".toml", *(form for form in ROSTER_FORMS if form != ".pdf"))
+DOWNLOADS = (".toml", *(format_ for format_ in ROSTER_FORMATS if format_ != ".pdf"))
 LOCAL_NAMES = ("localhost", "127.0.0.1", "::1")
 _ASSETS = {"builder.css": ("base.css", "web/builder.css"), "builder.js": ("web/builder.js",)}
 _POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; frame-ancestors 'none'; base-uri 'none'"
@@ -88,14 +88,14 @@ def create_app(shop: Workshop, host: str = "127.0.0.1") -> Flask:
                 refusal = str(error)
         return _builder_page(army, shop, news, refusal), 200
 
-    @app.get("/download/<form>")
-    def download(form: str) -> Response:
-        if f".{form}" not in DOWNLOADS:
+    @app.get("/download/<format_>")
+    def download(format_: str) -> Response:
+        if f".{format_}" not in DOWNLOADS:
             abort(404)
         verdict = check(links.from_pairs(request.args, shop.catalog()), shop.rules, Clock(SEARCH_SECONDS))
         army = verdict.army
-        data = army_text(army, shop.rules).encode() if form == "toml" else roster_as(roster(verdict), f".{form}")
-        name = f"{slug(army.name)[:60] or slug(army.nation.id) or 'army'}.{form}"
+        data = army_text(army, shop.rules).encode() if format_ == "toml" else roster_as(roster(verdict), f".{format_}")
+        name = f"{slug(army.name)[:60] or slug(army.nation.id) or 'army'}.{format_}"
         return send_file(BytesIO(data), as_attachment=True, download_name=name)
 
     @app.post("/open")

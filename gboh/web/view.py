@@ -8,7 +8,7 @@ from gboh.engine.check import Status, Verdict, check
 from gboh.engine.lookahead import Outlook
 from gboh.engine.repair import repair
 from gboh.errors import ImpossibleError, SearchLimitError
-from gboh.roster.list_sheet import limits_in_words
+from gboh.reports.list_sheet import limits_in_words
 from gboh.rules.army import Army
 from gboh.rules.counters import Category, Counter, Piece, flagged
 from gboh.rules.findings import Code

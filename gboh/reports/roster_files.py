@@ -1,33 +1,33 @@
-"""A roster in each form that a file can have."""
+"""A roster in each format that a file can have."""
 
 from collections.abc import Iterator
 from itertools import groupby
 
 from gboh.render.document import Cell
-from gboh.render.forms import TEXT_FORMS, document_as, html_as
-from gboh.roster.document import RATINGS, ratings, roster_document
-from gboh.roster.model import ESTIMATED, LOSS_REMINDER, CounterRow, Roster
-from gboh.roster.provenance import RECONSTRUCTION, limit_change
+from gboh.render.formats import TEXT_FORMATS, document_as, html_as
+from gboh.reports.provenance import RECONSTRUCTION, limit_change
+from gboh.reports.roster import ESTIMATED, LOSS_REMINDER, CounterRow, Roster
+from gboh.reports.roster_document import RATINGS, ratings, roster_document
 from gboh.rules.counters import Category
 from gboh.rules.fingerprints import digest
 
-ROSTER_FORMS = (".html", ".xlsx", ".pdf", *TEXT_FORMS, ".csv")
+ROSTER_FORMATS = (".html", ".xlsx", ".pdf", *TEXT_FORMATS, ".csv")
 ROOMY_ROWS = 13  # more rows than this in a column are set closer, to keep them on page one
 MOST_TRACK_BOXES = 280
 
 
-def roster_as(roster: Roster, form: str) -> bytes:
-    if form in TEXT_FORMS:
-        return document_as(roster_document(roster), form)
-    if form == ".xlsx":
-        from gboh.roster.workbook import workbook
+def roster_as(roster: Roster, format_: str) -> bytes:
+    if format_ in TEXT_FORMATS:
+        return document_as(roster_document(roster), format_)
+    if format_ == ".xlsx":
+        from gboh.reports.roster_workbook import workbook
 
         return workbook(roster)
-    if form == ".csv":
-        from gboh.render.cells import csv_bytes
+    if format_ == ".csv":
+        from gboh.render.workbooks import csv_bytes
 
         return csv_bytes(_csv_rows(roster))
-    return html_as(_html(roster), form)
+    return html_as(_html(roster), format_)
 
 
 def _html(roster: Roster) -> str:

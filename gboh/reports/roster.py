@@ -1,12 +1,12 @@
-"""Everything that a roster says, worked out once so that no two forms can disagree."""
+"""Everything that a roster says, worked out once so that no two formats can disagree."""
 
 from collections import Counter as Tally
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from gboh.engine.check import Status, Verdict
-from gboh.roster.provenance import provenance, rule_changes
-from gboh.roster.purchases import Purchases, purchases
+from gboh.reports.provenance import provenance, rule_changes
+from gboh.reports.purchases import Purchases, purchases
 from gboh.rules.counters import TROOPS, Category, Counter, Elite, Leader, Role, count_estimated, flagged
 from gboh.rules.findings import Code
 from gboh.rules.rout import Rout, next_step

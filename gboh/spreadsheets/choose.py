@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from gboh.errors import InputError
 from gboh.remedies import Remedy, Way
-from gboh.sheets.grid import Grid
-from gboh.sheets.hidden import visible_columns
-from gboh.sheets.report import Report, note
-from gboh.sheets.scan import Kind, Row, scan
+from gboh.spreadsheets.grid import Grid
+from gboh.spreadsheets.hidden import visible_columns
+from gboh.spreadsheets.report import Report, note
+from gboh.spreadsheets.scan import Kind, Row, scan
 from gboh.words import listed, matches, pick, slug
 
 HEADINGS = "Counters need a row of headings with Type, TQ and Size (or SZ), and leaders one with Name and Initiative."

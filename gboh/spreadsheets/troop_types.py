@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from gboh.rules.counters import TYPES, Category
-from gboh.sheets.cells import unmarked
-from gboh.sheets.scan import Row
+from gboh.spreadsheets.cells import unmarked
+from gboh.spreadsheets.scan import Row
 from gboh.words import slug
 
 # The Roman classes: each one's name, group and usual type.

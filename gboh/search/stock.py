@@ -6,7 +6,7 @@ from itertools import accumulate, combinations
 from typing import NamedTuple
 
 from gboh.rules.buying import Basket
-from gboh.search.brief import Brief
+from gboh.search.bounds import Bounds
 
 NOTHING_LEFT = 10**9  # stands for the price of the cheapest counter in a group that is used up
 
@@ -15,13 +15,13 @@ class Kind(NamedTuple):
     id: str
     cost: int
     stock: int  # what its Max still has room for
-    least: int  # how many more the brief wants
-    most: int  # how many more the brief and the rules allow
-    caps: tuple[int, ...]  # indexes into the shelf's cap_rooms
+    least: int  # how many more the bounds want
+    most: int  # how many more the bounds and the rules allow
+    caps: tuple[int, ...]  # indexes into the stock's cap_rooms
 
 
-class Shelf:
-    def __init__(self, basket: Basket, group: str, brief: Brief) -> None:
+class Stock:
+    def __init__(self, basket: Basket, group: str, bounds: Bounds) -> None:
         offers = basket.market.groups[group]
         caps = [cap for cap in basket.market.caps if any(offer.id in cap.counters for offer in offers)]
         self.cap_rooms = tuple(map(basket.cap_room, caps))
@@ -29,13 +29,13 @@ class Shelf:
         self.kinds: list[Kind] = []  # cheapest first
         for offer in offers:
             have = basket.counts[offer.id]
-            least, most = brief.bounds(offer.id, offer.max)
+            least, most = bounds.of(offer.id, offer.max)
             most = max(0, min(most - have, basket.stock(offer), self.budget // offer.cost))
             its_caps = tuple(n for n, cap in enumerate(caps) if offer.id in cap.counters)
             self.kinds.append(Kind(offer.id, offer.cost, offer.max - have, max(0, least - have), most, its_caps))
 
         self.needed = sum(kind.least for kind in self.kinds)
-        # The room in each cap, once the brief has what it wants.
+        # The room in each cap, once the bounds has what it wants.
         self.spare_rooms = tuple(
             room - sum(kind.least for kind in self.kinds if n in kind.caps) for n, room in enumerate(self.cap_rooms)
         )
@@ -45,7 +45,7 @@ class Shelf:
         self.dearest = self._totals((kind.cost, kind.most) for kind in reversed(self.kinds))
         wanted = sum(kind.cost * kind.least for kind in self.kinds)
         extra = self._totals((kind.cost, kind.most - kind.least) for kind in self.kinds)
-        # The least that the group costs in the end, once it has n counters and all that the brief wants.
+        # The least that the group costs in the end, once it has n counters and all that the bounds want.
         self.committed = [wanted] * self.needed + [wanted + cost for cost in extra]
 
         sets = [set(cap.counters) for cap in caps]
@@ -117,7 +117,7 @@ class Shelf:
                 yield min([kind.stock, *(self.cap_rooms[n] for n in kind.caps)])
 
     def _stays(self, kind: Kind) -> bool:
-        """Whether it stays available whatever is bought within the brief."""
+        """Whether it stays available whatever is bought within the bounds."""
         return kind.most < kind.stock and all(
             sum(other.most for other in self.kinds if n in other.caps) < self.cap_rooms[n] for n in kind.caps
         )

@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 
 from gboh.files.nation_text import Data, short_data
-from gboh.render.cells import Book, Sheet
 from gboh.render.document import Cell
-from gboh.roster.document import ratings
-from gboh.roster.provenance import provenance
+from gboh.render.workbooks import Book, Sheet
+from gboh.reports.provenance import provenance
+from gboh.reports.roster_document import ratings
 from gboh.rules.counters import TROOPS, Category, Counter, Leader, Piece, ma_value
 from gboh.rules.nation import Nation
 from gboh.rules.terms import Terms
-from gboh.sheets.entries import FORMULA
-from gboh.sheets.settings import ANY_ORDER
+from gboh.spreadsheets.entries import FORMULA
+from gboh.spreadsheets.settings import ANY_ORDER
 
 ABOUT = ("gboh id", "Basis", "Source", "Aliases", "As exported")
 COUNTER_HEADINGS = ("Type", "Counter", "HX", "MS", "SZ", "TQ", "MA", "Max", "$", "$ Doctrine")

@@ -8,9 +8,9 @@ from functools import cached_property
 from gboh.engine.check import Verdict
 from gboh.errors import ImpossibleError
 from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text, section
-from gboh.roster.model import ESTIMATED, LOSS_REMINDER, Roster, roster
+from gboh.reports.roster import ESTIMATED, LOSS_REMINDER, Roster, roster
 from gboh.rules.counters import Elite, Role
-from gboh.rules.nation import Game, Nation
+from gboh.rules.nation import CommandRules, Nation
 from gboh.rules.rout import Rout, level_text, routs_at
 from gboh.rules.ruleset import AuxPhase, BattleRules
 from gboh.words import listed
@@ -64,7 +64,7 @@ def match_sheet(sides: tuple[Side, Side], box: Iterable[Nation], title: str = ""
     )
     blocks += section("Counters in short supply", _shortages([one for _, one in everyone], box))
     blocks += section("Setting up", _set_up(battle))
-    any_caesar = any(one.verdict.army.nation.game is Game.CAESAR for _, one in everyone)
+    any_caesar = any(one.verdict.army.nation.game is CommandRules.CAESAR for _, one in everyone)
     for side, one in everyone:
         blocks += [Heading(f"{side.name}: {one.title}"), Bullets(_command(one, battle, any_caesar))]
         blocks.append(Text("Counters: " + "; ".join(f"{row.number} × {row.name}" for row in one.counters) + "."))
@@ -128,7 +128,11 @@ def _set_up(battle: BattleRules) -> list[str]:
 
 def _command(one: Roster, battle: BattleRules, any_caesar: bool) -> list[str]:
     game = one.verdict.army.nation.game
-    aux = game is Game.CAESAR or battle.aux is AuxPhase.BOTH or (battle.aux is AuxPhase.BOTH_IF_CAESAR and any_caesar)
+    aux = (
+        game is CommandRules.CAESAR
+        or battle.aux is AuxPhase.BOTH
+        or (battle.aux is AuxPhase.BOTH_IF_CAESAR and any_caesar)
+    )
     mccs = sum(row.number for row in one.leaders if row.piece.role is Role.MCC)
     lines = [
         f"{game.label} command rules. MCCs: {mccs or 'none'}. Aux Phase: {'yes' if aux else 'no'}.",

@@ -12,14 +12,14 @@ def worthless(id_: str, count: int) -> int:
 
 
 @dataclass(frozen=True)
-class Brief:
+class Bounds:
     """Bounds on the finished army. A counter held back here is still available to the rules."""
 
     at_least: Mapping[str, int] = field(default_factory=dict)
     at_most: Mapping[str, int] = field(default_factory=dict)
 
-    def bounds(self, id_: str, max_: int) -> tuple[int, int]:
+    def of(self, id_: str, max_: int) -> tuple[int, int]:
         return self.at_least.get(id_, 0), min(max_, self.at_most.get(id_, max_))
 
 
-ANYTHING = Brief()
+ANYTHING = Bounds()

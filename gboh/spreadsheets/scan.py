@@ -6,11 +6,11 @@ from itertools import pairwise, takewhile
 from typing import Any, Literal, NamedTuple
 
 from gboh.rules.counters import Category
-from gboh.sheets.cells import is_blank, text, unmarked
-from gboh.sheets.columns import PRICES, Header, read_header, read_two_rows, with_price_labels
-from gboh.sheets.grid import BadCell, Grid, column_letter
-from gboh.sheets.hidden import Visible
-from gboh.sheets.report import Place
+from gboh.spreadsheets.cells import is_blank, text, unmarked
+from gboh.spreadsheets.columns import PRICES, Header, read_header, read_two_rows, with_price_labels
+from gboh.spreadsheets.grid import BadCell, Grid, column_letter
+from gboh.spreadsheets.hidden import Visible
+from gboh.spreadsheets.report import Place
 
 Kind = Literal["counter", "leader", "setting", "title", "summary", "filler", "continued", "hidden", "stray"]
 _CATEGORIES = {

@@ -1,7 +1,7 @@
-"""The roster as a document, for the terminal and the text forms."""
+"""The roster as a document, for the terminal and the text formats."""
 
 from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text, section
-from gboh.roster.model import ESTIMATED, Roster
+from gboh.reports.roster import ESTIMATED, Roster
 from gboh.rules.counters import TROOPS, Counter, Leader
 
 RATINGS = ("Type", "HX", "MS", "SZ", "TQ", "MA")

@@ -6,8 +6,8 @@ import re
 
 from gboh.errors import InputError
 from gboh.files.text import MOST_BYTES, decode, is_mac_roman
-from gboh.sheets.columns import read_header, read_two_rows
-from gboh.sheets.grid import BadCell, Grid, Rows, cell_name, refuse_far_cells
+from gboh.spreadsheets.columns import read_header, read_two_rows
+from gboh.spreadsheets.grid import BadCell, Grid, Rows, cell_name, refuse_far_cells
 
 SEPARATORS = "\t;,|"
 HEADER_SEARCH_ROWS = 200

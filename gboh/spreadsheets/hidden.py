@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from gboh.sheets.cells import text
-from gboh.sheets.columns import OWN_COLUMNS, heading_key
-from gboh.sheets.grid import Grid, Rows, column_letter
+from gboh.spreadsheets.cells import text
+from gboh.spreadsheets.columns import OWN_COLUMNS, heading_key
+from gboh.spreadsheets.grid import Grid, Rows, column_letter
 
 
 class Visible(NamedTuple):

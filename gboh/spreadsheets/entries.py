@@ -7,10 +7,10 @@ from typing import Any, NamedTuple, TypeVar
 
 from gboh.rules.counters import BLOCK_MULTIPLIER, BLOCK_SIZE, TYPES, Role, read_missile
 from gboh.rules.cycle import read_runs
-from gboh.sheets import cells
-from gboh.sheets.columns import PRICES
-from gboh.sheets.scan import Row
-from gboh.sheets.troop_types import Group, is_cataphract, name_and_group, own_type, type_as_typed
+from gboh.spreadsheets import cells
+from gboh.spreadsheets.columns import PRICES
+from gboh.spreadsheets.scan import Row
+from gboh.spreadsheets.troop_types import Group, is_cataphract, name_and_group, own_type, type_as_typed
 from gboh.words import listed, slug
 
 Entry = dict[str, Any]

@@ -8,8 +8,8 @@ from typing import Any
 from gboh.files.nation_text import Data
 from gboh.rules.counters import Category
 from gboh.rules.cycle import MOST_SLOTS, Cycle, read_runs
-from gboh.sheets import cells
-from gboh.sheets.scan import Row, category_named
+from gboh.spreadsheets import cells
+from gboh.spreadsheets.scan import Row, category_named
 
 ANY_ORDER = "any order"
 USUAL_SLOTS = 8

@@ -1,8 +1,9 @@
 """The roster as a workbook in which counts and losses drive every total."""
 
-from gboh.render.cells import Book, Formula, Sheet, write_document
 from gboh.render.document import Cell, Document
-from gboh.roster.document import (
+from gboh.render.workbooks import Book, Formula, Sheet, write_document
+from gboh.reports.roster import ESTIMATED, LOSS_REMINDER, CounterRow, LeaderRow, Roster
+from gboh.reports.roster_document import (
     LEADER_RATINGS,
     RATINGS,
     leader_ratings,
@@ -10,7 +11,6 @@ from gboh.roster.document import (
     purchase_blocks,
     ratings,
 )
-from gboh.roster.model import ESTIMATED, LOSS_REMINDER, CounterRow, LeaderRow, Roster
 from gboh.rules.counters import Category
 from gboh.rules.rout import rout_ratio
 

@@ -12,15 +12,15 @@ from gboh.files.rows import read_counter, read_leader
 from gboh.remedies import Way
 from gboh.rules.counters import TROOPS, TYPES, Category, Role
 from gboh.rules.nation import Nation
-from gboh.sheets.cells import text
-from gboh.sheets.choose import choose
-from gboh.sheets.entries import Entry, Say, counter_entry, leader_entry
-from gboh.sheets.grid import Grid
-from gboh.sheets.reading import read_grids
-from gboh.sheets.report import Report, lines, note
-from gboh.sheets.scan import Row
-from gboh.sheets.settings import missing_groups, proposed_cycle, with_setting
-from gboh.sheets.troop_types import Group, groups_of, label_of
+from gboh.spreadsheets.cells import text
+from gboh.spreadsheets.choose import choose
+from gboh.spreadsheets.entries import Entry, Say, counter_entry, leader_entry
+from gboh.spreadsheets.grid import Grid
+from gboh.spreadsheets.reading import read_grids
+from gboh.spreadsheets.report import Report, lines, note
+from gboh.spreadsheets.scan import Row
+from gboh.spreadsheets.settings import missing_groups, proposed_cycle, with_setting
+from gboh.spreadsheets.troop_types import Group, groups_of, label_of
 from gboh.words import as_id, listed, slug
 
 LONGEST_NAME = 100

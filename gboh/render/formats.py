@@ -1,0 +1,39 @@
+"""The format of a file, chosen by its extension."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from gboh.errors import InputError
+from gboh.render import text
+from gboh.render.document import Document
+from gboh.words import listed
+
+TEXT_FORMATS = {".txt": text.plain, ".md": text.markdown, ".bbcode": text.bbcode}
+DOCUMENT_FORMATS = (".html", ".pdf", ".xlsx", *TEXT_FORMATS)
+
+
+def format_of(path: Path, formats: Collection[str]) -> str:
+    format_ = {".htm": ".html"}.get(path.suffix.lower(), path.suffix.lower())
+    if format_ not in formats:
+        raise InputError(f"{path}: the name's ending picks the format. Use {listed(formats, 'or')}.")
+    return format_
+
+
+def html_as(html: str, format_: str) -> bytes:
+    if format_ == ".pdf":
+        from gboh.render.pdf import print_to_pdf
+
+        return print_to_pdf(html)
+    return html.encode()
+
+
+def document_as(document: Document, format_: str) -> bytes:
+    if format_ in TEXT_FORMATS:
+        return TEXT_FORMATS[format_](document).encode()
+    if format_ == ".xlsx":
+        from gboh.render.workbooks import document_workbook
+
+        return document_workbook(document)
+    from gboh.render.html import document_page
+
+    return html_as(document_page(document), format_)

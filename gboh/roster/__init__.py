@@ -1,1 +1,0 @@
-"""The roster and the other sheets that go on the table. All forms draw on one model."""
