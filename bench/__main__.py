@@ -13,9 +13,10 @@ from urllib.parse import quote
 
 import gboh
 from bench.measure import GBOH, command, in_turns, report, report_slowest, report_spread
+from gboh import shipped
+from gboh.disk.event_folder import Folder
 from gboh.engine.lookahead import outlook
 from gboh.event.event_file import event_text
-from gboh.event.folder import Folder
 from gboh.event.model import Ending, Player, Result
 from gboh.event.pairing import next_round
 from gboh.files.nation_text import data_text, short_data
@@ -97,7 +98,7 @@ def tenfold():
     builds, checks, bests, dice = {}, {}, {}, random.Random(4)
     for name, nation in lists().items():
         nation = gboh.load_nation(nation)
-        data = copy.deepcopy(short_data(nation))
+        data = copy.deepcopy(short_data(nation, shipped.formula()))
         data["limits"] = {c: band.limit * (10 if c in TROOPS else 1) for c, band in Terms(nation).bands.items()}
         for row in (row for c in TROOPS for row in data[c]["counters"] + data[c].get("caps", [])):
             row["max"] *= 10
@@ -175,7 +176,7 @@ def clicks():
 
 def pairing():
     command("event", "new", "cup", "--seed", 1, runs=1)
-    event, dice, results = Folder(Path("cup")).read(), random.Random(7), {}
+    event, dice, results = Folder(Path("cup")).read().event, random.Random(7), {}
     event.players = [Player(f"Player {n}", "persian", "none.toml", 300, 35) for n in range(128)]
     for number in range(1, 8):
         Path("cup/event.toml").write_text(event_text(event))

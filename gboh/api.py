@@ -3,13 +3,10 @@
 from pathlib import Path
 
 from gboh.disk.access import Disk, Kind, Output
+from gboh.disk.workspace import Workspace, army_output
 from gboh.engine import build as building
 from gboh.engine import check as judging
 from gboh.engine.check import Verdict
-from gboh.files import army_file
-from gboh.files.army_text import army_text
-from gboh.files.catalog import Catalog
-from gboh.files.rules_file import parse_rules
 from gboh.rules.army import Army
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import RULES_1996, Rules
@@ -17,20 +14,20 @@ from gboh.rules.ruleset import RULES_1996, Rules
 
 def nations() -> list[str]:
     """The ids of the shipped lists and of the user's own."""
-    return list(Catalog().paths)
+    return Workspace().lists.ids
 
 
 def load_nation(nation: str | Path) -> Nation:
     """A list, by its id, its name or the path of its file."""
-    return Catalog().at(nation) if isinstance(nation, Path) else Catalog().find(nation)
+    return Workspace().lists.at(nation) if isinstance(nation, Path) else Workspace().lists.find(nation)
 
 
 def load_army(path: str | Path) -> Army:
-    return army_file.load_army(path)
+    return Workspace().army(Path(path))
 
 
 def load_rules(path: str | Path) -> Rules:
-    return parse_rules(Disk().read_text(Path(path)), str(path))
+    return Workspace(Path(path)).setup.rules
 
 
 def build(nation: Nation | str | Path, rules: Rules = RULES_1996, *, seed: int | None = None) -> Army:
@@ -49,8 +46,7 @@ def check(army: Army, rules: Rules = RULES_1996) -> Verdict:
 
 def save_army(army: Army, path: str | Path, rules: Rules = RULES_1996, *, force: bool = False) -> None:
     """Write an army file. A different file that is already there is replaced only with `force`."""
-    data = army_text(army, rules, Path(path).parent).encode()
-    _disk_for(army).write([Output(Path(path), data, Kind.WORK)], force)
+    _disk_for(army).write([army_output(army, rules, Path(path))], force)
 
 
 def export(army: Army, path: str | Path, rules: Rules = RULES_1996) -> None:
@@ -65,7 +61,7 @@ def export(army: Army, path: str | Path, rules: Rules = RULES_1996) -> None:
 
 def _disk_for(army: Army) -> Disk:
     """Nothing replaces the list that the army stands on."""
-    disk = Disk()
-    if path := army.nation.path or Catalog().paths.get(army.nation.id):
-        disk.also_read(Path(path))
-    return disk
+    workspace = Workspace()
+    if path := workspace.lists.path_of(army.nation):
+        workspace.disk.also_read(path)
+    return workspace.disk

@@ -23,6 +23,21 @@ class Way(Enum):
     CHOOSE_GAME = "You can choose another game."
     CREDIT_DESIGNER = "If they are Sal Vasta's, say so."
     FIT_LIST = "gboh can apply it."
+    SEE_NATIONS = "Choose one of those on offer."
+    SEE_COUNTERS = "The nation's list has their names."
+    SEE_REASONS = "Its verdict gives the reasons."
+    ALLOW_ELITE = "To allow it, use rules with elite = true."
+    USE_SAVED_RULES = "It is judged by those in force."
+    START_ARMY = "Build an army from it."
+    REMOVE_COUNTER = "You can still remove any counter."
+    SEARCH_LONGER = "A longer search may find one."
+    START_EVENT = "Start one first."
+    SEE_HANDS = "Wait until everyone has chosen."
+    REPLACE_ENTRY = "To change his army, replace his entry."
+    ALLOW_COPIES = "Let each be handed out {copies} times."
+    NAME_ROUND = "To correct that of round {number}, name that round."
+    GIVE_LOSSES = "Give them."
+    NAME_ENDING = "Say if time ran out, or if a player conceded."
 
     def using(self, **values: object) -> "Advice":
         return Advice(self, tuple(values.items()))
@@ -35,7 +50,7 @@ class Advice(NamedTuple):
     values: tuple[tuple[str, object], ...]
 
 
-Remedy = str | Way | Advice
+Remedy = str | Way | Advice | tuple["Remedy", ...]
 # A front end's words for the ways that it offers: a text with {places} for the values, or a function of them.
 Wording = Mapping[Way, str | Callable[..., str]]
 PLAIN: Wording = {}
@@ -44,10 +59,23 @@ PLAIN: Wording = {}
 def worded(remedy: Remedy, wording: Wording = PLAIN) -> str:
     if isinstance(remedy, str):
         return remedy
+    if not isinstance(remedy, Way | Advice):
+        return " ".join(filter(None, (worded(part, wording) for part in remedy)))
     way, values = remedy if isinstance(remedy, Advice) else remedy.using()
     words = wording.get(way, way.value)
     return words.format(**dict(values)) if isinstance(words, str) else words(**dict(values))
 
 
-def message(place: str, problem: str, remedy: Remedy, wording: Wording = PLAIN) -> str:
-    return " ".join(filter(None, [place and f"{place}:", problem, worded(remedy, wording)]))
+class Note(NamedTuple):
+    """A warning, or any other remark. Errors and findings have the same three parts."""
+
+    problem: str
+    remedy: Remedy = ""
+    place: str = ""
+
+    def message(self, wording: Wording = PLAIN) -> str:
+        return " ".join(filter(None, [self.place and f"{self.place}:", self.problem, worded(self.remedy, wording)]))
+
+    def at(self, place: object) -> "Note":
+        """The same, within a larger place."""
+        return self._replace(place=": ".join(filter(None, [str(place), self.place])))

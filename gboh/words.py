@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from gboh.errors import InputError
+from gboh.remedies import Remedy
 
 # Control characters, the marks that reverse the direction of text, and what no file can encode.
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -50,9 +51,9 @@ def nearest(typed: str, known: Iterable[str]) -> str | None:
 
 
 def did_you_mean(typed: str, known: Iterable[str]) -> str:
-    """A sentence that offers the near miss, with a leading space, or nothing."""
+    """A sentence that offers the near miss, or nothing."""
     near = nearest(typed, known)
-    return f" Did you mean '{near}'?" if near else ""
+    return f"Did you mean '{near}'?" if near else ""
 
 
 def matches(typed: str, names: Mapping[str, Sequence[str]]) -> list[str]:
@@ -75,13 +76,13 @@ def matches(typed: str, names: Mapping[str, Sequence[str]]) -> list[str]:
     return []
 
 
-def pick(typed: str, names: Mapping[str, Sequence[str]], what: str, hint: str = "") -> str:
+def pick(typed: str, names: Mapping[str, Sequence[str]], what: str, hint: Remedy = "") -> str:
     """The one id that a typed name means."""
     found = matches(typed, names)
     if len(found) > 1:
-        raise InputError(f"'{typed}' could be {listed(found, 'or')}. Type more of the name.")
+        raise InputError(f"'{typed}' could be {listed(found, 'or')}.", "Type more of the name.")
     if not found:
-        raise InputError(f"There is no {what} '{typed}'.{did_you_mean(typed, names)} {hint}".strip())
+        raise InputError(f"There is no {what} '{typed}'.", (did_you_mean(typed, names), hint))
     return found[0]
 
 

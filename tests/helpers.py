@@ -2,14 +2,20 @@ import json
 import os
 import shutil
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 import tomlkit
 
+from gboh import shipped
+from gboh.disk.workspace import Workspace
+from gboh.web.app import create_app
+
 TESTS = Path(__file__).resolve().parent
 CASES, ROOT = TESTS / "cases", TESTS.parent
+FORMULA = shipped.formula()
 SHIPPED = sorted(path.stem for path in (ROOT / "lists").glob("*.toml"))
 on_posix = pytest.mark.skipif(os.name != "posix", reason="It needs Linux or macOS.")
 
@@ -62,3 +68,9 @@ def libreoffice(file, form):
     command = [program, profile, "--headless", "--convert-to", form, "--outdir", "converted", file]
     subprocess.run(command, check=True, capture_output=True, timeout=180)
     return Path("converted", file).with_suffix(f".{form}")
+
+
+def server(collection=None, host="127.0.0.1"):
+    """The builder, to be called within this process."""
+    workspace = Workspace()
+    return create_app(lambda: replace(workspace.current_setup(), collection=collection or {}), host)

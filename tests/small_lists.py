@@ -1,6 +1,7 @@
 """Random small lists, as the referee reads them and as gboh does."""
 
 import tomlkit
+from helpers import FORMULA
 from hypothesis import strategies as st
 
 from gboh.files.nation_file import parse_nation
@@ -97,7 +98,7 @@ def as_gboh(infantry=NO_TROOPS, mounted=NO_TROOPS, leaders=ONE_LEADER):
         limits={category: table["limit"] for category, table in categories.items()},
         tolerances={category: table["tolerance"] for category, table in categories.items()},
     )
-    return parse_nation(tomlkit.dumps({"name": "Small", **tables}), "small.toml", "small"), rules
+    return parse_nation(tomlkit.dumps({"name": "Small", **tables}), "small.toml", "small", FORMULA), rules
 
 
 dice = st.randoms(use_true_random=True)

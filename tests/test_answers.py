@@ -6,11 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import edit, on_posix, read, write, write_army
-
-from gboh.rules.ruleset import RULES_1996
-from gboh.web.app import create_app
-from gboh.web.workshop import Workshop
+from helpers import edit, on_posix, read, server, write, write_army
 
 pytestmark = pytest.mark.usefixtures("drill")
 
@@ -23,9 +19,7 @@ def test_a_multiplier_follows_an_alias(run):
 
 
 def test_stock_counts_caps_and_the_collection_everywhere(run):
-    page = (
-        create_app(Workshop(RULES_1996, {})).test_client().get("/army?nation=late-macedonian&mounted=companion-agema")
-    )
+    page = server().test_client().get("/army?nation=late-macedonian&mounted=companion-agema")
     assert re.search(r"(?s)Late Companion Agema.*?stock&nbsp;(\d+)", page.text)[1] == "0"
     write("owned.toml", "[owned]\nphalanx = 1")
     edit("drill.toml", "[leaders]", '[leaders]\ncaps = [{ counters = ["mcc", "general"], max = 2 }]')

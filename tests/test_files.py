@@ -4,13 +4,12 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import edit, read, write, write_army
+from helpers import FORMULA, edit, read, write, write_army
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gboh.disk.workspace import Workspace
 from gboh.errors import InputError
-from gboh.files.army_file import parse_army
-from gboh.files.catalog import Catalog
 from gboh.files.nation_file import parse_nation
 
 pytestmark = pytest.mark.usefixtures("drill")
@@ -102,7 +101,9 @@ def test_no_damage_to_a_file_gives_a_traceback(data):
     words[data.draw(st.integers(0, len(words) - 1))] = data.draw(st.sampled_from(junk))
     try:
         text = " ".join(words)
-        result = parse_army(text, name, Catalog(), Path()) if name == "army.toml" else parse_nation(text, name, "x")
+        result = (
+            Workspace().parse_army(text, Path(name)) if name == "army.toml" else parse_nation(text, name, "x", FORMULA)
+        )
         assert result.name is not None
     except InputError as error:
         assert str(error).startswith(name)

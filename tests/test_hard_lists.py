@@ -10,7 +10,7 @@ from unittest.mock import patch
 
 import pytest
 import referee
-from helpers import CASES, read
+from helpers import CASES, read, server
 from hypothesis import given
 from small_lists import as_gboh, dice, random_troops
 
@@ -24,13 +24,11 @@ from gboh.errors import SearchLimitError
 from gboh.rules.buying import Buyer
 from gboh.rules.counters import Category
 from gboh.rules.cycle import Cycle, Substitution
-from gboh.rules.ruleset import RULES_1996
 from gboh.rules.terms import Terms
 from gboh.search import clock, troops
 from gboh.search.bounds import Bounds
 from gboh.search.clock import Clock
-from gboh.web import actions, workshop
-from gboh.web.app import create_app
+from gboh.web import actions, turns
 
 MB = 1 << 20
 
@@ -201,8 +199,8 @@ def own_lists():
 
 @pytest.mark.parametrize("query", ["many-leaders", "many-leaders&leaders=l3+l6", "overlapping-caps&infantry=k1+k7"])
 def test_the_builder_opens_a_hard_list(own_lists, monkeypatch, query):
-    monkeypatch.setattr(workshop, "Clock", lambda seconds: Counting(30_000))
-    client = create_app(workshop.Workshop(RULES_1996, {})).test_client()
+    monkeypatch.setattr(turns, "Clock", lambda seconds: Counting(30_000))
+    client = server().test_client()
     assert client.get(f"/army?nation={query}").status_code == 200
 
 
@@ -217,8 +215,8 @@ def test_optimisations_take_turns_and_hold_up_nothing_else(own_lists, monkeypatc
 
     monkeypatch.setattr(actions, "optimise", slow_optimise)
     for name, value in limit.items():
-        monkeypatch.setattr(workshop, name, value)
-    app = create_app(workshop.Workshop(RULES_1996, {}))
+        monkeypatch.setattr(turns, name, value)
+    app = server()
 
     def press(button):
         return app.test_client().get(f"/army?nation=many-substitutions&do={button}")

@@ -5,14 +5,11 @@ import shutil
 
 import pytest
 import tomli
-from helpers import TESTS, edit, read, write
+from helpers import TESTS, edit, read, server, write
 
 import gboh
 from gboh.files.collection_file import parse_collection
 from gboh.rules.counters import Category
-from gboh.rules.ruleset import RULES_1996
-from gboh.web.app import create_app
-from gboh.web.workshop import Workshop
 from gboh.words import split_count
 
 # An army of each list of the first release, built from an event's frozen lists, and what `check` then said of it.
@@ -48,7 +45,7 @@ def test_an_event(run):
 
 
 def test_a_link():
-    client = create_app(Workshop(RULES_1996, {})).test_client()
+    client = server().test_client()
     write("linked.toml", client.get(read("link.txt").strip().replace("/army", "/download/toml")).text)
     army = gboh.load_army("linked.toml")
     assert (army.name, army.infantry, army.elite) == (

@@ -7,7 +7,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 import tomlkit
-from helpers import SHIPPED, libreoffice, read, write
+from helpers import FORMULA, SHIPPED, libreoffice, read, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from small_lists import dice, random_leaders, random_troops
@@ -198,10 +198,11 @@ def test_a_list_is_replaced_only_by_force(run):
 
 
 def round_trip(nation):
-    back, report = import_list({"list.xlsx": list_workbook(nation)}, nation.id)
+    back, report = import_list({"list.xlsx": list_workbook(nation, FORMULA)}, nation.id, FORMULA)
     assert not report.unread
     assert frozen_data(back) == frozen_data(nation)
-    assert frozen_data(parse_nation(nation_text(nation), "list.toml", nation.id)) == frozen_data(nation)
+    again = parse_nation(nation_text(nation, FORMULA), "list.toml", nation.id, FORMULA)
+    assert frozen_data(again) == frozen_data(nation)
 
 
 @pytest.mark.parametrize("id_", SHIPPED)
@@ -255,7 +256,7 @@ def test_any_list_goes_out_and_in_again(dice, texts):
                 del row["cost"]
                 row |= {"doctrine": True} if name != "leaders" and dice.random() < 0.3 else {}
     head = {"name": texts[0], "notes": texts[1:3], "limits": limits, "roman": dice.random() < 0.5, "game": "caesar"}
-    round_trip(parse_nation(tomlkit.dumps(head | tables), "list.toml", "list"))
+    round_trip(parse_nation(tomlkit.dumps(head | tables), "list.toml", "list", FORMULA))
 
 
 def test_edits_to_the_workbook_come_back_and_nothing_else_moves(run):

@@ -8,7 +8,7 @@ import referee
 from helpers import ROOT, SHIPPED, TESTS, edit, read, write
 
 import gboh
-from gboh.files.army_file import shipped_fingerprints
+from gboh import shipped
 from gboh.rules.counters import ratings
 from gboh.rules.fingerprints import list_fingerprint
 from gboh.rules.staff import Staff
@@ -196,7 +196,7 @@ def test_no_released_id_has_gone():
 
 @pytest.mark.parametrize("nation", NATIONS, ids=SHIPPED)
 def test_every_change_to_a_list_is_recorded(nation):
-    now, recorded = list_fingerprint(nation), shipped_fingerprints().get(nation.id, [])
+    now, recorded = list_fingerprint(nation), shipped.fingerprints().get(nation.id, [])
     assert recorded[-1:] == [now], f'Add "{now}" to the end of {nation.id} in gboh/list_fingerprints.toml.'
 
 

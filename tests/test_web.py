@@ -9,13 +9,10 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import edit, read, write, write_army
+from helpers import edit, read, server, write, write_army
 from playwright.sync_api import expect
 
 import gboh
-from gboh.rules.ruleset import RULES_1996
-from gboh.web.app import create_app
-from gboh.web.workshop import Workshop
 
 LINK = (
     "/army?nation=drill&infantry=phalanx+peltast+archer+phalanx+peltast+archer"
@@ -31,7 +28,7 @@ def own_list(drill):
 
 @pytest.fixture
 def client():
-    return create_app(Workshop(RULES_1996, {})).test_client()
+    return server().test_client()
 
 
 @pytest.fixture
@@ -132,7 +129,7 @@ def test_the_page_says_why_there_is_no_elite_level(client):
 
 
 def test_a_collection_applies():
-    client = create_app(Workshop(RULES_1996, {"phalanx": 0})).test_client()
+    client = server({"phalanx": 0}).test_client()
     assert "your collection has 0" in client.get("/army?nation=drill&do=buy+phalanx").text
     assert "phalanx" not in client.get("/army?nation=drill&do=surprise").location
 
@@ -189,7 +186,7 @@ def test_an_upload_never_opens_a_path_and_nothing_is_written(client):
     ],
 )
 def test_foreign_hosts_are_refused(listening, host, status):
-    client = create_app(Workshop(RULES_1996, {}), listening).test_client()  # in this process: no network
+    client = server(host=listening).test_client()  # in this process: no network
     assert client.get("/", headers={"Host": host}).status_code == status
 
 

@@ -10,9 +10,9 @@ import typer
 
 from gboh.cli import streams
 from gboh.cli.options import group
+from gboh.cli.terminal import say, warn
 from gboh.cli.wording import explained
 from gboh.errors import GbohError, ImpossibleError, InputError
-from gboh.render.terminal import say, warn
 from gboh.version import __version__
 
 # Each command with the module of this package that has it, and its function or its own group of commands.

@@ -1,21 +1,20 @@
 """Buying in a dialogue. Every step is saved before the next question, so quitting loses nothing."""
 
 from gboh.cli import options as shared
-from gboh.cli.choices import choice_blocks, offered, progress
-from gboh.cli.options import Setting
+from gboh.cli import terminal
+from gboh.cli.choices import choice_blocks, progress
 from gboh.cli.wording import explained
+from gboh.core.building import Request, build
+from gboh.core.choices import choices
+from gboh.core.setup import Setup
+from gboh.disk.army_editor import ArmyEditor
 from gboh.engine import steps
-from gboh.engine.build import complete
 from gboh.engine.check import check
-from gboh.engine.lookahead import outlook
+from gboh.engine.names import find_counter
 from gboh.engine.repair import Repair
-from gboh.engine.wishes import Wishes
 from gboh.errors import GbohError, InputError
-from gboh.files.army_editor import ArmyEditor
-from gboh.render import terminal
 from gboh.render.document import Text
 from gboh.rules.counters import Category, Elite
-from gboh.rules.terms import terms_of
 from gboh.words import split_count
 
 KEYS = "Number or name; u undo, f finish for me, q quit; i, m, l change category."
@@ -23,10 +22,9 @@ _CATEGORIES = {word: category for category in Category for word in (category.val
 
 
 class Dialogue:
-    def __init__(self, editor: ArmyEditor, setting: Setting, any_order: bool) -> None:
-        army = editor.army
-        self._editor, self._any_order, self._owned = editor, any_order, setting.owned(army.nation)
-        self._terms = terms_of(army, setting.rules)
+    def __init__(self, editor: ArmyEditor, setup: Setup, any_order: bool) -> None:
+        self._editor, self._setup, self._any_order = editor, setup, any_order
+        self._terms, self._owned = setup.terms(editor.army), setup.owned(editor.army.nation)
         self._chosen: Category | None = None  # where the player has asked to be
 
     def run(self) -> None:
@@ -43,10 +41,10 @@ class Dialogue:
         verdict = check(army, self._terms.rules, clock)
         faulty = [finding.category for finding in verdict.errors if finding.category]
         category = self._chosen or next(iter(faulty), Category.LEADERS)
-        view = outlook(army, self._terms, category, self._owned, clock, self._any_order)
+        view = choices(army, verdict, category, self._setup, clock, self._any_order)
         terminal.show_blocks(
             [
-                *choice_blocks(verdict, category, view, self._owned),
+                *choice_blocks(view),
                 Text(""),
                 *map(Text, progress(verdict)),
                 Text(KEYS, "quiet"),
@@ -58,12 +56,12 @@ class Dialogue:
                 return False
             try:
                 if answer:
-                    self._do(answer, offered(verdict, view))
+                    self._do(answer, [row.piece.id for row in view.offered])
                     return True
             except GbohError as error:
                 terminal.say(explained(error))
 
-    def _do(self, answer: str, choices: list[str]) -> None:
+    def _do(self, answer: str, offered: list[str]) -> None:
         before = self._editor.army
         if answer in _CATEGORIES:
             self._chosen = _CATEGORIES[answer]
@@ -71,21 +69,20 @@ class Dialogue:
             self._editor.undo()
             self._chosen = None
         elif answer in ("f", "finish"):
-            wishes = Wishes(owned=self._owned)
-            self._editor.save(complete(before, self._terms.rules, wishes=wishes, clock=shared.clock()))
+            self._editor.save(build(before, Request(), self._setup, shared.clock()).verdict.army)
             self._chosen = None
         else:
-            self._buy(answer, choices)
+            self._buy(answer, offered)
         for step in Repair(before, self._editor.army).steps(done=True):
             terminal.say(step)
 
-    def _buy(self, answer: str, choices: list[str]) -> None:
+    def _buy(self, answer: str, offered: list[str]) -> None:
         army, (count, name) = self._editor.army, split_count(answer)
         if name.isdecimal():
-            if len(name) > 4 or not 0 < int(name) <= len(choices):
-                raise InputError(f"There is no choice {name}. {KEYS}")
-            name = choices[int(name) - 1]
-        id_ = steps.find_counter(name, army.nation, choices)
+            if len(name) > 4 or not 0 < int(name) <= len(offered):
+                raise InputError(f"There is no choice {name}.", KEYS)
+            name = offered[int(name) - 1]
+        id_ = find_counter(name, army.nation, offered)
         for _ in range(count):
             army = steps.buy(army, self._terms, id_, self._owned, self._any_order)
         leader = self._terms.pool.leaders.get(id_)

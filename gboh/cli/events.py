@@ -1,48 +1,34 @@
 """The commands that run an event."""
 
-import random
 import re
 from collections.abc import Sequence
+from dataclasses import replace as changed
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from gboh.cli import options as shared
-from gboh.cli.nations import all_nations
-from gboh.cli.options import Setting, group
+from gboh.cli import terminal
+from gboh.cli.inputs import all_nations
+from gboh.cli.options import group
 from gboh.cli.outputs import deliver
-from gboh.cli.wording import explained
-from gboh.disk.access import Disk, Kind
+from gboh.cli.wording import warn_of, with_code
+from gboh.core import events
+from gboh.core.events import a_name
+from gboh.disk.event_folder import Folder
 from gboh.disk.names import real
+from gboh.disk.workspace import Workspace
 from gboh.errors import ImpossibleError, InputError
-from gboh.event.model import Event, Player, System
-from gboh.files.fields import LONGEST_NAME
-from gboh.render import terminal
+from gboh.event import standings as table
+from gboh.event.model import Event, System
+from gboh.event.results import in_words
 from gboh.render.document import Cell, Table, Text
-from gboh.render.formats import document_as
-from gboh.rules.nation import Nation
-from gboh.rules.ruleset import Rules
-from gboh.words import as_id, counted, listed, one_line, slug
-
-if TYPE_CHECKING:
-    from gboh.event.folder import Folder
+from gboh.words import as_id, counted, listed
 
 app = group("Run a competition: entries, pairings, results and standings.")
 DirArgument = Annotated[Path, typer.Argument(metavar="DIR", help="The event's folder.")]
 RoundOption = Annotated[int | None, typer.Option("--round", metavar="N", min=1, help="The round, if not the latest.")]
-
-
-def folder_at(path: Path, disk: Disk | None = None) -> "Folder":
-    from gboh.event.folder import Folder
-
-    return Folder(path, disk)
-
-
-def a_name(typed: str) -> str:
-    if not 0 < len(name := one_line(typed)) <= LONGEST_NAME:
-        raise InputError(f"A name needs 1 to {LONGEST_NAME} characters.")
-    return name
 
 
 def named_numbers(words: Sequence[str], what: str) -> dict[str, int]:
@@ -74,38 +60,16 @@ def new(
     rules: shared.RulesOption = None,
 ) -> None:
     """Start an event, and freeze its rules, lists and prices."""
-    from gboh.event.event_file import LARGEST_SEED
-    from gboh.event.folder import NO_CHANGES
-
-    setting = Setting(rules)
-    nations = {nation.id: nation for nation in (*all_nations(setting), *map(setting.catalog.at, lists or []))}
-    for nation in [nation for nation in nations.values() if not setting.rules.allows(nation)]:
-        terminal.warn(f"{nation.id} is left out of the event, since its rules name other nations.")
-        del nations[nation.id]
-    if not nations:
-        raise InputError("These rules allow no nation that there is a list for.")
-    nations = _able_to_field(nations, setting.rules)
-    seed = random.randrange(1_000_000) if seed is None else seed % LARGEST_SEED
-    event = Event(a_name(name or real(path).name or "Event"), system, seed, rounds or 0, handicap)
-    event.shipped = [id_ for id_, nation in nations.items() if nation.shipped]
-    folder_at(path, setting.disk).create(
-        event, setting.disk.read_text(rules) if rules else NO_CHANGES, list(nations.values())
-    )
-    terminal.say(f"Started {event.name} in {path}: {system}, seed {seed}, {counted(len(nations), 'list')} frozen.")
+    workspace = Workspace(rules)
+    nations = [*all_nations(workspace), *map(workspace.lists.at, lists or [])]
+    event = Event(name or real(path).name or "Event", system, events.a_seed(seed), rounds or 0, handicap)
+    rules_text = workspace.disk.read_text(rules) if rules else events.NO_CHANGES
+    event, files, nations, warnings = events.start(event, nations, workspace.setup, rules_text)
+    warn_of(warnings)
+    Folder(path, workspace.disk).create(event, files)
+    frozen = counted(len(nations), "list")
+    terminal.say(f"Started {event.name} in {path}: {system}, seed {event.seed}, {frozen} frozen.")
     terminal.say(f"Players build with --rules {path / 'rules.toml'} and a list from {path / 'lists'}.")
-
-
-def _able_to_field(nations: dict[str, Nation], rules: Rules) -> dict[str, Nation]:
-    """The others are left out, so that nobody is dealt one."""
-    from gboh.engine.build import why_no_army
-
-    errors = {id_: error for id_, nation in nations.items() if (error := why_no_army(nation, rules))}
-    if len(errors) == len(nations):
-        first = next(iter(errors.values()))
-        raise ImpossibleError(f"No nation can field an army under these rules. {first.problem}", first.remedy)
-    for id_, error in errors.items():
-        terminal.warn(f"{id_} is left out of the event. {explained(error)}")
-    return {id_: nation for id_, nation in nations.items() if id_ not in errors}
 
 
 @app.command()
@@ -116,41 +80,29 @@ def enter(
     replace: Annotated[bool, typer.Option("--replace", help="Take the place of the army that he has entered.")] = False,
 ) -> None:
     """Check an army against the frozen rules and lists, and enter it."""
-    folder, name = folder_at(path), a_name(player)
-    with folder.changing() as event:
-        if event.rounds:
-            raise InputError("Armies were locked when the first round was paired.")
-        if event.passes_left:
-            raise InputError("Pass and pick is still under way. 'gboh event hands' says who has yet to choose.")
-        earlier = event.find(name)
-        if earlier and not replace:
-            raise InputError(f"{earlier.name} has already entered. To change his army, add --replace.")
-        name = earlier.name if earlier else event.hand(name).player if event.hands else name
-        verdict = folder.judge(event, name, file)
-        if not verdict.legal or verdict.rout is None:
-            findings = [finding.with_code for finding in verdict.findings]
-            raise ImpossibleError("\n  ".join([f"{file} is not legal in this event, and was not entered:", *findings]))
-        shared.warn_of_changes(file, verdict.army, verdict.terms.rules)
-        entry = Player(name, verdict.army.nation.id, folder.keep_army(verdict), verdict.rout.points, verdict.rout.ratio)
-        event.players = [*(other for other in event.players if other is not earlier), entry]
-    terminal.say(
-        f"Entered {name}: {verdict.army.nation.name}, routs at {verdict.rout.routs_at}, "
-        f"fingerprint {verdict.fingerprint}."
-    )
+    folder = Folder(path)
+    with folder.held() as records:
+        try:
+            event, files, verdict, warnings = events.enter(
+                records, player, folder.disk.read_text(file), str(file), replace
+            )
+        except events.IllegalEntryError as error:
+            raise ImpossibleError("\n  ".join([error.problem, *map(with_code, error.verdict.findings)])) from None
+        warn_of(warnings)
+        folder.save(event, files)
+    army, routs_at = verdict.army, verdict.rout and verdict.rout.routs_at
+    terminal.say(f"Entered {army.player}: {army.nation.name}, routs at {routs_at}, fingerprint {verdict.fingerprint}.")
 
 
 @app.command()
 def drop(path: DirArgument, name: Annotated[str, typer.Argument(metavar="NAME", help="The player.")]) -> None:
     """Let a player drop out. His results stand."""
-    with folder_at(path).changing() as event:
-        player = event.player(name)
-        if player.dropped:
-            raise InputError(f"{player.name} has already dropped out.")
-        player.dropped = True
-        if not event.rounds:
-            event.players.remove(player)
+    folder = Folder(path)
+    with folder.held() as records:
+        event, player, owes_a_result = events.drop(records, name)
+        folder.save(event)
     terminal.say(f"{player.name} has dropped out.")
-    if any(game.result is None and player.name in game.players for game in event.games()):
+    if owes_a_result:
         terminal.say(f'His game still needs a result, such as: gboh event result {path} --concede "{player.name}"')
 
 
@@ -161,16 +113,13 @@ def pair(
     as_json: shared.JsonOption = False,
 ) -> None:
     """Pair the next round."""
-    from gboh.event.pairing import next_round
-
-    folder = folder_at(path)
-    with folder.changing() as event:
-        round_ = next_round(event)
-        event.rounds.append(round_)
-        written = _add_sheets(folder, event, len(event.rounds)) if with_sheets else ""
-    number = len(event.rounds)
-    playing = {round_.bye, *(name for game in round_.games for name in game.players)}
-    idle = [player.name for player in event.players if not player.dropped and player.name not in playing]
+    folder = Folder(path)
+    with folder.held() as records:
+        event = events.pair(records)
+        number, round_, idle = len(event.rounds), event.rounds[-1], events.idle(event)
+        files = events.match_sheets(changed(records, event=event), number) if with_sheets else {}
+        folder.save(event, files)
+    written = _written(files, path, number) if with_sheets else ""
     if as_json:
         shared.print_json(
             {"pairs": [game.players for game in round_.games], "bye": round_.bye or None, "round": number, "idle": idle}
@@ -199,28 +148,16 @@ def pair(
 @app.command()
 def sheets(path: DirArgument, number: RoundOption = None) -> None:
     """Write a round's match sheets."""
-    folder = folder_at(path)
-    event = folder.read()
-    if not 0 < (number or len(event.rounds)) <= len(event.rounds):
-        raise InputError(f"That round has not been paired: the event has {counted(len(event.rounds), 'round')}.")
-    written = _add_sheets(folder, event, number or len(event.rounds))
-    folder.save()
-    terminal.say(written)
+    folder = Folder(path)
+    records = folder.read()
+    number = number or len(records.event.rounds)
+    files = events.match_sheets(records, number)
+    folder.save(None, files)
+    terminal.say(_written(files, path, number))
 
 
-def _add_sheets(folder: "Folder", event: Event, number: int) -> str:
-    from gboh.reports.match_sheet import Side, match_sheet
-
-    box, games = folder.catalog.readable()[0], event.rounds[number - 1].games
-    for table, game in enumerate(games, 1):
-        first, second = (
-            Side(name, [folder.verdict(event, event.player(name))], handicap)
-            for name, handicap in zip(game.players, game.handicaps, strict=True)
-        )
-        sheet = match_sheet((first, second), box, f"{event.name}, round {number}, table {table}")
-        name = f"round-{number}/table-{table}-{slug(' '.join(game.players))[:60]}.html"
-        folder.add(name, document_as(sheet, ".html").decode(), Kind.REPORT)
-    return f"Wrote {counted(len(games), 'match sheet')} in {folder.path / f'round-{number}'}"
+def _written(files: events.Files, path: Path, number: int) -> str:
+    return f"Wrote {counted(len(files), 'match sheet')} in {path / events.round_folder(number)}"
 
 
 @app.command()
@@ -237,37 +174,24 @@ def result(
     number: RoundOption = None,
 ) -> None:
     """Record a game's result, or correct it."""
-    from gboh.event.results import decide, find_game, in_words
-
     typed = named_numbers(words or [], "LOSSES")
-    if len(typed) != 2 and (typed or not concede):
-        raise InputError("Give both players' losses, as in Ann=112 Ben=64, or only --concede NAME.")
-    if time and concede:
-        raise InputError("A game ends on --time or by --concede, not both.")
-    with folder_at(path).changing() as event:
-        losses = {event.player(name).name: count for name, count in typed.items()}
-        loser = event.player(concede).name if concede else ""
-        number = number or len(event.rounds)
-        game = find_game(event, {*losses, *filter(None, [loser])}, number)
-        before = f" This corrects: {in_words(game)}." if game.result else ""
-        game.result = decide(event, game, losses, time, loser)
+    folder = Folder(path)
+    with folder.held() as records:
+        event, number, game, corrects, warnings = events.record(records, typed, time, concede or "", number)
+        folder.save(event)
+    before = f" This corrects: {corrects}." if corrects else ""
     terminal.say(f"Round {number}, {' v '.join(game.players)}: {in_words(game)}.{before}")
-    for name, count in losses.items():
-        if count > (points := event.player(name).points):
-            terminal.warn(
-                f"Check that figure: {name} lost {count}, and all his counters have only {points} Rout Points."
-            )
+    warn_of(warnings)
 
 
 @app.command()
 def standings(path: DirArgument, outputs: shared.OutputsOption = None, as_json: shared.JsonOption = False) -> None:
     """Show the standings, or write them as .html, .xlsx, .pdf or text."""
-    from gboh.event import standings as table
-
-    folder = folder_at(path)
-    event = folder.read()
+    folder = Folder(path)
+    records = folder.read()
+    event = records.event
     if outputs or not as_json:
-        names = {player.nation: folder.catalog.by_id(player.nation).name for player in event.players}
+        names = {player.nation: records.lists.by_id(player.nation).name for player in event.players}
         deliver(table.standings_document(event, names), outputs or [], folder.disk, quietly=as_json)
     if as_json:
         shared.print_json([row.to_json() for row in table.standings(event)])

@@ -6,26 +6,23 @@ from typing import Annotated
 import typer
 
 from gboh.cli import options as shared
-from gboh.cli.options import Setting, group
+from gboh.cli import terminal
+from gboh.cli.options import group
 from gboh.cli.outputs import say_written
 from gboh.cli.wording import WORDING, explained
-from gboh.disk.access import Disk, Kind, Output
-from gboh.engine.lint import Remark, oddities, playable
-from gboh.engine.review import Review, review
-from gboh.errors import GbohError, InputError, SearchLimitError
-from gboh.files import places
+from gboh.core import lists
+from gboh.disk.access import Kind, Output
+from gboh.disk.lists import own_lists
+from gboh.disk.workspace import Workspace
+from gboh.engine.lint import Remark, playable
+from gboh.engine.review import Review
+from gboh.errors import GbohError, InputError
 from gboh.files.catalog import list_id
-from gboh.files.nation_text import nation_text, with_fit
-from gboh.files.rows import stand_in_commander
-from gboh.files.text import check_size, decode, with_line_ends_of
-from gboh.render import terminal
+from gboh.files.text import check_size
 from gboh.render.document import Block, Text, section
-from gboh.render.formats import DOCUMENT_FORMATS, document_as, format_of
-from gboh.rules.nation import CommandRules, Nation, PriceSource
-from gboh.rules.ruleset import RULES_1996
-from gboh.rules.terms import Terms
-from gboh.search.clock import Clock
-from gboh.words import counted, one_line
+from gboh.render.formats import DOCUMENT_FORMATS, format_of
+from gboh.rules.nation import CommandRules, PriceSource
+from gboh.words import counted
 
 app = group("Import, export and lint nation lists.")
 IMPORT_LINT_SECONDS = 1.0
@@ -53,7 +50,6 @@ def import_(
     force: shared.ForceOption = False,
 ) -> None:
     """Make a list file from a spreadsheet."""
-    from gboh.spreadsheets.importer import import_list
     from gboh.spreadsheets.report import lines
 
     format_of(output, [".toml"])
@@ -62,21 +58,17 @@ def import_(
         for key, value in {"name": name, "game": game, "roman": roman, "prices": prices}.items()
         if value is not None
     }
-    disk = Disk()
-    nation, report = import_list(
-        {str(file): disk.read(file) for file in files}, list_id(output), sheets or (), army, given
-    )
-    try:
-        clock = shared.clock() if fit else Clock(IMPORT_LINT_SECONDS)
-        nation, remarks, _ = review(nation, RULES_1996, stand_in_commander(), clock, fit)
-        verdict = "The list is playable." if playable(remarks) else "The list is not playable yet."
-    except SearchLimitError:
-        remarks, verdict = oddities(nation), f"The list is too large to lint at once. Run 'gboh list lint {output}'."
-    unread = lines(report.unread, WORDING)
-    data = ("".join(f"# Not read: {one_line(line)}\n" for line in unread) + nation_text(nation)).encode()
-    check_size(data, str(output))
-    disk.write([Output(output, data, Kind.WORK)], force)
+    workspace, request = Workspace(), lists.ImportRequest(list_id(output), sheets or (), army, given, fit)
+    contents = {str(file): workspace.disk.read(file) for file in files}
+    seconds = shared.SECONDS if fit else IMPORT_LINT_SECONDS
+    nation, text, report, remarks, is_linted = lists.import_list(contents, request, workspace.setup, seconds)
+    check_size(text.encode(), str(output))
+    workspace.disk.write([Output(output, text.encode(), Kind.WORK)], force)
 
+    unread = lines(report.unread, WORDING)
+    verdict = "The list is playable." if playable(remarks) else "The list is not playable yet."
+    if not is_linted:
+        verdict = f"The list is too large to lint at once. Run 'gboh list lint {output}'."
     troops, leaders = nation.infantry.counters + nation.mounted.counters, nation.leaders.counters
     size = f"{counted(sum(c.max for c in troops), 'counter')} in {counted(len(troops), 'kind')}"
     blocks: list[Block] = [
@@ -106,29 +98,20 @@ def export(
     force: shared.ForceOption = False,
 ) -> None:
     """Write a list to edit or to print."""
-    setting = Setting()
+    workspace = Workspace()
     found, formats = (
-        setting.catalog.find(nation),
+        workspace.lists.find(nation),
         {path: format_of(path, (".toml", *DOCUMENT_FORMATS)) for path in outputs},
     )
     kinds = {".toml": Kind.WORK, ".xlsx": Kind.WORK}
     files = [
-        Output(path, _list_as(found, format_), kinds.get(format_, Kind.REPORT)) for path, format_ in formats.items()
+        Output(path, lists.list_as(found, format_, workspace.setup), kinds.get(format_, Kind.REPORT))
+        for path, format_ in formats.items()
     ]
-    setting.disk.write(files, force)
+    workspace.disk.write(files, force)
     say_written(formats)
     if ".toml" in formats.values():
-        terminal.say(f"Use it by its path, or keep it, under a name that no nation has, in {places.own_lists()}")
-
-
-def _list_as(nation: Nation, format_: str) -> bytes:
-    from gboh.reports.list_sheet import list_sheet
-
-    if format_ == ".xlsx":
-        from gboh.spreadsheets.exporter import list_workbook
-
-        return list_workbook(nation)
-    return nation_text(nation).encode() if format_ == ".toml" else document_as(list_sheet(Terms(nation)), format_)
+        terminal.say(f"Use it by its path, or keep it, under a name that no nation has, in {own_lists()}")
 
 
 @app.command("lint")
@@ -140,12 +123,12 @@ def lint_(
     as_json: shared.JsonOption = False,
 ) -> None:
     """Say whether lists are playable, and what is odd in them."""
-    setting, worst = Setting(rules), 0
-    for name in names or setting.catalog.paths:
+    workspace, worst = Workspace(rules), 0
+    for name in names or workspace.lists.ids:
         try:
-            _, remarks, fitted = _reviewed(name, setting, seconds, fit)
+            _, remarks, fitted = _reviewed(name, workspace, seconds, fit)
         except GbohError as error:
-            message, worst = explained(error) if isinstance(error, InputError) else f"{name}: {explained(error)}", 2
+            message, worst = explained(error if isinstance(error, InputError) else error.at(name)), 2
             terminal.warn(message)
             if as_json:
                 shared.print_json({"nation": name, "error": message})
@@ -167,16 +150,11 @@ def lint_(
     raise typer.Exit(worst)
 
 
-def _reviewed(name: str, setting: Setting, seconds: float, fit: bool) -> Review:
-    nation = setting.catalog.find(name)
-    path = Path(nation.path or setting.catalog.paths[nation.id])
-    data = setting.disk.read(path)
-    found = review(nation, setting.rules, stand_in_commander(), shared.clock(seconds), fit)
+def _reviewed(name: str, workspace: Workspace, seconds: float, fit: bool) -> Review:
+    nation = workspace.lists.find(name)
+    found = lists.lint(nation, workspace.setup, shared.clock(seconds), fit)
     if fit and found.fitted:
-        if nation.shipped:
-            raise InputError("this list comes with gboh, and stays as it is.", "Export a copy, and fit that.", name)
-        text = with_fit(decode(data, str(path)), nation, found.fitted)
-        setting.disk.write([Output(path, with_line_ends_of(text, data), Kind.EDIT)])
+        workspace.lists.save_fit(nation, found.fitted)
     return found
 
 

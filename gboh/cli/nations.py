@@ -3,23 +3,24 @@
 import typer
 
 from gboh.cli import options as shared
-from gboh.cli.options import Setting
-from gboh.cli.wording import explained
+from gboh.cli import terminal
+from gboh.cli.inputs import all_nations
+from gboh.cli.wording import warn_of
+from gboh.disk.lists import own_lists
+from gboh.disk.workspace import Workspace
 from gboh.errors import GbohError, ImpossibleError
-from gboh.files import places
-from gboh.render import terminal
 from gboh.render.document import Block, Cell, Table, Text
 from gboh.reports.provenance import RECONSTRUCTION, basis_of
 from gboh.rules.counters import count_estimated
-from gboh.rules.nation import Nation, PriceSource
+from gboh.rules.nation import PriceSource
 from gboh.rules.rout import level_text
 from gboh.rules.terms import Terms
 
 
 def nations(rules: shared.RulesOption = None, as_json: shared.JsonOption = False) -> None:
     """List the nations: those that come with gboh, and your own."""
-    setting = Setting(rules)
-    found = [Terms(nation, setting.rules) for nation in all_nations(setting)]
+    workspace = Workspace(rules)
+    found = [Terms(nation, workspace.setup.rules) for nation in all_nations(workspace)]
     if as_json:
         shared.print_json([_summary(terms) for terms in found])
         return
@@ -36,19 +37,8 @@ def nations(rules: shared.RulesOption = None, as_json: shared.JsonOption = False
         Table(["Id", "Nation", "Limits", "Ratings"], rows, (0, 1, 3)),
         Text(""),
         Text("Limits are for Infantry, Mounted and Leaders. 'gboh show ID' gives a whole list."),
-        Text(f"Your own lists go in {places.own_lists()}"),
+        Text(f"Your own lists go in {own_lists()}"),
     ])  # fmt: skip
-
-
-def all_nations(setting: Setting) -> list[Nation]:
-    """Those that the rules allow. A list that cannot be read does not hide the others."""
-    found, errors = setting.catalog.readable()
-    for error in errors:
-        terminal.warn(str(error))
-    for path in setting.catalog.hidden:
-        terminal.warn(f"{path}: another list already has this id, so it is passed over. Rename the file.")
-    setting.warn_of_typos(found)
-    return [nation for nation in found if setting.rules.allows(nation)]
 
 
 def _summary(terms: Terms) -> dict[str, object]:
@@ -65,9 +55,9 @@ def show(nation: shared.NationArgument, rules: shared.RulesOption = None, as_jso
     from gboh.files.nation_text import full_data
     from gboh.reports.list_sheet import list_sheet
 
-    setting = Setting(rules)
-    terms = Terms(setting.catalog.find(nation), setting.rules)
-    setting.warn_of_typos([terms.nation])
+    workspace = Workspace(rules)
+    terms = Terms(workspace.lists.find(nation), workspace.setup.rules)
+    warn_of(workspace.setup.typos([terms.nation]))
     if as_json:
         shared.print_json(full_data(terms))
     else:
@@ -85,17 +75,13 @@ def compare(
     """Set nations side by side: the exact range of their legal armies."""
     from gboh.engine.compare import ranges
 
-    setting, results, worst = Setting(rules, collection), [], 0
-    for nation in [setting.catalog.find(name) for name in names] if names else all_nations(setting):
+    workspace, results, worst = Workspace(rules, collection), [], 0
+    for nation in [workspace.lists.find(name) for name in names] if names else all_nations(workspace):
         try:
-            results.append(
-                (
-                    nation,
-                    ranges(Terms(nation, setting.rules, doctrine), setting.owned(nation), shared.clock(seconds)),
-                )
-            )
+            terms, owned = Terms(nation, workspace.setup.rules, doctrine), workspace.setup.owned(nation)
+            results.append((nation, ranges(terms, owned, shared.clock(seconds))))
         except GbohError as error:
-            terminal.warn(f"{nation.name}: {explained(error)}")
+            warn_of([error.note], nation.name)
             worst = max(worst, 1 if isinstance(error, ImpossibleError) else 2)
     if as_json:
         shared.print_json([
@@ -117,7 +103,7 @@ def compare(
             for nation, found in results
         ]
         notes = ["The least and the most that any legal army has. Counters leave out leaders."]
-        notes += ["* Has estimated ratings."] * any(row[0].endswith("*") for row in rows)
+        notes += ["* Has estimated ratings."] * any(count_estimated(nation.pieces.values()) for nation, _ in results)
         notes += [RECONSTRUCTION] * any(nation.prices is PriceSource.FORMULA for nation, _ in results)
         blocks: list[Block] = [Table(["Nation", "Rout Level", "Counters", "Spent"], rows), Text("")]
         terminal.show_blocks([*blocks, *map(Text, notes)])

@@ -3,10 +3,11 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
+from gboh.cli import terminal
+from gboh.cli.wording import WORDING
 from gboh.disk.access import Disk, Kind, Output
+from gboh.disk.workspace import army_output
 from gboh.engine.check import Verdict
-from gboh.files.army_text import army_text
-from gboh.render import terminal
 from gboh.render.document import Document
 from gboh.render.formats import DOCUMENT_FORMATS, document_as, format_of
 from gboh.reports.roster import roster
@@ -16,9 +17,9 @@ ARMY_FORMATS = (".toml", *ROSTER_FORMATS)
 
 
 def army_outputs(verdict: Verdict, paths: Sequence[Path]) -> list[Output]:
-    sheet = roster(verdict)
+    sheet = roster(verdict, WORDING)
     return [
-        Output(path, army_text(verdict.army, verdict.terms.rules, path.parent).encode(), Kind.WORK)
+        army_output(verdict.army, verdict.terms.rules, path)
         if format_ == ".toml"
         else Output(path, roster_as(sheet, format_), Kind.REPORT)
         for path, format_ in [(path, format_of(path, ARMY_FORMATS)) for path in paths]

@@ -5,15 +5,13 @@ from typing import Annotated, Any
 import typer
 
 from gboh.cli import options as shared
+from gboh.cli import terminal
+from gboh.core.lists import price_counter, price_leader
+from gboh.disk.workspace import Workspace
 from gboh.errors import InputError
-from gboh.files.fields import Fields
-from gboh.files.formula import formula
-from gboh.files.rows import LEADER_RATINGS, read_counter, read_leader
-from gboh.render import terminal
 from gboh.render.document import Table, Text
 from gboh.reports.provenance import RECONSTRUCTION
 from gboh.rules.counters import TYPES, Role
-from gboh.rules.prices import Quote
 
 USAGE = (
     "Give a counter's ratings, as in 'gboh price --type HI --tq 5 --size 10', "
@@ -55,7 +53,8 @@ def price(
     )
     if bool(counter) == bool(leader) or (counter and None in (type_, tq, size)) or (leader and role is None):
         raise InputError(USAGE)
-    quote = _counter(counter, doctrine) if counter else _leader(leader)
+    setup = Workspace().setup
+    quote = price_counter(counter, setup) if counter else price_leader(leader, setup)
     if as_json:
         lines = [{"what": what, "sum": sum_, "result": float(result)} for what, sum_, result in quote.lines]
         shared.print_json({"cost": quote.prices if len(quote.prices) > 1 else quote.prices[0], "lines": lines})
@@ -68,14 +67,3 @@ def price(
 
 def _given(**values: object) -> dict[str, object]:
     return {key: value for key, value in values.items() if value is not None}
-
-
-def _counter(ratings: dict[str, object], doctrine: bool) -> Quote:
-    counter = read_counter(Fields({"id": "counter", "max": 1, **ratings}, "The ratings"))
-    return formula().counter(counter.type, counter.tq, counter.size, counter.missile, counter.ma, doctrine)
-
-
-def _leader(ratings: dict[str, object]) -> Quote:
-    leader = read_leader(Fields({"id": "leader", **ratings}, "The ratings"))
-    known = {key: getattr(leader, key) for key in ("initiative", "line", *LEADER_RATINGS)}
-    return formula().leader(leader.role, known, leader.elite, leader.heroic)

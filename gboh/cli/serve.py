@@ -8,9 +8,10 @@ from typing import Annotated
 import typer
 
 from gboh.cli import options as shared
-from gboh.cli.options import Setting
+from gboh.cli import terminal
+from gboh.cli.wording import warn_of
+from gboh.disk.workspace import Workspace
 from gboh.errors import InputError
-from gboh.render import terminal
 
 USUAL_PORT = 2350
 MOST_REQUEST_BYTES = 20_000_000
@@ -38,10 +39,10 @@ def serve(
     import waitress
 
     from gboh.web.app import create_app
-    from gboh.web.workshop import MOST_IN_LINE, Workshop
+    from gboh.web.turns import MOST_IN_LINE
 
-    setting = Setting(rules, collection)
-    setting.warn_of_typos([])
+    workspace = Workspace(rules, collection)
+    warn_of(workspace.setup.typos([]))
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
@@ -52,7 +53,7 @@ def serve(
         raise InputError(f"Cannot listen on {host}, port {port}: {error.strerror}.") from None
     shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
     address = f"http://{shown}:{listener.getsockname()[1]}/"
-    app = create_app(Workshop(setting.rules, setting.collection), host)
+    app = create_app(workspace.current_setup, host)
     terminal.say(f"The army builder is at {address}\nKeep this window open while you use it. Ctrl-C stops it.")
     sys.stdout.flush()
     _share_one_heap()

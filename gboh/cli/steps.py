@@ -1,33 +1,28 @@
 """The commands that buy an army step by step."""
 
-from collections import Counter as Tally
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from gboh.cli import options as shared
-from gboh.cli.armies import empty_army
+from gboh.cli import terminal
 from gboh.cli.choices import choice_blocks, progress
-from gboh.cli.options import Setting
+from gboh.cli.inputs import editing, load
 from gboh.cli.outputs import army_outputs
-from gboh.engine import steps
+from gboh.cli.wording import explained, warn_of
+from gboh.core import building, buying
+from gboh.core.choices import choices
+from gboh.core.setup import Setup
+from gboh.disk.workspace import Workspace
 from gboh.engine.check import check
-from gboh.engine.lookahead import outlook
+from gboh.engine.names import counted_names
 from gboh.engine.repair import Repair
 from gboh.errors import ImpossibleError, InputError
-from gboh.files.army_file import load_army
-from gboh.render import terminal
-from gboh.render.document import Block, Text
+from gboh.render.document import Text
 from gboh.render.formats import format_of
 from gboh.rules.army import Army
 from gboh.rules.counters import Category, Elite
-from gboh.rules.findings import Code
-from gboh.rules.terms import terms_of
-from gboh.words import listed, matches
-
-if TYPE_CHECKING:
-    from gboh.files.army_editor import ArmyEditor
+from gboh.words import listed
 
 CountersArgument = Annotated[
     list[str] | None,
@@ -36,15 +31,6 @@ CountersArgument = Annotated[
 AnyOrderOption = Annotated[
     bool, typer.Option("--any-order", help="Pick freely, and let gboh find the order of purchase.")
 ]
-
-
-def open_army(file: Path, setting: Setting) -> "ArmyEditor":
-    """Saving records today's prices, so this is the last chance to say what has changed."""
-    from gboh.files.army_editor import ArmyEditor
-
-    editor = ArmyEditor(file, setting.catalog, setting.rules)
-    shared.warn_of_changes(file, editor.army, setting.rules)
-    return editor
 
 
 def new(
@@ -57,13 +43,10 @@ def new(
     force: shared.ForceOption = False,
 ) -> None:
     """Start an empty army file."""
-    setting = Setting(rules)
+    workspace = Workspace(rules)
     format_of(file, [".toml"])
-    verdict = check(empty_army(setting.catalog.find(nation), name, player, doctrine), setting.rules)
-    for finding in verdict.errors:
-        if finding.code is Code.NATION_NOT_ALLOWED:
-            raise ImpossibleError(finding.message)
-    setting.disk.write(army_outputs(verdict, [file]), force)
+    verdict = building.start(building.empty_army(workspace.lists.find(nation), name, player, doctrine), workspace.setup)
+    workspace.disk.write(army_outputs(verdict, [file]), force)
     terminal.say(f"Started {file}: {verdict.army.nation.name}. 'gboh buy {file}' guides you through the purchases.")
 
 
@@ -79,37 +62,24 @@ def buy(
     collection: shared.CollectionOption = None,
 ) -> None:
     """Buy counters. Without any, choose them in a dialogue."""
-    setting = Setting(rules, collection)
-    wanted = steps.counted_names(counters or [])
+    workspace, wanted = Workspace(rules, collection), counted_names(counters or [])
     if elite and len(wanted) != 1:
         raise InputError("--elite needs the name of one leader, as in 'gboh buy army.toml alexander --elite partial'.")
-    with setting.disk.holding(file):
-        editor = open_army(file, setting)
+    with editing(file, workspace) as editor:
         before = editor.army
-        setting.warn_of_typos([before.nation])
-        editor.save(_bought(before, wanted, elite, any_order, setting))
+        warn_of(workspace.setup.typos([before.nation]))
+        try:
+            editor.save(buying.buy(before, wanted, workspace.setup, shared.clock(), elite, any_order))
+        except buying.RefusedError as error:
+            allowed = listed([*error.instead.buy, *(f"{id_} (a dead end)" for id_ in error.instead.dead_ends)])
+            text = f"{explained(error)}\nAllowed at that point: {allowed}.\nNothing was bought."
+            raise ImpossibleError(text) from None
     if wanted:
-        _tell(before, editor.army, setting)
+        _tell(before, editor.army, workspace.setup)
     else:
         from gboh.cli.dialogue import Dialogue
 
-        Dialogue(editor, setting, any_order).run()
-
-
-def _bought(army: Army, wanted: list[tuple[int, str]], elite: Elite | None, any_order: bool, setting: Setting) -> Army:
-    terms, owned = terms_of(army, setting.rules), setting.owned(army.nation)
-    for count, name in wanted:
-        id_ = steps.find_counter(name, army.nation)
-        try:
-            for _ in range(0 if elite and id_ in army.leaders else count):
-                army = steps.buy(army, terms, id_, owned, any_order)
-        except ImpossibleError as error:
-            view = outlook(army, terms, army.nation.categories[id_], owned, shared.clock(), any_order)
-            allowed = listed([*view.buy, *(f"{id_} (a dead end)" for id_ in view.dead_ends)])
-            raise ImpossibleError(f"{error}\nAllowed at that point: {allowed}.\nNothing was bought.") from None
-        if elite:
-            army = steps.with_elite(army, terms, id_, elite)
-    return army
+        Dialogue(editor, workspace.setup, any_order).run()
 
 
 def remove(
@@ -118,38 +88,20 @@ def remove(
     rules: shared.RulesOption = None,
 ) -> None:
     """Take counters out of an army, the latest bought first."""
-    setting = Setting(rules)
-    with setting.disk.holding(file):
-        editor = open_army(file, setting)
+    workspace = Workspace(rules)
+    with editing(file, workspace) as editor:
         before = editor.army
-        editor.save(_without(before, steps.counted_names(counters)))
-    _tell(before, editor.army, setting)
-
-
-def _without(army: Army, unwanted: list[tuple[int, str]]) -> Army:
-    for count, name in unwanted:
-        strays = matches(name, steps.names_of(army.nation, set(army.all_ids) - set(army.nation.pieces)))
-        known = matches(name, steps.names_of(army.nation))
-        id_ = (
-            strays[0]
-            if len(strays) == 1 and not set(known) & set(army.all_ids)
-            else steps.find_counter(name, army.nation, army.all_ids)
-        )
-        if count > (held := Tally(army.all_ids)[id_]):
-            raise ImpossibleError(f"The army has {held} × {army.nation.name_of(id_)}, so nothing was removed.")
-        for _ in range(count):
-            army = steps.remove(army, id_)
-    return army
+        editor.save(buying.remove(before, counted_names(counters)))
+    _tell(before, editor.army, workspace.setup)
 
 
 def undo(file: shared.ArmyArgument, rules: shared.RulesOption = None) -> None:
     """Take back the last buy, remove, complete or fix."""
-    setting = Setting(rules)
-    with setting.disk.holding(file):
-        editor = open_army(file, setting)
+    workspace = Workspace(rules)
+    with editing(file, workspace) as editor:
         before = editor.army
         editor.undo()
-    _tell(before, editor.army, setting)
+    _tell(before, editor.army, workspace.setup)
 
 
 def next_(
@@ -161,22 +113,17 @@ def next_(
     as_json: shared.JsonOption = False,
 ) -> None:
     """Show what may be bought next, and which choices are dead ends."""
-    setting, clock = Setting(rules, collection), shared.clock(seconds)
-    army = load_army(file, setting.catalog)
-    shared.warn_of_changes(file, army, setting.rules)
-    setting.warn_of_typos([army.nation])
-    terms, owned = terms_of(army, setting.rules), setting.owned(army.nation)
-    views = {c: outlook(army, terms, c, owned, clock, any_order) for c in Category}
+    workspace, clock = Workspace(rules, collection), shared.clock(seconds)
+    army, setup = load(file, workspace), workspace.setup
+    verdict = check(army, setup.rules, clock)
+    views = [choices(army, verdict, category, setup, clock, any_order) for category in Category]
     if as_json:
-        shared.print_json({category: view.to_json() for category, view in views.items()})
+        shared.print_json({view.category: view.outlook.to_json() for view in views})
         return
-    verdict = check(army, setting.rules, clock)
-    blocks: list[Block] = [
-        block for category, view in views.items() for block in choice_blocks(verdict, category, view, owned)
-    ]
+    blocks = [block for view in views for block in choice_blocks(view)]
     terminal.show_blocks([*blocks, Text(""), *map(Text, progress(verdict))])
 
 
-def _tell(before: Army, after: Army, setting: Setting) -> None:
-    verdict = check(after, setting.rules, shared.clock())
+def _tell(before: Army, after: Army, setup: Setup) -> None:
+    verdict = check(after, setup.rules, shared.clock())
     terminal.say("\n".join([*Repair(before, after).steps(done=True), *progress(verdict)]))

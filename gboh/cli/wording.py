@@ -1,7 +1,11 @@
 """The command line's words for each way out."""
 
+from collections.abc import Iterable
+
+from gboh.cli.terminal import warn
 from gboh.errors import GbohError
-from gboh.remedies import Way, Wording
+from gboh.remedies import Note, Way, Wording
+from gboh.rules.findings import Finding
 
 
 def typed(*words: object) -> str:
@@ -25,8 +29,32 @@ WORDING: Wording = {
     Way.CHOOSE_GAME: "--game chooses others.",
     Way.CREDIT_DESIGNER: "If they are Sal Vasta's, add --prices 1996.",
     Way.FIT_LIST: "Add --fit to apply it.",
+    Way.SEE_NATIONS: "'gboh nations' lists them.",
+    Way.SEE_COUNTERS: "'gboh show {nation}' lists them.",
+    Way.SEE_REASONS: "'gboh check' gives the reasons.",
+    Way.ALLOW_ELITE: "To allow it, give --rules a file with elite = true.",
+    Way.USE_SAVED_RULES: "To check it under those, give their file with --rules, or none for the 1996 rules.",
+    Way.START_ARMY: "'gboh build' and 'gboh new' make one from it.",
+    Way.REMOVE_COUNTER: "'gboh remove' takes out any counter.",
+    Way.SEARCH_LONGER: "--fix searches for as long as --time-limit allows.",
+    Way.START_EVENT: "'gboh event new {folder}' starts one.",
+    Way.SEE_HANDS: "'gboh event hands' says who has yet to choose.",
+    Way.REPLACE_ENTRY: "To change his army, add --replace.",
+    Way.ALLOW_COPIES: "--copies {copies} lets each be handed out more than once.",
+    Way.NAME_ROUND: "To correct that of round {number}, add --round {number}.",
+    Way.GIVE_LOSSES: "Give them as in Ann=112 Ben=64, or only --concede NAME.",
+    Way.NAME_ENDING: "Add --time if time ran out, or --concede NAME.",
 }
 
 
-def explained(error: GbohError) -> str:
-    return error.message(WORDING)
+def explained(said: GbohError | Note) -> str:
+    return said.message(WORDING)
+
+
+def with_code(finding: Finding) -> str:
+    return f"{finding.message(WORDING)} [{finding.code}]"
+
+
+def warn_of(notes: Iterable[Note], place: object = "") -> None:
+    for note in notes:
+        warn(explained(note.at(place)))

@@ -54,7 +54,7 @@ def why_no_army(nation: Nation, rules: Rules) -> ImpossibleError | None:
 
 def finish(army: Army, terms: Terms, wishes: Wishes, choose: Chooser, dice: random.Random, clock: Clock) -> Army:
     """`choose` picks the troops, and `dice` the staff."""
-    faults = [finding.message for finding in choice_findings(army, terms) if finding.code in _BEYOND_BUYING]
+    faults = [finding.message() for finding in choice_findings(army, terms) if finding.code in _BEYOND_BUYING]
     faults += [f"{army.nation.name} has no counter '{i}'." for i in wishes.include if i not in terms.pieces]
     if faults:
         raise ImpossibleError("\n".join(faults))

@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import Any
 
 from gboh.engine.faults import troop_faults
+from gboh.remedies import PLAIN, Wording
 from gboh.rules.army import Army
 from gboh.rules.buying import Basket, Buyer, replay
 from gboh.rules.changes import notices
@@ -63,7 +64,7 @@ class Verdict:
     def fingerprint(self) -> str:
         return army_fingerprint(self.army, self.terms)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self, wording: Wording = PLAIN) -> dict[str, Any]:
         rout = self.rout
         return {
             "legal": self.legal,
@@ -81,16 +82,16 @@ class Verdict:
             "elite": dict(self.army.elite),
             "doctrine": self.army.doctrine,
             "fingerprint": self.fingerprint,
-            "findings": [finding_json(finding) for finding in self.findings],
+            "findings": [finding_json(finding, wording) for finding in self.findings],
         }
 
 
-def finding_json(finding: Finding) -> dict[str, Any]:
+def finding_json(finding: Finding, wording: Wording) -> dict[str, Any]:
     return {
         "code": finding.code,
         "severity": finding.severity,
         "category": finding.category,
-        "message": finding.message,
+        "message": finding.message(wording),
         "rule": finding.code.rule,
         "counter": finding.counter,
         "numbers": dict(finding.numbers),
@@ -151,16 +152,16 @@ def _dead_ends(army: Army, terms: Terms, found: list[Finding], clock: Clock) -> 
         errors = {finding.code for finding in found if finding.category is category and finding.is_error}
         if errors and errors <= _MAY_MEND and not _can_finish(army, terms, category, clock):
             way_out = "Drop or change a counter." if army.ids(category) else "The list cannot meet this limit."
-            text = f"no further purchases lead to a legal finish at {terms.bands[category]} points. {way_out}"
-            dead_ends.append(Finding(Code.DEAD_END, category, text))
+            text = f"no further purchases lead to a legal finish at {terms.bands[category]} points."
+            dead_ends.append(Finding(Code.DEAD_END, category, text, way_out))
     return dead_ends
 
 
 def _nation_findings(army: Army, terms: Terms) -> Iterator[Finding]:
     nation, rules = army.nation, terms.rules
     if not rules.allows(nation):
-        text = f"These rules do not allow {nation.name} ({nation.id}). Play {listed(rules.nations, 'or')}."
-        yield Finding(Code.NATION_NOT_ALLOWED, None, text)
+        text = f"These rules do not allow {nation.name} ({nation.id})."
+        yield Finding(Code.NATION_NOT_ALLOWED, None, text, f"Play {listed(rules.nations, 'or')}.")
     if army.doctrine and not terms.has_doctrine:
         yield Finding(Code.NO_DOCTRINE, None, f"{nation.name} has no Doctrine prices, so Doctrine changes nothing.")
 
@@ -173,15 +174,13 @@ def _stray_ids(army: Army) -> Iterator[Finding]:
             if home is None:
                 was = army.saved.counters.get(id_) if army.saved else None
                 if was:
-                    hint = f" It was {was.get('name', id_)}, at {was.get('cost', '?')} points."
+                    hint = f"It was {was.get('name', id_)}, at {was.get('cost', '?')} points."
                 else:
                     suggestions += 1
                     hint = did_you_mean(id_, nation.pieces) if suggestions <= 20 else ""
-                text = (
-                    f"{nation.name} has no counter '{id_}'.{hint} "
-                    f"It is kept ({count} in the army) but not counted: replace or remove it."
-                )
-                yield Finding(Code.UNKNOWN_COUNTER, category, text, {"count": count}, id_)
+                remedy = hint, f"It is kept ({count} in the army) but not counted: replace or remove it."
+                text = f"{nation.name} has no counter '{id_}'."
+                yield Finding(Code.UNKNOWN_COUNTER, category, text, remedy, {"count": count}, id_)
             elif home is not category:
-                text = f"{nation.name_of(id_)} belongs under {home.label} and is not counted here. Move it there."
-                yield Finding(Code.WRONG_CATEGORY, category, text, {"count": count}, id_)
+                text = f"{nation.name_of(id_)} belongs under {home.label} and is not counted here."
+                yield Finding(Code.WRONG_CATEGORY, category, text, "Move it there.", {"count": count}, id_)

@@ -30,9 +30,10 @@ def troop_faults(
     if past_limit and basket.spent <= band.high:
         text = (
             f"{basket.spent:,} spent, so the limit of {band.limit:,} was reached before the last purchase, "
-            f"even if that was the dearest counter ({dearest}). Buying ends at the limit: drop a counter."
+            f"even if that was the dearest counter ({dearest})."
         )
-        yield Finding(Code.BOUGHT_PAST_LIMIT, category, text, {"spent": basket.spent, "limit": band.limit})
+        numbers = {"spent": basket.spent, "limit": band.limit}
+        yield Finding(Code.BOUGHT_PAST_LIMIT, category, text, "Buying ends at the limit: drop a counter.", numbers)
     lenient = _lenient(basket, past_limit or basket.spent > band.high)
     if lenient == market or not find_order(lenient, ids, clock, stops=False):
         yield _cycle_fault(terms, category, lenient, ids)
@@ -65,9 +66,11 @@ def _cycle_fault(terms: Terms, category: Category, market: Market, ids: Sequence
             text += (
                 f"Go-around {reading.go_around} needs another {group}, which cannot be skipped while "
                 f"{terms.pieces[blocker.id].name} ({blocker.cost}) is available and affordable. "
-                f"That leaves {spare} with no slot. Add {group}, or drop {listed(by_group, 'or')}."
+                f"That leaves {spare} with no slot."
             )
+            remedy = f"Add {group}, or drop {listed(by_group, 'or')}."
             break
     else:
-        text += f"The limit is reached with {spare} still to place. Drop or change a counter."
-    return Finding(Code.CYCLE_BROKEN, category, text, {"placed": len(buyer.bought), "unplaced": rest.total()})
+        text += f"The limit is reached with {spare} still to place."
+        remedy = "Drop or change a counter."
+    return Finding(Code.CYCLE_BROKEN, category, text, remedy, {"placed": len(buyer.bought), "unplaced": rest.total()})

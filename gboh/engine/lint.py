@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gboh.engine.lookahead import outlook
-from gboh.remedies import PLAIN, Remedy, Wording, message
+from gboh.remedies import PLAIN, Note, Remedy, Wording
 from gboh.rules.army import Army
 from gboh.rules.counters import BLOCK_SIZE, MISSILES, TROOPS, TYPES, Category, Role, ratings, slower_ma
 from gboh.rules.findings import Severity
@@ -26,11 +26,11 @@ class Remark(NamedTuple):
     code: str
     severity: Severity
     category: Category | None
-    text: str
+    problem: str
     remedy: Remedy = ""
 
     def message(self, wording: Wording = PLAIN) -> str:
-        return message(self.category.label if self.category else "", self.text, self.remedy, wording)
+        return Note(self.problem, self.remedy, self.category.label if self.category else "").message(wording)
 
 
 def lint(nation: Nation, rules: Rules = RULES_1996, clock: Clock | None = None) -> list[Remark]:
@@ -73,7 +73,8 @@ def _troops(every_way: list[Terms], category: Category, clock: Clock) -> Iterato
                 "cannot-finish",
                 Severity.ERROR,
                 category,
-                f"no purchases end at {market.band} points{how}. {cause}",
+                f"no purchases end at {market.band} points{how}.",
+                cause,
             )
     if usable:
         yield from _never_bought(nation, category, usable)
@@ -86,15 +87,14 @@ def _leaders(terms: Terms, clock: Clock) -> Iterator[Remark]:
             "no-commander",
             Severity.ERROR,
             category,
-            "there is no Overall Commander. Give one leader the role OC.",
+            "there is no Overall Commander.",
+            "Give one leader the role OC.",
         )
     for commander in pool.commanders:
         if not staffs(pool, clock, Bounds({commander.id: 1})):
-            text = (
-                f"{commander.name} ({commander.cost}) can lead no staff that costs {pool.band} points. "
-                "Check what he commands and who serves him, or give the list a house split."
-            )
-            yield Remark("no-legal-staff", Severity.ERROR, category, text)
+            text = f"{commander.name} ({commander.cost}) can lead no staff that costs {pool.band} points."
+            remedy = "Check what he commands and who serves him, or give the list a house split."
+            yield Remark("no-legal-staff", Severity.ERROR, category, text, remedy)
     if usable := set(outlook(Army(terms.nation), terms, category, {}, clock).buy):
         yield from _never_bought(
             terms.nation, category, usable | {i for i, one in pool.leaders.items() if one.role is Role.OC}

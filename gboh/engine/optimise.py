@@ -59,7 +59,9 @@ def optimise(
     terms, goal, clock = terms_of(army, rules), Objective(objective), clock or Clock()
     ratios = sorted({rout_ratio(sign * step.up_to, rules.rout) or 0 for step in rules.rout.steps for sign in (1, -1)})
     if ratio is not None and ratio not in ratios:
-        raise ImpossibleError(f"No army has a Rout Ratio of {ratio}%. The rules give {listed(map(str, ratios), 'or')}.")
+        raise ImpossibleError(
+            f"No army has a Rout Ratio of {ratio}%.", f"The rules give {listed(map(str, ratios), 'or')}."
+        )
     values = {id_: goal.worth(counter, terms) for id_, counter in terms.counters.items()}
 
     def score(worth: int, total: int, its_ratio: int) -> int | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from gboh.engine.build import with_staff
 from gboh.engine.check import Verdict, check
-from gboh.engine.steps import names_of
+from gboh.engine.names import names_of
 from gboh.engine.wishes import Wishes, impossible
 from gboh.errors import ImpossibleError
 from gboh.rules.army import Army

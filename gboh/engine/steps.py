@@ -1,74 +1,25 @@
-"""Buying and removing one counter at a time, by the names that players type."""
+"""Buying and removing one counter at a time."""
 
 from collections import Counter as Tally
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 from gboh.engine.check import staff_of
-from gboh.errors import ImpossibleError, InputError
-from gboh.rules.army import MOST_COUNTERS, Army
+from gboh.errors import ImpossibleError
+from gboh.remedies import Way
+from gboh.rules.army import Army
 from gboh.rules.buying import Basket, Buyer, Offer, replay
-from gboh.rules.counters import TYPES, Category, Elite
+from gboh.rules.counters import Category, Elite
 from gboh.rules.findings import Code
-from gboh.rules.nation import Nation
 from gboh.rules.terms import Terms
-from gboh.words import listed, matches, pick, slug, split_count
-
-
-def names_of(nation: Nation, ids: Iterable[str] | None = None) -> dict[str, Sequence[str]]:
-    """Each id with its other names. It may be one that the list lacks."""
-    pieces = nation.pieces
-    return {
-        id_: (pieces[id_].name, *pieces[id_].aliases) if id_ in pieces else ()
-        for id_ in (pieces if ids is None else ids)
-    }
-
-
-def find_counter(typed: str, nation: Nation, among: Iterable[str] = ()) -> str:
-    """A name that fits several counters means the one in `among`, if that has just one of them."""
-    likely = set(matches(typed, names_of(nation))) & set(among)
-    if len(likely) == 1:
-        return likely.pop()
-    return pick(typed, names_of(nation), "counter or leader", f"'gboh show {nation.id}' lists them.")
-
-
-def find_all(typed: str, nation: Nation) -> list[str]:
-    """All counters of the type or group that is named, or else all leaders of that role, or all that the name fits."""
-
-    def is_named(*names: str) -> bool:
-        return slug(typed).removesuffix("s") in (slug(name).removesuffix("s") for name in names)
-
-    counters = nation.infantry.counters + nation.mounted.counters
-    return (
-        [counter.id for counter in counters if is_named(counter.type, counter.group, TYPES[counter.type].name)]
-        or [leader.id for leader in nation.leaders.counters if is_named(leader.role, leader.role.label)]
-        or matches(typed, names_of(nation))
-        or [find_counter(typed, nation)]
-    )
-
-
-def counted_names(words: Sequence[str]) -> list[tuple[int, str]]:
-    """A count may be a word of its own: `2 companion` means the same with or without quotes."""
-    entries: list[str] = []
-    for word in words:
-        if entries and entries[-1].rstrip("xX×").isdigit():
-            entries[-1] += f" {word}"
-        else:
-            entries.append(word)
-    if len(entries) > 1 and entries[-1].isdecimal():
-        raise InputError(f"A count goes before its name, as in: {entries[-1]} {entries[-2]}")
-    pairs = [split_count(entry) for entry in entries]
-    for count, name in pairs:
-        if not 0 < count <= MOST_COUNTERS:
-            raise InputError(f"'{count} {name}': a count runs from 1 to {MOST_COUNTERS:,}.")
-    return pairs
+from gboh.words import listed
 
 
 def buy(army: Army, terms: Terms, id_: str, owned: Mapping[str, int], any_order: bool = False) -> Army:
     """The army with one more counter."""
     category = army.nation.categories[id_]
     if why := refusal(army, terms, id_, owned, any_order):
-        raise ImpossibleError(f"{category.label}: you cannot buy {army.nation.name_of(id_)}: {why}")
+        raise ImpossibleError(f"you cannot buy {army.nation.name_of(id_)}: {why}", place=category.label)
     return army.with_ids(category, (*army.ids(category), id_))
 
 
@@ -100,11 +51,11 @@ def with_elite(army: Army, terms: Terms, id_: str, level: Elite) -> Army:
     changed = replace(army, elite={one: level for one, level in levels.items() if level is not Elite.NONE})
     for finding in staff_of(changed, terms).findings():
         if finding.code is Code.ELITE_NOT_ALLOWED and finding.counter == id_:
-            raise ImpossibleError("Elite Initiative is off. To allow it, give --rules a file with elite = true.")
+            raise ImpossibleError("Elite Initiative is off.", Way.ALLOW_ELITE)
         if finding.code is Code.NOT_ELITE and finding.counter == id_:
             raise ImpossibleError(f"{army.nation.name_of(id_)} cannot have Elite Initiative.")
         if finding.code is Code.OVERSPENT and level is not Elite.NONE:
-            raise ImpossibleError(f"With {level} Elite Initiative, {finding.message}")
+            raise ImpossibleError(f"With {level} Elite Initiative, {finding.message()}")
     return changed
 
 
@@ -155,7 +106,7 @@ def _why_not_leader(army: Army, terms: Terms, id_: str) -> str:
     joined = staff.joined_by(terms.pool.leaders[id_])
     for breach in joined.breaches:
         if breach not in staff.breaches:
-            return f"with him, {breach.text.rpartition('. ')[0]}."
+            return f"with him, {breach.problem}"
     if joined.spent > band.high:
         return f"he would bring the spending to {joined.spent:,}, and {band.high:,} is the most allowed."
     return ""

@@ -55,7 +55,7 @@ def impossible(army: Army, terms: Terms, category: Category, wishes: Wishes, clo
     else:
         breaches = list(stock_findings(category, wanted, terms.pieces, section.caps))
     if breaches:
-        return ImpossibleError("No legal army has all that was asked for. " + breaches[0].message)
+        return ImpossibleError(f"No legal army has all that was asked for. {breaches[0].message()}")
 
     def nearness(id_: str, count: int) -> int:
         return min(count, wanted[id_]) - max(0, count - bounds.at_most.get(id_, count))
@@ -67,8 +67,9 @@ def impossible(army: Army, terms: Terms, category: Category, wishes: Wishes, clo
     band = terms.bands[category]
     if nearest is None:
         return ImpossibleError(
-            f"{category.label}: {terms.nation.name} has no legal way to spend {band} points.",
+            f"{terms.nation.name} has no legal way to spend {band} points.",
             Way.LINT_LIST.using(nation=terms.nation.reference, rules=terms.rules.source),
+            category.label,
         )
     reasons = []
     for piece in section.counters:
@@ -81,6 +82,7 @@ def impossible(army: Army, terms: Terms, category: Category, wishes: Wishes, clo
             reasons.append(f"needs {count} {piece.name} ({piece.id}) and you own {most}: {count - most} short")
     cycle = "" if category is Category.LEADERS else str(terms.markets[category].cycle)
     return ImpossibleError(
-        f"{category.label}: there is no legal way to spend {band} points as asked"
-        f"{f', buying {cycle}' if cycle else ''}. The nearest legal army {listed(reasons)}."
+        f"there is no legal way to spend {band} points as asked{(f', buying {cycle}' if cycle else '')}.",
+        f"The nearest legal army {listed(reasons)}.",
+        category.label,
     )

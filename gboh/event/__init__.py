@@ -1,1 +1,1 @@
-"""Running a competition: a folder of plain files, on top of the rest. These formats are our additions."""
+"""A competition: its records, pairings, results and standings. These formats are our additions."""

@@ -14,7 +14,7 @@ LARGEST_SEED = 2**63 - 1
 
 def event_text(event: Event) -> str:
     head = {key: getattr(event, key) for key in KEYS[:-3]}
-    lines = ["# Kept by 'gboh event'. Use its commands to change it.", *toml_text.pairs({"format": FORMAT, **head})]
+    lines = ["# Kept by gboh. Make your changes through it.", *toml_text.pairs({"format": FORMAT, **head})]
     lines += [
         toml_text.column("hands", map(asdict, event.hands)),
         toml_text.column("players", map(asdict, event.players)),

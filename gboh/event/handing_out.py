@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from gboh.errors import InputError
 from gboh.event.model import Event, Hand
+from gboh.remedies import Way
 from gboh.words import as_id, counted, listed
 
 BID_STEP, HIGHEST_BID = 10, 100
@@ -24,8 +25,8 @@ def deal(event: Event, players: Sequence[str], nations: Sequence[str], each: int
     needed, dice, deck = len(players) * each, event.dice("deal"), list[str]()
     if needed > len(nations) * copies:
         raise InputError(
-            f"{counted(len(players), 'player')} need {needed} nations, and the event has {len(nations)}. "
-            f"--copies {-(-needed // len(nations))} lets each be handed out more than once."
+            f"{counted(len(players), 'player')} need {needed} nations, and the event has {len(nations)}.",
+            Way.ALLOW_COPIES.using(copies=-(-needed // len(nations))),
         )
     while len(deck) < needed:
         deck += dice.sample(sorted(nations), len(nations))

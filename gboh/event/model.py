@@ -85,17 +85,17 @@ class Event:
     def player(self, name: str) -> Player:
         if found := self.find(name):
             return found
-        raise InputError(f"The event has no player called '{name}'.{_hint(name, [p.name for p in self.players])}")
+        raise InputError(f"The event has no player called '{name}'.", _hint(name, [p.name for p in self.players]))
 
     def hand(self, name: str) -> Hand:
         for hand in self.hands:
             if as_id(hand.player) == as_id(name):
                 return hand
-        raise InputError(f"No nation has been handed out to '{name}'.{_hint(name, [h.player for h in self.hands])}")
+        raise InputError(f"No nation has been handed out to '{name}'.", _hint(name, [h.player for h in self.hands]))
 
     def games(self) -> Iterator[Game]:
         return (game for round_ in self.rounds for game in round_.games)
 
 
 def _hint(name: str, names: list[str]) -> str:
-    return did_you_mean(name, names) or (f" There is {listed(names)}." if 0 < len(names) <= 20 else "")
+    return did_you_mean(name, names) or (f"There is {listed(names)}." if 0 < len(names) <= 20 else "")

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from gboh.errors import InputError
 from gboh.event.model import Ending, Event, Game, Result
+from gboh.remedies import Way
 from gboh.rules.rout import Rout
 from gboh.words import listed
 
@@ -26,8 +27,8 @@ def find_game(event: Event, names: set[str], number: int) -> Game:
     """Only in the round named, so that a slip cannot rewrite an earlier one."""
     found = {n: game for n, round_ in enumerate(event.rounds, 1) for game in round_.games if names <= set(game.players)}
     if number not in found:
-        hint = f" To correct that of round {max(found)}, add --round {max(found)}." if found else ""
-        raise InputError(f"No game of {listed(sorted(names))} is paired in round {max(1, number)}.{hint}")
+        hint = Way.NAME_ROUND.using(number=max(found)) if found else ""
+        raise InputError(f"No game of {listed(sorted(names))} is paired in round {max(1, number)}.", hint)
     return found[number]
 
 
@@ -46,7 +47,9 @@ def decide(event: Event, game: Game, losses: Mapping[str, int], time: bool, conc
         shares = lost[1] * levels[0].hundredths - lost[0] * levels[1].hundredths
         result = Result(Ending.ROUT, winner(shares if all(routed) else routed[1] - routed[0]), lost)
         if conceded_by and result.winner in (conceded_by, ""):
-            raise InputError(f"By these losses the game ended in a rout that {conceded_by} did not lose. Check them.")
+            raise InputError(
+                f"By these losses the game ended in a rout that {conceded_by} did not lose.", "Check them."
+            )
         return result
     if conceded_by:
         return Result(Ending.CONCESSION, second if conceded_by == first else first, lost)
@@ -55,7 +58,7 @@ def decide(event: Event, game: Game, losses: Mapping[str, int], time: bool, conc
             f"{name} has lost {n} and routs at {level.routs_at}"
             for name, n, level in zip(game.players, lost, levels, strict=True)
         )
-        raise InputError(f"Neither army has routed: {state}. Add --time if time ran out, or --concede NAME.")
+        raise InputError(f"Neither army has routed: {state}.", Way.NAME_ENDING)
     mine, theirs = margins(lost, levels)
     return Result(Ending.TIME, winner(mine - theirs) if abs(mine - theirs) >= WINNING_LEAD else "", lost)
 

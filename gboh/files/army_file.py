@@ -1,55 +1,48 @@
 """Reading an army."""
 
-import os
 import re
-from collections.abc import Mapping
-from functools import cache
-from pathlib import Path
-
-import tomli
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import PurePosixPath
 
 from gboh.errors import InputError
 from gboh.files.catalog import Catalog, is_path
 from gboh.files.fields import LONGEST_NAME, Fields, parse_toml
-from gboh.files.places import PACKAGE
 from gboh.files.rows import MOST_POINTS
+from gboh.remedies import Way
 from gboh.rules.army import MOST_COUNTERS, Army, Saved
 from gboh.rules.counters import Category, Elite
-from gboh.rules.fingerprints import list_fingerprint
 from gboh.rules.nation import Nation
 from gboh.words import as_id, one_line, split_count
 
 KEYS = ("nation", "name", "player", "doctrine", *Category, "elite", "saved")
 SAVED_KEYS = ("list", "list_fingerprint", "rules_fingerprint", "terms", "counters", "undo", "undo_from")
 
-
-def load_army(path: str | Path, catalog: Catalog | None = None) -> Army:
-    path, catalog = Path(path), catalog or Catalog()
-    return parse_army(catalog.disk.read_text(path), str(path), catalog, path.parent)
+# Opens the list at the path that an army names. None means that the list of the same id will do.
+Follow = Callable[[PurePosixPath, Saved | None], Nation | None]
 
 
-def parse_army(text: str, name: str, catalog: Catalog, folder: Path | None) -> Army:
-    """A list's path is followed from `folder`. Without one, the list is found by its id and no path is opened."""
-    return read_army(parse_army_toml(text, name), catalog, folder)
+def parse_army(text: str, name: str, catalog: Catalog, follow: Follow | None = None) -> Army:
+    """Without `follow`, the list is found by its id, whatever path the army names."""
+    return read_army(parse_army_toml(text, name), catalog, follow)
 
 
 def parse_army_toml(text: str, name: str) -> Fields:
     if re.search(r"(?m)^\[infantry\]", text):
-        raise InputError(
-            f"{name}: this is a nation's list and not an army. 'gboh build' and 'gboh new' make one from it."
-        )
+        raise InputError("this is a nation's list and not an army.", Way.START_ARMY, name)
     return parse_toml(text, name, KEYS)
 
 
-def read_army(file: Fields, catalog: Catalog, folder: Path | None) -> Army:
+def read_army(file: Fields, catalog: Catalog, follow: Follow | None = None) -> Army:
     saved = _saved(file.table("saved")) if "saved" in file else None
-    nation = _nation(file, saved, catalog, folder)
+    file.text("nation", longest=2000)
+    nation = file.read("nation", partial(_nation, file.data["nation"].strip(), saved, catalog, follow))
     ids: dict[Category, list[str]] = {category: [] for category in Category}
     for category in Category:
         for entry in file.texts(category):
             count, typed = split_count(entry)
             if not typed or len(typed) > LONGEST_NAME or not count:
-                raise file.error(category, f'"{entry[:60]}" is not a counter. Write "id", or "2 id" for two.')
+                raise file.error(category, f'"{entry[:60]}" is not a counter.', 'Write "id", or "2 id" for two.')
             if count + sum(map(len, ids.values())) > MOST_COUNTERS:
                 raise file.error(category, f"an army may hold {MOST_COUNTERS:,} counters at most.")
             ids[category] += [nation.current_id(as_id(typed))] * count
@@ -68,34 +61,12 @@ def read_army(file: Fields, catalog: Catalog, folder: Path | None) -> Army:
     )
 
 
-def _nation(file: Fields, saved: Saved | None, catalog: Catalog, folder: Path | None) -> Nation:
-    file.text("nation", longest=2000)
-    reference: str = file.data["nation"].strip()
-    try:
-        if not is_path(reference):
-            return catalog.by_id(one_line(reference))
-        path = Path(reference.replace("\\", "/"))
-        if folder is not None and not (saved and _travelled(folder / path, saved, catalog)):
-            return catalog.at(folder / path)
-        return catalog.by_id(saved.list_id if saved and saved.list_id else one_line(path.stem))
-    except InputError as error:
-        raise file.error("nation", str(error)) from None
-
-
-def _travelled(path: Path, saved: Saved, catalog: Catalog) -> bool:
-    """Whether the army has left its list's file behind, and that list, or our correction of it, is at hand."""
-    if os.path.lexists(path) or saved.list_id not in catalog.paths:
-        return False
-    nation = catalog.by_id(saved.list_id)
-    if saved.list_fingerprint == list_fingerprint(nation):
-        return True
-    return nation.shipped and saved.list_fingerprint in shipped_fingerprints().get(nation.id, ())
-
-
-@cache
-def shipped_fingerprints() -> Mapping[str, list[str]]:
-    """Every fingerprint that each shipped list has had, oldest first."""
-    return tomli.loads((PACKAGE / "list_fingerprints.toml").read_text(encoding="utf-8"))
+def _nation(reference: str, saved: Saved | None, catalog: Catalog, follow: Follow | None) -> Nation:
+    if not is_path(reference):
+        return catalog.by_id(one_line(reference))
+    path = PurePosixPath(reference.replace("\\", "/"))
+    at_path = follow(path, saved) if follow else None
+    return at_path or catalog.by_id(saved.list_id if saved and saved.list_id else one_line(path.stem))
 
 
 def _saved(table: Fields) -> Saved:

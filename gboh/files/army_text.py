@@ -1,28 +1,22 @@
 """An army as the text of its file."""
 
-import os
 from collections.abc import Mapping, Sequence
 from itertools import groupby
-from pathlib import Path
 
-from gboh.disk.names import real
-from gboh.errors import InputError
 from gboh.files import toml_text
 from gboh.files.fields import FORMAT
 from gboh.rules.army import Army
 from gboh.rules.changes import record
 from gboh.rules.counters import Category
-from gboh.rules.nation import Nation
 from gboh.rules.ruleset import Rules
 from gboh.rules.terms import terms_of
-from gboh.words import printable
 
 SAVED_COMMENT = "# Written by gboh, to tell you what has changed since. Totals are always worked out afresh."
 
 
-def army_text(army: Army, rules: Rules, folder: Path | None = None) -> str:
-    """`folder` is where the file will stand, since the path to a list is relative to it."""
-    head = {"format": FORMAT, "nation": _reference(army.nation, folder)}
+def army_text(army: Army, rules: Rules, list_path: str = "") -> str:
+    """It names its list by `list_path` if there is one, and else by id."""
+    head = {"format": FORMAT, "nation": list_path or army.nation.id}
     optional = {"name": army.name, "player": army.player, "doctrine": army.doctrine}
     lines = toml_text.pairs({**head, **{key: value for key, value in optional.items() if value}})
     lines += [toml_text.column(category, map(entry, runs(army.ids(category)))) for category in Category]
@@ -48,15 +42,3 @@ def runs(ids: Sequence[str]) -> list[tuple[str, int]]:
 def entry(run: tuple[str, int]) -> str:
     id_, count = run
     return id_ if count == 1 else f"{count} {id_}"
-
-
-def _reference(nation: Nation, folder: Path | None) -> str:
-    if not nation.path or folder is None:
-        return nation.id
-    try:
-        path = Path(os.path.relpath(real(Path(nation.path).parent), real(folder)), Path(nation.path).name)
-    except ValueError:  # On Windows, another drive has no relative path.
-        path = Path(nation.path)
-    if printable(str(path)) != str(path):
-        raise InputError("this name is not plain text, so an army file cannot hold it.", "Rename the list.", path)
-    return path.as_posix() if path.suffix.lower() == ".toml" or path.parent.name else f"./{path.as_posix()}"

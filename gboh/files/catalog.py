@@ -1,80 +1,70 @@
-"""Finding a nation: among the shipped lists, in the player's own folder, or at a path."""
+"""The lists at hand, wherever their text is kept."""
 
-import os
-from collections.abc import Iterable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import cached_property
-from pathlib import Path
+from pathlib import PurePath
+from typing import NamedTuple
 
-from gboh.disk.access import Disk
-from gboh.disk.names import is_litter, real
 from gboh.errors import InputError
-from gboh.files import places
 from gboh.files.nation_file import parse_nation
+from gboh.remedies import Way
 from gboh.rules.nation import Nation
+from gboh.rules.prices import Formula
 from gboh.words import as_id, did_you_mean, matches, pick, printable
 
-HINT = "'gboh nations' lists them."
+
+class Source(NamedTuple):
+    name: str  # as errors call it
+    text: Callable[[], str]
+    shipped: bool = False
 
 
 def is_path(reference: str) -> bool:
     return reference.strip().lower().endswith(".toml") or "/" in reference or "\\" in reference
 
 
-def list_id(path: Path) -> str:
-    """A file's name need not be text at all, so what cannot be printed is replaced."""
+def list_id(path: PurePath) -> str:
+    """A list's id is its file's name. That need not be text at all, so what cannot be printed is replaced."""
     return as_id(printable(path.stem))
 
 
 class Catalog:
-    """Each list is read once, when it is first asked for."""
+    """Lists by id, and the formula that prices them. Each is read once, when it is first asked for."""
 
-    def __init__(self, folders: Iterable[Path] | None = None, disk: Disk | None = None) -> None:
-        """Without `folders`, the shipped lists and then the player's own. The first to have an id keeps it."""
-        self._folders, self.disk = folders, disk or Disk()
-        self._read: dict[Path, Nation] = {}
-        self.hidden: list[Path] = []
+    def __init__(self, sources: Mapping[str, Source], formula: Formula) -> None:
+        self.sources, self.formula = sources, formula
+        self._read: dict[str, Nation] = {}
 
-    @cached_property
-    def paths(self) -> dict[str, Path]:
-        paths: dict[str, Path] = {}
-        for folder in self._folders or (places.shipped("lists"), places.own_lists()):
-            for path in sorted(folder.glob("*.[Tt][Oo][Mm][Ll]")):
-                if not is_litter(path.name) and paths.setdefault(list_id(path), path) != path:
-                    self.hidden.append(path)
-        return paths
+    @property
+    def ids(self) -> list[str]:
+        return list(self.sources)
 
     def by_id(self, id_: str) -> Nation:
         """As files name a nation: by its whole id."""
-        if as_id(id_) not in self.paths:
-            raise InputError(f"There is no nation '{id_}'.{did_you_mean(id_, self.paths)} {HINT}")
-        return self._load(self.paths[as_id(id_)])
-
-    def at(self, path: Path) -> Nation:
-        return replace(self._load(path), path=os.path.abspath(path))  # noqa: PTH100 (keeps links as typed)
+        if as_id(id_) not in self.sources:
+            raise InputError(f"There is no nation '{id_}'.", (did_you_mean(id_, self.sources), Way.SEE_NATIONS))
+        return self.read(as_id(id_), self.sources[as_id(id_)])
 
     def find(self, typed: str) -> Nation:
-        """As a player types it: a path, an id, a name, or enough of one."""
-        if is_path(typed):
-            return self.at(Path(typed))
-        found = matches(typed, dict.fromkeys(self.paths, ()))
-        if len(found) == 1:
+        """As a player types it: an id, a name, or enough of one."""
+        ids = dict.fromkeys(self.sources, ())
+        if len(found := matches(typed, ids)) == 1:
             return self.by_id(found[0])
         names = {nation.id: [nation.name] for nation in self.readable()[0]}
-        return self.by_id(pick(typed, {**dict.fromkeys(self.paths, ()), **names}, "nation", HINT))
+        return self.by_id(pick(typed, {**ids, **names}, "nation", Way.SEE_NATIONS))
 
     def readable(self) -> tuple[list[Nation], list[InputError]]:
-        """All nations, and the errors of the files that cannot be read."""
+        """All nations, and the errors of the lists that cannot be read."""
         nations, errors = [], []
-        for path in self.paths.values():
+        for id_, source in self.sources.items():
             try:
-                nations.append(self._load(path))
+                nations.append(self.read(id_, source))
             except InputError as error:
                 errors.append(error)
         return nations, errors
 
-    def _load(self, path: Path) -> Nation:
-        if path not in self._read:
-            nation = parse_nation(self.disk.read_text(path), str(path), list_id(path))
-            self._read[path] = replace(nation, shipped=real(path).parent == places.shipped("lists"))
-        return self._read[path]
+    def read(self, id_: str, source: Source) -> Nation:
+        if source.name not in self._read:
+            nation = parse_nation(source.text(), source.name, id_, self.formula)
+            self._read[source.name] = replace(nation, shipped=source.shipped)
+        return self._read[source.name]

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import tomli  # tomllib, compiled: it reads a thousand armies twice as fast
 
 from gboh.errors import InputError
+from gboh.remedies import Remedy
 from gboh.words import as_id, did_you_mean, listed, one_line
 
 FORMAT = 1
@@ -19,39 +20,40 @@ def parse_toml(text: str, name: str, keys: Iterable[str]) -> "Fields":
     try:
         data = tomli.loads(text)
     except tomli.TOMLDecodeError as error:
-        raise InputError(_syntax_message(str(error), text, name)) from None
+        raise _syntax_error(str(error), text, name) from None
     except (RecursionError, ValueError):
-        raise InputError(f"{name}: a value is nested too deeply or is too long.") from None
+        raise InputError("a value is nested too deeply or is too long.", place=name) from None
     fields = Fields(data, name, text)
     if (version := fields.number("format", 1, 9999, FORMAT)) > FORMAT:
         raise fields.error(
-            "format", f"this file is in format {version}, and this gboh reads up to {FORMAT}. Upgrade gboh."
+            "format", f"this file is in format {version}, and this gboh reads up to {FORMAT}.", "Upgrade gboh."
         )
     return fields.only("format", *keys)
 
 
-def _syntax_message(error: str, text: str, name: str) -> str:
+def _syntax_error(error: str, text: str, name: str) -> InputError:
+    """The parser gives its cause and its place only as one text."""
     cause, _, where = error.rpartition(" (at ")
     lines = text.rstrip("\n").split("\n")
     place = re.match(r"line (\d+), column (\d+)", where)
     if not place:
-        return f"{name}, line {len(lines)}: the file ends too soon ({cause.lower()}). Was it cut off?"
+        return InputError(f"the file ends too soon ({cause.lower()}).", "Was it cut off?", f"{name}, line {len(lines)}")
     line = lines[min(int(place[1]), len(lines)) - 1]
     hint = ""
     if line.startswith("<"):
-        hint = " This looks like a web page, such as a roster, and not a .toml file."
+        hint = "This looks like a web page, such as a roster, and not a .toml file."
     elif re.search("[“”‘’]", line):  # noqa: RUF001
-        hint = ' Use plain "quotes", not curly ones.'
+        hint = 'Use plain "quotes", not curly ones.'
     elif "\\" in line:
-        hint = " Write a path with / or between 'single quotes'."
+        hint = "Write a path with / or between 'single quotes'."
     elif "\xa0" in line:
-        hint = " The line has a no-break space, as pasted text often does. Type it again."
+        hint = "The line has a no-break space, as pasted text often does. Type it again."
     elif cause == "Invalid value":
-        hint = ' Text goes between "quotes", and true and false are in lower case.'
+        hint = 'Text goes between "quotes", and true and false are in lower case.'
     elif cause == "Unclosed array":
-        hint = " Is a comma or a ] missing before this?"
+        hint = "Is a comma or a ] missing before this?"
     quoted = line.strip()[:80] + (" …" if hint else "")
-    return f"{name}, line {place[1]}, column {place[2]}: {cause[0].lower()}{cause[1:]}: {quoted}{hint}"
+    return InputError(f"{cause[0].lower()}{cause[1:]}: {quoted}", hint, f"{name}, line {place[1]}, column {place[2]}")
 
 
 def _shown(value: object) -> str:
@@ -76,18 +78,20 @@ class Fields:
     def only(self, *keys: str) -> "Fields":
         for key in self.data:
             if key not in keys:
-                hint = did_you_mean(key, keys) or f" The keys here are {listed(keys)}."
-                raise self.error(key, f"unknown key.{hint}")
+                hint = did_you_mean(key, keys) or f"The keys here are {listed(keys)}."
+                raise self.error(key, "unknown key.", hint)
         return self
 
-    def error(self, key: str, cause: str) -> InputError:
-        place = ", ".join(filter(None, [self.file, self._line(key), self.place_of(key)]))
-        return InputError(f"{place}: {cause}")
+    def error(self, key: str, problem: str, remedy: Remedy = "") -> InputError:
+        return InputError(problem, remedy, self._whole_place(key))
+
+    def _whole_place(self, key: str) -> str:
+        return ", ".join(filter(None, [self.file, self._line(key), self.place_of(key)]))
 
     def get(self, key: str, kind: type[Value], what: str, default: Value | None = None) -> Value:
         if key not in self.data:
             if default is None:
-                raise self.error(key, f"this key is missing. It needs {what}.")
+                raise self.error(key, "this key is missing.", f"It needs {what}.")
             return default
         return self.expect(key, self.data[key], kind, what)
 
@@ -134,11 +138,11 @@ class Fields:
         return known[typed.casefold()]
 
     def read(self, key: str, reader: Callable[[], Value]) -> Value:
-        """Give the place to a reader that raises ValueError."""
+        """Give the place to the errors of a reader that does not know it."""
         try:
             return reader()
-        except ValueError as error:
-            raise self.error(key, str(error)) from None
+        except InputError as error:
+            raise error.at(self._whole_place(key)) from None
 
     def by_id(self) -> dict[str, str]:
         """For a table whose keys are ids: each id, with its key as typed."""

@@ -1,28 +1,30 @@
 """Reading a nation's list."""
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 
 from gboh.files.fields import Fields, parse_toml
 from gboh.files.rows import MOST_MAX, MOST_POINTS, read_counter, read_leader
 from gboh.rules.counters import Category, Counter, Leader, Piece, Role
 from gboh.rules.cycle import MOST_SLOTS, Cycle, Substitution, read_runs
 from gboh.rules.nation import Cap, CommandRules, Leaders, Nation, PriceSource, Troops
+from gboh.rules.prices import Formula
 from gboh.words import did_you_mean, listed
 
 KEYS = ("id", "name", "game", "roman", "prices", "limits", "notes", *Category)
 
 
-def parse_nation(text: str, name: str, id_: str) -> Nation:
-    return read_nation(parse_toml(text, name, KEYS), id_)
+def parse_nation(text: str, name: str, id_: str, formula: Formula) -> Nation:
+    return read_nation(parse_toml(text, name, KEYS), id_, formula)
 
 
-def read_nation(file: Fields, id_: str) -> Nation:
+def read_nation(file: Fields, id_: str, formula: Formula) -> Nation:
     """A list's id is its file's name. An `id` key, as `show --json` prints, is passed over."""
     name, roman = file.text("name"), file.flag("roman")
     seen: set[str] = set()
-    infantry = _troops(file.table(Category.INFANTRY, required=True), seen)
-    mounted = _troops(file.table(Category.MOUNTED, required=True), seen)
-    leaders = _leaders(file.table(Category.LEADERS, required=True), seen)
+    infantry = _troops(file.table(Category.INFANTRY, required=True), seen, formula)
+    mounted = _troops(file.table(Category.MOUNTED, required=True), seen, formula)
+    leaders = _leaders(file.table(Category.LEADERS, required=True), seen, formula)
     by_formula = all(piece.by_formula for section in (infantry, mounted, leaders) for piece in section.counters)
     if file.data.get("prices") == 1996:
         prices = PriceSource.DESIGNER
@@ -46,9 +48,9 @@ def read_amounts(table: Fields, most: int = MOST_POINTS) -> dict[Category, int]:
     return {category: table.number(category, 0, most) for category in Category if category in table}
 
 
-def _troops(table: Fields, seen: set[str]) -> Troops:
+def _troops(table: Fields, seen: set[str], formula: Formula) -> Troops:
     table.only("cycle", "substitutions", "caps", "counters")
-    runs = table.read("cycle", lambda: read_runs(table.text("cycle", "", longest=2000)))
+    runs = table.read("cycle", partial(read_runs, table.text("cycle", "", longest=2000)))
     groups: dict[str, str] = {}  # a group's first spelling stands for the others
 
     def group(label: str) -> str:
@@ -69,21 +71,21 @@ def _troops(table: Fields, seen: set[str]) -> Troops:
         swaps.append(swap)
 
     reachable, rows = list(groups.values()), table.tables("counters")
-    counters = [read_counter(row, group) for row in rows]
+    counters = [read_counter(row, formula, group) for row in rows]
     for row, counter in zip(rows, counters, strict=True):
         _claim_ids(row, counter, seen)
         if runs and counter.group not in reachable:
             raise row.error(
                 "group",
-                f"group {counter.group} is in neither the cycle nor a substitution, so nobody could buy it. "
+                f"group {counter.group} is in neither the cycle nor a substitution, so nobody could buy it.",
                 f"Add it there, or put the counter in {listed(reachable, 'or')}.",
             )
     return Troops(tuple(counters), Cycle(runs, tuple(swaps)), _caps(table, counters, one_group=bool(runs)))
 
 
-def _leaders(table: Fields, seen: set[str]) -> Leaders:
+def _leaders(table: Fields, seen: set[str], formula: Formula) -> Leaders:
     rows = table.only("caps", "counters").tables("counters")
-    leaders = [read_leader(row) for row in rows]
+    leaders = [read_leader(row, formula) for row in rows]
     commanders = [leader.id for leader in leaders if leader.role is Role.OC]
     for row, leader in zip(rows, leaders, strict=True):
         _claim_ids(row, leader, seen)
@@ -116,4 +118,4 @@ def _claim_ids(row: Fields, piece: Piece, seen: set[str]) -> None:
 def _require(row: Fields, key: str, ids: Sequence[str], known: Collection[str], what: str) -> None:
     for id_ in ids:
         if id_ not in known:
-            raise row.error(key, f"this category has no {what} '{id_}'.{did_you_mean(id_, known)}")
+            raise row.error(key, f"this category has no {what} '{id_}'.", did_you_mean(id_, known))

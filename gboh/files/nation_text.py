@@ -4,9 +4,9 @@ from typing import Any
 
 from gboh.files import toml_text
 from gboh.files.fields import FORMAT
-from gboh.files.formula import formula
 from gboh.rules.counters import TROOPS, TYPES, Basis, Category, Counter, Leader, Piece, Role, entry_for, ma_value
 from gboh.rules.nation import Nation
+from gboh.rules.prices import Formula
 from gboh.rules.terms import Terms
 
 Data = dict[str, Any]
@@ -28,19 +28,19 @@ def frozen_data(nation: Nation) -> Data:
     return _data(nation, {id_: _row(piece) for id_, piece in nation.pieces.items()})
 
 
-def short_data(nation: Nation) -> Data:
+def short_data(nation: Nation, formula: Formula) -> Data:
     """What a person would type: no defaults, and no price that the formula gives."""
-    data = _data(nation, {id_: _short_row(piece) for id_, piece in nation.pieces.items()})
+    data = _data(nation, {id_: _short_row(piece, formula) for id_, piece in nation.pieces.items()})
     for category in Category:
         data[category] = {key: value for key, value in data[category].items() if value or key == "counters"}
     return {key: value for key, value in data.items() if value not in ({}, [])}
 
 
-def nation_text(nation: Nation) -> str:
-    return data_text(short_data(nation))
+def nation_text(nation: Nation, formula: Formula) -> str:
+    return data_text(short_data(nation, formula))
 
 
-def with_fit(text: str, before: Nation, after: Nation) -> str:
+def with_fit(text: str, before: Nation, after: Nation, formula: Formula) -> str:
     """A list file with new limits, and any new leader. All else stays as it was typed."""
     import tomlkit
 
@@ -49,7 +49,7 @@ def with_fit(text: str, before: Nation, after: Nation) -> str:
     for leader in after.leaders.counters:
         if leader.id not in before.pieces:
             rows = document["leaders"].setdefault("counters", tomlkit.array())
-            row = tomlkit.value(toml_text.value(_short_row(leader)))
+            row = tomlkit.value(toml_text.value(_short_row(leader, formula)))
             rows.append(row if isinstance(rows, tomlkit.items.Array) else row.unwrap())
     return str(document.as_string())
 
@@ -93,12 +93,12 @@ def _row(piece: Piece) -> Data:
     return {key: list(value) if isinstance(value, tuple) else value for key, value in row.items() if value is not None}
 
 
-def _short_row(piece: Piece) -> Data:
+def _short_row(piece: Piece, formula: Formula) -> Data:
     row = _row(piece)
     defaults: Data = {"name": piece.id, "basis": Basis.USER, "source": "", "aliases": []}
     if isinstance(piece, Counter):
         defaults |= {"hexes": 1, "missile": "", "ma": ma_value(TYPES[piece.type].usual_ma)}
-        quote = formula().counter(piece.type, piece.tq, piece.size, piece.missile, piece.ma, doctrine=True)
+        quote = formula.counter(piece.type, piece.tq, piece.size, piece.missile, piece.ma, doctrine=True)
         if piece.by_formula and (piece.cost_doctrine,) == quote.prices:
             row = dict(("doctrine", True) if key == "cost_doctrine" else (key, value) for key, value in row.items())
     else:

@@ -1,11 +1,12 @@
 """Reading one counter or one leader of a list, with its defaults and its price."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from gboh.files.fields import Fields
-from gboh.files.formula import formula
 from gboh.rules.counters import TYPES, Basis, Counter, Leader, Role, read_ma, read_missile
+from gboh.rules.prices import Formula
 from gboh.words import as_id, split_count
 
 MOST_POINTS = 100_000
@@ -21,18 +22,18 @@ LEADER_KEYS: tuple[str, ...] = (*_SHARED_KEYS, "role", "person", "initiative", "
 LEADER_KEYS += ("heroic", "elite", "commands", "serves")
 
 
-def read_counter(row: Fields, group: Callable[[str], str] = str) -> Counter:
+def read_counter(row: Fields, formula: Formula, group: Callable[[str], str] = str) -> Counter:
     shared = _shared(row.only(*COUNTER_KEYS))
     type_ = row.choice("type", TYPES)
     tq, size = row.number("tq", 1, MOST_RATING), row.number("size", 1, MOST_SIZE)
-    missile = row.read("missile", lambda: read_missile(row.text("missile", ""), type_))
-    ma = row.read("ma", lambda: read_ma(row.data.get("ma", TYPES[type_].usual_ma)))
+    missile = row.read("missile", partial(read_missile, row.text("missile", ""), type_))
+    ma = row.read("ma", partial(read_ma, row.data.get("ma", TYPES[type_].usual_ma)))
     cost_doctrine = row.optional_number("cost_doctrine", 1, MOST_POINTS)
     if row.flag("doctrine") and cost_doctrine is None:
         if "cost" in row:
             raise row.error("doctrine", "a counter with its own cost needs its own cost_doctrine too.")
-        (cost_doctrine,) = formula().counter(type_, tq, size, missile, ma, doctrine=True).prices
-    cost = row.optional_number("cost", 1, MOST_POINTS) or formula().counter(type_, tq, size, missile, ma).prices[0]
+        (cost_doctrine,) = formula.counter(type_, tq, size, missile, ma, doctrine=True).prices
+    cost = row.optional_number("cost", 1, MOST_POINTS) or formula.counter(type_, tq, size, missile, ma).prices[0]
     return Counter(
         **shared,
         group=group(row.text("group", type_)),
@@ -49,7 +50,7 @@ def read_counter(row: Fields, group: Callable[[str], str] = str) -> Counter:
     )
 
 
-def read_leader(row: Fields) -> Leader:
+def read_leader(row: Fields, formula: Formula) -> Leader:
     shared = _shared(row.only(*LEADER_KEYS))
     role, heroic = row.choice("role", Role), row.flag("heroic")
     ratings: dict[str, Any] = {key: row.optional_number(key, 0, MOST_RATING) for key in LEADER_RATINGS}
@@ -59,11 +60,11 @@ def read_leader(row: Fields) -> Leader:
     if "cost" in row:
         costs = read_costs(row, "cost")
         if len(costs) == 1 and row.flag("elite"):
-            costs = formula().with_elite(costs[0])
+            costs = formula.with_elite(costs[0])
         elif not row.flag("elite", default=True):
             costs = costs[:1]
     else:
-        costs = formula().leader(role, ratings, row.flag("elite"), heroic).prices
+        costs = formula.leader(role, ratings, row.flag("elite"), heroic).prices
     if "commands" in row and role is not Role.OC:
         raise row.error("commands", "only an Overall Commander (OC) commands other leaders.")
     commands = row.table("commands")
@@ -82,10 +83,10 @@ def read_leader(row: Fields) -> Leader:
     )
 
 
-def stand_in_commander() -> Leader:
+def stand_in_commander(formula: Formula) -> Leader:
     """For a list that has none. He is middling, and marked as an estimate."""
     row = {"id": "commander", "name": "Stand-in commander", "role": "OC", "initiative": 4, "basis": "estimated"}
-    return read_leader(Fields(row, ""))
+    return read_leader(Fields(row, ""), formula)
 
 
 def read_costs(row: Fields, key: str) -> tuple[int, ...]:

@@ -58,8 +58,9 @@ def parse_rules(text: str, name: str) -> Rules:
     if widest > covered:
         raise file.error(
             "tolerances" if "tolerances" in file else "rout",
-            f"the tolerances let a legal army be {widest} points from its limit, but the Rout Ratio table "
-            f"ends at {covered}. Under [rout], give steps that reach {widest}.",
+            f"the tolerances let a legal army be {widest} points from its limit, "
+            f"but the Rout Ratio table ends at {covered}.",
+            f"Under [rout], give steps that reach {widest}.",
         )
     return rules
 

@@ -19,7 +19,7 @@ _WINDOWS_ACCENT = re.compile(rb"[a-z\xe0-\xff][\xe0-\xff]")
 
 def check_size(data: bytes, name: str) -> None:
     if len(data) > MOST_BYTES:
-        raise InputError(f"{name}: the file is larger than the limit of {MOST_BYTES // 1_000_000} MB.")
+        raise InputError(f"the file is larger than the limit of {MOST_BYTES // 1_000_000} MB.", place=name)
 
 
 def decode(data: bytes, name: str) -> str:
@@ -32,7 +32,7 @@ def decode(data: bytes, name: str) -> str:
             continue
         text = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
         if not text.strip():
-            raise InputError(f"{name}: the file is empty.")
+            raise InputError("the file is empty.", place=name)
         if "\0" not in text:
             return text
     if b"\0" not in data:

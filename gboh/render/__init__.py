@@ -1,1 +1,1 @@
-"""Turning a document into a terminal screen, text, HTML, PDF or cells. Users' text stays text in each."""
+"""Turning a document into text, HTML, PDF or cells. Users' text stays text in each."""

@@ -15,7 +15,7 @@ DOCUMENT_FORMATS = (".html", ".pdf", ".xlsx", *TEXT_FORMATS)
 def format_of(path: Path, formats: Collection[str]) -> str:
     format_ = {".htm": ".html"}.get(path.suffix.lower(), path.suffix.lower())
     if format_ not in formats:
-        raise InputError(f"{path}: the name's ending picks the format. Use {listed(formats, 'or')}.")
+        raise InputError("the name's ending picks the format.", f"Use {listed(formats, 'or')}.", path)
     return format_
 
 

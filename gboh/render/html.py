@@ -4,14 +4,14 @@ from functools import cache
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from gboh.files import places
+from gboh import resources
 from gboh.render.document import Document
 
 
 @cache
 def environment() -> Environment:
     templates = Environment(
-        loader=FileSystemLoader(places.shipped("templates")),
+        loader=FileSystemLoader(resources.folder("templates")),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

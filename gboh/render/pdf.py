@@ -49,8 +49,8 @@ def print_to_pdf(html: str) -> bytes:
     browser = find_browser()
     if browser is None:
         raise InputError(
-            f"A PDF needs Chrome, Chromium or Edge, and none was found. {_INSTEAD} "
-            f"Or set {BROWSER_VARIABLE} to the browser's program."
+            "A PDF needs Chrome, Chromium or Edge, and none was found.",
+            f"{_INSTEAD} Or set {BROWSER_VARIABLE} to the browser's program.",
         )
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         source, target = Path(folder, "page.html"), Path(folder, "page.pdf")
@@ -65,7 +65,7 @@ def print_to_pdf(html: str) -> bytes:
             command.append("--no-sandbox")  # Chromium does not start as root with its sandbox on.
         if pdf := _printed([*command, source.as_uri()], target):
             return pdf
-    raise InputError(f"{browser} did not print the page. {_INSTEAD}")
+    raise InputError(f"{browser} did not print the page.", _INSTEAD)
 
 
 def _printed(command: list[str], target: Path) -> bytes:

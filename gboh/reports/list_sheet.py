@@ -5,7 +5,7 @@ from gboh.reports.provenance import provenance, rule_changes
 from gboh.reports.purchases import cycle_in_words
 from gboh.reports.roster import ESTIMATED
 from gboh.reports.roster_document import LEADER_RATINGS, RATINGS, leader_ratings, ratings
-from gboh.rules.counters import TROOPS, Category, Leader, Piece, count_estimated, flagged
+from gboh.rules.counters import TROOPS, Category, Leader, Piece, count_estimated, flagged, mark
 from gboh.rules.terms import Terms
 from gboh.words import listed
 
@@ -17,7 +17,7 @@ def list_sheet(terms: Terms, names: bool = True) -> Document:
     blocks: list[Block] = [Text(f"{nation.id} · {kind} · {nation.game.label} command rules · {terms.limit:,} points")]
 
     def label(piece: Piece) -> list[Cell]:
-        return [flagged(piece), piece.id] if names else [piece.id + flagged(piece).removeprefix(piece.name)]
+        return [flagged(piece), piece.id] if names else [piece.id + mark(piece)]
 
     def table(what: str, headings: list[str], rows: list[list[Cell]]) -> Table:
         first = [what, "Id"] if names else [what]
@@ -48,7 +48,7 @@ def list_sheet(terms: Terms, names: bool = True) -> Document:
     ]
     blocks += section("Notes", [*(text for applies, text in keys if applies), *nation.notes])
     blocks += section("Rules that differ from 1996", rule_changes(terms))
-    return Document(nation.name, blocks + section("Where the figures come from", provenance(terms, terms.pieces)))
+    return Document(nation.name, blocks + section("Where the figures come from", provenance(terms, terms.pieces).lines))
 
 
 def _heading(terms: Terms, category: Category) -> Heading:

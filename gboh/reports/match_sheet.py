@@ -71,7 +71,7 @@ def match_sheet(sides: tuple[Side, Side], box: Iterable[Nation], title: str = ""
     blocks += section("Combat and winning", _combat(battle, sides))
     blocks += section("Rules that differ from 1996", _rule_changes(everyone))
     estimates = [ESTIMATED] if any(one.has_estimates for _, one in everyone) else []
-    sources = dict.fromkeys(line for _, one in everyone for line in one.provenance if not line.startswith("Ratings"))
+    sources = dict.fromkeys(line for _, one in everyone for line in one.provenance._replace(ratings=[]).lines)
     blocks.append(Text(" ".join([*estimates, *sources]), "quiet"))
     return Document(title or f"{sides[0].name} against {sides[1].name}", blocks)
 
@@ -89,7 +89,7 @@ def _no_leader_twice(side: Side) -> None:
     persons = Tally(person for army in named for person in army)
     if twice := {name for army in named for person, name in army.items() if persons[person] > 1}:
         raise ImpossibleError(
-            f"{side.name}: no leader serves twice on a side, and the allies share {listed(sorted(twice))}."
+            f"no leader serves twice on a side, and the allies share {listed(sorted(twice))}.", place=side.name
         )
 
 

@@ -1,14 +1,16 @@
 """Where a roster's figures come from, and how its rules differ from those of 1996."""
 
 from collections.abc import Collection
+from typing import NamedTuple
 
-from gboh.rules.counters import Basis, count_estimated, entry_for
+from gboh.rules.counters import Basis, Piece, count_estimated, entry_for
 from gboh.rules.nation import Nation, PriceSource
 from gboh.rules.ruleset import NON_ROMAN_LIMITS, ROMAN_LIMITS, RULES_1996, TOLERANCES, AuxPhase
 from gboh.rules.terms import Terms
 from gboh.words import listed
 
 RECONSTRUCTION = "Prices are a reconstruction and not Sal Vasta's: his formula and lists are lost."
+REBUILT = "The list is rebuilt. Where no source gives an MA, it is the usual one for the type."
 CREDIT = "Unofficial. Competition rules by Sal Vasta (1996). Great Battles of History is published by GMT Games."
 _BASES = {
     Basis.TRANSCRIBED: "transcribed from public sources on editions later than 1996",
@@ -26,30 +28,48 @@ _ROUT_NUMBERS = {
 }
 
 
-def provenance(terms: Terms, ids: Collection[str]) -> list[str]:
+class Provenance(NamedTuple):
+    """Each part is a sentence or two, or none."""
+
+    origin: list[str]
+    prices: list[str]
+    ratings: list[str]
+    method: list[str]
+    is_reconstruction: bool
+
+    @property
+    def lines(self) -> list[str]:
+        return [*self.origin, *self.prices, *self.ratings, *self.method, CREDIT]
+
+    @property
+    def in_brief(self) -> list[str]:
+        return [*self.origin, *self.prices, *self.ratings][:2]
+
+
+def provenance(terms: Terms, ids: Collection[str]) -> Provenance:
     """For the counters and leaders with these ids."""
     nation, pieces = terms.nation, [terms.pieces[id_] for id_ in ids]
-    lines = [] if nation.shipped else [f"The list '{nation.id}' is not one that comes with gboh."]
-    by_formula = [piece.name for piece in pieces if piece.by_formula]
-    if nation.prices is PriceSource.FORMULA:
-        lines.append(RECONSTRUCTION)
-        if given := [piece.name for piece in pieces if not piece.by_formula]:
-            lines.append(f"The list sets its own price for {listed(given)}.")
-    else:
-        whose = (
-            "Sal Vasta's of 1996, as the list's author gives them"
-            if nation.prices is PriceSource.DESIGNER
-            else "the list's author's own"
-        )
-        lines.append(f"Prices are {whose}.")
-        if by_formula:
-            lines.append(f"The price of {listed(by_formula)} is a reconstruction and not Sal Vasta's.")
     bases = [text for basis, text in _BASES.items() if any(piece.basis is basis for piece in pieces)]
-    if bases:
-        lines.append(f"Ratings are {listed(bases, 'or')}.")
-    if nation.shipped:
-        lines.append("The list is rebuilt. Where no source gives an MA, it is the usual one for the type.")
-    return [*lines, CREDIT]
+    return Provenance(
+        origin=[] if nation.shipped else [f"The list '{nation.id}' is not one that comes with gboh."],
+        prices=_whose_prices(nation, pieces),
+        ratings=[f"Ratings are {listed(bases, 'or')}."] if bases else [],
+        method=[REBUILT] if nation.shipped else [],
+        is_reconstruction=nation.prices is PriceSource.FORMULA,
+    )
+
+
+def _whose_prices(nation: Nation, pieces: list[Piece]) -> list[str]:
+    by_formula = [piece.name for piece in pieces if piece.by_formula]
+    given = [piece.name for piece in pieces if not piece.by_formula]
+    if nation.prices is PriceSource.FORMULA:
+        return [RECONSTRUCTION, *([f"The list sets its own price for {listed(given)}."] if given else [])]
+    if nation.prices is PriceSource.DESIGNER:
+        whose = "Prices are Sal Vasta's of 1996, as the list's author gives them."
+    else:
+        whose = "Prices are the list's author's own."
+    rebuilt = f"The price of {listed(by_formula)} is a reconstruction and not Sal Vasta's."
+    return [whose, rebuilt] if by_formula else [whose]
 
 
 def limit_change(terms: Terms) -> str:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from gboh.engine.check import Status, Verdict
-from gboh.reports.provenance import provenance, rule_changes
+from gboh.remedies import PLAIN, Wording
+from gboh.reports.provenance import Provenance, provenance, rule_changes
 from gboh.reports.purchases import Purchases, purchases
 from gboh.rules.counters import TROOPS, Category, Counter, Elite, Leader, Role, count_estimated, flagged
 from gboh.rules.findings import Code
@@ -60,7 +61,8 @@ class Roster:
     spending: list[Spending]
     purchases: list[Purchases]
     rule_changes: list[str]
-    provenance: list[str]
+    provenance: Provenance
+    wording: Wording
 
     @property
     def title(self) -> str:
@@ -84,11 +86,12 @@ class Roster:
 
     @property
     def errors(self) -> list[str]:
-        return [finding.message for finding in self.verdict.errors]
+        return [finding.message(self.wording) for finding in self.verdict.errors]
 
     @property
     def notices(self) -> list[str]:
-        return [f.message for f in self.verdict.findings if not f.is_error and f.code is not Code.REORDERED]
+        notices = (finding for finding in self.verdict.findings if not finding.is_error)
+        return [notice.message(self.wording) for notice in notices if notice.code is not Code.REORDERED]
 
     @property
     def rout(self) -> Rout | None:
@@ -128,7 +131,7 @@ class Roster:
         return [*self.counters, *self.leaders]
 
 
-def roster(verdict: Verdict) -> Roster:
+def roster(verdict: Verdict, wording: Wording = PLAIN) -> Roster:
     """Counters and leaders stand in the list's order, and Overall Commanders first."""
     army, terms = verdict.army, verdict.terms
     counts = Tally(id_ for category in Category for id_ in army.known(category))
@@ -151,6 +154,7 @@ def roster(verdict: Verdict) -> Roster:
         [purchases(terms, category, buyer) for category, buyer in verdict.buyers.items() if buyer.bought],
         rule_changes(terms),
         provenance(terms, counts),
+        wording,
     )
 
 

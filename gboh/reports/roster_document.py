@@ -62,7 +62,7 @@ def note_blocks(roster: Roster) -> list[Block]:
     return [
         *section("Notes", [*roster.notices, *roster.verdict.army.nation.notes]),
         *section("Rules that differ from 1996", roster.rule_changes),
-        *section("Where the figures come from", roster.provenance),
+        *section("Where the figures come from", roster.provenance.lines),
     ]
 
 

@@ -121,7 +121,7 @@ def _csv_rows(roster: Roster) -> Iterator[list[Cell]]:
         ("Rout", "Routs at", rout.routs_at if rout else None),
         *(("Note", "Error", text) for text in roster.errors),
         *(("Note", "Rules", text) for text in roster.rule_changes),
-        *(("Note", "Source", text) for text in roster.provenance),
+        *(("Note", "Source", text) for text in roster.provenance.lines),
     ]
     for section, name, value in facts:
         yield [section, name, *[None] * (len(headings) - 3), value]

@@ -47,7 +47,7 @@ def workbook(roster: Roster) -> bytes:
         f"Type in the shaded cells. {LOSS_REMINDER}",
         *roster.errors,
         *estimates,
-        *roster.provenance,
+        *roster.provenance.lines,
     ]:
         sheet.paragraph(text)
     sheet.finish(frozen)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from gboh.remedies import Way
 from gboh.rules.army import Army, Saved
 from gboh.rules.counters import TROOPS, Category
 from gboh.rules.findings import Code, Finding
@@ -36,11 +37,8 @@ def notices(army: Army, terms: Terms) -> list[Finding]:
         text = f"The list has changed since this army was saved{spared}."
         found.append(Finding(Code.LIST_CHANGED, None, text))
     if saved.rules_fingerprint not in ("", now := rules_fingerprint(terms.rules)):
-        text = (
-            f"This army was saved under other rules ({saved.rules_fingerprint}) than those in force ({now}). "
-            "To check it under those, give their file with --rules, or none for the 1996 rules."
-        )
-        found.append(Finding(Code.RULES_CHANGED, None, text))
+        text = f"This army was saved under other rules ({saved.rules_fingerprint}) than those in force ({now})."
+        found.append(Finding(Code.RULES_CHANGED, None, text, Way.USE_SAVED_RULES))
     return found
 
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple, TypeVar
 
+from gboh.errors import InputError
+
 
 class Category(StrEnum):
     INFANTRY = "infantry"
@@ -61,21 +63,21 @@ _MISSILE_SPELLINGS = {"MJ": "J", "MA": "A", "IA": "A", "BS": "S", "ES": "a", "O"
 
 
 def read_missile(text: str, troop_type: str) -> str:
-    """Missile codes in their usual spelling, such as 'J,A'. Raises ValueError."""
+    """Missile codes in their usual spelling, such as 'J,A'."""
     codes = []
     for code in re.findall(r"[^\s,;/+]+", text.strip(" -–—")):
         if not re.fullmatch("[A-Za-z]{1,3}", code):
-            raise ValueError(f"'{text}' is no missile code. Use A, J, S or B, or several as in \"J,A\".")
+            raise InputError(f"'{text}' is no missile code.", 'Use A, J, S or B, or several as in "J,A".')
         is_screen = code == "a" and troop_type == "EL"
         codes.append(code if is_screen else _MISSILE_SPELLINGS.get(code.upper(), code.upper()))
     return ",".join(dict.fromkeys(codes))
 
 
 def read_ma(value: object) -> str:
-    """A Movement Allowance as printed: 4.5, '4,5' and '4/5' are all '4/5'. Raises ValueError."""
+    """A Movement Allowance as printed: 4.5, '4,5' and '4/5' are all '4/5'."""
     parts = re.fullmatch(r"([0-9]{1,2})(?:\s*[/.,]\s*([0-9]{1,2}))?", str(value).strip())
     if not parts or (parts[2] and int(parts[2]) not in (0, int(parts[1]) + 1)):
-        raise ValueError(f"'{value}' is no Movement Allowance. Give a whole number, or \"4/5\".")
+        raise InputError(f"'{value}' is no Movement Allowance.", 'Give a whole number, or "4/5".')
     return f"{int(parts[1])}/{int(parts[2])}" if parts[2] and int(parts[2]) else str(int(parts[1]))
 
 
@@ -189,9 +191,13 @@ def count_estimated(pieces: Iterable[Piece]) -> int:
     return sum(piece.basis is Basis.ESTIMATED for piece in pieces)
 
 
+def mark(piece: Piece) -> str:
+    """What every estimated row carries wherever it is shown."""
+    return "*" if piece.basis is Basis.ESTIMATED else ""
+
+
 def flagged(piece: Piece) -> str:
-    """Its name, with the mark that every estimated row carries wherever it is shown."""
-    return f"{piece.name}*" if piece.basis is Basis.ESTIMATED else piece.name
+    return piece.name + mark(piece)
 
 
 def ratings(piece: Piece) -> dict[str, Any]:

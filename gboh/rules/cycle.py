@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from gboh.errors import InputError
+
 ANY_GROUP = "any"
 MOST_SLOTS = 200
 
@@ -74,13 +76,13 @@ class Cycle:
 
 
 def read_runs(text: str) -> tuple[tuple[str, int], ...]:
-    """'HI:3, LI:1' as groups and counts. Raises ValueError."""
+    """'HI:3, LI:1' as groups and counts."""
     runs = []
     for part in filter(str.strip, re.split("[,;]", text)):
         run = re.fullmatch(r"([^:]+):\s*([0-9]{1,6})", part.strip())
         if not run or not int(run[2]):
-            raise ValueError(f"'{part.strip()}' is not a group and a count of 1 or more, such as HI:3.")
+            raise InputError(f"'{part.strip()}' is not a group and a count of 1 or more, such as HI:3.")
         runs.append((run[1].strip(), int(run[2])))
     if sum(count for _, count in runs) > MOST_SLOTS:
-        raise ValueError(f"a cycle may have {MOST_SLOTS} slots at most.")
+        raise InputError(f"a cycle may have {MOST_SLOTS} slots at most.")
     return tuple(runs)

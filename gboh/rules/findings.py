@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from gboh.remedies import PLAIN, Note, Remedy, Wording
 from gboh.rules.counters import Category
 from gboh.words import one_line
 
@@ -58,7 +59,8 @@ class Code(StrEnum):
 class Finding:
     code: Code
     category: Category | None
-    text: str  # what is wrong, with the numbers and the way out
+    problem: str
+    remedy: Remedy = ""
     numbers: Mapping[str, int] = field(default_factory=dict)
     counter: str | None = None
 
@@ -71,9 +73,8 @@ class Finding:
         return self.severity is Severity.ERROR
 
     @property
-    def message(self) -> str:
-        return one_line(f"{self.category.label}: {self.text}" if self.category else self.text)
+    def note(self) -> Note:
+        return Note(self.problem, self.remedy, self.category.label if self.category else "")
 
-    @property
-    def with_code(self) -> str:
-        return f"{self.message} [{self.code}]"
+    def message(self, wording: Wording = PLAIN) -> str:
+        return one_line(self.note.message(wording))

@@ -16,14 +16,14 @@ def stock_findings(
     for id_, count in counts.items():
         most = pieces[id_].max
         if count > most:
-            text = f"the army has {count} × {pieces[id_].name} and the Max is {most}. Drop {count - most}."
-            yield Finding(Code.OVER_MAX, category, text, {"count": count, "max": most}, id_)
+            text = f"the army has {count} × {pieces[id_].name} and the Max is {most}."
+            yield Finding(Code.OVER_MAX, category, text, f"Drop {count - most}.", {"count": count, "max": most}, id_)
     for cap in caps:
         count = sum(counts[id_] for id_ in cap.counters)
         if count > cap.max:
             names = listed(pieces[id_].name for id_ in cap.counters)
-            text = f"{names} share a Max of {cap.max} and the army has {count}. Drop {count - cap.max}."
-            yield Finding(Code.OVER_CAP, category, text, {"count": count, "max": cap.max})
+            text = f"{names} share a Max of {cap.max} and the army has {count}."
+            yield Finding(Code.OVER_CAP, category, text, f"Drop {count - cap.max}.", {"count": count, "max": cap.max})
 
 
 def spending_findings(
@@ -32,21 +32,15 @@ def spending_findings(
     """`affordable` is the name and price of the cheapest piece that could still be bought."""
     numbers = {"spent": spent, "limit": band.limit, "tolerance": band.tolerance}
     if spent > band.high:
-        text = (
-            f"{spent:,} spent, but the most allowed is {band.high:,} (limit {band.limit:,} + "
-            f"{band.tolerance}). Drop at least {counted(spent - band.high, 'point')}."
-        )
-        yield Finding(Code.OVERSPENT, category, text, numbers)
+        text = f"{spent:,} spent, but the most allowed is {band.high:,} (limit {band.limit:,} + {band.tolerance})."
+        yield Finding(Code.OVERSPENT, category, text, f"Drop at least {counted(spent - band.high, 'point')}.", numbers)
     elif spent < band.low:
-        text = (
-            f"{spent:,} spent, but the least allowed is {band.low:,} (limit {band.limit:,} - "
-            f"{band.tolerance}). Spend at least {band.low - spent:,} more."
-        )
-        yield Finding(Code.UNDERSPENT, category, text, numbers)
+        text = f"{spent:,} spent, but the least allowed is {band.low:,} (limit {band.limit:,} - {band.tolerance})."
+        yield Finding(Code.UNDERSPENT, category, text, f"Spend at least {band.low - spent:,} more.", numbers)
     elif affordable:
         (name, cost), left = affordable, band.limit - spent
         text = (
             f"{counted(left, 'point')} {'is' if left == 1 else 'are'} left and {name} costs {cost}, "
             "so you must keep buying."
         )
-        yield Finding(Code.MUST_KEEP_BUYING, category, text, {**numbers, "left": left, "cost": cost})
+        yield Finding(Code.MUST_KEEP_BUYING, category, text, numbers={**numbers, "left": left, "cost": cost})

@@ -83,29 +83,29 @@ class Staff:
         found = [*self.breaches, *_elite(self)]
         if not self.commanders:
             choice = listed((leader.name for leader in self.pool.commanders), "or")
-            found.insert(0, _found(Code.NO_COMMANDER, f"there is no Overall Commander. Add one: {choice}."))
+            found.insert(0, _found(Code.NO_COMMANDER, "there is no Overall Commander.", f"Add one: {choice}."))
         next_up = self.still_affordable()
         cheapest = (next_up.name, next_up.cost) if next_up else None
         return found + list(spending_findings(Category.LEADERS, self.spent, self.pool.band, cheapest))
 
 
-def _found(code: Code, text: str, counter: str | None = None, **numbers: int) -> Finding:
-    return Finding(code, Category.LEADERS, text, numbers, counter)
+def _found(code: Code, problem: str, remedy: str, counter: str | None = None, **numbers: int) -> Finding:
+    return Finding(code, Category.LEADERS, problem, remedy, numbers, counter)
 
 
 def _one_commander(staff: Staff) -> Iterator[Finding]:
     count = sum(staff.counts[leader.id] for leader in staff.commanders)
     if count > 1:
         names = listed(leader.name for leader in staff.commanders)
-        text = f"the army has {count} Overall Commanders ({names}) and may have only one. Drop {count - 1}."
-        yield _found(Code.TWO_COMMANDERS, text, count=count)
+        text = f"the army has {count} Overall Commanders ({names}) and may have only one."
+        yield _found(Code.TWO_COMMANDERS, text, f"Drop {count - 1}.", count=count)
 
 
 def _no_person_twice(staff: Staff) -> Iterator[Finding]:
     for person, count in Tally(member.person for member in staff.members).items():
         if count > 1:
             names = listed(member.name for member in staff.members if member.person == person)
-            yield _found(Code.SAME_PERSON, f"{names} are the same person, who serves once. Keep one.")
+            yield _found(Code.SAME_PERSON, f"{names} are the same person, who serves once.", "Keep one.")
 
 
 def _within_command(staff: Staff) -> Iterator[Finding]:
@@ -117,31 +117,29 @@ def _within_command(staff: Staff) -> Iterator[Finding]:
         if role is not Role.OC and count > most:
             text = (
                 f"{commander.name} may command {most or 'no'} {role.label}{'' if most == 1 else 's'} "
-                f"({role}) and the army has {count}. Drop {count - most}."
+                f"({role}) and the army has {count}."
             )
-            yield _found(Code.OVER_COMMAND, text, count=count, max=most)
+            yield _found(Code.OVER_COMMAND, text, f"Drop {count - most}.", count=count, max=most)
     for member in staff.members:
         if member.serves and member is not commander and commander.id not in member.serves:
             masters = listed((staff.pool.leaders[id_].name for id_ in member.serves), "or")
-            text = f"{member.name} serves only {masters}, not {commander.name}. Drop him or change commander."
-            yield _found(Code.WRONG_COMMANDER, text, member.id)
+            text = f"{member.name} serves only {masters}, not {commander.name}."
+            yield _found(Code.WRONG_COMMANDER, text, "Drop him or change commander.", member.id)
 
 
 def _elite(staff: Staff) -> Iterator[Finding]:
+    remove = "Remove him from 'elite'."
     for id_, level in staff.elite.items():
         name = staff.pool.leaders[id_].name if id_ in staff.pool.leaders else id_
         if id_ not in staff.counts:
-            text = f"{name} has {level} Elite Initiative but is not in the army. Remove him from 'elite'."
-            yield _found(Code.NOT_ELITE, text, id_)
+            yield _found(Code.NOT_ELITE, f"{name} has {level} Elite Initiative but is not in the army.", remove, id_)
         elif not staff.pool.leaders[id_].elite:
-            yield _found(Code.NOT_ELITE, f"{name} cannot have Elite Initiative. Remove him from 'elite'.", id_)
+            yield _found(Code.NOT_ELITE, f"{name} cannot have Elite Initiative.", remove, id_)
         elif not staff.pool.elite_allowed:
-            text = (
-                f"{name} has {level} Elite Initiative, which these rules do not allow. "
-                "Remove him from 'elite', or use a rules file with elite = true."
-            )
-            yield _found(Code.ELITE_NOT_ALLOWED, text, id_)
+            text = f"{name} has {level} Elite Initiative, which these rules do not allow."
+            remedy = "Remove him from 'elite', or use a rules file with elite = true."
+            yield _found(Code.ELITE_NOT_ALLOWED, text, remedy, id_)
     for member in staff.members:
         if member.heroic and not staff.pool.elite_allowed:
             text = f"{member.name} has no Heroic Charisma while Elite Initiative is off. His price stands."
-            yield _found(Code.HEROIC_OFF, text, member.id)
+            yield _found(Code.HEROIC_OFF, text, "", member.id)

@@ -1,4 +1,4 @@
-"""What people and spreadsheets make of numbers, flags and MA. Each reader raises ValueError."""
+"""What people and spreadsheets make of numbers, flags and MA."""
 
 import contextlib
 import re
@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from fractions import Fraction
 from functools import lru_cache
 
+from gboh.errors import InputError
 from gboh.rules.counters import read_ma
 from gboh.words import one_line
 
@@ -46,25 +47,25 @@ def number(cell: object) -> Fraction:
     if grouped := re.fullmatch(r"([1-9]\d{0,2}(?:([,.' ])\d{3})(?:\2\d{3})*)([.,]\d{1,2})?", digits):
         digits = re.sub(r"\D", "", grouped[1]) + (grouped[3] or "")
     if not re.fullmatch(r"\+?[0-9]{0,12}[.,]?[0-9]{1,12}([eE][-+]?0?[0-9])?", digits):
-        raise ValueError(f"'{text(cell)[:40]}' is not a number.")
+        raise InputError(f"'{text(cell)[:40]}' is not a number.")
     return Fraction(digits.replace(",", "."))
 
 
 def whole(cell: object) -> int:
     value = number(cell)
     if value.denominator != 1:
-        raise ValueError(f"'{text(cell)}' is not a whole number.")
+        raise InputError(f"'{text(cell)}' is not a whole number.")
     return int(value)
 
 
 def flag(cell: object) -> bool:
     if text(cell).casefold() not in _YES | _NO:
-        raise ValueError(f"'{text(cell)[:40]}' is neither yes nor no.")
+        raise InputError(f"'{text(cell)[:40]}' is neither yes nor no.")
     return text(cell).casefold() in _YES
 
 
 def hexes(cell: object) -> int:
-    with contextlib.suppress(ValueError):
+    with contextlib.suppress(InputError):
         return max(1, whole(cell))
     return 2 if flag(cell) else 1
 
@@ -72,7 +73,7 @@ def hexes(cell: object) -> int:
 def ma(cell: object) -> str:
     """Excel turns 4/5 into the 4th of May or the 5th of April, and saves that in many ways."""
     typed = text(cell).lstrip("'")
-    with contextlib.suppress(ValueError):
+    with contextlib.suppress(InputError):
         return read_ma(typed if "/" in typed else float(number(typed)))
     if re.fullmatch("[34][0-9]{4}", typed):
         cell = _EXCEL_DAY_ZERO + timedelta(int(typed))
@@ -85,4 +86,4 @@ def ma(cell: object) -> str:
         parts = [4, 5]
     if len(parts) == 2 and abs(parts[0] - parts[1]) == 1 and min(parts) > 0:
         return f"{min(parts)}/{max(parts)}"
-    raise ValueError(f"'{typed[:40]}' is no Movement Allowance. Give a whole number, or 4/5.")
+    raise InputError(f"'{typed[:40]}' is no Movement Allowance.", "Give a whole number, or 4/5.")

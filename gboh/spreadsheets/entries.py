@@ -1,10 +1,11 @@
-"""One row of a sheet as an entry of a list file. A row that cannot be read raises ValueError."""
+"""One row of a sheet as an entry of a list file."""
 
 import re
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeVar
 
+from gboh.errors import InputError
 from gboh.rules.counters import BLOCK_MULTIPLIER, BLOCK_SIZE, TYPES, Role, read_missile
 from gboh.rules.cycle import read_runs
 from gboh.spreadsheets import cells
@@ -68,7 +69,7 @@ def leader_entry(row: Row, say: Say) -> Entry:
     entry: Entry = {"name": row.text("name") or row.text("id") or row.text("role") or row.text("type")}
     if typed := row.text("role") or row.text("type"):
         if slug(typed) not in _ROLE_WORDS:
-            raise ValueError(f"'{typed}' is no leader's role. Use one of {' '.join(Role)}.")
+            raise InputError(f"'{typed}' is no leader's role.", f"Use one of {' '.join(Role)}.")
         entry["role"] = _ROLE_WORDS[slug(typed)].value
     if entry.get("role") != Role.MCC:
         _required(row, "initiative")
@@ -82,7 +83,7 @@ def leader_entry(row: Row, say: Say) -> Entry:
     if len(set(prices)) == 1 and "exported" not in row.cells:  # the same price thrice: no Elite Initiative
         prices = prices[:1]
     if len(prices) == 2:
-        raise ValueError("a leader has one price or three (NE, PE, full), and this one has two.")
+        raise InputError("a leader has one price or three (NE, PE, full), and this one has two.")
     if not all(price.by_formula for price in prices):
         entry["cost"] = [price.each for price in prices]
     return entry | _about(row)
@@ -90,10 +91,12 @@ def leader_entry(row: Row, say: Say) -> Entry:
 
 def _type_of_group(row: Row, group: Group | None, say: Say) -> str:
     typed = type_as_typed(row)
+    if not typed:
+        raise InputError("no Type.")
     if group is None or "printed_type" in row.cells:
-        raise ValueError(f"'{typed}' is no troop type. Use one of {' '.join(TYPES)}." if typed else "no Type.")
+        raise InputError(f"'{typed}' is no troop type.", f"Use one of {' '.join(TYPES)}.")
     if len(group.types) > 1:
-        raise ValueError(f"group {typed} has {listed(sorted(group.types))}. Give this counter's Printed type.")
+        raise InputError(f"group {typed} has {listed(sorted(group.types))}.", "Give this counter's Printed type.")
     (type_,) = group.types
     say(f"no printed type, so it is taken as {type_}, like the other rows of its group.")
     return type_
@@ -107,14 +110,14 @@ def _about(row: Row) -> Entry:
 def _read(row: Row, key: str, reader: Callable[[Any], Value]) -> Value:
     try:
         return reader(row.cells[key])
-    except ValueError as error:
-        raise ValueError(f"{_LABELS.get(key, key.capitalize())}: {error}") from None
+    except InputError as error:
+        raise error.at(_LABELS.get(key, key.capitalize())) from None
 
 
 def _required(row: Row, key: str) -> int:
     if not row.has(key):
         where = "" if row.has_column(key) else " column in the headings above"
-        raise ValueError(f"no {_LABELS.get(key, key.capitalize())}{where}.")
+        raise InputError(f"no {_LABELS.get(key, key.capitalize())}{where}.")
     return _read(row, key, cells.whole)
 
 
@@ -147,9 +150,9 @@ def _prices(row: Row, count: int, say: Say) -> list[Price | None]:
         elif total is not None and row.has_column("each") and not row.has_column(PRICES[0]):
             prices.append(_rounded(total, say))  # A further price beside Cost is that of one counter too.
         elif total is not None and row.max_is_hidden:
-            raise ValueError("$ is the price of Max counters, and Max is hidden. Show that column.")
+            raise InputError("$ is the price of Max counters, and Max is hidden.", "Show that column.")
         elif total is not None and not count:
-            raise ValueError("$ is the price of Max counters, so it says nothing when Max is 0.")
+            raise InputError("$ is the price of Max counters, so it says nothing when Max is 0.")
         elif total is not None:
             prices.append(_rounded(total / count, say))
         elif key == PRICES[0] and row.has("each"):

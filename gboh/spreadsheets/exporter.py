@@ -9,6 +9,7 @@ from gboh.reports.provenance import provenance
 from gboh.reports.roster_document import ratings
 from gboh.rules.counters import TROOPS, Category, Counter, Leader, Piece, ma_value
 from gboh.rules.nation import Nation
+from gboh.rules.prices import Formula
 from gboh.rules.terms import Terms
 from gboh.spreadsheets.entries import FORMULA
 from gboh.spreadsheets.settings import ANY_ORDER
@@ -19,11 +20,11 @@ LEADER_HEADINGS = ("Type", "Leader", "Initiative", "Range", "Line", "Strategy", 
 HELP = "$ is the price of Max counters. Leave it as it is, and gboh works out the price again when you import."
 
 
-def list_workbook(nation: Nation) -> bytes:
-    book, data = Book(), short_data(nation)
+def list_workbook(nation: Nation, formula: Formula) -> bytes:
+    book, data = Book(), short_data(nation, formula)
     sheet = Sheet(book, "Armies List")
     sheet.line(nation.name, "title")
-    sheet.line(" ".join(provenance(Terms(nation), nation.pieces)[:-1][:2]))
+    sheet.line(" ".join(provenance(Terms(nation), nation.pieces).in_brief))
     sheet.line(HELP)
     words: Sequence[int] = (0, 1, 12, 13, 14, 15, 16)
     sheet.add([*COUNTER_HEADINGS, "Printed type", "Rout multiplier", *ABOUT], "heading", words)

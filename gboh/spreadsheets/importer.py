@@ -1,8 +1,7 @@
 """From the rows of one army to a nation's list."""
 
 from collections import Counter as Tally
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from collections.abc import Mapping, Sequence
 
 from gboh.errors import InputError
 from gboh.files.fields import Fields
@@ -12,12 +11,13 @@ from gboh.files.rows import read_counter, read_leader
 from gboh.remedies import Way
 from gboh.rules.counters import TROOPS, TYPES, Category, Role
 from gboh.rules.nation import Nation
+from gboh.rules.prices import Formula
 from gboh.spreadsheets.cells import text
 from gboh.spreadsheets.choose import choose
 from gboh.spreadsheets.entries import Entry, Say, counter_entry, leader_entry
 from gboh.spreadsheets.grid import Grid
 from gboh.spreadsheets.reading import read_grids
-from gboh.spreadsheets.report import Report, lines, note
+from gboh.spreadsheets.report import Report, lines, note, note_unread
 from gboh.spreadsheets.scan import Row
 from gboh.spreadsheets.settings import missing_groups, proposed_cycle, with_setting
 from gboh.spreadsheets.troop_types import Group, groups_of, label_of
@@ -27,13 +27,18 @@ LONGEST_NAME = 100
 
 
 def import_list(
-    files: Mapping[str, bytes], id_: str, sheets: Sequence[str] = (), army: str | None = None, given: Data | None = None
+    files: Mapping[str, bytes],
+    id_: str,
+    formula: Formula,
+    sheets: Sequence[str] = (),
+    army: str | None = None,
+    given: Data | None = None,
 ) -> tuple[Nation, Report]:
     """`files` has each file's name and contents. `given` has keys of a list file that override the sheet's."""
     report, file = Report(), next(iter(files))
     rows = choose(read_grids(files), sheets, army, report)
     _note_passed_over(rows, report)
-    entries = _entries(rows, report)
+    entries = _entries(rows, formula, report)
     if not any(entries.values()):
         causes = [*lines(report.unread)[:1], *(f"Passed over: {line}" for line in lines(report.passed_over)[:3])]
         raise InputError(" ".join(["not one counter or leader could be read.", *causes]), place=file)
@@ -42,9 +47,9 @@ def import_list(
     _give_ids([entry for category in Category for entry in entries[category]], report)
     _give_roles(entries[Category.LEADERS], any(row.has_column("commands") for row in rows), title, report)
     data: Data = {category: {"counters": entries[category]} for category in Category}
-    data = _with_settings(data, [row for row in rows if row.kind == "setting"], report) | (given or {})
+    data = _with_settings(data, [row for row in rows if row.kind == "setting"], formula, report) | (given or {})
     _fill_in(data, title, report)
-    return read_nation(Fields(data, file), id_), report
+    return read_nation(Fields(data, file), id_, formula), report
 
 
 def _note_passed_over(rows: Sequence[Row], report: Report) -> None:
@@ -68,7 +73,7 @@ def _note_passed_over(rows: Sequence[Row], report: Report) -> None:
                 note(report.passed_over, "values in columns that have no heading.", row.place)
 
 
-def _entries(rows: Sequence[Row], report: Report) -> dict[Category, list[Entry]]:
+def _entries(rows: Sequence[Row], formula: Formula, report: Report) -> dict[Category, list[Entry]]:
     """Rows that differ only in their count are one kind. One that recurs on another sheet counts once."""
     kinds: dict[tuple[Category, str], tuple[Entry, Tally[Grid]]] = {}
     groups = groups_of(rows)
@@ -81,9 +86,9 @@ def _entries(rows: Sequence[Row], report: Report) -> dict[Category, list[Entry]]
             key = category, repr({**entry, "max": 0}).casefold()
             if key not in kinds or row.has("max"):
                 reader, needed = (read_counter, {}) if row.kind == "counter" else (read_leader, {"role": "OC"})
-                _valid(partial(reader, Fields({"id": "x", **needed, **entry}, "")))
-        except ValueError as error:
-            note(report.unread, str(error), row.place)
+                reader(Fields({"id": "x", **needed, **entry}, ""), formula)  # The reader of list files is the judge.
+        except InputError as error:
+            note_unread(report, error, row.place)
             continue
         kinds.setdefault(key, (entry, Tally()))[1][row.grid] += entry["max"]
         for remark in inferred:
@@ -106,14 +111,6 @@ def _entry(row: Row, group: Group | None, say: Say) -> tuple[Category, Entry]:
         (category,) = group.exported_under  # A row that is added at the foot of a workbook joins its group.
         say(f"taken as {category.label}, like the other rows of its group.")
     return category, entry
-
-
-def _valid(read: Callable[[], object]) -> None:
-    """Let the reader of list files judge, and keep its words."""
-    try:
-        read()
-    except InputError as error:
-        raise ValueError(str(error)) from None
 
 
 def _give_ids(entries: Sequence[Entry], report: Report) -> None:
@@ -170,16 +167,16 @@ def _likely_commander(leaders: Sequence[Entry], title: str, report: Report) -> E
     return max(tied, key=lambda leader: f"-{slug(leader['name'])}" in f"-{slug(title)}")
 
 
-def _with_settings(data: Data, rows: Sequence[Row], report: Report) -> Data:
+def _with_settings(data: Data, rows: Sequence[Row], formula: Formula, report: Report) -> Data:
     """Each setting is tried on the list, so that a bad one is named by its row and spoils nothing else."""
     for row in sorted(rows, key=lambda row: row.text("setting").casefold() != "cycle"):
         try:
             trial = with_setting(data, row)
             if row.text("setting").casefold() != "note":
-                _valid(partial(read_nation, Fields({"name": "x", **_reachable(trial, Report())}, ""), "x"))
+                read_nation(Fields({"name": "x", **_reachable(trial, Report())}, ""), "x", formula)
             data = trial
-        except ValueError as error:
-            note(report.unread, str(error), row.place)
+        except InputError as error:
+            note_unread(report, error, row.place)
     return _reachable(data, report)
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
-from gboh.remedies import PLAIN, Remedy, Wording, message
+from gboh.errors import InputError
+from gboh.remedies import PLAIN, Note, Remedy, Wording
 
 
 class Place(NamedTuple):
@@ -13,12 +14,7 @@ class Place(NamedTuple):
     row: int
 
 
-class Remark(NamedTuple):
-    text: str
-    remedy: Remedy = ""
-
-
-Remarks = dict[Remark, list[Place]]
+Remarks = dict[Note, list[Place]]
 
 
 @dataclass
@@ -29,12 +25,16 @@ class Report:
 
 
 def note(remarks: Remarks, text: str, *places: Place, remedy: Remedy = "") -> None:
-    remarks.setdefault(Remark(text, remedy), []).extend(places)
+    remarks.setdefault(Note(text, remedy), []).extend(places)
+
+
+def note_unread(report: Report, error: InputError, place: Place) -> None:
+    report.unread.setdefault(error.note, []).append(place)
 
 
 def lines(remarks: Remarks, wording: Wording = PLAIN) -> list[str]:
     """Each remark once, with all the rows that it concerns."""
-    return [message(_where(places), *remark, wording) for remark, places in remarks.items()]
+    return [remark.at(_where(places)).message(wording) for remark, places in remarks.items()]
 
 
 def _where(places: Iterable[Place]) -> str:

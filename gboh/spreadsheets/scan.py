@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
 from typing import Any, Literal, NamedTuple
 
+from gboh.errors import InputError
 from gboh.rules.counters import Category
 from gboh.spreadsheets.cells import is_blank, text, unmarked
 from gboh.spreadsheets.columns import PRICES, Header, read_header, read_two_rows, with_price_labels
@@ -63,7 +64,7 @@ class Row:
 
     def refuse_bad_cells(self) -> None:
         if bad := [cell.problem for cell in self.cells.values() if isinstance(cell, BadCell)]:
-            raise ValueError("; ".join(bad))
+            raise InputError("; ".join(bad))
 
     @property
     def words(self) -> list[str]:

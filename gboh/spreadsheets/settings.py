@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from math import gcd
 from typing import Any
 
+from gboh.errors import InputError
 from gboh.files.nation_text import Data
 from gboh.rules.counters import Category
 from gboh.rules.cycle import MOST_SLOTS, Cycle, read_runs
@@ -16,7 +17,7 @@ USUAL_SLOTS = 8
 
 
 def with_setting(data: Data, row: Row) -> Data:
-    """The list with this row's setting. Raises ValueError."""
+    """The list with this row's setting."""
     row.refuse_bad_cells()
     key, value = row.text("setting").casefold(), row.text("value")
     if key in ("name", "game", "prices"):
@@ -26,10 +27,10 @@ def with_setting(data: Data, row: Row) -> Data:
     if key == "note":
         return {**data, "notes": [*data.get("notes", []), value]}
     if key not in ("limit", "cycle", "substitution", "cap"):
-        raise ValueError(f"there is no setting '{key}'.")
+        raise InputError(f"there is no setting '{key}'.")
     category = category_named(row.text("category"))
     if category is None:
-        raise ValueError(f"a {key} needs its Category: Infantry, Mounted or Leaders.")
+        raise InputError(f"a {key} needs its Category: Infantry, Mounted or Leaders.")
     if key == "limit":
         return {**data, "limits": {**data.get("limits", {}), category: cells.whole(value)}}
     table: dict[str, Any] = dict(data[category])

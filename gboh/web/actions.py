@@ -3,18 +3,17 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from gboh.core.building import Request, build
+from gboh.core.setup import Setup
 from gboh.engine import steps
-from gboh.engine.build import complete
 from gboh.engine.check import check
-from gboh.engine.optimise import Objective, optimise
+from gboh.engine.optimise import Objective
 from gboh.engine.repair import repair
-from gboh.engine.wishes import Wishes
 from gboh.errors import InputError
 from gboh.rules.army import Army
 from gboh.rules.counters import Elite
-from gboh.rules.terms import terms_of
 from gboh.search.clock import Clock
-from gboh.web.workshop import SEARCH_SECONDS, Workshop
+from gboh.web.turns import SEARCH_SECONDS, Turns
 
 # What the page says after an action. The address carries only the key, so a link cannot put words on a page.
 NEWS = {
@@ -23,10 +22,10 @@ NEWS = {
 }
 
 
-def act(army: Army, asked: Mapping[str, str], shop: Workshop) -> tuple[Army, str]:
+def act(army: Army, asked: Mapping[str, str], setup: Setup, turns: Turns) -> tuple[Army, str]:
     """The army after the action in `do`, and a key of NEWS or nothing."""
     action, _, target = asked["do"].partition(" ")
-    terms, owned, clock = terms_of(army, shop.rules), shop.owned(army.nation), Clock(SEARCH_SECONDS)
+    terms, owned, clock = setup.terms(army), setup.owned(army.nation), Clock(SEARCH_SECONDS)
     empty = replace(army, infantry=(), mounted=(), leaders=(), elite={})
     if action in ("buy", *Elite) and target not in terms.pieces:
         raise InputError(f"{army.nation.name} has no counter '{target[:60]}'.")
@@ -44,14 +43,12 @@ def act(army: Army, asked: Mapping[str, str], shop: Workshop) -> tuple[Army, str
         case "clear":
             return empty, ""
         case "finish" | "surprise":
-            return complete(
-                army if action == "finish" else empty, shop.rules, wishes=Wishes(owned=owned), clock=clock
-            ), ""
+            return build(army if action == "finish" else empty, Request(), setup, clock).verdict.army, ""
         case "repair":
-            return repair(army, check(army, shop.rules, clock), owned, clock).after, ""
+            return repair(army, check(army, setup.rules, clock), owned, clock).after, ""
         case "optimise" | "best" if asked.get("goal", Objective.ROUT_LEVEL) in list(Objective):
             start, goal = army if action == "optimise" else empty, asked.get("goal", Objective.ROUT_LEVEL)
-            with shop.turn() as its_clock:
-                best = optimise(start, goal, shop.rules, wishes=Wishes(owned=owned), clock=its_clock)
-            return best.army, "proven" if best.proven else "unproven"
+            with turns.turn() as its_clock:
+                verdict, _, optimum = build(start, Request(maximize=Objective(goal)), setup, its_clock)
+            return verdict.army, "unproven" if optimum and optimum.stopped else "proven"
     raise InputError(f"The link asks for '{action[:40]}', which the builder cannot do.")

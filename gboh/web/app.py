@@ -2,6 +2,7 @@
 
 import ipaddress
 import socket
+from collections.abc import Callable
 from io import BytesIO
 from urllib.parse import urlsplit
 
@@ -9,10 +10,12 @@ from flask import Flask, Response, abort, redirect, request, send_file
 from werkzeug.exceptions import HTTPException
 from werkzeug.wrappers import Response as AnyResponse
 
+from gboh import resources
+from gboh.core.checking import changes
+from gboh.core.setup import Setup
 from gboh.engine.check import check
 from gboh.engine.optimise import Objective
 from gboh.errors import GbohError, ImpossibleError, InputError, SearchLimitError
-from gboh.files import places
 from gboh.files.army_file import parse_army
 from gboh.files.army_text import army_text
 from gboh.files.text import decode
@@ -21,14 +24,13 @@ from gboh.reports.provenance import CREDIT, basis_of, provenance
 from gboh.reports.roster import ESTIMATED, roster, running_rout
 from gboh.reports.roster_files import ROSTER_FORMATS, roster_as
 from gboh.rules.army import Army
-from gboh.rules.changes import notices
 from gboh.rules.counters import Elite, count_estimated
-from gboh.rules.terms import Terms, terms_of
+from gboh.rules.terms import Terms
 from gboh.search.clock import Clock
 from gboh.web import links
 from gboh.web.actions import NEWS, act
+from gboh.web.turns import SEARCH_SECONDS, Turns
 from gboh.web.view import builder
-from gboh.web.workshop import SEARCH_SECONDS, Workshop
 from gboh.words import one_line, slug
 
 MOST_UPLOAD_BYTES = 400_000  # Werkzeug would put a larger upload in a temporary file.
@@ -43,17 +45,17 @@ _TROUBLE = {
 }
 
 
-def create_app(shop: Workshop, host: str = "127.0.0.1") -> Flask:
-    app = Flask(__name__, static_folder=None)
+def create_app(current_setup: Callable[[], Setup], host: str = "127.0.0.1") -> Flask:
+    app, turns, rules = Flask(__name__, static_folder=None), Turns(), current_setup().rules
     app.config["MAX_CONTENT_LENGTH"] = MOST_UPLOAD_BYTES
 
     def address(army: Army, news: str = "") -> str:
-        return f"/army?{links.to_query(army, shop.rules)}" + (f"&news={news}" if news else "")
+        return f"/army?{links.to_query(army, rules)}" + (f"&news={news}" if news else "")
 
     @app.before_request
     def refuse_foreign_hosts() -> None:
         if not _is_own(request.headers.get("Host", ""), host):
-            raise InputError("This server does not answer to that name. Use the address that 'gboh serve' printed.")
+            raise InputError("This server does not answer to that name.", "Use the address that 'gboh serve' printed.")
 
     @app.after_request
     def confine(response: Response) -> Response:
@@ -73,28 +75,31 @@ def create_app(shop: Workshop, host: str = "127.0.0.1") -> Flask:
 
     @app.get("/")
     def nations() -> str:
-        found, errors = shop.catalog().readable()
-        rows = [(Terms(one, shop.rules), basis_of(one), address(Army(one))) for one in found if shop.rules.allows(one)]
-        return page("web/nations.html", nations=rows, errors=errors, rules=shop.rules, credit=CREDIT)
+        found, warnings = current_setup().nations()
+        rows = [(Terms(one, rules), basis_of(one), address(Army(one))) for one in found]
+        return page(
+            "web/nations.html", nations=rows, errors=[note.message() for note in warnings], rules=rules, credit=CREDIT
+        )
 
     @app.get("/army")
     def army_page() -> AnyResponse | tuple[str, int]:
-        army = links.from_pairs(request.args, shop.catalog())
+        setup = current_setup()
+        army = links.from_pairs(request.args, setup.lists)
         news, refusal = NEWS.get(request.args.get("news", ""), ""), ""
         if "do" in request.args:
             try:
-                return redirect(address(*act(army, request.args, shop)), 303)
+                return redirect(address(*act(army, request.args, setup, turns)), 303)
             except (ImpossibleError, SearchLimitError) as error:
                 refusal = str(error)
-        return _builder_page(army, shop, news, refusal), 200
+        return _builder_page(army, setup, news, refusal), 200
 
     @app.get("/download/<format_>")
     def download(format_: str) -> Response:
         if f".{format_}" not in DOWNLOADS:
             abort(404)
-        verdict = check(links.from_pairs(request.args, shop.catalog()), shop.rules, Clock(SEARCH_SECONDS))
+        verdict = check(links.from_pairs(request.args, current_setup().lists), rules, Clock(SEARCH_SECONDS))
         army = verdict.army
-        data = army_text(army, shop.rules).encode() if format_ == "toml" else roster_as(roster(verdict), f".{format_}")
+        data = army_text(army, rules).encode() if format_ == "toml" else roster_as(roster(verdict), f".{format_}")
         name = f"{slug(army.name)[:60] or slug(army.nation.id) or 'army'}.{format_}"
         return send_file(BytesIO(data), as_attachment=True, download_name=name)
 
@@ -104,23 +109,23 @@ def create_app(shop: Workshop, host: str = "127.0.0.1") -> Flask:
         if upload is None or not upload.filename:
             raise InputError("Choose an army file first.")
         name = one_line(upload.filename)[:100]
-        army = parse_army(decode(upload.read(), name), name, shop.catalog(), folder=None)
-        if changes := [notice.message for notice in notices(army, terms_of(army, shop.rules))]:
+        army = parse_army(decode(upload.read(), name), name, current_setup().lists)
+        if lines := [note.message() for note in changes(army, rules)]:
             return page(
-                "web/message.html", title="Changed since this army was saved", lines=changes, onward=address(army)
+                "web/message.html", title="Changed since this army was saved", lines=lines, onward=address(army)
             )
         return redirect(address(army), 303)
 
     @app.get("/<any('builder.css', 'builder.js'):name>")
     def asset(name: str) -> Response:
-        text = "".join((places.shipped("templates") / part).read_text("utf-8") for part in _ASSETS[name])
+        text = "".join((resources.folder("templates") / part).read_text("utf-8") for part in _ASSETS[name])
         return Response(text, mimetype="text/css" if name.endswith("css") else "text/javascript")
 
     return app
 
 
-def _builder_page(army: Army, shop: Workshop, news: str, refusal: str) -> str:
-    view = builder(army, shop)
+def _builder_page(army: Army, setup: Setup, news: str, refusal: str) -> str:
+    view = builder(army, setup)
     sheet, terms = roster(view.verdict), view.verdict.terms
     estimates = [ESTIMATED] if count_estimated(terms.pieces.values()) else []
     return page(
@@ -128,13 +133,13 @@ def _builder_page(army: Army, shop: Workshop, news: str, refusal: str) -> str:
         view=view,
         roster=sheet,
         rout=running_rout(view.verdict),
-        state=links.to_pairs(army, shop.rules),
-        query=links.to_query(army, shop.rules),
+        state=links.to_pairs(army, setup.rules),
+        query=links.to_query(army, setup.rules),
         news=news,
         refusal=refusal,
         goals=list(Objective),
         levels=list(Elite),
-        notes=[*estimates, *army.nation.notes, *sheet.rule_changes, *provenance(terms, terms.pieces)],
+        notes=[*estimates, *army.nation.notes, *sheet.rule_changes, *provenance(terms, terms.pieces).lines],
     )
 
 

@@ -40,12 +40,12 @@ def to_query(army: Army, rules: Rules) -> str:
 def from_pairs(pairs: Mapping[str, str], catalog: Catalog) -> Army:
     """The list is found by its id alone. Keys that mail and forums add to a link are passed over."""
     if (version := pairs.get("v", str(FORMAT))) != str(FORMAT):
-        raise InputError(f"{NAME} is in format '{version[:20]}', and this gboh reads format {FORMAT}. Upgrade gboh.")
+        raise InputError(f"{NAME} is in format '{version[:20]}', and this gboh reads format {FORMAT}.", "Upgrade gboh.")
     for key in pairs:
         if key not in KEYS and len(key) > 3 and (near := did_you_mean(key, Category)) and key[0] in "iml":
-            raise InputError(f"{NAME} has an unknown part '{key[:40]}'.{near}")
+            raise InputError(f"{NAME} has an unknown part '{key[:40]}'.", near)
     if "nation" not in pairs:
-        raise InputError(f"{NAME} names no nation. Was it cut off?")
+        raise InputError(f"{NAME} names no nation.", "Was it cut off?")
     if pairs.get("doctrine", "") not in ("", "0", "1"):
         raise InputError(f"{NAME} has a 'doctrine' that is neither 0 nor 1.")
     data: dict[str, object] = {key: pairs.get(key, "") for key in ("name", "player")}
@@ -54,4 +54,4 @@ def from_pairs(pairs: Mapping[str, str], catalog: Catalog) -> Army:
         data[category] = [re.sub(r"^([0-9]+)\*", r"\1 ", entry) for entry in pairs.get(category, "").split()]
     data["elite"] = {id_: level for entry in pairs.get("elite", "").split() for level, _, id_ in [entry.partition("*")]}
     data["saved"] = {"list_fingerprint": pairs.get("list", ""), "rules_fingerprint": pairs.get("rules", "")}
-    return read_army(Fields(data, NAME), catalog, folder=None)
+    return read_army(Fields(data, NAME), catalog)

@@ -1,22 +1,19 @@
-"""Changing an army file in place. What the player typed stays, comments too, and each step can be undone."""
+"""Changing the text of an army file. What the player typed stays, comments too, and each step can be undone."""
 
 import re
 from collections import Counter as Tally
-from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
-from pathlib import Path
+from functools import cached_property
 from typing import Any
 
 import tomlkit
 
-from gboh.disk.access import ChangedError, Kind, Output
 from gboh.errors import ImpossibleError
-from gboh.files.army_file import parse_army_toml, read_army
+from gboh.files.army_file import parse_army_toml
 from gboh.files.army_text import SAVED_COMMENT, entry, runs, saved_text
-from gboh.files.catalog import Catalog
 from gboh.files.fields import Fields
-from gboh.files.text import decode, with_line_ends_of
+from gboh.remedies import Way
 from gboh.rules.army import MOST_COUNTERS, Army
 from gboh.rules.counters import Category, Elite
 from gboh.rules.fingerprints import digest
@@ -32,41 +29,42 @@ _STRING_OR_COMMENT = re.compile(
 Step = dict[str, Any]
 
 
-class ArmyEditor:
-    def __init__(self, path: Path, catalog: Catalog, rules: Rules) -> None:
-        self.path, self._catalog, self._rules = path, catalog, rules
-        self._load(catalog.disk.read(path))
+@dataclass(frozen=True)
+class ArmyText:
+    text: str
+    name: str  # as errors call it
+    army: Army  # what the text says
 
-    def _load(self, data: bytes) -> None:
-        self._data, self._text = data, decode(data, str(self.path))
-        self._file = parse_army_toml(self._text, str(self.path))
-        self.army = read_army(self._file, self._catalog, self.path.parent)
+    def changed_to(self, army: Army, rules: Rules) -> str | None:
+        """None if the army is the same."""
+        step = _step_back(army, self.army)
+        return self._with(army, [*self._steps(), step][-MOST_UNDO_STEPS:], rules) if step else None
 
-    def save(self, army: Army, others: Sequence[Output] = (), force: bool = False) -> None:
-        """The army is saved together with the `others`, or not at all."""
-        if step := _step_back(army, self.army):
-            self._write(army, [*self._steps(), step][-MOST_UNDO_STEPS:], others, force)
-        else:
-            self._catalog.disk.write(others, force)
-
-    def undo(self) -> None:
+    def undone(self, rules: Rules) -> str:
         steps = self._steps()
         if not steps:
-            edited = " The army was edited by hand since the last step." if "undo" in self._file.table("saved") else ""
-            raise ImpossibleError(f"There is nothing to undo.{edited} 'gboh remove' takes out any counter.")
-        self._write(_undone(self.army, self._file.table("saved").tables("undo")[-1]), steps[:-1])
+            edited = " The army was edited by hand since the last step." if "undo" in self._saved else ""
+            raise ImpossibleError(f"There is nothing to undo.{edited}", Way.REMOVE_COUNTER)
+        return self._with(_undone(self.army, self._saved.tables("undo")[-1]), steps[:-1], rules)
+
+    @cached_property
+    def _file(self) -> Fields:
+        return parse_army_toml(self.text, self.name)
+
+    @property
+    def _saved(self) -> Fields:
+        return self._file.table("saved")
 
     def _steps(self) -> list[Step]:
         """Steps are places in the lists, so they hold only while nobody else changes those."""
-        saved = self._file.table("saved")
-        if saved.text("undo_from", "") != _state(self._file):
+        if self._saved.text("undo_from", "") != _state(self._file):
             return []
-        return [dict(step.data) for step in saved.tables("undo")]
+        return [dict(step.data) for step in self._saved.tables("undo")]
 
-    def _write(self, army: Army, steps: list[Step], others: Sequence[Output] = (), force: bool = False) -> None:
+    def _with(self, army: Army, steps: list[Step], rules: Rules) -> str:
         if len(army.all_ids) > MOST_COUNTERS:
             raise ImpossibleError(f"An army may hold {MOST_COUNTERS:,} counters at most.")
-        document = tomlkit.parse(self._text if self._text.endswith("\n") else self._text + "\n")
+        document = tomlkit.parse(self.text if self.text.endswith("\n") else self.text + "\n")
         document.pop("saved", None)
         for category in Category:
             if army.ids(category) != self.army.ids(category):
@@ -78,16 +76,8 @@ class ArmyEditor:
                 document["elite"].update({id_: level.value for id_, level in army.elite.items()})
         head = document.as_string().rstrip("\n") + "\n"
         # A comment whose line has gone is kept all the same.
-        head += "".join(f"{comment}\n" for comment in (_comments(self._text) - _comments(head)).elements())
-        state = _state(parse_army_toml(head, str(self.path)))
-        text = f"{head}\n{saved_text(army, self._rules, steps, state)}"
-        data = with_line_ends_of(text, self._data)
-        try:
-            self._catalog.disk.write([Output(self.path, data, Kind.EDIT), *others], force)
-        except ChangedError:
-            self._load(self._catalog.disk.read(self.path))  # A dialogue goes on from what is there now.
-            raise
-        self._load(data)
+        head += "".join(f"{comment}\n" for comment in (_comments(self.text) - _comments(head)).elements())
+        return f"{head}\n{saved_text(army, rules, steps, _state(parse_army_toml(head, self.name)))}"
 
 
 def _state(file: Fields) -> str:

@@ -1,0 +1,49 @@
+"""Opening the files that a command names, with the warnings that go with them."""
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gboh.cli.options import clock
+from gboh.cli.wording import warn_of
+from gboh.core.checking import changes
+from gboh.disk.workspace import Workspace
+from gboh.engine.check import Verdict, check
+from gboh.remedies import Note
+from gboh.rules.army import Army
+from gboh.rules.nation import Nation
+
+if TYPE_CHECKING:
+    from gboh.disk.army_editor import ArmyEditor
+
+
+def load(file: Path, workspace: Workspace) -> Army:
+    army = workspace.army(file)
+    warn_of(changes(army, workspace.setup.rules), file)
+    warn_of(workspace.setup.typos([army.nation]))
+    return army
+
+
+def judge(file: Path, workspace: Workspace) -> Verdict:
+    return check(load(file, workspace), workspace.setup.rules, clock())
+
+
+@contextlib.contextmanager
+def editing(file: Path, workspace: Workspace) -> Iterator["ArmyEditor"]:
+    """Saving records today's prices, so this is the last chance to say what has changed."""
+    from gboh.disk.army_editor import ArmyEditor
+
+    with workspace.disk.holding(file):
+        editor = ArmyEditor(file, workspace)
+        warn_of(changes(editor.army, workspace.setup.rules), file)
+        yield editor
+
+
+def all_nations(workspace: Workspace) -> list[Nation]:
+    nations, warnings = workspace.setup.nations()
+    warn_of(warnings)
+    taken = Note("another list already has this id, so it is passed over.", "Rename the file.")
+    warn_of(taken.at(path) for path in workspace.lists.passed_over)
+    warn_of(workspace.setup.typos(nations))
+    return nations

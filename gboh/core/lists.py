@@ -1,0 +1,81 @@
+"""Keeping lists: importing, exporting and linting them, and pricing a row."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from gboh.core.setup import Setup
+from gboh.engine.lint import Remark, oddities
+from gboh.engine.review import Review, review
+from gboh.errors import SearchLimitError
+from gboh.files.fields import Fields
+from gboh.files.nation_text import Data, nation_text
+from gboh.files.rows import LEADER_RATINGS, read_counter, read_leader, stand_in_commander
+from gboh.render.formats import document_as
+from gboh.reports.list_sheet import list_sheet
+from gboh.rules.nation import Nation
+from gboh.rules.prices import Quote
+from gboh.rules.terms import Terms
+from gboh.search.clock import Clock
+from gboh.words import one_line
+
+if TYPE_CHECKING:
+    from gboh.spreadsheets.report import Report
+
+
+@dataclass(frozen=True)
+class ImportRequest:
+    id: str
+    sheets: Sequence[str] = ()
+    army: str | None = None
+    given: Data = field(default_factory=dict)  # keys of a list file that override the sheet's
+    fit: bool = False
+
+
+class Imported(NamedTuple):
+    nation: Nation
+    text: str  # of its list file
+    report: "Report"
+    remarks: list[Remark]
+    is_linted: bool  # False if the time ran out
+
+
+def import_list(files: Mapping[str, bytes], request: ImportRequest, setup: Setup, lint_seconds: float) -> Imported:
+    """`files` has each spreadsheet's name and contents."""
+    from gboh.spreadsheets import importer
+    from gboh.spreadsheets.report import lines
+
+    nation, report = importer.import_list(files, request.id, setup.formula, request.sheets, request.army, request.given)
+    try:
+        nation, remarks, _ = lint(nation, setup, Clock(lint_seconds), request.fit)
+        is_linted = True
+    except SearchLimitError:
+        remarks, is_linted = oddities(nation), False
+    unread = "".join(f"# Not read: {one_line(line)}\n" for line in lines(report.unread))
+    return Imported(nation, unread + nation_text(nation, setup.formula), report, remarks, is_linted)
+
+
+def lint(nation: Nation, setup: Setup, clock: Clock, fit: bool = False) -> Review:
+    return review(nation, setup.rules, stand_in_commander(setup.formula), clock, fit)
+
+
+def list_as(nation: Nation, format_: str, setup: Setup) -> bytes:
+    if format_ == ".xlsx":
+        from gboh.spreadsheets.exporter import list_workbook
+
+        return list_workbook(nation, setup.formula)
+    if format_ == ".toml":
+        return nation_text(nation, setup.formula).encode()
+    return document_as(list_sheet(Terms(nation)), format_)
+
+
+def price_counter(ratings: Data, setup: Setup) -> Quote:
+    """`ratings` have the keys of a list file."""
+    one = read_counter(Fields({"id": "counter", "max": 1, **ratings}, "The ratings"), setup.formula)
+    return setup.formula.counter(one.type, one.tq, one.size, one.missile, one.ma, bool(ratings.get("doctrine")))
+
+
+def price_leader(ratings: Data, setup: Setup) -> Quote:
+    leader = read_leader(Fields({"id": "leader", **ratings}, "The ratings"), setup.formula)
+    known = {key: getattr(leader, key) for key in ("initiative", "line", *LEADER_RATINGS)}
+    return setup.formula.leader(leader.role, known, leader.elite, leader.heroic)

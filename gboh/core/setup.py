@@ -1,0 +1,58 @@
+"""The lists, formula, rules and collection in force."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from gboh.files.catalog import Catalog
+from gboh.remedies import Note
+from gboh.rules.army import Army
+from gboh.rules.nation import Nation
+from gboh.rules.prices import Formula
+from gboh.rules.ruleset import RULES_1996, Rules
+from gboh.rules.terms import Terms, terms_of
+from gboh.words import did_you_mean
+
+MOST_TYPOS = 20
+
+
+@dataclass(frozen=True)
+class Setup:
+    lists: Catalog
+    rules: Rules = RULES_1996
+    collection: Mapping[str, int] = field(default_factory=dict)
+    collection_name: str = ""
+
+    @property
+    def formula(self) -> Formula:
+        return self.lists.formula
+
+    def terms(self, army: Army) -> Terms:
+        return terms_of(army, self.rules)
+
+    def owned(self, nation: Nation) -> dict[str, int]:
+        return nation.by_current_id(self.collection)
+
+    def nations(self) -> tuple[list[Nation], list[Note]]:
+        """Those that the rules allow. A list that cannot be read is a warning, and does not hide the others."""
+        found, errors = self.lists.readable()
+        return [nation for nation in found if self.rules.allows(nation)], [error.note for error in errors]
+
+    def typos(self, nations: Iterable[Nation]) -> list[Note]:
+        """Ids in the rules and the collection that mean nothing, to these nations or to any other list at hand."""
+        nations, rules, ids = list(nations), self.rules, self.lists.ids
+        strangers = {*rules.nations, *rules.nation_limits} - {nation.id for nation in nations} - set(ids)
+        notes = [
+            Note(f"there is no nation '{id_}'.", did_you_mean(id_, ids), rules.source) for id_ in sorted(strangers)
+        ]
+        priced = [*rules.prices, *rules.doctrine_prices, *rules.rout.multipliers]
+        for file, named in ((rules.source, priced), (self.collection_name, list(self.collection))):
+            if unknown := _unknown(named, nations):
+                known = [*nations, *self.lists.readable()[0]]
+                for id_ in _unknown(unknown, known)[:MOST_TYPOS]:
+                    hint = did_you_mean(id_, (piece for nation in known for piece in nation.pieces))
+                    notes.append(Note(f"no list has a counter '{id_}', so that line does nothing.", hint, file))
+        return notes
+
+
+def _unknown(ids: Iterable[str], nations: list[Nation]) -> list[str]:
+    return [id_ for id_ in ids if not any(nation.current_id(id_) in nation.pieces for nation in nations)]

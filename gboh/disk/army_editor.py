@@ -1,0 +1,43 @@
+"""An army file that is changed in place."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from gboh.disk.access import ChangedError, Kind, Output
+from gboh.disk.workspace import Workspace
+from gboh.files.army_edits import ArmyText
+from gboh.files.text import decode, with_line_ends_of
+from gboh.rules.army import Army
+
+
+class ArmyEditor:
+    def __init__(self, path: Path, workspace: Workspace) -> None:
+        self.path, self._workspace, self._disk = path, workspace, workspace.disk
+        self._load(self._disk.read(path))
+
+    @property
+    def army(self) -> Army:
+        return self._text.army
+
+    def save(self, army: Army, others: Sequence[Output] = (), force: bool = False) -> None:
+        """The army is saved together with the `others`, or not at all."""
+        if text := self._text.changed_to(army, self._workspace.setup.rules):
+            self._write(text, others, force)
+        else:
+            self._disk.write(others, force)
+
+    def undo(self) -> None:
+        self._write(self._text.undone(self._workspace.setup.rules))
+
+    def _load(self, data: bytes) -> None:
+        text = decode(data, str(self.path))
+        self._data, self._text = data, ArmyText(text, str(self.path), self._workspace.parse_army(text, self.path))
+
+    def _write(self, text: str, others: Sequence[Output] = (), force: bool = False) -> None:
+        data = with_line_ends_of(text, self._data)
+        try:
+            self._disk.write([Output(self.path, data, Kind.EDIT), *others], force)
+        except ChangedError:
+            self._load(self._disk.read(self.path))  # A dialogue goes on from what is there now.
+            raise
+        self._load(data)

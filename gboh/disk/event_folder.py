@@ -1,0 +1,65 @@
+"""An event as a folder.
+
+Only event.toml ever changes what the event is. A command holds it from reading to saving, and saves it last. So a
+killed command leaves the old event or the new, and two commands never overlap.
+"""
+
+import contextlib
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from gboh.disk.access import Disk, Kind, Output
+from gboh.disk.lists import ListFiles
+from gboh.disk.names import is_litter
+from gboh.disk.swap import naming, was_interrupted
+from gboh.errors import InputError
+from gboh.event.event_file import event_text, parse_event
+from gboh.event.model import Event
+from gboh.event.records import LISTS, STATE, Records
+from gboh.remedies import Way
+
+
+class Folder:
+    def __init__(self, path: Path, disk: Disk | None = None) -> None:
+        self.path, self._state, self.disk = path, path / STATE, disk or Disk()
+
+    def create(self, event: Event, files: Mapping[str, str]) -> None:
+        with self.disk.holding(self._state):
+            self._make_room()
+            self.disk.write([*self._outputs(files), Output(self._state, event_text(event).encode(), Kind.WORK)])
+
+    def read(self) -> Records:
+        if not os.path.lexists(self._state):
+            raise InputError("there is no event here.", Way.START_EVENT.using(folder=self.path), self.path)
+        event = parse_event(self.disk.read_text(self._state), str(self._state))
+        lists = ListFiles(self.disk, [self.path / LISTS])
+        return Records(event, lists, lambda name: self.disk.read_text(self.path / name), self.path)
+
+    @contextlib.contextmanager
+    def held(self) -> Iterator[Records]:
+        """For a change: no other command can save until the block ends."""
+        with self.disk.holding(self._state):
+            yield self.read()
+
+    def save(self, event: Event | None, files: Mapping[str, str] | None = None) -> None:
+        """`files` are by their names within the folder."""
+        state = [Output(self._state, event_text(event).encode(), Kind.EDIT)] if event else []
+        self.disk.write([*self._outputs(files or {}), *state])
+
+    def _outputs(self, files: Mapping[str, str]) -> list[Output]:
+        return [
+            Output(self.path / name, text.encode(), Kind.KEPT if name.endswith(".toml") else Kind.REPORT)
+            for name, text in files.items()
+        ]
+
+    def _make_room(self) -> None:
+        """A folder that a killed attempt has left may be used again."""
+        if os.path.lexists(self._state):
+            raise InputError("there is already an event here.", place=self.path)
+        if was_interrupted(self._state):
+            for leftover in (self.path / LISTS).glob("*.toml"):
+                with naming(leftover, "remove"):
+                    leftover.unlink()
+        elif any(not is_litter(name) for _, _, names in os.walk(self.path) for name in names):
+            raise InputError("this folder is not empty.", "Give the event a new one.", self.path)

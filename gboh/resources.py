@@ -1,0 +1,14 @@
+"""Where the data that comes with gboh is."""
+
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parent
+
+
+def folder(name: str) -> Path:
+    """A wheel has lists/ and templates/ inside the package, and a clone has them beside it."""
+    return PACKAGE / name if (PACKAGE / name).is_dir() else PACKAGE.parent / name
+
+
+def text(name: str) -> str:
+    return (PACKAGE / name).read_text(encoding="utf-8")

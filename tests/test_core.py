@@ -1,0 +1,75 @@
+"""The use cases work on values alone, and leave the wording of a way out to the front end."""
+
+import ast
+import re
+from pathlib import PurePath
+
+import pytest
+from helpers import CASES, FORMULA, ROOT, read
+
+from gboh.cli import COMMANDS
+from gboh.cli.wording import WORDING
+from gboh.core import building, events, table
+from gboh.core.setup import Setup
+from gboh.errors import InputError
+from gboh.event.model import Event, System
+from gboh.event.records import Records
+from gboh.files.army_text import army_text
+from gboh.files.catalog import Catalog, Source
+from gboh.remedies import Way
+from gboh.search.clock import Clock
+
+FRONT_ENDS = ("cli", "web")
+
+
+def catalog(text):
+    return Catalog({"drill": Source("drill", lambda: text)}, FORMULA)
+
+
+def test_an_army_and_an_event_without_a_disk(tmp_path):
+    setup = Setup(catalog(read(CASES / "drill.toml")))
+    nation = setup.lists.find("dri")
+    request = building.Request(seed=1, include=["2 phalanx"], commander="king")
+    verdict = building.build(building.empty_army(nation), request, setup, Clock()).verdict
+    assert table.losses(verdict, ["2 phalanx", "king"], "It").total == 2 * 14 + 35
+
+    event, files, *_ = events.start(Event("Cup", System.SWISS, 1), [nation], setup)
+
+    def records():
+        return Records(event, catalog(files["lists/drill.toml"]), files.__getitem__, PurePath("Cup"))
+
+    for name in ("Ann", "Ben"):
+        before = event
+        event, more, *_ = events.enter(records(), name, army_text(verdict.army, setup.rules), "army")
+        files |= more
+        assert len(event.players) == len(before.players) + 1
+    event = events.pair(records())
+    assert events.record(records(), {}, conceded_by="ben").game.result.winner == "Ann"
+    assert event.rounds[0].games[0].result is None
+    assert not list(tmp_path.iterdir())
+
+
+def test_an_error_has_a_place_a_problem_and_a_remedy():
+    with pytest.raises(InputError) as caught:
+        catalog(read(CASES / "drill.toml").replace("cost = 25", "cots = 25")).by_id("drill")
+    assert caught.value.note == (
+        "unknown key.",
+        "Did you mean 'cost'?",
+        "drill, line 12, infantry.counters[peltast].cots",
+    )
+
+
+def test_nothing_below_a_front_end_names_an_option_or_a_command():
+    named = re.compile(rf"(?<![\w-])--[a-z]|gboh ({'|'.join(COMMANDS)})\b")
+    texts = {path: [read(path)] for path in (ROOT / "templates").glob("*.html")}
+    for path in (ROOT / "gboh").rglob("*.py"):
+        if path.parent.name not in FRONT_ENDS and path.name != "pdf.py":  # which has the options of a browser
+            nodes = ast.walk(ast.parse(read(path)))
+            texts[path] = [
+                node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)
+            ]
+    assert [(path.name, text) for path in texts for text in texts[path] if named.search(text)] == []
+
+
+def test_the_command_line_words_every_way_out():
+    assert set(WORDING) == set(Way)
