@@ -19,7 +19,7 @@ def parse_nation(text: str, name: str, id_: str, formula: Formula) -> Nation:
 
 
 def read_nation(file: Fields, id_: str, formula: Formula) -> Nation:
-    """A list's id is its file's name. An `id` key, as `show --json` prints, is passed over."""
+    """A list's id is its file's name. An `id` key, as its JSON has, is passed over."""
     name, roman = file.text("name"), file.flag("roman")
     seen: set[str] = set()
     infantry = _troops(file.table(Category.INFANTRY, required=True), seen, formula)
