@@ -13,6 +13,7 @@ from urllib.parse import quote
 
 import gboh
 from bench.measure import GBOH, command, in_turns, report, report_slowest, report_spread
+from bench.variations import variations
 from gboh import shipped
 from gboh.disk.event_folder import Folder
 from gboh.engine.lookahead import outlook
@@ -189,7 +190,7 @@ def pairing():
 
 PARTS = {
     part.__name__: part
-    for part in (commands, many_files, look_ahead, tenfold, hard_lists, large_sheet, clicks, pairing)
+    for part in (commands, many_files, look_ahead, tenfold, hard_lists, variations, large_sheet, clicks, pairing)
 }
 
 with tempfile.TemporaryDirectory() as folder:
