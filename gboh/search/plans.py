@@ -4,7 +4,8 @@ A plan says how many counters each group gets, and how many of them come after e
 for want of points. Only price ranges prune the walk, so a plan may turn out to have no army.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from operator import ge
 from typing import NamedTuple
 
 from gboh.rules.buying import Buyer
@@ -26,6 +27,16 @@ class Plan(NamedTuple):
     @property
     def shape(self) -> Counts:
         return self.counts if self.crossing is None else _one_more(self.counts, self.crossing)
+
+    def covers(self, other: "Plan") -> bool:
+        """Whether every army of another plan, with the same counts and crossing, is also an army of this one.
+
+        So it is if the other plan makes each skip that this one makes, and no later.
+        """
+        for ours, theirs in zip(self.skipped_at, other.skipped_at, strict=True):
+            if ours is not None and (theirs is None or not all(map(ge, ours, theirs))):
+                return False
+        return True
 
     def skips(self, stocks: Sequence[Stock], stops: bool) -> Iterator["PlannedSkip"]:
         """The skips that need the points to be short. Stopping short of the limit is skipping every group."""
@@ -114,6 +125,16 @@ def plans(
             step = stock.cheapest[1] if skipped_at != unskipped else stock.cheapest[n + 1] - stock.cheapest[n]
             if skipped_at[group] is None and low + step <= left:
                 stack.append(_State(onward, shape, skipped_at, low + step, then_high, then_committed, (group, path)))
+
+
+def without_covered(in_order: Iterable[Plan]) -> Iterator[Plan]:
+    """Leave out each plan that has no army beyond those of an earlier one."""
+    kept: dict[tuple[Counts, int | None], list[Plan]] = {}
+    for plan in in_order:
+        alike = kept.setdefault((plan.counts, plan.crossing), [])
+        if not any(earlier.covers(plan) for earlier in alike):
+            alike.append(plan)
+            yield plan
 
 
 def _most_lacking_last(ways: list[tuple[int, Position]], counts: Counts, shape: Counts) -> list[tuple[int, Position]]:

@@ -12,7 +12,7 @@ from gboh.rules.buying import Buyer, Market, replay
 from gboh.search.bounds import ANYTHING, Bounds, Worth, worthless
 from gboh.search.clock import WORD, Account, Clock
 from gboh.search.fill import Fill
-from gboh.search.plans import Counts, Plan, plans
+from gboh.search.plans import Counts, Plan, plans, without_covered
 from gboh.search.shapes import Shapes
 from gboh.search.stock import Kind, Stock
 from gboh.search.tables import Tables, TooLooseError
@@ -139,7 +139,7 @@ class TroopSearch:
         for plan in self._plans():
             self._account.hold(PLAN_BYTES + WORD * len(self._stocks))
             every.append(plan)
-        return sorted(every, key=lambda plan: -plan.skipped_at.count(None))
+        return list(without_covered(sorted(every, key=lambda plan: -plan.skipped_at.count(None))))
 
     @cached_property
     def _by_spend(self) -> dict[int, list[tuple[int, Plan]]]:
