@@ -47,6 +47,7 @@ class Fill:
                 self._late[other].append((group, how_many))
             self._settled[group] = max([group, *late])
             self._cheapest_left[group], margins[group] = cheapest_left, cheapest_left - spare
+            margins[group] -= sum(how_many * tables.stocks[other].kinds[0].cost for other, how_many in late.items())
         self._whole = tables.whole(plan.shape, use_up)
         self._start = _Skips(tuple(margins), self._cheapest_left[0])
 
@@ -89,14 +90,18 @@ class Fill:
         return None
 
     def _after(self, skips: _Skips, rest: Rest, kind: Kind, count: int) -> _Skips:
-        """The margins once `count` of this kind are bought within the limit."""
+        """The margins once `count` of this kind are bought within the limit.
+
+        A late counter that is still to be chosen is charged at the price of the next kind, the least that it can cost.
+        """
         group, place, wanted = rest[:3]
-        if self._late[group]:
-            last_to_come = any(k is self._last for k in self._tables.stocks[group].kinds[place:])
+        kinds = self._tables.stocks[group].kinds
+        if self._late[group] and place + 1 < len(kinds):
+            last_to_come = any(k is self._last for k in kinds[place:])
             cheaper = self._plan.counts[group] - wanted + last_to_come
             margins = list(skips.margins)
             for skip, how_many in self._late[group]:
-                margins[skip] -= kind.cost * max(0, min(count, how_many - cheaper))
+                margins[skip] -= (kinds[place + 1].cost - kind.cost) * max(0, how_many - cheaper - count)
             skips = _Skips(tuple(margins), *skips[1:])
         if count == kind.stock or kind.cost >= skips.cheapest_left:
             return skips
