@@ -16,6 +16,7 @@ from gboh.search.stock import Stock
 Counts = tuple[int, ...]  # one number a group
 Path = tuple[int, "Path"] | None  # the groups bought, latest first
 STATE_BYTES = 200
+MOST_COMPARED = 20  # To compare a plan with more of the earlier ones would cost more than to keep it.
 
 
 class Plan(NamedTuple):
@@ -127,12 +128,13 @@ def plans(
                 stack.append(_State(onward, shape, skipped_at, low + step, then_high, then_committed, (group, path)))
 
 
-def without_covered(in_order: Iterable[Plan]) -> Iterator[Plan]:
-    """Leave out each plan that has no army beyond those of an earlier one."""
+def without_covered(in_order: Iterable[Plan], clock: Clock) -> Iterator[Plan]:
+    """Leave out plans that have no army beyond those of an earlier one."""
     kept: dict[tuple[Counts, int | None], list[Plan]] = {}
     for plan in in_order:
+        clock.tick()
         alike = kept.setdefault((plan.counts, plan.crossing), [])
-        if not any(earlier.covers(plan) for earlier in alike):
+        if not any(earlier.covers(plan) for earlier in alike[:MOST_COMPARED]):
             alike.append(plan)
             yield plan
 

@@ -139,7 +139,8 @@ class TroopSearch:
         for plan in self._plans():
             self._account.hold(PLAN_BYTES + WORD * len(self._stocks))
             every.append(plan)
-        return list(without_covered(sorted(every, key=lambda plan: -plan.skipped_at.count(None))))
+        every.sort(key=lambda plan: -plan.skipped_at.count(None))
+        return list(without_covered(every, self._clock))
 
     @cached_property
     def _by_spend(self) -> dict[int, list[tuple[int, Plan]]]:
