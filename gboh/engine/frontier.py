@@ -1,13 +1,14 @@
 """The best army for any score. The categories meet only in their totals, so each is searched alone."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from gboh.engine.build import with_staff
 from gboh.rules.army import Army
-from gboh.rules.buying import Buyer
+from gboh.rules.buying import Buyer, Market
 from gboh.rules.counters import TROOPS
 from gboh.rules.rout import rout_ratio
 from gboh.rules.staff import Staff
@@ -15,13 +16,15 @@ from gboh.rules.terms import Terms
 from gboh.search.bounds import Bounds
 from gboh.search.clock import Account, Clock
 from gboh.search.leaders import staffs, thriftiest
-from gboh.search.troops import TroopSearch
+from gboh.search.troops import Found, TroopSearch
 
 SPLIT_BYTES = 280
 
 # Scores an army from its counters' values added up, its total spent and its Rout Ratio. It never falls as
 # the first rises. None rules the army out.
 Score = Callable[[int, int, int], int | None]
+_Rank = tuple[int, int]  # an army's score; then its ratio, to break ties
+_RULED_OUT: _Rank = (-(10**18), 0)
 
 
 @dataclass(frozen=True)
@@ -36,9 +39,43 @@ class Best:
 
 
 class _Split(NamedTuple):
-    hope: tuple[int, int]  # no army with this split scores more; then its ratio, to break ties
+    hope: _Rank  # no army with this split ranks higher
     infantry: int
     mounted: int
+
+
+class _Staffed(NamedTuple):
+    staff: Staff
+    ratio: int  # of the whole army
+
+
+class _Category:
+    """The search for Infantry or Mounted, with what it has shown so far."""
+
+    def __init__(self, market: Market, values: Mapping[str, int], bounds: Bounds, clock: Clock) -> None:
+        self._search = TroopSearch(Buyer(market), clock, bounds, lambda id_, count: values[id_] * count)
+        self.lowest_worth = sum(min(0, values[offer.id]) * offer.max for offer in market.offers.values())
+        self._found: dict[int, Found] = {}
+        self._lowered: dict[int, int] = {}
+
+    @cached_property
+    def first_ceilings(self) -> dict[int, int]:
+        return self._search.ceilings()
+
+    def ceiling(self, spend: int) -> int:
+        return self._lowered.get(spend, self.first_ceilings[spend])
+
+    def best_at(self, spend: int, least_worth: int) -> Found | None:
+        """The best that spends exactly this, unless it is worth less than asked."""
+        least_worth = max(least_worth, self.lowest_worth)
+        if least_worth > self.ceiling(spend):
+            return None
+        if spend not in self._found:
+            found = self._search.best_at(spend, least_worth)
+            self._lowered[spend] = found.worth if found else least_worth - 1
+            if found:
+                self._found[spend] = found
+        return self._found.get(spend)
 
 
 class Frontier:
@@ -46,11 +83,7 @@ class Frontier:
 
     def __init__(self, army: Army, terms: Terms, values: Mapping[str, int], bounds: Bounds, clock: Clock) -> None:
         self._army, self._terms, self._clock = army, terms, clock
-        self._searches = [
-            TroopSearch(Buyer(terms.markets[category]), clock, bounds, lambda id_, count: values[id_] * count)
-            for category in TROOPS
-        ]
-        self._best_at = [cache(search.best_at) for search in self._searches]
+        self._foot, self._horse = (_Category(terms.markets[category], values, bounds, clock) for category in TROOPS)
         # Between staffs that cost the same, the one with more Initiative.
         leaders = terms.pool.leaders
         options = staffs(terms.pool, clock, bounds, army.elite, lambda i, count: (leaders[i].initiative or 0) * count)
@@ -59,46 +92,53 @@ class Frontier:
     def improving(self, score: Score) -> Iterator[Best]:
         """Ever better armies, of which the last is the best.
 
-        Every split of the spending is ranked by the searches' upper bounds. Splits are then settled exactly,
-        most hopeful first, until none that is left could win.
+        Every split of the spending is ranked by the searches' ceilings. Splits are then settled exactly, most
+        hopeful first, until none that is left could win. Each is searched only for an army that beats the best so far.
         """
-        foot, horse = (search.ceilings() for search in self._searches)
+        foot, horse = self._foot.first_ceilings, self._horse.first_ceilings
         typical = max(foot.values(), default=0) + max(horse.values(), default=0)
         staff_for = cache(lambda spent: self._best_staff(spent, typical, score))
 
-        def rank(worth: int, spent: int) -> tuple[int, int] | None:
+        def rank(spent: int, worth: int) -> _Rank:
             if (chosen := staff_for(spent)) is None:
-                return None
-            points = score(worth, spent + chosen[0].spent, chosen[1])
-            return None if points is None else (points, chosen[1])
+                return _RULED_OUT
+            points = score(worth, spent + chosen.staff.spent, chosen.ratio)
+            return _RULED_OUT if points is None else (points, chosen.ratio)
 
-        splits: list[_Split] = []
-        account = Account(self._clock)
-        for infantry, most in foot.items():
-            account.hold(SPLIT_BYTES * len(horse))
-            hopes = ((rank(most + more, infantry + mounted), mounted) for mounted, more in horse.items())
-            splits += [_Split(hope, infantry, mounted) for hope, mounted in hopes if hope]
-        best = None
-        for hope, infantry, mounted in sorted(splits, reverse=True):
-            if best is not None and hope <= best:
+        best, lowest = _RULED_OUT, self._foot.lowest_worth + self._horse.lowest_worth
+        for hope, infantry, mounted in self._splits(rank):
+            if hope <= best:
                 return
-            first = self._best_at[0](infantry)
-            second = self._best_at[1](mounted) if first else None
-            if first and second and (chosen := staff_for(infantry + mounted)):
-                reached = rank(first.worth + second.worth, infantry + mounted)
-                if reached and (best is None or reached > best):
-                    best = reached
-                    army = self._army.with_ids(TROOPS[0], first.order).with_ids(TROOPS[1], second.order)
-                    yield Best(with_staff(army, chosen[0]), reached[0])
+            spent, ceiling = infantry + mounted, self._foot.ceiling(infantry) + self._horse.ceiling(mounted)
+            if rank(spent, ceiling) <= best:
+                continue
+            to_win = lowest + bisect_right(range(lowest, ceiling), best, key=partial(rank, spent))
+            first = self._foot.best_at(infantry, to_win - self._horse.ceiling(mounted))
+            second = self._horse.best_at(mounted, to_win - first.worth) if first else None
+            if first and second and (chosen := staff_for(spent)):
+                points, ratio = rank(spent, first.worth + second.worth)
+                best = points, ratio
+                army = self._army.with_ids(TROOPS[0], first.order).with_ids(TROOPS[1], second.order)
+                yield Best(with_staff(army, chosen.staff), points)
 
-    def _best_staff(self, troops_spent: int, worth: int, score: Score) -> tuple[Staff, int] | None:
+    def _splits(self, rank: Callable[[int, int], _Rank]) -> Iterator[_Split]:
+        """The most hopeful first."""
+        splits: list[_Split] = []
+        account, horse = Account(self._clock), self._horse.first_ceilings
+        for infantry, most in self._foot.first_ceilings.items():
+            account.hold(SPLIT_BYTES * len(horse))
+            hopes = ((rank(infantry + mounted, most + more), mounted) for mounted, more in horse.items())
+            splits += [_Split(hope, infantry, mounted) for hope, mounted in hopes if hope is not _RULED_OUT]
+        yield from sorted(splits, reverse=True)
+
+    def _best_staff(self, troops_spent: int, worth: int, score: Score) -> _Staffed | None:
         """Leaders count only through what they cost, so one staff is best whatever the troops are worth."""
-        best = None
+        best, chosen = _RULED_OUT, None
         for staff in self._staffs:
             total = troops_spent + staff.spent
             ratio = rout_ratio(self._terms.limit - total, self._terms.rules.rout)
             if ratio is None or (points := score(worth, total, ratio)) is None:
                 continue
-            if best is None or (points, ratio) > best[0]:
-                best = (points, ratio), staff
-        return (best[1], best[0][1]) if best else None
+            if (points, ratio) > best:
+                best, chosen = (points, ratio), _Staffed(staff, ratio)
+        return chosen

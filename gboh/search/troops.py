@@ -3,6 +3,7 @@
 import sys
 from collections import Counter as Tally
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from math import prod
@@ -30,6 +31,14 @@ TOTAL_BYTES = 130  # the three price totals of one count on a stock
 class Found(NamedTuple):
     order: tuple[str, ...]  # all purchases, those already made first
     worth: int  # of the new ones
+
+
+@dataclass
+class _Record:
+    """The best finish so far, and the least that another must be worth to replace it."""
+
+    least_worth: int = NO_WORTH
+    found: Found | None = None
 
 
 class TroopSearch:
@@ -72,18 +81,18 @@ class TroopSearch:
 
     def best(self) -> Found | None:
         """The finish of the greatest worth."""
-        best: Found | None = None
+        record = _Record()
         if self._shapes_first:
             for spend, top in sorted(self.ceilings().items(), key=lambda ceiling: -ceiling[1]):
-                if best is None or best.worth < top:
-                    best = self._improve_by_shapes(best, spend)
-            return best
+                if top >= record.least_worth:
+                    self._improve_by_shapes(record, spend)
+            return record.found
         for plan in sorted(self._all_plans, key=lambda plan: -self._tables.rough_worth(plan.shape)):
-            if best and self._tables.rough_worth(plan.shape) <= best.worth:
+            if self._tables.rough_worth(plan.shape) < record.least_worth:
                 break
             for spend, top in sorted(self._ceilings_of(plan), key=lambda ceiling: -ceiling[1]):
-                best = self._improve(best, plan, spend, top)
-        return best
+                self._improve(record, plan, spend, top)
+        return record.found
 
     def ceilings(self) -> dict[int, int]:
         """For each amount that might be spent, a worth that no finish exceeds."""
@@ -92,14 +101,15 @@ class TroopSearch:
             return {spend: top for spend in spends if (top := self._shapes(spend).top(spend)) is not None}
         return {spend: candidates[0][0] for spend, candidates in self._by_spend.items()}
 
-    def best_at(self, spend: int) -> Found | None:
-        """The finish of the greatest worth that spends exactly this."""
+    def best_at(self, spend: int, least_worth: int = NO_WORTH) -> Found | None:
+        """The finish of the greatest worth that spends exactly this. The more it must be worth, the quicker."""
+        record = _Record(least_worth)
         if self._shapes_first:
-            return self._improve_by_shapes(None, spend)
-        best = None
-        for top, plan in self._by_spend.get(spend, ()):
-            best = self._improve(best, plan, spend, top)
-        return best
+            self._improve_by_shapes(record, spend)
+        else:
+            for top, plan in self._by_spend.get(spend, ()):
+                self._improve(record, plan, spend, top)
+        return record.found
 
     @cached_property
     def _tables(self) -> Tables:
@@ -121,16 +131,15 @@ class TroopSearch:
             self._shapes_by_use_up[use_up] = Shapes(self._stocks, use_up, self._worth, self._clock)
         return self._shapes_by_use_up[use_up]
 
-    def _improve_by_shapes(self, best: Found | None, spend: int) -> Found | None:
+    def _improve_by_shapes(self, record: _Record, spend: int) -> None:
         for top, shape in self._shapes(spend).best_first(spend):
-            if best and best.worth >= top:
+            if top < record.least_worth:
                 break
             for plan in self._plans(only=shape):
                 if spend in self._spends(plan):
-                    best = self._improve(best, plan, spend, top)
-                    if best and best.worth >= top:
+                    self._improve(record, plan, spend, top)
+                    if top < record.least_worth:
                         break
-        return best
 
     @cached_property
     def _all_plans(self) -> list[Plan]:
@@ -196,13 +205,9 @@ class TroopSearch:
         self._account.hold(CEILING_BYTES * (len(tops) - known))
         return ceilings
 
-    def _improve(self, best: Found | None, plan: Plan, spend: int, top: int) -> Found | None:
-        while best is None or best.worth < top:
-            better = self._fill(plan, spend, best.worth + 1 if best else NO_WORTH)
-            if better is None:
-                break
-            best = better
-        return best
+    def _improve(self, record: _Record, plan: Plan, spend: int, top: int) -> None:
+        while top >= record.least_worth and (better := self._fill(plan, spend, record.least_worth)):
+            record.found, record.least_worth = better, better.worth + 1
 
     def _fill(self, plan: Plan, spend: int, least_worth: int) -> Found | None:
         while True:
