@@ -17,7 +17,7 @@ from gboh.rules.staff import Staff
 from gboh.rules.terms import Terms, terms_of
 from gboh.search.bounds import Bounds
 from gboh.search.clock import Clock
-from gboh.search.leaders import staffs, thriftiest
+from gboh.search.leaders import staffs, with_fewest_changes
 from gboh.search.troops import TroopSearch, find_order
 
 SUBSTITUTE_CHANCE = 0.3
@@ -125,5 +125,5 @@ def _finish_staff(army: Army, terms: Terms, bounds: Bounds, dice: random.Random,
         return have
     liking = {id_: dice.randrange(100) for id_ in terms.pool.leaders}
     options = staffs(terms.pool, clock, bounds, army.elite, lambda id_, count: liking[id_] * count)
-    plain = sorted((option.staff for option in thriftiest(options)), key=lambda staff: staff.spent)
+    plain = sorted((option.staff for option in with_fewest_changes(options)), key=lambda staff: staff.spent)
     return dice.choice(plain) if plain else None

@@ -15,7 +15,7 @@ from gboh.rules.staff import Staff
 from gboh.rules.terms import Terms
 from gboh.search.bounds import Bounds
 from gboh.search.clock import Account, Clock
-from gboh.search.leaders import staffs, thriftiest
+from gboh.search.leaders import staffs, with_fewest_changes
 from gboh.search.troops import Found, TroopSearch
 
 SPLIT_BYTES = 280
@@ -87,7 +87,8 @@ class Frontier:
         # Between staffs that cost the same, the one with more Initiative.
         leaders = terms.pool.leaders
         options = staffs(terms.pool, clock, bounds, army.elite, lambda i, count: (leaders[i].initiative or 0) * count)
-        self._staffs = [option.staff for option in sorted(thriftiest(options), key=lambda option: -option.worth)]
+        best_first = sorted(with_fewest_changes(options), key=lambda option: -option.worth)
+        self._staffs = [option.staff for option in best_first]
 
     def improving(self, score: Score) -> Iterator[Best]:
         """Ever better armies, of which the last is the best.

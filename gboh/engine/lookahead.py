@@ -71,7 +71,7 @@ def outlook(
             options = [
                 option for one in all_bounds for option in staffs(terms.pool, clock, one, army.elite, worth).values()
             ]
-            best_first = sorted(options, key=lambda option: (-option.worth, -option.thrift))
+            best_first = sorted(options, key=lambda option: (-option.worth, option.elite_changes))
             return [option.staff.counts for option in best_first if option.worth >= least]
 
         return _as_a_set(have, choices, some_staffs, staff.legal, {}, in_order=True)

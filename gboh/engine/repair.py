@@ -78,7 +78,7 @@ def repair(army: Army, verdict: Verdict, owned: Mapping[str, int], clock: Clock)
         options = staffs(terms.pool, clock, Bounds({}, at_most), army.elite, likeness, keep_elite=False).values()
         if not options:
             raise impossible(Army(army.nation), terms, Category.LEADERS, Wishes(owned=at_most), clock)
-        fixed = with_staff(fixed, max(options, key=lambda o: (o.worth + o.thrift, o.thrift)).staff)
+        fixed = with_staff(fixed, max(options, key=lambda o: (o.worth - o.elite_changes, -o.elite_changes)).staff)
     return Repair(army, _as_meant(army, fixed, verdict, at_most, clock))
 
 

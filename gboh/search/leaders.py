@@ -58,15 +58,20 @@ class _Move(NamedTuple):
 
 # The decisions so far, latest first: an id, its count and its level.
 _Taken = tuple[str, int, Elite, "_Taken"] | None
-# Its worth, minus the number of changes to Elite Initiative, and who is in it. A plain tuple is far quicker to make.
+# Its worth, its number of changes to Elite Initiative, and who is in it. A plain tuple is far quicker to make.
 _Partial = tuple[int, int, _Taken]
 _States = dict[tuple[int, _Standing], _Partial]  # by what is spent, and the standing
 
 
 class FoundStaff(NamedTuple):
     worth: int
-    thrift: int
+    elite_changes: int  # how many leaders have another level of Elite Initiative than was asked
     staff: Staff
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        """More worth is better, and then fewer changes."""
+        return self.worth, -self.elite_changes
 
 
 def staffs(
@@ -86,20 +91,20 @@ def staffs(
     wanted = [commander for commander in pool.commanders if bounds.at_least.get(commander.id)]
     for commander in wanted or pool.commanders:
         search = _StaffSearch(pool, commander, bounds, elite or {}, keep_elite)
-        for spent, (total, thrift, taken) in search.run(worth, clock):
-            if spent not in best or (total, thrift) > best[spent][:2]:
-                best[spent] = FoundStaff(total, thrift, _staff(pool, taken))
+        for spent, (total, changes, taken) in search.run(worth, clock):
+            if spent not in best or (total, -changes) > best[spent].rank:
+                best[spent] = FoundStaff(total, changes, _staff(pool, taken))
     return best
 
 
 def best_staff(options: Mapping[int, FoundStaff]) -> FoundStaff | None:
-    return max(options.values(), key=lambda option: (option.worth, option.thrift), default=None)
+    return max(options.values(), key=lambda option: option.rank, default=None)
 
 
-def thriftiest(options: Mapping[int, FoundStaff]) -> list[FoundStaff]:
+def with_fewest_changes(options: Mapping[int, FoundStaff]) -> list[FoundStaff]:
     """Those that change Elite Initiative the least."""
-    thrift = max((option.thrift for option in options.values()), default=0)
-    return [option for option in options.values() if option.thrift == thrift]
+    fewest = min((option.elite_changes for option in options.values()), default=0)
+    return [option for option in options.values() if option.elite_changes == fewest]
 
 
 class _StaffSearch:
@@ -153,7 +158,7 @@ class _StaffSearch:
         standings: dict[_Standing, _Standing] = {}
         onward: _States = {}
         booked = 0
-        for n, ((spent, standing), (total, thrift, taken)) in enumerate(states.items()):
+        for n, ((spent, standing), (total, changes, taken)) in enumerate(states.items()):
             if n % BOOK_EVERY == 0:
                 account.hold(STATE_BYTES * (len(onward) - booked))
                 booked = len(onward)
@@ -161,11 +166,14 @@ class _StaffSearch:
                 its_moves = moves[standing] = list(self._moves(place, standing, worth, standings))
                 account.hold(len(its_moves) * (MOVE_BYTES + WORD * len(standing.rooms)))
             for count, level, price, gain, change, then, least_spent in its_moves:
-                if least_spent <= spent + price <= high:
-                    state = spent + price, then
-                    rival = onward.get(state)
-                    if rival is None or (total + gain, thrift - change) > rival[:2]:
-                        onward[state] = total + gain, thrift - change, (id_, count, level, taken) if count else taken
+                if not least_spent <= spent + price <= high:
+                    continue
+                state, then_total, then_changes = (spent + price, then), total + gain, changes + change
+                if rival := onward.get(state):
+                    its_total, its_changes, _ = rival
+                    if its_total > then_total or (its_total == then_total and its_changes <= then_changes):
+                        continue
+                onward[state] = then_total, then_changes, (id_, count, level, taken) if count else taken
         account.hold(STATE_BYTES * (len(onward) - booked))
         return onward
 
