@@ -49,14 +49,19 @@ class Plan(NamedTuple):
                 late = {n: self.counts[n] - had for n, had in enumerate(then) if self.counts[n] > had}
                 cheapest_left = stock.cheapest_left(count, self.crossing == group)
                 least_late = sum(stocks[n].cheapest_few(few, shape[n]) for n, few in late.items())
-                yield PlannedSkip(group, cheapest_left, late, cheapest_left - least_late - 1)
+                yield PlannedSkip(group, cheapest_left, late, least_late)
 
 
 class PlannedSkip(NamedTuple):
     group: int
     cheapest_left: int  # at most
     late: dict[int, int]  # how many counters each group buys after it
-    most_spare: int  # the most points that can be left in the end, or before the last counter crosses the limit
+    least_late: int  # the least that those can cost
+
+    @property
+    def most_spare(self) -> int:
+        """The most points that can be left in the end, or before the last counter crosses the limit."""
+        return self.cheapest_left - self.least_late - 1
 
 
 class _State(NamedTuple):

@@ -83,6 +83,6 @@ class Shapes:
         for count in range(stock.needed, stock.capacity + 1):
             (least_cost, least_worth), whole = tables.floor((count,)), tables.whole((count,), [use_up])
             for cost in range(least_cost, min(stock.dearest[count], stock.budget) + 1):
-                if (top := tables.top(whole, cost - least_cost)) >= 0:
+                if (top := tables.ceiling(whole, cost - least_cost)) >= 0:
                     self._account.hold(SHARE_BYTES)
                     yield _Share(count, cost, least_worth + top)

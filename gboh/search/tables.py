@@ -1,14 +1,16 @@
 """Knapsack tables: the most that so many counters of each group can be worth, at each exact cost.
 
 Of the rule on skipping they know only which cheap kinds must be used up, and of many caps only some,
-so they give an upper bound.
-A table is a set of (cost, worth) pairs held as the bits of one integer, where adding a counter to every
-pair is one shift. To keep the integers short, cost and worth count only what lies
-above each group's floor.
+so what they give is a ceiling.
+
+A table is a set of (cost, worth) pairs, held as the bits of one integer: a row of bits for each cost, and in it a bit
+for each worth. To add a counter to every pair is then one shift. To keep the integers short, cost and worth count
+only what lies above a floor, which every army of one shape has.
 """
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, zip_longest
+from typing import NamedTuple
 
 from gboh.search.bounds import Worth
 from gboh.search.caps import Caps, Rooms, tightest_caps
@@ -25,15 +27,64 @@ FIRST_WAYS = 12
 GROWTH = 4
 FEW_FAILURES = 500
 
-# For one group: how many counters it gets, and how many of its cheapest kinds must be used up.
-Demand = tuple[int, int]
-# What remains to be chosen: the group, the kind in it, what is still demanded of this group (two numbers)
-# and of each later one, and the room in those of this group's caps that the tables follow.
-Rest = tuple[int, int, int, int, tuple[Demand, ...], Rooms]
+NO_WAY = -1  # the ceiling at a cost that no choice of counters has
+ONLY_NOTHING = 1  # the table whose one pair is no cost and no worth
+
+
+class Amount(NamedTuple):
+    cost: int
+    worth: int
+
+
+class Demand(NamedTuple):
+    """What is asked of one group."""
+
+    wanted: int  # counters
+    use_up: int  # how many of its cheapest kinds must be used up
+
+
+class Rest(NamedTuple):
+    """What remains to be chosen. Each has its own table."""
+
+    group: int
+    place: int  # of the next kind in that group, cheapest first
+    wanted: int  # with `use_up`, what is left of that group's demand
+    use_up: int
+    later: tuple[Demand, ...]  # one for each later group
+    rooms: Rooms  # in those of the group's caps that the tables follow
 
 
 class TooLooseError(Exception):
     """The tables mislead so often that tighter ones are worth making."""
+
+
+class _Group:
+    """One group's costs and worths, split into a floor and the extras above it."""
+
+    def __init__(self, stock: Stock, worth: Worth) -> None:
+        self.stock = stock
+        worths = [[worth(k.id, n) for n in range(k.least, max(k.least, k.most) + 1)] for k in stock.kinds]
+        # What each counter would add, of those that the bounds allow but do not need. The best come first.
+        self._gains = sorted((more - less for row in worths for less, more in pairwise(row)), reverse=True)
+        self._needed = Amount(stock.committed[0], sum(row[0] for row in worths))
+        self._each = each = Amount(stock.kinds[0].cost if stock.kinds else 0, min(self._gains, default=0))
+        # By kind, and by count beyond its least.
+        self.extras = [
+            [Amount(n * (kind.cost - each.cost), total - row[0] - n * each.worth) for n, total in enumerate(row)]
+            for kind, row in zip(stock.kinds, worths, strict=True)
+        ]
+        # For each kind, the most counters that the dearer ones can give.
+        self.to_come = [0] * len(stock.kinds)
+        for place in reversed(range(1, len(stock.kinds))):
+            self.to_come[place - 1] = self.to_come[place] + stock.kinds[place].most
+
+    def floor(self, count: int) -> Amount:
+        """The counters that the bounds need, and the others at the least that one can cost and be worth."""
+        others, needed, each = count - self.stock.needed, self._needed, self._each
+        return Amount(needed.cost + others * each.cost, needed.worth + others * each.worth)
+
+    def rough_ceiling(self, count: int) -> int:
+        return self._needed.worth + sum(self._gains[: count - self.stock.needed])
 
 
 class Tables:
@@ -45,99 +96,96 @@ class Tables:
         for stock in stocks:
             counts = sum(max(0, kind.most - kind.least) + 1 for kind in stock.kinds)
             self._account.hold(counts * EXTRA_BYTES + 2 * WORD * len(stock.kinds) * len(stock.cap_rooms))
+        self._groups = [_Group(stock, worth) for stock in stocks]
         self._caps = [tightest_caps(stock, FIRST_WAYS * GROWTH**tightness) for stock in stocks]
         self.all_caps = [Caps(stock, range(len(stock.cap_rooms))) for stock in stocks]
         self._known: dict[Rest, int] = {}
         self._entry_bytes = ENTRY_BYTES + WORD * (len(stocks) + max(len(caps.start) for caps in self._caps))
         self._longest = 0
-        self._floors: list[tuple[int, int]] = []  # the least cost and worth of one more counter
-        self._gains: list[list[int]] = []  # each group's counters beyond the bounds, best first
-        self._extras: list[list[list[tuple[int, int]]]] = []  # by group, kind and count beyond its least
-        self._wanted_worth = 0
-        for stock in stocks:
-            worths = [[worth(k.id, n) for n in range(k.least, max(k.least, k.most) + 1)] for k in stock.kinds]
-            gains = sorted((b - a for row in worths for a, b in pairwise(row)), reverse=True)
-            cost, gain = stock.kinds[0].cost if stock.kinds else 0, min(gains, default=0)
-            self._wanted_worth += sum(row[0] for row in worths)
-            self._floors.append((cost, gain))
-            self._gains.append(gains)
-            self._extras.append([
-                [(n * (kind.cost - cost), total - row[0] - n * gain) for n, total in enumerate(row)]
-                for kind, row in zip(stock.kinds, worths, strict=True)
-            ])  # fmt: skip
-        self._width = self._most_extra_worth() + 1
+        self._width = self._most_extra_worth() + 1  # of a row
         self._make_room(self._width)
         self._row = (1 << self._width) - 1
 
     def whole(self, shape: Counts, use_up: Sequence[int] = ()) -> Rest:
-        first, *later = zip_longest(shape, use_up, fillvalue=0)
-        return (0, 0, *first, tuple(later), self._caps[0].start)
-
-    def floor(self, shape: Counts) -> tuple[int, int]:
-        """The cost and worth that every army of this shape has, and that the tables leave out."""
-        cost, worth = 0, self._wanted_worth
-        for stock, count, (each_cost, each_worth) in zip(self.stocks, shape, self._floors, strict=True):
-            cost += stock.committed[0] + (count - stock.needed) * each_cost
-            worth += (count - stock.needed) * each_worth
-        return cost, worth
-
-    def rough_worth(self, shape: Counts) -> int:
-        """An upper bound that ignores cost, and needs no table."""
-        parts = zip(self.stocks, shape, self._gains, strict=True)
-        return self._wanted_worth + sum(sum(gains[: count - stock.needed]) for stock, count, gains in parts)
-
-    def top(self, rest: Rest, cost: int) -> int:
-        """The most worth above the floor at exactly this cost above the floor, or -1 if there is no way."""
-        return (self._table(rest) >> cost * self._width & self._row).bit_length() - 1 if cost >= 0 else -1
-
-    def choices(self, rest: Rest) -> Iterator[tuple[int, int, int, Rest]]:
-        """Each count of the next kind, with its cost and worth above the floor, and what remains."""
-        group, place, wanted, use_up, later, rooms = rest
-        kind, caps = self.stocks[group].kinds[place], self._caps[group]
-        most = min(caps.most(rooms, place) if kind.caps else kind.most, wanted)
-        least, use_up = (kind.stock if use_up and not kind.caps else 0), max(0, use_up - 1)
-        for count, (cost, worth) in zip(range(kind.least, most + 1), self._extras[group][place], strict=False):
-            if count >= least:
-                then = caps.after(rooms, place, count) if kind.caps else rooms
-                yield count, cost, worth, (group, place + 1, wanted - count, use_up, later, then)
+        """What remains before anything is chosen."""
+        return self._start(0, tuple(Demand(*pair) for pair in zip_longest(shape, use_up, fillvalue=0)))
 
     def next_group(self, rest: Rest) -> Rest | None:
-        group, *_, later, _ = rest
-        return (group + 1, 0, *later[0], later[1:], self._caps[group + 1].start) if later else None
+        return self._start(rest.group + 1, rest.later) if rest.later else None
+
+    def floor(self, shape: Counts) -> Amount:
+        """The cost and worth that every army of this shape has, and that the tables leave out."""
+        floors = list(map(_Group.floor, self._groups, shape))
+        return Amount(sum(floor.cost for floor in floors), sum(floor.worth for floor in floors))
+
+    def rough_ceiling(self, shape: Counts) -> int:
+        """A ceiling on the whole worth, floor included, that ignores cost and needs no table."""
+        return sum(map(_Group.rough_ceiling, self._groups, shape))
+
+    def ceiling(self, rest: Rest, cost: int) -> int:
+        """The most worth above the floor at exactly this cost above the floor, or NO_WAY."""
+        if cost < 0:
+            return NO_WAY
+        worths = (self._table(rest) >> cost * self._width) & self._row
+        return worths.bit_length() - 1 if worths else NO_WAY
+
+    def choices(self, rest: Rest) -> Iterator[tuple[int, Amount, Rest]]:
+        """Each count of the next kind, with its cost and worth above the floor, and what then remains."""
+        group, place, wanted, use_up, later, rooms = rest
+        amounts, caps = self._groups[group], self._caps[group]
+        kind, extras = amounts.stock.kinds[place], amounts.extras[place]
+        # A kind under a cap can be used up by buying others.
+        must_take_all = use_up and not kind.caps
+        least = max(kind.stock if must_take_all else 0, kind.least, wanted - amounts.to_come[place])
+        most = min(caps.most(rooms, place) if kind.caps else kind.most, wanted)
+        then_use_up = use_up - 1 if use_up else 0
+        for count in range(least, most + 1):
+            then_rooms = caps.after(rooms, place, count) if kind.caps else rooms
+            remains = Rest(group, place + 1, wanted - count, then_use_up, later, then_rooms)
+            yield count, extras[count - kind.least], remains
 
     def note_failure(self) -> None:
         """Hear that a choice led nowhere. Raises TooLooseError once that has cost more than the tables did."""
         self._failures += 1
         if self._failures > FEW_FAILURES + len(self._known):
             self._failures = 0
-            some_ignored = any(
-                len(caps.start) < len(s.cap_rooms) for caps, s in zip(self._caps, self.stocks, strict=True)
-            )
-            if some_ignored and self._account.could_grow(GROWTH):
+            if self._ignore_some_caps() and self._account.could_grow(GROWTH):
                 raise TooLooseError
 
     def tighter(self) -> "Tables":
-        """Empty tables that follow more caps. Their floors are the same, and the bounds of these stay true."""
+        """Empty tables that follow more caps. The floors are the same, and the ceilings given so far stay true."""
         return Tables(self.stocks, self._worth, self._clock, self._tightness + 1)
+
+    def _ignore_some_caps(self) -> bool:
+        return any(len(some.start) < len(every.start) for some, every in zip(self._caps, self.all_caps, strict=True))
+
+    def _start(self, group: int, demands: tuple[Demand, ...]) -> Rest:
+        own = demands[0]
+        return Rest(group, 0, own.wanted, own.use_up, demands[1:], self._caps[group].start)
 
     def _table(self, rest: Rest) -> int:
         bits = self._known.get(rest)
-        if bits is not None:
-            return bits
-        bits = 0
-        if rest[1] < len(self.stocks[rest[0]].kinds):
-            for _, cost, worth, remains in self.choices(rest):
-                if part := self._table(remains):
-                    shift = cost * self._width + worth
-                    if part.bit_length() + shift > self._longest:
-                        self._make_room(part.bit_length() + shift)
-                    bits |= part << shift
-        elif rest[2] == 0:
-            onward = self.next_group(rest)
-            bits = self._table(onward) if onward else 1
-        self._known[rest] = bits
-        self._account.hold(self._entry_bytes + bits.bit_length() // BITS_A_BYTE)
+        if bits is None:
+            group_is_chosen = rest.place == len(self.stocks[rest.group].kinds)
+            bits = self._known[rest] = self._of_later_groups(rest) if group_is_chosen else self._of_choices(rest)
+            self._account.hold(self._entry_bytes + bits.bit_length() // BITS_A_BYTE)
         return bits
+
+    def _of_choices(self, rest: Rest) -> int:
+        bits = 0
+        for _, (cost, worth), remains in self.choices(rest):
+            if part := self._table(remains):
+                shift = cost * self._width + worth
+                if part.bit_length() + shift > self._longest:
+                    self._make_room(part.bit_length() + shift)
+                bits |= part << shift
+        return bits
+
+    def _of_later_groups(self, rest: Rest) -> int:
+        if rest.wanted:
+            return 0
+        onward = self.next_group(rest)
+        return self._table(onward) if onward else ONLY_NOTHING
 
     def _make_room(self, length: int) -> None:
         """Booked beforehand, since at large prices one table alone can pass the limit."""
@@ -147,9 +195,9 @@ class Tables:
     def _most_extra_worth(self) -> int:
         """Neither more than all counters together have, nor more than the budget buys at the best rate."""
         total = at_best_rate = 0
-        for stock, extras in zip(self.stocks, self._extras, strict=True):
-            for kind, row in zip(stock.kinds, extras, strict=True):
-                total += row[-1][1]
-                if len(row) > 1:
-                    at_best_rate = max(at_best_rate, stock.budget * row[1][1] // kind.cost)
+        for group in self._groups:
+            for kind, by_count in zip(group.stock.kinds, group.extras, strict=True):
+                total += by_count[-1].worth
+                if len(by_count) > 1:
+                    at_best_rate = max(at_best_rate, group.stock.budget * by_count[1].worth // kind.cost)
         return min(total, at_best_rate)

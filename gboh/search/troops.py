@@ -73,7 +73,7 @@ class TroopSearch:
             done = least_worth <= 0 and not any(stock.needed for stock in self._stocks)
             return Found(tuple(buyer.bought), 0) if done else None
         for plan in self._likely_plans():
-            if self._tables.rough_worth(plan.shape) >= least_worth:
+            if self._tables.rough_ceiling(plan.shape) >= least_worth:
                 for spend, top in sorted(self._ceilings_of(plan), key=lambda ceiling: -ceiling[1]):
                     if top >= least_worth and (found := self._fill(plan, spend, least_worth)):
                         return found
@@ -87,8 +87,8 @@ class TroopSearch:
                 if top >= record.least_worth:
                     self._improve_by_shapes(record, spend)
             return record.found
-        for plan in sorted(self._all_plans, key=lambda plan: -self._tables.rough_worth(plan.shape)):
-            if self._tables.rough_worth(plan.shape) < record.least_worth:
+        for plan in sorted(self._all_plans, key=lambda plan: -self._tables.rough_ceiling(plan.shape)):
+            if self._tables.rough_ceiling(plan.shape) < record.least_worth:
                 break
             for spend, top in sorted(self._ceilings_of(plan), key=lambda ceiling: -ceiling[1]):
                 self._improve(record, plan, spend, top)
@@ -199,7 +199,7 @@ class TroopSearch:
         ceilings = []
         for spend in spends:
             if spend not in tops:
-                tops[spend] = self._tables.top(whole, spend - cost)
+                tops[spend] = self._tables.ceiling(whole, spend - cost)
             if tops[spend] >= 0:
                 ceilings.append((spend, worth + tops[spend]))
         self._account.hold(CEILING_BYTES * (len(tops) - known))
