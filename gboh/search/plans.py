@@ -27,12 +27,13 @@ class Plan(NamedTuple):
 
     @property
     def shape(self) -> Counts:
+        """How many counters each group gets in all."""
         return self.counts if self.crossing is None else _one_more(self.counts, self.crossing)
 
     def covers(self, other: "Plan") -> bool:
         """Whether every army of another plan, with the same counts and crossing, is also an army of this one.
 
-        So it is if the other plan makes each skip that this one makes, and no later.
+        That holds if the other plan makes every skip that this one makes, and makes it no later.
         """
         for ours, theirs in zip(self.skipped_at, other.skipped_at, strict=True):
             if ours is not None and (theirs is None or not all(map(ge, ours, theirs))):
@@ -42,14 +43,17 @@ class Plan(NamedTuple):
     def skips(self, stocks: Sequence[Stock], stops: bool) -> Iterator["PlannedSkip"]:
         """The skips that need the points to be short. Stopping short of the limit is skipping every group."""
         shape = self.shape
+        stops_short = stops and self.crossing is None
         for group, (stock, count, then) in enumerate(zip(stocks, self.counts, self.skipped_at, strict=True)):
-            if then is None and stops and self.crossing is None and not stock.used_up(count):
+            if then is None and stops_short and not stock.used_up(count):
                 then = self.counts
             if then is not None:
-                late = {n: self.counts[n] - had for n, had in enumerate(then) if self.counts[n] > had}
-                cheapest_left = stock.cheapest_left(count, self.crossing == group)
-                least_late = sum(stocks[n].cheapest_few(few, shape[n]) for n, few in late.items())
-                yield PlannedSkip(group, cheapest_left, late, least_late)
+                late, least_late = {}, 0
+                for other, (in_the_end, had) in enumerate(zip(self.counts, then, strict=True)):
+                    if in_the_end > had:
+                        late[other] = in_the_end - had
+                        least_late += stocks[other].cheapest_few(late[other], shape[other])
+                yield PlannedSkip(group, stock.cheapest_left(count, self.crossing == group), late, least_late)
 
 
 class PlannedSkip(NamedTuple):
@@ -68,69 +72,24 @@ class _State(NamedTuple):
     position: Position
     counts: Counts
     skipped_at: tuple[Counts | None, ...]
-    low: int  # bounds on what has been spent since the search began
-    high: int
-    committed: int
+    least_spent: int  # since the search began
+    most_spent: int
+    committed: int  # the least that is spent in the end, with all that the bounds need
     path: Path
 
 
-def _one_more(counts: Counts, group: int) -> Counts:
-    return (*counts[:group], counts[group] + 1, *counts[group + 1 :])
+class _Way(NamedTuple):
+    """A group that may fill a slot, and the position that follows."""
+
+    group: int
+    onward: Position
 
 
 def plans(
     buyer: Buyer, by_group: Mapping[str, Stock], least_spend: int, clock: Clock, only: Counts | None = None
 ) -> Iterator[Plan]:
     """Every plan that could take the buyer to an end, or `only` those of one shape. Depth first, so one comes soon."""
-    cycle, left, most_spend = buyer.market.cycle, buyer.left, buyer.market.band.high - buyer.spent
-    stocks, index = list(by_group.values()), {group: n for n, group in enumerate(by_group)}
-    needed = only or tuple(stock.needed for stock in stocks)
-    capacity = only or tuple(stock.capacity for stock in stocks)
-    committed = sum(stock.committed[0] for stock in stocks)
-    if committed > most_spend or not all(stock.possible for stock in stocks):
-        return
-    nothing, unskipped = (0,) * len(stocks), (None,) * len(stocks)
-    stack = [_State(reading.position, nothing, unskipped, 0, 0, committed, None) for reading in buyer.readings]
-    seen: set[object] = set()
-    account = Account(clock)
-    state_bytes = STATE_BYTES + WORD * 2 * len(stocks)
-    fills: dict[Position, list[tuple[int, Position]]] = {}
-
-    def is_new(key: object) -> bool:
-        if key in seen:
-            return False
-        account.hold(state_bytes)
-        seen.add(key)
-        return True
-
-    while stack:
-        state = stack.pop()
-        position, counts, skipped_at, low, high, committed, path = state
-        if not is_new(state[:3]):
-            continue
-        if position not in fills:
-            fills[position] = [(index[group], onward) for group, onward in cycle.fills(position)]
-            account.hold((STATE_BYTES + WORD * len(position.used)) * len(fills[position]))
-        if skip := _skipped(state, stocks, fills[position][0], left, needed):
-            stack.append(skip)
-        if high >= least_spend and all(map(int.__ge__, counts, needed)) and is_new(state[1:3]):
-            yield Plan(counts, skipped_at, None, path)
-        # The last is tried first: the slot's own group, or on the way to one shape, the group that lacks the most.
-        ways = _most_lacking_last(fills[position], counts, only) if only else fills[position][::-1]
-        for group, onward in ways:
-            stock, n = stocks[group], counts[group]
-            if n >= capacity[group] or low >= left:
-                continue
-            then_committed = committed + stock.committed[n + 1] - stock.committed[n]
-            if then_committed > most_spend:
-                continue
-            shape, then_high = _one_more(counts, group), high + stock.dearest[n + 1] - stock.dearest[n]
-            if then_high > left and all(map(int.__ge__, shape, needed)) and is_new((group, *state[1:3])):
-                yield Plan(counts, skipped_at, group, (group, path))
-            # After a skip, `low` no longer rests on the cheapest counters having been bought already.
-            step = stock.cheapest[1] if skipped_at != unskipped else stock.cheapest[n + 1] - stock.cheapest[n]
-            if skipped_at[group] is None and low + step <= left:
-                stack.append(_State(onward, shape, skipped_at, low + step, then_high, then_committed, (group, path)))
+    return _Walk(buyer, by_group, least_spend, clock, only).plans()
 
 
 def without_covered(in_order: Iterable[Plan], clock: Clock) -> Iterator[Plan]:
@@ -144,19 +103,103 @@ def without_covered(in_order: Iterable[Plan], clock: Clock) -> Iterator[Plan]:
             yield plan
 
 
-def _most_lacking_last(ways: list[tuple[int, Position]], counts: Counts, shape: Counts) -> list[tuple[int, Position]]:
-    return sorted(ways, key=lambda way: shape[way[0]] - counts[way[0]])
+class _Walk:
+    def __init__(
+        self, buyer: Buyer, by_group: Mapping[str, Stock], least_spend: int, clock: Clock, only: Counts | None
+    ) -> None:
+        self._buyer, self._only, self._left = buyer, only, buyer.left
+        self._least_spend, self._most_spend = least_spend, buyer.market.band.high - buyer.spent
+        self._stocks = list(by_group.values())
+        self._index = {group: n for n, group in enumerate(by_group)}
+        self._needed = only or tuple(stock.needed for stock in self._stocks)
+        self._capacity = only or tuple(stock.capacity for stock in self._stocks)
+        self._unskipped = (None,) * len(self._stocks)
+        self._ways: dict[Position, list[_Way]] = {}
+        self._seen: set[object] = set()
+        self._account = Account(clock)
+        self._state_bytes = STATE_BYTES + WORD * 2 * len(self._stocks)
+
+    def plans(self) -> Iterator[Plan]:
+        stack = self._starts()
+        while stack:
+            state = stack.pop()
+            position, counts, skipped_at, _, most_spent, _, path = state
+            if not self._is_new((position, counts, skipped_at)):
+                continue
+            ways = self._ways.get(position) or self._learn_ways(position)
+            if skipped := self._after_skip(state, own=ways[0]):
+                stack.append(skipped)
+            if most_spent >= self._least_spend and self._is_new_plan(state, counts, crossing=None):
+                yield Plan(counts, skipped_at, None, path)
+            for group, onward in self._best_last(ways, counts):
+                if bought := self._after_purchase(state, group, onward):
+                    if bought.most_spent > self._left and self._is_new_plan(state, bought.counts, crossing=group):
+                        yield Plan(counts, skipped_at, group, bought.path)
+                    if skipped_at[group] is None and bought.least_spent <= self._left:
+                        stack.append(bought)
+
+    def _starts(self) -> list[_State]:
+        committed = sum(stock.committed[0] for stock in self._stocks)
+        if committed > self._most_spend or not all(stock.possible for stock in self._stocks):
+            return []
+        nothing, readings = (0,) * len(self._stocks), self._buyer.readings
+        return [_State(reading.position, nothing, self._unskipped, 0, 0, committed, None) for reading in readings]
+
+    def _is_new(self, key: object) -> bool:
+        if key in self._seen:
+            return False
+        self._account.hold(self._state_bytes)
+        self._seen.add(key)
+        return True
+
+    def _is_new_plan(self, state: _State, shape: Counts, crossing: int | None) -> bool:
+        """Whether to end here gives each group what the bounds need, in a way that has not been seen."""
+        return all(map(ge, shape, self._needed)) and self._is_new((crossing, state.counts, state.skipped_at))
+
+    def _learn_ways(self, position: Position) -> list[_Way]:
+        """The slot's own group comes first."""
+        fills = self._buyer.market.cycle.fills(position)
+        ways = self._ways[position] = [_Way(self._index[group], onward) for group, onward in fills]
+        self._account.hold((STATE_BYTES + WORD * len(position.used)) * len(ways))
+        return ways
+
+    def _best_last(self, ways: list[_Way], counts: Counts) -> list[_Way]:
+        """The last is tried first: the slot's own group or, on the way to one shape, the group that lacks the most."""
+        if shape := self._only:
+            return sorted(ways, key=lambda way: shape[way.group] - counts[way.group])
+        return ways[::-1]
+
+    def _after_purchase(self, state: _State, group: int, onward: Position) -> _State | None:
+        """The state after one more counter of this group, unless there is no such counter or no points for it."""
+        _, counts, skipped_at, least_spent, most_spent, committed, path = state
+        stock, had = self._stocks[group], counts[group]
+        if had >= self._capacity[group] or least_spent >= self._left:
+            return None
+        committed += stock.committed[had + 1] - stock.committed[had]
+        if committed > self._most_spend:
+            return None
+        # After a skip, `least_spent` no longer rests on the cheapest counters having been bought already.
+        cheap_ones_gone = had if skipped_at == self._unskipped else 0
+        least_spent += stock.cheapest[cheap_ones_gone + 1] - stock.cheapest[cheap_ones_gone]
+        most_spent += stock.dearest[had + 1] - stock.dearest[had]
+        return _State(onward, _one_more(counts, group), skipped_at, least_spent, most_spent, committed, (group, path))
+
+    def _after_skip(self, state: _State, own: _Way) -> _State | None:
+        """The state after skipping the slot, unless its group must have something affordable."""
+        _, counts, skipped_at, least_spent, most_spent, committed, path = state
+        group, onward = own
+        stock, had = self._stocks[group], counts[group]
+        if skipped_at[group] is None and not stock.used_up(had):
+            must_have_spent = self._left - stock.cheapest_left(had, crosses=True) + 1
+            # A skipped group can give only one more counter: the last, which crosses the limit.
+            if most_spent < must_have_spent or had + 1 < self._needed[group]:
+                return None
+            skipped_at = (*skipped_at[:group], counts, *skipped_at[group + 1 :])
+            least_spent = max(least_spent, must_have_spent)
+        return _State(onward, counts, skipped_at, least_spent, most_spent, committed, path)
 
 
-def _skipped(state: _State, stocks: list[Stock], own: tuple[int, Position], left: int, needed: Counts) -> _State | None:
-    """The state after skipping the slot, unless its group must have something affordable."""
-    group, onward = own
-    stock, count = stocks[group], state.counts[group]
-    if state.skipped_at[group] is not None or stock.used_up(count):
-        return _State(onward, *state[1:])
-    must_have_spent = left - stock.cheapest_left(count, crosses=True) + 1
-    # A skipped group can give only one more counter: the last, which crosses the limit.
-    if state.high < must_have_spent or count + 1 < needed[group]:
-        return None
-    skipped_at = (*state.skipped_at[:group], state.counts, *state.skipped_at[group + 1 :])
-    return _State(onward, state.counts, skipped_at, max(state.low, must_have_spent), *state[4:])
+def _one_more(counts: Counts, group: int) -> Counts:
+    more = list(counts)
+    more[group] += 1
+    return tuple(more)
