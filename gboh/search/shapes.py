@@ -1,7 +1,7 @@
 """How many counters each group might get, the most valuable shapes first, whatever the cycle.
 
-Many substitutions let a cycle reach nearly every shape, which makes far too many plans to list. It also
-makes this bound nearly exact, so only the first few shapes need plans at all.
+Many substitutions let a cycle reach nearly every shape, which makes far too many plans to list. They also
+make a ceiling that ignores the cycle nearly exact, so only the first few shapes need plans at all.
 """
 
 from collections.abc import Iterator, Sequence
@@ -12,7 +12,7 @@ from gboh.search.bounds import Worth
 from gboh.search.clock import WORD, Account, Clock
 from gboh.search.plans import Counts
 from gboh.search.stock import Stock
-from gboh.search.tables import Tables
+from gboh.search.tables import NO_WAY, Tables
 
 SHARE_BYTES = 200
 TAIL_BYTES = 150
@@ -45,16 +45,9 @@ class Shapes:
         # For the last 0, 1, 2 and more groups together: the most that they are worth at each cost.
         self._tails: list[dict[int, int]] = [{0: 0}]
         for stock, shares in zip(reversed(stocks), reversed(self._shares), strict=True):
-            tail: dict[int, int] = {}
-            for cost, its_worth in {s.cost: s.worth for s in sorted(shares, key=lambda s: s.worth)}.items():
-                known = len(tail)
-                for more, gain in self._tails[-1].items():
-                    if cost + more <= stock.budget and its_worth + gain >= tail.get(cost + more, its_worth + gain):
-                        tail[cost + more] = its_worth + gain
-                self._account.hold(TAIL_BYTES * (len(tail) - known))
-            self._tails.append(tail)
+            self._tails.append(self._joined(shares, self._tails[-1], stock.budget))
 
-    def top(self, spend: int) -> int | None:
+    def ceiling(self, spend: int) -> int | None:
         """A worth that no army of this cost exceeds, or None if there is no such army."""
         return self._tails[-1].get(spend)
 
@@ -78,11 +71,24 @@ class Shapes:
                     then = (*shape, share.counters)
                     heappush(queue, _Begun(-then_worth - rest, groups_left - 1, then, then_cost, then_worth))
 
+    def _joined(self, shares: list[_Share], tail: dict[int, int], budget: int) -> dict[int, int]:
+        """The most that one more group and the tail are worth together, at each cost."""
+        best_by_cost = {share.cost: share.worth for share in sorted(shares, key=lambda share: share.worth)}
+        joined: dict[int, int] = {}
+        for cost, worth in best_by_cost.items():
+            known = len(joined)
+            for tail_cost, tail_worth in tail.items():
+                total_cost, total_worth = cost + tail_cost, worth + tail_worth
+                if total_cost <= budget and total_worth >= joined.get(total_cost, total_worth):
+                    joined[total_cost] = total_worth
+            self._account.hold(TAIL_BYTES * (len(joined) - known))
+        return joined
+
     def _shares_of(self, stock: Stock, use_up: int, worth: Worth) -> Iterator[_Share]:
         tables = Tables([stock], worth, self._clock)
         for count in range(stock.needed, stock.capacity + 1):
-            (least_cost, least_worth), whole = tables.floor((count,)), tables.whole((count,), [use_up])
-            for cost in range(least_cost, min(stock.dearest[count], stock.budget) + 1):
-                if (top := tables.ceiling(whole, cost - least_cost)) >= 0:
+            floor, whole = tables.floor((count,)), tables.whole((count,), [use_up])
+            for cost in range(floor.cost, min(stock.dearest[count], stock.budget) + 1):
+                if (extra := tables.ceiling(whole, cost - floor.cost)) != NO_WAY:
                     self._account.hold(SHARE_BYTES)
-                    yield _Share(count, cost, least_worth + top)
+                    yield _Share(count, cost, floor.worth + extra)

@@ -1,4 +1,4 @@
-"""Every question about Infantry or Mounted is one search: for a legal way to finish, within a bounds."""
+"""Every question about Infantry or Mounted is one search: for a legal way to finish, within some bounds."""
 
 import sys
 from collections import Counter as Tally
@@ -16,16 +16,18 @@ from gboh.search.fill import Fill
 from gboh.search.plans import Counts, Plan, plans, without_covered
 from gboh.search.shapes import Shapes
 from gboh.search.stock import Kind, Stock
-from gboh.search.tables import Tables, TooLooseError
+from gboh.search.tables import NO_WAY, Tables, TooLooseError
 
-NO_WORTH = -(10**12)
-MOST_WAITING = 200
+NO_WORTH = -(10**12)  # less than any army is worth
+MOST_WAITING = 200  # unlikely plans
 # With more ways than this to use a go-around's substitutions, and more plans than this, the shapes come first.
 MOST_VARIATIONS = 10
 MOST_PLANS = 2000
 PLAN_BYTES = 200
 CEILING_BYTES = 130  # what one plan or shape can be worth at one cost
-TOTAL_BYTES = 130  # the three price totals of one count on a stock
+TOTAL_BYTES = 130  # the three price totals of one count in a stock
+
+Ceilings = dict[int, int]  # for each amount that might be spent, a worth that is not exceeded
 
 
 class Found(NamedTuple):
@@ -61,7 +63,7 @@ class TroopSearch:
             self._account.hold(TOTAL_BYTES * len(stock.committed))
         self._stocks = list(self._by_group.values())
         self._least_spend = max(0, buyer.market.band.low - buyer.spent) if stops else 0
-        self._tops: dict[Counts, dict[int, int]] = {}
+        self._read: dict[Counts, dict[int, int | None]] = {}  # from the tables, by shape and amount spent
         self._shapes_by_use_up: dict[Counts, Shapes] = {}
         # Tables and Fill go two calls deeper for each kind of counter.
         sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + 4 * len(buyer.market.offers)))
@@ -74,8 +76,8 @@ class TroopSearch:
             return Found(tuple(buyer.bought), 0) if done else None
         for plan in self._likely_plans():
             if self._tables.rough_ceiling(plan.shape) >= least_worth:
-                for spend, top in sorted(self._ceilings_of(plan), key=lambda ceiling: -ceiling[1]):
-                    if top >= least_worth and (found := self._fill(plan, spend, least_worth)):
+                for spend, ceiling in _highest_first(self._ceilings_of(plan)):
+                    if ceiling >= least_worth and (found := self._fill(plan, spend, least_worth)):
                         return found
         return None
 
@@ -83,32 +85,38 @@ class TroopSearch:
         """The finish of the greatest worth."""
         record = _Record()
         if self._shapes_first:
-            for spend, top in sorted(self.ceilings().items(), key=lambda ceiling: -ceiling[1]):
-                if top >= record.least_worth:
+            for spend, ceiling in _highest_first(self.ceilings()):
+                if ceiling >= record.least_worth:
                     self._improve_by_shapes(record, spend)
             return record.found
         for plan in sorted(self._all_plans, key=lambda plan: -self._tables.rough_ceiling(plan.shape)):
             if self._tables.rough_ceiling(plan.shape) < record.least_worth:
                 break
-            for spend, top in sorted(self._ceilings_of(plan), key=lambda ceiling: -ceiling[1]):
-                self._improve(record, plan, spend, top)
+            for spend, ceiling in _highest_first(self._ceilings_of(plan)):
+                self._improve(record, plan, spend, ceiling)
         return record.found
 
-    def ceilings(self) -> dict[int, int]:
+    def ceilings(self) -> Ceilings:
         """For each amount that might be spent, a worth that no finish exceeds."""
         if self._shapes_first:
             spends = range(self._least_spend, self._buyer.market.band.high - self._buyer.spent + 1)
-            return {spend: top for spend in spends if (top := self._shapes(spend).top(spend)) is not None}
-        return {spend: candidates[0][0] for spend, candidates in self._by_spend.items()}
+            return {spend: most for spend in spends if (most := self._shapes(spend).ceiling(spend)) is not None}
+        highest: Ceilings = {}
+        for ceilings in self._all_ceilings:
+            for spend, ceiling in ceilings.items():
+                if spend not in highest or ceiling > highest[spend]:
+                    highest[spend] = ceiling
+        return highest
 
     def best_at(self, spend: int, least_worth: int = NO_WORTH) -> Found | None:
         """The finish of the greatest worth that spends exactly this. The more it must be worth, the quicker."""
         record = _Record(least_worth)
         if self._shapes_first:
             self._improve_by_shapes(record, spend)
-        else:
-            for top, plan in self._by_spend.get(spend, ()):
-                self._improve(record, plan, spend, top)
+            return record.found
+        by_plan = {n: ceilings[spend] for n, ceilings in enumerate(self._all_ceilings) if spend in ceilings}
+        for n, ceiling in _highest_first(by_plan):
+            self._improve(record, self._all_plans[n], spend, ceiling)
         return record.found
 
     @cached_property
@@ -132,13 +140,13 @@ class TroopSearch:
         return self._shapes_by_use_up[use_up]
 
     def _improve_by_shapes(self, record: _Record, spend: int) -> None:
-        for top, shape in self._shapes(spend).best_first(spend):
-            if top < record.least_worth:
+        for ceiling, shape in self._shapes(spend).best_first(spend):
+            if ceiling < record.least_worth:
                 break
             for plan in self._plans(only=shape):
                 if spend in self._spends(plan):
-                    self._improve(record, plan, spend, top)
-                    if top < record.least_worth:
+                    self._improve(record, plan, spend, ceiling)
+                    if ceiling < record.least_worth:
                         break
 
     @cached_property
@@ -152,25 +160,28 @@ class TroopSearch:
         return list(without_covered(every, self._clock))
 
     @cached_property
-    def _by_spend(self) -> dict[int, list[tuple[int, Plan]]]:
-        by_spend: dict[int, list[tuple[int, Plan]]] = {}
+    def _all_ceilings(self) -> list[Ceilings]:
+        """Those of each plan."""
+        every = []
         for plan in self._all_plans:
             ceilings = self._ceilings_of(plan)
             self._account.hold(CEILING_BYTES * len(ceilings))
-            for spend, top in ceilings:
-                by_spend.setdefault(spend, []).append((top, plan))
-        return {spend: sorted(pairs, key=lambda pair: -pair[0]) for spend, pairs in by_spend.items()}
+            every.append(ceilings)
+        return every
 
     def _cost_range(self, plan: Plan) -> tuple[int, int]:
-        pairs = list(zip(self._stocks, plan.shape, strict=True))
-        return sum(stock.committed[n] for stock, n in pairs), sum(stock.dearest[n] for stock, n in pairs)
+        low = high = 0
+        for stock, count in zip(self._stocks, plan.shape, strict=True):
+            low, high = low + stock.committed[count], high + stock.dearest[count]
+        return low, high
 
     def _likely_plans(self) -> Iterator[Plan]:
         """A plan that reaches the band only with its dearest counters has few armies, so it waits a little."""
         waiting: list[Plan] = []
         for plan in self._plans():
             low, high = self._cost_range(plan)
-            if low + high >= 2 * self._least_spend:
+            reaches_band_at_middling_prices = low + high >= 2 * self._least_spend
+            if reaches_band_at_middling_prices:
                 yield plan
             else:
                 waiting.append(plan)
@@ -181,32 +192,31 @@ class TroopSearch:
     def _spends(self, plan: Plan) -> range:
         """What the plan might spend, nearest the limit first, as far as price ranges tell."""
         left, (low, high) = self._buyer.left, self._cost_range(plan)
-        last = self._stocks[plan.crossing].kinds if plan.crossing is not None else None
         most_spare = min([left, *(skip.most_spare for skip in plan.skips(self._stocks, self._stops))])
-        if not last:
+        if plan.crossing is None:
             return range(min(left, high), max(self._least_spend, low, left - most_spare) - 1, -1)
-        most_over = min(self._buyer.market.band.tolerance, last[-1].cost - 1)
-        return range(max(low, left + max(1, last[0].cost - most_spare)), min(high, left + most_over) + 1)
+        kinds = self._stocks[plan.crossing].kinds
+        cheapest, dearest = kinds[0], kinds[-1]
+        least_over = max(1, cheapest.cost - most_spare)
+        most_over = min(self._buyer.market.band.tolerance, dearest.cost - 1)
+        return range(max(low, left + least_over), min(high, left + most_over) + 1)
 
-    def _ceilings_of(self, plan: Plan) -> list[tuple[int, int]]:
-        """Each amount that the plan's shape can spend, with the most that it is then worth."""
+    def _ceilings_of(self, plan: Plan) -> Ceilings:
+        """Each amount that the plan might spend, with the most that its shape is then worth."""
         spends, shape = self._spends(plan), plan.shape
         if not spends:
-            return []
-        tops = self._tops.setdefault(shape, {})
-        known = len(tops)
-        (cost, worth), whole = self._tables.floor(shape), self._tables.whole(shape)
-        ceilings = []
-        for spend in spends:
-            if spend not in tops:
-                tops[spend] = self._tables.ceiling(whole, spend - cost)
-            if tops[spend] >= 0:
-                ceilings.append((spend, worth + tops[spend]))
-        self._account.hold(CEILING_BYTES * (len(tops) - known))
-        return ceilings
+            return {}
+        read = self._read.setdefault(shape, {})
+        if unread := [spend for spend in spends if spend not in read]:
+            floor, whole = self._tables.floor(shape), self._tables.whole(shape)
+            for spend in unread:
+                extra = self._tables.ceiling(whole, spend - floor.cost)
+                read[spend] = None if extra == NO_WAY else floor.worth + extra
+            self._account.hold(CEILING_BYTES * len(unread))
+        return {spend: ceiling for spend in spends if (ceiling := read[spend]) is not None}
 
-    def _improve(self, record: _Record, plan: Plan, spend: int, top: int) -> None:
-        while top >= record.least_worth and (better := self._fill(plan, spend, record.least_worth)):
+    def _improve(self, record: _Record, plan: Plan, spend: int, ceiling: int) -> None:
+        while ceiling >= record.least_worth and (better := self._fill(plan, spend, record.least_worth)):
             record.found, record.least_worth = better, better.worth + 1
 
     def _fill(self, plan: Plan, spend: int, least_worth: int) -> Found | None:
@@ -221,13 +231,14 @@ class TroopSearch:
         lasts: Sequence[Kind | None] = [None]
         if plan.crossing is not None:
             lasts = [kind for kind in self._stocks[plan.crossing].kinds if kind.most and kind.cost > over]
-        cost, worth = self._tables.floor(plan.shape)
+        floor = self._tables.floor(plan.shape)
         skips = list(plan.skips(self._stocks, self._stops))
         for last in lasts:
             spare = (last.cost if last else 0) - over
             if any(spare > skip.most_spare for skip in skips):
                 break
-            counts = Fill(self._tables, plan, skips, last, spare, self._clock).find(spend - cost, least_worth - worth)
+            fill = Fill(self._tables, plan, skips, last, spare, self._clock)
+            counts = fill.find(spend - floor.cost, least_worth - floor.worth)
             if counts is not None:
                 total = sum(self._worth(id_, count) for id_, count in counts.items())
                 return Found((*self._buyer.bought, *self._in_order(plan, counts, last)), total)
@@ -235,16 +246,21 @@ class TroopSearch:
 
     def _in_order(self, plan: Plan, counts: dict[str, int], last: Kind | None) -> list[str]:
         """Each group's dearest counters come first, which is never worse. Built from the end."""
+        within_limit = {**counts, last.id: counts[last.id] - 1} if last else counts
         cheapest_first = [
-            iter([kind.id for kind in stock.kinds for _ in range(counts[kind.id] - (kind is last))])
-            for stock in self._stocks
+            iter([kind.id for kind in stock.kinds for _ in range(within_limit[kind.id])]) for stock in self._stocks
         ]
-        order: list[str] = []
+        backwards: list[str] = []
         path = plan.path
         while path:
             group, path = path
-            order.append(last.id if last and not order else next(cheapest_first[group]))
-        return order[::-1]
+            backwards.append(last.id if last and not backwards else next(cheapest_first[group]))
+        return backwards[::-1]
+
+
+def _highest_first(ceilings: dict[int, int]) -> list[tuple[int, int]]:
+    """Equal ones keep their order."""
+    return [(key, ceilings[key]) for key in sorted(ceilings, key=ceilings.__getitem__, reverse=True)]
 
 
 def find_order(market: Market, ids: Iterable[str], clock: Clock, stops: bool = True) -> Buyer | None:
