@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-# What so many of one counter are worth. None of it is worth 0, and no copy adds more than the one before.
+# What so many of one counter are worth. A count of 0 is worth 0, and no copy adds more than the one before.
 Worth = Callable[[str, int], int]
 
 
@@ -13,7 +13,7 @@ def worthless(id_: str, count: int) -> int:
 
 @dataclass(frozen=True)
 class Bounds:
-    """Bounds on the finished army. A counter held back here is still available to the rules."""
+    """Limits on each counter's count in the finished army. One held back here is still available to the rules."""
 
     at_least: Mapping[str, int] = field(default_factory=dict)
     at_most: Mapping[str, int] = field(default_factory=dict)

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 
 from gboh.search.stock import Stock
 
-# One number a cap. What the bounds want is set aside from the start, so no choice can crowd it out.
+# One number a cap. What the bounds need is set aside from the start, so no choice can crowd it out.
 Rooms = tuple[int, ...]
 
 
 class Caps:
     def __init__(self, stock: Stock, which: Iterable[int]) -> None:
-        """`which` are the caps to follow, as indexes into the stock's."""
+        """`which` are the caps to follow, as indexes into the stock's `cap_rooms`."""
         self._kinds, self._which = stock.kinds, tuple(which)
         self.start: Rooms = tuple(stock.spare_rooms[n] for n in self._which)
         self._of_kind = [[at for at, n in enumerate(self._which) if n in kind.caps] for kind in stock.kinds]
@@ -34,9 +34,9 @@ class Caps:
         Room that the dearer kinds cannot use is forgotten, so that more choices lead to the same rooms.
         With `beyond_reach` at 1, a cap that can no longer fill up still differs from one that can.
         """
-        then = list(rooms)
+        then, beyond_needed = list(rooms), count - self._kinds[place].least
         for at in self._of_kind[place]:
-            then[at] = min(then[at] - count + self._kinds[place].least, self.to_come[place][at] + beyond_reach)
+            then[at] = min(then[at] - beyond_needed, self.to_come[place][at] + beyond_reach)
         return tuple(then)
 
 
@@ -58,5 +58,6 @@ def _ways(stock: Stock, cap: int) -> list[int]:
     room, taken, to_come, ways = stock.spare_rooms[cap], 0, sum(takes), []
     for more in takes:
         taken, to_come = taken + more, to_come - more
-        ways.append(max(1, min(room, to_come) - max(0, room - taken) + 1))
+        least_room, most_room = max(0, room - taken), min(room, to_come)
+        ways.append(max(1, most_room - least_room + 1))
     return ways

@@ -184,12 +184,14 @@ class _StaffSearch:
         role, caps, person = self._limits_of[place]
         places = [role, *caps]
         least, most = self._bounds.of(leader.id, leader.max)
-        for count in range(max(least, leader is self._commander), most + 1):
+        if leader is self._commander:
+            least = max(least, 1)
+        for count in range(least, most + 1):
             rooms, left_out = list(standing.rooms), standing.left_out
             for n in places:
                 rooms[n] -= count
             for n in person:
-                rooms[n] -= count > 0
+                rooms[n] -= min(count, 1)
             if min(rooms) < 0:
                 return
             # In a finished staff, only a leader who costs no more than the tolerance can be affordable.

@@ -3,9 +3,11 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, combinations
+from operator import add
 from typing import NamedTuple
 
-from gboh.rules.buying import Basket
+from gboh.rules.buying import Basket, Offer
+from gboh.rules.nation import Cap
 from gboh.search.bounds import Bounds
 
 NOTHING_LEFT = 10**9  # stands for the price of the cheapest counter in a group that is used up
@@ -15,7 +17,7 @@ class Kind(NamedTuple):
     id: str
     cost: int
     stock: int  # what its Max still has room for
-    least: int  # how many more the bounds want
+    least: int  # how many more the bounds need
     most: int  # how many more the bounds and the rules allow
     caps: tuple[int, ...]  # indexes into the stock's cap_rooms
 
@@ -26,37 +28,26 @@ class Stock:
         caps = [cap for cap in basket.market.caps if any(offer.id in cap.counters for offer in offers)]
         self.cap_rooms = tuple(map(basket.cap_room, caps))
         self.budget = basket.market.band.high - basket.spent
-        self.kinds: list[Kind] = []  # cheapest first
-        for offer in offers:
-            have = basket.counts[offer.id]
-            least, most = bounds.of(offer.id, offer.max)
-            most = max(0, min(most - have, basket.stock(offer), self.budget // offer.cost))
-            its_caps = tuple(n for n, cap in enumerate(caps) if offer.id in cap.counters)
-            self.kinds.append(Kind(offer.id, offer.cost, offer.max - have, max(0, least - have), most, its_caps))
-
+        self.kinds = [self._kind(offer, basket, bounds, caps) for offer in offers]  # cheapest first
         self.needed = sum(kind.least for kind in self.kinds)
-        # The room in each cap, once the bounds has what it wants.
+        # The room in each cap, once the counters that the bounds need are bought.
         self.spare_rooms = tuple(
             room - sum(kind.least for kind in self.kinds if n in kind.caps) for n, room in enumerate(self.cap_rooms)
         )
         self.possible = all(kind.least <= kind.most for kind in self.kinds) and min(self.spare_rooms, default=0) >= 0
+
         # The least and the most that n counters can cost, as lists indexed by n.
         self.cheapest = self._totals((kind.cost, kind.most) for kind in self.kinds)
         self.dearest = self._totals((kind.cost, kind.most) for kind in reversed(self.kinds))
-        wanted = sum(kind.cost * kind.least for kind in self.kinds)
-        extra = self._totals((kind.cost, kind.most - kind.least) for kind in self.kinds)
-        # The least that the group costs in the end, once it has n counters and all that the bounds want.
-        self.committed = [wanted] * self.needed + [wanted + cost for cost in extra]
+        # The least that the group costs in the end, once it has n counters and all that the bounds need.
+        self.committed = self._commitments()
 
-        sets = [set(cap.counters) for cap in caps]
-        tangled = any(a & b and not (a <= b or b <= a) for a, b in combinations(sets, 2))
-        to_use_up = list(accumulate(self._surely_needed() if tangled else self._fewest_to_use_up()))
-        free = [0 if kind.caps else kind.least for kind in self.kinds]
-        all_free = sum(free)
-        # For each kind, the purchases that use it and all cheaper ones up, and bring the dearer ones wanted.
-        self._to_pass = [count + all_free - so_far for count, so_far in zip(to_use_up, accumulate(free), strict=True)]
-        self._to_use_up = to_use_up
-        self._surely_used_up = sum(kind.stock for kind in self.kinds) if tangled else max(to_use_up, default=0)
+        tangled = _overlap_in_part(caps)
+        # For each kind, the purchases that use it and all cheaper ones up.
+        self._to_use_up = list(accumulate(self._surely_needed() if tangled else self._fewest_to_use_up()))
+        # The same, with the dearer counters that the bounds need.
+        self._to_pass = list(map(add, self._to_use_up, self._dearer_needed()))
+        self._surely_used_up = sum(kind.stock for kind in self.kinds) if tangled else max(self._to_use_up, default=0)
         self.capacity = min(len(self.cheapest) - 1, len(self.committed) - 1, self._surely_used_up)
         self._always_left = next((kind.cost for kind in self.kinds if self._stays(kind)), NOTHING_LEFT)
 
@@ -73,7 +64,7 @@ class Stock:
         return min(self._always_left, self.kinds[gone].cost if gone < len(self.kinds) else NOTHING_LEFT)
 
     def cheapest_few(self, few: int, count: int) -> int:
-        """The least that the `few` cheapest cost, when the group has `count` counters and all that is wanted."""
+        """The least that the `few` cheapest cost, when the group has `count` counters and all that the bounds need."""
         total, extra = 0, count - self.needed
         for kind in self.kinds:
             more = min(kind.most - kind.least, extra)
@@ -83,7 +74,26 @@ class Stock:
                 break
         return total
 
+    def _kind(self, offer: Offer, basket: Basket, bounds: Bounds, caps: list[Cap]) -> Kind:
+        have = basket.counts[offer.id]
+        least, most = bounds.of(offer.id, offer.max)
+        most = min(most - have, basket.stock(offer), self.budget // offer.cost)
+        its_caps = tuple(n for n, cap in enumerate(caps) if offer.id in cap.counters)
+        return Kind(offer.id, offer.cost, offer.max - have, max(0, least - have), max(0, most), its_caps)
+
+    def _commitments(self) -> list[int]:
+        needed_cost = sum(kind.cost * kind.least for kind in self.kinds)
+        others = self._totals((kind.cost, kind.most - kind.least) for kind in self.kinds)
+        return [needed_cost] * self.needed + [needed_cost + cost for cost in others]
+
+    def _dearer_needed(self) -> list[int]:
+        """For each kind, the dearer counters that the bounds need. Those under a cap may help to use it up instead."""
+        uncapped = [0 if kind.caps else kind.least for kind in self.kinds]
+        total = sum(uncapped)
+        return [total - so_far for so_far in accumulate(uncapped)]
+
     def _totals(self, runs: Iterable[tuple[int, int]]) -> list[int]:
+        """What the first 0, 1, 2 and more counters cost, from runs of a price and a count."""
         longest = self.budget // self.kinds[0].cost if self.kinds else 0
         costs: list[int] = []
         for cost, count in runs:
@@ -121,3 +131,9 @@ class Stock:
         return kind.most < kind.stock and all(
             sum(other.most for other in self.kinds if n in other.caps) < self.cap_rooms[n] for n in kind.caps
         )
+
+
+def _overlap_in_part(caps: list[Cap]) -> bool:
+    """Whether any two are neither apart nor nested."""
+    sets = [set(cap.counters) for cap in caps]
+    return any(a & b and not (a <= b or b <= a) for a, b in combinations(sets, 2))
