@@ -5,11 +5,12 @@ for want of points. Only price ranges prune the walk, so a plan may turn out to 
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from operator import ge
 from typing import NamedTuple
 
 from gboh.rules.buying import Buyer
-from gboh.rules.cycle import Position
+from gboh.rules.cycle import Cycle, Position
 from gboh.search.clock import WORD, Account, Clock
 from gboh.search.stock import Stock
 
@@ -110,11 +111,11 @@ class _Walk:
         self._buyer, self._only, self._left = buyer, only, buyer.left
         self._least_spend, self._most_spend = least_spend, buyer.market.band.high - buyer.spent
         self._stocks = list(by_group.values())
-        self._index = {group: n for n, group in enumerate(by_group)}
+        self._groups = tuple(by_group)
         self._needed = only or tuple(stock.needed for stock in self._stocks)
         self._capacity = only or tuple(stock.capacity for stock in self._stocks)
         self._unskipped = (None,) * len(self._stocks)
-        self._ways: dict[Position, list[_Way]] = {}
+        self._ways: dict[Position, Sequence[_Way]] = {}
         self._seen: set[object] = set()
         self._account = Account(clock)
         self._state_bytes = STATE_BYTES + WORD * 2 * len(self._stocks)
@@ -123,14 +124,14 @@ class _Walk:
         stack = self._starts()
         while stack:
             state = stack.pop()
-            position, counts, skipped_at, _, most_spent, _, path = state
+            position, counts, skipped_at = state.position, state.counts, state.skipped_at
             if not self._is_new((position, counts, skipped_at)):
                 continue
             ways = self._ways.get(position) or self._learn_ways(position)
             if skipped := self._after_skip(state, own=ways[0]):
                 stack.append(skipped)
-            if most_spent >= self._least_spend and self._is_new_plan(state, counts, crossing=None):
-                yield Plan(counts, skipped_at, None, path)
+            if state.most_spent >= self._least_spend and self._is_new_plan(state, counts, crossing=None):
+                yield Plan(counts, skipped_at, None, state.path)
             for group, onward in self._best_last(ways, counts):
                 if bought := self._after_purchase(state, group, onward):
                     if bought.most_spent > self._left and self._is_new_plan(state, bought.counts, crossing=group):
@@ -146,24 +147,23 @@ class _Walk:
         return [_State(reading.position, nothing, self._unskipped, 0, 0, committed, None) for reading in readings]
 
     def _is_new(self, key: object) -> bool:
-        if key in self._seen:
+        known = len(self._seen)
+        self._seen.add(key)
+        if len(self._seen) == known:
             return False
         self._account.hold(self._state_bytes)
-        self._seen.add(key)
         return True
 
     def _is_new_plan(self, state: _State, shape: Counts, crossing: int | None) -> bool:
         """Whether to end here gives each group what the bounds need, in a way that has not been seen."""
         return all(map(ge, shape, self._needed)) and self._is_new((crossing, state.counts, state.skipped_at))
 
-    def _learn_ways(self, position: Position) -> list[_Way]:
-        """The slot's own group comes first."""
-        fills = self._buyer.market.cycle.fills(position)
-        ways = self._ways[position] = [_Way(self._index[group], onward) for group, onward in fills]
+    def _learn_ways(self, position: Position) -> Sequence[_Way]:
+        ways = self._ways[position] = _ways_to_fill(self._buyer.market.cycle, self._groups, position)
         self._account.hold((STATE_BYTES + WORD * len(position.used)) * len(ways))
         return ways
 
-    def _best_last(self, ways: list[_Way], counts: Counts) -> list[_Way]:
+    def _best_last(self, ways: Sequence[_Way], counts: Counts) -> Sequence[_Way]:
         """The last is tried first: the slot's own group or, on the way to one shape, the group that lacks the most."""
         if shape := self._only:
             return sorted(ways, key=lambda way: shape[way.group] - counts[way.group])
@@ -197,6 +197,12 @@ class _Walk:
             skipped_at = (*skipped_at[:group], counts, *skipped_at[group + 1 :])
             least_spent = max(least_spent, must_have_spent)
         return _State(onward, counts, skipped_at, least_spent, most_spent, committed, path)
+
+
+@lru_cache(maxsize=128)  # A look-ahead makes many short walks of the same cycle.
+def _ways_to_fill(cycle: Cycle, groups: tuple[str, ...], position: Position) -> Sequence[_Way]:
+    """The slot's own group comes first."""
+    return tuple(_Way(groups.index(group), onward) for group, onward in cycle.fills(position))
 
 
 def _one_more(counts: Counts, group: int) -> Counts:

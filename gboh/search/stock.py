@@ -40,7 +40,7 @@ class Stock:
         self.cheapest = self._totals((kind.cost, kind.most) for kind in self.kinds)
         self.dearest = self._totals((kind.cost, kind.most) for kind in reversed(self.kinds))
         # The least that the group costs in the end, once it has n counters and all that the bounds need.
-        self.committed = self._commitments()
+        self.committed = self._commitments() if self.needed else self.cheapest
 
         tangled = _overlap_in_part(caps)
         # For each kind, the purchases that use it and all cheaper ones up.
@@ -50,6 +50,7 @@ class Stock:
         self._surely_used_up = sum(kind.stock for kind in self.kinds) if tangled else max(self._to_use_up, default=0)
         self.capacity = min(len(self.cheapest) - 1, len(self.committed) - 1, self._surely_used_up)
         self._always_left = next((kind.cost for kind in self.kinds if self._stays(kind)), NOTHING_LEFT)
+        self._cheapest_left: dict[tuple[int, bool], int] = {}
 
     def used_up(self, count: int) -> bool:
         """Whether any `count` purchases leave nothing available."""
@@ -60,8 +61,13 @@ class Stock:
 
         They are all that the group gets, unless it also gives the last counter, which `crosses` the limit.
         """
-        gone = min(bisect_right(self._to_use_up, count), bisect_right(self._to_pass, count + crosses))
-        return min(self._always_left, self.kinds[gone].cost if gone < len(self.kinds) else NOTHING_LEFT)
+        price = self._cheapest_left.get((count, crosses))
+        if price is None:
+            gets = count + 1 if crosses else count
+            gone = min(bisect_right(self._to_use_up, count), bisect_right(self._to_pass, gets))
+            first_left = self.kinds[gone].cost if gone < len(self.kinds) else NOTHING_LEFT
+            price = self._cheapest_left[count, crosses] = min(self._always_left, first_left)
+        return price
 
     def cheapest_few(self, few: int, count: int) -> int:
         """The least that the `few` cheapest cost, when the group has `count` counters and all that the bounds need."""
@@ -97,7 +103,8 @@ class Stock:
         longest = self.budget // self.kinds[0].cost if self.kinds else 0
         costs: list[int] = []
         for cost, count in runs:
-            costs += [cost] * min(count, longest - len(costs))
+            if count > 0:
+                costs += [cost] * min(count, longest - len(costs))
         return list(accumulate(costs, initial=0))
 
     def _fewest_to_use_up(self) -> Iterator[int]:

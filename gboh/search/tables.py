@@ -8,7 +8,7 @@ for each worth. To add a counter to every pair is then one shift. To keep the in
 only what lies above a floor, which every army of one shape has.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
@@ -66,8 +66,9 @@ class _Group:
         worths = [[worth(k.id, n) for n in range(k.least, max(k.least, k.most) + 1)] for k in stock.kinds]
         # What each counter would add, of those that the bounds allow but do not need. The best come first.
         self._gains = sorted((more - less for row in worths for less, more in pairwise(row)), reverse=True)
-        self._needed = Amount(stock.committed[0], sum(row[0] for row in worths))
-        self._each = each = Amount(stock.kinds[0].cost if stock.kinds else 0, min(self._gains, default=0))
+        # The floor: the counters that the bounds need, and for each other one the least that it can cost and be worth.
+        self.needed = Amount(stock.committed[0], sum(row[0] for row in worths))
+        self.each = each = Amount(stock.kinds[0].cost if stock.kinds else 0, min(self._gains, default=0))
         # By kind, and by count beyond its least.
         self.extras = [
             [Amount(n * (kind.cost - each.cost), total - row[0] - n * each.worth) for n, total in enumerate(row)]
@@ -78,13 +79,8 @@ class _Group:
         for place in reversed(range(1, len(stock.kinds))):
             self.to_come[place - 1] = self.to_come[place] + stock.kinds[place].most
 
-    def floor(self, count: int) -> Amount:
-        """The counters that the bounds need, and the others at the least that one can cost and be worth."""
-        others, needed, each = count - self.stock.needed, self._needed, self._each
-        return Amount(needed.cost + others * each.cost, needed.worth + others * each.worth)
-
     def rough_ceiling(self, count: int) -> int:
-        return self._needed.worth + sum(self._gains[: count - self.stock.needed])
+        return self.needed.worth + sum(self._gains[: count - self.stock.needed])
 
 
 class Tables:
@@ -115,8 +111,12 @@ class Tables:
 
     def floor(self, shape: Counts) -> Amount:
         """The cost and worth that every army of this shape has, and that the tables leave out."""
-        floors = list(map(_Group.floor, self._groups, shape))
-        return Amount(sum(floor.cost for floor in floors), sum(floor.worth for floor in floors))
+        cost = worth = 0
+        for group, count in zip(self._groups, shape, strict=True):
+            others = count - group.stock.needed
+            cost += group.needed.cost + others * group.each.cost
+            worth += group.needed.worth + others * group.each.worth
+        return Amount(cost, worth)
 
     def rough_ceiling(self, shape: Counts) -> int:
         """A ceiling on the whole worth, floor included, that ignores cost and needs no table."""
@@ -129,7 +129,16 @@ class Tables:
         worths = (self._table(rest) >> cost * self._width) & self._row
         return worths.bit_length() - 1 if worths else NO_WAY
 
-    def choices(self, rest: Rest) -> Iterator[tuple[int, Amount, Rest]]:
+    def ceilings(self, shape: Counts, costs: Sequence[int], use_up: Sequence[int] = ()) -> dict[int, int | None]:
+        """The most that a shape is worth at each of these costs, floor included, or None if it cannot cost that."""
+        floor, table = self.floor(shape), self._table(self.whole(shape, use_up))
+        ceilings: dict[int, int | None] = dict.fromkeys(costs)
+        for cost in costs:
+            if cost >= floor.cost and (worths := (table >> (cost - floor.cost) * self._width) & self._row):
+                ceilings[cost] = floor.worth + worths.bit_length() - 1
+        return ceilings
+
+    def choices(self, rest: Rest) -> list[tuple[int, Amount, Rest]]:
         """Each count of the next kind, with its cost and worth above the floor, and what then remains."""
         group, place, wanted, use_up, later, rooms = rest
         amounts, caps = self._groups[group], self._caps[group]
@@ -139,10 +148,12 @@ class Tables:
         least = max(kind.stock if must_take_all else 0, kind.least, wanted - amounts.to_come[place])
         most = min(caps.most(rooms, place) if kind.caps else kind.most, wanted)
         then_use_up = use_up - 1 if use_up else 0
+        choices = []
         for count in range(least, most + 1):
             then_rooms = caps.after(rooms, place, count) if kind.caps else rooms
             remains = Rest(group, place + 1, wanted - count, then_use_up, later, then_rooms)
-            yield count, extras[count - kind.least], remains
+            choices.append((count, extras[count - kind.least], remains))
+        return choices
 
     def note_failure(self) -> None:
         """Hear that a choice led nowhere. Raises TooLooseError once that has cost more than the tables did."""
@@ -173,9 +184,9 @@ class Tables:
 
     def _of_choices(self, rest: Rest) -> int:
         bits = 0
-        for _, (cost, worth), remains in self.choices(rest):
+        for _, extra, remains in self.choices(rest):
             if part := self._table(remains):
-                shift = cost * self._width + worth
+                shift = extra.cost * self._width + extra.worth
                 if part.bit_length() + shift > self._longest:
                     self._make_room(part.bit_length() + shift)
                 bits |= part << shift

@@ -16,7 +16,7 @@ from gboh.search.fill import Fill
 from gboh.search.plans import Counts, Plan, plans, without_covered
 from gboh.search.shapes import Shapes
 from gboh.search.stock import Kind, Stock
-from gboh.search.tables import NO_WAY, Tables, TooLooseError
+from gboh.search.tables import Tables, TooLooseError
 
 NO_WORTH = -(10**12)  # less than any army is worth
 MOST_WAITING = 200  # unlikely plans
@@ -208,10 +208,7 @@ class TroopSearch:
             return {}
         read = self._read.setdefault(shape, {})
         if unread := [spend for spend in spends if spend not in read]:
-            floor, whole = self._tables.floor(shape), self._tables.whole(shape)
-            for spend in unread:
-                extra = self._tables.ceiling(whole, spend - floor.cost)
-                read[spend] = None if extra == NO_WAY else floor.worth + extra
+            read |= self._tables.ceilings(shape, unread)
             self._account.hold(CEILING_BYTES * len(unread))
         return {spend: ceiling for spend in spends if (ceiling := read[spend]) is not None}
 
