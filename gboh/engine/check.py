@@ -1,7 +1,7 @@
 """The verdict on an army."""
 
 from collections import Counter as Tally
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
@@ -25,7 +25,7 @@ from gboh.search.troops import TroopSearch, find_order
 from gboh.words import did_you_mean, listed
 
 # Errors that further purchases might mend.
-_MAY_MEND = {Code.UNDERSPENT, Code.MUST_KEEP_BUYING, Code.CYCLE_BROKEN, Code.NO_COMMANDER}
+MAY_MEND = {Code.UNDERSPENT, Code.MUST_KEEP_BUYING, Code.CYCLE_BROKEN, Code.NO_COMMANDER}
 
 
 class Status(StrEnum):
@@ -98,8 +98,13 @@ def finding_json(finding: Finding, wording: Wording) -> dict[str, Any]:
     }
 
 
-def check(army: Army, rules: Rules = RULES_1996, clock: Clock | None = None) -> Verdict:
-    """Judge an army. It is legal if some order of buying its counters is."""
+def check(
+    army: Army, rules: Rules = RULES_1996, clock: Clock | None = None, finishable: Collection[Category] = ()
+) -> Verdict:
+    """Judge an army. It is legal if some order of buying its counters is.
+
+    A caller who knows that a category is `finishable` saves the search for that.
+    """
     terms, clock = terms_of(army, rules), clock or Clock()
     found = choice_findings(army, terms)
     spent: dict[Category, int] = {}
@@ -117,10 +122,10 @@ def check(army: Army, rules: Rules = RULES_1996, clock: Clock | None = None) -> 
                 text = "the counters are not listed in an order of purchase, but there is a legal one."
                 found.append(Finding(Code.REORDERED, category, text))
     spent[Category.LEADERS] = staff_of(army, terms).spent
-    found += [*_dead_ends(army, terms, found, clock), *notices(army, terms)]
+    found += [*_dead_ends(army, terms, found, finishable, clock), *notices(army, terms)]
 
     errors = {finding.code for finding in found if finding.is_error}
-    status = Status.LEGAL if not errors else Status.UNFINISHED if errors <= _MAY_MEND else Status.ILLEGAL
+    status = Status.LEGAL if not errors else Status.UNFINISHED if errors <= MAY_MEND else Status.ILLEGAL
     found.sort(key=lambda finding: (not finding.is_error, [None, *Category].index(finding.category)))
     points = sum(terms.loss(id_) for category in TROOPS for id_ in army.known(category))
     return Verdict(army, terms, status, tuple(found), spent, points, buyers)
@@ -146,11 +151,13 @@ def _can_finish(army: Army, terms: Terms, category: Category, clock: Clock) -> b
     return any(TroopSearch(buyer, clock, bounds).any() for buyer in starts)
 
 
-def _dead_ends(army: Army, terms: Terms, found: list[Finding], clock: Clock) -> list[Finding]:
+def _dead_ends(
+    army: Army, terms: Terms, found: list[Finding], finishable: Collection[Category], clock: Clock
+) -> list[Finding]:
     dead_ends = []
-    for category in Category:
+    for category in (category for category in Category if category not in finishable):
         errors = {finding.code for finding in found if finding.category is category and finding.is_error}
-        if errors and errors <= _MAY_MEND and not _can_finish(army, terms, category, clock):
+        if errors and errors <= MAY_MEND and not _can_finish(army, terms, category, clock):
             way_out = "Drop or change a counter." if army.ids(category) else "The list cannot meet this limit."
             text = f"no further purchases lead to a legal finish at {terms.bands[category]} points."
             dead_ends.append(Finding(Code.DEAD_END, category, text, way_out))

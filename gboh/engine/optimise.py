@@ -13,7 +13,7 @@ from gboh.errors import ImpossibleError, SearchLimitError
 from gboh.rules.army import Army
 from gboh.rules.buying import Buyer, Offer
 from gboh.rules.counters import Counter
-from gboh.rules.rout import rout_ratio
+from gboh.rules.rout import possible_ratios
 from gboh.rules.ruleset import RULES_1996, Rules
 from gboh.rules.terms import Terms, terms_of
 from gboh.search.bounds import Bounds
@@ -57,7 +57,7 @@ def optimise(
 ) -> Best:
     """The best legal army that keeps all of this one. At the clock's limit, the best found so far."""
     terms, goal, clock = terms_of(army, rules), Objective(objective), clock or Clock()
-    ratios = sorted({rout_ratio(sign * step.up_to, rules.rout) or 0 for step in rules.rout.steps for sign in (1, -1)})
+    ratios = possible_ratios(rules.rout)
     if ratio is not None and ratio not in ratios:
         raise ImpossibleError(
             f"No army has a Rout Ratio of {ratio}%.", f"The rules give {listed(map(str, ratios), 'or')}."

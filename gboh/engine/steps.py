@@ -60,8 +60,8 @@ def with_elite(army: Army, terms: Terms, id_: str, level: Elite) -> Army:
 
 
 def remove(army: Army, id_: str) -> Army:
-    """The army without the last of these that it bought."""
-    for category in Category:
+    """The army without the last of these that it bought. One that stands in the wrong category goes first."""
+    for category in sorted(Category, key=lambda category: category is army.nation.categories.get(id_)):
         ids = list(army.ids(category))
         if id_ in ids:
             del ids[len(ids) - 1 - ids[::-1].index(id_)]

@@ -55,6 +55,17 @@ TYPES = {
     "EL": TroopType("elephants", Category.MOUNTED, "7"),
 }
 
+# What the groups that are no troop type stand for.
+_GROUPS = {"VE": "velites", "HA": "hastati", "PR": "principes", "TR": "triarii", "CO": "allied cohorts"}
+_GROUPS |= {"VET": "veterans", "REC": "recruits", "AUX": "auxiliaries", "ALA": "allied horse"}
+_GROUPS |= {"JAV": "javelinmen", "BOW": "archers"}
+
+
+def group_name(group: str) -> str:
+    """What a group's code stands for, or nothing if we cannot tell."""
+    return TYPES[group].name if group in TYPES else _GROUPS.get(group, "")
+
+
 BLOCK_SIZE, BLOCK_MULTIPLIER = 60, 6  # the Theban block, and how often its TQ counts in Rout Points
 
 # 'a' is the archer screen of an elephant.

@@ -63,6 +63,10 @@ def rout_ratio(under: int, rules: RoutRules) -> int | None:
     return None
 
 
+def possible_ratios(rules: RoutRules) -> list[int]:
+    return sorted({rout_ratio(sign * step.up_to, rules) or 0 for step in rules.steps for sign in (1, -1)})
+
+
 def next_step(under: int, rules: RoutRules, direction: int) -> tuple[int, int] | None:
     """How many points more (+1) or fewer (-1) to spend for the ratio to change, and what it becomes."""
     edges = {sign * (up_to + past) for up_to, _ in rules.steps for sign in (1, -1) for past in (0, 1)}

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from gboh.remedies import Remedy, Way
 from gboh.rules.counters import Category, Elite, Leader, Role
 from gboh.rules.findings import Code, Finding
 from gboh.rules.limits import spending_findings, stock_findings
@@ -89,7 +90,7 @@ class Staff:
         return found + list(spending_findings(Category.LEADERS, self.spent, self.pool.band, cheapest))
 
 
-def _found(code: Code, problem: str, remedy: str, counter: str | None = None, **numbers: int) -> Finding:
+def _found(code: Code, problem: str, remedy: Remedy, counter: str | None = None, **numbers: int) -> Finding:
     return Finding(code, Category.LEADERS, problem, remedy, numbers, counter)
 
 
@@ -137,8 +138,7 @@ def _elite(staff: Staff) -> Iterator[Finding]:
             yield _found(Code.NOT_ELITE, f"{name} cannot have Elite Initiative.", remove, id_)
         elif not staff.pool.elite_allowed:
             text = f"{name} has {level} Elite Initiative, which these rules do not allow."
-            remedy = "Remove him from 'elite', or use a rules file with elite = true."
-            yield _found(Code.ELITE_NOT_ALLOWED, text, remedy, id_)
+            yield _found(Code.ELITE_NOT_ALLOWED, text, Way.GIVE_UP_ELITE, id_)
     for member in staff.members:
         if member.heroic and not staff.pool.elite_allowed:
             text = f"{member.name} has no Heroic Charisma while Elite Initiative is off. His price stands."
