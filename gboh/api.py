@@ -1,9 +1,8 @@
 """The functions that programs may rely on."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from gboh.disk.access import Disk, Kind, Output
-from gboh.disk.workspace import Workspace, army_output
 from gboh.engine import build as building
 from gboh.engine import check as judging
 from gboh.engine.check import Verdict
@@ -11,23 +10,27 @@ from gboh.rules.army import Army
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import RULES_1996, Rules
 
+if TYPE_CHECKING:
+    from gboh.disk.access import Disk
+    from gboh.disk.workspace import Workspace
+
 
 def nations() -> list[str]:
     """The ids of the shipped lists and of the user's own."""
-    return Workspace().lists.ids
+    return _workspace().lists.ids
 
 
 def load_nation(nation: str | Path) -> Nation:
     """A list, by its id, its name or the path of its file."""
-    return Workspace().lists.at(nation) if isinstance(nation, Path) else Workspace().lists.find(nation)
+    return _workspace().lists.at(nation) if isinstance(nation, Path) else _workspace().lists.find(nation)
 
 
 def load_army(path: str | Path) -> Army:
-    return Workspace().army(Path(path))
+    return _workspace().army(Path(path))
 
 
 def load_rules(path: str | Path) -> Rules:
-    return Workspace(Path(path)).setup.rules
+    return _workspace(Path(path)).setup.rules
 
 
 def build(nation: Nation | str | Path, rules: Rules = RULES_1996, *, seed: int | None = None) -> Army:
@@ -46,11 +49,14 @@ def check(army: Army, rules: Rules = RULES_1996) -> Verdict:
 
 def save_army(army: Army, path: str | Path, rules: Rules = RULES_1996, *, force: bool = False) -> None:
     """Write an army file. A different file that is already there is replaced only with `force`."""
+    from gboh.disk.workspace import army_output
+
     _disk_for(army).write([army_output(army, rules, Path(path))], force)
 
 
 def export(army: Army, path: str | Path, rules: Rules = RULES_1996) -> None:
     """Write a roster, in the format that the path's extension names."""
+    from gboh.disk.access import Kind, Output
     from gboh.render.formats import format_of
     from gboh.reports.roster import roster
     from gboh.reports.roster_files import ROSTER_FORMATS, roster_as
@@ -59,9 +65,16 @@ def export(army: Army, path: str | Path, rules: Rules = RULES_1996) -> None:
     _disk_for(army).write([Output(Path(path), data, Kind.REPORT)])
 
 
-def _disk_for(army: Army) -> Disk:
+def _workspace(rules: Path | None = None) -> "Workspace":
+    """Loaded late, since every use of the package loads this module, and a browser has no disk."""
+    from gboh.disk.workspace import Workspace
+
+    return Workspace(rules)
+
+
+def _disk_for(army: Army) -> "Disk":
     """Nothing replaces the list that the army stands on."""
-    workspace = Workspace()
+    workspace = _workspace()
     if path := workspace.lists.path_of(army.nation):
         workspace.disk.also_read(path)
     return workspace.disk

@@ -65,6 +65,7 @@ def page(browser):
     context = browser.new_context()
     page, errors = context.new_page(), []
     page.on("pageerror", lambda error: errors.append(error))
+    page.on("dialog", lambda dialog: dialog.accept())
     yield page
     context.close()
     assert not errors

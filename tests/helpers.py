@@ -11,7 +11,8 @@ import tomlkit
 
 from gboh import shipped
 from gboh.disk.workspace import Workspace
-from gboh.web.app import create_app
+from gboh.rules.ruleset import RULES_1996
+from gboh.web.server import create_app
 
 TESTS = Path(__file__).resolve().parent
 CASES, ROOT = TESTS / "cases", TESTS.parent
@@ -70,7 +71,7 @@ def libreoffice(file, form):
     return Path("converted", file).with_suffix(f".{form}")
 
 
-def server(collection=None, host="127.0.0.1"):
+def server(collection=None, host="127.0.0.1", rules=RULES_1996):
     """The builder, to be called within this process."""
     workspace = Workspace()
-    return create_app(lambda: replace(workspace.current_setup(), collection=collection or {}), host)
+    return create_app(lambda: replace(workspace.current_setup(), collection=collection or {}, rules=rules), host)

@@ -175,7 +175,7 @@ def test_an_army_that_is_sent_without_its_list(run):
     assert "greek.toml: there is no such file" in run("check other.toml", code=2).err
 
 
-def test_a_list_or_a_roster_is_not_an_army(run):
-    run("export army.toml -o roster.html")
+def test_a_list_or_a_web_page_is_not_an_army(run):
+    write("page.html", "<p>Hello")
     assert "a nation's list and not an army" in run("check drill.toml", code=2).err
-    assert "looks like a web page" in run("check roster.html", code=2).err
+    assert "looks like a web page" in run("check page.html", code=2).err

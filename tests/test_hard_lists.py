@@ -15,6 +15,7 @@ from hypothesis import given
 from small_lists import as_gboh, dice, random_troops
 
 import gboh
+from gboh.core import building, free_picks
 from gboh.engine.build import complete
 from gboh.engine.check import Status, check
 from gboh.engine.lint import lint, playable
@@ -28,7 +29,7 @@ from gboh.rules.terms import Terms
 from gboh.search import clock, troops
 from gboh.search.bounds import Bounds
 from gboh.search.clock import Clock
-from gboh.web import actions, turns
+from gboh.web import turns
 
 MB = 1 << 20
 
@@ -199,7 +200,7 @@ def own_lists():
 
 @pytest.mark.parametrize("query", ["many-leaders", "many-leaders&leaders=l3+l6", "overlapping-caps&infantry=k1+k7"])
 def test_the_builder_opens_a_hard_list(own_lists, monkeypatch, query):
-    monkeypatch.setattr(turns, "Clock", lambda seconds: Counting(30_000))
+    monkeypatch.setattr(free_picks, "Clock", lambda seconds: Counting(30_000))
     client = server().test_client()
     assert client.get(f"/army?nation={query}").status_code == 200
 
@@ -213,7 +214,7 @@ def test_optimisations_take_turns_and_hold_up_nothing_else(own_lists, monkeypatc
         may_end.wait()
         return optimise(*args, **options)
 
-    monkeypatch.setattr(actions, "optimise", slow_optimise)
+    monkeypatch.setattr(building, "optimise", slow_optimise)
     for name, value in limit.items():
         monkeypatch.setattr(turns, name, value)
     app = server()

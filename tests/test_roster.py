@@ -90,7 +90,7 @@ def test_names_stay_text(run, name):
     write_army(name=name, player=name)
     edit("drill.toml", '"Scout"', f'"{name}"')
     export(run)
-    assert read("r.html").count("<script>") == 1
+    assert read("r.html").count("<script") == 1
     assert name in words("html")
     assert name in words("txt")
     assert not re.search(r"<[sr]|(?<!\\)\[b|(?<!\\)\*y", read("r.md"))
@@ -200,3 +200,25 @@ def test_allies_add_their_exact_rout_levels(run):
     write_army("ally.toml", leaders=["regent", "general"])
     # Each is 45 under, so 64 × 40% = 25.6: together they rout at 52, where each alone routs at 26.
     assert "army and ally: ROUTS AT 52 (Rout Level 51.2)" in run("match army.toml army.toml --ally-a ally.toml").out
+
+
+def test_the_match_sheet_counts_leaders_names_allies_and_owns_up_to_other_rules(run):
+    write("rules.toml", "rout.ratio = 45")
+    write_army("ann.toml", player="Ann", leaders=["king", "2 mcc"])
+    write_army("cat.toml", player="Cat", leaders=["regent", "general"])
+    run("export army.toml -o ben.toml --rules rules.toml")
+    run("match ann.toml ben.toml --ally-a cat.toml -o m.txt")
+    sheet = " ".join(read("m.txt").split())
+    for text in (
+        "2 × Captain (MCC) 9 each",
+        "Ann: Drill -",
+        "Cat: Drill -",
+        "ben: This army was saved under other rules",
+    ):
+        assert text in sheet
+    assert "Ann and Cat: Drill" not in sheet
+
+
+def test_a_match_warns_of_what_the_collection_lacks(run):
+    write("owned.toml", "[owned]\npeltast = 3")
+    assert "need 4 × Peltast and your collection has 3" in run("match army.toml army.toml --collection owned.toml").out

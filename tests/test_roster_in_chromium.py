@@ -4,6 +4,8 @@ import io
 from pathlib import Path
 
 import pytest
+from helpers import read, write, write_army
+from playwright.sync_api import expect
 from pypdf import PdfReader
 
 import gboh
@@ -19,6 +21,10 @@ from gboh.search.troops import TroopSearch
 def opened(page, file="roster.html"):
     page.goto(Path(file).resolve().as_uri())
     return page
+
+
+def losses(page, which="#losses"):
+    return " ".join(page.inner_text(which).split())
 
 
 def most_rows(id_):
@@ -42,7 +48,13 @@ def test_the_longest_rosters_fit_their_pages(page, id_):
         first, second = (sheet.extract_text() for sheet in PdfReader(io.BytesIO(opened(page).pdf(format=paper))).pages)
         assert "ROUTS AT" in first
         assert "only when it is eliminated" in " ".join(first.split())
-        assert second.startswith("Infantry purchases")
+        assert second.startswith("A name of quite some length")
+    page.emulate_media(media="print")
+    sizes = page.eval_on_selector_all(
+        "#page-one :is(th, td, p, .track span)", "all => all.map(it => getComputedStyle(it).fontSize)"
+    )
+    assert min(float(size.removesuffix("px")) for size in sizes) * 0.75 >= 6.99  # in points
+    page.emulate_media(media="screen")
     page.set_viewport_size({"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
@@ -55,7 +67,7 @@ def test_pdf(run, drill, browser):
 def test_the_tracker(run, drill, page):
     def tap(name):
         page.click(f"#page-one span:text-is('{name}')")
-        return page.inner_text("#losses")
+        return losses(page)
 
     run("export army.toml -o roster.html")
     page.context.set_offline(True)
@@ -65,15 +77,77 @@ def test_the_tracker(run, drill, page):
     assert tap("Companion") == "Losses 22 · 1 to rout"
     assert tap("Archer*") == "ROUTED: losses 23"
     page.reload()
-    assert page.inner_text("#losses") == "ROUTED: losses 23"
+    assert losses(page) == "ROUTED: losses 23"
     page.click("#undo")
     page.get_by_label("Phalanx 1 lost").click()
-    assert page.inner_text("#losses") == "Losses 8 · 15 to rout"
+    assert losses(page) == "Losses 8 · 15 to rout"
     assert tap("General") == tap("General") == "Losses 20 · 3 to rout"
     page.click("#reset")
-    assert page.inner_text("#losses") == "Losses 0 · 23 to rout"
-    page.click("#undo")
-    assert page.inner_text("#losses") == "Losses 20 · 3 to rout"
+    assert losses(page) == "Losses 0 · 23 to rout"
+    assert page.is_disabled("#undo")  # A new game has nothing of the last to bring back.
+    assert page.locator(".tracker").bounding_box()["height"] <= 56
+
+
+def test_two_tabs_share_a_rosters_losses_and_two_unnamed_players_do_not(run, drill, page):
+    run("export army.toml -o roster.html -o other.html")
+    second, other = opened(page.context.new_page()), opened(page.context.new_page(), "other.html")
+    opened(page).click("#page-one span:text-is('Phalanx')")
+    expect(second.locator("#losses")).to_contain_text("Losses 14")
+    second.click("#page-one span:text-is('Scout')")
+    expect(page.locator("#losses")).to_contain_text("Losses 20")
+    other.reload()
+    assert losses(other) == "Losses 0 · 23 to rout"
+
+
+def test_ticks_stay_with_their_counters_and_off_the_paper(run, drill, page):
+    run("export army.toml -o roster.html")
+    opened(page).click("#page-one span:text-is('Scout')")
+    lines = read("drill.toml").splitlines()
+    scout = next(n for n, line in enumerate(lines) if '"scout"' in line)
+    lines[scout - 1 : scout + 1] = lines[scout], lines[scout - 1]
+    write("drill.toml", "\n".join(lines))
+    run("export army.toml -o roster.html")
+    page.reload()
+    assert page.get_by_label("Scout 1 lost").is_checked()
+    page.emulate_media(media="print")
+    assert page.get_by_label("Scout 1 lost").evaluate("it => getComputedStyle(it, '::before').content") == "none"
+
+
+def test_a_roster_can_follow_a_handicap_or_team_game(run, drill, page):
+    run("export army.toml -o roster.html")
+    opened(page).click("aside summary")
+    page.fill("[data-level]", "52")
+    page.fill("[data-allies]", "30")
+    page.click("#page-one span:text-is('Phalanx')")
+    assert losses(page) == "Losses 44 · 8 to rout"
+
+
+def test_an_events_match_sheet_tracks_at_the_handicaps_level(run, drill, page):
+    run("event new cup --list drill.toml --handicap")
+    for name in ("Ann", "Ben"):
+        run(f"event enter cup army.toml --player {name}")
+    for command in ("pair cup", "result cup Ann=0 Ben=40", "pair cup --sheets"):
+        run(f"event {command}")
+    opened(page, next(Path("cup/round-2").iterdir()))
+    assert [losses(page, f"output[data-side='{n}']") for n in (0, 1)] == [f"Losses 0 · {n} to rout" for n in (23, 24)]
+
+
+@pytest.mark.parametrize("command", ["match army.toml army.toml", "event standings cup", "list export persian"])
+def test_no_column_is_out_of_sight_on_a_phone(run, drill, page, command):
+    run("event new cup --list drill.toml")
+    run("event enter cup army.toml --player Ann")
+    run(f"{command} -o sheet.html")
+    opened(page, "sheet.html").set_viewport_size({"width": 360, "height": 700})
+    assert page.eval_on_selector_all("td", "all => Math.max(...all.map(it => it.getBoundingClientRect().right))") <= 360
+
+
+def test_an_illegal_stamp_does_not_look_like_a_legal_one(run, drill, page):
+    write_army("bad.toml", mounted=["9 scout"])
+    looks = []
+    for name in ("army", "bad"):
+        run(f"export {name}.toml -o roster.html")
+        looks.append(opened(page).eval_on_selector(".stamp", "it => getComputedStyle(it).borderTopWidth"))
+    assert looks == ["2px", "4px"]
 
 
 def test_without_scripts_it_is_a_complete_roster(run, drill, browser):
@@ -82,3 +156,4 @@ def test_without_scripts_it_is_a_complete_roster(run, drill, browser):
         text = opened(context.new_page()).inner_text("body")
     assert all(part in text for part in ("ROUTS AT 23", "Macedonian Contingent Commander", "Fingerprint"))
     assert "Undo" not in text
+    assert "cannot add up losses" in text

@@ -97,4 +97,13 @@ def test_a_list_that_we_never_shipped_is_not_stood_in_for(run, fingerprint):
 )
 def test_an_army_of_a_corrected_list_is_told_what_changed(id_, notice, sample):
     findings = gboh.check(gboh.load_army(sample)).findings
-    assert any(notice in finding.text for finding in findings if not finding.is_error)
+    assert any(notice in finding.problem for finding in findings if not finding.is_error)
+
+
+def test_a_code():
+    army = gboh.load_army("code.txt")
+    assert (army.name, army.player, army.doctrine) == ("Épire & co", "Ann", True)
+    assert (army.all_ids, army.elite) == (
+        ("macedon-ph", "macedon-ph", "greek-ally", "alexander"),
+        {"alexander": "full"},
+    )

@@ -1,5 +1,6 @@
 """The builder: its routes, and a whole army by clicking."""
 
+import html
 import io
 import re
 import shutil
@@ -9,11 +10,14 @@ import sys
 from pathlib import Path
 
 import pytest
+from browsing import button, click, downloaded, press, settle, visit
 from helpers import edit, read, server, write, write_army
 from playwright.sync_api import expect
 
 import gboh
+from gboh.rules.ruleset import Rules
 
+ELITE = Rules(elite=True)
 LINK = (
     "/army?nation=drill&infantry=phalanx+peltast+archer+phalanx+peltast+archer"
     "&mounted=2*companion+scout+elephant&leaders=king+general+mcc"
@@ -42,12 +46,6 @@ def home():
             server.terminate()
 
 
-def press(page, value):
-    before = page.url
-    page.click(f'button[value="{value}"]')
-    expect(page).not_to_have_url(before)
-
-
 def upload(client, content, name="army.toml"):
     return client.post("/open", data={"file": (io.BytesIO(content), name)}, follow_redirects=True)
 
@@ -56,25 +54,23 @@ def test_a_whole_army_by_clicking_in_any_order(run, page, home):
     elsewhere = []
     page.on("request", lambda request: request.url.startswith(home) or elsewhere.append(request.url))
     army = gboh.build("early-macedonian", seed=1)
-    page.goto(home)
-    page.click("text=Early Macedonian")
+    click(visit(page, home), "text=Early Macedonian")
     for id_ in sorted(army.all_ids):
         press(page, f"buy {id_}")
     expect(page.locator("#verdict")).to_contain_text("✓ Legal")
-    page.fill("input[name=player]:visible", "Ann")
-    with page.expect_download() as download:
-        page.click("button:text('Army file')")
-    download.value.save_as("clicked.toml")
+    page.click("#names summary")
+    page.fill("input[name=player]", "Ann")
+    shutil.move(downloaded(page, "button:text('Army file')"), "clicked.toml")
     result = run("check clicked.toml --rules rules.toml --json").json
     assert sorted(id_ for ids in result["army"].values() for id_ in ids) == sorted(army.all_ids)
-    assert f"Routs at {result['rout']['routs_at']} " in page.inner_text("#verdict")
+    assert re.search(rf"Routs at {result['rout']['routs_at']}\b", page.inner_text("#verdict"))
     assert gboh.load_army("clicked.toml").player == "Ann"
     assert not elsewhere
 
 
 def test_keyboard_back_reload_and_a_phone(page, home):
     page.set_viewport_size({"width": 360, "height": 700})
-    page.goto(f"{home}/army?nation=drill")
+    visit(page, f"{home}/army?nation=drill")
     page.focus('button[value="buy phalanx"]')
     for _ in range(3):
         page.keyboard.press("Enter")
@@ -87,20 +83,22 @@ def test_keyboard_back_reload_and_a_phone(page, home):
 
 
 def test_elite_doctrine_repair_names_and_the_helpers(page, home):
-    page.goto(f"{home}{LINK}&name=%3Cscript%3E")
+    visit(page, f"{home}{LINK}&name=%3Cscript%3E")
     press(page, "partial king")
     expect(page.locator("#leaders")).to_contain_text("110 spent")
     press(page, "doctrine")
-    expect(page.locator("li:has(button[value='buy guard'])")).to_contain_text("40pts")
+    expect(page.locator("li:has(button[value='buy guard'])")).to_contain_text("40 pts")
     page.click('button[value="buy regent"]')
     expect(page.locator("#refusal")).to_contain_text("may have only one")
-    page.goto(f"{home}/army?nation=drill&infantry=3*phalanx")
-    for value in ("repair", "clear", "finish", "clear", "surprise", "clear", "best"):
+    visit(page, f"{home}/army?nation=drill&infantry=3*phalanx")
+    press(page, "trim")
+    expect(page.locator("#infantry")).to_contain_text("120 spent")
+    for value in ("clear", "finish", "clear", "surprise", "clear", "best"):
         press(page, value)
         expect(page.locator("#verdict")).to_contain_text("Unfinished" if value == "clear" else "✓ Legal")
-    expect(page.locator(".news").first).to_contain_text("proven best")
-    page.fill("input[name=name]:visible", "<b>Épire")
-    press(page, "rename")
+    expect(page.locator(".dock")).to_contain_text("proven best")
+    page.click("#names summary")
+    page.fill("input[name=name]", "<b>Épire")
     expect(page.locator("h1")).to_have_text("<b>Épire")
 
 
@@ -110,8 +108,20 @@ def test_it_works_without_scripts(browser, home):
         page.goto(home)
         page.set_input_files("input[type=file]", "army.toml")
         page.click("button:text('Open')")
-        press(page, "remove mcc")
-        assert "so you must keep buying" in page.inner_text("#leaders")
+        page.click('button[value="remove mcc"]')
+        expect(page.locator("#leaders")).to_contain_text("so you must keep buying")
+
+
+def test_the_server_keeps_my_armies_and_plays_too(page, home):
+    press(visit(page, home + LINK), "doctrine")
+    click(page, "nav >> text=My armies")
+    expect(page.locator("#cards")).to_contain_text("routs at 23")
+    button(button(button(page, "Open"), "Play"), "Match sheet")
+    expect(page.locator("#trouble")).to_contain_text("Side B has no army")
+    page.select_option("[name=b1]", index=1)
+    button(page, "Start the game").click("[data-row] .name")
+    page.reload()
+    expect(settle(page).locator("output").first).to_have_text("Losses 14 · 9 to rout")
 
 
 def test_the_download_is_the_command_lines_file(run, client):
@@ -124,8 +134,86 @@ def test_the_download_is_the_command_lines_file(run, client):
 
 
 def test_the_page_says_why_there_is_no_elite_level(client):
-    assert "Elite Initiative is off. To choose it here" in client.get(LINK).text
-    assert "To choose it here" not in client.get("/army?nation=greek").text
+    assert "Elite Initiative is off" in client.get(LINK).text
+    assert "Elite Initiative is off" not in client.get("/army?nation=greek").text
+    assert "No leader of this nation can have" in words(server(rules=ELITE), "nation=greek")
+
+
+def words(app, query, part="main"):
+    """The text of a part of the builder's page."""
+    page = app.test_client().get(f"/army?{query}", follow_redirects=True).text
+    start = page.index("<main>" if part == "main" else f'id="{part}"' if part != "dock" else 'class="dock"')
+    end = page.index("</main>" if part == "main" else "</section>", start)
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", page[start:end])).split())
+
+
+def test_the_best_army_names_its_goal_and_says_that_it_keeps_the_picks():
+    text = words(server(), "nation=drill&mounted=elephant&do=optimise&goal=tq")
+    assert re.search(r"TQ \d+ is proven best among all armies that keep your 1 pick\.", text)
+    assert "is proven best among all legal armies" in words(server(), "nation=drill&mounted=elephant&do=best")
+
+
+def test_wishes_in_the_builder(client):
+    wishes = "do=surprise&without=bruttian&without=lancers&with=3+numidian+horse"
+    assert not re.search("bruttian|celt-ln", client.get(f"/army?nation=carthaginian&{wishes}").location)
+    assert "philip" in client.get("/army?nation=early-macedonian&do=finish&commander=philip").location
+    assert "cohort-v" in client.get("/army?nation=republican-roman&do=finish&with=2+Cohort,+ala+V,+Drusus").location
+    assert "There is no counter or leader 'camel'" in words(server(), "nation=greek&do=finish&with=camel")
+
+
+def test_the_advice_is_the_fewest_drops_and_only_where_the_fault_is(client):
+    army = "nation=carthaginian&infantry=7*balearic-slinger&leaders=maharbal+bostar+mago"
+    assert re.search(r"Leaders: drop 1 \w+\. (Undo )?Do that", words(server(), army, "dock"))
+    assert "7%2Abalearic-slinger" in client.get(f"/army?{army}&do=trim").location
+    elephants = "nation=carthaginian&mounted=11*african-elephant"
+    assert "Mounted: drop 1 African elephant. Do that" in words(server(), elephants, "dock")
+    assert "Spend at least" not in words(server(), elephants)
+
+
+def test_the_released_repair_still_gives_a_legal_army():
+    assert "✓ Legal" in words(server(), "nation=drill&infantry=3*phalanx&do=repair", "dock")
+
+
+def test_advice_names_no_leader_who_cannot_be_bought():
+    advice = words(server(), "nation=early-macedonian&leaders=craterus", "leaders")
+    assert "Choose an Overall Commander: Alexander." in advice
+
+
+def test_a_staff_that_needs_elite_initiative_is_told_so():
+    leaders = words(server(rules=ELITE), "nation=early-macedonian&leaders=alexander+craterus+3*mcc", "leaders")
+    assert "Unfinished" in leaders
+    assert "One way to finish: partial Elite Initiative for Alexander." in leaders
+    assert "Scipio Africanus 168 pts" in words(
+        server(rules=ELITE), "nation=scipio-roman&leaders=scipio&elite=full*scipio"
+    )
+
+
+def test_a_collection_that_blocks_the_way_is_named_and_mended():
+    text = words(server({"philip": 0}), "nation=early-macedonian&leaders=young-alexander")
+    assert "Only the counters in your collection" in text
+    assert "✗ Cannot become legal 87 of 2,350 Leaders: drop 1 Young Alexander." in text
+
+
+def test_a_stray_is_removed_before_a_valid_counter(client):
+    after = client.get(
+        "/army?nation=early-macedonian&infantry=2*hypaspist&mounted=hypaspist&do=remove+hypaspist"
+    ).location
+    assert ("infantry=2%2Ahypaspist" in after, "mounted" in after) == (True, False)
+
+
+def test_the_page_explains_itself():
+    text = words(server(), "nation=early-macedonian")
+    for part in ("0 of 2,350", "Nothing bought yet.", "1 LI may replace SK", "heavy infantry HI", "HI heavy infantry"):
+        assert part in text
+    assert "outs at 1" not in text
+
+
+def test_a_swap_is_offered_where_it_lifts_the_ratio():
+    # A Guard for a Phalanx saves 10, which makes 35 under: 58 × 40% = 23.2, against 64 × 35% = 22.4.
+    edit("my-lists/drill.toml", "max = 3, cost = 12", "max = 2, cost = 12")
+    army = LINK.partition("?")[2]
+    assert "40%, and the army then routs at 24. Swap 1 Phalanx for 1 Guard" in words(server(), army)
+    assert "✓ Legal 565 of 600 · Routs at 24" in words(server(), f"{army}&do=swap+phalanx+guard", "dock")
 
 
 def test_a_collection_applies():
@@ -139,7 +227,7 @@ def test_a_collection_applies():
     [
         ("/army", 400, "names no nation"),
         ("/army?nation=drill.toml", 400, "There is no nation"),
-        ("/army?nation=drill&v=2", 400, "Upgrade gboh"),
+        ("/army?nation=drill&v=2", 400, "Get the latest gboh"),
         ("/army?nation=drill&infantry=99999*archer", 400, "2,000 counters at most"),
         ("/army?nation=drill&infantyr=archer", 400, "Did you mean &#39;infantry&#39;?"),
         ("/army?nation=drill&elite=much*king", 400, "expected none, partial or full"),

@@ -43,7 +43,7 @@ class Job(NamedTuple):
 
 
 def check(
-    files: Annotated[list[str], typer.Argument(metavar="ARMY", help="Army files.")],
+    files: Annotated[list[str], typer.Argument(metavar="ARMY", help="Army files, rosters or codes.")],
     fix: Annotated[bool, typer.Option("--fix", help="Make the smallest change that makes each army legal.")] = False,
     rules: shared.RulesOption = None,
     collection: shared.CollectionOption = None,

@@ -29,6 +29,8 @@ def choice_blocks(choices: Choices) -> list[Block]:
     ]
     if view.lacks is None:
         blocks.append(Text("No legal finish is left from here. Undo, or remove a counter.", "bad"))
+    elif view.elite:
+        blocks.append(Text(f"To be legal the staff still lacks, for instance, {view.lacks_in_words(terms)}."))
     elif view.lacks and not view.in_order:
         lacks = view.lacks_in_words(terms)
         blocks.append(

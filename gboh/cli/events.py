@@ -18,7 +18,7 @@ from gboh.core import events
 from gboh.core.events import a_name
 from gboh.disk.event_folder import Folder
 from gboh.disk.names import real
-from gboh.disk.workspace import Workspace
+from gboh.disk.workspace import Workspace, army_source
 from gboh.errors import ImpossibleError, InputError
 from gboh.event import standings as table
 from gboh.event.model import Event, System
@@ -81,11 +81,11 @@ def enter(
 ) -> None:
     """Check an army against the frozen rules and lists, and enter it."""
     folder = Folder(path)
+    text, source = army_source(file, folder.disk)
+    name = str(source) if source.name else "The army"
     with folder.held() as records:
         try:
-            event, files, verdict, warnings = events.enter(
-                records, player, folder.disk.read_text(file), str(file), replace
-            )
+            event, files, verdict, warnings = events.enter(records, player, text, name, replace)
         except events.IllegalEntryError as error:
             raise ImpossibleError("\n  ".join([error.problem, *map(with_code, error.verdict.findings)])) from None
         warn_of(warnings)

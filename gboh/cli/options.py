@@ -40,7 +40,9 @@ NationsArgument = Annotated[
         help="Nations or list files. Without any, all nations.",
     ),
 ]
-ArmyArgument = Annotated[Path, typer.Argument(metavar="ARMY", help="An army file.")]
+ArmyArgument = Annotated[
+    Path, typer.Argument(metavar="ARMY", help="An army file. To read one, a roster or a code will do.")
+]
 RulesOption = Annotated[Path | None, typer.Option("--rules", metavar="FILE", help="Rules that differ from 1996.")]
 CollectionOption = Annotated[
     Path | None, typer.Option("--collection", metavar="FILE", help="Use only counters that you own.")

@@ -38,7 +38,7 @@ def serve(
 
     import waitress
 
-    from gboh.web.app import create_app
+    from gboh.web.server import create_app
     from gboh.web.turns import MOST_IN_LINE
 
     workspace = Workspace(rules, collection)

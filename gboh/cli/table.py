@@ -1,5 +1,6 @@
 """The commands for the game table."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -54,11 +55,14 @@ def match(
         list[Path] | None, typer.Option("--ally-b", metavar="ARMY", help="An ally of B. May be repeated.")
     ] = None,
     rules: shared.RulesOption = None,
+    collection: Annotated[
+        Path | None, typer.Option("--collection", metavar="FILE", help="Warn of counters that you lack for both sides.")
+    ] = None,
 ) -> None:
     """Write the sheet for a battle between two armies."""
-    workspace = Workspace(rules)
+    workspace = Workspace(rules, collection)
     one, other = (
-        [(judge(file, workspace), file.stem) for file in files]
+        [(judge(file, workspace), file.stem if os.path.lexists(file) else "") for file in files]
         for files in ([first, *(allies_a or [])], [second, *(allies_b or [])])
     )
     sheet, warnings = table.match(table.sides(one, other), workspace.setup)

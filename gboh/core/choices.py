@@ -1,15 +1,14 @@
 """What a player can choose in one category, row by row."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from gboh.core.setup import Setup
 from gboh.engine import steps
-from gboh.engine.check import Status, Verdict
+from gboh.engine.check import MAY_MEND, Status, Verdict
 from gboh.engine.lookahead import Outlook, outlook
 from gboh.rules.army import Army
-from gboh.rules.counters import Category, Elite, Piece, flagged
-from gboh.rules.terms import Terms
+from gboh.rules.counters import Category, Elite, Leader, Piece, flagged
 from gboh.search.clock import Clock
 
 
@@ -24,6 +23,9 @@ class Choices:
     @property
     def status(self) -> Status:
         """Of this category alone, and within the collection."""
+        errors = {finding.code for finding in self.verdict.errors if finding.category is self.category}
+        if errors - MAY_MEND:
+            return Status.ILLEGAL
         if self.outlook.finished:
             return Status.LEGAL
         return Status.ILLEGAL if self.outlook.lacks is None else Status.UNFINISHED
@@ -49,9 +51,15 @@ class Row:
     def name(self) -> str:
         return flagged(self.piece)
 
-    @property
+    @cached_property
     def have(self) -> int:
         return self._of.verdict.army.ids(self._of.category).count(self.piece.id)
+
+    @property
+    def price(self) -> int:
+        """A leader's is that of the Elite Initiative that he has."""
+        level = self._of.verdict.army.elite.get(self.piece.id, Elite.NONE)
+        return self.piece.price(level) if isinstance(self.piece, Leader) else self.piece.cost
 
     @property
     def stock(self) -> int:
@@ -88,25 +96,3 @@ def choices(army: Army, verdict: Verdict, category: Category, setup: Setup, cloc
     """The army's order counts as its purchases so far, unless `any_order` is on or the rules forbid that order."""
     view = outlook(army, verdict.terms, category, setup.owned(army.nation), clock, any_order)
     return Choices(verdict, category, view, setup, any_order)
-
-
-def free_choices(verdict: Verdict, category: Category, setup: Setup, seconds: float) -> Choices:
-    """For a player who picks in any order. A click changes one category, so the other two are remembered."""
-    army = verdict.army
-    elite = tuple(army.elite.items()) if category is Category.LEADERS else ()
-    owned = tuple(setup.owned(army.nation).items())
-    view = _remembered(verdict.terms, category, tuple(sorted(army.known(category))), elite, owned, seconds)
-    return Choices(verdict, category, view, setup, any_order=True)
-
-
-@lru_cache(maxsize=256)
-def _remembered(
-    terms: Terms,
-    category: Category,
-    ids: tuple[str, ...],
-    elite: tuple[tuple[str, Elite], ...],
-    owned: tuple[tuple[str, int], ...],
-    seconds: float,
-) -> Outlook:
-    army = Army(terms.nation, elite=dict(elite), doctrine=terms.doctrine).with_ids(category, ids)
-    return outlook(army, terms, category, dict(owned), Clock(seconds), any_order=True)

@@ -10,7 +10,7 @@ from gboh.engine.names import counted_names, find_counter
 from gboh.errors import ImpossibleError, InputError
 from gboh.remedies import Note, Way
 from gboh.render.document import Document
-from gboh.reports.match_sheet import Side, match_sheet
+from gboh.reports.match_sheet import Side, match_sheet, no_leader_twice
 from gboh.reports.roster import Roster, roster
 
 # Each army of a side, with what to call it if it names neither its player nor itself.
@@ -48,21 +48,32 @@ def losses(verdict: Verdict, typed: Sequence[str], name: str) -> Losses:
     return Losses(sheet, lost, sheet.rout.routs_at, warnings)
 
 
-def sides(first: Armies, second: Armies) -> tuple[Side, Side]:
-    one, other = _side(first), _side(second)
+def sides(first: Armies, second: Armies, handicaps: tuple[int, int] = (0, 0)) -> tuple[Side, Side]:
+    """A handicap is so many points more of Rout Ratio."""
+    one, other = _side(first, handicaps[0]), _side(second, handicaps[1])
     if one.name == other.name:
         return replace(one, name=f"{one.name} (A)"), replace(other, name=f"{other.name} (B)")
     return one, other
 
 
 def match(both: tuple[Side, Side], setup: Setup) -> tuple[Document, list[Note]]:
-    """The match sheet, with a warning if any army is not legal."""
+    """The match sheet, with a warning if any army is not legal. The collection must supply both sides."""
     box = [nation for nation in setup.lists.readable()[0] if nation.shipped]
+    armies = [verdict.army for side in both for verdict in side.armies]
+    needed = Tally(id_ for army in armies for id_ in army.all_ids)
+    short = {
+        id_: f"Warning: the armies need {needed[id_]} × {army.nation.name_of(id_)} and your collection has {owned}."
+        for army in armies
+        for id_, owned in setup.owned(army.nation).items()
+        if needed[id_] > owned and id_ in army.all_ids
+    }
     legal = all(army.legal for side in both for army in side.armies)
     warnings = [] if legal else [Note("An army is not legal, and the sheet says so.", Way.SEE_REASONS)]
-    return match_sheet(both, box), warnings
+    return match_sheet(both, box, warnings=list(short.values())), warnings
 
 
-def _side(armies: Armies) -> Side:
-    names = (verdict.army.player or verdict.army.name or name for verdict, name in armies)
-    return Side(" and ".join(names), [verdict for verdict, _ in armies])
+def _side(armies: Armies, handicap: int) -> Side:
+    names = [verdict.army.player or verdict.army.name or name or verdict.army.nation.name for verdict, name in armies]
+    side = Side(" and ".join(names), [verdict for verdict, _ in armies], handicap, names)
+    no_leader_twice(side)
+    return side

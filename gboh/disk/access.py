@@ -9,7 +9,6 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
-from gboh.disk.contents import own_work
 from gboh.disk.locks import locked
 from gboh.disk.names import is_device, real
 from gboh.disk.swap import naming, swap_in
@@ -87,6 +86,8 @@ class Disk:
         self._read |= {output.path: hash(output.data) for output in outputs if output.kind is Kind.EDIT}
 
     def _allow(self, output: Output, force: bool) -> None:
+        from gboh.disk.contents import own_work
+
         path, data, kind = output
         try:
             status = path.stat()

@@ -5,8 +5,11 @@ from pathlib import Path
 
 from gboh.disk.access import ChangedError, Kind, Output
 from gboh.disk.workspace import Workspace
+from gboh.errors import InputError
 from gboh.files.army_edits import ArmyText
-from gboh.files.text import decode, with_line_ends_of
+from gboh.files.army_input import is_shared, text_of
+from gboh.files.text import with_line_ends_of
+from gboh.remedies import Way
 from gboh.rules.army import Army
 
 
@@ -30,7 +33,9 @@ class ArmyEditor:
         self._write(self._text.undone(self._workspace.setup.rules))
 
     def _load(self, data: bytes) -> None:
-        text = decode(data, str(self.path))
+        text = text_of(data, str(self.path))
+        if is_shared(text):
+            raise InputError("a roster or a code cannot be changed.", Way.SAVE_AS_ARMY.using(file=self.path), self.path)
         self._data, self._text = data, ArmyText(text, str(self.path), self._workspace.parse_army(text, self.path))
 
     def _write(self, text: str, others: Sequence[Output] = (), force: bool = False) -> None:

@@ -11,7 +11,7 @@ _ROSTER_CSV = re.compile(r'"?Section\W+Name\W+Id\W')
 # The keys and tables that mark each of our files, even one that has a mistake in it.
 _MARKS = {
     "a list": r"\[(infantry|mounted|leaders)\]",
-    "an army": r"nation *= *[\"']",
+    "an army": r"nation *= *[\"']|\Agboh\d+-\w+\s*\Z",
     "a collection": r"\[owned\]",
     "an event": r"system *= *[\"']",
     "a rules file": r"\[(limits|tolerances|prices|doctrine_prices|rout|battle)[].]|(elite|nations|house_splits) *=",

@@ -11,7 +11,6 @@ from gboh.disk.access import Disk, Kind, Output
 from gboh.disk.names import is_litter, real
 from gboh.errors import InputError
 from gboh.files.catalog import Catalog, Source, is_path, list_id
-from gboh.files.nation_text import with_fit
 from gboh.files.text import decode, with_line_ends_of
 from gboh.rules.army import Saved
 from gboh.rules.fingerprints import list_fingerprint
@@ -57,6 +56,8 @@ class ListFiles(Catalog):
 
     def save_fit(self, nation: Nation, fitted: Nation) -> None:
         """Write a house split into the list's own file."""
+        from gboh.files.nation_text import with_fit
+
         path = self.path_of(nation)
         if nation.shipped or path is None:
             raise InputError(

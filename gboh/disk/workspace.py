@@ -1,5 +1,6 @@
 """The files that one command works with."""
 
+import os
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 from gboh.core.setup import Setup
 from gboh.disk.access import Disk, Kind, Output
 from gboh.disk.lists import ListFiles, path_from
-from gboh.files.army_file import parse_army
+from gboh.files.army_input import is_shared, read_any_army, text_of
 from gboh.files.army_text import army_text
 from gboh.files.collection_file import parse_collection
 from gboh.files.rules_file import parse_rules
@@ -35,10 +36,18 @@ class Workspace:
         return self.setup
 
     def army(self, path: Path) -> Army:
-        return self.parse_army(self.disk.read_text(path), path)
+        """From an army file or a roster. A code or a link may stand in the place of the path."""
+        return self.parse_army(*army_source(path, self.disk))
 
     def parse_army(self, text: str, path: Path) -> Army:
-        return parse_army(text, str(path), self.lists, partial(self.lists.follow, path.parent))
+        return read_any_army(text, str(path) if path.name else "", self.lists, partial(self.lists.follow, path.parent))
+
+
+def army_source(path: Path, disk: Disk) -> tuple[str, Path]:
+    """The text that holds an army, and the file that it is from: none, if the text was typed in the place of one."""
+    if is_shared(path.as_posix()) and not os.path.lexists(path):
+        return path.as_posix(), Path()
+    return text_of(disk.read(path), str(path)), path
 
 
 def army_output(army: Army, rules: Rules, path: Path) -> Output:

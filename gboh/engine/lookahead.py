@@ -2,17 +2,17 @@
 
 from collections import Counter as Tally
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from gboh.engine.check import staff_of
 from gboh.engine.wishes import Wishes
 from gboh.rules.army import Army
 from gboh.rules.buying import Basket, Buyer, replay
-from gboh.rules.counters import Category, Counter, flagged
+from gboh.rules.counters import Category, Counter, Elite, flagged
 from gboh.rules.terms import Terms
-from gboh.search.bounds import Bounds, Worth
+from gboh.search.bounds import Bounds, Worth, worthless
 from gboh.search.clock import Clock
-from gboh.search.leaders import staffs
+from gboh.search.leaders import best_staff, staffs
 from gboh.search.troops import TroopSearch, find_order
 from gboh.words import listed
 
@@ -29,13 +29,16 @@ class Outlook:
     in_order: bool  # False if the counters were taken as a set, to be bought in whatever order works
     lacks: tuple[str, ...] | None  # one set of further counters that makes it legal; None if none does
     buyer: Buyer | None = None  # if in order, and not Leaders
+    elite: Mapping[str, Elite] = field(default_factory=dict)  # the Elite Initiative that goes with `lacks`
+    unsettled: tuple[str, ...] = ()  # in a hasty outlook, those of `buy` that may yet prove dead ends
 
     def lacks_in_words(self, terms: Terms) -> str:
         """By name if that is short, and else by group."""
         pieces = [terms.pieces[id_] for id_ in self.lacks or ()]
         by_name = len(set(self.lacks or ())) <= MOST_NAMED
         names = Tally(p.group if isinstance(p, Counter) and not by_name else flagged(p) for p in pieces)
-        return listed(f"{count} {name}" for name, count in names.items())
+        elite = (f"{level} Elite Initiative for {terms.pieces[id_].name}" for id_, level in self.elite.items())
+        return listed([*(f"{count} {name}" for name, count in names.items()), *elite])
 
     def to_json(self) -> dict[str, object]:
         keys = ("buy", "dead_ends", "finished", "in_order", "lacks")
@@ -49,8 +52,12 @@ def outlook(
     owned: Mapping[str, int],
     clock: Clock,
     any_order: bool = False,
+    hasty: bool = False,
 ) -> Outlook:
-    """The army's order counts as the purchases so far, unless `any_order` is on or the rules forbid it."""
+    """The army's order counts as the purchases so far, unless `any_order` is on or the rules forbid it.
+
+    A `hasty` outlook on free picks of troops stops at the first way to finish, and leaves the other choices unsettled.
+    """
     ids = army.known(category)
     have = Tally(ids)
     bounds = Bounds(have, Wishes(owned=owned).bounds(army).at_most)
@@ -74,7 +81,8 @@ def outlook(
             best_first = sorted(options, key=lambda option: (-option.worth, option.elite_changes))
             return [option.staff.counts for option in best_first if option.worth >= least]
 
-        return _as_a_set(have, choices, some_staffs, staff.legal, {}, in_order=True)
+        view = _as_a_set(have, choices, some_staffs, staff.legal, {}, in_order=True)
+        return _with_elite(view, army, terms, clock) if terms.rules.elite and not view.finished else view
 
     market = terms.markets[category]
     buyer = None if any_order else replay(market, ids)
@@ -89,9 +97,27 @@ def outlook(
         return [Tally(found.order)] if found else []
 
     finished = basket.finished and find_order(market, ids, clock) is not None
+    if hasty and choices and not finished:
+        found = some_army(worthless, 0)
+        if not found:
+            return Outlook((), tuple(choices), False, False, None)
+        lacks = tuple((found[0] - have).elements())
+        return Outlook(tuple(choices), (), False, False, lacks, unsettled=tuple(set(choices) - set(lacks)))
     capped = {id_ for cap in market.caps for id_ in cap.counters}
     alike = {id_: (offer.group, offer.cost) for id_, offer in market.offers.items() if id_ not in capped}
     return _as_a_set(have, choices, some_army, finished, alike, in_order=False)
+
+
+def _with_elite(view: Outlook, army: Army, terms: Terms, clock: Clock) -> Outlook:
+    """A staff may reach its limit only through Elite Initiative, with or without more leaders."""
+    lacks = view.lacks or ()
+    whole = Tally(army.known(Category.LEADERS) + lacks)
+    exactly = Bounds(whole, {id_: whole[id_] for id_ in terms.pool.leaders})
+    found = best_staff(staffs(terms.pool, clock, exactly, army.elite))
+    if found is None:
+        return view
+    more = {id_: level for id_, level in found.staff.elite.items() if id_ not in army.elite}
+    return replace(view, lacks=lacks, elite=more)
 
 
 def _in_order(buyer: Buyer, choices: list[str], bounds: Bounds, clock: Clock) -> Outlook:

@@ -11,7 +11,7 @@ import tomlkit
 
 from gboh.engine.check import Verdict, check
 from gboh.event.model import Event, Hand, Player
-from gboh.files.army_file import parse_army
+from gboh.files.army_input import read_any_army
 from gboh.files.catalog import Catalog
 from gboh.files.rules_file import parse_rules
 from gboh.rules.counters import Category
@@ -69,7 +69,7 @@ class Records:
 
     def judge(self, player: str, text: str, name: str) -> Verdict:
         """An army's text, by the frozen list of its id, whatever path, prices or rules it names."""
-        army = parse_army(text, name, self.lists)
+        army = read_any_army(text, name, self.lists)
         nation = replace(army.nation, shipped=army.nation.id in self.event.shipped)
         return check(replace(army, nation=nation, player=player), self.rules_for(player))
 

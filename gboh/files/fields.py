@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import tomli  # tomllib, compiled: it reads a thousand armies twice as fast
 
 from gboh.errors import InputError
-from gboh.remedies import Remedy
+from gboh.remedies import Remedy, Way
 from gboh.words import as_id, did_you_mean, listed, one_line
 
 FORMAT = 1
@@ -26,7 +26,7 @@ def parse_toml(text: str, name: str, keys: Iterable[str]) -> "Fields":
     fields = Fields(data, name, text)
     if (version := fields.number("format", 1, 9999, FORMAT)) > FORMAT:
         raise fields.error(
-            "format", f"this file is in format {version}, and this gboh reads up to {FORMAT}.", "Upgrade gboh."
+            "format", f"this file is in format {version}, and this gboh reads up to {FORMAT}.", Way.UPGRADE
         )
     return fields.only("format", *keys)
 
@@ -41,7 +41,7 @@ def _syntax_error(error: str, text: str, name: str) -> InputError:
     line = lines[min(int(place[1]), len(lines)) - 1]
     hint = ""
     if line.startswith("<"):
-        hint = "This looks like a web page, such as a roster, and not a .toml file."
+        hint = "This looks like a web page, and not a .toml file."
     elif re.search("[“”‘’]", line):  # noqa: RUF001
         hint = 'Use plain "quotes", not curly ones.'
     elif "\\" in line:

@@ -1,6 +1,6 @@
 """A report, apart from the format in which it is shown."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -41,6 +41,8 @@ Block = Heading | Text | Bullets | Table
 class Document:
     title: str
     blocks: list[Block] = field(default_factory=list)
+    template: str = "document.html"  # for its HTML, which may add to the blocks
+    values: Mapping[str, object] = field(default_factory=dict)  # for that template
 
 
 def section(heading: str, items: Sequence[str]) -> list[Block]:

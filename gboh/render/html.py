@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, ModuleLoader, StrictUndefined
 
 from gboh import resources
 from gboh.render.document import Document
@@ -10,8 +10,10 @@ from gboh.render.document import Document
 
 @cache
 def environment() -> Environment:
+    """The app for the browser brings its templates already compiled."""
+    compiled = resources.PACKAGE / "compiled"
     templates = Environment(
-        loader=FileSystemLoader(resources.folder("templates")),
+        loader=ModuleLoader(compiled) if compiled.is_dir() else FileSystemLoader(resources.folder("templates")),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -29,4 +31,4 @@ def page(template: str, **values: object) -> str:
 
 
 def document_page(document: Document) -> str:
-    return page("document.html", document=document)
+    return page(document.template, document=document, **document.values)

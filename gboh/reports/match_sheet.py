@@ -8,8 +8,10 @@ from functools import cached_property
 from gboh.engine.check import Verdict
 from gboh.errors import ImpossibleError
 from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text, section
-from gboh.reports.roster import ESTIMATED, LOSS_REMINDER, Roster, roster
+from gboh.reports.roster import ESTIMATED, LOSS_REMINDER, LeaderRow, Roster, roster
 from gboh.rules.counters import Elite, Role
+from gboh.rules.findings import Code
+from gboh.rules.fingerprints import digest
 from gboh.rules.nation import CommandRules, Nation
 from gboh.rules.rout import Rout, level_text, routs_at
 from gboh.rules.ruleset import AuxPhase, BattleRules
@@ -21,6 +23,7 @@ class Side:
     name: str
     armies: Sequence[Verdict]  # more than one in a team game
     handicap: int = 0  # added to the Rout Ratio
+    allies: Sequence[str] = ()  # the name of each army, in a team game
 
     @property
     def routs(self) -> list[Rout | None]:
@@ -31,23 +34,41 @@ class Side:
         """Allies add their exact Rout Levels."""
         return None if None in self.routs else sum(rout.hundredths for rout in self.routs if rout)
 
+    @property
+    def routs_at(self) -> int | None:
+        return None if self.hundredths is None else routs_at(self.hundredths)
+
+    @property
+    def level(self) -> str:
+        if self.hundredths is None:
+            return "no Rout Level, since the spending is too far from the limit."
+        handicap = f", with a handicap of {self.handicap} on the ratio" if self.handicap else ""
+        return f"ROUTS AT {self.routs_at} (Rout Level {level_text(self.hundredths)}{handicap})"
+
+    def name_of(self, one: Roster) -> str:
+        """Each ally goes by his own."""
+        if len(self.armies) == 1:
+            return self.name
+        return self.allies[[other is one for other in self.rosters].index(True)]
+
     @cached_property
     def rosters(self) -> list[Roster]:
         return [roster(army) for army in self.armies]
 
 
-def match_sheet(sides: tuple[Side, Side], box: Iterable[Nation], title: str = "") -> Document:
+def match_sheet(
+    sides: tuple[Side, Side], box: Iterable[Nation], title: str = "", warnings: Sequence[str] = ()
+) -> Document:
     """`box` has the lists whose largest Max tells how many of each counter one copy of the games holds."""
-    for side in sides:
-        _no_leader_twice(side)
     everyone = [(side, one) for side in sides for one in side.rosters]
     battle = sides[0].armies[0].terms.rules.battle
-    blocks: list[Block] = [Text(f"{side.name}: {_level(side)}", "strong") for side in sides]
+    blocks: list[Block] = [Text(f"{side.name}: {side.level}", "strong") for side in sides]
     blocks += [
-        Text(f"{side.name}: {one.title} is {one.stamp}. {' '.join(one.errors)}", "bad")
+        Text(f"{side.name_of(one)}: {one.title} is {one.stamp}. {' '.join(one.errors)}", "bad")
         for side, one in everyone
         if one.errors
     ]
+    blocks += [Text(f"{side.name_of(one)}: {text}", "bad") for side, one in everyone for text in _changes(one)]
     rows: list[list[Cell]] = []
     for side in sides:
         for one, rout in zip(side.rosters, side.routs, strict=True):
@@ -58,32 +79,33 @@ def match_sheet(sides: tuple[Side, Side], box: Iterable[Nation], title: str = ""
                 rout.level if rout else None,
                 verdict.fingerprint,
             ]
-            rows.append([verdict.army.player or side.name, verdict.army.nation.name, size, verdict.total, *figures])
+            rows.append([side.name_of(one), verdict.army.nation.name, size, verdict.total, *figures])
     blocks.append(
         Table(["Side", "Nation", "Counters", "Spent", "Points", "Ratio", "Level", "Fingerprint"], rows, (0, 1))
     )
-    blocks += section("Counters in short supply", _shortages([one for _, one in everyone], box))
+    blocks += section("Counters in short supply", [*_shortages([one for _, one in everyone], box), *warnings])
     blocks += section("Setting up", _set_up(battle))
     any_caesar = any(one.verdict.army.nation.game is CommandRules.CAESAR for _, one in everyone)
     for side, one in everyone:
-        blocks += [Heading(f"{side.name}: {one.title}"), Bullets(_command(one, battle, any_caesar))]
+        blocks += [Heading(f"{side.name_of(one)}: {one.title}"), Bullets(_command(one, battle, any_caesar))]
         blocks.append(Text("Counters: " + "; ".join(f"{row.number} × {row.name}" for row in one.counters) + "."))
     blocks += section("Combat and winning", _combat(battle, sides))
     blocks += section("Rules that differ from 1996", _rule_changes(everyone))
     estimates = [ESTIMATED] if any(one.has_estimates for _, one in everyone) else []
     sources = dict.fromkeys(line for _, one in everyone for line in one.provenance._replace(ratings=[]).lines)
     blocks.append(Text(" ".join([*estimates, *sources]), "quiet"))
-    return Document(title or f"{sides[0].name} against {sides[1].name}", blocks)
+    title = title or f"{sides[0].name} against {sides[1].name}"
+    key = digest([title, [[side.handicap, *(army.fingerprint for army in side.armies)] for side in sides]])
+    return Document(title, blocks, "match.html", {"sides": sides, "game": key, "reminder": LOSS_REMINDER})
 
 
-def _level(side: Side) -> str:
-    if side.hundredths is None:
-        return "no Rout Level, since the spending is too far from the limit."
-    handicap = f", with a handicap of {side.handicap} on the ratio" if side.handicap else ""
-    return f"ROUTS AT {routs_at(side.hundredths)} (Rout Level {level_text(side.hundredths)}{handicap})"
+def _changes(one: Roster) -> list[str]:
+    """An army that was built under other rules or lists may not be what its player expects."""
+    changed = (Code.RULES_CHANGED, Code.LIST_CHANGED, Code.PRICE_CHANGED, Code.RATINGS_CHANGED)
+    return [finding.message() for finding in one.verdict.findings if finding.code in changed]
 
 
-def _no_leader_twice(side: Side) -> None:
+def no_leader_twice(side: Side) -> None:
     """A leader with a Max over 1 is an office, such as tribune, and not one person."""
     named = [{row.piece.person: row.piece.name for row in one.leaders if row.piece.max == 1} for one in side.rosters]
     persons = Tally(person for army in named for person in army)
@@ -96,7 +118,7 @@ def _no_leader_twice(side: Side) -> None:
 def _rule_changes(everyone: Sequence[tuple[Side, Roster]]) -> list[str]:
     """What holds for one army only is put under its side's name."""
     lines = (
-        change if all(change in other.rule_changes for _, other in everyone) else f"{side.name}: {change}"
+        change if all(change in other.rule_changes for _, other in everyone) else f"{side.name_of(one)}: {change}"
         for side, one in everyone
         for change in one.rule_changes
     )
@@ -136,7 +158,7 @@ def _command(one: Roster, battle: BattleRules, any_caesar: bool) -> list[str]:
     mccs = sum(row.number for row in one.leaders if row.piece.role is Role.MCC)
     lines = [
         f"{game.label} command rules. MCCs: {mccs or 'none'}. Aux Phase: {'yes' if aux else 'no'}.",
-        "A leader's death costs: " + listed(f"{row.name} ({row.piece.role}) {row.loss}" for row in one.leaders) + ".",
+        "A leader's death costs: " + listed(map(_death, one.leaders)) + ".",
     ]
     for row in one.leaders:
         if row.elite is Elite.PARTIAL:
@@ -149,6 +171,11 @@ def _command(one: Roster, battle: BattleRules, any_caesar: bool) -> list[str]:
         if row.piece.heroic:
             lines.append(f"{row.name} {'has' if row.heroic else 'does not have'} Heroic Charisma.")
     return lines
+
+
+def _death(row: LeaderRow) -> str:
+    text = f"{row.name} ({row.piece.role}) {row.loss}"
+    return text if row.number == 1 else f"{row.number} × {text} each"
 
 
 def _combat(battle: BattleRules, sides: tuple[Side, Side]) -> list[str]:

@@ -15,6 +15,7 @@ from gboh.rules.ruleset import Band
 from gboh.words import counted
 
 ESTIMATED = "* Estimated ratings: check them against your own counters."
+CODE_HELP = "Army code. gboh opens this roster, or the code alone, as the army."
 LOSS_REMINDER = "A counter is lost only when it is eliminated or routed off the board."
 
 
@@ -123,6 +124,12 @@ class Roster:
         return f"{spent}: ratio {base}%" + (f" {'+' if change > 0 else '-'} {abs(change)}%." if change else ".")
 
     @property
+    def code(self) -> str:
+        from gboh.files.army_code import to_code
+
+        return to_code(self.verdict.army, self.verdict.terms.rules)
+
+    @property
     def has_estimates(self) -> bool:
         return count_estimated(row.piece for row in self.rows) > 0
 
@@ -162,11 +169,11 @@ def running_rout(verdict: Verdict) -> list[str]:
     """For an army that is still being bought: where it would rout, and how far the next ratio step is."""
     terms, rout = verdict.terms, verdict.rout
     under, rules = terms.limit - verdict.total, terms.rules.rout
+    if not verdict.total:
+        return [f"Nothing bought yet. You have {terms.limit:,} points to spend."]
     if rout is None:
         so_far = Rout(verdict.rout_points, rules.ratio)
-        first = next_step(under, rules, 1 if under > 0 else -1)
-        start = [f"The ratio table begins {counted(first[0], 'point')} from here, at {first[1]}%."] if first else []
-        return [f"So far routs at {so_far.routs_at} ({so_far.points} Rout Points × {so_far.ratio}%).", *start]
+        return [f"So far routs at {so_far.routs_at} ({so_far.points} Rout Points × {so_far.ratio}%)."]
     parts = [f"Routs at {rout.routs_at} ({rout.points} Rout Points × {rout.ratio}%)."]
     for direction, word in ((1, "more"), (-1, "less")):
         if step := next_step(under, rules, direction):

@@ -3,22 +3,25 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from gboh.render.document import Cell
+from gboh.render.document import Cell, Text
 from gboh.render.formats import TEXT_FORMATS, document_as, html_as
 from gboh.reports.provenance import RECONSTRUCTION, limit_change
-from gboh.reports.roster import ESTIMATED, LOSS_REMINDER, CounterRow, Roster
+from gboh.reports.roster import CODE_HELP, ESTIMATED, LOSS_REMINDER, CounterRow, Roster
 from gboh.reports.roster_document import RATINGS, ratings, roster_document
 from gboh.rules.counters import Category
 from gboh.rules.fingerprints import digest
 
 ROSTER_FORMATS = (".html", ".xlsx", ".pdf", *TEXT_FORMATS, ".csv")
-ROOMY_ROWS = 13  # more rows than this in a column are set closer, to keep them on page one
+ROOMY_ROWS = 13  # A longer category runs over into the other column.
+ROOMY_LINES, CLOSE_LINES = 16, 22  # Beyond these, rows are set closer, to keep them on page one.
 MOST_TRACK_BOXES = 280
 
 
 def roster_as(roster: Roster, format_: str) -> bytes:
     if format_ in TEXT_FORMATS:
-        return document_as(roster_document(roster), format_)
+        document = roster_document(roster)
+        document.blocks += [Text(CODE_HELP, "quiet"), Text(roster.code, "quiet")]
+        return document_as(document, format_)
     if format_ == ".xlsx":
         from gboh.reports.roster_workbook import workbook
 
@@ -27,26 +30,28 @@ def roster_as(roster: Roster, format_: str) -> bytes:
         from gboh.render.workbooks import csv_bytes
 
         return csv_bytes(_csv_rows(roster))
-    return html_as(_html(roster), format_)
-
-
-def _html(roster: Roster) -> str:
     from gboh.render.html import page
 
+    return html_as(page("roster.html", **sheet_values(roster)), format_)
+
+
+def sheet_values(roster: Roster) -> dict[str, object]:
+    """What the template of the printed roster needs."""
     army, routs_at = roster.verdict.army, roster.rout.routs_at if roster.rout else 0
     columns, step = _columns(roster.counters), routs_at // MOST_TRACK_BOXES + 1
-    return page(
-        "roster.html",
-        roster=roster,
-        columns=[[(c, list(rows)) for c, rows in groupby(column, lambda row: row.category)] for column in columns],
-        dense=max(map(len, columns)) > ROOMY_ROWS,
-        track=[*range(step, routs_at, step), routs_at] if routs_at else [],
-        storage_key=digest([roster.verdict.fingerprint, army.name, army.player]),
-        limit_change=limit_change(roster.verdict.terms),
-        estimated=ESTIMATED,
-        reconstruction=RECONSTRUCTION,
-        reminder=LOSS_REMINDER,
-    )
+    lines = max(map(len, columns)) + len(roster.leaders) // 2
+    return {
+        "roster": roster,
+        "columns": [[(c, list(rows)) for c, rows in groupby(column, lambda row: row.category)] for column in columns],
+        "spacing": "roomy" if lines <= ROOMY_LINES else "close" if lines <= CLOSE_LINES else "dense",
+        "track": [*range(step, routs_at, step), routs_at] if routs_at else [],
+        "storage_key": digest([roster.verdict.fingerprint, army.name, army.player]),
+        "limit_change": limit_change(roster.verdict.terms),
+        "estimated": ESTIMATED,
+        "reconstruction": RECONSTRUCTION,
+        "reminder": LOSS_REMINDER,
+        "code_help": CODE_HELP,
+    }
 
 
 def _columns(rows: list[CounterRow]) -> tuple[list[CounterRow], list[CounterRow]]:
@@ -122,6 +127,7 @@ def _csv_rows(roster: Roster) -> Iterator[list[Cell]]:
         *(("Note", "Error", text) for text in roster.errors),
         *(("Note", "Rules", text) for text in roster.rule_changes),
         *(("Note", "Source", text) for text in roster.provenance.lines),
+        ("Army", "Code", roster.code),
     ]
     for section, name, value in facts:
         yield [section, name, *[None] * (len(headings) - 3), value]

@@ -1,8 +1,8 @@
 """The roster as a workbook in which counts and losses drive every total."""
 
-from gboh.render.document import Cell, Document
+from gboh.render.document import Block, Cell, Document, Text
 from gboh.render.workbooks import Book, Formula, Sheet, write_document
-from gboh.reports.roster import ESTIMATED, LOSS_REMINDER, CounterRow, LeaderRow, Roster
+from gboh.reports.roster import CODE_HELP, ESTIMATED, LOSS_REMINDER, CounterRow, LeaderRow, Roster
 from gboh.reports.roster_document import (
     LEADER_RATINGS,
     RATINGS,
@@ -51,7 +51,12 @@ def workbook(roster: Roster) -> bytes:
     ]:
         sheet.paragraph(text)
     sheet.finish(frozen)
-    write_document(book, "Purchases and notes", Document(roster.title, purchase_blocks(roster) + note_blocks(roster)))
+    code: list[Block] = [
+        Text(f"{CODE_HELP} Counts that you type into this workbook do not change it."),
+        Text(roster.code),
+    ]
+    notes = Document(roster.title, [*purchase_blocks(roster), *note_blocks(roster), *code])
+    write_document(book, "Purchases and notes", notes)
     return book.close()
 
 

@@ -1,1 +1,1 @@
-"""The army builder in a browser. Every rule is applied by the engine, and the server keeps nothing."""
+"""The app's pages. The server and the browser's own copy of gboh both answer through `router`."""

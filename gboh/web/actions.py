@@ -1,54 +1,104 @@
-"""What each button does to the army."""
+"""What each button of the builder does to the army."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 
 from gboh.core.building import Request, build
-from gboh.core.setup import Setup
+from gboh.core.free_picks import free_picks
 from gboh.engine import steps
-from gboh.engine.check import check
+from gboh.engine.check import Status, check
 from gboh.engine.optimise import Objective
 from gboh.engine.repair import repair
+from gboh.engine.trim import trim
 from gboh.errors import InputError
 from gboh.rules.army import Army
 from gboh.rules.counters import Elite
+from gboh.rules.nation import Nation
 from gboh.search.clock import Clock
-from gboh.web.turns import SEARCH_SECONDS, Turns
+from gboh.web.exchange import PAGE_SECONDS, Host
 
-# What the page says after an action. The address carries only the key, so a link cannot put words on a page.
-NEWS = {
-    "proven": "This army is proven best.",
-    "unproven": "The search reached its limit: this army is legal but not proven best.",
-}
+News = dict[str, str]  # what the next page says of the action, as keys and numbers for its address
+LONGEST_WISH = 2000
+SEARCHES = ("finish", "surprise", "optimise", "best")
 
 
-def act(army: Army, asked: Mapping[str, str], setup: Setup, turns: Turns) -> tuple[Army, str]:
-    """The army after the action in `do`, and a key of NEWS or nothing."""
+class UnknownActionError(InputError):
+    """Only a damaged link can ask for it."""
+
+
+def act(army: Army, asked: Mapping[str, str], host: Host) -> tuple[Army, News]:
+    """The army after the action in `do`."""
     action, _, target = asked["do"].partition(" ")
-    terms, owned, clock = setup.terms(army), setup.owned(army.nation), Clock(SEARCH_SECONDS)
-    empty = replace(army, infantry=(), mounted=(), leaders=(), elite={})
-    if action in ("buy", *Elite) and target not in terms.pieces:
-        raise InputError(f"{army.nation.name} has no counter '{target[:60]}'.")
+    setup, clock = host.setup, Clock(PAGE_SECONDS)
+    terms, owned = setup.terms(army), setup.owned(army.nation)
+    if action in SEARCHES:
+        return _search(army if action in ("finish", "optimise") else _emptied(army), action, asked, host)
     match action:
         case "buy":
-            return steps.buy(army, terms, target, owned, any_order=True), ""
+            return steps.buy(army, terms, _known(target, army), owned, any_order=True), {}
         case "remove":
-            return steps.remove(army, target), ""
+            return steps.remove(army, target), {}
+        case "swap":
+            drop, _, add = target.partition(" ")
+            return steps.buy(steps.remove(army, drop), terms, _known(add, army), owned, any_order=True), {}
         case Elite.NONE | Elite.PARTIAL | Elite.FULL:
-            return steps.with_elite(army, terms, target, Elite(action)), ""
+            return steps.with_elite(army, terms, _known(target, army), Elite(action)), {}
         case "doctrine":
-            return replace(army, doctrine=not army.doctrine), ""
+            return replace(army, doctrine=not army.doctrine), {}
         case "rename":
-            return army, ""
+            return army, {}
         case "clear":
-            return empty, ""
-        case "finish" | "surprise":
-            return build(army if action == "finish" else empty, Request(), setup, clock).verdict.army, ""
+            return _emptied(army), {}
         case "repair":
-            return repair(army, check(army, setup.rules, clock), owned, clock).after, ""
-        case "optimise" | "best" if asked.get("goal", Objective.ROUT_LEVEL) in list(Objective):
-            start, goal = army if action == "optimise" else empty, asked.get("goal", Objective.ROUT_LEVEL)
-            with turns.turn() as its_clock:
-                verdict, _, optimum = build(start, Request(maximize=Objective(goal)), setup, its_clock)
-            return verdict.army, "unproven" if optimum and optimum.stopped else "proven"
-    raise InputError(f"The link asks for '{action[:40]}', which the builder cannot do.")
+            return repair(army, check(army, setup.rules, clock), owned, clock).after, {}
+        case "trim":
+            stuck = [one.category for one in free_picks(army, setup, PAGE_SECONDS)[1] if one.status is Status.ILLEGAL]
+            return trim(army, terms, stuck, owned, clock), {}
+    raise UnknownActionError(f"The link asks for '{action[:40]}', which the builder cannot do.")
+
+
+def _search(start: Army, action: str, asked: Mapping[str, str], host: Host) -> tuple[Army, News]:
+    request = _request(asked, start.nation, optimising=action in ("optimise", "best"))
+    if request.maximize is None and request.ratio is None:
+        return build(start, request, host.setup, Clock(PAGE_SECONDS)).verdict.army, {}
+    with host.long_search() as clock:
+        verdict, _, optimum = build(start, request, host.setup, clock)
+    assert optimum
+    news = {"news": "unproven" if optimum.stopped else "proven", "goal": optimum.goal, "kept": str(len(start.all_ids))}
+    is_wished = request != Request(maximize=request.maximize)
+    return verdict.army, news | ({"wished": "1"} if is_wished else {})
+
+
+def _request(asked: Mapping[str, str], nation: Nation, optimising: bool) -> Request:
+    goal, ratio, elite = asked.get("goal", Objective.ROUT_LEVEL), asked.get("ratio", ""), asked.get("wish_elite", "")
+    if goal not in list(Objective) or elite not in ("", *Elite) or not (ratio == "" or ratio[:3].isdecimal()):
+        raise UnknownActionError("The link has a wish that the builder cannot do.")
+
+    def names(key: str) -> tuple[str, ...]:
+        """Commas part them, but for those within a name, as in Cohort, ala V."""
+        text = asked.get(key, "")[:LONGEST_WISH]
+        for name in sorted(
+            (piece.name for piece in nation.pieces.values() if "," in piece.name), key=len, reverse=True
+        ):
+            text = re.sub(re.escape(name), lambda found: found[0].replace(",", ""), text, flags=re.IGNORECASE)
+        return tuple(name.strip() for name in text.split(",") if name.strip())
+
+    return Request(
+        include=names("with"),
+        exclude=names("without"),
+        commander=asked.get("commander") or None,
+        elite=Elite(elite) if elite else None,
+        maximize=Objective(goal) if optimising else None,
+        ratio=int(ratio[:3]) if ratio else None,
+    )
+
+
+def _emptied(army: Army) -> Army:
+    return replace(army, infantry=(), mounted=(), leaders=(), elite={})
+
+
+def _known(id_: str, army: Army) -> str:
+    if id_ not in army.nation.pieces:
+        raise UnknownActionError(f"{army.nation.name} has no counter '{id_[:60]}'.")
+    return id_

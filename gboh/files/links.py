@@ -5,15 +5,16 @@ from collections.abc import Mapping
 from urllib.parse import urlencode
 
 from gboh.errors import InputError
-from gboh.files.army_file import read_army
+from gboh.files.army_file import Follow, read_army
 from gboh.files.army_text import runs
-from gboh.files.catalog import Catalog
+from gboh.files.catalog import Catalog, is_path
 from gboh.files.fields import FORMAT, Fields
+from gboh.remedies import Way
 from gboh.rules.army import Army
 from gboh.rules.counters import Category
 from gboh.rules.fingerprints import list_fingerprint, rules_fingerprint
 from gboh.rules.ruleset import Rules
-from gboh.words import did_you_mean
+from gboh.words import as_id, did_you_mean
 
 NAME = "The link"
 KEYS = ("v", "nation", "name", "player", "doctrine", *Category, "elite", "list", "rules")
@@ -34,24 +35,30 @@ def to_pairs(army: Army, rules: Rules) -> dict[str, str]:
 
 
 def to_query(army: Army, rules: Rules) -> str:
-    return urlencode(to_pairs(army, rules), safe="*")
+    """With none of the signs that Markdown takes for emphasis."""
+    return urlencode(to_pairs(army, rules)).replace("_", "%5F").replace("~", "%7E")
 
 
-def from_pairs(pairs: Mapping[str, str], catalog: Catalog) -> Army:
-    """The list is found by its id alone. Keys that mail and forums add to a link are passed over."""
+def from_pairs(pairs: Mapping[str, str], catalog: Catalog, name: str = NAME, follow: Follow | None = None) -> Army:
+    """The list is found by its id, or else by `follow` in a file of that name.
+
+    Keys that mail and forums add to a link are passed over.
+    """
     if (version := pairs.get("v", str(FORMAT))) != str(FORMAT):
-        raise InputError(f"{NAME} is in format '{version[:20]}', and this gboh reads format {FORMAT}.", "Upgrade gboh.")
+        raise InputError(f"{name} is in format '{version[:20]}', and this gboh reads format {FORMAT}.", Way.UPGRADE)
     for key in pairs:
         if key not in KEYS and len(key) > 3 and (near := did_you_mean(key, Category)) and key[0] in "iml":
-            raise InputError(f"{NAME} has an unknown part '{key[:40]}'.", near)
+            raise InputError(f"{name} has an unknown part '{key[:40]}'.", near)
     if "nation" not in pairs:
-        raise InputError(f"{NAME} names no nation.", "Was it cut off?")
+        raise InputError(f"{name} names no nation.", "Was it cut off?")
     if pairs.get("doctrine", "") not in ("", "0", "1"):
-        raise InputError(f"{NAME} has a 'doctrine' that is neither 0 nor 1.")
+        raise InputError(f"{name} has a 'doctrine' that is neither 0 nor 1.")
     data: dict[str, object] = {key: pairs.get(key, "") for key in ("name", "player")}
-    data |= {"nation": catalog.by_id(pairs["nation"][:200]).id, "doctrine": pairs.get("doctrine") == "1"}
+    id_ = as_id(pairs["nation"][:200])
+    is_beside = follow and id_ not in catalog.ids and not is_path(id_)
+    data |= {"nation": f"{id_}.toml" if is_beside else catalog.by_id(id_).id, "doctrine": pairs.get("doctrine") == "1"}
     for category in Category:
         data[category] = [re.sub(r"^([0-9]+)\*", r"\1 ", entry) for entry in pairs.get(category, "").split()]
     data["elite"] = {id_: level for entry in pairs.get("elite", "").split() for level, _, id_ in [entry.partition("*")]}
     data["saved"] = {"list_fingerprint": pairs.get("list", ""), "rules_fingerprint": pairs.get("rules", "")}
-    return read_army(Fields(data, NAME), catalog)
+    return read_army(Fields(data, name), catalog, follow)

@@ -1,0 +1,85 @@
+"""Choosing a nation, and opening, printing, sharing and downloading an army."""
+
+from dataclasses import replace
+
+from gboh.core.checking import changes
+from gboh.engine.check import Verdict, check
+from gboh.errors import InputError
+from gboh.files import links
+from gboh.files.army_input import is_shared, read_any_army, text_of
+from gboh.files.army_text import army_text
+from gboh.reports.provenance import CREDIT, basis_of
+from gboh.reports.roster import roster
+from gboh.reports.roster_files import roster_as, sheet_values
+from gboh.rules.army import Army
+from gboh.rules.terms import Terms
+from gboh.search.clock import Clock
+from gboh.web import backup, my_armies
+from gboh.web.builder import address
+from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, File
+from gboh.web.wording import WORDING
+from gboh.words import one_line, slug
+
+
+def nations(ask: Ask) -> Answer:
+    found, warnings = ask.setup.nations()
+    rules = ask.setup.rules
+    rows = [(Terms(nation, rules), basis_of(nation), address(Army(nation), ask)) for nation in found]
+    errors = [note.message(WORDING) for note in warnings]
+    return Answer(
+        "Choose a nation", ask.render("nations", nations=rows, errors=errors, rules=rules, credit=CREDIT), "/"
+    )
+
+
+def open_army(ask: Ask) -> Answer:
+    if ask.file and ask.browser and backup.is_backup(ask.file):
+        return my_armies.armies(replace(ask, path="/armies", params={"do": "restore"}))
+    if ask.file:
+        name = one_line(ask.file.name)[:100]
+        army = read_any_army(text_of(ask.file.data, name), name, ask.setup.lists)
+    else:
+        army = pasted(ask.params.get("code", ""), ask)
+    if lines := [note.message(WORDING) for note in changes(army, ask.setup.rules)]:
+        title = "Changed since this army was saved"
+        return Answer(title, ask.render("message", title=title, lines=lines, onward=address(army, ask)))
+    return Answer(address=address(army, ask), onward=True)
+
+
+def pasted(text: str, ask: Ask) -> Army:
+    if not text.strip():
+        raise InputError("Choose an army file first, or paste a code.")
+    if not is_shared(text):
+        raise InputError("This is no army code or link.", "A code begins with gboh1- and has no spaces.")
+    return read_any_army(text, "", ask.setup.lists)
+
+
+def roster_page(ask: Ask) -> Answer:
+    sheet = roster(_verdict(ask), WORDING)
+    return _about_the_army(ask, "roster", f"{sheet.title}: roster", **sheet_values(sheet))
+
+
+def share(ask: Ask) -> Answer:
+    sheet, home = roster(_verdict(ask), WORDING), ask.browser.home if ask.browser else ""
+    link = home and home + (f"#{sheet.code}" if ask.host.root else f"open?code={sheet.code}")
+    return _about_the_army(ask, "share", f"{sheet.title}: share", roster=sheet, link=link, is_local=not ask.host.root)
+
+
+def download(ask: Ask) -> Answer:
+    verdict, format_ = _verdict(ask), ask.path.rpartition("/")[2]
+    army = verdict.army
+    if format_ == "toml":
+        data = army_text(army, ask.setup.rules).encode()
+    else:
+        data = roster_as(roster(verdict, WORDING), f".{format_}")
+    return Answer(download=File(f"{slug(army.name)[:60] or slug(army.nation.id) or 'army'}.{format_}", data))
+
+
+def _verdict(ask: Ask) -> Verdict:
+    return check(links.from_pairs(ask.params, ask.setup.lists), ask.setup.rules, Clock(PAGE_SECONDS))
+
+
+def _about_the_army(ask: Ask, template: str, title: str, **values: object) -> Answer:
+    """The tab goes on working on the same saved army."""
+    army = links.from_pairs(ask.params, ask.setup.lists)
+    html = ask.render(template, state=links.to_pairs(army, ask.setup.rules), **values)
+    return Answer(title, html, address(army, ask, ask.path), tab=dict(ask.browser.tab) if ask.browser else {})

@@ -1,0 +1,53 @@
+"""Saving the builder's army as the player goes, without ever replacing what another tab has saved.
+
+Each step of a tab's history remembers which saved army it works on, what that held when the tab last saw it, and
+the steps to undo. None of that is in the address, so a link always opens as a new army.
+"""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+from urllib.parse import parse_qsl
+
+from gboh.web import storage
+from gboh.web.exchange import Browser
+from gboh.web.storage import ARMY, LONGEST_NOTES, SavedArmy
+
+MOST_UNDO_STEPS = 100
+
+
+@dataclass(frozen=True)
+class Draft:
+    id: str
+    seen: str = ""  # the saved army's stamp
+    past: list[str] = field(default_factory=list)  # links, the latest last
+    touched: str = ""  # the category that he changed last
+
+    @classmethod
+    def of(cls, browser: Browser) -> "Draft":
+        tab = browser.tab
+        return cls(tab.get("id") or storage.new_id(), tab.get("seen", ""), tab.get("past", []), tab.get("touched", ""))
+
+    def saved(self, browser: Browser) -> SavedArmy | None:
+        return storage.read_army(browser.stored.get(ARMY + self.id))
+
+    def may_replace(self, browser: Browser) -> bool:
+        saved = self.saved(browser)
+        if saved is None:
+            return ARMY + self.id not in browser.stored
+        return saved.writer == browser.writer or saved.stamp == self.seen
+
+    def after(self, link: str) -> "Draft":
+        return replace(self, past=[*self.past, link][-MOST_UNDO_STEPS:])
+
+
+def save(draft: Draft, link: str, notes: str, browser: Browser) -> tuple[Draft, dict[str, Any]]:
+    """The draft, under a new id if another tab has changed its army, and the write to make."""
+    id_ = draft.id if draft.may_replace(browser) else storage.new_id()
+    saved = SavedArmy(link, notes[:LONGEST_NOTES], browser.now, browser.writer)
+    return replace(draft, id=id_, seen=saved.stamp), {ARMY + id_: storage.entry(saved)}
+
+
+def same_army(one: str, other: str) -> bool:
+    """Whether two links differ at most in the list and rules that they were made under."""
+    first, second = ({**dict(parse_qsl(link)), "list": "", "rules": ""} for link in (one, other))
+    return first == second

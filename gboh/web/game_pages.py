@@ -1,0 +1,110 @@
+"""Two sides at the table: choosing them, their match sheet, and the game under way."""
+
+from urllib.parse import urlencode
+
+from gboh.core import table
+from gboh.engine.check import check
+from gboh.errors import InputError
+from gboh.files import links
+from gboh.files.army_code import to_code
+from gboh.render.formats import document_as
+from gboh.reports.match_sheet import Side
+from gboh.reports.roster import LOSS_REMINDER
+from gboh.search.clock import Clock
+from gboh.web import storage
+from gboh.web.army_pages import pasted
+from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, File
+from gboh.web.my_armies import cards, need_browser
+from gboh.web.storage import GAME, LOSSES, SavedGame
+from gboh.words import slug
+
+SIDES = ("a", "b")
+MOST_ARMIES = 3  # on a side
+MOST_HANDICAP = 30
+SHEET_FORMATS = ("html", "xlsx", "txt", "md", "bbcode")
+
+
+def match(ask: Ask) -> Answer:
+    """The sheet for the armies in the address, or the form that chooses them."""
+    if not any(key in ask.params for key in ("a1", "a1_code", "b1", "b1_code")):
+        return _form(ask, "/match")
+    game = _chosen(ask)
+    sheet, _ = table.match(_sides(game, ask), ask.setup)
+    if (format_ := ask.params.get("download")) in SHEET_FORMATS:
+        return Answer(
+            download=File(f"{slug(sheet.title)[:60] or 'match'}.{format_}", document_as(sheet, f".{format_}"))
+        )
+    html = ask.render("match", document=sheet, state=_pairs(game), under_way=_has_losses(ask))
+    return Answer(sheet.title, html, f"/match?{urlencode(_pairs(game))}")
+
+
+def play(ask: Ask) -> Answer:
+    browser = need_browser(ask)
+    game = storage.read_game(browser.stored.get(GAME))
+    if browser.acting and ask.params.get("do") == "start":
+        new = _chosen(ask)
+        _sides(new, ask)  # Refuse it before the old game is given up.
+        writes = {GAME: storage.entry(new), **({LOSSES + game.id: None} if game else {})}
+        return Answer(address="/play", onward=True, writes=dict(writes))
+    if game is None:
+        return _form(ask, "/play")
+    html = ask.render("play", sides=_sides(game, ask), game=game.id, state=_pairs(game), reminder=LOSS_REMINDER)
+    return Answer("Play", html, "/play")
+
+
+def _form(ask: Ask, path: str) -> Answer:
+    """An army in the address is the first choice for side A."""
+    rules, options = ask.setup.rules, {}
+    given = links.from_pairs(ask.params, ask.setup.lists) if "nation" in ask.params else None
+    saved = [card.verdict for card in cards(ask, ask.browser) if card.verdict] if ask.browser else []
+    for verdict in [*([check(given, rules, Clock(PAGE_SECONDS))] if given else []), *saved]:
+        army = verdict.army
+        label = " · ".join(filter(None, [army.player, army.name, army.nation.name]))
+        state = f"routs at {verdict.rout.routs_at}" if verdict.legal and verdict.rout else verdict.status
+        options[to_code(army, rules)] = f"{label} ({state})"
+    values = {"most_armies": MOST_ARMIES, "most_handicap": MOST_HANDICAP, "under_way": _has_losses(ask)}
+    html = ask.render("sides", options=options, sides=SIDES, **values)
+    return Answer("Set up a game", html, f"{path}?{links.to_query(given, rules)}" if given else path)
+
+
+def _chosen(ask: Ask) -> SavedGame:
+    """A pasted code counts before a saved army."""
+    sides, handicaps = [], []
+    for side in SIDES:
+        keys = (f"{side}{n + 1}" for n in range(MOST_ARMIES))
+        texts = [text for key in keys if (text := ask.params.get(f"{key}_code", "").strip() or ask.params.get(key))]
+        if not texts:
+            raise InputError(f"Side {side.upper()} has no army.", "Choose one, or paste its code.")
+        try:
+            for text in texts:
+                pasted(text, ask)
+        except InputError as error:
+            raise error.at(f"Side {side.upper()}") from None
+        sides.append(texts)
+        handicap = ask.params.get(f"{side}_handicap", "").strip() or "0"
+        if not handicap.isdecimal() or len(handicap) > 2 or int(handicap) > MOST_HANDICAP:
+            raise InputError(f"A handicap is a whole number from 0 to {MOST_HANDICAP}.")
+        handicaps.append(int(handicap))
+    return SavedGame(storage.new_id(), sides, handicaps)
+
+
+def _sides(game: SavedGame, ask: Ask) -> tuple[Side, Side]:
+    first, second = (
+        [(check(pasted(code, ask), ask.setup.rules, Clock(PAGE_SECONDS)), "") for code in codes] for codes in game.sides
+    )
+    return table.sides(first, second, (game.handicaps[0], game.handicaps[1]))
+
+
+def _pairs(game: SavedGame) -> dict[str, str]:
+    pairs: dict[str, str] = {}
+    for side, codes, handicap in zip(SIDES, game.sides, game.handicaps, strict=True):
+        pairs |= {f"{side}{n}": code for n, code in enumerate(codes, 1)}
+        pairs |= {f"{side}_handicap": str(handicap)} if handicap else {}
+    return pairs
+
+
+def _has_losses(ask: Ask) -> bool:
+    """Whether a new game would give up one that has begun."""
+    stored = ask.browser.stored if ask.browser else {}
+    game = storage.read_game(stored.get(GAME))
+    return bool(game and storage.parsed(stored.get(LOSSES + game.id)).get("lost"))

@@ -1,0 +1,52 @@
+"""Which function answers for which page."""
+
+from dataclasses import replace
+from importlib import import_module
+from urllib.parse import parse_qsl
+
+from gboh.errors import GbohError
+from gboh.web.exchange import Answer, Ask
+from gboh.web.wording import WORDING
+
+# Each page with its module and function. A module loads when it is first needed, so that the app starts sooner.
+PAGES = {
+    "/": "army_pages.nations",
+    "/army": "builder.army",
+    "/open": "army_pages.open_army",
+    "/roster": "army_pages.roster_page",
+    "/share": "army_pages.share",
+    "/armies": "my_armies.armies",
+    "/match": "game_pages.match",
+    "/play": "game_pages.play",
+    **{f"/download/{name}": "army_pages.download" for name in ("toml", "html", "xlsx", "txt", "md", "bbcode", "csv")},
+}
+NO_PAGE = "There is no such page."
+LONGEST_ADDRESS = 100_000
+
+
+def respond(ask: Ask) -> Answer:
+    if ask.path not in PAGES:
+        return trouble(ask, NO_PAGE, 404)
+    if sum(len(key) + len(value) for key, value in ask.params.items()) > LONGEST_ADDRESS:
+        return trouble(ask, "This is longer than any army's link or code.")
+    module, function = PAGES[ask.path].split(".")
+    try:
+        answer: Answer = getattr(import_module(f"gboh.web.{module}"), function)(ask)
+    except GbohError as error:
+        return trouble(ask, error.message(WORDING))
+    return _followed(ask, answer) if answer.onward and ask.browser else answer
+
+
+def trouble(ask: Ask, problem: str, status: int = 400) -> Answer:
+    title = "That did not work"
+    return Answer(title, ask.render("message", title=title, lines=[problem], onward=""), "", status, problem=problem)
+
+
+def _followed(ask: Ask, answer: Answer) -> Answer:
+    """A script gets the page at once, as it will be when the writes are made."""
+    assert ask.browser
+    stored = {key: value for key, value in {**ask.browser.stored, **answer.writes}.items() if value is not None}
+    path, _, query = answer.address.partition("?")
+    browser = replace(ask.browser, stored=stored, tab=answer.tab, acting=False)
+    page = respond(Ask(ask.host, path, dict(parse_qsl(query)), None, browser))
+    return replace(page, writes=answer.writes | page.writes, same_step=answer.same_step)

@@ -1,0 +1,109 @@
+"""The app's pages over HTTP, for the player's own computer. The server keeps nothing."""
+
+import ipaddress
+import socket
+from collections.abc import Callable
+from io import BytesIO
+from urllib.parse import urlsplit
+
+from flask import Flask, Response, abort, jsonify, redirect, request, send_file
+from werkzeug.exceptions import HTTPException
+from werkzeug.wrappers import Response as AnyResponse
+
+from gboh import resources
+from gboh.core.setup import Setup
+from gboh.render.html import page
+from gboh.web.exchange import Answer, Ask, File, Host, ask_from_json
+from gboh.web.my_armies import NEEDS_SCRIPTS
+from gboh.web.router import NO_PAGE, respond, trouble
+from gboh.web.turns import Turns
+
+MOST_UPLOAD_BYTES = 400_000  # Werkzeug would put a larger upload in a temporary file.
+MOST_SCRIPT_BYTES = 16_000_000  # A page's script sends all that the browser has stored, and perhaps a backup.
+LOCAL_NAMES = ("localhost", "127.0.0.1", "::1")
+FOREIGN = "This server does not answer to that name. Use the address that 'gboh serve' printed."
+_POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; frame-ancestors 'none'; base-uri 'none'"
+_TROUBLE = {
+    404: NO_PAGE,
+    405: "This page cannot be reached that way.",
+    413: f"The file is larger than {MOST_UPLOAD_BYTES // 1000} kB, which no army file is.",
+}
+
+
+def create_app(current_setup: Callable[[], Setup], address: str = "127.0.0.1") -> Flask:
+    app, turns = Flask(__name__, static_folder=None), Turns()
+    app.config["MAX_CONTENT_LENGTH"] = MOST_UPLOAD_BYTES
+
+    def host() -> Host:
+        return Host(current_setup(), turns.turn)
+
+    @app.before_request
+    def refuse_foreign_hosts() -> AnyResponse | None:
+        return None if _is_own(request.headers.get("Host", ""), address) else _whole(trouble(Ask(host(), ""), FOREIGN))
+
+    @app.after_request
+    def confine(response: Response) -> Response:
+        response.headers.update({"Content-Security-Policy": _POLICY, "X-Content-Type-Options": "nosniff"})
+        return response
+
+    @app.errorhandler(HTTPException)
+    def explain(error: HTTPException) -> AnyResponse:
+        code = error.code or 500
+        return _whole(trouble(Ask(host(), ""), _TROUBLE.get(code, error.description or ""), code))
+
+    @app.get("/")
+    @app.get("/<path:path>")
+    def without_scripts(path: str = "") -> AnyResponse:
+        params = {key: ",".join(values) if key == "without" else values[0] for key, values in request.args.lists()}
+        answer = respond(Ask(host(), f"/{path}", params))
+        answer.status = 200 if answer.problem == NEEDS_SCRIPTS else answer.status  # The page's script asks again.
+        return _whole(answer)
+
+    @app.post("/open")
+    def open_file() -> AnyResponse:
+        upload = request.files.get("file")
+        file = File(upload.filename, upload.read()) if upload and upload.filename else None
+        return _whole(respond(Ask(host(), "/open", request.form.to_dict(), file)))
+
+    @app.post("/ask")
+    def for_a_script() -> Response:
+        request.max_content_length = MOST_SCRIPT_BYTES
+        try:
+            ask = ask_from_json(request.get_json(), host())
+        except (KeyError, TypeError, ValueError, AttributeError):
+            abort(400)
+        return jsonify(respond(ask).to_json())
+
+    @app.get("/builder.css")
+    def style() -> Response:
+        return Response(page("web/app.css"), mimetype="text/css")
+
+    @app.get("/builder.js")
+    def entry() -> Response:
+        return Response('import "/scripts/served.js";', mimetype="text/javascript")
+
+    @app.get("/scripts/<name>.js")
+    def script(name: str) -> Response:
+        scripts = {path.stem: path for path in (resources.folder("templates") / "scripts").glob("*.js")}
+        return Response(scripts[name].read_bytes(), mimetype="text/javascript") if name in scripts else abort(404)
+
+    return app
+
+
+def _whole(answer: Answer) -> AnyResponse:
+    if answer.onward:
+        return redirect(answer.address, 303)
+    if answer.download:
+        return send_file(BytesIO(answer.download.data), as_attachment=True, download_name=answer.download.name)
+    return Response(page("web/served.html", root="", title=answer.title, main=answer.html), answer.status)
+
+
+def _is_own(header: str, host: str) -> bool:
+    """A foreign site can point its own name at this machine, but cannot send a bare address as the Host."""
+    try:
+        name = urlsplit(f"//{header}").hostname or ""
+        if name in LOCAL_NAMES or host in LOCAL_NAMES:
+            return name in LOCAL_NAMES and "@" not in header
+        return name in (host.lower(), socket.gethostname().lower()) or bool(ipaddress.ip_address(name))
+    except ValueError:
+        return False

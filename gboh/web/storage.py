@@ -1,0 +1,72 @@
+"""What the app keeps in a browser: one entry for each army, one for the game under way, and one for its losses.
+
+Each is JSON with its `format`. An entry that this release cannot read is left as it is.
+"""
+
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from gboh.rules.fingerprints import digest
+
+FORMAT = 1
+ARMY, GAME, LOSSES = "gboh/army/", "gboh/game", "gboh/losses/"
+LONGEST_NOTES = 5000
+
+
+@dataclass(frozen=True)
+class SavedArmy:
+    link: str  # the part after the ?
+    notes: str = ""
+    changed: int = 0  # in milliseconds
+    writer: str = ""  # the tab that saved it last
+
+    @property
+    def stamp(self) -> str:
+        return digest([self.link, self.notes])
+
+
+@dataclass(frozen=True)
+class SavedGame:
+    id: str
+    sides: list[list[str]]  # each side's armies, as codes or links
+    handicaps: list[int]
+
+
+def new_id() -> str:
+    return os.urandom(6).hex()
+
+
+def entry(value: SavedArmy | SavedGame) -> str:
+    return json.dumps({"format": FORMAT, **asdict(value)})
+
+
+def parsed(text: str | None) -> dict[str, Any]:
+    """Empty unless it is an entry in our format."""
+    try:
+        data = json.loads(text or "")
+    except (ValueError, RecursionError):
+        return {}
+    return data if isinstance(data, dict) and data.get("format") == FORMAT else {}
+
+
+def read_army(text: str | None) -> SavedArmy | None:
+    match parsed(text):
+        case {"link": str(link), "notes": str(notes), "changed": int(changed), "writer": str(writer)}:
+            return SavedArmy(link, notes, changed, writer)
+    return None
+
+
+def read_game(text: str | None) -> SavedGame | None:
+    match parsed(text):
+        case {"id": str(id_), "sides": [[_, *_], [_, *_]] as sides, "handicaps": [int(), int()] as handicaps}:
+            return SavedGame(id_, [list(map(str, side)) for side in sides], list(handicaps))
+    return None
+
+
+def armies(stored: Mapping[str, str]) -> dict[str, SavedArmy | None]:
+    """By id, the latest first. None stands for an entry that cannot be read."""
+    found = {key.removeprefix(ARMY): read_army(text) for key, text in stored.items() if key.startswith(ARMY)}
+    return dict(sorted(found.items(), key=lambda item: (-item[1].changed if item[1] else 0, item[0])))

@@ -1,0 +1,44 @@
+// Changing a page into another by its differences, which keeps the focus, the scroll and what is unfolded.
+
+/** @param {Node} node */
+const idOf = (node) => (node instanceof Element ? node.getAttribute("id") : null);
+
+/** @param {Element} parent @param {Element | DocumentFragment} model */
+export function morphChildren(parent, model) {
+  let next = parent.firstChild;
+  for (const wanted of [...model.childNodes]) {
+    let match = next;
+    while (idOf(wanted) && match && idOf(match) !== idOf(wanted)) match = match.nextSibling;
+    if (!match || match.nodeName !== wanted.nodeName || idOf(match) !== idOf(wanted)) {
+      parent.insertBefore(wanted, next);
+      continue;
+    }
+    while (next && next !== match) next = dropped(next);
+    next = match.nextSibling;
+    morph(match, wanted);
+  }
+  while (next) next = dropped(next);
+}
+
+/** @param {ChildNode} node */
+function dropped(node) {
+  const next = node.nextSibling;
+  node.remove();
+  return next;
+}
+
+/** @param {Node} node @param {Node} model */
+function morph(node, model) {
+  if (node.isEqualNode(model)) return;
+  if (!(node instanceof Element && model instanceof Element)) {
+    node.nodeValue = model.nodeValue;
+    return;
+  }
+  for (const name of new Set([...node.getAttributeNames(), ...model.getAttributeNames()])) {
+    const value = model.getAttribute(name);
+    if (name === "open" || value === node.getAttribute(name)) continue;
+    if (value === null) node.removeAttribute(name);
+    else node.setAttribute(name, value);
+  }
+  morphChildren(node, model);
+}

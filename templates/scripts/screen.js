@@ -1,0 +1,79 @@
+// What the player sees: the page that gboh has made, and the banners around it.
+
+import { morphChildren } from "./morph.js";
+import * as store from "./store.js";
+import { tracker } from "./tracker.js";
+
+/** @param {string} id */
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+const main = () => /** @type {HTMLElement} */ (document.querySelector("main"));
+const losses = tracker(store);
+
+/** The boxes whose text is saved as the player types. */
+export const typedBoxes = () => /** @type {HTMLInputElement[]} */ ([...main().querySelectorAll("[data-typed]")]);
+
+/** @param {string} html @param {string} title @param {HTMLElement | null} pressed */
+export function show(html, title, pressed = null) {
+  const model = document.createElement("template");
+  model.innerHTML = html;
+  const [before, after] = [main(), model.content].map((page) => page.firstElementChild?.getAttribute("data-page"));
+  const hadFocus = main().contains(document.activeElement);
+  if (before === after) {
+    const top = pressed?.getBoundingClientRect().top;
+    morphChildren(main(), model.content);
+    if (pressed?.isConnected && top !== undefined) scrollBy(0, pressed.getBoundingClientRect().top - top);
+    if (hadFocus && !main().contains(document.activeElement)) focus(main().querySelector("#verdict") ?? heading());
+  } else {
+    main().replaceChildren(model.content);
+    scrollTo(0, 0);
+    focus(heading());
+  }
+  document.title = `${title} · gboh`;
+  const said = [...main().querySelectorAll("[data-spoken], #verdict")].map((part) => part.textContent).join(" ");
+  if (byId("spoken").textContent !== said) byId("spoken").textContent = said;
+  losses.draw();
+}
+
+const heading = () => main().querySelector("h1");
+
+/** @param {Element | null} place */
+export function focus(place) {
+  if (!(place instanceof HTMLElement)) return;
+  place.tabIndex = -1;
+  place.focus({ preventScroll: true });
+}
+
+/** @param {string} text */
+export function trouble(text) {
+  byId("trouble").children[0].textContent = text;
+  byId("trouble").hidden = !text;
+}
+
+/** @param {{name: string, data: string}} file */
+export function download({ name, data }) {
+  const link = document.createElement("a");
+  const bytes = Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0));
+  link.href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+/** @param {HTMLElement} button */
+async function copy(button) {
+  const box = /** @type {HTMLTextAreaElement} */ (byId(button.dataset.copy ?? ""));
+  box.select();
+  try {
+    await navigator.clipboard.writeText(box.value);
+  } catch {
+    if (!document.execCommand("copy")) return; // The text stays selected, to copy by hand.
+  }
+  button.textContent = byId("spoken").textContent = button.dataset.copied ?? "";
+}
+
+document.addEventListener("click", ({ target }) => {
+  if (!(target instanceof HTMLElement)) return;
+  if ("print" in target.dataset) print();
+  if ("copy" in target.dataset) copy(target);
+  if (target.id === "dismiss") trouble("");
+});

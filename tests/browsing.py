@@ -1,0 +1,76 @@
+"""The app in a real browser: serving it, and pressing its buttons."""
+
+import contextlib
+import functools
+import http.server
+import os
+import threading
+from pathlib import Path
+
+from helpers import ROOT, need
+
+DIST = Path(os.environ.get("GBOH_DIST", ROOT / "dist"))
+SUB_PATH = "club/app/"
+
+
+def built():
+    need((DIST / "gboh.html").exists(), "The app from 'make site'")
+    return DIST
+
+
+class _Handler(http.server.SimpleHTTPRequestHandler):
+    def translate_path(self, path):
+        return super().translate_path(path.replace(SUB_PATH, "", 1) if path.startswith(f"/{SUB_PATH}") else "/none")
+
+    def log_message(self, *_):
+        pass
+
+
+@contextlib.contextmanager
+def hosted(folder):
+    """A plain static host, with the folder under a sub-path. Gives its address, and a way to shut it down."""
+    server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(_Handler, directory=folder))
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+
+    def stop():
+        server.shutdown()
+        server.server_close()
+
+    try:
+        yield f"http://127.0.0.1:{server.server_port}/{SUB_PATH}", stop
+    finally:
+        stop()
+
+
+def settle(page):
+    """Wait until gboh has answered all that was asked."""
+    page.wait_for_selector("body[aria-busy=false]", state="attached", timeout=60_000)
+    return page
+
+
+def visit(page, address):
+    page.goto(address)
+    return settle(page)
+
+
+def click(page, selector):
+    """Unfolds whatever hides it first."""
+    target = page.locator(selector).first
+    target.evaluate("it => { while ((it = it.parentElement?.closest('details'))) it.open = true }")
+    target.click()
+    return settle(page)
+
+
+def press(page, value):
+    return click(page, f'button[value="{value}"]:not(.unseen)')
+
+
+def button(page, text):
+    return click(page, f'main :is(button, a):text-is("{text}")')
+
+
+def downloaded(page, selector):
+    with page.expect_download() as download:
+        click(page, selector)
+    download.value.save_as(download.value.suggested_filename)
+    return download.value.suggested_filename

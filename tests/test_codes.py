@@ -1,0 +1,104 @@
+"""An army as a code, and every roster as a way back to the army."""
+
+import hashlib
+import random
+import re
+import textwrap
+from dataclasses import replace
+from pathlib import Path
+
+import openpyxl
+import pytest
+from helpers import ROOT, SHIPPED, read, write
+from test_roster_in_chromium import most_rows
+
+import gboh
+from gboh.files import army_code, links
+from gboh.files.army_code import to_code
+from gboh.rules.counters import TROOPS
+from gboh.rules.ruleset import RULES_1996
+
+LONG_ADDRESS = "https://a-wargames-club.github.io/great-battles/#"
+
+
+def fingerprint(run, army):
+    return run("check --json", army).json["fingerprint"]
+
+
+@pytest.fixture
+def code(run):
+    run("build persian --seed 1 --name 'Épire_*x*' --player Łukasz -o army.toml")
+    return to_code(gboh.load_army("army.toml"), RULES_1996)
+
+
+@pytest.mark.parametrize("id_", SHIPPED)
+def test_the_most_varied_army_in_any_order_fits_a_short_link(id_):
+    army = replace(most_rows(id_), name="The second army of the Winter Cup", player="Łukasz Kowalski")
+    for category in TROOPS:
+        army = army.with_ids(category, random.Random(1).sample(army.ids(category), len(army.ids(category))))
+    code = to_code(army, RULES_1996)
+    assert re.fullmatch("gboh1-[0-9A-Za-z]+", code)
+    assert len(LONG_ADDRESS + code) < 600
+    assert replace(gboh.load_army(code), saved=None) == army
+
+
+def test_the_words_of_the_format_never_change():
+    words = read(ROOT / "gboh" / "code_words.txt").encode()
+    assert hashlib.sha256(words).hexdigest()[:16] == "0c7869b41a51ea0d"
+
+
+@pytest.mark.parametrize("format_", ["html", "xlsx", "txt", "md", "bbcode", "csv"])
+def test_a_roster_opens_as_its_army(run, code, format_):
+    run(f"export army.toml -o r.{format_}")
+    if format_ == "xlsx":
+        openpyxl.load_workbook("r.xlsx").save("r.xlsx")
+    assert fingerprint(run, f"r.{format_}") == fingerprint(run, "army.toml")
+    assert gboh.load_army(f"r.{format_}").player == "Łukasz"
+    assert "makes an army file of it" in run(f"buy r.{format_} kinsmen", code=2).err
+
+
+def test_a_code_survives_mail_and_chat(run, code):
+    write("mail.txt", "Ann wrote:\n" + textwrap.indent(textwrap.fill(code, 40), "> ") + "\nSee you on Friday 13")
+    for text in ("mail.txt", code, f"{LONG_ADDRESS}{code}", f"({code})."):
+        assert fingerprint(run, text) == fingerprint(run, "army.toml")
+
+
+def test_a_name_that_looks_like_a_code_does_not_pass_for_it(run, code):
+    run("build greek -o r.html -o r.xlsx -o g.toml --name", code[:200])
+    assert fingerprint(run, "r.html") == fingerprint(run, "r.xlsx") == fingerprint(run, "g.toml")
+
+
+def test_a_roster_of_an_own_list_finds_it_beside_itself(run, drill):
+    run("export army.toml -o r.txt")
+    assert fingerprint(run, "r.txt") == fingerprint(run, "army.toml")
+
+
+def test_an_event_and_a_match_take_rosters_and_codes(run, code):
+    run("export army.toml -o r.xlsx")
+    run("event new cup")
+    assert "Entered Ann: Persian" in run("event enter cup r.xlsx --player Ann").out
+    assert "Entered Ben: Persian" in run("event enter cup --player Ben", code).out
+    assert "Łukasz (A) against Łukasz (B)" in run("match r.xlsx", code).out
+
+
+def test_no_damage_to_a_code_gives_another_army(run, code):
+    for place in range(6, len(code) - 11, 7):
+        changed = code[:place] + ("a" if code[place] != "a" else "b") + code[place + 1 :]
+        for damaged in (changed, code[: place + 1]):
+            assert "The code is damaged or cut off." in run("check", damaged, code=2).err
+
+
+def test_a_newer_or_oversized_code_is_refused(run, code, monkeypatch):
+    assert "in format 2, and this gboh reads format 1" in run("check", code.replace("gboh1", "gboh2"), code=2).err
+    monkeypatch.setattr(links, "to_pairs", lambda *_: {"name": "x" * 5_000_000})
+    write("large.txt", army_code.to_code(None, None))
+    assert "larger than any army's" in run("check large.txt", code=2).err
+
+
+def test_a_roster_from_before_codes_gets_a_plain_message(run):
+    assert "has no army code" in run("check", Path(ROOT, "tests/saved/format-1/roster.txt"), code=2).err
+
+
+def test_a_link_has_nothing_that_markdown_eats():
+    army = gboh.Army(gboh.load_nation("greek"), ("thebes-hoplite",) * 2, name="_a_ ~b~ *c*")
+    assert not set(links.to_query(army, RULES_1996)) & set("*_~")
