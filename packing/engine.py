@@ -1,0 +1,57 @@
+"""The engine's three parts: the worker's script, Pyodide's WebAssembly, and all the Python."""
+
+import importlib.util
+import json
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from gboh.render.html import environment
+
+ROOT = Path(__file__).resolve().parent.parent
+PYODIDE = ROOT / "node_modules" / "pyodide"
+# Each library that gboh loads in the browser, by its module and by the name that it is published under.
+LIBRARIES = {"jinja2": "Jinja2", "markupsafe": "MarkupSafe", "tomlkit": "tomlkit", "xlsxwriter": "XlsxWriter"}
+NOT_IN_A_BROWSER = ("cli", "disk", "server.py", "__main__.py")
+
+
+def bundled(script: str, **constants: object) -> str:
+    """A script with all that it imports."""
+    defined = [f"--define:{name}={json.dumps(value)}" for name, value in constants.items()]
+    options = ["--bundle", "--minify", "--format=iife", "--target=es2022", "--log-level=error", "--external:node:*"]
+    options += ["--external:ws", '--define:import.meta.url="gboh://engine/"', *defined]
+    return _run(ROOT / "node_modules" / ".bin" / "esbuild", ROOT / "templates" / "scripts" / script, *options)
+
+
+def parts() -> dict[str, bytes]:
+    lock = json.loads((PYODIDE / "pyodide-lock.json").read_bytes())
+    worker = bundled("worker.js", LOCK_FILE=json.dumps({"info": lock["info"], "packages": {}}))
+    return {"worker": worker.encode(), "wasm": (PYODIDE / "pyodide.asm.wasm").read_bytes(), "python": _python()}
+
+
+def _python() -> bytes:
+    with tempfile.TemporaryDirectory() as stage:
+        python = Path(stage, "python")
+        unwanted = shutil.ignore_patterns("__pycache__", "*.so", "*.pyd", "*.c", "*.pyi", "py.typed")
+        for library in LIBRARIES:
+            spec = importlib.util.find_spec(library)
+            assert spec and spec.origin
+            shutil.copytree(Path(spec.origin).parent, python / library, ignore=unwanted)
+        shutil.copytree(ROOT / "gboh", python / "gboh", ignore=shutil.ignore_patterns("__pycache__", *NOT_IN_A_BROWSER))
+        shutil.copytree(ROOT / "lists", python / "gboh" / "lists")
+        environment().compile_templates(
+            python / "gboh" / "compiled", filter_func=_is_template, zip=None, ignore_errors=False
+        )
+        shutil.copy(ROOT / "packing" / "unpack_gboh.py", python)
+        (python / "tomli.py").write_text("from tomllib import *\n")  # the same, uncompiled
+        _run("node", ROOT / "packing" / "compile.js", stage)
+        return Path(stage, "python.zip").read_bytes()
+
+
+def _is_template(name: str) -> bool:
+    return not name.startswith("scripts/") or name == "scripts/tracker.js"
+
+
+def _run(*command: object) -> str:
+    return subprocess.run(list(map(str, command)), check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout

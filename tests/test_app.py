@@ -1,0 +1,316 @@
+"""The app from `make site` in Chromium: the site under a sub-path, and the file from disk."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from browsing import built, button, click, downloaded, hosted, press, settle, visit
+from helpers import TESTS, edit, read, write
+from playwright.sync_api import expect
+from pypdf import PdfReader
+
+import gboh
+from gboh.files.army_code import to_code
+from gboh.rules.ruleset import RULES_1996
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture
+def site():
+    with hosted(built() / "site") as (address, _):
+        yield address
+
+
+@pytest.fixture(params=["site", "file"])
+def app(request, site):
+    return site if request.param == "site" else (built() / "gboh.html").as_uri()
+
+
+def stored(page):
+    return page.evaluate("Object.fromEntries(Object.entries(localStorage).filter(([key]) => key !== 'gboh/screen'))")
+
+
+def armies(page):
+    return [json.loads(text) for key, text in stored(page).items() if key.startswith("gboh/army/")]
+
+
+def begin(page, app, nation="early-macedonian"):
+    return click(visit(page, app), f"a[href*='nation={nation}']")
+
+
+def nav(page, text):
+    return click(page, f"nav >> text={text}")
+
+
+def type_in(page, name, text):
+    page.evaluate("document.getElementById('names').open = true")
+    page.fill(f"#names [name={name}]", text)
+
+
+def code_of(nation, player):
+    army = gboh.complete(gboh.Army(gboh.load_nation(nation), player=player), seed=1)
+    return to_code(army, RULES_1996), gboh.check(army).rout
+
+
+def test_build_save_share_reload_offline_and_play(run, page, browser, app):
+    elsewhere, home = [], app.removesuffix("gboh.html")
+    page.context.on(
+        "request", lambda asked: asked.url.startswith((home, "blob:", "data:")) or elsewhere.append(asked.url)
+    )
+    press(press(begin(page, app), "buy macedon-ph"), "buy companion")
+    type_in(page, "player", "Ann")
+    type_in(page, "notes", "Hold the <b>river</b>")
+    press(page, "finish")
+    expect(page.locator("#verdict")).to_contain_text("✓ Legal")
+    expect(page.locator("#news")).to_contain_text("What was added to your picks")
+
+    verdicts = [
+        run("check --json", downloaded(page, f"[formaction='/download/{format_}']")).json
+        for format_ in ("toml", "html", "xlsx", "txt", "md", "bbcode", "csv")
+    ]
+    (fingerprint,) = {verdict["fingerprint"] for verdict in verdicts}
+    button(page, "Print roster").pdf(path="roster.pdf")
+    first, second = (sheet.extract_text() for sheet in PdfReader("roster.pdf").pages)
+    assert (fingerprint in second, "ROUTS AT" in first, "My armies" in first) == (True, True, False)
+
+    button(button(page, "Back to the army"), "Share")
+    shared = page.input_value("#link") if app.startswith("http") else f"{app}#{page.input_value('#code')}"
+    with browser.new_context() as friends:
+        friend = visit(friends.new_page(), shared)
+        assert fingerprint in button(friend, "Print roster").inner_text("main")
+        assert stored(friend) == {}
+
+    if app.startswith("http"):
+        page.evaluate("navigator.serviceWorker.ready")
+    page.context.set_offline(True)
+    nav(page, "My armies").reload()
+    expect(settle(page).locator("#cards .notes")).to_have_text("Hold the <b>river</b>")
+    code, rout = code_of("greek", "Ben")
+    nav(page, "Play").fill("[name=b1_code]", code)
+    button(page, "Start the game").get_by_label("Ann: Macedonian phalanx 1 lost").click()
+    later = page.context.new_page()
+    page.close()
+    later.goto(f"{app}#/play")
+    left = verdicts[0]["rout"]["routs_at"] - 14
+    expect(later.locator("output")).to_have_text([f"Losses 14 · {left} to rout", f"Losses 0 · {rout.routs_at} to rout"])
+    assert not elsewhere
+
+
+def test_play_follows_handicaps_and_teams_and_starts_clean(page, site):
+    (ann, first), (cat, second), (ben, third) = map(code_of, ("greek", "persian", "indian"), ("Ann", "Cat", "Ben"))
+    visit(page, f"{site}#/play").evaluate("document.querySelectorAll('details').forEach((it) => (it.open = true))")
+    for name, value in {"a1_code": ann, "a2_code": cat, "b1_code": ben, "b_handicap": "3"}.items():
+        page.fill(f"[name={name}]", value)
+    team = (first.points * first.ratio + second.points * second.ratio) // 100 + 1
+    alone = third.points * (third.ratio + 3) // 100 + 1
+    assert f"Ben: ROUTS AT {alone}" in button(page, "Match sheet").inner_text("main")
+    assert f"Ann and Cat: ROUTS AT {team}" in read(downloaded(page, "button[value=html]"))
+    button(page, "Play this game")
+    lost = 0
+    for box in page.locator("[data-box][data-side='1']").all():
+        expect(page.locator("[data-outcome]")).to_be_empty()
+        box.click()
+        if (lost := lost + int(box.get_attribute("data-loss"))) >= alone:
+            break
+    expect(page.locator("[data-outcome]")).to_have_text("Ben routed. Victory for Ann and Cat.")
+    button(page, "New game, same armies")
+    expect(page.locator("output")).to_have_text([f"Losses 0 · {team} to rout", f"Losses 0 · {alone} to rout"])
+    expect(page.locator("[data-undo]")).to_be_disabled()
+
+
+def test_my_armies_rename_copy_delete_undo_back_up_and_restore(page, browser, site):
+    nav(press(begin(page, site), "finish"), "My armies")
+    page.click("summary:text('Rename')")
+    page.fill("#cards [name=name]", "<i>Hammer")
+    button(button(page, "Rename"), "Copy")
+    titles = page.locator("#cards h2 a")
+    expect(titles).to_have_text(["<i>Hammer (copy)", "<i>Hammer"])
+    before = stored(page)
+    button(page, "Delete")
+    expect(titles).to_have_text(["<i>Hammer"])
+    assert stored(button(page, "Undo the deletion")) == before
+    assert "may also clear them" in page.inner_text("#backup")
+    file = downloaded(page, "[value=backup]")
+    with browser.new_context() as elsewhere:
+        other = visit(elsewhere.new_page(), f"{site}#/armies")
+        for said in ("Restored 2 armies.", "Restored 0 armies."):
+            other.set_input_files("#backup [type=file]", file)
+            assert said in press(other, "restore").inner_text("#said")
+            assert stored(other) == before
+
+
+def test_what_a_release_stored_still_opens(page, site):
+    visit(page, site).set_input_files("[type=file]", TESTS / "saved" / "format-1" / "backup.json")
+    expect(button(page, "Open").locator("#cards")).to_contain_text("Ann · Greek city-states")
+    assert "Hold the ford" in page.inner_text("#cards")
+    expect(nav(page, "Play").locator("output").first).to_contain_text("Losses 12 ·")
+
+
+def test_two_tabs_never_overwrite_each_other(page, site):
+    press(begin(page, site), "buy macedon-ph")
+    other = button(visit(page.context.new_page(), f"{site}#/armies"), "Open")
+    press(other, "buy companion")
+    press(page, "buy hypaspist")
+    expect(page.locator("#news")).to_contain_text("saved as a copy")
+    press(other, "buy companion")
+    one, two = sorted(army["link"] for army in armies(page))
+    assert ("2%2Acompanion" in one, "hypaspist" in one, "hypaspist" in two, "companion" in two) == (
+        True,
+        False,
+        True,
+        False,
+    )
+
+
+def test_a_link_never_changes_what_is_stored(page, site):
+    press(begin(page, site), "buy macedon-ph")
+    before, link = stored(page), page.url
+    (id_,) = (key.rpartition("/")[2] for key in before)
+    for address in (
+        f"{link}&do=clear",
+        f"{site}#/armies?do=delete+{id_}",
+        f"{link}&name=%3Cimg+src%3Dx+onerror%3Dboom()%3E",
+    ):
+        page.goto(address)
+        page.reload()
+        assert stored(settle(page)) == before
+    expect(page.locator("h1")).to_have_text("<img src=x onerror=boom()>")
+    assert before.items() < stored(press(page, "buy hypaspist")).items()
+
+
+def test_undo_back_reload_names_and_the_keyboard(page, site):
+    begin(page, site).focus("[value='buy macedon-ph']")
+    for _ in range(3):
+        page.keyboard.press("Enter")
+    page.keyboard.press("Tab")  # The answers must not pull the focus back.
+    settle(page)
+    assert page.evaluate("document.activeElement.value") == "buy greek-ally"
+    page.go_back()
+    expect(page.locator("#infantry")).to_contain_text("110 spent")
+    assert page.evaluate("document.activeElement.value") == "buy greek-ally"
+    assert "3%2Amacedon-ph" in armies(page)[0]["link"]  # Going Back to leave the page must not empty the army.
+    page.go_forward()
+    expect(page.locator("#infantry")).to_contain_text("165 spent")
+    type_in(page, "name", "Hammer")
+    page.reload()
+    expect(page.locator("h1")).to_have_text("Hammer")
+    expect(press(settle(page), "undo").locator("#infantry")).to_contain_text("110 spent")
+    page.go_back()
+    page.go_back()
+    expect(settle(page).locator("h1")).to_have_text("Hammer")
+    assert len(armies(page)) == 1
+    page.focus("h1")
+    stops = [page.keyboard.press("Tab") or page.evaluate("document.activeElement.textContent") for _ in range(12)]
+    assert "Download" in stops
+
+
+def test_the_longest_list_is_folded_on_a_phone(page, site):
+    page.set_viewport_size({"width": 360, "height": 700})
+    begin(page, site, "republican-roman")
+    width, height = page.evaluate("[document.documentElement.scrollWidth, document.documentElement.scrollHeight]")
+    assert (width, height < 3000) == (360, True)
+    assert page.locator("#next").bounding_box()["y"] > 600
+
+
+def test_a_search_leaves_the_page_alive_and_can_be_cancelled(page, site):
+    # The engine's answer to this one request is held back, as a long search's would be.
+    page.add_init_script(
+        "const post = Worker.prototype.postMessage;"
+        "Worker.prototype.postMessage = function (ask) { String(ask).includes('\"best\"') || post.call(this, ask) }"
+    )
+    before = stored(press(begin(page, site), "buy companion"))
+    page.click("#wishes summary")
+    page.click("[value=best]")
+    page.click("#working >> text=Cancel")
+    assert stored(settle(page)) == before
+    page.select_option("[name=goal]", "tq")
+    page.check("[name=without][value=lancers]")
+    said = press(page, "optimise").inner_text("#news")
+    assert re.search(r"TQ \d+ is proven best among all armies that keep your 1 pick and grant your wishes", said)
+
+
+def test_bad_input_gets_a_plain_message_and_changes_nothing(page, site):
+    before, code = stored(press(begin(page, site), "buy companion")), code_of("greek", "Ben")[0]
+    good = read(downloaded(nav(page, "My armies"), "[value=backup]"))
+    for text, cause in {
+        good[:-20]: "damaged or cut off",
+        good.replace('"format": 1,', '"format": 2,', 1): "in format 2",
+        good.replace("gboh/army/", "gboh/screen"): "damaged or cut off",
+        good + " " * 5_000_000: "larger than any army or backup",
+        "Dear Ann": "not a backup",
+    }.items():
+        write("bad.json", text)
+        page.set_input_files("#backup [type=file]", "bad.json")
+        assert cause in press(page, "restore").inner_text("#trouble")
+    for hash_, cause in {
+        code[:-30]: "damaged or cut off",
+        code.replace("gboh1", "gboh7"): "in format 7",
+        "/army?nation=greek&v=2": "in format '2'",
+        "/army?nation=greek&name=" + "x" * 200_000: "longer than any army's",
+        "/nowhere": "no such page",
+        "hello": "no army code",
+    }.items():
+        page.goto(f"{site}#{hash_}")
+        expect(page.locator("main")).to_contain_text(cause)
+    assert stored(page) == before
+
+
+@pytest.mark.parametrize(
+    ("script", "told"),
+    [
+        (
+            "Object.defineProperty(window, 'localStorage', { get() { throw new DOMException('', 'SecurityError') } })",
+            "refused",
+        ),
+        ("Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError') }", "full"),
+    ],
+    ids=["refused", "full"],
+)
+def test_storage_that_fails_is_told_of_and_a_backup_still_works(page, site, script, told):
+    page.add_init_script(script)
+    press(begin(page, site), "buy companion")
+    expect(page.locator(f"#storage-{told}")).to_be_in_viewport()
+    assert "companion" in read(downloaded(nav(page, "My armies"), "[value=backup]"))
+
+
+def test_a_file_that_was_cut_off_says_that_it_cannot_start(page):
+    write("cut.html", read(built() / "gboh.html")[:-500_000])
+    page.goto(Path("cut.html").resolve().as_uri())
+    expect(page.get_by_text("gboh could not start")).to_be_visible()
+
+
+def test_a_new_release_is_taken_whole_and_loses_nothing(page):
+    shutil.copytree(built() / "site", "host")
+    old = re.search(r'gboh-release" content="(\w+)', read("host/index.html"))[1]
+    with hosted(Path("host").resolve()) as (site, stop):
+        before = stored(press(begin(page, site), "buy companion"))
+        page.evaluate("navigator.serviceWorker.ready")
+        update = """async () => {
+          const { installing } = await (await navigator.serviceWorker.ready).update();
+          return new Promise((done) => (installing.onstatechange = () => done(installing.state)));
+        }"""
+        edit("host/offline.js", old, "0123456789ab")
+        assert page.evaluate(update) == "redundant"  # The host is half way through its update.
+        edit("host/index.html", old, "0123456789ab")
+        assert page.evaluate(update) == "installed"
+        page.reload()
+        assert settle(page).get_attribute("meta[name=gboh-release]", "content") == old
+        stop()
+        page.click("#update button")
+        expect(page.locator("meta[name=gboh-release]")).to_have_attribute("content", "0123456789ab")
+        expect(page.locator("#mounted")).to_contain_text("95 spent")
+        assert (stored(page), len(page.evaluate("caches.keys()"))) == (before, 1)
+
+
+def test_it_can_be_installed_and_carries_its_licences(page, site):
+    session = page.context.new_cdp_session(visit(page, site))
+    errors = [error["errorId"] for error in session.send("Page.getInstallabilityErrors")["installabilityErrors"]]
+    assert set(errors) <= {"in-incognito"}
+    for file in ("site/index.html", "gboh.html"):
+        text = read(built() / file)
+        assert all(
+            name in text for name in ("Mozilla Public License", "PSF LICENSE", "Jinja2", "xlsxwriter", "tomlkit")
+        )

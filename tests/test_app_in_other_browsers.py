@@ -1,0 +1,53 @@
+"""A shorter pass through the app in Firefox and WebKit: build, save, share, play, and come back offline."""
+
+import pytest
+from browsing import built, hosted
+from other_browsers import firefox, webkit
+
+HELPERS = """
+const find = async (selector) => {
+  for (let tries = 0; tries < 1000; tries++) {
+    const found = document.body.getAttribute("aria-busy") === "false" && document.querySelector(selector);
+    if (found) return found;
+    await new Promise((later) => setTimeout(later, 100));
+  }
+  throw new Error(`${selector} never came: ${document.body.innerText.slice(0, 300)}`);
+};
+const click = async (selector) => (await find(selector)).click();
+"""
+BUILD_AND_PLAY = """
+await click("a[href*='nation=early-macedonian']");
+await click("[value='buy macedon-ph']");
+await click("[value=finish]");
+await click("[formaction='/share']");
+const code = (await find("#code")).value;
+await click("nav a[href$='/play']");
+(await find("[name=b1_code]")).value = code;
+await click("[value=start]");
+await click("[data-box='0/0/macedon-ph/0']");
+if (location.protocol === "http:") await navigator.serviceWorker.ready;
+return code;
+"""
+COME_BACK = """
+const losses = (await find("output")).textContent;
+await click("nav a[href$='/armies']");
+await click("#cards a");
+await click("#next");
+return [losses, (await find("#page-two")).textContent];
+"""
+
+
+@pytest.mark.parametrize("form", ["site", "file"])
+@pytest.mark.parametrize("launch", [firefox, webkit])
+def test_build_save_share_and_play(run, launch, form):
+    with hosted(built() / "site") as (site, stop), launch() as browser:
+        address = site if form == "site" else (built() / "gboh.html").as_uri()
+        browser.open(address)
+        code = browser.run(HELPERS + BUILD_AND_PLAY)
+        assert code.startswith("gboh1-"), code
+        verdict = run("check --json", code).json
+        stop()
+        browser.open(f"{address}#/play")
+        losses, roster = browser.run(HELPERS + COME_BACK)
+    assert losses.split()[:4] == ["Losses", "14", "·", str(verdict["rout"]["routs_at"] - 14)]
+    assert verdict["fingerprint"] in roster
