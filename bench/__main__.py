@@ -188,9 +188,26 @@ def pairing():
     report_slowest("`event pair`, 128 players, 7 rounds", results, "2 s")
 
 
+def in_the_browser():
+    from bench.browser import measure  # Loaded late, since a command's memory is never reported below our own.
+
+    measure()
+
+
 PARTS = {
     part.__name__: part
-    for part in (commands, many_files, look_ahead, tenfold, hard_lists, variations, large_sheet, clicks, pairing)
+    for part in (
+        commands,
+        many_files,
+        look_ahead,
+        tenfold,
+        hard_lists,
+        variations,
+        large_sheet,
+        clicks,
+        pairing,
+        in_the_browser,
+    )
 }
 
 with tempfile.TemporaryDirectory() as folder:
