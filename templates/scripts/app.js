@@ -1,6 +1,6 @@
 // Connects the page to gboh: links and forms become requests, and answers become pages, history and stored entries.
 
-import { byId, download, focus, show, trouble, typedBoxes } from "./screen.js";
+import { byId, download, focus, show, trouble, typedBoxes, unreachable } from "./screen.js";
 import * as store from "./store.js";
 
 /**
@@ -58,7 +58,7 @@ export function start(host) {
       .catch((error) => {
         if (error?.name === "AbortError") return;
         console.error(error);
-        trouble(byId("trouble").dataset.unreachable ?? "");
+        unreachable();
       })
       .finally(() => document.body.setAttribute("aria-busy", String(--waiting > 0)));
   }

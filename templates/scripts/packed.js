@@ -1,7 +1,7 @@
 // The app when it brings its own copy of gboh, which runs in a worker.
 
 import { start } from "./app.js";
-import { byId } from "./screen.js";
+import { byId, unreachable } from "./screen.js";
 
 const isSite = Boolean(document.querySelector("link[rel=manifest]"));
 const parsed = new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve));
@@ -52,6 +52,7 @@ async function startWorker() {
 }
 
 let engine = startWorker();
+engine.catch(unreachable);
 
 /** A search cannot be interrupted from outside, so its worker is ended and another is started. */
 function restart() {

@@ -77,3 +77,5 @@ document.addEventListener("click", ({ target }) => {
   if ("copy" in target.dataset) copy(target);
   if (target.id === "dismiss") trouble("");
 });
+
+export const unreachable = () => trouble(byId("trouble").dataset.unreachable ?? "");
