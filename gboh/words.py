@@ -57,7 +57,7 @@ def did_you_mean(typed: str, known: Iterable[str]) -> str:
 
 
 def matches(typed: str, names: Mapping[str, Sequence[str]]) -> list[str]:
-    """The ids that a typed name fits best: the id, another whole name, a prefix, or any words in it."""
+    """The ids that a typed name fits best: the id, another whole name, a prefix, any words in it, or their plurals."""
     if as_id(typed) in names:
         return [as_id(typed)]
     wanted = slug(typed)
@@ -69,6 +69,7 @@ def matches(typed: str, names: Mapping[str, Sequence[str]]) -> list[str]:
         lambda name: name.startswith(wanted),
         lambda name: all(f"-{word}" in f"-{name}" for word in wanted.split("-")),
         lambda name: name == wanted.removesuffix("s"),
+        lambda name: all(f"-{word}" in f"-{name}" for word in re.sub(r"(?<=\w{3})e?s\b", "", wanted).split("-")),
     )
     for fits in tests:
         if found := [id_ for id_, known in spellings.items() if any(map(fits, known))]:

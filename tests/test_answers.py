@@ -105,3 +105,12 @@ def test_a_pdf_is_taken_when_the_file_is_whole(run, monkeypatch, exits_early):
     monkeypatch.setenv("GBOH_BROWSER", str(Path("browser").resolve()))
     run("export army.toml -o r.pdf")
     assert read("r.pdf") == "%PDF half whole %%EOF"
+
+
+@pytest.mark.parametrize(
+    ("wish", "id_"),
+    [("2 african phalanxes", "africa-ph"), ("2 elephants", "african-elephant"), ("2 slingers", "balearic-slinger")],
+)
+def test_a_wish_may_be_a_plural(run, wish, id_):
+    army = run("build carthaginian --json --with", wish).json["army"]
+    assert (army["infantry"] + army["mounted"]).count(id_) >= 2
