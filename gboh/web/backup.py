@@ -2,6 +2,7 @@
 
 import json
 import re
+import zlib
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -28,7 +29,12 @@ class Restored(NamedTuple):
 
 def backup(stored: Mapping[str, str]) -> bytes:
     entries = {key: text for key, text in sorted(stored.items()) if _KEY.fullmatch(key)}
-    return json.dumps({"kind": KIND, "format": FORMAT, "entries": entries}, indent=1).encode()
+    data = {"kind": KIND, "format": FORMAT, "checksum": _checksum(entries), "entries": entries}
+    return json.dumps(data, indent=1).encode()
+
+
+def _checksum(entries: Mapping[str, str]) -> int:
+    return zlib.crc32(json.dumps(entries, sort_keys=True).encode())
 
 
 def is_backup(file: File) -> bool:
@@ -69,5 +75,6 @@ def _entries(file: File) -> dict[str, str]:
                 raise damaged
             if len(entries) > MOST_ENTRIES or any(len(text) > LONGEST_ENTRY for text in entries.values()):
                 raise InputError("this backup is larger than any that gboh makes.", "Nothing was changed.", file.name)
-            return entries
+            if data.get("checksum") in (None, _checksum(entries)):
+                return entries
     raise damaged
