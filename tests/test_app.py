@@ -153,7 +153,8 @@ def test_two_tabs_never_overwrite_each_other(page, site):
     press(begin(page, site), "buy macedon-ph")
     other = button(visit(page.context.new_page(), f"{site}#/armies"), "Open")
     press(other, "buy companion")
-    press(page, "buy hypaspist")
+    expect(page.locator(".dock")).to_contain_text("Another tab has changed this army")
+    press(settle(page), "buy hypaspist")
     expect(page.locator("#news")).to_contain_text("saved as a copy")
     press(other, "buy companion")
     one, two = sorted(army["link"] for army in armies(page))
@@ -207,6 +208,25 @@ def test_undo_back_reload_names_and_the_keyboard(page, site):
     assert "Download" in stops
 
 
+def test_a_change_after_going_back_can_be_undone_to_the_saved_army(page, site):
+    whole = armies(press(begin(page, site), "finish"))[0]["link"]
+    page.go_back()
+    expect(page.locator(".dock")).to_contain_text("This is an earlier step")
+    press(press(press(settle(page), "buy alexander"), "undo"), "undo")
+    assert [army["link"] for army in armies(page)] == [whole]
+
+
+def test_a_friends_army_is_saved_and_played_and_its_match_sheet_leads_back(page, site):
+    press(begin(page, site), "buy alexander")
+    visit(page, f"{site}#{code_of('greek', 'Ann')[0]}")
+    assert len(armies(button(page, "Save"))) == 2
+    assert nav(page, "Play").input_value("[name=b1]") == ""  # The unfinished army is not put forward.
+    page.select_option("[name=b1]", index=1)
+    button(page, "Start the game").click("[data-row] .name")
+    button(button(page, "Match sheet"), "Back to the game")
+    assert page.locator(".game input:checked").count() == 1
+
+
 def test_the_longest_list_is_folded_on_a_phone(page, site):
     page.set_viewport_size({"width": 360, "height": 700})
     begin(page, site, "republican-roman")
@@ -239,6 +259,7 @@ def test_bad_input_gets_a_plain_message_and_changes_nothing(page, site):
         good[:-20]: "damaged or cut off",
         good.replace('"format": 1,', '"format": 2,', 1): "in format 2",
         good.replace("gboh/army/", "gboh/screen"): "damaged or cut off",
+        good.replace("companion", "compnnion"): "damaged or cut off",
         good + " " * 5_000_000: "larger than any army or backup",
         "Dear Ann": "not a backup",
     }.items():

@@ -4,6 +4,7 @@ Each step of a tab's history remembers which saved army it works on, what that h
 the steps to undo. None of that is in the address, so a link always opens as a new army.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import parse_qsl
@@ -39,6 +40,12 @@ class Draft:
     def after(self, link: str) -> "Draft":
         return replace(self, past=[*self.past, link][-MOST_UNDO_STEPS:])
 
+    def at(self, link: str, browser: Browser) -> "Draft":
+        """If he has gone Back to this link, the saved army that he is about to replace becomes a step to undo."""
+        saved = self.saved(browser)
+        is_earlier = saved and self.may_replace(browser) and not same_army(saved.link, link, ("name", "player"))
+        return self.after(saved.link) if saved and is_earlier else self
+
 
 def save(draft: Draft, link: str, notes: str, browser: Browser) -> tuple[Draft, dict[str, Any]]:
     """The draft, under a new id if another tab has changed its army, and the write to make."""
@@ -47,7 +54,8 @@ def save(draft: Draft, link: str, notes: str, browser: Browser) -> tuple[Draft, 
     return replace(draft, id=id_, seen=saved.stamp), {ARMY + id_: storage.entry(saved)}
 
 
-def same_army(one: str, other: str) -> bool:
-    """Whether two links differ at most in the list and rules that they were made under."""
-    first, second = ({**dict(parse_qsl(link)), "list": "", "rules": ""} for link in (one, other))
+def same_army(one: str, other: str, but_for: Sequence[str] = ()) -> bool:
+    """Whether two links differ at most in those keys, and in the list and rules that they were made under."""
+    ignored = dict.fromkeys(("list", "rules", *but_for), "")
+    first, second = (dict(parse_qsl(link)) | ignored for link in (one, other))
     return first == second

@@ -71,7 +71,8 @@ def _open_saved(id_: str, browser: Browser) -> Answer:
 
 
 def _act_and_save(ask: Ask, browser: Browser, before: Army) -> Answer:
-    draft, rules, action = Draft.of(browser), ask.setup.rules, ask.params["do"].partition(" ")[0]
+    rules, action = ask.setup.rules, ask.params["do"].partition(" ")[0]
+    draft = Draft.of(browser).at(links.to_query(before, rules), browser)
     if action == "undo":
         earlier = links.from_pairs(dict(parse_qsl(draft.past[-1])), ask.setup.lists) if draft.past else before
         after, news = replace(earlier, name=before.name, player=before.player), News()

@@ -34,7 +34,9 @@ def match(ask: Ask) -> Answer:
         return Answer(
             download=File(f"{slug(sheet.title)[:60] or 'match'}.{format_}", document_as(sheet, f".{format_}"))
         )
-    html = ask.render("match", document=sheet, state=_pairs(game), under_way=_has_losses(ask))
+    current = storage.read_game(ask.browser.stored.get(GAME)) if ask.browser else None
+    is_current = bool(current and _pairs(current) == _pairs(game))
+    html = ask.render("match", document=sheet, state=_pairs(game), under_way=_has_losses(ask), is_current=is_current)
     return Answer(sheet.title, html, f"/match?{urlencode(_pairs(game))}")
 
 
@@ -53,17 +55,20 @@ def play(ask: Ask) -> Answer:
 
 
 def _form(ask: Ask, path: str) -> Answer:
-    """An army in the address is the first choice for side A."""
-    rules, options = ask.setup.rules, {}
+    """An army in the address is the first choice for side A. The latest legal armies come next."""
+    rules, options, ready = ask.setup.rules, dict[str, str](), []
     given = links.from_pairs(ask.params, ask.setup.lists) if "nation" in ask.params else None
     saved = [card.verdict for card in cards(ask, ask.browser) if card.verdict] if ask.browser else []
     for verdict in [*([check(given, rules, Clock(PAGE_SECONDS))] if given else []), *saved]:
         army = verdict.army
         label = " · ".join(filter(None, [army.player, army.name, army.nation.name]))
         state = f"routs at {verdict.rout.routs_at}" if verdict.legal and verdict.rout else verdict.status
-        options[to_code(army, rules)] = f"{label} ({state})"
+        code = to_code(army, rules)
+        if code not in options and (verdict.legal or (given and not options)):
+            ready.append(code)
+        options[code] = f"{label} ({state})"
     values = {"most_armies": MOST_ARMIES, "most_handicap": MOST_HANDICAP, "under_way": _has_losses(ask)}
-    html = ask.render("sides", options=options, sides=SIDES, **values)
+    html = ask.render("sides", options=options, chosen=dict(zip(SIDES, ready, strict=False)), sides=SIDES, **values)
     return Answer("Set up a game", html, f"{path}?{links.to_query(given, rules)}" if given else path)
 
 

@@ -18,7 +18,6 @@ from gboh.web import backup, storage
 from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, Browser, File
 from gboh.web.storage import ARMY, SavedArmy
 from gboh.web.wording import WORDING
-from gboh.words import counted
 
 NEEDS_SCRIPTS = "This page keeps its data in your browser, and so needs JavaScript."
 TITLE = "My armies"
@@ -100,7 +99,7 @@ def _restore(ask: Ask, browser: Browser) -> Answer:
         raise InputError("Choose a backup file first.")
     writes, added, had, game = backup.restore(ask.file, browser.stored)
     said = [f"Restored {added} {'army' if added == 1 else 'armies'}."]
-    said += [f"You already had {counted(had, 'other')}."] if had else []
+    said += [f"{had} in the backup {'was' if had == 1 else 'were'} here already."] if had else []
     games = {True: ["Its game is under Play."], False: ["Its game was left out, since you have one under way."]}
     return _done(writes, " ".join(said + (games[game] if game is not None else [])), [])
 
