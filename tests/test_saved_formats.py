@@ -10,6 +10,8 @@ from helpers import TESTS, edit, read, server, write
 import gboh
 from gboh.files.collection_file import parse_collection
 from gboh.rules.counters import Category
+from gboh.web.backup import restore
+from gboh.web.exchange import File
 from gboh.words import split_count
 
 # An army of each list of the first release, built from an event's frozen lists, and what `check` then said of it.
@@ -107,3 +109,9 @@ def test_a_code():
         ("macedon-ph", "macedon-ph", "greek-ally", "alexander"),
         {"alexander": "full"},
     )
+
+
+def test_a_backup_opens_with_its_keys_in_any_order():
+    data = json.loads((TESTS / "saved" / "format-1" / "backup.json").read_bytes())
+    restored = restore(File("backup.json", json.dumps(data, sort_keys=True).encode("utf-16")), {})
+    assert restored.writes == data["entries"]

@@ -38,7 +38,7 @@ def _checksum(entries: Mapping[str, str]) -> int:
 
 
 def is_backup(file: File) -> bool:
-    return KIND.encode() in file.data[:200].replace(b"\0", b"")
+    return bool(re.search(rf'"kind"\s*:\s*"{KIND}"'.encode(), file.data.replace(b"\0", b"")))
 
 
 def restore(file: File, stored: Mapping[str, str]) -> Restored:
