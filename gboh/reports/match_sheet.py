@@ -87,7 +87,8 @@ def match_sheet(
     blocks += section("Setting up", _set_up(battle))
     any_caesar = any(one.verdict.army.nation.game is CommandRules.CAESAR for _, one in everyone)
     for side, one in everyone:
-        blocks += [Heading(f"{side.name_of(one)}: {one.title}"), Bullets(_command(one, battle, any_caesar))]
+        heading = ": ".join(dict.fromkeys([side.name_of(one), one.title]))
+        blocks += [Heading(heading), Bullets(_command(one, battle, any_caesar))]
         blocks.append(Text("Counters: " + "; ".join(f"{row.number} × {row.name}" for row in one.counters) + "."))
     blocks += section("Combat and winning", _combat(battle, sides))
     blocks += section("Rules that differ from 1996", _rule_changes(everyone))
