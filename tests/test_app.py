@@ -74,7 +74,8 @@ def test_build_save_share_reload_offline_and_play(run, page, browser, app):
     (fingerprint,) = {verdict["fingerprint"] for verdict in verdicts}
     button(page, "Print roster").pdf(path="roster.pdf")
     first, second = (sheet.extract_text() for sheet in PdfReader("roster.pdf").pages)
-    assert (fingerprint in second, "ROUTS AT" in first, "My armies" in first) == (True, True, False)
+    assert (fingerprint in second, "ROUTS AT" in first) == (True, True)
+    assert not re.search("My armies|Back to the army", first)
 
     button(button(page, "Back to the army"), "Share")
     shared = page.input_value("#link") if app.startswith("http") else f"{app}#{page.input_value('#code')}"
@@ -294,6 +295,7 @@ def test_storage_that_fails_is_told_of_and_a_backup_still_works(page, site, scri
     page.add_init_script(script)
     press(begin(page, site), "buy companion")
     expect(page.locator(f"#storage-{told}")).to_be_in_viewport()
+    assert "Saved in My armies" not in page.inner_text("main")
     assert "companion" in read(downloaded(nav(page, "My armies"), "[value=backup]"))
 
 
