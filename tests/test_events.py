@@ -268,7 +268,7 @@ def test_commands_run_at_once_lose_nothing(run, drill):
 KILLED = """
 import io, os, sys
 from gboh.cli import main
-from gboh.event import folder, results
+from gboh.disk import event_folder
 left = int(sys.argv[1])
 def fatal(call):
     def wrapper(*arguments, **options):
@@ -294,8 +294,10 @@ def test_a_command_killed_at_any_point_leaves_the_old_event_or_the_new(run, dril
     for moment in range(1, 40):
         shutil.copytree("before", "cup", dirs_exist_ok=True)
         command = [sys.executable, "-c", KILLED, str(moment), "event", "result", "cup", f"{c}=0", f"{d}=30"]
-        if subprocess.run(command, capture_output=True, check=False).returncode == 0:
+        ended = subprocess.run(command, capture_output=True, check=False)
+        if ended.returncode == 0:
             break
+        assert ended.returncode == 9, ended.stderr
         seen.add((table(run)[a], table(run)[c]))
         run(f"event result cup {c}=0 {d}=30")  # The dead command's lock holds nobody up.
     assert seen == {(3, 0), (3, 3)}
