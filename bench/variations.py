@@ -7,6 +7,7 @@ from pathlib import Path
 
 import gboh
 from bench.measure import report_spread
+from gboh import shipped
 from gboh.engine.optimise import optimise
 from gboh.files.nation_file import parse_nation
 from gboh.files.nation_text import data_text
@@ -25,7 +26,7 @@ def variation(seed):
         if seed % 2:
             redraw(row, dice)
         row["cost"] = round(row["cost"] * dice.uniform(1 - spread, 1 + spread))
-    return parse_nation(data_text(data), f"variation {seed}", f"variation-{seed}")
+    return parse_nation(data_text(data), f"variation {seed}", f"variation-{seed}", shipped.formula())
 
 
 def redraw(row, dice):
