@@ -136,3 +136,13 @@ def contains(whole, part):
 
 def distance(one, other):
     return (Counter(one) - Counter(other)).total() + (Counter(other) - Counter(one)).total()
+
+
+def best_worths(category, values, at_least, at_most):
+    """For each cost, the most that a legal army within the bounds is worth."""
+    best = {}
+    for army in legal_armies(category):
+        if contains(army, at_least) and all(army.count(id_) <= n for id_, n in at_most.items()):
+            spent, worth = cost(category, army), sum(map(values.get, army))
+            best[spent] = max(worth, best.get(spent, worth))
+    return best

@@ -83,11 +83,7 @@ def test_the_search_knows_the_best_army_at_every_cost(dice):
     values = {id_: dice.randint(-3, 9) for id_ in ids}
     at_least = Counter(dice.choices(ids, k=dice.choice([0, 0, 2])))
     at_most = {id_: dice.randint(0, 2) for id_ in dice.choices(ids, k=dice.choice([0, 0, 2]))}
-    expected = {}
-    for army in referee.legal_armies(category):
-        if referee.contains(army, at_least) and all(army.count(id_) <= n for id_, n in at_most.items()):
-            cost, worth = referee.cost(category, army), sum(map(values.get, army))
-            expected[cost] = max(worth, expected.get(cost, worth))
+    expected = referee.best_worths(category, values, at_least, at_most)
 
     buyer = Buyer(Terms(*as_gboh(category)).markets[Category.INFANTRY])
     search = TroopSearch(buyer, Clock(), Bounds(at_least, at_most), lambda id_, count: values[id_] * count)

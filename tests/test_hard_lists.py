@@ -138,11 +138,7 @@ def test_the_methods_for_hard_lists_are_exact_on_small_ones(module, settings, di
     values = {id_: dice.randint(-3, 9) for id_ in ids}
     at_least = dict.fromkeys(dice.choices(ids, k=dice.choice([0, 0, 2])), 1)
     at_most = {id_: dice.randint(0, 2) for id_ in dice.choices(ids, k=dice.choice([0, 0, 2]))}
-    expected = {}
-    for army in referee.legal_armies(table):
-        if referee.contains(army, at_least) and all(army.count(id_) <= n for id_, n in at_most.items()):
-            cost, worth = referee.cost(table, army), sum(map(values.get, army))
-            expected[cost] = max(worth, expected.get(cost, worth))
+    expected = referee.best_worths(table, values, at_least, at_most)
 
     buyer = Buyer(Terms(*as_gboh(table)).markets[Category.INFANTRY])
     search = troops.TroopSearch(buyer, Clock(), Bounds(at_least, at_most), lambda id_, count: values[id_] * count)
