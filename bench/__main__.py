@@ -21,8 +21,8 @@ from gboh.event.event_file import event_text
 from gboh.event.model import Ending, Player, Result
 from gboh.event.pairing import next_round
 from gboh.files.nation_text import data_text, short_data
+from gboh.in_force.terms import Terms
 from gboh.rules.counters import TROOPS, Category
-from gboh.rules.terms import Terms
 from gboh.search.clock import Clock
 
 CASES = Path(__file__).resolve().parent.parent / "tests" / "cases"

@@ -14,9 +14,9 @@ from gboh.engine.optimise import optimise
 from gboh.engine.repair import repair
 from gboh.engine.wishes import Wishes
 from gboh.errors import ImpossibleError
+from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
 from gboh.rules.counters import Category
-from gboh.rules.terms import Terms
 from gboh.search.clock import Clock
 
 

@@ -10,10 +10,10 @@ from small_lists import as_gboh, dice, random_leaders, random_troops
 from gboh.engine.build import complete
 from gboh.engine.check import check
 from gboh.errors import ImpossibleError
+from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
 from gboh.rules.buying import Buyer
 from gboh.rules.counters import Category
-from gboh.rules.terms import Terms
 from gboh.search.bounds import Bounds
 from gboh.search.clock import Clock
 from gboh.search.troops import TroopSearch

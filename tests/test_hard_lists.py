@@ -22,10 +22,10 @@ from gboh.engine.lint import lint, playable
 from gboh.engine.lookahead import outlook
 from gboh.engine.optimise import optimise
 from gboh.errors import SearchLimitError
+from gboh.in_force.terms import Terms
 from gboh.rules.buying import Buyer
 from gboh.rules.counters import Category
 from gboh.rules.cycle import Cycle, Substitution
-from gboh.rules.terms import Terms
 from gboh.search import clock, troops
 from gboh.search.bounds import Bounds
 from gboh.search.clock import Clock

@@ -9,9 +9,9 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 import gboh
+from gboh.in_force.terms import Terms
 from gboh.rules.buying import Buyer
 from gboh.rules.counters import TROOPS
-from gboh.rules.terms import Terms
 from gboh.search.bounds import ANYTHING
 from gboh.search.clock import Clock
 from gboh.search.leaders import staffs

@@ -9,10 +9,10 @@ from helpers import ROOT, SHIPPED, TESTS, edit, read, write
 
 import gboh
 from gboh import shipped
+from gboh.in_force.fingerprints import list_fingerprint
+from gboh.in_force.terms import Terms
 from gboh.rules.counters import ratings
-from gboh.rules.fingerprints import list_fingerprint
 from gboh.rules.staff import Staff
-from gboh.rules.terms import Terms
 
 NATIONS = [gboh.load_nation(id_) for id_ in SHIPPED]
 BY_ID = dict(zip(SHIPPED, NATIONS, strict=True))

@@ -9,12 +9,12 @@ from gboh.cli.wording import warn_of
 from gboh.disk.lists import own_lists
 from gboh.disk.workspace import Workspace
 from gboh.errors import GbohError, ImpossibleError
+from gboh.in_force.terms import Terms
 from gboh.render.document import Block, Cell, Table, Text
 from gboh.reports.provenance import RECONSTRUCTION, basis_of
 from gboh.rules.counters import count_estimated
 from gboh.rules.nation import PriceSource
 from gboh.rules.rout import level_text
-from gboh.rules.terms import Terms
 
 
 def nations(rules: shared.RulesOption = None, as_json: shared.JsonOption = False) -> None:

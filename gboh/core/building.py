@@ -15,12 +15,12 @@ from gboh.engine.steps import with_elite
 from gboh.engine.wishes import Wishes
 from gboh.errors import ImpossibleError, InputError
 from gboh.files.fields import LONGEST_NAME
+from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
 from gboh.rules.counters import Elite
 from gboh.rules.findings import Code
 from gboh.rules.nation import Nation
 from gboh.rules.rout import level_text
-from gboh.rules.terms import Terms
 from gboh.search.clock import Clock
 from gboh.words import one_line, pick
 

@@ -4,11 +4,11 @@ from gboh.core.setup import Setup
 from gboh.engine.check import Verdict
 from gboh.engine.repair import Repair, repair
 from gboh.errors import ImpossibleError, SearchLimitError
+from gboh.in_force.changes import notices
+from gboh.in_force.terms import terms_of
 from gboh.remedies import Note, Way
 from gboh.rules.army import Army
-from gboh.rules.changes import notices
 from gboh.rules.ruleset import Rules
-from gboh.rules.terms import terms_of
 from gboh.search.clock import Clock
 
 

@@ -17,10 +17,10 @@ from gboh.event.results import decide, find_game, in_words
 from gboh.files.army_text import army_text
 from gboh.files.fields import LONGEST_NAME
 from gboh.files.nation_text import data_text, frozen_data
+from gboh.in_force.fingerprints import digest
 from gboh.remedies import Note, Way
 from gboh.render.formats import document_as
 from gboh.reports.match_sheet import Side, match_sheet
-from gboh.rules.fingerprints import digest
 from gboh.rules.nation import Nation
 from gboh.words import counted, one_line, slug
 

@@ -9,9 +9,9 @@ from gboh.core.choices import Choices
 from gboh.core.setup import Setup
 from gboh.engine.check import Verdict, check
 from gboh.engine.lookahead import Outlook, outlook
+from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
 from gboh.rules.counters import Category, Elite
-from gboh.rules.terms import Terms
 from gboh.search.clock import Clock
 
 MOST_REMEMBERED = 256

@@ -11,11 +11,11 @@ from gboh.errors import SearchLimitError
 from gboh.files.fields import Fields
 from gboh.files.nation_text import Data, nation_text
 from gboh.files.rows import LEADER_RATINGS, read_counter, read_leader, stand_in_commander
+from gboh.in_force.terms import Terms
 from gboh.render.formats import document_as
 from gboh.reports.list_sheet import list_sheet
 from gboh.rules.nation import Nation
 from gboh.rules.prices import Quote
-from gboh.rules.terms import Terms
 from gboh.search.clock import Clock
 from gboh.words import one_line
 

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from gboh.files.catalog import Catalog
+from gboh.in_force.terms import Terms, terms_of
 from gboh.remedies import Note
 from gboh.rules.army import Army
 from gboh.rules.nation import Nation
 from gboh.rules.prices import Formula
 from gboh.rules.ruleset import RULES_1996, Rules
-from gboh.rules.terms import Terms, terms_of
 from gboh.words import did_you_mean
 
 MOST_TYPOS = 20

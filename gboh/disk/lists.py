@@ -12,8 +12,8 @@ from gboh.disk.names import is_litter, real
 from gboh.errors import InputError
 from gboh.files.catalog import Catalog, Source, is_path, list_id
 from gboh.files.text import decode, with_line_ends_of
+from gboh.in_force.fingerprints import list_fingerprint
 from gboh.rules.army import Saved
-from gboh.rules.fingerprints import list_fingerprint
 from gboh.rules.nation import Nation
 from gboh.words import printable
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from gboh.engine.check import choice_findings
 from gboh.engine.wishes import NO_WISHES, Wishes, impossible
 from gboh.errors import ImpossibleError
+from gboh.in_force.terms import Terms, terms_of
 from gboh.rules.army import MOST_COUNTERS, Army
 from gboh.rules.buying import Buyer, Market, Offer, replay
 from gboh.rules.counters import TROOPS, Category
@@ -14,7 +15,6 @@ from gboh.rules.findings import Code
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import RULES_1996, Rules
 from gboh.rules.staff import Staff
-from gboh.rules.terms import Terms, terms_of
 from gboh.search.bounds import Bounds
 from gboh.search.clock import Clock
 from gboh.search.leaders import staffs, with_fewest_changes

@@ -7,17 +7,17 @@ from enum import StrEnum
 from typing import Any
 
 from gboh.engine.faults import troop_faults
+from gboh.in_force.changes import notices
+from gboh.in_force.fingerprints import army_fingerprint
+from gboh.in_force.terms import Terms, terms_of
 from gboh.remedies import PLAIN, Wording
 from gboh.rules.army import Army
 from gboh.rules.buying import Basket, Buyer, replay
-from gboh.rules.changes import notices
 from gboh.rules.counters import TROOPS, Category
 from gboh.rules.findings import Code, Finding
-from gboh.rules.fingerprints import army_fingerprint
 from gboh.rules.rout import Rout
 from gboh.rules.ruleset import RULES_1996, Rules
 from gboh.rules.staff import Staff
-from gboh.rules.terms import Terms, terms_of
 from gboh.search.bounds import Bounds
 from gboh.search.clock import Clock
 from gboh.search.leaders import staffs

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from gboh.engine.build import complete
 from gboh.engine.frontier import Frontier, Score
 from gboh.engine.wishes import Wishes
+from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
-from gboh.rules.terms import Terms
 from gboh.search.clock import Clock
 
 

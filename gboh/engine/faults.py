@@ -3,12 +3,12 @@
 from collections import Counter as Tally
 from collections.abc import Iterator, Sequence
 
+from gboh.in_force.terms import Terms
 from gboh.rules.buying import Basket, Buyer, Market
 from gboh.rules.counters import Category
 from gboh.rules.findings import Code, Finding
 from gboh.rules.limits import spending_findings, stock_findings
 from gboh.rules.nation import Cap
-from gboh.rules.terms import Terms
 from gboh.search.clock import Clock
 from gboh.search.troops import find_order
 from gboh.words import listed

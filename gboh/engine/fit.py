@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache
 
+from gboh.in_force.terms import Terms
 from gboh.rules.buying import Basket, Buyer
 from gboh.rules.counters import TROOPS, Category, Leader, Role
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import Rules
-from gboh.rules.terms import Terms
 from gboh.search.bounds import Bounds
 from gboh.search.clock import Clock
 from gboh.search.leaders import staffs

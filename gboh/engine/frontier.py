@@ -7,12 +7,12 @@ from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from gboh.engine.build import with_staff
+from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
 from gboh.rules.buying import Buyer, Market
 from gboh.rules.counters import TROOPS
 from gboh.rules.rout import rout_ratio
 from gboh.rules.staff import Staff
-from gboh.rules.terms import Terms
 from gboh.search.bounds import Bounds
 from gboh.search.clock import Account, Clock
 from gboh.search.leaders import staffs, with_fewest_changes

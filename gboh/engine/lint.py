@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gboh.engine.lookahead import outlook
+from gboh.in_force.terms import Terms
 from gboh.remedies import PLAIN, Note, Remedy, Wording
 from gboh.rules.army import Army
 from gboh.rules.counters import BLOCK_SIZE, MISSILES, TROOPS, TYPES, Category, Role, ratings, slower_ma
 from gboh.rules.findings import Severity
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import NON_ROMAN_LIMITS, RULES_1996, Rules
-from gboh.rules.terms import Terms
 from gboh.search.bounds import Bounds
 from gboh.search.clock import Clock
 from gboh.search.leaders import staffs

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 
 from gboh.engine.check import staff_of
 from gboh.engine.wishes import Wishes
+from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
 from gboh.rules.buying import Basket, Buyer, replay
 from gboh.rules.counters import Category, Counter, Elite, flagged
-from gboh.rules.terms import Terms
 from gboh.search.bounds import Bounds, Worth, worthless
 from gboh.search.clock import Clock
 from gboh.search.leaders import best_staff, staffs

@@ -10,12 +10,12 @@ from gboh.engine.check import check
 from gboh.engine.frontier import Best, Frontier
 from gboh.engine.wishes import NO_WISHES, Wishes
 from gboh.errors import ImpossibleError, SearchLimitError
+from gboh.in_force.terms import Terms, terms_of
 from gboh.rules.army import Army
 from gboh.rules.buying import Buyer, Offer
 from gboh.rules.counters import Counter
 from gboh.rules.rout import possible_ratios
 from gboh.rules.ruleset import RULES_1996, Rules
-from gboh.rules.terms import Terms, terms_of
 from gboh.search.bounds import Bounds
 from gboh.search.clock import Clock
 from gboh.words import listed

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from gboh.engine.check import staff_of
 from gboh.errors import ImpossibleError
+from gboh.in_force.terms import Terms
 from gboh.remedies import Way
 from gboh.rules.army import Army
 from gboh.rules.buying import Basket, Buyer, Offer, replay
 from gboh.rules.counters import Category, Elite
 from gboh.rules.findings import Code
-from gboh.rules.terms import Terms
 from gboh.words import listed
 
 

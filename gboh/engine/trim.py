@@ -5,10 +5,10 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from gboh.engine.wishes import Wishes, impossible
+from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
 from gboh.rules.buying import Buyer
 from gboh.rules.counters import Category
-from gboh.rules.terms import Terms
 from gboh.search.bounds import Bounds
 from gboh.search.clock import Clock
 from gboh.search.leaders import best_staff, staffs

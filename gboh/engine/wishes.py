@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from gboh.errors import ImpossibleError
+from gboh.in_force.terms import Terms
 from gboh.remedies import Way
 from gboh.rules.army import Army
 from gboh.rules.buying import Buyer
 from gboh.rules.counters import Category, Elite
 from gboh.rules.limits import stock_findings
 from gboh.rules.staff import Staff
-from gboh.rules.terms import Terms
 from gboh.search.bounds import ANYTHING, Bounds, Worth
 from gboh.search.clock import Clock
 from gboh.search.leaders import best_staff, staffs

@@ -13,10 +13,10 @@ from gboh.errors import ImpossibleError
 from gboh.files.army_file import parse_army_toml
 from gboh.files.army_text import SAVED_COMMENT, entry, runs, saved_text
 from gboh.files.fields import Fields
+from gboh.in_force.fingerprints import digest
 from gboh.remedies import Way
 from gboh.rules.army import MOST_COUNTERS, Army
 from gboh.rules.counters import Category, Elite
-from gboh.rules.fingerprints import digest
 from gboh.rules.ruleset import Rules
 from gboh.words import as_id, one_line, split_count
 

@@ -5,11 +5,11 @@ from itertools import groupby
 
 from gboh.files import toml_text
 from gboh.files.fields import FORMAT
+from gboh.in_force.changes import record
+from gboh.in_force.terms import terms_of
 from gboh.rules.army import Army
-from gboh.rules.changes import record
 from gboh.rules.counters import Category
 from gboh.rules.ruleset import Rules
-from gboh.rules.terms import terms_of
 
 SAVED_COMMENT = "# Written by gboh, to tell you what has changed since. Totals are always worked out afresh."
 

@@ -9,10 +9,10 @@ from gboh.files.army_file import Follow, read_army
 from gboh.files.army_text import runs
 from gboh.files.catalog import Catalog, is_path
 from gboh.files.fields import FORMAT, Fields
+from gboh.in_force.fingerprints import list_fingerprint, rules_fingerprint
 from gboh.remedies import Way
 from gboh.rules.army import Army
 from gboh.rules.counters import Category
-from gboh.rules.fingerprints import list_fingerprint, rules_fingerprint
 from gboh.rules.ruleset import Rules
 from gboh.words import as_id, did_you_mean
 

@@ -4,10 +4,10 @@ from typing import Any
 
 from gboh.files import toml_text
 from gboh.files.fields import FORMAT
+from gboh.in_force.terms import Terms
 from gboh.rules.counters import TROOPS, TYPES, Basis, Category, Counter, Leader, Piece, Role, entry_for, ma_value
 from gboh.rules.nation import Nation
 from gboh.rules.prices import Formula
-from gboh.rules.terms import Terms
 
 Data = dict[str, Any]
 

@@ -1,12 +1,12 @@
 """A nation's whole list as a document."""
 
+from gboh.in_force.terms import Terms
 from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text, section
 from gboh.reports.provenance import provenance, rule_changes
 from gboh.reports.purchases import cycle_in_words
 from gboh.reports.roster import ESTIMATED
 from gboh.reports.roster_document import LEADER_RATINGS, RATINGS, leader_ratings, ratings
 from gboh.rules.counters import TROOPS, Category, Leader, Piece, count_estimated, flagged, mark
-from gboh.rules.terms import Terms
 from gboh.words import listed
 
 

@@ -7,11 +7,11 @@ from functools import cached_property
 
 from gboh.engine.check import Verdict
 from gboh.errors import ImpossibleError
+from gboh.in_force.fingerprints import digest
 from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text, section
 from gboh.reports.roster import ESTIMATED, LOSS_REMINDER, LeaderRow, Roster, roster
 from gboh.rules.counters import Elite, Role
 from gboh.rules.findings import Code
-from gboh.rules.fingerprints import digest
 from gboh.rules.nation import CommandRules, Nation
 from gboh.rules.rout import Rout, level_text, routs_at
 from gboh.rules.ruleset import AuxPhase, BattleRules

@@ -3,10 +3,10 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from gboh.in_force.terms import Terms
 from gboh.rules.counters import Basis, Piece, count_estimated, entry_for
 from gboh.rules.nation import Nation, PriceSource
 from gboh.rules.ruleset import NON_ROMAN_LIMITS, ROMAN_LIMITS, RULES_1996, TOLERANCES, AuxPhase
-from gboh.rules.terms import Terms
 from gboh.words import listed
 
 RECONSTRUCTION = "Prices are a reconstruction and not Sal Vasta's: his formula and lists are lost."

@@ -3,10 +3,10 @@
 from itertools import groupby
 from typing import NamedTuple
 
+from gboh.in_force.terms import Terms
 from gboh.rules.buying import Buyer, Purchase, Skip
 from gboh.rules.counters import Category, flagged
 from gboh.rules.cycle import Cycle
-from gboh.rules.terms import Terms
 
 
 class GoAround(NamedTuple):

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from gboh.in_force.fingerprints import digest
 from gboh.render.document import Cell, Text
 from gboh.render.formats import TEXT_FORMATS, document_as, html_as
 from gboh.reports.provenance import RECONSTRUCTION, limit_change
 from gboh.reports.roster import CODE_HELP, ESTIMATED, LOSS_REMINDER, CounterRow, Roster
 from gboh.reports.roster_document import RATINGS, ratings, roster_document
 from gboh.rules.counters import Category
-from gboh.rules.fingerprints import digest
 
 ROSTER_FORMATS = (".html", ".xlsx", ".pdf", *TEXT_FORMATS, ".csv")
 ROOMY_ROWS = 13  # A longer category runs over into the other column.

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from gboh.files.nation_text import Data, short_data
+from gboh.in_force.terms import Terms
 from gboh.render.document import Cell
 from gboh.render.workbooks import Book, Sheet
 from gboh.reports.provenance import provenance
@@ -10,7 +11,6 @@ from gboh.reports.roster_document import ratings
 from gboh.rules.counters import TROOPS, Category, Counter, Leader, Piece, ma_value
 from gboh.rules.nation import Nation
 from gboh.rules.prices import Formula
-from gboh.rules.terms import Terms
 from gboh.spreadsheets.entries import FORMULA
 from gboh.spreadsheets.settings import ANY_ORDER
 

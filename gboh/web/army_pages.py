@@ -8,11 +8,11 @@ from gboh.errors import InputError
 from gboh.files import links
 from gboh.files.army_input import is_shared, read_any_army, text_of
 from gboh.files.army_text import army_text
+from gboh.in_force.terms import Terms
 from gboh.reports.provenance import CREDIT, basis_of
 from gboh.reports.roster import roster
 from gboh.reports.roster_files import roster_as, sheet_values
 from gboh.rules.army import Army
-from gboh.rules.terms import Terms
 from gboh.search.clock import Clock
 from gboh.web import backup, my_armies
 from gboh.web.builder import address

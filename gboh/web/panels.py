@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from gboh.core.choices import Choices, Row
 from gboh.engine.check import MAY_MEND, Status, Verdict
+from gboh.in_force.terms import Terms
 from gboh.remedies import Note
 from gboh.render.html import page
 from gboh.reports.list_sheet import limits_in_words
@@ -16,7 +17,6 @@ from gboh.rules.buying import Buyer
 from gboh.rules.counters import Category, Counter, Elite, Leader, Role, group_name
 from gboh.rules.findings import Code
 from gboh.rules.ruleset import Band
-from gboh.rules.terms import Terms
 from gboh.web.wording import WORDING
 from gboh.words import counted, listed
 

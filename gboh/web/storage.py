@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from gboh.rules.fingerprints import digest
+from gboh.in_force.fingerprints import digest
 
 FORMAT = 1
 ARMY, GAME, LOSSES = "gboh/army/", "gboh/game", "gboh/losses/"

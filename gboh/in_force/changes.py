@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from gboh.in_force.fingerprints import list_fingerprint, rules_fingerprint
+from gboh.in_force.terms import Terms
 from gboh.remedies import Way
 from gboh.rules.army import Army, Saved
 from gboh.rules.counters import TROOPS, Category
 from gboh.rules.findings import Code, Finding
-from gboh.rules.fingerprints import list_fingerprint, rules_fingerprint
-from gboh.rules.terms import Terms
 from gboh.words import listed
 
 

@@ -8,11 +8,11 @@ from dataclasses import asdict
 from functools import lru_cache
 from typing import Any
 
+from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
 from gboh.rules.counters import TROOPS, Category, ratings
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import RULES_1996, Rules
-from gboh.rules.terms import Terms
 
 
 def digest(data: object) -> str:
