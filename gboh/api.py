@@ -26,16 +26,20 @@ def load_nation(nation: str | Path) -> Nation:
 
 
 def load_army(path: str | Path) -> Army:
-    return _workspace().army(Path(path))
+    return _workspace().army(Path(path))[0]
 
 
 def load_rules(path: str | Path) -> Rules:
     return _workspace(Path(path)).setup.rules
 
 
-def build(nation: Nation | str | Path, rules: Rules = RULES_1996, *, seed: int | None = None) -> Army:
+def build(
+    nation: Nation | str | Path, rules: Rules = RULES_1996, *, seed: int | None = None, points: int | None = None
+) -> Army:
     """A complete legal army. The same seed gives the same army."""
-    return complete(Army(nation if isinstance(nation, Nation) else load_nation(nation)), rules, seed=seed)
+    return complete(
+        Army(nation if isinstance(nation, Nation) else load_nation(nation), points=points), rules, seed=seed
+    )
 
 
 def complete(army: Army, rules: Rules = RULES_1996, *, seed: int | None = None) -> Army:

@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping
 from functools import cache, partial
+from typing import NamedTuple
 
 import tomli
 
 from gboh import resources
 from gboh.files.catalog import Catalog, Source
 from gboh.files.formula import parse_formula
+from gboh.files.packs import parse_pack
 from gboh.rules.prices import Formula
+from gboh.rules.ruleset import Rules
 
 
 @cache
@@ -26,3 +29,19 @@ def catalog() -> Catalog:
 def fingerprints() -> Mapping[str, list[str]]:
     """Every fingerprint that each shipped list has had, oldest first."""
     return tomli.loads(resources.text("list_fingerprints.toml"))
+
+
+class Format(NamedTuple):
+    about: str
+    text: str  # of its rules file
+    rules: Rules
+
+
+@cache
+def formats() -> Mapping[str, Format]:
+    """By name. Each file's first line says what it is for."""
+    texts = {path.stem: path.read_text("utf-8") for path in sorted(resources.folder("formats").glob("*.toml"))}
+    return {
+        name: Format(text.splitlines()[0].removeprefix("# "), text, parse_pack(text, name, formula()).rules)
+        for name, text in texts.items()
+    }

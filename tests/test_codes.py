@@ -92,7 +92,7 @@ def test_a_newer_or_oversized_code_is_refused(run, code, monkeypatch):
     assert "in format 2, and this gboh reads format 1" in run("check", code.replace("gboh1", "gboh2"), code=2).err
     monkeypatch.setattr(links, "to_pairs", lambda *_: {"name": "x" * 5_000_000})
     write("large.txt", army_code.to_code(None, None))
-    assert "larger than any army's" in run("check large.txt", code=2).err
+    assert "larger than the limit of 20,000 letters" in run("check large.txt", code=2).err
 
 
 def test_a_roster_from_before_codes_gets_a_plain_message(run):
@@ -101,4 +101,4 @@ def test_a_roster_from_before_codes_gets_a_plain_message(run):
 
 def test_a_link_has_nothing_that_markdown_eats():
     army = gboh.Army(gboh.load_nation("greek"), ("thebes-hoplite",) * 2, name="_a_ ~b~ *c*")
-    assert not set(links.to_query(army, RULES_1996)) & set("*_~")
+    assert not set(links.as_query(links.to_pairs(army, RULES_1996))) & set("*_~")

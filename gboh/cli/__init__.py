@@ -33,6 +33,7 @@ COMMANDS = {
     "losses": "table.losses",
     "match": "table.match",
     "serve": "serve.serve",
+    "rules": "rules.app",
     "list": "lists.app",
     "event": "handing_out.app",
 }

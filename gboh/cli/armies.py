@@ -55,6 +55,7 @@ def build(
     ratio: RatioOption = None,
     name: shared.NameOption = "",
     player: shared.PlayerOption = "",
+    points: shared.PointsOption = None,
     doctrine: shared.DoctrineOption = False,
     rules: shared.RulesOption = None,
     collection: shared.CollectionOption = None,
@@ -65,7 +66,7 @@ def build(
     """Buy a complete legal army."""
     workspace, paths = Workspace(rules, collection), outputs or []
     saves = [path for path in paths if format_of(path, ARMY_FORMATS) == ".toml"]
-    army = building.empty_army(workspace.lists.find(nation), name, player, doctrine)
+    army = building.empty_army(workspace.lists.find(nation), name, player, doctrine, points)
     request = Request(seed, include or (), exclude or (), commander, elite, maximize, ratio)
     warn_of(workspace.setup.typos([army.nation]))
     built = building.build(army, request, workspace.setup, shared.clock(seconds))
@@ -95,8 +96,8 @@ def complete(
     paths = [path for path in outputs or () if format_of(path, ARMY_FORMATS) != ".toml" or real(path) != real(file)]
     request = Request(seed, include or (), exclude or (), commander, elite, maximize, ratio)
     with editing(file, workspace) as editor:
-        warn_of(workspace.setup.typos([editor.army.nation]))
-        built = building.build(editor.army, request, workspace.setup, shared.clock(seconds))
+        warn_of(editor.setup.typos([editor.army.nation]))
+        built = building.build(editor.army, request, editor.setup, shared.clock(seconds))
         editor.save(built.verdict.army, army_outputs(built.verdict, paths), force)
     _report(built, file, [file, *paths], as_json)
 
@@ -118,7 +119,7 @@ def export(
     """Write an army's roster. An illegal or unfinished one is marked as such."""
     workspace = Workspace(rules)
     verdict = judge(file, workspace)
-    workspace.disk.write(army_outputs(verdict, outputs), force)
+    workspace.disk.write(army_outputs(verdict, outputs, workspace.to_save(verdict.army, file)), force)
     say_written(outputs)
     if not verdict.legal:
         warn_of([Note(f"The army is {verdict.status}, and the roster says so.", Way.SEE_REASONS)])

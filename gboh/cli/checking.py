@@ -22,6 +22,7 @@ from gboh.engine.repair import Repair
 from gboh.errors import GbohError, InputError
 from gboh.remedies import Note
 from gboh.render.document import Block, Bullets, Heading, Text
+from gboh.reports.provenance import judged_by
 from gboh.reports.roster import roster
 from gboh.reports.roster_document import roster_document
 from gboh.search.clock import Clock
@@ -82,12 +83,12 @@ def _check_all(job: Job, files: Sequence[str]) -> int:
             _in_full(file, verdict, advice)
         else:
             _in_brief(file, verdict, advice)
-    warn_of(workspace.setup.typos(nations.values()))
+    warn_of(workspace.at_hand.typos(nations.values()))
     return worst
 
 
 def _judge(file: Path, workspace: Workspace, seconds: float, fix: bool, advise: bool) -> tuple[Verdict, Advice]:
-    army, setup = workspace.army(file), workspace.setup
+    army, setup = workspace.army(file)
     verdict = judging.check(army, setup.rules, shared.clock(seconds))
     warn_of(checking.not_owned(army, setup), file)
     if verdict.legal or not (fix or advise):
@@ -120,6 +121,7 @@ def _advice_lines(verdict: Verdict, advice: Advice) -> list[str]:
 def _in_full(file: str, verdict: Verdict, advice: Advice) -> None:
     document = roster_document(roster(verdict, WORDING), findings=False)
     blocks: list[Block] = [Text(""), Text(_verdict_line(file, verdict), "good" if verdict.legal else "bad")]
+    blocks.append(Text(judged_by(verdict.terms)))
     blocks.append(Bullets([with_code(f) + (f" Rule: {f.code.rule}" if f.is_error else "") for f in verdict.findings]))
     if lines := _advice_lines(verdict, advice):
         blocks += [Heading(lines[0]), Bullets(lines[1:])]
@@ -128,5 +130,5 @@ def _in_full(file: str, verdict: Verdict, advice: Advice) -> None:
 
 
 def _in_brief(file: str, verdict: Verdict, advice: Advice) -> None:
-    details = [*(with_code(f) for f in verdict.findings), *_advice_lines(verdict, advice)]
+    details = [judged_by(verdict.terms), *(with_code(f) for f in verdict.findings), *_advice_lines(verdict, advice)]
     terminal.say("\n  ".join([_verdict_line(file, verdict), *details]))

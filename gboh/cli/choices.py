@@ -4,6 +4,7 @@ from gboh.core.choices import Choices
 from gboh.engine.check import Status, Verdict
 from gboh.engine.steps import slots_due
 from gboh.render.document import Block, Cell, Heading, Table, Text
+from gboh.reports.provenance import judged_by
 from gboh.reports.roster import ESTIMATED, running_rout
 from gboh.reports.roster_document import RATINGS, leader_ratings, ratings
 from gboh.rules.counters import Category, Counter, count_estimated
@@ -17,7 +18,7 @@ def progress(verdict: Verdict) -> list[str]:
     lines = [f"Points left: {', '.join(left)}.", " ".join(running_rout(verdict))]
     if verdict.status is Status.ILLEGAL:
         return [*lines, "No further purchases can make this army legal. 'gboh check' says what to change."]
-    return [*lines, "The army is legal."] if verdict.legal else lines
+    return [*lines, f"The army is legal. {judged_by(verdict.terms)}"] if verdict.legal else lines
 
 
 def choice_blocks(choices: Choices) -> list[Block]:

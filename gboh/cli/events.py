@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from gboh import shipped
 from gboh.cli import options as shared
 from gboh.cli import terminal
 from gboh.cli.inputs import all_nations
@@ -24,6 +25,7 @@ from gboh.event import standings as table
 from gboh.event.model import Event, System
 from gboh.event.results import in_words
 from gboh.render.document import Cell, Table, Text
+from gboh.reports.provenance import judged_by
 from gboh.words import as_id, counted, listed
 
 app = group("Run a competition: entries, pairings, results and standings.")
@@ -57,19 +59,23 @@ def new(
         list[Path] | None, typer.Option("--list", metavar="FILE", help="A further list file to allow. May be repeated.")
     ] = None,
     seed: shared.SeedOption = None,
+    points: shared.PointsOption = None,
     rules: shared.RulesOption = None,
 ) -> None:
-    """Start an event, and freeze its rules, lists and prices."""
-    workspace = Workspace(rules)
+    """Start an event, and freeze its rules, lists and prices. 'gboh rules formats' names the formats."""
+    workspace = Workspace(rules, points=points)
     nations = [*all_nations(workspace), *map(workspace.lists.at, lists or [])]
     event = Event(name or real(path).name or "Event", system, events.a_seed(seed), rounds or 0, handicap)
-    rules_text = workspace.disk.read_text(rules) if rules else events.NO_CHANGES
+    rules_text = workspace.rules_text if rules or points else events.NO_CHANGES
     event, files, nations, warnings = events.start(event, nations, workspace.setup, rules_text)
     warn_of(warnings)
     Folder(path, workspace.disk).create(event, files)
     frozen = counted(len(nations), "list")
     terminal.say(f"Started {event.name} in {path}: {system}, seed {event.seed}, {frozen} frozen.")
     terminal.say(f"Players build with --rules {path / 'rules.toml'} and a list from {path / 'lists'}.")
+    if not rules:
+        formats = (f"  --rules {name}: {one.about}" for name, one in shipped.formats().items() if one.rules.name)
+        terminal.say("\n".join(["It is played by the 1996 rules. For another format, start an event with", *formats]))
 
 
 @app.command()
@@ -92,6 +98,7 @@ def enter(
         folder.save(event, files)
     army, routs_at = verdict.army, verdict.rout and verdict.rout.routs_at
     terminal.say(f"Entered {army.player}: {army.nation.name}, routs at {routs_at}, fingerprint {verdict.fingerprint}.")
+    terminal.say(judged_by(verdict.terms))
 
 
 @app.command()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from gboh.cli.options import clock
 from gboh.cli.wording import warn_of
 from gboh.core.checking import changes
+from gboh.core.setup import Setup
 from gboh.disk.workspace import Workspace
 from gboh.engine.check import Verdict, check
 from gboh.remedies import Note
@@ -18,15 +19,16 @@ if TYPE_CHECKING:
     from gboh.disk.army_editor import ArmyEditor
 
 
-def load(file: Path, workspace: Workspace) -> Army:
-    army = workspace.army(file)
-    warn_of(changes(army, workspace.setup.rules), file)
-    warn_of(workspace.setup.typos([army.nation]))
-    return army
+def load(file: Path, workspace: Workspace) -> tuple[Army, Setup]:
+    army, setup = workspace.army(file)
+    warn_of(changes(army, setup.rules), file)
+    warn_of(setup.typos([army.nation]))
+    return army, setup
 
 
 def judge(file: Path, workspace: Workspace) -> Verdict:
-    return check(load(file, workspace), workspace.setup.rules, clock())
+    army, setup = load(file, workspace)
+    return check(army, setup.rules, clock())
 
 
 @contextlib.contextmanager
@@ -36,7 +38,7 @@ def editing(file: Path, workspace: Workspace) -> Iterator["ArmyEditor"]:
 
     with workspace.disk.holding(file):
         editor = ArmyEditor(file, workspace)
-        warn_of(changes(editor.army, workspace.setup.rules), file)
+        warn_of(changes(editor.army, editor.setup.rules), file)
         yield editor
 
 

@@ -46,6 +46,10 @@ def import_(
     ] = None,
     roman: Annotated[bool | None, typer.Option("--roman/--no-roman", help="Whether it has the Roman limits.")] = None,
     prices: Annotated[PriceSource | None, typer.Option(help="Whose prices the sheet has.")] = None,
+    corrects: Annotated[
+        str | None, typer.Option(metavar="NATION", help="The shipped list that it stands in for.")
+    ] = None,
+    author: Annotated[str | None, typer.Option(metavar="NAME", help="Whose list or correction it is.")] = None,
     fit: FitOption = False,
     force: shared.ForceOption = False,
 ) -> None:
@@ -53,12 +57,11 @@ def import_(
     from gboh.spreadsheets.report import lines
 
     format_of(output, [".toml"])
-    given = {
-        key: value
-        for key, value in {"name": name, "game": game, "roman": roman, "prices": prices}.items()
-        if value is not None
-    }
-    workspace, request = Workspace(), lists.ImportRequest(list_id(output), sheets or (), army, given, fit)
+    workspace = Workspace()
+    given = {"name": name, "game": game, "roman": roman, "prices": prices, "author": author}
+    given["corrects"] = corrects and workspace.lists.find(corrects).id
+    given = {key: value for key, value in given.items() if value is not None}
+    request = lists.ImportRequest(list_id(output), sheets or (), army, given, fit)
     contents = {str(file): workspace.disk.read(file) for file in files}
     seconds = shared.SECONDS if fit else IMPORT_LINT_SECONDS
     nation, text, report, remarks, is_linted = lists.import_list(contents, request, workspace.setup, seconds)
@@ -80,7 +83,10 @@ def import_(
     )
     blocks += section("What lint says", [_remark(remark) for remark in remarks])
     verdict += " Some rows were not read: see above." if unread else ""
-    terminal.show_blocks([*blocks, Text(""), Text(verdict, "strong")])
+    blocks += [Text(""), Text(verdict, "strong")]
+    terminal.show_blocks(
+        blocks + [Text(f"To have it stand in for {nation.id}, keep it in {own_lists()}")] * nation.corrects
+    )
 
 
 @app.command()

@@ -50,13 +50,18 @@ def _summary(terms: Terms) -> dict[str, object]:
     }
 
 
-def show(nation: shared.NationArgument, rules: shared.RulesOption = None, as_json: shared.JsonOption = False) -> None:
+def show(
+    nation: shared.NationArgument,
+    points: shared.PointsOption = None,
+    rules: shared.RulesOption = None,
+    as_json: shared.JsonOption = False,
+) -> None:
     """Show a nation's counters, prices, cycles, leaders and notes."""
     from gboh.files.nation_text import full_data
     from gboh.reports.list_sheet import list_sheet
 
     workspace = Workspace(rules)
-    terms = Terms(workspace.lists.find(nation), workspace.setup.rules)
+    terms = Terms(workspace.lists.find(nation), workspace.setup.rules, points=points)
     warn_of(workspace.setup.typos([terms.nation]))
     if as_json:
         shared.print_json(full_data(terms))
@@ -66,6 +71,7 @@ def show(nation: shared.NationArgument, rules: shared.RulesOption = None, as_jso
 
 def compare(
     names: shared.NationsArgument = None,
+    points: shared.PointsOption = None,
     doctrine: shared.DoctrineOption = False,
     rules: shared.RulesOption = None,
     collection: shared.CollectionOption = None,
@@ -78,7 +84,7 @@ def compare(
     workspace, results, worst = Workspace(rules, collection), [], 0
     for nation in [workspace.lists.find(name) for name in names] if names else all_nations(workspace):
         try:
-            terms, owned = Terms(nation, workspace.setup.rules, doctrine), workspace.setup.owned(nation)
+            terms, owned = Terms(nation, workspace.setup.rules, doctrine, points), workspace.setup.owned(nation)
             results.append((nation, ranges(terms, owned, shared.clock(seconds))))
         except GbohError as error:
             warn_of([error.note], nation.name)

@@ -8,6 +8,8 @@ import typer
 
 from gboh.cli.terminal import warn
 from gboh.disk.workspace import Workspace
+from gboh.files.rows import MOST_POINTS
+from gboh.rules.ruleset import FEWEST_POINTS
 from gboh.search.clock import DEFAULT_SECONDS, Clock
 
 
@@ -43,7 +45,20 @@ NationsArgument = Annotated[
 ArmyArgument = Annotated[
     Path, typer.Argument(metavar="ARMY", help="An army file. To read one, a roster or a code will do.")
 ]
-RulesOption = Annotated[Path | None, typer.Option("--rules", metavar="FILE", help="Rules that differ from 1996.")]
+RulesOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--rules",
+        metavar="RULES",
+        help="A rules file, a club pack, a format such as tournament, or for an army: saved.",
+    ),
+]
+PointsOption = Annotated[
+    int | None,
+    typer.Option(
+        "--points", metavar="N", min=FEWEST_POINTS, max=MOST_POINTS, help="The size of the game, if not 2,350."
+    ),
+]
 CollectionOption = Annotated[
     Path | None, typer.Option("--collection", metavar="FILE", help="Use only counters that you own.")
 ]

@@ -41,6 +41,7 @@ def price(
     combat: Annotated[int | None, _rating("combat", "His personal combat rating.")] = None,
     elite: Annotated[bool, typer.Option("--elite", help="He can have Elite Initiative.")] = False,
     heroic: Annotated[bool, typer.Option("--heroic", help="He has Heroic Charisma.")] = False,
+    rules: shared.RulesOption = None,
     as_json: shared.JsonOption = False,
 ) -> None:
     """Show the price formula's arithmetic for any ratings."""
@@ -53,7 +54,7 @@ def price(
     )
     if bool(counter) == bool(leader) or (counter and None in (type_, tq, size)) or (leader and role is None):
         raise InputError(USAGE)
-    setup = Workspace().setup
+    setup = Workspace(rules).setup
     quote = price_counter(counter, setup) if counter else price_leader(leader, setup)
     if as_json:
         lines = [{"what": what, "sum": sum_, "result": float(result)} for what, sum_, result in quote.lines]

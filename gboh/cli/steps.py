@@ -9,7 +9,7 @@ from gboh.cli import terminal
 from gboh.cli.choices import choice_blocks, progress
 from gboh.cli.inputs import editing, load
 from gboh.cli.outputs import army_outputs
-from gboh.cli.wording import explained, warn_of
+from gboh.cli.wording import explained, typed, warn_of
 from gboh.core import building, buying
 from gboh.core.choices import choices
 from gboh.core.setup import Setup
@@ -22,6 +22,7 @@ from gboh.render.document import Text
 from gboh.render.formats import format_of
 from gboh.rules.army import Army
 from gboh.rules.counters import Category, Elite
+from gboh.rules.findings import Code
 from gboh.words import listed
 
 CountersArgument = Annotated[
@@ -38,6 +39,7 @@ def new(
     file: shared.ArmyArgument,
     name: shared.NameOption = "",
     player: shared.PlayerOption = "",
+    points: shared.PointsOption = None,
     doctrine: shared.DoctrineOption = False,
     rules: shared.RulesOption = None,
     force: shared.ForceOption = False,
@@ -45,9 +47,13 @@ def new(
     """Start an empty army file."""
     workspace = Workspace(rules)
     format_of(file, [".toml"])
-    verdict = building.start(building.empty_army(workspace.lists.find(nation), name, player, doctrine), workspace.setup)
+    army = building.empty_army(workspace.lists.find(nation), name, player, doctrine, points)
+    verdict = building.start(army, workspace.setup, shared.clock())
+    warn_of(finding.note for finding in verdict.findings if finding.code is Code.SIZE_FIXED)
     workspace.disk.write(army_outputs(verdict, [file]), force)
-    terminal.say(f"Started {file}: {verdict.army.nation.name}. 'gboh buy {file}' guides you through the purchases.")
+    command = typed("buy", file, *(["--rules", "saved"] if rules else []))
+    size = f", {verdict.terms.size:,} points" if verdict.terms.size else ""
+    terminal.say(f"Started {file}: {army.nation.name}{size}. '{command}' guides you through the purchases.")
 
 
 def buy(
@@ -67,19 +73,19 @@ def buy(
         raise InputError("--elite needs the name of one leader, as in 'gboh buy army.toml alexander --elite partial'.")
     with editing(file, workspace) as editor:
         before = editor.army
-        warn_of(workspace.setup.typos([before.nation]))
+        warn_of(editor.setup.typos([before.nation]))
         try:
-            editor.save(buying.buy(before, wanted, workspace.setup, shared.clock(), elite, any_order))
+            editor.save(buying.buy(before, wanted, editor.setup, shared.clock(), elite, any_order))
         except buying.RefusedError as error:
             allowed = listed([*error.instead.buy, *(f"{id_} (a dead end)" for id_ in error.instead.dead_ends)])
             text = f"{explained(error)}\nAllowed at that point: {allowed}.\nNothing was bought."
             raise ImpossibleError(text) from None
     if wanted:
-        _tell(before, editor.army, workspace.setup)
+        _tell(before, editor.army, editor.setup)
     else:
         from gboh.cli.dialogue import Dialogue
 
-        Dialogue(editor, workspace.setup, any_order).run()
+        Dialogue(editor, editor.setup, any_order).run()
 
 
 def remove(
@@ -92,7 +98,7 @@ def remove(
     with editing(file, workspace) as editor:
         before = editor.army
         editor.save(buying.remove(before, counted_names(counters)))
-    _tell(before, editor.army, workspace.setup)
+    _tell(before, editor.army, editor.setup)
 
 
 def undo(file: shared.ArmyArgument, rules: shared.RulesOption = None) -> None:
@@ -101,7 +107,7 @@ def undo(file: shared.ArmyArgument, rules: shared.RulesOption = None) -> None:
     with editing(file, workspace) as editor:
         before = editor.army
         editor.undo()
-    _tell(before, editor.army, workspace.setup)
+    _tell(before, editor.army, editor.setup)
 
 
 def next_(
@@ -114,7 +120,7 @@ def next_(
 ) -> None:
     """Show what may be bought next, and which choices are dead ends."""
     workspace, clock = Workspace(rules, collection), shared.clock(seconds)
-    army, setup = load(file, workspace), workspace.setup
+    army, setup = load(file, workspace)
     verdict = check(army, setup.rules, clock)
     views = [choices(army, verdict, category, setup, clock, any_order) for category in Category]
     if as_json:

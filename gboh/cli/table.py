@@ -39,7 +39,11 @@ def losses(
     state = f"{left} to go." if left else "ROUTED."
     blocks: list[Block] = [Table(["Counter", "Fielded", "Lost", "Each", "Losses"], rows), Text("")]
     blocks.append(Text(f"Losses {total}, routs at {routs_at}: {state}", "strong" if left else "bad"))
-    notes = [LOSS_REMINDER, ESTIMATED] if count_estimated(row.piece for row, _ in shown) else [LOSS_REMINDER]
+    notes = [
+        found.roster.judged_by,
+        LOSS_REMINDER,
+        *([ESTIMATED] if count_estimated(row.piece for row, _ in shown) else []),
+    ]
     terminal.show_blocks([*blocks, *(Text(note, "quiet") for note in notes)])
 
 
@@ -65,7 +69,7 @@ def match(
         [(judge(file, workspace), file.stem if os.path.lexists(file) else "") for file in files]
         for files in ([first, *(allies_a or [])], [second, *(allies_b or [])])
     )
-    sheet, warnings = table.match(table.sides(one, other), workspace.setup)
+    sheet, warnings = table.match(table.sides(one, other), workspace.at_hand)
     deliver(sheet, outputs or [], workspace.disk)
     warn_of(warnings)
     raise typer.Exit(1 if warnings else 0)

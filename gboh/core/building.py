@@ -11,6 +11,7 @@ from gboh.engine.build import complete
 from gboh.engine.check import Verdict, check
 from gboh.engine.names import counted_names, find_all, find_counter, names_of
 from gboh.engine.optimise import Objective, optimise
+from gboh.engine.reach import too_large
 from gboh.engine.steps import with_elite
 from gboh.engine.wishes import Wishes
 from gboh.errors import ImpossibleError, InputError
@@ -50,18 +51,22 @@ class Built(NamedTuple):
     optimum: Optimum | None = None
 
 
-def empty_army(nation: Nation, name: str = "", player: str = "", doctrine: bool = False) -> Army:
+def empty_army(
+    nation: Nation, name: str = "", player: str = "", doctrine: bool = False, points: int | None = None
+) -> Army:
     if max(len(name), len(player)) > LONGEST_NAME:
         raise InputError(f"A name may have {LONGEST_NAME} characters at most.")
-    return Army(nation, name=one_line(name), player=one_line(player), doctrine=doctrine)
+    return Army(nation, name=one_line(name), player=one_line(player), doctrine=doctrine, points=points)
 
 
-def start(army: Army, setup: Setup) -> Verdict:
-    """The verdict on an army that is yet to be bought, if the rules allow its nation."""
+def start(army: Army, setup: Setup, clock: Clock) -> Verdict:
+    """The verdict on an army that is yet to be bought, if the rules allow its nation and it has the troops."""
     verdict = check(army, setup.rules)
     for finding in verdict.errors:
         if finding.code is Code.NATION_NOT_ALLOWED:
             raise ImpossibleError(*finding.note)
+    if note := too_large(verdict.terms, clock):
+        raise ImpossibleError(*note)
     return verdict
 
 

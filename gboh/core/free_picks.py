@@ -47,7 +47,9 @@ def _outlook(question: _Question, clock: Clock, hasty: bool) -> Outlook:
     terms, category, ids, elite, owned = question
     known = view = _remembered.get(question)
     if view is None or (view.unsettled and not hasty):
-        army = Army(terms.nation, elite=dict(elite), doctrine=terms.doctrine).with_ids(category, ids)
+        army = Army(terms.nation, elite=dict(elite), doctrine=terms.doctrine, points=terms.points).with_ids(
+            category, ids
+        )
         view = outlook(army, terms, category, dict(owned), clock, any_order=True, hasty=hasty)
         # So that the page does not flicker, the way to finish stays as it was first given, and so do dead ends.
         view = replace(view, lacks=known.lacks) if known else _with_last_dead_ends(view, question)

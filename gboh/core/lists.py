@@ -10,7 +10,7 @@ from gboh.engine.review import Review, review
 from gboh.errors import SearchLimitError
 from gboh.files.fields import Fields
 from gboh.files.nation_text import Data, nation_text
-from gboh.files.rows import LEADER_RATINGS, read_counter, read_leader, stand_in_commander
+from gboh.files.rows import read_counter, read_leader, stand_in_commander
 from gboh.in_force.terms import Terms
 from gboh.render.formats import document_as
 from gboh.reports.list_sheet import list_sheet
@@ -72,10 +72,8 @@ def list_as(nation: Nation, format_: str, setup: Setup) -> bytes:
 def price_counter(ratings: Data, setup: Setup) -> Quote:
     """`ratings` have the keys of a list file."""
     one = read_counter(Fields({"id": "counter", "max": 1, **ratings}, "The ratings"), setup.formula)
-    return setup.formula.counter(one.type, one.tq, one.size, one.missile, one.ma, bool(ratings.get("doctrine")))
+    return setup.weighed.counter(one.type, one.tq, one.size, one.missile, one.ma, bool(ratings.get("doctrine")))
 
 
 def price_leader(ratings: Data, setup: Setup) -> Quote:
-    leader = read_leader(Fields({"id": "leader", **ratings}, "The ratings"), setup.formula)
-    known = {key: getattr(leader, key) for key in ("initiative", "line", *LEADER_RATINGS)}
-    return setup.formula.leader(leader.role, known, leader.elite, leader.heroic)
+    return setup.weighed.of_leader(read_leader(Fields({"id": "leader", **ratings}, "The ratings"), setup.formula))

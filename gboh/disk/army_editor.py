@@ -1,6 +1,7 @@
 """An army file that is changed in place."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from gboh.disk.access import ChangedError, Kind, Output
@@ -18,25 +19,24 @@ class ArmyEditor:
         self.path, self._workspace, self._disk = path, workspace, workspace.disk
         self._load(self._disk.read(path))
 
-    @property
-    def army(self) -> Army:
-        return self._text.army
-
     def save(self, army: Army, others: Sequence[Output] = (), force: bool = False) -> None:
         """The army is saved together with the `others`, or not at all."""
-        if text := self._text.changed_to(army, self._workspace.setup.rules):
+        if text := self._text.changed_to(replace(army, nation=self._text.army.nation), self._rules):
             self._write(text, others, force)
         else:
             self._disk.write(others, force)
 
     def undo(self) -> None:
-        self._write(self._text.undone(self._workspace.setup.rules))
+        self._write(self._text.undone(self._rules))
 
     def _load(self, data: bytes) -> None:
         text = text_of(data, str(self.path))
         if is_shared(text):
             raise InputError("a roster or a code cannot be changed.", Way.SAVE_AS_ARMY.using(file=self.path), self.path)
-        self._data, self._text = data, ArmyText(text, str(self.path), self._workspace.parse_army(text, self.path))
+        army = self._workspace.parse_army(text, self.path)
+        self.army, self.setup = self._workspace.to_judge(army, self.path)
+        kept, self._rules = self._workspace.to_save(army, self.path)
+        self._data, self._text = data, ArmyText(text, str(self.path), kept)
 
     def _write(self, text: str, others: Sequence[Output] = (), force: bool = False) -> None:
         data = with_line_ends_of(text, self._data)

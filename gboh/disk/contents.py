@@ -12,9 +12,10 @@ _ROSTER_CSV = re.compile(r'"?Section\W+Name\W+Id\W')
 _MARKS = {
     "a list": r"\[(infantry|mounted|leaders)\]",
     "an army": r"nation *= *[\"']|\Agboh\d+-\w+\s*\Z",
-    "a collection": r"\[owned\]",
+    "a collection": r"\[owned\]|battles *=",
     "an event": r"system *= *[\"']",
-    "a rules file": r"\[(limits|tolerances|prices|doctrine_prices|rout|battle)[].]|(elite|nations|house_splits) *=",
+    "a rules file": r"\[(limits|tolerances|prices|doctrine_prices|price_changes|weights|lists|rout|battle)[].]"
+    r"|(elite|nations|house_splits|points|boxes|price_changes|weights)[\w.]* *=|\Agbohpack\d+-",
 }
 
 

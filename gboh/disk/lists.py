@@ -1,6 +1,7 @@
 """Lists as files: the shipped ones, those in the player's own folder, and any that is named by its path."""
 
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
@@ -15,7 +16,7 @@ from gboh.files.text import decode, with_line_ends_of
 from gboh.in_force.fingerprints import list_fingerprint
 from gboh.rules.army import Saved
 from gboh.rules.nation import Nation
-from gboh.words import printable
+from gboh.words import as_id, printable
 
 OWN_LISTS_VARIABLE = "GBOH_LISTS"
 
@@ -30,15 +31,22 @@ def own_lists() -> Path:
 
 class ListFiles(Catalog):
     def __init__(self, disk: Disk, folders: Iterable[Path] | None = None) -> None:
-        """Without `folders`, the shipped lists and then the player's own. The first to have an id keeps it."""
-        self._disk, self._shipped = disk, resources.folder("lists")
+        """Without `folders`, the shipped lists and then the player's own.
+
+        The first to have an id keeps it, but a correction stands in for a shipped list.
+        """
+        self._disk, self._folder = disk, resources.folder("lists")
         self.paths: dict[str, Path] = {}
         self.passed_over: list[Path] = []
-        for folder in folders or (self._shipped, own_lists()):
-            for path in sorted(folder.glob("*.[Tt][Oo][Mm][Ll]")):
-                if not is_litter(path.name) and self.paths.setdefault(list_id(path), path) != path:
+        corrections: dict[str, Path] = {}
+        for folder in folders or (self._folder, own_lists()):
+            for path in sorted(path for path in folder.glob("*.[Tt][Oo][Mm][Ll]") if not is_litter(path.name)):
+                corrected = not folders and folder != self._folder and _corrected_id(path)
+                if (corrections if corrected else self.paths).setdefault(corrected or list_id(path), path) != path:
                     self.passed_over.append(path)
         super().__init__({id_: self._source(path) for id_, path in self.paths.items()}, shipped.formula())
+        self.paths |= corrections
+        self.sources = {**self.sources, **{id_: self._source(path) for id_, path in corrections.items()}}
 
     def find(self, typed: str) -> Nation:
         return self.at(Path(typed)) if is_path(typed) else super().find(typed)
@@ -52,7 +60,11 @@ class ListFiles(Catalog):
         return {path: path.stat().st_mtime_ns if path.exists() else 0 for path in self.paths.values()}
 
     def path_of(self, nation: Nation) -> Path | None:
-        return Path(nation.path) if nation.path else self.paths.get(nation.id)
+        """None for a list that came in a pack or with an army."""
+        if nation.path:
+            return Path(nation.path)
+        is_from_file = nation.id in self.paths and self.read(nation.id, self.sources[nation.id]) == nation
+        return self.paths[nation.id] if is_from_file else None
 
     def save_fit(self, nation: Nation, fitted: Nation) -> None:
         """Write a house split into the list's own file."""
@@ -61,7 +73,9 @@ class ListFiles(Catalog):
         path = self.path_of(nation)
         if nation.shipped or path is None:
             raise InputError(
-                "this list comes with gboh, and stays as it is.", "Export a copy, and fit that.", nation.id
+                f"this list comes with {'gboh' if nation.shipped else 'a pack'}, and stays as it is.",
+                "Export a copy, and fit that.",
+                nation.id,
             )
         data = self._disk.read(path)
         text = with_fit(decode(data, str(path)), nation, fitted, self.formula)
@@ -70,7 +84,8 @@ class ListFiles(Catalog):
     def follow(self, folder: Path, path: PurePosixPath, saved: Saved | None) -> Nation | None:
         """The list that an army in this folder names, unless the army has left it behind and can do without."""
         file = folder / str(path)
-        return None if saved and not os.path.lexists(file) and self._has_the_same(saved) else self.at(file)
+        can_do_without = saved and not os.path.lexists(file) and (saved.own_list or self._has_the_same(saved))
+        return None if can_do_without else self.at(file)
 
     def _has_the_same(self, saved: Saved) -> bool:
         """Whether the list that an army was saved with, or our correction of it, is here under its id."""
@@ -81,8 +96,17 @@ class ListFiles(Catalog):
         return saved.list_fingerprint in (list_fingerprint(nation), *earlier)
 
     def _source(self, path: Path) -> Source:
-        is_shipped = path.parent == self._shipped or real(path).parent == self._shipped
+        is_shipped = self._folder in (path.parent, real(path).parent)
         return Source(str(path), partial(self._disk.read_text, path), is_shipped)
+
+
+def _corrected_id(path: Path) -> str:
+    """Found without parsing, since every command looks. A file's errors are told when it is used."""
+    try:
+        found = re.search(r"""(?m)^[ \t]*corrects[ \t]*=[ \t]*["']([^"'\n]+)""", Disk().read_text(path))
+    except InputError:
+        return ""
+    return as_id(printable(found[1])) if found else ""
 
 
 def path_from(folder: Path, nation: Nation) -> str:

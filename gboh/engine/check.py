@@ -8,7 +8,7 @@ from typing import Any
 
 from gboh.engine.faults import troop_faults
 from gboh.in_force.changes import notices
-from gboh.in_force.fingerprints import army_fingerprint
+from gboh.in_force.fingerprints import army_fingerprint, is_1996, is_standard, list_fingerprint, rules_fingerprint
 from gboh.in_force.terms import Terms, terms_of
 from gboh.remedies import PLAIN, Wording
 from gboh.rules.army import Army
@@ -82,8 +82,19 @@ class Verdict:
             "elite": dict(self.army.elite),
             "doctrine": self.army.doctrine,
             "fingerprint": self.fingerprint,
+            "judged_by": _judged_by(self.terms),
             "findings": [finding_json(finding, wording) for finding in self.findings],
         }
+
+
+def _judged_by(terms: Terms) -> dict[str, Any]:
+    nation, rules = terms.nation, terms.rules
+    return {
+        "standard": is_standard(terms),
+        "points": terms.limit,
+        "rules": {"name": rules.name, "fingerprint": rules_fingerprint(rules), "standard": is_1996(rules)},
+        "list": {"name": nation.name, "fingerprint": list_fingerprint(nation), "shipped": nation.shipped},
+    }
 
 
 def finding_json(finding: Finding, wording: Wording) -> dict[str, Any]:
@@ -169,6 +180,9 @@ def _nation_findings(army: Army, terms: Terms) -> Iterator[Finding]:
     if not rules.allows(nation):
         text = f"These rules do not allow {nation.name} ({nation.id})."
         yield Finding(Code.NATION_NOT_ALLOWED, None, text, f"Play {listed(rules.nations, 'or')}.")
+    if army.points and army.points != terms.limit:
+        text = f"The rules fix the game at {terms.limit:,} points, so the army's own {army.points:,} do not count."
+        yield Finding(Code.SIZE_FIXED, None, text)
     if army.doctrine and not terms.has_doctrine:
         yield Finding(Code.NO_DOCTRINE, None, f"{nation.name} has no Doctrine prices, so Doctrine changes nothing.")
 

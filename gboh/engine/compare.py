@@ -25,7 +25,7 @@ class Ranges:
 
 
 def ranges(terms: Terms, owned: Mapping[str, int], clock: Clock) -> Ranges:
-    army, wishes = Army(terms.nation, doctrine=terms.doctrine), Wishes(owned=owned)
+    army, wishes = Army(terms.nation, doctrine=terms.doctrine, points=terms.points), Wishes(owned=owned)
     complete(army, terms.rules, seed=0, wishes=wishes, clock=clock)  # says why, if there is no legal army
 
     def frontier(value: Callable[[str], int]) -> Frontier:

@@ -1,9 +1,10 @@
 """Fitting the limits to a list: the house split under which its counters make a legal army."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
+from gboh.in_force.sizes import dearest_staff, outward
 from gboh.in_force.terms import Terms
 from gboh.rules.buying import Basket, Buyer
 from gboh.rules.counters import TROOPS, Category, Leader, Role
@@ -14,7 +15,6 @@ from gboh.search.clock import Clock
 from gboh.search.leaders import staffs
 from gboh.search.troops import TroopSearch
 
-STEP = 5  # Limits are round numbers.
 ROOMY_PERCENT = 85  # A limit that takes no more of a category's counters leaves the player some choice.
 Split = dict[Category, int]
 
@@ -56,7 +56,7 @@ def house_split(nation: Nation, rules: Rules, clock: Clock) -> Split | None:
         return _each_alone(terms, [category for category in Category if probe[category] == -1], works)
     leaders = terms.limits[Category.LEADERS]
     if not works(Category.LEADERS, leaders):
-        dearest = min((_dearest_staff(terms, commander) for commander in terms.pool.commanders), default=0)
+        dearest = min((dearest_staff(terms.pool, commander) for commander in terms.pool.commanders), default=0)
         leaders = _nearest(min(leaders, dearest), min(dearest + leaders, terms.limit), works, Category.LEADERS) or 0
     troops = _troop_limits(terms, terms.limit - leaders, works) if leaders else None
     return troops and {**troops, Category.LEADERS: leaders}
@@ -74,12 +74,12 @@ def _each_alone(terms: Terms, free: list[Category], works: Callable[[Category, i
 
 
 def _troop_limits(terms: Terms, total: int, works: Callable[[Category, int], bool]) -> Split | None:
-    foot, horse = (min(_all_counters(way, category) for way in terms.every_way) for category in TROOPS)
+    foot, horse = (min(all_counters(way, category) for way in terms.every_way) for category in TROOPS)
     if foot + horse > total:
         percent = max(ROOMY_PERCENT, -(-100 * total // (foot + horse)))
         usual = terms.limits[Category.INFANTRY] * total // max(1, sum(terms.limits[c] for c in TROOPS))
         wanted = min(max(usual, total - horse * percent // 100), foot * percent // 100)
-        for infantry in _outward(wanted, min(foot, total)):
+        for infantry in outward(wanted, min(foot, total)):
             split = {Category.INFANTRY: infantry, Category.MOUNTED: total - infantry}
             if infantry <= total and all(works(*part) for part in split.items()):
                 return split
@@ -89,7 +89,7 @@ def _troop_limits(terms: Terms, total: int, works: Callable[[Category, int], boo
     return None if None in limits.values() else {category: limit or 0 for category, limit in limits.items()}
 
 
-def _all_counters(terms: Terms, category: Category) -> int:
+def all_counters(terms: Terms, category: Category) -> int:
     """What they cost together, dearest first as far as their caps allow."""
     basket = Basket(terms.markets[category])
     for offer in sorted(basket.market.offers.values(), key=lambda offer: -offer.cost):
@@ -97,20 +97,5 @@ def _all_counters(terms: Terms, category: Category) -> int:
     return sum(basket.market.offers[id_].cost * count for id_, count in basket.counts.items())
 
 
-def _dearest_staff(terms: Terms, commander: Leader) -> int:
-    """As far as his command of each role tells."""
-    serving = [one for one in terms.pool.leaders.values() if not one.serves or commander.id in one.serves]
-    prices: Mapping[Role, list[int]] = {
-        role: sorted((one.cost for one in serving if one.role is role for _ in range(one.max)), reverse=True)
-        for role in commander.commands
-    }
-    return commander.cost + sum(sum(prices[role][:most]) for role, most in commander.commands.items())
-
-
 def _nearest(wanted: int, most: int, works: Callable[[Category, int], bool], category: Category) -> int | None:
-    return next((limit for limit in _outward(wanted, most) if works(category, limit)), None)
-
-
-def _outward(wanted: int, most: int) -> Iterator[int]:
-    """The round numbers up to `most`, nearest to `wanted` first."""
-    return iter(sorted(range(0, most + STEP, STEP), key=lambda limit: abs(limit - wanted)))
+    return next((limit for limit in outward(wanted, most) if works(category, limit)), None)

@@ -7,13 +7,15 @@ from gboh.engine.lookahead import outlook
 from gboh.in_force.terms import Terms
 from gboh.remedies import PLAIN, Note, Remedy, Wording
 from gboh.rules.army import Army
-from gboh.rules.counters import BLOCK_SIZE, MISSILES, TROOPS, TYPES, Category, Role, ratings, slower_ma
+from gboh.rules.buying import Buyer
+from gboh.rules.counters import BLOCK_SIZE, MISSILES, TROOPS, TYPES, Category, ratings, slower_ma
 from gboh.rules.findings import Severity
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import NON_ROMAN_LIMITS, RULES_1996, Rules
 from gboh.search.bounds import Bounds
 from gboh.search.clock import Clock
 from gboh.search.leaders import staffs
+from gboh.search.troops import TroopSearch
 
 MOUNTED_OVER_MA = 6
 # The highest ratings on any counter that we know, with some room. More is likely a slip, or a footnote's digit.
@@ -35,10 +37,14 @@ class Remark(NamedTuple):
 
 def lint(nation: Nation, rules: Rules = RULES_1996, clock: Clock | None = None) -> list[Remark]:
     """The list is playable if no remark is an error."""
-    clock, plain = clock or Clock(), Terms(nation, rules)
-    remarks = [remark for category in TROOPS for remark in _troops(plain.every_way, category, clock)]
-    remarks += [*_leaders(plain, clock), *oddities(nation)]
-    return sorted(remarks, key=lambda remark: remark.severity is not Severity.ERROR)
+    clock, terms = clock or Clock(), Terms(nation, rules)
+    unusable = (remark for category in Category for remark in _never_bought(terms, category, clock))
+    return [*errors(terms, clock), *unusable, *oddities(nation)]
+
+
+def errors(terms: Terms, clock: Clock) -> list[Remark]:
+    """Why the list is not playable, if it is not."""
+    return [*(remark for category in TROOPS for remark in _troops(terms, category, clock)), *_leaders(terms, clock)]
 
 
 def oddities(nation: Nation) -> list[Remark]:
@@ -55,12 +61,10 @@ def playable(remarks: list[Remark]) -> bool:
     return all(remark.severity is not Severity.ERROR for remark in remarks)
 
 
-def _troops(every_way: list[Terms], category: Category, clock: Clock) -> Iterator[Remark]:
-    nation, usable = every_way[0].nation, set[str]()
+def _troops(plain: Terms, category: Category, clock: Clock) -> Iterator[Remark]:
+    every_way = plain.every_way
     for terms in every_way:
-        view = outlook(Army(nation), terms, category, {}, clock, any_order=True)
-        usable |= set(view.buy)
-        if view.lacks is None:
+        if not TroopSearch(Buyer(terms.markets[category]), clock).any():
             market = terms.markets[category]
             stock = sum(offer.cost * offer.max for offer in market.offers.values())
             cause = (
@@ -76,8 +80,6 @@ def _troops(every_way: list[Terms], category: Category, clock: Clock) -> Iterato
                 f"no purchases end at {market.band} points{how}.",
                 cause,
             )
-    if usable:
-        yield from _never_bought(nation, category, usable)
 
 
 def _leaders(terms: Terms, clock: Clock) -> Iterator[Remark]:
@@ -95,13 +97,14 @@ def _leaders(terms: Terms, clock: Clock) -> Iterator[Remark]:
             text = f"{commander.name} ({commander.cost}) can lead no staff that costs {pool.band} points."
             remedy = "Check what he commands and who serves him, or give the list a house split."
             yield Remark("no-legal-staff", Severity.ERROR, category, text, remedy)
-    if usable := set(outlook(Army(terms.nation), terms, category, {}, clock).buy):
-        yield from _never_bought(
-            terms.nation, category, usable | {i for i, one in pool.leaders.items() if one.role is Role.OC}
-        )
 
 
-def _never_bought(nation: Nation, category: Category, usable: set[str]) -> Iterator[Remark]:
+def _never_bought(terms: Terms, category: Category, clock: Clock) -> Iterator[Remark]:
+    nation, ways = terms.nation, terms.every_way if category in TROOPS else [terms]
+    usable = {id_ for way in ways for id_ in outlook(Army(nation), way, category, {}, clock, any_order=True).buy}
+    if not usable:
+        return
+    usable |= {commander.id for commander in terms.pool.commanders}
     for piece in nation.section(category).counters:
         if piece.id not in usable:
             yield Remark(

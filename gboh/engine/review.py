@@ -24,7 +24,7 @@ class Review(NamedTuple):
 def review(nation: Nation, rules: Rules, stand_in: Leader, clock: Clock, fit: bool) -> Review:
     """`stand_in` commands a list that has no commander."""
     remarks = lint(nation, rules, clock)
-    if playable(remarks):
+    if playable(remarks) or rules.points:  # A size of game moves the limits by itself.
         return Review(nation, remarks)
     led = with_commander(nation, stand_in)
     try:

@@ -42,7 +42,7 @@ def stock(army: Army, terms: Terms, id_: str, owned: Mapping[str, int]) -> int:
     """How many more of it the army could have, by its Max, its caps and the collection."""
     category = army.nation.categories[id_]
     have, most = Tally(army.known(category)), terms.pieces[id_].max
-    caps = (cap for cap in army.nation.section(category).caps if id_ in cap.counters)
+    caps = (cap for cap in terms.caps(category) if id_ in cap.counters)
     return max(0, min([min(most, owned.get(id_, most)) - have[id_], *(cap.room(have) for cap in caps)]))
 
 

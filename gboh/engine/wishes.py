@@ -4,6 +4,7 @@ from collections import Counter as Tally
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from gboh.engine.reach import too_large
 from gboh.errors import ImpossibleError
 from gboh.in_force.terms import Terms
 from gboh.remedies import Way
@@ -53,7 +54,7 @@ def impossible(army: Army, terms: Terms, category: Category, wishes: Wishes, clo
     if category is Category.LEADERS:
         breaches = Staff(terms.pool, tuple(wanted.elements()), {}).breaches
     else:
-        breaches = list(stock_findings(category, wanted, terms.pieces, section.caps))
+        breaches = list(stock_findings(category, wanted, terms.pieces, terms.caps(category)))
     if breaches:
         return ImpossibleError(f"No legal army has all that was asked for. {breaches[0].message()}")
 
@@ -65,6 +66,8 @@ def impossible(army: Army, terms: Terms, category: Category, wishes: Wishes, clo
     if nearest is None:
         nearest = best_counts(terms, category, ANYTHING, nearness, army.elite, clock)
     band = terms.bands[category]
+    if nearest is None and (note := too_large(terms, clock)):
+        return ImpossibleError(*note)
     if nearest is None:
         return ImpossibleError(
             f"{terms.nation.name} has no legal way to spend {band} points.",
@@ -73,7 +76,7 @@ def impossible(army: Army, terms: Terms, category: Category, wishes: Wishes, clo
         )
     reasons = []
     for piece in section.counters:
-        count, most = nearest[piece.id], bounds.at_most.get(piece.id, piece.max)
+        count, most = nearest[piece.id], bounds.at_most.get(piece.id, terms.pieces[piece.id].max)
         if count < wanted[piece.id]:
             reasons.append(f"has {count or 'no'} {piece.name} where {wanted[piece.id]} must be kept")
         elif count > most and piece.id in wishes.exclude:

@@ -13,7 +13,8 @@ from gboh.engine.check import Verdict, check
 from gboh.event.model import Event, Hand, Player
 from gboh.files.army_input import read_any_army
 from gboh.files.catalog import Catalog
-from gboh.files.rules_file import parse_rules
+from gboh.files.packs import parse_pack
+from gboh.in_force.terms import Terms
 from gboh.rules.counters import Category
 from gboh.rules.ruleset import Rules
 from gboh.words import as_id, slug
@@ -38,7 +39,7 @@ class Records:
 
     @cached_property
     def rules(self) -> Rules:
-        return parse_rules(self._rules_text, str(self.place / RULES))
+        return parse_pack(self._rules_text, str(self.place / RULES), self.lists.formula).rules
 
     @property
     def nations(self) -> list[str]:
@@ -50,16 +51,20 @@ class Records:
         data["nations"] = list(dict.fromkeys(hand.nations))
         if hand.bid:
             (id_,) = hand.nations
-            mounted = self.rules.bands(self.lists.by_id(id_))[Category.MOUNTED].limit
+            limits = Terms(self.lists.by_id(id_), self.rules).limits
+            limits[Category.MOUNTED] = max(0, limits[Category.MOUNTED] - hand.bid)
             by_nation = data.setdefault("limits", {}).setdefault("nation", {})
-            key = next((key for key in by_nation if as_id(key) == id_), id_)
-            by_nation.setdefault(key, {})[Category.MOUNTED.value] = max(0, mounted - hand.bid)
+            own = by_nation.setdefault(next((key for key in by_nation if as_id(key) == id_), id_), {})
+            own[Category.MOUNTED.value] = limits[Category.MOUNTED]
+            if self.rules.points:  # His limits are written out, so that the size does not share out his bid.
+                own |= {category.value: limit for category, limit in limits.items()}
+                data["points"] = sum(limits.values())
         return tomlkit.dumps(data)
 
     def rules_for(self, player: str) -> Rules:
         if not self.event.hands:
             return self.rules
-        return parse_rules(self.rules_text(self.event.hand(player)), "the player's rules")
+        return parse_pack(self.rules_text(self.event.hand(player)), "the player's rules", self.lists.formula).rules
 
     def rules_name(self, hand: Hand) -> str:
         """Of the file that a player builds against."""
@@ -68,10 +73,10 @@ class Records:
         return f"players/{file_name(hand.player)}{number}-rules.toml"
 
     def judge(self, player: str, text: str, name: str) -> Verdict:
-        """An army's text, by the frozen list of its id, whatever path, prices or rules it names."""
+        """An army's text, by the frozen list of its id, whatever path, list, size or rules it names or carries."""
         army = read_any_army(text, name, self.lists)
-        nation = replace(army.nation, shipped=army.nation.id in self.event.shipped)
-        return check(replace(army, nation=nation, player=player), self.rules_for(player))
+        nation = replace(self.lists.by_id(army.nation.id), shipped=army.nation.id in self.event.shipped)
+        return check(replace(army, nation=nation, player=player, points=None), self.rules_for(player))
 
     def verdict(self, player: Player) -> Verdict:
         name = f"{ARMIES}/{PurePath(player.army).name}"

@@ -8,15 +8,18 @@ from pathlib import PurePosixPath
 from gboh.errors import InputError
 from gboh.files.catalog import Catalog, is_path
 from gboh.files.fields import LONGEST_NAME, Fields, parse_toml
+from gboh.files.packs import CODE, read_carried_list
 from gboh.files.rows import MOST_POINTS
+from gboh.files.rules_file import read_points
 from gboh.remedies import Way
 from gboh.rules.army import MOST_COUNTERS, Army, Saved
 from gboh.rules.counters import Category, Elite
 from gboh.rules.nation import Nation
 from gboh.words import as_id, one_line, split_count
 
-KEYS = ("nation", "name", "player", "doctrine", *Category, "elite", "saved")
+KEYS = ("nation", "name", "player", "points", "doctrine", *Category, "elite", "saved")
 SAVED_KEYS = ("list", "list_fingerprint", "rules_fingerprint", "terms", "counters", "undo", "undo_from")
+CARRIED_KEYS = ("own_rules", "own_list")
 
 # Opens the list at the path that an army names. None means that the list of the same id will do.
 Follow = Callable[[PurePosixPath, Saved | None], Nation | None]
@@ -58,19 +61,27 @@ def read_army(file: Fields, catalog: Catalog, follow: Follow | None = None) -> A
         name=file.text("name", ""),
         player=file.text("player", ""),
         saved=saved,
+        points=read_points(file),
     )
 
 
 def _nation(reference: str, saved: Saved | None, catalog: Catalog, follow: Follow | None) -> Nation:
-    if not is_path(reference):
-        return catalog.by_id(one_line(reference))
-    path = PurePosixPath(reference.replace("\\", "/"))
-    at_path = follow(path, saved) if follow else None
-    return at_path or catalog.by_id(saved.list_id if saved and saved.list_id else one_line(path.stem))
+    """A list that the army carries is the last resort, so that it never takes the place of one that is here."""
+    id_ = one_line(reference)
+    if is_path(reference):
+        path = PurePosixPath(reference.replace("\\", "/"))
+        if at_path := follow and follow(path, saved):
+            return at_path
+        id_ = saved.list_id if saved and saved.list_id else one_line(path.stem)
+    if saved and saved.own_list and as_id(id_) not in catalog.ids:
+        own = read_carried_list(saved.own_list, catalog.formula)
+        if own.id == as_id(id_):
+            return own
+    return catalog.by_id(id_)
 
 
 def _saved(table: Fields) -> Saved:
-    table.only(*SAVED_KEYS)
+    table.only(*SAVED_KEYS, *CARRIED_KEYS)
     counters, terms = table.table("counters"), table.table("terms")
     return Saved(
         list_id=table.text("list", ""),
@@ -78,6 +89,7 @@ def _saved(table: Fields) -> Saved:
         rules_fingerprint=table.text("rules_fingerprint", ""),
         counters={id_: _ratings(counters.table(key)) for id_, key in counters.by_id().items()},
         terms={key: terms.text(key, "", longest=100_000) for key in terms.data},
+        **{key: table.text(key, "", longest=CODE.most_letters) for key in CARRIED_KEYS},
     )
 
 

@@ -29,14 +29,14 @@ def text_of(data: bytes, name: str) -> str:
             words = "".join(archive.open(part).read(MOST_BYTES).decode(errors="replace") for part in parts[:10])
     except Exception:  # Damage shows in many ways.
         raise InputError("this workbook is damaged or cut off.", place=name) from None
-    if not army_code.has_code(words):
+    if not army_code.CODE.is_in(words):
         raise InputError("this workbook holds no army.", NO_CODE, name)
     return words
 
 
 def is_shared(text: str) -> bool:
     """Whether it holds an army as a code or a link, and not as the text of an army file."""
-    return not _ARMY_FILE.search(text) and (army_code.has_code(text) or bool(_LINK.search(text)))
+    return not _ARMY_FILE.search(text) and (army_code.CODE.is_in(text) or bool(_LINK.search(text)))
 
 
 def read_any_army(text: str, name: str, catalog: Catalog, follow: Follow | None = None) -> Army:
@@ -45,8 +45,8 @@ def read_any_army(text: str, name: str, catalog: Catalog, follow: Follow | None 
             raise InputError("this looks like a roster, but has no army code.", NO_CODE, name)
         return parse_army(text, name, catalog, follow)
     try:
-        if army_code.has_code(text):
-            pairs, what = army_code.read_code(text), army_code.NAME
+        if army_code.CODE.is_in(text):
+            pairs, what = army_code.read_code(text), army_code.CODE.name
         else:
             pairs, what = dict(parse_qsl(_LINK.findall(text)[-1].replace("&amp;", "&").rstrip(".,)"))), links.NAME
         return links.from_pairs(pairs, catalog, what, follow)

@@ -1,12 +1,14 @@
 """The lists at hand, wherever their text is kept."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from copy import copy
 from dataclasses import replace
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from gboh.errors import InputError
 from gboh.files.nation_file import parse_nation
+from gboh.in_force.fingerprints import list_fingerprint
 from gboh.remedies import Way
 from gboh.rules.nation import Nation
 from gboh.rules.prices import Formula
@@ -33,21 +35,33 @@ class Catalog:
 
     def __init__(self, sources: Mapping[str, Source], formula: Formula) -> None:
         self.sources, self.formula = sources, formula
+        self._shipped = {id_: source for id_, source in sources.items() if source.shipped}
+        self._given: Mapping[str, Nation] = {}
         self._read: dict[str, Nation] = {}
+
+    def with_lists(self, nations: Iterable[Nation]) -> Self:
+        """These stand in for any of the same id. One that differs from our list of its id is marked as a correction."""
+        catalog = copy(self)
+        catalog._given = {**self._given, **{nation.id: self._labelled(nation) for nation in nations}}
+        return catalog
+
+    def shipped(self, id_: str) -> Nation | None:
+        """Our own list, whatever stands in for it."""
+        return self.read(id_, self._shipped[id_]) if id_ in self._shipped else None
 
     @property
     def ids(self) -> list[str]:
-        return list(self.sources)
+        return list({**self.sources, **self._given})
 
     def by_id(self, id_: str) -> Nation:
         """As files name a nation: by its whole id."""
-        if as_id(id_) not in self.sources:
-            raise InputError(f"There is no nation '{id_}'.", (did_you_mean(id_, self.sources), Way.SEE_NATIONS))
-        return self.read(as_id(id_), self.sources[as_id(id_)])
+        if as_id(id_) not in self.ids:
+            raise InputError(f"There is no nation '{id_}'.", (did_you_mean(id_, self.ids), Way.SEE_NATIONS))
+        return self._given.get(as_id(id_)) or self.read(as_id(id_), self.sources[as_id(id_)])
 
     def find(self, typed: str) -> Nation:
         """As a player types it: an id, a name, or enough of one."""
-        ids = dict.fromkeys(self.sources, ())
+        ids = dict.fromkeys(self.ids, ())
         if len(found := matches(typed, ids)) == 1:
             return self.by_id(found[0])
         names = {nation.id: [nation.name] for nation in self.readable()[0]}
@@ -56,9 +70,9 @@ class Catalog:
     def readable(self) -> tuple[list[Nation], list[InputError]]:
         """All nations, and the errors of the lists that cannot be read."""
         nations, errors = [], []
-        for id_, source in self.sources.items():
+        for id_ in self.ids:
             try:
-                nations.append(self.read(id_, source))
+                nations.append(self.by_id(id_))
             except InputError as error:
                 errors.append(error)
         return nations, errors
@@ -68,3 +82,9 @@ class Catalog:
             nation = parse_nation(source.text(), source.name, id_, self.formula)
             self._read[source.name] = replace(nation, shipped=source.shipped)
         return self._read[source.name]
+
+    def _labelled(self, nation: Nation) -> Nation:
+        ours = None if nation.corrects else self.shipped(nation.id)
+        if ours is None:
+            return nation
+        return ours if list_fingerprint(ours) == list_fingerprint(nation) else replace(nation, corrects=True)

@@ -31,6 +31,14 @@ def parse_toml(text: str, name: str, keys: Iterable[str]) -> "Fields":
     return fields.only("format", *keys)
 
 
+def typed_value(text: str) -> int | float | str:
+    """What is typed into a box, as a number if it is one: 1,500 or −10% or 1.25 or 1,25."""
+    plain = re.sub(r"(?<=\d)[, ](?=\d{3}$)|\s*%$", "", text.strip()).replace("−", "-").replace(",", ".")
+    if re.fullmatch(r"[-+]?[0-9]{1,12}", plain):
+        return int(plain)
+    return float(plain) if re.fullmatch(r"[-+]?[0-9]{0,12}\.[0-9]{1,12}", plain) else text.strip()
+
+
 def _syntax_error(error: str, text: str, name: str) -> InputError:
     """The parser gives its cause and its place only as one text."""
     cause, _, where = error.rpartition(" (at ")

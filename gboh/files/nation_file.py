@@ -9,9 +9,9 @@ from gboh.rules.counters import Category, Counter, Leader, Piece, Role
 from gboh.rules.cycle import MOST_SLOTS, Cycle, Substitution, read_runs
 from gboh.rules.nation import Cap, CommandRules, Leaders, Nation, PriceSource, Troops
 from gboh.rules.prices import Formula
-from gboh.words import did_you_mean, listed
+from gboh.words import as_id, did_you_mean, listed
 
-KEYS = ("id", "name", "game", "roman", "prices", "limits", "notes", *Category)
+KEYS = ("id", "name", "game", "roman", "prices", "limits", "notes", "corrects", "author", *Category)
 
 
 def parse_nation(text: str, name: str, id_: str, formula: Formula) -> Nation:
@@ -19,7 +19,7 @@ def parse_nation(text: str, name: str, id_: str, formula: Formula) -> Nation:
 
 
 def read_nation(file: Fields, id_: str, formula: Formula) -> Nation:
-    """A list's id is its file's name. An `id` key, as its JSON has, is passed over."""
+    """A list's id is its file's name, or the id that it corrects. An `id` key, as its JSON has, is passed over."""
     name, roman = file.text("name"), file.flag("roman")
     seen: set[str] = set()
     infantry = _troops(file.table(Category.INFANTRY, required=True), seen, formula)
@@ -31,8 +31,8 @@ def read_nation(file: Fields, id_: str, formula: Formula) -> Nation:
     else:
         prices = file.choice("prices", PriceSource, PriceSource.FORMULA if by_formula else PriceSource.USER)
     return Nation(
-        id=id_,
-        name=name,
+        id=as_id(file.text("corrects", id_)),
+        own_name=name,
         infantry=infantry,
         mounted=mounted,
         leaders=leaders,
@@ -41,6 +41,8 @@ def read_nation(file: Fields, id_: str, formula: Formula) -> Nation:
         prices=prices,
         limits=read_amounts(file.table("limits").only(*Category)),
         notes=tuple(filter(None, file.texts("notes"))),
+        corrects=bool(file.text("corrects", "")),
+        author=file.text("author", ""),
     )
 
 

@@ -6,7 +6,7 @@ from gboh.files import toml_text
 from gboh.files.fields import FORMAT
 from gboh.in_force.terms import Terms
 from gboh.rules.counters import TROOPS, TYPES, Basis, Category, Counter, Leader, Piece, Role, entry_for, ma_value
-from gboh.rules.nation import Nation
+from gboh.rules.nation import Cap, Nation
 from gboh.rules.prices import Formula
 
 Data = dict[str, Any]
@@ -16,11 +16,12 @@ def full_data(terms: Terms) -> Data:
     """The list file's shape, with every default and the prices and limits in force filled in."""
     rows = {id_: _row(piece) for id_, piece in terms.pieces.items()}
     for id_, counter in terms.counters.items():
-        if cost := entry_for(counter, terms.rules.doctrine_prices):
-            rows[id_]["cost_doctrine"] = cost
         if (multiplier := entry_for(counter, terms.rules.rout.multipliers)) is not None:
             rows[id_]["rout_multiplier"] = multiplier
-    return {"id": terms.nation.id, **_data(terms.nation, rows), "limits": terms.limits}
+    data = _data(terms.nation, rows)
+    for category in Category:
+        data[category]["caps"] = _caps(terms.caps(category))
+    return {"id": terms.nation.id, **data, "limits": terms.limits}
 
 
 def frozen_data(nation: Nation) -> Data:
@@ -54,7 +55,9 @@ def with_fit(text: str, before: Nation, after: Nation, formula: Formula) -> str:
     return str(document.as_string())
 
 
-def data_text(data: Data) -> str:
+def data_text(data: Data, within: str = "") -> str:
+    """`within` is the table that holds the list, if it has no file of its own."""
+
     def lines(table: Data) -> list[str]:
         return [
             toml_text.column(key, value) if key in ("notes", "counters") else toml_text.pairs({key: value})[0]
@@ -62,21 +65,31 @@ def data_text(data: Data) -> str:
             if key not in list(Category)
         ]
 
-    parts = [lines(data), *([f"[{category}]", *lines(data[category])] for category in Category)]
+    head, prefix = ([f"[{within}]"], f"{within}.") if within else ([], "")
+    parts = [head + lines(data), *([f"[{prefix}{category}]", *lines(data[category])] for category in Category)]
     return "\n\n".join("\n".join(part) for part in parts) + "\n"
 
 
 def _data(nation: Nation, rows: dict[str, Data]) -> Data:
-    data: Data = {"format": FORMAT, "name": nation.name, "game": nation.game.value, "roman": nation.roman}
+    data: Data = {"format": FORMAT, "name": nation.own_name, "game": nation.game.value, "roman": nation.roman}
+    data |= {"corrects": nation.id} if nation.corrects else {}
+    data |= {"author": nation.author} if nation.author else {}
     data |= {"prices": nation.prices.value, "limits": dict(nation.limits), "notes": list(nation.notes)}
     for category in Category:
         section, table = nation.section(category), {}
         if category in TROOPS:
             cycle = nation.troops(category).cycle
             table = {"cycle": str(cycle), "substitutions": [swap._asdict() for swap in cycle.substitutions]}
-        caps = [{"counters": list(cap.counters), "max": cap.max} for cap in section.caps]
-        data[category] = {**table, "caps": caps, "counters": [rows[piece.id] for piece in section.counters]}
+        data[category] = {
+            **table,
+            "caps": _caps(section.caps),
+            "counters": [rows[piece.id] for piece in section.counters],
+        }
     return data
+
+
+def _caps(caps: tuple[Cap, ...]) -> list[Data]:
+    return [{"counters": list(cap.counters), "max": cap.max} for cap in caps]
 
 
 def _row(piece: Piece) -> Data:

@@ -1,25 +1,30 @@
 """Reading a rules file, which overrides only what it names."""
 
+from collections.abc import Collection, Iterator
+from decimal import Decimal
 from itertools import pairwise
 
-from gboh.files.fields import Fields, parse_toml
+from gboh.files.fields import Fields
 from gboh.files.nation_file import read_amounts
 from gboh.files.rows import MOST_POINTS, MOST_RATING, read_costs
 from gboh.rules.counters import Category
-from gboh.rules.ruleset import TOLERANCES, AuxPhase, BattleRules, RatioStep, RoutRules, Rules
-
-KEYS = (
-    "name",
-    "elite",
-    "nations",
-    "house_splits",
-    "limits",
-    "tolerances",
-    "prices",
-    "doctrine_prices",
-    "rout",
-    "battle",
+from gboh.rules.prices import Formula
+from gboh.rules.ruleset import (
+    FEWEST_POINTS,
+    MOST_BOXES,
+    PRICE_KINDS,
+    TOLERANCES,
+    AuxPhase,
+    BattleRules,
+    RatioStep,
+    RoutRules,
+    Rules,
 )
+
+KEYS: tuple[str, ...] = ("name", "elite", "nations", "points", "boxes", "house_splits", "limits", "tolerances")
+KEYS += ("prices", "doctrine_prices", "price_changes", "weights", "rout", "battle")
+CHEAPEST, DEAREST = -90, 900  # percent
+MOST_WEIGHT = 100
 MOST_TOLERANCE = 1000
 ROUT_NUMBERS = (
     "elephant",
@@ -31,8 +36,8 @@ ROUT_NUMBERS = (
 )
 
 
-def parse_rules(text: str, name: str) -> Rules:
-    file = parse_toml(text, name, KEYS)
+def read_rules(file: Fields, formula: Formula) -> Rules:
+    weights = _weights(file.table("weights"), formula)
     limits = file.table("limits").only(*Category, "roman", "non_roman", "nation")
     by_nation, prices, doctrine = limits.table("nation"), file.table("prices"), file.table("doctrine_prices")
     if "nations" in file and not file.ids("nations"):
@@ -42,6 +47,8 @@ def parse_rules(text: str, name: str) -> Rules:
         name=file.text("name", ""),
         elite=file.flag("elite"),
         nations=file.ids("nations"),
+        points=read_points(file),
+        boxes=file.number("boxes", 1, MOST_BOXES, 1),
         house_splits=file.flag("house_splits", default=True),
         limits=read_amounts(limits),
         roman_limits=read_amounts(limits.table("roman").only(*Category)),
@@ -50,9 +57,12 @@ def parse_rules(text: str, name: str) -> Rules:
         tolerances={**TOLERANCES, **read_amounts(file.table("tolerances").only(*Category), MOST_TOLERANCE)},
         prices={id_: read_costs(prices, key) for id_, key in prices.by_id().items()},
         doctrine_prices={id_: doctrine.number(key, 1, MOST_POINTS) for id_, key in doctrine.by_id().items()},
+        price_changes=_price_changes(file.table("price_changes")),
+        weights=weights,
         rout=_rout(file.table("rout")),
         battle=_battle(file.table("battle")),
-        source=name,
+        source=file.file,
+        formula=formula if weights else None,
     )
     widest, covered = sum(rules.tolerances.values()), rules.rout.steps[-1].up_to
     if widest > covered:
@@ -63,6 +73,37 @@ def parse_rules(text: str, name: str) -> Rules:
             f"Under [rout], give steps that reach {widest}.",
         )
     return rules
+
+
+def read_points(file: Fields) -> int | None:
+    return file.optional_number("points", FEWEST_POINTS, MOST_POINTS)
+
+
+def _price_changes(table: Fields) -> dict[str, int]:
+    kinds = {kind.casefold(): str(kind) for kind in PRICE_KINDS}
+    changes = {kinds.get(id_, id_): table.number(key, CHEAPEST, DEAREST) for id_, key in table.by_id().items()}
+    return {kind: percent for kind, percent in changes.items() if percent}
+
+
+def _weights(table: Fields, formula: Formula) -> dict[str, str]:
+    """Only those that differ from the formula's own."""
+    usual = formula.weights
+    weights = {name: weight for name, weight in _named_weights(table, "", usual) if weight != usual[name]}
+    levels = [weights.get(name, usual[name]) for name in ("leaders.elite.partial", "leaders.elite.full")]
+    if not 1 <= levels[0] <= levels[1]:
+        raise table.error("leaders", "partial Elite Initiative needs a factor of 1 or more, and full no less.")
+    return {name: f"{weight.normalize():f}" for name, weight in weights.items()}
+
+
+def _named_weights(table: Fields, prefix: str, usual: Collection[str]) -> Iterator[tuple[str, Decimal]]:
+    table.only(*dict.fromkeys(name.removeprefix(prefix).split(".")[0] for name in usual if name.startswith(prefix)))
+    for key, value in table.data.items():
+        if prefix + key not in usual:
+            yield from _named_weights(table.table(key), f"{prefix}{key}.", usual)
+        elif type(value) in (int, float) and 0 <= value <= MOST_WEIGHT:
+            yield prefix + key, round(Decimal(str(value)), 4)
+        else:
+            raise table.error(key, f"a weight is a number from 0 to {MOST_WEIGHT}, such as 1.25.")
 
 
 def _rout(table: Fields) -> RoutRules:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 
 def key(name: str) -> str:
@@ -26,3 +27,22 @@ def column(name: str, items: Iterable[object]) -> str:
     """A list with one item a line."""
     lines = "".join(f"  {value(item)},\n" for item in items)
     return f"{name} = [\n{lines}]" if lines else f"{name} = []"
+
+
+def document(data: Mapping[str, Any]) -> str:
+    """The plain keys, and then each table under its own heading."""
+    tables = {name: table for name, table in data.items() if isinstance(table, Mapping)}
+    parts = [pairs({name: item for name, item in data.items() if name not in tables})]
+    parts += [[f"[{key(name)}]", *pairs(table)] for name, table in tables.items()]
+    return "\n\n".join("\n".join(part) for part in parts) + "\n"
+
+
+def put(data: dict[str, Any], dotted: str, item: object) -> None:
+    """Set a key such as `rout.ratio`. None removes it."""
+    *tables, name = dotted.split(".")
+    for table in tables:
+        data = data.setdefault(table, {})
+    if item is None:
+        data.pop(name, None)
+    else:
+        data[name] = item

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gboh.in_force.fingerprints import list_fingerprint, rules_fingerprint
+from gboh.in_force.fingerprints import is_1996, list_fingerprint, rules_fingerprint
 from gboh.in_force.terms import Terms
 from gboh.remedies import Way
 from gboh.rules.army import Army, Saved
@@ -32,13 +32,20 @@ def notices(army: Army, terms: Terms) -> list[Finding]:
         if saved.terms.get(what, now) != now:
             text = f"Since this army was saved, the {what.replace('_', ' ')} went from {saved.terms[what]} to {now}."
             found.append(Finding(Code.LIST_CHANGED, None, text))
-    if not found and saved.list_fingerprint not in ("", list_fingerprint(terms.nation)):
+    is_other_list = saved.list_fingerprint not in ("", list_fingerprint(terms.nation))
+    if is_other_list and saved.own_list and not terms.nation.path:
+        text = f"This army was saved with a list of its own ({saved.list_fingerprint}), and is judged by the one here."
+        found.insert(0, Finding(Code.LIST_CHANGED, None, text, Way.USE_OWN_RULES))
+    elif is_other_list and not found:
         spared = ", but not the prices or ratings of the counters in it" if saved.counters else ""
         text = f"The list has changed since this army was saved{spared}."
         found.append(Finding(Code.LIST_CHANGED, None, text))
     if saved.rules_fingerprint not in ("", now := rules_fingerprint(terms.rules)):
-        text = f"This army was saved under other rules ({saved.rules_fingerprint}) than those in force ({now})."
-        found.append(Finding(Code.RULES_CHANGED, None, text, Way.USE_SAVED_RULES))
+        in_force = "those of 1996, which are in force" if is_1996(terms.rules) else f"those in force ({now})"
+        text = f"This army was saved under other rules ({saved.rules_fingerprint}) than {in_force}."
+        found.append(
+            Finding(Code.RULES_CHANGED, None, text, Way.USE_OWN_RULES if saved.own_rules else Way.USE_SAVED_RULES)
+        )
     return found
 
 
@@ -49,7 +56,7 @@ def _in_words(terms: Terms) -> dict[str, str]:
         swaps = "".join(f" ({swap.up_to} {swap.buy} for {swap.instead_of})" for swap in cycle.substitutions)
         words[f"{category}_cycle"] = f"{cycle}{swaps}" or "any order"
     for category in Category:
-        caps = (f"{cap.max} of {'/'.join(cap.counters)}" for cap in terms.nation.section(category).caps)
+        caps = (f"{cap.max} of {'/'.join(cap.counters)}" for cap in terms.caps(category))
         words[f"{category}_caps"] = listed(caps)
     return words
 

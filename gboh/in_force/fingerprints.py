@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections import Counter as Tally
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import lru_cache
 from typing import Any
 
@@ -34,11 +34,22 @@ def list_fingerprint(nation: Nation) -> str:
     )
 
 
+@lru_cache(maxsize=64)
 def rules_fingerprint(rules: Rules) -> str:
     """Only what differs from 1996 counts, so that a new key with a default changes nothing."""
     if rules is RULES_1996:
         return digest({})
-    return digest(_changes({**asdict(rules), "name": "", "source": ""}, asdict(RULES_1996)))
+    return digest(differences(asdict(replace(rules, name="", source="", formula=None)), asdict(RULES_1996)))
+
+
+def is_1996(rules: Rules) -> bool:
+    """Whatever they are called."""
+    return rules_fingerprint(rules) == rules_fingerprint(RULES_1996)
+
+
+def is_standard(terms: Terms) -> bool:
+    """The rules of 1996, at the usual size, with a list that comes with gboh."""
+    return is_1996(terms.rules) and not terms.size and terms.nation.shipped
 
 
 def army_fingerprint(army: Army, terms: Terms) -> str:
@@ -48,9 +59,10 @@ def army_fingerprint(army: Army, terms: Terms) -> str:
     return digest([counts, army.elite, army.doctrine, bought, terms.bands, rules_fingerprint(terms.rules)])
 
 
-def _changes(given: Mapping[str, Any], usual: Mapping[str, Any]) -> dict[str, Any]:
+def differences(data: Mapping[str, Any], usual: Mapping[str, Any]) -> dict[str, Any]:
+    """All that differs from the usual, however deep."""
     return {
-        key: _changes(value, usual.get(key, {})) if isinstance(value, Mapping) else value
-        for key, value in given.items()
-        if value != usual.get(key)
+        name: differences(item, usual.get(name, {})) if isinstance(item, Mapping) else item
+        for name, item in data.items()
+        if item != usual.get(name)
     }

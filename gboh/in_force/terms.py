@@ -1,15 +1,17 @@
-"""A list, a set of rules and the choice of Doctrine together fix every price and limit."""
+"""A list, a set of rules, a size and the choice of Doctrine together fix every price and limit."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
+from gboh.in_force.repricing import priced_counter, priced_leader
+from gboh.in_force.sizes import scaled
 from gboh.rules.army import Army
 from gboh.rules.buying import Market, Offer
-from gboh.rules.counters import TROOPS, Category, Counter, Leader, Piece, entry_for, ratings
+from gboh.rules.counters import TROOPS, Category, Counter, Piece, ratings
 from gboh.rules.cycle import ANY_GROUP
-from gboh.rules.nation import Nation
+from gboh.rules.nation import Cap, Nation
 from gboh.rules.rout import Rout, death_points, rout_points, rout_ratio
 from gboh.rules.ruleset import RULES_1996, Band, Rules
 from gboh.rules.staff import LeaderPool
@@ -20,10 +22,20 @@ class Terms:
     nation: Nation
     rules: Rules = RULES_1996
     doctrine: bool = False
+    points: int | None = None  # the size that an army names
+
+    @property
+    def size(self) -> int | None:
+        """Of the game, if that is not the nation's usual size."""
+        size = self.rules.points or self.points
+        return None if size == sum(self.rules.split(self.nation).values()) else size
 
     @cached_property
     def bands(self) -> Mapping[Category, Band]:
-        return self.rules.bands(self.nation)
+        limits, tolerances = self.rules.split(self.nation), self.rules.tolerances
+        if self.size:
+            limits = scaled(limits, self.size, self._pool(Band(limits[Category.LEADERS], tolerances[Category.LEADERS])))
+        return {category: Band(limits[category], tolerances[category]) for category in Category}
 
     @property
     def limits(self) -> dict[Category, int]:
@@ -36,8 +48,7 @@ class Terms:
     @property
     def has_doctrine(self) -> bool:
         """Whether the list or the rules price any of its counters for Doctrine."""
-        named = self.rules.doctrine_prices
-        return self.nation.has_doctrine or any(entry_for(counter, named) for counter in self.counters.values())
+        return any(counter.cost_doctrine for counter in self.counters.values())
 
     @property
     def every_way(self) -> list["Terms"]:
@@ -46,13 +57,12 @@ class Terms:
 
     @cached_property
     def counters(self) -> Mapping[str, Counter]:
-        """The combat counters, each with the price in force as its cost."""
-        return {c.id: self._priced(c) for category in TROOPS for c in self.nation.troops(category).counters}
+        """The combat counters, each with the price in force as its cost, and the Max of all the boxes."""
+        return {c.id: self._in_force(c) for category in TROOPS for c in self.nation.troops(category).counters}
 
     @cached_property
     def pool(self) -> LeaderPool:
-        leaders = {leader.id: self._priced_leader(leader) for leader in self.nation.leaders.counters}
-        return LeaderPool(leaders, self.nation.leaders.caps, self.bands[Category.LEADERS], self.rules.elite)
+        return self._pool(self.bands[Category.LEADERS])
 
     @cached_property
     def pieces(self) -> Mapping[str, Piece]:
@@ -66,6 +76,10 @@ class Terms:
     def ratings(self) -> Mapping[str, Mapping[str, Any]]:
         return {id_: ratings(piece) for id_, piece in self.pieces.items()}
 
+    def caps(self, category: Category) -> tuple[Cap, ...]:
+        boxes = self.rules.boxes if category in TROOPS else 1
+        return tuple(Cap(cap.counters, cap.max * boxes) for cap in self.nation.section(category).caps)
+
     def loss(self, id_: str) -> int:
         """What losing this counter or leader adds to the army's losses."""
         piece, rules = self.pieces[id_], self.rules.rout
@@ -77,25 +91,18 @@ class Terms:
 
     def _market(self, category: Category) -> Market:
         troops = self.nation.troops(category)
-        offers = {
-            c.id: Offer(c.id, c.group if troops.cycle.runs else ANY_GROUP, self.counters[c.id].cost, c.max)
-            for c in troops.counters
-        }
-        return Market(offers, troops.cycle, troops.caps, self.bands[category])
+        counters = (self.counters[counter.id] for counter in troops.counters)
+        offers = {c.id: Offer(c.id, c.group if troops.cycle.runs else ANY_GROUP, c.cost, c.max) for c in counters}
+        return Market(offers, troops.cycle, self.caps(category), self.bands[category])
 
-    def _priced(self, counter: Counter) -> Counter:
-        cost = (entry_for(counter, self.rules.prices) or [counter.cost])[0]
-        if self.doctrine:
-            cost = entry_for(counter, self.rules.doctrine_prices) or counter.cost_doctrine or cost
-        return counter if cost == counter.cost else replace(counter, cost=cost)
+    def _pool(self, band: Band) -> LeaderPool:
+        leaders = {one.id: priced_leader(one, self.nation, self.rules) for one in self.nation.leaders.counters}
+        return LeaderPool(leaders, self.caps(Category.LEADERS), band, self.rules.elite)
 
-    def _priced_leader(self, leader: Leader) -> Leader:
-        costs = entry_for(leader, self.rules.prices)
-        if costs is None:
-            return leader
-        if len(costs) == 1:  # Elite Initiative then costs as much on top as it does in the list.
-            costs = tuple(costs[0] + cost - leader.cost for cost in leader.costs)
-        return replace(leader, costs=costs[: len(leader.costs)])
+    def _in_force(self, counter: Counter) -> Counter:
+        counter = priced_counter(counter, self.nation, self.rules)
+        cost, most = (self.doctrine and counter.cost_doctrine) or counter.cost, counter.max * self.rules.boxes
+        return counter if (cost, most) == (counter.cost, counter.max) else replace(counter, cost=cost, max=most)
 
 
 _shared = lru_cache(maxsize=64)(Terms)
@@ -103,4 +110,4 @@ _shared = lru_cache(maxsize=64)(Terms)
 
 def terms_of(army: Army, rules: Rules) -> Terms:
     """Armies of one nation share their terms, and with them all that the terms have worked out."""
-    return _shared(army.nation, rules, army.doctrine)
+    return _shared(army.nation, rules, army.doctrine, army.points)

@@ -1,20 +1,24 @@
 """A nation's whole list as a document."""
 
+from dataclasses import replace
+
+from gboh.in_force.fingerprints import is_1996
 from gboh.in_force.terms import Terms
 from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text, section
-from gboh.reports.provenance import provenance, rule_changes
+from gboh.reports.provenance import provenance, rule_changes, rules_title
 from gboh.reports.purchases import cycle_in_words
 from gboh.reports.roster import ESTIMATED
 from gboh.reports.roster_document import LEADER_RATINGS, RATINGS, leader_ratings, ratings
-from gboh.rules.counters import TROOPS, Category, Leader, Piece, count_estimated, flagged, mark
+from gboh.rules.counters import TROOPS, Category, Leader, Piece, count_estimated, flagged, mark, price_text
 from gboh.words import listed
 
 
 def list_sheet(terms: Terms, names: bool = True) -> Document:
     """Each row has the id that army files use, and its name too unless a narrow screen has no room for `names`."""
-    nation, under_doctrine = terms.nation, Terms(terms.nation, terms.rules, doctrine=True)
+    nation, under_doctrine = terms.nation, replace(terms, doctrine=True)
     kind = "Roman" if nation.roman else "Non-Roman"
     blocks: list[Block] = [Text(f"{nation.id} · {kind} · {nation.game.label} command rules · {terms.limit:,} points")]
+    blocks += [] if is_1996(terms.rules) else [Text(f"Under {rules_title(terms.rules)}.")]
 
     def label(piece: Piece) -> list[Cell]:
         return [flagged(piece), piece.id] if names else [piece.id + mark(piece)]
@@ -56,13 +60,13 @@ def _heading(terms: Terms, category: Category) -> Heading:
 
 
 def _prices(leader: Leader) -> Cell:
-    return "/".join(map(str, leader.costs)) if leader.elite else leader.cost
+    return price_text(leader) if leader.elite else leader.cost
 
 
 def limits_in_words(terms: Terms, category: Category) -> list[str]:
     """The caps, and for leaders who may serve whom."""
     leaders = terms.pool.leaders.values() if category is Category.LEADERS else ()
-    caps = terms.nation.section(category).caps
+    caps = terms.caps(category)
     return [
         *(line for leader in leaders for line in _limits(terms, leader)),
         *(f"{listed(map(terms.nation.name_of, cap.counters))} share a Max of {cap.max}." for cap in caps),

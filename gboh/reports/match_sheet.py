@@ -1,13 +1,13 @@
 """The match sheet: two sides, and the rules of their battle."""
 
 from collections import Counter as Tally
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from gboh.engine.check import Verdict
 from gboh.errors import ImpossibleError
-from gboh.in_force.fingerprints import digest
+from gboh.in_force.fingerprints import digest, list_fingerprint, rules_fingerprint
 from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text, section
 from gboh.reports.roster import ESTIMATED, LOSS_REMINDER, LeaderRow, Roster, roster
 from gboh.rules.counters import Elite, Role
@@ -63,6 +63,8 @@ def match_sheet(
     everyone = [(side, one) for side in sides for one in side.rosters]
     battle = sides[0].armies[0].terms.rules.battle
     blocks: list[Block] = [Text(f"{side.name}: {side.level}", "strong") for side in sides]
+    blocks += map(Text, _for_all_or_each(everyone, lambda one: [one.judged_by]))
+    blocks += [Text(text, "bad") for text in different_games(sides)]
     blocks += [
         Text(f"{side.name_of(one)}: {one.title} is {one.stamp}. {' '.join(one.errors)}", "bad")
         for side, one in everyone
@@ -91,7 +93,7 @@ def match_sheet(
         blocks += [Heading(heading), Bullets(_command(one, battle, any_caesar))]
         blocks.append(Text("Counters: " + "; ".join(f"{row.number} × {row.name}" for row in one.counters) + "."))
     blocks += section("Combat and winning", _combat(battle, sides))
-    blocks += section("Rules that differ from 1996", _rule_changes(everyone))
+    blocks += section("Rules that differ from 1996", _for_all_or_each(everyone, lambda one: one.rule_changes))
     estimates = [ESTIMATED] if any(one.has_estimates for _, one in everyone) else []
     sources = dict.fromkeys(line for _, one in everyone for line in one.provenance._replace(ratings=[]).lines)
     blocks.append(Text(" ".join([*estimates, *sources]), "quiet"))
@@ -116,12 +118,24 @@ def no_leader_twice(side: Side) -> None:
         )
 
 
-def _rule_changes(everyone: Sequence[tuple[Side, Roster]]) -> list[str]:
+def different_games(sides: tuple[Side, Side]) -> list[str]:
+    """Warnings, if the armies were not all bought on the same terms."""
+    terms = [army.terms for side in sides for army in side.armies]
+    lists = {(one.nation.id, list_fingerprint(one.nation)) for one in terms}
+    differ = {
+        "under different rules": len({rules_fingerprint(one.rules) for one in terms}) > 1,
+        "for games of different sizes": len({one.size for one in terms}) > 1 and len({one.limit for one in terms}) > 1,
+        "from different versions of one list": len(lists) > len(dict(lists)),
+    }
+    return [f"Warning: these armies were bought {how}." for how, is_so in differ.items() if is_so]
+
+
+def _for_all_or_each(everyone: Sequence[tuple[Side, Roster]], lines_of: Callable[[Roster], list[str]]) -> list[str]:
     """What holds for one army only is put under its side's name."""
     lines = (
-        change if all(change in other.rule_changes for _, other in everyone) else f"{side.name_of(one)}: {change}"
+        line if all(line in lines_of(other) for _, other in everyone) else f"{side.name_of(one)}: {line}"
         for side, one in everyone
-        for change in one.rule_changes
+        for line in lines_of(one)
     )
     return list(dict.fromkeys(lines))
 

@@ -1,12 +1,14 @@
 """Where a roster's figures come from, and how its rules differ from those of 1996."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from typing import NamedTuple
 
+from gboh.in_force.fingerprints import is_1996, is_standard, list_fingerprint, rules_fingerprint
 from gboh.in_force.terms import Terms
-from gboh.rules.counters import Basis, Piece, count_estimated, entry_for
+from gboh.rules.counters import Basis, Piece, count_estimated, entry_for, group_name, price_text
 from gboh.rules.nation import Nation, PriceSource
-from gboh.rules.ruleset import NON_ROMAN_LIMITS, ROMAN_LIMITS, RULES_1996, TOLERANCES, AuxPhase
+from gboh.rules.ruleset import NON_ROMAN_LIMITS, ROMAN_LIMITS, RULES_1996, TOLERANCES, AuxPhase, Rules
 from gboh.words import listed
 
 RECONSTRUCTION = "Prices are a reconstruction and not Sal Vasta's: his formula and lists are lost."
@@ -50,8 +52,9 @@ def provenance(terms: Terms, ids: Collection[str]) -> Provenance:
     """For the counters and leaders with these ids."""
     nation, pieces = terms.nation, [terms.pieces[id_] for id_ in ids]
     bases = [text for basis, text in _BASES.items() if any(piece.basis is basis for piece in pieces)]
+    which = nation.name if nation.corrects else nation.id
     return Provenance(
-        origin=[] if nation.shipped else [f"The list '{nation.id}' is not one that comes with gboh."],
+        origin=[] if nation.shipped else [f"The list '{which}' is not one that comes with gboh."],
         prices=_whose_prices(nation, pieces),
         ratings=[f"Ratings are {listed(bases, 'or')}."] if bases else [],
         method=[REBUILT] if nation.shipped else [],
@@ -72,6 +75,20 @@ def _whose_prices(nation: Nation, pieces: list[Piece]) -> list[str]:
     return [whose, rebuilt] if by_formula else [whose]
 
 
+def judged_by(terms: Terms) -> str:
+    """Names can be copied, so all that is not standard is given with its fingerprint."""
+    nation, size = terms.nation, f" at {terms.size:,} points" if terms.size else ""
+    whose = f"{nation.author}'s" if nation.author else "a player's"
+    own = f"{whose} {'correction of the list' if nation.corrects else 'own list'} ({list_fingerprint(nation)})"
+    game = f"{rules_title(terms.rules)}{size} and {'the list that comes with gboh' if nation.shipped else own}"
+    return f"Judged by {game}." if is_standard(terms) else f"Not the standard game: judged by {game}."
+
+
+def rules_title(rules: Rules) -> str:
+    name = f' "{rules.name}"' if rules.name else ""
+    return "the 1996 rules" if is_1996(rules) else f"the house rules{name} ({rules_fingerprint(rules)})"
+
+
 def limit_change(terms: Terms) -> str:
     """A sentence on the limits if they are not those of 1996."""
     usual = ROMAN_LIMITS if terms.nation.roman else NON_ROMAN_LIMITS
@@ -79,14 +96,33 @@ def limit_change(terms: Terms) -> str:
     if limits == usual:
         return ""
     whose = "A house split" if limits == Terms(terms.nation).limits else "Limits from the rules file"
+    whose = f"A game of {terms.size:,} points" if terms.size else whose
     return (
         f"{whose}: {listed(f'{c.label} {limits[c]:,} (1996: {usual[c]:,})' for c in limits if limits[c] != usual[c])}."
     )
 
 
 def rule_changes(terms: Terms) -> list[str]:
-    rules, nation, usual = terms.rules, terms.nation, RULES_1996
-    lines = [f"Rules file: {rules.name}." if rules.name else "", limit_change(terms)]
+    rules, nation = terms.rules, terms.nation
+    lines = [
+        f"Rules file: {rules.name}." if rules.name else "",
+        limit_change(terms),
+        *general_changes(replace(rules, points=None)),
+    ]
+    priced = {**rules.prices, **rules.doctrine_prices}
+    plain = Terms(nation, doctrine=terms.doctrine).pieces
+    for id_, piece in terms.pieces.items():
+        now, before = price_text(piece), price_text(plain[id_])
+        if now != before and entry_for(piece, priced) is not None:
+            lines.append(f"{piece.name} costs {now}, where the list has {before}.")
+        if id_ in terms.counters and (multiplier := entry_for(piece, rules.rout.multipliers)) is not None:
+            lines.append(f"{piece.name} counts {multiplier} × TQ in Rout Points.")
+    return [line for line in lines if line]
+
+
+def general_changes(rules: Rules) -> list[str]:
+    """Those that read the same for every nation."""
+    usual, lines = RULES_1996, [f"Every army has {rules.points:,} points."] if rules.points else []
     for category, tolerance in rules.tolerances.items():
         if tolerance != TOLERANCES[category]:
             lines.append(f"The {category.label} tolerance is {tolerance}, not {TOLERANCES[category]}.")
@@ -94,20 +130,17 @@ def rule_changes(terms: Terms) -> list[str]:
         lines.append("Elite Initiative is allowed, and with it Heroic Charisma.")
     if rules.nations:
         lines.append(f"Nations allowed: {listed(rules.nations)}.")
-    plain = Terms(nation, doctrine=terms.doctrine).pieces
-    for id_, piece in terms.pieces.items():
-        if piece != plain[id_]:
-            now, before = ("/".join(map(str, getattr(p, "costs", [p.cost]))) for p in (piece, plain[id_]))
-            lines.append(f"{piece.name} costs {now}, where the list has {before}.")
-        if id_ in terms.counters and (multiplier := entry_for(piece, rules.rout.multipliers)) is not None:
-            lines.append(f"{piece.name} counts {multiplier} × TQ in Rout Points.")
+    if rules.boxes > 1:
+        lines.append(f"Troops come from {rules.boxes} boxes, so each Max and cap is {rules.boxes} times the list's.")
+    lines += _price_changes(rules)
     for key, what in _ROUT_NUMBERS.items():
         if getattr(rules.rout, key) != getattr(usual.rout, key):
             lines.append(f"{what} is {getattr(rules.rout, key)}, not {getattr(usual.rout, key)}.")
     if rules.rout.steps != usual.rout.steps:
         lines.append(f"The ratio moves {listed(f'by {s.adjust} up to {s.up_to} points' for s in rules.rout.steps)}.")
     if rules.rout.max_bonus is not None:
-        lines.append(f"Underspending adds {rules.rout.max_bonus} to the ratio at most.")
+        most = rules.rout.max_bonus
+        lines.append(f"Underspending adds {most} to the ratio at most." if most else "Underspending earns no bonus.")
     battle = rules.battle
     if battle.aux is not AuxPhase.CAESAR:
         lines.append(
@@ -117,14 +150,25 @@ def rule_changes(terms: Terms) -> list[str]:
         lines.append("The Push is played.")
     if (battle.deploy_from, battle.deploy_to) != (usual.battle.deploy_from, usual.battle.deploy_to):
         lines.append(f"Armies deploy {battle.deploy_from} to {battle.deploy_to} hexes from their Retreat Edge.")
-    return [line for line in lines if line]
+    return lines
+
+
+def _price_changes(rules: Rules) -> list[str]:
+    changes = [
+        f"{group_name(kind) or kind} {abs(percent)}% {'cheaper' if percent < 0 else 'dearer'}"
+        for kind, percent in rules.price_changes.items()
+    ]
+    usual = rules.formula.weights if rules.formula else {}
+    weights = [f"{name} {weight} (usually {usual[name]})" for name, weight in rules.weights.items()]
+    named = {"Prices are changed": changes, "The price formula has other weights": weights}
+    return [f"{what}: {listed(parts)}." for what, parts in named.items() if parts]
 
 
 def basis_of(nation: Nation) -> str:
     """How far its ratings can be trusted, in a word or two."""
     estimated = count_estimated(nation.pieces.values())
     if not nation.shipped:
-        return "your own"
+        return "corrected" if nation.corrects else "your own"
     return (
         "all estimated" if estimated == len(nation.pieces) else f"{estimated} estimated" if estimated else "transcribed"
     )

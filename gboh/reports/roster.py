@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gboh.engine.check import Status, Verdict
 from gboh.remedies import PLAIN, Wording
-from gboh.reports.provenance import Provenance, provenance, rule_changes
+from gboh.reports.provenance import Provenance, judged_by, provenance, rule_changes
 from gboh.reports.purchases import Purchases, purchases
 from gboh.rules.counters import TROOPS, Category, Counter, Elite, Leader, Role, count_estimated, flagged
 from gboh.rules.findings import Code
@@ -84,6 +84,10 @@ class Roster:
             Status.UNFINISHED: "UNFINISHED: not legal yet",
             Status.ILLEGAL: "ILLEGAL",
         }[self.verdict.status]
+
+    @property
+    def judged_by(self) -> str:
+        return judged_by(self.verdict.terms)
 
     @property
     def errors(self) -> list[str]:

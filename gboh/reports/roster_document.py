@@ -27,6 +27,7 @@ def leader_ratings(leader: Leader) -> list[Cell]:
 def roster_document(roster: Roster, findings: bool = True) -> Document:
     """Without `findings`, the caller shows the errors himself."""
     blocks: list[Block] = [Text(roster.byline), Text(roster.stamp, "good" if roster.verdict.legal else "bad")]
+    blocks.append(Text(roster.judged_by))
     if findings and roster.errors:
         blocks.append(Bullets(roster.errors))
     blocks += _counters(roster)

@@ -15,6 +15,7 @@ ROSTER_FORMATS = (".html", ".xlsx", ".pdf", *TEXT_FORMATS, ".csv")
 ROOMY_ROWS = 13  # A longer category runs over into the other column.
 ROOMY_LINES, CLOSE_LINES = 16, 22  # Beyond these, rows are set closer, to keep them on page one.
 MOST_TRACK_BOXES = 280
+LONGEST_PRINTED_CODE = 1000  # One that carries a list would fill a page, and nobody could type it.
 
 
 def roster_as(roster: Roster, format_: str) -> bytes:
@@ -51,6 +52,7 @@ def sheet_values(roster: Roster) -> dict[str, object]:
         "reconstruction": RECONSTRUCTION,
         "reminder": LOSS_REMINDER,
         "code_help": CODE_HELP,
+        "longest_printed_code": LONGEST_PRINTED_CODE,
     }
 
 
@@ -117,6 +119,7 @@ def _csv_rows(roster: Roster) -> Iterator[list[Cell]]:
         ("Army", "Player", verdict.army.player),
         ("Army", "Nation", verdict.army.nation.name),
         ("Army", "Verdict", roster.stamp),
+        ("Army", "Judged by", roster.judged_by),
         ("Army", "Fingerprint", f"fingerprint {verdict.fingerprint}"),
         *(("Spent", category.label, spent) for category, spent in verdict.spent.items()),
         ("Spent", "Total", verdict.total),

@@ -27,7 +27,7 @@ def workbook(roster: Roster) -> bytes:
     sheet = Sheet(book, "Roster")
     sheet.line(roster.title, "title")
     sheet.line(f"{roster.byline} · fingerprint {roster.verdict.fingerprint}")
-    sheet.line(f"{roster.stamp} (as written; after changing a count, check the army again)", "bold")
+    sheet.line(f"{roster.stamp} (as written; after changing a count, check the army again). {roster.judged_by}", "bold")
     sheet.row = HEADLINE_ROW + 1
     sheet.add(["Counter", "Category", "Group", *RATINGS, *SUMS], "heading", (0, 1, 2))
     frozen = sheet.row

@@ -20,6 +20,8 @@ class Saved:
     rules_fingerprint: str = ""
     counters: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     terms: Mapping[str, str] = field(default_factory=dict)  # limits, cycles and caps, in words
+    own_rules: str = ""  # the rules themselves, as the code of a pack, unless they are those of 1996
+    own_list: str = ""  # the same for the list, unless it comes with gboh
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class Army:
     name: str = ""
     player: str = ""
     saved: Saved | None = None
+    points: int | None = None  # the size of the game, if not the usual
 
     def ids(self, category: Category) -> tuple[str, ...]:
         ids: tuple[str, ...] = getattr(self, category.value)

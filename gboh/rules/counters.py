@@ -55,6 +55,8 @@ TYPES = {
     "EL": TroopType("elephants", Category.MOUNTED, "7"),
 }
 
+CAVALRY, CAVALRY_TYPES = "cavalry", ("HC", "RC", "BC", "LN", "LC")  # Mounted, less chariots and elephants
+
 # What the groups that are no troop type stand for.
 _GROUPS = {"VE": "velites", "HA": "hastati", "PR": "principes", "TR": "triarii", "CO": "allied cohorts"}
 _GROUPS |= {"VET": "veterans", "REC": "recruits", "AUX": "auxiliaries", "ALA": "allied horse"}
@@ -209,6 +211,11 @@ def mark(piece: Piece) -> str:
 
 def flagged(piece: Piece) -> str:
     return piece.name + mark(piece)
+
+
+def price_text(piece: Piece) -> str:
+    """Such as 39, or 150/170/210 for a leader who can have Elite Initiative."""
+    return "/".join(map(str, piece.costs)) if isinstance(piece, Leader) else str(piece.cost)
 
 
 def ratings(piece: Piece) -> dict[str, Any]:

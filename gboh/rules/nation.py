@@ -54,7 +54,7 @@ class Leaders:
 @dataclass(frozen=True)
 class Nation:
     id: str
-    name: str
+    own_name: str  # as its file has it
     infantry: Troops
     mounted: Troops
     leaders: Leaders
@@ -63,11 +63,18 @@ class Nation:
     prices: PriceSource = PriceSource.FORMULA
     limits: Mapping[Category, int] = field(default_factory=dict)  # a house split
     notes: tuple[str, ...] = ()
+    corrects: bool = False  # It stands in for the shipped list of its id.
+    author: str = ""
     shipped: bool = False
     path: str = ""  # the list file, if it was asked for by its path and not by its id
 
     def __hash__(self) -> int:
         return hash(self.id)
+
+    @property
+    def name(self) -> str:
+        """A correction always says whose it is."""
+        return f"{self.own_name} (corrected by {self.author or 'a player'})" if self.corrects else self.own_name
 
     @property
     def reference(self) -> str:
@@ -87,10 +94,6 @@ class Nation:
     @cached_property
     def categories(self) -> Mapping[str, Category]:
         return {piece.id: category for category in Category for piece in self.section(category).counters}
-
-    @cached_property
-    def has_doctrine(self) -> bool:
-        return any(c.cost_doctrine is not None for c in self.infantry.counters + self.mounted.counters)
 
     @cached_property
     def _renamed(self) -> Mapping[str, str]:

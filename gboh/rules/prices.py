@@ -1,11 +1,13 @@
 """The price formula. It is a reconstruction from the designer's description: his own is lost."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any, NamedTuple
 
-from gboh.rules.counters import TYPES, Role, slower_ma
+from gboh.rules.counters import TYPES, Leader, Role, slower_ma
+
+_NOT_WEIGHTS = ("mounted_over_ma", "mcc_initiative", "usual")  # ratings
 
 
 class Line(NamedTuple):
@@ -21,11 +23,11 @@ class Quote(NamedTuple):
     lines: list[Line]
 
 
-def _whole(amount: Decimal) -> int:
+def whole(amount: Decimal) -> int:
     return max(1, int(amount.to_integral_value(ROUND_HALF_UP)))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Formula:
     """The tables of prices.toml, with every fraction a Decimal."""
 
@@ -44,7 +46,7 @@ class Formula:
             _multiply(lines, f"Mounted (MA {ma} is over {weights['mounted_over_ma']})", weights["mounted"])
         if doctrine:
             _multiply(lines, "Under Doctrine", weights["doctrine"])
-        return Quote((_whole(lines[-1].result),), lines)
+        return Quote((whole(lines[-1].result),), lines)
 
     def leader(self, role: Role, ratings: Mapping[str, float | None], elite: bool, heroic: bool) -> Quote:
         weights = self.leaders
@@ -68,11 +70,39 @@ class Formula:
             Line(f"With {level} Elite Initiative", f"{plain.normalize():f} × {factor}", plain * factor)
             for level, factor in (weights["elite"].items() if elite else ())
         ]
-        return Quote((_whole(plain), *(_whole(line.result) for line in levels)), lines + levels)
+        return Quote((whole(plain), *(whole(line.result) for line in levels)), lines + levels)
+
+    def of_leader(self, leader: Leader) -> Quote:
+        ratings = {key: getattr(leader, key) for key in ("initiative", *self.leaders["rating"])}
+        return self.leader(leader.role, ratings, leader.elite, leader.heroic)
+
+    @property
+    def weights(self) -> dict[str, Decimal]:
+        """Those that a rules file may change, by names such as `tq`, `type.HC` and `leaders.role.OC`."""
+        return dict(_flat({**self.counters, "leaders": self.leaders}))
+
+    def with_weights(self, weights: Mapping[str, str]) -> "Formula":
+        counters = _changed({**self.counters, "leaders": self.leaders}, weights)
+        return Formula(counters, counters.pop("leaders"))
 
     def with_elite(self, cost: int) -> tuple[int, ...]:
         """The three prices of a leader whose plain price is given."""
-        return (cost, *(_whole(cost * factor) for factor in self.leaders["elite"].values()))
+        return (cost, *(whole(cost * factor) for factor in self.leaders["elite"].values()))
+
+
+def _flat(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Decimal]]:
+    for key, value in table.items():
+        if key not in _NOT_WEIGHTS:
+            yield from _flat(value, f"{prefix}{key}.") if isinstance(value, dict) else [(prefix + key, Decimal(value))]
+
+
+def _changed(table: Mapping[str, Any], weights: Mapping[str, str], prefix: str = "") -> dict[str, Any]:
+    return {
+        key: _changed(value, weights, f"{prefix}{key}.")
+        if isinstance(value, dict)
+        else (Decimal(weights[prefix + key]) if prefix + key in weights else value)
+        for key, value in table.items()
+    }
 
 
 def _weighed(what: str, value: Decimal | int, weight: Decimal | int) -> Line:

@@ -5,14 +5,17 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from gboh.rules.counters import Category
+from gboh.rules.counters import CAVALRY, TYPES, Category
 from gboh.rules.nation import Nation
+from gboh.rules.prices import Formula
 
 Amounts = Mapping[Category, int]
 
 NON_ROMAN_LIMITS: Amounts = dict(zip(Category, (850, 1200, 300), strict=True))
 ROMAN_LIMITS: Amounts = dict(zip(Category, (1100, 1000, 250), strict=True))
 TOLERANCES: Amounts = dict(zip(Category, (25, 50, 25), strict=True))
+FEWEST_POINTS, MOST_BOXES = 100, 20
+PRICE_KINDS = (*Category, CAVALRY, *TYPES)  # what a price change can name, besides a nation
 
 
 class Band(NamedTuple):
@@ -71,6 +74,8 @@ class Rules:
     name: str = ""
     elite: bool = False
     nations: tuple[str, ...] = ()  # empty allows all
+    points: int | None = None  # the size of the game, whatever size an army names
+    boxes: int = 1  # of troops
     house_splits: bool = True
     limits: Amounts = field(default_factory=dict)
     roman_limits: Amounts = field(default_factory=dict)
@@ -79,23 +84,25 @@ class Rules:
     tolerances: Amounts = field(default_factory=lambda: TOLERANCES)
     prices: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
     doctrine_prices: Mapping[str, int] = field(default_factory=dict)
+    price_changes: Mapping[str, int] = field(default_factory=dict)  # in percent
+    weights: Mapping[str, str] = field(default_factory=dict)  # of the formula, as decimals
     rout: RoutRules = RoutRules()
     battle: BattleRules = BattleRules()
     source: str = field(default="", compare=False)  # the name of their file
+    formula: Formula | None = field(default=None, compare=False)  # the one whose weights they change, if they do
 
     def __hash__(self) -> int:
         return hash(self.name)
 
-    def bands(self, nation: Nation) -> Mapping[Category, Band]:
-        """Each source of limits overrides those before it."""
-        limits = {
+    def split(self, nation: Nation) -> Amounts:
+        """Before any change of size. Each source of limits overrides those before it."""
+        return {
             **(ROMAN_LIMITS if nation.roman else NON_ROMAN_LIMITS),
             **(nation.limits if self.house_splits else {}),
             **self.limits,
             **(self.roman_limits if nation.roman else self.non_roman_limits),
             **self.nation_limits.get(nation.id, {}),
         }
-        return {category: Band(limits[category], self.tolerances[category]) for category in Category}
 
     def allows(self, nation: Nation) -> bool:
         return not self.nations or nation.id in self.nations

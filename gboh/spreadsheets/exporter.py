@@ -89,7 +89,11 @@ def _about(piece: Piece, costs: Sequence[tuple[int, bool]]) -> list[Cell]:
 
 
 def _settings(nation: Nation) -> Iterator[list[Cell]]:
-    yield ["Name", None, nation.name]
+    yield ["Name", None, nation.own_name]
+    if nation.corrects:
+        yield ["Corrects", None, nation.id]
+    if nation.author:
+        yield ["Author", None, nation.author]
     yield ["Game", None, nation.game.value]
     yield ["Roman", None, "yes" if nation.roman else "no"]
     yield ["Prices", None, nation.prices.value]

@@ -20,7 +20,7 @@ def with_setting(data: Data, row: Row) -> Data:
     """The list with this row's setting."""
     row.refuse_bad_cells()
     key, value = row.text("setting").casefold(), row.text("value")
-    if key in ("name", "game", "prices"):
+    if key in ("name", "game", "prices", "corrects", "author"):
         return {**data, key: value}
     if key == "roman":
         return {**data, key: cells.flag(value)}

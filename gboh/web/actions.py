@@ -16,7 +16,7 @@ from gboh.rules.army import Army
 from gboh.rules.counters import Elite
 from gboh.rules.nation import Nation
 from gboh.search.clock import Clock
-from gboh.web.exchange import PAGE_SECONDS, Host
+from gboh.web.exchange import PAGE_SECONDS, Ask
 
 News = dict[str, str]  # what the next page says of the action, as keys and numbers for its address
 LONGEST_WISH = 2000
@@ -27,13 +27,13 @@ class UnknownActionError(InputError):
     """Only a damaged link can ask for it."""
 
 
-def act(army: Army, asked: Mapping[str, str], host: Host) -> tuple[Army, News]:
+def act(army: Army, ask: Ask) -> tuple[Army, News]:
     """The army after the action in `do`."""
-    action, _, target = asked["do"].partition(" ")
-    setup, clock = host.setup, Clock(PAGE_SECONDS)
+    action, _, target = ask.params["do"].partition(" ")
+    setup, clock = ask.setup, Clock(PAGE_SECONDS)
     terms, owned = setup.terms(army), setup.owned(army.nation)
     if action in SEARCHES:
-        return _search(army if action in ("finish", "optimise") else _emptied(army), action, asked, host)
+        return _search(army if action in ("finish", "optimise") else _emptied(army), action, ask)
     match action:
         case "buy":
             return steps.buy(army, terms, _known(target, army), owned, any_order=True), {}
@@ -58,12 +58,12 @@ def act(army: Army, asked: Mapping[str, str], host: Host) -> tuple[Army, News]:
     raise UnknownActionError(f"The link asks for '{action[:40]}', which the builder cannot do.")
 
 
-def _search(start: Army, action: str, asked: Mapping[str, str], host: Host) -> tuple[Army, News]:
-    request = _request(asked, start.nation, optimising=action in ("optimise", "best"))
+def _search(start: Army, action: str, ask: Ask) -> tuple[Army, News]:
+    request = _request(ask.params, start.nation, optimising=action in ("optimise", "best"))
     if request.maximize is None and request.ratio is None:
-        return build(start, request, host.setup, Clock(PAGE_SECONDS)).verdict.army, {}
-    with host.long_search() as clock:
-        verdict, _, optimum = build(start, request, host.setup, clock)
+        return build(start, request, ask.setup, Clock(PAGE_SECONDS)).verdict.army, {}
+    with ask.host.long_search() as clock:
+        verdict, _, optimum = build(start, request, ask.setup, clock)
     assert optimum
     news = {"news": "unproven" if optimum.stopped else "proven", "goal": optimum.goal, "kept": str(len(start.all_ids))}
     is_wished = request != Request(maximize=request.maximize)

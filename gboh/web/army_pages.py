@@ -5,7 +5,6 @@ from dataclasses import replace
 from gboh.core.checking import changes
 from gboh.engine.check import Verdict, check
 from gboh.errors import InputError
-from gboh.files import links
 from gboh.files.army_input import is_shared, read_any_army, text_of
 from gboh.files.army_text import army_text
 from gboh.in_force.terms import Terms
@@ -15,7 +14,7 @@ from gboh.reports.roster_files import roster_as, sheet_values
 from gboh.rules.army import Army
 from gboh.search.clock import Clock
 from gboh.web import backup, my_armies
-from gboh.web.builder import address
+from gboh.web.army_links import address, army_in, pairs_of, under_its_own
 from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, File
 from gboh.web.wording import WORDING
 from gboh.words import one_line, slug
@@ -36,9 +35,12 @@ def open_army(ask: Ask) -> Answer:
         return my_armies.armies(replace(ask, path="/armies", params={"do": "restore"}))
     if ask.file:
         name = one_line(ask.file.name)[:100]
-        army = read_any_army(text_of(ask.file.data, name), name, ask.setup.lists)
+        army = read_any_army(text_of(ask.file.data, name), name, ask.host.setup.lists)
     else:
         army = pasted(ask.params.get("code", ""), ask)
+    if army.saved and not army.nation.shipped:  # The server's own list of that id counts, as it is today.
+        army = replace(army, saved=replace(army.saved, own_list=""))
+    army, ask = under_its_own(army, ask)
     if lines := [note.message(WORDING) for note in changes(army, ask.setup.rules)]:
         title = "Changed since this army was saved"
         return Answer(title, ask.render("message", title=title, lines=lines, onward=address(army, ask)))
@@ -50,7 +52,7 @@ def pasted(text: str, ask: Ask) -> Army:
         raise InputError("Choose an army file first, or paste a code.")
     if not is_shared(text):
         raise InputError("This is no army code or link.", "A code begins with gboh1- and has no spaces.")
-    return read_any_army(text, "", ask.setup.lists)
+    return read_any_army(text, "", ask.host.setup.lists)
 
 
 def roster_page(ask: Ask) -> Answer:
@@ -68,18 +70,19 @@ def download(ask: Ask) -> Answer:
     verdict, format_ = _verdict(ask), ask.path.rpartition("/")[2]
     army = verdict.army
     if format_ == "toml":
-        data = army_text(army, ask.setup.rules).encode()
+        data = army_text(army, verdict.terms.rules).encode()
     else:
         data = roster_as(roster(verdict, WORDING), f".{format_}")
     return Answer(download=File(f"{slug(army.name)[:60] or slug(army.nation.id) or 'army'}.{format_}", data))
 
 
 def _verdict(ask: Ask) -> Verdict:
-    return check(links.from_pairs(ask.params, ask.setup.lists), ask.setup.rules, Clock(PAGE_SECONDS))
+    army, ask = army_in(ask.params, ask)
+    return check(army, ask.setup.rules, Clock(PAGE_SECONDS))
 
 
 def _about_the_army(ask: Ask, template: str, title: str, **values: object) -> Answer:
     """The tab goes on working on the same saved army."""
-    army = links.from_pairs(ask.params, ask.setup.lists)
-    html = ask.render(template, state=links.to_pairs(army, ask.setup.rules), **values)
+    army, ask = army_in(ask.params, ask)
+    html = ask.render(template, state=pairs_of(army, ask), **values)
     return Answer(title, html, address(army, ask, ask.path), tab=dict(ask.browser.tab) if ask.browser else {})

@@ -55,7 +55,13 @@ def save(draft: Draft, link: str, notes: str, browser: Browser) -> tuple[Draft, 
 
 
 def same_army(one: str, other: str, but_for: Sequence[str] = ()) -> bool:
-    """Whether two links differ at most in those keys, and in the list and rules that they were made under."""
-    ignored = dict.fromkeys(("list", "rules", *but_for), "")
-    first, second = (dict(parse_qsl(link)) | ignored for link in (one, other))
+    """Whether two links differ at most in those keys, and in what has become of our own lists and rules since."""
+    first, second = (_essentials(dict(parse_qsl(link)), but_for) for link in (one, other))
     return first == second
+
+
+def _essentials(pairs: dict[str, str], but_for: Sequence[str]) -> dict[str, str]:
+    """What an army carries is told by its fingerprint, since a later release may pack it into other letters."""
+    for key in ("list", "rules"):
+        pairs[key] = pairs.get(key, "") if pairs.pop(f"own_{key}", "") else ""
+    return pairs | dict.fromkeys(but_for, "")

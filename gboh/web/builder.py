@@ -14,7 +14,6 @@ from gboh.engine.repair import Repair
 from gboh.engine.swaps import better_ratio
 from gboh.engine.trim import trim
 from gboh.errors import GbohError, InputError
-from gboh.files import links
 from gboh.reports.provenance import provenance
 from gboh.reports.roster import ESTIMATED, roster, running_rout
 from gboh.rules.army import Army
@@ -23,6 +22,7 @@ from gboh.rules.rout import possible_ratios
 from gboh.search.clock import Clock
 from gboh.web import autosave, storage
 from gboh.web.actions import News, UnknownActionError, act
+from gboh.web.army_links import address, army_in, pairs_of, query_of
 from gboh.web.autosave import Draft
 from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, Browser
 from gboh.web.panels import Panel, panel
@@ -45,22 +45,18 @@ class _Step(NamedTuple):
 def army(ask: Ask) -> Answer:
     if ask.browser and "saved" in ask.params:
         return _open_saved(ask.params["saved"], ask.browser)
-    before = links.from_pairs(ask.params, ask.setup.lists)
+    before, ask = army_in(ask.params, ask)
     if "do" not in ask.params:
         return _show(ask, before, _Step(hasty=bool(ask.browser and not ask.browser.tab)))
     try:
         if ask.browser and ask.browser.acting:
             return _act_and_save(ask, ask.browser, before)
-        after, news = act(before, ask.params, ask.host)
+        after, news = act(before, ask)
     except UnknownActionError:
         raise
     except GbohError as error:
         return _show(ask, before, _Step(refusal=error.message(WORDING)))
     return Answer(address="&".join(filter(None, [address(after, ask), urlencode(news)])), onward=True)
-
-
-def address(army: Army, ask: Ask, path: str = "/army") -> str:
-    return f"{path}?{links.to_query(army, ask.setup.rules)}"
 
 
 def _open_saved(id_: str, browser: Browser) -> Answer:
@@ -71,17 +67,16 @@ def _open_saved(id_: str, browser: Browser) -> Answer:
 
 
 def _act_and_save(ask: Ask, browser: Browser, before: Army) -> Answer:
-    rules, action = ask.setup.rules, ask.params["do"].partition(" ")[0]
-    draft = Draft.of(browser).at(links.to_query(before, rules), browser)
+    action, link = ask.params["do"].partition(" ")[0], query_of(before, ask)
+    draft, after, news = Draft.of(browser).at(link, browser), before, News()
     if action == "undo":
-        earlier = links.from_pairs(dict(parse_qsl(draft.past[-1])), ask.setup.lists) if draft.past else before
-        after, news = replace(earlier, name=before.name, player=before.player), News()
-        draft = replace(draft, past=draft.past[:-1])
+        after, ask = army_in(dict(parse_qsl(draft.past[-1])), ask) if draft.past else (before, ask)
+        after, draft = replace(after, name=before.name, player=before.player), replace(draft, past=draft.past[:-1])
     else:
-        after, news = act(before, ask.params, ask.host)
-        draft = draft if after == before else draft.after(links.to_query(before, rules))
+        after, news = act(before, ask)
+        draft = draft if query_of(after, ask) == link else draft.after(link)
     after = replace(after, saved=None)
-    kept, writes = autosave.save(draft, links.to_query(after, rules), ask.params.get("notes", ""), browser)
+    kept, writes = autosave.save(draft, query_of(after, ask), ask.params.get("notes", ""), browser)
     said = [COPIED] if kept.id != draft.id else []
     change = Repair(before, after)
     added = change if action in ("finish", "optimise", "repair") and before.all_ids else None
@@ -101,7 +96,7 @@ def _show(ask: Ask, army: Army, step: _Step) -> Answer:
             names = dict(parse_qsl(saved.link))
             army = replace(army, name=names.get("name", ""), player=names.get("player", ""))
     verdict, choices = free_picks(army, ask.setup, PAGE_SECONDS, step.hasty)
-    link, sheet = links.to_query(army, ask.setup.rules), roster(verdict, WORDING)
+    link, sheet = query_of(army, ask), roster(verdict, WORDING)
     is_current = bool(saved and autosave.same_army(saved.link, link))
     if draft and saved and is_current:
         draft = replace(draft, seen=saved.stamp)
@@ -115,7 +110,7 @@ def _show(ask: Ask, army: Army, step: _Step) -> Answer:
         roster=sheet,
         panels=panels,
         rout=running_rout(verdict)[0],
-        state=links.to_pairs(army, ask.setup.rules),
+        state=pairs_of(army, ask),
         said=[*_optimum(ask, verdict), *step.said],
         step=step,
         added=added,

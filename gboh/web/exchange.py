@@ -48,10 +48,11 @@ class Ask:
     params: Mapping[str, str] = field(default_factory=dict)
     file: File | None = None
     browser: Browser | None = None  # None without scripts
+    game: Setup | None = None  # the player's, or an army's own
 
     @property
     def setup(self) -> Setup:
-        return self.host.setup
+        return self.game or self.host.setup
 
     def render(self, template: str, **values: object) -> str:
         return page(f"web/{template}.html", root=self.host.root, browser=self.browser, **values)

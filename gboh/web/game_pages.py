@@ -3,15 +3,15 @@
 from urllib.parse import urlencode
 
 from gboh.core import table
-from gboh.engine.check import check
+from gboh.engine.check import Verdict, check
 from gboh.errors import InputError
-from gboh.files import links
 from gboh.files.army_code import to_code
 from gboh.render.formats import document_as
-from gboh.reports.match_sheet import Side
+from gboh.reports.match_sheet import Side, different_games
 from gboh.reports.roster import LOSS_REMINDER
 from gboh.search.clock import Clock
 from gboh.web import storage
+from gboh.web.army_links import address, army_in, under_its_own
 from gboh.web.army_pages import pasted
 from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, File
 from gboh.web.my_armies import cards, need_browser
@@ -50,26 +50,29 @@ def play(ask: Ask) -> Answer:
         return Answer(address="/play", onward=True, writes=dict(writes))
     if game is None:
         return _form(ask, "/play")
-    html = ask.render("play", sides=_sides(game, ask), game=game.id, state=_pairs(game), reminder=LOSS_REMINDER)
+    sides = _sides(game, ask)
+    values = {"game": game.id, "state": _pairs(game), "reminder": LOSS_REMINDER, "warnings": different_games(sides)}
+    html = ask.render("play", sides=sides, **values)
     return Answer("Play", html, "/play")
 
 
 def _form(ask: Ask, path: str) -> Answer:
     """An army in the address is the first choice for side A. The latest legal armies come next."""
-    rules, options, ready = ask.setup.rules, dict[str, str](), []
-    given = links.from_pairs(ask.params, ask.setup.lists) if "nation" in ask.params else None
+    options, ready = dict[str, str](), []
+    given, under = army_in(ask.params, ask) if "nation" in ask.params else (None, ask)
     saved = [card.verdict for card in cards(ask, ask.browser) if card.verdict] if ask.browser else []
-    for verdict in [*([check(given, rules, Clock(PAGE_SECONDS))] if given else []), *saved]:
+    for verdict in [*([check(given, under.setup.rules, Clock(PAGE_SECONDS))] if given else []), *saved]:
         army = verdict.army
-        label = " · ".join(filter(None, [army.player, army.name, army.nation.name]))
+        size = f"{verdict.terms.size:,} points" if verdict.terms.size else ""
+        label = " · ".join(filter(None, [army.player, army.name, army.nation.name, verdict.terms.rules.name, size]))
         state = f"routs at {verdict.rout.routs_at}" if verdict.legal and verdict.rout else verdict.status
-        code = to_code(army, rules)
+        code = to_code(army, verdict.terms.rules)
         if code not in options and (verdict.legal or (given and not options)):
             ready.append(code)
         options[code] = f"{label} ({state})"
     values = {"most_armies": MOST_ARMIES, "most_handicap": MOST_HANDICAP, "under_way": _has_losses(ask)}
     html = ask.render("sides", options=options, chosen=dict(zip(SIDES, ready, strict=False)), sides=SIDES, **values)
-    return Answer("Set up a game", html, f"{path}?{links.to_query(given, rules)}" if given else path)
+    return Answer("Set up a game", html, address(given, under, path) if given else path)
 
 
 def _chosen(ask: Ask) -> SavedGame:
@@ -80,11 +83,6 @@ def _chosen(ask: Ask) -> SavedGame:
         texts = [text for key in keys if (text := ask.params.get(f"{key}_code", "").strip() or ask.params.get(key))]
         if not texts:
             raise InputError(f"Side {side.upper()} has no army.", "Choose one, or paste its code.")
-        try:
-            for text in texts:
-                pasted(text, ask)
-        except InputError as error:
-            raise error.at(f"Side {side.upper()}") from None
         sides.append(texts)
         handicap = ask.params.get(f"{side}_handicap", "").strip() or "0"
         if not handicap.isdecimal() or len(handicap) > 2 or int(handicap) > MOST_HANDICAP:
@@ -95,9 +93,17 @@ def _chosen(ask: Ask) -> SavedGame:
 
 def _sides(game: SavedGame, ask: Ask) -> tuple[Side, Side]:
     first, second = (
-        [(check(pasted(code, ask), ask.setup.rules, Clock(PAGE_SECONDS)), "") for code in codes] for codes in game.sides
+        [(_judged(code, side, ask), "") for code in codes] for side, codes in zip(SIDES, game.sides, strict=True)
     )
     return table.sides(first, second, (game.handicaps[0], game.handicaps[1]))
+
+
+def _judged(code: str, side: str, ask: Ask) -> Verdict:
+    try:
+        army, ask = under_its_own(pasted(code, ask), ask)
+    except InputError as error:
+        raise error.at(f"Side {side.upper()}") from None
+    return check(army, ask.setup.rules, Clock(PAGE_SECONDS))
 
 
 def _pairs(game: SavedGame) -> dict[str, str]:

@@ -7,14 +7,18 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl
 
 from gboh.core.building import empty_army
+from gboh.core.setup import Setup
 from gboh.engine.check import Verdict, check
 from gboh.errors import GbohError, InputError
 from gboh.files import links
 from gboh.files.catalog import Catalog
 from gboh.files.fields import LONGEST_NAME
+from gboh.in_force.fingerprints import is_standard
+from gboh.reports.provenance import judged_by
 from gboh.rules.ruleset import Rules
 from gboh.search.clock import Clock
 from gboh.web import backup, storage
+from gboh.web.army_links import query_of, under_its_own
 from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, Browser, File
 from gboh.web.storage import ARMY, SavedArmy
 from gboh.web.wording import WORDING
@@ -28,6 +32,11 @@ class Card(NamedTuple):
     saved: SavedArmy | None
     verdict: Verdict | None
     problem: str = ""  # why it cannot be opened here
+
+    @property
+    def game(self) -> str:
+        """Nothing for the standard game."""
+        return judged_by(self.verdict.terms) if self.verdict and not is_standard(self.verdict.terms) else ""
 
     @property
     def title(self) -> str:
@@ -56,7 +65,7 @@ def cards(ask: Ask, browser: Browser) -> list[Card]:
         try:
             if saved is None:
                 raise InputError("It is damaged, or from a later gboh. It stays here, and in your backups.")
-            found.append(Card(id_, saved, _judged(saved.link, ask.setup.lists, ask.setup.rules)))
+            found.append(Card(id_, saved, _judged(saved.link, ask.host.setup.lists, ask.host.setup.rules)))
         except GbohError as error:
             found.append(Card(id_, saved, None, error.message(WORDING)))
     return found
@@ -64,7 +73,8 @@ def cards(ask: Ask, browser: Browser) -> list[Card]:
 
 @lru_cache(maxsize=2000)
 def _judged(link: str, lists: Catalog, rules: Rules) -> Verdict:
-    return check(links.from_pairs(dict(parse_qsl(link)), lists), rules, Clock(PAGE_SECONDS))
+    army, setup = Setup(lists, rules).as_carried(links.from_pairs(dict(parse_qsl(link)), lists))
+    return check(army, setup.rules, Clock(PAGE_SECONDS))
 
 
 def _act(ask: Ask, browser: Browser) -> Answer:
@@ -88,7 +98,7 @@ def _act(ask: Ask, browser: Browser) -> Answer:
     name = f"{card.title[: LONGEST_NAME - 7]} (copy)" if action == "copy" else ask.params.get("name", "")
     army = replace(card.verdict.army, name=empty_army(card.verdict.army.nation, name).name)
     # No tab counts as its writer, so that one which has it open cannot undo this unawares.
-    saved = SavedArmy(links.to_query(army, ask.setup.rules), card.saved.notes, browser.now)
+    saved = SavedArmy(query_of(*under_its_own(army, ask)), card.saved.notes, browser.now)
     if action == "copy":
         return _done({ARMY + storage.new_id(): storage.entry(saved)}, f"Copied {card.title}.", deleted)
     return _done({ARMY + id_: storage.entry(replace(saved, changed=card.saved.changed))}, "Renamed.", deleted)

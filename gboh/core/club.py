@@ -1,0 +1,39 @@
+"""A club's own game: what its rules do to each nation, and the pack that passes it on."""
+
+from collections.abc import Iterable
+
+from gboh.core.setup import Setup
+from gboh.engine.lint import errors
+from gboh.engine.reach import too_large
+from gboh.errors import SearchLimitError
+from gboh.files.packs import Pack
+from gboh.in_force.terms import Terms
+from gboh.remedies import Note
+from gboh.render.document import Document
+from gboh.reports.price_sheet import Standing, price_sheet
+from gboh.rules.nation import Nation
+from gboh.search.clock import Clock
+
+
+def prices(nations: Iterable[Nation], setup: Setup, seconds: float) -> Document:
+    """Each nation has so many seconds to prove playable."""
+    every = [Terms(nation, setup.rules) for nation in nations]
+    return price_sheet(setup.rules, [Standing(terms, _problems(terms, Clock(seconds))) for terms in every])
+
+
+def pack(setup: Setup, lists: Iterable[Nation] = ()) -> Pack:
+    """The rules, and every list in force that they allow and that does not come with gboh."""
+    nations = setup.with_pack(Pack(setup.rules, tuple(lists))).nations()[0]
+    return Pack(setup.rules, tuple(nation for nation in nations if not nation.shipped))
+
+
+def _problems(terms: Terms, clock: Clock) -> list[str]:
+    try:
+        if note := too_large(terms, clock):
+            return [note.problem]
+        return [
+            Note(one.problem, place=one.category.label if one.category else "").message()
+            for one in errors(terms, clock)
+        ]
+    except SearchLimitError as error:
+        return [f"Not known. {error.problem}"]

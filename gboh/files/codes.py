@@ -1,0 +1,79 @@
+"""A text as a line of letters and digits, which survives chat, mail and Markdown.
+
+In format 1 zlib packs it, and is given the words of code_words.txt in advance, so that each takes about three bytes.
+That file is part of the format, and must never change. Ids that it lacks only make a code longer.
+"""
+
+import re
+import string
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from gboh import resources
+from gboh.errors import InputError
+from gboh.remedies import Way
+
+FORMAT = 1
+
+_ALPHABET = string.digits + string.ascii_letters
+_BYTES, _LETTERS = 8, 11  # 62 ** 11 is just over 256 ** 8
+_BODY = re.compile(r"[0-9A-Za-z\s>]*")  # Mail breaks it into lines, and quotes them.
+
+
+@dataclass(frozen=True)
+class CodeKind:
+    prefix: str
+    name: str  # as errors call one
+    most_letters: int
+    most_bytes: int  # unpacked
+
+    def write(self, text: str) -> str:
+        packer = zlib.compressobj(9, zdict=_words())
+        data = packer.compress(text.encode()) + packer.flush()
+        blocks = (int.from_bytes(data[n : n + _BYTES].ljust(_BYTES, b"\0")) for n in range(0, len(data), _BYTES))
+        letters = (_ALPHABET[block // 62**place % 62] for block in blocks for place in range(_LETTERS))
+        return f"{self.prefix}{FORMAT}-{''.join(letters)}"
+
+    def is_in(self, text: str) -> bool:
+        return bool(re.search(self._start, text))
+
+    def read(self, text: str) -> str:
+        """The last code in a text. A roster has its own last, after any name that looks like one."""
+        if not self.is_in(text):
+            raise InputError(f"{self.name} is damaged or cut off.", f"It should begin {self.prefix}{FORMAT}-.")
+        *_, start = re.finditer(self._start, text)
+        if int(start[1]) != FORMAT:
+            raise InputError(f"{self.name} is in format {start[1]}, and this gboh reads format {FORMAT}.", Way.UPGRADE)
+        body = _BODY.match(text, start.end(), start.end() + 2 * self.most_letters)
+        letters = re.sub(r"[\s>]", "", body[0] if body else "")[: self.most_letters]
+        unpacker = zlib.decompressobj(zdict=_words())
+        try:
+            data = unpacker.decompress(b"".join(_blocks(letters)), self.most_bytes)
+        except zlib.error:
+            data = b""
+        if not unpacker.eof and (len(data) == self.most_bytes or len(letters) == self.most_letters):
+            limits = f"{self.most_letters:,} letters, or {self.most_bytes // 1000:,} kB unpacked"
+            raise InputError(f"{self.name} is larger than the limit of {limits}.")
+        if not unpacker.eof:
+            raise InputError(f"{self.name} is damaged or cut off.", "Copy the whole of it again.")
+        return data.decode(errors="replace")
+
+    @property
+    def _start(self) -> str:
+        return rf"(?i){self.prefix}([0-9]{{1,4}})-(?=[\s>]*[0-9a-z])"
+
+
+def _blocks(letters: str) -> Iterator[bytes]:
+    """The data ends itself, so words that follow a code do no harm."""
+    for start in range(0, len(letters) - _LETTERS + 1, _LETTERS):
+        block = sum(
+            _ALPHABET.index(letter) * 62**place for place, letter in enumerate(letters[start : start + _LETTERS])
+        )
+        yield (block % 256**_BYTES).to_bytes(_BYTES)
+
+
+@cache
+def _words() -> bytes:
+    return "+".join(resources.text("code_words.txt").split()).encode()

@@ -1,0 +1,98 @@
+"""A club pack: a rules file that holds lists too. An army carries its own rules and list as two small packs."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from gboh.errors import InputError
+from gboh.files import nation_file, rules_file, toml_text
+from gboh.files.codes import CodeKind
+from gboh.files.fields import parse_toml
+from gboh.files.nation_text import data_text, frozen_data
+from gboh.files.rules_text import rules_text
+from gboh.in_force.fingerprints import is_1996
+from gboh.rules.nation import Nation
+from gboh.rules.prices import Formula
+from gboh.rules.ruleset import RULES_1996, Rules
+
+CODE = CodeKind("gbohpack", "The pack", most_letters=60_000, most_bytes=1_000_000)
+MOST_LISTS = 30
+MOST_CARRIED_LETTERS = 8_000  # of its rules or of its list, so that an army's code has room for both
+HEADING = "# A club pack from gboh. Open it in the app, or use it as a rules file.\n"
+_KEY = re.compile(r"(?m)^[\w. ]+=")
+
+
+class Pack(NamedTuple):
+    rules: Rules = RULES_1996
+    lists: tuple[Nation, ...] = ()
+
+
+def parse_pack(text: str, name: str, formula: Formula) -> Pack:
+    """From a pack's file, code or link, or from a plain rules file."""
+    if CODE.is_in(text) and not _KEY.search(text):
+        try:
+            text = CODE.read(text)
+        except InputError as error:
+            raise error.at(name) from None
+    file = parse_toml(text, name or CODE.name, (*rules_file.KEYS, "lists"))
+    tables, lists = file.table("lists"), dict[str, Nation]()
+    if tables.data:
+        _check_size(text, len(tables.data), file.file)
+    for id_, key in tables.by_id().items():
+        nation = nation_file.read_nation(tables.table(key).only("format", *nation_file.KEYS), id_, formula)
+        if lists.setdefault(nation.id, nation) is not nation:
+            raise tables.error(key, f"the pack has two lists for {nation.id}.")
+    return Pack(rules_file.read_rules(file, formula), tuple(lists.values()))
+
+
+def pack_text(pack: Pack) -> str:
+    """Every price is written out, so that each member of the club reads the same."""
+    text = HEADING + _bare_text(pack)
+    _check_size(text, len(pack.lists), CODE.name)
+    return text
+
+
+def pack_code(pack: Pack) -> str:
+    code = CODE.write(pack_text(pack))
+    if len(code) > CODE.most_letters:
+        raise InputError(f"{CODE.name} is larger than a link's limit of {CODE.most_letters:,} letters.", "Use a file.")
+    return code
+
+
+def carried_rules(rules: Rules) -> str:
+    """Nothing for those of 1996."""
+    return "" if is_1996(rules) else _carried(Pack(rules))
+
+
+def carried_list(nation: Nation) -> str:
+    """Nothing for a list that comes with gboh."""
+    return "" if nation.shipped else _carried(Pack(lists=(nation,)))
+
+
+@lru_cache(maxsize=64)
+def read_carried(code: str, formula: Formula) -> Pack:
+    return parse_pack(CODE.read(code), "The army's own rules or list", formula)
+
+
+def read_carried_list(code: str, formula: Formula) -> Nation:
+    if len(lists := read_carried(code, formula).lists) != 1:
+        raise InputError("The army's own list is damaged.")
+    return lists[0]
+
+
+@lru_cache(maxsize=64)
+def _carried(pack: Pack) -> str:
+    """Nothing if it is too large."""
+    text = _bare_text(pack)
+    code = CODE.write(text) if len(text.encode()) < CODE.most_bytes else ""
+    return code if len(code) <= MOST_CARRIED_LETTERS else ""
+
+
+def _bare_text(pack: Pack) -> str:
+    lists = (data_text(frozen_data(nation), f"lists.{toml_text.key(nation.id)}") for nation in pack.lists)
+    return "\n".join([rules_text(pack.rules), *lists])
+
+
+def _check_size(text: str, lists: int, name: str) -> None:
+    if lists > MOST_LISTS or len(text.encode()) >= CODE.most_bytes:
+        raise InputError(f"a pack may hold {MOST_LISTS} lists and {CODE.most_bytes // 1000:,} kB at most.", place=name)

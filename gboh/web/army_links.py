@@ -1,0 +1,40 @@
+"""An army in an address of the app. It is judged by the rules and the list that it carries, which every page names."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from gboh.files import links
+from gboh.files.packs import Pack, pack_code
+from gboh.in_force.fingerprints import is_1996
+from gboh.rules.army import Army
+from gboh.web.exchange import Ask
+
+
+def army_in(pairs: Mapping[str, str], ask: Ask) -> tuple[Army, Ask]:
+    return under_its_own(links.from_pairs(pairs, ask.host.setup.lists), ask)
+
+
+def under_its_own(army: Army, ask: Ask) -> tuple[Army, Ask]:
+    """With the request as it is for this army: only the collection is still the player's."""
+    army, setup = ask.host.setup.as_carried(army)
+    return army, replace(ask, game=replace(ask.setup, lists=setup.lists, rules=setup.rules))
+
+
+def pairs_of(army: Army, ask: Ask) -> dict[str, str]:
+    """They leave out what the host has anyway, so that an army follows a list that `gboh serve` sees change."""
+    pairs, host = links.to_pairs(army, ask.setup.rules), ask.host.setup
+    if army.nation.id in host.lists.ids and army.nation == host.lists.by_id(army.nation.id):
+        pairs.pop("own_list", None)
+    if ask.setup.rules == host.rules:
+        pairs.pop("own_rules", None)
+    elif "own_rules" not in pairs and not is_1996(host.rules):
+        pairs["own_rules"] = pack_code(Pack())
+    return pairs
+
+
+def query_of(army: Army, ask: Ask) -> str:
+    return links.as_query(pairs_of(army, ask))
+
+
+def address(army: Army, ask: Ask, path: str = "/army") -> str:
+    return f"{path}?{query_of(army, ask)}"
