@@ -1,7 +1,7 @@
 """The data that comes with gboh. Nothing below a front end reaches for it."""
 
 from collections.abc import Mapping
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 import tomli
@@ -10,6 +10,9 @@ from gboh import resources
 from gboh.files.catalog import Catalog, Source
 from gboh.files.formula import parse_formula
 from gboh.files.packs import parse_pack
+from gboh.files.starting_armies import StartingArmy, parse_starting_armies
+from gboh.rules.battles import Appearance, Battle, Battles
+from gboh.rules.nation import Nation
 from gboh.rules.prices import Formula
 from gboh.rules.ruleset import Rules
 
@@ -45,3 +48,22 @@ def formats() -> Mapping[str, Format]:
         name: Format(text.splitlines()[0].removeprefix("# "), text, parse_pack(text, name, formula()).rules)
         for name, text in texts.items()
     }
+
+
+@cache
+def battles() -> Battles:
+    found = {}
+    for name, table in tomli.loads(resources.text("battles.toml")).items():
+        box = table.pop("box", "")
+        found[name] = Battle(
+            name, box, {id_: Appearance(row["printed"], row.get("count")) for id_, row in table.items()}
+        )
+    return found
+
+
+@lru_cache(maxsize=32)
+def starting_armies(nation: Nation) -> Mapping[str, StartingArmy]:
+    """A correction has those of the list that it corrects."""
+    paths = {path.stem: path for path in (resources.folder("lists") / "armies").glob("*.toml")}
+    path = paths.get(nation.id)
+    return parse_starting_armies(path.read_text("utf-8"), path.name, nation) if path else {}

@@ -33,7 +33,7 @@ def test_an_army_with_its_list_rules_and_undo(run):
 
 
 def test_a_collection_and_a_list_workbook(run):
-    assert parse_collection(read("collection.toml"), "") == {"phalanx": 2}
+    assert parse_collection(read("collection.toml"), "", dict).counts == {"phalanx": 2}
     run("list import drill.xlsx -o again/drill.toml")
     assert run("show again/drill.toml --json").json == run("show drill.toml --json").json
 
@@ -70,7 +70,7 @@ def sample(request, id_):
 def test_an_army_of_an_unchanged_list_keeps_its_figures(run, id_, sample):
     result = run("check --json", sample).json
     assert {key: result[key] for key in FIGURES[id_]} == FIGURES[id_]
-    assert result["findings"] == []
+    assert {finding["code"] for finding in result["findings"]} <= {"no-officer"}
 
 
 @pytest.mark.parametrize("id_", CORRECTED)

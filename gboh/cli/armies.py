@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from gboh import shipped
 from gboh.cli import options as shared
 from gboh.cli import terminal
 from gboh.cli.inputs import editing, judge
@@ -12,6 +13,7 @@ from gboh.cli.outputs import ARMY_FORMATS, army_outputs, say_written
 from gboh.cli.wording import WORDING, warn_of
 from gboh.core import building
 from gboh.core.building import Built, Request
+from gboh.core.starting import start_from
 from gboh.disk.names import real
 from gboh.disk.workspace import Workspace
 from gboh.engine.optimise import Objective
@@ -46,6 +48,9 @@ RatioOption = Annotated[
 def build(
     nation: shared.NationArgument,
     outputs: shared.OutputsOption = None,
+    start: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Take a starting army. 'gboh show' names them.")
+    ] = None,
     seed: shared.SeedOption = None,
     include: WithOption = None,
     exclude: WithoutOption = None,
@@ -69,9 +74,13 @@ def build(
     army = building.empty_army(workspace.lists.find(nation), name, player, doctrine, points)
     request = Request(seed, include or (), exclude or (), commander, elite, maximize, ratio)
     warn_of(workspace.setup.typos([army.nation]))
+    if start:
+        choice = shipped.starting_armies(army.nation)
+        army, warnings = start_from(army, start, choice, workspace.setup, shared.clock(seconds))
+        warn_of(warnings)
     built = building.build(army, request, workspace.setup, shared.clock(seconds))
     workspace.disk.write(army_outputs(built.verdict, paths), force)
-    _report(built, saves[0] if saves else None, paths, as_json)
+    _report(built._replace(seed=None) if start else built, saves[0] if saves else None, paths, as_json)
 
 
 def complete(
@@ -138,5 +147,6 @@ def _report(built: Built, file: Path | None, paths: list[Path], as_json: bool) -
         shared.print_json({"file": file and str(file), **built.verdict.to_json(WORDING), **how})
         return
     terminal.show(roster_document(roster(built.verdict, WORDING)))
-    terminal.say(remark)
+    if built.optimum or built.seed is not None:
+        terminal.say(remark)
     say_written(paths)

@@ -2,6 +2,7 @@
 
 import typer
 
+from gboh import shipped
 from gboh.cli import options as shared
 from gboh.cli import terminal
 from gboh.cli.inputs import all_nations
@@ -10,7 +11,7 @@ from gboh.disk.lists import own_lists
 from gboh.disk.workspace import Workspace
 from gboh.errors import GbohError, ImpossibleError
 from gboh.in_force.terms import Terms
-from gboh.render.document import Block, Cell, Table, Text
+from gboh.render.document import Block, Cell, Table, Text, section
 from gboh.reports.provenance import RECONSTRUCTION, basis_of
 from gboh.rules.counters import count_estimated
 from gboh.rules.nation import PriceSource
@@ -66,7 +67,11 @@ def show(
     if as_json:
         shared.print_json(full_data(terms))
     else:
-        terminal.show(list_sheet(terms, names=terminal.width() >= 99))
+        sheet, armies = list_sheet(terms, names=terminal.width() >= 99), shipped.starting_armies(terms.nation)
+        sheet.blocks += section(
+            "Starting armies, for 'gboh build --start'", [f"{id_}: {one.about}" for id_, one in armies.items()]
+        )
+        terminal.show(sheet)
 
 
 def compare(

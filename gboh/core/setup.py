@@ -69,6 +69,10 @@ class Setup:
         found, errors = self.lists.readable()
         return [nation for nation in found if self.rules.allows(nation)], [error.note for error in errors]
 
+    def box(self) -> list[Nation]:
+        """The lists that tell what one copy of the games holds."""
+        return [nation for nation in self.lists.readable()[0] if nation.shipped or nation.corrects]
+
     def typos(self, nations: Iterable[Nation]) -> list[Note]:
         """Ids in the rules and the collection that mean nothing, to these nations or to any other list at hand."""
         nations, rules, ids = list(nations), self.rules, self.lists.ids

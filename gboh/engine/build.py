@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from gboh.engine.check import choice_findings
+from gboh.engine.taste import Taste
 from gboh.engine.wishes import NO_WISHES, Wishes, impossible
 from gboh.errors import ImpossibleError
 from gboh.in_force.terms import Terms, terms_of
 from gboh.rules.army import MOST_COUNTERS, Army
 from gboh.rules.buying import Buyer, Market, Offer, replay
-from gboh.rules.counters import TROOPS, Category
+from gboh.rules.counters import Category
 from gboh.rules.findings import Code
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import RULES_1996, Rules
@@ -20,7 +21,6 @@ from gboh.search.clock import Clock
 from gboh.search.leaders import staffs, with_fewest_changes
 from gboh.search.troops import TroopSearch, find_order
 
-SUBSTITUTE_CHANCE = 0.3
 _BEYOND_BUYING = {Code.NATION_NOT_ALLOWED, Code.UNKNOWN_COUNTER, Code.WRONG_CATEGORY}
 _BEYOND_BUYING |= {Code.ELITE_NOT_ALLOWED, Code.NOT_ELITE}
 
@@ -36,8 +36,7 @@ def complete(
     clock: Clock | None = None,
 ) -> Army:
     """A legal army that keeps all of this one. The same seed gives the same army."""
-    dice, terms = random.Random(seed), terms_of(army, rules)
-    return finish(army, terms, wishes, _at_random(dice), dice, clock or Clock())
+    return finish(army, terms_of(army, rules), wishes, random.Random(seed), clock or Clock())
 
 
 def why_no_army(nation: Nation, rules: Rules) -> ImpossibleError | None:
@@ -52,19 +51,23 @@ def why_no_army(nation: Nation, rules: Rules) -> ImpossibleError | None:
     return errors[0]
 
 
-def finish(army: Army, terms: Terms, wishes: Wishes, choose: Chooser, dice: random.Random, clock: Clock) -> Army:
-    """`choose` picks the troops, and `dice` the staff."""
+def finish(
+    army: Army, terms: Terms, wishes: Wishes, dice: random.Random, clock: Clock, choose: Chooser | None = None
+) -> Army:
+    """To a taste that the `dice` give, unless `choose` picks the troops."""
     faults = [finding.message() for finding in choice_findings(army, terms) if finding.code in _BEYOND_BUYING]
     faults += [f"{army.nation.name} has no counter '{i}'." for i in wishes.include if i not in terms.pieces]
     if faults:
         raise ImpossibleError("\n".join(faults))
     bounds, done = wishes.bounds(army), army
-    for category in TROOPS:
-        order = _finish_troops(terms.markets[category], army.ids(category), bounds, choose, clock)
+    taste = Taste(army.nation, bounds.at_least, dice)
+    for category, market in terms.markets.items():
+        within = bounds if choose else taste.narrowed(market, bounds, clock)
+        order = _finish_troops(market, army.ids(category), within, choose or taste.choose, clock)
         if order is None:
             raise impossible(army, terms, category, wishes, clock)
         done = done.with_ids(category, order)
-    staff = _finish_staff(army, terms, bounds, dice, clock)
+    staff = _finish_staff(done, terms, bounds, taste, clock)
     if staff is None:
         raise impossible(army, terms, Category.LEADERS, wishes, clock)
     done = with_staff(done, staff)
@@ -103,18 +106,7 @@ def _finish_troops(
     return None
 
 
-def _at_random(dice: random.Random) -> Chooser:
-    def choose(buyer: Buyer, offers: Sequence[Offer]) -> Offer:
-        """Mostly from the slot's own group, and common counters more often than rare ones."""
-        own = [offer for offer in offers if offer.group == offers[0].group]
-        others = [offer for offer in offers if offer.group != offers[0].group]
-        choice = others if others and dice.random() < SUBSTITUTE_CHANCE else own
-        return dice.choices(choice, [buyer.stock(offer) for offer in choice])[0]
-
-    return choose
-
-
-def _finish_staff(army: Army, terms: Terms, bounds: Bounds, dice: random.Random, clock: Clock) -> Staff | None:
+def _finish_staff(army: Army, terms: Terms, bounds: Bounds, taste: Taste, clock: Clock) -> Staff | None:
     have = Staff(terms.pool, army.leaders, army.elite)
     wishes_met = all(
         least <= have.counts[id_] <= most
@@ -123,7 +115,6 @@ def _finish_staff(army: Army, terms: Terms, bounds: Bounds, dice: random.Random,
     )
     if wishes_met and have.legal:
         return have
-    liking = {id_: dice.randrange(100) for id_ in terms.pool.leaders}
-    options = staffs(terms.pool, clock, bounds, army.elite, lambda id_, count: liking[id_] * count)
+    options = staffs(terms.pool, clock, bounds, army.elite, taste.of_leaders(army, terms.pool))
     plain = sorted((option.staff for option in with_fewest_changes(options)), key=lambda staff: staff.spent)
-    return dice.choice(plain) if plain else None
+    return taste.staff(army, plain) if plain else None

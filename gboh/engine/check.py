@@ -15,6 +15,7 @@ from gboh.rules.army import Army
 from gboh.rules.buying import Basket, Buyer, replay
 from gboh.rules.counters import TROOPS, Category
 from gboh.rules.findings import Code, Finding
+from gboh.rules.formations import officer_findings
 from gboh.rules.rout import Rout
 from gboh.rules.ruleset import RULES_1996, Rules
 from gboh.rules.staff import Staff
@@ -133,7 +134,7 @@ def check(
                 text = "the counters are not listed in an order of purchase, but there is a legal one."
                 found.append(Finding(Code.REORDERED, category, text))
     spent[Category.LEADERS] = staff_of(army, terms).spent
-    found += [*_dead_ends(army, terms, found, finishable, clock), *notices(army, terms)]
+    found += [*_dead_ends(army, terms, found, finishable, clock), *officer_findings(army), *notices(army, terms)]
 
     errors = {finding.code for finding in found if finding.is_error}
     status = Status.LEGAL if not errors else Status.UNFINISHED if errors <= MAY_MEND else Status.ILLEGAL

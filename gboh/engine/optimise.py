@@ -73,7 +73,7 @@ def optimise(
         return max(offers, key=lambda offer: values[offer.id] / offer.cost)
 
     # A good army to fall back on. It is found at once, but even the shortest limit must leave time for it.
-    greedy = check(finish(army, terms, wishes, best_value, random.Random(0), Clock(max(1, clock.seconds))), rules)
+    greedy = check(finish(army, terms, wishes, random.Random(0), Clock(max(1, clock.seconds)), best_value), rules)
     worth = sum(values.get(id_, 0) for id_ in greedy.army.all_ids)
     points = score(worth, greedy.total, greedy.rout.ratio) if greedy.rout else None
     best = None if points is None else Best(greedy.army, points)

@@ -40,6 +40,22 @@ def read_army(file: Fields, catalog: Catalog, follow: Follow | None = None) -> A
     saved = _saved(file.table("saved")) if "saved" in file else None
     file.text("nation", longest=2000)
     nation = file.read("nation", partial(_nation, file.data["nation"].strip(), saved, catalog, follow))
+    elite = file.table("elite")
+    levels = {nation.current_id(id_): elite.choice(key, Elite) for id_, key in elite.by_id().items()}
+    army = Army(
+        nation,
+        elite={id_: level for id_, level in levels.items() if level is not Elite.NONE},
+        doctrine=file.flag("doctrine"),
+        name=file.text("name", ""),
+        player=file.text("player", ""),
+        saved=saved,
+        points=read_points(file),
+    )
+    return read_ids(file, army)
+
+
+def read_ids(file: Fields, army: Army) -> Army:
+    """The army with the counters and leaders that this table names."""
     ids: dict[Category, list[str]] = {category: [] for category in Category}
     for category in Category:
         for entry in file.texts(category):
@@ -48,21 +64,9 @@ def read_army(file: Fields, catalog: Catalog, follow: Follow | None = None) -> A
                 raise file.error(category, f'"{entry[:60]}" is not a counter.', 'Write "id", or "2 id" for two.')
             if count + sum(map(len, ids.values())) > MOST_COUNTERS:
                 raise file.error(category, f"an army may hold {MOST_COUNTERS:,} counters at most.")
-            ids[category] += [nation.current_id(as_id(typed))] * count
-    elite = file.table("elite")
-    levels = {nation.current_id(id_): elite.choice(key, Elite) for id_, key in elite.by_id().items()}
-    return Army(
-        nation,
-        infantry=tuple(ids[Category.INFANTRY]),
-        mounted=tuple(ids[Category.MOUNTED]),
-        leaders=tuple(ids[Category.LEADERS]),
-        elite={id_: level for id_, level in levels.items() if level is not Elite.NONE},
-        doctrine=file.flag("doctrine"),
-        name=file.text("name", ""),
-        player=file.text("player", ""),
-        saved=saved,
-        points=read_points(file),
-    )
+            ids[category] += [army.nation.current_id(as_id(typed))] * count
+        army = army.with_ids(category, ids[category])
+    return army
 
 
 def _nation(reference: str, saved: Saved | None, catalog: Catalog, follow: Follow | None) -> Nation:

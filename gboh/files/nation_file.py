@@ -7,11 +7,11 @@ from gboh.files.fields import Fields, parse_toml
 from gboh.files.rows import MOST_MAX, MOST_POINTS, read_counter, read_leader
 from gboh.rules.counters import Category, Counter, Leader, Piece, Role
 from gboh.rules.cycle import MOST_SLOTS, Cycle, Substitution, read_runs
-from gboh.rules.nation import Cap, CommandRules, Leaders, Nation, PriceSource, Troops
+from gboh.rules.nation import Cap, CommandRules, Formation, Leaders, Nation, PriceSource, Troops
 from gboh.rules.prices import Formula
 from gboh.words import as_id, did_you_mean, listed
 
-KEYS = ("id", "name", "game", "roman", "prices", "limits", "notes", "corrects", "author", *Category)
+KEYS = ("id", "name", "game", "roman", "prices", "limits", "notes", "formations", "corrects", "author", *Category)
 
 
 def parse_nation(text: str, name: str, id_: str, formula: Formula) -> Nation:
@@ -41,6 +41,7 @@ def read_nation(file: Fields, id_: str, formula: Formula) -> Nation:
         prices=prices,
         limits=read_amounts(file.table("limits").only(*Category)),
         notes=tuple(filter(None, file.texts("notes"))),
+        formations=_formations(file, infantry.counters + mounted.counters),
         corrects=bool(file.text("corrects", "")),
         author=file.text("author", ""),
     )
@@ -48,6 +49,19 @@ def read_nation(file: Fields, id_: str, formula: Formula) -> Nation:
 
 def read_amounts(table: Fields, most: int = MOST_POINTS) -> dict[Category, int]:
     return {category: table.number(category, 0, most) for category in Category if category in table}
+
+
+def _formations(file: Fields, counters: Sequence[Counter]) -> tuple[Formation, ...]:
+    """A counter may name one that the list does not describe."""
+    rows, formations = file.tables("formations"), dict[str, Formation]()
+    for row in rows:
+        name = row.only(*Formation._fields).text("name")
+        if name in formations:
+            raise row.error("name", f"the formation '{name}' is given twice.")
+        officer = row.choice("officer", Role) if "officer" in row else None
+        formations[name] = Formation(name, officer, row.optional_number("size", 1, MOST_MAX), row.text("beside", ""))
+    named = (counter.formation for counter in counters if counter.formation)
+    return (*formations.values(), *(Formation(name) for name in dict.fromkeys(named) if name not in formations))
 
 
 def _troops(table: Fields, seen: set[str], formula: Formula) -> Troops:

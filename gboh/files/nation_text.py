@@ -60,7 +60,9 @@ def data_text(data: Data, within: str = "") -> str:
 
     def lines(table: Data) -> list[str]:
         return [
-            toml_text.column(key, value) if key in ("notes", "counters") else toml_text.pairs({key: value})[0]
+            toml_text.column(key, value)
+            if key in ("notes", "formations", "counters")
+            else toml_text.pairs({key: value})[0]
             for key, value in table.items()
             if key not in list(Category)
         ]
@@ -75,6 +77,8 @@ def _data(nation: Nation, rows: dict[str, Data]) -> Data:
     data |= {"corrects": nation.id} if nation.corrects else {}
     data |= {"author": nation.author} if nation.author else {}
     data |= {"prices": nation.prices.value, "limits": dict(nation.limits), "notes": list(nation.notes)}
+    if nation.formations:
+        data["formations"] = [{key: item for key, item in one._asdict().items() if item} for one in nation.formations]
     for category in Category:
         section, table = nation.section(category), {}
         if category in TROOPS:
@@ -94,7 +98,7 @@ def _caps(caps: tuple[Cap, ...]) -> list[Data]:
 
 def _row(piece: Piece) -> Data:
     if isinstance(piece, Counter):
-        keys = "group type hexes missile size tq ma max cost cost_doctrine rout_multiplier"
+        keys = "group type hexes missile size tq ma max cost cost_doctrine rout_multiplier formation"
     else:
         keys = "role person initiative range line strategy charisma combat heroic elite max cost commands serves"
     row = {key: getattr(piece, key) for key in f"id name {keys} by_formula basis source aliases".split()}
@@ -102,7 +106,7 @@ def _row(piece: Piece) -> Data:
         row["cost"] = piece.costs if piece.elite else piece.cost
         row["commands"] = dict(piece.commands) if piece.role is Role.OC else None
     else:
-        row["ma"] = ma_value(piece.ma)
+        row |= {"ma": ma_value(piece.ma), "formation": piece.formation or None}
     return {key: list(value) if isinstance(value, tuple) else value for key, value in row.items() if value is not None}
 
 

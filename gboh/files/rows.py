@@ -16,7 +16,7 @@ MOST_SIZE = 999
 
 _SHARED_KEYS = ("id", "name", "max", "cost", "by_formula", "basis", "source", "aliases")
 COUNTER_KEYS: tuple[str, ...] = (*_SHARED_KEYS, "group", "type", "hexes", "missile", "size", "tq", "ma")
-COUNTER_KEYS += ("cost_doctrine", "doctrine", "rout_multiplier")
+COUNTER_KEYS += ("cost_doctrine", "doctrine", "rout_multiplier", "formation")
 LEADER_RATINGS = ("range", "strategy", "charisma", "combat")
 LEADER_KEYS: tuple[str, ...] = (*_SHARED_KEYS, "role", "person", "initiative", "line", *LEADER_RATINGS)
 LEADER_KEYS += ("heroic", "elite", "commands", "serves")
@@ -47,6 +47,7 @@ def read_counter(row: Fields, formula: Formula, group: Callable[[str], str] = st
         cost=cost,
         cost_doctrine=cost_doctrine,
         rout_multiplier=row.optional_number("rout_multiplier", 0, MOST_RATING),
+        formation=row.text("formation", ""),
     )
 
 

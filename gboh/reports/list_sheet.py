@@ -9,7 +9,8 @@ from gboh.reports.provenance import provenance, rule_changes, rules_title
 from gboh.reports.purchases import cycle_in_words
 from gboh.reports.roster import ESTIMATED
 from gboh.reports.roster_document import LEADER_RATINGS, RATINGS, leader_ratings, ratings
-from gboh.rules.counters import TROOPS, Category, Leader, Piece, count_estimated, flagged, mark, price_text
+from gboh.rules.counters import TROOPS, Category, Counter, Leader, Piece, count_estimated, flagged, mark, price_text
+from gboh.rules.nation import Formation
 from gboh.words import listed
 
 
@@ -45,6 +46,7 @@ def list_sheet(terms: Terms, names: bool = True) -> Document:
         table("Leader", [*LEADER_RATINGS, "Max", "Cost", "Death"], rows),
     ]
     blocks.append(Bullets(limits_in_words(terms, Category.LEADERS)))
+    blocks += section("Formations", [_formation(one, members) for one, members in nation.members.items()])
     keys = [
         (count_estimated(terms.pieces.values()) > 0, ESTIMATED),
         (terms.has_doctrine, "A cost in brackets is that under Doctrine."),
@@ -53,6 +55,13 @@ def list_sheet(terms: Terms, names: bool = True) -> Document:
     blocks += section("Notes", [*(text for applies, text in keys if applies), *nation.notes])
     blocks += section("Rules that differ from 1996", rule_changes(terms))
     return Document(nation.name, blocks + section("Where the figures come from", provenance(terms, terms.pieces).lines))
+
+
+def _formation(formation: Formation, members: list[Counter]) -> str:
+    parts = [f"{formation.size} counters each"] * bool(formation.size) + [f"led by one {formation.officer}"] * bool(
+        formation.officer
+    )
+    return f"{', '.join([formation.name, *parts])}: {'; '.join(one.name for one in members)}."
 
 
 def _heading(terms: Terms, category: Category) -> Heading:

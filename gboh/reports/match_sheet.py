@@ -140,10 +140,16 @@ def _for_all_or_each(everyone: Sequence[tuple[Side, Roster]], lines_of: Callable
     return list(dict.fromkeys(lines))
 
 
-def _shortages(rosters: Sequence[Roster], box: Iterable[Nation]) -> list[str]:
+def in_one_box(nations: Iterable[Nation]) -> Tally[str]:
+    """The largest Max that any list gives each counter."""
     held: Tally[str] = Tally()
-    for nation in (*box, *(one.verdict.army.nation for one in rosters)):
+    for nation in nations:
         held |= Tally({id_: piece.max for id_, piece in nation.pieces.items()})
+    return held
+
+
+def _shortages(rosters: Sequence[Roster], box: Iterable[Nation]) -> list[str]:
+    held = in_one_box([*box, *(one.verdict.army.nation for one in rosters)])
     needed, names = Tally[str](), {}
     for row in (row for one in rosters for row in one.rows):
         needed[row.piece.id] += row.number

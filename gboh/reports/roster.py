@@ -2,6 +2,7 @@
 
 from collections import Counter as Tally
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from gboh.engine.check import Status, Verdict
@@ -10,6 +11,7 @@ from gboh.reports.provenance import Provenance, judged_by, provenance, rule_chan
 from gboh.reports.purchases import Purchases, purchases
 from gboh.rules.counters import TROOPS, Category, Counter, Elite, Leader, Role, count_estimated, flagged
 from gboh.rules.findings import Code
+from gboh.rules.formations import units
 from gboh.rules.rout import Rout, next_step
 from gboh.rules.ruleset import Band
 from gboh.words import counted
@@ -133,6 +135,16 @@ class Roster:
 
         return to_code(self.verdict.army, self.verdict.terms.rules)
 
+    @cached_property
+    def formations(self) -> dict[str, str]:
+        """Each that the army has, with its strength and its officer, such as '14 of 14, with its RLC'."""
+        states: dict[str, list[str]] = {}
+        for unit in units(self.verdict.army):
+            officer = unit.formation.officer
+            led = f", {'with its' if unit.is_led else 'no'} {officer}" if officer else ""
+            states.setdefault(unit.formation.name, []).append(f"{unit.counters} of {unit.full}{led}")
+        return {name: "; ".join(parts) for name, parts in states.items()}
+
     @property
     def has_estimates(self) -> bool:
         return count_estimated(row.piece for row in self.rows) > 0
@@ -143,13 +155,14 @@ class Roster:
 
 
 def roster(verdict: Verdict, wording: Wording = PLAIN) -> Roster:
-    """Counters and leaders stand in the list's order, and Overall Commanders first."""
+    """Counters stand by formation, and then in the list's order. Overall Commanders come first."""
     army, terms = verdict.army, verdict.terms
     counts = Tally(id_ for category in Category for id_ in army.known(category))
+    order = [*(formation.name for formation in army.nation.formations), ""]
     counters = [
         CounterRow(terms.counters[c.id], category, counts[c.id], terms.counters[c.id].cost, terms.loss(c.id))
         for category in TROOPS
-        for c in army.nation.troops(category).counters
+        for c in sorted(army.nation.troops(category).counters, key=lambda c: order.index(c.formation))
         if counts[c.id]
     ]
     leaders = []

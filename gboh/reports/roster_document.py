@@ -1,8 +1,10 @@
 """The roster as a document, for the terminal and the text formats."""
 
+from itertools import groupby
+
 from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text, section
 from gboh.reports.roster import ESTIMATED, Roster
-from gboh.rules.counters import TROOPS, Counter, Leader
+from gboh.rules.counters import Counter, Leader
 
 RATINGS = ("Type", "HX", "MS", "SZ", "TQ", "MA")
 LEADER_RATINGS = ("Role", "Init", "Range", "Line", "Strat", "Char", "Cbt")
@@ -37,12 +39,11 @@ def roster_document(roster: Roster, findings: bool = True) -> Document:
 
 def _counters(roster: Roster) -> list[Block]:
     blocks: list[Block] = []
-    for category in TROOPS:
-        rows = [
-            [r.name, r.number, *ratings(r.piece), r.cost, r.loss] for r in roster.counters if r.category is category
-        ]
-        if rows:
-            blocks.append(Table([category.label, "Count", *RATINGS, "Cost", "Rout"], rows))
+    for (category, formation), held in groupby(roster.counters, lambda row: (row.category, row.piece.formation)):
+        rows = [[r.name, r.number, *ratings(r.piece), r.cost, r.loss] for r in held]
+        blocks.append(
+            Table([": ".join(filter(None, [category.label, formation])), "Count", *RATINGS, "Cost", "Rout"], rows)
+        )
     if roster.leaders:
         rows = [[r.name, r.number, *leader_ratings(r.piece)[:4], r.ability, r.cost, r.loss] for r in roster.leaders]
         blocks.append(Table(["Leaders", "Count", *LEADER_RATINGS[:4], "Elite", "Cost", "Death"], rows))
@@ -61,6 +62,7 @@ def purchase_blocks(roster: Roster) -> list[Block]:
 
 def note_blocks(roster: Roster) -> list[Block]:
     return [
+        *section("Formations", [f"{name}: {state}." for name, state in roster.formations.items()]),
         *section("Notes", [*roster.notices, *roster.verdict.army.nation.notes]),
         *section("Rules that differ from 1996", roster.rule_changes),
         *section("Where the figures come from", roster.provenance.lines),

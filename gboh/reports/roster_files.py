@@ -40,7 +40,10 @@ def sheet_values(roster: Roster) -> dict[str, object]:
     """What the template of the printed roster needs."""
     army, routs_at = roster.verdict.army, roster.rout.routs_at if roster.rout else 0
     columns, step = _columns(roster.counters), routs_at // MOST_TRACK_BOXES + 1
-    lines = max(map(len, columns)) + len(roster.leaders) // 2
+    lines = (
+        max(len(column) + len({row.piece.formation for row in column}) // 2 for column in columns)
+        + len(roster.leaders) // 2
+    )
     return {
         "roster": roster,
         "columns": [[(c, list(rows)) for c, rows in groupby(column, lambda row: row.category)] for column in columns],
@@ -127,6 +130,7 @@ def _csv_rows(roster: Roster) -> Iterator[list[Cell]]:
         ("Rout", "Rout Ratio", rout.ratio if rout else None),
         ("Rout", "Rout Level", rout.level if rout else None),
         ("Rout", "Routs at", rout.routs_at if rout else None),
+        *(("Formation", name, state) for name, state in roster.formations.items()),
         *(("Note", "Error", text) for text in roster.errors),
         *(("Note", "Rules", text) for text in roster.rule_changes),
         *(("Note", "Source", text) for text in roster.provenance.lines),

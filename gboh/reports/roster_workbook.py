@@ -18,6 +18,7 @@ from gboh.rules.rout import rout_ratio
 COUNT, COST, TOTAL, ROUT, ROUT_TOTAL, LOST, LOSSES = "JKLMNOP"
 SUMS = ("Count", "Cost", "Total cost", "Rout Points", "Total Rout", "Lost", "Losses")
 LEADER_SUMS = ("Count", "Cost", "Total cost", "Death", None, "Lost", "Losses")
+WORDS = (0, 1, 2, 16)  # the columns that hold words
 HEADLINE_ROW = 3
 NONE = "none"
 
@@ -29,7 +30,9 @@ def workbook(roster: Roster) -> bytes:
     sheet.line(f"{roster.byline} · fingerprint {roster.verdict.fingerprint}")
     sheet.line(f"{roster.stamp} (as written; after changing a count, check the army again). {roster.judged_by}", "bold")
     sheet.row = HEADLINE_ROW + 1
-    sheet.add(["Counter", "Category", "Group", *RATINGS, *SUMS], "heading", (0, 1, 2))
+    sheet.add(
+        ["Counter", "Category", "Group", *RATINGS, *SUMS, *["Formation"] * bool(roster.formations)], "heading", WORDS
+    )
     frozen = sheet.row
     for counter in roster.counters:
         _piece(sheet, counter, [counter.category.label, counter.piece.group, *ratings(counter.piece)])
@@ -65,7 +68,8 @@ def _piece(sheet: Sheet, row: CounterRow | LeaderRow, details: list[Cell]) -> No
     total = Formula(f"={COUNT}{n}*{COST}{n}", row.number * row.cost)
     points = Formula(f"={COUNT}{n}*{ROUT}{n}", row.number * row.loss) if isinstance(row, CounterRow) else None
     losses = Formula(f"={LOST}{n}*{ROUT}{n}", 0)
-    sheet.add([row.name, *details, row.number, row.cost, total, row.loss, points, 0, losses], words=(0, 1, 2))
+    formation = [row.piece.formation] if isinstance(row, CounterRow) and row.piece.formation else []
+    sheet.add([row.name, *details, row.number, row.cost, total, row.loss, points, 0, losses, *formation], words=WORDS)
     for column, value, most in (
         (COUNT, row.number, max(row.number, row.piece.max)),
         (LOST, 0, f"={COUNT}{n}"),

@@ -118,6 +118,7 @@ class Counter:
     missile: str = ""
     cost_doctrine: int | None = None
     rout_multiplier: int | None = None
+    formation: str = ""
     basis: Basis = Basis.USER
     source: str = ""
     aliases: tuple[str, ...] = ()

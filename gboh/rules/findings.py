@@ -49,6 +49,7 @@ class Code(StrEnum):
     HEROIC_OFF = "heroic-off", "Heroic Charisma is off when Elite Initiative is.", Severity.NOTICE
     NO_DOCTRINE = "no-doctrine-prices", "Doctrine matters only where a list prices it.", Severity.NOTICE
     SIZE_FIXED = "size-fixed", "A size that the rules give counts before the army's own.", Severity.NOTICE
+    NO_OFFICER = "no-officer", "A legion may do without its officer.", Severity.NOTICE
     PRICE_CHANGED = "price-changed", "An army is checked at today's prices.", Severity.NOTICE
     RATINGS_CHANGED = "ratings-changed", "An army is checked with today's ratings.", Severity.NOTICE
     RENAMED = "counter-renamed", "A counter's old id stays valid.", Severity.NOTICE

@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from gboh.rules.counters import Category, Counter, Leader, Piece
+from gboh.rules.counters import Category, Counter, Leader, Piece, Role
 from gboh.rules.cycle import Cycle
 
 
@@ -38,6 +38,15 @@ class Cap(NamedTuple):
         return self.max - sum(counts.get(id_, 0) for id_ in self.counters)
 
 
+class Formation(NamedTuple):
+    """Counters that fight together, such as a legion. It has no part in what is legal."""
+
+    name: str
+    officer: Role | None = None  # who leads it
+    size: int | None = None  # of one, if its rows are those of several, such as three legions of ten cohorts
+    beside: str = ""  # the formation that it goes with, as an ala does with its legion
+
+
 @dataclass(frozen=True)
 class Troops:
     counters: tuple[Counter, ...] = ()
@@ -63,6 +72,7 @@ class Nation:
     prices: PriceSource = PriceSource.FORMULA
     limits: Mapping[Category, int] = field(default_factory=dict)  # a house split
     notes: tuple[str, ...] = ()
+    formations: tuple[Formation, ...] = ()
     corrects: bool = False  # It stands in for the shipped list of its id.
     author: str = ""
     shipped: bool = False
@@ -94,6 +104,13 @@ class Nation:
     @cached_property
     def categories(self) -> Mapping[str, Category]:
         return {piece.id: category for category in Category for piece in self.section(category).counters}
+
+    @cached_property
+    def members(self) -> Mapping[Formation, list[Counter]]:
+        """Each formation that has any counters, with those."""
+        counters = self.infantry.counters + self.mounted.counters
+        members = {one: [c for c in counters if c.formation == one.name] for one in self.formations}
+        return {formation: counters for formation, counters in members.items() if counters}
 
     @cached_property
     def _renamed(self) -> Mapping[str, str]:

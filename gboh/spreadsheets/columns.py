@@ -34,6 +34,7 @@ _SPELLINGS = {
     "combat": "combat personalcombat cbt",
     "id": "gbohid",
     **{key: key for key in ("elite", "heroic", "commands", "serves", "person", "basis", "source", "aliases")},
+    "formation": "formation",
     "exported": "asexported",
     "setting": "setting",
     "value": "value",

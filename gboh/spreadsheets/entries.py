@@ -51,6 +51,8 @@ def counter_entry(row: Row, its_group: Group | None, say: Say) -> Entry:
     if not row.has_column("rout_multiplier") and entry["size"] == BLOCK_SIZE:
         entry["rout_multiplier"] = BLOCK_MULTIPLIER
         say(f"taken as the Theban block, which counts {BLOCK_MULTIPLIER} × TQ in Rout Points.")
+    if row.has("formation"):
+        entry["formation"] = row.text("formation")
     entry["max"] = _count(row, say)
     cost, under_doctrine, _ = _prices(row, entry["max"], say)
     if cost and not cost.by_formula:

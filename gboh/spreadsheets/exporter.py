@@ -26,8 +26,8 @@ def list_workbook(nation: Nation, formula: Formula) -> bytes:
     sheet.line(nation.name, "title")
     sheet.line(" ".join(provenance(Terms(nation), nation.pieces).in_brief))
     sheet.line(HELP)
-    words: Sequence[int] = (0, 1, 12, 13, 14, 15, 16)
-    sheet.add([*COUNTER_HEADINGS, "Printed type", "Rout multiplier", *ABOUT], "heading", words)
+    words: Sequence[int] = (0, 1, 12, 13, 14, 15, 16, 17)
+    sheet.add([*COUNTER_HEADINGS, "Printed type", "Rout multiplier", *ABOUT, "Formation"], "heading", words)
     frozen = sheet.row
     for category in TROOPS:
         sheet.line(category.label, "bold")
@@ -61,7 +61,15 @@ def _counter(counter: Counter, typed: Data) -> list[Cell]:
         *ratings(counter)[1:-1],
         ma_value(counter.ma),
     ]
-    return [*printed, counter.max, *totals, counter.type, counter.rout_multiplier, *_about(counter, costs)]
+    return [
+        *printed,
+        counter.max,
+        *totals,
+        counter.type,
+        counter.rout_multiplier,
+        *_about(counter, costs),
+        counter.formation,
+    ]
 
 
 def _leader(one: Leader) -> list[Cell]:
@@ -107,5 +115,7 @@ def _settings(nation: Nation) -> Iterator[list[Cell]]:
     for category in Category:
         for cap in nation.section(category).caps:
             yield ["Cap", category.label, " ".join(cap.counters), None, cap.max]
+    for one in nation.formations:
+        yield ["Formation", one.officer, one.name, one.beside, one.size]
     for text in nation.notes:
         yield ["Note", None, text]

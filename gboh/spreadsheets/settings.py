@@ -26,6 +26,11 @@ def with_setting(data: Data, row: Row) -> Data:
         return {**data, key: cells.flag(value)}
     if key == "note":
         return {**data, "notes": [*data.get("notes", []), value]}
+    if key == "formation":
+        given = {"name": value, "officer": row.text("category"), "beside": row.text("group")}
+        size = {"size": cells.whole(row.text("max"))} if row.text("max") else {}
+        formation = {**{name: text for name, text in given.items() if text}, **size}
+        return {**data, "formations": [*data.get("formations", []), formation]}
     if key not in ("limit", "cycle", "substitution", "cap"):
         raise InputError(f"there is no setting '{key}'.")
     category = category_named(row.text("category"))
