@@ -32,6 +32,8 @@ COMMANDS = {
     "price": "prices.price",
     "losses": "table.losses",
     "match": "table.match",
+    "pull": "cardboard.pull",
+    "stand-ins": "cardboard.stand_ins",
     "serve": "serve.serve",
     "rules": "rules.app",
     "list": "lists.app",

@@ -1,0 +1,66 @@
+"""Getting an army on the table: the counters to find, and stand-ins for those that are missing."""
+
+import textwrap
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from gboh.render.document import Block, Cell, Document, Heading, Table, Text
+from gboh.reports.roster import ESTIMATED, Roster
+from gboh.rules.battles import Battle, Battles, home_of
+from gboh.rules.counters import Counter, Piece, count_estimated, entry_for, mark
+from gboh.words import counted
+
+HALF_INCH = 12.7  # mm
+NAMES = "The second column has the name that our source prints, which may differ from the counter's."
+HOW_TO_PRINT = "Print at 100%, without 'fit to page'. The bar below must then be 50 mm long."
+
+
+class StandIn(NamedTuple):
+    piece: Piece
+    copies: int
+    is_rival: bool  # It is for the second side, and is marked so that the sides can be told apart.
+
+
+def pull_list(roster: Roster, battles: Battles, lacking: Mapping[str, int]) -> Document:
+    by_battle: dict[str, list[list[Cell]]] = {}
+    for row in roster.rows:
+        piece, battle = row.piece, home_of(row.piece, battles)
+        found = entry_for(piece, battle.pieces) if battle else None
+        ratings: list[Cell] = (
+            [piece.type, piece.size, piece.tq] if isinstance(piece, Counter) else [piece.role.value, None, None]
+        )
+        cells: list[Cell] = [row.name, found.printed if found else None, *ratings, row.number]
+        by_battle.setdefault(_heading(battle), []).append(cells + [lacking.get(piece.id)] * bool(lacking))
+    headings = ["Counter", "In the source", "Type", "SZ", "TQ", "Count"] + ["You lack"] * bool(lacking)
+    blocks: list[Block] = [Text(roster.byline), Text(f"{roster.stamp}. {roster.judged_by}")]
+    for heading in sorted(by_battle, key=lambda heading: (heading == _heading(None), heading)):
+        blocks += [Heading(heading), Table(headings, by_battle[heading], (0, 1))]
+    notes = [NAMES, ESTIMATED] if roster.has_estimates else [NAMES]
+    return Document(f"{roster.title}: pull list", [*blocks, Text(" ".join(notes), "quiet")])
+
+
+def stand_in_sheet(rosters: Sequence[Roster], stand_ins: Sequence[StandIn], millimetres: float) -> Document:
+    total = sum(one.copies for one in stand_ins)
+    blocks: list[Block] = [Text(f"{one.title}: {one.stamp}. {one.judged_by}", "quiet") for one in rosters]
+    blocks.append(
+        Text(
+            f"{counted(total, 'counter')} of {millimetres:g} mm. {HOW_TO_PRINT}" if total else "No counter is missing."
+        )
+    )
+    blocks += [Text(ESTIMATED, "quiet")] * bool(count_estimated(one.piece for one in stand_ins))
+    values = {"stand_ins": stand_ins, "millimetres": millimetres, "name_lines": _name_lines}
+    return Document(
+        f"{' and '.join(dict.fromkeys(one.title for one in rosters))}: stand-ins", blocks, "stand_ins.html", values
+    )
+
+
+def _heading(battle: Battle | None) -> str:
+    if battle is None:
+        return "From no battle that we know"
+    return f"{battle.name} (box: {battle.box})" if battle.box else battle.name
+
+
+def _name_lines(piece: Piece, letters: int) -> list[str]:
+    """Even a name that is cut short keeps the mark of an estimate."""
+    *lines, last = textwrap.wrap(piece.name, letters, max_lines=3, placeholder="…")
+    return [*lines, last + mark(piece)]

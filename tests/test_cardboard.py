@@ -1,0 +1,99 @@
+"""Collections by battle, the pull list, and stand-in counters."""
+
+import re
+from collections import Counter as Tally
+from pathlib import Path
+
+import pytest
+from helpers import SHIPPED, read, write, write_army
+
+import gboh
+from gboh import shipped
+from gboh.files.collection_file import parse_collection
+from gboh.rules.battles import home_of
+
+
+@pytest.fixture
+def army():
+    foot = ["3 africa-ph", "4 bruttian", "2 iberian-hi"]
+    write_army(nation="carthaginian", infantry=foot, mounted=[], leaders=["hannibal", "mago"], name="<b>Punic</b>")
+
+
+def stand_ins(file):
+    return Tally(re.findall(r'<svg .*?aria-label="(.*?)"', read(file)))
+
+
+def test_battles_reuse_counters_so_the_largest_count_is_owned():
+    text = 'battles = ["zama", "The Great Plains"]\n[owned]\nbruttian = 3'
+    counts = parse_collection(text, "", shipped.battles).counts
+    # Numidian horse: 5 at Zama and 4 on the Great Plains. No battle of theirs has a Macedonian phalanx.
+    assert [counts[id_] for id_ in ("numidian-lc", "iberian-hi", "bruttian", "macedon-ph")] == [5, 10, 3, 0]
+    assert not {"alexander", "veteran-cohort"} & set(counts)
+
+
+def test_a_build_keeps_to_the_battles_owned(run):
+    write("mine.toml", 'battles = ["Zama"]')
+    army = run("build carthaginian --collection mine.toml --json").json["army"]
+    assert not {"iberian-hi", "celt-ln", "sacred-band-hc"} & {*army["infantry"], *army["mounted"]}
+    write("mine.toml", 'battles = ["Zamma"]')
+    assert "Did you mean 'Zama'?" in run("build carthaginian --collection mine.toml", code=2).err
+
+
+@pytest.mark.parametrize("id_", SHIPPED)
+def test_every_transcribed_counter_has_its_battle_and_all_battles_together_own_its_max(id_):
+    nation, battles = gboh.load_nation(id_), shipped.battles()
+    for counter in nation.infantry.counters + nation.mounted.counters:
+        home = home_of(counter, battles)
+        assert (home is not None) == (counter.basis == "transcribed"), counter.id
+        if home:
+            assert counter.source.startswith(home.name) and home.pieces[counter.id].printed
+            assert (
+                max(one.pieces[counter.id].copies for one in battles.values() if counter.id in one.pieces)
+                >= counter.max
+            )
+
+
+def test_the_pull_list_goes_by_battle_with_the_names_of_the_source(run, army):
+    write("mine.toml", "[owned]\nbruttian = 1")
+    run("pull army.toml --collection mine.toml -o pull.md")
+    page = read("pull.md")
+    assert re.findall("(?m)^## (.*)", page) == [
+        "Great Plains",
+        "SPQR rulebook (box: SPQR)",
+        "Zama",
+        "From no battle that we know",
+    ]
+    assert "| Bruttian | Bruttium | HI | 5 | 7 | 4 | 3 |" in page
+    assert "| Iberian mercenary | Iber Merc | HI | 7 | 8 | 2 |  |" in page
+
+
+def test_stand_ins_for_what_is_lacking_or_for_all(run, army):
+    assert "No counter is missing" in run("stand-ins army.toml -o none.html").out
+    write("mine.toml", "[owned]\nbruttian = 1\nmago = 0")
+    run("stand-ins army.toml --collection mine.toml -o some.html")
+    assert stand_ins("some.html") == {"Bruttian": 3, "Mago": 1}
+    assert "Mago*" in read("some.html") and "<b>" not in read("some.html")
+    run("stand-ins army.toml --all -o all.html")
+    assert stand_ins("all.html").total() == 11
+
+
+def test_a_mirror_match_needs_what_one_box_cannot_give_twice(run, army):
+    write_army(
+        "enemy.toml", nation="carthaginian", infantry=["6 africa-ph", "bruttian"], mounted=[], leaders=["hannibal"]
+    )
+    run("stand-ins army.toml --against enemy.toml -o both.html")
+    assert stand_ins("both.html") == {"African phalanx": 3 + 6 - 7, "Hannibal": 1}
+    assert "A thick frame marks the second side" in read("both.html")
+
+
+def test_stand_ins_are_of_true_size(run, army, page):
+    run("stand-ins army.toml --all -o all.html")
+    page.emulate_media(media="print")
+    page.goto(Path("all.html").resolve().as_uri())
+    double, single = (page.get_by_label(name).first.bounding_box() for name in ("African phalanx", "Bruttian"))
+    assert [round(n) for box in (double, single) for n in (box["width"], box["height"])] == [
+        96,
+        48,
+        48,
+        48,
+    ]  # 96 an inch
