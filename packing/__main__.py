@@ -25,8 +25,9 @@ POLICY = (
 def licences() -> str:
     texts = [path.read_text("utf-8") for path in sorted((engine.ROOT / "packing" / "licences").glob("*.txt"))]
     for library in map(metadata.distribution, engine.LIBRARIES.values()):
-        (file,) = (file for file in library.files or () if file.name.startswith("LICENSE"))
-        texts.append(f"{library.name} {library.version}\n\n{file.read_text('utf-8')}")
+        files = [file for file in library.files or () if file.name.startswith(("LICENSE", "LICENCE"))]
+        assert files, library.name
+        texts += [f"{library.name} {library.version}\n\n{file.read_text('utf-8')}" for file in files]
     return f"\n{'=' * 40}\n\n".join(texts)
 
 

@@ -13,6 +13,7 @@ ROOT = Path(__file__).resolve().parent.parent
 PYODIDE = ROOT / "node_modules" / "pyodide"
 # Each library that gboh loads in the browser, by its module and by the name that it is published under.
 LIBRARIES = {"jinja2": "Jinja2", "markupsafe": "MarkupSafe", "tomlkit": "tomlkit", "xlsxwriter": "XlsxWriter"}
+LIBRARIES |= {"openpyxl": "openpyxl", "et_xmlfile": "et_xmlfile"}
 NOT_IN_A_BROWSER = ("cli", "disk", "server.py", "__main__.py")
 
 

@@ -8,9 +8,11 @@ import threading
 from pathlib import Path
 
 from helpers import ROOT, need
+from playwright.sync_api import expect
 
 DIST = Path(os.environ.get("GBOH_DIST", ROOT / "dist"))
 SUB_PATH = "club/app/"
+expect.set_options(timeout=30_000)
 
 
 def built():
@@ -67,6 +69,10 @@ def press(page, value):
 
 def button(page, text):
     return click(page, f'main :is(button, a):text-is("{text}")')
+
+
+def nav(page, text):
+    return click(page, f"nav >> text={text}")
 
 
 def downloaded(page, selector):

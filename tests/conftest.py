@@ -3,6 +3,7 @@ import shlex
 import shutil
 
 import pytest
+from browsing import built, hosted
 from helpers import CASES, Printed, need, write_army
 from hypothesis import HealthCheck, settings
 
@@ -69,3 +70,9 @@ def page(browser):
     yield page
     context.close()
     assert not errors
+
+
+@pytest.fixture
+def site():
+    with hosted(built() / "site") as (address, _):
+        yield address

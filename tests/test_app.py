@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from browsing import built, button, click, downloaded, hosted, press, settle, visit
+from browsing import built, button, click, downloaded, hosted, nav, press, settle, visit
 from helpers import TESTS, edit, read, write
 from playwright.sync_api import expect
 from pypdf import PdfReader
@@ -14,14 +14,6 @@ from pypdf import PdfReader
 import gboh
 from gboh.files.army_code import to_code
 from gboh.rules.ruleset import RULES_1996
-
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture
-def site():
-    with hosted(built() / "site") as (address, _):
-        yield address
 
 
 @pytest.fixture(params=["site", "file"])
@@ -39,10 +31,6 @@ def armies(page):
 
 def begin(page, app, nation="early-macedonian"):
     return click(visit(page, app), f"a[href*='nation={nation}']")
-
-
-def nav(page, text):
-    return click(page, f"nav >> text={text}")
 
 
 def type_in(page, name, text):

@@ -6,12 +6,11 @@ import shutil
 import pytest
 import tomli
 from helpers import TESTS, edit, read, server, write
+from tabs import Tab
 
 import gboh
 from gboh.files.collection_file import parse_collection
 from gboh.rules.counters import Category
-from gboh.web.backup import restore
-from gboh.web.exchange import File
 from gboh.words import split_count
 
 # An army of each list of the first release, built from an event's frozen lists, and what `check` then said of it.
@@ -113,5 +112,5 @@ def test_a_code():
 
 def test_a_backup_opens_with_its_keys_in_any_order():
     data = json.loads((TESTS / "saved" / "format-1" / "backup.json").read_bytes())
-    restored = restore(File("backup.json", json.dumps(data, sort_keys=True).encode("utf-16")), {})
-    assert restored.writes == data["entries"]
+    tab = Tab().press("/armies", "restore", file=("backup.json", json.dumps(data, sort_keys=True).encode("utf-16")))
+    assert tab.stored == data["entries"]

@@ -13,7 +13,7 @@ from gboh.cli.outputs import deliver
 from gboh.core import cardboard
 from gboh.disk.workspace import Workspace
 from gboh.render.formats import format_of
-from gboh.reports.pull_list import HALF_INCH
+from gboh.reports.pull_list import HALF_INCH, LARGEST_MM, SMALLEST_MM
 
 LackingOption = Annotated[Path | None, typer.Option("--collection", metavar="FILE", help="The counters that you own.")]
 
@@ -36,7 +36,9 @@ def stand_ins(
         Path | None, typer.Option(metavar="ARMY", help="An enemy who needs counters from the same box.")
     ] = None,
     every: Annotated[bool, typer.Option("--all", help="The whole army, or with --against, the whole enemy.")] = False,
-    size: Annotated[float, typer.Option(metavar="MM", min=8, max=40, help="A counter's height.")] = HALF_INCH,
+    size: Annotated[
+        float, typer.Option(metavar="MM", min=SMALLEST_MM, max=LARGEST_MM, help="A counter's height.")
+    ] = HALF_INCH,
     rules: shared.RulesOption = None,
     collection: LackingOption = None,
 ) -> None:

@@ -28,7 +28,8 @@ def start_from(
     names = {id_: [one.army.name] for id_, one in choice.items()}
     model = choice[pick(typed, names, "starting army", f"{army.nation.name} has {listed(choice)}.")].army
     terms, usual, owned = setup.terms(army), Terms(army.nation), setup.owned(army.nation)
-    army = replace(army, name=army.name or model.name, elite={}, saved=None)
+    is_his_name = army.name and [army.name] not in names.values()
+    army = replace(army, name=army.name if is_his_name else model.name, elite={}, saved=None)
     for category in Category:
         share = (terms.limits[category], usual.limits[category] or 1) if category in TROOPS else (1, 1)
         counts = _scaled(Tally(model.known(category)), *share)

@@ -5,7 +5,7 @@ import re
 from urllib.parse import parse_qsl
 
 from gboh.errors import InputError
-from gboh.files import army_code, links
+from gboh.files import army_code, links, packs
 from gboh.files.army_file import Follow, parse_army
 from gboh.files.catalog import Catalog
 from gboh.files.text import MOST_BYTES, check_size, decode
@@ -14,6 +14,9 @@ from gboh.rules.army import Army
 NO_CODE = "Only a roster that has an army code on it can be opened."
 _LINK = re.compile(r"/army\?([^\s<>\"]+)")
 _ARMY_FILE = re.compile(r"(?m)^\s*(nation\s*=\s*[\"']|\[infantry\])")
+_RULES = re.compile(
+    r"(?m)^\W*(A club pack|(lists|rout|limits|tolerances|prices|price_changes|weights|battle)\s*[.\]=])"
+)
 
 
 def text_of(data: bytes, name: str) -> str:
@@ -37,6 +40,11 @@ def text_of(data: bytes, name: str) -> str:
 def is_shared(text: str) -> bool:
     """Whether it holds an army as a code or a link, and not as the text of an army file."""
     return not _ARMY_FILE.search(text) and (army_code.CODE.is_in(text) or bool(_LINK.search(text)))
+
+
+def is_pack(text: str) -> bool:
+    """Whether it is a club's pack or a rules file. An army holds packs too, but is none."""
+    return not _ARMY_FILE.search(text) and not is_shared(text) and bool(packs.CODE.is_in(text) or _RULES.search(text))
 
 
 def read_any_army(text: str, name: str, catalog: Catalog, follow: Follow | None = None) -> Army:

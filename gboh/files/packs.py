@@ -61,12 +61,12 @@ def pack_code(pack: Pack) -> str:
 
 def carried_rules(rules: Rules) -> str:
     """Nothing for those of 1996."""
-    return "" if is_1996(rules) else _carried(Pack(rules))
+    return "" if is_1996(rules) else carried_pack(Pack(rules))
 
 
 def carried_list(nation: Nation) -> str:
     """Nothing for a list that comes with gboh."""
-    return "" if nation.shipped else _carried(Pack(lists=(nation,)))
+    return "" if nation.shipped else carried_pack(Pack(lists=(nation,)))
 
 
 @lru_cache(maxsize=64)
@@ -81,7 +81,7 @@ def read_carried_list(code: str, formula: Formula) -> Nation:
 
 
 @lru_cache(maxsize=64)
-def _carried(pack: Pack) -> str:
+def carried_pack(pack: Pack) -> str:
     """Nothing if it is too large."""
     text = _bare_text(pack)
     code = CODE.write(text) if len(text.encode()) < CODE.most_bytes else ""

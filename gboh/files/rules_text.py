@@ -22,7 +22,7 @@ def rules_data(rules: Rules) -> Data:
 def _all_data(rules: Rules) -> Data:
     weights: Data = {}
     for name, weight in rules.weights.items():
-        toml_text.put(weights, name, float(weight))
+        toml_text.put(weights, name.split("."), float(weight))
     by_kind = {"roman": rules.roman_limits, "non_roman": rules.non_roman_limits, "nation": rules.nation_limits}
     return {
         **{key: getattr(rules, key) for key in ("name", "points", "boxes", "elite", "house_splits")},

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 
@@ -37,9 +37,9 @@ def document(data: Mapping[str, Any]) -> str:
     return "\n\n".join("\n".join(part) for part in parts) + "\n"
 
 
-def put(data: dict[str, Any], dotted: str, item: object) -> None:
-    """Set a key such as `rout.ratio`. None removes it."""
-    *tables, name = dotted.split(".")
+def put(data: dict[str, Any], path: Sequence[str], item: object) -> None:
+    """Set a key within tables, such as `ratio` within `rout`. None removes it."""
+    *tables, name = path
     for table in tables:
         data = data.setdefault(table, {})
     if item is None:

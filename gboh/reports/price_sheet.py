@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gboh.in_force.terms import Terms
 from gboh.render.document import Block, Cell, Document, Heading, Table, Text, section
-from gboh.reports.provenance import RECONSTRUCTION, general_changes, rules_title
+from gboh.reports.provenance import RECONSTRUCTION, all_changes, rules_title
 from gboh.reports.roster import ESTIMATED
 from gboh.rules.counters import Counter, count_estimated, flagged, price_text
 from gboh.rules.ruleset import RULES_1996, Rules
@@ -24,7 +24,7 @@ def price_sheet(rules: Rules, nations: Sequence[Standing]) -> Document:
         [terms.nation.name, "NO" if problems else "yes", " / ".join(f"{n:,}" for n in terms.limits.values()), len(new)]
         for (terms, problems), new in zip(nations, changed, strict=True)
     ]
-    blocks: list[Block] = [*section("What differs from 1996", general_changes(rules)), Heading("Nations")]
+    blocks: list[Block] = [*section("What differs from 1996", all_changes(rules)), Heading("Nations")]
     blocks += [Table(["Nation", "Playable", "Limits", "New prices"], rows, (0, 1))]
     blocks += [Text("Limits are for Infantry, Mounted and Leaders.", "quiet"), *section("Not playable", unplayable)]
     for (terms, _), new in zip(nations, changed, strict=True):

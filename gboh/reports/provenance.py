@@ -9,7 +9,7 @@ from gboh.in_force.terms import Terms
 from gboh.rules.counters import Basis, Piece, count_estimated, entry_for, group_name, price_text
 from gboh.rules.nation import Nation, PriceSource
 from gboh.rules.ruleset import NON_ROMAN_LIMITS, ROMAN_LIMITS, RULES_1996, TOLERANCES, AuxPhase, Rules
-from gboh.words import listed
+from gboh.words import counted, listed
 
 RECONSTRUCTION = "Prices are a reconstruction and not Sal Vasta's: his formula and lists are lost."
 REBUILT = "The list is rebuilt. Where no source gives an MA, it is the usual one for the type."
@@ -19,7 +19,7 @@ _BASES = {
     Basis.ESTIMATED: "estimated (marked *)",
     Basis.USER: "given by the list's author",
 }
-_ROUT_NUMBERS = {
+ROUT_NUMBERS = {
     "ratio": "The Rout Ratio in percent",
     "elephant": "An elephant's Rout Points",
     "skirmisher": "A skirmisher's Rout Points",
@@ -76,12 +76,16 @@ def _whose_prices(nation: Nation, pieces: list[Piece]) -> list[str]:
 
 
 def judged_by(terms: Terms) -> str:
+    game = game_title(terms)
+    return f"Judged by {game}." if is_standard(terms) else f"Not the standard game: judged by {game}."
+
+
+def game_title(terms: Terms) -> str:
     """Names can be copied, so all that is not standard is given with its fingerprint."""
     nation, size = terms.nation, f" at {terms.size:,} points" if terms.size else ""
     whose = f"{nation.author}'s" if nation.author else "a player's"
     own = f"{whose} {'correction of the list' if nation.corrects else 'own list'} ({list_fingerprint(nation)})"
-    game = f"{rules_title(terms.rules)}{size} and {'the list that comes with gboh' if nation.shipped else own}"
-    return f"Judged by {game}." if is_standard(terms) else f"Not the standard game: judged by {game}."
+    return f"{rules_title(terms.rules)}{size} and {'the list that comes with gboh' if nation.shipped else own}"
 
 
 def rules_title(rules: Rules) -> str:
@@ -120,6 +124,18 @@ def rule_changes(terms: Terms) -> list[str]:
     return [line for line in lines if line]
 
 
+def all_changes(rules: Rules) -> list[str]:
+    """In brief, for all nations at once."""
+    lines = general_changes(rules)
+    if rules.limits or rules.roman_limits or rules.non_roman_limits or rules.nation_limits:
+        lines.append("The spending limits are changed.")
+    if not rules.house_splits:
+        lines.append("No list has its house split.")
+    if single := {*rules.prices, *rules.doctrine_prices, *rules.rout.multipliers}:
+        lines.append(f"The price or the Rout Points of {counted(len(single), 'single counter')} are changed.")
+    return lines
+
+
 def general_changes(rules: Rules) -> list[str]:
     """Those that read the same for every nation."""
     usual, lines = RULES_1996, [f"Every army has {rules.points:,} points."] if rules.points else []
@@ -133,7 +149,7 @@ def general_changes(rules: Rules) -> list[str]:
     if rules.boxes > 1:
         lines.append(f"Troops come from {rules.boxes} boxes, so each Max and cap is {rules.boxes} times the list's.")
     lines += _price_changes(rules)
-    for key, what in _ROUT_NUMBERS.items():
+    for key, what in ROUT_NUMBERS.items():
         if getattr(rules.rout, key) != getattr(usual.rout, key):
             lines.append(f"{what} is {getattr(rules.rout, key)}, not {getattr(usual.rout, key)}.")
     if rules.rout.steps != usual.rout.steps:

@@ -10,7 +10,7 @@ from gboh.rules.battles import Battle, Battles, home_of
 from gboh.rules.counters import Counter, Piece, count_estimated, entry_for, mark
 from gboh.words import counted
 
-HALF_INCH = 12.7  # mm
+HALF_INCH, SMALLEST_MM, LARGEST_MM = 12.7, 8, 40
 NAMES = "The second column has the name that our source prints, which may differ from the counter's."
 HOW_TO_PRINT = "Print at 100%, without 'fit to page'. The bar below must then be 50 mm long."
 

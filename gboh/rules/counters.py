@@ -59,7 +59,7 @@ CAVALRY, CAVALRY_TYPES = "cavalry", ("HC", "RC", "BC", "LN", "LC")  # Mounted, l
 
 # What the groups that are no troop type stand for.
 _GROUPS = {"VE": "velites", "HA": "hastati", "PR": "principes", "TR": "triarii", "CO": "allied cohorts"}
-_GROUPS |= {"VET": "veterans", "REC": "recruits", "AUX": "auxiliaries", "ALA": "allied horse"}
+_GROUPS |= {"VET": "veterans", "REC": "recruits", "CON": "conscripts", "AUX": "auxiliaries", "ALA": "allied horse"}
 _GROUPS |= {"JAV": "javelinmen", "BOW": "archers"}
 
 

@@ -4,14 +4,19 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
+from gboh import shipped
 from gboh.core.building import Request, build
 from gboh.core.free_picks import free_picks
+from gboh.core.starting import start_from
 from gboh.engine import steps
 from gboh.engine.check import Status, check
 from gboh.engine.optimise import Objective
+from gboh.engine.reach import too_large
 from gboh.engine.repair import repair
 from gboh.engine.trim import trim
-from gboh.errors import InputError
+from gboh.errors import ImpossibleError, InputError
+from gboh.files.fields import Fields, typed_value
+from gboh.files.rules_file import read_points
 from gboh.rules.army import Army
 from gboh.rules.counters import Elite
 from gboh.rules.nation import Nation
@@ -46,6 +51,11 @@ def act(army: Army, ask: Ask) -> tuple[Army, News]:
             return steps.with_elite(army, terms, _known(target, army), Elite(action)), {}
         case "doctrine":
             return replace(army, doctrine=not army.doctrine), {}
+        case "size":
+            return replace(army, points=_size(ask.params.get("size", ""), army, ask)), {}
+        case "start":
+            army, notes = start_from(army, target, shipped.starting_armies(army.nation), setup, clock)
+            return army, {"news": "adapted"} if notes else {}
         case "rename":
             return army, {}
         case "clear":
@@ -92,6 +102,17 @@ def _request(asked: Mapping[str, str], nation: Nation, optimising: bool) -> Requ
         maximize=Objective(goal) if optimising else None,
         ratio=int(ratio[:3]) if ratio else None,
     )
+
+
+def _size(typed: str, army: Army, ask: Ask) -> int | None:
+    try:
+        points = read_points(Fields({"points": typed_value(typed)} if typed.strip() else {}, ""))
+    except InputError as error:
+        raise InputError(error.problem, place="Size") from None
+    terms = ask.setup.terms(replace(army, points=points))
+    if note := too_large(terms, Clock(PAGE_SECONDS)):
+        raise ImpossibleError(*note)
+    return terms.size and points
 
 
 def _emptied(army: Army) -> Army:

@@ -2,12 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 
+from gboh.engine.reach import too_large
+from gboh.errors import SearchLimitError
 from gboh.files import links
 from gboh.files.packs import Pack, pack_code
 from gboh.in_force.fingerprints import is_1996
+from gboh.in_force.terms import Terms
+from gboh.remedies import Note
 from gboh.rules.army import Army
-from gboh.web.exchange import Ask
+from gboh.search.clock import Clock
+from gboh.web import own_game
+from gboh.web.exchange import PAGE_SECONDS, Ask
 
 
 def army_in(pairs: Mapping[str, str], ask: Ask) -> tuple[Army, Ask]:
@@ -18,6 +25,12 @@ def under_its_own(army: Army, ask: Ask) -> tuple[Army, Ask]:
     """With the request as it is for this army: only the collection is still the player's."""
     army, setup = ask.host.setup.as_carried(army)
     return army, replace(ask, game=replace(ask.setup, lists=setup.lists, rules=setup.rules))
+
+
+def in_own_game(army: Army, ask: Ask) -> tuple[Army, Ask]:
+    """The army under the player's rules, and on his list if he has one for its nation."""
+    setup, id_ = own_game.setup(ask), army.nation.id
+    return replace(army, nation=setup.lists.by_id(id_)) if id_ in setup.lists.ids else army, replace(ask, game=setup)
 
 
 def pairs_of(army: Army, ask: Ask) -> dict[str, str]:
@@ -38,3 +51,11 @@ def query_of(army: Army, ask: Ask) -> str:
 
 def address(army: Army, ask: Ask, path: str = "/army") -> str:
     return f"{path}?{query_of(army, ask)}"
+
+
+@lru_cache(maxsize=64)
+def size_problem(terms: Terms) -> Note | None:
+    try:
+        return too_large(terms, Clock(PAGE_SECONDS))
+    except SearchLimitError:
+        return None

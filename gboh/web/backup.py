@@ -9,22 +9,20 @@ from typing import NamedTuple
 from gboh.errors import InputError
 from gboh.files.text import decode
 from gboh.remedies import Way
-from gboh.web import storage
-from gboh.web.exchange import File
-from gboh.web.storage import ARMY, GAME, LOSSES
+from gboh.web import own_game, storage
+from gboh.web.exchange import Ask, Browser, File
+from gboh.web.storage import ARMY, COLLECTION, EARLIER, GAME, LIST, LOSSES, RULES, Writes
 
 FORMAT = 1
 KIND = "gboh backup"
 MOST_ENTRIES = 2000
-LONGEST_ENTRY = 100_000
-_KEY = re.compile(rf"({ARMY}|{LOSSES})[\w-]{{1,40}}|{GAME}")
+LONGEST_ENTRY = 500_000
+_KEY = re.compile(rf"({ARMY}|{LOSSES}|{LIST}|{EARLIER})[\w-]{{1,40}}|{GAME}|{RULES}|{COLLECTION}")
 
 
 class Restored(NamedTuple):
-    writes: dict[str, str | None]
-    added: int  # armies
-    had: int  # armies that were here already
-    game: bool | None  # whether its game was taken; None if it has none
+    writes: Writes
+    said: list[str]
 
 
 def backup(stored: Mapping[str, str]) -> bytes:
@@ -41,21 +39,64 @@ def is_backup(file: File) -> bool:
     return bool(re.search(rf'"kind"\s*:\s*"{KIND}"'.encode(), file.data.replace(b"\0", b"")))
 
 
-def restore(file: File, stored: Mapping[str, str]) -> Restored:
-    """An army that differs from the one here is added beside it, and a game under way here stays."""
-    entries = _entries(file)
+def restore(file: File, ask: Ask, browser: Browser) -> Restored:
+    entries, stored = _entries(file), browser.stored
+    parts = [
+        _armies(entries, stored),
+        _game(entries, stored),
+        _own_game(entries, ask, browser),
+        _collection(entries, stored),
+    ]
+    return Restored(
+        {key: text for part in parts for key, text in part.writes.items()},
+        [line for part in parts for line in part.said],
+    )
+
+
+def _armies(entries: Mapping[str, str], stored: Mapping[str, str]) -> Restored:
+    """One that differs from the one here is added beside it."""
     here = {army.stamp if army else stored[ARMY + id_] for id_, army in storage.armies(stored).items()}
     theirs = storage.armies(entries)
-    writes: dict[str, str | None] = {
+    writes: Writes = {
         ARMY + (storage.new_id() if ARMY + id_ in stored else id_): entries[ARMY + id_]
         for id_, army in theirs.items()
         if (army.stamp if army else entries[ARMY + id_]) not in here
     }
-    added, game = len(writes), storage.read_game(entries.get(GAME))
-    if game and GAME not in stored:
-        writes |= {key: entries[key] for key in (GAME, LOSSES + game.id) if key in entries}
-    is_new_game = game and entries[GAME] != stored.get(GAME)
-    return Restored(writes, added, len(theirs) - added, GAME in writes if is_new_game else None)
+    added, had = len(writes), len(theirs) - len(writes)
+    said = [f"Restored {added} {'army' if added == 1 else 'armies'}."]
+    return Restored(writes, said + [f"{had} in the backup {'was' if had == 1 else 'were'} here already."] * bool(had))
+
+
+def _game(entries: Mapping[str, str], stored: Mapping[str, str]) -> Restored:
+    game = storage.read_game(entries.get(GAME))
+    if game is None or entries[GAME] == stored.get(GAME):
+        return Restored({}, [])
+    if GAME in stored:
+        return Restored({}, ["Its game was left out, since you have one under way."])
+    return Restored(
+        {key: entries[key] for key in (GAME, LOSSES + game.id) if key in entries}, ["Its game is under Play."]
+    )
+
+
+def _own_game(entries: Mapping[str, str], ask: Ask, browser: Browser) -> Restored:
+    theirs, ours = storage.game_entries(entries), storage.game_entries(browser.stored)
+    writes: Writes = {
+        key: text for key, text in entries.items() if key.startswith(EARLIER) and key not in browser.stored
+    }
+    if not theirs or theirs == ours:
+        return Restored(writes, [])
+    if ours:
+        said = "Its rules and lists differ from yours, so they are under Club, Set aside."
+        return Restored(writes | own_game.set_aside(theirs, ask, browser), [said])
+    return Restored({**writes, **theirs}, ["Its rules and lists are now your game, under Club."])
+
+
+def _collection(entries: Mapping[str, str], stored: Mapping[str, str]) -> Restored:
+    if entries.get(COLLECTION) in (None, stored.get(COLLECTION)):
+        return Restored({}, [])
+    if COLLECTION in stored:
+        return Restored({}, ["Its collection was left out, since you have one."])
+    return Restored({COLLECTION: entries[COLLECTION]}, ["Its collection is under Club."])
 
 
 def _entries(file: File) -> dict[str, str]:

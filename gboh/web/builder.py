@@ -7,14 +7,17 @@ from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
+from gboh import shipped
 from gboh.core.free_picks import free_picks
+from gboh.core.starting import ADAPTED
 from gboh.engine.check import Status, Verdict
 from gboh.engine.optimise import Objective
 from gboh.engine.repair import Repair
 from gboh.engine.swaps import better_ratio
 from gboh.engine.trim import trim
 from gboh.errors import GbohError, InputError
-from gboh.reports.provenance import provenance
+from gboh.in_force.fingerprints import is_standard
+from gboh.reports.provenance import game_title, provenance
 from gboh.reports.roster import ESTIMATED, roster, running_rout
 from gboh.rules.army import Army
 from gboh.rules.counters import MISSILES, TYPES, Category, Elite, count_estimated
@@ -22,7 +25,7 @@ from gboh.rules.rout import possible_ratios
 from gboh.search.clock import Clock
 from gboh.web import autosave, storage
 from gboh.web.actions import News, UnknownActionError, act
-from gboh.web.army_links import address, army_in, pairs_of, query_of
+from gboh.web.army_links import address, army_in, in_own_game, pairs_of, query_of, size_problem
 from gboh.web.autosave import Draft
 from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, Browser
 from gboh.web.panels import Panel, panel
@@ -73,7 +76,10 @@ def _act_and_save(ask: Ask, browser: Browser, before: Army) -> Answer:
         after, ask = army_in(dict(parse_qsl(draft.past[-1])), ask) if draft.past else (before, ask)
         after, draft = replace(after, name=before.name, player=before.player), replace(draft, past=draft.past[:-1])
     else:
-        after, news = act(before, ask)
+        if action == "adopt":
+            after, ask = in_own_game(before, ask)
+        else:
+            after, news = act(before, ask)
         draft = draft if query_of(after, ask) == link else draft.after(link)
     after = replace(after, saved=None)
     kept, writes = autosave.save(draft, query_of(after, ask), ask.params.get("notes", ""), browser)
@@ -106,12 +112,13 @@ def _show(ask: Ask, army: Army, step: _Step) -> Answer:
         "builder",
         **_about_the_list(ask, verdict),
         **_advice(ask, army, verdict, panels, draft.touched if draft else ""),
+        **_about_the_game(ask, verdict),
         army=army,
         roster=sheet,
         panels=panels,
         rout=running_rout(verdict)[0],
         state=pairs_of(army, ask),
-        said=[*_optimum(ask, verdict), *step.said],
+        said=[*_news(ask, verdict), *step.said],
         step=step,
         added=added,
         draft=draft,
@@ -159,9 +166,23 @@ def _about_the_list(ask: Ask, verdict: Verdict) -> dict[str, Any]:
     }
 
 
-def _optimum(ask: Ask, verdict: Verdict) -> list[str]:
+def _about_the_game(ask: Ask, verdict: Verdict) -> dict[str, Any]:
+    terms, (own_army, own) = verdict.terms, in_own_game(verdict.army, ask)
+    is_his = query_of(own_army, own) == query_of(verdict.army, ask)
+    too_large = size_problem(terms)
+    return {
+        "is_standard": is_standard(terms),
+        "own_game": "" if is_his or not ask.browser else game_title(own.setup.terms(own_army)),
+        "too_large": too_large.message(WORDING) if too_large else "",
+        "starting_armies": shipped.starting_armies(terms.nation),
+    }
+
+
+def _news(ask: Ask, verdict: Verdict) -> list[str]:
     """An address carries only keys and numbers, so a link cannot put words on a page."""
     news, goal, kept = ask.params.get("news"), ask.params.get("goal", ""), ask.params.get("kept", "")[:4]
+    if news == "adapted":
+        return [ADAPTED]
     if news not in ("proven", "unproven") or not verdict.rout:
         return []
     if news == "unproven":

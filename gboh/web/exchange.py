@@ -8,10 +8,13 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from gboh.core.setup import Setup
+from gboh.errors import InputError
 from gboh.render.html import page
 from gboh.search.clock import Clock
+from gboh.words import one_line
 
 PAGE_SECONDS = 5.0  # for the searches that showing a page needs
+NEEDS_SCRIPTS = "This page keeps its data in your browser, and so needs JavaScript."
 
 
 class File(NamedTuple):
@@ -54,6 +57,26 @@ class Ask:
     def setup(self) -> Setup:
         return self.game or self.host.setup
 
+    @property
+    def stored(self) -> Mapping[str, str]:
+        return self.browser.stored if self.browser else {}
+
+    @property
+    def action(self) -> tuple[str, str]:
+        """What the button that was pressed does, and to what."""
+        action, _, target = (self.params.get("do", "") if self.browser and self.browser.acting else "").partition(" ")
+        return action, target
+
+    def need_browser(self) -> Browser:
+        if self.browser is None:
+            raise InputError(NEEDS_SCRIPTS)
+        return self.browser
+
+    def link_to(self, code: str) -> str:
+        """Nothing if the app has no address that others can open."""
+        home = self.browser.home if self.browser else ""
+        return home and home + (f"#{code}" if self.host.root else f"open?code={code}")
+
     def render(self, template: str, **values: object) -> str:
         return page(f"web/{template}.html", root=self.host.root, browser=self.browser, **values)
 
@@ -79,5 +102,5 @@ class Answer:
 
 
 def ask_from_json(data: Mapping[str, Any], host: Host) -> Ask:
-    file = data.get("file") and File(data["file"]["name"], base64.b64decode(data["file"]["data"]))
+    file = data.get("file") and File(one_line(data["file"]["name"])[-100:], base64.b64decode(data["file"]["data"]))
     return Ask(host, data["path"], data["params"], file, Browser(**data["browser"]))

@@ -1,27 +1,23 @@
 """Two sides at the table: choosing them, their match sheet, and the game under way."""
 
-from urllib.parse import urlencode
-
 from gboh.core import table
 from gboh.engine.check import Verdict, check
 from gboh.errors import InputError
 from gboh.files.army_code import to_code
-from gboh.render.formats import document_as
 from gboh.reports.match_sheet import Side, different_games
 from gboh.reports.roster import LOSS_REMINDER
 from gboh.search.clock import Clock
 from gboh.web import storage
 from gboh.web.army_links import address, army_in, under_its_own
 from gboh.web.army_pages import pasted
-from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, File
-from gboh.web.my_armies import cards, need_browser
+from gboh.web.documents import document_answer
+from gboh.web.exchange import PAGE_SECONDS, Answer, Ask
+from gboh.web.my_armies import cards
 from gboh.web.storage import GAME, LOSSES, SavedGame
-from gboh.words import slug
 
 SIDES = ("a", "b")
 MOST_ARMIES = 3  # on a side
 MOST_HANDICAP = 30
-SHEET_FORMATS = ("html", "xlsx", "txt", "md", "bbcode")
 
 
 def match(ask: Ask) -> Answer:
@@ -30,18 +26,13 @@ def match(ask: Ask) -> Answer:
         return _form(ask, "/match")
     game = _chosen(ask)
     sheet, _ = table.match(_sides(game, ask), ask.setup)
-    if (format_ := ask.params.get("download")) in SHEET_FORMATS:
-        return Answer(
-            download=File(f"{slug(sheet.title)[:60] or 'match'}.{format_}", document_as(sheet, f".{format_}"))
-        )
-    current = storage.read_game(ask.browser.stored.get(GAME)) if ask.browser else None
+    current = storage.read_game(ask.stored.get(GAME))
     is_current = bool(current and _pairs(current) == _pairs(game))
-    html = ask.render("match", document=sheet, state=_pairs(game), under_way=_has_losses(ask), is_current=is_current)
-    return Answer(sheet.title, html, f"/match?{urlencode(_pairs(game))}")
+    return document_answer(ask, sheet, _pairs(game), "match", under_way=_has_losses(ask), is_current=is_current)
 
 
 def play(ask: Ask) -> Answer:
-    browser = need_browser(ask)
+    browser = ask.need_browser()
     game = storage.read_game(browser.stored.get(GAME))
     if browser.acting and ask.params.get("do") == "start":
         new = _chosen(ask)
@@ -54,6 +45,12 @@ def play(ask: Ask) -> Answer:
     values = {"game": game.id, "state": _pairs(game), "reminder": LOSS_REMINDER, "warnings": different_games(sides)}
     html = ask.render("play", sides=sides, **values)
     return Answer("Play", html, "/play")
+
+
+def armies_of_match(ask: Ask) -> tuple[list[list[Verdict]], dict[str, str]]:
+    """Each side's armies in the address, and the address's pairs."""
+    game = _chosen(ask)
+    return _verdicts(game, ask), _pairs(game)
 
 
 def _form(ask: Ask, path: str) -> Answer:
@@ -92,10 +89,12 @@ def _chosen(ask: Ask) -> SavedGame:
 
 
 def _sides(game: SavedGame, ask: Ask) -> tuple[Side, Side]:
-    first, second = (
-        [(_judged(code, side, ask), "") for code in codes] for side, codes in zip(SIDES, game.sides, strict=True)
-    )
+    first, second = ([(verdict, "") for verdict in side] for side in _verdicts(game, ask))
     return table.sides(first, second, (game.handicaps[0], game.handicaps[1]))
+
+
+def _verdicts(game: SavedGame, ask: Ask) -> list[list[Verdict]]:
+    return [[_judged(code, side, ask) for code in codes] for side, codes in zip(SIDES, game.sides, strict=True)]
 
 
 def _judged(code: str, side: str, ask: Ask) -> Verdict:
@@ -116,6 +115,5 @@ def _pairs(game: SavedGame) -> dict[str, str]:
 
 def _has_losses(ask: Ask) -> bool:
     """Whether a new game would give up one that has begun."""
-    stored = ask.browser.stored if ask.browser else {}
-    game = storage.read_game(stored.get(GAME))
-    return bool(game and storage.parsed(stored.get(LOSSES + game.id)).get("lost"))
+    game = storage.read_game(ask.stored.get(GAME))
+    return bool(game and storage.parsed(ask.stored.get(LOSSES + game.id)).get("lost"))

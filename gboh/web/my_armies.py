@@ -23,7 +23,6 @@ from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, Browser, File
 from gboh.web.storage import ARMY, SavedArmy
 from gboh.web.wording import WORDING
 
-NEEDS_SCRIPTS = "This page keeps its data in your browser, and so needs JavaScript."
 TITLE = "My armies"
 
 
@@ -45,18 +44,12 @@ class Card(NamedTuple):
 
 
 def armies(ask: Ask) -> Answer:
-    browser = need_browser(ask)
+    browser = ask.need_browser()
     if browser.acting and "do" in ask.params:
         return _act(ask, browser)
     tab = {key: browser.tab[key] for key in ("deleted",) if key in browser.tab}
     html = ask.render("armies", cards=cards(ask, browser), said=browser.tab.get("said", ""), can_undo=bool(tab))
     return Answer(TITLE, html, "/armies", tab=tab)
-
-
-def need_browser(ask: Ask) -> Browser:
-    if ask.browser is None:
-        raise InputError(NEEDS_SCRIPTS)
-    return ask.browser
 
 
 def cards(ask: Ask, browser: Browser) -> list[Card]:
@@ -107,11 +100,8 @@ def _act(ask: Ask, browser: Browser) -> Answer:
 def _restore(ask: Ask, browser: Browser) -> Answer:
     if ask.file is None:
         raise InputError("Choose a backup file first.")
-    writes, added, had, game = backup.restore(ask.file, browser.stored)
-    said = [f"Restored {added} {'army' if added == 1 else 'armies'}."]
-    said += [f"{had} in the backup {'was' if had == 1 else 'were'} here already."] if had else []
-    games = {True: ["Its game is under Play."], False: ["Its game was left out, since you have one under way."]}
-    return _done(writes, " ".join(said + (games[game] if game is not None else [])), [])
+    writes, said = backup.restore(ask.file, ask, browser)
+    return _done(writes, " ".join(said), [])
 
 
 def _done(writes: dict[str, str | None], said: str, deleted: list[list[str]]) -> Answer:

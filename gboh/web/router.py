@@ -5,6 +5,7 @@ from importlib import import_module
 from urllib.parse import parse_qsl
 
 from gboh.errors import GbohError
+from gboh.web import own_game
 from gboh.web.exchange import Answer, Ask
 from gboh.web.wording import WORDING
 
@@ -18,19 +19,30 @@ PAGES = {
     "/armies": "my_armies.armies",
     "/match": "game_pages.match",
     "/play": "game_pages.play",
+    "/pull": "cardboard_pages.pull",
+    "/stand-ins": "cardboard_pages.stand_ins",
+    "/club": "club_pages.club",
+    "/prices": "club_pages.prices",
+    "/pack": "club_pages.share",
+    "/offer": "club_pages.offer",
+    "/rules": "rules_page.rules",
+    "/lists": "list_pages.lists",
+    "/list": "list_editor.editor",
+    "/collection": "collection_page.collection",
     **{f"/download/{name}": "army_pages.download" for name in ("toml", "html", "xlsx", "txt", "md", "bbcode", "csv")},
 }
 NO_PAGE = "There is no such page."
-LONGEST_ADDRESS = 100_000
+LONGEST_ADDRESS = 200_000
 
 
 def respond(ask: Ask) -> Answer:
     if ask.path not in PAGES:
         return trouble(ask, NO_PAGE, 404)
     if sum(len(key) + len(value) for key, value in ask.params.items()) > LONGEST_ADDRESS:
-        return trouble(ask, "This is longer than any army's link or code.")
+        return trouble(ask, "This is longer than any link, code or list.")
     module, function = PAGES[ask.path].split(".")
     try:
+        ask = replace(ask, game=own_game.setup(ask))
         answer: Answer = getattr(import_module(f"gboh.web.{module}"), function)(ask)
     except GbohError as error:
         return trouble(ask, error.message(WORDING))

@@ -13,10 +13,10 @@ from werkzeug.wrappers import Response as AnyResponse
 from gboh import resources
 from gboh.core.setup import Setup
 from gboh.render.html import page
-from gboh.web.exchange import Answer, Ask, File, Host, ask_from_json
-from gboh.web.my_armies import NEEDS_SCRIPTS
+from gboh.web.exchange import NEEDS_SCRIPTS, Answer, Ask, File, Host, ask_from_json
 from gboh.web.router import NO_PAGE, respond, trouble
 from gboh.web.turns import Turns
+from gboh.words import one_line
 
 MOST_UPLOAD_BYTES = 400_000  # Werkzeug would put a larger upload in a temporary file.
 MOST_SCRIPT_BYTES = 16_000_000  # A page's script sends all that the browser has stored, and perhaps a backup.
@@ -62,7 +62,7 @@ def create_app(current_setup: Callable[[], Setup], address: str = "127.0.0.1") -
     @app.post("/open")
     def open_file() -> AnyResponse:
         upload = request.files.get("file")
-        file = File(upload.filename, upload.read()) if upload and upload.filename else None
+        file = File(one_line(upload.filename)[-100:], upload.read()) if upload and upload.filename else None
         return _whole(respond(Ask(host(), "/open", request.form.to_dict(), file)))
 
     @app.post("/ask")

@@ -1,4 +1,4 @@
-"""What the app keeps in a browser: one entry for each army, one for the game under way, and one for its losses.
+"""What the app keeps in a browser: each army, the game under way and its losses, and the player's own game.
 
 Each is JSON with its `format`. An entry that this release cannot read is left as it is.
 """
@@ -13,7 +13,9 @@ from gboh.in_force.fingerprints import digest
 
 FORMAT = 1
 ARMY, GAME, LOSSES = "gboh/army/", "gboh/game", "gboh/losses/"
+RULES, LIST, COLLECTION, EARLIER = "gboh/rules", "gboh/list/", "gboh/collection", "gboh/earlier/"
 LONGEST_NOTES = 5000
+Writes = dict[str, str | None]  # None removes
 
 
 @dataclass(frozen=True)
@@ -35,11 +37,31 @@ class SavedGame:
     handicaps: list[int]
 
 
+@dataclass(frozen=True)
+class SavedPack:
+    code: str  # of the rules alone, or of one list
+
+
+@dataclass(frozen=True)
+class SavedCollection:
+    text: str  # of its file
+    limits: bool = True  # whether the builder offers only what he owns
+
+
+@dataclass(frozen=True)
+class EarlierGame:
+    """Rules and lists that others have replaced."""
+
+    title: str
+    entries: dict[str, str]
+    changed: int
+
+
 def new_id() -> str:
     return os.urandom(6).hex()
 
 
-def entry(value: SavedArmy | SavedGame) -> str:
+def entry(value: SavedArmy | SavedGame | SavedPack | SavedCollection | EarlierGame) -> str:
     return json.dumps({"format": FORMAT, **asdict(value)})
 
 
@@ -64,6 +86,18 @@ def read_game(text: str | None) -> SavedGame | None:
         case {"id": str(id_), "sides": [[_, *_], [_, *_]] as sides, "handicaps": [int(), int()] as handicaps}:
             return SavedGame(id_, [list(map(str, side)) for side in sides], list(handicaps))
     return None
+
+
+def read_earlier(text: str | None) -> EarlierGame | None:
+    match parsed(text):
+        case {"title": str(title), "entries": dict(entries), "changed": int(changed)}:
+            return EarlierGame(title, game_entries({key: str(text) for key, text in entries.items()}), changed)
+    return None
+
+
+def game_entries(stored: Mapping[str, str]) -> dict[str, str]:
+    """The rules and the lists."""
+    return {key: text for key, text in sorted(stored.items()) if key == RULES or key.startswith(LIST)}
 
 
 def armies(stored: Mapping[str, str]) -> dict[str, SavedArmy | None]:

@@ -1,5 +1,6 @@
 // Connects the page to gboh: links and forms become requests, and answers become pages, history and stored entries.
 
+import * as live from "./live.js";
 import { byId, download, focus, show, trouble, typedBoxes, unreachable } from "./screen.js";
 import * as store from "./store.js";
 
@@ -45,6 +46,8 @@ export function start(host) {
   let waiting = 0;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   let typing;
+  /** @type {HTMLFormElement | null} The live form that has changes to send. */
+  let edited = null;
 
   /** @param {() => Request | null} make Called when its turn comes. */
   function enqueue(make) {
@@ -78,7 +81,7 @@ export function start(host) {
     const state = { tab: answer.tab, typed: isTyping ? typed : undefined };
     const isStep = request.step === "new" && !answer.same_step && address !== host.address();
     history[isStep ? "pushState" : "replaceState"](state, "", host.root + address);
-    show(answer.html, answer.title, request.pressed);
+    live.following(() => show(answer.html, answer.title, request.pressed));
     if (!isTyping) for (const box of typedBoxes()) box.value === box.defaultValue || (box.value = box.defaultValue);
     if (answer.ask_again) {
       await new Promise((drawn) => (requestAnimationFrame(() => setTimeout(drawn)), setTimeout(drawn, PATIENCE_MS)));
@@ -115,9 +118,10 @@ export function start(host) {
   /** @param {HTMLFormElement} form @param {string} action @param {[string, string] | null} button @param {HTMLElement | null} pressed */
   function submit(form, action, button, pressed) {
     clearTimeout(typing);
+    edited = null;
     enqueue(() => {
       if (!form.isConnected) return null;
-      const fields = [...new FormData(form), ...(button ? [button] : [])];
+      const fields = [...live.fields(form), ...(button ? [button] : [])];
       const query = new URLSearchParams(/** @type {string[][]} */ (fields.filter(([, value]) => typeof value === "string")));
       const file = fields.map(([, value]) => value).find((value) => value instanceof File && value.name);
       const tab = action === "/open" ? {} : history.state?.tab;
@@ -128,6 +132,7 @@ export function start(host) {
   function saveTyped() {
     const form = typedBoxes()[0]?.form;
     if (form && history.state?.typed) submit(form, "/army", ["do", "rename"], null);
+    if (edited) submit(edited, edited.getAttribute("action") ?? "", ["do", "set"], null);
   }
 
   /** Show the page that the browser is at. Text that was typed just before a reload is saved after it. */
@@ -153,7 +158,7 @@ export function start(host) {
     const form = /** @type {HTMLFormElement} */ (event.target);
     const button = /** @type {HTMLButtonElement | null} */ (event.submitter);
     if (button?.hasAttribute("aria-disabled") || (button?.dataset.confirm && !confirm(button.dataset.confirm))) return;
-    if (!button?.name) saveTyped();
+    if (!button?.name || edited) saveTyped();
     const action = button?.getAttribute("formaction") ?? form.getAttribute("action") ?? "/";
     submit(form, action, button?.name ? [button.name, button.value] : null, button);
   });
@@ -172,11 +177,25 @@ export function start(host) {
     }
   });
 
-  document.addEventListener("input", ({ target }) => typedBoxes().some((box) => box === target) && noteTyping());
+  document.addEventListener("input", ({ target }) => {
+    if (typedBoxes().some((box) => box === target)) noteTyping();
+    edited = live.liveForm(target) ?? edited;
+    if (!edited) return;
+    clearTimeout(typing);
+    typing = setTimeout(saveTyped, TYPING_MS);
+  });
+  document.addEventListener("change", () => edited && saveTyped());
   document.addEventListener("focusout", ({ target }) => typedBoxes().some((box) => box === target) && saveTyped());
+  document.addEventListener("keydown", (event) => {
+    const button = event.key === "Enter" && event.target instanceof HTMLElement && event.target.dataset.enter;
+    if (!button) return;
+    event.preventDefault();
+    byId(button).click();
+  });
 
   function drop() {
     era++;
+    edited = null;
     clearTimeout(typing);
     if (!byId("working").hidden) host.cancel();
   }
@@ -187,13 +206,15 @@ export function start(host) {
     visit();
   });
   window.addEventListener("storage", ({ key }) => {
-    const isShown = key === null || key === "gboh/game" || key.startsWith("gboh/army/");
+    const isShown = key === null || (store.isSent(key) && !key.startsWith("gboh/losses/"));
     if (isShown && document.querySelector("[data-follows-storage]")) visit();
   });
 
   showGameAtOnce(host);
   enqueue(() => null);
-  if (!document.querySelector("[data-page=nations]")) visit(); // Those come with the page.
+  // The nations of the standard game come with the page.
+  if (store.hasOwnGame() && document.querySelector("[data-page=nations]")) document.querySelector("main")?.replaceChildren();
+  if (!document.querySelector("[data-page=nations]")) visit();
 }
 
 /** @param {Host} host */

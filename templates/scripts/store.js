@@ -1,6 +1,8 @@
 // The browser's storage. What it refuses is kept in this tab, and the player is told.
 
-const SENT = /^gboh\/(army\/|game$|losses\/[\w-]+$)/; // what gboh's pages are made from
+/** Whether gboh's pages are made from it. @param {string} key */
+export const isSent = (key) => /^gboh\/((army|list|earlier)\/|(game|rules|collection|losses\/[\w-]+)$)/.test(key);
+export const hasOwnGame = () => keys().some((key) => /^gboh\/(rules$|list\/)/.test(key));
 /** @type {Map<string, string | null>} */
 const unstored = new Map();
 
@@ -55,7 +57,7 @@ export function setIfRoom(key, text) {
 
 /** @returns {Record<string, string>} */
 export function everything() {
-  const pairs = [...new Set([...keys(), ...unstored.keys()])].filter((key) => SENT.test(key)).map((key) => [key, get(key)]);
+  const pairs = [...new Set([...keys(), ...unstored.keys()])].filter(isSent).map((key) => [key, get(key)]);
   return Object.fromEntries(pairs.filter(([, text]) => text !== null));
 }
 

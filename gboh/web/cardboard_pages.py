@@ -1,0 +1,40 @@
+"""Getting an army on the table: its pull list, and stand-in counters."""
+
+from dataclasses import replace
+
+from gboh import shipped
+from gboh.core import cardboard
+from gboh.core.setup import Setup
+from gboh.errors import InputError
+from gboh.files.fields import typed_value
+from gboh.reports.pull_list import HALF_INCH, LARGEST_MM, SMALLEST_MM
+from gboh.web import own_game
+from gboh.web.army_pages import judged
+from gboh.web.documents import document_answer
+from gboh.web.exchange import Answer, Ask
+from gboh.web.game_pages import armies_of_match
+
+
+def pull(ask: Ask) -> Answer:
+    verdict, state = judged(ask)
+    return document_answer(ask, cardboard.pull(verdict, shipped.battles(), _at_hand(ask)), state, "pull")
+
+
+def stand_ins(ask: Ask) -> Answer:
+    """For an army, or for a match."""
+    if "nation" in ask.params:
+        verdict, state = judged(ask)
+        sides = [[verdict]]
+    else:
+        sides, state = armies_of_match(ask)
+    every, size = bool(ask.params.get("every")), typed_value(ask.params.get("mm") or str(HALF_INCH))
+    if isinstance(size, str) or not SMALLEST_MM <= size <= LARGEST_MM:
+        raise InputError(f"A counter's height is a number from {SMALLEST_MM} to {LARGEST_MM} mm.")
+    sheet = cardboard.stand_ins(sides, _at_hand(ask), every, size)
+    state |= {"mm": f"{size:g}", **({"every": "1"} if every else {})}
+    return document_answer(ask, sheet, state, "stand_ins", is_match=len(sides) > 1, **sheet.values)
+
+
+def _at_hand(ask: Ask) -> Setup:
+    """His collection counts here even if he builds without it."""
+    return replace(ask.setup, collection=own_game.collection(ask.stored)[0].counts or ask.setup.collection)

@@ -1,0 +1,66 @@
+"""What the player owns: whole battles, and single counters."""
+
+from collections.abc import Mapping
+from itertools import groupby
+from urllib.parse import urlencode
+
+from gboh import shipped
+from gboh.errors import InputError
+from gboh.files.collection_file import Collection, collection_text, parse_collection, read_collection
+from gboh.files.fields import Fields, typed_value
+from gboh.files.text import decode
+from gboh.files.toml_text import put
+from gboh.rules.battles import owned_with
+from gboh.web import live_forms, own_game, storage
+from gboh.web.exchange import Answer, Ask, Browser, File
+from gboh.web.storage import COLLECTION, SavedCollection
+
+MOST_COUNTERS = 2000
+
+
+def collection(ask: Ask) -> Answer:
+    browser, lists = ask.need_browser(), ask.setup.lists
+    nation = lists.by_id(ask.params["nation"]) if ask.params.get("nation") in lists.ids else None
+    address = f"{ask.path}?{urlencode({'nation': nation.id})}" if nation else ask.path
+    if ask.action[0]:
+        return _act(ask, browser, address)
+    owned, limits = own_game.collection(browser.stored)
+    in_order = sorted(shipped.battles().values(), key=lambda battle: (not battle.box, battle.box, battle.name))
+    values = {
+        "boxes": [(box, list(battles)) for box, battles in groupby(in_order, lambda battle: battle.box)],
+        "from_battles": owned_with(owned.battles, shipped.battles()),
+        "nations": lists.readable()[0],
+    }
+    return live_forms.shown(
+        ask, "collection", "Your collection", address, nation=nation, collection=owned, limits=limits, **values
+    )
+
+
+def _act(ask: Ask, browser: Browser, address: str) -> Answer:
+    action, (owned, limits) = ask.action[0], own_game.collection(browser.stored)
+    if action == "undo":
+        return live_forms.undone(browser, address)
+    if action == "download":
+        return Answer(download=File("collection.toml", collection_text(owned).encode()))
+    if action == "clear":
+        return live_forms.saved(browser, address, {COLLECTION: None})
+    if action == "open":
+        if not ask.file:
+            raise InputError("Choose a collection file first.")
+        owned = parse_collection(decode(ask.file.data, ask.file.name), ask.file.name, shipped.battles)
+        if len(owned.owned) > MOST_COUNTERS:
+            raise InputError(f"the app keeps a collection of {MOST_COUNTERS:,} kinds at most.", place=ask.file.name)
+    typed = {name: text for name, text in ask.params.items() if name.startswith(("battle ", "owned "))}
+    owned, errors = live_forms.applied(owned, typed, _changed)
+    entry = SavedCollection(collection_text(owned), bool(ask.params.get("limits", limits)))
+    return live_forms.saved(browser, address, {COLLECTION: storage.entry(entry)}, list(typed), errors=errors)
+
+
+def _changed(before: Collection, typed: Mapping[str, str]) -> Collection:
+    battles, owned = set(before.battles), dict(before.owned)
+    for (kind, _, name), text in ((name.partition(" "), text) for name, text in typed.items()):
+        if kind == "battle":
+            battles = battles | {name} if text else battles - {name}
+        else:
+            put(owned, [name], typed_value(text) if text.strip() else None)
+    return read_collection(Fields({"battles": sorted(battles), "owned": owned}, ""), shipped.battles)

@@ -1,0 +1,21 @@
+"""A report as a page of the app, or as a file."""
+
+from collections.abc import Mapping
+from urllib.parse import urlencode
+
+from gboh.render.document import Document
+from gboh.render.formats import document_as
+from gboh.web.exchange import Answer, Ask, File
+from gboh.words import slug
+
+FORMATS = {"html": "Download", "xlsx": "Workbook", "txt": "Text", "bbcode": "Forum", "md": "Markdown"}
+
+
+def document_answer(ask: Ask, document: Document, state: Mapping[str, str], template: str, **values: object) -> Answer:
+    """`state` is what the page's address holds. The tab goes on with what it was working on."""
+    if (format_ := ask.params.get("download")) in FORMATS:
+        name = f"{slug(document.title)[:60] or 'sheet'}.{format_}"
+        return Answer(download=File(name, document_as(document, f".{format_}")))
+    html = ask.render(template, document=document, state=state, path=ask.path, formats=FORMATS, **values)
+    address = "?".join(filter(None, [ask.path, urlencode(state)]))
+    return Answer(document.title, html, address, tab=dict(ask.browser.tab) if ask.browser else {})

@@ -1,0 +1,104 @@
+"""One list as a table, with its prices and lint. The first change to a shipped list makes it a correction."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
+
+from gboh.core import lists as core
+from gboh.core.setup import Setup
+from gboh.engine.lint import oddities, playable
+from gboh.engine.review import Review
+from gboh.errors import InputError, SearchLimitError
+from gboh.files import list_edits
+from gboh.files.catalog import Catalog
+from gboh.files.list_edits import Cell
+from gboh.files.nation_file import parse_nation
+from gboh.files.nation_text import nation_text
+from gboh.in_force.terms import Terms
+from gboh.reports.corrections import corrections
+from gboh.rules.counters import TYPES, Category, Role, count_estimated, price_text
+from gboh.rules.nation import CommandRules, Nation
+from gboh.rules.ruleset import Rules
+from gboh.search.clock import Clock
+from gboh.web import live_forms, own_game
+from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, Browser, File
+from gboh.web.list_pages import editor_of
+from gboh.web.live_forms import TEXT
+from gboh.web.wording import WORDING
+from gboh.words import slug
+
+DOWNLOADS = ("xlsx", "toml")
+_TABLES = ("", "limits", *Category)
+
+
+def editor(ask: Ask) -> Answer:
+    browser, setup, id_ = ask.need_browser(), ask.setup, ask.params.get("id", "")
+    if id_ not in setup.lists.ids:
+        return Answer(address="/lists", onward=True, tab={"said": "That list is not here."})
+    nation = setup.lists.by_id(id_)
+    if ask.action[0]:
+        return _act(ask, browser, nation)
+    review, ours = _review(nation, ask.host.setup.lists, setup.rules), setup.lists.shipped(id_)
+    remarks = review.remarks if review else oddities(nation)
+    values = {
+        "playable": review and playable(remarks),
+        "remarks": [(remark.severity, remark.message(WORDING)) for remark in remarks],
+        "can_fit": bool(review and review.fitted),
+        "corrections": corrections(nation, ours) if ours else [],
+        "estimates": count_estimated(nation.pieces.values()),
+        "usual_limits": Terms(replace(nation, limits={})).limits,
+        "text": nation_text(nation, setup.formula),
+        "report": browser.tab.get("report", {}),
+        "choices": {"type": list(TYPES), "role": list(Role), "game": {one: one.label for one in CommandRules}},
+    }
+    tools = {"categories": list(Category), "price_text": price_text, "commands_text": list_edits.commands_text}
+    answer = live_forms.shown(ask, "list", nation.name, editor_of(nation), nation=nation, **values, **tools)
+    return replace(answer, tab=answer.tab | {"report": values["report"]})
+
+
+def _act(ask: Ask, browser: Browser, nation: Nation) -> Answer:
+    (action, target), setup, address = ask.action, ask.setup, editor_of(nation)
+    if action == "undo":
+        return live_forms.undone(browser, address)
+
+    def as_his(edited: Nation) -> Nation:
+        if edited.id != nation.id:
+            raise InputError(f"This list stands for {nation.id}, and cannot correct another.")
+        edited = replace(edited, corrects=bool(setup.lists.shipped(nation.id)), shipped=False)
+        own_game.list_entry(edited, browser.stored)  # It must fit.
+        return edited
+
+    def apply(before: Nation, typed: Mapping[str, str]) -> Nation:
+        if TEXT in typed:
+            before = parse_nation(typed[TEXT], "The text", nation.id, setup.formula)
+        cells = {cell: text for name, text in typed.items() if (cell := _cell(name))}
+        return as_his(list_edits.with_cells(before, cells, setup.formula))
+
+    typed = {name: text for name, text in ask.params.items() if name == TEXT or _cell(name)}
+    after, errors = live_forms.applied(nation, typed, apply)
+    if action == "download" and target in DOWNLOADS:
+        return Answer(download=File(f"{slug(nation.id) or 'list'}.{target}", core.list_as(after, f".{target}", setup)))
+    if action == "add" and target in list(Category):
+        after = as_his(list_edits.with_new_row(after, Category(target), setup.formula))
+    elif action == "remove":
+        after = as_his(list_edits.without_row(after, target, setup.formula))
+    elif action == "fit":
+        after = as_his(core.lint(after, setup, Clock(PAGE_SECONDS), fit=True).nation)
+    writes = own_game.sparing({**own_game.list_entry(after, browser.stored)}, ask, browser) if after != nation else {}
+    boxes = list(typed) if action == "set" else []
+    return live_forms.saved(browser, address, writes, boxes, errors=errors, report=browser.tab.get("report", {}))
+
+
+def _cell(name: str) -> Cell | None:
+    """A box's name has the three parts of its cell, with spaces between, which no id has."""
+    parts = name.split(" ")
+    is_cell = len(parts) == len(Cell._fields) and parts[0] in (list(Category) if parts[1] else _TABLES)
+    return Cell(*parts) if is_cell and parts[2] not in ("id", "counters", *_TABLES[:2]) else None
+
+
+@lru_cache(maxsize=8)
+def _review(nation: Nation, lists: Catalog, rules: Rules) -> Review | None:
+    try:
+        return core.lint(nation, Setup(lists, rules), Clock(PAGE_SECONDS))
+    except SearchLimitError:
+        return None

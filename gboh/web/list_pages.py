@@ -1,0 +1,78 @@
+"""All the lists, and bringing one in from a spreadsheet or a list file."""
+
+from dataclasses import replace
+from pathlib import PurePath
+from urllib.parse import urlencode
+
+from gboh.core import lists as core
+from gboh.errors import InputError
+from gboh.files.nation_file import parse_nation
+from gboh.files.text import decode
+from gboh.reports.provenance import basis_of
+from gboh.rules.nation import Nation
+from gboh.web import live_forms, own_game, storage
+from gboh.web.exchange import Answer, Ask, Browser, File
+from gboh.web.wording import WORDING
+from gboh.words import one_line, slug
+
+Report = dict[str, list[str]]  # lines under their headings
+
+
+def lists(ask: Ask) -> Answer:
+    browser, (action, target) = ask.need_browser(), ask.action
+    entries = storage.game_entries(browser.stored)
+    if action == "undo":
+        return live_forms.undone(browser, ask.path)
+    if action == "remove":
+        entries.pop(own_game.list_key(target), None)
+        said = "It is removed. Armies that were built with it keep their copy."
+        return live_forms.saved(browser, ask.path, own_game.replacing(entries, ask, browser), said=said)
+    if action == "import":
+        return _import(ask, browser)
+    nations = sorted(ask.setup.lists.readable()[0], key=lambda nation: nation.shipped)
+    rows = [(one, basis_of(one), editor_of(one), own_game.list_key(one.id) in entries) for one in nations]
+    return live_forms.shown(ask, "lists", "Nation lists", ask.path, nations=rows)
+
+
+def editor_of(nation: Nation) -> str:
+    return f"/list?{urlencode({'id': nation.id})}"
+
+
+def _import(ask: Ask, browser: Browser) -> Answer:
+    if ask.file is None:
+        raise InputError("Choose a file first.")
+    nation, report = _read(ask.file, ask)
+    nation = _placed(replace(nation, author=one_line(ask.params.get("author", ""))[:100] or nation.author), ask)
+    entries = storage.game_entries(browser.stored) | own_game.list_entry(nation, browser.stored)
+    writes = own_game.replacing(entries, ask, browser)
+    answer = live_forms.saved(replace(browser, tab={}), editor_of(nation), writes, report=report)
+    return replace(answer, same_step=False)
+
+
+def _read(file: File, ask: Ask) -> tuple[Nation, Report]:
+    id_ = slug(PurePath(file.name).stem)[:60] or "own"
+    if file.name.lower().endswith(".toml"):
+        return parse_nation(decode(file.data, file.name), file.name, id_, ask.setup.formula), {}
+    from gboh.spreadsheets.report import lines
+
+    sheets = [name.strip() for name in ask.params.get("sheets", "").split(",") if name.strip()]
+    request = core.ImportRequest(id_, sheets, ask.params.get("army", "").strip() or None)
+    nation, _, report, *_ = core.import_list({file.name: file.data}, request, ask.setup, lint_seconds=0)
+    parts = {
+        "Not read, and so not in the list": report.unread,
+        "Inferred": report.inferred,
+        "Passed over": report.passed_over,
+    }
+    return nation, {heading: lines(remarks, WORDING) for heading, remarks in parts.items() if remarks}
+
+
+def _placed(nation: Nation, ask: Ask) -> Nation:
+    """It stands in for the list that he chose, or else for its namesake, so that no nation is here twice."""
+    catalog = ask.setup.lists
+    namesakes = [one.id for one in catalog.readable()[0] if slug(one.own_name) == slug(nation.own_name)]
+    if ask.params.get("corrects"):
+        old = catalog.by_id(ask.params["corrects"])
+        nation = replace(nation, id=old.id, own_name=old.own_name)
+    elif namesakes and not nation.corrects:
+        nation = replace(nation, id=namesakes[0])
+    return replace(nation, corrects=bool(catalog.shipped(nation.id)))

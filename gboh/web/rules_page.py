@@ -1,0 +1,148 @@
+"""The rules as a form. Each box is one key of a rules file, whose reader is the judge."""
+
+from collections.abc import Mapping, Sequence
+from functools import reduce
+from typing import Any, NamedTuple
+
+from gboh.core.setup import Setup
+from gboh.errors import InputError
+from gboh.files import toml_text
+from gboh.files.fields import Fields, typed_value
+from gboh.files.packs import parse_pack
+from gboh.files.rules_file import read_rules
+from gboh.files.rules_text import rules_data, rules_text
+from gboh.reports.provenance import ROUT_NUMBERS, all_changes
+from gboh.rules.counters import CAVALRY, TYPES, Category
+from gboh.rules.ruleset import NON_ROMAN_LIMITS, ROMAN_LIMITS, RULES_1996, TOLERANCES, AuxPhase, Rules
+from gboh.web import live_forms, own_game
+from gboh.web.exchange import Answer, Ask
+from gboh.web.live_forms import TEXT
+from gboh.web.storage import RULES
+from gboh.web.wording import WORDING
+
+_AUX = {
+    AuxPhase.CAESAR: "Sides that play by Caesar",
+    AuxPhase.BOTH: "Both sides",
+    AuxPhase.BOTH_IF_CAESAR: "Both, if either plays by Caesar",
+}
+
+
+class Box(NamedTuple):
+    path: tuple[str, ...]
+    label: str
+    usual: object = ""  # what holds while it is empty; a tick box has True or False
+    options: Mapping[Any, str] | None = None
+
+    @property
+    def name(self) -> str:
+        return ".".join(self.path)
+
+    def value(self, data: Mapping[str, Any]) -> object:
+        if self.path[0] == "nations":
+            return self.path[1] in data.get("nations", ())
+        table = reduce(lambda table, key: table.get(key, {}), self.path[:-1], data)
+        return table.get(self.path[-1], self.usual if self.options or isinstance(self.usual, bool) else "")
+
+    def set(self, data: dict[str, Any], text: str) -> None:
+        if self.path[0] == "nations":
+            others = [id_ for id_ in data.get("nations", ()) if id_ != self.path[1]]
+            toml_text.put(data, ["nations"], sorted([*others, self.path[1]] if text else others) or None)
+        elif isinstance(self.usual, bool):
+            toml_text.put(data, self.path, bool(text))
+        else:
+            toml_text.put(
+                data, self.path, None if not text.strip() else text if self.name == "name" else typed_value(text)
+            )
+
+
+class Section(NamedTuple):
+    title: str
+    about: str
+    boxes: Sequence[Box]
+
+
+def rules(ask: Ask) -> Answer:
+    browser, setup = ask.need_browser(), ask.setup
+    sections = _sections(setup)
+    boxes = {box.name: box for section in sections for box in section.boxes}
+
+    def apply(before: Rules, typed: Mapping[str, str]) -> Rules:
+        data = rules_data(_from_text(typed[TEXT], setup) if TEXT in typed else before)
+        for name in typed.keys() - {TEXT}:
+            boxes[name].set(data, typed[name])
+        after = read_rules(Fields(data, ""), setup.formula)
+        own_game.rules_entry(after, ask.host.setup)  # It must fit.
+        return after
+
+    if ask.action[0] == "undo":
+        return live_forms.undone(browser, ask.path)
+    if ask.action[0]:
+        typed = {name: text for name, text in ask.params.items() if name in boxes or name == TEXT}
+        after, errors = live_forms.applied(setup.rules, typed, apply)
+        writes = {RULES: None, **own_game.rules_entry(after, ask.host.setup)} if after != setup.rules else {}
+        return live_forms.saved(browser, ask.path, own_game.sparing(writes, ask, browser), list(typed), errors=errors)
+    typos = [note._replace(place="").message(WORDING) for note in Setup(setup.lists, setup.rules).typos([])]
+    values = {"data": rules_data(setup.rules), "text": rules_text(setup.rules), "changes": all_changes(setup.rules)}
+    return live_forms.shown(ask, "rules", "House rules", ask.path, sections=sections, typos=typos, **values)
+
+
+def _from_text(text: str, setup: Setup) -> Rules:
+    pack = parse_pack(text, "The text", setup.formula)
+    if pack.lists:
+        raise InputError("This is a pack with lists.", "Open it under Club.")
+    return pack.rules
+
+
+def _sections(setup: Setup) -> list[Section]:
+    usual, nations = RULES_1996, setup.lists.readable()[0]
+    game = [
+        Box(("name",), "Name of these rules"),
+        Box(("points",), "Points for every army", "each player's choice"),
+        Box(("boxes",), "Boxes of troops", usual.boxes),
+        Box(("rout", "max_bonus"), "Most bonus for underspending", usual.rout.steps[-1].adjust),
+        Box(("elite",), "Allow Elite Initiative", usual.elite),
+    ]
+    limits = [
+        Box((*path, category), f"{category.label}: {what}", amounts[category])
+        for path, what, amounts in (
+            (("limits", "non_roman"), "non-Roman limit", NON_ROMAN_LIMITS),
+            (("limits", "roman"), "Roman limit", ROMAN_LIMITS),
+            (("tolerances",), "tolerance", TOLERANCES),
+        )
+        for category in Category
+    ]
+    battle = [
+        Box(("battle", "deploy_from"), "Deploy from this many hexes", usual.battle.deploy_from),
+        Box(("battle", "deploy_to"), "Deploy up to this many hexes", usual.battle.deploy_to),
+        Box(("battle", "aux"), "Who has the Aux Phase", usual.battle.aux, _AUX),
+        Box(("battle", "push"), "Play the Push", usual.battle.push),
+    ]
+    kinds = {CAVALRY: "Cavalry", **{category.value: category.label for category in Category}}
+    weights = [Box(("weights", *name.split(".")), name, weight) for name, weight in setup.formula.weights.items()]
+    return [
+        Section("The game", "An empty box keeps the rule of 1996.", game),
+        Section(
+            "Prices",
+            "In percent: −10 is a tenth cheaper. Cavalry is Mounted less chariots and elephants.",
+            _percentages(kinds),
+        ),
+        Section(
+            "Prices by type", "In percent.", _percentages({code: f"{code}, {one.name}" for code, one in TYPES.items()})
+        ),
+        Section("Prices by nation", "In percent.", _percentages({nation.id: nation.name for nation in nations})),
+        Section(
+            "The price formula",
+            "A counter costs (TQ × tq + size × size + missile) × type, and × mounted if it is.",
+            weights,
+        ),
+        Section("Limits", "", [*limits, Box(("house_splits",), "Lists keep their house splits", usual.house_splits)]),
+        Section("Rout", "", [Box(("rout", key), what, getattr(usual.rout, key)) for key, what in ROUT_NUMBERS.items()]),
+        Section(
+            "Nations allowed", "Tick none to allow all.", [Box(("nations", one.id), one.name, False) for one in nations]
+        ),
+        Section("The battle", "", battle),
+    ]
+
+
+def _percentages(labels: Mapping[str, str]) -> list[Box]:
+    return [Box(("price_changes", kind), label, 0) for kind, label in labels.items()]

@@ -1,0 +1,72 @@
+"""A club's own game in a real browser: typing, two tabs, files, and a pack's link."""
+
+from browsing import button, click, downloaded, nav, press, settle, visit
+from playwright.sync_api import expect
+
+
+def box(page, name):
+    return page.locator(f'[name="{name}"]')
+
+
+def test_a_correction_is_typed_shared_and_accepted(page, browser, site):
+    click(nav(visit(page, site), "Club"), "a[href$='/lists']")
+    click(page, "a[href$='id=caesar-roman']")
+    box(page, "  author").fill("Ann")
+    tq, row = box(page, "infantry veteran-cohort tq"), page.locator("#row-veteran-cohort")
+    tq.fill("6")
+    expect(row.locator(".price")).to_have_text("41")  # (6 × 4 + 4 + 2) × 1.35
+    expect(tq).to_be_focused()
+    expect(box(page, "infantry veteran-cohort estimated")).not_to_be_checked()
+    tq.fill("six")
+    expect(row).to_contain_text("Not saved")
+    box(page, "infantry recruit-cohort size").fill("4")
+    expect(page.locator("#row-recruit-cohort .price")).to_have_text("35")
+    expect(tq).to_have_value("six")
+    press(page, "undo")
+    expect(tq).to_have_value("6")
+    expect(box(page, "infantry recruit-cohort size")).to_have_value("5")
+
+    page.reload()
+    expect(page.locator("h1")).to_have_text("Caesar's Romans (corrected by Ann)")
+    link = click(nav(page, "Club"), "a[href$='/pack']").input_value("#link")
+    friend = visit(browser.new_context().new_page(), link)
+    assert friend.evaluate("localStorage.length") == 0
+    press(friend, "accept")
+    visit(friend, site)
+    friend.reload()
+    expect(friend.locator("main")).to_contain_text("Caesar's Romans (corrected by Ann)")
+    friend.context.close()
+
+
+def test_two_tabs_follow_each_other_and_a_link_saves_what_was_typed(page, site):
+    visit(page, f"{site}#/rules")
+    other = visit(page.context.new_page(), f"{site}#/rules")
+    box(page, "points").fill("1,500")
+    expect(box(other, "points")).to_have_value("1500")
+    box(other, "elite").check()
+    expect(box(page, "elite")).to_be_checked()
+    box(page, "price_changes.cavalry").fill("-10")
+    button(page, "See prices and nations")
+    for change in ("1,500 points", "Elite Initiative is allowed", "cavalry 10% cheaper"):
+        expect(page.locator("main")).to_contain_text(change)
+
+
+def test_a_workbook_is_read_in_the_browser(page, site):
+    book = downloaded(visit(page, f"{site}#/list?id=greek"), "[value='download xlsx']")
+    button(page, "← Lists").set_input_files("#import [type=file]", book)
+    box(page, "author").fill("Ben")
+    press(page, "import")
+    expect(page.locator("h1")).to_have_text("Greek city-states (corrected by Ben)")
+    expect(page.locator("#lint")).not_to_contain_text("What differs")
+
+
+def test_enter_sets_the_size_and_stand_ins_are_true_to_size(page, site):
+    click(visit(page, site), "a[href*='nation=caesar']").click("#sizes summary")
+    box(page, "size").fill("1000")
+    box(page, "size").press("Enter")
+    press(settle(page), "start pharsalus")
+    expect(page.locator("#verdict")).to_contain_text("✓ Legal")
+    expect(page.locator("#verdict")).to_contain_text("of 1,000")
+    button(page, "Stand-in counters").select_option("[name=every]", "1")
+    counter = button(page, "Show").locator(".stand-ins svg").first
+    assert round(counter.bounding_box()["height"]) == 48  # half an inch

@@ -1,0 +1,221 @@
+"""A club's own game in the app: rules, lists, the collection and packs. Prices are worked out from docs/prices.md."""
+
+import json
+import re
+
+import pytest
+from helpers import read, write
+from tabs import Tab
+
+from gboh import shipped
+
+CAESAR = "/list?id=caesar-roman"
+VETERAN = "infantry veteran-cohort"
+
+
+def corrected(tab=None):
+    """Ann finds that the veterans have TQ 6: (6 × 4 + 4 + 2) × 1.35 = 40.5."""
+    return (tab or Tab()).go(CAESAR).type({"  author": "Ann"}).type({f"{VETERAN} tq": "6"})
+
+
+def army_of(tab, nation):
+    return tab.go("/").follow(nation).press(None, "finish")
+
+
+def code_of(tab):
+    return tab.press(tab.answer.address.replace("/army", "/share")).box("code")
+
+
+def test_a_format_holds_for_new_armies_only():
+    tab = army_of(Tab(), "Greek")
+    old = tab.answer.address
+    tab.go("/club").press(None, "format evening")
+    assert "of 1,400" in army_of(tab, "Greek").text
+    assert 'Not the standard game: judged by the house rules "Evening game"' in tab.text
+    assert "of 2,350" in tab.go(old).text
+    assert "Judged by the 1996 rules" in tab.text
+    assert "of 1,400" in tab.press(None, "adopt").text
+    assert "Judge it by my game" not in tab.text
+    assert "of 2,350" in tab.press(None, "undo").text
+
+
+def test_a_size_is_kept_and_one_that_is_too_large_is_refused():
+    tab = Tab().go("/").follow("Caesar").press(None, "size", size="1,200").press(None, "finish")
+    assert re.search(r"Legal [\d,]+ of 1,200", tab.text)
+    assert "can field" in tab.press(None, "size", size="9000").text
+    assert "of 1,200" in tab.text
+    assert "Size: expected a whole number" in tab.press(None, "size", size="big").text
+    assert "points=" not in tab.press(None, "size", size="").answer.address
+
+
+def test_a_starting_army_brings_its_name_unless_he_has_given_one():
+    tab = Tab().go("/").follow("Caesar").press(None, "start bibracte").press(None, "start pharsalus")
+    assert (tab.answer.title, "✓ Legal" in tab.text) == ("Pharsalus", True)
+    assert tab.press(None, "rename", name="Mine").press(None, "start bibracte").answer.title == "Mine"
+
+
+def test_cheaper_cavalry_takes_one_box():
+    tab = Tab().go("/rules").type({"price_changes.cavalry": "−10 %"})
+    assert tab.box("rules-text").strip() == "format = 1\n\n[price_changes]\ncavalry = -10"
+    assert "Gallic lancer* LN 65 59" in tab.go("/prices").text  # 58.5
+
+
+def test_a_bad_box_spoils_no_other_and_undo_goes_back():
+    tab = Tab().go("/rules").type({"points": "many", "boxes": "2"})
+    assert 'Not saved. Expected a whole number from 100 to 100,000, not "many"' in tab.text
+    assert "Troops come from 2 boxes" in tab.text
+    tab.type({"elite": "1"}).type({"rout.ratio": "4"}).type({"rout.ratio": "40"})
+    assert "is 40, not 35" in tab.text
+    assert "not 35" not in tab.press(None, "undo").text
+    assert "Elite Initiative is allowed" in tab.text
+    assert tab.press(None, "undo").press(None, "undo").stored == {}
+
+
+def test_two_tabs_keep_each_others_changes():
+    one = Tab().go("/rules")
+    other = Tab(one.stored).go("/rules")
+    one.type({"boxes": "2"})
+    other.type({"elite": "1"})
+    assert "changed elsewhere" in one.press(None, "undo").problem
+    assert "boxes = 2\nelite = true" in one.go("/rules").box("rules-text")
+
+
+def test_rules_as_text_name_the_line_and_a_typo():
+    tab = Tab().go("/rules").type({"text": "boxes = 2\nelit = true"})
+    assert "line 2, elit: unknown key. Did you mean 'elite'?" in tab.text
+    assert "Did you mean 'veteran-cohort'?" in tab.type({"text": "prices.vetran-cohort = 5"}).text
+
+
+def test_a_correction_stands_in_for_the_list_and_is_always_his():
+    tab = corrected()
+    assert "Veteran cohort: TQ 7 → 6, price 46 → 41." in tab.text
+    assert re.findall(r"Caesar's Romans(?: \(corrected by Ann\))?", tab.go("/").text) == [
+        "Caesar's Romans (corrected by Ann)"
+    ]
+    text = tab.follow("Caesar").text
+    assert "Veteran cohort 41 pts" in text
+    assert "Recruit cohort* 36 pts" in text
+    assert "Ann's correction of the list" in text
+
+
+def test_an_army_opens_on_a_friends_device_and_changes_nothing_there(run):
+    tab = corrected(Tab().go("/club").press(None, "format tournament"))
+    code = code_of(army_of(tab, "Caesar"))
+    friend = Tab().press("/open", code=code)
+    assert "✓ Legal" in friend.text
+    assert "Not the standard game" in friend.text
+    assert "Ann's correction" in friend.text
+    assert friend.stored == {}
+    write("code.txt", code)
+    assert "Ann's correction" in run("check code.txt --rules saved").out
+
+
+def test_rows_are_added_priced_by_hand_and_removed():
+    tab = Tab().go(CAESAR).press(None, "add infantry")
+    row = "infantry caesar-roman-own-1"
+    assert "New counter is new, at 25 points" in tab.text  # (5 × 4 + 3) × 1.1
+    assert "Pila is new, at 30 points" in tab.type({f"{row} name": "Pila", f"{row} cost": "30"}).text
+    assert "in neither the cycle nor a substitution" in tab.type({f"{row} group": "NEW"}).text
+    assert "Not saved" not in tab.type({f"{row} group": "NEW", "infantry  cycle": "VET:4, REC:2, SK:1, NEW:1"}).text
+    assert "✗ Not playable" in tab.press(None, "remove caesar").text
+    assert "✓ Playable" in tab.press(None, "undo").text
+
+
+@pytest.mark.parametrize("nation", shipped.catalog().readable()[0], ids=lambda nation: nation.id)
+def test_every_list_can_be_corrected_and_a_name_alone_changes_no_figure(nation):
+    tab = Tab().go(f"/list?id={nation.id}").type({"  author": "Ann"})
+    assert tab.answer.title == f"{nation.name} (corrected by Ann)"
+    assert "✓ Playable" in tab.text
+    assert "What differs" not in tab.text
+
+
+def test_a_workbook_comes_back_as_a_correction_whatever_its_file_is_called():
+    book = Tab().go(CAESAR).press(None, "download xlsx").download
+    tab = Tab().press("/lists", "import", file=("Copy of list (1).xlsx", book.data), author="Ben")
+    assert tab.answer.title == "Caesar's Romans (corrected by Ben)"
+
+
+def test_a_csv_becomes_a_playable_nation():
+    sheet = "Name;Type;Size;TQ;Count\nSpears;HI;5;6;9\nRiders;LC;3;5;6\nOdd;HI;x;6;1\n"
+    tab = Tab().press("/lists", "import", file=("Celts.csv", sheet.encode("cp1252")))
+    assert "Not read, and so not in the list" in tab.text
+    assert "✓ Playable" in tab.press(None, "fit").text
+    assert "✓ Legal" in army_of(tab, "Celts").text
+    assert "Celts" not in tab.press("/lists", "remove celts").go("/").text
+    assert "✓ Legal" in tab.go("/armies").text
+
+
+def test_a_pack_changes_nothing_until_it_is_accepted_and_loses_nothing_then(run):
+    link = corrected(Tab().go("/club").press(None, "format elite")).go("/pack").box("link")
+    ben = Tab().go("/rules").type({"name": "Ben's", "boxes": "3"})
+    before = dict(ben.stored)
+    assert "TQ 7 → 6" in ben.go(f"/open?code={link.partition('#')[2]}").text
+    assert ben.stored == before
+    assert Tab(ben.stored).go("/offer?do=accept").go("/club?do=standard").stored == before
+    assert "corrected by Ann" in ben.press(None, "accept").text
+    assert ben.go("/pack").box("link") == link
+    write("pack.toml", ben.press(None, download="toml").download.data.decode())
+    assert "corrected by Ann" in run("nations --rules pack.toml").out
+    assert "your game already" in ben.press("/open", file=("pack.toml", read("pack.toml").encode())).text
+    ben.go("/club").press(None, re.search(r'value="(restore [^"]+)"', ben.answer.html)[1])
+    assert before.items() <= ben.stored.items()
+    assert "Elite Initiative and Caesar's Romans (corrected by Ann)" in ben.text
+
+
+def test_a_damaged_pack_is_refused_whole():
+    code = corrected().go("/pack").box("link")
+    tab = Tab().press("/offer", "open", code=code[:-200])
+    assert ("damaged or cut off" in tab.problem, tab.stored) == (True, {})
+
+
+def test_a_list_that_no_army_could_carry_is_refused():
+    rows = "".join(f"{hash(str(n)):x} {hash(str(-n)):x};HI;{n % 9 + 1};6;1\n" for n in range(400))
+    tab = Tab().press("/lists", "import", file=("Horde.csv", f"Name;Type;Size;TQ;Count\n{rows}".encode()))
+    assert ("too large for the app" in tab.problem, tab.stored) == (True, {})
+
+
+def test_what_cannot_be_read_is_reported_and_kept():
+    later = json.dumps({"format": 2, "code": "x"})
+    tab = Tab({"gboh/rules": later, "gboh/collection": "{"})
+    assert "from a later gboh" in tab.go("/").text
+    tab.go("/rules").type({"boxes": "2"})
+    assert any(
+        later in json.loads(text).get("entries", {}).values() for key, text in tab.stored.items() if "earlier" in key
+    )
+
+
+def test_a_collection_limits_the_builder_or_only_tells_what_is_lacking():
+    tab = Tab().go("/collection?nation=caesar-roman").type({"owned veteran-cohort": "3"})
+    assert "Veteran cohort* 46 pts · stock 3" in tab.go("/").follow("Caesar").text
+    tab.go("/collection").type({"limits": ""})
+    army = "nation=caesar-roman&infantry=5*veteran-cohort"
+    assert "stock 25" in tab.go(f"/army?{army}").text
+    assert "Veteran cohort* LG 4 7 5 2" in tab.go(f"/pull?{army}").text
+    assert tab.go(f"/stand-ins?{army}").answer.html.count('height="12.7mm"') == 2
+    assert tab.press(None, every="1", mm="15,5").answer.html.count('height="15.5mm"') == 5
+
+
+def test_ticked_battles_are_the_command_lines_collection(run):
+    tab = Tab().go("/collection").type({"battle Leuctra": "1", "battle Zama": "1"}).type({"battle Zama": ""})
+    write("owned.toml", tab.press(None, "download").download.data.decode())
+    assert 'battles = ["Leuctra"]' in read("owned.toml")
+    run("build persian --collection owned.toml", code=1)
+    assert (
+        Tab().go("/collection").press(None, "open", file=("c.toml", read("owned.toml").encode())).stored == tab.stored
+    )
+
+
+def test_a_backup_brings_the_game_or_sets_it_aside():
+    tab = corrected().go("/collection").type({"battle Zama": "1"})
+    backup = tab.press("/armies", "backup").download
+    assert Tab().press("/armies", "restore", file=backup).stored == tab.stored
+    other = Tab().go("/club").press(None, "format elite").press("/armies", "restore", file=backup)
+    assert "Set aside" in other.text
+    assert "corrected" not in other.go("/").text
+    assert "Caesar's Romans (corrected by Ann) Use again" in other.go("/club").text
+
+
+def test_a_players_words_stay_text():
+    tab = Tab().go(CAESAR).type({"  author": "<i>x", f"{VETERAN} name": '"><i>y'}).go("/rules").type({"name": "<i>z"})
+    for address in ("/", "/club", "/lists", CAESAR, "/rules", "/prices", "/pack", "/collection?nation=caesar-roman"):
+        assert not re.search("<i>[xyz]", tab.go(address).answer.html), address
