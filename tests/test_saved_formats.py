@@ -114,3 +114,23 @@ def test_a_backup_opens_with_its_keys_in_any_order():
     data = json.loads((TESTS / "saved" / "format-1" / "backup.json").read_bytes())
     tab = Tab().press("/armies", "restore", file=("backup.json", json.dumps(data, sort_keys=True).encode("utf-16")))
     assert tab.stored == data["entries"]
+
+
+@pytest.mark.parametrize("pack", ["club/pack.toml", "club/pack-code.txt"])
+def test_a_pack_and_an_army_that_carries_it(run, pack):
+    for army, rules in (("club/army.toml", "saved"), ("club/army-code.txt", "saved"), ("club/army.toml", pack)):
+        result = run(f"check {army} --rules {rules} --json").json
+        assert (result["legal"], result["spent"]["total"], result["rout"]["routs_at"]) == (True, 1532, 51)
+        assert (result["judged_by"]["rules"]["fingerprint"], result["judged_by"]["list"]["fingerprint"]) == (
+            "44b0-e2aa",
+            "4699-ab46",
+        )
+
+
+def test_a_backup_with_a_clubs_game():
+    tab = Tab().press("/armies", "restore", file=("backup.json", read("club/backup.json").encode()))
+    assert "Pharsalus ✓ Legal" in tab.text
+    for words in ('"Club" (44b0-e2aa)', "corrected by Ann", "Old Use again"):
+        assert words in tab.go("/club").text
+    saved = tab.go("/collection").press(None, "download").download.data.decode()
+    assert tomli.loads(saved) == tomli.loads(read("club/collection.toml"))

@@ -41,7 +41,8 @@ def pull_list(roster: Roster, battles: Battles, lacking: Mapping[str, int]) -> D
 
 def stand_in_sheet(rosters: Sequence[Roster], stand_ins: Sequence[StandIn], millimetres: float) -> Document:
     total = sum(one.copies for one in stand_ins)
-    blocks: list[Block] = [Text(f"{one.title}: {one.stamp}. {one.judged_by}", "quiet") for one in rosters]
+    verdicts = dict.fromkeys(f"{one.title}: {one.stamp}. {one.judged_by}" for one in rosters)
+    blocks: list[Block] = [Text(line, "quiet") for line in verdicts]
     blocks.append(
         Text(
             f"{counted(total, 'counter')} of {millimetres:g} mm. {HOW_TO_PRINT}" if total else "No counter is missing."
