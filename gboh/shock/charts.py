@@ -1,0 +1,55 @@
+"""Looking up the three charts."""
+
+from enum import StrEnum
+from functools import cache
+from typing import Any
+
+import tomli
+
+from gboh import resources
+
+CREDIT = "The shock charts are those of SPQR, 4th edition, by GMT Games."
+DIE = range(10)
+FIRST_COLUMN, LAST_COLUMN = 1, 13
+Hits = tuple[int, int]  # the attacker's, and the defender's
+
+_COUNTS_AS = {"BC": "LN", "OX": "LI"}  # They have no chart. For BC, that is our own choice.
+_COLUMNS_OF = {**_COUNTS_AS, "LP": "LI", "RC": "HC"}
+
+
+class Aspect(StrEnum):
+    FRONT = "front"
+    FLANK = "flank"
+    REAR = "rear"
+
+
+class Superiority(StrEnum):
+    ATTACKER = "AS"
+    DEFENDER = "DS"
+
+
+def column_type(type_: str) -> str:
+    """The type whose columns it uses."""
+    return _COLUMNS_OF.get(type_, type_)
+
+
+def column(attacker: str, defender: str, aspect: Aspect) -> int | None:
+    charts = _charts()
+    by_attacker = dict(zip(charts["attackers"], charts["columns"][aspect][column_type(defender)], strict=True))
+    return by_attacker.get(column_type(attacker)) or None
+
+
+def superiority(attacker: str, defender: str) -> Superiority | None:
+    row = _charts()["superiority"][_COUNTS_AS.get(defender, defender)]
+    return next((one for one in Superiority if _COUNTS_AS.get(attacker, attacker) in row.get(one, ())), None)
+
+
+def result(column: int, roll: int) -> Hits:
+    """A modified roll beyond the chart counts as its nearest row."""
+    attacker, defender = _charts()["results"][column - FIRST_COLUMN][max(DIE[0], min(DIE[-1], roll))]
+    return attacker, defender
+
+
+@cache
+def _charts() -> dict[str, Any]:
+    return tomli.loads(resources.text("shock/charts.toml"))
