@@ -10,7 +10,7 @@ SCRIPTS := node_modules/.ready
 # Where the computer has no Node.js, one is installed beside Python.
 export PATH := $(PATH):$(abspath $(BIN))
 
-.PHONY: demo site test test-windows lint bench docs
+.PHONY: demo site test test-windows lint bench docs figures
 
 demo: $(READY)
 	$(BIN)/gboh build early-macedonian -o demo/army.toml -o demo/roster.html -o demo/roster.xlsx --force
@@ -37,6 +37,9 @@ bench: site
 
 docs: $(READY)
 	$(BIN)/python tests/command_reference.py
+
+figures: $(READY)
+	$(BIN)/python tests/shipped_figures.py
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -13,6 +13,7 @@ from urllib.parse import quote
 
 import gboh
 from bench.measure import GBOH, command, in_turns, report, report_slowest, report_spread
+from bench.shock import measure as measure_shock
 from bench.variations import variations
 from gboh import shipped
 from gboh.disk.event_folder import Folder
@@ -62,7 +63,10 @@ def commands():
         ),
     ):
         report_slowest(what, in_turns({name: arguments(name, nation) for name, nation in lists().items()}), target)
-    report_slowest("`compare`, all nations", {"": command("compare", runs=1)}, "")
+
+
+def shock():
+    measure_shock()
 
 
 def many_files():
@@ -198,6 +202,7 @@ PARTS = {
     part.__name__: part
     for part in (
         commands,
+        shock,
         many_files,
         look_ahead,
         tenfold,

@@ -8,7 +8,10 @@ from pathlib import Path
 
 import gboh
 from bench.measure import RUNS, report, report_spread
+from bench.shock import two_armies
+from gboh.files.army_code import to_code
 from gboh.render.pdf import find_browser
+from gboh.rules.ruleset import RULES_1996
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 from browsing import DIST, button, click, hosted, press, visit
@@ -43,6 +46,12 @@ CLICK = """async (value) => {
     changed(document.body, { attributes: true }, () => document.body.ariaBusy === "false").then(drawn),
   ]);
 }"""
+GO = """(address) => new Promise((done) => {
+  const start = performance.now();
+  const look = () => document.querySelector(".grid") ? done(performance.now() - start) : requestAnimationFrame(look);
+  location.hash = address;
+  look();
+})"""
 PHONE = {"width": 360, "height": 700}
 
 
@@ -84,6 +93,18 @@ def saved_game(page, address):
     return statistics.median(marks_of(page.context, f"{address}#/play", "game")["game"] for _ in range(RUNS)) / 1000
 
 
+def match_up(launch, address):
+    """From the address of the match sheet until it is drawn, in a new browser that has just started gboh."""
+    first, second = (to_code(army, RULES_1996) for army in two_armies())
+    seconds = []
+    for _ in range(RUNS):
+        browser = launch()
+        page = visit(browser.new_context(viewport=PHONE).new_page(), f"{address}#/armies")
+        seconds.append(page.evaluate(GO, f"/match?a1_code={first}&b1_code={second}") / 1000)
+        browser.close()
+    return statistics.median(seconds)
+
+
 def measure():
     from playwright.sync_api import sync_playwright
 
@@ -104,6 +125,7 @@ def measure():
             report_spread(f"The {name}: its dead ends settled too", settled, "")
             report(f"The {name}: a saved game back on screen", f"{saved_game(page, address):.2f} s", "0.5 s")
             browser.close()
+            report(f"The {name}: that match sheet", f"{match_up(launch, address):.2f} s", "2 s")
     files = [path.read_bytes() for path in (DIST / "site").rglob("*") if path.is_file()]
     report("The site, compressed", f"{sum(len(gzip.compress(data)) for data in files) / 1e6:.1f} MB", "7 MB")
     report("The file", f"{(DIST / 'gboh.html').stat().st_size / 1e6:.1f} MB", "10 MB")

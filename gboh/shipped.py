@@ -1,8 +1,9 @@
 """The data that comes with gboh. Nothing below a front end reaches for it."""
 
+import json
 from collections.abc import Mapping
 from functools import cache, lru_cache, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import tomli
 
@@ -32,6 +33,12 @@ def catalog() -> Catalog:
 def fingerprints() -> Mapping[str, list[str]]:
     """Every fingerprint that each shipped list has had, oldest first."""
     return tomli.loads(resources.text("list_fingerprints.toml"))
+
+
+@cache
+def figures() -> Mapping[str, Any]:
+    """Of the standard game, and slow to work out: see core/comparing.py. `make figures` writes them."""
+    return dict(json.loads(resources.text("figures.json")))
 
 
 class Format(NamedTuple):

@@ -259,7 +259,7 @@ def test_bad_input_gets_a_plain_message_and_changes_nothing(page, site):
         code[:-30]: "damaged or cut off",
         code.replace("gboh1", "gboh7"): "in format 7",
         "/army?nation=greek&v=2": "in format '2'",
-        "/army?nation=greek&name=" + "x" * 200_000: "longer than any army's",
+        "/army?nation=greek&name=" + "x" * 200_000: "longer than any link",
         "/nowhere": "no such page",
         "hello": "no army code",
     }.items():
@@ -325,3 +325,25 @@ def test_it_can_be_installed_and_carries_its_licences(page, site):
         assert all(
             name in text for name in ("Mozilla Public License", "PSF LICENSE", "Jinja2", "xlsxwriter", "tomlkit")
         )
+
+
+def test_odds_follow_each_choice_and_a_handicap_reaches_play(page, site):
+    press(button(begin(page, site, "persian"), "Enemy"), "typical eumenid")
+    expect(press(page, "finish").locator("#against")).to_contain_text("it favours his army")
+    button(button(page, "Play"), "Match sheet").click("#handicap summary")
+    page.fill("[name=a_handicap]", "7")
+    expect(page.locator(".document")).to_contain_text("with a handicap of 7")
+    expect(button(page, "Play this game").locator(".level").first).to_contain_text("with a handicap of 7")
+    button(page, "Shock odds")
+    for name, value in {
+        "attacker_army": "caesar-roman",
+        "attacker": "veteran-cohort",
+        "defender_army": "greek",
+    }.items():
+        page.select_option(f"[name={name}]", value)
+        settle(page)
+    page.select_option("[name=from]", "rear")
+    expect(page.locator("#result")).to_contain_text("Veteran cohort* attacks the rear of")
+    expect(press(page, "swap").locator("[name=defender]")).to_have_value("veteran-cohort")
+    page.go_back()
+    expect(page.locator("h1")).to_have_text("Play")

@@ -159,6 +159,14 @@ def test_the_workbook_tells_overspending_from_underspending(run, count, ratio):
     assert labelled(libreoffice("changed.xlsx", "xlsx"), data_only=True)["Rout Ratio %"][1].value == ratio
 
 
+def test_the_workbook_recalculates_with_a_handicap(run):
+    """64 Rout Points × 45% is 28.8."""
+    run("export army.toml --handicap 10 -o r.xlsx")
+    openpyxl.load_workbook("r.xlsx").save("changed.xlsx")
+    for book in ("r.xlsx", libreoffice("changed.xlsx", "xlsx")):
+        assert labelled(book, data_only=True)["Routs at"][1].value == 29
+
+
 def test_losses(run):
     assert "Losses 22, routs at 23: 1 to go." in run("losses army.toml phalanx comp").out
     assert "Losses 23, routs at 23: ROUTED." in run("losses army.toml phalanx comp archer").out

@@ -30,6 +30,8 @@ COMMANDS = {
     "complete": "armies.complete",
     "compare": "nations.compare",
     "price": "prices.price",
+    "audit": "shock.audit",
+    "odds": "shock.odds",
     "losses": "table.losses",
     "match": "table.match",
     "pull": "cardboard.pull",

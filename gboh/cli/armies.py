@@ -123,12 +123,13 @@ def export(
         ),
     ],
     rules: shared.RulesOption = None,
+    handicap: shared.HandicapOption = 0,
     force: shared.ForceOption = False,
 ) -> None:
     """Write an army's roster. An illegal or unfinished one is marked as such."""
     workspace = Workspace(rules)
     verdict = judge(file, workspace)
-    workspace.disk.write(army_outputs(verdict, outputs, workspace.to_save(verdict.army, file)), force)
+    workspace.disk.write(army_outputs(verdict, outputs, workspace.to_save(verdict.army, file), handicap), force)
     say_written(outputs)
     if not verdict.legal:
         warn_of([Note(f"The army is {verdict.status}, and the roster says so.", Way.SEE_REASONS)])

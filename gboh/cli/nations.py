@@ -11,11 +11,9 @@ from gboh.disk.lists import own_lists
 from gboh.disk.workspace import Workspace
 from gboh.errors import GbohError, ImpossibleError
 from gboh.in_force.terms import Terms
-from gboh.render.document import Block, Cell, Table, Text, section
-from gboh.reports.provenance import RECONSTRUCTION, basis_of
+from gboh.render.document import Cell, Table, Text, section
+from gboh.reports.provenance import basis_of
 from gboh.rules.counters import count_estimated
-from gboh.rules.nation import PriceSource
-from gboh.rules.rout import level_text
 
 
 def nations(rules: shared.RulesOption = None, as_json: shared.JsonOption = False) -> None:
@@ -81,41 +79,25 @@ def compare(
     rules: shared.RulesOption = None,
     collection: shared.CollectionOption = None,
     seconds: shared.TimeOption = shared.SECONDS,
+    outputs: shared.OutputsOption = None,
     as_json: shared.JsonOption = False,
 ) -> None:
-    """Set nations side by side: the exact range of their legal armies."""
-    from gboh.engine.compare import ranges
+    """Set nations side by side: a typical army, fair opponents, and the range of their legal armies."""
+    from gboh.cli.outputs import deliver_or_json
+    from gboh.core import comparing
+    from gboh.reports.comparison import comparison_sheet
 
-    workspace, results, worst = Workspace(rules, collection), [], 0
+    workspace, profiles, worst = Workspace(rules, collection), [], 0
     for nation in [workspace.lists.find(name) for name in names] if names else all_nations(workspace):
         try:
             terms, owned = Terms(nation, workspace.setup.rules, doctrine, points), workspace.setup.owned(nation)
-            results.append((nation, ranges(terms, owned, shared.clock(seconds))))
+            profiles.append(comparing.profile(terms, owned, shipped.figures(), shared.clock(seconds)))
         except GbohError as error:
             warn_of([error.note], nation.name)
             worst = max(worst, 1 if isinstance(error, ImpossibleError) else 2)
-    if as_json:
-        shared.print_json([
-            {"id": nation.id, "name": nation.name, "rout_level": [n / 100 for n in found.rout_level]}
-            | {"counters": found.counters, "spent": found.spent}
-            for nation, found in results
-        ])  # fmt: skip
-    elif results:
-        rows = [
-            [nation.name + ("*" if count_estimated(nation.pieces.values()) else "")]
-            + [
-                " to ".join(texts)
-                for texts in (
-                    map(level_text, found.rout_level),
-                    map(str, found.counters),
-                    map(str, found.spent),
-                )
-            ]
-            for nation, found in results
-        ]
-        notes = ["The least and the most that any legal army has. Counters leave out leaders."]
-        notes += ["* Has estimated ratings."] * any(count_estimated(nation.pieces.values()) for nation, _ in results)
-        notes += [RECONSTRUCTION] * any(nation.prices is PriceSource.FORMULA for nation, _ in results)
-        blocks: list[Block] = [Table(["Nation", "Rout Level", "Counters", "Spent"], rows), Text("")]
-        terminal.show_blocks([*blocks, *map(Text, notes)])
+    found = comparing.comparison(profiles, shipped.figures())
+    if profiles:
+        deliver_or_json(comparison_sheet(found), outputs, workspace.disk, found.to_json() if as_json else None)
+    elif as_json:
+        shared.print_json([])
     raise typer.Exit(worst)

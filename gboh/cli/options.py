@@ -2,13 +2,14 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from gboh.cli.terminal import warn
 from gboh.disk.workspace import Workspace
 from gboh.files.rows import MOST_POINTS
+from gboh.rules.rout import MOST_HANDICAP
 from gboh.rules.ruleset import FEWEST_POINTS
 from gboh.search.clock import DEFAULT_SECONDS, Clock
 
@@ -21,6 +22,12 @@ def group(about: str, completion: bool = False) -> typer.Typer:
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
+    )
+
+
+def handicap(name: str, whose: str) -> Any:
+    return typer.Option(
+        name, metavar="N", min=0, max=MOST_HANDICAP, help=f"Points added to {whose} Rout Ratio, for this game."
     )
 
 
@@ -62,6 +69,7 @@ PointsOption = Annotated[
 CollectionOption = Annotated[
     Path | None, typer.Option("--collection", metavar="FILE", help="Use only counters that you own.")
 ]
+HandicapOption = Annotated[int, handicap("--handicap", "the army's")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 ForceOption = Annotated[bool, typer.Option("--force", help="Replace an army or list file that is already there.")]
 OutputsOption = Annotated[

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from gboh.cli import terminal
+from gboh.cli.options import print_json
 from gboh.cli.wording import WORDING
 from gboh.disk.access import Disk, Kind, Output
 from gboh.disk.workspace import army_output
@@ -18,10 +19,12 @@ from gboh.rules.ruleset import Rules
 ARMY_FORMATS = (".toml", *ROSTER_FORMATS)
 
 
-def army_outputs(verdict: Verdict, paths: Sequence[Path], kept: tuple[Army, Rules] | None = None) -> list[Output]:
+def army_outputs(
+    verdict: Verdict, paths: Sequence[Path], kept: tuple[Army, Rules] | None = None, handicap: int = 0
+) -> list[Output]:
     """`kept` is what an army file is to hold, if not what the verdict judged."""
     army, rules = kept or (verdict.army, verdict.terms.rules)
-    sheet = roster(verdict, WORDING)
+    sheet = roster(verdict, WORDING, handicap)
     return [
         army_output(army, rules, path) if format_ == ".toml" else Output(path, roster_as(sheet, format_), Kind.REPORT)
         for path, format_ in [(path, format_of(path, ARMY_FORMATS)) for path in paths]
@@ -40,3 +43,11 @@ def deliver(document: Document, paths: Sequence[Path], disk: Disk, quietly: bool
         say_written(paths)
     if not paths:
         terminal.show(document)
+
+
+def deliver_or_json(document: Document, paths: Sequence[Path] | None, disk: Disk, data: object | None) -> None:
+    """With `data`, that is all that the screen gets."""
+    if paths or data is None:
+        deliver(document, paths or [], disk, quietly=data is not None)
+    if data is not None:
+        print_json(data)

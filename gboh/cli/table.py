@@ -9,11 +9,12 @@ import typer
 from gboh.cli import options as shared
 from gboh.cli import terminal
 from gboh.cli.inputs import judge
-from gboh.cli.outputs import deliver
+from gboh.cli.outputs import deliver_or_json
 from gboh.cli.wording import warn_of
 from gboh.core import table
 from gboh.disk.workspace import Workspace
 from gboh.render.document import Block, Cell, Table, Text
+from gboh.reports.match_up import MatchUp
 from gboh.reports.roster import ESTIMATED, LOSS_REMINDER
 from gboh.rules.counters import count_estimated
 
@@ -25,10 +26,11 @@ def losses(
         typer.Argument(metavar="COUNTER", help="All counters and leaders lost so far, as in: 2 companion."),
     ] = None,
     rules: shared.RulesOption = None,
+    handicap: shared.HandicapOption = 0,
     as_json: shared.JsonOption = False,
 ) -> None:
     """Add up losses, and say whether the army has routed."""
-    found = table.losses(judge(file, Workspace(rules)), counters or [], str(file))
+    found = table.losses(judge(file, Workspace(rules)), counters or [], str(file), handicap)
     total, routs_at, left, lost = found.total, found.routs_at, found.left, found.lost
     warn_of(found.warnings)
     if as_json:
@@ -62,14 +64,22 @@ def match(
     collection: Annotated[
         Path | None, typer.Option("--collection", metavar="FILE", help="Warn of counters that you lack for both sides.")
     ] = None,
+    handicap_a: Annotated[int, shared.handicap("--handicap-a", "side A's")] = 0,
+    handicap_b: Annotated[int, shared.handicap("--handicap-b", "side B's")] = 0,
+    as_json: shared.JsonOption = False,
 ) -> None:
-    """Write the sheet for a battle between two armies."""
+    """Write the sheet for a battle between two armies, and say whether it looks even."""
     workspace = Workspace(rules, collection)
     one, other = (
         [(judge(file, workspace), file.stem if os.path.lexists(file) else "") for file in files]
         for files in ([first, *(allies_a or [])], [second, *(allies_b or [])])
     )
-    sheet, warnings = table.match(table.sides(one, other), workspace.at_hand)
-    deliver(sheet, outputs or [], workspace.disk)
+    sides = table.sides(one, other, (handicap_a, handicap_b))
+    (sheet, warnings), match_up = table.match(sides, workspace.at_hand), MatchUp(sides)
+    deliver_or_json(sheet, outputs, workspace.disk, match_up.to_json() if as_json else None)
+    if (hint := match_up.suggestion) and not (handicap_a or handicap_b or as_json):
+        terminal.say(
+            f"To play with the handicap that the sheet suggests, add --handicap-{'ab'[hint.side]} {hint.points}."
+        )
     warn_of(warnings)
     raise typer.Exit(1 if warnings else 0)

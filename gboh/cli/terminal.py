@@ -3,7 +3,7 @@
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, TextIO
 
 from gboh.render.document import Block, Bullets, Document, Heading, Table, Text
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from rich.console import Console
 
 WIDEST = 110
+NAMES_WIDTH = 24  # the least for the first column of a grid
 _STYLES = {"plain": "", "strong": "bold", "good": "bold green", "bad": "bold red", "quiet": "dim"}
 
 
@@ -71,7 +72,18 @@ def show_blocks(blocks: Iterable[Block]) -> None:
                 for item in items:
                     line(item, "", "- ", "  ")
             case Table():
-                _table(console, block)
+                for part in _fitting(block) if block.tones is not None else [block]:
+                    _table(console, part)
+
+
+def _fitting(grid: Table) -> Iterator[Table]:
+    """A grid in as many parts as the screen needs, each with the rows' names. A heading takes a line for each word."""
+    headings = [grid.headings[0], *(heading.replace(" ", "\n") for heading in grid.headings[1:])]
+    widest = max(len(word) for row in (headings, *grid.texts()) for cell in row[1:] for word in cell.split() or [""])
+    most = max(1, (width() - NAMES_WIDTH) // (widest + 1))
+    for start in range(1, len(headings), most):
+        head, *rows = ([row[0], *row[start : start + most]] for row in (headings, *grid.texts()))
+        yield Table(head, rows, tones={})
 
 
 def _table(console: "Console", table: Table) -> None:
@@ -81,7 +93,7 @@ def _table(console: "Console", table: Table) -> None:
     shown = RichTable(
         box=box.SIMPLE_HEAD,
         show_edge=False,
-        padding=(0, 1, 0, 0) if len(table.headings) < 9 else 0,
+        padding=(0, 1, 0, 0) if len(table.headings) < 9 and table.tones is None else 0,
         pad_edge=False,
     )
     for n, heading in enumerate(table.headings):

@@ -20,7 +20,8 @@ from gboh.files.nation_text import data_text, frozen_data
 from gboh.in_force.fingerprints import digest
 from gboh.remedies import Note, Way
 from gboh.render.formats import document_as
-from gboh.reports.match_sheet import Side, match_sheet
+from gboh.reports.match_sheet import match_sheet
+from gboh.reports.sides import Side
 from gboh.rules.nation import Nation
 from gboh.words import counted, one_line, slug
 

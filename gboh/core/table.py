@@ -10,8 +10,9 @@ from gboh.engine.names import counted_names, find_counter
 from gboh.errors import ImpossibleError, InputError
 from gboh.remedies import Note, Way
 from gboh.render.document import Document
-from gboh.reports.match_sheet import Side, match_sheet, no_leader_twice
+from gboh.reports.match_sheet import match_sheet, no_leader_twice
 from gboh.reports.roster import Roster, roster
+from gboh.reports.sides import Side
 
 # Each army of a side, with what to call it if it names neither its player nor itself.
 Armies = Sequence[tuple[Verdict, str]]
@@ -34,9 +35,9 @@ class Losses:
         return max(0, self.routs_at - self.total)
 
 
-def losses(verdict: Verdict, typed: Sequence[str], name: str) -> Losses:
+def losses(verdict: Verdict, typed: Sequence[str], name: str, handicap: int = 0) -> Losses:
     """`typed` are all counters and leaders lost so far, and `name` is what errors call the army."""
-    sheet, nation = roster(verdict), verdict.army.nation
+    sheet, nation = roster(verdict, handicap=handicap), verdict.army.nation
     fielded, lost = Tally({row.piece.id: row.number for row in sheet.rows}), Tally[str]()
     for count, counter in counted_names(typed):
         lost[find_counter(counter, nation, fielded)] += count

@@ -29,6 +29,7 @@ class Table:
     headings: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     words: Sequence[int] = (0,)  # the columns that hold words, set flush left and allowed to wrap
+    tones: Mapping[tuple[int, int], Tone] | None = None  # by row and column, for a grid of figures
 
     def texts(self) -> list[list[str]]:
         return [["" if cell is None else str(cell) for cell in row] for row in self.rows]

@@ -2,58 +2,18 @@
 
 from collections import Counter as Tally
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 
-from gboh.engine.check import Verdict
 from gboh.errors import ImpossibleError
 from gboh.in_force.fingerprints import digest, list_fingerprint, rules_fingerprint
 from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text, section
-from gboh.reports.roster import ESTIMATED, LOSS_REMINDER, LeaderRow, Roster, roster
+from gboh.reports.match_up import MatchUp
+from gboh.reports.roster import ESTIMATED, LOSS_REMINDER, LeaderRow, Roster
+from gboh.reports.sides import Side
 from gboh.rules.counters import Elite, Role
 from gboh.rules.findings import Code
 from gboh.rules.nation import CommandRules, Nation
-from gboh.rules.rout import Rout, level_text, routs_at
 from gboh.rules.ruleset import AuxPhase, BattleRules
 from gboh.words import listed
-
-
-@dataclass(frozen=True)
-class Side:
-    name: str
-    armies: Sequence[Verdict]  # more than one in a team game
-    handicap: int = 0  # added to the Rout Ratio
-    allies: Sequence[str] = ()  # the name of each army, in a team game
-
-    @property
-    def routs(self) -> list[Rout | None]:
-        return [army.rout and Rout(army.rout.points, army.rout.ratio + self.handicap) for army in self.armies]
-
-    @property
-    def hundredths(self) -> int | None:
-        """Allies add their exact Rout Levels."""
-        return None if None in self.routs else sum(rout.hundredths for rout in self.routs if rout)
-
-    @property
-    def routs_at(self) -> int | None:
-        return None if self.hundredths is None else routs_at(self.hundredths)
-
-    @property
-    def level(self) -> str:
-        if self.hundredths is None:
-            return "no Rout Level, since the spending is too far from the limit."
-        handicap = f", with a handicap of {self.handicap} on the ratio" if self.handicap else ""
-        return f"ROUTS AT {self.routs_at} (Rout Level {level_text(self.hundredths)}{handicap})"
-
-    def name_of(self, one: Roster) -> str:
-        """Each ally goes by his own."""
-        if len(self.armies) == 1:
-            return self.name
-        return self.allies[[other is one for other in self.rosters].index(True)]
-
-    @cached_property
-    def rosters(self) -> list[Roster]:
-        return [roster(army) for army in self.armies]
 
 
 def match_sheet(
@@ -86,6 +46,8 @@ def match_sheet(
         Table(["Side", "Nation", "Counters", "Spent", "Points", "Ratio", "Level", "Fingerprint"], rows, (0, 1))
     )
     blocks += section("Counters in short supply", [*_shortages([one for _, one in everyone], box), *warnings])
+    match_up = MatchUp(sides)
+    blocks += [Heading("Is it a fair fight?"), *match_up.summary(), *(Text(line) for line in match_up.about_handicap)]
     blocks += section("Setting up", _set_up(battle))
     any_caesar = any(one.verdict.army.nation.game is CommandRules.CAESAR for _, one in everyone)
     for side, one in everyone:
@@ -94,6 +56,7 @@ def match_sheet(
         blocks.append(Text("Counters: " + "; ".join(f"{row.number} × {row.name}" for row in one.counters) + "."))
     blocks += section("Combat and winning", _combat(battle, sides))
     blocks += section("Rules that differ from 1996", _for_all_or_each(everyone, lambda one: one.rule_changes))
+    blocks += [Heading("Counter against counter"), *grid] if (grid := match_up.grid()) else []
     estimates = [ESTIMATED] if any(one.has_estimates for _, one in everyone) else []
     sources = dict.fromkeys(line for _, one in everyone for line in one.provenance._replace(ratings=[]).lines)
     blocks.append(Text(" ".join([*estimates, *sources]), "quiet"))

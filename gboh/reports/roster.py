@@ -66,6 +66,7 @@ class Roster:
     rule_changes: list[str]
     provenance: Provenance
     wording: Wording
+    handicap: int = 0  # for one game
 
     @property
     def title(self) -> str:
@@ -102,7 +103,7 @@ class Roster:
 
     @property
     def rout(self) -> Rout | None:
-        return self.verdict.rout
+        return self.verdict.rout and self.verdict.rout.with_handicap(self.handicap)
 
     @property
     def headline(self) -> str:
@@ -126,8 +127,12 @@ class Roster:
             spent += f", {abs(under):,} {'under' if under > 0 else 'over'}"
         if self.rout is None:
             return f"{spent}."
-        change = self.rout.ratio - base
-        return f"{spent}: ratio {base}%" + (f" {'+' if change > 0 else '-'} {abs(change)}%." if change else ".")
+        change = self.rout.ratio - base - self.handicap
+        parts = [f"{spent}: ratio {base}%", f"{'+' if change > 0 else '-'} {abs(change)}%" if change else ""]
+        return (
+            " ".join(filter(None, [*parts, f"+ a handicap of {self.handicap}% for this game" * bool(self.handicap)]))
+            + "."
+        )
 
     @property
     def code(self) -> str:
@@ -154,7 +159,7 @@ class Roster:
         return [*self.counters, *self.leaders]
 
 
-def roster(verdict: Verdict, wording: Wording = PLAIN) -> Roster:
+def roster(verdict: Verdict, wording: Wording = PLAIN, handicap: int = 0) -> Roster:
     """Counters stand by formation, and then in the list's order. Overall Commanders come first."""
     army, terms = verdict.army, verdict.terms
     counts = Tally(id_ for category in Category for id_ in army.known(category))
@@ -179,6 +184,7 @@ def roster(verdict: Verdict, wording: Wording = PLAIN) -> Roster:
         rule_changes(terms),
         provenance(terms, counts),
         wording,
+        handicap,
     )
 
 

@@ -127,6 +127,7 @@ def _csv_rows(roster: Roster) -> Iterator[list[Cell]]:
         *(("Spent", category.label, spent) for category, spent in verdict.spent.items()),
         ("Spent", "Total", verdict.total),
         ("Rout", "Rout Points", verdict.rout_points),
+        *([("Rout", "Handicap", roster.handicap)] if roster.handicap else []),
         ("Rout", "Rout Ratio", rout.ratio if rout else None),
         ("Rout", "Rout Level", rout.level if rout else None),
         ("Rout", "Routs at", rout.routs_at if rout else None),

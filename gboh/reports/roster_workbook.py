@@ -134,7 +134,9 @@ def _rout(sheet: Sheet, roster: Roster, rows: range, totals: int) -> None:
     sheet.line()
     sheet.add(["Rout Ratio table", "Up to", "Under", "Over"], "heading")
     for up_to, _ in rules.steps:
-        sheet.add([None, up_to, rout_ratio(up_to, rules), rout_ratio(-up_to, rules)])
+        sheet.add([None, up_to, *((rout_ratio(under, rules) or 0) + roster.handicap for under in (up_to, -up_to))])
+    if roster.handicap:
+        sheet.line(f"These ratios include a handicap of {roster.handicap} for this game.")
 
     state = f'IF({losses}>={routs_at},": ROUTED"," · "&({routs_at}-{losses})&" to go")'
     headline = f'=IF(ISNUMBER({ratio}),"ROUTS AT "&{routs_at}&"    Losses "&{losses}&{state},"NO ROUT LEVEL")'

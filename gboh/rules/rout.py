@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from gboh.rules.counters import Counter, Leader, Role, entry_for
 from gboh.rules.ruleset import RoutRules
 
+MOST_HANDICAP = 30
+
 
 @dataclass(frozen=True)
 class Rout:
@@ -23,6 +25,10 @@ class Rout:
     @property
     def routs_at(self) -> int:
         return routs_at(self.hundredths)
+
+    def with_handicap(self, handicap: int) -> "Rout":
+        """So many points more of ratio."""
+        return Rout(self.points, self.ratio + handicap)
 
 
 def level_text(hundredths: int) -> str:

@@ -4,14 +4,19 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 
+from gboh.core.setup import Setup
+from gboh.engine.check import Verdict, check
 from gboh.engine.reach import too_large
-from gboh.errors import SearchLimitError
+from gboh.errors import InputError, SearchLimitError
 from gboh.files import links
+from gboh.files.army_input import is_shared, read_any_army
+from gboh.files.catalog import Catalog
 from gboh.files.packs import Pack, pack_code
 from gboh.in_force.fingerprints import is_1996
 from gboh.in_force.terms import Terms
 from gboh.remedies import Note
 from gboh.rules.army import Army
+from gboh.rules.ruleset import Rules
 from gboh.search.clock import Clock
 from gboh.web import own_game
 from gboh.web.exchange import PAGE_SECONDS, Ask
@@ -59,3 +64,22 @@ def size_problem(terms: Terms) -> Note | None:
         return too_large(terms, Clock(PAGE_SECONDS))
     except SearchLimitError:
         return None
+
+
+def pasted(text: str, lists: Catalog) -> Army:
+    if not text.strip():
+        raise InputError("Choose an army file first, or paste a code.")
+    if not is_shared(text):
+        raise InputError("This is no army code or link.", "A code begins with gboh1- and has no spaces.")
+    return read_any_army(text, "", lists)
+
+
+def judged_code(code: str, host: Setup) -> Verdict:
+    """A code or a link, judged by what it carries."""
+    return _judged_code(code, host.lists, host.rules)
+
+
+@lru_cache(maxsize=2000)
+def _judged_code(code: str, lists: Catalog, rules: Rules) -> Verdict:
+    army, setup = Setup(lists, rules).as_carried(pasted(code, lists))
+    return check(army, setup.rules, Clock(PAGE_SECONDS))

@@ -5,17 +5,20 @@ from dataclasses import replace
 from gboh.core.checking import changes
 from gboh.engine.check import Verdict, check
 from gboh.errors import InputError
-from gboh.files.army_input import is_pack, is_shared, read_any_army, text_of
+from gboh.files.army_input import is_pack, read_any_army, text_of
 from gboh.files.army_text import army_text
+from gboh.files.fields import typed_value
+from gboh.files.links import as_query
 from gboh.in_force.fingerprints import is_1996
 from gboh.in_force.terms import Terms
 from gboh.reports.provenance import CREDIT, basis_of, rules_title
-from gboh.reports.roster import roster
+from gboh.reports.roster import Roster, roster
 from gboh.reports.roster_files import roster_as, sheet_values
 from gboh.rules.army import Army
+from gboh.rules.rout import MOST_HANDICAP
 from gboh.search.clock import Clock
 from gboh.web import backup, my_armies, own_game
-from gboh.web.army_links import address, army_in, pairs_of, size_problem, under_its_own
+from gboh.web.army_links import address, army_in, pairs_of, pasted, size_problem, under_its_own
 from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, File
 from gboh.web.wording import WORDING
 from gboh.words import slug
@@ -41,7 +44,7 @@ def open_army(ask: Ask) -> Answer:
         from gboh.web.club_pages import offering
 
         return offering(text, name, ask)
-    army = read_any_army(text, name, ask.host.setup.lists) if ask.file else pasted(text, ask)
+    army = read_any_army(text, name, ask.host.setup.lists) if ask.file else pasted(text, ask.host.setup.lists)
     if army.saved and not army.nation.shipped:  # The server's own list of that id counts, as it is today.
         army = replace(army, saved=replace(army.saved, own_list=""))
     army, ask = under_its_own(army, ask)
@@ -51,31 +54,20 @@ def open_army(ask: Ask) -> Answer:
     return Answer(address=address(army, ask), onward=True)
 
 
-def pasted(text: str, ask: Ask) -> Army:
-    if not text.strip():
-        raise InputError("Choose an army file first, or paste a code.")
-    if not is_shared(text):
-        raise InputError("This is no army code or link.", "A code begins with gboh1- and has no spaces.")
-    return read_any_army(text, "", ask.host.setup.lists)
-
-
 def roster_page(ask: Ask) -> Answer:
-    sheet = roster(judged(ask)[0], WORDING)
-    return _about_the_army(ask, "roster", f"{sheet.title}: roster", **sheet_values(sheet))
+    sheet = _roster(ask)
+    return _about_the_army(ask, "roster", f"{sheet.title}: roster", sheet.handicap, **sheet_values(sheet))
 
 
 def share(ask: Ask) -> Answer:
     sheet = roster(judged(ask)[0], WORDING)
-    return _about_the_army(ask, "share", f"{sheet.title}: share", roster=sheet, link=ask.link_to(sheet.code))
+    return _about_the_army(ask, "share", f"{sheet.title}: share", 0, roster=sheet, link=ask.link_to(sheet.code))
 
 
 def download(ask: Ask) -> Answer:
-    verdict, format_ = judged(ask)[0], ask.path.rpartition("/")[2]
-    army = verdict.army
-    if format_ == "toml":
-        data = army_text(army, verdict.terms.rules).encode()
-    else:
-        data = roster_as(roster(verdict, WORDING), f".{format_}")
+    sheet, format_ = _roster(ask), ask.path.rpartition("/")[2]
+    army, rules = sheet.verdict.army, sheet.verdict.terms.rules
+    data = army_text(army, rules).encode() if format_ == "toml" else roster_as(sheet, f".{format_}")
     return Answer(download=File(f"{slug(army.name)[:60] or slug(army.nation.id) or 'army'}.{format_}", data))
 
 
@@ -85,8 +77,20 @@ def judged(ask: Ask) -> tuple[Verdict, dict[str, str]]:
     return check(army, ask.setup.rules, Clock(PAGE_SECONDS)), pairs_of(army, ask)
 
 
-def _about_the_army(ask: Ask, template: str, title: str, **values: object) -> Answer:
+def handicap_in(ask: Ask, key: str) -> int:
+    handicap = typed_value(ask.params.get(key, "").strip() or "0")
+    if not isinstance(handicap, int) or not 0 <= handicap <= MOST_HANDICAP:
+        raise InputError(f"A handicap is a whole number from 0 to {MOST_HANDICAP}.")
+    return handicap
+
+
+def _roster(ask: Ask) -> Roster:
+    return roster(judged(ask)[0], WORDING, handicap_in(ask, "handicap"))
+
+
+def _about_the_army(ask: Ask, template: str, title: str, handicap: int, **values: object) -> Answer:
     """The tab goes on working on the same saved army."""
     army, ask = army_in(ask.params, ask)
-    html = ask.render(template, state=pairs_of(army, ask), **values)
-    return Answer(title, html, address(army, ask, ask.path), tab=dict(ask.browser.tab) if ask.browser else {})
+    state = pairs_of(army, ask) | ({"handicap": str(handicap)} if handicap else {})
+    html = ask.render(template, state=state, **values)
+    return Answer(title, html, f"{ask.path}?{as_query(state)}", tab=dict(ask.browser.tab) if ask.browser else {})

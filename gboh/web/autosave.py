@@ -5,7 +5,7 @@ the steps to undo. None of that is in the address, so a link always opens as a n
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -22,11 +22,12 @@ class Draft:
     seen: str = ""  # the saved army's stamp
     past: list[str] = field(default_factory=list)  # links, the latest last
     touched: str = ""  # the category that he changed last
+    enemy: str = ""  # the code of the army that he builds against
 
     @classmethod
     def of(cls, browser: Browser) -> "Draft":
-        tab = browser.tab
-        return cls(tab.get("id") or storage.new_id(), tab.get("seen", ""), tab.get("past", []), tab.get("touched", ""))
+        kept = {one.name: browser.tab[one.name] for one in fields(cls) if browser.tab.get(one.name)}
+        return cls(**{"id": storage.new_id(), **kept})
 
     def saved(self, browser: Browser) -> SavedArmy | None:
         return storage.read_army(browser.stored.get(ARMY + self.id))

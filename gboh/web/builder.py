@@ -114,6 +114,7 @@ def _show(ask: Ask, army: Army, step: _Step) -> Answer:
         **_advice(ask, army, verdict, panels, draft.touched if draft else ""),
         **_about_the_game(ask, verdict),
         army=army,
+        against=_against(verdict, draft.enemy, ask) if draft and draft.enemy else None,
         roster=sheet,
         panels=panels,
         rout=running_rout(verdict)[0],
@@ -127,6 +128,12 @@ def _show(ask: Ask, army: Army, step: _Step) -> Answer:
     )
     ask_again = any(one.outlook.unsettled for one in choices)
     return Answer(sheet.title, html, f"/army?{link}", ask_again=ask_again, tab=asdict(draft) if draft else {})
+
+
+def _against(verdict: Verdict, code: str, ask: Ask) -> object:
+    from gboh.web.enemy import against  # Few need it, and the app starts sooner without.
+
+    return against(verdict, code, ask)
 
 
 def _advice(ask: Ask, army: Army, verdict: Verdict, panels: list[Panel], touched: str) -> dict[str, Any]:

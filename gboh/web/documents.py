@@ -18,4 +18,10 @@ def document_answer(ask: Ask, document: Document, state: Mapping[str, str], temp
         return Answer(download=File(name, document_as(document, f".{format_}")))
     html = ask.render(template, document=document, state=state, path=ask.path, formats=FORMATS, **values)
     address = "?".join(filter(None, [ask.path, urlencode(state)]))
-    return Answer(document.title, html, address, tab=dict(ask.browser.tab) if ask.browser else {})
+    return Answer(
+        document.title,
+        html,
+        address,
+        same_step=ask.action[0] == "set",
+        tab=dict(ask.browser.tab) if ask.browser else {},
+    )

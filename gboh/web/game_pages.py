@@ -1,23 +1,28 @@
 """Two sides at the table: choosing them, their match sheet, and the game under way."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from gboh.core import table
-from gboh.engine.check import Verdict, check
+from gboh.engine.check import Verdict
 from gboh.errors import InputError
 from gboh.files.army_code import to_code
-from gboh.reports.match_sheet import Side, different_games
+from gboh.files.links import as_query
+from gboh.reports.match_sheet import different_games
+from gboh.reports.match_up import MatchUp
 from gboh.reports.roster import LOSS_REMINDER
-from gboh.search.clock import Clock
+from gboh.reports.sides import Side
+from gboh.rules.rout import MOST_HANDICAP
 from gboh.web import storage
-from gboh.web.army_links import address, army_in, under_its_own
-from gboh.web.army_pages import pasted
+from gboh.web.army_links import address, judged_code
+from gboh.web.army_pages import handicap_in, judged
 from gboh.web.documents import document_answer
-from gboh.web.exchange import PAGE_SECONDS, Answer, Ask
+from gboh.web.exchange import Answer, Ask
 from gboh.web.my_armies import cards
 from gboh.web.storage import GAME, LOSSES, SavedGame
 
 SIDES = ("a", "b")
 MOST_ARMIES = 3  # on a side
-MOST_HANDICAP = 30
 
 
 def match(ask: Ask) -> Answer:
@@ -25,10 +30,20 @@ def match(ask: Ask) -> Answer:
     if not any(key in ask.params for key in ("a1", "a1_code", "b1", "b1_code")):
         return _form(ask, "/match")
     game = _chosen(ask)
-    sheet, _ = table.match(_sides(game, ask), ask.setup)
+    sides = sides_of(game, ask)
+    if ask.params.get("do") == "suggested" and (one := MatchUp(sides).suggestion):
+        game = replace(game, handicaps=[one.points * (n == one.side) for n in range(len(SIDES))])
+        sides = sides_of(game, ask)
     current = storage.read_game(ask.stored.get(GAME))
-    is_current = bool(current and _pairs(current) == _pairs(game))
-    return document_answer(ask, sheet, _pairs(game), "match", under_way=_has_losses(ask), is_current=is_current)
+    values = {
+        "under_way": _has_losses(ask),
+        "is_current": bool(current and _pairs(current) == _pairs(game)),
+        "sides": dict(zip(SIDES, sides, strict=True)),
+        "suggestion": MatchUp(sides).suggestion,
+        "rosters": [(side.name, _roster_address(side, ask)) for side in sides if len(side.armies) == 1],
+        "most_handicap": MOST_HANDICAP,
+    }
+    return document_answer(ask, table.match(sides, ask.setup)[0], _pairs(game), "match", **values)
 
 
 def play(ask: Ask) -> Answer:
@@ -36,12 +51,12 @@ def play(ask: Ask) -> Answer:
     game = storage.read_game(browser.stored.get(GAME))
     if browser.acting and ask.params.get("do") == "start":
         new = _chosen(ask)
-        _sides(new, ask)  # Refuse it before the old game is given up.
+        sides_of(new, ask)  # Refuse it before the old game is given up.
         writes = {GAME: storage.entry(new), **({LOSSES + game.id: None} if game else {})}
         return Answer(address="/play", onward=True, writes=dict(writes))
     if game is None:
         return _form(ask, "/play")
-    sides = _sides(game, ask)
+    sides = sides_of(game, ask)
     values = {"game": game.id, "state": _pairs(game), "reminder": LOSS_REMINDER, "warnings": different_games(sides)}
     html = ask.render("play", sides=sides, **values)
     return Answer("Play", html, "/play")
@@ -53,12 +68,11 @@ def armies_of_match(ask: Ask) -> tuple[list[list[Verdict]], dict[str, str]]:
     return _verdicts(game, ask), _pairs(game)
 
 
-def _form(ask: Ask, path: str) -> Answer:
-    """An army in the address is the first choice for side A. The latest legal armies come next."""
+def army_options(ask: Ask, given: Sequence[Verdict] = ()) -> tuple[dict[str, str], list[str]]:
+    """His armies by their codes, after any that is given; and the codes of those that are ready to play."""
     options, ready = dict[str, str](), []
-    given, under = army_in(ask.params, ask) if "nation" in ask.params else (None, ask)
     saved = [card.verdict for card in cards(ask, ask.browser) if card.verdict] if ask.browser else []
-    for verdict in [*([check(given, under.setup.rules, Clock(PAGE_SECONDS))] if given else []), *saved]:
+    for verdict in [*given, *saved]:
         army = verdict.army
         size = f"{verdict.terms.size:,} points" if verdict.terms.size else ""
         label = " · ".join(filter(None, [army.player, army.name, army.nation.name, verdict.terms.rules.name, size]))
@@ -67,9 +81,23 @@ def _form(ask: Ask, path: str) -> Answer:
         if code not in options and (verdict.legal or (given and not options)):
             ready.append(code)
         options[code] = f"{label} ({state})"
+    return options, ready
+
+
+def _form(ask: Ask, path: str) -> Answer:
+    """An army in the address is the first choice for side A, and the enemy that he built against for side B."""
+    given, state = judged(ask) if "nation" in ask.params else (None, {})
+    enemy = ask.browser.tab.get("enemy") if ask.browser and given else None
+    options, ready = army_options(ask, [*([given] if given else []), *([_judged(enemy, "b", ask)] if enemy else [])])
     values = {"most_armies": MOST_ARMIES, "most_handicap": MOST_HANDICAP, "under_way": _has_losses(ask)}
     html = ask.render("sides", options=options, chosen=dict(zip(SIDES, ready, strict=False)), sides=SIDES, **values)
-    return Answer("Set up a game", html, address(given, under, path) if given else path)
+    return Answer("Set up a game", html, f"{path}?{as_query(state)}" if given else path)
+
+
+def _roster_address(side: Side, ask: Ask) -> str:
+    (verdict,) = side.armies
+    ask = replace(ask, game=replace(ask.setup, rules=verdict.terms.rules))
+    return address(verdict.army, ask, "/roster") + (f"&handicap={side.handicap}" if side.handicap else "")
 
 
 def _chosen(ask: Ask) -> SavedGame:
@@ -81,14 +109,11 @@ def _chosen(ask: Ask) -> SavedGame:
         if not texts:
             raise InputError(f"Side {side.upper()} has no army.", "Choose one, or paste its code.")
         sides.append(texts)
-        handicap = ask.params.get(f"{side}_handicap", "").strip() or "0"
-        if not handicap.isdecimal() or len(handicap) > 2 or int(handicap) > MOST_HANDICAP:
-            raise InputError(f"A handicap is a whole number from 0 to {MOST_HANDICAP}.")
-        handicaps.append(int(handicap))
+        handicaps.append(handicap_in(ask, f"{side}_handicap"))
     return SavedGame(storage.new_id(), sides, handicaps)
 
 
-def _sides(game: SavedGame, ask: Ask) -> tuple[Side, Side]:
+def sides_of(game: SavedGame, ask: Ask) -> tuple[Side, Side]:
     first, second = ([(verdict, "") for verdict in side] for side in _verdicts(game, ask))
     return table.sides(first, second, (game.handicaps[0], game.handicaps[1]))
 
@@ -99,10 +124,9 @@ def _verdicts(game: SavedGame, ask: Ask) -> list[list[Verdict]]:
 
 def _judged(code: str, side: str, ask: Ask) -> Verdict:
     try:
-        army, ask = under_its_own(pasted(code, ask), ask)
+        return judged_code(code, ask.host.setup)
     except InputError as error:
         raise error.at(f"Side {side.upper()}") from None
-    return check(army, ask.setup.rules, Clock(PAGE_SECONDS))
 
 
 def _pairs(game: SavedGame) -> dict[str, str]:

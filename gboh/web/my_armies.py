@@ -2,24 +2,17 @@
 
 from dataclasses import replace
 from datetime import UTC, datetime
-from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import parse_qsl
 
 from gboh.core.building import empty_army
-from gboh.core.setup import Setup
-from gboh.engine.check import Verdict, check
+from gboh.engine.check import Verdict
 from gboh.errors import GbohError, InputError
-from gboh.files import links
-from gboh.files.catalog import Catalog
 from gboh.files.fields import LONGEST_NAME
 from gboh.in_force.fingerprints import is_standard
 from gboh.reports.provenance import judged_by
-from gboh.rules.ruleset import Rules
-from gboh.search.clock import Clock
 from gboh.web import backup, storage
-from gboh.web.army_links import query_of, under_its_own
-from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, Browser, File
+from gboh.web.army_links import judged_code, query_of, under_its_own
+from gboh.web.exchange import Answer, Ask, Browser, File
 from gboh.web.storage import ARMY, SavedArmy
 from gboh.web.wording import WORDING
 
@@ -58,16 +51,10 @@ def cards(ask: Ask, browser: Browser) -> list[Card]:
         try:
             if saved is None:
                 raise InputError("It is damaged, or from a later gboh. It stays here, and in your backups.")
-            found.append(Card(id_, saved, _judged(saved.link, ask.host.setup.lists, ask.host.setup.rules)))
+            found.append(Card(id_, saved, judged_code(f"/army?{saved.link}", ask.host.setup)))
         except GbohError as error:
             found.append(Card(id_, saved, None, error.message(WORDING)))
     return found
-
-
-@lru_cache(maxsize=2000)
-def _judged(link: str, lists: Catalog, rules: Rules) -> Verdict:
-    army, setup = Setup(lists, rules).as_carried(links.from_pairs(dict(parse_qsl(link)), lists))
-    return check(army, setup.rules, Clock(PAGE_SECONDS))
 
 
 def _act(ask: Ask, browser: Browser) -> Answer:

@@ -30,11 +30,12 @@ const isUnsent = (box) => now(box) !== (sent.get(box) ?? given(box));
 /** @param {Box} box */
 const isRefused = (box) => box.hasAttribute("aria-invalid");
 
-/** What a form sends. A refused box goes again, since another change may have put it right. @param {HTMLFormElement} form */
+/** What a form sends. A refused box goes again, since another change may have put it right.
+ * A form that stores nothing has `data-live="all"`, and sends every box. @param {HTMLFormElement} form */
 export function fields(form) {
   const all = [...new FormData(form)];
   const own = boxes(form);
-  const changed = own.filter((box) => isUnsent(box) || isRefused(box));
+  const changed = own.filter((box) => isUnsent(box) || isRefused(box) || box.closest("[data-live=all]"));
   for (const box of changed) sent.set(box, now(box));
   const names = new Set(own.map((box) => box.name));
   return [...all.filter(([name]) => !names.has(name)), ...changed.map((box) => [box.name, now(box)])];
@@ -45,7 +46,7 @@ export function following(change) {
   const unsent = new Set(boxes(document).filter(isUnsent));
   change();
   for (const box of boxes(document)) {
-    const isTyping = box === document.activeElement && sent.has(box) && !isTick(box);
+    const isTyping = box === document.activeElement && sent.has(box) && !isTick(box) && box.type !== "select-one";
     if (unsent.has(box) || isRefused(box) || isTyping) continue;
     sent.delete(box);
     if (now(box) === given(box)) continue;

@@ -1,0 +1,117 @@
+"""Nations side by side: their typical armies, their extremes, and the edge of each over each other."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from gboh.engine.check import Verdict
+from gboh.engine.compare import Ranges
+from gboh.engine.typical import SAMPLE
+from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text, Tone
+from gboh.reports.match_up import CAVEAT
+from gboh.reports.provenance import RECONSTRUCTION, rules_title
+from gboh.rules.counters import count_estimated
+from gboh.rules.nation import PriceSource
+from gboh.rules.rout import level_text
+from gboh.shock.charts import CREDIT
+from gboh.shock.edge import EVEN, UNEVEN, lead
+from gboh.words import listed
+
+
+class Profile(NamedTuple):
+    typical: Verdict
+    ranges: Ranges | None
+
+    @property
+    def name(self) -> str:
+        nation = self.typical.army.nation
+        return nation.name + ("*" if count_estimated(nation.pieces.values()) else "")
+
+    @property
+    def counters(self) -> int:
+        return len(self.typical.army.infantry + self.typical.army.mounted)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    profiles: Sequence[Profile]
+    edges: Mapping[tuple[int, int], float]  # of one profile over another, where there is one
+
+    def opponents(self, n: int) -> list[tuple[Profile, float]]:
+        """With the edge of whichever has it, the fairest first."""
+        pairs = [(self.profiles[other], lead(edge)) for (one, other), edge in self.edges.items() if one == n]
+        return sorted(pairs, key=lambda pair: pair[1])
+
+    def to_json(self) -> list[dict[str, object]]:
+        ids = [one.typical.army.nation.id for one in self.profiles]
+        return [
+            {"id": ids[n], "name": typical.army.nation.name}
+            | (
+                {"rout_level": [x / 100 for x in ranges.rout_level], "counters": ranges.counters, "spent": ranges.spent}
+                if ranges
+                else {}
+            )
+            | {"typical": {key: typical.to_json()[key] for key in ("rout", "spent", "army")}}
+            | {"edges": {ids[other]: edge for (one, other), edge in self.edges.items() if one == n}, "note": CAVEAT}
+            | {"fair_opponents": [other.typical.army.nation.id for other, edge in self.opponents(n) if edge <= EVEN]}
+            for n, (typical, ranges) in enumerate(self.profiles)
+        ]
+
+
+def comparison_sheet(comparison: Comparison) -> Document:
+    profiles, terms = comparison.profiles, comparison.profiles[0].typical.terms
+    rows: list[list[Cell]] = [
+        [one.name, one.typical.rout.routs_at if one.typical.rout else None, one.counters, one.typical.total]
+        for one in profiles
+    ]
+    how = f"Of {SAMPLE} armies bought at random, it is the one with the usual Rout Ratio and the most average counters."
+    blocks: list[Block] = [Heading("A typical army"), Table(["Nation", "Routs at", "Counters", "Spent"], rows)]
+    blocks += [Text(f"{how} Counters leave out leaders.", "quiet"), *_chart(comparison), *_extremes(profiles)]
+    notes = ["* Has estimated ratings."] * any(one.name.endswith("*") for one in profiles)
+    notes += [RECONSTRUCTION] * any(one.typical.army.nation.prices is PriceSource.FORMULA for one in profiles)
+    size = f" at {terms.size:,} points" if terms.size else ""
+    return Document(
+        f"Nations under {rules_title(terms.rules)}{size}", [*blocks, Text(""), Text(" ".join(notes), "quiet")]
+    )
+
+
+def _chart(comparison: Comparison) -> list[Block]:
+    profiles, edges = comparison.profiles, comparison.edges
+    if not edges:
+        return []
+    numbers = range(len(profiles))
+    rows: list[list[Cell]] = [
+        [f"{n + 1} {one.name}", *(f"{edges[n, m]:.1f}" if (n, m) in edges else "–" for m in numbers)]
+        for n, one in enumerate(profiles)
+    ]
+    tones: dict[tuple[int, int], Tone] = {
+        (n, m + 1): "good" if edge > 1 else "bad" for (n, m), edge in edges.items() if lead(edge) > UNEVEN
+    }
+    fair = [f"{one.name}: {_fair(comparison.opponents(n))}." for n, one in enumerate(profiles)]
+    return [
+        Heading("Each against each"),
+        Text(f"The edge of each row's typical army over each column's. 1 is even. {CAVEAT}"),
+        Table(["Nation", *(str(n + 1) for n in numbers)], rows, tones=tones),
+        Heading("Fair opponents"),
+        Bullets(fair),
+        Text(f"Fair means an edge of {EVEN} at most, either way. Your own armies may differ. {CREDIT}", "quiet"),
+    ]
+
+
+def _fair(opponents: Sequence[tuple[Profile, float]]) -> str:
+    if opponents and opponents[0][1] > EVEN:
+        return f"none, and the nearest is {opponents[0][0].name}"
+    return listed(one.name for one, edge in opponents if edge <= EVEN)
+
+
+def _extremes(profiles: Sequence[Profile]) -> list[Block]:
+    rows = [
+        [
+            one.name,
+            *map(" to ".join, (map(level_text, found.rout_level), map(str, found.counters), map(str, found.spent))),
+        ]
+        for one in profiles
+        if (found := one.ranges)
+    ]
+    table = Table(["Nation", "Rout Level", "Counters", "Spent"], rows)
+    return [Heading("The least and the most that any legal army has"), table] if rows else []

@@ -1,0 +1,52 @@
+"""The enemy that a player builds against. Only his tab remembers it: it is no part of the army."""
+
+from dataclasses import asdict, replace
+from typing import NamedTuple
+
+from gboh.engine.check import Verdict
+from gboh.errors import GbohError, InputError
+from gboh.files.army_code import to_code
+from gboh.in_force.terms import Terms
+from gboh.reports.match_sheet import different_games
+from gboh.reports.match_up import MatchUp
+from gboh.reports.sides import Side
+from gboh.web.army_links import address, army_in, judged_code, pairs_of
+from gboh.web.autosave import Draft
+from gboh.web.exchange import Answer, Ask
+from gboh.web.game_pages import army_options
+from gboh.web.nation_pages import profile
+
+
+class Against(NamedTuple):
+    name: str
+    match_up: MatchUp
+    warnings: list[str]
+
+
+def choice(ask: Ask) -> Answer:
+    browser, nations = ask.need_browser(), ask.setup.lists
+    (army, ask), (action, target) = army_in(ask.params, ask), ask.action
+    if not action:
+        values = {"nations": ask.setup.nations()[0], "options": army_options(ask)[0]}
+        html = ask.render("enemy", state=pairs_of(army, ask), **values)
+        return Answer("Choose an enemy", html, address(army, ask, ask.path), tab=dict(browser.tab))
+    code = ""
+    if action == "typical":
+        nation = nations.by_id(target)
+        typical = profile(Terms(nation, ask.setup.rules, points=army.points)).typical
+        code = to_code(replace(typical.army, name=f"Typical {nation.own_name}"[:100]), typical.terms.rules)
+    elif action == "army":
+        if not (code := ask.params.get("code", "").strip() or ask.params.get("saved_army", "")):
+            raise InputError("Choose one of your armies, or paste a code.")
+        judged_code(code, ask.host.setup)
+    return Answer(address=address(army, ask), onward=True, tab=asdict(replace(Draft.of(browser), enemy=code)))
+
+
+def against(verdict: Verdict, code: str, ask: Ask) -> Against | None:
+    try:
+        enemy = judged_code(code, ask.host.setup)
+    except GbohError:
+        return None  # Its list has gone from the server.
+    name = enemy.army.name or enemy.army.nation.name
+    sides = Side("your army", [verdict]), Side("his army", [enemy])
+    return Against(name, MatchUp(sides), different_games(sides) + [f"The enemy is {enemy.status}."] * (not enemy.legal))

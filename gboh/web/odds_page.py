@@ -1,0 +1,74 @@
+"""The odds of one shock. The armies of the game under way come first."""
+
+import contextlib
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from gboh.core import shock as core
+from gboh.errors import GbohError, InputError
+from gboh.files.fields import typed_value
+from gboh.reports.odds_sheet import odds_sheet
+from gboh.rules.counters import Counter
+from gboh.shock.charts import Aspect
+from gboh.shock.clash import Attack
+from gboh.web import storage
+from gboh.web.exchange import Answer, Ask
+from gboh.web.game_pages import sides_of
+from gboh.web.wording import WORDING
+
+ROLES = ("attacker", "defender")
+KEYS = ("from", "standing", "shift", "modifier", *(role + part for role in ROLES for part in ("", "_army", "_hits")))
+
+
+class Source(NamedTuple):
+    name: str
+    counters: dict[str, Counter]
+
+
+def odds(ask: Ask) -> Answer:
+    asked, sources = {key: ask.params.get(key, "").strip() for key in KEYS}, _sources(ask)
+    if ask.params.get("do") == "swap":
+        for part in ("", "_army", "_hits"):
+            asked[f"attacker{part}"], asked[f"defender{part}"] = asked[f"defender{part}"], asked[f"attacker{part}"]
+    counters = [_chosen(asked, role, sources, n) for n, role in enumerate(ROLES)]
+    try:
+        aspect = Aspect(asked["from"] if asked["from"] in list(Aspect) else Aspect.FRONT)
+        attack = Attack(aspect, not asked["standing"], _number(asked["shift"]), _number(asked["modifier"]))
+        hits = _number(asked["attacker_hits"]), _number(asked["defender_hits"])
+        sheet, refusal = odds_sheet(core.shock(counters[0], counters[1], attack, hits)), ""
+    except GbohError as error:
+        sheet, refusal = None, error.message(WORDING)
+    values = {"asked": asked, "sources": sources, "roles": ROLES, "aspects": list(Aspect)}
+    html = ask.render("odds", sheet=sheet, refusal=refusal, has_game=storage.GAME in ask.stored, **values)
+    query = urlencode({key: value for key, value in asked.items() if value})
+    return Answer("Shock odds", html, f"{ask.path}?{query}", same_step=bool(ask.action[0]))
+
+
+def _sources(ask: Ask) -> dict[str, Source]:
+    sources = {}
+    if game := storage.read_game(ask.stored.get(storage.GAME)):
+        with contextlib.suppress(GbohError):  # Play says what is wrong with it.
+            for n, side in enumerate(sides_of(game, ask), 1):
+                rows = (row for one in side.rosters for row in one.counters)
+                sources[f"side {n}"] = Source(f"In play: {side.name}", {row.piece.id: row.piece for row in rows})
+    for nation in ask.setup.lists.readable()[0]:
+        sources[nation.id] = Source(
+            nation.name, {one.id: one for one in nation.infantry.counters + nation.mounted.counters}
+        )
+    return {key: source for key, source in sources.items() if source.counters}
+
+
+def _chosen(asked: dict[str, str], role: str, sources: dict[str, Source], usual: int) -> Counter:
+    """When its army changes, the first counter of that army stands in, and `asked` says so."""
+    if asked[f"{role}_army"] not in sources:
+        asked[f"{role}_army"] = list(sources)[usual % len(sources)]
+    counters = sources[asked[f"{role}_army"]].counters
+    if asked[role] not in counters:
+        asked[role] = next(iter(counters))
+    return counters[asked[role]]
+
+
+def _number(text: str) -> int:
+    if not isinstance(number := typed_value(text or "0"), int):
+        raise InputError(f"'{text[:20]}' is not a whole number.")
+    return number

@@ -1,0 +1,16 @@
+"""Writes gboh/figures.json. Run `make figures` after a change to a list, the prices, the builder or the charts."""
+
+import json
+import re
+
+from gboh import resources, shipped
+from gboh.core.comparing import figures_of
+
+
+def afresh():
+    text = json.dumps(figures_of(shipped.catalog().readable()[0]), indent=1)
+    return re.sub(r"\[[^][{}]*\]", lambda row: json.dumps(json.loads(row[0])), text) + "\n"
+
+
+if __name__ == "__main__":
+    (resources.PACKAGE / "figures.json").write_text(afresh(), encoding="utf-8", newline="\n")
