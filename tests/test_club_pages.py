@@ -135,6 +135,42 @@ def test_a_workbook_comes_back_as_a_correction_whatever_its_file_is_called():
     assert tab.answer.title == "Caesar's Romans (corrected by Ben)"
 
 
+def test_whoever_changes_a_list_signs_it():
+    ben = Tab().press("/open", code=corrected().go("/pack").box("link")).press(None, "accept")
+    assert ben.go(CAESAR).type({f"{VETERAN} size": "5"}).answer.title == "Caesar's Romans (corrected by a player)"
+    ben.type({"  author": "Ben"})
+    assert ben.go("/list?id=greek").type({"infantry theban-block max": "2"}).answer.title.endswith("by Ben)")
+
+
+def test_a_slip_can_be_put_right_later():
+    tab = Tab().go("/list?id=early-macedonian").press(None, "remove companion-agema")
+    assert "Companion Agema is removed" in tab.go("/list?id=early-macedonian").text
+    assert "What differs" not in tab.press(None, "ours companion-agema").text
+    assert "20 estimates are left" in corrected(tab).text
+    assert "For now it is 6." in tab.type({f"{VETERAN} tq": "6.5"}).text
+    assert "21 estimates are left" in tab.type({f"{VETERAN} tq": "7"}).text
+
+
+def test_a_changed_row_is_its_authors_and_a_namesake_stands_in(run):
+    text = Tab().go("/list?id=greek").press(None, "download toml").download.data.replace(b"size = 60", b"size = 50")
+    tab = Tab().press("/lists", "import", file=("mine.toml", text))
+    assert re.search(r'id = "theban-block".*', tab.box("list-text"))[0].count("transcribed") == 0
+    tab.press("/lists", "import", file=("Caesar.csv", b"Name,Type,Size,TQ,Count\nCohort,LG,4,7,40\n"))
+    assert tab.answer.title == "Caesar's Romans (corrected by a player)"
+    assert "roman = true" in tab.box("list-text")
+    write("mine.toml", text.decode())
+    assert 'needs corrects = "greek"' in run("rules pack --list mine.toml").err
+    for name in ("a", "b"):
+        write(f"{name}.toml", f'corrects = "greek"\nauthor = "{name}"\n{text.decode()}')
+    assert "two are given for greek" in run("rules pack --list a.toml --list b.toml", code=2).err
+
+
+def test_the_pull_list_goes_to_the_battles_that_he_owns():
+    army = "/pull?nation=early-macedonian&infantry=macedon-ph"
+    assert "Issus" not in Tab().go(army).text
+    assert "Issus Counter" in Tab().go("/collection").type({"battle Issus": "1"}).go(army).text
+
+
 def test_a_csv_becomes_a_playable_nation():
     sheet = "Name;Type;Size;TQ;Count\nSpears;HI;5;6;9\nRiders;LC;3;5;6\nOdd;HI;x;6;1\n"
     tab = Tab().press("/lists", "import", file=("Celts.csv", sheet.encode("cp1252")))
@@ -159,7 +195,7 @@ def test_a_pack_changes_nothing_until_it_is_accepted_and_loses_nothing_then(run)
     assert "your game already" in ben.press("/open", file=("pack.toml", read("pack.toml").encode())).text
     ben.go("/club").press(None, re.search(r'value="(restore [^"]+)"', ben.answer.html)[1])
     assert before.items() <= ben.stored.items()
-    assert "Elite Initiative and Caesar's Romans (corrected by Ann)" in ben.text
+    assert "Elite Initiative and Caesar's Romans (corrected by Ann) 2027-01-15" in ben.text
 
 
 def test_a_damaged_pack_is_refused_whole():
@@ -212,7 +248,7 @@ def test_a_backup_brings_the_game_or_sets_it_aside():
     other = Tab().go("/club").press(None, "format elite").press("/armies", "restore", file=backup)
     assert "Set aside" in other.text
     assert "corrected" not in other.go("/").text
-    assert "Caesar's Romans (corrected by Ann) Use again" in other.go("/club").text
+    assert "Caesar's Romans (corrected by Ann) 2027-01-15" in other.go("/club").text
 
 
 def test_a_players_words_stay_text():

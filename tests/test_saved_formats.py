@@ -130,7 +130,12 @@ def test_a_pack_and_an_army_that_carries_it(run, pack):
 def test_a_backup_with_a_clubs_game():
     tab = Tab().press("/armies", "restore", file=("backup.json", read("club/backup.json").encode()))
     assert "Pharsalus ✓ Legal" in tab.text
-    for words in ('"Club" (44b0-e2aa)', "corrected by Ann", "Old Use again"):
+    for words in (
+        '"Club" (44b0-e2aa)',
+        "corrected by Ann",
+        "Set aside When your own rules or lists are replaced",
+        '"Old"',
+    ):
         assert words in tab.go("/club").text
     saved = tab.go("/collection").press(None, "download").download.data.decode()
     assert tomli.loads(saved) == tomli.loads(read("club/collection.toml"))

@@ -91,3 +91,7 @@ def test_a_match_of_two_sizes_is_warned_of(run):
     run("build persian --points 1500 -o a.toml")
     run("build greek -o b.toml")
     assert "Warning: these armies were bought for games of different sizes." in run("match a.toml b.toml").out
+
+
+def test_a_size_may_be_typed_as_it_is_printed(run):
+    assert run("build caesar --points 1,200 --json").json["judged_by"]["points"] == 1200

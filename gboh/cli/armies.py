@@ -22,6 +22,7 @@ from gboh.render.formats import format_of
 from gboh.reports.roster import roster
 from gboh.reports.roster_document import roster_document
 from gboh.rules.counters import Elite
+from gboh.rules.findings import Code
 
 WithOption = Annotated[
     list[str] | None,
@@ -150,4 +151,5 @@ def _report(built: Built, file: Path | None, paths: list[Path], as_json: bool) -
     terminal.show(roster_document(roster(built.verdict, WORDING)))
     if built.optimum or built.seed is not None:
         terminal.say(remark)
+    warn_of(finding.note for finding in built.verdict.findings if finding.code is Code.SIZE_FIXED)
     say_written(paths)

@@ -84,6 +84,8 @@ def import_(
     blocks += section("What lint says", [_remark(remark) for remark in remarks])
     verdict += " Some rows were not read: see above." if unread else ""
     blocks += [Text(""), Text(verdict, "strong")]
+    if not nation.corrects and (ours := lists.namesake(nation, workspace.setup.box())):
+        blocks.append(Text(f"It is a nation beside {ours.name}. To stand in for that, add --corrects {ours.id}."))
     terminal.show_blocks(
         blocks + [Text(f"To have it stand in for {nation.id}, keep it in {own_lists()}")] * nation.corrects
     )

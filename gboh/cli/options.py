@@ -8,6 +8,7 @@ import typer
 
 from gboh.cli.terminal import warn
 from gboh.disk.workspace import Workspace
+from gboh.files.fields import typed_value
 from gboh.files.rows import MOST_POINTS
 from gboh.rules.rout import MOST_HANDICAP
 from gboh.rules.ruleset import FEWEST_POINTS
@@ -29,6 +30,13 @@ def handicap(name: str, whose: str) -> Any:
     return typer.Option(
         name, metavar="N", min=0, max=MOST_HANDICAP, help=f"Points added to {whose} Rout Ratio, for this game."
     )
+
+
+def _points(typed: str) -> int:
+    points = typed_value(typed)
+    if not isinstance(points, int) or not FEWEST_POINTS <= points <= MOST_POINTS:
+        raise typer.BadParameter(f"it needs a whole number from {FEWEST_POINTS} to {MOST_POINTS:,}.")
+    return points
 
 
 def nation_ids(incomplete: str) -> list[str]:
@@ -61,10 +69,7 @@ RulesOption = Annotated[
     ),
 ]
 PointsOption = Annotated[
-    int | None,
-    typer.Option(
-        "--points", metavar="N", min=FEWEST_POINTS, max=MOST_POINTS, help="The size of the game, if not 2,350."
-    ),
+    int | None, typer.Option("--points", metavar="N", parser=_points, help="The size of the game, if not 2,350.")
 ]
 CollectionOption = Annotated[
     Path | None, typer.Option("--collection", metavar="FILE", help="Use only counters that you own.")

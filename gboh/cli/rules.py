@@ -68,6 +68,7 @@ def pack(
     workspace = Workspace(rules, points=points)
     all_nations(workspace)  # It warns of lists that cannot be read.
     made = club.pack(workspace.setup, map(workspace.lists.at, lists or []))
+    warn_of(club.twins(made, workspace.setup))
     if output is None:
         print(pack_code(made))
         return

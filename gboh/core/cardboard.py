@@ -17,7 +17,9 @@ Sides = Sequence[Sequence[Verdict]]
 
 def pull(verdict: Verdict, battles: Battles, setup: Setup) -> Document:
     sheet = roster(verdict)
-    return pull_list.pull_list(sheet, battles, {one.piece.id: one.copies for one in _missing([[sheet]], setup)})
+    return pull_list.pull_list(
+        sheet, battles, setup.battles, {one.piece.id: one.copies for one in _missing([[sheet]], setup)}
+    )
 
 
 def stand_ins(sides: Sides, setup: Setup, every: bool = False, millimetres: float = HALF_INCH) -> Document:

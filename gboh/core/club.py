@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
+from gboh.core.lists import namesake
 from gboh.core.setup import Setup
 from gboh.engine.lint import errors
 from gboh.engine.reach import too_large
-from gboh.errors import SearchLimitError
+from gboh.errors import InputError, SearchLimitError
 from gboh.files.packs import Pack
 from gboh.in_force.terms import Terms
 from gboh.remedies import Note
@@ -23,8 +24,26 @@ def prices(nations: Iterable[Nation], setup: Setup, seconds: float) -> Document:
 
 def pack(setup: Setup, lists: Iterable[Nation] = ()) -> Pack:
     """The rules, and every list in force that they allow and that does not come with gboh."""
-    nations = setup.with_pack(Pack(setup.rules, tuple(lists))).nations()[0]
+    given = dict[str, Nation]()
+    for nation in lists:
+        if given.setdefault(nation.id, nation) != nation:
+            raise InputError(f"A pack has one list for each nation, and two are given for {nation.id}.")
+    nations = setup.with_pack(Pack(setup.rules, tuple(given.values()))).nations()[0]
     return Pack(setup.rules, tuple(nation for nation in nations if not nation.shipped))
+
+
+def twins(made: Pack, setup: Setup) -> list[Note]:
+    """A warning for each list that looks like one of ours, and does not stand in for it."""
+    pairs = ((one, namesake(one, setup.box())) for one in made.lists if not one.corrects)
+    return [
+        Note(
+            f"the club would have it beside {ours.name}.",
+            f'To stand in for that, its file needs corrects = "{ours.id}".',
+            one.id,
+        )
+        for one, ours in pairs
+        if ours
+    ]
 
 
 def _problems(terms: Terms, clock: Clock) -> list[str]:

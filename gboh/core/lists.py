@@ -9,6 +9,7 @@ from gboh.engine.lint import Remark, oddities
 from gboh.engine.review import Review, review
 from gboh.errors import SearchLimitError
 from gboh.files.fields import Fields
+from gboh.files.list_edits import as_correction
 from gboh.files.nation_text import Data, nation_text
 from gboh.files.rows import read_counter, read_leader, stand_in_commander
 from gboh.in_force.terms import Terms
@@ -17,7 +18,7 @@ from gboh.reports.list_sheet import list_sheet
 from gboh.rules.nation import Nation
 from gboh.rules.prices import Quote
 from gboh.search.clock import Clock
-from gboh.words import one_line
+from gboh.words import one_line, slug
 
 if TYPE_CHECKING:
     from gboh.spreadsheets.report import Report
@@ -46,6 +47,8 @@ def import_list(files: Mapping[str, bytes], request: ImportRequest, setup: Setup
     from gboh.spreadsheets.report import lines
 
     nation, report = importer.import_list(files, request.id, setup.formula, request.sheets, request.army, request.given)
+    if nation.corrects and (ours := setup.lists.shipped(nation.id)):
+        nation = as_correction(nation, ours)
     try:
         nation, remarks, _ = lint(nation, setup, Clock(lint_seconds), request.fit)
         is_linted = True
@@ -53,6 +56,14 @@ def import_list(files: Mapping[str, bytes], request: ImportRequest, setup: Setup
         remarks, is_linted = oddities(nation), False
     unread = "".join(f"# Not read: {one_line(line)}\n" for line in lines(report.unread))
     return Imported(nation, unread + nation_text(nation, setup.formula), report, remarks, is_linted)
+
+
+def namesake(nation: Nation, others: Sequence[Nation]) -> Nation | None:
+    """The one list that has its name, or whose id begins with that, as `caesar-roman` does with Caesar."""
+    names = {one.id: slug(one.own_name) for one in others}
+    same = [id_ for id_, name in names.items() if name == slug(nation.own_name)]
+    found = same or [id_ for id_ in names if f"{id_}-".startswith(f"{slug(nation.own_name)}-")]
+    return next(one for one in others if one.id == found[0]) if len(found) == 1 else None
 
 
 def lint(nation: Nation, setup: Setup, clock: Clock, fit: bool = False) -> Review:

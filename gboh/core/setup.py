@@ -24,6 +24,7 @@ class Setup:
     rules: Rules = RULES_1996
     collection: Mapping[str, int] = field(default_factory=dict)
     collection_name: str = ""
+    battles: tuple[str, ...] = ()  # that the collection names
 
     @property
     def formula(self) -> Formula:

@@ -37,12 +37,10 @@ class Workspace:
         if points and points != self._pack.rules.points:
             self._pack, self._rules_text = self._pack._replace(rules=replace(self._pack.rules, points=points)), ""
         self.lists = self._files.with_lists(self._pack.lists)
-        owned = (
-            parse_collection(self.disk.read_text(collection), str(collection), shipped.battles).counts
-            if collection
-            else {}
-        )
-        self.at_hand = Setup(self.lists, self._pack.rules, owned, str(collection or ""))
+        self.at_hand = Setup(self.lists, self._pack.rules)
+        if collection:
+            owned = parse_collection(self.disk.read_text(collection), str(collection), shipped.battles)
+            self.at_hand = Setup(self.lists, self._pack.rules, owned.counts, str(collection), owned.battles)
 
     @property
     def setup(self) -> Setup:

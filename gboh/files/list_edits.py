@@ -1,9 +1,10 @@
 """Changing a list one cell at a time. The reader of list files is the judge of each change."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
+from dataclasses import replace
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gboh.errors import InputError
 from gboh.files.fields import Fields, typed_value
@@ -38,14 +39,38 @@ class Cell(NamedTuple):
     key: str
 
 
-def with_cells(nation: Nation, typed: Mapping[Cell, str], formula: Formula) -> Nation:
-    """An empty cell goes back to its default. A row whose ratings change becomes the author's."""
+def with_cells(nation: Nation, typed: Mapping[Cell, str], formula: Formula, ours: Nation | None = None) -> Nation:
+    """An empty cell goes back to its default.
+
+    A row whose ratings are typed becomes the author's, unless they are again those of `ours`, which it corrects.
+    """
     data = short_data(nation, formula)
     for (within, id_, key), text in typed.items():
         if not id_:
             put(data, [within, key] if within else [key], _value(key, text))
         elif row := next((row for row in data[within]["counters"] if row["id"] == id_), None):
             _set(row, nation.pieces[id_], key, text)
+    edited, rated = _read(data, nation, formula), {cell.row for cell in typed if cell.key in RATINGS}
+    as_ours = {id_: ours.pieces[id_].basis for id_ in rated if ours and _is_rated_alike(id_, edited, ours)}
+    return _with_bases(edited, as_ours)
+
+
+def as_correction(nation: Nation, ours: Nation) -> Nation:
+    """A row that differs from ours is its author's, whatever its file says of our sources."""
+    changed = (id_ for id_ in nation.pieces.keys() & ours.pieces if not _is_rated_alike(id_, nation, ours))
+    bases = {id_: Basis.USER for id_ in changed if nation.pieces[id_].basis is ours.pieces[id_].basis}
+    return replace(_with_bases(nation, bases), id=ours.id, corrects=True)
+
+
+def with_our_row(nation: Nation, ours: Nation, id_: str, formula: Formula) -> Nation:
+    """In its old place, and under its old caps unless those have been changed."""
+    category, data = ours.categories[id_], short_data(nation, formula)
+    table, original = data[category], short_data(ours, formula)[category]
+    if table.get("caps", []) == _caps_among(original, nation.pieces):
+        table["caps"] = _caps_among(original, {*nation.pieces, id_})
+    order = [row["id"] for row in original["counters"]]
+    rows = [*(row for row in table["counters"] if row["id"] != id_), original["counters"][order.index(id_)]]
+    table["counters"] = sorted(rows, key=lambda row: order.index(row["id"]) if row["id"] in order else len(order))
     return _read(data, nation, formula)
 
 
@@ -69,13 +94,30 @@ def without_row(nation: Nation, id_: str, formula: Formula) -> Nation:
             if row.get("serves") == [id_]:
                 raise InputError(f"{row['name']} serves only {nation.name_of(id_)}.", "Remove him first.")
             row |= {"serves": [one for one in row["serves"] if one != id_]} if "serves" in row else {}
-        caps = ({**cap, "counters": [one for one in cap["counters"] if one != id_]} for cap in table.get("caps", ()))
-        table["caps"] = [cap for cap in caps if cap["counters"]]
+        table["caps"] = _caps_among(table, nation.pieces.keys() - {id_})
     return _read(data, nation, formula)
 
 
 def commands_text(commands: Mapping[Role, int]) -> str:
     return ", ".join(f"{role}:{number}" for role, number in commands.items())
+
+
+def _caps_among(table: Data, ids: Container[str]) -> list[Data]:
+    caps = ({**cap, "counters": [id_ for id_ in cap["counters"] if id_ in ids]} for cap in table.get("caps", ()))
+    return [cap for cap in caps if cap["counters"]]
+
+
+def _is_rated_alike(id_: str, one: Nation, other: Nation) -> bool:
+    first, second = one.pieces.get(id_), other.pieces.get(id_)
+    return bool(first and second) and all(getattr(first, key, None) == getattr(second, key, None) for key in RATINGS)
+
+
+def _with_bases(nation: Nation, bases: Mapping[str, Basis]) -> Nation:
+    def changed(section: Any) -> Any:
+        rows = (replace(piece, basis=bases.get(piece.id, piece.basis)) for piece in section.counters)
+        return replace(section, counters=tuple(rows))
+
+    return replace(nation, **{category.value: changed(nation.section(category)) for category in Category})
 
 
 def _set(row: Data, piece: Piece, key: str, text: str) -> None:

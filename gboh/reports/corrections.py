@@ -7,16 +7,17 @@ from gboh.words import listed
 _LABELS = {"tq": "TQ", "ma": "MA", "max": "Max", "cost": "price", "rout_multiplier": "rout multiplier"}
 
 
-def corrections(own: Nation, ours: Nation) -> list[str]:
-    lines = [f"{piece.name} is removed." for id_, piece in ours.pieces.items() if id_ not in own.pieces]
+def corrections(own: Nation, ours: Nation) -> dict[str, str]:
+    """A sentence for each row that differs, by its id, and one with no id for all else."""
+    lines = {id_: f"{piece.name} is removed." for id_, piece in ours.pieces.items() if id_ not in own.pieces}
     for id_, piece in own.pieces.items():
         if id_ not in ours.pieces:
-            lines.append(f"{piece.name} is new, at {price_text(piece)} points.")
+            lines[id_] = f"{piece.name} is new, at {price_text(piece)} points."
         elif changes := _changes(piece, ours.pieces[id_]):
-            lines.append(f"{piece.name}: {', '.join(changes)}.")
+            lines[id_] = f"{piece.name}: {', '.join(changes)}."
     now, before = _others(own), _others(ours)
     others = [what for what in now if now[what] != before[what]]
-    return [*lines, f"It has its own {listed(others)}."] if others else lines
+    return lines | {"": f"It has its own {listed(others)}."} if others else lines
 
 
 def _changes(own: Piece, ours: Piece) -> list[str]:

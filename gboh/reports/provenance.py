@@ -184,7 +184,8 @@ def basis_of(nation: Nation) -> str:
     """How far its ratings can be trusted, in a word or two."""
     estimated = count_estimated(nation.pieces.values())
     if not nation.shipped:
-        return "corrected" if nation.corrects else "your own"
+        whose = "corrected" if nation.corrects else f"{nation.author}'s" if nation.author else "your own"
+        return f"{whose}, {estimated} estimated" if estimated else whose
     return (
         "all estimated" if estimated == len(nation.pieces) else f"{estimated} estimated" if estimated else "transcribed"
     )

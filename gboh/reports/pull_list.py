@@ -21,10 +21,10 @@ class StandIn(NamedTuple):
     is_rival: bool  # It is for the second side, and is marked so that the sides can be told apart.
 
 
-def pull_list(roster: Roster, battles: Battles, lacking: Mapping[str, int]) -> Document:
+def pull_list(roster: Roster, battles: Battles, owned: Sequence[str], lacking: Mapping[str, int]) -> Document:
     by_battle: dict[str, list[list[Cell]]] = {}
     for row in roster.rows:
-        piece, battle = row.piece, home_of(row.piece, battles)
+        piece, battle = row.piece, home_of(row.piece, battles, owned)
         found = entry_for(piece, battle.pieces) if battle else None
         ratings: list[Cell] = (
             [piece.type, piece.size, piece.tq] if isinstance(piece, Counter) else [piece.role.value, None, None]

@@ -21,10 +21,11 @@ class Battle(NamedTuple):
 Battles = Mapping[str, Battle]
 
 
-def home_of(piece: Piece, battles: Battles) -> Battle | None:
-    """The battle that its row names as its source, or else the first that uses it."""
-    named = battles.get(re.split("[;,]", piece.source)[0])
-    return named or next((battle for battle in battles.values() if entry_for(piece, battle.pieces)), None)
+def home_of(piece: Piece, battles: Battles, owned: Iterable[str] = ()) -> Battle | None:
+    """The owned battle that has most of it, or else that which its row names as its source, or else the first."""
+    using = {name: found.copies or 1 for name, one in battles.items() if (found := entry_for(piece, one.pieces))}
+    his = max((name for name in owned if name in using), key=using.__getitem__, default="")
+    return battles.get(his) or battles.get(re.split("[;,]", piece.source)[0]) or battles.get(next(iter(using), ""))
 
 
 def owned_with(names: Iterable[str], battles: Battles) -> dict[str, int]:

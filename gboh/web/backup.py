@@ -11,13 +11,13 @@ from gboh.files.text import decode
 from gboh.remedies import Way
 from gboh.web import own_game, storage
 from gboh.web.exchange import Ask, Browser, File
-from gboh.web.storage import ARMY, COLLECTION, EARLIER, GAME, LIST, LOSSES, RULES, Writes
+from gboh.web.storage import ARMY, AUTHOR, COLLECTION, EARLIER, GAME, LIST, LOSSES, RULES, Writes
 
 FORMAT = 1
 KIND = "gboh backup"
 MOST_ENTRIES = 2000
 LONGEST_ENTRY = 500_000
-_KEY = re.compile(rf"({ARMY}|{LOSSES}|{LIST}|{EARLIER})[\w-]{{1,40}}|{GAME}|{RULES}|{COLLECTION}")
+_KEY = re.compile(rf"({ARMY}|{LOSSES}|{LIST}|{EARLIER})[\w-]{{1,40}}|{GAME}|{RULES}|{COLLECTION}|{AUTHOR}")
 
 
 class Restored(NamedTuple):
@@ -81,7 +81,7 @@ def _game(entries: Mapping[str, str], stored: Mapping[str, str]) -> Restored:
 def _own_game(entries: Mapping[str, str], ask: Ask, browser: Browser) -> Restored:
     theirs, ours = storage.game_entries(entries), storage.game_entries(browser.stored)
     writes: Writes = {
-        key: text for key, text in entries.items() if key.startswith(EARLIER) and key not in browser.stored
+        key: text for key, text in entries.items() if key.startswith((EARLIER, AUTHOR)) and key not in browser.stored
     }
     if not theirs or theirs == ours:
         return Restored(writes, [])

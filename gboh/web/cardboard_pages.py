@@ -37,4 +37,5 @@ def stand_ins(ask: Ask) -> Answer:
 
 def _at_hand(ask: Ask) -> Setup:
     """His collection counts here even if he builds without it."""
-    return replace(ask.setup, collection=own_game.collection(ask.stored)[0].counts or ask.setup.collection)
+    owned = own_game.collection(ask.stored)[0]
+    return replace(ask.setup, collection=owned.counts, battles=owned.battles) if owned.counts else ask.setup

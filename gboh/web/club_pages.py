@@ -1,5 +1,7 @@
 """The player's own game as a whole: choosing a format, seeing its prices, and passing it on as a pack."""
 
+from collections.abc import Mapping
+
 from gboh import shipped
 from gboh.core import club as core
 from gboh.core.setup import Setup
@@ -27,7 +29,10 @@ def club(ask: Ask) -> Answer:
     values = {
         "formats": [(name, one, one.rules == setup.rules) for name, one in shipped.formats().items()],
         "is_changed": bool(storage.game_entries(browser.stored)),
-        "earlier": own_game.earlier_games(browser.stored),
+        "earlier": [
+            (id_, one.title, storage.day(one.changed), _described_entries(one.entries, ask.host.setup))
+            for id_, one in own_game.earlier_games(browser.stored)
+        ],
         "problems": own_game.problems(ask),
     }
     return live_forms.shown(ask, "club", "Your club's game", CLUB, game=_described(core.pack(setup), setup), **values)
@@ -87,15 +92,19 @@ def offer(ask: Ask) -> Answer:
     writes = own_game.replacing(entries, ask, browser)
     if ask.action[0] == "accept":
         return live_forms.saved(browser, CLUB, writes, said="The pack is now your game.")
-    packs = own_game.packs_in(entries, host)
-    lists = tuple(host.lists.with_lists([one]).by_id(one.id) for pack in packs.values() for one in pack.lists)
     html = ask.render(
         "offer",
-        game=_described(Pack(packs[RULES].rules if RULES in packs else host.rules, lists), host),
+        game=_described_entries(entries, host),
         is_in_force=entries == storage.game_entries(browser.stored),
         sets_aside=any(key.startswith(EARLIER) for key in writes),
     )
     return Answer("A club pack", html, "/offer", tab={"offer": entries})
+
+
+def _described_entries(entries: Mapping[str, str], host: Setup) -> dict[str, object]:
+    packs = own_game.packs_in(entries, host)
+    lists = tuple(host.lists.with_lists([one]).by_id(one.id) for pack in packs.values() for one in pack.lists)
+    return _described(Pack(packs[RULES].rules if RULES in packs else host.rules, lists), host)
 
 
 def _described(pack: Pack, setup: Setup) -> dict[str, object]:

@@ -20,13 +20,15 @@ from gboh.rules.counters import TYPES, Category, Role, count_estimated, price_te
 from gboh.rules.nation import CommandRules, Nation
 from gboh.rules.ruleset import Rules
 from gboh.search.clock import Clock
-from gboh.web import live_forms, own_game
+from gboh.web import live_forms, own_game, storage
 from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, Browser, File
 from gboh.web.list_pages import editor_of
 from gboh.web.live_forms import TEXT
+from gboh.web.storage import AUTHOR, SavedAuthor, Writes
 from gboh.web.wording import WORDING
 from gboh.words import slug
 
+AUTHOR_BOX = "  author"
 DOWNLOADS = ("xlsx", "toml")
 _TABLES = ("", "limits", *Category)
 
@@ -44,7 +46,9 @@ def editor(ask: Ask) -> Answer:
         "playable": review and playable(remarks),
         "remarks": [(remark.severity, remark.message(WORDING)) for remark in remarks],
         "can_fit": bool(review and review.fitted),
-        "corrections": corrections(nation, ours) if ours else [],
+        "corrections": corrections(nation, ours) if ours else {},
+        "our_ids": ours.pieces if ours else {},
+        "author": storage.author(browser.stored),
         "estimates": count_estimated(nation.pieces.values()),
         "usual_limits": Terms(replace(nation, limits={})).limits,
         "text": nation_text(nation, setup.formula),
@@ -61,30 +65,36 @@ def _act(ask: Ask, browser: Browser, nation: Nation) -> Answer:
     if action == "undo":
         return live_forms.undone(browser, address)
 
-    def as_his(edited: Nation) -> Nation:
-        if edited.id != nation.id:
-            raise InputError(f"This list stands for {nation.id}, and cannot correct another.")
-        edited = replace(edited, corrects=bool(setup.lists.shipped(nation.id)), shipped=False)
-        own_game.list_entry(edited, browser.stored)  # It must fit.
-        return edited
+    ours, author = setup.lists.shipped(nation.id), storage.author(browser.stored)
 
     def apply(before: Nation, typed: Mapping[str, str]) -> Nation:
         if TEXT in typed:
             before = parse_nation(typed[TEXT], "The text", nation.id, setup.formula)
+        if before.id != nation.id:
+            raise InputError(f"This list stands for {nation.id}, and cannot correct another.")
         cells = {cell: text for name, text in typed.items() if (cell := _cell(name))}
-        return as_his(list_edits.with_cells(before, cells, setup.formula))
+        edited = list_edits.with_cells(before, cells, setup.formula, ours)
+        own_game.list_entry(edited, browser.stored)  # It must fit.
+        return edited
 
     typed = {name: text for name, text in ask.params.items() if name == TEXT or _cell(name)}
     after, errors = live_forms.applied(nation, typed, apply)
     if action == "download" and target in DOWNLOADS:
         return Answer(download=File(f"{slug(nation.id) or 'list'}.{target}", core.list_as(after, f".{target}", setup)))
     if action == "add" and target in list(Category):
-        after = as_his(list_edits.with_new_row(after, Category(target), setup.formula))
+        after = list_edits.with_new_row(after, Category(target), setup.formula)
     elif action == "remove":
-        after = as_his(list_edits.without_row(after, target, setup.formula))
+        after = list_edits.without_row(after, target, setup.formula)
+    elif action == "ours" and ours and target in ours.pieces:
+        after = list_edits.with_our_row(after, ours, target, setup.formula)
     elif action == "fit":
-        after = as_his(core.lint(after, setup, Clock(PAGE_SECONDS), fit=True).nation)
-    writes = own_game.sparing({**own_game.list_entry(after, browser.stored)}, ask, browser) if after != nation else {}
+        after = core.lint(after, setup, Clock(PAGE_SECONDS), fit=True).nation
+    writes: Writes = {}
+    if after.author != nation.author or (AUTHOR_BOX in typed and AUTHOR_BOX not in errors):
+        author, writes[AUTHOR] = after.author, storage.entry(SavedAuthor(after.author))
+    if after != nation:  # Whoever changes a list signs it, so that nothing goes out under another's name.
+        signed = replace(after, author=author, corrects=bool(ours), shipped=False)
+        writes |= own_game.sparing({**own_game.list_entry(signed, browser.stored)}, ask, browser)
     boxes = list(typed) if action == "set" else []
     return live_forms.saved(browser, address, writes, boxes, errors=errors, report=browser.tab.get("report", {}))
 

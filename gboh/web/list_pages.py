@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 from gboh.core import lists as core
 from gboh.errors import InputError
+from gboh.files.list_edits import as_correction
 from gboh.files.nation_file import parse_nation
 from gboh.files.text import decode
 from gboh.reports.provenance import basis_of
@@ -42,7 +43,13 @@ def _import(ask: Ask, browser: Browser) -> Answer:
     if ask.file is None:
         raise InputError("Choose a file first.")
     nation, report = _read(ask.file, ask)
-    nation = _placed(replace(nation, author=one_line(ask.params.get("author", ""))[:100] or nation.author), ask)
+    nation = replace(nation, author=one_line(ask.params.get("author", ""))[:100] or nation.author)
+    if old := _replaced(nation, ask):
+        nation = _standing_in(nation, old, ask)
+        said = (
+            f"It stands in for {old.own_name}. If it is another nation, press Undo, and rename the file and its sheet."
+        )
+        report = {"Imported": [said], **report}
     entries = storage.game_entries(browser.stored) | own_game.list_entry(nation, browser.stored)
     writes = own_game.replacing(entries, ask, browser)
     answer = live_forms.saved(replace(browser, tab={}), editor_of(nation), writes, report=report)
@@ -66,13 +73,19 @@ def _read(file: File, ask: Ask) -> tuple[Nation, Report]:
     return nation, {heading: lines(remarks, WORDING) for heading, remarks in parts.items() if remarks}
 
 
-def _placed(nation: Nation, ask: Ask) -> Nation:
-    """It stands in for the list that he chose, or else for its namesake, so that no nation is here twice."""
-    catalog = ask.setup.lists
-    namesakes = [one.id for one in catalog.readable()[0] if slug(one.own_name) == slug(nation.own_name)]
-    if ask.params.get("corrects"):
-        old = catalog.by_id(ask.params["corrects"])
-        nation = replace(nation, id=old.id, own_name=old.own_name)
-    elif namesakes and not nation.corrects:
-        nation = replace(nation, id=namesakes[0])
-    return replace(nation, corrects=bool(catalog.shipped(nation.id)))
+def _replaced(nation: Nation, ask: Ask) -> Nation | None:
+    """The list that he chose, or else its namesake, so that no nation is here twice."""
+    catalog, chosen = ask.setup.lists, ask.params.get("corrects") or (nation.corrects and nation.id)
+    if chosen and (chosen in catalog.ids or not nation.corrects):
+        return catalog.by_id(chosen)
+    return core.namesake(nation, catalog.readable()[0]) or (
+        catalog.by_id(nation.id) if nation.id in catalog.ids else None
+    )
+
+
+def _standing_in(nation: Nation, old: Nation, ask: Ask) -> Nation:
+    """A bare sheet says nothing of its limits or its command rules, so those stay."""
+    if nation.own_name != old.own_name:
+        nation = replace(nation, roman=old.roman, game=old.game, limits=nation.limits or old.limits)
+    nation, ours = replace(nation, id=old.id, own_name=old.own_name, corrects=False), ask.setup.lists.shipped(old.id)
+    return as_correction(nation, ours) if ours else nation

@@ -1,7 +1,6 @@
 """The armies that a browser has stored."""
 
 from dataclasses import replace
-from datetime import UTC, datetime
 from typing import NamedTuple
 
 from gboh.core.building import empty_army
@@ -61,8 +60,7 @@ def _act(ask: Ask, browser: Browser) -> Answer:
     action, _, id_ = ask.params["do"].partition(" ")
     deleted = list(browser.tab.get("deleted", []))
     if action == "backup":
-        day = datetime.fromtimestamp(browser.now / 1000, UTC).date()
-        return Answer(download=File(f"gboh-backup-{day}.json", backup.backup(browser.stored)))
+        return Answer(download=File(f"gboh-backup-{storage.day(browser.now)}.json", backup.backup(browser.stored)))
     if action == "restore":
         return _restore(ask, browser)
     if action == "undelete" and deleted:

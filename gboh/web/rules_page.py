@@ -12,7 +12,7 @@ from gboh.files.packs import parse_pack
 from gboh.files.rules_file import read_rules
 from gboh.files.rules_text import rules_data, rules_text
 from gboh.reports.provenance import ROUT_NUMBERS, all_changes
-from gboh.rules.counters import CAVALRY, TYPES, Category
+from gboh.rules.counters import CAVALRY, MISSILES, TYPES, Category, Role
 from gboh.rules.ruleset import NON_ROMAN_LIMITS, ROMAN_LIMITS, RULES_1996, TOLERANCES, AuxPhase, Rules
 from gboh.web import live_forms, own_game
 from gboh.web.exchange import Answer, Ask
@@ -25,6 +25,10 @@ _AUX = {
     AuxPhase.BOTH: "Both sides",
     AuxPhase.BOTH_IF_CAESAR: "Both, if either plays by Caesar",
 }
+
+_COUNTER_WEIGHTS = {"tq": "Points for each TQ", "size": "Points for each size", "mounted": "Factor for Mounted"}
+_COUNTER_WEIGHTS["doctrine"] = "Factor under Doctrine"
+_LEADER_WEIGHTS = {"initiative": "Initiative", "initiative_squared": "Initiative²", "heroic": "Heroic Charisma"}
 
 
 class Box(NamedTuple):
@@ -118,7 +122,10 @@ def _sections(setup: Setup) -> list[Section]:
         Box(("battle", "push"), "Play the Push", usual.battle.push),
     ]
     kinds = {CAVALRY: "Cavalry", **{category.value: category.label for category in Category}}
-    weights = [Box(("weights", *name.split(".")), name, weight) for name, weight in setup.formula.weights.items()]
+    weights = [
+        Box(("weights", *name.split(".")), _weight_label(name), weight)
+        for name, weight in setup.formula.weights.items()
+    ]
     return [
         Section("The game", "An empty box keeps the rule of 1996.", game),
         Section(
@@ -132,7 +139,7 @@ def _sections(setup: Setup) -> list[Section]:
         Section("Prices by nation", "In percent.", _percentages({nation.id: nation.name for nation in nations})),
         Section(
             "The price formula",
-            "A counter costs (TQ × tq + size × size + missile) × type, and × mounted if it is.",
+            "The points of a counter or leader are added up, and then multiplied by each factor that fits.",
             weights,
         ),
         Section("Limits", "", [*limits, Box(("house_splits",), "Lists keep their house splits", usual.house_splits)]),
@@ -146,3 +153,18 @@ def _sections(setup: Setup) -> list[Section]:
 
 def _percentages(labels: Mapping[str, str]) -> list[Box]:
     return [Box(("price_changes", kind), label, 0) for kind, label in labels.items()]
+
+
+def _weight_label(name: str) -> str:
+    match name.split("."):
+        case ["type", code]:
+            return f"Factor for {TYPES[code].name}"
+        case ["missile", code]:
+            return f"Points for {MISSILES.get(code, 'other missiles')}"
+        case ["leaders", "role", code]:
+            return f"Factor for each {Role(code).label}"
+        case ["leaders", "elite", level]:
+            return f"Factor for {level} Elite Initiative"
+        case ["leaders", *_, rating]:
+            return f"Points for a leader's {_LEADER_WEIGHTS.get(rating, rating)}"
+    return _COUNTER_WEIGHTS.get(name, name)

@@ -7,6 +7,7 @@ import json
 import os
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from datetime import date, timedelta
 from typing import Any
 
 from gboh.in_force.fingerprints import digest
@@ -14,6 +15,7 @@ from gboh.in_force.fingerprints import digest
 FORMAT = 1
 ARMY, GAME, LOSSES = "gboh/army/", "gboh/game", "gboh/losses/"
 RULES, LIST, COLLECTION, EARLIER = "gboh/rules", "gboh/list/", "gboh/collection", "gboh/earlier/"
+AUTHOR = "gboh/author"
 LONGEST_NOTES = 5000
 Writes = dict[str, str | None]  # None removes
 
@@ -49,6 +51,11 @@ class SavedCollection:
 
 
 @dataclass(frozen=True)
+class SavedAuthor:
+    name: str  # that he signs his lists with
+
+
+@dataclass(frozen=True)
 class EarlierGame:
     """Rules and lists that others have replaced."""
 
@@ -57,11 +64,15 @@ class EarlierGame:
     changed: int
 
 
+def day(milliseconds: int) -> date:
+    return date(1970, 1, 1) + timedelta(days=max(0, min(milliseconds // 86_400_000, 1_000_000)))
+
+
 def new_id() -> str:
     return os.urandom(6).hex()
 
 
-def entry(value: SavedArmy | SavedGame | SavedPack | SavedCollection | EarlierGame) -> str:
+def entry(value: SavedArmy | SavedGame | SavedPack | SavedCollection | SavedAuthor | EarlierGame) -> str:
     return json.dumps({"format": FORMAT, **asdict(value)})
 
 
@@ -93,6 +104,10 @@ def read_earlier(text: str | None) -> EarlierGame | None:
         case {"title": str(title), "entries": dict(entries), "changed": int(changed)}:
             return EarlierGame(title, game_entries({key: str(text) for key, text in entries.items()}), changed)
     return None
+
+
+def author(stored: Mapping[str, str]) -> str:
+    return str(parsed(stored.get(AUTHOR)).get("name", ""))
 
 
 def game_entries(stored: Mapping[str, str]) -> dict[str, str]:

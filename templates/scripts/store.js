@@ -1,7 +1,7 @@
 // The browser's storage. What it refuses is kept in this tab, and the player is told.
 
 /** Whether gboh's pages are made from it. @param {string} key */
-export const isSent = (key) => /^gboh\/((army|list|earlier)\/|(game|rules|collection|losses\/[\w-]+)$)/.test(key);
+export const isSent = (key) => /^gboh\/((army|list|earlier)\/|(game|rules|collection|author|losses\/[\w-]+)$)/.test(key);
 export const hasOwnGame = () => keys().some((key) => /^gboh\/(rules$|list\/)/.test(key));
 /** @type {Map<string, string | null>} */
 const unstored = new Map();
