@@ -8,6 +8,7 @@ import tempfile
 import time
 import urllib.request
 from dataclasses import replace
+from itertools import cycle
 from pathlib import Path
 from urllib.parse import quote
 
@@ -19,8 +20,9 @@ from gboh import shipped
 from gboh.disk.event_folder import Folder
 from gboh.engine.lookahead import outlook
 from gboh.event.event_file import event_text
-from gboh.event.model import Ending, Player, Result
+from gboh.event.model import Player
 from gboh.event.pairing import next_round
+from gboh.event.results import decide
 from gboh.files.nation_text import data_text, short_data
 from gboh.in_force.terms import Terms
 from gboh.rules.counters import TROOPS, Category
@@ -182,13 +184,16 @@ def clicks():
 def pairing():
     command("event", "new", "cup", "--seed", 1, runs=1)
     event, dice, results = Folder(Path("cup")).read().event, random.Random(7), {}
-    event.players = [Player(f"Player {n}", "persian", "none.toml", 300, 35) for n in range(128)]
+    Path("cup/armies").mkdir()
+    for n, nation in zip(range(128), cycle(gboh.nations())):
+        gboh.save_army(gboh.build(nation, seed=n), f"cup/armies/{n}.toml")
+        event.players.append(Player(f"Player {n}", nation, f"{n}.toml", 300, 35))
     for number in range(1, 8):
         Path("cup/event.toml").write_text(event_text(event))
         results[f"round {number}"] = command("event", "pair", "cup", runs=1)
         event.rounds.append(next_round(event))
         for game in event.rounds[-1].games:
-            game.result = Result(Ending.ROUT, dice.choice(game.players), (dice.randrange(120), dice.randrange(120)))
+            game.result = decide(event, game, {name: dice.randrange(120) for name in game.players}, True, "")
     report_slowest("`event pair`, 128 players, 7 rounds", results, "2 s")
 
 

@@ -42,6 +42,13 @@ class Way(Enum):
     REPLACE_ENTRY = "To change his army, replace his entry."
     ALLOW_COPIES = "Let each be handed out {copies} times."
     NAME_ROUND = "To correct that of round {number}, name that round."
+    ENTER_LATE = "A newcomer can still enter late."
+    NAME_PLAYER = "Give his name."
+    CONCEDE = "If he does not play it, let him concede."
+    CLEAR_RESULT = "To change that, clear its result first."
+    UNDO_DROP = "Take him back first."
+    UNPAIR = "Take that round back first, or swap him with one who has no game."
+    FORCE_UNPAIR = "Clear them first."
     GIVE_LOSSES = "Give them."
     NAME_ENDING = "Say if time ran out, or if a player conceded."
 

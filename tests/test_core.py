@@ -9,12 +9,11 @@ from helpers import CASES, FORMULA, ROOT, read
 
 from gboh.cli import COMMANDS
 from gboh.cli.wording import WORDING
-from gboh.core import building, events, table
+from gboh.core import building, entries, events, rounds, table
 from gboh.core.setup import Setup
 from gboh.errors import InputError
 from gboh.event.model import Event, System
 from gboh.event.records import Records
-from gboh.files.army_text import army_text
 from gboh.files.catalog import Catalog, Source
 from gboh.remedies import Way
 from gboh.search.clock import Clock
@@ -40,11 +39,11 @@ def test_an_army_and_an_event_without_a_disk(tmp_path):
 
     for name in ("Ann", "Ben"):
         before = event
-        event, more, *_ = events.enter(records(), name, army_text(verdict.army, setup.rules), "army")
+        event, _, _, more = entries.enter(records(), verdict.army, "army", name)
         files |= more
         assert len(event.players) == len(before.players) + 1
-    event = events.pair(records())
-    assert events.record(records(), {}, conceded_by="ben").game.result.winner == "Ann"
+    event = rounds.pair(records()).event
+    assert rounds.record(records(), {}, conceded_by=["ben"]).event.rounds[0].games[0].result.winner == "Ann"
     assert event.rounds[0].games[0].result is None
     assert not list(tmp_path.iterdir())
 

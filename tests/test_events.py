@@ -13,7 +13,7 @@ import pytest
 from helpers import edit, read, write, write_army
 
 from gboh.errors import InputError
-from gboh.event.model import Ending, Event, Game, Player, Result, Round, System
+from gboh.event.model import Ending, Event, Game, Player, Result, Round, System, TieBreak
 from gboh.event.pairing import next_round
 from gboh.event.results import decide
 from gboh.event.standings import standings
@@ -75,11 +75,11 @@ def test_a_lead_of_exactly_ten_wins_on_time(ben_lost, winner):
     assert decide(event, Game(("Ann", "Ben")), {"Ann": 40, "Ben": ben_lost}, True, "").winner == winner  # of 100
 
 
-def played(*games):
+def played(*games, tie_break=TieBreak.TOTAL):
     """Each game is its winner, its loser, and their losses. Everyone routs at 100."""
     players = [Player(name, "x", "", 198, 50) for name in sorted({name for game in games for name in game[:2]})]
     rounds = [Round([Game((a, b), result=Result(Ending.TIME, a, (lost_a, lost_b)))]) for a, b, lost_a, lost_b in games]
-    return standings(Event("Trial", System.SWISS, 1, players=players, rounds=rounds))
+    return standings(Event("Trial", System.SWISS, 1, players=players, rounds=rounds, tie_break=tie_break))
 
 
 def test_opponents_points_break_a_tie():
@@ -131,6 +131,7 @@ def test_a_mistake_changes_nothing(run, drill, command, cause):
 
 def test_standings_go_by_points_margin_and_opponents(run, drill):
     start(run, "Ann Ben Cat Dan =1+1")
+    edit("cup/event.toml", 'tie_break = "average"\n', "")  # as the first events have it
     first = run("event pair cup --json --sheets").json
     (a, b), (c, d) = first["pairs"]
     run("event result cup", f"{a}=5", f"{b}=46")

@@ -95,7 +95,7 @@ def test_an_army_carries_its_list(run, drill, correction):
     for file in ("drill.toml", "mine.toml"):
         Path(file).unlink()
     assert "a player's own list (" in run("check sent/drill-army.toml").out
-    assert "There is no nation 'drill'" in run("event enter cup sent/drill-army.toml --player Ann", code=2).err
+    assert "no list for Drill" in run("event enter cup sent/drill-army.toml --player Ann", code=2).err
     assert "Ann's correction of the list (" in run("check sent/caesar.toml --rules saved").out
     assert "Judged by the 1996 rules and the list that comes with gboh" in run("check sent/caesar.toml", code=1).out
 

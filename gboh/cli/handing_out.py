@@ -7,8 +7,9 @@ from typing import Annotated
 import typer
 
 from gboh.cli import terminal
-from gboh.cli.events import DirArgument, app, named_numbers
+from gboh.cli.events import DirArgument, app
 from gboh.core import handing_out
+from gboh.core.events import named_numbers
 from gboh.disk.event_folder import Folder
 from gboh.event.handing_out import to_keep
 from gboh.event.records import Records

@@ -48,6 +48,13 @@ WORDING: Wording = {
     Way.REPLACE_ENTRY: "To change his army, add --replace.",
     Way.ALLOW_COPIES: "--copies {copies} lets each be handed out more than once.",
     Way.NAME_ROUND: "To correct that of round {number}, add --round {number}.",
+    Way.ENTER_LATE: "To let a newcomer join at the next round, add --late.",
+    Way.NAME_PLAYER: "Add --player NAME.",
+    Way.CONCEDE: "If he does not play it, give 'gboh event result' --concede \"{player}\".",
+    Way.CLEAR_RESULT: "To change that, first clear it with 'gboh event clear'.",
+    Way.UNDO_DROP: "'gboh event drop --undo' takes him back.",
+    Way.UNPAIR: "'gboh event unpair' takes the latest round back, and 'gboh event swap' changes it.",
+    Way.FORCE_UNPAIR: "To take it back all the same, add --force.",
     Way.GIVE_LOSSES: "Give them as in Ann=112 Ben=64, or only --concede NAME.",
     Way.NAME_ENDING: "Add --time if time ran out, or --concede NAME.",
 }

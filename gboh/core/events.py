@@ -1,31 +1,26 @@
-"""Running an event: its start, entries, drops, rounds and results. Each change gives a new event."""
+"""Running an event: its start, and what every change to it gives: a new event, and what to say of it."""
 
 import random
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from types import MappingProxyType
 from typing import NamedTuple
 
-from gboh.core.checking import changes
 from gboh.core.setup import Setup
 from gboh.engine.build import why_no_army
-from gboh.engine.check import Verdict
 from gboh.errors import ImpossibleError, InputError
 from gboh.event.event_file import LARGEST_SEED
-from gboh.event.model import Event, Game, Player
-from gboh.event.records import ARMIES, LISTS, RULES, Records, file_name
-from gboh.event.results import decide, find_game, in_words
-from gboh.files.army_text import army_text
+from gboh.event.model import Event
+from gboh.event.records import LISTS, RULES
 from gboh.files.fields import LONGEST_NAME
 from gboh.files.nation_text import data_text, frozen_data
-from gboh.in_force.fingerprints import digest
-from gboh.remedies import Note, Way
-from gboh.render.formats import document_as
-from gboh.reports.match_sheet import match_sheet
-from gboh.reports.sides import Side
+from gboh.remedies import Note
 from gboh.rules.nation import Nation
-from gboh.words import counted, one_line, slug
+from gboh.words import as_id, one_line
 
 NO_CHANGES = "# The rules of 1996, unchanged.\nformat = 1\n"
+MOST_ROUNDS = 1000
 Files = dict[str, str]  # texts to keep, by their names within the event
 
 
@@ -36,29 +31,11 @@ class Started(NamedTuple):
     warnings: list[Note]
 
 
-class Entered(NamedTuple):
+class Change(NamedTuple):
     event: Event
-    files: Files
-    verdict: Verdict
-    warnings: list[Note]
-
-
-class Dropped(NamedTuple):
-    event: Event
-    player: Player
-    owes_a_result: bool
-
-
-class Recorded(NamedTuple):
-    event: Event
-    round: int
-    game: Game
-    corrects: str  # the result that it replaces, in words, if there was one
-    warnings: list[Note]
-
-
-class IllegalEntryError(ImpossibleError):
-    verdict: Verdict
+    said: str
+    warnings: Sequence[Note] = ()
+    files: Mapping[str, str] = MappingProxyType({})
 
 
 def a_name(typed: str) -> str:
@@ -93,93 +70,13 @@ def start(event: Event, nations: Sequence[Nation], setup: Setup, rules_text: str
     return Started(replace(event, name=a_name(event.name), shipped=shipped), files, playable, warnings)
 
 
-def enter(records: Records, player: str, text: str, name: str, replacing: bool = False) -> Entered:
-    """`text` is that of an army file, and `name` is what errors call it."""
-    event, player = records.draft().event, a_name(player)
-    if event.rounds:
-        raise InputError("Armies were locked when the first round was paired.")
-    if event.passes_left:
-        raise InputError("Pass and pick is still under way.", Way.SEE_HANDS)
-    earlier = event.find(player)
-    if earlier and not replacing:
-        raise InputError(f"{earlier.name} has already entered.", Way.REPLACE_ENTRY)
-    player = earlier.name if earlier else event.hand(player).player if event.hands else player
-    verdict = records.judge(player, text, name)
-    if not verdict.legal or verdict.rout is None:
-        refusal = IllegalEntryError(f"{name} is not legal in this event, and was not entered:")
-        refusal.verdict = verdict
-        raise refusal
-    kept = army_text(verdict.army, verdict.terms.rules)
-    file = f"{file_name(player)}-{digest(kept)}.toml"  # named by its content, so that it replaces no army that counts
-    entry = Player(player, verdict.army.nation.id, file, verdict.rout.points, verdict.rout.ratio)
-    event.players = [*(other for other in event.players if other is not earlier), entry]
-    warnings = [note.at(name) for note in changes(verdict.army, verdict.terms.rules)]
-    return Entered(event, {f"{ARMIES}/{file}": kept}, verdict, warnings)
-
-
-def drop(records: Records, name: str) -> Dropped:
-    """His results stand. Before the first round, he is struck off."""
-    event = records.draft().event
-    player = event.player(name)
-    if player.dropped:
-        raise InputError(f"{player.name} has already dropped out.")
-    player.dropped = True
-    if not event.rounds:
-        event.players.remove(player)
-    return Dropped(event, player, any(game.result is None and player.name in game.players for game in event.games()))
-
-
-def pair(records: Records) -> Event:
-    """The event with its next round."""
-    from gboh.event.pairing import next_round
-
-    return replace(records.event, rounds=[*records.event.rounds, next_round(records.event)])
-
-
-def idle(event: Event) -> list[str]:
-    """Those who have neither a game nor the bye in the latest round."""
-    round_ = event.rounds[-1]
-    playing = {round_.bye, *(name for game in round_.games for name in game.players)}
-    return [player.name for player in event.players if not player.dropped and player.name not in playing]
-
-
-def round_folder(number: int) -> str:
-    return f"round-{number}"
-
-
-def match_sheets(records: Records, number: int) -> Files:
-    event, box, files = records.event, records.lists.readable()[0], {}
-    if not 0 < number <= len(event.rounds):
-        raise InputError(f"That round has not been paired: the event has {counted(len(event.rounds), 'round')}.")
-    for table, game in enumerate(event.rounds[number - 1].games, 1):
-        first, second = (
-            Side(name, [records.verdict(event.player(name))], handicap)
-            for name, handicap in zip(game.players, game.handicaps, strict=True)
-        )
-        sheet = match_sheet((first, second), box, f"{event.name}, round {number}, table {table}")
-        name = f"{round_folder(number)}/table-{table}-{slug(' '.join(game.players))[:60]}.html"
-        files[name] = document_as(sheet, ".html").decode()
-    return files
-
-
-def record(
-    records: Records, losses: Mapping[str, int], time: bool = False, conceded_by: str = "", number: int | None = None
-) -> Recorded:
-    """A game's result, in the latest round unless another is named. `losses` are by the players' names."""
-    if len(losses) != 2 and (losses or not conceded_by):
-        raise InputError("A result needs both players' losses, unless one concedes.", Way.GIVE_LOSSES)
-    if time and conceded_by:
-        raise InputError("A game ends on time or by concession, not both.")
-    event = records.draft().event
-    losses = {event.player(name).name: count for name, count in losses.items()}
-    loser = conceded_by and event.player(conceded_by).name
-    number = number or len(event.rounds)
-    game = find_game(event, {*losses, *filter(None, [loser])}, number)
-    corrects = in_words(game) if game.result else ""
-    game.result = decide(event, game, losses, time, loser)
-    warnings = [
-        Note(f"Check that figure: {name} lost {count}, and all his counters have only {points} Rout Points.")
-        for name, count in losses.items()
-        if count > (points := event.player(name).points)
-    ]
-    return Recorded(event, number, game, corrects, warnings)
+def named_numbers(words: Iterable[str], what: str) -> dict[str, int]:
+    """From such as Ann=64."""
+    numbers: dict[str, int] = {}
+    for word in words:
+        if not (parts := re.fullmatch(r"(.+)=\s*([0-9]{1,9})\s*", word)):
+            raise InputError(f"'{word}' is not NAME={what}, with a whole number of 0 or more.")
+        if as_id(parts[1]) in map(as_id, numbers):
+            raise InputError(f"{parts[1]} is named twice.")
+        numbers[a_name(parts[1])] = int(parts[2])
+    return numbers

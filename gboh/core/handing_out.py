@@ -8,6 +8,7 @@ from gboh.engine.build import complete
 from gboh.errors import ImpossibleError
 from gboh.event import handing_out
 from gboh.event.records import Records
+from gboh.files.rules_text import rules_text
 from gboh.rules.army import Army
 from gboh.words import pick
 
@@ -20,7 +21,7 @@ class Hands(NamedTuple):
 def hands(records: Records) -> Hands:
     """Nobody has a rules file until pass and pick is over."""
     settled = [] if records.event.passes_left else records.event.hands
-    return Hands(records, {records.rules_name(hand): records.rules_text(hand) for hand in settled})
+    return Hands(records, {records.rules_name(hand): rules_text(records.rules_for(hand.player)) for hand in settled})
 
 
 def deal(records: Records, players: Sequence[str], each: int, copies: int) -> Hands:

@@ -11,12 +11,13 @@ from pathlib import Path
 
 from gboh.disk.access import Disk, Kind, Output
 from gboh.disk.lists import ListFiles
-from gboh.disk.names import is_litter
 from gboh.disk.swap import naming, was_interrupted
 from gboh.errors import InputError
 from gboh.event.event_file import event_text, parse_event
 from gboh.event.model import Event
 from gboh.event.records import LISTS, STATE, Records
+from gboh.event.sheets import outdated_sheets
+from gboh.files.file_names import is_litter
 from gboh.remedies import Way
 
 
@@ -28,6 +29,27 @@ class Folder:
         with self.disk.holding(self._state):
             self._make_room()
             self.disk.write([*self._outputs(files), Output(self._state, event_text(event).encode(), Kind.WORK)])
+
+    def unpack(self, files: Mapping[str, bytes]) -> None:
+        """Into a new folder. The archive has been checked, so every name is a plain one within it."""
+        with self.disk.holding(self._state):
+            self._make_room()
+            in_order = sorted(files, key=STATE.__eq__)
+            self.disk.write([Output(self.path / name, files[name], Kind.KEPT) for name in in_order])
+
+    def names(self) -> list[str]:
+        """Of all its files."""
+        paths = (Path(folder, name) for folder, _, names in os.walk(self.path) for name in names if not is_litter(name))
+        return sorted(path.relative_to(self.path).as_posix() for path in paths if path.is_file())
+
+    def remove_outdated_sheets(self, event: Event) -> bool:
+        """Whether there were any."""
+        paths = [self.path / name for name in outdated_sheets(event, self.names())]
+        for path in paths:
+            with contextlib.suppress(OSError):  # The event is right without that.
+                path.unlink()
+                path.parent.rmdir()
+        return bool(paths)
 
     def read(self) -> Records:
         if not os.path.lexists(self._state):
@@ -61,5 +83,5 @@ class Folder:
             for leftover in (self.path / LISTS).glob("*.toml"):
                 with naming(leftover, "remove"):
                     leftover.unlink()
-        elif any(not is_litter(name) for _, _, names in os.walk(self.path) for name in names):
+        elif self.names():
             raise InputError("this folder is not empty.", "Give the event a new one.", self.path)

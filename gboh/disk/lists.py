@@ -9,9 +9,10 @@ from pathlib import Path, PurePosixPath
 
 from gboh import resources, shipped
 from gboh.disk.access import Disk, Kind, Output
-from gboh.disk.names import is_litter, real
+from gboh.disk.names import real
 from gboh.errors import InputError
 from gboh.files.catalog import Catalog, Source, is_path, list_id
+from gboh.files.file_names import is_litter
 from gboh.files.text import decode, with_line_ends_of
 from gboh.in_force.fingerprints import list_fingerprint
 from gboh.rules.army import Saved

@@ -1,12 +1,8 @@
-"""What a file's name says of it."""
+"""Where a file really is, and the names of its helpers."""
 
 import hashlib
 import os
-import re
 from pathlib import Path
-
-_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *([.:].*)?")
-_LITTER = re.compile(r"(?i)\._.*|~\$.*|\.~lock\..*|\.gboh-.*|\.ds_store|thumbs\.db|desktop\.ini")
 
 
 def real(path: Path) -> Path:
@@ -15,16 +11,6 @@ def real(path: Path) -> Path:
         return Path(os.path.realpath(path))
     except (OSError, ValueError):
         return path.absolute()
-
-
-def is_device(name: str) -> bool:
-    """Windows takes such a name for a port or the console, whatever its ending or folder."""
-    return bool(_DEVICE.fullmatch(name))
-
-
-def is_litter(name: str) -> bool:
-    """What systems and office programs leave beside a player's files, such as the ._ files of macOS."""
-    return bool(_LITTER.fullmatch(name))
 
 
 def beside(target: Path, purpose: str) -> Path:

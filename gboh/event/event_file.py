@@ -1,23 +1,29 @@
-"""event.toml, the one file that changes during an event."""
+"""event.toml, the one file that changes during an event. It may have been edited by hand, so all of it is checked."""
 
+from collections import Counter as Tally
 from collections.abc import Collection
 from dataclasses import asdict
+from functools import partial
 
-from gboh.event.model import Ending, Event, Game, Hand, Player, Result, Round, System
+from gboh.event.model import Ending, Event, Game, Hand, Player, Result, Round, System, TieBreak
+from gboh.event.results import check_result
 from gboh.files import toml_text
 from gboh.files.fields import FORMAT, Fields, parse_toml
+from gboh.rules.rout import MOST_HANDICAP
+from gboh.words import as_id
 
-KEYS = ("name", "system", "seed", "planned_rounds", "handicap", "shipped", "passes_left", "hands", "players", "rounds")
+_HEAD = ("name", "system", "seed", "planned_rounds", "handicap", "tie_break", "shipped", "passes_left", "apart")
+KEYS = (*_HEAD, "hands", "players", "rounds")
 LARGEST = 10**9
 LARGEST_SEED = 2**63 - 1
 
 
 def event_text(event: Event) -> str:
-    head = {key: getattr(event, key) for key in KEYS[:-3]}
+    head = {key: getattr(event, key) for key in _HEAD}
     lines = ["# Kept by gboh. Make your changes through it.", *toml_text.pairs({"format": FORMAT, **head})]
     lines += [
         toml_text.column("hands", map(asdict, event.hands)),
-        toml_text.column("players", map(asdict, event.players)),
+        toml_text.column("players", ({k: v for k, v in asdict(one).items() if v != []} for one in event.players)),
     ]
     for round_ in event.rounds:
         lines += [
@@ -36,48 +42,81 @@ def _game_data(game: Game) -> dict[str, object]:
 
 def parse_event(text: str, name: str) -> Event:
     file = parse_toml(text, name, KEYS)
-    players = [_player(row) for row in file.tables("players")]
-    names = {player.name for player in players}
-    return Event(
+    event = Event(
         name=file.text("name"),
         system=file.choice("system", System),
         seed=file.number("seed", -LARGEST_SEED, LARGEST_SEED),
         planned_rounds=file.number("planned_rounds", 0, LARGEST, 0),
         handicap=file.flag("handicap"),
+        tie_break=file.choice("tie_break", TieBreak, TieBreak.TOTAL),
         shipped=list(file.ids("shipped")),
         passes_left=file.number("passes_left", 0, 2, 0),
-        hands=[_hand(row) for row in file.tables("hands")],
-        players=players,
-        rounds=[
-            Round([_game(game, names) for game in row.only("bye", "games").tables("games")], _name(row, "bye", names))
-            for row in file.tables("rounds")
-        ],
+        hands=[read_hand(row) for row in _each_once(file.tables("hands"), "player")],
+        players=[_player(row) for row in _each_once(file.tables("players"), "name")],
     )
+    names = {player.name for player in event.players}
+    event.rounds = [_round(row, event, names) for row in file.tables("rounds")]
+    for pair in file.get("apart", list, "a list of pairs of players", []):
+        if not isinstance(pair, list) or len(pair) != len(names & {*map(str, pair)}) or len(pair) != 2:
+            raise file.error("apart", "each pair needs two of the event's players.")
+        event.apart.append(sorted(map(str, pair)))
+    return event
+
+
+def read_hand(row: Fields) -> Hand:
+    row.only("player", "nations", "bid", "kept")
+    hand = Hand(
+        row.text("player"), list(row.texts("nations")), row.number("bid", 0, LARGEST, 0), list(row.texts("kept"))
+    )
+    if not hand.nations or (hand.bid and len(hand.nations) > 1):
+        raise row.error("nations", "a hand needs a nation, and just one if it has a bid.")
+    if Tally(hand.kept) - Tally(hand.nations):
+        raise row.error("kept", f"{hand.player} can keep only nations that he holds.")
+    return hand
+
+
+def _each_once(rows: list[Fields], key: str) -> list[Fields]:
+    first: dict[str, Fields] = {}
+    for row in rows:
+        if first.setdefault(as_id(row.text(key)), row) is not row:
+            raise row.error(key, f"{row.text(key)} is here twice.")
+    return rows
 
 
 def _player(row: Fields) -> Player:
-    row.only("name", "nation", "army", "points", "ratio", "dropped")
+    row.only("name", "nation", "army", "points", "ratio", "dropped", "sits_out")
     texts = row.text("name"), row.text("nation"), row.text("army")
-    return Player(*texts, row.number("points", 0, LARGEST), row.number("ratio", 0, 200), row.flag("dropped"))
+    rounds = [
+        row.in_range("sits_out", number, 1, LARGEST) for number in row.get("sits_out", list, "a list of rounds", [])
+    ]
+    return Player(*texts, row.number("points", 0, LARGEST), row.number("ratio", 0, 200), row.flag("dropped"), rounds)
 
 
-def _hand(row: Fields) -> Hand:
-    row.only("player", "nations", "bid", "kept")
-    return Hand(
-        row.text("player"), list(row.texts("nations")), row.number("bid", 0, LARGEST, 0), list(row.texts("kept"))
-    )
+def _round(table: Fields, event: Event, names: Collection[str]) -> Round:
+    round_ = Round([], _name(table.only("bye", "games"), "bye", names))
+    seated = {round_.bye}
+    for row in table.tables("games"):
+        round_.games.append(_game(row, event, names))
+        for name in round_.games[-1].players:
+            if name in seated:
+                raise row.error("players", f"{name} is seated twice in this round.", "Give him one game, or the bye.")
+            seated.add(name)
+    return round_
 
 
-def _game(row: Fields, names: Collection[str]) -> Game:
+def _game(row: Fields, event: Event, names: Collection[str]) -> Game:
     players = row.only("players", "handicaps", "ending", "winner", "losses").texts("players")
     if len(players) != 2 or any(name not in names for name in players):
         raise row.error("players", "a game needs two of the event's players.")
-    result = (
-        Result(row.choice("ending", Ending), _name(row, "winner", players), _two(row, "losses"))
-        if "ending" in row
-        else None
-    )
-    return Game((players[0], players[1]), _two(row, "handicaps") or (0, 0), result)
+    if players[0] == players[1]:
+        raise row.error("players", f"{players[0]} is seated twice in this game.")
+    game = Game((players[0], players[1]), _two(row, "handicaps") or (0, 0))
+    if max(game.handicaps) > MOST_HANDICAP:
+        raise row.error("handicaps", f"a handicap is {MOST_HANDICAP} at most.")
+    if "ending" in row or "winner" in row or "losses" in row:
+        game.result = Result(row.choice("ending", Ending), _name(row, "winner", players), _two(row, "losses"))
+        row.read("winner", partial(check_result, event, game))
+    return game
 
 
 def _name(row: Fields, key: str, names: Collection[str]) -> str:

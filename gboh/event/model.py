@@ -2,11 +2,11 @@
 
 import random
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from gboh.errors import InputError
-from gboh.words import as_id, did_you_mean, listed
+from gboh.words import as_id, counted, did_you_mean, listed
 
 
 class System(StrEnum):
@@ -18,6 +18,12 @@ class Ending(StrEnum):
     ROUT = "rout"
     TIME = "time"
     CONCESSION = "concession"
+    NO_SHOW = "no-show"  # of both
+
+
+class TieBreak(StrEnum):
+    TOTAL = "total"  # That of the first events, which they keep. A bye adds nothing, and so can cost a place.
+    AVERAGE = "average"
 
 
 @dataclass
@@ -30,12 +36,13 @@ class Player:
     points: int
     ratio: int
     dropped: bool = False
+    sits_out: list[int] = field(default_factory=list)  # rounds
 
 
 @dataclass
 class Result:
     ending: Ending
-    winner: str  # empty for a draw
+    winner: str  # empty for a draw, and if neither came
     losses: tuple[int, int] | None  # None if conceded unplayed
 
 
@@ -50,6 +57,17 @@ class Game:
 class Round:
     games: list[Game]
     bye: str = ""
+
+    @property
+    def seated(self) -> list[str]:
+        return [*(name for game in self.games for name in game.players), *filter(None, [self.bye])]
+
+    @property
+    def is_complete(self) -> bool:
+        return all(game.result for game in self.games)
+
+    def game_of(self, name: str) -> Game | None:
+        return next((game for game in self.games if name in game.players), None)
 
 
 @dataclass
@@ -74,6 +92,8 @@ class Event:
     hands: list[Hand] = field(default_factory=list)
     players: list[Player] = field(default_factory=list)
     rounds: list[Round] = field(default_factory=list)
+    tie_break: TieBreak = TieBreak.AVERAGE
+    apart: list[list[str]] = field(default_factory=list)  # pairs who should not meet, each in alphabetical order
 
     def dice(self, purpose: str) -> random.Random:
         return random.Random(f"{self.seed} {purpose}")
@@ -92,6 +112,18 @@ class Event:
             if as_id(hand.player) == as_id(name):
                 return hand
         raise InputError(f"No nation has been handed out to '{name}'.", _hint(name, [h.player for h in self.hands]))
+
+    def round(self, number: int) -> Round:
+        if not 0 < number <= len(self.rounds):
+            raise InputError(f"That round has not been paired: the event has {counted(len(self.rounds), 'round')}.")
+        return self.rounds[number - 1]
+
+    def before(self, number: int) -> "Event":
+        """As it stood when that round was to be paired."""
+        return replace(self, rounds=self.rounds[: number - 1])
+
+    def has_been_seated(self, name: str) -> bool:
+        return any(name in round_.seated for round_ in self.rounds)
 
     def games(self) -> Iterator[Game]:
         return (game for round_ in self.rounds for game in round_.games)

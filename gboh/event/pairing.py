@@ -1,70 +1,82 @@
 """Pairing a round, as a matching problem: pairing greedily from the top runs into dead ends."""
 
 from collections import Counter as Tally
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import reduce
 from itertools import combinations
+from typing import NamedTuple
 
 import networkx
 
 from gboh.errors import InputError
-from gboh.event.model import Event, Game, Round, System
+from gboh.event.model import Event, Round, System
+from gboh.event.seating import new_game, wins_of
 from gboh.event.standings import standings
 from gboh.words import listed
 
 BYE = ""  # the extra player that makes an odd field even
-MOST_HANDICAP = 3
 NEIGHBOURS = 16
 
 Pair = frozenset[str]
+Clashes = Callable[[str, str], object]
 
 
-def next_round(event: Event) -> Round:
-    if missing := [" v ".join(game.players) for game in event.games() if game.result is None]:
-        raise InputError(f"Round {len(event.rounds)} still lacks the result of {listed(missing)}.")
-    if event.planned_rounds and len(event.rounds) >= event.planned_rounds:
-        raise InputError(f"All {event.planned_rounds} rounds have been played.")
-    table = {row.player.name: row for row in standings(event)}
-    names = sorted(name for name, row in table.items() if not row.player.dropped)
+class _Avoid(NamedTuple):
+    met: Tally[Pair]  # a bye too
+    apart: set[Pair]
+    awkward: set[Pair]  # a clash of counters, or a bye for one who has come late to play
+
+
+def next_round(event: Event, clashes: Clashes = lambda one, other: False) -> Round:
+    """`clashes` tells whether two players need the same counters or commander."""
+    number, table = len(event.rounds) + 1, {row.player.name: row for row in standings(event)}
+    _check_due(event)
+    names = sorted(name for name, row in table.items() if not row.player.dropped and number not in row.player.sits_out)
     if len(names) < 2:
         raise InputError(f"A round needs two players, and the event has {len(names)}.")
     met = Tally(Pair(game.players) for game in event.games()) + Tally(Pair((r.bye, BYE)) for r in event.rounds if r.bye)
     event.dice(f"round {len(event.rounds)}").shuffle(names)
     names.sort(key=lambda name: table[name].score, reverse=True)
     if event.system is System.SWISS:
-        more_to_come = len(event.rounds) + 1 != event.planned_rounds
-        pairs = _swiss(names, {name: table[name].points for name in names}, met, more_to_come)
+        awkward = {Pair(two) for two in combinations(names, 2) if clashes(*two)}
+        awkward |= {Pair((name, BYE)) for name in names if event.rounds and not event.has_been_seated(name)}
+        avoid = _Avoid(met, set(map(Pair, event.apart)), awkward)
+        pairs = _swiss(names, {name: table[name].points for name in names}, avoid, number != event.planned_rounds)
     else:
         pairs = _round_robin(event, names, met)
 
-    round_, place = Round([]), {name: n for n, name in enumerate([*names, BYE])}
+    round_, place, wins = Round([]), {name: n for n, name in enumerate([*names, BYE])}, wins_of(event)
     for first, second in sorted(
         (sorted(pair, key=place.__getitem__) for pair in pairs), key=lambda pair: place[pair[0]]
     ):
         if second == BYE:
             round_.bye = first
-            continue
-        lead = max(-MOST_HANDICAP, min(MOST_HANDICAP, table[first].wins - table[second].wins)) * event.handicap
-        round_.games.append(Game((first, second), (max(0, -lead), max(0, lead))))
+        else:
+            round_.games.append(new_game(event, first, second, wins))
     return round_
 
 
-def _swiss(names: list[str], points: Mapping[str, int], met: Tally[Pair], more_to_come: bool) -> list[Pair]:
-    """Fewest rematches and second byes first, then the closest points, then the closest ranks."""
+def _check_due(event: Event) -> None:
+    for number, round_ in enumerate(event.rounds, 1):
+        if missing := [" v ".join(game.players) for game in round_.games if game.result is None]:
+            raise InputError(f"Round {number} still lacks the result of {listed(missing)}.")
+    if event.planned_rounds and len(event.rounds) >= event.planned_rounds:
+        raise InputError(f"All {event.planned_rounds} rounds have been played.")
+
+
+def _swiss(names: list[str], points: Mapping[str, int], avoid: _Avoid, more_to_come: bool) -> list[Pair]:
     field = [*names, BYE] if len(names) % 2 else names
-    score = {**points, BYE: min(points.values())}
-    size = len(field)
-    repeat = size**3 * (max(points.values()) + 2) ** 2  # outweighs all else together
-    costs, near = {}, {}
-    for (n, one), (m, other) in combinations(enumerate(field), 2):
-        pair = Pair((one, other))
-        costs[pair] = met[pair] * repeat + (score[one] - score[other]) ** 2 * size**2 + (m - n) * (1 + (other == BYE))
-        if m - n <= NEIGHBOURS and not met[pair]:
-            near[pair] = costs[pair]
+    size, costs = len(field), _costs(field, {**points, BYE: min(points.values())}, avoid)
+    fresh = {pair: cost for pair, cost in costs.items() if not avoid.met[pair] and pair not in avoid.apart}
     # Near neighbours in the table nearly always do, and are matched many times faster than the whole field.
+    near: dict[Pair, int] = {}
+    for n, one in enumerate(field):
+        below = [pair for other in field[n + 1 :] if (pair := Pair((one, other))) in fresh]
+        handy = [pair for pair in below if pair not in avoid.awkward]
+        near |= {pair: costs[pair] for pair in below[:NEIGHBOURS] + handy[:NEIGHBOURS]}
     pairs = _matching(near, field)
     if 2 * len(pairs) < size:
         pairs = _matching(costs, field)
-    fresh = {pair: cost for pair, cost in costs.items() if not met[pair]}
 
     def leaves_a_way(chosen: list[Pair]) -> bool:
         return 2 * len(_matching({pair: 0 for pair in fresh if pair not in chosen}, field)) == size
@@ -80,9 +92,22 @@ def _swiss(names: list[str], points: Mapping[str, int], met: Tally[Pair], more_t
     return pairs
 
 
+def _costs(field: list[str], points: Mapping[str, int], avoid: _Avoid) -> dict[Pair, int]:
+    """Each of these outweighs all later ones together: a repeat, a pair to keep apart, points, awkwardness, rank."""
+    size, costs = len(field), {}
+    base = size * max(size, (max(points.values()) + 1) ** 2)
+    for (n, one), (m, other) in combinations(enumerate(field), 2):
+        pair, gap = Pair((one, other)), (points[one] - points[other]) ** 2
+        digits = avoid.met[pair], pair in avoid.apart, gap, pair in avoid.awkward, (m - n) * (1 + (other == BYE))
+        costs[pair] = reduce(lambda total, digit: total * base + digit, digits)
+    return costs
+
+
 def _round_robin(event: Event, names: list[str], met: Tally[Pair]) -> list[Pair]:
-    """The circle method. Once a player has dropped out, as many of the remaining games as fit."""
+    """The circle method. Once the field or a round has been changed, as many of the remaining games as fit."""
     to_play = [pair for pair in map(Pair, combinations(names, 2)) if not met[pair]]
+    if not to_play and len(names) < sum(not player.dropped for player in event.players):
+        raise InputError("All who play this round have met each other already, and the others sit out.")
     if not to_play:
         raise InputError("The round robin is complete: everyone has played everyone.")
     if len(names) == len(event.players):
@@ -91,7 +116,9 @@ def _round_robin(event: Event, names: list[str], met: Tally[Pair]) -> list[Pair]
         fixed, *ring = [*circle, BYE] if len(circle) % 2 else circle
         turn = len(event.rounds) % len(ring)
         seats = [fixed, *ring[turn:], *ring[:turn]]
-        return [Pair((seats[n], seats[-1 - n])) for n in range(len(seats) // 2)]
+        pairs = [Pair((seats[n], seats[-1 - n])) for n in range(len(seats) // 2)]
+        if not any(met[pair] for pair in pairs):
+            return pairs
     games_left = Tally(name for pair in to_play for name in pair)
     pairs = _matching({pair: -sum(games_left[name] for name in pair) for pair in to_play}, names)
     idle = [name for name in names if not any(name in pair for pair in pairs) and not met[Pair((name, BYE))]]

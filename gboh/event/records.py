@@ -1,23 +1,26 @@
 """An event with its frozen rules, lists and armies, wherever their text is kept."""
 
+import contextlib
+from collections import Counter as Tally
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PurePath
 
-import tomli
-import tomlkit
-
 from gboh.engine.check import Verdict, check
+from gboh.errors import InputError
 from gboh.event.model import Event, Hand, Player
 from gboh.files.army_input import read_any_army
 from gboh.files.catalog import Catalog
 from gboh.files.packs import parse_pack
 from gboh.in_force.terms import Terms
+from gboh.reports.match_sheet import in_one_box
+from gboh.rules.army import Army
 from gboh.rules.counters import Category
+from gboh.rules.nation import Nation
 from gboh.rules.ruleset import Rules
-from gboh.words import as_id, slug
+from gboh.words import slug
 
 STATE, RULES, LISTS, ARMIES = "event.toml", "rules.toml", "lists", "armies"
 
@@ -34,37 +37,19 @@ class Records:
         return replace(self, event=deepcopy(self.event))
 
     @cached_property
-    def _rules_text(self) -> str:
-        return self.text_of(RULES)
+    def rules(self) -> Rules:
+        return parse_pack(self.text_of(RULES), str(self.place / RULES), self.lists.formula).rules
 
     @cached_property
-    def rules(self) -> Rules:
-        return parse_pack(self._rules_text, str(self.place / RULES), self.lists.formula).rules
+    def box(self) -> list[Nation]:
+        return self.lists.readable()[0]
 
     @property
     def nations(self) -> list[str]:
         return [id_ for id_ in self.lists.ids if not self.rules.nations or id_ in self.rules.nations]
 
-    def rules_text(self, hand: Hand) -> str:
-        """The event's rules, narrowed to a player's nations and with his bid taken off."""
-        data = tomli.loads(self._rules_text)
-        data["nations"] = list(dict.fromkeys(hand.nations))
-        if hand.bid:
-            (id_,) = hand.nations
-            limits = Terms(self.lists.by_id(id_), self.rules).limits
-            limits[Category.MOUNTED] = max(0, limits[Category.MOUNTED] - hand.bid)
-            by_nation = data.setdefault("limits", {}).setdefault("nation", {})
-            own = by_nation.setdefault(next((key for key in by_nation if as_id(key) == id_), id_), {})
-            own[Category.MOUNTED.value] = limits[Category.MOUNTED]
-            if self.rules.points:  # His limits are written out, so that the size does not share out his bid.
-                own |= {category.value: limit for category, limit in limits.items()}
-                data["points"] = sum(limits.values())
-        return tomlkit.dumps(data)
-
     def rules_for(self, player: str) -> Rules:
-        if not self.event.hands:
-            return self.rules
-        return parse_pack(self.rules_text(self.event.hand(player)), "the player's rules", self.lists.formula).rules
+        return rules_of_hand(self.rules, self.event.hand(player), self.lists) if self.event.hands else self.rules
 
     def rules_name(self, hand: Hand) -> str:
         """Of the file that a player builds against."""
@@ -72,15 +57,62 @@ class Records:
         number = f"-{namesakes.index(hand) + 1}" if namesakes.index(hand) else ""
         return f"players/{file_name(hand.player)}{number}-rules.toml"
 
-    def judge(self, player: str, text: str, name: str) -> Verdict:
-        """An army's text, by the frozen list of its id, whatever path, list, size or rules it names or carries."""
+    def army(self, text: str, name: str) -> Army:
+        """On the frozen list of its id, whatever path, list, size or rules it names or carries."""
         army = read_any_army(text, name, self.lists)
+        if army.nation.id not in self.lists.ids:
+            raise InputError(f"the event has no list for {army.nation.name}.", place=name)
         nation = replace(self.lists.by_id(army.nation.id), shipped=army.nation.id in self.event.shipped)
-        return check(replace(army, nation=nation, player=player, points=None), self.rules_for(player))
+        return replace(army, nation=nation, points=None)
+
+    def army_of(self, player: Player) -> Army:
+        name = f"{ARMIES}/{PurePath(player.army).name}"
+        return replace(self.army(self.text_of(name), str(self.place / name)), player=player.name)
 
     def verdict(self, player: Player) -> Verdict:
-        name = f"{ARMIES}/{PurePath(player.army).name}"
-        return self.judge(player.name, self.text_of(name), str(self.place / name))
+        return check(self.army_of(player), self.rules_for(player.name))
+
+    def clash(self, one: str, other: str) -> list[str]:
+        """The leaders that both players field, and the counters of which the event's boxes cannot supply both."""
+        (persons, counts), (his_persons, his_counts) = self._needs[one], self._needs[other]
+        short = (id_ for id_ in counts if id_ in his_counts and counts[id_] + his_counts[id_] > self._held[id_])
+        names = (
+            self._names.get(id_, id_)
+            for id_ in (*(id_ for person, id_ in persons.items() if person in his_persons), *short)
+        )
+        return list(dict.fromkeys(names))
+
+    @cached_property
+    def _needs(self) -> dict[str, tuple[dict[str, str], Tally[str]]]:
+        """Each player's named leaders and his counters. An army that cannot be read holds up no round."""
+        needs = {player.name: (dict[str, str](), Tally[str]()) for player in self.event.players}
+        for player in self.event.players:
+            with contextlib.suppress(InputError):
+                army = self.army_of(player)
+                named = (one for one in army.nation.leaders.counters if one.max == 1 and one.id in army.leaders)
+                needs[player.name] = {one.person: one.id for one in named}, Tally(army.infantry + army.mounted)
+        return needs
+
+    @cached_property
+    def _held(self) -> Tally[str]:
+        return Tally({id_: number * self.rules.boxes for id_, number in in_one_box(self.box).items()})
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        return {id_: piece.name for nation in self.box for id_, piece in nation.pieces.items()}
+
+
+def rules_of_hand(rules: Rules, hand: Hand, lists: Catalog) -> Rules:
+    """Narrowed to a player's nations, and with his bid taken off."""
+    narrowed = replace(rules, nations=tuple(dict.fromkeys(hand.nations)))
+    if not hand.bid:
+        return narrowed
+    id_, limits = hand.nations[0], Terms(lists.by_id(hand.nations[0]), rules).limits
+    limits[Category.MOUNTED] = max(0, limits[Category.MOUNTED] - hand.bid)
+    if rules.points:  # His limits are written out, so that the size does not share out his bid.
+        return replace(narrowed, points=sum(limits.values()), nation_limits={**rules.nation_limits, id_: limits})
+    own = {**rules.nation_limits.get(id_, {}), Category.MOUNTED: limits[Category.MOUNTED]}
+    return replace(narrowed, nation_limits={**rules.nation_limits, id_: own})
 
 
 def file_name(player: str) -> str:

@@ -1,6 +1,7 @@
 """Who won a game."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from fractions import Fraction
 
 from gboh.errors import InputError
@@ -15,7 +16,10 @@ FULL_MARGIN = 100
 
 def routs(event: Event, game: Game) -> list[Rout]:
     players = map(event.player, game.players)
-    return [Rout(one.points, one.ratio + handicap) for one, handicap in zip(players, game.handicaps, strict=True)]
+    return [
+        Rout(one.points, one.ratio).with_handicap(handicap)
+        for one, handicap in zip(players, game.handicaps, strict=True)
+    ]
 
 
 def margins(losses: tuple[int, int], levels: list[Rout]) -> list[Fraction]:
@@ -63,10 +67,34 @@ def decide(event: Event, game: Game, losses: Mapping[str, int], time: bool, conc
     return Result(Ending.TIME, winner(mine - theirs) if abs(mine - theirs) >= WINNING_LEAD else "", lost)
 
 
+def check_result(event: Event, game: Game) -> None:
+    """That it is one which the rules of the event could give."""
+    assert game.result
+    ending, winner, losses = game.result.ending, game.result.winner, game.result.losses
+    if ending is Ending.NO_SHOW and (winner or losses):
+        raise InputError("if neither came, there is no winner and there are no losses.")
+    if ending in (Ending.ROUT, Ending.CONCESSION) and not (winner or (ending is Ending.ROUT and losses)):
+        raise InputError(f"a {ending} needs a winner.")
+    if losses:
+        loser = game.players[game.players[0] == winner] if ending is Ending.CONCESSION else ""
+        right = decide(event, game, dict(zip(game.players, losses, strict=True)), True, loser)
+        if right.winner != winner or (ending is Ending.ROUT and right.ending is not Ending.ROUT):
+            raise InputError(f"by these losses the result is: {in_words(replace(game, result=right))}.")
+
+
 def in_words(game: Game) -> str:
     result = game.result
     if result is None:
         return "not played yet"
+    if result.ending is Ending.NO_SHOW:
+        return "neither came, and both lose"
     how = {Ending.ROUT: "by rout", Ending.TIME: "on time", Ending.CONCESSION: "by concession"}[result.ending]
     losses = f" (losses {result.losses[0]} and {result.losses[1]})" if result.losses else ""
     return f"{f'{result.winner} wins' if result.winner else 'a draw'} {how}{losses}"
+
+
+def with_handicaps(game: Game) -> list[str]:
+    """The players' names."""
+    return [
+        name + (f" (ratio +{more})" if more else "") for name, more in zip(game.players, game.handicaps, strict=True)
+    ]

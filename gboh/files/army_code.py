@@ -8,6 +8,7 @@ from gboh.rules.army import Army
 from gboh.rules.ruleset import Rules
 
 CODE = CodeKind("gboh", "The code", most_letters=20_000, most_bytes=100_000)
+GAME_CODE = CodeKind("gbohgame", "The game's link", most_letters=50_000, most_bytes=100_000)  # two armies, and more
 
 
 def to_code(army: Army, rules: Rules) -> str:

@@ -42,6 +42,17 @@ def is_shared(text: str) -> bool:
     return not _ARMY_FILE.search(text) and (army_code.CODE.is_in(text) or bool(_LINK.search(text)))
 
 
+def looks_like_roster(text: str) -> bool:
+    return bool(re.search(r"(?i)routs at|no rout level", text))
+
+
+def armies_in(text: str) -> list[str]:
+    """Each code and link of a message that may hold many. An army file is one."""
+    if not is_shared(text):
+        return [text]
+    return [*army_code.CODE.each_in(text), *(found[0] for found in _LINK.finditer(text))]
+
+
 def is_pack(text: str) -> bool:
     """Whether it is a club's pack or a rules file. An army holds packs too, but is none."""
     return not _ARMY_FILE.search(text) and not is_shared(text) and bool(packs.CODE.is_in(text) or _RULES.search(text))
@@ -49,7 +60,7 @@ def is_pack(text: str) -> bool:
 
 def read_any_army(text: str, name: str, catalog: Catalog, follow: Follow | None = None) -> Army:
     if not is_shared(text):
-        if not _ARMY_FILE.search(text) and re.search(r"(?i)routs at|no rout level", text):
+        if not _ARMY_FILE.search(text) and looks_like_roster(text):
             raise InputError("this looks like a roster, but has no army code.", NO_CODE, name)
         return parse_army(text, name, catalog, follow)
     try:

@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 
 from gboh import resources
 from gboh.errors import InputError
@@ -38,6 +39,11 @@ class CodeKind:
 
     def is_in(self, text: str) -> bool:
         return bool(re.search(self._start, text))
+
+    def each_in(self, text: str) -> list[str]:
+        """The text from the start of each code to that of the next."""
+        starts = [found.start() for found in re.finditer(self._start, text)]
+        return [text[start:end][: 2 * self.most_letters] for start, end in pairwise([*starts, len(text)])]
 
     def read(self, text: str) -> str:
         """The last code in a text. A roster has its own last, after any name that looks like one."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from gboh.errors import InputError
 from gboh.files import nation_file, rules_file, toml_text
 from gboh.files.codes import CodeKind
-from gboh.files.fields import parse_toml
+from gboh.files.fields import Fields, parse_toml
 from gboh.files.nation_text import data_text, frozen_data
 from gboh.files.rules_text import rules_text
 from gboh.in_force.fingerprints import is_1996
@@ -28,16 +28,24 @@ class Pack(NamedTuple):
 
 
 def parse_pack(text: str, name: str, formula: Formula) -> Pack:
-    """From a pack's file, code or link, or from a plain rules file."""
+    """From a pack's file, code or link, from an event's invitation, or from a plain rules file."""
+    return read_pack(pack_fields(text, name), formula)
+
+
+def pack_fields(text: str, name: str) -> Fields:
     if CODE.is_in(text) and not _KEY.search(text):
         try:
             text = CODE.read(text)
         except InputError as error:
             raise error.at(name) from None
-    file = parse_toml(text, name or CODE.name, (*rules_file.KEYS, "lists"))
+    file = parse_toml(text, name or CODE.name, (*rules_file.KEYS, "lists", "event"))
+    if lists := file.table("lists").data:
+        _check_size(text, len(lists), file.file)
+    return file
+
+
+def read_pack(file: Fields, formula: Formula) -> Pack:
     tables, lists = file.table("lists"), dict[str, Nation]()
-    if tables.data:
-        _check_size(text, len(tables.data), file.file)
     for id_, key in tables.by_id().items():
         nation = nation_file.read_nation(tables.table(key).only("format", *nation_file.KEYS), id_, formula)
         if lists.setdefault(nation.id, nation) is not nation:
@@ -53,7 +61,11 @@ def pack_text(pack: Pack) -> str:
 
 
 def pack_code(pack: Pack) -> str:
-    code = CODE.write(pack_text(pack))
+    return code_of(pack_text(pack))
+
+
+def code_of(text: str) -> str:
+    code = CODE.write(text)
     if len(code) > CODE.most_letters:
         raise InputError(f"{CODE.name} is larger than a link's limit of {CODE.most_letters:,} letters.", "Use a file.")
     return code

@@ -17,14 +17,21 @@ from gboh.words import listed
 
 
 def match_sheet(
-    sides: tuple[Side, Side], box: Iterable[Nation], title: str = "", warnings: Sequence[str] = ()
+    sides: tuple[Side, Side],
+    box: Iterable[Nation],
+    title: str = "",
+    warnings: Sequence[str] = (),
+    is_agreed: bool = False,
 ) -> Document:
-    """`box` has the lists whose largest Max tells how many of each counter one copy of the games holds."""
+    """`box` has the lists whose largest Max tells how many of each counter one copy of the games holds.
+
+    With `is_agreed`, as in an event with an auction, the armies' rules are meant to differ.
+    """
     everyone = [(side, one) for side in sides for one in side.rosters]
     battle = sides[0].armies[0].terms.rules.battle
     blocks: list[Block] = [Text(f"{side.name}: {side.level}", "strong") for side in sides]
     blocks += map(Text, _for_all_or_each(everyone, lambda one: [one.judged_by]))
-    blocks += [Text(text, "bad") for text in different_games(sides)]
+    blocks += [Text(text, "bad") for text in different_games(sides) if not is_agreed]
     blocks += [
         Text(f"{side.name_of(one)}: {one.title} is {one.stamp}. {' '.join(one.errors)}", "bad")
         for side, one in everyone

@@ -1,0 +1,121 @@
+"""An event's rounds: pairing, changing a pairing, and results."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+from gboh.core.events import Change
+from gboh.errors import InputError
+from gboh.event import seating
+from gboh.event.messages import event_key, read_report
+from gboh.event.model import Ending, Event, Game, Result
+from gboh.event.records import Records
+from gboh.event.results import decide, find_game, in_words, with_handicaps
+from gboh.remedies import Note, Way
+from gboh.words import counted
+
+
+def pair(records: Records) -> Change:
+    from gboh.event.pairing import next_round
+
+    event = replace(records.event, rounds=[*records.event.rounds, next_round(records.event, records.clash)])
+    return Change(event, f"Round {len(event.rounds)} is paired.")
+
+
+def unpair(records: Records, force: bool = False) -> Change:
+    """Results go with the round only by `force`."""
+    event = records.draft().event
+    if not event.rounds:
+        raise InputError("No round has been paired.")
+    number, results = len(event.rounds), sum(bool(game.result) for game in event.rounds.pop().games)
+    if results and not force:
+        raise InputError(f"Round {number} has {counted(results, 'result')}, which would be lost.", Way.FORCE_UNPAIR)
+    lost = f", with its {counted(results, 'result')}" if results else ""
+    return Change(event, f"Round {number} is taken back{lost}.")
+
+
+def swap(records: Records, one: str, other: str) -> Change:
+    return _by_hand(records, seating.swap, one, other)
+
+
+def fix(records: Records, one: str, other: str) -> Change:
+    return _by_hand(records, seating.fix, one, other)
+
+
+def record(
+    records: Records,
+    losses: Mapping[str, int],
+    time: bool = False,
+    conceded_by: Sequence[str] = (),
+    number: int | None = None,
+) -> Change:
+    """A game's result, in the latest round unless another is named. `losses` are by the players' names."""
+    event = records.draft().event
+    losses = {event.player(name).name: count for name, count in losses.items()}
+    losers = list(dict.fromkeys(event.player(name).name for name in conceded_by))
+    if len(losses) != 2 and (losses or not losers):
+        raise InputError("A result needs both players' losses, unless one concedes.", Way.GIVE_LOSSES)
+    if time and losers:
+        raise InputError("A game ends on time or by concession, not both.")
+    if losses and len(losers) > 1:
+        raise InputError("If neither came, there are no losses.")
+    number = number or len(event.rounds)
+    game = find_game(event, {*losses, *losers}, number)
+    before = f" This corrects: {in_words(game)}." if game.result else ""
+    game.result = (
+        Result(Ending.NO_SHOW, "", None) if len(losers) > 1 else decide(event, game, losses, time, "".join(losers))
+    )
+    warnings = [
+        Note(f"Check that figure: {name} lost {count}, and all his counters have only {points} Rout Points.")
+        for name, count in losses.items()
+        if count > (points := event.player(name).points)
+    ]
+    return Change(event, f"{_heading(number, game)}: {in_words(game)}.{before}", warnings)
+
+
+def record_report(records: Records, code: str) -> Change:
+    """A result from Play. It never replaces another, since the two players may each send one."""
+    report = read_report(code)
+    if report.event != event_key(records.event):
+        raise InputError("This result is from another event.")
+    change = record(records, report.losses, report.time, list(filter(None, [report.conceded_by])), report.round)
+    names = {records.event.player(name).name for name in (*report.losses, report.conceded_by) if name}
+    old, new = (find_game(event, names, report.round) for event in (records.event, change.event))
+    if old.result == new.result:
+        return Change(records.event, f"{_heading(report.round, old)}: that result is in already.")
+    if old.result:
+        problem = f"{_heading(report.round, old)}: this says {in_words(new)}, but the event has: {in_words(old)}."
+        raise InputError(problem, Way.CLEAR_RESULT.using(player=old.players[0]))
+    return change
+
+
+def clear(records: Records, name: str, number: int | None = None) -> Change:
+    """The result of this player's game."""
+    event = records.draft().event
+    number = number or len(event.rounds)
+    game = find_game(event, {event.player(name).name}, number)
+    if game.result is None:
+        raise InputError(f"{_heading(number, game)} has no result.")
+    said, game.result = f"{_heading(number, game)} has no result now. It was: {in_words(game)}.", None
+    return Change(event, said)
+
+
+def _by_hand(records: Records, change: Callable[[Event, str, str], None], one: str, other: str) -> Change:
+    event = records.draft().event
+    change(event, event.player(one).name, event.player(other).name)
+    old, new = records.event.rounds[-1], event.rounds[-1]
+    lines = [
+        f"Table {n}: {' v '.join(with_handicaps(game))}."
+        for n, game in enumerate(new.games, 1)
+        if game not in old.games
+    ]
+    lines += [f"Bye: {new.bye or 'nobody'}."] * (new.bye != old.bye)
+    lines += [f"{name} has no game this round." for name in old.seated if name not in new.seated]
+    remarks = set(seating.remarks(records, len(event.rounds)))
+    warnings = [
+        Note(line) for line in seating.remarks(replace(records, event=event), len(event.rounds)) if line not in remarks
+    ]
+    return Change(event, " ".join(lines), warnings)
+
+
+def _heading(number: int, game: Game) -> str:
+    return f"Round {number}, {' v '.join(game.players)}"

@@ -1,0 +1,111 @@
+"""An event's folder as one zip file. Whatever else is in the folder goes along, so that a round trip loses nothing."""
+
+import io
+import re
+import unicodedata
+import zipfile
+from collections.abc import Mapping
+from functools import lru_cache, partial
+from pathlib import PurePath, PurePosixPath
+
+from gboh.errors import InputError
+from gboh.event.event_file import parse_event
+from gboh.event.records import LISTS, STATE, Records
+from gboh.files.catalog import Catalog, Source, list_id
+from gboh.files.file_names import is_device, is_litter
+from gboh.files.text import MOST_BYTES, check_size, decode
+from gboh.rules.prices import Formula
+from gboh.words import printable
+
+MOST_FILES, MOST_UNPACKED_BYTES = 2000, 50_000_000
+LONGEST_NAME, DEEPEST = 120, 6
+Contents = Mapping[str, bytes]  # by their names within the folder
+_PLAIN = re.compile(r'[^<>:"|?*]*[^<>:"|?*. ]')  # what every system takes as it is
+
+
+def packed(files: Contents, name: str) -> bytes:
+    """The same files give the same bytes. It holds nothing that `unpacked` would refuse."""
+    _check(list(files), [len(data) for data in files.values()], name)
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        for part, content in sorted(files.items()):
+            entry = zipfile.ZipInfo(part)
+            entry.external_attr = 0o644 << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    check_size(data.getvalue(), name)
+    return data.getvalue()
+
+
+def unpacked(data: bytes, name: str) -> dict[str, bytes]:
+    check_size(data, name)
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            entries = [(entry.filename.replace("\\", "/").removeprefix("./"), entry) for entry in archive.infolist()]
+            entries = [(part, entry) for part, entry in entries if not part.endswith("/") and not _is_stray(part)]
+            _check([part for part, _ in entries], [entry.file_size for _, entry in entries], name)
+            if any(entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for _, entry in entries):
+                raise InputError("this is packed in an unusual way.", "Make a plain zip file of the folder.", name)
+            return {part: archive.open(entry).read(entry.file_size + 1) for part, entry in entries}
+    except InputError:
+        raise
+    except Exception:  # Damage shows in many ways.
+        raise InputError("this is no zip file, or it is damaged or locked with a password.", place=name) from None
+
+
+def opened(data: bytes, name: str, formula: Formula) -> dict[str, bytes]:
+    """The files of a whole event, whether or not the archive has their folder around them."""
+    files = unpacked(data, name)
+    state = min((part for part in files if PurePosixPath(part).name == STATE), key=len, default=None)
+    if state is None:
+        raise InputError(f"there is no event in it, since it has no {STATE}.", place=name)
+    root = state.removesuffix(STATE)
+    for part in (part for part in files if not part.startswith(root)):
+        raise InputError(f"it holds {part} beside the event's folder.", "Make a zip file of that folder alone.", name)
+    files = {part.removeprefix(root): content for part, content in files.items()}
+    records = records_of(files, name, formula)
+    for error in records.lists.readable()[1]:
+        raise error
+    if not records.nations:
+        raise InputError("the event has no list that its rules allow.", place=name)
+    for player in records.event.players:
+        records.verdict(player)
+    return files
+
+
+def records_of(files: Contents, name: str, formula: Formula) -> Records:
+    def text_of(part: str) -> str:
+        if part not in files:
+            raise InputError("there is no such file.", place=PurePosixPath(name, part))
+        return decode(files[part], f"{name}/{part}")
+
+    lists = tuple(
+        (part, data) for part, data in sorted(files.items()) if re.fullmatch(rf"(?i){LISTS}/[^/]+\.toml", part)
+    )
+    event = parse_event(text_of(STATE), f"{name}/{STATE}")
+    return Records(event, _catalog(lists, formula), text_of, PurePosixPath(name))
+
+
+@lru_cache(maxsize=4)
+def _catalog(lists: tuple[tuple[str, bytes], ...], formula: Formula) -> Catalog:
+    return Catalog(
+        {list_id(PurePath(part)): Source(part, partial(decode, data, part)) for part, data in lists}, formula
+    )
+
+
+def _is_stray(part: str) -> bool:
+    return part.startswith("__MACOSX/") or is_litter(part.rpartition("/")[2])
+
+
+def _check(parts: list[str], sizes: list[int], name: str) -> None:
+    if len(parts) > MOST_FILES or sum(sizes) > MOST_UNPACKED_BYTES or max(sizes, default=0) > MOST_BYTES:
+        limits = f"{MOST_FILES:,} files of {MOST_BYTES // 10**6} MB each, and {MOST_UNPACKED_BYTES // 10**6} MB in all"
+        raise InputError(f"an event's archive may hold {limits}.", place=name)
+    files, folders = set[PurePath](), set[PurePath]()
+    for part in parts:
+        steps, path = part.split("/"), PurePosixPath(unicodedata.normalize("NFC", part).casefold())
+        is_plain = all(_PLAIN.fullmatch(step) and len(step) <= LONGEST_NAME and not is_device(step) for step in steps)
+        if not is_plain or len(steps) > DEEPEST or part != printable(part).replace("\n", ""):
+            raise InputError(f"'{part[:200]}' is no plain name within the event's folder.", place=name)
+        if path in files or path in folders or not files.isdisjoint(path.parents):
+            raise InputError(f"it holds '{part}' twice.", place=name)
+        files.add(path)
+        folders.update(path.parents)

@@ -1,0 +1,114 @@
+"""What passes between an organiser and his players: the invitation, a game's link, and its result."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
+from typing import NamedTuple
+
+from gboh.event.event_file import LARGEST, read_hand
+from gboh.event.model import Event, Hand
+from gboh.event.records import Records
+from gboh.files import packs, toml_text
+from gboh.files.army_code import GAME_CODE, to_code
+from gboh.files.catalog import Catalog
+from gboh.files.codes import CodeKind
+from gboh.files.fields import LONGEST_NAME, parse_toml
+from gboh.files.packs import Pack
+from gboh.in_force.fingerprints import digest, list_fingerprint
+from gboh.rules.army import Army
+from gboh.rules.prices import Formula
+from gboh.rules.rout import MOST_HANDICAP
+from gboh.rules.ruleset import Rules
+
+RESULT = CodeKind("gbohresult", "The result", most_letters=2_000, most_bytes=4_000)
+
+
+class Invitation(NamedTuple):
+    """It is a club pack with one more table, so it serves wherever rules do."""
+
+    name: str
+    pack: Pack
+    nations: Mapping[str, str]  # each frozen list's fingerprint, whether or not the pack holds that list
+    hands: Sequence[Hand]
+
+
+class Fixture(NamedTuple):
+    """One game of an event."""
+
+    title: str
+    event: str  # its key
+    round: int
+    armies: tuple[str, str]  # as codes, with their players' names
+    handicaps: tuple[int, int]
+
+
+class Report(NamedTuple):
+    """A result, as the players give it. The organiser's records say who won."""
+
+    event: str
+    round: int
+    losses: dict[str, int]
+    time: bool
+    conceded_by: str
+
+
+def event_key(event: Event) -> str:
+    return digest([event.name, event.seed])
+
+
+def invitation_text(records: Records, ours: Catalog, whole: bool) -> str:
+    """Unless it is to be `whole`, it only names the lists that every copy of this release has."""
+    event, nations = records.event, [records.lists.by_id(id_) for id_ in records.nations]
+    lists = tuple(
+        nation
+        for nation in nations
+        if whole or not ours.with_lists([replace(nation, shipped=False)]).by_id(nation.id).shipped
+    )
+    hands = [] if event.passes_left else [asdict(hand) for hand in event.hands]
+    table = {"name": event.name, "nations": {one.id: list_fingerprint(one) for one in nations}, "hands": hands}
+    return "\n".join([packs.pack_text(Pack(records.rules, lists)), "[event]", *toml_text.pairs(table), ""])
+
+
+def parse_invitation(text: str, name: str, formula: Formula) -> Invitation | None:
+    """None for a plain pack."""
+    file = packs.pack_fields(text, name)
+    if "event" not in file:
+        return None
+    table = file.table("event").only("name", "nations", "hands")
+    fingerprints = table.table("nations")
+    nations = {id_: fingerprints.text(key) for id_, key in fingerprints.by_id().items()}
+    return Invitation(
+        table.text("name"), packs.read_pack(file, formula), nations, list(map(read_hand, table.tables("hands")))
+    )
+
+
+def army_code(army: Army, rules: Rules, ours: Catalog) -> str:
+    """It carries the frozen list, unless that is still the one that comes with gboh."""
+    nation = ours.with_lists([replace(army.nation, shipped=False)]).by_id(army.nation.id)
+    return to_code(replace(army, nation=nation), rules)
+
+
+def fixture_code(fixture: Fixture) -> str:
+    return GAME_CODE.write(toml_text.document(fixture._asdict()))
+
+
+def read_fixture(text: str) -> Fixture:
+    file = parse_toml(GAME_CODE.read(text), GAME_CODE.name, Fixture._fields)
+    armies, handicaps = file.texts("armies"), file.get("handicaps", list, "two numbers")
+    if len(armies) != 2 or len(handicaps) != 2:
+        raise file.error("armies", "a game needs two armies, each with its handicap.")
+    first, second = (file.in_range("handicaps", number, 0, MOST_HANDICAP) for number in handicaps)
+    title = file.text("title", longest=2 * LONGEST_NAME)
+    return Fixture(title, file.text("event"), file.number("round", 1, LARGEST), (armies[0], armies[1]), (first, second))
+
+
+def report_code(report: Report) -> str:
+    return RESULT.write(toml_text.document(report._asdict()))
+
+
+def read_report(text: str) -> Report:
+    file = parse_toml(RESULT.read(text), RESULT.name, Report._fields)
+    table = file.table("losses")
+    losses = {name: table.number(name, 0, LARGEST) for name in table.data}
+    return Report(
+        file.text("event"), file.number("round", 1, LARGEST), losses, file.flag("time"), file.text("conceded_by", "")
+    )

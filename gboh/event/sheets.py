@@ -1,0 +1,117 @@
+"""What an event prints: its standings, a round's pairings, and each table's match sheet."""
+
+import re
+from collections.abc import Iterable
+
+from gboh.event.model import Event, TieBreak
+from gboh.event.records import Records
+from gboh.event.results import in_words, routs, with_handicaps
+from gboh.event.seating import idle, remarks
+from gboh.event.standings import Standing, mean, standings
+from gboh.in_force.fingerprints import list_fingerprint
+from gboh.render.document import Block, Cell, Document, Heading, Table, Text
+from gboh.reports.match_sheet import match_sheet
+from gboh.reports.provenance import CREDIT, all_changes, rules_title
+from gboh.reports.sides import Side
+from gboh.words import listed, slug
+
+TIE_BREAKS = {
+    TieBreak.TOTAL: "Ties go by margin, then by opponents' points (Opp).",
+    TieBreak.AVERAGE: "Ties go by average margin, with 100 for a bye, then by opponents' average points (Opp).",
+}
+_SHEET = re.compile(r"round-\d+/table-\d+-[^/]*\.html")
+
+
+def standings_sheet(records: Records) -> Document:
+    event, table = records.event, standings(records.event)
+    names = {player.nation: records.lists.by_id(player.nation).name for player in event.players}
+    rows: list[list[Cell]] = [
+        [row.rank, row.player.name + " (dropped)" * row.player.dropped, names[row.player.nation], *_figures(row)]
+        for row in table
+    ]
+    blocks: list[Block] = [
+        Table(["#", "Player", "Nation", "Points", "Margin", "Opp", "W", "D", "L", "Bye"], rows, (0, 1, 2)),
+        Text(f"3 points for a win or a bye, 1 for a draw. {TIE_BREAKS[event.tie_break]}", "quiet"),
+    ]
+    by_nation: list[list[Cell]] = []
+    for id_ in dict.fromkeys(row.player.nation for row in table):
+        same = [row for row in table if row.player.nation == id_]
+        counts = [sum(getattr(row, key) for row in same) for key in ("wins", "draws", "losses")]
+        by_nation.append(
+            [names[id_], len(same), *counts, round(float(mean([m for row in same for m in row.margins])), 1)]
+        )
+    blocks += [Heading("Results by nation"), Table(["Nation", "Players", "Won", "Drawn", "Lost", "Margin"], by_nation)]
+    if games := _games(event):
+        blocks += [Heading("Games"), Table(["Round", "Players", "Result"], games, (0, 1, 2))]
+    return Document(f"{event.name}: standings", [*blocks, Text(f"{played_by(records)} {CREDIT}", "quiet")])
+
+
+def round_sheet(records: Records, number: int) -> Document:
+    event, round_ = records.event, records.event.round(number)
+    rows: list[list[Cell]] = []
+    for table, game in enumerate(round_.games, 1):
+        sides = zip(with_handicaps(game), routs(event, game), strict=True)
+        rows.append([table, *(f"{name}, routs at {rout.routs_at}" for name, rout in sides)])
+    away = idle(event, number) if number == len(event.rounds) else []
+    notes = [round_.bye and f"Bye: {round_.bye}", f"No game this round: {listed(away)}" if away else ""]
+    blocks: list[Block] = [Table(["Table", "Player", "Opponent"], rows, (0, 1, 2))]
+    blocks += [*map(Text, filter(None, notes)), *map(Text, remarks(records, number))]
+    return Document(f"{event.name}: Round {number}", [*blocks, Text(played_by(records), "quiet")])
+
+
+def table_sheets(records: Records, number: int) -> dict[str, Document]:
+    """By their names within the event."""
+    event, sheets = records.event, {}
+    for table, game in enumerate(event.round(number).games, 1):
+        first, second = (
+            Side(name, [records.verdict(event.player(name))], handicap)
+            for name, handicap in zip(game.players, game.handicaps, strict=True)
+        )
+        title = game_title(event, number, table)
+        sheets[_sheet_name(number, table, game.players)] = match_sheet(
+            (first, second), records.box, title, is_agreed=True
+        )
+    return sheets
+
+
+def outdated_sheets(event: Event, names: Iterable[str]) -> list[str]:
+    """Those of these files that are match sheets of games which are no longer paired."""
+    tables = ((n, t, game) for n, round_ in enumerate(event.rounds, 1) for t, game in enumerate(round_.games, 1))
+    current = {_sheet_name(number, table, game.players) for number, table, game in tables}
+    return [name for name in names if _SHEET.fullmatch(name) and name not in current]
+
+
+def game_title(event: Event, number: int, table: int) -> str:
+    return f"{event.name}, round {number}, table {table}"
+
+
+def round_folder(number: int) -> str:
+    return f"round-{number}"
+
+
+def played_by(records: Records) -> str:
+    fielded = dict.fromkeys(player.nation for player in records.event.players)
+    own = (records.lists.by_id(id_) for id_ in fielded if id_ not in records.event.shipped)
+    lists = [f"{nation.name} ({list_fingerprint(nation)})" for nation in own]
+    game = f"Played by {rules_title(records.rules)}"
+    game += f", with the club's own lists for {listed(lists)}." if lists else " and the lists that come with gboh."
+    return " ".join([game, *all_changes(records.rules)])
+
+
+def _sheet_name(number: int, table: int, players: Iterable[str]) -> str:
+    return f"{round_folder(number)}/table-{table}-{slug(' '.join(players))[:60]}.html"
+
+
+def _figures(row: Standing) -> list[Cell]:
+    points, margin, opponents = row.score
+    shown = int(opponents) if row.tie_break is TieBreak.TOTAL else round(float(opponents), 2)
+    return [points, round(float(margin), 1), shown, row.wins, row.draws, row.losses, row.byes]
+
+
+def _games(event: Event) -> list[list[Cell]]:
+    rows: list[list[Cell]] = []
+    for number, round_ in enumerate(event.rounds, 1):
+        rows += [[number, " v ".join(with_handicaps(game)), in_words(game)] for game in round_.games]
+        rows += [[number, round_.bye, "bye"]] if round_.bye else []
+        rows += [[number, player.name, "sat out"] for player in event.players if number in player.sits_out]
+    return rows
