@@ -13,7 +13,7 @@ ROOT = Path(__file__).resolve().parent.parent
 PYODIDE = ROOT / "node_modules" / "pyodide"
 # Each library that gboh loads in the browser, by its module and by the name that it is published under.
 LIBRARIES = {"jinja2": "Jinja2", "markupsafe": "MarkupSafe", "tomlkit": "tomlkit", "xlsxwriter": "XlsxWriter"}
-LIBRARIES |= {"openpyxl": "openpyxl", "et_xmlfile": "et_xmlfile"}
+LIBRARIES |= {"openpyxl": "openpyxl", "et_xmlfile": "et_xmlfile", "networkx": "networkx"}
 NOT_IN_A_BROWSER = ("cli", "disk", "server.py", "__main__.py")
 
 
@@ -36,9 +36,9 @@ def _python() -> bytes:
         python = Path(stage, "python")
         unwanted = shutil.ignore_patterns("__pycache__", "*.so", "*.pyd", "*.c", "*.pyi", "py.typed")
         for library in LIBRARIES:
-            spec = importlib.util.find_spec(library)
-            assert spec and spec.origin
-            shutil.copytree(Path(spec.origin).parent, python / library, ignore=unwanted)
+            if library != "networkx":
+                shutil.copytree(_folder(library), python / library, ignore=unwanted)
+        _copy_matching(python / "networkx")
         shutil.copytree(ROOT / "gboh", python / "gboh", ignore=shutil.ignore_patterns("__pycache__", *NOT_IN_A_BROWSER))
         shutil.copytree(ROOT / "lists", python / "gboh" / "lists")
         environment().compile_templates(
@@ -48,6 +48,33 @@ def _python() -> bytes:
         (python / "tomli.py").write_text("from tomllib import *\n")  # the same, uncompiled
         _run("node", ROOT / "packing" / "compile.js", stage)
         return Path(stage, "python.zip").read_bytes()
+
+
+def _folder(library: str) -> Path:
+    spec = importlib.util.find_spec(library)
+    assert spec and spec.origin
+    return Path(spec.origin).parent
+
+
+def _copy_matching(target: Path) -> None:
+    """Its own graph and its own algorithm, so that the app pairs exactly as the command line does."""
+    for module in (
+        "exception",
+        "convert",
+        "classes/graph",
+        "classes/coreviews",
+        "classes/reportviews",
+        "algorithms/matching",
+    ):
+        (target / module).parent.mkdir(parents=True, exist_ok=True)
+        (target / module).with_name("__init__.py").touch()
+        shutil.copy(_folder("networkx") / f"{module}.py", target / f"{module}.py")
+    names = {"exception": "*", "classes.graph": "Graph", "algorithms.matching": "min_weight_matching"}
+    imports = "".join(f"from networkx.{module} import {name}\n" for module, name in names.items())
+    (target / "__init__.py").write_text(
+        (ROOT / "packing" / "networkx_in_part.py").read_text("utf-8") + imports, "utf-8"
+    )
+    (target / "utils.py").write_text("from networkx import not_implemented_for\n")
 
 
 def _is_template(name: str) -> bool:

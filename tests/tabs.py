@@ -16,12 +16,14 @@ class Tab:
     def go(self, address):
         """Follow a link."""
         self.tab = {}
-        return self._ask(address, {}, None, acting=False)
+        return self._ask(address, {}, [], acting=False)
 
-    def press(self, address, do=None, boxes=None, file=None, **more):
+    def press(self, address, do=None, boxes=None, file=None, files=(), **more):
         """Send a form. Without an address, it is that of the page."""
         params = {**({"do": do} if do else {}), **(boxes or {}), **more}
-        return self._ask(address or self.answer.address, params, file and File(*file), acting=True)
+        return self._ask(
+            address or self.answer.address, params, [File(*one) for one in ([file] if file else files)], acting=True
+        )
 
     def type(self, boxes):
         return self.press(None, "set", boxes)
@@ -38,16 +40,16 @@ class Tab:
         visible = re.sub(r"(?s)<(style|textarea).*?</\1>|<[^>]+>", " ", self.answer.html)
         return " ".join(html.unescape(visible).split())
 
-    def _ask(self, address, params, file, acting):
+    def _ask(self, address, params, files, acting):
         path, _, query = address.partition("?")
         browser = Browser(
             dict(self.stored), self.tab, str(id(self)), 1_800_000_000_000, "https://club.example/", acting
         )
-        answer = respond(Ask(in_browser.host(), path, {**dict(parse_qsl(query)), **params}, file, browser))
+        answer = respond(Ask(in_browser.host(), path, {**dict(parse_qsl(query)), **params}, files, browser))
         for key, text in answer.writes.items():
             self.stored.pop(key, None)
             self.stored |= {} if text is None else {key: text}
         self.problem, self.download = answer.problem, answer.download
-        if not answer.download and not (acting and answer.problem):
+        if answer.html and not (acting and answer.problem):
             self.answer, self.tab = answer, answer.tab
         return self

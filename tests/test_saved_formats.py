@@ -1,6 +1,7 @@
 """What was stored with a release opens whole in every later one. The files in saved/ never change."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -139,3 +140,17 @@ def test_a_backup_with_a_clubs_game():
         assert words in tab.go("/club").text
     saved = tab.go("/collection").press(None, "download").download.data.decode()
     assert tomli.loads(saved) == tomli.loads(read("club/collection.toml"))
+
+
+def test_an_events_archive_and_its_messages(run):
+    """Ben and Cat rout at 103 and 108, and Cat has conceded. Neither came to the other table, and Eve sits out."""
+    run("event open cup/cup.zip opened")
+    run("event result opened", read("cup/result.txt"))
+    found = {row["player"]: (row["points"], row["losses"]) for row in run("event standings opened --json").json}
+    assert found == {"Ben": (3, 0), "Cat": (0, 1), "Ann": (0, 1), "Dan": (0, 1), "Eve": (0, 0)}
+    assert "Underspending earns no bonus" in Tab().press("/open", code=read("cup/invitation.txt")).text
+    restored = Tab().press("/armies", "restore", file=("backup.json", read("cup/backup.json").encode()))
+    for tab in (Tab().press("/open", code=read("cup/game.txt")), restored.go("/play")):
+        assert re.search("Cup, round 1, table 2.* ROUTS AT 103 .* ROUTS AT 108", tab.text)
+    assert "✓ neither came" in restored.go("/events").follow("Open").text
+    assert 'value="Ann"' in restored.go("/list?id=greek").answer.html

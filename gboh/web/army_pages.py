@@ -1,11 +1,7 @@
-"""Choosing a nation, and opening, printing, sharing and downloading an army."""
+"""Choosing a nation, and printing, sharing and downloading an army."""
 
-from dataclasses import replace
-
-from gboh.core.checking import changes
 from gboh.engine.check import Verdict, check
 from gboh.errors import InputError
-from gboh.files.army_input import is_pack, read_any_army, text_of
 from gboh.files.army_text import army_text
 from gboh.files.fields import typed_value
 from gboh.files.links import as_query
@@ -17,8 +13,8 @@ from gboh.reports.roster_files import roster_as, sheet_values
 from gboh.rules.army import Army
 from gboh.rules.rout import MOST_HANDICAP
 from gboh.search.clock import Clock
-from gboh.web import backup, my_armies, own_game
-from gboh.web.army_links import address, army_in, pairs_of, pasted, size_problem, under_its_own
+from gboh.web import own_game
+from gboh.web.army_links import address, army_in, pairs_of, size_problem
 from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, File
 from gboh.web.wording import WORDING
 from gboh.words import slug
@@ -32,26 +28,6 @@ def nations(ask: Ask) -> Answer:
     errors = [*(note.message(WORDING) for note in warnings), *own_game.problems(ask)]
     game = "" if is_1996(rules) else rules_title(rules)
     return Answer("Choose a nation", ask.render("nations", nations=rows, errors=errors, game=game, credit=CREDIT), "/")
-
-
-def open_army(ask: Ask) -> Answer:
-    if ask.file and ask.browser and backup.is_backup(ask.file):
-        return my_armies.armies(replace(ask, path="/armies", params={"do": "restore"}))
-    name, text = (
-        (ask.file.name, text_of(ask.file.data, ask.file.name)) if ask.file else ("", ask.params.get("code", ""))
-    )
-    if is_pack(text):
-        from gboh.web.club_pages import offering
-
-        return offering(text, name, ask)
-    army = read_any_army(text, name, ask.host.setup.lists) if ask.file else pasted(text, ask.host.setup.lists)
-    if army.saved and not army.nation.shipped:  # The server's own list of that id counts, as it is today.
-        army = replace(army, saved=replace(army.saved, own_list=""))
-    army, ask = under_its_own(army, ask)
-    if lines := [note.message(WORDING) for note in changes(army, ask.setup.rules)]:
-        title = "Changed since this army was saved"
-        return Answer(title, ask.render("message", title=title, lines=lines, onward=address(army, ask)))
-    return Answer(address=address(army, ask), onward=True)
 
 
 def roster_page(ask: Ask) -> Answer:

@@ -23,6 +23,7 @@ class Draft:
     past: list[str] = field(default_factory=list)  # links, the latest last
     touched: str = ""  # the category that he changed last
     enemy: str = ""  # the code of the army that he builds against
+    event: str = ""  # whose invitation he has followed
 
     @classmethod
     def of(cls, browser: Browser) -> "Draft":

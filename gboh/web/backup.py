@@ -11,13 +11,16 @@ from gboh.files.text import decode
 from gboh.remedies import Way
 from gboh.web import own_game, storage
 from gboh.web.exchange import Ask, Browser, File
-from gboh.web.storage import ARMY, AUTHOR, COLLECTION, EARLIER, GAME, LIST, LOSSES, RULES, Writes
+from gboh.web.storage import ARMY, AUTHOR, COLLECTION, EARLIER, EVENT, EVENT_FILES, GAME, LIST, LOSSES, RULES, Writes
+from gboh.words import counted
 
 FORMAT = 1
 KIND = "gboh backup"
 MOST_ENTRIES = 2000
-LONGEST_ENTRY = 500_000
-_KEY = re.compile(rf"({ARMY}|{LOSSES}|{LIST}|{EARLIER})[\w-]{{1,40}}|{GAME}|{RULES}|{COLLECTION}|{AUTHOR}")
+LONGEST_ENTRY = 2_100_000
+_KEY = re.compile(
+    rf"({ARMY}|{LOSSES}|{LIST}|{EARLIER}|{EVENT}|{EVENT_FILES})[\w-]{{1,40}}|{GAME}|{RULES}|{COLLECTION}|{AUTHOR}"
+)
 
 
 class Restored(NamedTuple):
@@ -46,6 +49,7 @@ def restore(file: File, ask: Ask, browser: Browser) -> Restored:
         _game(entries, stored),
         _own_game(entries, ask, browser),
         _collection(entries, stored),
+        _events(entries, stored),
     ]
     return Restored(
         {key: text for part in parts for key, text in part.writes.items()},
@@ -97,6 +101,16 @@ def _collection(entries: Mapping[str, str], stored: Mapping[str, str]) -> Restor
     if COLLECTION in stored:
         return Restored({}, ["Its collection was left out, since you have one."])
     return Restored({COLLECTION: entries[COLLECTION]}, ["Its collection is under Club."])
+
+
+def _events(entries: Mapping[str, str], stored: Mapping[str, str]) -> Restored:
+    """One that differs from the one here is added beside it."""
+    writes, here = Writes(), {text for key, text in stored.items() if key.startswith(EVENT)}
+    new = [key.removeprefix(EVENT) for key, text in entries.items() if key.startswith(EVENT) and text not in here]
+    for id_ in new:
+        free = storage.new_id() if EVENT + id_ in stored else id_
+        writes |= {kind + free: entries.get(kind + id_) for kind in (EVENT_FILES, EVENT)}
+    return Restored(writes, [f"Restored {counted(len(new), 'event')}, under Club."] * bool(new))
 
 
 def _entries(file: File) -> dict[str, str]:

@@ -6,7 +6,8 @@ from gboh import shipped
 from gboh.core import club as core
 from gboh.core.setup import Setup
 from gboh.errors import InputError
-from gboh.files.packs import Pack, pack_code, pack_text, parse_pack
+from gboh.event.messages import parse_invitation
+from gboh.files.packs import Pack, pack_code, pack_fields, pack_text, read_pack
 from gboh.files.rules_text import rules_text
 from gboh.files.text import decode
 from gboh.reports.corrections import corrections
@@ -35,7 +36,7 @@ def club(ask: Ask) -> Answer:
         ],
         "problems": own_game.problems(ask),
     }
-    return live_forms.shown(ask, "club", "Your club's game", CLUB, game=_described(core.pack(setup), setup), **values)
+    return live_forms.shown(ask, "club", "Your club's game", CLUB, game=described(core.pack(setup), setup), **values)
 
 
 def _act(ask: Ask, browser: Browser) -> Answer:
@@ -67,14 +68,18 @@ def share(ask: Ask) -> Answer:
         code, problem = pack_code(pack), ""
     except InputError as error:
         code, problem = "", error.message(WORDING)
-    html = ask.render("pack", game=_described(pack, ask.setup), code=code, link=ask.link_to(code), problem=problem)
+    html = ask.render("pack", game=described(pack, ask.setup), code=code, link=ask.link_to(code), problem=problem)
     return Answer("Share your club's game", html, "/pack")
 
 
 def offering(text: str, name: str, ask: Ask) -> Answer:
     """The way to the page that shows a pack. Until he accepts it, only this tab knows of it."""
     ask.need_browser()
-    pack = parse_pack(text, name, ask.setup.formula)
+    file = pack_fields(text, name)
+    if "event" in file:
+        parse_invitation(text, name, ask.setup.formula)
+        return Answer(address="/invitation", onward=True, tab={"invitation": text})
+    pack = read_pack(file, ask.setup.formula)
     return Answer(address="/offer", onward=True, tab={"offer": own_game.entries_of(pack, ask.host.setup)})
 
 
@@ -104,10 +109,10 @@ def offer(ask: Ask) -> Answer:
 def _described_entries(entries: Mapping[str, str], host: Setup) -> dict[str, object]:
     packs = own_game.packs_in(entries, host)
     lists = tuple(host.lists.with_lists([one]).by_id(one.id) for pack in packs.values() for one in pack.lists)
-    return _described(Pack(packs[RULES].rules if RULES in packs else host.rules, lists), host)
+    return described(Pack(packs[RULES].rules if RULES in packs else host.rules, lists), host)
 
 
-def _described(pack: Pack, setup: Setup) -> dict[str, object]:
+def described(pack: Pack, setup: Setup) -> dict[str, object]:
     lists = [(own, ours and corrections(own, ours)) for own in pack.lists for ours in [setup.lists.shipped(own.id)]]
     changes = all_changes(pack.rules)
     return {"rules": rules_title(pack.rules), "changes": changes, "text": rules_text(pack.rules), "lists": lists}

@@ -2,7 +2,7 @@
 
 import base64
 import contextlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -49,13 +49,17 @@ class Ask:
     host: Host
     path: str
     params: Mapping[str, str] = field(default_factory=dict)
-    file: File | None = None
+    files: Sequence[File] = ()
     browser: Browser | None = None  # None without scripts
     game: Setup | None = None  # the player's, or an army's own
 
     @property
     def setup(self) -> Setup:
         return self.game or self.host.setup
+
+    @property
+    def file(self) -> File | None:
+        return self.files[0] if self.files else None
 
     @property
     def stored(self) -> Mapping[str, str]:
@@ -102,5 +106,5 @@ class Answer:
 
 
 def ask_from_json(data: Mapping[str, Any], host: Host) -> Ask:
-    file = data.get("file") and File(one_line(data["file"]["name"])[-100:], base64.b64decode(data["file"]["data"]))
-    return Ask(host, data["path"], data["params"], file, Browser(**data["browser"]))
+    files = [File(one_line(one["name"])[-100:], base64.b64decode(one["data"])) for one in data.get("files", ())]
+    return Ask(host, data["path"], data["params"], files, Browser(**data["browser"]))

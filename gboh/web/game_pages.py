@@ -6,6 +6,7 @@ from dataclasses import replace
 from gboh.core import table
 from gboh.engine.check import Verdict
 from gboh.errors import InputError
+from gboh.event.messages import read_fixture
 from gboh.files.army_code import to_code
 from gboh.files.links import as_query
 from gboh.reports.match_sheet import different_games
@@ -36,7 +37,7 @@ def match(ask: Ask) -> Answer:
         sides = sides_of(game, ask)
     current = storage.read_game(ask.stored.get(GAME))
     values = {
-        "under_way": _has_losses(ask),
+        "under_way": has_losses(ask),
         "is_current": bool(current and _pairs(current) == _pairs(game)),
         "sides": dict(zip(SIDES, sides, strict=True)),
         "suggestion": MatchUp(sides).suggestion,
@@ -50,16 +51,21 @@ def play(ask: Ask) -> Answer:
     browser = ask.need_browser()
     game = storage.read_game(browser.stored.get(GAME))
     if browser.acting and ask.params.get("do") == "start":
-        new = _chosen(ask)
-        sides_of(new, ask)  # Refuse it before the old game is given up.
-        writes = {GAME: storage.entry(new), **({LOSSES + game.id: None} if game else {})}
-        return Answer(address="/play", onward=True, writes=dict(writes))
+        return started(_chosen(ask), ask)
     if game is None:
         return _form(ask, "/play")
-    sides = sides_of(game, ask)
-    values = {"game": game.id, "state": _pairs(game), "reminder": LOSS_REMINDER, "warnings": different_games(sides)}
-    html = ask.render("play", sides=sides, **values)
+    sides, title = sides_of(game, ask), read_fixture(game.fixture).title if game.fixture else ""
+    values = {"game": game.id, "state": _pairs(game), "reminder": LOSS_REMINDER, "title": title}
+    html = ask.render("play", sides=sides, warnings=[] if title else different_games(sides), **values)
     return Answer("Play", html, "/play")
+
+
+def started(game: SavedGame, ask: Ask) -> Answer:
+    sides_of(game, ask)  # Refuse it before the old game is given up.
+    old = storage.read_game(ask.stored.get(GAME))
+    return Answer(
+        address="/play", onward=True, writes={GAME: storage.entry(game), **({LOSSES + old.id: None} if old else {})}
+    )
 
 
 def armies_of_match(ask: Ask) -> tuple[list[list[Verdict]], dict[str, str]]:
@@ -89,7 +95,7 @@ def _form(ask: Ask, path: str) -> Answer:
     given, state = judged(ask) if "nation" in ask.params else (None, {})
     enemy = ask.browser.tab.get("enemy") if ask.browser and given else None
     options, ready = army_options(ask, [*([given] if given else []), *([_judged(enemy, "b", ask)] if enemy else [])])
-    values = {"most_armies": MOST_ARMIES, "most_handicap": MOST_HANDICAP, "under_way": _has_losses(ask)}
+    values = {"most_armies": MOST_ARMIES, "most_handicap": MOST_HANDICAP, "under_way": has_losses(ask)}
     html = ask.render("sides", options=options, chosen=dict(zip(SIDES, ready, strict=False)), sides=SIDES, **values)
     return Answer("Set up a game", html, f"{path}?{as_query(state)}" if given else path)
 
@@ -137,7 +143,7 @@ def _pairs(game: SavedGame) -> dict[str, str]:
     return pairs
 
 
-def _has_losses(ask: Ask) -> bool:
+def has_losses(ask: Ask) -> bool:
     """Whether a new game would give up one that has begun."""
     game = storage.read_game(ask.stored.get(GAME))
     return bool(game and storage.parsed(ask.stored.get(LOSSES + game.id)).get("lost"))

@@ -1,5 +1,6 @@
 """Forms that save as the player types. The script sends only the boxes that changed, so two tabs never clash."""
 
+import json
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -9,7 +10,7 @@ from gboh.web.exchange import Answer, Ask, Browser
 from gboh.web.storage import Writes
 from gboh.web.wording import WORDING
 
-MOST_UNDO_STEPS = 50
+MOST_UNDO_STEPS, MOST_UNDO_LETTERS = 50, 500_000  # A browser's history has little room.
 TEXT = "text"  # the box that holds the whole file
 Value = TypeVar("Value")
 
@@ -41,7 +42,10 @@ def saved(browser: Browser, address: str, writes: Writes, boxes: Sequence[str] =
             before |= steps.pop()["before"]
         after = {key: writes.get(key, browser.stored.get(key)) for key in before}
         steps.append({"boxes": list(boxes), "before": before, "after": digest(after)})
-    tab = {"undo": steps[-MOST_UNDO_STEPS:], **shown}
+    steps = steps[-MOST_UNDO_STEPS:]
+    while len(steps) > 1 and len(json.dumps(steps)) > MOST_UNDO_LETTERS:
+        del steps[0]
+    tab = {"undo": steps, **shown}
     return Answer(address=address, onward=True, same_step=True, writes=writes, tab=tab)
 
 

@@ -13,12 +13,21 @@ from gboh.web.wording import WORDING
 PAGES = {
     "/": "army_pages.nations",
     "/army": "builder.army",
-    "/open": "army_pages.open_army",
+    "/open": "opening.open_army",
     "/roster": "army_pages.roster_page",
     "/share": "army_pages.share",
     "/armies": "my_armies.armies",
     "/match": "game_pages.match",
     "/play": "game_pages.play",
+    "/result": "events.playing.result",
+    "/events": "events.listing.events",
+    "/event": "events.desk.desk",
+    "/event/round": "events.printing.round_",
+    "/event/links": "events.printing.links",
+    "/event/sheets": "events.printing.sheets",
+    "/event/standings": "events.printing.standings",
+    "/invitation": "events.invitation.invitation",
+    "/table": "events.playing.table",
     "/enemy": "enemy.choice",
     "/odds": "odds_page.odds",
     "/compare": "nation_pages.compare",
@@ -36,7 +45,7 @@ PAGES = {
     **{f"/download/{name}": "army_pages.download" for name in ("toml", "html", "xlsx", "txt", "md", "bbcode", "csv")},
 }
 NO_PAGE = "There is no such page."
-LONGEST_ADDRESS = 200_000
+LONGEST_ADDRESS = 500_000
 
 
 def respond(ask: Ask) -> Answer:
@@ -44,7 +53,7 @@ def respond(ask: Ask) -> Answer:
         return trouble(ask, NO_PAGE, 404)
     if sum(len(key) + len(value) for key, value in ask.params.items()) > LONGEST_ADDRESS:
         return trouble(ask, "This is longer than any link, code or list.")
-    module, function = PAGES[ask.path].split(".")
+    module, function = PAGES[ask.path].rsplit(".", 1)
     try:
         ask = replace(ask, game=own_game.setup(ask))
         answer: Answer = getattr(import_module(f"gboh.web.{module}"), function)(ask)
@@ -64,5 +73,5 @@ def _followed(ask: Ask, answer: Answer) -> Answer:
     stored = {key: value for key, value in {**ask.browser.stored, **answer.writes}.items() if value is not None}
     path, _, query = answer.address.partition("?")
     browser = replace(ask.browser, stored=stored, tab=answer.tab, acting=False)
-    page = respond(Ask(ask.host, path, dict(parse_qsl(query)), None, browser))
-    return replace(page, writes=answer.writes | page.writes, same_step=answer.same_step)
+    page = respond(Ask(ask.host, path, dict(parse_qsl(query)), (), browser))
+    return replace(page, writes=answer.writes | page.writes, same_step=answer.same_step, download=answer.download)

@@ -62,8 +62,8 @@ def create_app(current_setup: Callable[[], Setup], address: str = "127.0.0.1") -
     @app.post("/open")
     def open_file() -> AnyResponse:
         upload = request.files.get("file")
-        file = File(one_line(upload.filename)[-100:], upload.read()) if upload and upload.filename else None
-        return _whole(respond(Ask(host(), "/open", request.form.to_dict(), file)))
+        files = [File(one_line(upload.filename)[-100:], upload.read())] if upload and upload.filename else []
+        return _whole(respond(Ask(host(), "/open", request.form.to_dict(), files)))
 
     @app.post("/ask")
     def for_a_script() -> Response:

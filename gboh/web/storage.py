@@ -1,4 +1,4 @@
-"""What the app keeps in a browser: each army, the game under way and its losses, and the player's own game.
+"""What the app keeps in a browser: each army, the game under way, the player's own game, and events.
 
 Each is JSON with its `format`. An entry that this release cannot read is left as it is.
 """
@@ -15,7 +15,7 @@ from gboh.in_force.fingerprints import digest
 FORMAT = 1
 ARMY, GAME, LOSSES = "gboh/army/", "gboh/game", "gboh/losses/"
 RULES, LIST, COLLECTION, EARLIER = "gboh/rules", "gboh/list/", "gboh/collection", "gboh/earlier/"
-AUTHOR = "gboh/author"
+AUTHOR, EVENT, EVENT_FILES = "gboh/author", "gboh/event/", "gboh/event-files/"
 LONGEST_NOTES = 5000
 Writes = dict[str, str | None]  # None removes
 
@@ -37,6 +37,18 @@ class SavedGame:
     id: str
     sides: list[list[str]]  # each side's armies, as codes or links
     handicaps: list[int]
+    fixture: str = ""  # its code, if it is a game of an event
+
+
+@dataclass(frozen=True)
+class SavedEvent:
+    text: str  # of event.toml
+
+
+@dataclass(frozen=True)
+class SavedEventFiles:
+    archive: str  # of all its other files, in base 64
+    copied: str = ""  # the stamp of its complete rounds, when a copy was last saved
 
 
 @dataclass(frozen=True)
@@ -72,7 +84,10 @@ def new_id() -> str:
     return os.urandom(6).hex()
 
 
-def entry(value: SavedArmy | SavedGame | SavedPack | SavedCollection | SavedAuthor | EarlierGame) -> str:
+_OfHisGame = SavedPack | SavedCollection | SavedAuthor | EarlierGame
+
+
+def entry(value: SavedArmy | SavedGame | SavedEvent | SavedEventFiles | _OfHisGame) -> str:
     return json.dumps({"format": FORMAT, **asdict(value)})
 
 
@@ -93,9 +108,11 @@ def read_army(text: str | None) -> SavedArmy | None:
 
 
 def read_game(text: str | None) -> SavedGame | None:
-    match parsed(text):
+    match data := parsed(text):
         case {"id": str(id_), "sides": [[_, *_], [_, *_]] as sides, "handicaps": [int(), int()] as handicaps}:
-            return SavedGame(id_, [list(map(str, side)) for side in sides], list(handicaps))
+            return SavedGame(
+                id_, [list(map(str, side)) for side in sides], list(handicaps), str(data.get("fixture", ""))
+            )
     return None
 
 

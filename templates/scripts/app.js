@@ -29,7 +29,8 @@ import * as store from "./store.js";
  * @property {"new" | "same"} step Whether it makes a step in the history.
  * @property {object} [tab]
  * @property {boolean} [acting]
- * @property {File} [file]
+ * @property {File[]} [files]
+ * @property {HTMLFormElement} [form]
  * @property {HTMLElement | null} [pressed]
  */
 
@@ -68,13 +69,15 @@ export function start(host) {
 
   /** @param {Request} request @param {number} its */
   async function run(request, its) {
-    if (request.file && request.file.size > MOST_FILE_BYTES) return trouble(byId("trouble").dataset.tooLarge ?? "");
+    const bytes = request.files?.reduce((sum, file) => sum + file.size, 0) ?? 0;
+    if (bytes > MOST_FILE_BYTES) return trouble(byId("trouble").dataset.tooLarge ?? "");
     const typedBefore = JSON.stringify(history.state?.typed);
-    const answer = await answerTo(request);
+    const answer = await (request.acting && request.address.startsWith("/event") ? store.alone(() => answerTo(request)) : answerTo(request));
     if (its !== era) return;
     trouble(request.acting ? answer.problem : "");
-    if (answer.download) return download(answer.download);
-    if (request.acting && answer.problem) return;
+    if (answer.download) download(answer.download);
+    if (!answer.html || (request.acting && answer.problem)) return;
+    if (request.form?.hasAttribute("data-reset")) request.form.reset();
     const typed = history.state?.typed;
     const isTyping = typed && !(request.acting && JSON.stringify(typed) === typedBefore); // and not yet saved
     const address = answer.address || (request.acting ? host.address() : request.address);
@@ -97,15 +100,15 @@ export function start(host) {
   const isAwaited = () => waiting > 1 || !document.querySelector("[data-at-once]");
 
   /** If another tab changes an entry meanwhile, gboh is asked again. @param {Request} request */
-  async function answerTo({ address, tab = {}, acting = false, file }) {
+  async function answerTo({ address, tab = {}, acting = false, files = [] }) {
     const [path, query] = split(address);
-    const upload = file && { name: file.name, data: await base64(file) };
+    const uploads = await Promise.all(files.map(async (file) => ({ name: file.name, data: await base64(file) })));
     const patience = setInterval(() => banner(host.isReady() ? "working" : isAwaited() ? "starting" : ""), PATIENCE_MS);
     try {
       for (;;) {
         const stored = store.everything();
         const browser = { stored, tab, writer, acting, now: Date.now(), home: host.home, durable: store.durable };
-        const answer = await host.ask({ path, params: pairs(query), file: upload, browser }, progress);
+        const answer = await host.ask({ path, params: pairs(query), files: uploads, browser }, progress);
         if (store.commit(answer.writes, stored)) return answer;
       }
     } finally {
@@ -123,9 +126,9 @@ export function start(host) {
       if (!form.isConnected) return null;
       const fields = [...live.fields(form), ...(button ? [button] : [])];
       const query = new URLSearchParams(/** @type {string[][]} */ (fields.filter(([, value]) => typeof value === "string")));
-      const file = fields.map(([, value]) => value).find((value) => value instanceof File && value.name);
+      const files = fields.flatMap(([, value]) => (value instanceof File && value.name ? [value] : []));
       const tab = action === "/open" ? {} : history.state?.tab;
-      return { address: `${action}?${query}`, step: "new", tab, acting: true, file: /** @type {File} */ (file), pressed };
+      return { address: `${action}?${query}`, step: "new", tab, acting: true, files, form, pressed };
     });
   }
 
@@ -192,6 +195,18 @@ export function start(host) {
     event.preventDefault();
     byId(button).click();
   });
+
+  // Files that are dropped anywhere on a page with a place for them are sent at once.
+  for (const kind of /** @type {const} */ (["dragover", "drop"])) {
+    document.addEventListener(kind, (event) => {
+      const box = /** @type {HTMLInputElement | null} */ (document.querySelector(".drop [type=file]"));
+      if (!box || !event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      if (kind === "dragover") return;
+      box.files = event.dataTransfer.files;
+      box.form?.requestSubmit(box.form.querySelector("button"));
+    });
+  }
 
   function drop() {
     era++;

@@ -1,7 +1,7 @@
 // The browser's storage. What it refuses is kept in this tab, and the player is told.
 
 /** Whether gboh's pages are made from it. @param {string} key */
-export const isSent = (key) => /^gboh\/((army|list|earlier)\/|(game|rules|collection|author|losses\/[\w-]+)$)/.test(key);
+export const isSent = (key) => /^gboh\/((army|list|earlier|event|event-files)\/|(game|rules|collection|author|losses\/[\w-]+)$)/.test(key);
 export const hasOwnGame = () => keys().some((key) => /^gboh\/(rules$|list\/)/.test(key));
 /** @type {Map<string, string | null>} */
 const unstored = new Map();
@@ -71,6 +71,20 @@ export function commit(writes, seen) {
   for (const [key, text] of entries) set(key, text);
   if (entries.length && !Object.keys(seen).length) askToKeep();
   return true;
+}
+
+/**
+ * Tabs hear of each other's writes a moment late, so for what must not be lost they also take turns, where they can.
+ * @template T @param {() => Promise<T>} change @returns {Promise<T>}
+ */
+export async function alone(change) {
+  let hasBegun = false;
+  try {
+    return await navigator.locks.request("gboh", () => ((hasBegun = true), change()));
+  } catch (error) {
+    if (hasBegun) throw error;
+    return change();
+  }
 }
 
 export let durable = false;

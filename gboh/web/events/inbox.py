@@ -1,0 +1,123 @@
+"""All that players send: armies and results, many at once. An army that is not entered waits in the tab."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from gboh.core import entries, rounds
+from gboh.errors import GbohError, InputError
+from gboh.event.messages import RESULT
+from gboh.files.army_input import armies_in, is_shared, looks_like_roster, text_of
+from gboh.in_force.fingerprints import digest
+from gboh.rules.army import Army
+from gboh.web.events.kept import Kept
+from gboh.web.exchange import Ask
+from gboh.web.wording import WORDING
+
+MOST_AT_ONCE = 200
+Tab = list[dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Waiting:
+    text: str  # that holds the army
+    source: str
+    player: str = ""
+    problem: str = ""
+    button: str = ""  # that would enter it all the same
+    reply: str = ""  # to send back, if it is not legal
+
+    @property
+    def id(self) -> str:
+        return digest(self.text)
+
+
+def act(kept: Kept, tab: Tab, ask: Ask) -> tuple[Kept, list[str], Tab]:
+    """The event, what to say, and what is still waiting."""
+    (action, id_), said = ask.action, list[str]()
+    waiting = {row["id"]: Waiting(**{key: value for key, value in row.items() if key != "id"}) for row in tab}
+    if action == "receive":
+        results, armies = _received(ask, said)
+        for code in results:
+            try:
+                change = rounds.record_report(kept.records, code)
+                kept = kept.changed(change.event, {})
+                said += [change.said, *(note.message(WORDING) for note in change.warnings)]
+            except GbohError as error:
+                said.append(f"Not recorded. {error.message(WORDING)}")
+    else:
+        chosen = waiting.pop(id_, None)
+        armies = [replace(chosen, player=ask.params.get("player", ""))] if chosen and action == "enter" else []
+    for army in armies:
+        before = kept.event
+        kept, outcome = _entered(kept, army, ask)
+        if isinstance(outcome, Waiting):
+            waiting[outcome.id] = outcome
+            said.append(f"Not entered: {outcome.player or outcome.source}. See below.")
+        else:
+            said += outcome
+            # An earlier refusal is settled once its player has entered.
+            waiting = {
+                id_: one for id_, one in waiting.items() if kept.event.find(one.player) == before.find(one.player)
+            }
+    return kept, said, [{"id": id_, **asdict(one)} for id_, one in waiting.items()]
+
+
+def _received(ask: Ask, said: list[str]) -> tuple[list[str], list[Waiting]]:
+    results, armies = list[str](), dict[str, Waiting]()
+    for source, text in _texts(ask, said):
+        results += RESULT.each_in(text)
+        found = armies_in(text) if is_shared(text) or not RESULT.is_in(text) else []
+        is_roster = source and looks_like_roster(text)  # Its own code is the last in it.
+        for n, army in enumerate(found[-1:] if is_roster else found, 1):
+            armies.setdefault(army, Waiting(army, source or f"Pasted army {n}"))
+    if not (results or armies or said):
+        raise InputError("Paste a link or a code first, or choose files.")
+    if len(results) + len(armies) > MOST_AT_ONCE:
+        raise InputError(f"That is more than {MOST_AT_ONCE} at once.", "Give them in parts.")
+    return results, list(armies.values())
+
+
+def _texts(ask: Ask, said: list[str]) -> Iterator[tuple[str, str]]:
+    if pasted := ask.params.get("text", "").strip():
+        yield "", pasted
+    for file in ask.files:
+        try:
+            yield file.name, text_of(file.data, file.name)
+        except InputError as error:
+            said.append(f"Not read. {error.message(WORDING)}")
+
+
+def _entered(kept: Kept, one: Waiting, ask: Ask) -> tuple[Kept, Waiting | list[str]]:
+    """To replace an army or to enter one late, the organiser presses a button."""
+    records, event, pressed = kept.records, kept.event, one.button
+    try:
+        army = records.army(one.text, one.source)
+    except GbohError as error:
+        is_noise = not one.source.lower().endswith(".toml") and not is_shared(one.text)
+        return kept, [f"Not read. {f'{one.source} holds no army or result.' if is_noise else error.message(WORDING)}"]
+    one = replace(one, player=one.player.strip() or army.player, problem="", reply="")
+    earlier = event.find(one.player)
+    one = replace(one, button="Replace his army" if earlier else "Enter late" if event.rounds else "Enter")
+    try:
+        change = entries.enter(records, army, one.source, one.player, replacing=True, late=True)
+    except entries.IllegalEntryError as error:
+        steps, code = entries.repair_of(error.verdict, ask.host.setup.lists)
+        faults = [finding.message(WORDING) for finding in error.verdict.errors]
+        repaired = [f"Here is your army with that repair: {ask.link_to(code) or code}"] if code else []
+        reply = "\n".join([f"Your army is not legal in {event.name}.", *faults, *steps, *repaired])
+        return kept, replace(one, problem=f"It is not legal in this event. {faults[0]}", button="", reply=reply)
+    except GbohError as error:
+        return kept, replace(one, problem=_problem(error, army), button="Enter" if earlier else one.button)
+    if earlier and earlier.army == change.event.player(one.player).army:
+        return kept, [f"{earlier.name} has entered this army already."]
+    if (earlier or event.rounds) and one.button != pressed:
+        return kept, replace(
+            one, problem=f"It is legal, but {'he has entered another' if earlier else 'the event has begun'}."
+        )
+    return kept.changed(change.event, change.files), [change.said.partition("\n")[0]]
+
+
+def _problem(error: GbohError, army: Army) -> str:
+    """Its card names the source, so this names the army."""
+    return error.note._replace(place=army.name or army.nation.name).message(WORDING)

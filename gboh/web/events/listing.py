@@ -1,0 +1,80 @@
+"""The events in this browser: starting one, opening an archive, and deleting one."""
+
+from dataclasses import replace
+
+from gboh import shipped
+from gboh.core import events as core
+from gboh.errors import GbohError, InputError
+from gboh.event import archive
+from gboh.event.model import Event, System
+from gboh.files.fields import Fields, typed_value
+from gboh.files.rules_text import rules_text
+from gboh.reports.provenance import rules_title
+from gboh.web import live_forms, storage
+from gboh.web.events import kept
+from gboh.web.events.kept import Kept
+from gboh.web.exchange import Answer, Ask, File
+from gboh.web.storage import EVENT, EVENT_FILES
+from gboh.web.wording import WORDING
+
+PATH = "/events"
+
+
+def events(ask: Ask) -> Answer:
+    browser, (action, id_) = ask.need_browser(), ask.action
+    if action == "undo":
+        return live_forms.undone(browser, PATH)
+    if action == "new":
+        return _start(ask)
+    if action == "open":
+        if ask.file is None:
+            raise InputError("Choose an event's archive first.")
+        return opening(ask.file, ask)
+    if action == "delete":
+        return live_forms.saved(
+            browser, PATH, {EVENT + id_: None, EVENT_FILES + id_: None}, said="The event is deleted."
+        )
+    cards: list[tuple[str, Event | None, str]] = []
+    for id_ in kept.ids(browser.stored):
+        try:
+            cards.append((id_, kept.read(id_, browser.stored).event, ""))
+        except GbohError as error:
+            cards.append((id_, None, error.message(WORDING)))
+    values = {"own_rules": rules_title(ask.setup.rules), "formats": shipped.formats(), "systems": list(System)}
+    return live_forms.shown(ask, "events", "Events", PATH, cards=cards, **values)
+
+
+def opening(file: File, ask: Ask) -> Answer:
+    """It never replaces an event that is here."""
+    stored, new = (
+        ask.need_browser().stored,
+        Kept(storage.new_id(), archive.opened(file.data, file.name, shipped.formula())),
+    )
+    (text,) = new.state_entry().values()
+    for id_ in (id_ for id_ in kept.ids(stored) if stored[EVENT + id_] == text):
+        return Answer(
+            address=replace(new, id=id_).address(), onward=True, tab={"said": ["This event is here already."]}
+        )
+    said = [f"Opened {new.event.name}. Any other copy of it in this browser stays as it is."]
+    return _added(replace(new, copied=kept.stamp(new.event)), said)
+
+
+def _start(ask: Ask) -> Answer:
+    typed = {key: text for key in ("rounds", "seed") if (text := ask.params.get(key, "").strip())}
+    form = Fields(
+        {"system": ask.params.get("system", System.SWISS), **{k: typed_value(v) for k, v in typed.items()}}, ""
+    )
+    seed, rounds = form.optional_number("seed", 0, 10**12), form.optional_number("rounds", 1, core.MOST_ROUNDS) or 0
+    setup, format_ = ask.setup, shipped.formats().get(ask.params.get("format", ""))
+    setup = replace(setup, rules=format_.rules) if format_ else setup
+    event = Event(
+        ask.params.get("name", ""), form.choice("system", System), core.a_seed(seed), rounds, "handicap" in ask.params
+    )
+    event, files, _, warnings = core.start(
+        replace(event, name=core.a_name(event.name)), setup.nations()[0], setup, rules_text(setup.rules)
+    )
+    return _added(Kept(storage.new_id(), {}).changed(event, files), [note.message(WORDING) for note in warnings])
+
+
+def _added(new: Kept, said: list[str]) -> Answer:
+    return Answer(address=new.address(), onward=True, writes=new.files_entry() | new.state_entry(), tab={"said": said})

@@ -1,0 +1,71 @@
+"""An event's game at the table: from its link to Play, and from Play to a result for the organiser."""
+
+from dataclasses import replace
+
+from gboh.errors import InputError
+from gboh.event.messages import Report, fixture_code, read_fixture, report_code
+from gboh.event.model import Event, Game, Player, System
+from gboh.event.results import decide, in_words
+from gboh.reports.sides import Side
+from gboh.web import storage
+from gboh.web.exchange import Answer, Ask
+from gboh.web.game_pages import has_losses, sides_of, started
+from gboh.web.storage import GAME, LOSSES, SavedGame
+
+
+def table(ask: Ask) -> Answer:
+    """A link alone changes nothing, so it takes one press to start."""
+    current = storage.read_game(ask.need_browser().stored.get(GAME))
+    fixture = read_fixture(ask.params.get("code", ""))
+    code = fixture_code(fixture)
+    if current and current.fixture and read_fixture(current.fixture) == fixture:
+        return Answer(address="/play", onward=True)
+    game = SavedGame(storage.new_id(), [[army] for army in fixture.armies], list(fixture.handicaps), code)
+    if ask.action[0] == "start":
+        return started(game, ask)
+    html = ask.render("table", title=fixture.title, code=code, sides=sides_of(game, ask), under_way=has_losses(ask))
+    return Answer(fixture.title, html, f"{ask.path}?code={code}")
+
+
+def result(ask: Ask) -> Answer:
+    stored = ask.need_browser().stored
+    game = storage.read_game(stored.get(GAME))
+    if game is None or not game.fixture:
+        raise InputError(
+            "No game of an event is under way.", "Open the link that the organiser has sent for your table."
+        )
+    fixture, sides, ending = read_fixture(game.fixture), sides_of(game, ask), ask.params.get("ending", "")
+    ticked = storage.parsed(stored.get(LOSSES + game.id)).get("lost", [])
+    losses = {side.name: _lost(side, n, ticked) for n, side in enumerate(sides)}
+    has_routed = any(side.routs_at and losses[side.name] >= side.routs_at for side in sides)
+    ending = "rout" if has_routed else ending if ending in ("time", "0", "1") else ""
+    message = ""
+    if ending:
+        loser = sides[int(ending)].name if ending.isdecimal() else ""
+        is_unplayed = loser and not any(losses.values())
+        report = Report(fixture.event, fixture.round, {} if is_unplayed else losses, ending == "time", loser)
+        message = f"{fixture.title}: {_in_words(report, sides)}.\n{report_code(report)}"
+    html = ask.render("result", title=fixture.title, sides=sides, losses=losses, message=message, ending=ending)
+    return Answer(
+        "The result",
+        html,
+        f"{ask.path}?ending={ending}" if ending and not has_routed else ask.path,
+        same_step=bool(ask.browser and ask.browser.acting),
+    )
+
+
+def _lost(side: Side, number: int, ticked: list[str]) -> int:
+    """The boxes are named as in game.html."""
+    rows = side.rosters[0].rows
+    return sum(row.loss for row in rows for n in range(row.number) if f"{number}/0/{row.piece.id}/{n}" in ticked)
+
+
+def _in_words(report: Report, sides: tuple[Side, Side]) -> str:
+    routs = [side.armies[0].rout for side in sides]
+    players = [
+        Player(side.name, "", "", rout.points, rout.ratio) for side, rout in zip(sides, routs, strict=True) if rout
+    ]
+    event = Event("", System.SWISS, 0, players=players)
+    game = Game((sides[0].name, sides[1].name), (sides[0].handicap, sides[1].handicap))
+    words = in_words(replace(game, result=decide(event, game, report.losses, report.time, report.conceded_by)))
+    return f"{' v '.join(game.players)}, {words}"

@@ -1,0 +1,54 @@
+"""What the organiser prints and passes on: a round, its match sheets, its links, and the standings."""
+
+from gboh.errors import InputError
+from gboh.event.messages import Fixture, army_code, event_key, fixture_code
+from gboh.event.results import with_handicaps
+from gboh.event.sheets import game_title, round_sheet, standings_sheet, table_sheets
+from gboh.web.documents import document_answer
+from gboh.web.events import kept
+from gboh.web.events.kept import Kept
+from gboh.web.exchange import Answer, Ask
+
+
+def standings(ask: Ask) -> Answer:
+    one = kept.asked_for(ask)
+    return document_answer(ask, standings_sheet(one.records), {"id": one.id}, "event_sheet", back=one.address())
+
+
+def round_(ask: Ask) -> Answer:
+    one, number = _round(ask)
+    state = {"id": one.id, "round": str(number)}
+    return document_answer(ask, round_sheet(one.records, number), state, "event_sheet", back=one.address())
+
+
+def sheets(ask: Ask) -> Answer:
+    one, number = _round(ask)
+    html = ask.render("event_tables", sheets=table_sheets(one.records, number).values(), back=one.address())
+    return Answer(f"{one.event.name}: match sheets", html, one.address(ask.path, round=number))
+
+
+def links(ask: Ask) -> Answer:
+    one, number = _round(ask)
+    event, records, games = one.event, one.records, []
+    for table, game in enumerate(event.round(number).games, 1):
+        players = map(event.player, game.players)
+        first, second = (
+            army_code(records.army_of(p), records.rules_for(p.name), ask.host.setup.lists) for p in players
+        )
+        code = fixture_code(
+            Fixture(game_title(event, number, table), event_key(event), number, (first, second), game.handicaps)
+        )
+        games.append((f"Table {table}: {' v '.join(with_handicaps(game))}", code, ask.link_to(code) or code))
+    title = f"{event.name}: links for round {number}"
+    message = "\n\n".join(f"{name}\n{link}" for name, _, link in games)
+    html = ask.render(
+        "event_links", title=title, games=games, message=message, back=one.address(), has_links=bool(ask.link_to("x"))
+    )
+    return Answer(title, html, one.address(ask.path, round=number))
+
+
+def _round(ask: Ask) -> tuple[Kept, int]:
+    one, number = kept.asked_for(ask), ask.params.get("round", "")
+    if not number.isdecimal() or len(number) > 4:
+        raise InputError("The link names no round.")
+    return one, int(number)

@@ -1,0 +1,197 @@
+"""An event in the app, without a browser."""
+
+import html
+import re
+from pathlib import Path
+
+import pytest
+from helpers import read
+from tabs import Tab
+from test_event_mishaps import everything
+
+import gboh
+from gboh.files.army_code import to_code
+from gboh.rules.ruleset import RULES_1996
+
+
+def code(player, nation="greek", seed=1):
+    return to_code(gboh.complete(gboh.Army(gboh.load_nation(nation), player=player), seed=seed), RULES_1996)
+
+
+def begun(players="Ann Ben Cat Dan", **more):
+    desk = Tab().press("/events", "new", name="Cup", seed="1", **more)
+    return desk.press(None, "receive", text=" and ".join(map(code, players.split()))) if players else desk
+
+
+def send(tab, form, do, **boxes):
+    """Press a button of the form whose id begins so, with its hidden fields."""
+    body = re.search(rf'(?s)<form action="/event" id="{form}.*?</form>', tab.answer.html)[0]
+    hidden = {
+        name: html.unescape(value) for name, value in re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', body)
+    }
+    return tab.press(None, do, hidden | boxes)
+
+
+def waiting(tab):
+    return re.search(r'value="(enter [^"]+)"', tab.answer.html)[1]
+
+
+def through(link, player=None):
+    return (player or Tab()).go(f"/open?code={link.partition('#')[2]}")
+
+
+def test_an_invitation_opens_the_builder_under_the_frozen_game():
+    desk = Tab().go("/list?id=caesar-roman").type({"  author": "Org", "infantry veteran-cohort tq": "6"})
+    desk.press("/events", "new", name="Cup", format="evening")
+    address, link = desk.answer.address, desk.box("link")
+    desk.press("/club", "standard")
+    ann = Tab().go("/club").press(None, "format elite")
+    before = dict(ann.stored)
+    assert "Type your name" in through(link, ann).press(None, "build caesar-roman").problem
+    assert ann.stored == before
+    ann.press(None, "build caesar-roman", player="Ann").press(None, "finish")
+    for words in ("For Cup.", "of 1,400", "Veteran cohort 41 pts", "✓ Legal"):
+        assert words in ann.text
+    sent = ann.press(ann.answer.address.replace("/army", "/share")).box("link")
+    assert "Entered Ann: Caesar's Romans (corrected by Org)" in desk.go(address).press(None, "receive", text=sent).text
+
+
+def test_an_invitation_needs_its_file_where_a_list_has_changed(run):
+    run("event new cup")
+    path = Path("cup/lists/greek.toml")
+    path.write_text(read(path).replace("size = 60", "size = 50"), encoding="utf-8")
+    run("event invite cup -o whole.toml")
+    assert "Greek" in Tab().press("/open", code=run("event invite cup").out).text
+    bare = re.sub(r"(?s)\[lists\..*(?=\[event\])", "", read("whole.toml"))
+    assert "other lists than this gboh for greek" in Tab().press("/open", file=("a.toml", bare.encode())).text
+
+
+def test_many_armies_come_in_every_form_and_each_is_answered(run):
+    run("build persian --player Cat -o cat.html -o cat.toml")
+    run("build gallic --player Dan -o dan.xlsx")
+    run("build indian -o nameless.toml")
+    run("build caesar --player Eve --rules elite --elite full -o eve.txt")
+    files = [
+        (name, Path(name).read_bytes()) for name in ("cat.html", "cat.toml", "dan.xlsx", "nameless.toml", "eve.txt")
+    ]
+    desk = begun("").press(
+        None, "receive", files=[*files, ("cv.txt", b"Hello")], text=f"Hi!\n> {code('Ann')}\nRegards {code('Ben')[:99]}."
+    )
+    for words in (
+        "Entered Ann",
+        "Entered Cat",
+        "Cat has entered this army already",
+        "Entered Dan",
+        "cut off",
+        "cv.txt holds no army",
+    ):
+        assert words in desk.text
+    assert "Entered Fay: Indian" in desk.press(None, waiting(desk), player="Fay").text
+    reply = html.unescape(re.search(r'(?s)id="reply-[^>]*>(.*?)</textarea>', desk.answer.html)[1])
+    assert "The smallest repair" in reply
+    assert "Entered Eve" in desk.press(None, "receive", text=reply).text
+    assert "Players: 5" in desk.text
+    assert "Copy the reply" not in desk.text
+
+
+def test_no_army_is_replaced_or_enters_late_unasked():
+    desk = begun().press(None, "receive", text=code("ann", "indian"))
+    assert "Indian" not in desk.text.partition("Hand out")[0].partition("Players")[2]
+    assert "Entered Ann: Indian" in desk.press(None, waiting(desk), player="ann").text
+    assert "Indian" not in desk.press(None, "undo").text.partition("Players")[2]
+    send(desk, "next", "pair").press(None, "receive", text=code("Eve"))
+    assert "Players: 4" in desk.text
+    assert "joins at round 2" in desk.press(None, waiting(desk), player="Eve").text
+
+
+def test_a_stale_tab_loses_no_result():
+    one = send(begun(), "next", "pair")
+    other = Tab(one.stored).go(one.answer.address)
+    stale = Tab(one.stored).go(one.answer.address)
+    send(one, "game-1-1", "result", lost0="0", lost1="300")
+    assert "Another tab" in send(stale, "game-1-1", "result", lost0="300", lost1="0").problem
+    assert "Another tab" in send(stale, "unpair", "unpair").problem
+    assert send(other, "game-1-2", "result", ending="no-show").text.count("✓") == 2
+    assert "changed elsewhere" in one.press(None, "undo").problem
+
+
+def test_a_game_goes_to_play_with_its_handicap_and_its_result_comes_back():
+    desk = send(begun("Ann Ben", handicap="1"), "next", "pair")
+    send(send(desk, "game-1-1", "result", ending="concede 1"), "next", "pair")
+    address, levels = desk.answer.address, re.findall(r"routs at (\d+)", desk.answer.html)[:2]
+    link = desk.follow("Links for Play").box("game-1")
+    player = through(link)
+    assert player.stored == {}
+    assert re.findall(r'data-routs-at="(\d+)"', player.press(None, "start").answer.html) == levels
+    assert "with a handicap of 1" in player.text
+    assert through(link, player).answer.address == "/play"
+    on_time = player.go("/result").press(None, ending="time").box("result")
+    conceded = player.press(None, ending="0").box("result")
+    assert "from another event" in Tab().press("/events", "new", name="Other").press(None, "receive", text=on_time).text
+    desk.go(address).press(None, "receive", text=f"{on_time}\n{on_time}\n{conceded}")
+    for words in ("✓ a draw on time (losses 0 and 0)", "is in already", "Not recorded"):
+        assert words in desk.text
+
+
+def test_the_reminder_stays_until_a_copy_is_saved():
+    desk = send(begun("Ann Ben"), "next", "pair")
+    assert "only record" not in desk.text
+    assert "only record" in send(send(desk, "game-1-1", "result", ending="no-show"), "next", "pair").text
+    assert "only record" not in desk.press(None, "save").text
+    assert "only record" in send(desk, "game-1-1", "result", ending="concede 0").text
+
+
+def test_a_round_trip_loses_nothing(run):
+    run("event new cup --name Cup")
+    run("event auction cup greek Ann=10")
+    run("event auction cup indian Ben=0")
+    for name, nation in {"ann": "greek", "ben": "indian"}.items():
+        run(f"build {nation} --player {name} --rules cup/players/{name}-rules.toml -o {name}.toml")
+    run("event enter cup ann.toml ben.toml")
+    run("event pair cup --sheets")
+    Path("cup/notes.doc").write_bytes(b"\0\xff")
+    run("event save cup cup.zip")
+    archive = ("cup.zip", Path("cup.zip").read_bytes())
+    desk = Tab().press("/events", "open", file=archive)
+    assert "here already" in desk.press("/open", file=archive).text
+    Path("back.zip").write_bytes(desk.press(None, "save").download.data)
+    run("event open back.zip back")
+    assert everything("back") == everything("cup")
+    send(desk, "game-1-1", "result", ending="no-show").press("/events", "open", file=archive)
+    assert re.findall(r"Results: (\d)", desk.go("/events").text) in (["0", "1"], ["1", "0"])
+    backup = desk.press("/armies", "backup").download
+    assert Tab().press("/armies", "restore", file=backup).stored == desk.stored
+
+
+@pytest.mark.parametrize("how", ["deal", "draft", "auction"])
+def test_nations_are_handed_out_and_the_invitation_knows(how):
+    desk = begun("")
+    if how == "auction":
+        desk.press(None, how, nation="persian", names="Ann: 60\nBen Hur 50").press(
+            None, how, nation="greek", names="Ben Hur 0"
+        )
+    else:
+        desk.press(None, how, names="Ann\nBen Hur\n", copies="1", hand="3")
+    while how == "draft" and (hand := re.search(r"(?s)<b>([\w ]+)</b> keeps (\d)(.*?)</fieldset>", desk.answer.html)):
+        desk.press(
+            None, f"keep {hand[1]}", dict(re.findall(r'name="(keep\d)" value="([^"]+)"', hand[3])[: int(hand[2])])
+        )
+    ann = through(desk.box("link"))
+    ann.press(None, re.search(r'value="(build \S+ Ann)"', ann.answer.html)[1]).press(None, "finish")
+    assert ("of 2,290" in ann.text) == (how == "auction")
+    sent = ann.press(ann.answer.address.replace("/army", "/share")).box("code")
+    assert "Entered Ann" in desk.press(None, "receive", text=sent).text
+
+
+def test_names_stay_text_on_every_page():
+    desk = Tab().press("/events", "new", name="<i>x").press(None, "receive", text=code('"><i>y') + " " + code("<i>z"))
+    pages = [through(desk.box("link")).answer.html, send(desk, "next", "pair").answer.html]
+    address = desk.answer.address
+    pages += [
+        desk.go(address).follow(link).answer.html for link in ("Print the", "Match sheets", "Publish", "Links for")
+    ]
+    pages += [
+        through(desk.box("game-1")).press(None, "start").go("/result?ending=0").answer.html,
+        desk.go("/events").answer.html,
+    ]
+    assert [page for page in pages if re.search("<i>[xyz]", page) or "did not work" in page] == []
