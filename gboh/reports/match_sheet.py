@@ -25,7 +25,7 @@ def match_sheet(
 ) -> Document:
     """`box` has the lists whose largest Max tells how many of each counter one copy of the games holds.
 
-    With `is_agreed`, as in an event with an auction, the armies' rules are meant to differ.
+    With `is_agreed`, as in an event, its terms are settled: the rules may differ, and no handicap is suggested.
     """
     everyone = [(side, one) for side in sides for one in side.rosters]
     battle = sides[0].armies[0].terms.rules.battle
@@ -54,7 +54,8 @@ def match_sheet(
     )
     blocks += section("Counters in short supply", [*_shortages([one for _, one in everyone], box), *warnings])
     match_up = MatchUp(sides)
-    blocks += [Heading("Is it a fair fight?"), *match_up.summary(), *(Text(line) for line in match_up.about_handicap)]
+    blocks += [Heading("Is it a fair fight?"), *match_up.summary(), *map(Text, match_up.about_handicap)]
+    blocks += [] if is_agreed else map(Text, match_up.about_suggestion)
     blocks += section("Setting up", _set_up(battle))
     any_caesar = any(one.verdict.army.nation.game is CommandRules.CAESAR for _, one in everyone)
     for side, one in everyone:

@@ -82,10 +82,12 @@ class MatchUp:
 
     @property
     def about_handicap(self) -> list[str]:
-        if any(side.handicap for side in self.sides):
-            plain = self._edge_with(0, 0)
-            return [f"That is with the handicap. Without it, the edge is {self._in_words(plain)}."] if plain else []
-        if (one := self.suggestion) is None:
+        plain = any(side.handicap for side in self.sides) and self._edge_with(0, 0)
+        return [f"That is with the handicap. Without it, the edge is {self._in_words(plain)}."] if plain else []
+
+    @property
+    def about_suggestion(self) -> list[str]:
+        if (one := self.suggestion) is None or any(side.handicap for side in self.sides):
             return []
         how = (
             "would close half the gap"

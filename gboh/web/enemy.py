@@ -12,9 +12,9 @@ from gboh.reports.match_up import MatchUp
 from gboh.reports.sides import Side
 from gboh.web.army_links import address, army_in, judged_code, pairs_of
 from gboh.web.autosave import Draft
+from gboh.web.club.nations import profile
 from gboh.web.exchange import Answer, Ask
 from gboh.web.game_pages import army_options
-from gboh.web.nation_pages import profile
 
 
 class Against(NamedTuple):

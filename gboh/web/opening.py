@@ -25,7 +25,7 @@ def open_army(ask: Ask) -> Answer:
     if games := GAME_CODE.each_in(text):
         return Answer(address=f"/table?{as_query({'code': games[0]})}", onward=True)
     if is_pack(text):
-        from gboh.web.club_pages import offering
+        from gboh.web.club.hub import offering
 
         return offering(text, name, ask)
     army = read_any_army(text, name, ask.host.setup.lists) if ask.file else pasted(text, ask.host.setup.lists)

@@ -44,7 +44,7 @@ def desk(ask: Ask) -> Answer:
         "seen": actions.seen,
         "to_keep": handing_out.to_keep,
     }
-    answer = live_forms.shown(ask, "event", event.name, one.address(), **values, **tools)
+    answer = live_forms.shown(ask, "events/desk", event.name, one.address(), **values, **tools)
     return replace(answer, tab=answer.tab | {"waiting": waiting})
 
 

@@ -13,7 +13,7 @@ from gboh.in_force.fingerprints import list_fingerprint
 from gboh.rules.nation import Nation
 from gboh.web import own_game
 from gboh.web.army_links import address
-from gboh.web.club_pages import described
+from gboh.web.club.hub import described
 from gboh.web.exchange import Answer, Ask
 
 
@@ -26,7 +26,7 @@ def invitation(ask: Ask) -> Answer:
         return _build(invited, nations, ask)
     own = tuple(nation for nation in nations.values() if not nation.shipped)
     values = {"game": described(Pack(invited.pack.rules, own), host), "missing": [*invited.nations.keys() - nations]}
-    html = ask.render("invitation", invited=invited, nations=nations, **values)
+    html = ask.render("events/invitation", invited=invited, nations=nations, **values)
     return Answer(invited.name, html, ask.path, tab={"invitation": text})
 
 

@@ -41,7 +41,7 @@ def events(ask: Ask) -> Answer:
         except GbohError as error:
             cards.append((id_, None, error.message(WORDING)))
     values = {"own_rules": rules_title(ask.setup.rules), "formats": shipped.formats(), "systems": list(System)}
-    return live_forms.shown(ask, "events", "Events", PATH, cards=cards, **values)
+    return live_forms.shown(ask, "events/listing", "Events", PATH, cards=cards, **values)
 
 
 def opening(file: File, ask: Ask) -> Answer:

@@ -23,7 +23,9 @@ def table(ask: Ask) -> Answer:
     game = SavedGame(storage.new_id(), [[army] for army in fixture.armies], list(fixture.handicaps), code)
     if ask.action[0] == "start":
         return started(game, ask)
-    html = ask.render("table", title=fixture.title, code=code, sides=sides_of(game, ask), under_way=has_losses(ask))
+    html = ask.render(
+        "events/table", title=fixture.title, code=code, sides=sides_of(game, ask), under_way=has_losses(ask)
+    )
     return Answer(fixture.title, html, f"{ask.path}?code={code}")
 
 
@@ -45,7 +47,7 @@ def result(ask: Ask) -> Answer:
         is_unplayed = loser and not any(losses.values())
         report = Report(fixture.event, fixture.round, {} if is_unplayed else losses, ending == "time", loser)
         message = f"{fixture.title}: {_in_words(report, sides)}.\n{report_code(report)}"
-    html = ask.render("result", title=fixture.title, sides=sides, losses=losses, message=message, ending=ending)
+    html = ask.render("events/result", title=fixture.title, sides=sides, losses=losses, message=message, ending=ending)
     return Answer(
         "The result",
         html,

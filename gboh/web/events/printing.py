@@ -12,18 +12,18 @@ from gboh.web.exchange import Answer, Ask
 
 def standings(ask: Ask) -> Answer:
     one = kept.asked_for(ask)
-    return document_answer(ask, standings_sheet(one.records), {"id": one.id}, "event_sheet", back=one.address())
+    return document_answer(ask, standings_sheet(one.records), {"id": one.id}, "events/sheet", back=one.address())
 
 
 def round_(ask: Ask) -> Answer:
     one, number = _round(ask)
     state = {"id": one.id, "round": str(number)}
-    return document_answer(ask, round_sheet(one.records, number), state, "event_sheet", back=one.address())
+    return document_answer(ask, round_sheet(one.records, number), state, "events/sheet", back=one.address())
 
 
 def sheets(ask: Ask) -> Answer:
     one, number = _round(ask)
-    html = ask.render("event_tables", sheets=table_sheets(one.records, number).values(), back=one.address())
+    html = ask.render("events/tables", sheets=table_sheets(one.records, number).values(), back=one.address())
     return Answer(f"{one.event.name}: match sheets", html, one.address(ask.path, round=number))
 
 
@@ -42,7 +42,7 @@ def links(ask: Ask) -> Answer:
     title = f"{event.name}: links for round {number}"
     message = "\n\n".join(f"{name}\n{link}" for name, _, link in games)
     html = ask.render(
-        "event_links", title=title, games=games, message=message, back=one.address(), has_links=bool(ask.link_to("x"))
+        "events/links", title=title, games=games, message=message, back=one.address(), has_links=bool(ask.link_to("x"))
     )
     return Answer(title, html, one.address(ask.path, round=number))
 

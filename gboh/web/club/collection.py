@@ -32,7 +32,7 @@ def collection(ask: Ask) -> Answer:
         "nations": lists.readable()[0],
     }
     return live_forms.shown(
-        ask, "collection", "Your collection", address, nation=nation, collection=owned, limits=limits, **values
+        ask, "club/collection", "Your collection", address, nation=nation, collection=owned, limits=limits, **values
     )
 
 

@@ -32,7 +32,7 @@ def lists(ask: Ask) -> Answer:
         return _import(ask, browser)
     nations = sorted(ask.setup.lists.readable()[0], key=lambda nation: nation.shipped)
     rows = [(one, basis_of(one), editor_of(one), own_game.list_key(one.id) in entries) for one in nations]
-    return live_forms.shown(ask, "lists", "Nation lists", ask.path, nations=rows)
+    return live_forms.shown(ask, "club/lists", "Nation lists", ask.path, nations=rows)
 
 
 def editor_of(nation: Nation) -> str:

@@ -21,8 +21,8 @@ from gboh.rules.nation import CommandRules, Nation
 from gboh.rules.ruleset import Rules
 from gboh.search.clock import Clock
 from gboh.web import live_forms, own_game, storage
+from gboh.web.club.lists import editor_of
 from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, Browser, File
-from gboh.web.list_pages import editor_of
 from gboh.web.live_forms import TEXT
 from gboh.web.storage import AUTHOR, SavedAuthor, Writes
 from gboh.web.wording import WORDING
@@ -56,7 +56,7 @@ def editor(ask: Ask) -> Answer:
         "choices": {"type": list(TYPES), "role": list(Role), "game": {one: one.label for one in CommandRules}},
     }
     tools = {"categories": list(Category), "price_text": price_text, "commands_text": list_edits.commands_text}
-    answer = live_forms.shown(ask, "list", nation.name, editor_of(nation), nation=nation, **values, **tools)
+    answer = live_forms.shown(ask, "club/editor", nation.name, editor_of(nation), nation=nation, **values, **tools)
     return replace(answer, tab=answer.tab | {"report": values["report"]})
 
 

@@ -36,7 +36,9 @@ def club(ask: Ask) -> Answer:
         ],
         "problems": own_game.problems(ask),
     }
-    return live_forms.shown(ask, "club", "Your club's game", CLUB, game=described(core.pack(setup), setup), **values)
+    return live_forms.shown(
+        ask, "club/hub", "Your club's game", CLUB, game=described(core.pack(setup), setup), **values
+    )
 
 
 def _act(ask: Ask, browser: Browser) -> Answer:
@@ -57,7 +59,7 @@ def _act(ask: Ask, browser: Browser) -> Answer:
 
 
 def prices(ask: Ask) -> Answer:
-    return document_answer(ask, core.prices(ask.setup.nations()[0], ask.setup, SECONDS_A_NATION), {}, "prices")
+    return document_answer(ask, core.prices(ask.setup.nations()[0], ask.setup, SECONDS_A_NATION), {}, "club/prices")
 
 
 def share(ask: Ask) -> Answer:
@@ -68,7 +70,7 @@ def share(ask: Ask) -> Answer:
         code, problem = pack_code(pack), ""
     except InputError as error:
         code, problem = "", error.message(WORDING)
-    html = ask.render("pack", game=described(pack, ask.setup), code=code, link=ask.link_to(code), problem=problem)
+    html = ask.render("club/pack", game=described(pack, ask.setup), code=code, link=ask.link_to(code), problem=problem)
     return Answer("Share your club's game", html, "/pack")
 
 
@@ -98,7 +100,7 @@ def offer(ask: Ask) -> Answer:
     if ask.action[0] == "accept":
         return live_forms.saved(browser, CLUB, writes, said="The pack is now your game.")
     html = ask.render(
-        "offer",
+        "club/offer",
         game=_described_entries(entries, host),
         is_in_force=entries == storage.game_entries(browser.stored),
         sets_aside=any(key.startswith(EARLIER) for key in writes),

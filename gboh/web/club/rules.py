@@ -87,7 +87,7 @@ def rules(ask: Ask) -> Answer:
         return live_forms.saved(browser, ask.path, own_game.sparing(writes, ask, browser), list(typed), errors=errors)
     typos = [note._replace(place="").message(WORDING) for note in Setup(setup.lists, setup.rules).typos([])]
     values = {"data": rules_data(setup.rules), "text": rules_text(setup.rules), "changes": all_changes(setup.rules)}
-    return live_forms.shown(ask, "rules", "House rules", ask.path, sections=sections, typos=typos, **values)
+    return live_forms.shown(ask, "club/rules", "House rules", ask.path, sections=sections, typos=typos, **values)
 
 
 def _from_text(text: str, setup: Setup) -> Rules:

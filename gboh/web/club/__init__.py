@@ -1,0 +1,1 @@
+"""The pages under Club: a player's own rules, lists and collection, and reports on the nations under them."""
