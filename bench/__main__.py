@@ -7,7 +7,7 @@ import sys
 import tempfile
 import time
 import urllib.request
-from dataclasses import replace
+from dataclasses import astuple, replace
 from itertools import cycle
 from pathlib import Path
 from urllib.parse import quote
@@ -186,8 +186,9 @@ def pairing():
     event, dice, results = Folder(Path("cup")).read().event, random.Random(7), {}
     Path("cup/armies").mkdir()
     for n, nation in zip(range(128), cycle(gboh.nations())):
-        gboh.save_army(gboh.build(nation, seed=n), f"cup/armies/{n}.toml")
-        event.players.append(Player(f"Player {n}", nation, f"{n}.toml", 300, 35))
+        army = gboh.build(nation, seed=n)
+        gboh.save_army(army, f"cup/armies/{n}.toml")
+        event.players.append(Player(f"Player {n}", nation, f"{n}.toml", *astuple(gboh.check(army).rout)))
     for number in range(1, 8):
         Path("cup/event.toml").write_text(event_text(event))
         results[f"round {number}"] = command("event", "pair", "cup", runs=1)

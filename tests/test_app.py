@@ -193,7 +193,7 @@ def test_undo_back_reload_names_and_the_keyboard(page, site):
     expect(settle(page).locator("h1")).to_have_text("Hammer")
     assert len(armies(page)) == 1
     page.focus("h1")
-    stops = [page.keyboard.press("Tab") or page.evaluate("document.activeElement.textContent") for _ in range(12)]
+    stops = [page.keyboard.press("Tab") or page.evaluate("document.activeElement.textContent") for _ in range(15)]
     assert "Download" in stops
 
 
@@ -249,7 +249,7 @@ def test_bad_input_gets_a_plain_message_and_changes_nothing(page, site):
         good.replace('"format": 1,', '"format": 2,', 1): "in format 2",
         good.replace("gboh/army/", "gboh/screen"): "damaged or cut off",
         good.replace("companion", "compnnion"): "damaged or cut off",
-        good + " " * 5_000_000: "larger than any army or backup",
+        good + " " * 5_000_000: "larger than any army, backup or event",
         "Dear Ann": "not a backup",
     }.items():
         write("bad.json", text)

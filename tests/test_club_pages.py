@@ -122,11 +122,15 @@ def test_rows_are_added_priced_by_hand_and_removed():
 
 
 @pytest.mark.parametrize("nation", shipped.catalog().readable()[0], ids=lambda nation: nation.id)
-def test_every_list_can_be_corrected_and_a_name_alone_changes_no_figure(nation):
-    tab = Tab().go(f"/list?id={nation.id}").type({"  author": "Ann"})
-    assert tab.answer.title == f"{nation.name} (corrected by Ann)"
+def test_every_list_can_be_corrected_and_a_name_alone_is_no_correction(nation):
+    tab, cell = (
+        Tab().go(f"/list?id={nation.id}").type({"  author": "Ann"}),
+        f"infantry {nation.infantry.counters[0].id} max",
+    )
+    assert tab.answer.title == nation.name
+    assert tab.type({cell: "99"}).answer.title == f"{nation.name} (corrected by Ann)"
     assert "✓ Playable" in tab.text
-    assert "What differs" not in tab.text
+    assert tab.type({cell: str(nation.infantry.counters[0].max)}).answer.title == nation.name
 
 
 def test_a_workbook_comes_back_as_a_correction_whatever_its_file_is_called():

@@ -74,8 +74,8 @@ def pair(page, run, *wanted):
     page.evaluate("document.getElementById('by-hand').open = true")
     for one, other in map(str.split, wanted):
         if {one, other} not in map(set, games(page)):
-            page.select_option("#seats [name=one]", one)
-            page.select_option("#seats [name=other]", other)
+            page.select_option("#by-hand [name=one]", one)
+            page.select_option("#by-hand [name=other]", other)
             press(page, "fix")
 
 
@@ -156,3 +156,13 @@ def test_files_can_be_dropped_on_the_page(page, site):
     files.evaluate("(it, text) => it.items.add(new File([text], 'a.txt'))", code("Ben"))
     page.dispatch_event("h1", "drop", {"dataTransfer": files})
     expect(page.locator("#inbox")).to_contain_text("Entered Ben")
+
+
+def test_a_double_click_acts_once(page, site):
+    remove = start(page, site, "Ann Ben Cat").locator("[value='drop Ann']")
+    remove.hover()
+    for clicks in (1, 2):
+        page.mouse.down(click_count=clicks)
+        page.mouse.up(click_count=clicks)
+        settle(page)
+    expect(page.locator("#players > summary")).to_have_text("Players: 2")

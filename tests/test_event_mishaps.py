@@ -13,7 +13,7 @@ import pytest
 from helpers import edit, read, write, write_army
 from test_events import KILLED, files, play, simulated, start, table
 
-from gboh.event.model import System
+from gboh.event.model import Ending, Result, System
 from gboh.event.pairing import next_round
 from gboh.event.standings import standings
 
@@ -290,3 +290,40 @@ def test_an_invitation_serves_as_rules(run):
     for rules in ("invitation.toml", run("event invite cup").out.strip()):
         run("build persian --player Ann -o ann.toml --force --rules", rules)
         assert "at 1,500 points and the list that comes with gboh" in run("event enter cup ann.toml --replace").out
+
+
+@pytest.mark.parametrize(("size", "mishap"), [(6, "late"), (5, "late"), (5, "sits out"), (5, "")])
+def test_byes_never_decide_a_round_robin(size, mishap):
+    """Everyone draws every game, so all must end level."""
+    event = simulated(size, System.ROUND_ROBIN, 1)
+    latecomers = [event.players.pop()] if mishap == "late" else []
+    event.players[0].sits_out = [1] * (mishap == "sits out")
+    while len(list(event.games())) < size * (size - 1) // 2:
+        event.rounds.append(next_round(event))
+        for game in event.rounds[-1].games:
+            game.result = Result(Ending.TIME, "", (10, 10))
+        event.players += latecomers * (len(event.rounds) == 1)
+    assert {(row.rank, row.points) for row in standings(event)} == {(1, size - 1 + 3 * (not mishap))}
+
+
+def test_a_ruling_by_hand_stands_in_an_old_event(run):
+    start(run)
+    run("event pair cup")
+    run("event result cup Ann=0 Ben=30")
+    edit("cup/event.toml", 'tie_break = "average"\n', "")
+    edit("cup/event.toml", 'winner = "Ann"', 'winner = "Ben"')
+    run("event pair cup")
+    assert table(run) == {"Ben": 3, "Ann": 0}
+
+
+def test_an_edit_is_named_by_its_line_and_a_false_ratio_is_refused(run):
+    start(run, "Ann Ben Cat Dan")
+    for _ in range(2):
+        for first, second in run("event pair cup --json").json["pairs"]:
+            run(f"event result cup {first}=0 {second}=30")
+    whole = read("cup/event.toml")
+    lines = whole.splitlines()
+    write("cup/event.toml", "\n".join([*lines[:-2], lines[-3], "]"]))
+    assert f"line {len(lines) - 1}," in run("event standings cup", code=2).err
+    write("cup/event.toml", whole.replace("ratio = 35", "ratio = 20"))
+    assert "a ratio of 20, but his army has 64 and 35" in run(f"event result cup {first}=0 {second}=15", code=2).err

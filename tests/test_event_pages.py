@@ -195,3 +195,26 @@ def test_names_stay_text_on_every_page():
         desk.go("/events").answer.html,
     ]
     assert [page for page in pages if re.search("<i>[xyz]", page) or "did not work" in page] == []
+
+
+def test_only_those_who_were_dealt_a_nation_enter_before_the_start():
+    desk = begun("").press(None, "auction", nation="greek", names="Ann 0\nBen 0")
+    assert "by lot" in desk.text
+    assert "No nation has been handed out to 'Zoe'" in desk.press(None, "receive", text=code("Zoe", "indian")).text
+    assert "Players: 0" in desk.text
+
+
+def test_a_damaged_event_comes_back_from_its_copy():
+    desk = begun("Ann Ben")
+    copy, backup = desk.press(None, "save").download, desk.press("/armies", "backup").download
+    (key,) = (key for key in desk.stored if "event-files" in key)
+    damaged = desk.stored | {key: desk.stored[key].replace('"archive": "UEs', '"archive": "')}
+    assert "Players: 2" in Tab(dict(damaged)).press("/events", "open", file=copy).text
+    assert "Restored 1 event" in Tab(dict(damaged)).press("/armies", "restore", file=backup).text
+
+
+def test_an_events_game_keeps_its_terms_on_its_match_sheet():
+    desk = send(begun("Ann Ben"), "next", "pair")
+    player = through(desk.follow("Links for Play").box("game-1")).press(None, "start")
+    player.press("/match", None, dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', player.answer.html)))
+    assert (player.answer.title, "Handicap" in player.text) == ("Cup, round 1, table 1", False)

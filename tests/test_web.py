@@ -124,6 +124,13 @@ def test_the_server_keeps_my_armies_and_plays_too(page, home):
     expect(settle(page).locator("output").first).to_have_text("Losses 14 · 9 to rout")
 
 
+def test_the_server_runs_a_clubs_game_and_an_event(page, home):
+    press(visit(page, f"{home}/club"), "format evening")
+    click(page, "a[href$='/events']").fill("#new [name=name]", "Cup")
+    visit(page, press(page, "new").input_value("#link")).fill("[name=player]", "Ann")
+    expect(press(page, "build greek").locator("#verdict")).to_contain_text("of 1,400")
+
+
 def test_the_download_is_the_command_lines_file(run, client):
     write_army(nation="drill")
     run("export army.toml -o saved.toml -o saved.bbcode")

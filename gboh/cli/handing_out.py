@@ -62,7 +62,7 @@ def auction(
 def hands(path: DirArgument) -> None:
     """Show who has which nations, and write their rules files again."""
     folder = Folder(path)
-    records, files = handing_out.hands(folder.read())
+    records, files, _ = handing_out.hands(folder.read())
     folder.save(None, files)
     _tell(records, path)
 
@@ -70,8 +70,10 @@ def hands(path: DirArgument) -> None:
 def _change(path: Path, change: Callable[[Records], handing_out.Hands]) -> None:
     folder = Folder(path)
     with folder.held() as records:
-        records, files = change(records)
+        records, files, said = change(records)
         folder.save(records.event, files)
+    if said:
+        terminal.say(said)
     _tell(records, path)
 
 

@@ -1,5 +1,6 @@
 """The event commands that concern its rounds."""
 
+import re
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -102,7 +103,7 @@ def result(
 ) -> None:
     """Record a game's result, or correct it."""
     codes = RESULT.each_in(" ".join(words or []))
-    if codes and (time or concede or number):
+    if codes and (time or concede or number or any(re.fullmatch(r".+=\s*\d+", word) for word in words or [])):
         raise InputError("A result's code says how its game ended, and in which round.", "Give the code alone.")
     for code in codes:
         changed(path, partial(rounds.record_report, code=code))

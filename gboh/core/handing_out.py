@@ -16,6 +16,7 @@ from gboh.words import pick
 class Hands(NamedTuple):
     records: Records
     files: Files
+    said: str = ""
 
 
 def hands(records: Records) -> Hands:
@@ -43,7 +44,8 @@ def auction(records: Records, nation: str, bids: Mapping[str, int]) -> Hands:
         complete(Army(records.lists.by_id(won.nations[0])), draft.rules_for(won.player), seed=0)
     except ImpossibleError as error:
         raise ImpossibleError(f"A bid of {won.bid} leaves no legal army, so it does not stand. {error.cause}") from None
-    return hands(draft)
+    by_lot = ", by lot, since the highest bids were equal" if [*bids.values()].count(won.bid) > 1 else ""
+    return hands(draft)._replace(said=f"{won.player} wins it for {won.bid}{by_lot}.")
 
 
 def _nation(records: Records, typed: str) -> str:

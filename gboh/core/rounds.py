@@ -60,6 +60,8 @@ def record(
         raise InputError("If neither came, there are no losses.")
     number = number or len(event.rounds)
     game = find_game(event, {*losses, *losers}, number)
+    for problem in filter(None, map(records.misstated, losses)):
+        raise InputError(problem, "Put that right first.")
     before = f" This corrects: {in_words(game)}." if game.result else ""
     game.result = (
         Result(Ending.NO_SHOW, "", None) if len(losers) > 1 else decide(event, game, losses, time, "".join(losers))

@@ -57,8 +57,11 @@ def sides(first: Armies, second: Armies, handicaps: tuple[int, int] = (0, 0)) ->
     return one, other
 
 
-def match(both: tuple[Side, Side], setup: Setup) -> tuple[Document, list[Note]]:
-    """The match sheet, with a warning if any army is not legal. The collection must supply both sides."""
+def match(both: tuple[Side, Side], setup: Setup, title: str = "") -> tuple[Document, list[Note]]:
+    """The match sheet, with a warning if any army is not legal. The collection must supply both sides.
+
+    A game of an event has a `title`.
+    """
     armies = [verdict.army for side in both for verdict in side.armies]
     needed = Tally(id_ for army in armies for id_ in army.all_ids)
     short = {
@@ -69,7 +72,7 @@ def match(both: tuple[Side, Side], setup: Setup) -> tuple[Document, list[Note]]:
     }
     legal = all(army.legal for side in both for army in side.armies)
     warnings = [] if legal else [Note("An army is not legal, and the sheet says so.", Way.SEE_REASONS)]
-    return match_sheet(both, setup.box(), warnings=list(short.values())), warnings
+    return match_sheet(both, setup.box(), title, list(short.values()), is_agreed=bool(title)), warnings
 
 
 def _side(armies: Armies, handicap: int) -> Side:

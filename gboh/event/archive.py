@@ -67,7 +67,8 @@ def opened(data: bytes, name: str, formula: Formula) -> dict[str, bytes]:
     if not records.nations:
         raise InputError("the event has no list that its rules allow.", place=name)
     for player in records.event.players:
-        records.verdict(player)
+        if player.nation != records.verdict(player).army.nation.id:
+            raise InputError(f"{STATE} gives {player.name} another nation than his army has.", place=name)
     return files
 
 

@@ -111,10 +111,12 @@ def _game(row: Fields, event: Event, names: Collection[str]) -> Game:
     if players[0] == players[1]:
         raise row.error("players", f"{players[0]} is seated twice in this game.")
     game = Game((players[0], players[1]), _two(row, "handicaps") or (0, 0))
-    if max(game.handicaps) > MOST_HANDICAP:
+    is_strict = not event.is_of_the_first  # Its organiser may have ruled on a game by hand, and that stands.
+    if is_strict and max(game.handicaps) > MOST_HANDICAP:
         raise row.error("handicaps", f"a handicap is {MOST_HANDICAP} at most.")
-    if "ending" in row or "winner" in row or "losses" in row:
+    if "ending" in row or (is_strict and ("winner" in row or "losses" in row)):
         game.result = Result(row.choice("ending", Ending), _name(row, "winner", players), _two(row, "losses"))
+    if is_strict and game.result:
         row.read("winner", partial(check_result, event, game))
     return game
 

@@ -82,9 +82,9 @@ def parse_invitation(text: str, name: str, formula: Formula) -> Invitation | Non
 
 
 def army_code(army: Army, rules: Rules, ours: Catalog) -> str:
-    """It carries the frozen list, unless that is still the one that comes with gboh."""
+    """It carries the frozen list, unless that is still the one that comes with gboh. Nothing if that is too large."""
     nation = ours.with_lists([replace(army.nation, shipped=False)]).by_id(army.nation.id)
-    return to_code(replace(army, nation=nation), rules)
+    return to_code(replace(army, nation=nation), rules) if nation.shipped or packs.carried_list(nation) else ""
 
 
 def fixture_code(fixture: Fixture) -> str:

@@ -95,6 +95,19 @@ class Event:
     tie_break: TieBreak = TieBreak.AVERAGE
     apart: list[list[str]] = field(default_factory=list)  # pairs who should not meet, each in alphabetical order
 
+    @property
+    def is_of_the_first(self) -> bool:
+        """Whether it was begun by the first release. Its standings must stay as that release gives them."""
+        return self.tie_break is TieBreak.TOTAL
+
+    @property
+    def byes_score(self) -> bool:
+        """In a round robin, only for as long as everyone is on course for exactly one."""
+        if self.system is System.SWISS or self.is_of_the_first:
+            return True
+        byes = [round_.bye for round_ in self.rounds if round_.bye]
+        return len(byes) == len(set(byes)) and all(len(one.seated) == len(self.players) for one in self.rounds)
+
     def dice(self, purpose: str) -> random.Random:
         return random.Random(f"{self.seed} {purpose}")
 

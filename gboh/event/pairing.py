@@ -122,8 +122,9 @@ def _round_robin(event: Event, names: list[str], met: Tally[Pair]) -> list[Pair]
     games_left = Tally(name for pair in to_play for name in pair)
     pairs = _matching({pair: -sum(games_left[name] for name in pair) for pair in to_play}, names)
     idle = [name for name in names if not any(name in pair for pair in pairs) and not met[Pair((name, BYE))]]
-    # Byes score, so they go round only where the field was odd from the start, and to nobody twice.
-    return [*pairs, Pair((idle[-1], BYE))] if idle and len(event.players) % 2 else pairs
+    # Byes go round only in an odd field, to nobody twice, and only while they score.
+    scores = event.is_of_the_first or (event.byes_score and 2 * len(pairs) + 1 == len(event.players))
+    return [*pairs, Pair((idle[-1], BYE))] if idle and len(event.players) % 2 and scores else pairs
 
 
 def _matching(costs: Mapping[Pair, int], field: list[str]) -> list[Pair]:

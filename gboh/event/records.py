@@ -72,6 +72,16 @@ class Records:
     def verdict(self, player: Player) -> Verdict:
         return check(self.army_of(player), self.rules_for(player.name))
 
+    def misstated(self, name: str) -> str:
+        """What is wrong, if event.toml gives him other figures than his army has."""
+        player = self.event.player(name)
+        with contextlib.suppress(InputError):
+            rout = None if self.event.is_of_the_first else self.verdict(player).rout
+            if rout and (rout.points, rout.ratio) != (player.points, player.ratio):
+                given = f"{STATE} gives {name} {player.points} Rout Points and a ratio of {player.ratio}"
+                return f"{given}, but his army has {rout.points} and {rout.ratio}."
+        return ""
+
     def clash(self, one: str, other: str) -> list[str]:
         """The leaders that both players field, and the counters of which the event's boxes cannot supply both."""
         (persons, counts), (his_persons, his_counts) = self._needs[one], self._needs[other]

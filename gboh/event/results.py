@@ -12,6 +12,7 @@ from gboh.words import listed
 
 WINNING_LEAD = 10
 FULL_MARGIN = 100
+RULING = "To give the game to another, take out its losses."
 
 
 def routs(event: Event, game: Game) -> list[Rout]:
@@ -79,7 +80,7 @@ def check_result(event: Event, game: Game) -> None:
         loser = game.players[game.players[0] == winner] if ending is Ending.CONCESSION else ""
         right = decide(event, game, dict(zip(game.players, losses, strict=True)), True, loser)
         if right.winner != winner or (ending is Ending.ROUT and right.ending is not Ending.ROUT):
-            raise InputError(f"by these losses the result is: {in_words(replace(game, result=right))}.")
+            raise InputError(f"by these losses the result is: {in_words(replace(game, result=right))}.", RULING)
 
 
 def in_words(game: Game) -> str:

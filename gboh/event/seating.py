@@ -59,12 +59,13 @@ def idle(event: Event, number: int) -> list[str]:
 
 def remarks(records: Records, number: int) -> list[str]:
     """All that pairing tries to avoid, and this round has."""
-    event, lines = records.event, []
+    event, lines = records.event, list[str]()
     round_, earlier = event.round(number), event.before(number)
     met = {frozenset(game.players) for game in earlier.games()}
     for table, game in enumerate(round_.games, 1):
         who, shared = f"Table {table}: {listed(game.players)}", records.clash(*game.players)
         named = [*shared[:MOST_NAMED], *["more"] * (len(shared) > MOST_NAMED)]
+        lines += filter(None, map(records.misstated, game.players))
         lines += [f"{who} have met before."] * (frozenset(game.players) in met)
         lines += [f"{who} were to be kept apart."] * (sorted(game.players) in event.apart)
         lines += [f"{who} both field {listed(named)}, so they need a second box or stand-ins."] * bool(shared)

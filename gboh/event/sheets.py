@@ -15,6 +15,8 @@ from gboh.reports.provenance import CREDIT, all_changes, rules_title
 from gboh.reports.sides import Side
 from gboh.words import listed, slug
 
+POINTS = "3 points for a win or a bye, 1 for a draw."
+POINTS_WITHOUT_BYES = "3 points for a win, 1 for a draw. Byes count for nothing, since not everyone gets one."
 TIE_BREAKS = {
     TieBreak.TOTAL: "Ties go by margin, then by opponents' points (Opp).",
     TieBreak.AVERAGE: "Ties go by average margin, with 100 for a bye, then by opponents' average points (Opp).",
@@ -31,7 +33,7 @@ def standings_sheet(records: Records) -> Document:
     ]
     blocks: list[Block] = [
         Table(["#", "Player", "Nation", "Points", "Margin", "Opp", "W", "D", "L", "Bye"], rows, (0, 1, 2)),
-        Text(f"3 points for a win or a bye, 1 for a draw. {TIE_BREAKS[event.tie_break]}", "quiet"),
+        Text(f"{POINTS if event.byes_score else POINTS_WITHOUT_BYES} {TIE_BREAKS[event.tie_break]}", "quiet"),
     ]
     by_nation: list[list[Cell]] = []
     for id_ in dict.fromkeys(row.player.nation for row in table):
@@ -40,7 +42,10 @@ def standings_sheet(records: Records) -> Document:
         by_nation.append(
             [names[id_], len(same), *counts, round(float(mean([m for row in same for m in row.margins])), 1)]
         )
-    blocks += [Heading("Results by nation"), Table(["Nation", "Players", "Won", "Drawn", "Lost", "Margin"], by_nation)]
+    blocks += [
+        Heading("Results by nation"),
+        Table(["Nation", "Players", "Won", "Drawn", "Lost", "Margin in play"], by_nation),
+    ]
     if games := _games(event):
         blocks += [Heading("Games"), Table(["Round", "Players", "Result"], games, (0, 1, 2))]
     return Document(f"{event.name}: standings", [*blocks, Text(f"{played_by(records)} {CREDIT}", "quiet")])
@@ -67,10 +72,10 @@ def table_sheets(records: Records, number: int) -> dict[str, Document]:
             Side(name, [records.verdict(event.player(name))], handicap)
             for name, handicap in zip(game.players, game.handicaps, strict=True)
         )
-        title = game_title(event, number, table)
-        sheets[_sheet_name(number, table, game.players)] = match_sheet(
-            (first, second), records.box, title, is_agreed=True
-        )
+        sheet = match_sheet((first, second), records.box, game_title(event, number, table), is_agreed=True)
+        bids = (hand for hand in event.hands if hand.bid and hand.player in game.players)
+        sheet.blocks[2:2] = [Text(f"{one.player}'s bid of {one.bid} is taken off the Mounted limit.") for one in bids]
+        sheets[_sheet_name(number, table, game.players)] = sheet
     return sheets
 
 
@@ -90,8 +95,7 @@ def round_folder(number: int) -> str:
 
 
 def played_by(records: Records) -> str:
-    fielded = dict.fromkeys(player.nation for player in records.event.players)
-    own = (records.lists.by_id(id_) for id_ in fielded if id_ not in records.event.shipped)
+    own = (records.lists.by_id(id_) for id_ in records.nations if id_ not in records.event.shipped)
     lists = [f"{nation.name} ({list_fingerprint(nation)})" for nation in own]
     game = f"Played by {rules_title(records.rules)}"
     game += f", with the club's own lists for {listed(lists)}." if lists else " and the lists that come with gboh."

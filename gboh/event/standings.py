@@ -64,7 +64,7 @@ def mean(values: list[Fraction]) -> Fraction:
 def standings(event: Event) -> list[Standing]:
     """Players who are level on all three share a rank."""
     table = {player.name: Standing(player, event.tie_break) for player in event.players}
-    for round_ in event.rounds:
+    for round_ in event.rounds if event.byes_score else ():
         if round_.bye:
             table[round_.bye].byes += 1
             table[round_.bye].unplayed.append(Fraction(FULL_MARGIN))

@@ -166,14 +166,22 @@ class Fields:
 
     def tables(self, key: str) -> list["Fields"]:
         what = "a list of tables, such as [{ ... }, { ... }]"
-        tables = []
+        tables, (next_row, first) = [], self._rows_of(key) if key in self else ("", 0)
         for number, item in enumerate(self.get(key, list, what, []), 1):
             data = self.expect(key, item, dict, what)
             trail, label = (*self._trail, _key_pattern(key)), str(number)
             if isinstance(id_ := data.get("id"), str):
                 trail, label = (*trail, rf"^.*\bid\s*=\s*[\"']{re.escape(id_)}[\"']"), id_[:60]
+            elif next_row:
+                trail += (next_row,) * (number - first)
             tables.append(Fields(data, self.file, self._text, f"{self.place_of(key)}[{label}]", trail))
         return tables
+
+    def _rows_of(self, key: str) -> tuple[str, int]:
+        """What begins each row of a list of tables that has one a line, and how many begin at the key itself."""
+        if re.search(rf"(?m)^[ \t]*\[\[{re.escape(key)}\]\]", self._text):
+            return rf"\n[ \t]*\[\[{re.escape(key)}\]\]", 1
+        return r"\n[ \t]*\{" if re.search(rf"\b{re.escape(key)} *= *\[ *\n", self._text) else "", 0
 
     def place_of(self, key: str) -> str:
         return ".".join(filter(None, [self._place, key[:60]]))
@@ -185,7 +193,7 @@ class Fields:
             found = re.compile(pattern, re.MULTILINE).search(self._text, at or 0)
             if not found:
                 return ""
-            at = found.start()
+            at = found.start() + found[0].startswith("\n")
         return "" if at is None else f"line {self._text.count(chr(10), 0, at) + 1}"
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter as Tally
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 from gboh.errors import ImpossibleError
 from gboh.in_force.fingerprints import digest, list_fingerprint, rules_fingerprint
@@ -94,7 +95,7 @@ def different_games(sides: tuple[Side, Side]) -> list[str]:
     terms = [army.terms for side in sides for army in side.armies]
     lists = {(one.nation.id, list_fingerprint(one.nation)) for one in terms}
     differ = {
-        "under different rules": len({rules_fingerprint(one.rules) for one in terms}) > 1,
+        "under different rules": len({rules_fingerprint(replace(one.rules, nations=())) for one in terms}) > 1,
         "for games of different sizes": len({one.size for one in terms}) > 1 and len({one.limit for one in terms}) > 1,
         "from different versions of one list": len(lists) > len(dict(lists)),
     }

@@ -59,7 +59,7 @@ def odds_sheet(shock: Shock) -> Document:
         Bullets([_described(*one) for one in zip(_SIDES, counters, shock.hits, strict=True)]),
         Heading("The arithmetic"),
         Bullets([_charge(clash), *_column(clash), _superiority(clash), *_other_changes(clash)]),
-        Table(["Roll", "On the chart", "Attacker's hits", "Defender's hits"], _rolls(clash)),
+        Table(["Roll", "On the chart", "Attacker's hits", "Defender's hits"], _rolls(clash), words=()),
         _chances("Who routs, and when", [*steps[not clash.attack.moved :], ("In all", total)]),
         Heading("A fight to the finish"),
         Text(

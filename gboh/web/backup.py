@@ -105,8 +105,13 @@ def _collection(entries: Mapping[str, str], stored: Mapping[str, str]) -> Restor
 
 def _events(entries: Mapping[str, str], stored: Mapping[str, str]) -> Restored:
     """One that differs from the one here is added beside it."""
-    writes, here = Writes(), {text for key, text in stored.items() if key.startswith(EVENT)}
-    new = [key.removeprefix(EVENT) for key, text in entries.items() if key.startswith(EVENT) and text not in here]
+
+    def contents(among: Mapping[str, str]) -> dict[str, tuple[str, object]]:
+        ids = (key.removeprefix(EVENT) for key in among if key.startswith(EVENT))
+        return {id_: (among[EVENT + id_], storage.parsed(among.get(EVENT_FILES + id_)).get("archive")) for id_ in ids}
+
+    writes, here = Writes(), contents(stored).values()
+    new = [id_ for id_, event in contents(entries).items() if event not in here]
     for id_ in new:
         free = storage.new_id() if EVENT + id_ in stored else id_
         writes |= {kind + free: entries.get(kind + id_) for kind in (EVENT_FILES, EVENT)}

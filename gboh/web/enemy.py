@@ -3,6 +3,7 @@
 from dataclasses import asdict, replace
 from typing import NamedTuple
 
+from gboh.core.setup import Setup
 from gboh.engine.check import Verdict
 from gboh.errors import GbohError, InputError
 from gboh.files.army_code import to_code
@@ -26,14 +27,16 @@ class Against(NamedTuple):
 def choice(ask: Ask) -> Answer:
     browser, nations = ask.need_browser(), ask.setup.lists
     (army, ask), (action, target) = army_in(ask.params, ask), ask.action
+    # In an event his own rules may name only his own nation.
+    rules = replace(ask.setup.rules, nations=()) if Draft.of(browser).event else ask.setup.rules
     if not action:
-        values = {"nations": ask.setup.nations()[0], "options": army_options(ask)[0]}
+        values = {"nations": Setup(nations, rules).nations()[0], "options": army_options(ask)[0]}
         html = ask.render("enemy", state=pairs_of(army, ask), **values)
         return Answer("Choose an enemy", html, address(army, ask, ask.path), tab=dict(browser.tab))
     code = ""
     if action == "typical":
-        nation = nations.by_id(target)
-        typical = profile(Terms(nation, ask.setup.rules, points=army.points)).typical
+        nation = army.nation if target == army.nation.id else nations.by_id(target)
+        typical = profile(Terms(nation, rules, points=army.points)).typical
         code = to_code(replace(typical.army, name=f"Typical {nation.own_name}"[:100]), typical.terms.rules)
     elif action == "army":
         if not (code := ask.params.get("code", "").strip() or ask.params.get("saved_army", "")):

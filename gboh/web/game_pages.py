@@ -36,15 +36,18 @@ def match(ask: Ask) -> Answer:
         game = replace(game, handicaps=[one.points * (n == one.side) for n in range(len(SIDES))])
         sides = sides_of(game, ask)
     current = storage.read_game(ask.stored.get(GAME))
+    is_current = bool(current and _pairs(current) == _pairs(game))
+    title = _title(current) if current and is_current else ""
     values = {
         "under_way": has_losses(ask),
-        "is_current": bool(current and _pairs(current) == _pairs(game)),
+        "is_current": is_current,
+        "is_of_an_event": bool(title),
         "sides": dict(zip(SIDES, sides, strict=True)),
         "suggestion": MatchUp(sides).suggestion,
         "rosters": [(side.name, _roster_address(side, ask)) for side in sides if len(side.armies) == 1],
         "most_handicap": MOST_HANDICAP,
     }
-    return document_answer(ask, table.match(sides, ask.setup)[0], _pairs(game), "match", **values)
+    return document_answer(ask, table.match(sides, ask.setup, title)[0], _pairs(game), "match", **values)
 
 
 def play(ask: Ask) -> Answer:
@@ -54,7 +57,7 @@ def play(ask: Ask) -> Answer:
         return started(_chosen(ask), ask)
     if game is None:
         return _form(ask, "/play")
-    sides, title = sides_of(game, ask), read_fixture(game.fixture).title if game.fixture else ""
+    sides, title = sides_of(game, ask), _title(game)
     values = {"game": game.id, "state": _pairs(game), "reminder": LOSS_REMINDER, "title": title}
     html = ask.render("play", sides=sides, warnings=[] if title else different_games(sides), **values)
     return Answer("Play", html, "/play")
@@ -98,6 +101,11 @@ def _form(ask: Ask, path: str) -> Answer:
     values = {"most_armies": MOST_ARMIES, "most_handicap": MOST_HANDICAP, "under_way": has_losses(ask)}
     html = ask.render("sides", options=options, chosen=dict(zip(SIDES, ready, strict=False)), sides=SIDES, **values)
     return Answer("Set up a game", html, f"{path}?{as_query(state)}" if given else path)
+
+
+def _title(game: SavedGame) -> str:
+    """Only a game of an event has one."""
+    return read_fixture(game.fixture).title if game.fixture else ""
 
 
 def _roster_address(side: Side, ask: Ask) -> str:
@@ -146,4 +154,4 @@ def _pairs(game: SavedGame) -> dict[str, str]:
 def has_losses(ask: Ask) -> bool:
     """Whether a new game would give up one that has begun."""
     game = storage.read_game(ask.stored.get(GAME))
-    return bool(game and storage.parsed(ask.stored.get(LOSSES + game.id)).get("lost"))
+    return bool(game and storage.lost_in(game, ask.stored))

@@ -116,6 +116,12 @@ def read_game(text: str | None) -> SavedGame | None:
     return None
 
 
+def lost_in(game: SavedGame, stored: Mapping[str, str]) -> list[str]:
+    """The ticked boxes."""
+    lost = parsed(stored.get(LOSSES + game.id)).get("lost")
+    return lost if isinstance(lost, list) else []
+
+
 def read_earlier(text: str | None) -> EarlierGame | None:
     match parsed(text):
         case {"title": str(title), "entries": dict(entries), "changed": int(changed)}:

@@ -14,6 +14,7 @@ WORDING: Wording = {
     Way.CREDIT_DESIGNER: 'If they are Sal Vasta\'s, set prices = "1996" under As text.',
     Way.FIT_LIST: "",
     Way.SEE_HANDS: "",
+    Way.NAME_ROUND: "",
     Way.NAME_PLAYER: "Type his name.",
     Way.ALLOW_COPIES: "Set Copies to {copies}.",
     Way.GIVE_LOSSES: "Type both, or say how the game ended.",

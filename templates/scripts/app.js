@@ -166,6 +166,12 @@ export function start(host) {
     submit(form, action, button?.name ? [button.name, button.value] : null, button);
   });
 
+  // The second click of a double click would land on whatever the first has put there. Only buying is meant so.
+  document.addEventListener("click", (event) => {
+    const button = event.target instanceof Element ? event.target.closest("main button") : null;
+    if (event.detail > 1 && button && !button.matches(".rows *, [value=undo]")) event.preventDefault();
+  });
+
   document.addEventListener("click", (event) => {
     const link = event.target instanceof Element ? event.target.closest("a[href]:not([download])") : null;
     const href = link?.getAttribute("href");

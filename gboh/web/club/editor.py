@@ -92,11 +92,19 @@ def _act(ask: Ask, browser: Browser, nation: Nation) -> Answer:
     writes: Writes = {}
     if after.author != nation.author or (AUTHOR_BOX in typed and AUTHOR_BOX not in errors):
         author, writes[AUTHOR] = after.author, storage.entry(SavedAuthor(after.author))
-    if after != nation:  # Whoever changes a list signs it, so that nothing goes out under another's name.
-        signed = replace(after, author=author, corrects=bool(ours), shipped=False)
-        writes |= own_game.sparing({**own_game.list_entry(signed, browser.stored)}, ask, browser)
+    if after != nation:
+        writes |= own_game.sparing(_stored(after, author, ask), ask, browser)
     boxes = list(typed) if action == "set" else []
     return live_forms.saved(browser, address, writes, boxes, errors=errors, report=browser.tab.get("report", {}))
+
+
+def _stored(nation: Nation, author: str, ask: Ask) -> Writes:
+    """Whoever changes a list signs it, so that nothing goes out under another's name. Ours is no correction."""
+    lists = ask.host.setup.lists
+    if lists.shipped(nation.id) and lists.by_id(nation.id) == replace(nation, author="", corrects=False, shipped=True):
+        return {own_game.list_key(nation.id): None}
+    signed = replace(nation, author=author, corrects=bool(lists.shipped(nation.id)), shipped=False)
+    return {**own_game.list_entry(signed, ask.stored)}
 
 
 def _cell(name: str) -> Cell | None:

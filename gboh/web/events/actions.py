@@ -26,7 +26,9 @@ def act(records: Records, ask: Ask) -> Change:
     one, other = asked.get("one", ""), asked.get("other", "")
     if action in ("result", "clear"):
         return _result(records, action, ask)
-    if action in ("pair", "unpair") and asked.get("seen") != seen(event.rounds[-1] if event.rounds else None):
+    if action in ("pair", "unpair", "fix", "swap") and asked.get("seen") != seen(
+        event.rounds[-1] if event.rounds else None
+    ):
         raise InputError(STALE)
     changes: dict[str, Callable[[], Change]] = {
         "pair": lambda: rounds.pair(records),
@@ -65,8 +67,8 @@ def _hand_out(records: Records, action: str, ask: Ask) -> Change:
         raise InputError("Name the players first, one on each line.")
     if action == "auction":
         bids = named_numbers((re.sub(r"[\s:=]+(\d+)$", r"=\1", line) for line in lines), "BID")
-        event = handing_out.auction(records, ask.params.get("nation", ""), bids).records.event
-        return Change(event, f"{event.hands[-1].player} wins it for {event.hands[-1].bid}.")
+        won = handing_out.auction(records, ask.params.get("nation", ""), bids)
+        return Change(won.records.event, won.said)
     each = _number(ask, "hand", "The size of a hand") if action == "draft" else 1
     dealt = handing_out.deal(
         records, lines, max(each, 3 * (action == "draft")), _number(ask, "copies", "The number of copies")

@@ -7,8 +7,9 @@ from typing import Any
 from gboh.core import entries, rounds
 from gboh.errors import GbohError, InputError
 from gboh.event.messages import RESULT
-from gboh.files.army_input import armies_in, is_shared, looks_like_roster, text_of
+from gboh.files.army_input import armies_in, is_pack, is_shared, looks_like_roster, text_of
 from gboh.in_force.fingerprints import digest
+from gboh.reports.provenance import judged_by
 from gboh.rules.army import Army
 from gboh.web.events.kept import Kept
 from gboh.web.exchange import Ask
@@ -83,6 +84,10 @@ def _texts(ask: Ask, said: list[str]) -> Iterator[tuple[str, str]]:
         yield "", pasted
     for file in ask.files:
         try:
+            if file.name.lower().endswith(".zip"):
+                raise InputError(
+                    "this is an archive.", "Unpack it first, or if it is an event, open it under Events.", file.name
+                )
             yield file.name, text_of(file.data, file.name)
         except InputError as error:
             said.append(f"Not read. {error.message(WORDING)}")
@@ -94,19 +99,26 @@ def _entered(kept: Kept, one: Waiting, ask: Ask) -> tuple[Kept, Waiting | list[s
     try:
         army = records.army(one.text, one.source)
     except GbohError as error:
-        is_noise = not one.source.lower().endswith(".toml") and not is_shared(one.text)
+        is_noise = is_pack(one.text) or not (one.source.lower().endswith(".toml") or is_shared(one.text))
         return kept, [f"Not read. {f'{one.source} holds no army or result.' if is_noise else error.message(WORDING)}"]
     one = replace(one, player=one.player.strip() or army.player, problem="", reply="")
     earlier = event.find(one.player)
     one = replace(one, button="Replace his army" if earlier else "Enter late" if event.rounds else "Enter")
     try:
-        change = entries.enter(records, army, one.source, one.player, replacing=True, late=True)
+        change = entries.enter(records, army, one.source, one.player, replacing=True, late=bool(event.rounds))
     except entries.IllegalEntryError as error:
         steps, code = entries.repair_of(error.verdict, ask.host.setup.lists)
+        judged = judged_by(error.verdict.terms)
         faults = [finding.message(WORDING) for finding in error.verdict.errors]
-        repaired = [f"Here is your army with that repair: {ask.link_to(code) or code}"] if code else []
-        reply = "\n".join([f"Your army is not legal in {event.name}.", *faults, *steps, *repaired])
-        return kept, replace(one, problem=f"It is not legal in this event. {faults[0]}", button="", reply=reply)
+        repaired = (
+            [f"Here is your army with that repair, to send back as it is or to change: {ask.link_to(code) or code}"]
+            if code
+            else []
+        )
+        reply = "\n".join([f"Your army is not legal in {event.name}.", judged, *faults, *steps, *repaired])
+        return kept, replace(
+            one, problem=f"It is not legal in this event. {faults[0]} {judged}", button="", reply=reply
+        )
     except GbohError as error:
         return kept, replace(one, problem=_problem(error, army), button="Enter" if earlier else one.button)
     if earlier and earlier.army == change.event.player(one.player).army:

@@ -1,5 +1,6 @@
 """The events in this browser: starting one, opening an archive, and deleting one."""
 
+import contextlib
 from dataclasses import replace
 
 from gboh import shipped
@@ -50,11 +51,10 @@ def opening(file: File, ask: Ask) -> Answer:
         ask.need_browser().stored,
         Kept(storage.new_id(), archive.opened(file.data, file.name, shipped.formula())),
     )
-    (text,) = new.state_entry().values()
-    for id_ in (id_ for id_ in kept.ids(stored) if stored[EVENT + id_] == text):
-        return Answer(
-            address=replace(new, id=id_).address(), onward=True, tab={"said": ["This event is here already."]}
-        )
+    for id_ in kept.ids(stored):
+        with contextlib.suppress(GbohError):  # A damaged one is what he may want to replace.
+            if (here := kept.read(id_, stored)).as_archive() == new.as_archive():
+                return Answer(address=here.address(), onward=True, tab={"said": ["This event is here already."]})
     said = [f"Opened {new.event.name}. Any other copy of it in this browser stays as it is."]
     return _added(replace(new, copied=kept.stamp(new.event)), said)
 

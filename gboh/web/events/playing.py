@@ -10,7 +10,7 @@ from gboh.reports.sides import Side
 from gboh.web import storage
 from gboh.web.exchange import Answer, Ask
 from gboh.web.game_pages import has_losses, sides_of, started
-from gboh.web.storage import GAME, LOSSES, SavedGame
+from gboh.web.storage import GAME, SavedGame
 
 
 def table(ask: Ask) -> Answer:
@@ -37,7 +37,7 @@ def result(ask: Ask) -> Answer:
             "No game of an event is under way.", "Open the link that the organiser has sent for your table."
         )
     fixture, sides, ending = read_fixture(game.fixture), sides_of(game, ask), ask.params.get("ending", "")
-    ticked = storage.parsed(stored.get(LOSSES + game.id)).get("lost", [])
+    ticked = storage.lost_in(game, stored)
     losses = {side.name: _lost(side, n, ticked) for n, side in enumerate(sides)}
     has_routed = any(side.routs_at and losses[side.name] >= side.routs_at for side in sides)
     ending = "rout" if has_routed else ending if ending in ("time", "0", "1") else ""

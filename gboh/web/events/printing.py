@@ -38,9 +38,10 @@ def links(ask: Ask) -> Answer:
         code = fixture_code(
             Fixture(game_title(event, number, table), event_key(event), number, (first, second), game.handicaps)
         )
-        games.append((f"Table {table}: {' v '.join(with_handicaps(game))}", code, ask.link_to(code) or code))
+        code = code if first and second else ""
+        games.append((f"Table {table}: {' v '.join(with_handicaps(game))}", code, code and (ask.link_to(code) or code)))
     title = f"{event.name}: links for round {number}"
-    message = "\n\n".join(f"{name}\n{link}" for name, _, link in games)
+    message = "\n\n".join(f"{name}\n{link}" for name, _, link in games if link)
     html = ask.render(
         "events/links", title=title, games=games, message=message, back=one.address(), has_links=bool(ask.link_to("x"))
     )
