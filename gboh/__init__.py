@@ -3,11 +3,15 @@
 The names in `__all__` are the public API, described in docs/api.md. Everything else may change.
 """
 
-from gboh.api import build, check, complete, export, load_army, load_nation, load_rules, nations, save_army
-from gboh.engine.check import Verdict
+from typing import TYPE_CHECKING
+
 from gboh.errors import GbohError, ImpossibleError, InputError
-from gboh.rules.army import Army
 from gboh.version import __version__
+
+if TYPE_CHECKING:
+    from gboh.api import build, check, complete, export, load_army, load_nation, load_rules, nations, save_army
+    from gboh.engine.check import Verdict
+    from gboh.rules.army import Army
 
 __all__ = [
     "Army",
@@ -26,3 +30,16 @@ __all__ = [
     "nations",
     "save_army",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """The engine loads when it is first asked for, so that a command which needs none starts sooner."""
+    if name not in __all__:
+        raise AttributeError(f"module 'gboh' has no attribute '{name}'")
+    from gboh import api
+
+    return getattr(api, name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -8,8 +8,9 @@ import typer
 from gboh import shipped
 from gboh.cli import options as shared
 from gboh.cli import terminal
+from gboh.cli.army_outputs import ARMY_FORMATS, army_outputs
 from gboh.cli.inputs import editing, judge
-from gboh.cli.outputs import ARMY_FORMATS, army_outputs, say_written
+from gboh.cli.outputs import say_written
 from gboh.cli.wording import WORDING, warn_of
 from gboh.core import building
 from gboh.core.building import Built, Request

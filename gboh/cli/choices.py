@@ -4,8 +4,8 @@ from gboh.core.choices import Choices
 from gboh.engine.check import Status, Verdict
 from gboh.engine.steps import slots_due
 from gboh.render.document import Block, Cell, Heading, Table, Text
-from gboh.reports.provenance import judged_by
-from gboh.reports.roster import ESTIMATED, running_rout
+from gboh.reports.provenance import ESTIMATED, judged_by
+from gboh.reports.roster import running_rout
 from gboh.reports.roster_document import RATINGS, leader_ratings, ratings
 from gboh.rules.counters import Category, Counter, count_estimated
 

@@ -1,15 +1,20 @@
-"""The price command."""
+"""The commands that explain a price, and test it against shock."""
 
 from typing import Annotated, Any
 
 import typer
 
+from gboh import shipped
 from gboh.cli import options as shared
 from gboh.cli import terminal
+from gboh.cli.inputs import all_nations
+from gboh.cli.outputs import deliver_or_json
+from gboh.core.audit import audit as audited
 from gboh.core.lists import price_counter, price_leader
 from gboh.disk.workspace import Workspace
 from gboh.errors import InputError
 from gboh.render.document import Table, Text
+from gboh.reports.audit_sheet import audit_sheet
 from gboh.reports.provenance import RECONSTRUCTION
 from gboh.rules.counters import TYPES, Role
 
@@ -68,3 +73,16 @@ def price(
 
 def _given(**values: object) -> dict[str, object]:
     return {key: value for key, value in values.items() if value is not None}
+
+
+def audit(
+    names: shared.NationsArgument = None,
+    rules: shared.RulesOption = None,
+    outputs: shared.OutputsOption = None,
+    as_json: shared.JsonOption = False,
+) -> None:
+    """Set each counter's price against its record in shock."""
+    workspace = Workspace(rules)
+    nations = [workspace.lists.find(name) for name in names] if names else all_nations(workspace)
+    found = audited(nations, workspace.setup, shipped.figures())
+    deliver_or_json(audit_sheet(found), outputs, workspace.disk, found.to_json() if as_json else None)

@@ -6,9 +6,9 @@ import typer
 
 from gboh.cli import options as shared
 from gboh.cli import terminal
+from gboh.cli.army_outputs import army_outputs
 from gboh.cli.choices import choice_blocks, progress
 from gboh.cli.inputs import editing, load
-from gboh.cli.outputs import army_outputs
 from gboh.cli.wording import explained, typed, warn_of
 from gboh.core import building, buying
 from gboh.core.choices import choices

@@ -15,7 +15,8 @@ from gboh.core import table
 from gboh.disk.workspace import Workspace
 from gboh.render.document import Block, Cell, Table, Text
 from gboh.reports.match_up import MatchUp
-from gboh.reports.roster import ESTIMATED, LOSS_REMINDER
+from gboh.reports.provenance import ESTIMATED
+from gboh.reports.roster import LOSS_REMINDER
 from gboh.rules.counters import count_estimated
 
 

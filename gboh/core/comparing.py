@@ -5,7 +5,7 @@ from dataclasses import asdict
 from itertools import combinations
 from typing import Any
 
-from gboh.core.shock import records
+from gboh.core.audit import records
 from gboh.engine.check import Verdict, check
 from gboh.engine.compare import Range, Ranges, ranges
 from gboh.engine.typical import typical_army

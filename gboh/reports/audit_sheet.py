@@ -6,8 +6,7 @@ from math import fsum
 from typing import NamedTuple
 
 from gboh.render.document import Block, Cell, Document, Heading, Table, Text
-from gboh.reports.provenance import RECONSTRUCTION, rules_title
-from gboh.reports.roster import ESTIMATED
+from gboh.reports.provenance import ESTIMATED, RECONSTRUCTION, rules_title
 from gboh.rules.counters import TROOPS, Category, Counter, count_estimated, flagged
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import Rules

@@ -5,9 +5,8 @@ from dataclasses import replace
 from gboh.in_force.fingerprints import is_1996
 from gboh.in_force.terms import Terms
 from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text, section
-from gboh.reports.provenance import provenance, rule_changes, rules_title
+from gboh.reports.provenance import ESTIMATED, provenance, rule_changes, rules_title
 from gboh.reports.purchases import cycle_in_words
-from gboh.reports.roster import ESTIMATED
 from gboh.reports.roster_document import LEADER_RATINGS, RATINGS, leader_ratings, ratings
 from gboh.rules.counters import TROOPS, Category, Counter, Leader, Piece, count_estimated, flagged, mark, price_text
 from gboh.rules.nation import Formation

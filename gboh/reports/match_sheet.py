@@ -8,7 +8,8 @@ from gboh.errors import ImpossibleError
 from gboh.in_force.fingerprints import digest, list_fingerprint, rules_fingerprint
 from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text, section
 from gboh.reports.match_up import MatchUp
-from gboh.reports.roster import ESTIMATED, LOSS_REMINDER, LeaderRow, Roster
+from gboh.reports.provenance import ESTIMATED
+from gboh.reports.roster import LOSS_REMINDER, LeaderRow, Roster
 from gboh.reports.sides import Side
 from gboh.rules.counters import Elite, Role
 from gboh.rules.findings import Code

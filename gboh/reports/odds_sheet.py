@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import groupby
 
 from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text
-from gboh.reports.roster import ESTIMATED
+from gboh.reports.provenance import ESTIMATED
 from gboh.rules.counters import TYPES, Counter, count_estimated, flagged
 from gboh.shock import odds
 from gboh.shock.charts import CREDIT, DIE, Hits, Superiority, column_type

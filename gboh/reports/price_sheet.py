@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from gboh.in_force.terms import Terms
 from gboh.render.document import Block, Cell, Document, Heading, Table, Text, section
-from gboh.reports.provenance import RECONSTRUCTION, all_changes, rules_title
-from gboh.reports.roster import ESTIMATED
+from gboh.reports.provenance import ESTIMATED, RECONSTRUCTION, all_changes, rules_title
 from gboh.rules.counters import Counter, count_estimated, flagged, price_text
 from gboh.rules.ruleset import RULES_1996, Rules
 

@@ -11,6 +11,7 @@ from gboh.rules.nation import Nation, PriceSource
 from gboh.rules.ruleset import NON_ROMAN_LIMITS, ROMAN_LIMITS, RULES_1996, TOLERANCES, AuxPhase, Rules
 from gboh.words import counted, listed
 
+ESTIMATED = "* Estimated ratings: check them against your own counters."
 RECONSTRUCTION = "Prices are a reconstruction and not Sal Vasta's: his formula and lists are lost."
 REBUILT = "The list is rebuilt. Where no source gives an MA, it is the usual one for the type."
 CREDIT = "Unofficial. Competition rules by Sal Vasta (1996). Great Battles of History is published by GMT Games."

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from gboh.render.document import Block, Cell, Document, Heading, Table, Text
-from gboh.reports.roster import ESTIMATED, Roster
+from gboh.reports.provenance import ESTIMATED
+from gboh.reports.roster import Roster
 from gboh.rules.battles import Battle, Battles, home_of
 from gboh.rules.counters import Counter, Piece, count_estimated, entry_for, mark
 from gboh.words import counted

@@ -16,7 +16,6 @@ from gboh.rules.rout import Rout, next_step
 from gboh.rules.ruleset import Band
 from gboh.words import counted
 
-ESTIMATED = "* Estimated ratings: check them against your own counters."
 CODE_HELP = "Army code. gboh opens this roster, or the code alone, as the army."
 LOSS_REMINDER = "A counter is lost only when it is eliminated or routed off the board."
 

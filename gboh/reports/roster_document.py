@@ -3,7 +3,8 @@
 from itertools import groupby
 
 from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text, section
-from gboh.reports.roster import ESTIMATED, Roster
+from gboh.reports.provenance import ESTIMATED
+from gboh.reports.roster import Roster
 from gboh.rules.counters import Counter, Leader
 
 RATINGS = ("Type", "HX", "MS", "SZ", "TQ", "MA")

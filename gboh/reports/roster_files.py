@@ -6,8 +6,8 @@ from itertools import groupby
 from gboh.in_force.fingerprints import digest
 from gboh.render.document import Cell, Text
 from gboh.render.formats import TEXT_FORMATS, document_as, html_as
-from gboh.reports.provenance import RECONSTRUCTION, limit_change
-from gboh.reports.roster import CODE_HELP, ESTIMATED, LOSS_REMINDER, CounterRow, Roster
+from gboh.reports.provenance import ESTIMATED, RECONSTRUCTION, limit_change
+from gboh.reports.roster import CODE_HELP, LOSS_REMINDER, CounterRow, Roster
 from gboh.reports.roster_document import RATINGS, ratings, roster_document
 from gboh.rules.counters import Category
 

@@ -2,7 +2,8 @@
 
 from gboh.render.document import Block, Cell, Document, Text
 from gboh.render.workbooks import Book, Formula, Sheet, write_document
-from gboh.reports.roster import CODE_HELP, ESTIMATED, LOSS_REMINDER, CounterRow, LeaderRow, Roster
+from gboh.reports.provenance import ESTIMATED
+from gboh.reports.roster import CODE_HELP, LOSS_REMINDER, CounterRow, LeaderRow, Roster
 from gboh.reports.roster_document import (
     LEADER_RATINGS,
     RATINGS,

@@ -1,5 +1,6 @@
 """All that is known of one shock before a die is rolled: its column, its superiority, and each roll's hits."""
 
+from collections import Counter as Tally
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -106,6 +107,11 @@ class Clash:
     def hits(self) -> tuple[Hits, ...]:
         """For each roll."""
         return tuple(self._adjusted(*self.printed(roll)) for roll in DIE)
+
+    @cached_property
+    def tally(self) -> list[tuple[Hits, int]]:
+        """Each of those results, with the number of rolls that give it."""
+        return list(Tally(self.hits).items())
 
     def _adjusted(self, attacker: int, defender: int) -> Hits:
         attacker *= 3 if self.superiority is Superiority.DEFENDER else 1

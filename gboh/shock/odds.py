@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from fractions import Fraction
 from functools import lru_cache
-from itertools import product
+from itertools import chain, cycle, islice, product
 from typing import NamedTuple
 
 from gboh.shock.charts import DIE, Hits
@@ -58,7 +58,7 @@ def shock_by_step(clash: Clash, hits: Hits = FRESH) -> dict[Step, Odds]:
         (after, stood, ways * times * more)
         for before, ways in charged
         if ROUTED not in before
-        for (attacker, defender), times in Tally(clash.hits).items()
+        for (attacker, defender), times in clash.tally
         for after, stood, more in _settled(nerves, (before[0] + attacker, before[1] + defender))
     ]
     at_brink = (
@@ -87,24 +87,29 @@ def fight(one: Fighter, other: Fighter, hits: Hits = FRESH) -> Odds:
 def opened_by(one: Fighter, other: Fighter, hits: Hits = FRESH) -> Odds:
     """One charges, and then they attack in turn without moving. One that cannot attack passes its turn."""
     charge = Clash(one, other, Attack())
-    later = [Clash(one, other, Attack(moved=False)), Clash(other, one, Attack(moved=False))]
-    states, whole, routs = (
-        dict(_charged(charge, hits) if charge.chart_column else [(hits, _CHARGE_WAYS)]),
-        _CHARGE_WAYS,
-        [0, 0],
-    )
-    for turn in range(MOST_TURNS + 1):
-        for state in [state for state in states if ROUTED in state]:
-            ways = states.pop(state)
-            for side in (0, 1):
-                routs[(side + turn) % 2] += ways * (state[side] == ROUTED)
-        if turn == MOST_TURNS or not states:
-            break
-        clash = later[turn % 2] if turn else charge
-        if clash.chart_column:
-            states, whole, routs = _rolled(clash, states), whole * _ROLL_WAYS, [n * _ROLL_WAYS for n in routs]
-        states = {(defender, attacker): ways for (attacker, defender), ways in states.items()}
+    later = [Clash(other, one, Attack(moved=False)), Clash(one, other, Attack(moved=False))]
+    outcomes = _charged(charge, hits) if charge.chart_column else ((hits, _CHARGE_WAYS),)
+    fighting, routs = _sorted_out(outcomes)
+    whole = _CHARGE_WAYS
+    for clash in islice(chain([charge], cycle(later)), MOST_TURNS):
+        if clash.chart_column and fighting:
+            fighting, more = _sorted_out(_rolled(clash, fighting))
+            routs, whole = (routs[0] * _ROLL_WAYS + more[0], routs[1] * _ROLL_WAYS + more[1]), whole * _ROLL_WAYS
+        # They change roles, and after an even number of turns have their own again.
+        fighting, routs = {(his, mine): ways for (mine, his), ways in fighting.items()}, (routs[1], routs[0])
     return Odds(Fraction(routs[0], whole), Fraction(routs[1], whole))
+
+
+def _sorted_out(outcomes: Iterable[tuple[Hits, int]]) -> tuple[dict[Hits, int], tuple[int, int]]:
+    """The outcomes in which both fight on, and the ways in which each routs."""
+    fighting, attacker, defender = defaultdict[Hits, int](int), 0, 0
+    for hits, ways in outcomes:
+        if ROUTED in hits:
+            attacker += ways * (hits[0] == ROUTED)
+            defender += ways * (hits[1] == ROUTED)
+        else:
+            fighting[hits] += ways
+    return fighting, (attacker, defender)
 
 
 def _charged(clash: Clash, hits: Hits) -> Ways:
@@ -124,21 +129,12 @@ def _after_charge(nerves: Nerves, modifiers: tuple[int | None, int | None], hits
     )
 
 
-def _rolled(clash: Clash, states: dict[Hits, int]) -> dict[Hits, int]:
-    nerves, rolled = _nerves(clash, clash.by_position), defaultdict[Hits, int](int)
-    for state, ways in states.items():
-        for after, more in _after_roll(nerves, clash.hits, state):
-            rolled[after] += ways * more
-    return rolled
-
-
-@lru_cache(maxsize=100_000)
-def _after_roll(nerves: Nerves, results: tuple[Hits, ...], hits: Hits) -> Ways:
-    return _merged(
-        (after, times * ways)
-        for (attacker, defender), times in Tally(results).items()
-        for after, ways in _after_hits(nerves, (hits[0] + attacker, hits[1] + defender))
-    )
+def _rolled(clash: Clash, fighting: dict[Hits, int]) -> list[tuple[Hits, int]]:
+    nerves, struck = _nerves(clash, clash.by_position), defaultdict[Hits, int](int)
+    for (attacker, defender), times in clash.tally:
+        for (mine, his), ways in fighting.items():
+            struck[mine + attacker, his + defender] += ways * times
+    return [(after, ways * more) for hits, ways in struck.items() for after, more in _after_hits(nerves, hits)]
 
 
 @lru_cache(maxsize=50_000)
@@ -195,5 +191,5 @@ def _merged(outcomes: Iterable[tuple[Hits, int]]) -> Ways:
 
 
 def _odds(outcomes: Iterable[tuple[Hits, int]], whole: int) -> Odds:
-    merged = _merged(outcomes)
-    return Odds(*(Fraction(sum(ways for hits, ways in merged if hits[side] == ROUTED), whole) for side in (0, 1)))
+    attacker, defender = _sorted_out(outcomes)[1]
+    return Odds(Fraction(attacker, whole), Fraction(defender, whole))

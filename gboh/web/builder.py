@@ -17,8 +17,8 @@ from gboh.engine.swaps import better_ratio
 from gboh.engine.trim import trim
 from gboh.errors import GbohError, InputError
 from gboh.in_force.fingerprints import is_standard
-from gboh.reports.provenance import game_title, provenance
-from gboh.reports.roster import ESTIMATED, roster, running_rout
+from gboh.reports.provenance import ESTIMATED, game_title, provenance
+from gboh.reports.roster import roster, running_rout
 from gboh.rules.army import Army
 from gboh.rules.counters import MISSILES, TYPES, Category, Elite, count_estimated
 from gboh.rules.rout import possible_ratios

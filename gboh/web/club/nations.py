@@ -3,7 +3,8 @@
 from functools import lru_cache
 
 from gboh import shipped
-from gboh.core import comparing, shock
+from gboh.core import comparing
+from gboh.core.audit import audit as audited
 from gboh.errors import GbohError, ImpossibleError
 from gboh.in_force.terms import Terms
 from gboh.render.document import Text
@@ -32,7 +33,7 @@ def compare(ask: Ask) -> Answer:
 
 
 def audit(ask: Ask) -> Answer:
-    found = shock.audit(ask.setup.nations()[0], ask.setup, shipped.figures())
+    found = audited(ask.setup.nations()[0], ask.setup, shipped.figures())
     return document_answer(ask, audit_sheet(found), {}, "document")
 
 

@@ -1,17 +1,14 @@
-"""The commands that use the shock charts."""
+"""The odds command."""
 
 from typing import Annotated
 
 import typer
 
-from gboh import shipped
 from gboh.cli import options as shared
-from gboh.cli.inputs import all_nations
 from gboh.cli.outputs import deliver_or_json
 from gboh.core import shock as core
 from gboh.disk.workspace import Workspace
 from gboh.errors import InputError
-from gboh.reports.audit_sheet import audit_sheet
 from gboh.reports.odds_sheet import odds_sheet
 from gboh.rules.counters import Counter
 from gboh.shock.charts import Aspect
@@ -38,19 +35,6 @@ def odds(
     first, second = _counter(attacker, "The attacker", workspace), _counter(defender, "The defender", workspace)
     found = core.shock(first, second, Attack(aspect, not standing, shift, modifier), (attacker_hits, defender_hits))
     deliver_or_json(odds_sheet(found), outputs, workspace.disk, found.to_json() if as_json else None)
-
-
-def audit(
-    names: shared.NationsArgument = None,
-    rules: shared.RulesOption = None,
-    outputs: shared.OutputsOption = None,
-    as_json: shared.JsonOption = False,
-) -> None:
-    """Set each counter's price against its record in shock."""
-    workspace = Workspace(rules)
-    nations = [workspace.lists.find(name) for name in names] if names else all_nations(workspace)
-    found = core.audit(nations, workspace.setup, shipped.figures())
-    deliver_or_json(audit_sheet(found), outputs, workspace.disk, found.to_json() if as_json else None)
 
 
 def _counter(typed: str, who: str, workspace: Workspace) -> Counter:
