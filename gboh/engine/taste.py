@@ -16,6 +16,7 @@ from gboh.search.clock import Clock
 from gboh.search.troops import TroopSearch
 
 SUBSTITUTE_CHANCE = 0.3
+MOST_NARROWED = 100  # counters. A larger army is slow to search, and has room for many formations anyway.
 MOST_LIKING = 100
 OFFICER = 1000  # An officer who is needed counts for more than any liking.
 
@@ -30,6 +31,8 @@ class Taste:
 
     def narrowed(self, market: Market, bounds: Bounds, clock: Clock) -> Bounds:
         """Without every formation that the army can do without, the least liked first. The favourite stays."""
+        if market.band.limit * len(market.offers) > MOST_NARROWED * sum(one.cost for one in market.offers.values()):
+            return bounds
         others = [one for one in self._ranked[1:] if one.beside != self._ranked[0].name]
         for formation in reversed(others):
             ids = [one.id for one in self._nation.members[formation] if one.id in market.offers]

@@ -2,10 +2,10 @@
 
 import contextlib
 from collections import Counter as Tally
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import PurePath
 
 from gboh.engine.check import Verdict, check
@@ -58,19 +58,13 @@ class Records:
         return f"players/{file_name(hand.player)}{number}-rules.toml"
 
     def army(self, text: str, name: str) -> Army:
-        """On the frozen list of its id, whatever path, list, size or rules it names or carries."""
-        army = read_any_army(text, name, self.lists)
-        if army.nation.id not in self.lists.ids:
-            raise InputError(f"the event has no list for {army.nation.name}.", place=name)
-        nation = replace(self.lists.by_id(army.nation.id), shipped=army.nation.id in self.event.shipped)
-        return replace(army, nation=nation, points=None)
-
-    def army_of(self, player: Player) -> Army:
-        name = f"{ARMIES}/{PurePath(player.army).name}"
-        return replace(self.army(self.text_of(name), str(self.place / name)), player=player.name)
+        return _frozen_army(text, name, self.lists, self.event.shipped)
 
     def verdict(self, player: Player) -> Verdict:
-        return check(self.army_of(player), self.rules_for(player.name))
+        name, rules = f"{ARMIES}/{PurePath(player.army).name}", self.rules_for(player.name)
+        return _judged(
+            self.text_of(name), str(self.place / name), self.lists, (*self.event.shipped,), player.name, rules
+        )
 
     def misstated(self, name: str) -> str:
         """What is wrong, if event.toml gives him other figures than his army has."""
@@ -98,7 +92,7 @@ class Records:
         needs = {player.name: (dict[str, str](), Tally[str]()) for player in self.event.players}
         for player in self.event.players:
             with contextlib.suppress(InputError):
-                army = self.army_of(player)
+                army = self.verdict(player).army
                 named = (one for one in army.nation.leaders.counters if one.max == 1 and one.id in army.leaders)
                 needs[player.name] = {one.person: one.id for one in named}, Tally(army.infantry + army.mounted)
         return needs
@@ -110,6 +104,19 @@ class Records:
     @cached_property
     def _names(self) -> dict[str, str]:
         return {id_: piece.name for nation in self.box for id_, piece in nation.pieces.items()}
+
+
+def _frozen_army(text: str, name: str, lists: Catalog, shipped: Sequence[str]) -> Army:
+    """On the frozen list of its id, whatever path, list, size or rules it names or carries."""
+    army = read_any_army(text, name, lists)
+    if army.nation.id not in lists.ids:
+        raise InputError(f"the event has no list for {army.nation.name}.", place=name)
+    return replace(army, nation=replace(lists.by_id(army.nation.id), shipped=army.nation.id in shipped), points=None)
+
+
+@lru_cache(maxsize=512)
+def _judged(text: str, name: str, lists: Catalog, shipped: tuple[str, ...], player: str, rules: Rules) -> Verdict:
+    return check(replace(_frozen_army(text, name, lists, shipped), player=player), rules)
 
 
 def rules_of_hand(rules: Rules, hand: Hand, lists: Catalog) -> Rules:

@@ -26,9 +26,8 @@ def act(records: Records, ask: Ask) -> Change:
     one, other = asked.get("one", ""), asked.get("other", "")
     if action in ("result", "clear"):
         return _result(records, action, ask)
-    if action in ("pair", "unpair", "fix", "swap") and asked.get("seen") != seen(
-        event.rounds[-1] if event.rounds else None
-    ):
+    latest = event.rounds[-1] if event.rounds else None
+    if action in ("pair", "unpair", "fix", "swap") and asked.get("seen") != seen(latest):
         raise InputError(STALE)
     changes: dict[str, Callable[[], Change]] = {
         "pair": lambda: rounds.pair(records),

@@ -23,16 +23,15 @@ def desk(ask: Ask) -> Answer:
     if ask.action[0]:
         return _act(ask, browser, one)
     event, records, waiting = one.event, one.records, browser.tab.get("waiting", [])
+    number = len(event.rounds)
     values = {
         "kept": one,
         "event": event,
         "nations": {id_: records.lists.by_id(id_).name for id_ in records.nations},
         "played_by": played_by(records),
         "standings": standings_sheet(records).blocks[:2],
-        "remarks": seating.remarks(records, len(event.rounds))
-        if event.rounds and not event.rounds[-1].is_complete
-        else [],
-        "idle": seating.idle(event, len(event.rounds)) if event.rounds else [],
+        "remarks": seating.remarks(records, number) if number and not event.rounds[-1].is_complete else [],
+        "idle": seating.idle(event, number) if number else [],
         "waiting": waiting,
         "where": browser.tab.get("where", ""),
         **_invitation(one, ask),

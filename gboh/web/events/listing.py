@@ -7,6 +7,7 @@ from gboh import shipped
 from gboh.core import events as core
 from gboh.errors import GbohError, InputError
 from gboh.event import archive
+from gboh.event.event_file import LARGEST_SEED
 from gboh.event.model import Event, System
 from gboh.files.fields import Fields, typed_value
 from gboh.files.rules_text import rules_text
@@ -47,10 +48,8 @@ def events(ask: Ask) -> Answer:
 
 def opening(file: File, ask: Ask) -> Answer:
     """It never replaces an event that is here."""
-    stored, new = (
-        ask.need_browser().stored,
-        Kept(storage.new_id(), archive.opened(file.data, file.name, shipped.formula())),
-    )
+    stored = ask.need_browser().stored
+    new = Kept(storage.new_id(), archive.opened(file.data, file.name, shipped.formula()))
     for id_ in kept.ids(stored):
         with contextlib.suppress(GbohError):  # A damaged one is what he may want to replace.
             if (here := kept.read(id_, stored)).as_archive() == new.as_archive():
@@ -60,19 +59,18 @@ def opening(file: File, ask: Ask) -> Answer:
 
 
 def _start(ask: Ask) -> Answer:
-    typed = {key: text for key in ("rounds", "seed") if (text := ask.params.get(key, "").strip())}
-    form = Fields(
-        {"system": ask.params.get("system", System.SWISS), **{k: typed_value(v) for k, v in typed.items()}}, ""
-    )
-    seed, rounds = form.optional_number("seed", 0, 10**12), form.optional_number("rounds", 1, core.MOST_ROUNDS) or 0
-    setup, format_ = ask.setup, shipped.formats().get(ask.params.get("format", ""))
-    setup = replace(setup, rules=format_.rules) if format_ else setup
+    numbers = {key: typed_value(text) for key in ("rounds", "seed") if (text := ask.params.get(key, "").strip())}
+    form = Fields({"system": ask.params.get("system", System.SWISS), **numbers}, "")
     event = Event(
-        ask.params.get("name", ""), form.choice("system", System), core.a_seed(seed), rounds, "handicap" in ask.params
+        name=core.a_name(ask.params.get("name", "")),
+        system=form.choice("system", System),
+        seed=core.a_seed(form.optional_number("seed", 0, LARGEST_SEED)),
+        planned_rounds=form.optional_number("rounds", 1, core.MOST_ROUNDS) or 0,
+        handicap="handicap" in ask.params,
     )
-    event, files, _, warnings = core.start(
-        replace(event, name=core.a_name(event.name)), setup.nations()[0], setup, rules_text(setup.rules)
-    )
+    format_ = shipped.formats().get(ask.params.get("format", ""))
+    setup = replace(ask.setup, rules=format_.rules) if format_ else ask.setup
+    event, files, _, warnings = core.start(event, setup.nations()[0], setup, rules_text(setup.rules))
     return _added(Kept(storage.new_id(), {}).changed(event, files), [note.message(WORDING) for note in warnings])
 
 

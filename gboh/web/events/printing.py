@@ -33,7 +33,7 @@ def links(ask: Ask) -> Answer:
     for table, game in enumerate(event.round(number).games, 1):
         players = map(event.player, game.players)
         first, second = (
-            army_code(records.army_of(p), records.rules_for(p.name), ask.host.setup.lists) for p in players
+            army_code(records.verdict(p).army, records.rules_for(p.name), ask.host.setup.lists) for p in players
         )
         code = fixture_code(
             Fixture(game_title(event, number, table), event_key(event), number, (first, second), game.handicaps)
