@@ -259,7 +259,7 @@ def test_bad_input_gets_a_plain_message_and_changes_nothing(page, site):
         code[:-30]: "damaged or cut off",
         code.replace("gboh1", "gboh7"): "in format 7",
         "/army?nation=greek&v=2": "in format '2'",
-        "/army?nation=greek&name=" + "x" * 200_000: "longer than any link",
+        "/army?nation=greek&name=" + "x" * 600_000: "longer than any link",
         "/nowhere": "no such page",
         "hello": "no army code",
     }.items():
