@@ -10,7 +10,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from helpers import edit, read, write, write_army
+from helpers import edit, on_posix, read, write, write_army
 
 from gboh.errors import InputError
 from gboh.event.model import Ending, Event, Game, Player, Result, Round, System, TieBreak
@@ -311,6 +311,14 @@ def test_an_earlier_round_is_corrected_only_on_purpose(run, drill):
     run("event pair cup")
     assert "add --round 1" in run(f"event result cup {a}=46 {b}=0", code=2).err
     assert f"{b} wins" in run(f"event result cup {a}=46 {b}=0 --round 1").out
+
+
+@on_posix
+def test_a_folder_with_only_a_broken_link_is_not_empty(run):
+    Path("cup").mkdir()
+    Path("cup/rules.toml").symlink_to("../gone.toml")
+    assert "not empty" in run("event new cup", code=2).err
+    assert not Path("gone.toml").exists()
 
 
 def test_another_programs_lock_does_not_make_a_folder_ours(run):

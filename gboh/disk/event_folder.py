@@ -83,5 +83,5 @@ class Folder:
             for leftover in (self.path / LISTS).glob("*.toml"):
                 with naming(leftover, "remove"):
                     leftover.unlink()
-        elif self.names():
+        elif any(not is_litter(name) for _, _, names in os.walk(self.path) for name in names):
             raise InputError("this folder is not empty.", "Give the event a new one.", self.path)
