@@ -49,3 +49,8 @@ def all_nations(workspace: Workspace) -> list[Nation]:
     warn_of(taken.at(path) for path in workspace.lists.passed_over)
     warn_of(workspace.setup.typos(nations))
     return nations
+
+
+def named_nations(names: list[str] | None, workspace: Workspace) -> list[Nation]:
+    """All of them, if none is named."""
+    return [workspace.lists.find(name) for name in names] if names else all_nations(workspace)

@@ -5,7 +5,7 @@ import typer
 from gboh import shipped
 from gboh.cli import options as shared
 from gboh.cli import terminal
-from gboh.cli.inputs import all_nations
+from gboh.cli.inputs import all_nations, named_nations
 from gboh.cli.wording import warn_of
 from gboh.disk.lists import own_lists
 from gboh.disk.workspace import Workspace
@@ -88,7 +88,7 @@ def compare(
     from gboh.reports.comparison import comparison_sheet
 
     workspace, profiles, worst = Workspace(rules, collection), [], 0
-    for nation in [workspace.lists.find(name) for name in names] if names else all_nations(workspace):
+    for nation in named_nations(names, workspace):
         try:
             terms, owned = Terms(nation, workspace.setup.rules, doctrine, points), workspace.setup.owned(nation)
             profiles.append(comparing.profile(terms, owned, shipped.figures(), shared.clock(seconds)))

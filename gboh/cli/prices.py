@@ -7,7 +7,7 @@ import typer
 from gboh import shipped
 from gboh.cli import options as shared
 from gboh.cli import terminal
-from gboh.cli.inputs import all_nations
+from gboh.cli.inputs import named_nations
 from gboh.cli.outputs import deliver_or_json
 from gboh.core.audit import audit as audited
 from gboh.core.lists import price_counter, price_leader
@@ -83,6 +83,6 @@ def audit(
 ) -> None:
     """Set each counter's price against its record in shock."""
     workspace = Workspace(rules)
-    nations = [workspace.lists.find(name) for name in names] if names else all_nations(workspace)
+    nations = named_nations(names, workspace)
     found = audited(nations, workspace.setup, shipped.figures())
     deliver_or_json(audit_sheet(found), outputs, workspace.disk, found.to_json() if as_json else None)

@@ -8,7 +8,7 @@ import typer
 from gboh import shipped
 from gboh.cli import options as shared
 from gboh.cli import terminal
-from gboh.cli.inputs import all_nations
+from gboh.cli.inputs import all_nations, named_nations
 from gboh.cli.options import group
 from gboh.cli.outputs import deliver
 from gboh.cli.wording import warn_of
@@ -43,7 +43,7 @@ def show(
 ) -> None:
     """Show what the rules change, with old and new prices, and whether each nation is playable."""
     workspace = Workspace(rules, points=points)
-    nations = [workspace.lists.find(name) for name in names] if names else all_nations(workspace)
+    nations = named_nations(names, workspace)
     warn_of(workspace.setup.typos(nations) if names else [])
     deliver(club.prices(nations, workspace.setup, seconds), outputs or [], workspace.disk)
 

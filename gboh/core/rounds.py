@@ -86,7 +86,7 @@ def record_report(records: Records, code: str) -> Change:
         return Change(records.event, f"{_heading(report.round, old)}: that result is in already.")
     if old.result:
         problem = f"{_heading(report.round, old)}: this says {in_words(new)}, but the event has: {in_words(old)}."
-        raise InputError(problem, Way.CLEAR_RESULT.using(player=old.players[0]))
+        raise InputError(problem, Way.CLEAR_RESULT)
     return change
 
 

@@ -43,7 +43,7 @@ class Setup:
         saved, setup = army.saved or Saved(), self
         if saved.own_list:
             own = read_carried_list(saved.own_list, self.formula)
-            army = replace(army, nation=self.lists.with_lists([own]).by_id(own.id))
+            army = replace(army, nation=self.lists.labelled(own))
         if saved.own_rules:
             setup = replace(self, rules=read_carried(saved.own_rules, self.formula).rules)
         return army, setup

@@ -58,11 +58,7 @@ def event_key(event: Event) -> str:
 def invitation_text(records: Records, ours: Catalog, whole: bool) -> str:
     """Unless it is to be `whole`, it only names the lists that every copy of this release has."""
     event, nations = records.event, [records.lists.by_id(id_) for id_ in records.nations]
-    lists = tuple(
-        nation
-        for nation in nations
-        if whole or not ours.with_lists([replace(nation, shipped=False)]).by_id(nation.id).shipped
-    )
+    lists = tuple(nation for nation in nations if whole or not ours.labelled(replace(nation, shipped=False)).shipped)
     hands = [] if event.passes_left else [asdict(hand) for hand in event.hands]
     table = {"name": event.name, "nations": {one.id: list_fingerprint(one) for one in nations}, "hands": hands}
     return "\n".join([packs.pack_text(Pack(records.rules, lists)), "[event]", *toml_text.pairs(table), ""])
@@ -83,7 +79,7 @@ def parse_invitation(text: str, name: str, formula: Formula) -> Invitation | Non
 
 def army_code(army: Army, rules: Rules, ours: Catalog) -> str:
     """It carries the frozen list, unless that is still the one that comes with gboh. Nothing if that is too large."""
-    nation = ours.with_lists([replace(army.nation, shipped=False)]).by_id(army.nation.id)
+    nation = ours.labelled(replace(army.nation, shipped=False))
     return to_code(replace(army, nation=nation), rules) if nation.shipped or packs.carried_list(nation) else ""
 
 

@@ -79,7 +79,7 @@ def _latest(event: Event, one: str, other: str) -> Round:
         raise InputError(f"{one} is named twice.")
     for name in (one, other):
         if (game := round_.game_of(name)) and game.result:
-            raise InputError(f"The game of {listed(game.players)} has a result.", Way.CLEAR_RESULT.using(player=name))
+            raise InputError(f"The game of {listed(game.players)} has a result.", Way.CLEAR_RESULT)
     return round_
 
 
@@ -91,5 +91,5 @@ def _settle(event: Event, *names: str) -> None:
             round_.bye = ""
         if player.name in round_.seated:
             if player.dropped:
-                raise InputError(f"{player.name} has dropped out.", Way.UNDO_DROP.using(player=player.name))
+                raise InputError(f"{player.name} has dropped out.", Way.UNDO_DROP)
             player.sits_out = [number for number in player.sits_out if number != len(event.rounds)]

@@ -42,7 +42,7 @@ class Catalog:
     def with_lists(self, nations: Iterable[Nation]) -> Self:
         """These stand in for any of the same id. One that differs from our list of its id is marked as a correction."""
         catalog = copy(self)
-        catalog._given = {**self._given, **{nation.id: self._labelled(nation) for nation in nations}}
+        catalog._given = {**self._given, **{nation.id: self.labelled(nation) for nation in nations}}
         return catalog
 
     def shipped(self, id_: str) -> Nation | None:
@@ -83,7 +83,8 @@ class Catalog:
             self._read[source.name] = replace(nation, shipped=source.shipped)
         return self._read[source.name]
 
-    def _labelled(self, nation: Nation) -> Nation:
+    def labelled(self, nation: Nation) -> Nation:
+        """Our own list if it is the same as that, and else marked as a correction if we have a list of its id."""
         ours = None if nation.corrects else self.shipped(nation.id)
         if ours is None:
             return nation

@@ -10,25 +10,13 @@ from gboh.errors import InputError
 from gboh.files.fields import Fields, typed_value
 from gboh.files.nation_file import read_nation
 from gboh.files.nation_text import Data, short_data
+from gboh.files.rows import LEADER_RATINGS
 from gboh.files.toml_text import put
 from gboh.rules.counters import TYPES, Basis, Category, Counter, Piece, Role
 from gboh.rules.nation import Nation
 from gboh.rules.prices import Formula
 
-RATINGS: tuple[str, ...] = (
-    "type",
-    "size",
-    "tq",
-    "ma",
-    "missile",
-    "hexes",
-    "role",
-    "initiative",
-    "range",
-    "line",
-    "strategy",
-)
-RATINGS += ("charisma", "combat")
+RATINGS = ("type", "size", "tq", "ma", "missile", "hexes", "role", "initiative", "line", *LEADER_RATINGS)
 TEXTS = ("name", "author", "type", "role", "missile", "group", "formation", "cycle", "game")
 FLAGS = ("roman", "elite")
 

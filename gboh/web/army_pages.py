@@ -31,17 +31,18 @@ def nations(ask: Ask) -> Answer:
 
 
 def roster_page(ask: Ask) -> Answer:
-    sheet = _roster(ask)
-    return _about_the_army(ask, "roster", f"{sheet.title}: roster", sheet.handicap, **sheet_values(sheet))
+    sheet, state = _roster(ask)
+    return _about_the_army(ask, "roster", f"{sheet.title}: roster", state, **sheet_values(sheet))
 
 
 def share(ask: Ask) -> Answer:
-    sheet = roster(judged(ask)[0], WORDING)
-    return _about_the_army(ask, "share", f"{sheet.title}: share", 0, roster=sheet, link=ask.link_to(sheet.code))
+    verdict, state = judged(ask)
+    sheet = roster(verdict, WORDING)
+    return _about_the_army(ask, "share", f"{sheet.title}: share", state, roster=sheet, link=ask.link_to(sheet.code))
 
 
 def download(ask: Ask) -> Answer:
-    sheet, format_ = _roster(ask), ask.path.rpartition("/")[2]
+    sheet, format_ = _roster(ask)[0], ask.path.rpartition("/")[2]
     army, rules = sheet.verdict.army, sheet.verdict.terms.rules
     data = army_text(army, rules).encode() if format_ == "toml" else roster_as(sheet, f".{format_}")
     return Answer(download=File(f"{slug(army.name)[:60] or slug(army.nation.id) or 'army'}.{format_}", data))
@@ -60,13 +61,12 @@ def handicap_in(ask: Ask, key: str) -> int:
     return handicap
 
 
-def _roster(ask: Ask) -> Roster:
-    return roster(judged(ask)[0], WORDING, handicap_in(ask, "handicap"))
+def _roster(ask: Ask) -> tuple[Roster, dict[str, str]]:
+    (verdict, state), handicap = judged(ask), handicap_in(ask, "handicap")
+    return roster(verdict, WORDING, handicap), state | ({"handicap": str(handicap)} if handicap else {})
 
 
-def _about_the_army(ask: Ask, template: str, title: str, handicap: int, **values: object) -> Answer:
+def _about_the_army(ask: Ask, template: str, title: str, state: dict[str, str], **values: object) -> Answer:
     """The tab goes on working on the same saved army."""
-    army, ask = army_in(ask.params, ask)
-    state = pairs_of(army, ask) | ({"handicap": str(handicap)} if handicap else {})
     html = ask.render(template, state=state, **values)
     return Answer(title, html, f"{ask.path}?{as_query(state)}", tab=dict(ask.browser.tab) if ask.browser else {})

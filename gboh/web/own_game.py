@@ -26,12 +26,16 @@ YOUR_COLLECTION = "Your collection"
 
 
 def setup(ask: Ask) -> Setup:
-    stored, host = ask.stored, ask.host.setup
-    packs = packs_in(stored, host)
-    lists = tuple(nation for pack in packs.values() for nation in pack.lists)
-    own = host.with_pack(Pack(packs[RULES].rules if RULES in packs else host.rules, lists))
-    owned, limits = collection(stored)
+    own = ask.host.setup.with_pack(pack_of(ask.stored, ask.host.setup))
+    owned, limits = collection(ask.stored)
     return replace(own, collection=owned.counts, collection_name=YOUR_COLLECTION) if limits and owned.counts else own
+
+
+def pack_of(entries: Mapping[str, str], host: Setup) -> Pack:
+    """All the rules and lists among them, as one."""
+    packs = packs_in(entries, host)
+    lists = tuple(host.lists.labelled(nation) for pack in packs.values() for nation in pack.lists)
+    return Pack(packs[RULES].rules if RULES in packs else host.rules, lists)
 
 
 def packs_in(entries: Mapping[str, str], host: Setup) -> dict[str, Pack]:

@@ -1,7 +1,5 @@
 """The player's own game as a whole: choosing a format, seeing its prices, and passing it on as a pack."""
 
-from collections.abc import Mapping
-
 from gboh import shipped
 from gboh.core import club as core
 from gboh.core.setup import Setup
@@ -31,7 +29,12 @@ def club(ask: Ask) -> Answer:
         "formats": [(name, one, one.rules == setup.rules) for name, one in shipped.formats().items()],
         "is_changed": bool(storage.game_entries(browser.stored)),
         "earlier": [
-            (id_, one.title, storage.day(one.changed), _described_entries(one.entries, ask.host.setup))
+            (
+                id_,
+                one.title,
+                storage.day(one.changed),
+                described(own_game.pack_of(one.entries, ask.host.setup), ask.host.setup),
+            )
             for id_, one in own_game.earlier_games(browser.stored)
         ],
         "problems": own_game.problems(ask),
@@ -101,17 +104,11 @@ def offer(ask: Ask) -> Answer:
         return live_forms.saved(browser, CLUB, writes, said="The pack is now your game.")
     html = ask.render(
         "club/offer",
-        game=_described_entries(entries, host),
+        game=described(own_game.pack_of(entries, host), host),
         is_in_force=entries == storage.game_entries(browser.stored),
         sets_aside=any(key.startswith(EARLIER) for key in writes),
     )
     return Answer("A club pack", html, "/offer", tab={"offer": entries})
-
-
-def _described_entries(entries: Mapping[str, str], host: Setup) -> dict[str, object]:
-    packs = own_game.packs_in(entries, host)
-    lists = tuple(host.lists.with_lists([one]).by_id(one.id) for pack in packs.values() for one in pack.lists)
-    return described(Pack(packs[RULES].rules if RULES in packs else host.rules, lists), host)
 
 
 def described(pack: Pack, setup: Setup) -> dict[str, object]:

@@ -12,6 +12,7 @@ from gboh.event.records import Records
 from gboh.files.fields import typed_value
 from gboh.in_force.fingerprints import digest
 from gboh.web.exchange import Ask
+from gboh.web.wording import WORDING
 
 STALE = "Another tab has changed this meanwhile, so nothing was done. Look at it again."
 
@@ -44,6 +45,10 @@ def act(records: Records, ask: Ask) -> Change:
     return changes[action]() if action in changes else _hand_out(records, action, ask)
 
 
+def lines(change: Change) -> list[str]:
+    return [change.said, *(note.message(WORDING) for note in change.warnings)]
+
+
 def _result(records: Records, action: str, ask: Ask) -> Change:
     number = _number(ask, "round", "The round")
     game = next((game for game in records.event.round(number).games if seen(game) == ask.params.get("seen")), None)
@@ -58,19 +63,19 @@ def _result(records: Records, action: str, ask: Ask) -> Change:
 
 
 def _hand_out(records: Records, action: str, ask: Ask) -> Change:
-    lines = [line.strip() for line in re.split("[\n,]", ask.params.get("names", "")) if line.strip()]
+    typed = [line.strip() for line in re.split("[\n,]", ask.params.get("names", "")) if line.strip()]
     if action == "keep":
         kept = [id_ for key, id_ in ask.params.items() if key.startswith("keep")]
         return Change(handing_out.keep(records, ask.action[1], kept).records.event, "That choice is recorded.")
-    if action not in ("deal", "draft", "auction") or not lines:
+    if action not in ("deal", "draft", "auction") or not typed:
         raise InputError("Name the players first, one on each line.")
     if action == "auction":
-        bids = named_numbers((re.sub(r"[\s:=]+(\d+)$", r"=\1", line) for line in lines), "BID")
+        bids = named_numbers((re.sub(r"[\s:=]+(\d+)$", r"=\1", line) for line in typed), "BID")
         won = handing_out.auction(records, ask.params.get("nation", ""), bids)
         return Change(won.records.event, won.said)
     each = _number(ask, "hand", "The size of a hand") if action == "draft" else 1
     dealt = handing_out.deal(
-        records, lines, max(each, 3 * (action == "draft")), _number(ask, "copies", "The number of copies")
+        records, typed, max(each, 3 * (action == "draft")), _number(ask, "copies", "The number of copies")
     )
     return Change(dealt.records.event, "The nations are dealt.")
 

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-from gboh.core.events import Change
 from gboh.errors import InputError
 from gboh.event import handing_out, seating
 from gboh.event.messages import invitation_text
@@ -14,7 +13,6 @@ from gboh.web import live_forms
 from gboh.web.events import actions, inbox, kept
 from gboh.web.events.kept import Kept
 from gboh.web.exchange import Answer, Ask, Browser, File
-from gboh.web.wording import WORDING
 from gboh.words import slug
 
 
@@ -64,7 +62,7 @@ def _act(ask: Ask, browser: Browser, one: Kept) -> Answer:
         after, said, waiting = inbox.act(one, waiting, ask)
     else:
         change = actions.act(one.records, ask)
-        after, said = one.changed(change.event, change.files), _lines(change)
+        after, said = one.changed(change.event, change.files), actions.lines(change)
     writes = after.state_entry() if after.event != one.event else {}
     answer = live_forms.saved(
         browser, one.address(), writes, said=said, waiting=waiting, where=ask.params.get("where", "")
@@ -73,10 +71,6 @@ def _act(ask: Ask, browser: Browser, one: Kept) -> Answer:
     return replace(
         answer, writes=(after.files_entry() if after.files.keys() != one.files.keys() else {}) | answer.writes
     )
-
-
-def _lines(change: Change) -> list[str]:
-    return [change.said, *(note.message(WORDING) for note in change.warnings)]
 
 
 def _invitation(one: Kept, ask: Ask) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from gboh.files.army_input import armies_in, is_pack, is_shared, looks_like_rost
 from gboh.in_force.fingerprints import digest
 from gboh.reports.provenance import judged_by
 from gboh.rules.army import Army
+from gboh.web.events.actions import lines
 from gboh.web.events.kept import Kept
 from gboh.web.exchange import Ask
 from gboh.web.wording import WORDING
@@ -43,7 +44,7 @@ def act(kept: Kept, tab: Tab, ask: Ask) -> tuple[Kept, list[str], Tab]:
             try:
                 change = rounds.record_report(kept.records, code)
                 kept = kept.changed(change.event, {})
-                said += [change.said, *(note.message(WORDING) for note in change.warnings)]
+                said += lines(change)
             except GbohError as error:
                 said.append(f"Not recorded. {error.message(WORDING)}")
     else:

@@ -32,7 +32,7 @@ def invitation(ask: Ask) -> Answer:
 
 def _nations(invited: Invitation, host: Setup) -> dict[str, Nation]:
     """Those that the invitation holds, or that are the same here as in the event."""
-    given = {one.id: host.lists.with_lists([one]).by_id(one.id) for one in invited.pack.lists}
+    given = {one.id: host.lists.labelled(one) for one in invited.pack.lists}
     found = {id_: given.get(id_) or host.lists.shipped(id_) for id_ in invited.nations}
     return {id_: one for id_, one in found.items() if one and list_fingerprint(one) == invited.nations[id_]}
 
