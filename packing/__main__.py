@@ -10,7 +10,7 @@ from pathlib import Path
 
 from gboh import __version__, in_browser
 from gboh.render.html import page
-from gboh.web.exchange import Ask
+from gboh.web.exchange import Ask, for_scripts
 from gboh.web.router import respond
 from packing import engine, icon
 
@@ -47,6 +47,7 @@ def app_page(parts: dict[str, str], release: str, is_site: bool) -> bytes:
         root=in_browser.ROOT,
         title=nations.title,
         main=nations.html,
+        for_scripts=for_scripts(),
         script=script,
         policy=POLICY.format(script=integrity(script.encode()), own="'self'" if is_site else "blob:"),
         icon=f"data:image/png;base64,{base64.b64encode(icon.png(64)).decode()}",

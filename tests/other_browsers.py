@@ -15,6 +15,18 @@ from pathlib import Path
 from helpers import need
 
 SECONDS = 120
+BACKSPACE = "\ue003"
+HELPERS = """
+const find = async (selector) => {
+  for (let tries = 0; tries < 1000; tries++) {
+    const found = document.body.getAttribute("aria-busy") === "false" && document.querySelector(selector);
+    if (found) return found;
+    await new Promise((later) => setTimeout(later, 100));
+  }
+  throw new Error(`${selector} never came: ${document.body.innerText.slice(0, 300)}`);
+};
+const click = async (selector) => (await find(selector)).click();
+"""
 
 
 def _free_port():
@@ -53,6 +65,15 @@ class Driver:
     def open(self, address):
         self._send("url", {"url": "about:blank"})
         self._send("url", {"url": address})
+
+    def keys(self, keys, pause=0):
+        """Press each key, and wait so many milliseconds after it."""
+        each = ({"type": "keyDown"}, {"type": "keyUp"}, {"type": "pause", "duration": pause})
+        actions = [action if "duration" in action else action | {"value": key} for key in keys for action in each]
+        self._send("actions", {"actions": [{"type": "key", "id": "keyboard", "actions": actions}]})
+
+    def reload(self):
+        self._send("refresh", {})
 
     def run(self, script):
         """The body of an async function."""
@@ -120,5 +141,5 @@ def webkit():
         wanted = {"webkitgtk:browserOptions": {"binary": str(program), "args": ["--automation"]}}
         wanted["timeouts"] = {"script": SECONDS * 1000}
         session = post("session", {"capabilities": {"alwaysMatch": wanted}})["sessionId"]
-        paths = {"url": "url", "script": "execute/async"}
-        yield Driver(lambda command, values: post(f"session/{session}/{paths[command]}", values))
+        paths = {"script": "execute/async"}
+        yield Driver(lambda command, values: post(f"session/{session}/{paths.get(command, command)}", values))

@@ -1,55 +1,136 @@
-"""The app without a browser: what its script would send, and what it would store."""
+"""The app without a browser: what its script would send, store and remember in the history."""
 
+import base64
 import html
+import itertools
+import json
 import re
+from html.parser import HTMLParser
 from urllib.parse import parse_qsl
 
 from gboh import in_browser
-from gboh.web.exchange import Ask, Browser, File
+from gboh.web.exchange import ask_from_json
 from gboh.web.router import respond
+
+DAY = 86_400_000
+_WRITERS = itertools.count()
 
 
 class Tab:
-    def __init__(self, stored=None):
-        self.stored, self.tab, self.answer = {} if stored is None else stored, {}, None
+    """Tabs of one browser share `stored`. `refuses` is given what storage would hold after an answer's writes."""
+
+    def __init__(self, stored=None, refuses=lambda would_be: False):
+        self.stored, self.refuses, self.own = {} if stored is None else stored, refuses, {}
+        self.writer, self.now, self.agrees = f"tab-{next(_WRITERS)}", 1_800_000_000_000, True
+        self.history, self.tab, self.answer, self.questions = [], {}, None, []
 
     def go(self, address):
         """Follow a link."""
-        self.tab = {}
-        return self._ask(address, {}, [], acting=False)
+        return self._ask(address, {}, {}, [], "link")
 
     def press(self, address, do=None, boxes=None, file=None, files=(), **more):
         """Send a form. Without an address, it is that of the page."""
         params = {**({"do": do} if do else {}), **(boxes or {}), **more}
-        return self._ask(
-            address or self.answer.address, params, [File(*one) for one in ([file] if file else files)], acting=True
-        )
+        tab = {} if address == "/open" else self.tab
+        return self._ask(address or self.answer.address, tab, params, [file] if file else files, "button")
 
     def type(self, boxes):
-        return self.press(None, "set", boxes)
+        return self.press(None, "set", boxes, typed=" ".join(boxes))
+
+    def buttons(self, pattern):
+        """The values of the buttons on show that match, and that can be pressed."""
+        return [value for value in _Forms(self.answer.notice + self.answer.html).sent if re.match(pattern, value)]
+
+    def click(self, pattern, file=None, **boxes):
+        """Press the first button whose value matches, with its form as the page has it."""
+        action, fields = _Forms(self.answer.notice + self.answer.html).sent[self.buttons(pattern)[0]]
+        return self.press(action, boxes=fields | boxes, file=file)
 
     def follow(self, words):
         links = re.findall(r'(?s)<a [^>]*href="#(/[^"]*)"[^>]*>(.*?)</a>', self.answer.html)
         return self.go(html.unescape(next(address for address, text in links if words in html.unescape(text))))
+
+    def reload(self):
+        return self._ask(*self.history[-1], {}, [], "history")
+
+    def back(self):
+        self.history.pop()
+        return self.reload()
 
     def box(self, id_):
         return html.unescape(re.search(rf'(?s)<textarea id="{id_}"[^>]*>(.*?)</textarea>', self.answer.html)[1])
 
     @property
     def text(self):
-        visible = re.sub(r"(?s)<(style|textarea).*?</\1>|<[^>]+>", " ", self.answer.html)
+        visible = re.sub(r"(?s)<(style|textarea).*?</\1>|<[^>]+>", " ", self.answer.html + self.answer.notice)
         return " ".join(html.unescape(visible).split())
 
-    def _ask(self, address, params, files, acting):
+    def _ask(self, address, tab, params, files, by):
         path, _, query = address.partition("?")
-        browser = Browser(
-            dict(self.stored), self.tab, str(id(self)), 1_800_000_000_000, "https://club.example/", acting
-        )
-        answer = respond(Ask(in_browser.host(), path, {**dict(parse_qsl(query)), **params}, files, browser))
-        for key, text in answer.writes.items():
-            self.stored.pop(key, None)
-            self.stored |= {} if text is None else {key: text}
+        files = [{"name": name, "data": base64.b64encode(data).decode()} for name, data in files]
+        ask = {"path": path, "params": {**dict(parse_qsl(query)), **params}, "files": files}
+        answer = self._answer(ask, {"tab": tab, "acting": by == "button", "refusals": 0, "agreed": []})
         self.problem, self.download = answer.problem, answer.download
-        if answer.html and not (acting and answer.problem):
-            self.answer, self.tab = answer, answer.tab
+        if answer.html and not (by == "button" and answer.problem):
+            self.answer, self.tab = answer, json.loads(json.dumps(answer.to_json()["tab"]))
+            address = answer.address or address
+            if self.history and (by == "history" or answer.same_step or address == self.history[-1][0]):
+                self.history.pop()
+            self.history.append((address, self.tab))
         return self
+
+    def _answer(self, ask, action):
+        browser = {"writer": self.writer, "now": self.now, "home": "https://club.example/"}
+        while True:
+            sent = {**ask, "browser": {**browser, **action, "stored": self.stored | self.own}}
+            answer = respond(ask_from_json(sent, in_browser.host()))
+            if answer.question:
+                self.questions.append(answer.question)
+                if not self.agrees:
+                    return answer
+                action["agreed"].append(answer.question)
+            elif self._commit(answer.writes):
+                return answer
+            else:
+                action["refusals"] += 1
+
+    def _commit(self, writes):
+        lasting = {key: text for key, text in writes.items() if not key.startswith("gboh/undo/")}
+        grown = {key: text for key, text in lasting.items() if len(text or "") > len(self.stored.get(key, ""))}
+        if grown and self.refuses(self.stored | grown):  # The script makes these writes first.
+            return False
+        for key, text in writes.items():
+            area = self.stored if key in lasting else self.own
+            area.pop(key, None)
+            area |= {} if text is None else {key: text}
+        return True
+
+
+def size(stored):
+    """As a browser counts it."""
+    return sum(len(key) + len(text) for key, text in stored.items())
+
+
+def with_room(stored, free):
+    """A tab of a browser that has room for so many more characters."""
+    most = size(stored) + free
+    return Tab(stored, lambda would_be: size(would_be) > most)
+
+
+class _Forms(HTMLParser):
+    """What each button named `do` would send: its form's address, with the hidden fields and its own value."""
+
+    def __init__(self, page):
+        super().__init__()
+        self.sent, self._action, self._fields = {}, "", {}
+        self.feed(page)
+
+    def handle_starttag(self, tag, attrs):
+        attrs = dict(attrs)
+        if tag == "form":
+            self._action, self._fields = attrs["action"], {}
+        elif tag == "input" and attrs.get("type") == "hidden":
+            self._fields[attrs["name"]] = attrs["value"]
+        elif tag == "button" and attrs.get("name") == "do" and "aria-disabled" not in attrs:
+            sent = attrs.get("formaction", self._action), self._fields | {"do": attrs["value"]}
+            self.sent.setdefault(attrs["value"], sent)

@@ -107,7 +107,7 @@ def test_play_follows_handicaps_and_teams_and_starts_clean(page, site):
     expect(page.locator("[data-outcome]")).to_have_text("Ben routed. Victory for Ann and Cat.")
     button(page, "New game, same armies")
     expect(page.locator("output")).to_have_text([f"Losses 0 · {team} to rout", f"Losses 0 · {alone} to rout"])
-    expect(page.locator("[data-undo]")).to_be_disabled()
+    expect(click(page, "[data-undo]").locator("[data-outcome]")).to_contain_text("Ben routed")
 
 
 def test_my_armies_rename_copy_delete_undo_back_up_and_restore(page, browser, site):
@@ -120,14 +120,14 @@ def test_my_armies_rename_copy_delete_undo_back_up_and_restore(page, browser, si
     before = stored(page)
     button(page, "Delete")
     expect(titles).to_have_text(["<i>Hammer"])
-    assert stored(button(page, "Undo the deletion")) == before
+    assert stored(click(page, "#notice >> text=Undo")) == before
     assert "may also clear them" in page.inner_text("#backup")
     file = downloaded(page, "[value=backup]")
     with browser.new_context() as elsewhere:
         other = visit(elsewhere.new_page(), f"{site}#/armies")
-        for said in ("Restored 2 armies.", "Restored 0 armies."):
+        for said in ("Restored 2 armies.", "2 in the backup were here already."):
             other.set_input_files("#backup [type=file]", file)
-            assert said in press(other, "restore").inner_text("#said")
+            assert said in press(other, "restore").inner_text("#notice")
             assert stored(other) == before
 
 
@@ -201,7 +201,7 @@ def test_a_change_after_going_back_can_be_undone_to_the_saved_army(page, site):
     whole = armies(press(begin(page, site), "finish"))[0]["link"]
     page.go_back()
     expect(page.locator(".dock")).to_contain_text("This is an earlier step")
-    press(press(press(settle(page), "buy alexander"), "undo"), "undo")
+    press(press(settle(page), "buy alexander"), "undo")
     assert [army["link"] for army in armies(page)] == [whole]
 
 
@@ -246,10 +246,10 @@ def test_bad_input_gets_a_plain_message_and_changes_nothing(page, site):
     good = read(downloaded(nav(page, "My armies"), "[value=backup]"))
     for text, cause in {
         good[:-20]: "damaged or cut off",
-        good.replace('"format": 1,', '"format": 2,', 1): "in format 2",
+        good.replace('"format": 1,', '"format": 3,', 1): "in format 3",
         good.replace("gboh/army/", "gboh/screen"): "damaged or cut off",
         good.replace("companion", "compnnion"): "damaged or cut off",
-        good + " " * 5_000_000: "larger than any army, backup or event",
+        good + " " * 20_000_000: "larger than any army, backup or event",
         "Dear Ann": "not a backup",
     }.items():
         write("bad.json", text)
@@ -279,12 +279,13 @@ def test_bad_input_gets_a_plain_message_and_changes_nothing(page, site):
     ],
     ids=["refused", "full"],
 )
-def test_storage_that_fails_is_told_of_and_a_backup_still_works(page, site, script, told):
+def test_storage_that_fails_is_told_of_and_the_army_can_be_taken_away(page, site, script, told):
     page.add_init_script(script)
     press(begin(page, site), "buy companion")
     expect(page.locator(f"#storage-{told}")).to_be_in_viewport()
     assert "Saved in My armies" not in page.inner_text("main")
-    assert "companion" in read(downloaded(nav(page, "My armies"), "[value=backup]"))
+    assert "companion" in read(downloaded(page, "[formaction='/download/toml']"))
+    assert ("companion" in read(downloaded(nav(page, "My armies"), "[value=backup]"))) == (told == "refused")
 
 
 def test_a_file_that_was_cut_off_says_that_it_cannot_start(page):

@@ -2,19 +2,8 @@
 
 import pytest
 from browsing import built, hosted
-from other_browsers import firefox, webkit
+from other_browsers import HELPERS, firefox, webkit
 
-HELPERS = """
-const find = async (selector) => {
-  for (let tries = 0; tries < 1000; tries++) {
-    const found = document.body.getAttribute("aria-busy") === "false" && document.querySelector(selector);
-    if (found) return found;
-    await new Promise((later) => setTimeout(later, 100));
-  }
-  throw new Error(`${selector} never came: ${document.body.innerText.slice(0, 300)}`);
-};
-const click = async (selector) => (await find(selector)).click();
-"""
 BUILD_AND_PLAY = """
 await click("a[href*='nation=early-macedonian']");
 await click("[value='buy macedon-ph']");

@@ -51,7 +51,7 @@ def test_a_size_is_kept_and_one_that_is_too_large_is_refused():
 def test_a_starting_army_brings_its_name_unless_he_has_given_one():
     tab = Tab().go("/").follow("Caesar").press(None, "start bibracte").press(None, "start pharsalus")
     assert (tab.answer.title, "✓ Legal" in tab.text) == ("Pharsalus", True)
-    assert tab.press(None, "rename", name="Mine").press(None, "start bibracte").answer.title == "Mine"
+    assert tab.type({"name": "Mine"}).press(None, "start bibracte").answer.title == "Mine"
 
 
 def test_cheaper_cavalry_takes_one_box():
@@ -197,9 +197,9 @@ def test_a_pack_changes_nothing_until_it_is_accepted_and_loses_nothing_then(run)
     write("pack.toml", ben.press(None, download="toml").download.data.decode())
     assert "corrected by Ann" in run("nations --rules pack.toml").out
     assert "your game already" in ben.press("/open", file=("pack.toml", read("pack.toml").encode())).text
-    ben.go("/club").press(None, re.search(r'value="(restore [^"]+)"', ben.answer.html)[1])
+    ben.go("/club").follow("The bin").click("back")
     assert before.items() <= ben.stored.items()
-    assert "Elite Initiative and Caesar's Romans (corrected by Ann) 2027-01-15" in ben.text
+    assert "Elite Initiative and Caesar's Romans (corrected by Ann)" in ben.go("/bin").text
 
 
 def test_a_damaged_pack_is_refused_whole():
@@ -219,9 +219,7 @@ def test_what_cannot_be_read_is_reported_and_kept():
     tab = Tab({"gboh/rules": later, "gboh/collection": "{"})
     assert "from a later gboh" in tab.go("/").text
     tab.go("/rules").type({"boxes": "2"})
-    assert any(
-        later in json.loads(text).get("entries", {}).values() for key, text in tab.stored.items() if "earlier" in key
-    )
+    assert tab.go("/bin").click("back").stored["gboh/rules"] == later
 
 
 def test_a_collection_limits_the_builder_or_only_tells_what_is_lacking():
@@ -250,9 +248,9 @@ def test_a_backup_brings_the_game_or_sets_it_aside():
     backup = tab.press("/armies", "backup").download
     assert Tab().press("/armies", "restore", file=backup).stored == tab.stored
     other = Tab().go("/club").press(None, "format elite").press("/armies", "restore", file=backup)
-    assert "Set aside" in other.text
+    assert "look for the backup's in the bin" in other.text
     assert "corrected" not in other.go("/").text
-    assert "Caesar's Romans (corrected by Ann) 2027-01-15" in other.go("/club").text
+    assert "Caesar's Romans (corrected by Ann)" in other.go("/bin").text
 
 
 def test_a_players_words_stay_text():

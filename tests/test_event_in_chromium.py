@@ -90,7 +90,7 @@ def test_nine_players_through_three_rounds(run, page, browser, site):
     record(page, Ann=40, Ben=100)
     record(page, Cat=100, Dan=60)
     record(page, Cat=60, Dan=100)
-    expect(row(page, "Cat")).to_contain_text("This corrects: Dan wins")
+    expect(page.locator("#notice")).to_contain_text("This corrects: Dan wins")
     record(page, "on time", Eve=50, Fay=55)
     record(page, "as Hal conceded or did not come", Hal="")
     expect(page.locator("#reminder")).to_be_visible()

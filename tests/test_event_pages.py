@@ -99,7 +99,7 @@ def test_no_army_is_replaced_or_enters_late_unasked():
     assert "Indian" not in desk.text.partition("Hand out")[0].partition("Players")[2]
     assert "Entered Ann: Indian" in desk.press(None, waiting(desk), player="ann").text
     assert "Indian" not in desk.press(None, "undo").text.partition("Players")[2]
-    send(desk, "next", "pair").press(None, "receive", text=code("Eve"))
+    send(desk.click("dismiss"), "next", "pair").press(None, "receive", text=code("Eve"))
     assert "Players: 4" in desk.text
     assert "joins at round 2" in desk.press(None, waiting(desk), player="Eve").text
 

@@ -84,7 +84,8 @@ def test_the_tracker(run, drill, page):
     assert tap("General") == tap("General") == "Losses 20 · 3 to rout"
     page.click("#reset")
     assert losses(page) == "Losses 0 · 23 to rout"
-    assert page.is_disabled("#undo")  # A new game has nothing of the last to bring back.
+    page.click("#undo")
+    assert losses(page) == "Losses 20 · 3 to rout"
     assert page.locator(".tracker").bounding_box()["height"] <= 56
 
 

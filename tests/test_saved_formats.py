@@ -7,7 +7,7 @@ import shutil
 import pytest
 import tomli
 from helpers import TESTS, edit, read, server, write
-from tabs import Tab
+from tabs import DAY, Tab
 
 import gboh
 from gboh.files.collection_file import parse_collection
@@ -131,13 +131,11 @@ def test_a_pack_and_an_army_that_carries_it(run, pack):
 def test_a_backup_with_a_clubs_game():
     tab = Tab().press("/armies", "restore", file=("backup.json", read("club/backup.json").encode()))
     assert "Pharsalus ✓ Legal" in tab.text
-    for words in (
-        '"Club" (44b0-e2aa)',
-        "corrected by Ann",
-        "Set aside When your own rules or lists are replaced",
-        '"Old"',
-    ):
+    for words in ('"Club" (44b0-e2aa)', "corrected by Ann"):
         assert words in tab.go("/club").text
+    tab.now += 1000 * DAY
+    assert '"Old"' in Tab(dict(tab.go("/rules").type({"boxes": "2"}).stored)).go("/bin").click("back").text
+    assert "Set aside, " in tab.go("/bin").text
     saved = tab.go("/collection").press(None, "download").download.data.decode()
     assert tomli.loads(saved) == tomli.loads(read("club/collection.toml"))
 

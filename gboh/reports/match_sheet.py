@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from gboh.errors import ImpossibleError
+from gboh.files.stored import LOSSES
 from gboh.in_force.fingerprints import digest, list_fingerprint, rules_fingerprint
 from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text, section
 from gboh.reports.match_up import MatchUp
@@ -72,7 +73,8 @@ def match_sheet(
     blocks.append(Text(" ".join([*estimates, *sources]), "quiet"))
     title = title or f"{sides[0].name} against {sides[1].name}"
     key = digest([title, [[side.handicap, *(army.fingerprint for army in side.armies)] for side in sides]])
-    return Document(title, blocks, "match.html", {"sides": sides, "game": key, "reminder": LOSS_REMINDER})
+    values = {"sides": sides, "losses_key": LOSSES.key + key, "reminder": LOSS_REMINDER}
+    return Document(title, blocks, "match.html", values)
 
 
 def _changes(one: Roster) -> list[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from gboh.files.stored import LOSSES
 from gboh.in_force.fingerprints import digest
 from gboh.render.document import Cell, Text
 from gboh.render.formats import TEXT_FORMATS, document_as, html_as
@@ -49,7 +50,7 @@ def sheet_values(roster: Roster) -> dict[str, object]:
         "columns": [[(c, list(rows)) for c, rows in groupby(column, lambda row: row.category)] for column in columns],
         "spacing": "roomy" if lines <= ROOMY_LINES else "close" if lines <= CLOSE_LINES else "dense",
         "track": [*range(step, routs_at, step), routs_at] if routs_at else [],
-        "storage_key": digest([roster.verdict.fingerprint, army.name, army.player]),
+        "losses_key": f"{LOSSES.key}roster-{digest([roster.verdict.fingerprint, army.name, army.player])}",
         "limit_change": limit_change(roster.verdict.terms),
         "estimated": ESTIMATED,
         "reconstruction": RECONSTRUCTION,

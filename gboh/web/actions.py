@@ -23,7 +23,7 @@ from gboh.rules.nation import Nation
 from gboh.search.clock import Clock
 from gboh.web.exchange import PAGE_SECONDS, Ask
 
-News = dict[str, str]  # what the next page says of the action, as keys and numbers for its address
+Outcome = dict[str, str]  # what the next page says of the action, as keys and numbers for its address
 LONGEST_WISH = 2000
 SEARCHES = ("finish", "surprise", "optimise", "best")
 
@@ -32,7 +32,7 @@ class UnknownActionError(InputError):
     """Only a damaged link can ask for it."""
 
 
-def act(army: Army, ask: Ask) -> tuple[Army, News]:
+def act(army: Army, ask: Ask) -> tuple[Army, Outcome]:
     """The army after the action in `do`."""
     action, _, target = ask.params["do"].partition(" ")
     setup, clock = ask.setup, Clock(PAGE_SECONDS)
@@ -68,7 +68,7 @@ def act(army: Army, ask: Ask) -> tuple[Army, News]:
     raise UnknownActionError(f"The link asks for '{action[:40]}', which the builder cannot do.")
 
 
-def _search(start: Army, action: str, ask: Ask) -> tuple[Army, News]:
+def _search(start: Army, action: str, ask: Ask) -> tuple[Army, Outcome]:
     request = _request(ask.params, start.nation, optimising=action in ("optimise", "best"))
     if request.maximize is None and request.ratio is None:
         return build(start, request, ask.setup, Clock(PAGE_SECONDS)).verdict.army, {}

@@ -15,7 +15,7 @@ from gboh.rules.rout import MOST_HANDICAP
 from gboh.search.clock import Clock
 from gboh.web import own_game
 from gboh.web.army_links import address, army_in, pairs_of, size_problem
-from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, File
+from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, titled
 from gboh.web.wording import WORDING
 from gboh.words import slug
 
@@ -45,7 +45,7 @@ def download(ask: Ask) -> Answer:
     sheet, format_ = _roster(ask)[0], ask.path.rpartition("/")[2]
     army, rules = sheet.verdict.army, sheet.verdict.terms.rules
     data = army_text(army, rules).encode() if format_ == "toml" else roster_as(sheet, f".{format_}")
-    return Answer(download=File(f"{slug(army.name)[:60] or slug(army.nation.id) or 'army'}.{format_}", data))
+    return Answer(download=titled(army.name if slug(army.name) else army.nation.id, f".{format_}", data, "army"))
 
 
 def judged(ask: Ask) -> tuple[Verdict, dict[str, str]]:
@@ -69,4 +69,4 @@ def _roster(ask: Ask) -> tuple[Roster, dict[str, str]]:
 def _about_the_army(ask: Ask, template: str, title: str, state: dict[str, str], **values: object) -> Answer:
     """The tab goes on working on the same saved army."""
     html = ask.render(template, state=state, **values)
-    return Answer(title, html, f"{ask.path}?{as_query(state)}", tab=dict(ask.browser.tab) if ask.browser else {})
+    return Answer(title, html, f"{ask.path}?{as_query(state)}", tab=ask.tab)

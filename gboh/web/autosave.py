@@ -1,69 +1,133 @@
 """Saving the builder's army as the player goes, without ever replacing what another tab has saved.
 
-Each step of a tab's history remembers which saved army it works on, what that held when the tab last saw it, and
-the steps to undo. None of that is in the address, so a link always opens as a new army.
+Each step of a tab's history remembers which saved army it works on, and its picks when the tab last saw them. None of
+that is in the address, so a link always opens as a new army.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, fields, replace
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from urllib.parse import parse_qsl
 
-from gboh.web import storage
-from gboh.web.exchange import Browser
-from gboh.web.storage import ARMY, LONGEST_NOTES, SavedArmy
+from gboh.files.links import as_query
+from gboh.files.stored import ARMY, LONGEST_NOTES, PURPOSE, Purpose, SavedArmy, Writes, new_id
+from gboh.in_force.fingerprints import digest
+from gboh.rules.army import Army
+from gboh.web import keeping
+from gboh.web.exchange import Browser, Tab
+from gboh.web.keeping import Edit, Loss
 
-MOST_UNDO_STEPS = 100
+NAMES = ("name", "player")
+MOST_LETTERS_LOST = 20  # of his notes, at one stroke, before the bin keeps them
 
 
 @dataclass(frozen=True)
 class Draft:
-    id: str
-    seen: str = ""  # the saved army's stamp
-    past: list[str] = field(default_factory=list)  # links, the latest last
-    touched: str = ""  # the category that he changed last
-    enemy: str = ""  # the code of the army that he builds against
-    event: str = ""  # whose invitation he has followed
+    """The army that a tab works on, as far as the browser has it."""
+
+    browser: Browser
 
     @classmethod
     def of(cls, browser: Browser) -> "Draft":
-        kept = {one.name: browser.tab[one.name] for one in fields(cls) if browser.tab.get(one.name)}
-        return cls(**{"id": storage.new_id(), **kept})
+        return cls(browser if browser.tab.id else replace(browser, tab=replace(browser.tab, id=new_id())))
 
-    def saved(self, browser: Browser) -> SavedArmy | None:
-        return storage.read_army(browser.stored.get(ARMY + self.id))
+    @property
+    def tab(self) -> Tab:
+        return self.browser.tab
 
-    def may_replace(self, browser: Browser) -> bool:
-        saved = self.saved(browser)
-        if saved is None:
-            return ARMY + self.id not in browser.stored
-        return saved.writer == browser.writer or saved.stamp == self.seen
+    @property
+    def page(self) -> str:
+        return f"/army?saved={self.tab.id}"
 
-    def after(self, link: str) -> "Draft":
-        return replace(self, past=[*self.past, link][-MOST_UNDO_STEPS:])
+    @property
+    def saved(self) -> SavedArmy | None:
+        return ARMY.read(self.browser.stored, self.tab.id)
 
-    def at(self, link: str, browser: Browser) -> "Draft":
-        """If he has gone Back to this link, the saved army that he is about to replace becomes a step to undo."""
-        saved = self.saved(browser)
-        is_earlier = saved and self.may_replace(browser) and not same_army(saved.link, link, ("name", "player"))
-        return self.after(saved.link) if saved and is_earlier else self
+    @property
+    def purpose(self) -> Purpose:
+        """The stored one, once there is an army to store it with."""
+        of_the_tab = Purpose(self.tab.enemy, self.tab.event)
+        return PURPOSE.read(self.browser.stored, self.tab.id) or of_the_tab
+
+    @property
+    def may_replace(self) -> bool:
+        """Whether no other tab has changed the saved picks since this one saw them."""
+        if self.saved is None:
+            return ARMY.key + self.tab.id not in self.browser.stored
+        return self.saved.writer == self.browser.writer or picks(self.saved.link) == self.tab.seen
+
+    def has(self, link: str) -> bool:
+        """Whether the link's picks are the saved ones."""
+        return bool(self.saved and picks(self.saved.link) == picks(link))
+
+    def named(self, army: Army, typed: Mapping[str, str]) -> Army:
+        """The army under its saved names, but for those that he has just typed. Back takes back picks, not names."""
+        if self.saved is None:
+            return army
+        saved = dict(parse_qsl(self.saved.link))
+        name, player = (getattr(army, key) if key in typed else saved.get(key, "") for key in NAMES)
+        return replace(army, name=name, player=player)
+
+    def renamed(self, link: str) -> str:
+        """The saved picks under the link's names, so that typing at an earlier step replaces no picks."""
+        return link if self.saved is None or self.has(link) else with_names_of(link, self.saved.link)
+
+    def step_to_undo(self, link: str) -> tuple[str, SavedArmy] | None:
+        """The key of the step that led to the link's picks, and the army before it."""
+        last = keeping.last_step(self.browser, self.page, of_any_tab=True)
+        before = last and ARMY.read(last[1].before, self.tab.id)
+        return (last[0], before) if last and before and last[1].picks == picks(link) and self.has(link) else None
+
+    def entries(self, link: str, typed: Mapping[str, str]) -> Writes:
+        """The writes that save this link, with the notes that he has just typed or else with the saved ones."""
+        notes = typed.get("notes", self.saved.notes if self.saved else "")[:LONGEST_NOTES]
+        writer = self.browser.writer if self.may_replace or not self.saved else self.saved.writer
+        return ARMY.entry(SavedArmy(link, notes, self.browser.now, writer), self.tab.id)
+
+    def change(self, shown: str, link: str, typed: Mapping[str, str], loss: Loss | None) -> Edit:
+        """Saving the link in place of the army that is shown. At an earlier step, that replaces the later ones."""
+        if picks(link) == picks(self.saved.link if self.saved else shown):
+            return Edit(self.entries(link, typed))
+        loss = Loss("Replaced") if self.saved and not self.has(shown) and not self.saved.is_blank else loss
+        return Edit(self.entries(link, typed), self.page, loss, picks=picks(link))
+
+    def purpose_entry(self, purpose: Purpose) -> Writes:
+        return PURPOSE.entry(purpose if purpose.enemy or purpose.event else None, self.tab.id)
+
+    def lost_notes(self, typed: Mapping[str, str]) -> Loss | None:
+        """Everyday corrections lose nothing, but wiping his notes does, and so may typing over another tab's."""
+        saved, new = self.saved, typed.get("notes")
+        if saved is None or new is None or saved.notes in new:
+            return None
+        is_wiped = len(saved.notes) - len(new) > MOST_LETTERS_LOST
+        return Loss("With its earlier notes") if is_wiped or saved.writer != self.browser.writer else None
+
+    def as_copy(self) -> "Draft":
+        """The same under a new id. Its purpose goes along."""
+        purpose = self.purpose
+        tab = replace(self.tab, id=new_id(), enemy=purpose.enemy, event=purpose.event)
+        return Draft(replace(self.browser, tab=tab))
+
+    def saving(self, edit: Edit, shown: str) -> Writes:
+        """The writes for a change to the army that is shown. If that is not yet saved, Undo leads back to it."""
+        browser = self.browser
+        if edit.page and self.saved is None:
+            browser = browser.after(self.entries(shown, {}), self.tab)
+        also = self.purpose_entry(self.purpose) if edit.writes else {}
+        return keeping.writes_for(edit._replace(also=also), browser)[0]
 
 
-def save(draft: Draft, link: str, notes: str, browser: Browser) -> tuple[Draft, dict[str, Any]]:
-    """The draft, under a new id if another tab has changed its army, and the write to make."""
-    id_ = draft.id if draft.may_replace(browser) else storage.new_id()
-    saved = SavedArmy(link, notes[:LONGEST_NOTES], browser.now, browser.writer)
-    return replace(draft, id=id_, seen=saved.stamp), {ARMY + id_: storage.entry(saved)}
+def with_names_of(named: str, link: str) -> str:
+    """The link with another's names. Its picks stay as they are, and in their order."""
+    names = {key: dict(parse_qsl(named)).get(key, "") for key in NAMES}
+    return as_query({key: value for key, value in (dict(parse_qsl(link)) | names).items() if value})
 
 
-def same_army(one: str, other: str, but_for: Sequence[str] = ()) -> bool:
-    """Whether two links differ at most in those keys, and in what has become of our own lists and rules since."""
-    first, second = (_essentials(dict(parse_qsl(link)), but_for) for link in (one, other))
-    return first == second
+def picks(link: str) -> str:
+    """A digest of an army apart from its names, and from what has become of our own lists and rules since.
 
-
-def _essentials(pairs: dict[str, str], but_for: Sequence[str]) -> dict[str, str]:
-    """What an army carries is told by its fingerprint, since a later release may pack it into other letters."""
+    What it carries is told by its fingerprint, since a later release may pack that into other letters.
+    """
+    pairs = dict(parse_qsl(link))
     for key in ("list", "rules"):
         pairs[key] = pairs.get(key, "") if pairs.pop(f"own_{key}", "") else ""
-    return pairs | dict.fromkeys(but_for, "")
+    return digest(pairs | dict.fromkeys(NAMES, ""))

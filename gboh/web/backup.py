@@ -3,119 +3,78 @@
 import json
 import re
 import zlib
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections import Counter as Tally
+from typing import Any
 
 from gboh.errors import InputError
-from gboh.files.text import decode
+from gboh.files.stored import KINDS, RULES, Kind, Merge, Stored, Thing, Writes, kind_of, things
 from gboh.remedies import Way
-from gboh.web import own_game, storage
-from gboh.web.exchange import Ask, Browser, File
-from gboh.web.storage import ARMY, AUTHOR, COLLECTION, EARLIER, EVENT, EVENT_FILES, GAME, LIST, LOSSES, RULES, Writes
-from gboh.words import counted
+from gboh.web import keeping
+from gboh.web.exchange import Answer, Browser, File
+from gboh.web.keeping import Edit, Loss
+from gboh.words import listed
 
-FORMAT = 1
+FORMAT = max(kind.backup_format for kind in KINDS)
 KIND = "gboh backup"
-MOST_ENTRIES = 2000
-LONGEST_ENTRY = 2_100_000
-_KEY = re.compile(
-    rf"({ARMY}|{LOSSES}|{LIST}|{EARLIER}|{EVENT}|{EVENT_FILES})[\w-]{{1,40}}|{GAME}|{RULES}|{COLLECTION}|{AUTHOR}"
-)
 
 
-class Restored(NamedTuple):
-    writes: Writes
-    said: list[str]
-
-
-def backup(stored: Mapping[str, str]) -> bytes:
-    entries = {key: text for key, text in sorted(stored.items()) if _KEY.fullmatch(key)}
-    data = {"kind": KIND, "format": FORMAT, "checksum": _checksum(entries), "entries": entries}
-    return json.dumps(data, indent=1).encode()
-
-
-def _checksum(entries: Mapping[str, str]) -> int:
-    return zlib.crc32(json.dumps(entries, sort_keys=True).encode())
+def backup(stored: Stored) -> bytes:
+    """It has the earliest format that holds its entries, so that an earlier gboh reads it where it can."""
+    entries = {key: text for key, text in sorted(stored.items()) if _format_of(key)}
+    format_ = max(map(_format_of, entries), default=1)
+    data = {"kind": KIND, "format": format_, "checksum": _checksum(entries), "entries": entries}
+    return json.dumps(data, indent=1, ensure_ascii=False).encode(errors="backslashreplace")
 
 
 def is_backup(file: File) -> bool:
-    return bool(re.search(rf'"kind"\s*:\s*"{KIND}"'.encode(), file.data.replace(b"\0", b"")))
+    return bool(re.search(rf'(?m)(^|[{{,])[ \t]*"kind"\s*:\s*"{KIND}"'.encode(), file.data.replace(b"\0", b"")))
 
 
-def restore(file: File, ask: Ask, browser: Browser) -> Restored:
-    entries, stored = _entries(file), browser.stored
-    parts = [
-        _armies(entries, stored),
-        _game(entries, stored),
-        _own_game(entries, ask, browser),
-        _collection(entries, stored),
-        _events(entries, stored),
-    ]
-    return Restored(
-        {key: text for part in parts for key, text in part.writes.items()},
-        [line for part in parts for line in part.said],
-    )
+def restore(file: File, browser: Browser) -> Answer:
+    stored, writes = browser.stored, Writes()
+    ours = things(stored)
+    gists = {(thing.kind, thing.gist) for thing in ours.values()}
+    restored, binned, known = Tally[Kind[Any]](), list[str](), 0
+    for key, thing in things(_entries(file)).items():
+        if thing.kind.merge is Merge.OURS:
+            writes |= {} if key in stored else thing.entries
+        elif (thing.kind, thing.gist) in gists:
+            known += 1
+        elif thing.kind.merge is Merge.BIN and _is_in_use(ours.get(key)):
+            loss = Loss("From a backup", stays=thing.kind is RULES)
+            writes |= {} if thing.is_blank else keeping.into_bin(dict(thing.entries), loss, browser)
+            binned += [] if thing.is_blank else [thing.kind.noun]
+        else:
+            writes |= (thing.beside(stored) if thing.kind.merge is Merge.BESIDE else thing).entries
+            restored[thing.kind] += 1
+    said = [f"Restored {listed(_counted(kind, restored[kind]) for kind in KINDS if restored[kind])}."]
+    said = said if restored else ["Nothing needed restoring." if not binned else "Nothing was replaced."]
+    said += [f"{known:,} in the backup {'was' if known == 1 else 'were'} here already."] if known else []
+    said += [f"You have your own {listed(binned)}, so look for the backup's in the bin."] if binned else []
+    return keeping.done(browser, Edit(writes), "/armies", " ".join(said))
 
 
-def _armies(entries: Mapping[str, str], stored: Mapping[str, str]) -> Restored:
-    """One that differs from the one here is added beside it."""
-    here = {army.stamp if army else stored[ARMY + id_] for id_, army in storage.armies(stored).items()}
-    theirs = storage.armies(entries)
-    writes: Writes = {
-        ARMY + (storage.new_id() if ARMY + id_ in stored else id_): entries[ARMY + id_]
-        for id_, army in theirs.items()
-        if (army.stamp if army else entries[ARMY + id_]) not in here
-    }
-    added, had = len(writes), len(theirs) - len(writes)
-    said = [f"Restored {added} {'army' if added == 1 else 'armies'}."]
-    return Restored(writes, said + [f"{had} in the backup {'was' if had == 1 else 'were'} here already."] * bool(had))
+def _is_in_use(thing: Thing | None) -> bool:
+    """Whether it stands in the way of the backup's. One that is empty, or damaged through and through, does not."""
+    if thing is None or thing.is_blank:
+        return False
+    return thing.is_readable or thing.kind is RULES
 
 
-def _game(entries: Mapping[str, str], stored: Mapping[str, str]) -> Restored:
-    game = storage.read_game(entries.get(GAME))
-    if game is None or entries[GAME] == stored.get(GAME):
-        return Restored({}, [])
-    if GAME in stored:
-        return Restored({}, ["Its game was left out, since you have one under way."])
-    return Restored(
-        {key: entries[key] for key in (GAME, LOSSES + game.id) if key in entries}, ["Its game is under Play."]
-    )
+def _counted(kind: Kind[Any], number: int) -> str:
+    if not kind.plural:
+        return f"your {kind.noun}"
+    return f"{number:,} {kind.noun if number == 1 else kind.plural}"
 
 
-def _own_game(entries: Mapping[str, str], ask: Ask, browser: Browser) -> Restored:
-    theirs, ours = storage.game_entries(entries), storage.game_entries(browser.stored)
-    writes: Writes = {
-        key: text for key, text in entries.items() if key.startswith((EARLIER, AUTHOR)) and key not in browser.stored
-    }
-    if not theirs or theirs == ours:
-        return Restored(writes, [])
-    if ours:
-        said = "Its rules and lists differ from yours, so they are under Club, Set aside."
-        return Restored(writes | own_game.set_aside(theirs, ask, browser), [said])
-    return Restored({**writes, **theirs}, ["Its rules and lists are now your game, under Club."])
+def _format_of(key: str) -> int:
+    """The first format of a backup that holds the entry, or 0 if none does."""
+    kind = kind_of(key)
+    return kind.backup_format if kind and kind.merge is not Merge.NEVER else 0
 
 
-def _collection(entries: Mapping[str, str], stored: Mapping[str, str]) -> Restored:
-    if entries.get(COLLECTION) in (None, stored.get(COLLECTION)):
-        return Restored({}, [])
-    if COLLECTION in stored:
-        return Restored({}, ["Its collection was left out, since you have one."])
-    return Restored({COLLECTION: entries[COLLECTION]}, ["Its collection is under Club."])
-
-
-def _events(entries: Mapping[str, str], stored: Mapping[str, str]) -> Restored:
-    """One that differs from the one here is added beside it."""
-
-    def contents(among: Mapping[str, str]) -> dict[str, tuple[str, object]]:
-        ids = (key.removeprefix(EVENT) for key in among if key.startswith(EVENT))
-        return {id_: (among[EVENT + id_], storage.parsed(among.get(EVENT_FILES + id_)).get("archive")) for id_ in ids}
-
-    writes, here = Writes(), contents(stored).values()
-    new = [id_ for id_, event in contents(entries).items() if event not in here]
-    for id_ in new:
-        free = storage.new_id() if EVENT + id_ in stored else id_
-        writes |= {kind + free: entries.get(kind + id_) for kind in (EVENT_FILES, EVENT)}
-    return Restored(writes, [f"Restored {counted(len(new), 'event')}, under Club."] * bool(new))
+def _checksum(entries: Stored) -> int:
+    return zlib.crc32(json.dumps(entries, sort_keys=True).encode())
 
 
 def _entries(file: File) -> dict[str, str]:
@@ -123,18 +82,15 @@ def _entries(file: File) -> dict[str, str]:
     if not is_backup(file):
         raise InputError("this is not a backup from gboh.", "Nothing was changed.", file.name)
     try:
-        data = json.loads(decode(file.data, file.name))
+        data = json.loads(file.data)
     except (ValueError, RecursionError):
         raise damaged from None
     match data:
         case {"format": int(version)} if version > FORMAT:
-            problem = f"this backup is in format {version}, and this gboh reads format {FORMAT}."
+            problem = f"this backup is in format {version}, and this gboh reads up to format {FORMAT}."
             raise InputError(problem, Way.UPGRADE, file.name)
-        case {"format": 1, "entries": dict(entries)}:
-            if not all(_KEY.fullmatch(key) and isinstance(text, str) for key, text in entries.items()):
-                raise damaged
-            if len(entries) > MOST_ENTRIES or any(len(text) > LONGEST_ENTRY for text in entries.values()):
-                raise InputError("this backup is larger than any that gboh makes.", "Nothing was changed.", file.name)
-            if data.get("checksum") in (None, _checksum(entries)):
+        case {"format": int(), "entries": dict(entries)}:
+            is_sound = all(_format_of(key) and isinstance(text, str) for key, text in entries.items())
+            if is_sound and data.get("checksum") in (None, _checksum(entries)):
                 return entries
     raise damaged

@@ -2,8 +2,8 @@
 
 import contextlib
 from collections import Counter as Tally
-from collections.abc import Sequence
-from dataclasses import asdict, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
@@ -16,6 +16,7 @@ from gboh.engine.repair import Repair
 from gboh.engine.swaps import better_ratio
 from gboh.engine.trim import trim
 from gboh.errors import GbohError, InputError
+from gboh.files.stored import ARMY, LONGEST_NOTES
 from gboh.in_force.fingerprints import is_standard
 from gboh.reports.provenance import ESTIMATED, game_title, provenance
 from gboh.reports.roster import roster, running_rout
@@ -23,17 +24,20 @@ from gboh.rules.army import Army
 from gboh.rules.counters import MISSILES, TYPES, Category, Elite, count_estimated
 from gboh.rules.rout import possible_ratios
 from gboh.search.clock import Clock
-from gboh.web import autosave, storage
-from gboh.web.actions import News, UnknownActionError, act
+from gboh.web import keeping
+from gboh.web.actions import Outcome, UnknownActionError, act
 from gboh.web.army_links import address, army_in, in_own_game, pairs_of, query_of, size_problem
-from gboh.web.autosave import Draft
-from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, Browser
+from gboh.web.autosave import Draft, picks
+from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, Browser, News, Tab
+from gboh.web.keeping import Edit, Loss, NoRoomError
 from gboh.web.panels import Panel, panel
 from gboh.web.wording import WORDING
 from gboh.words import counted
 
 ADVICE_SECONDS = 1.0
 COPIED = "Another tab has changed this army, so yours is now saved as a copy."
+BINNED = f"Undo brings back the army as it was, and so does the bin for {keeping.DAYS} days."
+REPLACING = {"clear": Loss("Cleared"), **dict.fromkeys(("surprise", "best", "start", "adopt"), Loss("Replaced"))}
 
 
 class _Step(NamedTuple):
@@ -43,6 +47,7 @@ class _Step(NamedTuple):
     added: Repair | None = None  # by gboh, to his own picks
     refusal: str = ""
     hasty: bool = False  # Show it at once, and settle the dead ends afterwards.
+    unsaved: Iterable[str] = ()  # the boxes whose text could not be stored
 
 
 def army(ask: Ask) -> Answer:
@@ -50,71 +55,85 @@ def army(ask: Ask) -> Answer:
         return _open_saved(ask.params["saved"], ask.browser)
     before, ask = army_in(ask.params, ask)
     if "do" not in ask.params:
-        return _show(ask, before, _Step(hasty=bool(ask.browser and not ask.browser.tab)))
+        return _show(ask, before, _Step(hasty=bool(ask.browser and not ask.tab.id)))
     try:
         if ask.browser and ask.browser.acting:
-            return _act_and_save(ask, ask.browser, before)
+            return _act_and_save(ask, Draft.of(ask.browser), before)
         after, news = act(before, ask)
     except UnknownActionError:
         raise
     except GbohError as error:
-        return _show(ask, before, _Step(refusal=error.message(WORDING)))
+        return _show(ask, before, _Step(refusal=error.message(WORDING), unsaved=_typed(ask)))
     return Answer(address="&".join(filter(None, [address(after, ask), urlencode(news)])), onward=True)
 
 
 def _open_saved(id_: str, browser: Browser) -> Answer:
-    saved = storage.read_army(browser.stored.get(storage.ARMY + id_))
-    if saved is None:
+    if (saved := ARMY.read(browser.stored, id_)) is None:
         raise InputError("This army is not saved in this browser.", "To pass one on, use Share.")
-    return Answer(address=f"/army?{saved.link}", onward=True, tab=asdict(Draft(id_, saved.stamp)))
+    return Answer(address=f"/army?{saved.link}", onward=True, tab=Tab(id_, picks(saved.link)))
 
 
-def _act_and_save(ask: Ask, browser: Browser, before: Army) -> Answer:
-    action, link = ask.params["do"].partition(" ")[0], query_of(before, ask)
-    draft, after, news = Draft.of(browser).at(link, browser), before, News()
-    if action == "undo":
-        after, ask = army_in(dict(parse_qsl(draft.past[-1])), ask) if draft.past else (before, ask)
-        after, draft = replace(after, name=before.name, player=before.player), replace(draft, past=draft.past[:-1])
+def _typed(ask: Ask) -> dict[str, str]:
+    """The names and notes that he has changed. The form has them all, but another tab may have later ones."""
+    return {name: ask.params.get(name, "") for name in ask.params.get("typed", "").split()}
+
+
+def _act_and_save(ask: Ask, draft: Draft, shown: Army) -> Answer:
+    action, typed = ask.action[0], _typed(ask)
+    before = draft.named(shown, typed)
+    link, said, news = query_of(before, ask), list[str](), Outcome()
+    is_typing = action == "set" or (action == "rename" and not draft.tab.is_unsaved)
+    if is_typing:
+        after = before
+        edit = Edit(draft.entries(draft.renamed(link), typed), loss=draft.lost_notes(typed), boxes=list(typed))
+    elif action == "undo":
+        after, ask, edit = _undone(before, ask, draft, typed)
     else:
-        if action == "adopt":
-            after, ask = in_own_game(before, ask)
-        else:
-            after, news = act(before, ask)
-        draft = draft if query_of(after, ask) == link else draft.after(link)
-    after = replace(after, saved=None)
-    kept, writes = autosave.save(draft, query_of(after, ask), ask.params.get("notes", ""), browser)
-    said = [COPIED] if kept.id != draft.id else []
+        after, news = (before, news) if action == "adopt" else act(before, ask)
+        after, ask = in_own_game(after, ask) if action == "adopt" else (replace(after, saved=None), ask)
+        if not draft.may_replace:
+            typed, draft, said = {"notes": draft.saved.notes if draft.saved else ""} | typed, draft.as_copy(), [COPIED]
+        edit = draft.change(link, query_of(after, ask), typed, REPLACING.get(action) if before.all_ids else None)
+        said += [BINNED] if edit.loss else []
+    try:
+        writes, unsaved, is_unsaved = draft.saving(edit, link), {}, is_typing and draft.tab.is_unsaved
+    except NoRoomError:
+        writes, unsaved, is_unsaved, said = {}, _typed(ask), True, []
     change = Repair(before, after)
     added = change if action in ("finish", "optimise", "repair") and before.all_ids else None
-    touched = next((category.value for category in Category if change.size(category)), draft.touched)
-    now = replace(browser, stored={**browser.stored, **writes}, tab=asdict(replace(kept, touched=touched)))
-    step = _Step(said, added, hasty=action in ("buy", "remove") and not said)
-    page = _show(replace(ask, params=news, browser=now), after, step)
-    return replace(page, writes=writes, same_step=action == "rename")
+    touched = next((category.value for category in Category if change.size(category)), draft.tab.touched)
+    tab = replace(draft.tab, touched=touched, is_unsaved=is_unsaved)
+    step = _Step(said, added, hasty=action in ("buy", "remove") and not said, unsaved=unsaved)
+    page = _show(replace(ask, params=news, browser=draft.browser.after(writes, tab)), replace(after, saved=None), step)
+    return replace(page, writes=writes, same_step=is_typing)
+
+
+def _undone(shown: Army, ask: Ask, draft: Draft, typed: Mapping[str, str]) -> tuple[Army, Ask, Edit]:
+    """The army before the last change, under the names that he has typed since."""
+    if not (step := draft.step_to_undo(query_of(shown, ask))):
+        return shown, ask, Edit({})
+    key, saved = step
+    army, ask = army_in(dict(parse_qsl(saved.link)), ask)
+    is_his = shown.name not in (one.army.name for one in shipped.starting_armies(shown.nation).values())
+    army = replace(army, name=shown.name if is_his else army.name, player=shown.player, saved=None)
+    return army, ask, Edit(draft.entries(query_of(army, ask), typed) | {key: None})
 
 
 def _show(ask: Ask, army: Army, step: _Step) -> Answer:
-    draft, saved = None, None
-    if ask.browser:
-        draft = Draft.of(ask.browser)
-        saved = draft.saved(ask.browser)
-        if saved and draft.may_replace(ask.browser):  # Back takes back picks, but not names.
-            names = dict(parse_qsl(saved.link))
-            army = replace(army, name=names.get("name", ""), player=names.get("player", ""))
+    draft = Draft.of(ask.browser) if ask.browser else None
+    army = draft.named(army, {}) if draft else army
     verdict, choices = free_picks(army, ask.setup, PAGE_SECONDS, step.hasty)
     link, sheet = query_of(army, ask), roster(verdict, WORDING)
-    is_current = bool(saved and autosave.same_army(saved.link, link))
-    if draft and saved and is_current:
-        draft = replace(draft, seen=saved.stamp)
+    is_current, enemy = bool(draft and draft.has(link)), draft.purpose.enemy if draft else ""
     added = Tally(step.added.after.all_ids) - Tally(step.added.before.all_ids) if step.added else Tally()
     panels = [panel(one, added) for one in choices]
     html = ask.render(
         "builder",
         **_about_the_list(ask, verdict),
-        **_advice(ask, army, verdict, panels, draft.touched if draft else ""),
+        **_advice(ask, army, verdict, panels, ask.tab.touched),
         **_about_the_game(ask, verdict),
         army=army,
-        against=_against(verdict, draft.enemy, ask) if draft and draft.enemy else None,
+        against=_against(verdict, enemy, ask) if enemy else None,
         roster=sheet,
         panels=panels,
         rout=running_rout(verdict)[0],
@@ -123,11 +142,21 @@ def _show(ask: Ask, army: Army, step: _Step) -> Answer:
         step=step,
         added=added,
         draft=draft,
-        saved=saved,
+        saved=draft and draft.saved,
         is_current=is_current,
+        is_unsaved=ask.tab.is_unsaved,
+        can_undo=bool(draft and draft.step_to_undo(link)),
     )
-    ask_again = any(one.outlook.unsettled for one in choices)
-    return Answer(sheet.title, html, f"/army?{link}", ask_again=ask_again, tab=asdict(draft) if draft else {})
+    tab = replace(draft.tab, seen=picks(link) if is_current else draft.tab.seen) if draft else Tab()
+    return Answer(
+        sheet.title,
+        html,
+        f"/army?{link}",
+        ask_again=any(one.outlook.unsettled for one in choices),
+        tab=tab,
+        news=News(errors=dict.fromkeys(step.unsaved, "")),
+        subject=tab.id,
+    )
 
 
 def _against(verdict: Verdict, code: str, ask: Ask) -> object:
@@ -168,7 +197,7 @@ def _about_the_list(ask: Ask, verdict: Verdict) -> dict[str, Any]:
         "has_elite": any(leader.elite for leader in terms.pool.leaders.values()),
         "has_estimates": bool(estimates),
         "has_collection": bool(ask.setup.collection),
-        "longest_notes": storage.LONGEST_NOTES,
+        "longest_notes": LONGEST_NOTES,
         "about": [*estimates, *terms.nation.notes, *provenance(terms, terms.pieces).lines],
     }
 

@@ -1,6 +1,6 @@
-"""The enemy that a player builds against. Only his tab remembers it: it is no part of the army."""
+"""The enemy that a player builds against. It is stored beside the army, and is no part of it."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from gboh.core.setup import Setup
@@ -11,11 +11,13 @@ from gboh.in_force.terms import Terms
 from gboh.reports.match_sheet import different_games
 from gboh.reports.match_up import MatchUp
 from gboh.reports.sides import Side
+from gboh.web import keeping
 from gboh.web.army_links import address, army_in, judged_code, pairs_of
 from gboh.web.autosave import Draft
 from gboh.web.club.nations import profile
 from gboh.web.exchange import Answer, Ask
 from gboh.web.game_pages import army_options
+from gboh.web.keeping import Edit
 
 
 class Against(NamedTuple):
@@ -25,14 +27,14 @@ class Against(NamedTuple):
 
 
 def choice(ask: Ask) -> Answer:
-    browser, nations = ask.need_browser(), ask.setup.lists
+    draft, nations = Draft.of(ask.need_browser()), ask.setup.lists
     (army, ask), (action, target) = army_in(ask.params, ask), ask.action
     # In an event his own rules may name only his own nation.
-    rules = replace(ask.setup.rules, nations=()) if Draft.of(browser).event else ask.setup.rules
+    rules = replace(ask.setup.rules, nations=()) if draft.purpose.event else ask.setup.rules
     if not action:
         values = {"nations": Setup(nations, rules).nations()[0], "options": army_options(ask)[0]}
         html = ask.render("enemy", state=pairs_of(army, ask), **values)
-        return Answer("Choose an enemy", html, address(army, ask, ask.path), tab=dict(browser.tab))
+        return Answer("Choose an enemy", html, address(army, ask, ask.path), tab=draft.tab)
     code = ""
     if action == "typical":
         nation = army.nation if target == army.nation.id else nations.by_id(target)
@@ -42,7 +44,9 @@ def choice(ask: Ask) -> Answer:
         if not (code := ask.params.get("code", "").strip() or ask.params.get("saved_army", "")):
             raise InputError("Choose one of your armies, or paste a code.")
         judged_code(code, ask.host.setup)
-    return Answer(address=address(army, ask), onward=True, tab=asdict(replace(Draft.of(browser), enemy=code)))
+    writes = draft.purpose_entry(replace(draft.purpose, enemy=code)) if draft.saved else {}
+    answer = keeping.done(draft.browser, Edit(writes), address(army, ask))
+    return replace(answer, same_step=False, tab=replace(draft.tab, enemy=code))
 
 
 def against(verdict: Verdict, code: str, ask: Ask) -> Against | None:

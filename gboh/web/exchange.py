@@ -4,22 +4,34 @@ import base64
 import contextlib
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple
 
 from gboh.core.setup import Setup
 from gboh.errors import InputError
+from gboh.files import stored
+from gboh.files.file_names import is_device
+from gboh.files.stored import TYPED, Stored, Waiting, Writes
+from gboh.in_force.fingerprints import digest
 from gboh.render.html import page
 from gboh.search.clock import Clock
-from gboh.words import one_line
+from gboh.words import one_line, slug
 
 PAGE_SECONDS = 5.0  # for the searches that showing a page needs
+# A browser stores 5.3 million characters at most, and a backup takes up to three bytes for each, and its keys.
+MOST_UPLOAD_BYTES = 20_000_000
 NEEDS_SCRIPTS = "This page keeps its data in your browser, and so needs JavaScript."
 
 
 class File(NamedTuple):
     name: str
     data: bytes
+
+
+def titled(title: str, ending: str, data: bytes, otherwise: str) -> File:
+    """A download that is named after a player's title, as far as every system allows. `otherwise` says what it is."""
+    name = (slug(title)[:60] or otherwise) + ending
+    return File(f"{otherwise}-{name}" if is_device(name) else name, data)
 
 
 @dataclass(frozen=True)
@@ -32,16 +44,56 @@ class Host:
 
 
 @dataclass(frozen=True)
+class Tab:
+    """What one step of a tab's history remembers. A link forgets it, so it holds nothing that a player would miss."""
+
+    id: str = ""  # of the saved army that the builder works on
+    seen: str = ""  # the digest of that army's picks when this tab last showed them
+    touched: str = ""  # the category that he changed last
+    is_unsaved: bool = False  # There was no room for his last change to the army.
+    enemy: str = ""  # the army's Purpose, until the army is saved
+    event: str = ""
+    offer: dict[str, str] | None = None  # the entries of a pack that he has opened, and not yet accepted
+    invitation: str = ""  # its text
+    report: dict[str, list[str]] = field(default_factory=dict)  # of an import, as lines under their headings
+    waiting: list[Waiting] = field(default_factory=list)  # an event's inbox, as an earlier release left it here
+
+
+class QuestionError(Exception):
+    """The action goes no further until the player has agreed."""
+
+
+@dataclass(frozen=True)
 class Browser:
     """What a page's script sends along."""
 
-    stored: Mapping[str, str] = field(default_factory=dict)
-    tab: Mapping[str, Any] = field(default_factory=dict)  # what the answer for this step of its history said to keep
+    stored: Stored = field(default_factory=dict)
+    tab: Tab = field(default_factory=Tab)
     writer: str = ""  # tells this tab from the others
     now: int = 0  # in milliseconds
     home: str = ""  # the app's address, if it has one that others can open
     acting: bool = False  # The player pressed a button. A link alone never changes what is stored.
     durable: bool = False  # The browser has promised to keep what is stored.
+    refusals: int = 0  # how often storage has refused the writes of this very action
+    agreed: Sequence[str] = ()  # the questions to which he has said yes, for this action
+
+    def confirm(self, question: str) -> None:
+        """Go on only if he agrees. The script asks him, and then sends the action again."""
+        if question not in self.agreed:
+            raise QuestionError(question)
+
+    def after(self, writes: Writes, tab: Tab) -> "Browser":
+        """As it will be once an answer has arrived."""
+        return replace(self, stored=stored.after(self.stored, writes), tab=tab, acting=False)
+
+
+class News(NamedTuple):
+    """What an action tells the page that follows it."""
+
+    said: Sequence[str] = ()
+    binned: str = ""  # the key of what it has put in the bin
+    errors: Mapping[str, str] = {}  # what is wrong with each box that was not saved
+    where: str = ""  # the place on the page that shows what is said; without one, it floats above the page
 
 
 @dataclass(frozen=True)
@@ -52,6 +104,7 @@ class Ask:
     files: Sequence[File] = ()
     browser: Browser | None = None  # None without scripts
     game: Setup | None = None  # the player's, or an army's own
+    news: News = field(default_factory=News)
 
     @property
     def setup(self) -> Setup:
@@ -62,8 +115,12 @@ class Ask:
         return self.files[0] if self.files else None
 
     @property
-    def stored(self) -> Mapping[str, str]:
+    def stored(self) -> Stored:
         return self.browser.stored if self.browser else {}
+
+    @property
+    def tab(self) -> Tab:
+        return self.browser.tab if self.browser else Tab()
 
     @property
     def action(self) -> tuple[str, str]:
@@ -82,7 +139,7 @@ class Ask:
         return home and home + (f"#{code}" if self.host.root else f"open?code={code}")
 
     def render(self, template: str, **values: object) -> str:
-        return page(f"web/{template}.html", root=self.host.root, browser=self.browser, **values)
+        return page(f"web/{template}.html", root=self.host.root, browser=self.browser, news=self.news, **values)
 
 
 @dataclass
@@ -95,16 +152,32 @@ class Answer:
     same_step: bool = False  # It makes no new step in the browser's history.
     ask_again: bool = False  # The page was made in haste, and the next asking will add to it.
     problem: str = ""
+    question: str = ""  # Nothing is done unless he says yes.
     download: File | None = None
-    writes: dict[str, str | None] = field(default_factory=dict)  # to the browser's storage; None removes
-    tab: dict[str, Any] = field(default_factory=dict)
+    writes: Writes = field(default_factory=dict)  # to the browser's storage, all or none
+    tab: Tab = field(default_factory=Tab)
+    news: News = field(default_factory=News)
+    notice: str = ""  # the HTML of the news that floats above the page
+    subject: str = ""  # what the page's boxes are about, if that is not its address
 
     def to_json(self) -> dict[str, object]:
         download = self.download and {"name": self.download.name, "data": base64.b64encode(self.download.data).decode()}
-        keys = ("title", "html", "address", "same_step", "ask_again", "problem", "writes", "tab")
-        return {**{key: getattr(self, key) for key in keys}, "download": download}
+        keys = ("title", "html", "address", "same_step", "ask_again", "problem", "question", "writes", "notice")
+        return {
+            **{key: getattr(self, key) for key in keys},
+            "download": download,
+            "tab": {key: value for key, value in asdict(self.tab).items() if value != getattr(Tab(), key)},
+            "refused": list(self.news.errors),
+            "typed_key": TYPED.key + digest(self.subject or self.address),
+        }
+
+
+def for_scripts() -> dict[str, object]:
+    """What every page tells its script."""
+    return {**stored.for_scripts(), "mostUploadBytes": MOST_UPLOAD_BYTES}
 
 
 def ask_from_json(data: Mapping[str, Any], host: Host) -> Ask:
     files = [File(one_line(one["name"])[-100:], base64.b64decode(one["data"])) for one in data.get("files", ())]
-    return Ask(host, data["path"], data["params"], files, Browser(**data["browser"]))
+    browser = Browser(**{**data["browser"], "tab": stored.as_type(Tab, data["browser"].get("tab", {}))})
+    return Ask(host, data["path"], data["params"], files, browser)

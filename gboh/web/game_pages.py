@@ -1,29 +1,40 @@
 """Two sides at the table: choosing them, their match sheet, and the game under way."""
 
+import contextlib
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from gboh.core import table
 from gboh.engine.check import Verdict
-from gboh.errors import InputError
+from gboh.errors import GbohError, InputError
 from gboh.event.messages import read_fixture
 from gboh.files.army_code import to_code
 from gboh.files.links import as_query
+from gboh.files.stored import GAME, LOSSES, SavedGame, Stored, new_id, things
 from gboh.reports.match_sheet import different_games
 from gboh.reports.match_up import MatchUp
 from gboh.reports.roster import LOSS_REMINDER
 from gboh.reports.sides import Side
-from gboh.rules.rout import MOST_HANDICAP
-from gboh.web import storage
+from gboh.web import keeping
 from gboh.web.army_links import address, judged_code
 from gboh.web.army_pages import handicap_in, judged
+from gboh.web.autosave import Draft
 from gboh.web.documents import document_answer
 from gboh.web.exchange import Answer, Ask
+from gboh.web.keeping import Edit, Loss
 from gboh.web.my_armies import cards
-from gboh.web.storage import GAME, LOSSES, SavedGame
 
 SIDES = ("a", "b")
 MOST_ARMIES = 3  # on a side
+ENDING = "This ends the game that is under way, and puts it in the bin with its losses. Go on?"
+DAMAGED = "The game that was under way is damaged, or from a later gboh. If you start another, it goes to the bin."
+
+
+class UnderWay(NamedTuple):
+    saved: SavedGame
+    sides: tuple[Side, Side]
+    title: str  # Only a game of an event has one.
 
 
 def match(ask: Ask) -> Answer:
@@ -35,40 +46,54 @@ def match(ask: Ask) -> Answer:
     if ask.params.get("do") == "suggested" and (one := MatchUp(sides).suggestion):
         game = replace(game, handicaps=[one.points * (n == one.side) for n in range(len(SIDES))])
         sides = sides_of(game, ask)
-    current = storage.read_game(ask.stored.get(GAME))
-    is_current = bool(current and _pairs(current) == _pairs(game))
-    title = _title(current) if current and is_current else ""
+    current = under_way(ask.stored, ask)
+    is_current = bool(current and _pairs(current.saved) == _pairs(game))
+    title = current.title if current and is_current else ""
     values = {
-        "under_way": has_losses(ask),
         "is_current": is_current,
         "is_of_an_event": bool(title),
         "sides": dict(zip(SIDES, sides, strict=True)),
         "suggestion": MatchUp(sides).suggestion,
         "rosters": [(side.name, _roster_address(side, ask)) for side in sides if len(side.armies) == 1],
-        "most_handicap": MOST_HANDICAP,
     }
     return document_answer(ask, table.match(sides, ask.setup, title)[0], _pairs(game), "match", **values)
 
 
 def play(ask: Ask) -> Answer:
-    browser = ask.need_browser()
-    game = storage.read_game(browser.stored.get(GAME))
-    if browser.acting and ask.params.get("do") == "start":
+    if ask.need_browser().acting and ask.params.get("do") == "start":
         return started(_chosen(ask), ask)
-    if game is None:
-        return _form(ask, "/play")
-    sides, title = sides_of(game, ask), _title(game)
-    values = {"game": game.id, "state": _pairs(game), "reminder": LOSS_REMINDER, "title": title}
+    if not (game := under_way(ask.stored, ask)):
+        return _form(ask, "/play", DAMAGED if GAME.key in ask.stored else "")
+    saved, sides, title = game
+    values = {"losses_key": LOSSES.key + saved.id, "state": _pairs(saved), "reminder": LOSS_REMINDER, "title": title}
     html = ask.render("play", sides=sides, warnings=[] if title else different_games(sides), **values)
     return Answer("Play", html, "/play")
 
 
+def under_way(stored: Stored, ask: Ask) -> UnderWay | None:
+    """The stored game. One that is damaged counts as none, so that it blocks nothing."""
+    if game := GAME.read(stored):
+        with contextlib.suppress(GbohError):
+            return UnderWay(game, sides_of(game, ask), read_fixture(game.fixture).title if game.fixture else "")
+    return None
+
+
+def lost_in(game: SavedGame, stored: Stored) -> list[str]:
+    """The ticked boxes."""
+    losses = LOSSES.read(stored, game.id)
+    return losses.lost if losses else []
+
+
 def started(game: SavedGame, ask: Ask) -> Answer:
     sides_of(game, ask)  # Refuse it before the old game is given up.
-    old = storage.read_game(ask.stored.get(GAME))
-    return Answer(
-        address="/play", onward=True, writes={GAME: storage.entry(game), **({LOSSES + old.id: None} if old else {})}
-    )
+    browser, current = ask.need_browser(), under_way(ask.stored, ask)
+    if current and lost_in(current.saved, ask.stored):
+        browser.confirm(ENDING)
+    old = things(ask.stored).get(GAME.key)
+    # The new game's losses are named too, so that Undo can tell when it has begun.
+    writes = {**dict.fromkeys(old.entries if old else ()), **GAME.entry(game), **LOSSES.entry(None, game.id)}
+    edit, said = (Edit(writes, "/play", Loss("Ended")), ["The last game is over."]) if old else (Edit(writes), [])
+    return replace(keeping.done(browser, edit, "/play", *said), same_step=False)
 
 
 def armies_of_match(ask: Ask) -> tuple[list[list[Verdict]], dict[str, str]]:
@@ -93,19 +118,16 @@ def army_options(ask: Ask, given: Sequence[Verdict] = ()) -> tuple[dict[str, str
     return options, ready
 
 
-def _form(ask: Ask, path: str) -> Answer:
+def _form(ask: Ask, path: str, damaged: str = "") -> Answer:
     """An army in the address is the first choice for side A, and the enemy that he built against for side B."""
     given, state = judged(ask) if "nation" in ask.params else (None, {})
-    enemy = ask.browser.tab.get("enemy") if ask.browser and given else None
+    enemy = Draft.of(ask.browser).purpose.enemy if ask.browser and given else None
     options, ready = army_options(ask, [*([given] if given else []), *([_judged(enemy, "b", ask)] if enemy else [])])
-    values = {"most_armies": MOST_ARMIES, "most_handicap": MOST_HANDICAP, "under_way": has_losses(ask)}
+    values = {"most_armies": MOST_ARMIES, "damaged": damaged}
     html = ask.render("sides", options=options, chosen=dict(zip(SIDES, ready, strict=False)), sides=SIDES, **values)
-    return Answer("Set up a game", html, f"{path}?{as_query(state)}" if given else path)
-
-
-def _title(game: SavedGame) -> str:
-    """Only a game of an event has one."""
-    return read_fixture(game.fixture).title if game.fixture else ""
+    # What he has pasted here waits for him until a game starts, or for as long as he comes with the same army.
+    subject = as_query(state) if given else f"after {ask.stored.get(GAME.key)}"
+    return Answer("Set up a game", html, f"{path}?{as_query(state)}" if given else path, tab=ask.tab, subject=subject)
 
 
 def _roster_address(side: Side, ask: Ask) -> str:
@@ -124,7 +146,7 @@ def _chosen(ask: Ask) -> SavedGame:
             raise InputError(f"Side {side.upper()} has no army.", "Choose one, or paste its code.")
         sides.append(texts)
         handicaps.append(handicap_in(ask, f"{side}_handicap"))
-    return SavedGame(storage.new_id(), sides, handicaps)
+    return SavedGame(new_id(), sides, handicaps)
 
 
 def sides_of(game: SavedGame, ask: Ask) -> tuple[Side, Side]:
@@ -149,9 +171,3 @@ def _pairs(game: SavedGame) -> dict[str, str]:
         pairs |= {f"{side}{n}": code for n, code in enumerate(codes, 1)}
         pairs |= {f"{side}_handicap": str(handicap)} if handicap else {}
     return pairs
-
-
-def has_losses(ask: Ask) -> bool:
-    """Whether a new game would give up one that has begun."""
-    game = storage.read_game(ask.stored.get(GAME))
-    return bool(game and storage.lost_in(game, ask.stored))

@@ -1,16 +1,15 @@
 """Forms that save as the player types. The script sends only the boxes that changed, so two tabs never clash."""
 
-import json
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import TypeVar
 
 from gboh.errors import InputError
-from gboh.in_force.fingerprints import digest
-from gboh.web.exchange import Answer, Ask, Browser
-from gboh.web.storage import Writes
+from gboh.web import keeping
+from gboh.web.exchange import Answer, Ask, Browser, News
+from gboh.web.keeping import Edit
 from gboh.web.wording import WORDING
 
-MOST_UNDO_STEPS, MOST_UNDO_LETTERS = 50, 500_000  # A browser's history has little room.
 TEXT = "text"  # the box that holds the whole file
 Value = TypeVar("Value")
 
@@ -32,37 +31,20 @@ def applied(
     return value, errors
 
 
-def saved(browser: Browser, address: str, writes: Writes, boxes: Sequence[str] = (), **shown: object) -> Answer:
-    """Make the writes and show the page again. Typing on in the same boxes stays one step to undo."""
-    writes = {key: text for key, text in writes.items() if browser.stored.get(key) != text}
-    steps = list(browser.tab.get("undo", []))
-    if writes:
-        before = {key: browser.stored.get(key) for key in writes}
-        if boxes and steps and steps[-1]["boxes"] == list(boxes) and _is_latest(steps[-1], browser):
-            before |= steps.pop()["before"]
-        after = {key: writes.get(key, browser.stored.get(key)) for key in before}
-        steps.append({"boxes": list(boxes), "before": before, "after": digest(after)})
-    steps = steps[-MOST_UNDO_STEPS:]
-    while len(steps) > 1 and len(json.dumps(steps)) > MOST_UNDO_LETTERS:
-        del steps[0]
-    tab = {"undo": steps, **shown}
-    return Answer(address=address, onward=True, same_step=True, writes=writes, tab=tab)
+def saved(browser: Browser, edit: Edit, errors: Mapping[str, str], *said: str) -> Answer:
+    """Make the change and show its page again, with what is wrong with each box that was not saved."""
+    return replace(keeping.done(browser, edit, edit.page, *said, news=News(errors=errors)), tab=browser.tab)
 
 
-def undone(browser: Browser, address: str) -> Answer:
-    *steps, last = browser.tab.get("undo") or [None]
-    if last and not _is_latest(last, browser):
-        raise InputError("This has been changed elsewhere since, so it cannot be undone here.")
-    writes = last["before"] if last else {}
-    return Answer(address=address, onward=True, same_step=True, writes=writes, tab={"undo": steps})
+def taken_back(ask: Ask, page: str) -> Answer | None:
+    """The answer to Undo, or to Discard, which only gives up the text that was refused."""
+    if ask.action[0] == "undo":
+        return keeping.undone(ask.need_browser(), page)
+    return saved(ask.need_browser(), Edit({}, page), {}) if ask.action[0] == "discard" else None
 
 
 def shown(ask: Ask, template: str, title: str, address: str, **values: object) -> Answer:
-    tab = ask.need_browser().tab
-    steps, errors, said = tab.get("undo", []), tab.get("errors", {}), tab.get("said", "")
-    html = ask.render(template, title=title, can_undo=bool(steps), errors=errors, said=said, **values)
-    return Answer(title, html, address, tab={"undo": steps})
-
-
-def _is_latest(step: Mapping[str, Any], browser: Browser) -> bool:
-    return bool(step["after"] == digest({key: browser.stored.get(key) for key in step["before"]}))
+    can_undo = keeping.can_undo(ask.need_browser(), address)
+    return Answer(
+        title, ask.render(template, title=title, can_undo=can_undo, errors=ask.news.errors, **values), address
+    )

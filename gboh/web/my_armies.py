@@ -7,15 +7,17 @@ from gboh.core.building import empty_army
 from gboh.engine.check import Verdict
 from gboh.errors import GbohError, InputError
 from gboh.files.fields import LONGEST_NAME
+from gboh.files.stored import ARMY, PURPOSE, SavedArmy, day, new_id
 from gboh.in_force.fingerprints import is_standard
 from gboh.reports.provenance import judged_by
-from gboh.web import backup, storage
+from gboh.web import backup, keeping
 from gboh.web.army_links import judged_code, query_of, under_its_own
+from gboh.web.autosave import with_names_of
 from gboh.web.exchange import Answer, Ask, Browser, File
-from gboh.web.storage import ARMY, SavedArmy
+from gboh.web.keeping import Edit
 from gboh.web.wording import WORDING
 
-TITLE = "My armies"
+TITLE, PATH = "My armies", "/armies"
 
 
 class Card(NamedTuple):
@@ -37,58 +39,48 @@ class Card(NamedTuple):
 
 def armies(ask: Ask) -> Answer:
     browser = ask.need_browser()
-    if browser.acting and "do" in ask.params:
+    if ask.action[0]:
         return _act(ask, browser)
-    tab = {key: browser.tab[key] for key in ("deleted",) if key in browser.tab}
-    html = ask.render("armies", cards=cards(ask, browser), said=browser.tab.get("said", ""), can_undo=bool(tab))
-    return Answer(TITLE, html, "/armies", tab=tab)
+    html = ask.render("armies", cards=cards(ask, browser), in_bin=len(keeping.in_bin(browser.stored)))
+    return Answer(TITLE, html, PATH)
 
 
 def cards(ask: Ask, browser: Browser) -> list[Card]:
-    found = []
-    for id_, saved in storage.armies(browser.stored).items():
-        try:
-            if saved is None:
-                raise InputError("It is damaged, or from a later gboh. It stays here, and in your backups.")
-            found.append(Card(id_, saved, judged_code(f"/army?{saved.link}", ask.host.setup)))
-        except GbohError as error:
-            found.append(Card(id_, saved, None, error.message(WORDING)))
-    return found
+    """The latest first."""
+    found = [_card(id_, ask) for id_ in ARMY.ids(browser.stored)]
+    return sorted(found, key=lambda card: -card.saved.changed if card.saved else 0)
+
+
+def _card(id_: str, ask: Ask) -> Card:
+    if (saved := ARMY.read(ask.stored, id_)) is None:
+        return Card(id_, None, None, "It is damaged, or from a later gboh. It stays here, and in your backups.")
+    try:
+        return Card(id_, saved, judged_code(f"/army?{saved.link}", ask.host.setup))
+    except GbohError as error:
+        return Card(id_, saved, None, error.message(WORDING))
 
 
 def _act(ask: Ask, browser: Browser) -> Answer:
-    action, _, id_ = ask.params["do"].partition(" ")
-    deleted = list(browser.tab.get("deleted", []))
+    action, id_ = ask.action
     if action == "backup":
-        return Answer(download=File(f"gboh-backup-{storage.day(browser.now)}.json", backup.backup(browser.stored)))
+        return Answer(download=File(f"gboh-backup-{day(browser.now)}.json", backup.backup(browser.stored)))
     if action == "restore":
-        return _restore(ask, browser)
-    if action == "undelete" and deleted:
-        id_, text = deleted.pop()
-        return _done({ARMY + (storage.new_id() if ARMY + id_ in browser.stored else id_): text}, "It is back.", deleted)
-    card = next((card for card in cards(ask, browser) if card.id == id_), None)
-    if card is None:
-        return _done({}, "That army is no longer here.", deleted)
+        if ask.file is None:
+            raise InputError("Choose a backup file first.")
+        return backup.restore(ask.file, browser)
+    if ARMY.key + id_ not in browser.stored:
+        return keeping.done(browser, Edit({}), PATH, "That army is no longer here.")
+    card = _card(id_, ask)
     if action == "delete":
-        return _done({ARMY + id_: None}, f"Deleted {card.title}.", [*deleted, [id_, browser.stored[ARMY + id_]]])
+        edit = Edit(ARMY.entry(None, id_) | PURPOSE.entry(None, id_), PATH, keeping.DELETED)
+        return keeping.done(browser, edit, PATH, f"Deleted {card.title}.")
     if card.saved is None or card.verdict is None or action not in ("copy", "rename"):
         raise InputError("That cannot be done with this army.")
     name = f"{card.title[: LONGEST_NAME - 7]} (copy)" if action == "copy" else ask.params.get("name", "")
     army = replace(card.verdict.army, name=empty_army(card.verdict.army.nation, name).name)
-    # No tab counts as its writer, so that one which has it open cannot undo this unawares.
-    saved = SavedArmy(query_of(*under_its_own(army, ask)), card.saved.notes, browser.now)
+    link = query_of(*under_its_own(army, ask))
     if action == "copy":
-        return _done({ARMY + storage.new_id(): storage.entry(saved)}, f"Copied {card.title}.", deleted)
-    return _done({ARMY + id_: storage.entry(replace(saved, changed=card.saved.changed))}, "Renamed.", deleted)
-
-
-def _restore(ask: Ask, browser: Browser) -> Answer:
-    if ask.file is None:
-        raise InputError("Choose a backup file first.")
-    writes, said = backup.restore(ask.file, ask, browser)
-    return _done(writes, " ".join(said), [])
-
-
-def _done(writes: dict[str, str | None], said: str, deleted: list[list[str]]) -> Answer:
-    tab = {"said": said, **({"deleted": deleted[-20:]} if deleted else {})}
-    return Answer(address="/armies", onward=True, same_step=True, writes=writes, tab=tab)
+        copy = SavedArmy(link, card.saved.notes, browser.now)
+        return keeping.done(browser, Edit(ARMY.entry(copy, new_id())), PATH, f"Copied {card.title}.")
+    renamed = replace(card.saved, link=with_names_of(link, card.saved.link))
+    return keeping.done(browser, Edit(ARMY.entry(renamed, id_)), PATH, "Renamed.")

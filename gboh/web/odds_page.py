@@ -1,19 +1,18 @@
 """The odds of one shock. The armies of the game under way come first."""
 
-import contextlib
 from typing import NamedTuple
 from urllib.parse import urlencode
 
 from gboh.core import shock as core
 from gboh.errors import GbohError, InputError
 from gboh.files.fields import typed_value
+from gboh.files.stored import GAME
 from gboh.reports.odds_sheet import odds_sheet
 from gboh.rules.counters import Counter
 from gboh.shock.charts import Aspect
 from gboh.shock.clash import Attack
-from gboh.web import storage
 from gboh.web.exchange import Answer, Ask
-from gboh.web.game_pages import sides_of
+from gboh.web.game_pages import under_way
 from gboh.web.wording import WORDING
 
 ROLES = ("attacker", "defender")
@@ -39,18 +38,17 @@ def odds(ask: Ask) -> Answer:
     except GbohError as error:
         sheet, refusal = None, error.message(WORDING)
     values = {"asked": asked, "sources": sources, "roles": ROLES, "aspects": list(Aspect)}
-    html = ask.render("odds", sheet=sheet, refusal=refusal, has_game=storage.GAME in ask.stored, **values)
+    html = ask.render("odds", sheet=sheet, refusal=refusal, has_game=GAME.key in ask.stored, **values)
     query = urlencode({key: value for key, value in asked.items() if value})
     return Answer("Shock odds", html, f"{ask.path}?{query}", same_step=bool(ask.action[0]))
 
 
 def _sources(ask: Ask) -> dict[str, Source]:
     sources = {}
-    if game := storage.read_game(ask.stored.get(storage.GAME)):
-        with contextlib.suppress(GbohError):  # Play says what is wrong with it.
-            for n, side in enumerate(sides_of(game, ask), 1):
-                rows = (row for one in side.rosters for row in one.counters)
-                sources[f"side {n}"] = Source(f"In play: {side.name}", {row.piece.id: row.piece for row in rows})
+    game = under_way(ask.stored, ask)
+    for n, side in enumerate(game.sides if game else (), 1):
+        rows = (row for one in side.rosters for row in one.counters)
+        sources[f"side {n}"] = Source(f"In play: {side.name}", {row.piece.id: row.piece for row in rows})
     for nation in ask.setup.lists.readable()[0]:
         sources[nation.id] = Source(
             nation.name, {one.id: one for one in nation.infantry.counters + nation.mounted.counters}

@@ -5,8 +5,8 @@ from importlib import import_module
 from urllib.parse import parse_qsl
 
 from gboh.errors import GbohError
-from gboh.web import own_game
-from gboh.web.exchange import Answer, Ask
+from gboh.web import keeping, own_game
+from gboh.web.exchange import Answer, Ask, QuestionError
 from gboh.web.wording import WORDING
 
 # Each page with its module and function. A module loads when it is first needed, so that the app starts sooner.
@@ -17,6 +17,7 @@ PAGES = {
     "/roster": "army_pages.roster_page",
     "/share": "army_pages.share",
     "/armies": "my_armies.armies",
+    "/bin": "bin_page.bin_",
     "/match": "game_pages.match",
     "/play": "game_pages.play",
     "/result": "events.playing.result",
@@ -57,6 +58,8 @@ def respond(ask: Ask) -> Answer:
     try:
         ask = replace(ask, game=own_game.setup(ask))
         answer: Answer = getattr(import_module(f"gboh.web.{module}"), function)(ask)
+    except QuestionError as question:
+        return Answer(question=str(question))
     except GbohError as error:
         return trouble(ask, error.message(WORDING))
     return _followed(ask, answer) if answer.onward and ask.browser else answer
@@ -70,8 +73,15 @@ def trouble(ask: Ask, problem: str, status: int = 400) -> Answer:
 def _followed(ask: Ask, answer: Answer) -> Answer:
     """A script gets the page at once, as it will be when the writes are made."""
     assert ask.browser
-    stored = {key: value for key, value in {**ask.browser.stored, **answer.writes}.items() if value is not None}
-    path, _, query = answer.address.partition("?")
-    browser = replace(ask.browser, stored=stored, tab=answer.tab, acting=False)
-    page = respond(Ask(ask.host, path, dict(parse_qsl(query)), (), browser))
-    return replace(page, writes=answer.writes | page.writes, same_step=answer.same_step, download=answer.download)
+    news, (path, _, query) = answer.news, answer.address.partition("?")
+    ask = Ask(ask.host, path, dict(parse_qsl(query)), (), ask.browser.after(answer.writes, answer.tab), news=news)
+    page = respond(ask)
+    if answer.writes:  # The action is done, even if its page cannot be shown.
+        page = replace(page, problem="", address=page.address or answer.address, writes=answer.writes)
+    notice = _notice(ask) if news.said and not news.where else page.notice
+    return replace(page, same_step=answer.same_step, download=answer.download, news=news, notice=notice)
+
+
+def _notice(ask: Ask) -> str:
+    step = keeping.in_bin(ask.stored).get(ask.news.binned) if ask.news.binned else None
+    return ask.render("notice", stays=bool(step and step.stays), days=keeping.DAYS)

@@ -13,13 +13,13 @@ from werkzeug.wrappers import Response as AnyResponse
 from gboh import resources
 from gboh.core.setup import Setup
 from gboh.render.html import page
-from gboh.web.exchange import NEEDS_SCRIPTS, Answer, Ask, File, Host, ask_from_json
+from gboh.web.exchange import NEEDS_SCRIPTS, Answer, Ask, File, Host, ask_from_json, for_scripts
 from gboh.web.router import NO_PAGE, respond, trouble
 from gboh.web.turns import Turns
 from gboh.words import one_line
 
 MOST_UPLOAD_BYTES = 400_000  # Werkzeug would put a larger upload in a temporary file.
-MOST_SCRIPT_BYTES = 16_000_000  # A page's script sends all that the browser has stored, and perhaps a backup.
+MOST_SCRIPT_BYTES = 50_000_000  # A page's script sends all that the browser has stored, and perhaps a backup.
 LOCAL_NAMES = ("localhost", "127.0.0.1", "::1")
 FOREIGN = "This server does not answer to that name. Use the address that 'gboh serve' printed."
 _POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; frame-ancestors 'none'; base-uri 'none'"
@@ -95,7 +95,8 @@ def _whole(answer: Answer) -> AnyResponse:
         return redirect(answer.address, 303)
     if answer.download:
         return send_file(BytesIO(answer.download.data), as_attachment=True, download_name=answer.download.name)
-    return Response(page("web/served.html", root="", title=answer.title, main=answer.html), answer.status)
+    whole = page("web/served.html", root="", title=answer.title, main=answer.html, for_scripts=for_scripts())
+    return Response(whole, answer.status)
 
 
 def _is_own(header: str, host: str) -> bool:

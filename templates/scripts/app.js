@@ -1,17 +1,21 @@
 // Connects the page to gboh: links and forms become requests, and answers become pages, history and stored entries.
 
-import * as live from "./live.js";
-import { byId, download, focus, show, trouble, typedBoxes, unreachable } from "./screen.js";
+import { byId, download, focus, notice, show, trouble, unreachable } from "./screen.js";
 import * as store from "./store.js";
+import * as typing from "./typing.js";
 
 /**
  * @typedef {object} Answer
  * @property {string} title
  * @property {string} html
+ * @property {string} notice
  * @property {string} address
  * @property {boolean} same_step
  * @property {boolean} ask_again
  * @property {string} problem
+ * @property {string} question
+ * @property {string[]} refused The boxes whose text was not saved.
+ * @property {string} typed_key Where the page's unsaved text is kept.
  * @property {Record<string, string | null>} writes
  * @property {object} tab
  * @property {{name: string, data: string} | null} download
@@ -26,90 +30,124 @@ import * as store from "./store.js";
  *
  * @typedef {object} Request
  * @property {string} address
- * @property {"new" | "same"} step Whether it makes a step in the history.
+ * @property {"link" | "button" | "history" | "refresh"} by
  * @property {object} [tab]
- * @property {boolean} [acting]
  * @property {File[]} [files]
  * @property {HTMLFormElement} [form]
  * @property {HTMLElement | null} [pressed]
  */
 
-const SCREEN = "gboh/screen"; // the game's page, to show before gboh has started
-const MOST_FILE_BYTES = 5_000_000;
 const TYPING_MS = 300;
 const PATIENCE_MS = 250;
+const HISTORY_RETRY_MS = 1000;
 
 /** @param {Host} host */
 export function start(host) {
-  const writer = crypto.getRandomValues(new Uint32Array(2)).join("-");
   let queue = Promise.resolve(); // A quick second click waits, so that it acts on the result of the first.
-  let era = 0; // Back and Cancel drop whatever was asked before them.
   let waiting = 0;
+  let cancels = 0; // Cancel drops whatever was asked before it.
+  let moves = 0; // What he pressed before Back or Forward is still done, but makes no step in the history.
+  let isRefreshDue = false;
+  /** @type {{address: string, tab?: object}} The page on show. */
+  let here = { address: host.address(), tab: history.state?.tab };
   /** @type {ReturnType<typeof setTimeout> | undefined} */
-  let typing;
-  /** @type {HTMLFormElement | null} The live form that has changes to send. */
-  let edited = null;
+  let typingTimer, /** @type {typeof typingTimer} */ historyTimer;
 
-  /** @param {() => Request | null} make Called when its turn comes. */
-  function enqueue(make) {
-    const its = era;
+  /** @param {(isLate: () => boolean) => Promise<void> | void} task It is late once he has moved in the history. */
+  function enqueue(task) {
+    const before = { cancels, moves };
     document.body.setAttribute("aria-busy", String(++waiting > 0));
     queue = queue
-      .then(() => {
-        const request = its === era && make();
-        return request ? run(request, its) : undefined;
-      })
+      .then(() => (before.cancels === cancels ? task(() => before.moves !== moves) : undefined))
       .catch((error) => {
         if (error?.name === "AbortError") return;
         console.error(error);
-        unreachable();
+        if (host.isReady()) trouble(byId("trouble").dataset.failed ?? "");
+        else unreachable();
       })
       .finally(() => document.body.setAttribute("aria-busy", String(--waiting > 0)));
   }
 
-  /** @param {Request} request @param {number} its */
-  async function run(request, its) {
+  /** @param {Request} request @param {() => boolean} isLate */
+  async function run(request, isLate) {
+    const { by, form, pressed = null } = request;
     const bytes = request.files?.reduce((sum, file) => sum + file.size, 0) ?? 0;
-    if (bytes > MOST_FILE_BYTES) return trouble(byId("trouble").dataset.tooLarge ?? "");
-    const typedBefore = JSON.stringify(history.state?.typed);
-    const answer = await (request.acting && request.address.startsWith("/event") ? store.alone(() => answerTo(request)) : answerTo(request));
-    if (its !== era) return;
-    trouble(request.acting ? answer.problem : "");
+    if (bytes > store.table.mostUploadBytes) return trouble(byId("trouble").dataset.tooLarge ?? "");
+    if (isLate() && by !== "button") return;
+    const taken = form && typing.sending(form, pressed);
+    const answer = await answerTo(request);
+    if (isLate() && by !== "button") return;
+    const problem = by === "button" ? answer.problem : "";
+    if (by !== "refresh") trouble(problem);
     if (answer.download) download(answer.download);
-    if (!answer.html || (request.acting && answer.problem)) return;
-    if (request.form?.hasAttribute("data-reset")) request.form.reset();
-    const typed = history.state?.typed;
-    const isTyping = typed && !(request.acting && JSON.stringify(typed) === typedBefore); // and not yet saved
-    const address = answer.address || (request.acting ? host.address() : request.address);
-    const state = { tab: answer.tab, typed: isTyping ? typed : undefined };
-    const isStep = request.step === "new" && !answer.same_step && address !== host.address();
-    history[isStep ? "pushState" : "replaceState"](state, "", host.root + address);
-    live.following(() => show(answer.html, answer.title, request.pressed));
-    if (!isTyping) for (const box of typedBoxes()) box.value === box.defaultValue || (box.value = box.defaultValue);
+    if (!answer.html || problem) {
+      if (problem) taken?.(null);
+      return typing.keep(saving);
+    }
+    taken?.(answer.refused);
+    typing.keep(saving);
+
+    const address = answer.address || (by === "button" ? here.address : request.address);
+    const isStep = (by === "link" || by === "button") && !answer.same_step && address !== here.address;
+    here = { address, tab: answer.tab };
+    if (!isLate()) record(isStep);
+    if (by !== "refresh") notice(answer.notice);
+    const left = typing.following(answer.typed_key, () => show(answer.html, answer.title, pressed) && by === "button");
+    typing.keep(saving);
+    if (left) await saveLeft(left);
+    if (by === "link" || by === "history") typing.askAgain(), saveTyped();
+    if (document.querySelector("[data-at-once]")) {
+      store.write(store.table.screen, { game: store.get(store.table.game.key), html: answer.html, title: answer.title });
+    }
     if (answer.ask_again) {
       await new Promise((drawn) => (requestAnimationFrame(() => setTimeout(drawn)), setTimeout(drawn, PATIENCE_MS)));
       // A further click goes first, and will ask again itself.
-      if (waiting === 1) await run({ address, step: "same", tab: answer.tab, pressed: request.pressed }, its);
+      if (waiting === 1) await run({ ...here, by: "refresh", pressed }, isLate);
     }
-    if (document.querySelector("[data-at-once]")) {
-      store.setIfRoom(SCREEN, JSON.stringify({ game: store.get("gboh/game"), html: answer.html, title: answer.title }));
+  }
+
+  /** Tell the history where he is. WebKit takes only 100 of these in 10 s, so it may have to wait. @param {boolean} isStep */
+  function record(isStep) {
+    clearTimeout(historyTimer);
+    const [state, address] = [{ tab: here.tab }, host.root + here.address];
+    if (!isStep && here.address === host.address() && JSON.stringify(state) === JSON.stringify(history.state)) return;
+    try {
+      history[isStep ? "pushState" : "replaceState"](state, "", address);
+    } catch {
+      historyTimer = setTimeout(record, HISTORY_RETRY_MS, isStep);
     }
   }
 
   /** The game is of use before gboh has started, until the player asks for something more. */
   const isAwaited = () => waiting > 1 || !document.querySelector("[data-at-once]");
 
-  /** If another tab changes an entry meanwhile, gboh is asked again. @param {Request} request */
-  async function answerTo({ address, tab = {}, acting = false, files = [] }) {
+  /**
+   * The answer, once its writes are made. gboh is asked again if another tab has changed one of their entries
+   * meanwhile, if storage refuses them, and if the player says yes to a question.
+   * @param {Request} request
+   */
+  async function answerTo({ address, by, tab = {}, files = [] }) {
     const [path, query] = split(address);
     const uploads = await Promise.all(files.map(async (file) => ({ name: file.name, data: await base64(file) })));
+    const action = { acting: by === "button", refusals: 0, agreed: /** @type {string[]} */ ([]) };
+    async function askAndStore() {
+      for (;;) {
+        const stored = store.everything();
+        const browser = { ...action, stored, tab, writer: store.writer, now: Date.now(), home: host.home, durable: store.durable };
+        const answer = await host.ask({ path, params: pairs(query), files: uploads, browser }, progress);
+        const outcome = store.commit(answer.writes, stored);
+        if (outcome === "done") return answer;
+        if (outcome === "refused") action.refusals++;
+      }
+    }
     const patience = setInterval(() => banner(host.isReady() ? "working" : isAwaited() ? "starting" : ""), PATIENCE_MS);
     try {
       for (;;) {
-        const stored = store.everything();
-        const browser = { stored, tab, writer, acting, now: Date.now(), home: host.home, durable: store.durable };
-        const answer = await host.ask({ path, params: pairs(query), files: uploads, browser }, progress);
-        if (store.commit(answer.writes, stored)) return answer;
+        const answer = await (action.acting ? store.alone(askAndStore) : askAndStore());
+        if (!answer.question) return answer;
+        banner("");
+        if (!confirm(answer.question)) throw new DOMException("Declined", "AbortError");
+        action.agreed.push(answer.question);
       }
     } finally {
       clearInterval(patience);
@@ -118,58 +156,56 @@ export function start(host) {
     }
   }
 
-  /** @param {HTMLFormElement} form @param {string} action @param {[string, string] | null} button @param {HTMLElement | null} pressed */
-  function submit(form, action, button, pressed) {
-    clearTimeout(typing);
-    edited = null;
-    enqueue(() => {
-      if (!form.isConnected) return null;
-      const fields = [...live.fields(form), ...(button ? [button] : [])];
-      const query = new URLSearchParams(/** @type {string[][]} */ (fields.filter(([, value]) => typeof value === "string")));
-      const files = fields.flatMap(([, value]) => (value instanceof File && value.name ? [value] : []));
-      const tab = action === "/open" ? {} : history.state?.tab;
-      return { address: `${action}?${query}`, step: "new", tab, acting: true, files, form, pressed };
-    });
+  /** @param {HTMLFormElement} form @param {{action?: string | null, name?: string, value?: string}} button @returns {Request} */
+  function request(form, { action, name, value = "" }) {
+    const fields = [...typing.fields(form), ...(name ? [[name, value]] : [])];
+    const query = new URLSearchParams(/** @type {string[][]} */ (fields.filter(([, value]) => typeof value === "string")));
+    const files = fields.flatMap(([, value]) => (value instanceof File && value.name ? [value] : []));
+    action ??= form.getAttribute("action") ?? "/";
+    return { address: `${action}?${query}`, by: "button", tab: action === "/open" ? {} : here.tab, files, form };
   }
+
+  /** The request that saves a form's live boxes. @param {HTMLFormElement} form */
+  const saving = (form) => ({ ...request(form, { name: "do", value: "set" }), files: [] });
 
   function saveTyped() {
-    const form = typedBoxes()[0]?.form;
-    if (form && history.state?.typed) submit(form, "/army", ["do", "rename"], null);
-    if (edited) submit(edited, edited.getAttribute("action") ?? "", ["do", "set"], null);
-  }
-
-  /** Show the page that the browser is at. Text that was typed just before a reload is saved after it. */
-  function visit() {
-    const typed = history.state?.typed;
-    enqueue(() => ({ address: host.address(), step: "same", tab: history.state?.tab }));
-    if (!typed) return;
-    enqueue(() => {
-      for (const box of typedBoxes()) box.value = typed[box.name] ?? box.value;
-      noteTyping();
-      return null;
+    clearTimeout(typingTimer);
+    if (!typing.unsentForm()) return;
+    enqueue((isLate) => {
+      const form = typing.unsentForm();
+      return form ? run(saving(form), isLate) : undefined;
     });
   }
 
-  function noteTyping() {
-    history.replaceState({ ...history.state, typed: Object.fromEntries(typedBoxes().map((box) => [box.name, box.value])) }, "");
-    clearTimeout(typing);
-    typing = setTimeout(saveTyped, TYPING_MS);
+  /** @param {string} page */
+  const saveLeft = (page) =>
+    typing.saveLeft(page, async (unsent) => {
+      const answer = await answerTo({ ...unsent, by: "button" });
+      return answer.problem ? null : answer.refused;
+    });
+
+  /** Show the page that the browser is at. */
+  function visit() {
+    const there = { address: host.address(), tab: history.state?.tab };
+    enqueue((isLate) => run({ ...there, by: "history" }, isLate));
   }
 
   document.addEventListener("submit", (event) => {
     event.preventDefault();
     const form = /** @type {HTMLFormElement} */ (event.target);
     const button = /** @type {HTMLButtonElement | null} */ (event.submitter);
-    if (button?.hasAttribute("aria-disabled") || (button?.dataset.confirm && !confirm(button.dataset.confirm))) return;
-    if (!button?.name || edited) saveTyped();
-    const action = button?.getAttribute("formaction") ?? form.getAttribute("action") ?? "/";
-    submit(form, action, button?.name ? [button.name, button.value] : null, button);
+    const asPressed = { action: button?.getAttribute("formaction"), name: button?.name, value: button?.value };
+    if (button?.hasAttribute("aria-disabled") && !typing.unsentForm()) return;
+    saveTyped();
+    enqueue((isLate) => (form.isConnected ? run({ ...request(form, asPressed), pressed: button }, isLate) : undefined));
   });
 
-  // The second click of a double click would land on whatever the first has put there. Only buying is meant so.
   document.addEventListener("click", (event) => {
-    const button = event.target instanceof Element ? event.target.closest("main button") : null;
-    if (event.detail > 1 && button && !button.matches(".rows *, [value=undo]")) event.preventDefault();
+    const button = event.target instanceof Element ? event.target.closest(":is(main, #notice) button") : null;
+    if (!button || !event.detail) return;
+    // The second click of a double click would land on whatever the first has put there. Only buying is meant so.
+    if (event.detail > 1 && !button.matches(".rows *, [value=undo]")) event.preventDefault();
+    if (typing.isBox(document.activeElement)) document.activeElement.blur(); // On an iPhone, a button takes no focus.
   });
 
   document.addEventListener("click", (event) => {
@@ -179,7 +215,7 @@ export function start(host) {
     event.preventDefault();
     if (href.startsWith(`${host.root}/`)) {
       saveTyped();
-      enqueue(() => ({ address: href.slice(host.root.length), step: "new" }));
+      enqueue((isLate) => run({ address: href.slice(host.root.length), by: "link" }, isLate));
     } else {
       byId(href.slice(1)).scrollIntoView();
       focus(byId(href.slice(1)));
@@ -187,14 +223,15 @@ export function start(host) {
   });
 
   document.addEventListener("input", ({ target }) => {
-    if (typedBoxes().some((box) => box === target)) noteTyping();
-    edited = live.liveForm(target) ?? edited;
-    if (!edited) return;
-    clearTimeout(typing);
-    typing = setTimeout(saveTyped, TYPING_MS);
+    if (!typing.isBox(target)) return;
+    typing.note(target);
+    typing.keep(saving);
+    clearTimeout(typingTimer);
+    typingTimer = setTimeout(saveTyped, TYPING_MS);
   });
-  document.addEventListener("change", () => edited && saveTyped());
-  document.addEventListener("focusout", ({ target }) => typedBoxes().some((box) => box === target) && saveTyped());
+  document.addEventListener("change", saveTyped);
+  document.addEventListener("visibilitychange", saveTyped);
+  document.addEventListener("focusout", ({ target }) => typing.isBox(target) && typing.follow(target));
   document.addEventListener("keydown", (event) => {
     const button = event.key === "Enter" && event.target instanceof HTMLElement && event.target.dataset.enter;
     if (!button) return;
@@ -214,38 +251,47 @@ export function start(host) {
     });
   }
 
-  function drop() {
-    era++;
-    edited = null;
-    clearTimeout(typing);
-    if (!byId("working").hidden) host.cancel();
+  function cancel() {
+    if (byId("working").hidden) return;
+    cancels++;
+    isRefreshDue = false;
+    host.cancel();
   }
 
-  byId("cancel").addEventListener("click", drop);
+  byId("cancel").addEventListener("click", cancel);
   addEventListener("popstate", () => {
-    drop();
+    clearTimeout(historyTimer);
+    cancel();
+    saveTyped();
+    moves++;
     visit();
   });
   window.addEventListener("storage", ({ key }) => {
-    const isShown = key === null || (store.isSent(key) && !key.startsWith("gboh/losses/"));
-    if (isShown && document.querySelector("[data-follows-storage]")) visit();
+    if (isRefreshDue || (key !== null && !store.kindOf(key)?.redraws)) return;
+    isRefreshDue = true;
+    enqueue(async (isLate) => {
+      isRefreshDue = false;
+      if (!document.querySelector("[data-follows-storage]")) return;
+      await run({ ...here, by: "refresh" }, isLate);
+      typing.askAgain();
+      saveTyped();
+    });
   });
 
   showGameAtOnce(host);
-  enqueue(() => null);
+  const leftBehind = typing.leftBehind();
+  enqueue(async () => {
+    for (const page of leftBehind) await saveLeft(page);
+  });
   // The nations of the standard game come with the page.
   if (store.hasOwnGame() && document.querySelector("[data-page=nations]")) document.querySelector("main")?.replaceChildren();
-  if (!document.querySelector("[data-page=nations]")) visit();
+  if (leftBehind.length || !document.querySelector("[data-page=nations]")) visit();
 }
 
 /** @param {Host} host */
 function showGameAtOnce(host) {
-  try {
-    const { game, html, title } = JSON.parse(store.get(SCREEN) ?? "");
-    if (host.address() === "/play" && game === store.get("gboh/game")) show(html, title);
-  } catch {
-    // gboh will make the page when it has started.
-  }
+  const screen = store.read(store.table.screen);
+  if (host.address() === "/play" && screen?.game && screen.game === store.get(store.table.game.key)) show(screen.html, screen.title);
 }
 
 /** @param {string} id */

@@ -7,6 +7,7 @@ const idOf = (node) => (node instanceof Element ? node.getAttribute("id") : null
 export function morphChildren(parent, model) {
   let next = parent.firstChild;
   for (const wanted of [...model.childNodes]) {
+    while (next?.nodeName === "FONT") next = dropped(next); // A translator's, around text that comes anew.
     let match = next;
     while (idOf(wanted) && match && idOf(match) !== idOf(wanted)) match = match.nextSibling;
     if (!match || match.nodeName !== wanted.nodeName || idOf(match) !== idOf(wanted)) {

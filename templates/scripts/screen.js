@@ -9,10 +9,7 @@ export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(
 const main = () => /** @type {HTMLElement} */ (document.querySelector("main"));
 const losses = tracker(store);
 
-/** The boxes whose text is saved as the player types. */
-export const typedBoxes = () => /** @type {HTMLInputElement[]} */ ([...main().querySelectorAll("[data-typed]")]);
-
-/** @param {string} html @param {string} title @param {HTMLElement | null} pressed */
+/** Show a page, and say whether it is the one that was there. @param {string} html @param {string} title @param {HTMLElement | null} pressed */
 export function show(html, title, pressed = null) {
   const model = document.createElement("template");
   model.innerHTML = html;
@@ -29,9 +26,15 @@ export function show(html, title, pressed = null) {
     focus(heading());
   }
   document.title = `${title} · gboh`;
-  const said = [...main().querySelectorAll("[data-spoken], #verdict")].map((part) => part.textContent).join(" ");
+  const said = [...document.querySelectorAll("[data-spoken], #verdict")].map((part) => part.textContent).join(" ");
   if (byId("spoken").textContent !== said) byId("spoken").textContent = said;
   losses.draw();
+  return before === after;
+}
+
+/** @param {string} html */
+export function notice(html) {
+  byId("notice").innerHTML = html;
 }
 
 const heading = () => main().querySelector("h1");
@@ -71,11 +74,13 @@ async function copy(button) {
   button.textContent = byId("spoken").textContent = button.dataset.copied ?? "";
 }
 
+// A translator wraps a button's text in elements of its own, so the target may be within the button.
 document.addEventListener("click", ({ target }) => {
-  if (!(target instanceof HTMLElement)) return;
-  if ("print" in target.dataset) print();
-  if ("copy" in target.dataset) copy(target);
-  if (target.id === "dismiss") trouble("");
+  const button = target instanceof Element ? target.closest("button") : null;
+  if (!button) return;
+  if ("print" in button.dataset) print();
+  if ("copy" in button.dataset) copy(button);
+  if ("close" in button.dataset) (button.closest("#notice") ? notice : trouble)("");
 });
 
 export const unreachable = () => trouble(byId("trouble").dataset.unreachable ?? "");

@@ -1,95 +1,159 @@
-// The browser's storage. What it refuses is kept in this tab, and the player is told.
+// The browser's storage, by the table that the page brings. Where the browser keeps nothing, this tab does.
 
-/** Whether gboh's pages are made from it. @param {string} key */
-export const isSent = (key) => /^gboh\/((army|list|earlier|event|event-files)\/|(game|rules|collection|author|losses\/[\w-]+)$)/.test(key);
-export const hasOwnGame = () => keys().some((key) => /^gboh\/(rules$|list\/)/.test(key));
-/** @type {Map<string, string | null>} */
-const unstored = new Map();
+/**
+ * @typedef {{key: string, format: number}} Named
+ * @type {{
+ *   kinds: {pattern: string, place: "BROWSER" | "TAB" | "SCRIPT", redraws: boolean, givesWay: boolean}[],
+ *   ownGame: string, game: Named, typed: Named, screen: Named, writer: Named, mostUploadBytes: number,
+ * }}
+ */
+export const table = JSON.parse(document.body.dataset.table ?? "");
 
-/** @param {"refused" | "full" | null} why */
-function tell(why) {
-  for (const kind of ["refused", "full"]) document.getElementById(`storage-${kind}`)?.toggleAttribute("hidden", kind !== why);
-}
-
-function keys() {
-  try {
-    return Object.keys(localStorage);
-  } catch {
-    tell("refused");
-    return [];
-  }
-}
-
+const PATIENCE_MS = 2000; // for another tab, which may be in a long search
+const kinds = table.kinds.map((kind) => ({ ...kind, keys: new RegExp(`^(${kind.pattern})$`) }));
 /** @param {string} key */
-export function get(key) {
+export const kindOf = (key) => kinds.find((kind) => kind.keys.test(key));
+
+/** @param {() => Storage} area Even to name one can be forbidden. */
+function ifAllowed(area) {
   try {
-    return unstored.has(key) ? (unstored.get(key) ?? null) : localStorage.getItem(key);
+    return area();
   } catch {
     return null;
   }
 }
 
-/** Whether it is safely stored. What was refused earlier is tried again. @param {string} key @param {string | null} text */
-export function set(key, text) {
-  unstored.set(key, text);
-  const removalsFirst = [...unstored].sort(([, a], [, b]) => Number(a !== null) - Number(b !== null));
-  try {
-    for (const [waiting, value] of removalsFirst) {
-      if (value === null) localStorage.removeItem(waiting);
-      else localStorage.setItem(waiting, value);
-      unstored.delete(waiting);
-    }
-    tell(null);
-  } catch (error) {
-    tell(error instanceof DOMException && error.name === "QuotaExceededError" ? "full" : "refused");
-  }
-  return !unstored.has(key);
+const [shared, own] = [ifAllowed(() => localStorage), ifAllowed(() => sessionStorage)];
+/** @param {string} key */
+const areaOf = (key) => (kindOf(key)?.place === "TAB" ? own : shared);
+/** @type {Map<string, string>} What no storage has taken. */
+const unstored = new Map();
+
+const isAtRisk = () => [...unstored.keys()].some((key) => kindOf(key)?.place === "BROWSER");
+let isFull = false; // whether the last refusal was for want of room
+let wasRefused = false; // the writes of the last answer that had any
+
+function tell() {
+  const why = !shared || wasRefused || isAtRisk() ? (isFull ? "full" : "refused") : "";
+  for (const kind of ["refused", "full"]) document.getElementById(`storage-${kind}`)?.toggleAttribute("hidden", kind !== why);
 }
 
-/** For what only saves time, and is not missed. @param {string} key @param {string} text */
-export function setIfRoom(key, text) {
+tell();
+addEventListener("beforeunload", (event) => isAtRisk() && event.preventDefault());
+
+export const keys = () => [...new Set([shared, own].flatMap((area) => Object.keys(area ?? {})).concat([...unstored.keys()]))];
+export const hasOwnGame = () => keys().some((key) => new RegExp(`^(${table.ownGame})$`).test(key));
+
+/** @param {string} key */
+export const get = (key) => unstored.get(key) ?? areaOf(key)?.getItem(key) ?? null;
+
+/** The value of an entry that a script has written, or null. @param {Named} kind */
+export function read(kind, key = kind.key) {
   try {
-    localStorage.setItem(key, text);
+    const value = JSON.parse(get(key) ?? "");
+    return value.format === kind.format ? value : null;
   } catch {
-    // It will be made again.
+    return null;
   }
 }
 
-/** @returns {Record<string, string>} */
+/** @param {Named} kind @param {object | null} value */
+export const write = (kind, value, key = kind.key) => set(key, value && JSON.stringify({ format: kind.format, ...value }));
+
+/** Whether the storage took it. @param {Storage | null} area @param {string} key @param {string | null} text */
+function put(area, key, text) {
+  try {
+    if (text === null) area?.removeItem(key);
+    else area?.setItem(key, text);
+    return Boolean(area);
+  } catch (error) {
+    isFull = error instanceof DOMException && error.name === "QuotaExceededError";
+    return false;
+  }
+}
+
+/** Write one entry, and say whether it is safely stored. If not, this tab holds it. @param {string} key @param {string | null} text */
+export function set(key, text) {
+  const isStored = put(areaOf(key), key, text);
+  if (isStored || text === null) unstored.delete(key);
+  else unstored.set(key, text);
+  tell();
+  return isStored;
+}
+
+/** All that gboh makes its pages from. @returns {Record<string, string>} */
 export function everything() {
-  const pairs = [...new Set([...keys(), ...unstored.keys()])].filter(isSent).map((key) => [key, get(key)]);
-  return Object.fromEntries(pairs.filter(([, text]) => text !== null));
+  const sent = keys().filter((key) => (kindOf(key)?.place ?? "SCRIPT") !== "SCRIPT");
+  return Object.fromEntries(sent.map((key) => [key, get(key)]).filter(([, text]) => text !== null));
 }
 
 /**
- * Make the writes, unless another tab has changed one of their entries since `seen`.
+ * Make all of an answer's writes, or none. They are stale if another tab has changed one of their entries since `seen`.
  * @param {Record<string, string | null>} writes @param {Record<string, string>} seen
  */
 export function commit(writes, seen) {
   const entries = Object.entries(writes);
-  if (entries.some(([key]) => get(key) !== (seen[key] ?? null))) return false;
-  for (const [key, text] of entries) set(key, text);
-  if (entries.length && !Object.keys(seen).length) askToKeep();
-  return true;
+  if (entries.some(([key]) => kindOf(key) && get(key) !== (seen[key] ?? null))) return "stale";
+  const lasting = entries.filter(([key]) => shared && areaOf(key) === shared);
+  if (shared && lasting.length) {
+    wasRefused = !(putAll(shared, lasting) || (makeRoom(shared) && putAll(shared, lasting)));
+    if (!wasRefused) for (const [key] of lasting) unstored.delete(key);
+    for (const [key, text] of [...unstored]) set(key, text); // There may be room for them now.
+    tell();
+    if (wasRefused) return "refused";
+    askToKeep();
+  }
+  for (const [key, text] of entries) if (!shared || areaOf(key) !== shared) set(key, text);
+  return "done";
 }
 
 /**
- * Tabs hear of each other's writes a moment late, so for what must not be lost they also take turns, where they can.
+ * New entries go first, and then those that grow most. So a refusal comes before anything has been removed, and going
+ * back needs no room.
+ * @param {Storage} area @param {[string, string | null][]} entries
+ */
+function putAll(area, entries) {
+  const steps = entries.map(([key, text]) => {
+    const before = area.getItem(key);
+    return { key, text, before, growth: text === null ? -1e9 : before === null ? 1e9 : text.length - before.length };
+  });
+  const refused = steps.sort((a, b) => b.growth - a.growth).findIndex(({ key, text }) => !put(area, key, text));
+  for (const { key, before } of steps.slice(0, Math.max(refused, 0)).reverse()) put(area, key, before);
+  return refused < 0;
+}
+
+/** Move into the tab whatever gives way, and say whether there was any. @param {Storage} area */
+function makeRoom(area) {
+  const spare = Object.keys(area).filter((key) => kindOf(key)?.givesWay);
+  for (const key of spare) unstored.set(key, get(key) ?? ""), put(area, key, null);
+  return spare.length > 0;
+}
+
+/**
+ * Tabs hear of each other's writes a moment late, so they also take turns, where they can.
  * @template T @param {() => Promise<T>} change @returns {Promise<T>}
  */
 export async function alone(change) {
   let hasBegun = false;
   try {
-    return await navigator.locks.request("gboh", () => ((hasBegun = true), change()));
+    const signal = AbortSignal.timeout(PATIENCE_MS);
+    return await navigator.locks.request("gboh", { signal }, () => ((hasBegun = true), change()));
   } catch (error) {
     if (hasBegun) throw error;
     return change();
   }
 }
 
+/** It tells this tab from the others, even after a reload. @type {string} */
+export const writer = read(table.writer)?.id ?? crypto.getRandomValues(new Uint32Array(2)).join("-");
+write(table.writer, { id: writer });
+
 export let durable = false;
 navigator.storage?.persisted?.().then((answer) => (durable = answer), () => {});
 
+/** Some browsers ask the player, so it is done once: when his first entry is stored. */
+let hasAsked = Object.keys(shared ?? {}).some((key) => kindOf(key)?.redraws);
 function askToKeep() {
-  navigator.storage?.persist?.().then((answer) => (durable = answer), () => {});
+  if (!hasAsked) navigator.storage?.persist?.().then((answer) => (durable = answer), () => {});
+  hasAsked = true;
 }

@@ -39,7 +39,7 @@ export function tracker(keeper) {
 
   function key() {
     const [root] = all("[data-tracker]");
-    return root && `gboh/losses/${root.dataset.tracker}${"byFile" in root.dataset ? location.pathname : ""}`;
+    return root && `${root.dataset.tracker}${"byFile" in root.dataset ? location.pathname : ""}`;
   }
 
   /** Always read afresh, since another tab may have the same game. @returns {Losses} */
@@ -91,6 +91,7 @@ export function tracker(keeper) {
     if (!(target instanceof Element) || !key()) return;
     const now = read();
     const row = target.closest("[data-row]");
+    const question = target.closest("[data-new-game]")?.getAttribute("data-new-game");
     if (row) {
       const boxes = [...row.querySelectorAll("input")];
       const tapped = boxes.find((box) => box === target);
@@ -99,15 +100,16 @@ export function tracker(keeper) {
       const others = now.lost.filter((one) => one !== box);
       const lost = tapped && !tapped.checked ? others : [...others, box];
       write({ ...now, lost, past: [...now.past, now.lost].slice(-MOST_UNDO_STEPS) });
-    } else if (target.matches("[data-undo]")) {
+    } else if (target.closest("[data-undo]")) {
       write({ ...now, lost: now.past.at(-1) ?? now.lost, past: now.past.slice(0, -1) });
-    } else if (target.matches("[data-new-game]") && (!now.lost.length || confirm(target.getAttribute("data-new-game") ?? ""))) {
-      write({ format: 1, lost: [], past: [] });
+    } else if (question && (!now.lost.length || confirm(question))) {
+      const { lost, past } = read(); // Another tab may have ticked more meanwhile.
+      write({ format: 1, lost: [], past: lost.length ? [...past, lost].slice(-MOST_UNDO_STEPS) : past });
     }
   });
   document.addEventListener("input", ({ target }) => {
     if (!(target instanceof HTMLInputElement)) return;
-    const number = Math.max(0, Math.trunc(Number(target.value)));
+    const number = Math.max(0, Math.trunc(Number(target.value)) || 0);
     if ("level" in target.dataset) write({ ...read(), level: number });
     if ("allies" in target.dataset) write({ ...read(), allies: number });
   });

@@ -8,12 +8,13 @@ from gboh import shipped
 from gboh.errors import InputError
 from gboh.files.collection_file import Collection, collection_text, parse_collection, read_collection
 from gboh.files.fields import Fields, typed_value
+from gboh.files.stored import COLLECTION, SavedCollection
 from gboh.files.text import decode
 from gboh.files.toml_text import put
 from gboh.rules.battles import owned_with
-from gboh.web import live_forms, own_game, storage
+from gboh.web import live_forms, own_game
 from gboh.web.exchange import Answer, Ask, Browser, File
-from gboh.web.storage import COLLECTION, SavedCollection
+from gboh.web.keeping import Edit, Loss
 
 MOST_COUNTERS = 2000
 
@@ -38,12 +39,13 @@ def collection(ask: Ask) -> Answer:
 
 def _act(ask: Ask, browser: Browser, address: str) -> Answer:
     action, (owned, limits) = ask.action[0], own_game.collection(browser.stored)
-    if action == "undo":
-        return live_forms.undone(browser, address)
+    if answer := live_forms.taken_back(ask, address):
+        return answer
     if action == "download":
         return Answer(download=File("collection.toml", collection_text(owned).encode()))
     if action == "clear":
-        return live_forms.saved(browser, address, {COLLECTION: None})
+        edit = Edit(COLLECTION.entry(None), address, Loss("Cleared"))
+        return live_forms.saved(browser, edit, {}, "Your collection is empty.")
     if action == "open":
         if not ask.file:
             raise InputError("Choose a collection file first.")
@@ -53,7 +55,10 @@ def _act(ask: Ask, browser: Browser, address: str) -> Answer:
     typed = {name: text for name, text in ask.params.items() if name.startswith(("battle ", "owned "))}
     owned, errors = live_forms.applied(owned, typed, _changed)
     entry = SavedCollection(collection_text(owned), bool(ask.params.get("limits", limits)))
-    return live_forms.saved(browser, address, {COLLECTION: storage.entry(entry)}, list(typed), errors=errors)
+    writes = COLLECTION.entry(None if entry.is_blank and entry.limits else entry)
+    loss = own_game.loss_in(writes, ask, "Replaced by a file" if action == "open" else "")
+    said = ["That file is now your collection."] if action == "open" else []
+    return live_forms.saved(browser, Edit(writes, address, loss, list(typed)), errors, *said)
 
 
 def _changed(before: Collection, typed: Mapping[str, str]) -> Collection:

@@ -14,29 +14,32 @@ from gboh.files.catalog import Catalog
 from gboh.files.list_edits import Cell
 from gboh.files.nation_file import parse_nation
 from gboh.files.nation_text import nation_text
+from gboh.files.stored import AUTHOR, SavedAuthor, Writes
 from gboh.in_force.terms import Terms
 from gboh.reports.corrections import corrections
 from gboh.rules.counters import TYPES, Category, Role, count_estimated, price_text
 from gboh.rules.nation import CommandRules, Nation
 from gboh.rules.ruleset import Rules
 from gboh.search.clock import Clock
-from gboh.web import live_forms, own_game, storage
+from gboh.web import live_forms, own_game
 from gboh.web.club.lists import editor_of
-from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, Browser, File
+from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, Browser, News, Tab, titled
+from gboh.web.keeping import Edit
 from gboh.web.live_forms import TEXT
-from gboh.web.storage import AUTHOR, SavedAuthor, Writes
 from gboh.web.wording import WORDING
-from gboh.words import slug
 
 AUTHOR_BOX = "  author"
 DOWNLOADS = ("xlsx", "toml")
 _TABLES = ("", "limits", *Category)
+_LOSING = {"remove": "Before a row was removed", "ours": "Before our row was used"}
 
 
 def editor(ask: Ask) -> Answer:
     browser, setup, id_ = ask.need_browser(), ask.setup, ask.params.get("id", "")
     if id_ not in setup.lists.ids:
-        return Answer(address="/lists", onward=True, tab={"said": "That list is not here."})
+        return Answer(
+            address="/lists", onward=True, news=ask.news if ask.news.said else News(["That list is not here."])
+        )
     nation = setup.lists.by_id(id_)
     if ask.action[0]:
         return _act(ask, browser, nation)
@@ -48,24 +51,24 @@ def editor(ask: Ask) -> Answer:
         "can_fit": bool(review and review.fitted),
         "corrections": corrections(nation, ours) if ours else {},
         "our_ids": ours.pieces if ours else {},
-        "author": storage.author(browser.stored),
+        "author": own_game.author(browser.stored),
         "estimates": count_estimated(nation.pieces.values()),
         "usual_limits": Terms(replace(nation, limits={})).limits,
         "text": nation_text(nation, setup.formula),
-        "report": browser.tab.get("report", {}),
+        "report": browser.tab.report,
         "choices": {"type": list(TYPES), "role": list(Role), "game": {one: one.label for one in CommandRules}},
     }
     tools = {"categories": list(Category), "price_text": price_text, "commands_text": list_edits.commands_text}
     answer = live_forms.shown(ask, "club/editor", nation.name, editor_of(nation), nation=nation, **values, **tools)
-    return replace(answer, tab=answer.tab | {"report": values["report"]})
+    return replace(answer, tab=Tab(report=browser.tab.report))
 
 
 def _act(ask: Ask, browser: Browser, nation: Nation) -> Answer:
     (action, target), setup, address = ask.action, ask.setup, editor_of(nation)
-    if action == "undo":
-        return live_forms.undone(browser, address)
+    if answer := live_forms.taken_back(ask, address):
+        return answer
 
-    ours, author = setup.lists.shipped(nation.id), storage.author(browser.stored)
+    ours, author = setup.lists.shipped(nation.id), own_game.author(browser.stored)
 
     def apply(before: Nation, typed: Mapping[str, str]) -> Nation:
         if TEXT in typed:
@@ -80,7 +83,7 @@ def _act(ask: Ask, browser: Browser, nation: Nation) -> Answer:
     typed = {name: text for name, text in ask.params.items() if name == TEXT or _cell(name)}
     after, errors = live_forms.applied(nation, typed, apply)
     if action == "download" and target in DOWNLOADS:
-        return Answer(download=File(f"{slug(nation.id) or 'list'}.{target}", core.list_as(after, f".{target}", setup)))
+        return Answer(download=titled(nation.id, f".{target}", core.list_as(after, f".{target}", setup), "list"))
     if action == "add" and target in list(Category):
         after = list_edits.with_new_row(after, Category(target), setup.formula)
     elif action == "remove":
@@ -91,11 +94,13 @@ def _act(ask: Ask, browser: Browser, nation: Nation) -> Answer:
         after = core.lint(after, setup, Clock(PAGE_SECONDS), fit=True).nation
     writes: Writes = {}
     if after.author != nation.author or (AUTHOR_BOX in typed and AUTHOR_BOX not in errors):
-        author, writes[AUTHOR] = after.author, storage.entry(SavedAuthor(after.author))
+        author, writes = after.author, AUTHOR.entry(SavedAuthor(after.author))
     if after != nation:
-        writes |= own_game.sparing(_stored(after, author, ask), ask, browser)
-    boxes = list(typed) if action == "set" else []
-    return live_forms.saved(browser, address, writes, boxes, errors=errors, report=browser.tab.get("report", {}))
+        writes |= _stored(after, author, ask)
+    said = [f"Removed {nation.pieces[target].name}."] if action == "remove" and target in nation.pieces else []
+    loss = own_game.loss_in(writes, ask, "Typed over" if TEXT in typed else _LOSING.get(action, ""))
+    edit = Edit(writes, address, loss, list(typed) if action == "set" else [])
+    return live_forms.saved(browser, edit, errors, *said)
 
 
 def _stored(nation: Nation, author: str, ask: Ask) -> Writes:

@@ -7,15 +7,14 @@ from gboh.errors import InputError
 from gboh.event.messages import parse_invitation
 from gboh.files.packs import Pack, pack_code, pack_fields, pack_text, read_pack
 from gboh.files.rules_text import rules_text
+from gboh.files.stored import RULES
 from gboh.files.text import decode
 from gboh.reports.corrections import corrections
 from gboh.reports.provenance import all_changes, rules_title
-from gboh.web import live_forms, own_game, storage
+from gboh.web import keeping, live_forms, own_game
 from gboh.web.documents import document_answer
-from gboh.web.exchange import Answer, Ask, Browser, File
-from gboh.web.storage import EARLIER, RULES
+from gboh.web.exchange import Answer, Ask, Browser, Tab, titled
 from gboh.web.wording import WORDING
-from gboh.words import slug
 
 SECONDS_A_NATION = 1.0
 CLUB = "/club"
@@ -27,16 +26,8 @@ def club(ask: Ask) -> Answer:
         return _act(ask, browser)
     values = {
         "formats": [(name, one, one.rules == setup.rules) for name, one in shipped.formats().items()],
-        "is_changed": bool(storage.game_entries(browser.stored)),
-        "earlier": [
-            (
-                id_,
-                one.title,
-                storage.day(one.changed),
-                described(own_game.pack_of(one.entries, ask.host.setup), ask.host.setup),
-            )
-            for id_, one in own_game.earlier_games(browser.stored)
-        ],
+        "is_changed": bool(own_game.game_entries(browser.stored)),
+        "in_bin": len(keeping.in_bin(browser.stored)),
         "problems": own_game.problems(ask),
     }
     return live_forms.shown(
@@ -45,20 +36,18 @@ def club(ask: Ask) -> Answer:
 
 
 def _act(ask: Ask, browser: Browser) -> Answer:
-    (action, target), entries = ask.action, storage.game_entries(browser.stored)
-    earlier = dict(own_game.earlier_games(browser.stored))
+    (action, target), entries = ask.action, own_game.game_entries(browser.stored)
     if action == "undo":
-        return live_forms.undone(browser, CLUB)
-    if action == "format" and target in shipped.formats():
-        entries.pop(RULES, None)
-        entries |= own_game.rules_entry(shipped.formats()[target].rules, ask.host.setup)
-        return live_forms.saved(browser, CLUB, own_game.replacing(entries, ask, browser))
+        return keeping.undone(browser, CLUB)
     if action == "standard":
-        return live_forms.saved(browser, CLUB, own_game.replacing({}, ask, browser))
-    if action in ("restore", "forget") and target in earlier:
-        writes = own_game.replacing(earlier[target].entries, ask, browser) if action == "restore" else {}
-        return live_forms.saved(browser, CLUB, writes | {EARLIER + target: None})
-    return live_forms.saved(browser, CLUB, {}, said="That is no longer here.")
+        edit = own_game.replacing({}, ask, CLUB, "Set aside for the standard game")
+        return keeping.done(browser, edit, CLUB, "You now play the standard game.")
+    if action != "format" or target not in shipped.formats():
+        raise InputError("There is no such format.")
+    entries.pop(RULES.key, None)
+    entries |= own_game.rules_entry(shipped.formats()[target].rules, ask.host.setup)
+    edit = own_game.replacing(entries, ask, CLUB, "Set aside for a format", is_part=True)
+    return keeping.done(browser, edit, CLUB, *(["That format replaces your house rules."] if edit.loss else []))
 
 
 def prices(ask: Ask) -> Answer:
@@ -68,7 +57,7 @@ def prices(ask: Ask) -> Answer:
 def share(ask: Ask) -> Answer:
     pack = core.pack(ask.setup)
     if "download" in ask.params:
-        return Answer(download=File(f"{slug(pack.rules.name)[:60] or 'club'}-pack.toml", pack_text(pack).encode()))
+        return Answer(download=titled(pack.rules.name, "-pack.toml", pack_text(pack).encode(), "club"))
     try:
         code, problem = pack_code(pack), ""
     except InputError as error:
@@ -83,9 +72,9 @@ def offering(text: str, name: str, ask: Ask) -> Answer:
     file = pack_fields(text, name)
     if "event" in file:
         parse_invitation(text, name, ask.setup.formula)
-        return Answer(address="/invitation", onward=True, tab={"invitation": text})
+        return Answer(address="/invitation", onward=True, tab=Tab(invitation=text))
     pack = read_pack(file, ask.setup.formula)
-    return Answer(address="/offer", onward=True, tab={"offer": own_game.entries_of(pack, ask.host.setup)})
+    return Answer(address="/offer", onward=True, tab=Tab(offer=own_game.entries_of(pack, ask.host.setup)))
 
 
 def offer(ask: Ask) -> Answer:
@@ -96,19 +85,18 @@ def offer(ask: Ask) -> Answer:
         if ask.file:
             return offering(decode(ask.file.data, ask.file.name), ask.file.name, ask)
         return offering(ask.params["code"], "", ask)
-    if "offer" not in browser.tab:
+    if (entries := browser.tab.offer) is None:
         return Answer(address=CLUB, onward=True)
-    entries = browser.tab["offer"]
-    writes = own_game.replacing(entries, ask, browser)
+    edit = own_game.replacing(entries, ask, CLUB, "Set aside for a pack")
     if ask.action[0] == "accept":
-        return live_forms.saved(browser, CLUB, writes, said="The pack is now your game.")
+        return keeping.done(browser, edit, CLUB, "The pack is now your game.")
     html = ask.render(
         "club/offer",
         game=described(own_game.pack_of(entries, host), host),
-        is_in_force=entries == storage.game_entries(browser.stored),
-        sets_aside=any(key.startswith(EARLIER) for key in writes),
+        is_in_force=entries == own_game.game_entries(browser.stored),
+        sets_aside=bool(edit.loss),
     )
-    return Answer("A club pack", html, "/offer", tab={"offer": entries})
+    return Answer("A club pack", html, "/offer", tab=Tab(offer=entries))
 
 
 def described(pack: Pack, setup: Setup) -> dict[str, object]:

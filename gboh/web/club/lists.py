@@ -11,8 +11,8 @@ from gboh.files.nation_file import parse_nation
 from gboh.files.text import decode
 from gboh.reports.provenance import basis_of
 from gboh.rules.nation import Nation
-from gboh.web import live_forms, own_game, storage
-from gboh.web.exchange import Answer, Ask, Browser, File
+from gboh.web import keeping, own_game
+from gboh.web.exchange import Answer, Ask, Browser, File, Tab
 from gboh.web.wording import WORDING
 from gboh.words import one_line, slug
 
@@ -21,18 +21,16 @@ Report = dict[str, list[str]]  # lines under their headings
 
 def lists(ask: Ask) -> Answer:
     browser, (action, target) = ask.need_browser(), ask.action
-    entries = storage.game_entries(browser.stored)
-    if action == "undo":
-        return live_forms.undone(browser, ask.path)
+    entries = own_game.game_entries(browser.stored)
     if action == "remove":
         entries.pop(own_game.list_key(target), None)
-        said = "It is removed. Armies that were built with it keep their copy."
-        return live_forms.saved(browser, ask.path, own_game.replacing(entries, ask, browser), said=said)
+        edit = own_game.replacing(entries, ask, ask.path, "Removed", is_part=True)
+        return keeping.done(browser, edit, ask.path, "It is removed. Armies that were built with it keep their copy.")
     if action == "import":
         return _import(ask, browser)
     nations = sorted(ask.setup.lists.readable()[0], key=lambda nation: nation.shipped)
     rows = [(one, basis_of(one), editor_of(one), own_game.list_key(one.id) in entries) for one in nations]
-    return live_forms.shown(ask, "club/lists", "Nation lists", ask.path, nations=rows)
+    return Answer("Nation lists", ask.render("club/lists", nations=rows), ask.path)
 
 
 def editor_of(nation: Nation) -> str:
@@ -50,10 +48,10 @@ def _import(ask: Ask, browser: Browser) -> Answer:
             f"It stands in for {old.own_name}. If it is another nation, press Undo, and rename the file and its sheet."
         )
         report = {"Imported": [said], **report}
-    entries = storage.game_entries(browser.stored) | own_game.list_entry(nation, browser.stored)
-    writes = own_game.replacing(entries, ask, browser)
-    answer = live_forms.saved(replace(browser, tab={}), editor_of(nation), writes, report=report)
-    return replace(answer, same_step=False)
+    entries = own_game.game_entries(browser.stored) | own_game.list_entry(nation, browser.stored)
+    edit = own_game.replacing(entries, ask, editor_of(nation), "Replaced by an import", is_part=True)
+    answer = keeping.done(browser, edit, edit.page, *(["It replaces your list."] if edit.loss else []))
+    return replace(answer, same_step=False, tab=Tab(report=report))
 
 
 def _read(file: File, ask: Ask) -> tuple[Nation, Report]:

@@ -11,13 +11,14 @@ from gboh.files.fields import Fields, typed_value
 from gboh.files.packs import parse_pack
 from gboh.files.rules_file import read_rules
 from gboh.files.rules_text import rules_data, rules_text
+from gboh.files.stored import RULES
 from gboh.reports.provenance import ROUT_NUMBERS, all_changes
 from gboh.rules.counters import CAVALRY, MISSILES, TYPES, Category, Role
 from gboh.rules.ruleset import NON_ROMAN_LIMITS, ROMAN_LIMITS, RULES_1996, TOLERANCES, AuxPhase, Rules
 from gboh.web import live_forms, own_game
 from gboh.web.exchange import Answer, Ask
+from gboh.web.keeping import Edit
 from gboh.web.live_forms import TEXT
-from gboh.web.storage import RULES
 from gboh.web.wording import WORDING
 
 _AUX = {
@@ -78,13 +79,14 @@ def rules(ask: Ask) -> Answer:
         own_game.rules_entry(after, ask.host.setup)  # It must fit.
         return after
 
-    if ask.action[0] == "undo":
-        return live_forms.undone(browser, ask.path)
+    if answer := live_forms.taken_back(ask, ask.path):
+        return answer
     if ask.action[0]:
         typed = {name: text for name, text in ask.params.items() if name in boxes or name == TEXT}
         after, errors = live_forms.applied(setup.rules, typed, apply)
-        writes = {RULES: None, **own_game.rules_entry(after, ask.host.setup)} if after != setup.rules else {}
-        return live_forms.saved(browser, ask.path, own_game.sparing(writes, ask, browser), list(typed), errors=errors)
+        writes = RULES.entry(None) | own_game.rules_entry(after, ask.host.setup) if after != setup.rules else {}
+        loss = own_game.loss_in(writes, ask, "Typed over" if TEXT in typed else "")
+        return live_forms.saved(browser, Edit(writes, ask.path, loss, list(typed)), errors)
     typos = [note._replace(place="").message(WORDING) for note in Setup(setup.lists, setup.rules).typos([])]
     values = {"data": rules_data(setup.rules), "text": rules_text(setup.rules), "changes": all_changes(setup.rules)}
     return live_forms.shown(ask, "club/rules", "House rules", ask.path, sections=sections, typos=typos, **values)

@@ -30,6 +30,8 @@ def act(records: Records, ask: Ask) -> Change:
     latest = event.rounds[-1] if event.rounds else None
     if action in ("pair", "unpair", "fix", "swap") and asked.get("seen") != seen(latest):
         raise InputError(STALE)
+    if action == "unpair" and latest and any(game.result for game in latest.games):
+        ask.need_browser().confirm("Its results go with it. Go on?")
     changes: dict[str, Callable[[], Change]] = {
         "pair": lambda: rounds.pair(records),
         "unpair": lambda: rounds.unpair(records, force=True),

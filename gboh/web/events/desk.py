@@ -6,21 +6,23 @@ from typing import Any
 from gboh.errors import InputError
 from gboh.event import handing_out, seating
 from gboh.event.messages import invitation_text
+from gboh.event.model import Event
 from gboh.event.results import in_words, routs, with_handicaps
 from gboh.event.sheets import played_by, standings_sheet
 from gboh.files.packs import code_of
-from gboh.web import live_forms
+from gboh.web import keeping, live_forms
 from gboh.web.events import actions, inbox, kept
 from gboh.web.events.kept import Kept
-from gboh.web.exchange import Answer, Ask, Browser, File
-from gboh.words import slug
+from gboh.web.exchange import Answer, Ask, Browser, News, Tab, titled
+from gboh.web.keeping import Edit, Loss
 
 
 def desk(ask: Ask) -> Answer:
     browser, one = ask.need_browser(), kept.asked_for(ask)
+    one = replace(one, waiting=one.waiting or browser.tab.waiting)
     if ask.action[0]:
         return _act(ask, browser, one)
-    event, records, waiting = one.event, one.records, browser.tab.get("waiting", [])
+    event, records = one.event, one.records
     number = len(event.rounds)
     values = {
         "kept": one,
@@ -30,8 +32,7 @@ def desk(ask: Ask) -> Answer:
         "standings": standings_sheet(records).blocks[:2],
         "remarks": seating.remarks(records, number) if number and not event.rounds[-1].is_complete else [],
         "idle": seating.idle(event, number) if number else [],
-        "waiting": waiting,
-        "where": browser.tab.get("where", ""),
+        "waiting": {inbox.id_of(army): army for army in one.waiting},
         **_invitation(one, ask),
     }
     tools = {
@@ -42,35 +43,44 @@ def desk(ask: Ask) -> Answer:
         "to_keep": handing_out.to_keep,
     }
     answer = live_forms.shown(ask, "events/desk", event.name, one.address(), **values, **tools)
-    return replace(answer, tab=answer.tab | {"waiting": waiting})
+    return replace(answer, tab=Tab(waiting=browser.tab.waiting))
 
 
 def _act(ask: Ask, browser: Browser, one: Kept) -> Answer:
-    action, waiting = ask.action[0], browser.tab.get("waiting", [])
+    action = ask.action[0]
     if action == "undo":
-        answer = live_forms.undone(browser, one.address())
-        return replace(answer, tab=answer.tab | {"waiting": waiting, "said": ["That is undone."]})
+        return keeping.undone(browser, one.address())
     if action == "invitation":
         text = invitation_text(one.records, ask.host.setup.lists, whole=True)
-        return Answer(download=File(f"{slug(one.event.name)[:60] or 'event'}-invitation.toml", text.encode()))
-    if action == "save":
-        answer = live_forms.saved(browser, one.address(), {}, waiting=waiting)
-        return replace(
-            answer, writes=replace(one, copied=kept.stamp(one.event)).files_entry(), download=one.as_archive()
-        )
+        return Answer(download=titled(one.event.name, "-invitation.toml", text.encode(), "event"))
+    if action == "save":  # A full browser still gives the copy, and only goes on reminding him.
+        writes = {} if browser.refusals else replace(one, copied=kept.stamp(one.event)).files_entry()
+        return replace(keeping.done(browser, Edit(writes), one.address()), download=one.as_archive(), tab=browser.tab)
     if action in ("receive", "enter", "dismiss"):
-        after, said, waiting = inbox.act(one, waiting, ask)
+        after, said = inbox.act(one, ask)
     else:
         change = actions.act(one.records, ask)
         after, said = one.changed(change.event, change.files), actions.lines(change)
-    writes = after.state_entry() if after.event != one.event else {}
-    answer = live_forms.saved(
-        browser, one.address(), writes, said=said, waiting=waiting, where=ask.params.get("where", "")
-    )
-    # Files are only added, so Undo need not take them back. They go first, so that none is ever missing.
-    return replace(
-        answer, writes=(after.files_entry() if after.files.keys() != one.files.keys() else {}) | answer.writes
-    )
+    loss = Loss("Before an army was dismissed") if action == "dismiss" else _loss(one.event, after.event)
+    # Files are only added, so Undo need not take them back.
+    files = after.files_entry() if after.files.keys() != one.files.keys() else {}
+    edit = Edit(after.state_entry() | after.inbox_entry(), one.address(), loss, also=files)
+    return keeping.done(browser, edit, edit.page, *said, news=News(where="" if loss else ask.params.get("where", "")))
+
+
+def _loss(before: Event, after: Event) -> Loss | None:
+    """What the bin should say, if the change takes away a round, a result or an army."""
+    if len(after.rounds) < len(before.rounds):
+        return Loss("Before a round was taken back")
+    if any(
+        game.result and game not in new.games
+        for old, new in zip(before.rounds, after.rounds, strict=False)
+        for game in old.games
+    ):
+        return Loss("Before a result was changed")
+    if {player.army for player in before.players} - {player.army for player in after.players}:
+        return Loss("Before an army was removed or replaced")
+    return None
 
 
 def _invitation(one: Kept, ask: Ask) -> dict[str, Any]:

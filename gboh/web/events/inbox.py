@@ -1,13 +1,13 @@
-"""All that players send: armies and results, many at once. An army that is not entered waits in the tab."""
+"""All that players send: armies and results, many at once. An army that is not entered waits in the inbox."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
-from typing import Any
+from dataclasses import replace
 
 from gboh.core import entries, rounds
 from gboh.errors import GbohError, InputError
 from gboh.event.messages import RESULT
 from gboh.files.army_input import armies_in, is_pack, is_shared, looks_like_roster, text_of
+from gboh.files.stored import Waiting
 from gboh.in_force.fingerprints import digest
 from gboh.reports.provenance import judged_by
 from gboh.rules.army import Army
@@ -17,27 +17,16 @@ from gboh.web.exchange import Ask
 from gboh.web.wording import WORDING
 
 MOST_AT_ONCE = 200
-Tab = list[dict[str, Any]]
 
 
-@dataclass(frozen=True)
-class Waiting:
-    text: str  # that holds the army
-    source: str
-    player: str = ""
-    problem: str = ""
-    button: str = ""  # that would enter it all the same
-    reply: str = ""  # to send back, if it is not legal
-
-    @property
-    def id(self) -> str:
-        return digest(self.text)
+def id_of(one: Waiting) -> str:
+    return digest(one.text)
 
 
-def act(kept: Kept, tab: Tab, ask: Ask) -> tuple[Kept, list[str], Tab]:
-    """The event, what to say, and what is still waiting."""
+def act(kept: Kept, ask: Ask) -> tuple[Kept, list[str]]:
+    """The event with what is still waiting, and what to say."""
     (action, id_), said = ask.action, list[str]()
-    waiting = {row["id"]: Waiting(**{key: value for key, value in row.items() if key != "id"}) for row in tab}
+    waiting = {id_of(one): one for one in kept.waiting}
     if action == "receive":
         results, armies = _received(ask, said)
         for code in results:
@@ -50,11 +39,12 @@ def act(kept: Kept, tab: Tab, ask: Ask) -> tuple[Kept, list[str], Tab]:
     else:
         chosen = waiting.pop(id_, None)
         armies = [replace(chosen, player=ask.params.get("player", ""))] if chosen and action == "enter" else []
+        said += [f"Dismissed {chosen.player or chosen.source}."] if chosen and action == "dismiss" else []
     for army in armies:
         before = kept.event
         kept, outcome = _entered(kept, army, ask)
         if isinstance(outcome, Waiting):
-            waiting[outcome.id] = outcome
+            waiting[id_of(outcome)] = outcome
             said.append(f"Not entered: {outcome.player or outcome.source}. See below.")
         else:
             said += outcome
@@ -62,7 +52,7 @@ def act(kept: Kept, tab: Tab, ask: Ask) -> tuple[Kept, list[str], Tab]:
             waiting = {
                 id_: one for id_, one in waiting.items() if kept.event.find(one.player) == before.find(one.player)
             }
-    return kept, said, [{"id": id_, **asdict(one)} for id_, one in waiting.items()]
+    return replace(kept, waiting=list(waiting.values())), said
 
 
 def _received(ask: Ask, said: list[str]) -> tuple[list[str], list[Waiting]]:

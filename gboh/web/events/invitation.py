@@ -14,11 +14,11 @@ from gboh.rules.nation import Nation
 from gboh.web import own_game
 from gboh.web.army_links import address
 from gboh.web.club.hub import described
-from gboh.web.exchange import Answer, Ask
+from gboh.web.exchange import Answer, Ask, Tab
 
 
 def invitation(ask: Ask) -> Answer:
-    text, host = ask.need_browser().tab.get("invitation"), ask.host.setup
+    text, host = ask.need_browser().tab.invitation, ask.host.setup
     if not text or not (invited := parse_invitation(text, "", host.formula)):
         raise InputError("There is no invitation here.", "Open the organiser's link again.")
     nations = _nations(invited, host)
@@ -27,7 +27,7 @@ def invitation(ask: Ask) -> Answer:
     own = tuple(nation for nation in nations.values() if not nation.shipped)
     values = {"game": described(Pack(invited.pack.rules, own), host), "missing": [*invited.nations.keys() - nations]}
     html = ask.render("events/invitation", invited=invited, nations=nations, **values)
-    return Answer(invited.name, html, ask.path, tab={"invitation": text})
+    return Answer(invited.name, html, ask.path, tab=Tab(invitation=text))
 
 
 def _nations(invited: Invitation, host: Setup) -> dict[str, Nation]:
@@ -49,4 +49,4 @@ def _build(invited: Invitation, nations: dict[str, Nation], ask: Ask) -> Answer:
         Pack(setup.rules, () if nations[id_].shipped else (nations[id_],)), ask.host.setup
     )  # It must fit.
     army = empty_army(nations[id_], player=player)
-    return Answer(address=address(army, replace(ask, game=setup)), onward=True, tab={"event": invited.name})
+    return Answer(address=address(army, replace(ask, game=setup)), onward=True, tab=Tab(event=invited.name))

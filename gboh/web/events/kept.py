@@ -4,8 +4,8 @@ event.toml has an entry of its own, since it changes with every result. The othe
 """
 
 import base64
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property, lru_cache
 from urllib.parse import urlencode
 
@@ -17,12 +17,10 @@ from gboh.event.event_file import event_text
 from gboh.event.model import Event
 from gboh.event.records import STATE, Records
 from gboh.event.sheets import outdated_sheets
+from gboh.files.stored import EVENT, EVENT_FILES, INBOX, Inbox, SavedEvent, SavedEventFiles, Stored, Waiting, Writes
 from gboh.files.text import decode
 from gboh.in_force.fingerprints import digest
-from gboh.web import storage
-from gboh.web.exchange import Ask, File
-from gboh.web.storage import EVENT, EVENT_FILES, SavedEvent, SavedEventFiles, Writes
-from gboh.words import slug
+from gboh.web.exchange import Ask, File, titled
 
 MOST_STORED_BYTES = 1_500_000  # of an event's files, packed
 NAME = "The event"
@@ -33,6 +31,7 @@ class Kept:
     id: str
     files: Mapping[str, bytes]
     copied: str = ""
+    waiting: Sequence[Waiting] = ()
 
     @cached_property
     def records(self) -> Records:
@@ -52,25 +51,27 @@ class Kept:
 
     def changed(self, event: Event, files: Mapping[str, str]) -> "Kept":
         texts = {**files, STATE: event_text(event)}
-        return Kept(self.id, {**self.files, **{name: text.encode() for name, text in texts.items()}}, self.copied)
+        return replace(self, files={**self.files, **{name: text.encode() for name, text in texts.items()}})
 
     def state_entry(self) -> Writes:
-        return {EVENT + self.id: storage.entry(SavedEvent(decode(self.files[STATE], STATE)))}
+        return EVENT.entry(SavedEvent(decode(self.files[STATE], STATE)), self.id)
+
+    def inbox_entry(self) -> Writes:
+        return INBOX.entry(Inbox(list(self.waiting)) if self.waiting else None, self.id)
 
     def files_entry(self) -> Writes:
         data = archive.packed({name: data for name, data in self.files.items() if name != STATE}, NAME)
         if len(data) > MOST_STORED_BYTES:
             problem = f"The app keeps an event of {MOST_STORED_BYTES / 10**6} MB at most, when packed."
             raise InputError(problem, "Take pictures and the like out of its folder.")
-        return {EVENT_FILES + self.id: storage.entry(SavedEventFiles(base64.b64encode(data).decode(), self.copied))}
+        return EVENT_FILES.entry(SavedEventFiles(base64.b64encode(data).decode(), self.copied), self.id)
 
     def as_archive(self) -> File:
         """With each player's rules as they are now, and without the sheets of games that are no longer paired."""
         outdated = outdated_sheets(self.event, self.files)
         rules = {name: text.encode() for name, text in handing_out.hands(self.records).files.items()}
         files = {name: data for name, data in {**self.files, **rules}.items() if name not in outdated}
-        name = f"{slug(self.event.name)[:60] or 'event'}-round-{len(self.event.rounds)}.zip"
-        return File(name, archive.packed(files, NAME))
+        return titled(self.event.name, f"-round-{len(self.event.rounds)}.zip", archive.packed(files, NAME), "event")
 
 
 def stamp(event: Event) -> str:
@@ -79,15 +80,12 @@ def stamp(event: Event) -> str:
     return digest(complete) if complete else ""
 
 
-def ids(stored: Mapping[str, str]) -> list[str]:
-    return sorted(key.removeprefix(EVENT) for key in stored if key.startswith(EVENT))
-
-
-def read(id_: str, stored: Mapping[str, str]) -> Kept:
-    match storage.parsed(stored.get(EVENT + id_)), storage.parsed(stored.get(EVENT_FILES + id_)):
-        case {"text": str(text)}, {"archive": str(packed), "copied": str(copied)}:
-            return Kept(id_, {**_unpacked(packed), STATE: text.encode(errors="replace")}, copied)
-    if EVENT + id_ in stored:
+def read(id_: str, stored: Stored) -> Kept:
+    state, others, inbox = EVENT.read(stored, id_), EVENT_FILES.read(stored, id_), INBOX.read(stored, id_)
+    if state and others:
+        files = {**_unpacked(others.archive), STATE: state.text.encode(errors="replace")}
+        return Kept(id_, files, others.copied, inbox.waiting if inbox else ())
+    if EVENT.key + id_ in stored:
         raise InputError("This event is damaged, or from a later gboh.", "It stays here, and in your backups.")
     raise InputError("This event is not in this browser.", "Open its archive under Club, Events.")
 

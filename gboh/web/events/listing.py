@@ -11,12 +11,13 @@ from gboh.event.event_file import LARGEST_SEED
 from gboh.event.model import Event, System
 from gboh.files.fields import Fields, typed_value
 from gboh.files.rules_text import rules_text
+from gboh.files.stored import EVENT, EVENT_FILES, INBOX, Writes, new_id
 from gboh.reports.provenance import rules_title
-from gboh.web import live_forms, storage
+from gboh.web import keeping
 from gboh.web.events import kept
 from gboh.web.events.kept import Kept
-from gboh.web.exchange import Answer, Ask, File
-from gboh.web.storage import EVENT, EVENT_FILES
+from gboh.web.exchange import Answer, Ask, File, News
+from gboh.web.keeping import Edit
 from gboh.web.wording import WORDING
 
 PATH = "/events"
@@ -24,8 +25,6 @@ PATH = "/events"
 
 def events(ask: Ask) -> Answer:
     browser, (action, id_) = ask.need_browser(), ask.action
-    if action == "undo":
-        return live_forms.undone(browser, PATH)
     if action == "new":
         return _start(ask)
     if action == "open":
@@ -33,29 +32,28 @@ def events(ask: Ask) -> Answer:
             raise InputError("Choose an event's archive first.")
         return opening(ask.file, ask)
     if action == "delete":
-        return live_forms.saved(
-            browser, PATH, {EVENT + id_: None, EVENT_FILES + id_: None}, said="The event is deleted."
-        )
+        writes: Writes = {kind.key + id_: None for kind in (EVENT, EVENT_FILES, INBOX)}
+        return keeping.done(browser, Edit(writes, PATH, keeping.DELETED), PATH, "The event is deleted.")
     cards: list[tuple[str, Event | None, str]] = []
-    for id_ in kept.ids(browser.stored):
+    for id_ in EVENT.ids(browser.stored):
         try:
             cards.append((id_, kept.read(id_, browser.stored).event, ""))
         except GbohError as error:
             cards.append((id_, None, error.message(WORDING)))
     values = {"own_rules": rules_title(ask.setup.rules), "formats": shipped.formats(), "systems": list(System)}
-    return live_forms.shown(ask, "events/listing", "Events", PATH, cards=cards, **values)
+    return Answer("Events", ask.render("events/listing", cards=cards, **values), PATH)
 
 
 def opening(file: File, ask: Ask) -> Answer:
     """It never replaces an event that is here."""
     stored = ask.need_browser().stored
-    new = Kept(storage.new_id(), archive.opened(file.data, file.name, shipped.formula()))
-    for id_ in kept.ids(stored):
+    new = Kept(new_id(), archive.opened(file.data, file.name, shipped.formula()))
+    for id_ in EVENT.ids(stored):
         with contextlib.suppress(GbohError):  # A damaged one is what he may want to replace.
             if (here := kept.read(id_, stored)).as_archive() == new.as_archive():
-                return Answer(address=here.address(), onward=True, tab={"said": ["This event is here already."]})
+                return Answer(address=here.address(), onward=True, news=News(["This event is here already."]))
     said = [f"Opened {new.event.name}. Any other copy of it in this browser stays as it is."]
-    return _added(replace(new, copied=kept.stamp(new.event)), said)
+    return _added(replace(new, copied=kept.stamp(new.event)), said, ask)
 
 
 def _start(ask: Ask) -> Answer:
@@ -71,8 +69,9 @@ def _start(ask: Ask) -> Answer:
     format_ = shipped.formats().get(ask.params.get("format", ""))
     setup = replace(ask.setup, rules=format_.rules) if format_ else ask.setup
     event, files, _, warnings = core.start(event, setup.nations()[0], setup, rules_text(setup.rules))
-    return _added(Kept(storage.new_id(), {}).changed(event, files), [note.message(WORDING) for note in warnings])
+    return _added(Kept(new_id(), {}).changed(event, files), [note.message(WORDING) for note in warnings], ask)
 
 
-def _added(new: Kept, said: list[str]) -> Answer:
-    return Answer(address=new.address(), onward=True, writes=new.files_entry() | new.state_entry(), tab={"said": said})
+def _added(new: Kept, said: list[str], ask: Ask) -> Answer:
+    answer = keeping.done(ask.need_browser(), Edit(new.files_entry() | new.state_entry()), new.address(), *said)
+    return replace(answer, same_step=False)

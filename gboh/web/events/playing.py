@@ -6,38 +6,35 @@ from gboh.errors import InputError
 from gboh.event.messages import Report, fixture_code, read_fixture, report_code
 from gboh.event.model import Event, Game, Player, System
 from gboh.event.results import decide, in_words
+from gboh.files.stored import SavedGame, new_id
 from gboh.reports.sides import Side
-from gboh.web import storage
 from gboh.web.exchange import Answer, Ask
-from gboh.web.game_pages import has_losses, sides_of, started
-from gboh.web.storage import GAME, SavedGame
+from gboh.web.game_pages import lost_in, sides_of, started, under_way
 
 
 def table(ask: Ask) -> Answer:
     """A link alone changes nothing, so it takes one press to start."""
-    current = storage.read_game(ask.need_browser().stored.get(GAME))
+    current = under_way(ask.need_browser().stored, ask)
     fixture = read_fixture(ask.params.get("code", ""))
     code = fixture_code(fixture)
-    if current and current.fixture and read_fixture(current.fixture) == fixture:
+    if current and current.saved.fixture and read_fixture(current.saved.fixture) == fixture:
         return Answer(address="/play", onward=True)
-    game = SavedGame(storage.new_id(), [[army] for army in fixture.armies], list(fixture.handicaps), code)
+    game = SavedGame(new_id(), [[army] for army in fixture.armies], list(fixture.handicaps), code)
     if ask.action[0] == "start":
         return started(game, ask)
-    html = ask.render(
-        "events/table", title=fixture.title, code=code, sides=sides_of(game, ask), under_way=has_losses(ask)
-    )
+    html = ask.render("events/table", title=fixture.title, code=code, sides=sides_of(game, ask))
     return Answer(fixture.title, html, f"{ask.path}?code={code}")
 
 
 def result(ask: Ask) -> Answer:
     stored = ask.need_browser().stored
-    game = storage.read_game(stored.get(GAME))
-    if game is None or not game.fixture:
+    game = under_way(stored, ask)
+    if game is None or not game.saved.fixture:
         raise InputError(
             "No game of an event is under way.", "Open the link that the organiser has sent for your table."
         )
-    fixture, sides, ending = read_fixture(game.fixture), sides_of(game, ask), ask.params.get("ending", "")
-    ticked = storage.lost_in(game, stored)
+    fixture, sides, ending = read_fixture(game.saved.fixture), game.sides, ask.params.get("ending", "")
+    ticked = lost_in(game.saved, stored)
     losses = {side.name: _lost(side, n, ticked) for n, side in enumerate(sides)}
     has_routed = any(side.routs_at and losses[side.name] >= side.routs_at for side in sides)
     ending = "rout" if has_routed else ending if ending in ("time", "0", "1") else ""

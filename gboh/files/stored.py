@@ -1,0 +1,338 @@
+"""The table of all that the app stores in a browser. The scripts, the backup and the bin follow from it.
+
+Each entry is a JSON object with its `format`. One that this release cannot read is left as it is.
+"""
+
+import json
+import random
+import re
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, fields, is_dataclass
+from datetime import date, timedelta
+from enum import Enum, auto
+from functools import cached_property, lru_cache
+from types import UnionType
+from typing import Any, Generic, TypeVar, cast, get_args, get_origin
+
+Value = TypeVar("Value")
+Stored = Mapping[str, str]  # entries by their keys
+Writes = dict[str, str | None]  # None removes the entry
+LONGEST_NOTES = 5000
+
+
+@dataclass(frozen=True)
+class SavedArmy:
+    link: str  # the part after the ?
+    notes: str = ""
+    changed: int = field(default=0, compare=False)  # in milliseconds
+    writer: str = field(default="", compare=False)  # the tab that saved it last
+
+    @property
+    def is_blank(self) -> bool:
+        return not (self.notes or re.search("&(infantry|mounted|leaders)=", self.link))
+
+
+@dataclass(frozen=True)
+class Purpose:
+    """What an army is being built for. It is no part of the army, and is not shared."""
+
+    enemy: str = field(default="", compare=False)  # the code of the army that he builds against
+    event: str = field(default="", compare=False)  # whose invitation he has followed
+
+
+@dataclass(frozen=True)
+class SavedGame:
+    id: str
+    sides: list[list[str]]  # each side's armies, as codes or links
+    handicaps: list[int]
+    fixture: str = ""  # its code, if it is a game of an event
+
+    def __post_init__(self) -> None:
+        if not (len(self.sides) == len(self.handicaps) == 2 and all(self.sides)):
+            raise ValueError("A game has two sides.")
+
+
+@dataclass(frozen=True)
+class Losses:
+    lost: list[str]  # the ticked boxes
+    past: list[list[str]] = field(default_factory=list, compare=False)  # for the tracker's Undo
+
+
+@dataclass(frozen=True)
+class SavedPack:
+    code: str  # of the rules alone, or of one list
+
+
+@dataclass(frozen=True)
+class SavedCollection:
+    text: str  # of its file
+    limits: bool = True  # whether the builder offers only what he owns
+
+    @property
+    def is_blank(self) -> bool:
+        return self.text.split()[3:] == ["battles", "=", "[]", "[owned]"]
+
+
+@dataclass(frozen=True)
+class SavedAuthor:
+    name: str  # that he signs his lists with
+
+
+@dataclass(frozen=True)
+class SavedEvent:
+    text: str  # of event.toml
+
+
+@dataclass(frozen=True)
+class SavedEventFiles:
+    archive: str  # of all its other files, in base 64
+    copied: str = field(default="", compare=False)  # the stamp of its complete rounds, when a copy was last saved
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """An army that was sent to an event, and is not entered."""
+
+    text: str  # that holds the army
+    source: str
+    player: str = ""
+    problem: str = ""
+    button: str = ""  # that would enter it all the same
+    reply: str = ""  # to send back, if it is not legal
+
+
+@dataclass(frozen=True)
+class Inbox:
+    waiting: list[Waiting]
+
+
+@dataclass(frozen=True)
+class Step:
+    """One change to what is stored, with all that it takes to go back."""
+
+    before: Writes
+    changed: int  # in milliseconds
+    after: str = ""  # the digest of the same entries as the change left them
+    page: str = ""  # the address of the page whose Undo takes it back
+    writer: str = ""  # the tab that made it
+    boxes: list[str] = field(default_factory=list)  # that were typed in
+    picks: str = ""  # in the builder, the digest of the army as the change left it, apart from names and notes
+    how: str = ""  # In the bin, what became of it, such as "Deleted".
+    stays: bool = False  # It stays in the bin until he deletes it.
+    is_part: bool = False  # It is one list or the rules, and the rest of his game goes on beside it.
+
+
+@dataclass(frozen=True)
+class SetAside:
+    """Rules and lists that an earlier release has set aside. They show in the bin."""
+
+    entries: dict[str, str]
+    changed: int
+
+
+@dataclass(frozen=True)
+class Typed:
+    """What he has typed on one page, and gboh has not taken. Only the script writes it."""
+
+    boxes: dict[str, str]
+    changed: int
+    unsent: dict[str, object] | None = None  # the request that saves it, if he left before that was answered
+
+
+@dataclass(frozen=True)
+class Screen:
+    """The page of the game under way, to show before gboh has started. Only the script writes it."""
+
+    game: str  # the entry that it was made from
+    html: str
+    title: str
+
+
+@dataclass(frozen=True)
+class Writer:
+    id: str  # It tells a tab from the others. Only the script writes it.
+
+
+class Merge(Enum):
+    """What a restored backup does with a thing that differs from the one here."""
+
+    BESIDE = auto()  # Both are kept, side by side.
+    BIN = auto()  # There can be only one, so the backup's goes to the bin.
+    OURS = auto()  # The one here stays.
+    NEVER = auto()  # It is in no backup.
+
+
+class Place(Enum):
+    BROWSER = auto()  # Every tab has it.
+    TAB = auto()  # It ends with its tab.
+    SCRIPT = auto()  # It is in the browser, but is not sent to gboh.
+
+
+@dataclass(frozen=True, eq=False)
+class Kind(Generic[Value]):
+    key: str  # If it ends in /, there are many, each with an id after it.
+    type: type[Value]
+    merge: Merge
+    noun: str = ""  # as a player calls it
+    plural: str = ""
+    part_of: "Kind[Any] | None" = None  # It is deleted, restored and brought back with that entry.
+    format: int = 1
+    backup_format: int = 1  # the first format of a backup that can hold it
+    place: Place = Place.BROWSER
+    redraws: bool = True  # Other tabs draw their page again when it changes.
+    gives_way: bool = False  # In a full browser it moves into the tab, if that makes room for an answer's writes.
+
+    @cached_property
+    def pattern(self) -> str:
+        return self.key + ("[A-Za-z0-9_-]{1,40}" if self.key.endswith("/") else "")
+
+    def ids(self, stored: Mapping[str, object]) -> list[str]:
+        return sorted(key.removeprefix(self.key) for key in stored if key.startswith(self.key))
+
+    def read(self, stored: Mapping[str, str | None], id_: str = "") -> Value | None:
+        """The entry's value, or None if it is missing, damaged or from a later gboh."""
+        return self.parse(stored.get(self.key + id_))
+
+    def parse(self, text: str | None) -> Value | None:
+        return cast(Value | None, _parsed(self, text)) if text else None
+
+    def entry(self, value: Value | None, id_: str = "") -> Writes:
+        """The write that stores the value, or for None the one that removes it."""
+        return {self.key + id_: None if value is None else self.text(value)}
+
+    def text(self, value: Value) -> str:
+        return json.dumps({"format": self.format, **asdict(cast(Any, value))})
+
+
+ARMY = Kind("gboh/army/", SavedArmy, Merge.BESIDE, "army", "armies")
+PURPOSE = Kind("gboh/purpose/", Purpose, Merge.BESIDE, part_of=ARMY, backup_format=2)
+GAME = Kind("gboh/game", SavedGame, Merge.BIN, "game under way")
+LOSSES = Kind("gboh/losses/", Losses, Merge.OURS, redraws=False)  # Those of the game under way are part of it.
+RULES = Kind("gboh/rules", SavedPack, Merge.BIN, "rules and lists")
+LIST = Kind("gboh/list/", SavedPack, Merge.BIN, part_of=RULES)
+COLLECTION = Kind("gboh/collection", SavedCollection, Merge.BIN, "collection")
+AUTHOR = Kind("gboh/author", SavedAuthor, Merge.OURS)
+EVENT = Kind("gboh/event/", SavedEvent, Merge.BESIDE, "event", "events")
+EVENT_FILES = Kind("gboh/event-files/", SavedEventFiles, Merge.BESIDE, part_of=EVENT)
+INBOX = Kind("gboh/inbox/", Inbox, Merge.BESIDE, part_of=EVENT, backup_format=2)
+BIN = Kind("gboh/bin/", Step, Merge.OURS, backup_format=2)
+EARLIER = Kind("gboh/earlier/", SetAside, Merge.OURS)
+UNDO = Kind("gboh/undo/", Step, Merge.NEVER, place=Place.TAB)
+TYPED = Kind("gboh/typed/", Typed, Merge.NEVER, redraws=False, gives_way=True)
+SCREEN = Kind("gboh/screen", Screen, Merge.NEVER, place=Place.SCRIPT, redraws=False, gives_way=True)
+WRITER = Kind("gboh/writer", Writer, Merge.NEVER, place=Place.TAB)
+
+KINDS: tuple[Kind[Any], ...] = (
+    *(ARMY, PURPOSE, GAME, LOSSES, RULES, LIST, COLLECTION, AUTHOR, EVENT, EVENT_FILES, INBOX),
+    *(BIN, EARLIER, UNDO, TYPED, SCREEN, WRITER),
+)
+_KEY = re.compile("|".join(f"({kind.pattern})" for kind in KINDS))
+
+
+def kind_of(key: str) -> Kind[Any] | None:
+    found = _KEY.fullmatch(key)
+    return KINDS[found.lastindex - 1] if found and found.lastindex else None
+
+
+def for_scripts() -> dict[str, object]:
+    """As much of the table as the page's script needs."""
+    named: dict[str, Kind[Any]] = {"game": GAME, "typed": TYPED, "screen": SCREEN, "writer": WRITER}
+    return {
+        "kinds": [
+            {"pattern": one.pattern, "place": one.place.name, "redraws": one.redraws, "givesWay": one.gives_way}
+            for one in KINDS
+        ],
+        "ownGame": f"{RULES.pattern}|{LIST.pattern}",
+        **{name: {"key": kind.key, "format": kind.format} for name, kind in named.items()},
+    }
+
+
+@dataclass(frozen=True)
+class Thing:
+    """Entries that a player knows as one, such as an event with its files and its inbox."""
+
+    kind: Kind[Any]
+    id: str
+    entries: dict[str, str]
+
+    @property
+    def key(self) -> str:
+        return self.kind.key + self.id
+
+    @cached_property
+    def _values(self) -> list[Any]:
+        """Each entry's value, or its text if that cannot be read."""
+        return [(kind_of(key) or self.kind).parse(text) or text for key, text in sorted(self.entries.items())]
+
+    @property
+    def gist(self) -> str:
+        """It is equal for two things that a player could not tell apart, whatever their ids."""
+        parts = (
+            one if isinstance(one, str) else [getattr(one, part.name) for part in fields(one) if part.compare]
+            for one in self._values
+        )
+        return repr(list(filter(None, parts)))
+
+    @property
+    def is_readable(self) -> bool:
+        return not any(isinstance(value, str) for value in self._values)
+
+    @property
+    def is_blank(self) -> bool:
+        return getattr(self.kind.parse(self.entries.get(self.key)), "is_blank", False)
+
+    def beside(self, stored: Stored) -> "Thing":
+        """The same under a new id, if its own is taken."""
+        if self.key not in stored:
+            return self
+        id_ = new_id()
+        return Thing(self.kind, id_, {key.removesuffix(self.id) + id_: text for key, text in self.entries.items()})
+
+
+def things(entries: Mapping[str, str | None]) -> dict[str, Thing]:
+    """The entries that a backup would hold, gathered into things, each by the key of its first entry."""
+    game, found = GAME.read(entries), dict[str, Thing]()
+    for key, text in sorted(entries.items()):
+        if (kind := kind_of(key)) and kind.merge is not Merge.NEVER and text is not None:
+            whole = GAME if game and key == LOSSES.key + game.id else kind.part_of or kind
+            id_ = key.removeprefix(kind.key) if whole.key.endswith("/") else ""
+            found.setdefault(whole.key + id_, Thing(whole, id_, {})).entries[key] = text
+    return found
+
+
+def after(stored: Stored, writes: Mapping[str, str | None]) -> dict[str, str]:
+    """What is stored once the writes are made."""
+    return {key: text for key, text in {**stored, **writes}.items() if text is not None}
+
+
+def new_id() -> str:
+    return random.SystemRandom().randbytes(6).hex()
+
+
+def day(milliseconds: int) -> date:
+    return date(1970, 1, 1) + timedelta(days=max(0, min(milliseconds // 86_400_000, 1_000_000)))
+
+
+@lru_cache(maxsize=4096)
+def _parsed(kind: Kind[Any], text: str) -> object:
+    try:
+        data = json.loads(text)
+        return as_type(kind.type, data) if data["format"] == kind.format else None
+    except (ValueError, TypeError, KeyError, RecursionError):
+        return None
+
+
+def as_type(type_: Any, data: Any) -> Any:
+    """JSON data as a value of that type. Unknown keys are passed over, and any other misfit is a TypeError."""
+    origin, parts = get_origin(type_) or type_, get_args(type_)
+    if origin is UnionType:
+        return None if data is None else as_type(parts[0], data)
+    if not isinstance(data, dict if is_dataclass(origin) else origin):
+        raise TypeError(type_)
+    if origin is list:
+        return [as_type(parts[0], item) for item in data]
+    if origin is dict:
+        return {key: as_type(parts[1], item) for key, item in data.items()}
+    if isinstance(origin, type) and is_dataclass(origin):
+        return origin(**{one.name: as_type(one.type, data[one.name]) for one in fields(origin) if one.name in data})
+    return data

@@ -1,0 +1,298 @@
+"""What the app stores: whole or not at all, with a way back, and through a backup."""
+
+import json
+import random
+import re
+
+import pytest
+from tabs import DAY, Tab, size, with_room
+from test_club_pages import CAESAR, VETERAN, corrected
+from test_event_pages import begun, code, send, through
+
+from gboh import shipped
+
+
+def building(tab=None):
+    tab = (tab or Tab()).go("/army?nation=early-macedonian")
+    return tab.press(None, "buy macedon-ph").press(None, "buy companion")
+
+
+def armies(tab):
+    return [json.loads(text) for key, text in sorted(tab.stored.items()) if key.startswith("gboh/army/")]
+
+
+def restarted(tab, days=0):
+    again = Tab(tab.stored)
+    again.now = tab.now + days * DAY
+    return again
+
+
+def playing(tab=None, lost=("0/0/thebes-hoplite/0",)):
+    tab = (tab or Tab()).press("/play", "start", a1_code=code("Ann"), b1_code=code("Ben", "persian"))
+    key = re.search(r'data-tracker="([^"]+)"', tab.answer.html)[1]
+    tab.stored[key] = json.dumps({"format": 1, "lost": list(lost), "past": []})
+    return tab
+
+
+def pack_link():
+    return Tab().go("/club").press(None, "format elite").go("/pack").box("link")
+
+
+def test_a_pack_that_leaves_no_room_for_his_lists_is_not_accepted():
+    tab = Tab()
+    for nation in shipped.catalog().readable()[0]:
+        tab.go(f"/list?id={nation.id}").type({f"infantry {nation.infantry.counters[0].id} max": "99"})
+    before, full = dict(tab.stored), with_room(tab.stored, 300)
+    assert "nothing was changed" in through(pack_link(), full).click("accept").problem
+    assert (full.stored, full.questions) == (before, [])
+    assert "Zama" in full.go("/collection").type({"battle Zama": "1"}).stored["gboh/collection"]
+
+
+def test_a_full_browser_builds_unsaved_and_deletes_only_if_he_agrees():
+    full = with_room(building().stored, 0)
+    before = dict(full.stored)
+    full.go("/army?nation=greek").press(None, "buy sacred-band").type({"notes": "Mine"})
+    assert ("Not saved" in full.reload().text, "Saved in" in full.text, full.stored) == (True, False, before)
+    assert full.type({"notes": "Mine"}).answer.to_json()["refused"] == ["notes"]
+    other = with_room(full.stored, 0)
+    other.agrees = False
+    assert other.go("/armies").click("delete").stored == before
+    other.agrees = True
+    assert (other.click("delete").stored, "for good" in other.questions[-1]) == ({}, True)
+    assert "the bin" not in other.answer.notice
+    assert "Saved in My armies" in full.press(None, "rename").text
+    assert "sacred-band" in armies(full)[0]["link"]
+
+
+def test_a_full_browser_still_gives_an_events_copy():
+    desk = send(send(begun("Ann Ben"), "next", "pair"), "game-1-1", "result", ending="no-show")
+    full = with_room(desk.stored, 0).go(desk.answer.address).press(None, "save")
+    assert (full.download.name, "only record" in full.text) == ("cup-round-1.zip", True)
+
+
+def test_the_backup_of_a_full_browser_is_restored_into_one_of_the_same_size():
+    stored = playing(begun()).stored
+    for n in range(2001):
+        notes = '"é\\' * 240
+        army = {"format": 1, "link": f"v=1&nation=greek&name={n % 5}", "notes": notes, "changed": n, "writer": ""}
+        stored[f"gboh/army/{n}"] = json.dumps(army | {"notes": f"{n}{notes}"})
+    backup = Tab(stored).press("/armies", "backup").download
+    assert (5_000_000 < size(stored) < 5_242_880, len(backup.data) > 7_000_000) == (True, True)
+    empty = with_room({}, size(stored)).press("/armies", "restore", file=backup)
+    assert (empty.stored == stored, "Restored 2,001 armies" in empty.answer.notice) == (True, True)
+
+
+def test_a_backup_has_the_first_format_that_holds_it():
+    tab = building()
+    assert json.loads(tab.press("/armies", "backup").download.data)["format"] == 1
+    assert json.loads(tab.go("/armies").click("delete").press(None, "backup").download.data)["format"] == 2
+
+
+def test_a_backup_leaves_nothing_out():
+    theirs = playing(corrected().go("/collection").type({"battle Zama": "1"}))
+    backup = theirs.press("/armies", "backup").download
+    ours = playing(Tab().go("/rules").type({"boxes": "2"}).go("/collection").type({"battle Issus": "1"}), lost=())
+    before = dict(ours.stored)
+    for _ in range(2):
+        ours.press("/armies", "restore", file=backup)
+    wanted = ours.go("/bin").buttons("back")
+    assert (before.items() <= ours.stored.items(), len(wanted)) == (True, 3)
+    for value in wanted:
+        ours.press("/bin", value)
+    assert theirs.stored.items() <= ours.stored.items()
+    assert "gboh/rules" not in ours.stored
+    for value in ours.go("/bin").buttons("back"):
+        ours.press("/bin", value)
+    assert before.items() <= ours.stored.items()
+
+
+@pytest.mark.parametrize("limits", [True, False])
+def test_an_empty_collection_gives_way_to_the_backups(limits):
+    theirs = Tab().go("/collection").type({"battle Zama": "1"})
+    touched = json.dumps({"format": 1, "text": "format = 1\nbattles = []\n\n[owned]\n", "limits": limits})
+    ours = Tab({"gboh/collection": touched}).press(
+        "/armies", "restore", file=theirs.press("/armies", "backup").download
+    )
+    assert ours.stored == theirs.stored
+    assert ours.go("/collection").type({"battle Zama": ""}).stored == {}
+
+
+def finished_game():
+    return send(send(begun("Ann Ben"), "next", "pair"), "game-1-1", "result", ending="concede 0")
+
+
+TAKINGS = {
+    "an army deleted": (building, lambda tab: tab.go("/armies").click("delete")),
+    "an army cleared": (building, lambda tab: tab.click("clear")),
+    "an army built anew": (building, lambda tab: tab.click("surprise")),
+    "a starting army": (building, lambda tab: tab.click("start ")),
+    "a change at an earlier step": (building, lambda tab: tab.back().click("buy alexander")),
+    "notes wiped": (
+        lambda: building().type({"notes": "Hold the ford until noon"}),
+        lambda tab: tab.type({"notes": ""}),
+    ),
+    "a format": (lambda: Tab().go("/rules").type({"boxes": "2"}), lambda tab: tab.go("/club").click("format elite")),
+    "rules typed over": (lambda: Tab().go("/rules").type({"boxes": "2"}), lambda tab: tab.type({"text": "boxes = 3"})),
+    "the standard game": (corrected, lambda tab: tab.go("/club").click("standard")),
+    "a pack": (corrected, lambda tab: through(pack_link(), tab).click("accept")),
+    "a list removed": (corrected, lambda tab: tab.go("/lists").click("remove")),
+    "a row removed": (corrected, lambda tab: tab.click("remove veteran-cohort")),
+    "a list imported": (
+        corrected,
+        lambda tab: tab.press("/lists", "import", file=("Caesar.csv", b"Name,Type,Size,TQ,Count\nCohort,LG,4,7,40\n")),
+    ),
+    "a collection emptied": (
+        lambda: Tab().go("/collection").type({"battle Zama": "1"}),
+        lambda tab: tab.click("clear"),
+    ),
+    "a collection opened": (
+        lambda: Tab().go("/collection").type({"battle Zama": "1"}),
+        lambda tab: tab.click("open", file=("c.toml", b'battles = ["Issus"]')),
+    ),
+    "a game ended": (playing, lambda tab: tab.press("/play", "start", a1_code=code("Cat"), b1_code=code("Dan"))),
+    "an event deleted": (begun, lambda tab: tab.go("/events").click("delete")),
+    "a player removed": (begun, lambda tab: tab.click("drop Ann")),
+    "an army dismissed": (lambda: begun().press(None, "receive", text=code("")), lambda tab: tab.click("dismiss")),
+    "a result cleared": (finished_game, lambda tab: tab.click("clear")),
+    "a result corrected": (finished_game, lambda tab: tab.click("result", ending="concede 1")),
+    "a round taken back": (finished_game, lambda tab: tab.click("unpair")),
+}
+
+
+@pytest.mark.parametrize("case", TAKINGS)
+def test_what_is_taken_away_comes_back_after_a_restart(case):
+    begin, take = TAKINGS[case]
+    tab = begin()
+    before = dict(tab.stored)
+    assert not before.items() <= take(tab).stored.items()
+    later = restarted(tab, days=29).go("/collection?nation=greek").go("/army?nation=greek").click("buy sacred-band")
+    assert "cannot open" not in later.go("/armies").follow("The bin (1)").text
+    assert before.items() <= later.click("back").stored.items()
+
+
+@pytest.mark.parametrize("case", [case for case in TAKINGS if case != "notes wiped"])
+def test_undo_is_on_the_page_that_follows(case):
+    begin, take = TAKINGS[case]
+    tab = begin()
+    before, picks = dict(tab.stored), [army["link"] for army in armies(tab)]
+    take(tab).click("undo")
+    assert [army["link"] for army in armies(tab)] == picks
+    assert tab.stored == before
+
+
+def test_the_bin_keeps_an_army_for_30_days_and_his_lists_for_good():
+    tab = building(corrected().go("/club").click("standard")).go("/armies").click("delete")
+    assert "for 30 days" in tab.answer.notice
+    assert "It stays until 2027-02-14" in tab.go("/bin").text
+    assert len(building(restarted(tab, days=30)).go("/bin").buttons("back")) == 2
+    later = building(restarted(tab, days=31)).go("/bin")
+    assert "Macedon" not in later.text
+    later.agrees = False
+    assert "corrected by Ann" in later.click("empty").click("forget").reload().text
+    later.agrees = True
+    assert "It is empty" in later.click("forget").text
+
+
+def test_what_has_changed_since_stays_beside_what_comes_back():
+    tab = building().click("clear").click("buy alexander").go("/bin").click("back")
+    assert sorted("alexander" in army["link"] for army in armies(tab)) == [False, True]
+    desk = finished_game().click("clear").click("result", ending="no-show")
+    desk.go("/events").click("delete").go("/bin")
+    for value in reversed(desk.buttons("back")):  # The result first, whose event's files are themselves in the bin.
+        desk.press("/bin", value)
+    assert re.findall(r"Results: (\d)", desk.go("/events").text) == ["1", "1"]
+
+
+def test_one_list_comes_back_and_leaves_the_rest_of_his_game_alone():
+    tab = corrected().go("/lists").click("remove").go("/rules").type({"boxes": "2"}).go("/bin").click("back")
+    assert ("corrected by Ann" in tab.text, "2 boxes" in tab.text) == (True, True)
+
+
+def test_undo_of_a_new_game_keeps_the_losses_ticked_since():
+    tab = playing(playing(), lost=("1/0/kinsmen/0",))
+    tab.click("undo")
+    assert all(any(box in text for text in tab.stored.values()) for box in ("thebes-hoplite/0", "kinsmen/0"))
+
+
+def test_undo_lasts_over_other_pages_and_leaves_his_words():
+    tab = building().click("start ").type({"notes": "Mine"}).press(None, "size", size="2000")
+    tab.go("/armies").follow("Open").click("undo")
+    assert 'name="size" value=""' in tab.answer.html
+    assert (tab.click("undo").answer.title, armies(tab)[0]["notes"]) == ("Early Macedonian", "Mine")
+    assert tab.click("undo").click("undo").buttons("undo") == []
+    assert "7 → 6" not in corrected(tab).go("/club").go(CAESAR).click("undo").text
+
+
+def test_refused_text_can_be_given_up_without_undoing_anything():
+    tab = corrected().type({"text": "name = "})
+    assert tab.answer.to_json()["refused"] == ["text"]
+    assert ("Not saved" in tab.click("discard", text="name = ").text, "7 → 6" in tab.text) == (False, True)
+    assert tab.type({f"{VETERAN} tq": "six"}).answer.to_json()["refused"] == [f"{VETERAN} tq"]
+
+
+def test_one_tab_is_never_taken_for_another():
+    tab = building().reload().back().click("buy hypaspist")
+    tab.go("/armies").click("rename", name="Hammer").back().back().click("buy alexander")
+    assert ("Another tab" in tab.text, tab.answer.title, len(armies(tab))) == (False, "Hammer", 1)
+
+
+def test_typing_replaces_no_picks_and_no_other_tabs_words():
+    one = building()
+    other = Tab(one.stored).go("/armies").follow("Open").type({"notes": "Theirs"})
+    one.back().type({"name": "Hammer"})
+    assert [("companion" in army["link"], "Hammer" in army["link"], army["notes"]) for army in armies(one)] == [
+        (True, True, "Theirs")
+    ]
+    assert "Hammer" in other.click("buy alexander", name="").answer.title
+
+
+def test_an_army_remembers_its_enemy_and_its_event():
+    tab = through(begun("").box("link")).click("build greek", player="Ann").click("buy sacred-band")
+    tab.press(tab.answer.address.replace("/army", "/enemy"), "army", code=code("Ben", "persian"))
+    text = restarted(tab).go("/armies").follow("Open").text
+    assert ("For Cup." in text, "Against Persia" in text) == (True, True)
+
+
+def test_the_inbox_waits_over_other_pages_and_a_backup():
+    desk = begun().press(None, "receive", text=code("")).click("pair")
+    assert desk.follow("Print the round").follow("← The event").buttons("enter")
+    elsewhere = Tab().press("/armies", "restore", file=desk.press("/armies", "backup").download)
+    assert elsewhere.go("/events").follow("Open").buttons("enter")
+
+
+def test_an_inbox_that_a_release_left_in_the_tab_is_stored_with_the_next_change():
+    desk = begun()
+    desk.history[-1] = desk.answer.address, {"undo": [], "waiting": [{"id": "a", "text": code(""), "source": "Mail"}]}
+    assert "Mail" in restarted(desk.reload().click("pair")).go(desk.answer.address).text
+
+
+def test_a_question_is_decided_when_he_acts():
+    sheet = Tab().go(f"/match?a1_code={code('Cat')}&b1_code={code('Dan')}")
+    before, sheet.agrees = dict(playing(Tab(sheet.stored)).stored), False
+    assert sheet.click("start").stored == before
+    assert sheet.questions[0].startswith("This ends the game")
+    assert playing(playing(lost=())).questions == []
+
+
+def test_a_format_says_that_it_replaces_house_rules():
+    tab = Tab().go("/rules").type({"boxes": "2"}).go("/club")
+    assert "replaces your house rules" in tab.click("format elite").answer.notice
+    assert tab.click("format evening").answer.notice == ""
+
+
+def test_a_damaged_entry_blocks_nothing_else():
+    desk = begun("Ann Ben").press(None, "receive", text=code("")).click("pair")
+    link = desk.follow("Links for Play").box("game-1")
+    tab = through(link, building(building(corrected(desk)).click("clear"))).click("start")
+    whole, dice = tab.go("/collection").type({"battle Zama": "1"}).stored, random.Random(1)
+    pages = ("/armies", "/play", "/club", "/events", "/bin", "/collection", "/army?nation=greek", "/odds")
+    for key, text in whole.items():
+        at = dice.randrange(len(text))
+        middle = len(text) * 3 // 4
+        for damaged in (text[:at], f"{text[:middle]}{'xy'[text[middle] == 'x']}{text[middle + 1 :]}", "[]"):
+            tab = Tab(whole | {key: damaged})
+            assert [page for page in pages if tab.go(page).problem] == [], (key, damaged)
+            if key == "gboh/game":
+                assert "is damaged" in tab.go("/play").text
+                assert "Cup, round 1" in through(link, tab).click("start").text
+                assert tab.go("/bin").click("back").stored[key] == damaged

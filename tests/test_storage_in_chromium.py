@@ -1,0 +1,155 @@
+"""The script's part in losing nothing: storage that refuses, questions, where Undo is, and browsers as set up."""
+
+import json
+from itertools import count
+
+from browsing import button, click, downloaded, nav, press, settle, visit
+from playwright.sync_api import expect
+from test_app import armies, begin, stored
+from test_club_pages import corrected
+from test_event_pages import code
+from test_nothing_lost import pack_link
+
+PHONE = {"width": 360, "height": 700}
+REFUSE_FROM = """(first) => {
+  window.plain ??= Storage.prototype.setItem;
+  let number = 0;
+  Storage.prototype.setItem = function (key, text) {
+    const grows = this === localStorage && text.length > (this.getItem(key) ?? "").length;
+    if (grows && ++number >= first) throw new DOMException("", "QuotaExceededError");
+    plain.call(this, key, text);
+  };
+}"""
+FILL = """(free) => {
+  let text = "";
+  for (let step = 2 ** 23; step >= 1; step /= 2) {
+    try { localStorage.setItem("other", text + "x".repeat(step)); text += "x".repeat(step); } catch {}
+  }
+  localStorage.setItem("other", text.slice(free));
+}"""
+TRANSLATE = """() => {
+  const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), found = [];
+  while (texts.nextNode()) found.push(texts.currentNode);
+  for (const text of found.filter((one) => one.data.trim() && !one.parentElement.closest("textarea, script, style"))) {
+    if (text.parentElement.matches("option")) text.data += "!";
+    else {
+      const [outer, inner] = [0, 1].map(() => document.createElement("font"));
+      text.replaceWith(outer), outer.append(inner), inner.append(text);
+    }
+  }
+}"""
+
+
+def with_entries(page, site, entries, address):
+    page.goto(f"{site}manifest.json")
+    page.evaluate("(all) => Object.entries(all).forEach(([key, text]) => localStorage.setItem(key, text))", entries)
+    return visit(page, f"{site}#{address}")
+
+
+def test_an_answers_writes_are_made_whole_or_not_at_all(page, site):
+    mine = corrected().go("/list?id=greek").type({"infantry sacred-band max": "2"}).stored
+    theirs = corrected().go("/list?id=indian").click("add mounted").go("/club").click("format elite").go("/pack")
+    with_entries(page, site, mine, theirs.box("link").partition("#")[2])
+    for first in count(1):
+        page.evaluate(REFUSE_FROM, first)
+        if not press(page, "accept").locator("#trouble").is_visible():
+            break
+        assert (stored(page), "nothing was changed" in page.inner_text("#trouble")) == (mine, True)
+    assert first == 4  # the rules, the new list and the bin's entry
+    expect(page.locator("#storage-full")).to_be_hidden()
+    page.evaluate(REFUSE_FROM, 99)
+    assert stored(click(page, "#notice >> text=Undo")) == mine
+
+
+def test_a_browser_that_is_really_full_keeps_his_lists_and_takes_small_changes(page, site):
+    with_entries(page, site, corrected().stored, pack_link().partition("#")[2]).evaluate(FILL, 300)
+    before = stored(page)
+    assert stored(press(page, "accept")) == before
+    expect(page.locator("#storage-full")).to_be_in_viewport()
+    visit(page, f"{site}#/collection").check("[name='battle Zama']")
+    expect(page.locator("#storage-full")).to_be_hidden()
+    assert "Zama" in stored(page)["gboh/collection"]
+
+
+def test_the_backup_of_a_full_browser_is_restored(page, browser, site):
+    army = {"format": 1, "link": "v=1&nation=greek", "changed": 1, "writer": ""}
+    entries = {f"gboh/army/{n}": json.dumps(army | {"notes": f"{n}" + '"' * 4990}) for n in range(518)}
+    file = downloaded(with_entries(page, site, entries, "/armies"), "[value=backup]")
+    with browser.new_context() as elsewhere:
+        other = visit(elsewhere.new_page(), f"{site}#/armies")
+        other.set_input_files("#backup [type=file]", file)
+        expect(press(other, "restore").get_by_text("Restored 518 armies.").first).to_be_in_viewport()
+        assert stored(other) == entries
+
+
+def test_undo_is_in_view_and_the_bin_outlasts_the_tab(page, site):
+    army = {"format": 1, "notes": "", "changed": 1, "writer": ""}
+    entries = {f"gboh/army/{n}": json.dumps(army | {"link": f"v=1&nation=greek&name=No.+{n}"}) for n in range(9)}
+    page.set_viewport_size(PHONE)
+    press(with_entries(page, site, entries, "/armies"), "delete 8")
+    expect(page.locator("#notice")).to_contain_text("Deleted No. 8.")
+    expect(page.locator("#notice >> text=Undo")).to_be_in_viewport(ratio=1)
+    copy, delete = (page.locator(f"[value='{action} 7']").bounding_box() for action in ("copy", "delete"))
+    assert delete["x"] - copy["x"] - copy["width"] > 44
+    later = page.context.new_page()
+    page.close()
+    button(button(visit(later, f"{site}#/armies"), "The bin (1)"), "Bring it back")
+    assert stored(later) == entries
+
+
+def test_a_reload_does_not_make_another_tab(page, site):
+    press(press(begin(page, site), "buy macedon-ph"), "buy companion").reload()
+    settle(page).go_back()
+    expect(page.locator(".dock")).to_contain_text("This is an earlier step")
+    assert len(armies(press(settle(page), "buy hypaspist"))) == 1
+
+
+def test_a_sheet_left_open_asks_before_it_ends_the_game(page, site):
+    match = f"{site}#/match?a1_code={code('Ann')}&b1_code={code('Ben')}"
+    sheet, questions = visit(page.context.new_page(), match), []
+    sheet.on("dialog", lambda dialog: questions.append(dialog.message) or dialog.dismiss())
+    press(visit(page, match), "start").click("[data-row] .name")
+    sheet.wait_for_function("() => Object.keys(localStorage).some((key) => key.startsWith('gboh/losses/'))")
+    before = stored(page)
+    assert (stored(press(sheet, "start")), len(questions)) == (before, 1)
+
+
+def test_a_translated_page_works(page, site):
+    page.add_init_script("window.print = () => { window.printed = true }")
+    visit(page, f"{site}#/list?id=greek").evaluate(TRANSLATE)
+    page.locator("[name='  author']").press_sequentially("A L", delay=450)
+    expect(page.locator("[name='  author']")).to_be_focused()
+    page.evaluate(TRANSLATE)
+    page.select_option("[name='infantry sacred-band type']", index=0)
+    expect(page.locator("h1")).to_have_text("Greek city-states (corrected by A L)")
+
+    def tap(selector):
+        page.evaluate(TRANSLATE)
+        return click(page, f"{selector} font font")
+
+    visit(page, f"{site}#/share?nation=greek")
+    expect(tap("[data-copy=code]").locator("[data-copy=code]")).to_have_text("Copied")
+    press(visit(page, f"{site}#/armies"), "restore")
+    expect(tap("#dismiss").locator("#trouble")).to_be_hidden()
+    visit(page, f"{site}#/match?a1_code={code('Ann')}&b1_code={code('Ben')}")
+    assert tap("[data-print]").evaluate("window.printed")
+    press(page, "start").click("[data-row] .name")
+    expect(tap("[data-new-game]").locator(".game input:checked")).to_have_count(0)
+    expect(tap("[data-undo]").locator(".game input:checked")).to_have_count(1)
+
+
+def test_the_wheel_changes_no_number(run, drill, page, tmp_path):
+    run("export army.toml -o roster.html")
+    page.goto((tmp_path / "roster.html").as_uri())
+    page.evaluate("addEventListener('wheel', () => { window.hasTurned = true }, { passive: false })")
+    page.click("aside summary")
+    page.click("[data-level]")
+    page.keyboard.type("174")
+    page.mouse.wheel(0, 100)
+    page.wait_for_function("() => window.hasTurned")
+    assert (page.input_value("[data-level]"), "174" in page.inner_text("#losses")) == ("174", True)
+
+
+def test_an_error_after_the_start_does_not_say_that_gboh_could_not_start(page, site):
+    begin(page, site).evaluate("() => { Worker.prototype.postMessage = () => { throw new Error('Out of order') } }")
+    assert nav(page, "My armies").inner_text("#trouble").startswith("Something went wrong")
