@@ -10,6 +10,16 @@ from gboh.remedies import Remedy
 
 # Control characters, the marks that reverse the direction of text, and what no file can encode.
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+# What takes no room on a screen, such as a zero-width space or a soft hyphen: Unicode's "default ignorable" characters.
+_INVISIBLE = re.compile(
+    "[\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u3164"
+    "\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufff8\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff]"
+)
+
+
+def visible(text: str) -> str:
+    """Without the invisible characters that mail and forums put into a long word."""
+    return _INVISIBLE.sub("", text)
 
 
 def printable(text: str) -> str:

@@ -6,6 +6,7 @@ import re
 import textwrap
 from dataclasses import replace
 from pathlib import Path
+from urllib.parse import quote
 
 import openpyxl
 import pytest
@@ -61,6 +62,22 @@ def test_a_code_survives_mail_and_chat(run, code):
     write("mail.txt", "Ann wrote:\n" + textwrap.indent(textwrap.fill(code, 40), "> ") + "\nSee you on Friday 13")
     for text in ("mail.txt", code, f"{LONG_ADDRESS}{code}", f"({code})."):
         assert fingerprint(run, text) == fingerprint(run, "army.toml")
+
+
+@pytest.mark.parametrize("unseen", ["\u200b", "\xad", "\u200d", "\u200e", "\u202c", "\u2060", "\ufeff", "\ufe0f"])
+def test_invisible_characters_are_passed_over(run, code, unseen):
+    link = "/army?" + links.as_query(links.to_pairs(gboh.load_army("army.toml"), RULES_1996))
+    for text in (unseen.join(code), unseen.join(link), LONG_ADDRESS + quote(unseen.join(code))):
+        assert fingerprint(run, text) == fingerprint(run, "army.toml")
+    write("pack.txt", unseen.join(run("rules pack --points 1234").out))
+    assert run("build greek --rules pack.txt --json").json["judged_by"]["points"] == 1234
+
+
+def test_a_name_keeps_its_invisible_characters(run):
+    name = "Auf\u200clage"
+    run("build persian -o army.toml -o r.txt --name", name)
+    link = "/army?" + links.as_query(links.to_pairs(gboh.load_army("army.toml"), RULES_1996))
+    assert [gboh.load_army(source).name for source in ("army.toml", "r.txt", link)] == [name] * 3
 
 
 def test_a_name_that_looks_like_a_code_does_not_pass_for_it(run, code):

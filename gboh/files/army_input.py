@@ -10,6 +10,7 @@ from gboh.files.army_file import Follow, parse_army
 from gboh.files.catalog import Catalog
 from gboh.files.text import MOST_BYTES, check_size, decode
 from gboh.rules.army import Army
+from gboh.words import visible
 
 NO_CODE = "Only a roster that has an army code on it can be opened."
 _LINK = re.compile(r"/army\?([^\s<>\"]+)")
@@ -39,7 +40,7 @@ def text_of(data: bytes, name: str) -> str:
 
 def is_shared(text: str) -> bool:
     """Whether it holds an army as a code or a link, and not as the text of an army file."""
-    return not _ARMY_FILE.search(text) and (army_code.CODE.is_in(text) or bool(_LINK.search(text)))
+    return not _ARMY_FILE.search(text) and (army_code.CODE.is_in(text) or bool(_LINK.search(visible(text))))
 
 
 def looks_like_roster(text: str) -> bool:
@@ -50,7 +51,7 @@ def armies_in(text: str) -> list[str]:
     """Each code and link of a message that may hold many. An army file is one."""
     if not is_shared(text):
         return [text]
-    return [*army_code.CODE.each_in(text), *(found[0] for found in _LINK.finditer(text))]
+    return [*army_code.CODE.each_in(text), *(found[0] for found in _LINK.finditer(visible(text)))]
 
 
 def is_pack(text: str) -> bool:
@@ -67,7 +68,8 @@ def read_any_army(text: str, name: str, catalog: Catalog, follow: Follow | None 
         if army_code.CODE.is_in(text):
             pairs, what = army_code.read_code(text), army_code.CODE.name
         else:
-            pairs, what = dict(parse_qsl(_LINK.findall(text)[-1].replace("&amp;", "&").rstrip(".,)"))), links.NAME
+            query = _LINK.findall(visible(text))[-1]
+            pairs, what = dict(parse_qsl(query.replace("&amp;", "&").rstrip(".,)"))), links.NAME
         return links.from_pairs(pairs, catalog, what, follow)
     except InputError as error:
         raise error.at(name) from None

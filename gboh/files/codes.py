@@ -11,10 +11,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
+from urllib.parse import unquote
 
 from gboh import resources
 from gboh.errors import InputError
 from gboh.remedies import Way
+from gboh.words import visible
 
 FORMAT = 1
 
@@ -38,10 +40,11 @@ class CodeKind:
         return f"{self.prefix}{FORMAT}-{''.join(letters)}"
 
     def is_in(self, text: str) -> bool:
-        return bool(re.search(self._start, text))
+        return bool(re.search(self._start, _as_seen(text)))
 
     def each_in(self, text: str) -> list[str]:
         """The text from the start of each code to that of the next."""
+        text = _as_seen(text)
         starts = [found.start() for found in re.finditer(self._start, text)]
         return [text[start:end][: 2 * self.most_letters] for start, end in pairwise([*starts, len(text)])]
 
@@ -49,6 +52,7 @@ class CodeKind:
         """The last code in a text. A roster has its own last, after any name that looks like one."""
         if not self.is_in(text):
             raise InputError(f"{self.name} is damaged or cut off.", f"It should begin {self.prefix}{FORMAT}-.")
+        text = _as_seen(text)
         *_, start = re.finditer(self._start, text)
         if int(start[1]) != FORMAT:
             raise InputError(f"{self.name} is in format {start[1]}, and this gboh reads format {FORMAT}.", Way.UPGRADE)
@@ -69,6 +73,11 @@ class CodeKind:
     @property
     def _start(self) -> str:
         return rf"(?i){self.prefix}([0-9]{{1,4}})-(?=[\s>]*[0-9a-z])"
+
+
+def _as_seen(text: str) -> str:
+    """An address bar spells an invisible character as %E2%80%8B, or the like."""
+    return visible(unquote(text))
 
 
 def _blocks(letters: str) -> Iterator[bytes]:
