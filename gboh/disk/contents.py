@@ -4,18 +4,19 @@ import io
 import re
 
 from gboh.errors import InputError
+from gboh.files.kinds import Holds, holds, kind_of_file, looks_like_roster
 from gboh.files.text import decode
+from gboh.words import visible
 
 _REPORT_SHEETS = ({b"Roster"}, {b"Roster", b"Purchases and notes"}, {b"Report"})
 _ROSTER_CSV = re.compile(r'"?Section\W+Name\W+Id\W')
-# The keys and tables that mark each of our files, even one that has a mistake in it.
-_MARKS = {
-    "a list": r"\[(infantry|mounted|leaders)\]",
-    "an army": r"nation *= *[\"']|\Agboh\d+-\w+\s*\Z",
-    "a collection": r"\[owned\]|battles *=",
-    "an event": r"system *= *[\"']",
-    "a rules file": r"\[(limits|tolerances|prices|doctrine_prices|price_changes|weights|lists|rout|battle)[].]"
-    r"|(elite|nations|house_splits|points|boxes|price_changes|weights)[\w.]* *=|\Agbohpack\d+-",
+_BARE_CODE = re.compile(r"gboh\d+-\w+\s*\Z|gbohpack\d+-")
+_OWN_WORK = {
+    Holds.LIST: "a list",
+    Holds.ARMY: "an army",
+    Holds.COLLECTION: "a collection",
+    Holds.EVENT: "an event",
+    Holds.PACK: "a rules file",
 }
 
 
@@ -30,9 +31,9 @@ def own_work(data: bytes, ending: str) -> str:
         text = decode(data, "")
     except InputError:
         return ""
-    for what, mark in _MARKS.items():
-        if re.search(rf"(?m)^ *(?:{mark})", text):
-            return what
+    is_bare_code = _BARE_CODE.match(visible(text)) and not looks_like_roster(text)
+    if (kind := holds(text) if is_bare_code else kind_of_file(text)) in _OWN_WORK:
+        return _OWN_WORK[kind]
     is_sheet = ending.lower() in (".csv", ".txt") and not _ROSTER_CSV.match(text) and has_headings(text)
     return "a list" if is_sheet else ""
 

@@ -52,7 +52,7 @@ class Workspace:
     @property
     def rules_text(self) -> str:
         """As they were typed, if they are a plain rules file."""
-        is_plain = self._rules_text and not self._pack.lists and not packs.CODE.is_in(self._rules_text)
+        is_plain = self._rules_text and not self._pack.lists and not packs.is_code(self._rules_text)
         return self._rules_text if is_plain else rules_text(self.setup.rules)
 
     def current_setup(self) -> Setup:

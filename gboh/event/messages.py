@@ -10,7 +10,7 @@ from gboh.event.records import Records
 from gboh.files import packs, toml_text
 from gboh.files.army_code import GAME_CODE, to_code
 from gboh.files.catalog import Catalog
-from gboh.files.codes import CodeKind
+from gboh.files.codes import RESULT_CODE
 from gboh.files.fields import LONGEST_NAME, parse_toml
 from gboh.files.packs import Pack
 from gboh.in_force.fingerprints import digest, list_fingerprint
@@ -19,7 +19,7 @@ from gboh.rules.prices import Formula
 from gboh.rules.rout import MOST_HANDICAP
 from gboh.rules.ruleset import Rules
 
-RESULT = CodeKind("gbohresult", "The result", most_letters=2_000, most_bytes=4_000)
+RESULT = RESULT_CODE
 
 
 class Invitation(NamedTuple):

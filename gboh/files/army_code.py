@@ -2,13 +2,11 @@
 
 from urllib.parse import parse_qsl, urlencode
 
-from gboh.files import links
-from gboh.files.codes import CodeKind
+from gboh.files import codes, links
 from gboh.rules.army import Army
 from gboh.rules.ruleset import Rules
 
-CODE = CodeKind("gboh", "The code", most_letters=20_000, most_bytes=100_000)
-GAME_CODE = CodeKind("gbohgame", "The game's link", most_letters=50_000, most_bytes=100_000)  # two armies, and more
+CODE, GAME_CODE = codes.ARMY_CODE, codes.GAME_CODE
 
 
 def to_code(army: Army, rules: Rules) -> str:

@@ -1,6 +1,5 @@
 """Reading an army."""
 
-import re
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import PurePosixPath
@@ -8,6 +7,7 @@ from pathlib import PurePosixPath
 from gboh.errors import InputError
 from gboh.files.catalog import Catalog, is_path
 from gboh.files.fields import LONGEST_NAME, Fields, parse_toml
+from gboh.files.kinds import Holds, kind_of_file
 from gboh.files.packs import CODE, read_carried_list
 from gboh.files.rows import MOST_POINTS
 from gboh.files.rules_file import read_points
@@ -31,7 +31,7 @@ def parse_army(text: str, name: str, catalog: Catalog, follow: Follow | None = N
 
 
 def parse_army_toml(text: str, name: str) -> Fields:
-    if re.search(r"(?m)^\[infantry\]", text):
+    if kind_of_file(text) is Holds.LIST:
         raise InputError("this is a nation's list and not an army.", Way.START_ARMY, name)
     return parse_toml(text, name, KEYS)
 

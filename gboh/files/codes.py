@@ -23,6 +23,8 @@ FORMAT = 1
 _ALPHABET = string.digits + string.ascii_letters
 _BYTES, _LETTERS = 8, 11  # 62 ** 11 is just over 256 ** 8
 _BODY = re.compile(r"[0-9A-Za-z\s>]*")  # Mail breaks it into lines, and quotes them.
+_LONG_RUN = re.compile(r"(?:[0-9A-Za-z]*+[\s>]++)?[0-9A-Za-z]{22}")  # No code is shorter, and hardly a word so long.
+_LAST_WORD = re.compile(r"[\s>]*+\w++\W*+")
 
 
 @dataclass(frozen=True)
@@ -40,23 +42,37 @@ class CodeKind:
         return f"{self.prefix}{FORMAT}-{''.join(letters)}"
 
     def is_in(self, text: str) -> bool:
-        return bool(re.search(self._start, _as_seen(text)))
+        return bool(self.each_in(text))
 
     def each_in(self, text: str) -> list[str]:
-        """The text from the start of each code to that of the next."""
+        """The text from the start of each code to that of the next. A name such as gboh1-abc is no code."""
         text = _as_seen(text)
         starts = [found.start() for found in re.finditer(self._start, text)]
-        return [text[start:end][: 2 * self.most_letters] for start, end in pairwise([*starts, len(text)])]
+        parts = ((text[start:end][: 2 * self.most_letters], end) for start, end in pairwise([*starts, len(text)]))
+        return [part for part, end in parts if self._is_code(part, is_last=end == len(text))]
 
     def read(self, text: str) -> str:
         """The last code in a text. A roster has its own last, after any name that looks like one."""
-        if not self.is_in(text):
+        if not (codes := self.each_in(text)):
             raise InputError(f"{self.name} is damaged or cut off.", f"It should begin {self.prefix}{FORMAT}-.")
-        text = _as_seen(text)
-        *_, start = re.finditer(self._start, text)
-        if int(start[1]) != FORMAT:
-            raise InputError(f"{self.name} is in format {start[1]}, and this gboh reads format {FORMAT}.", Way.UPGRADE)
-        body = _BODY.match(text, start.end(), start.end() + 2 * self.most_letters)
+        return self._unpacked(codes[-1])
+
+    def _is_code(self, part: str, is_last: bool) -> bool:
+        """Whether it has a long run of letters, or is cut off with the text, or is whole although in small pieces."""
+        body = part.partition("-")[2]
+        if _LONG_RUN.match(body) or (is_last and _LAST_WORD.fullmatch(body)):
+            return True
+        try:
+            self._unpacked(part)
+        except InputError:
+            return False
+        return True
+
+    def _unpacked(self, code: str) -> str:
+        head, _, rest = code.partition("-")
+        if (version := head[len(self.prefix) :]).lstrip("0") != str(FORMAT):
+            raise InputError(f"{self.name} is in format {version}, and this gboh reads format {FORMAT}.", Way.UPGRADE)
+        body = _BODY.match(rest)
         letters = re.sub(r"[\s>]", "", body[0] if body else "")[: self.most_letters]
         unpacker = zlib.decompressobj(zdict=_words())
         try:
@@ -72,7 +88,13 @@ class CodeKind:
 
     @property
     def _start(self) -> str:
-        return rf"(?i){self.prefix}([0-9]{{1,4}})-(?=[\s>]*[0-9a-z])"
+        return rf"(?i){self.prefix}[0-9]{{1,4}}-(?=[\s>]*[0-9a-z])"
+
+
+ARMY_CODE = CodeKind("gboh", "The code", most_letters=20_000, most_bytes=100_000)
+GAME_CODE = CodeKind("gbohgame", "The game's link", most_letters=50_000, most_bytes=100_000)  # two armies, and more
+PACK_CODE = CodeKind("gbohpack", "The pack", most_letters=60_000, most_bytes=1_000_000)
+RESULT_CODE = CodeKind("gbohresult", "The result", most_letters=2_000, most_bytes=4_000)
 
 
 def _as_seen(text: str) -> str:

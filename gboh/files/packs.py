@@ -1,13 +1,13 @@
 """A club pack: a rules file that holds lists too. An army carries its own rules and list as two small packs."""
 
-import re
 from functools import lru_cache
 from typing import NamedTuple
 
 from gboh.errors import InputError
 from gboh.files import nation_file, rules_file, toml_text
-from gboh.files.codes import CodeKind
+from gboh.files.codes import PACK_CODE
 from gboh.files.fields import Fields, parse_toml
+from gboh.files.kinds import kind_of_file
 from gboh.files.nation_text import data_text, frozen_data
 from gboh.files.rules_text import rules_text
 from gboh.in_force.fingerprints import is_1996
@@ -15,11 +15,10 @@ from gboh.rules.nation import Nation
 from gboh.rules.prices import Formula
 from gboh.rules.ruleset import RULES_1996, Rules
 
-CODE = CodeKind("gbohpack", "The pack", most_letters=60_000, most_bytes=1_000_000)
+CODE = PACK_CODE
 MOST_LISTS = 30
 MOST_CARRIED_LETTERS = 8_000  # of its rules or of its list, so that an army's code has room for both
 HEADING = "# A club pack from gboh. Open it in the app, or use it as a rules file.\n"
-_KEY = re.compile(r"(?m)^[\w. ]+=")
 
 
 class Pack(NamedTuple):
@@ -32,8 +31,13 @@ def parse_pack(text: str, name: str, formula: Formula) -> Pack:
     return read_pack(pack_fields(text, name), formula)
 
 
+def is_code(text: str) -> bool:
+    """Whether it holds a pack as a code or a link, and not as the text of a file."""
+    return not kind_of_file(text) and CODE.is_in(text)
+
+
 def pack_fields(text: str, name: str) -> Fields:
-    if CODE.is_in(text) and not _KEY.search(text):
+    if is_code(text):
         try:
             text = CODE.read(text)
         except InputError as error:
