@@ -16,7 +16,7 @@ from gboh.cli.wording import typed, warn_of
 from gboh.core import events
 from gboh.core.events import Change
 from gboh.disk.access import Kind, Output
-from gboh.disk.event_folder import Folder
+from gboh.disk.event_folder import Folder, why_no_file
 from gboh.disk.names import real
 from gboh.disk.workspace import Workspace
 from gboh.event import standings as table
@@ -75,7 +75,7 @@ def new(
     nations = [*all_nations(workspace), *map(workspace.lists.at, lists or [])]
     event = Event(name or real(path).name or "Event", system, events.a_seed(seed), rounds or 0, handicap)
     rules_text = workspace.rules_text if rules or points else events.NO_CHANGES
-    event, files, nations, warnings = events.start(event, nations, workspace.setup, rules_text)
+    event, files, nations, warnings = events.start(event, nations, workspace.setup, rules_text, why_no_file)
     warn_of(warnings)
     Folder(path, workspace.disk).create(event, files)
     frozen = counted(len(nations), "list")

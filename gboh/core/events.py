@@ -2,19 +2,20 @@
 
 import random
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from types import MappingProxyType
 from typing import NamedTuple
 
 from gboh.core.setup import Setup
 from gboh.engine.build import why_no_army
-from gboh.errors import ImpossibleError, InputError
+from gboh.errors import GbohError, ImpossibleError, InputError
 from gboh.event.event_file import LARGEST_SEED
 from gboh.event.model import Event
 from gboh.event.records import LISTS, RULES
 from gboh.files.fields import LONGEST_NAME
 from gboh.files.nation_text import data_text, frozen_data
+from gboh.files.packs import RENAME_LIST, id_problem
 from gboh.remedies import Note
 from gboh.rules.nation import Nation
 from gboh.words import as_id, one_line
@@ -48,13 +49,25 @@ def a_seed(given: int | None) -> int:
     return random.randrange(1_000_000) if given is None else given % LARGEST_SEED
 
 
-def start(event: Event, nations: Sequence[Nation], setup: Setup, rules_text: str = NO_CHANGES) -> Started:
-    """Freeze the rules and the lists. A nation that cannot play is left out, so that nobody is dealt it."""
+def start(
+    event: Event,
+    nations: Sequence[Nation],
+    setup: Setup,
+    rules_text: str = NO_CHANGES,
+    why_no_file: Callable[[str], str] = id_problem,
+) -> Started:
+    """Freeze the rules and the lists. A nation that cannot play is left out, so that nobody is dealt it.
+
+    So is one whose id cannot name its file, as `why_no_file` tells for the place where the event is kept.
+    """
     by_id = {nation.id: nation for nation in nations}
     allowed = [nation for nation in by_id.values() if setup.rules.allows(nation)]
     if not allowed:
         raise InputError("These rules allow no nation that there is a list for.")
-    errors = {nation.id: error for nation in allowed if (error := why_no_army(nation, setup.rules))}
+    errors: dict[str, GbohError] = {
+        nation.id: error for nation in allowed if (error := why_no_army(nation, setup.rules))
+    }
+    errors |= {one.id: InputError(why, RENAME_LIST, one.name) for one in allowed if (why := why_no_file(one.id))}
     playable = [nation for nation in allowed if nation.id not in errors]
     if not playable:
         first = next(iter(errors.values()))

@@ -6,8 +6,9 @@ killed command leaves the old event or the new, and two commands never overlap.
 
 import contextlib
 import os
+import sys
 from collections.abc import Iterator, Mapping
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from gboh.disk.access import Disk, Kind, Output
 from gboh.disk.lists import ListFiles
@@ -17,8 +18,16 @@ from gboh.event.event_file import event_text, parse_event
 from gboh.event.model import Event
 from gboh.event.records import LISTS, STATE, Records
 from gboh.event.sheets import outdated_sheets
-from gboh.files.file_names import is_litter
+from gboh.files.file_names import is_device, is_litter
+from gboh.files.packs import id_problem
 from gboh.remedies import Way
+
+
+def why_no_file(id_: str) -> str:
+    """Why a list of this id cannot be kept in a folder here. Linux and macOS allow more names than Windows."""
+    name = f"{id_}.toml"
+    is_unfit = sys.platform == "win32" or "/" in id_ or "\\" in id_ or is_device(name) or is_litter(name)
+    return id_problem(id_) if is_unfit else ""
 
 
 class Folder:
@@ -31,11 +40,11 @@ class Folder:
             self.disk.write([*self._outputs(files), Output(self._state, event_text(event).encode(), Kind.WORK)])
 
     def unpack(self, files: Mapping[str, bytes]) -> None:
-        """Into a new folder. The archive has been checked, so every name is a plain one within it."""
+        """Into a new folder."""
         with self.disk.holding(self._state):
             self._make_room()
             in_order = sorted(files, key=STATE.__eq__)
-            self.disk.write([Output(self.path / name, files[name], Kind.KEPT) for name in in_order])
+            self.disk.write([Output(self._within(name), files[name], Kind.KEPT) for name in in_order])
 
     def names(self) -> list[str]:
         """Of all its files."""
@@ -71,9 +80,16 @@ class Folder:
 
     def _outputs(self, files: Mapping[str, str]) -> list[Output]:
         return [
-            Output(self.path / name, text.encode(), Kind.KEPT if name.endswith(".toml") else Kind.REPORT)
+            Output(self._within(name), text.encode(), Kind.KEPT if name.endswith(".toml") else Kind.REPORT)
             for name, text in files.items()
         ]
+
+    def _within(self, name: str) -> Path:
+        """Whatever a name was made from, it cannot lead out of the folder. Windows has the most ways to do that."""
+        way = PureWindowsPath(name)
+        if way.anchor or ".." in way.parts:
+            raise InputError(f"'{name[:200]}' is no name within the event's folder.", "Nothing was saved.", self.path)
+        return self.path / name
 
     def _make_room(self) -> None:
         """A folder that a killed attempt has left may be used again."""

@@ -12,15 +12,13 @@ from gboh.errors import InputError
 from gboh.event.event_file import parse_event
 from gboh.event.records import LISTS, STATE, Records
 from gboh.files.catalog import Catalog, Source, list_id
-from gboh.files.file_names import is_device, is_litter
+from gboh.files.file_names import is_litter, why_no_file_name
 from gboh.files.text import MOST_BYTES, check_size, decode
 from gboh.rules.prices import Formula
-from gboh.words import printable
 
 MOST_FILES, MOST_UNPACKED_BYTES = 2000, 50_000_000
-LONGEST_NAME, DEEPEST = 120, 6
+DEEPEST = 6
 Contents = Mapping[str, bytes]  # by their names within the folder
-_PLAIN = re.compile(r'[^<>:"|?*]*[^<>:"|?*. ]')  # what every system takes as it is
 
 
 def packed(files: Contents, name: str) -> bytes:
@@ -102,10 +100,9 @@ def _check(parts: list[str], sizes: list[int], name: str) -> None:
         raise InputError(f"an event's archive may hold {limits}.", place=name)
     files, folders = set[PurePath](), set[PurePath]()
     for part in parts:
-        steps, path = part.split("/"), PurePosixPath(unicodedata.normalize("NFC", part).casefold())
-        is_plain = all(_PLAIN.fullmatch(step) and len(step) <= LONGEST_NAME and not is_device(step) for step in steps)
-        if not is_plain or len(steps) > DEEPEST or part != printable(part).replace("\n", ""):
+        if part.count("/") >= DEEPEST or any(map(why_no_file_name, part.split("/"))):
             raise InputError(f"'{part[:200]}' is no plain name within the event's folder.", place=name)
+        path = PurePosixPath(unicodedata.normalize("NFC", part).casefold())
         if path in files or path in folders or not files.isdisjoint(path.parents):
             raise InputError(f"it holds '{part}' twice.", place=name)
         files.add(path)

@@ -61,7 +61,7 @@ def invitation_text(records: Records, ours: Catalog, whole: bool) -> str:
     lists = tuple(nation for nation in nations if whole or not ours.labelled(replace(nation, shipped=False)).shipped)
     hands = [] if event.passes_left else [asdict(hand) for hand in event.hands]
     table = {"name": event.name, "nations": {one.id: list_fingerprint(one) for one in nations}, "hands": hands}
-    return "\n".join([packs.pack_text(Pack(records.rules, lists)), "[event]", *toml_text.pairs(table), ""])
+    return packs.invitation_text(Pack(records.rules, lists), table)
 
 
 def parse_invitation(text: str, name: str, formula: Formula) -> Invitation | None:

@@ -13,7 +13,7 @@ from gboh.errors import InputError
 from gboh.event.model import Event, Hand, Player
 from gboh.files.army_input import read_any_army
 from gboh.files.catalog import Catalog
-from gboh.files.packs import parse_pack
+from gboh.files.packs import pack_fields, read_kept_pack
 from gboh.in_force.terms import Terms
 from gboh.reports.match_sheet import in_one_box
 from gboh.rules.army import Army
@@ -38,7 +38,7 @@ class Records:
 
     @cached_property
     def rules(self) -> Rules:
-        return parse_pack(self.text_of(RULES), str(self.place / RULES), self.lists.formula).rules
+        return read_kept_pack(pack_fields(self.text_of(RULES), str(self.place / RULES)), self.lists.formula).rules
 
     @cached_property
     def box(self) -> list[Nation]:

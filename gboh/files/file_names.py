@@ -1,7 +1,11 @@
-"""Names that systems keep for themselves."""
+"""The names that a file may have on every system, and those that systems keep for themselves."""
 
 import re
 
+from gboh.words import printable
+
+LONGEST_NAME, MOST_NAME_BYTES = 120, 255
+_FORBIDDEN = re.compile(r'[<>:"/\\|?*]')
 _DEVICE = re.compile(r"(?i)(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *([.:].*)?")
 _LITTER = re.compile(r"(?i)\._.*|~\$.*|\.~lock\..*|\.gboh-.*|\.ds_store|thumbs\.db|desktop\.ini")
 
@@ -14,3 +18,26 @@ def is_device(name: str) -> bool:
 def is_litter(name: str) -> bool:
     """What systems and office programs leave beside a player's files, such as the ._ files of macOS."""
     return bool(_LITTER.fullmatch(name))
+
+
+def why_no_file_name(name: str) -> str:
+    """Nothing if every system takes it as it is."""
+    if len(name) > LONGEST_NAME:
+        return "it is too long"
+    if forbidden := _FORBIDDEN.search(name):
+        return f"it has a {forbidden[0]} in it"
+    if name != printable(name).replace("\n", ""):
+        return "it is not plain text"
+    if name[-1:] in ("", ".", " "):
+        return "it is empty, or ends in a dot or a space"
+    return "Windows takes it for a device" if is_device(name) else ""
+
+
+def why_no_list_id(id_: str) -> str:
+    """Nothing if an event can keep a list of this id as ID.toml, on every system."""
+    name = f"{id_}.toml"
+    if len(name.encode(errors="replace")) > MOST_NAME_BYTES:
+        return "it is too long"
+    if not id_.strip("."):
+        return "it has no letters"
+    return why_no_file_name(name) or ("it would pass for a file of the system's" if is_litter(name) else "")

@@ -1,5 +1,6 @@
 """A club pack: a rules file that holds lists too. An army carries its own rules and list as two small packs."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from gboh.errors import InputError
 from gboh.files import nation_file, rules_file, toml_text
 from gboh.files.codes import PACK_CODE
 from gboh.files.fields import Fields, parse_toml
+from gboh.files.file_names import why_no_list_id
 from gboh.files.kinds import kind_of_file
 from gboh.files.nation_text import data_text, frozen_data
 from gboh.files.rules_text import rules_text
@@ -18,6 +20,7 @@ from gboh.rules.ruleset import RULES_1996, Rules
 CODE = PACK_CODE
 MOST_LISTS = 30
 MOST_CARRIED_LETTERS = 8_000  # of its rules or of its list, so that an army's code has room for both
+RENAME_LIST = "Save the list as a file of another name, and use that in its place."
 HEADING = "# A club pack from gboh. Open it in the app, or use it as a rules file.\n"
 
 
@@ -49,6 +52,18 @@ def pack_fields(text: str, name: str) -> Fields:
 
 
 def read_pack(file: Fields, formula: Formula) -> Pack:
+    """One that is given to a player. Its lists may become files, so each needs an id that can name one."""
+    pack, tables = read_kept_pack(file, formula), file.table("lists")
+    for key, nation in zip(tables.data, pack.lists, strict=True):
+        # An invitation's lists are files already, though perhaps on a system that allows more names.
+        if (problem := id_problem(nation.id)) and ("event" not in file or "/" in nation.id):
+            table, at = (tables.table(key), "corrects") if nation.corrects else (tables, key)
+            raise table.error(at, problem, "Give the list an id of letters, digits and hyphens.")
+    return pack
+
+
+def read_kept_pack(file: Fields, formula: Formula) -> Pack:
+    """One that an army carries or that a browser has stored. It opens whatever ids its lists have."""
     tables, lists = file.table("lists"), dict[str, Nation]()
     for id_, key in tables.by_id().items():
         nation = nation_file.read_nation(tables.table(key).only("format", *nation_file.KEYS), id_, formula)
@@ -57,11 +72,20 @@ def read_pack(file: Fields, formula: Formula) -> Pack:
     return Pack(rules_file.read_rules(file, formula), tuple(lists.values()))
 
 
+def id_problem(id_: str) -> str:
+    return (why := why_no_list_id(id_)) and f"the id '{id_[:60]}' cannot be a file's name, since {why}."
+
+
 def pack_text(pack: Pack) -> str:
     """Every price is written out, so that each member of the club reads the same."""
-    text = HEADING + _bare_text(pack)
-    _check_size(text, len(pack.lists), CODE.name)
-    return text
+    for nation in pack.lists:
+        if problem := id_problem(nation.id):
+            raise InputError(problem, RENAME_LIST, nation.name)
+    return _checked_text(pack)
+
+
+def invitation_text(pack: Pack, event: Mapping[str, object]) -> str:
+    return "\n".join([_checked_text(pack), "[event]", *toml_text.pairs(event), ""])
 
 
 def pack_code(pack: Pack) -> str:
@@ -87,7 +111,7 @@ def carried_list(nation: Nation) -> str:
 
 @lru_cache(maxsize=64)
 def read_carried(code: str, formula: Formula) -> Pack:
-    return parse_pack(CODE.read(code), "The army's own rules or list", formula)
+    return read_kept_pack(pack_fields(CODE.read(code), "The army's own rules or list"), formula)
 
 
 def read_carried_list(code: str, formula: Formula) -> Nation:
@@ -102,6 +126,12 @@ def carried_pack(pack: Pack) -> str:
     text = _bare_text(pack)
     code = CODE.write(text) if len(text.encode()) < CODE.most_bytes else ""
     return code if len(code) <= MOST_CARRIED_LETTERS else ""
+
+
+def _checked_text(pack: Pack) -> str:
+    text = HEADING + _bare_text(pack)
+    _check_size(text, len(pack.lists), CODE.name)
+    return text
 
 
 def _bare_text(pack: Pack) -> str:
