@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import edit, read, write
+from helpers import FORMULA, SHIPPED, edit, read, write
 
 from gboh.files import packs
 
@@ -72,6 +72,18 @@ def test_a_pack_has_limits_packed_and_unpacked(run, correction):
     assert "30 lists and 1,000 kB at most" in run("rules show long.toml", code=2).err
     write("cut.txt", run("rules pack --list mine.toml").out[:200])
     assert "damaged or cut off" in run("rules show cut.txt", code=2).err
+
+
+def test_the_shipped_lists_do_not_count_towards_an_invitations_limit(run, drill):
+    for number in range(30):
+        write(f"my-lists/own-{number}.toml", read("drill.toml"))
+    run("event new cup")
+    run("event invite cup -o invitation.toml")
+    write("cup/lists/one-more.toml", read("drill.toml"))
+    assert "The invitation: a pack may hold 30 lists" in run("event invite cup -o more.toml", code=2).err
+    assert len(packs.parse_pack(read("invitation.toml"), "", FORMULA).lists) == 30 + len(SHIPPED)
+    edit("invitation.toml", "[lists.greek", "[lists.one-more")
+    assert "invitation.toml: a pack may hold 30 lists" in run("rules show invitation.toml", code=2).err
 
 
 def test_an_army_carries_its_rules_but_is_judged_by_1996_unless_asked(run):

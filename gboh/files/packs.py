@@ -1,9 +1,10 @@
 """A club pack: a rules file that holds lists too. An army carries its own rules and list as two small packs."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from gboh import resources
 from gboh.errors import InputError
 from gboh.files import nation_file, rules_file, toml_text
 from gboh.files.codes import PACK_CODE
@@ -47,7 +48,7 @@ def pack_fields(text: str, name: str) -> Fields:
             raise error.at(name) from None
     file = parse_toml(text, name or CODE.name, (*rules_file.KEYS, "lists", "event"))
     if lists := file.table("lists").data:
-        _check_size(text, len(lists), file.file)
+        _check_size(text, lists, "event" in file, file.file)
     return file
 
 
@@ -81,11 +82,15 @@ def pack_text(pack: Pack) -> str:
     for nation in pack.lists:
         if problem := id_problem(nation.id):
             raise InputError(problem, RENAME_LIST, nation.name)
-    return _checked_text(pack)
+    text = HEADING + _bare_text(pack)
+    _check_size(text, [nation.id for nation in pack.lists], False, CODE.name)
+    return text
 
 
 def invitation_text(pack: Pack, event: Mapping[str, object]) -> str:
-    return "\n".join([_checked_text(pack), "[event]", *toml_text.pairs(event), ""])
+    text = "\n".join([HEADING + _bare_text(pack), "[event]", *toml_text.pairs(event), ""])
+    _check_size(text, [nation.id for nation in pack.lists], True, "The invitation")
+    return text
 
 
 def pack_code(pack: Pack) -> str:
@@ -128,17 +133,13 @@ def carried_pack(pack: Pack) -> str:
     return code if len(code) <= MOST_CARRIED_LETTERS else ""
 
 
-def _checked_text(pack: Pack) -> str:
-    text = HEADING + _bare_text(pack)
-    _check_size(text, len(pack.lists), CODE.name)
-    return text
-
-
 def _bare_text(pack: Pack) -> str:
     lists = (data_text(frozen_data(nation), f"lists.{toml_text.key(nation.id)}") for nation in pack.lists)
     return "\n".join([rules_text(pack.rules), *lists])
 
 
-def _check_size(text: str, lists: int, name: str) -> None:
-    if lists > MOST_LISTS or len(text.encode()) >= CODE.most_bytes:
+def _check_size(text: str, ids: Iterable[str], is_invitation: bool, name: str) -> None:
+    """An invitation holds the lists that come with gboh too, and those do not count."""
+    ours = {path.stem for path in resources.folder("lists").glob("*.toml")} if is_invitation else set()
+    if sum(id_ not in ours for id_ in ids) > MOST_LISTS or len(text.encode()) >= CODE.most_bytes:
         raise InputError(f"a pack may hold {MOST_LISTS} lists and {CODE.most_bytes // 1000:,} kB at most.", place=name)
