@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from typing import Literal
 
 from gboh.errors import InputError
 from gboh.remedies import Remedy
@@ -33,14 +34,19 @@ def one_line(text: str) -> str:
 
 def as_id(text: str) -> str:
     """An id as files spell it: letter case and stray spaces do not matter."""
-    return re.sub(r"\s*-\s*|\s+", "-", unicodedata.normalize("NFC", text).strip().casefold())
+    return re.sub(r"\s*-\s*|\s+", "-", _normalized("NFC", text).strip().casefold())
 
 
 @lru_cache(maxsize=4096)
 def slug(text: str) -> str:
     """Only the letters and digits of a name, without accents, joined by hyphens."""
-    letters = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    letters = "".join(c for c in _normalized("NFKD", text) if not unicodedata.combining(c))
     return "-".join(re.findall(r"[^\W_]+", re.sub("['’]", "", letters.casefold())))
+
+
+def _normalized(form: Literal["NFC", "NFKD"], text: str) -> str:
+    """In parts longer than any name, since Python sorts a run of accents in time that grows with its square."""
+    return "".join(unicodedata.normalize(form, text[start : start + 1000]) for start in range(0, len(text), 1000))
 
 
 def listed(items: Iterable[str], last: str = "and") -> str:
@@ -99,5 +105,5 @@ def pick(typed: str, names: Mapping[str, Sequence[str]], what: str, hint: Remedy
 
 def split_count(entry: str) -> tuple[int, str]:
     """'2 id', '2x id' and 'id' as a count and a name."""
-    repeated = re.fullmatch(r"([0-9]{1,9})(?:\s*×\s*|\s*[xX*]?\s+)(\S.*)", entry.strip())
+    repeated = re.fullmatch(r"([0-9]{1,9})(?:\s*+×\s*+|\s*+[xX*]\s++|\s++)(\S.*)", entry.strip())
     return (int(repeated[1]), repeated[2]) if repeated else (1, entry.strip())

@@ -85,11 +85,12 @@ def start(
 
 def named_numbers(words: Iterable[str], what: str) -> dict[str, int]:
     """From such as Ann=64."""
-    numbers: dict[str, int] = {}
+    numbers, named = dict[str, int](), set[str]()
     for word in words:
         if not (parts := re.fullmatch(r"(.+)=\s*([0-9]{1,9})\s*", word)):
             raise InputError(f"'{word}' is not NAME={what}, with a whole number of 0 or more.")
-        if as_id(parts[1]) in map(as_id, numbers):
+        if as_id(parts[1]) in named:
             raise InputError(f"{parts[1]} is named twice.")
+        named.add(as_id(parts[1]))
         numbers[a_name(parts[1])] = int(parts[2])
     return numbers

@@ -33,7 +33,7 @@ def parse_toml(text: str, name: str, keys: Iterable[str]) -> "Fields":
 
 def typed_value(text: str) -> int | float | str:
     """What is typed into a box, as a number if it is one: 1,500 or −10% or 1.25 or 1,25."""
-    plain = re.sub(r"(?<=\d)[, ](?=\d{3}$)|\s*%$", "", text.strip()).replace("−", "-").replace(",", ".")
+    plain = re.sub(r"(?<=\d)[, ](?=\d{3}$)|%$", "", text.strip()).rstrip().replace("−", "-").replace(",", ".")
     if re.fullmatch(r"[-+]?[0-9]{1,12}", plain):
         return int(plain)
     return float(plain) if re.fullmatch(r"[-+]?[0-9]{0,12}\.[0-9]{1,12}", plain) else text.strip()

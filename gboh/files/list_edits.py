@@ -15,6 +15,7 @@ from gboh.files.toml_text import put
 from gboh.rules.counters import TYPES, Basis, Category, Counter, Piece, Role
 from gboh.rules.nation import Nation
 from gboh.rules.prices import Formula
+from gboh.words import one_line
 
 RATINGS = ("type", "size", "tq", "ma", "missile", "hexes", "role", "initiative", "line", *LEADER_RATINGS)
 TEXTS = ("name", "author", "type", "role", "missile", "group", "formation", "cycle", "game")
@@ -129,7 +130,7 @@ def _value(key: str, text: str) -> object:
     if not text.strip():
         return None
     if key == "commands":
-        parts = [re.fullmatch(r"\s*(\w+)\s*[:= ]\s*(\S+)\s*", part) for part in text.split(",") if part.strip()]
+        parts = [re.fullmatch(r"(\w++) ?[:= ] ?(\S+)", one_line(part)) for part in text.split(",") if part.strip()]
         if not all(parts):
             raise InputError("Give each role with its number, such as SC:2, CC:3.")
         return {part[1]: typed_value(part[2]) for part in parts if part}

@@ -1,0 +1,45 @@
+"""Input within the limits is read in time that grows with its size.
+
+Nothing is timed here. Each input is so large that a reader whose time grew with its square would take many minutes.
+"""
+
+import pytest
+from helpers import FORMULA, write
+
+import gboh
+from gboh.core.events import named_numbers
+from gboh.errors import InputError
+from gboh.files.fields import typed_value
+from gboh.files.list_edits import Cell, with_cells
+from gboh.words import split_count
+
+MILLION = 1_000_000
+SPACES = " " * MILLION
+
+
+def numbered(pattern, count):
+    """With each number in the place of @."""
+    return "".join(pattern.replace("@", str(number)) for number in range(count))
+
+
+def refusal(run, command, text):
+    write("large.toml", text)
+    return run(command, "large.toml", code=2).err
+
+
+def test_a_long_run_of_spaces_in_a_box():
+    assert typed_value(f"1{SPACES}x") == f"1{SPACES}x"
+    assert typed_value(f"10{SPACES}%") == 10
+    assert split_count(f"2{SPACES}x\ny\nz") == (1, f"2{SPACES}x\ny\nz")
+    with pytest.raises(InputError, match="Give each role with its number"):
+        with_cells(gboh.load_nation("greek"), {Cell("leaders", "epaminondas", "commands"): f"SC{SPACES}1 2"}, FORMULA)
+
+
+def test_a_long_run_of_accents(run):
+    accents = "\u0315\u0300" * (MILLION // 2)
+    assert "expected none, partial or full" in refusal(run, "check", f'nation = "greek"\nelite."x{accents}" = "no"')
+    assert "there is no battle" in refusal(run, "build greek --collection", f'battles = ["x{accents}"]')
+
+
+def test_many_names_with_numbers():
+    assert len(named_numbers(numbered("p@=1 ", 100_000).split(), "BID")) == 100_000
