@@ -15,6 +15,7 @@ from gboh.words import split_count
 
 MILLION = 1_000_000
 SPACES = " " * MILLION
+LIST = 'name = "x"\n[mounted]\n[leaders]\n[infantry]\n'
 
 
 def numbered(pattern, count):
@@ -43,3 +44,16 @@ def test_a_long_run_of_accents(run):
 
 def test_many_names_with_numbers():
     assert len(named_numbers(numbered("p@=1 ", 100_000).split(), "BID")) == 100_000
+
+
+@pytest.mark.parametrize(
+    ("command", "text", "message"),
+    [
+        ("check", 'nation = "greek"\n"' + "," * MILLION + '" = 1', "unknown key."),
+        ("show", f"{LIST}counters = [\n" + "{},\n" * 250_000 + "]", "line 6, infantry.counters[1].id: this key is"),
+        ("rules show", "[rout]\nsteps = [\n" + "{up_to=1,adjust=1},\n" * 100_000 + "{}]", "line 100003, rout.steps["),
+    ],
+    ids=["one key", "empty rows", "last row"],
+)
+def test_the_place_of_a_mistake_in_a_large_file(run, command, text, message):
+    assert message in refusal(run, command, text)

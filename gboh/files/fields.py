@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import tomli  # tomllib, compiled: it reads a thousand armies twice as fast
 
@@ -72,11 +72,30 @@ def _shown(value: object) -> str:
     return f'"{value[:60]}"' if isinstance(value, str) else str(value).lower()
 
 
+class _Step(NamedTuple):
+    """On the way from the top of a file to a table: a key, and which row if it holds a list of tables."""
+
+    key: str
+    row: int = 0
+    id: str | None = None
+
+    def patterns(self, text: str) -> list[str]:
+        """What to look for in turn. A row is found by its id, or by counting if the file has one a line."""
+        key, found = re.escape(self.key), [_key_pattern(self.key)]
+        if self.id is not None:
+            return [*found, rf"^.*\bid\s*=\s*[\"']{re.escape(self.id)}[\"']"]
+        if self.row and re.search(rf"(?m)^[ \t]*\[\[{key}\]\]", text):
+            return found + [rf"\n[ \t]*\[\[{key}\]\]"] * (self.row - 1)
+        if self.row and re.search(rf"\b{key} *= *\[ *\n", text):
+            return found + [r"\n[ \t]*\{"] * self.row
+        return found
+
+
 class Fields:
     """A table, and where it stands in its file. A getter without a default requires its key."""
 
     def __init__(
-        self, data: Mapping[str, Any], file: str, text: str = "", place: str = "", trail: tuple[str, ...] = ()
+        self, data: Mapping[str, Any], file: str, text: str = "", place: str = "", trail: tuple[_Step, ...] = ()
     ) -> None:
         self.data, self.file, self._text, self._place, self._trail = data, file, text, place, trail
 
@@ -162,34 +181,26 @@ class Fields:
 
     def table(self, key: str, required: bool = False) -> "Fields":
         data = self.get(key, dict, f"a table: [{key}]", None if required else {})
-        return Fields(data, self.file, self._text, self.place_of(key), (*self._trail, _key_pattern(key)))
+        return Fields(data, self.file, self._text, self.place_of(key), (*self._trail, _Step(key)))
 
     def tables(self, key: str) -> list["Fields"]:
-        what = "a list of tables, such as [{ ... }, { ... }]"
-        tables, (next_row, first) = [], self._rows_of(key) if key in self else ("", 0)
+        what, tables = "a list of tables, such as [{ ... }, { ... }]", []
         for number, item in enumerate(self.get(key, list, what, []), 1):
             data = self.expect(key, item, dict, what)
-            trail, label = (*self._trail, _key_pattern(key)), str(number)
-            if isinstance(id_ := data.get("id"), str):
-                trail, label = (*trail, rf"^.*\bid\s*=\s*[\"']{re.escape(id_)}[\"']"), id_[:60]
-            elif next_row:
-                trail += (next_row,) * (number - first)
-            tables.append(Fields(data, self.file, self._text, f"{self.place_of(key)}[{label}]", trail))
+            id_ = data["id"] if isinstance(data.get("id"), str) else None
+            place = f"{self.place_of(key)}[{number if id_ is None else id_[:60]}]"
+            tables.append(Fields(data, self.file, self._text, place, (*self._trail, _Step(key, number, id_))))
         return tables
-
-    def _rows_of(self, key: str) -> tuple[str, int]:
-        """What begins each row of a list of tables that has one a line, and how many begin at the key itself."""
-        if re.search(rf"(?m)^[ \t]*\[\[{re.escape(key)}\]\]", self._text):
-            return rf"\n[ \t]*\[\[{re.escape(key)}\]\]", 1
-        return r"\n[ \t]*\{" if re.search(rf"\b{re.escape(key)} *= *\[ *\n", self._text) else "", 0
 
     def place_of(self, key: str) -> str:
         return ".".join(filter(None, [self._place, key[:60]]))
 
     def _line(self, key: str) -> str:
         """The parser keeps no positions, so look for each key on the way to this one in turn."""
-        at = None
-        for pattern in (*self._trail, *([_key_pattern(key)] if key in self.data else [])):
+        at, steps = None, [*self._trail, *([_Step(key)] if key in self.data else [])]
+        if any(len(name or "") > LONGEST_NAME for step in steps for name in (step.key, step.id)):
+            return ""  # The search would take as long as the name times the text.
+        for pattern in (pattern for step in steps for pattern in step.patterns(self._text)):
             found = re.compile(pattern, re.MULTILINE).search(self._text, at or 0)
             if not found:
                 return ""

@@ -86,7 +86,7 @@ def _troops(table: Fields, seen: set[str], formula: Formula) -> Troops:
             raise row.error("buy", f"{swap.buy} cannot stand in for itself.")
         swaps.append(swap)
 
-    reachable, rows = list(groups.values()), table.tables("counters")
+    reachable, rows = dict.fromkeys(groups.values()), table.tables("counters")
     counters = [read_counter(row, formula, group) for row in rows]
     for row, counter in zip(rows, counters, strict=True):
         _claim_ids(row, counter, seen)
@@ -102,7 +102,7 @@ def _troops(table: Fields, seen: set[str], formula: Formula) -> Troops:
 def _leaders(table: Fields, seen: set[str], formula: Formula) -> Leaders:
     rows = table.only("caps", "counters").tables("counters")
     leaders = [read_leader(row, formula) for row in rows]
-    commanders = [leader.id for leader in leaders if leader.role is Role.OC]
+    commanders = dict.fromkeys(leader.id for leader in leaders if leader.role is Role.OC)
     for row, leader in zip(rows, leaders, strict=True):
         _claim_ids(row, leader, seen)
         _require(row, "serves", leader.serves, commanders, "Overall Commander")

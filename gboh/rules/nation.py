@@ -108,9 +108,10 @@ class Nation:
     @cached_property
     def members(self) -> Mapping[Formation, list[Counter]]:
         """Each formation that has any counters, with those."""
-        counters = self.infantry.counters + self.mounted.counters
-        members = {one: [c for c in counters if c.formation == one.name] for one in self.formations}
-        return {formation: counters for formation, counters in members.items() if counters}
+        by_name: dict[str, list[Counter]] = {}
+        for counter in self.infantry.counters + self.mounted.counters:
+            by_name.setdefault(counter.formation, []).append(counter)
+        return {one: by_name[one.name] for one in self.formations if one.name in by_name}
 
     @cached_property
     def _renamed(self) -> Mapping[str, str]:
