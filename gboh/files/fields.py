@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 import tomli  # tomllib, compiled: it reads a thousand armies twice as fast
 
 from gboh.errors import InputError
+from gboh.files.outline import has_deep_key
 from gboh.remedies import Remedy, Way
 from gboh.words import as_id, did_you_mean, listed, one_line
 
@@ -17,6 +18,8 @@ Value = TypeVar("Value")
 
 
 def parse_toml(text: str, name: str, keys: Iterable[str]) -> "Fields":
+    if has_deep_key(text):
+        raise InputError("a key is nested too deeply.", place=name)
     try:
         data = tomli.loads(text)
     except tomli.TOMLDecodeError as error:

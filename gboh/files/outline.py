@@ -22,6 +22,8 @@ _LINE = re.compile(
         | (?P<prose>.++)
     )"""
 )
+_DEEP_KEY = re.compile(rf"\.(?:{_SPACE}{_PART}{_SPACE}\.){{20}}")
+_STRING_OR_COMMENT = re.compile(rf"""{_LONG_STRING}|{_STRING}|["'#].*+""")
 
 
 class Outline(NamedTuple):
@@ -44,3 +46,8 @@ def outline(text: str) -> Outline:
             elif is_at_top:
                 keys.add(key)
     return Outline(keys | tables, tables, statements, prose)
+
+
+def has_deep_key(text: str) -> bool:
+    """Whether a key has far more parts than any of ours. A parser takes time with the square of their number."""
+    return bool(_DEEP_KEY.search(text) and _DEEP_KEY.search(_STRING_OR_COMMENT.sub("x", text)))
