@@ -65,3 +65,19 @@ def test_a_key_of_very_many_parts(run):
         assert "large.toml: a key is nested too deeply." in refusal(run, "check", text)
     write("dots.toml", f'nation = "greek"  # {"a." * 90}\nname = "{"a." * 90}"')
     assert gboh.load_army("dots.toml").name == "a." * 90
+
+
+def test_an_event_of_very_many_rounds_or_games(run):
+    head = 'name = "Cup"\nsystem = "swiss"\nseed = 1\ntie_break = "average"\n'
+    player = '{name="%s@",nation="x",army="x",points=9,ratio=35},\n'
+    players = numbered(player % "a" + player % "b", 20_000)
+    games = numbered('{players=["a@","b@"],ending="time",losses=[1,1]},\n', 20_000)
+    for text, message in (
+        ("[[rounds]]\ngames = []\n" * 50_000, "line 100006, rounds[50001].bye"),
+        (
+            f"players = [\n{players}]\n[[rounds]]\ngames = [\n{games}]\n",
+            "line 60011, rounds[2].bye",
+        ),
+    ):
+        write("cup/event.toml", f'{head}{text}[[rounds]]\nbye = "Zoe"')
+        assert f"{message}: 'Zoe' is not a player here." in run("event standings cup", code=2).err

@@ -64,8 +64,8 @@ def opened(data: bytes, name: str, formula: Formula) -> dict[str, bytes]:
         raise error
     if not records.nations:
         raise InputError("the event has no list that its rules allow.", place=name)
-    for player in records.event.players:
-        if player.nation != records.verdict(player).army.nation.id:
+    for player, verdict in records.verdicts():
+        if player.nation != verdict.army.nation.id:
             raise InputError(f"{STATE} gives {player.name} another nation than his army has.", place=name)
     return files
 

@@ -1,8 +1,8 @@
 """event.toml, the one file that changes during an event. It may have been edited by hand, so all of it is checked."""
 
 from collections import Counter as Tally
-from collections.abc import Collection
-from dataclasses import asdict
+from collections.abc import Collection, Mapping
+from dataclasses import asdict, replace
 from functools import partial
 
 from gboh.event.model import Ending, Event, Game, Hand, Player, Result, Round, System, TieBreak
@@ -54,10 +54,10 @@ def parse_event(text: str, name: str) -> Event:
         hands=[read_hand(row) for row in _each_once(file.tables("hands"), "player")],
         players=[_player(row) for row in _each_once(file.tables("players"), "name")],
     )
-    names = {player.name for player in event.players}
-    event.rounds = [_round(row, event, names) for row in file.tables("rounds")]
+    players = {player.name: player for player in event.players}
+    event.rounds = [_round(row, event, players) for row in file.tables("rounds")]
     for pair in file.get("apart", list, "a list of pairs of players", []):
-        if not isinstance(pair, list) or len(pair) != len(names & {*map(str, pair)}) or len(pair) != 2:
+        if not isinstance(pair, list) or len(pair) != 2 or sum(name in players for name in {*map(str, pair)}) != 2:
             raise file.error("apart", "each pair needs two of the event's players.")
         event.apart.append(sorted(map(str, pair)))
     return event
@@ -92,11 +92,11 @@ def _player(row: Fields) -> Player:
     return Player(*texts, row.number("points", 0, LARGEST), row.number("ratio", 0, 200), row.flag("dropped"), rounds)
 
 
-def _round(table: Fields, event: Event, names: Collection[str]) -> Round:
-    round_ = Round([], _name(table.only("bye", "games"), "bye", names))
+def _round(table: Fields, event: Event, entered: Mapping[str, Player]) -> Round:
+    round_ = Round([], _name(table.only("bye", "games"), "bye", entered))
     seated = {round_.bye}
     for row in table.tables("games"):
-        round_.games.append(_game(row, event, names))
+        round_.games.append(_game(row, event, entered))
         for name in round_.games[-1].players:
             if name in seated:
                 raise row.error("players", f"{name} is seated twice in this round.", "Give him one game, or the bye.")
@@ -104,9 +104,9 @@ def _round(table: Fields, event: Event, names: Collection[str]) -> Round:
     return round_
 
 
-def _game(row: Fields, event: Event, names: Collection[str]) -> Game:
+def _game(row: Fields, event: Event, entered: Mapping[str, Player]) -> Game:
     players = row.only("players", "handicaps", "ending", "winner", "losses").texts("players")
-    if len(players) != 2 or any(name not in names for name in players):
+    if len(players) != 2 or any(name not in entered for name in players):
         raise row.error("players", "a game needs two of the event's players.")
     if players[0] == players[1]:
         raise row.error("players", f"{players[0]} is seated twice in this game.")
@@ -117,7 +117,8 @@ def _game(row: Fields, event: Event, names: Collection[str]) -> Game:
     if "ending" in row or (is_strict and ("winner" in row or "losses" in row)):
         game.result = Result(row.choice("ending", Ending), _name(row, "winner", players), _two(row, "losses"))
     if is_strict and game.result:
-        row.read("winner", partial(check_result, event, game))
+        of_these_two = replace(event, players=[entered[name] for name in players])  # It is searched for them.
+        row.read("winner", partial(check_result, of_these_two, game))
     return game
 
 

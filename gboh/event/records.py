@@ -2,7 +2,7 @@
 
 import contextlib
 from collections import Counter as Tally
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -20,7 +20,7 @@ from gboh.rules.army import Army
 from gboh.rules.counters import Category
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import Rules
-from gboh.words import slug
+from gboh.words import as_id, slug
 
 STATE, RULES, LISTS, ARMIES = "event.toml", "rules.toml", "lists", "armies"
 
@@ -61,7 +61,18 @@ class Records:
         return _frozen_army(text, name, self.lists, self.event.shipped)
 
     def verdict(self, player: Player) -> Verdict:
-        name, rules = f"{ARMIES}/{PurePath(player.army).name}", self.rules_for(player.name)
+        return self._verdict(player, self.rules_for(player.name))
+
+    def verdicts(self) -> Iterator[tuple[Player, Verdict]]:
+        """Of all the players, without a search for each one's hand."""
+        hands = {as_id(hand.player): hand for hand in self.event.hands}
+        for player in self.event.players:
+            hand = hands.get(as_id(player.name))
+            rules = rules_of_hand(self.rules, hand, self.lists) if hand else self.rules_for(player.name)
+            yield player, self._verdict(player, rules)
+
+    def _verdict(self, player: Player, rules: Rules) -> Verdict:
+        name = f"{ARMIES}/{PurePath(player.army).name}"
         return _judged(
             self.text_of(name), str(self.place / name), self.lists, (*self.event.shipped,), player.name, rules
         )
