@@ -11,10 +11,13 @@ from gboh.core.events import named_numbers
 from gboh.errors import InputError
 from gboh.files.fields import typed_value
 from gboh.files.list_edits import Cell, with_cells
+from gboh.spreadsheets.importer import import_list
+from gboh.spreadsheets.report import lines
 from gboh.words import split_count
 
 MILLION = 1_000_000
 SPACES = " " * MILLION
+HEADINGS = "Type,Name,TQ,Size"
 LIST = 'name = "x"\n[mounted]\n[leaders]\n[infantry]\n'
 
 
@@ -81,3 +84,22 @@ def test_an_event_of_very_many_rounds_or_games(run):
     ):
         write("cup/event.toml", f'{head}{text}[[rounds]]\nbye = "Zoe"')
         assert f"{message}: 'Zoe' is not a player here." in run("event standings cup", code=2).err
+
+
+def imported(text):
+    nation, report = import_list({"large.csv": text.encode()}, "large", FORMULA)
+    return nation, lines(report.unread)
+
+
+def test_a_sheet_of_very_many_settings():
+    counters = f"{HEADINGS}\n" + numbered("HI,A@,5,5\n", 3000) + "\nSetting,Value,Category,Group,Max\n"
+    nation, unread = imported(counters + numbered("cap,a@,Infantry,,1\n", 3000) + "cap,z,Infantry,,1")
+    assert len(nation.infantry.caps) == 3000
+    assert unread == ["large.csv, row 6004: infantry.caps[3001].counters: this category has no counter 'z'."]
+
+
+def test_a_sheet_of_very_many_bad_settings():
+    text = f"{HEADINGS}\nHI,A,5,5\n\nSetting,Value\nname,Upland\n" + numbered("game,chess @\n", 1000)
+    nation, unread = imported(text)
+    assert (nation.name, len(unread)) == ("Upland", 51)
+    assert unread[-1].startswith("large.csv, rows 56-1005: these settings are left out, since 50 others could not be")

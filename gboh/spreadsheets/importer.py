@@ -19,11 +19,13 @@ from gboh.spreadsheets.grid import Grid
 from gboh.spreadsheets.reading import read_grids
 from gboh.spreadsheets.report import Report, lines, note, note_unread
 from gboh.spreadsheets.scan import Row
-from gboh.spreadsheets.settings import missing_groups, proposed_cycle, with_setting
+from gboh.spreadsheets.settings import missing_groups, proposed_cycle, with_settings
 from gboh.spreadsheets.troop_types import Group, groups_of, label_of
 from gboh.words import as_id, listed, slug
 
 LONGEST_NAME = 100
+MOST_BAD_SETTINGS = 50  # To find each one, the whole list is read again.
+TOO_MANY_BAD = f"these settings are left out, since {MOST_BAD_SETTINGS} others could not be read."
 
 
 def import_list(
@@ -168,15 +170,22 @@ def _likely_commander(leaders: Sequence[Entry], title: str, report: Report) -> E
 
 
 def _with_settings(data: Data, rows: Sequence[Row], formula: Formula, report: Report) -> Data:
-    """Each setting is tried on the list, so that a bad one is named by its row and spoils nothing else."""
-    for row in sorted(rows, key=lambda row: row.text("setting").casefold() != "cycle"):
+    """Settings are tried on the list, and then in halves, so that a bad one is named and spoils nothing else."""
+    batches, refused = [sorted(rows, key=lambda row: row.text("setting").casefold() != "cycle")] if rows else [], 0
+    while batches:
+        batch = batches.pop()
         try:
-            trial = with_setting(data, row)
-            if row.text("setting").casefold() != "note":
-                read_nation(Fields({"name": "x", **_reachable(trial, Report())}, ""), "x", formula)
+            trial = with_settings(data, batch)
+            read_nation(Fields({"name": "x", **_reachable(trial, Report())}, ""), "x", formula)
             data = trial
         except InputError as error:
-            note_unread(report, error, row.place)
+            if refused == MOST_BAD_SETTINGS:
+                note(report.unread, TOO_MANY_BAD, *(row.place for row in batch), remedy="Mend those first.")
+            elif len(batch) == 1:
+                note_unread(report, error, batch[0].place)
+                refused += 1
+            else:
+                batches += [batch[len(batch) // 2 :], batch[: len(batch) // 2]]
     return _reachable(data, report)
 
 
@@ -189,8 +198,9 @@ def _reachable(data: Data, report: Report) -> Data:
             table["cycle"] = proposed_cycle(table["counters"])
             if table["cycle"]:
                 note(report.inferred, f"The {category.label} cycle is proposed from the counts: {table['cycle']}.")
-        for group in missing_groups(data, category):
-            table["cycle"] += f", {group}:1"
+        missing = missing_groups(data, category)
+        table["cycle"] += "".join(f", {group}:1" for group in missing)
+        for group in missing:
             note(report.inferred, f"The {category.label} cycle lacks {group}, so it gets one slot at the end.")
     return data
 

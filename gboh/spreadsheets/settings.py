@@ -1,9 +1,9 @@
 """The rows that are about a list as a whole: its name, limits, cycles, caps and notes."""
 
 from collections import Counter as Tally
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from copy import copy
 from math import gcd
-from typing import Any
 
 from gboh.errors import InputError
 from gboh.files.nation_text import Data
@@ -16,46 +16,63 @@ ANY_ORDER = "any order"
 USUAL_SLOTS = 8
 
 
-def with_setting(data: Data, row: Row) -> Data:
-    """The list with this row's setting."""
-    row.refuse_bad_cells()
-    key, value = row.text("setting").casefold(), row.text("value")
-    if key in ("name", "game", "prices", "corrects", "author"):
-        return {**data, key: value}
-    if key == "roman":
-        return {**data, key: cells.flag(value)}
-    if key == "note":
-        return {**data, "notes": [*data.get("notes", []), value]}
-    if key == "formation":
-        given = {"name": value, "officer": row.text("category"), "beside": row.text("group")}
-        size = {"size": cells.whole(row.text("max"))} if row.text("max") else {}
-        formation = {**{name: text for name, text in given.items() if text}, **size}
-        return {**data, "formations": [*data.get("formations", []), formation]}
-    if key not in ("limit", "cycle", "substitution", "cap"):
-        raise InputError(f"there is no setting '{key}'.")
-    category = category_named(row.text("category"))
-    if category is None:
-        raise InputError(f"a {key} needs its Category: Infantry, Mounted or Leaders.")
-    if key == "limit":
-        return {**data, "limits": {**data.get("limits", {}), category: cells.whole(value)}}
-    table: dict[str, Any] = dict(data[category])
-    if key == "cycle":
-        table["cycle"] = (
-            "" if value.casefold() == ANY_ORDER else str(Cycle(_spelt_as_counters(read_runs(value), table)))
-        )
-    elif key == "cap":
-        known = {entry["id"] for entry in table["counters"]}
-        ids = [word if word in known else word.strip(",;") for word in value.split()]
-        table["caps"] = [*table.get("caps", []), {"counters": ids, "max": cells.whole(row.text("max"))}]
-    else:
-        swap = {"buy": value, "instead_of": row.text("group"), "up_to": cells.whole(row.text("max") or 1)}
-        table["substitutions"] = [*table.get("substitutions", []), swap]
-    return {**data, category: table}
+def with_settings(data: Data, rows: Iterable[Row]) -> Data:
+    """The list with the settings of these rows."""
+    draft = _Draft(data)
+    for row in rows:
+        draft.take(row)
+    return draft.data
 
 
-def _spelt_as_counters(runs: Sequence[tuple[str, int]], table: Data) -> tuple[tuple[str, int], ...]:
-    spellings = {entry["group"].casefold(): entry["group"] for entry in reversed(table["counters"])}
-    return tuple((spellings.get(group.casefold(), group), count) for group, count in runs)
+class _Draft:
+    """A copy of a list, to which settings are added."""
+
+    def __init__(self, data: Data) -> None:
+        self.data = {key: copy(value) for key, value in data.items()}
+        self._ids: dict[Category, set[str]] = {}
+        self._groups: dict[Category, dict[str, str]] = {}  # as the counters first spell them
+        for category in Category:
+            counters = data[category]["counters"]
+            self.data[category] = {key: copy(value) for key, value in data[category].items()}
+            self._ids[category] = {entry["id"] for entry in counters}
+            groups = [entry["group"] for entry in reversed(counters) if "group" in entry]
+            self._groups[category] = {group.casefold(): group for group in groups}
+
+    def take(self, row: Row) -> None:
+        row.refuse_bad_cells()
+        key, value = row.text("setting").casefold(), row.text("value")
+        if key in ("name", "game", "prices", "corrects", "author"):
+            self.data[key] = value
+        elif key == "roman":
+            self.data[key] = cells.flag(value)
+        elif key == "note":
+            self.data.setdefault("notes", []).append(value)
+        elif key == "formation":
+            given = {"name": value, "officer": row.text("category"), "beside": row.text("group")}
+            size = {"size": cells.whole(row.text("max"))} if row.text("max") else {}
+            formation = {**{name: text for name, text in given.items() if text}, **size}
+            self.data.setdefault("formations", []).append(formation)
+        elif key not in ("limit", "cycle", "substitution", "cap"):
+            raise InputError(f"there is no setting '{key}'.")
+        elif category := category_named(row.text("category")):
+            self._take_for(category, key, value, row)
+        else:
+            raise InputError(f"a {key} needs its Category: Infantry, Mounted or Leaders.")
+
+    def _take_for(self, category: Category, key: str, value: str, row: Row) -> None:
+        table = self.data[category]
+        if key == "limit":
+            self.data.setdefault("limits", {})[category] = cells.whole(value)
+        elif key == "cycle":
+            runs = () if value.casefold() == ANY_ORDER else read_runs(value)
+            spelt = tuple((self._groups[category].get(group.casefold(), group), count) for group, count in runs)
+            table["cycle"] = str(Cycle(spelt))
+        elif key == "cap":
+            ids = [word if word in self._ids[category] else word.strip(",;") for word in value.split()]
+            table.setdefault("caps", []).append({"counters": ids, "max": cells.whole(row.text("max"))})
+        else:
+            swap = {"buy": value, "instead_of": row.text("group"), "up_to": cells.whole(row.text("max") or 1)}
+            table.setdefault("substitutions", []).append(swap)
 
 
 def proposed_cycle(entries: Sequence[Data]) -> str:
@@ -76,4 +93,5 @@ def missing_groups(data: Data, category: Category) -> list[str]:
     table = data[category]
     reached = [*(group for group, _ in read_runs(table["cycle"])), *(s["buy"] for s in table.get("substitutions", []))]
     groups = {entry["group"].casefold(): entry["group"] for entry in table["counters"]}
-    return [group for key, group in groups.items() if table["cycle"] and key not in map(str.casefold, reached)]
+    keys = set(map(str.casefold, reached))
+    return [group for key, group in groups.items() if table["cycle"] and key not in keys]
