@@ -3,6 +3,9 @@
 Nothing is timed here. Each input is so large that a reader whose time grew with its square would take many minutes.
 """
 
+import io
+import zipfile
+
 import pytest
 from helpers import FORMULA, write
 
@@ -103,3 +106,21 @@ def test_a_sheet_of_very_many_bad_settings():
     nation, unread = imported(text)
     assert (nation.name, len(unread)) == ("Upland", 51)
     assert unread[-1].startswith("large.csv, rows 56-1005: these settings are left out, since 50 others could not be")
+
+
+@pytest.mark.parametrize("row", ["(" * MILLION, "Infantry," + "cycle " * 200_000], ids=["brackets", "cycles"])
+def test_a_sheet_with_one_huge_cell(row):
+    nation, _ = imported(f"Type,TQ,Size\nHI,5,5\n{row}\nHI,6,5")
+    assert [counter.tq for counter in nation.infantry.counters] == [5, 6]
+
+
+def test_a_huge_title_holds_for_many_rows():
+    nation, _ = imported("Upland " * 500_000 + f"\n{HEADINGS}\n" + "HI,A,5,5\n" * 5000)
+    assert (nation.name, nation.infantry.counters[0].max) == (("Upland " * 15)[:100], 5000)
+
+
+def test_a_workbook_with_a_tag_that_never_ends():
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        archive.writestr("xl/worksheets/sheet1.xml", "<c " + 'r="A1" ' * 200_000)
+    with pytest.raises(InputError, match="this workbook is damaged"):
+        import_list({"large.xlsx": data.getvalue()}, "large", FORMULA)

@@ -43,6 +43,6 @@ def _is_report_workbook(data: bytes) -> bool:
 
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive, archive.open("xl/workbook.xml") as sheets:
-            return set(re.findall(rb'<(?:\w+:)?sheet [^>]*?name="([^"]*)"', sheets.read(10**6))) in _REPORT_SHEETS
+            return set(re.findall(rb'<(?:\w+:)?sheet [^<>]*?name="([^"]*)"', sheets.read(10**6))) in _REPORT_SHEETS
     except Exception:  # Damage shows in many ways, and what cannot be opened is left alone.
         return False

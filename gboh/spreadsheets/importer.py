@@ -55,6 +55,7 @@ def import_list(
 
 
 def _note_passed_over(rows: Sequence[Row], report: Report) -> None:
+    noted: list[str] = []  # All the rows of a table have the very same.
     for row in rows:
         if row.kind == "summary":
             note(report.passed_over, "totals or a pivot table.", row.place)
@@ -69,8 +70,9 @@ def _note_passed_over(rows: Sequence[Row], report: Report) -> None:
         elif row.kind == "stray":
             note(report.unread, f"not a counter or a leader: {', '.join(row.words)[:60]}", row.place)
         elif row.header and row.kind != "setting":
-            if row.header.unused:
-                note(report.passed_over, f"{row.grid.place}: the columns {listed(row.header.unused)}.")
+            if row.header.unused and row.header.unused is not noted:
+                noted = row.header.unused
+                note(report.passed_over, f"{row.grid.place}: the columns {listed(noted)}.")
             if any(n not in row.header.titled and text(cell) for n, cell in enumerate(row.raw)):
                 note(report.passed_over, "values in columns that have no heading.", row.place)
 

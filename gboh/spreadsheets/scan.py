@@ -14,6 +14,8 @@ from gboh.spreadsheets.hidden import Visible
 from gboh.spreadsheets.report import Place
 
 Kind = Literal["counter", "leader", "setting", "title", "summary", "filler", "continued", "hidden", "stray"]
+LONGEST_CYCLE = 2000
+LONGEST_REPEATED = 500  # of a text that holds for many rows. No name may be so long.
 _CATEGORIES = {
     **dict.fromkeys(("infantry", "foot"), Category.INFANTRY),
     **dict.fromkeys(("mounted", "cavalry"), Category.MOUNTED),
@@ -117,9 +119,9 @@ class _Scanner:
         if row.kind in ("counter", "leader"):
             _drop_marks(row)
             row.max_is_hidden = self._hides_max and not row.has_column("max")
-            self._above |= {key: row.cells[key] for key in _REPEATED if key in row.cells}
+            self._above |= {key: _short(row.cells[key]) for key in _REPEATED if key in row.cells}
             row.cells = self._above | row.cells
-            row.army = row.text("army") or self._title
+            row.army = row.text("army")[:LONGEST_REPEATED].strip() or self._title
             row.category = category_named(row.text("category")) or self._category
         self._summing = row.kind == "summary" or (self._summing and row.kind == "stray")
         if number - 1 in self._grid.hidden_rows:  # It still gives its Type to the rows below.
@@ -141,7 +143,7 @@ class _Scanner:
             return False
         relabelled = self.header and with_price_labels(self.header, row.raw)
         category = category_named(row.words[0]) if "name" not in row.cells or len(row.words) == 1 else None
-        if category and not _CYCLE.search(" ".join(row.words[1:])):
+        if category and not _CYCLE.search(" ".join(row.words[1:])[:LONGEST_CYCLE]):
             if category is Category.INFANTRY:
                 self._take_title(True)
             self._category = category
@@ -158,12 +160,17 @@ class _Scanner:
         for row in titles:
             row.kind = "title"
         if titles and names_army:
-            self._title = titles[-1].words[0]
+            self._title = titles[-1].words[0][:LONGEST_REPEATED]
         return bool(titles)
 
 
 def category_named(word: str) -> Category | None:
-    return _CATEGORIES.get(re.sub(r"\(.*\)|\W", "", unmarked(word).casefold()))
+    before, _, rest = unmarked(word).casefold().partition("(")
+    return _CATEGORIES.get(re.sub(r"\W", "", before + rest.rpartition(")")[2]))
+
+
+def _short(cell: object) -> object:
+    return text(cell)[:LONGEST_REPEATED] if isinstance(cell, str) else cell
 
 
 def _drop_marks(row: Row) -> None:
@@ -202,7 +209,7 @@ def _kind(row: Row, summing: bool) -> Kind:
         return "continued"
     if "id" not in row.cells:
         line = ", ".join(row.words).replace(":,", ":")
-        if cycle := _CYCLE.fullmatch(line[:2000]):
+        if cycle := _CYCLE.fullmatch(line[:LONGEST_CYCLE]):
             row.cells = {"setting": "cycle", "value": cycle[2].lstrip(", "), "category": cycle[1] or row.category or ""}
             return "setting"
         if row.header and not row.is_rated and _NOTE.match(line):

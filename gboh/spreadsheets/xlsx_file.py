@@ -69,7 +69,7 @@ def _is_raised(run: Any) -> bool:
 
 
 def _area(xml: bytes) -> int:
-    places = re.findall(rb'<(?:\w+:)?c [^<>]*?r="([A-Z]{1,3})(\d{1,9})"[^<>/]*>', xml)
+    places = re.findall(rb'<(?:\w+:)?c (?>[^<>]*?r="([A-Z]{1,3})(\d{1,9})")[^<>/]*>', xml)
     width = max(
         (column_index_from_string(letters.decode()) for letters in {letters for letters, _ in places}), default=0
     )
