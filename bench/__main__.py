@@ -1,3 +1,4 @@
+import contextlib
 import copy
 import os
 import random
@@ -19,11 +20,14 @@ from bench.variations import variations
 from gboh import shipped
 from gboh.disk.event_folder import Folder
 from gboh.engine.lookahead import outlook
-from gboh.event.event_file import event_text
+from gboh.errors import InputError
+from gboh.event.event_file import event_text, parse_event
 from gboh.event.model import Player
 from gboh.event.pairing import next_round
 from gboh.event.results import decide
+from gboh.files.army_input import read_any_army
 from gboh.files.nation_text import data_text, short_data
+from gboh.files.packs import parse_pack
 from gboh.in_force.terms import Terms
 from gboh.rules.counters import TROOPS, Category
 from gboh.search.clock import Clock
@@ -160,6 +164,36 @@ def large_sheet():
     report_slowest("`list import` of 10,000 rows", results, "5 s, 500 MB")
 
 
+def growth():
+    """Reading in this process, at the best of three. Time that grows with the square of the size shows as 100."""
+    from gboh.spreadsheets.importer import import_list
+
+    catalog, formula = shipped.catalog(), shipped.formula()
+    head = 'name = "x"\nsystem = "swiss"\nseed = 1\n'
+    readers = {
+        "blank lines": lambda n: read_any_army('name = "x"' + "\n" * 50 * n, "", catalog),
+        "a long key": lambda n: read_any_army(f'nation = "greek"\n"{"," * 50 * n}" = 1', "", catalog),
+        "rows": lambda n: parse_pack("[rout]\nsteps = [\n" + "{ up_to = 1, adjust = 1 },\n" * n + "{}]", "", formula),
+        "rounds": lambda n: parse_event(head + "[[rounds]]\ngames = []\n" * n, ""),
+        "a sheet": lambda n: import_list(
+            {"l.csv": b"Type,TQ,Size\n" + b"HI,5,5\nCycle: HI:1\n" * (n // 10)}, "l", formula
+        ),
+    }
+
+    def seconds(read, size):
+        start = time.process_time()
+        with contextlib.suppress(InputError):
+            read(size)
+        return time.process_time() - start
+
+    def best(read, size):
+        return min(seconds(read, size + n) for n in range(3))  # No two alike, so that no cache answers.
+
+    ratios = {name: best(read, 20_000) / best(read, 2000) for name, read in readers.items()}
+    worst = max(ratios, key=ratios.get)
+    report("Reading ten times the input", f"{ratios[worst]:.0f} times as long ({worst})", "about 10 times")
+
+
 def clicks():
     """Whole Persian armies, the largest list, clicked together in a random order: request, redirect and page."""
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -215,6 +249,7 @@ PARTS = {
         hard_lists,
         variations,
         large_sheet,
+        growth,
         clicks,
         pairing,
         in_the_browser,
