@@ -124,3 +124,9 @@ def test_a_workbook_with_a_tag_that_never_ends():
         archive.writestr("xl/worksheets/sheet1.xml", "<c " + 'r="A1" ' * 200_000)
     with pytest.raises(InputError, match="this workbook is damaged"):
         import_list({"large.xlsx": data.getvalue()}, "large", FORMULA)
+
+
+def test_an_army_with_very_many_blank_lines_is_changed(run):
+    write("army.toml", 'nation = "greek"' + "\n" * 4 * MILLION + 'leaders = ["epaminondas", "pelopidas"]')
+    run("remove army.toml pelopidas")
+    assert gboh.load_army("army.toml").leaders == ("epaminondas",)

@@ -13,6 +13,7 @@ from gboh.errors import ImpossibleError
 from gboh.files.army_file import parse_army_toml
 from gboh.files.army_text import SAVED_COMMENT, entry, runs, saved_text
 from gboh.files.fields import Fields
+from gboh.files.toml_text import editable
 from gboh.in_force.fingerprints import digest
 from gboh.remedies import Way
 from gboh.rules.army import MOST_COUNTERS, Army
@@ -64,7 +65,7 @@ class ArmyText:
     def _with(self, army: Army, steps: list[Step], rules: Rules) -> str:
         if len(army.all_ids) > MOST_COUNTERS:
             raise ImpossibleError(f"An army may hold {MOST_COUNTERS:,} counters at most.")
-        document = tomlkit.parse(self.text if self.text.endswith("\n") else self.text + "\n")
+        document = editable(self.text)
         document.pop("saved", None)
         for category in Category:
             if army.ids(category) != self.army.ids(category):

@@ -45,7 +45,7 @@ def with_fit(text: str, before: Nation, after: Nation, formula: Formula) -> str:
     """A list file with new limits, and any new leader. All else stays as it was typed."""
     import tomlkit
 
-    document: Any = tomlkit.parse(text.removesuffix("\n") + "\n")
+    document = toml_text.editable(text)
     document.setdefault("limits", tomlkit.inline_table()).update({c.value: n for c, n in after.limits.items()})
     for leader in after.leaders.counters:
         if leader.id not in before.pieces:

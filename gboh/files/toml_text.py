@@ -46,3 +46,11 @@ def put(data: dict[str, Any], path: Sequence[str], item: object) -> None:
         data.pop(name, None)
     else:
         data[name] = item
+
+
+def editable(text: str) -> Any:
+    """A document that keeps comments and layout. tomlkit is slow at a vast run of blank lines, so that is cut."""
+    import tomlkit
+
+    shortened = re.sub(r"(\n(?:[ \t]*+\n){100})(?:[ \t]*+\n)++", r"\1", text)
+    return tomlkit.parse(shortened.removesuffix("\n") + "\n")
