@@ -32,6 +32,7 @@ def pack_with(id_, more=""):
         ("c:mine", "it has a : in it"),
         ("con", "Windows takes it for a device"),
         ("nul.x", "Windows takes it for a device"),
+        ("greeks.toml", "gboh adds the .toml itself"),
         ("..", "it has no letters"),
         ("", "it has no letters"),
         ("._mine", "it would pass for a file of the system's"),
