@@ -8,8 +8,7 @@ from gboh.errors import InputError
 from gboh.files import army_code, links
 from gboh.files.army_file import Follow, parse_army
 from gboh.files.catalog import Catalog
-from gboh.files.kinds import LINK, Holds, codes_in, holds, kind_of_file
-from gboh.files.kinds import looks_like_roster as looks_like_roster
+from gboh.files.kinds import LINK, Holds, codes_in, kind_of_file, looks_like_roster
 from gboh.files.text import MOST_BYTES, check_size, decode
 from gboh.rules.army import Army
 from gboh.words import visible
@@ -43,11 +42,6 @@ def is_shared(text: str) -> bool:
 def armies_in(text: str) -> list[str]:
     """Each code and link of a message that may hold many. An army file is one."""
     return _shared(text) or [text]
-
-
-def is_pack(text: str) -> bool:
-    """Whether it is a club's pack or a rules file. An army holds packs too, but is none."""
-    return holds(text) is Holds.PACK
 
 
 def read_any_army(text: str, name: str, catalog: Catalog, follow: Follow | None = None) -> Army:

@@ -27,7 +27,10 @@ def backup(stored: Stored) -> bytes:
 
 
 def is_backup(file: File) -> bool:
-    return bool(re.search(rf'(?m)(^|[{{,])[ \t]*"kind"\s*:\s*"{KIND}"'.encode(), file.data.replace(b"\0", b"")))
+    """Even one that is cut off, or saved as UTF-16."""
+    text = file.data.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    is_json = re.match(rb'\{[^\n]*+\s*+(["}]|$)', text)  # A roster may begin with any name.
+    return bool(is_json and re.search(rf'"kind"\s*:\s*"{KIND}"'.encode(), text))
 
 
 def restore(file: File, browser: Browser) -> Answer:

@@ -1,33 +1,117 @@
-"""Opening whatever a player is sent: an army, a pack, an invitation, a game, a backup or an event."""
+"""Opening whatever a player is sent. Any box that takes a file or a code leads each kind to its own page."""
 
+import contextlib
+import re
 from dataclasses import replace
+from enum import StrEnum, auto
+from pathlib import PurePath
 
 from gboh.core.checking import changes
-from gboh.files.army_code import GAME_CODE
-from gboh.files.army_input import is_pack, read_any_army, text_of
+from gboh.errors import InputError
+from gboh.files.army_input import read_any_army, text_of
+from gboh.files.kinds import Holds, codes_in, holds
 from gboh.files.links import as_query
-from gboh.web import backup, my_armies
+from gboh.web import backup
 from gboh.web.army_links import address, pasted, under_its_own
-from gboh.web.exchange import Answer, Ask
+from gboh.web.exchange import Answer, Ask, File
 from gboh.web.wording import WORDING
 
 
-def open_army(ask: Ask) -> Answer:
-    if ask.file and ask.browser and backup.is_backup(ask.file):
-        return my_armies.armies(replace(ask, path="/armies", params={"do": "restore"}))
-    if ask.file and ask.file.name.lower().endswith(".zip"):
-        from gboh.web.events.listing import opening
+class Is(StrEnum):
+    """The files that are told by more than their text."""
 
-        return opening(ask.file, ask)
-    name, text = (
-        (ask.file.name, text_of(ask.file.data, ask.file.name)) if ask.file else ("", ask.params.get("code", ""))
-    )
-    if games := GAME_CODE.each_in(text):
-        return Answer(address=f"/table?{as_query({'code': games[0]})}", onward=True)
-    if is_pack(text):
-        from gboh.web.club.hub import offering
+    BACKUP = auto()
+    ARCHIVE = auto()
+    SHEET = auto()  # a spreadsheet that is no roster
 
-        return offering(text, name, ask)
+
+# The kinds that each page's button takes itself. It also takes whatever is not ours, to say what it needs.
+TAKES: dict[tuple[str, str], tuple[Holds | Is, ...]] = {
+    ("/armies", "restore"): (Is.BACKUP,),
+    ("/offer", "open"): (Holds.PACK,),
+    ("/lists", "import"): (Holds.LIST, Is.SHEET),
+    ("/collection", "open"): (Holds.COLLECTION,),
+    ("/events", "open"): (Is.ARCHIVE,),
+    ("/event", "receive"): (Holds.ARMY, Holds.RESULT, Is.SHEET),
+    ("/play", "start"): (Holds.ARMY,),
+    ("/match", ""): (Holds.ARMY,),
+    ("/enemy", "army"): (Holds.ARMY,),
+}
+_SHEETS = (".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv")
+_BOX = re.compile(r"([ab]\d_)?code|text")
+
+
+def open_anything(ask: Ask) -> Answer:
+    text = ask.params.get("code", "")
+    return _opened(_kind_of(ask.file) if ask.file else holds(text), text, ask)
+
+
+def elsewhere(ask: Ask) -> Answer | None:
+    """The page of what he has put into a box, if it belongs on another."""
+    own = TAKES.get((ask.path, ask.action[0]))
+    if own is None or len(ask.files) > 1:
+        return None
+    texts = [text for name, text in ask.params.items() if _BOX.fullmatch(name) and text.strip()]
+    if ask.path == "/event" and ((ask.files and texts) or any(codes_in(text, Holds.RESULT) for text in texts)):
+        return None  # The inbox answers for each of many things, and a result may quote its game's link.
+    for kind, text in [(_kind_of(ask.file), "")] if ask.file else [(holds(text), text) for text in texts]:
+        if kind not in (*own, Holds.UNKNOWN):
+            return _opened(kind, text, replace(ask, params={}))
+    return None
+
+
+def _kind_of(file: File) -> Holds | Is:
+    ending = PurePath(file.name).suffix.lower()
+    if backup.is_backup(file):
+        return Is.BACKUP
+    if ending == ".zip":
+        return Is.ARCHIVE
+    with contextlib.suppress(InputError):  # Its own reader says what is wrong with it.
+        if (kind := holds(text_of(file.data, file.name))) is Holds.ARMY or ending not in _SHEETS:
+            return kind
+    return Is.SHEET if ending in _SHEETS else Holds.UNKNOWN
+
+
+def _opened(kind: Holds | Is, text: str, ask: Ask) -> Answer:
+    """Each page's module loads only when it is needed, so that a shared army opens sooner."""
+    if ask.file and isinstance(kind, Holds):
+        text = text_of(ask.file.data, ask.file.name)
+    file = ask.file or File("Pasted.toml", text.encode(errors="replace"))
+    name = ask.file.name if ask.file else ""
+    match kind:
+        case Holds.ARMY | Holds.UNKNOWN:
+            return _army(text, name, ask)
+        case Holds.GAME:
+            return Answer(address=f"/table?{as_query({'code': codes_in(text, Holds.GAME)[0]})}", onward=True)
+        case Holds.PACK:
+            from gboh.web.club.hub import offering
+
+            return offering(text, name, ask)
+        case Holds.EVENT:
+            raise InputError("this is one file of an event.", "Make a zip file of its folder, and open that.", name)
+    if not ask.need_browser().acting:
+        raise InputError("A link alone changes nothing here.", "Paste it under Open an army.")
+    return replace(_taken_in(kind, file, text, ask), same_step=False)
+
+
+def _taken_in(kind: Holds | Is, file: File, text: str, ask: Ask) -> Answer:
+    """The kinds that change what is stored."""
+    from gboh.web.club import collection, lists
+    from gboh.web.events import desk, listing
+
+    match kind:
+        case Is.BACKUP:
+            return backup.restore(file, ask.need_browser())
+        case Is.ARCHIVE:
+            return listing.opening(file, ask)
+        case Holds.COLLECTION:
+            return collection.opening(file, ask, "/collection")
+        case Holds.RESULT:
+            return desk.reported(text, ask)
+    return lists.importing(file, ask)
+
+
+def _army(text: str, name: str, ask: Ask) -> Answer:
     army = read_any_army(text, name, ask.host.setup.lists) if ask.file else pasted(text, ask.host.setup.lists)
     if army.saved and not army.nation.shipped:  # The server's own list of that id counts, as it is today.
         army = replace(army, saved=replace(army.saved, own_list=""))

@@ -5,7 +5,7 @@ from importlib import import_module
 from urllib.parse import parse_qsl
 
 from gboh.errors import GbohError
-from gboh.web import keeping, own_game
+from gboh.web import keeping, opening, own_game
 from gboh.web.exchange import Answer, Ask, QuestionError
 from gboh.web.wording import WORDING
 
@@ -13,7 +13,7 @@ from gboh.web.wording import WORDING
 PAGES = {
     "/": "army_pages.nations",
     "/army": "builder.army",
-    "/open": "opening.open_army",
+    "/open": "opening.open_anything",
     "/roster": "army_pages.roster_page",
     "/share": "army_pages.share",
     "/armies": "my_armies.armies",
@@ -57,7 +57,8 @@ def respond(ask: Ask) -> Answer:
     module, function = PAGES[ask.path].rsplit(".", 1)
     try:
         ask = replace(ask, game=own_game.setup(ask))
-        answer: Answer = getattr(import_module(f"gboh.web.{module}"), function)(ask)
+        elsewhere = opening.elsewhere(ask) if ask.browser and ask.browser.acting else None
+        answer: Answer = elsewhere or getattr(import_module(f"gboh.web.{module}"), function)(ask)
     except QuestionError as question:
         return Answer(question=str(question))
     except GbohError as error:

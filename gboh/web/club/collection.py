@@ -8,7 +8,7 @@ from gboh import shipped
 from gboh.errors import InputError
 from gboh.files.collection_file import Collection, collection_text, parse_collection, read_collection
 from gboh.files.fields import Fields, typed_value
-from gboh.files.stored import COLLECTION, SavedCollection
+from gboh.files.stored import COLLECTION, SavedCollection, Writes
 from gboh.files.text import decode
 from gboh.files.toml_text import put
 from gboh.rules.battles import owned_with
@@ -49,16 +49,26 @@ def _act(ask: Ask, browser: Browser, address: str) -> Answer:
     if action == "open":
         if not ask.file:
             raise InputError("Choose a collection file first.")
-        owned = parse_collection(decode(ask.file.data, ask.file.name), ask.file.name, shipped.battles)
-        if len(owned.owned) > MOST_COUNTERS:
-            raise InputError(f"the app keeps a collection of {MOST_COUNTERS:,} kinds at most.", place=ask.file.name)
+        return opening(ask.file, ask, address)
     typed = {name: text for name, text in ask.params.items() if name.startswith(("battle ", "owned "))}
     owned, errors = live_forms.applied(owned, typed, _changed)
-    entry = SavedCollection(collection_text(owned), bool(ask.params.get("limits", limits)))
-    writes = COLLECTION.entry(None if entry.is_blank and entry.limits else entry)
-    loss = own_game.loss_in(writes, ask, "Replaced by a file" if action == "open" else "")
-    said = ["That file is now your collection."] if action == "open" else []
-    return live_forms.saved(browser, Edit(writes, address, loss, list(typed)), errors, *said)
+    writes = _entry(owned, bool(ask.params.get("limits", limits)))
+    return live_forms.saved(browser, Edit(writes, address, own_game.loss_in(writes, ask), list(typed)), errors)
+
+
+def opening(file: File, ask: Ask, address: str) -> Answer:
+    owned = parse_collection(decode(file.data, file.name), file.name, shipped.battles)
+    if len(owned.owned) > MOST_COUNTERS:
+        raise InputError(f"the app keeps a collection of {MOST_COUNTERS:,} kinds at most.", place=file.name)
+    writes = _entry(owned, own_game.collection(ask.stored)[1])
+    edit = Edit(writes, address, own_game.loss_in(writes, ask, "Replaced by a file"))
+    return live_forms.saved(ask.need_browser(), edit, {}, "That file is now your collection.")
+
+
+def _entry(owned: Collection, limits: bool) -> Writes:
+    """An empty collection is no entry at all."""
+    saved = SavedCollection(collection_text(owned), limits)
+    return COLLECTION.entry(None if saved.is_blank and limits else saved)
 
 
 def _changed(before: Collection, typed: Mapping[str, str]) -> Collection:

@@ -8,11 +8,12 @@ from gboh.core import lists as core
 from gboh.errors import InputError
 from gboh.files.list_edits import as_correction
 from gboh.files.nation_file import parse_nation
+from gboh.files.packs import id_problem
 from gboh.files.text import decode
 from gboh.reports.provenance import basis_of
 from gboh.rules.nation import Nation
 from gboh.web import keeping, own_game
-from gboh.web.exchange import Answer, Ask, Browser, File, Tab
+from gboh.web.exchange import Answer, Ask, File, Tab
 from gboh.web.wording import WORDING
 from gboh.words import one_line, slug
 
@@ -27,7 +28,9 @@ def lists(ask: Ask) -> Answer:
         edit = own_game.replacing(entries, ask, ask.path, "Removed", is_part=True)
         return keeping.done(browser, edit, ask.path, "It is removed. Armies that were built with it keep their copy.")
     if action == "import":
-        return _import(ask, browser)
+        if ask.file is None:
+            raise InputError("Choose a file first.")
+        return importing(ask.file, ask)
     nations = sorted(ask.setup.lists.readable()[0], key=lambda nation: nation.shipped)
     rows = [(one, basis_of(one), editor_of(one), own_game.list_key(one.id) in entries) for one in nations]
     return Answer("Nation lists", ask.render("club/lists", nations=rows), ask.path)
@@ -37,10 +40,10 @@ def editor_of(nation: Nation) -> str:
     return f"/list?{urlencode({'id': nation.id})}"
 
 
-def _import(ask: Ask, browser: Browser) -> Answer:
-    if ask.file is None:
-        raise InputError("Choose a file first.")
-    nation, report = _read(ask.file, ask)
+def importing(file: File, ask: Ask) -> Answer:
+    browser, (nation, report) = ask.need_browser(), _read(file, ask)
+    if id_problem(nation.id):  # Its file or its sheet is called con, or the like.
+        nation = replace(nation, id=f"own-{slug(nation.id)[:60]}", corrects=False)
     nation = replace(nation, author=one_line(ask.params.get("author", ""))[:100] or nation.author)
     if old := _replaced(nation, ask):
         nation = _standing_in(nation, old, ask)

@@ -72,7 +72,7 @@ def _hand_out(records: Records, action: str, ask: Ask) -> Change:
     if action not in ("deal", "draft", "auction") or not typed:
         raise InputError("Name the players first, one on each line.")
     if action == "auction":
-        bids = named_numbers((re.sub(r"[\s:=]+(\d+)$", r"=\1", line) for line in typed), "BID")
+        bids = named_numbers((re.sub(r"(?<![\s:=])[\s:=]++(\d+)$", r"=\1", line) for line in typed), "BID")
         won = handing_out.auction(records, ask.params.get("nation", ""), bids)
         return Change(won.records.event, won.said)
     each = _number(ask, "hand", "The size of a hand") if action == "draft" else 1

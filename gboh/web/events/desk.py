@@ -1,15 +1,17 @@
 """The organiser's page of one event."""
 
+import contextlib
 from dataclasses import replace
 from typing import Any
 
 from gboh.errors import InputError
 from gboh.event import handing_out, seating
-from gboh.event.messages import invitation_text
+from gboh.event.messages import event_key, invitation_text, read_report
 from gboh.event.model import Event
 from gboh.event.results import in_words, routs, with_handicaps
 from gboh.event.sheets import played_by, standings_sheet
 from gboh.files.packs import code_of
+from gboh.files.stored import EVENT
 from gboh.web import keeping, live_forms
 from gboh.web.events import actions, inbox, kept
 from gboh.web.events.kept import Kept
@@ -44,6 +46,19 @@ def desk(ask: Ask) -> Answer:
     }
     answer = live_forms.shown(ask, "events/desk", event.name, one.address(), **values, **tools)
     return replace(answer, tab=Tab(waiting=browser.tab.waiting))
+
+
+def reported(text: str, ask: Ask) -> Answer:
+    """Take a result to its event, wherever it was pasted."""
+    key, found = read_report(text).event, []
+    for id_ in EVENT.ids(ask.stored):
+        with contextlib.suppress(InputError):
+            found += [one] if event_key((one := kept.read(id_, ask.stored)).event) == key else []
+    if not found:
+        raise InputError("This is the result of a game, and its event is not here.", "Send it to the organiser.")
+    if len(found) > 1:
+        raise InputError("This result's event is here more than once.", "Paste it on the page of the right copy.")
+    return _act(replace(ask, params={"do": "receive", "text": text}, files=()), ask.need_browser(), found[0])
 
 
 def _act(ask: Ask, browser: Browser, one: Kept) -> Answer:

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from gboh.core import entries, rounds
 from gboh.errors import GbohError, InputError
-from gboh.event.messages import RESULT
-from gboh.files.army_input import armies_in, is_pack, is_shared, looks_like_roster, text_of
+from gboh.files.army_input import armies_in, is_shared, text_of
+from gboh.files.kinds import Holds, codes_in, holds, looks_like_roster
 from gboh.files.stored import Waiting
 from gboh.in_force.fingerprints import digest
 from gboh.reports.provenance import judged_by
@@ -58,8 +58,8 @@ def act(kept: Kept, ask: Ask) -> tuple[Kept, list[str]]:
 def _received(ask: Ask, said: list[str]) -> tuple[list[str], list[Waiting]]:
     results, armies = list[str](), dict[str, Waiting]()
     for source, text in _texts(ask, said):
-        results += RESULT.each_in(text)
-        found = armies_in(text) if is_shared(text) or not RESULT.is_in(text) else []
+        results += (codes := codes_in(text, Holds.RESULT))
+        found = armies_in(text) if is_shared(text) or not codes else []
         is_roster = source and looks_like_roster(text)  # Its own code is the last in it.
         for n, army in enumerate(found[-1:] if is_roster else found, 1):
             armies.setdefault(army, Waiting(army, source or f"Pasted army {n}"))
@@ -90,7 +90,8 @@ def _entered(kept: Kept, one: Waiting, ask: Ask) -> tuple[Kept, Waiting | list[s
     try:
         army = records.army(one.text, one.source)
     except GbohError as error:
-        is_noise = is_pack(one.text) or not (one.source.lower().endswith(".toml") or is_shared(one.text))
+        kind, is_toml = holds(one.text), one.source.lower().endswith(".toml")
+        is_noise = not (is_shared(one.text) or kind is Holds.ARMY or (kind is Holds.UNKNOWN and is_toml))
         return kept, [f"Not read. {f'{one.source} holds no army or result.' if is_noise else error.message(WORDING)}"]
     one = replace(one, player=one.player.strip() or army.player, problem="", reply="")
     earlier = event.find(one.player)
