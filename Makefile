@@ -8,7 +8,7 @@ endif
 READY := .venv/ready
 SCRIPTS := node_modules/.ready
 # Where the computer has no Node.js, one is installed beside Python.
-export PATH := $(PATH):$(abspath $(BIN))
+export PATH := $(PATH)$(if $(findstring ;,$(PATH)),;,:)$(abspath $(BIN))
 
 .PHONY: demo site test test-windows lint bench docs figures
 
@@ -29,8 +29,8 @@ lint: $(SCRIPTS)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	node_modules/.bin/eslint --config packing/eslint.config.js templates/scripts packing
-	node_modules/.bin/tsc --project packing
+	node node_modules/eslint/bin/eslint.js --config packing/eslint.config.js templates/scripts packing
+	node node_modules/typescript/bin/tsc --project packing
 
 bench: site
 	$(BIN)/python -m bench

@@ -19,10 +19,7 @@ NOT_IN_A_BROWSER = ("cli", "disk", "server.py", "__main__.py")
 
 def bundled(script: str, **constants: object) -> str:
     """A script with all that it imports."""
-    defined = [f"--define:{name}={json.dumps(value)}" for name, value in constants.items()]
-    options = ["--bundle", "--minify", "--format=iife", "--target=es2022", "--log-level=error", "--external:node:*"]
-    options += ["--external:ws", '--define:import.meta.url="gboh://engine/"', *defined]
-    return _run(ROOT / "node_modules" / ".bin" / "esbuild", ROOT / "templates" / "scripts" / script, *options)
+    return _node("bundle.js", ROOT / "templates" / "scripts" / script, json.dumps(constants))
 
 
 def parts() -> dict[str, bytes]:
@@ -46,7 +43,7 @@ def _python() -> bytes:
         )
         shutil.copy(ROOT / "packing" / "unpack_gboh.py", python)
         (python / "tomli.py").write_text("from tomllib import *\n")  # the same, uncompiled
-        _run("node", ROOT / "packing" / "compile.js", stage)
+        _node("compile.js", stage)
         return Path(stage, "python.zip").read_bytes()
 
 
@@ -81,5 +78,6 @@ def _is_template(name: str) -> bool:
     return not name.startswith("scripts/") or name == "scripts/tracker.js"
 
 
-def _run(*command: object) -> str:
+def _node(script: str, *arguments: object) -> str:
+    command = ["node", ROOT / "packing" / script, *arguments]
     return subprocess.run(list(map(str, command)), check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
