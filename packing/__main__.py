@@ -35,6 +35,10 @@ def integrity(data: bytes) -> str:
     return f"sha256-{base64.b64encode(hashlib.sha256(data).digest()).decode()}"
 
 
+def hashes(files: dict[str, bytes]) -> dict[str, str]:
+    return {name: integrity(data) for name, data in files.items()}
+
+
 def short_hash(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:12]
 
@@ -62,13 +66,12 @@ def app_page(parts: dict[str, str], release: str, is_site: bool) -> bytes:
 def site(parts: dict[str, bytes]) -> dict[str, bytes]:
     """A part is named by its contents, so a page can never load one of another release."""
     addresses = {name: f"engine/{name}-{short_hash(data)}.bin" for name, data in parts.items()}
-    files = {addresses[name]: data for name, data in parts.items()}
-    files |= {f"icon-{size}.png": icon.png(size) for size in (192, 512)}
-    files["manifest.json"] = (engine.ROOT / "packing" / "manifest.json").read_bytes()
+    needed = {addresses[name]: data for name, data in parts.items()}
+    extras = {f"icon-{size}.png": icon.png(size) for size in (192, 512)}
+    extras["manifest.json"] = (engine.ROOT / "packing" / "manifest.json").read_bytes()
+    files = needed | extras
     release = short_hash(app_page(addresses, "", is_site=True) + b"".join(files.values()))
-    offline = engine.bundled(
-        "offline.js", RELEASE=release, FILES={name: integrity(data) for name, data in files.items()}
-    )
+    offline = engine.bundled("offline.js", RELEASE=release, PARTS=hashes(needed), EXTRAS=hashes(extras))
     return files | {"index.html": app_page(addresses, release, is_site=True), "offline.js": offline.encode()}
 
 

@@ -21,6 +21,19 @@ def built():
 
 
 class _Handler(http.server.SimpleHTTPRequestHandler):
+    def do_GET(self):
+        if self.path in self.server.instead:
+            self._answer(*self.server.instead[self.path])
+        else:
+            super().do_GET()
+
+    def _answer(self, status, headers, body):
+        self.send_response(status)
+        for name, value in {**headers, "Content-Length": len(body)}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body)
+
     def translate_path(self, path):
         return super().translate_path(path.replace(SUB_PATH, "", 1) if path.startswith(f"/{SUB_PATH}") else "/none")
 
@@ -29,9 +42,13 @@ class _Handler(http.server.SimpleHTTPRequestHandler):
 
 
 @contextlib.contextmanager
-def hosted(folder):
-    """A plain static host, with the folder under a sub-path. Gives its address, and a way to shut it down."""
+def hosted(folder, instead=()):
+    """A plain static host, with the folder under a sub-path. Gives its address, and a way to shut it down.
+
+    `instead` has a status, headers and a body for each path at which the host does something else.
+    """
     server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(_Handler, directory=folder))
+    server.instead = instead
     threading.Thread(target=server.serve_forever, daemon=True).start()
 
     def stop():

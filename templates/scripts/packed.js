@@ -1,6 +1,7 @@
 // The app when it brings its own copy of gboh, which runs in a worker.
 
 import { start } from "./app.js";
+import { workOffline } from "./releases.js";
 import { byId, unreachable } from "./screen.js";
 
 const isSite = Boolean(document.querySelector("link[rel=manifest]"));
@@ -70,7 +71,7 @@ if (address() !== "/") document.querySelector("main")?.replaceChildren();
 
 start({
   root: "#",
-  home: isSite ? new URL(".", location.href).href : "",
+  home: isSite ? location.origin + location.pathname : "", // Not every host answers at the folder's address.
   address,
   isReady: () => isReady,
   cancel() {
@@ -90,21 +91,4 @@ start({
   },
 });
 
-/** A new release waits until the player takes it, or until all tabs of the old one are closed. */
-async function workOffline() {
-  await parts;
-  const registration = await navigator.serviceWorker.register("offline.js");
-  const offer = () => (byId("update").hidden = !(registration.waiting && navigator.serviceWorker.controller));
-  const watch = () => registration.installing?.addEventListener("statechange", offer);
-  registration.addEventListener("updatefound", watch);
-  watch();
-  offer();
-  byId("update").querySelector("button")?.addEventListener("click", () => {
-    if (!registration.waiting) return location.reload();
-    navigator.serviceWorker.addEventListener("controllerchange", () => location.reload());
-    registration.waiting.postMessage("take over");
-  });
-  document.addEventListener("visibilitychange", () => document.hidden || registration.update().catch(() => {}));
-}
-
-if (isSite && "serviceWorker" in navigator) workOffline().catch(() => {}); // Without it, the app still works online.
+if (isSite) parts.then(workOffline, () => {}); // The engine has told the player of a missing part.
