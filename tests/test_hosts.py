@@ -102,6 +102,13 @@ def test_a_shared_link_opens_on_a_host_with_no_folder_index(page):
     assert button(page, "Share").input_value("#link").startswith(f"{site}index.html#gboh1-")
 
 
+def test_without_its_last_slash_the_address_opens_offline_if_the_host_has_moved_it_for_good(page):
+    with hosted(built() / "site", {FOLDER[:-1]: moved_to(FOLDER)}) as (site, _):
+        assert works_offline(page, site)
+    page.goto(site[:-1])
+    assert (page.url, page.title()) == (site, "Choose a nation · gboh")
+
+
 def test_a_player_who_was_locked_out_gets_back_in_though_an_older_tab_is_open(page):
     script = f"{FOLDER}offline.js"
     instead = {FOLDER: moved_to(PAGE), script: (200, {"Content-Type": "text/javascript"}, WORKER_THAT_LOCKS_OUT)}

@@ -36,6 +36,8 @@ async function keepRelease() {
   await cache.put(PAGE, page);
   // Shared links are made from the page's address, so it must be one that the host answers too.
   await cache.put(FOLDER, atFolder ?? Response.redirect(PAGE));
+  // Without its last slash, the address is beyond any worker's scope. But the browser may keep the host's redirect.
+  await fetch(FOLDER.slice(0, -1), { redirect: "manual" }).catch(() => {});
 }
 
 /** A release waits its turn only behind one that can still show its page, and offer the player the change. */
