@@ -1,12 +1,15 @@
 """The site on hosts that have ways of their own, and in a browser that loses what it kept."""
 
+import gzip
+import json
 import re
 import shutil
 from pathlib import Path
 
 import pytest
 from browsing import SUB_PATH, built, button, click, hosted, press, visit
-from helpers import edit, read
+from helpers import edit, read, write
+from other_browsers import webkit
 from playwright.sync_api import Error, expect
 
 FOLDER, PAGE = f"/{SUB_PATH}", f"/{SUB_PATH}index.html"
@@ -18,6 +21,23 @@ oninstall = (event) => event.waitUntil(cache.then((it) => it.add("./")));
 onactivate = () => clients.claim();
 onfetch = (event) => event.request.mode === "navigate" && event.respondWith(cache.then((it) => it.match("./")));
 """
+# Goes before the worker's script, and notes what each small module of WebAssembly exports, as it is compiled.
+SPY = """{
+  const { compile, Module } = WebAssembly;
+  const noted = (module) => (postMessage({ exports: Module.exports(module).map(({ name }) => name) }), module);
+  WebAssembly.compile = (bytes) => compile(bytes).then(noted);
+  WebAssembly.Module = new Proxy(Module, { construct: (_, [bytes]) => noted(new Module(bytes)) });
+}"""
+# Gives those exports once gboh is up, but for `f`, by which any function of JavaScript is wrapped.
+START_THE_WORKER = """async (parts) => {
+  const [wasm, python] = await Promise.all(parts.map(async (part) => (await fetch(part)).arrayBuffer()));
+  const [worker, names] = [new Worker("worker.js"), []];
+  worker.postMessage({ wasm, python });
+  return new Promise((done) => (worker.onmessage = ({ data }) => {
+    if (data.exports) names.push(...data.exports.filter((name) => name !== "f"));
+    else done(data.error ?? names);
+  }));
+}"""
 
 
 def moved_to(path):
@@ -161,3 +181,15 @@ def test_the_player_is_told_when_it_cannot_work_offline(page, copy, cause):
         page.goto(site)
         expect(page.get_by_text("gboh cannot work offline")).to_be_visible()
         expect(page.locator("#trouble")).to_be_hidden()
+
+
+def test_webkit_runs_the_engine_without_webassemblys_garbage_collection(page, copy):
+    (script,) = copy.glob("engine/worker-*")
+    write(copy / "worker.js", SPY + gzip.decompress(script.read_bytes()).decode())
+    write(copy / "empty.html", "")
+    parts = json.dumps([f"engine/{next(copy.glob(f'engine/{name}-*')).name}" for name in ("wasm", "python")])
+    with hosted(copy) as (site, _), webkit() as browser:
+        browser.open(f"{site}empty.html")
+        assert browser.run(f"return ({START_THE_WORKER})({parts})") == []
+        page.goto(f"{site}empty.html")
+        assert {"trampoline_call", "JsvError_Check"} <= set(page.evaluate(f"({START_THE_WORKER})({parts})"))
