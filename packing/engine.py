@@ -13,7 +13,7 @@ ROOT = Path(__file__).resolve().parent.parent
 PYODIDE = ROOT / "node_modules" / "pyodide"
 # Each library that gboh loads in the browser, by its module and by the name that it is published under.
 LIBRARIES = {"jinja2": "Jinja2", "markupsafe": "MarkupSafe", "tomlkit": "tomlkit", "xlsxwriter": "XlsxWriter"}
-LIBRARIES |= {"openpyxl": "openpyxl", "et_xmlfile": "et_xmlfile", "networkx": "networkx"}
+LIBRARIES |= {"openpyxl": "openpyxl", "et_xmlfile": "et_xmlfile", "networkx": "networkx", "tomli": "tomli"}
 NOT_IN_A_BROWSER = ("cli", "disk", "server.py", "__main__.py")
 
 
@@ -42,7 +42,6 @@ def _python() -> bytes:
             python / "gboh" / "compiled", filter_func=_is_template, zip=None, ignore_errors=False
         )
         shutil.copy(ROOT / "packing" / "unpack_gboh.py", python)
-        (python / "tomli.py").write_text("from tomllib import *\n")  # the same, uncompiled
         _node("compile.js", stage)
         return Path(stage, "python.zip").read_bytes()
 

@@ -193,3 +193,10 @@ def test_webkit_runs_the_engine_without_webassemblys_garbage_collection(page, co
         assert browser.run(f"return ({START_THE_WORKER})({parts})") == []
         page.goto(f"{site}empty.html")
         assert {"trampoline_call", "JsvError_Check"} <= set(page.evaluate(f"({START_THE_WORKER})({parts})"))
+
+
+def test_the_app_and_the_terminal_read_toml_1_1(run, page, site):
+    write("army.toml", 'nation = "greek"\nname = "\\x41thens"\nelite = {\n  # over several lines\n}\n')
+    assert "Athens" in run("check army.toml", code=1).out
+    visit(page, site).set_input_files("[type=file]", "army.toml")
+    expect(button(page, "Open").locator("h1")).to_contain_text("Athens")

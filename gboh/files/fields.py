@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
-import tomli  # tomllib, compiled: it reads a thousand armies twice as fast
+import tomli  # Unlike tomllib, it reads TOML 1.1 under every Python, and it is compiled.
 
 from gboh.errors import InputError
 from gboh.files.outline import has_deep_key

@@ -1,0 +1,19 @@
+"""What gboh needs of its libraries, at any version that it allows, and which versions the app brings."""
+
+from helpers import edit, read, write
+
+import gboh
+
+
+def test_an_army_in_toml_1_1_can_be_changed(run, drill):
+    write("mine.toml", 'nation = "drill.toml"\nname = "\\x41thens"\nelite = {\n  # none yet\n}\n')
+    run("buy mine.toml phalanx")
+    army = gboh.load_army("mine.toml")
+    assert (army.name, army.infantry, "# none yet" in read("mine.toml")) == ("Athens", ("phalanx",), True)
+
+
+def test_a_list_in_toml_1_1_can_be_fitted(run, drill):
+    edit("drill.toml", "{ infantry = 200, mounted = 300, leaders = 100 }", "{\n  leaders = 100,  # ours\n}")
+    run("list lint drill.toml --fit")
+    assert "# ours" in read("drill.toml")
+    assert run("list lint drill.toml --json").json["playable"]
