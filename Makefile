@@ -6,11 +6,12 @@ PYTHON := py
 BIN := .venv/Scripts
 endif
 READY := .venv/ready
+UV := .venv/uv-ready
 SCRIPTS := node_modules/.ready
 # Where the computer has no Node.js, one is installed beside Python.
 export PATH := $(PATH)$(if $(findstring ;,$(PATH)),;,:)$(abspath $(BIN))
 
-.PHONY: demo site test test-windows lint bench docs figures
+.PHONY: demo site test test-windows lint bench docs figures lock
 
 demo: $(READY)
 	$(BIN)/gboh build early-macedonian -o demo/army.toml -o demo/roster.html -o demo/roster.xlsx --force
@@ -41,8 +42,18 @@ docs: $(READY)
 figures: $(READY)
 	$(BIN)/python tests/shipped_figures.py
 
-$(READY): pyproject.toml
+# Moves the libraries that the app brings to their newest versions.
+lock: $(UV)
+	$(BIN)/uv pip compile --quiet --group app --python-version 3.11 --upgrade --generate-hashes --no-annotate \
+		--custom-compile-command "make lock" --output-file packing/libraries.txt
+
+$(UV): $(READY)
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
+	touch $@
+
+$(READY): pyproject.toml packing/libraries.txt
 	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --require-hashes --requirement packing/libraries.txt
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[dev]"
 	$(BIN)/python -c "open('$(READY)', 'w').close()"
 

@@ -24,7 +24,7 @@ POLICY = (
 
 def licences() -> str:
     texts = [path.read_text("utf-8") for path in sorted((engine.ROOT / "packing" / "licences").glob("*.txt"))]
-    for library in map(metadata.distribution, engine.LIBRARIES.values()):
+    for library in map(metadata.distribution, engine.LIBRARIES):
         files = [file for file in library.files or () if file.name.startswith(("LICENSE", "LICENCE"))]
         assert files, library.name
         texts += [f"{library.name} {library.version}\n\n{file.read_text('utf-8')}" for file in files]

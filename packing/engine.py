@@ -2,18 +2,19 @@
 
 import importlib.util
 import json
+import re
 import shutil
 import subprocess
 import tempfile
+from importlib import metadata
 from pathlib import Path
 
 from gboh.render.html import environment
 
 ROOT = Path(__file__).resolve().parent.parent
 PYODIDE = ROOT / "node_modules" / "pyodide"
-# Each library that gboh loads in the browser, by its module and by the name that it is published under.
-LIBRARIES = {"jinja2": "Jinja2", "markupsafe": "MarkupSafe", "tomlkit": "tomlkit", "xlsxwriter": "XlsxWriter"}
-LIBRARIES |= {"openpyxl": "openpyxl", "et_xmlfile": "et_xmlfile", "networkx": "networkx", "tomli": "tomli"}
+# Each library that gboh loads in the browser, with the version that `make lock` has fixed.
+LIBRARIES = dict(re.findall(r"(?m)^([\w-]+)==(\S+)", (ROOT / "packing" / "libraries.txt").read_text("utf-8")))
 NOT_IN_A_BROWSER = ("cli", "disk", "server.py", "__main__.py")
 
 
@@ -32,9 +33,8 @@ def _python() -> bytes:
     with tempfile.TemporaryDirectory() as stage:
         python = Path(stage, "python")
         unwanted = shutil.ignore_patterns("__pycache__", "*.so", "*.pyd", "*.c", "*.pyi", "py.typed")
-        for library in LIBRARIES:
-            if library != "networkx":
-                shutil.copytree(_folder(library), python / library, ignore=unwanted)
+        for folder in map(_folder, LIBRARIES.keys() - {"networkx"}):
+            shutil.copytree(folder, python / folder.name, ignore=unwanted)
         _copy_matching(python / "networkx")
         shutil.copytree(ROOT / "gboh", python / "gboh", ignore=shutil.ignore_patterns("__pycache__", *NOT_IN_A_BROWSER))
         shutil.copytree(ROOT / "lists", python / "gboh" / "lists")
@@ -47,7 +47,12 @@ def _python() -> bytes:
 
 
 def _folder(library: str) -> Path:
-    spec = importlib.util.find_spec(library)
+    if (installed := metadata.version(library)) != LIBRARIES[library]:
+        raise SystemExit(
+            f"The app needs {library} {LIBRARIES[library]}, and {installed} is installed. "
+            "Delete the folder .venv, and run `make site` again."
+        )
+    spec = importlib.util.find_spec(library.replace("-", "_"))
     assert spec and spec.origin
     return Path(spec.origin).parent
 

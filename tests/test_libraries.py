@@ -1,8 +1,11 @@
 """What gboh needs of its libraries, at any version that it allows, and which versions the app brings."""
 
+import pytest
+from browsing import built
 from helpers import edit, read, write
 
 import gboh
+from packing import engine
 
 
 def test_an_army_in_toml_1_1_can_be_changed(run, drill):
@@ -17,3 +20,15 @@ def test_a_list_in_toml_1_1_can_be_fitted(run, drill):
     run("list lint drill.toml --fit")
     assert "# ours" in read("drill.toml")
     assert run("list lint drill.toml --json").json["playable"]
+
+
+def test_the_app_brings_the_locked_libraries():
+    page = read(built() / "site" / "index.html").lower().replace("et_xmlfile", "et-xmlfile")
+    assert "tomli" in engine.LIBRARIES
+    assert [name for name, version in engine.LIBRARIES.items() if f"{name} {version}\n" not in page] == []
+
+
+def test_the_app_is_not_built_from_other_versions(monkeypatch):
+    monkeypatch.setattr(engine, "LIBRARIES", {"networkx": "1.0"})
+    with pytest.raises(SystemExit, match=r"The app needs networkx 1\.0, and .* is installed"):
+        engine._python()
