@@ -11,7 +11,7 @@ SCRIPTS := node_modules/.ready
 # Where the computer has no Node.js, one is installed beside Python.
 export PATH := $(PATH)$(if $(findstring ;,$(PATH)),;,:)$(abspath $(BIN))
 
-.PHONY: demo site test test-windows lint bench docs figures lock
+.PHONY: demo site test test-windows test-oldest lint bench docs figures lock
 
 demo: $(READY)
 	$(BIN)/gboh build early-macedonian -o demo/army.toml -o demo/roster.html -o demo/roster.xlsx --force
@@ -24,6 +24,12 @@ test: site
 
 test-windows: $(READY)
 	bash tests/windows.sh
+
+# The tests, with each library at its lower bound in pyproject.toml. TESTS goes to pytest, to run only some.
+test-oldest: site $(UV)
+	$(BIN)/uv venv --quiet --clear --python .venv build/oldest
+	$(BIN)/uv pip install --quiet --python build/oldest --resolution lowest-direct --editable ".[dev]"
+	build/oldest/$(notdir $(BIN))/python -m pytest $(TESTS)
 
 lint: $(SCRIPTS)
 	$(BIN)/ruff check .

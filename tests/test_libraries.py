@@ -2,9 +2,12 @@
 
 import pytest
 from browsing import built
+from command_reference import paths
 from helpers import edit, read, write
+from typer.main import get_command
 
 import gboh
+from gboh.cli import application
 from packing import engine
 
 
@@ -20,6 +23,19 @@ def test_a_list_in_toml_1_1_can_be_fitted(run, drill):
     run("list lint drill.toml --fit")
     assert "# ours" in read("drill.toml")
     assert run("list lint drill.toml --json").json["playable"]
+
+
+def test_every_command_names_an_argument_that_is_missing(run):
+    def needs_one(path):
+        command = top
+        for name in path:
+            command = command.commands[name]
+        return any(parameter.required for parameter in command.params)
+
+    top = get_command(application())
+    lines = [" ".join(path) for path in paths(top) if needs_one(path)]
+    assert "build" in lines
+    assert [line for line in lines if "Missing" not in run(line, code=2).err] == []
 
 
 def test_the_app_brings_the_locked_libraries():
