@@ -44,7 +44,7 @@ def code_of(nation, player):
 
 
 def test_build_save_share_reload_offline_and_play(run, page, browser, app):
-    elsewhere, home = [], app.removesuffix("gboh.html")
+    elsewhere, home = [], app.removesuffix("gboh.html").rstrip("/")
     page.context.on(
         "request", lambda asked: asked.url.startswith((home, "blob:", "data:")) or elsewhere.append(asked.url)
     )
