@@ -59,7 +59,7 @@ def test_a_full_browser_builds_unsaved_and_deletes_only_if_he_agrees():
     assert other.go("/armies").click("delete").stored == before
     other.agrees = True
     assert (other.click("delete").stored, "for good" in other.questions[-1]) == ({}, True)
-    assert "the bin" not in other.answer.notice
+    assert "The bin" not in other.answer.notice
     assert "Saved in My armies" in full.press(None, "rename").text
     assert "sacred-band" in armies(full)[0]["link"]
 

@@ -119,7 +119,9 @@ def _named(item: Item, thing: Thing, ask: Ask) -> Item:
         )
     if thing.kind is GAME and (game := under_way(entries, ask)):
         title = game.title or " against ".join(side.name for side in game.sides)
-        return item._replace(title=title, about=f"A game with {len(lost_in(game.saved, entries))} lost")
+        return item._replace(
+            title=title, about=f"A game with {counted(len(lost_in(game.saved, entries)), 'counter')} lost"
+        )
     if thing.kind is RULES and own_game.packs_in(entries, host):
         pack = own_game.pack_of(entries, host)
         rules = [pack.rules.name or "House rules"] if RULES.key in entries else []

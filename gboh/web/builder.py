@@ -36,7 +36,7 @@ from gboh.words import counted
 
 ADVICE_SECONDS = 1.0
 COPIED = "Another tab has changed this army, so yours is now saved as a copy."
-BINNED = f"Undo brings back the army as it was, and so does the bin for {keeping.DAYS} days."
+BINNED = f"Undo brings your picks back. The bin keeps them for {keeping.DAYS} days."
 REPLACING = {"clear": Loss("Cleared"), **dict.fromkeys(("surprise", "best", "start", "adopt"), Loss("Replaced"))}
 
 
@@ -47,6 +47,7 @@ class _Step(NamedTuple):
     added: Repair | None = None  # by gboh, to his own picks
     refusal: str = ""
     hasty: bool = False  # Show it at once, and settle the dead ends afterwards.
+    binned: str = ""  # what to say of the picks that it has replaced
     unsaved: Iterable[str] = ()  # the boxes whose text could not be stored
 
 
@@ -94,7 +95,6 @@ def _act_and_save(ask: Ask, draft: Draft, shown: Army) -> Answer:
         if not draft.may_replace:
             typed, draft, said = {"notes": draft.saved.notes if draft.saved else ""} | typed, draft.as_copy(), [COPIED]
         edit = draft.change(link, query_of(after, ask), typed, REPLACING.get(action) if before.all_ids else None)
-        said += [BINNED] if edit.loss else []
     try:
         writes, unsaved, is_unsaved = draft.saving(edit, link), {}, is_typing and draft.tab.is_unsaved
     except NoRoomError:
@@ -103,7 +103,10 @@ def _act_and_save(ask: Ask, draft: Draft, shown: Army) -> Answer:
     added = change if action in ("finish", "optimise", "repair") and before.all_ids else None
     touched = next((category.value for category in Category if change.size(category)), draft.tab.touched)
     tab = replace(draft.tab, touched=touched, is_unsaved=is_unsaved)
-    step = _Step(said, added, hasty=action in ("buy", "remove") and not said, unsaved=unsaved)
+    binned = BINNED if edit.loss and edit.page and writes else ""
+    step = _Step(
+        said, added, hasty=action in ("buy", "remove") and not (said or binned), binned=binned, unsaved=unsaved
+    )
     page = _show(replace(ask, params=news, browser=draft.browser.after(writes, tab)), replace(after, saved=None), step)
     return replace(page, writes=writes, same_step=is_typing)
 

@@ -92,7 +92,7 @@ def started(game: SavedGame, ask: Ask) -> Answer:
     old = things(ask.stored).get(GAME.key)
     # The new game's losses are named too, so that Undo can tell when it has begun.
     writes = {**dict.fromkeys(old.entries if old else ()), **GAME.entry(game), **LOSSES.entry(None, game.id)}
-    edit, said = (Edit(writes, "/play", Loss("Ended")), ["The last game is over."]) if old else (Edit(writes), [])
+    edit, said = (Edit(writes, "/play", Loss("Ended")), ["This replaces the last game."]) if old else (Edit(writes), [])
     return replace(keeping.done(browser, edit, "/play", *said), same_step=False)
 
 

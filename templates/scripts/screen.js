@@ -76,7 +76,9 @@ async function copy(button) {
 
 // A translator wraps a button's text in elements of its own, so the target may be within the button.
 document.addEventListener("click", ({ target }) => {
-  const button = target instanceof Element ? target.closest("button") : null;
+  if (!(target instanceof Element)) return;
+  if (target.closest("[data-row]")) notice(""); // Once a game has begun, the only Undo on show is its own.
+  const button = target.closest("button");
   if (!button) return;
   if ("print" in button.dataset) print();
   if ("copy" in button.dataset) copy(button);
