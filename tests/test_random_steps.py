@@ -20,7 +20,7 @@ from test_event_pages import code, through
 from gboh.files.packs import CODE
 
 STEPS = 300
-SEEDS = int(os.environ.get("GBOH_SEEDS", 2))
+SEEDS = int(os.environ.get("GBOH_SEEDS", 4))
 MARK = re.compile(r"mark\d+x|(?<=\" = )\d{4}|(?<=ph = )\d{4}")
 
 
@@ -78,7 +78,7 @@ class Player:
         steps = [self.buy] * 4 + [self.type_notes] * 3 + [self.back] * 3 + [self.undo, self.bring_back] * 2
         steps += [self.reload, self.open_an_army, self.replace_picks, self.delete, self.restart, self.accept]
         steps += [self.type_a_rule, self.correct_a_list, self.count_counters, self.set_aside, self.back_up]
-        steps += [self.restore, self.play, self.take_an_entry, self.strike_off]
+        steps += [self.think_again, self.think_again, self.restore, self.play, self.take_an_entry, self.strike_off]
         act, tab = self.dice.choice(steps), self.dice.choice(self.tabs)
         self.is_refusing, before = self.dice.random() < 0.15, dict(self.stored)
         tab.agrees = not self.is_refusing  # He deletes nothing for good.
@@ -115,6 +115,12 @@ class Player:
     def buy(self, tab):
         self.press(self.in_the_builder(tab), "buy ")
         self.note_the_army(tab)
+
+    def think_again(self, tab):
+        """Buy, go Back, and buy something else."""
+        self.buy(tab)
+        self.back(tab)
+        self.buy(tab)
 
     def replace_picks(self, tab):
         self.press(self.in_the_builder(tab), "clear|surprise|start ")

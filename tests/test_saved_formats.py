@@ -152,3 +152,17 @@ def test_an_events_archive_and_its_messages(run):
         assert re.search("Cup, round 1, table 2.* ROUTS AT 103 .* ROUTS AT 108", tab.text)
     assert "✓ neither came" in restored.go("/events").follow("Open").text
     assert 'value="Ann"' in restored.go("/list?id=greek").answer.html
+
+
+def test_a_backup_with_a_bin_an_inbox_and_an_armys_purpose():
+    tab = Tab()
+    tab.now = 1_798_192_800_000  # the day that it was made
+    tab.press("/armies", "restore", file=("backup.json", (TESTS / "saved" / "format-2" / "backup.json").read_bytes()))
+    assert tab.go("/events").follow("Open").buttons("enter")
+    for value in tab.go("/bin").buttons("back"):
+        tab.press("/bin", value)
+    assert 'The house rules "Ours"' in tab.go("/club").text
+    assert "Hold the ford" in tab.go("/armies").text
+    tab.follow("Open")
+    for words in ("For Cup.", "Against Indian", "1 Theban Sacred Band"):
+        assert words in tab.text

@@ -3,7 +3,8 @@
 import json
 from itertools import count
 
-from browsing import button, click, downloaded, nav, press, settle, visit
+from browsing import built, button, click, downloaded, nav, press, settle, visit
+from helpers import TESTS, read
 from playwright.sync_api import expect
 from test_app import armies, begin, stored
 from test_club_pages import corrected
@@ -11,6 +12,7 @@ from test_event_pages import code
 from test_nothing_lost import pack_link
 
 PHONE = {"width": 360, "height": 700}
+STORE = "(all) => Object.entries(all).forEach(([key, text]) => localStorage.setItem(key, text))"
 REFUSE_FROM = """(first) => {
   window.plain ??= Storage.prototype.setItem;
   let number = 0;
@@ -42,8 +44,23 @@ TRANSLATE = """() => {
 
 def with_entries(page, site, entries, address):
     page.goto(f"{site}manifest.json")
-    page.evaluate("(all) => Object.entries(all).forEach(([key, text]) => localStorage.setItem(key, text))", entries)
+    page.evaluate(STORE, entries)
     return visit(page, f"{site}#{address}")
+
+
+def test_a_browser_as_a_release_left_it_carries_on(run, page, tmp_path):
+    """The file and a roster beside it share their storage. Its game has a loss of 12, and the roster one of 14."""
+    saved = TESTS / "saved"
+    run("export -o roster.html", saved / "format-1" / "code.txt")
+    page.goto((tmp_path / "roster.html").as_uri())
+    for sample in ("format-1/browser.json", "format-2/typed.json"):
+        page.evaluate(STORE, json.loads(read(saved / sample)))
+    page.reload()
+    expect(page.locator("#losses")).to_contain_text("Losses 14")
+    app = (built() / "gboh.html").as_uri()
+    expect(visit(page, f"{app}#/play").locator("output").first).to_contain_text("Losses 12 ·")
+    expect(visit(page, f"{app}#/rules").locator("#changes")).to_contain_text("2 boxes")
+    expect(page.locator("[name=points]")).to_have_value("many")
 
 
 def test_an_answers_writes_are_made_whole_or_not_at_all(page, site):
