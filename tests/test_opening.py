@@ -81,3 +81,9 @@ def test_an_army_opens_again_whatever_its_name(name):
 def test_a_list_whose_file_has_a_devices_name_can_be_passed_on():
     tab = Tab().press("/lists", "import", file=("con.csv", b"Name,Type,Size,TQ,Count\nSpears,HI,5,6,9\n"))
     assert "A club pack" in through(tab.go("/pack").box("link")).text
+
+
+def test_a_damaged_backup_is_not_taken_for_an_army_within_it():
+    good = Tab().press("/play", "start", a1_code=code("Ann"), b1_code=code("Ben")).press("/armies", "backup").download
+    for data in (b"// Mine\n" + good.data, good.data[30:], good.data.replace(b": ", ":\xa0".encode(), 5)):
+        assert "backup is damaged" in Tab().press("/open", file=("mine.json", data)).problem

@@ -16,6 +16,7 @@ from gboh.words import listed
 
 FORMAT = max(kind.backup_format for kind in KINDS)
 KIND = "gboh backup"
+_ENTRY = re.compile(rb'"gboh/[\w/-]{1,60}":[^"]{0,4}" ?\{\\"format')
 
 
 def backup(stored: Stored) -> bytes:
@@ -27,10 +28,10 @@ def backup(stored: Stored) -> bytes:
 
 
 def is_backup(file: File) -> bool:
-    """Even one that is cut off, or saved as UTF-16."""
-    text = file.data.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    """Even one that is damaged, which would else pass for a message with an army's link in it."""
+    text = file.data.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")  # as UTF-8 or UTF-16
     is_json = re.match(rb'\{[^\n]*+\s*+(["}]|$)', text)  # A roster may begin with any name.
-    return bool(is_json and re.search(rf'"kind"\s*:\s*"{KIND}"'.encode(), text))
+    return bool((is_json and re.search(rf'"kind"\s*:\s*"{KIND}"'.encode(), text)) or _ENTRY.search(text))
 
 
 def restore(file: File, browser: Browser) -> Answer:
