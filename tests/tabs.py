@@ -96,8 +96,8 @@ class Tab:
 
     def _commit(self, writes):
         lasting = {key: text for key, text in writes.items() if not key.startswith("gboh/undo/")}
-        grown = {key: text for key, text in lasting.items() if len(text or "") > len(self.stored.get(key, ""))}
-        if grown and self.refuses(self.stored | grown):  # The script makes these writes first.
+        grows = any(len(text or "") > len(self.stored.get(key, "")) for key, text in lasting.items())
+        if grows and self.refuses({key: text for key, text in (self.stored | lasting).items() if text is not None}):
             return False
         for key, text in writes.items():
             area = self.stored if key in lasting else self.own

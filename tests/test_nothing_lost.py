@@ -132,7 +132,10 @@ TAKINGS = {
         lambda tab: tab.type({"notes": ""}),
     ),
     "a format": (lambda: Tab().go("/rules").type({"boxes": "2"}), lambda tab: tab.go("/club").click("format elite")),
-    "rules typed over": (lambda: Tab().go("/rules").type({"boxes": "2"}), lambda tab: tab.type({"text": "boxes = 3"})),
+    "rules typed over": (
+        lambda: Tab().go("/rules").type({"boxes": "2"}),
+        lambda tab: tab.type({"text": "elite = true"}),
+    ),
     "the standard game": (corrected, lambda tab: tab.go("/club").click("standard")),
     "a pack": (corrected, lambda tab: through(pack_link(), tab).click("accept")),
     "a list removed": (corrected, lambda tab: tab.go("/lists").click("remove")),
@@ -260,10 +263,10 @@ def test_the_inbox_waits_over_other_pages_and_a_backup():
     assert elsewhere.go("/events").follow("Open").buttons("enter")
 
 
-def test_an_inbox_that_a_release_left_in_the_tab_is_stored_with_the_next_change():
+def test_an_inbox_that_a_release_left_in_the_tab_is_stored():
     desk = begun()
     desk.history[-1] = desk.answer.address, {"undo": [], "waiting": [{"id": "a", "text": code(""), "source": "Mail"}]}
-    assert "Mail" in restarted(desk.reload().click("pair")).go(desk.answer.address).text
+    assert "Mail" in restarted(desk.reload()).go(desk.answer.address).text
 
 
 def test_a_question_is_decided_when_he_acts():
@@ -296,3 +299,73 @@ def test_a_damaged_entry_blocks_nothing_else():
                 assert "is damaged" in tab.go("/play").text
                 assert "Cup, round 1" in through(link, tab).click("start").text
                 assert tab.go("/bin").click("back").stored[key] == damaged
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_kept"),
+    [
+        ("Hold teh ford", "Hold the ford", False),
+        ("Hold the ford until noon", "Hold the ford", False),
+        ("Ann: 0123", "", True),
+        ("Hold the ford until the horse is round.", "Attack at dawn, with all that can be spared.", True),
+    ],
+)
+def test_the_bin_keeps_notes_that_are_wiped_or_pasted_over(old, new, is_kept):
+    tab = building().type({"notes": old}).type({"notes": new})
+    assert ("keeps your earlier notes" in tab.text, old in tab.go("/bin").text) == (is_kept, is_kept)
+
+
+def test_each_text_that_is_pasted_over_is_kept():
+    tab = Tab().go("/rules")
+    for text in ('name = "First"\nboxes = 2', 'name = "First"\nboxes = 3', 'name = "Second"', "elite = true"):
+        tab.type({"text": text})
+    assert re.findall(r"<h2>(.*)</h2>", tab.go("/bin").answer.html) == ["Second", "First"]
+
+
+def test_a_full_browser_uses_the_room_that_the_bin_gives_up():
+    tab = building(building().go("/armies").click("delete")).go("/armies").click("delete")
+    full = with_room(tab.stored, 0).go("/bin").click("back").go("/army?nation=greek")
+    full.refuses, full.now = with_room(full.stored, 0).refuses, full.now + 31 * DAY
+    assert "Saved in My armies" in full.click("buy sacred-band").text
+    assert (len(armies(full)), full.go("/bin").buttons("back")) == (2, [])
+
+
+def test_typing_that_finds_room_again_is_called_saved():
+    tab = building()
+    tab.refuses = lambda _: True
+    assert "Not saved" in tab.type({"notes": "Mine"}).text
+    tab.refuses = lambda _: False
+    assert "Saved in My armies" in tab.type({"notes": "Mine"}).text
+
+
+def test_an_old_backups_bin_gets_its_time_again():
+    later = Tab()
+    later.now += 40 * DAY
+    later.press("/armies", "restore", file=building().go("/armies").click("delete").click("backup").download)
+    assert "Restored 1 thing in the bin." in later.text
+    assert "Early Macedonian" in building(later).go("/bin").text
+
+
+def test_a_game_with_a_wrong_letter_gives_way_to_the_backups():
+    tab = playing()
+    backup, good = tab.press("/armies", "backup").download, dict(tab.stored)
+    tab.stored["gboh/game"] = good["gboh/game"].replace("gboh1-", "gboh1-x", 1)
+    assert good.items() < tab.press("/armies", "restore", file=backup).stored.items()
+
+
+def test_the_bin_opens_whatever_it_holds():
+    desk = finished_game().click("clear").go("/events").click("delete").go("/bin").click("forget")
+    assert ("deleted for good" in desk.reload().text, desk.buttons("back")) == (True, [])
+    assert Tab({"gboh/army/a": ""}).go("/armies").click("delete").go("/bin").click("back").stored == {"gboh/army/a": ""}
+
+
+def test_a_second_army_of_a_late_player_is_not_dropped_unseen():
+    desk = begun().click("pair").press(None, "receive", text=f"{code('Eve')} {code('Eve', 'indian')}")
+    assert "The bin" in desk.click("enter", player="Eve").answer.notice
+    assert "2 waiting" in desk.go("/bin").text
+
+
+def test_a_players_backup_in_the_inbox_is_not_restored_unasked():
+    desk, file = begun(), corrected().press("/armies", "backup").download
+    before, desk.agrees = dict(desk.stored), False
+    assert (desk.click("receive", file=file).stored, "no army but a backup" in desk.questions[0]) == (before, True)

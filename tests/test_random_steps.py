@@ -128,7 +128,8 @@ class Player:
 
     def type_notes(self, tab):
         shown = re.search(r'(?s)<textarea name="notes"[^>]*>\n(.*?)<', self.in_the_builder(tab).answer.html)[1]
-        self.told(tab.type({"notes": f"{shown} {(mark := self.mark())}"}), mark)
+        kept = shown if self.dice.random() < 0.8 else "Pasted over,"
+        self.told(tab.type({"notes": f"{kept} {(mark := self.mark())} {self.dice.randbytes(12).hex()}"}), mark)
 
     def type_on(self, tab, address, box):
         shown = re.search(rf'name="{box}" value="([^"]*)"', tab.go(address).answer.html)[1]

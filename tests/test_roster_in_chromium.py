@@ -121,6 +121,10 @@ def test_a_roster_can_follow_a_handicap_or_team_game(run, drill, page):
     page.fill("[data-allies]", "30")
     page.click("#page-one span:text-is('Phalanx')")
     assert losses(page) == "Losses 44 · 8 to rout"
+    page.click("#reset")
+    assert losses(page) == "Losses 0 · 23 to rout"
+    page.click("#undo")
+    assert losses(page) == "Losses 44 · 8 to rout"
 
 
 def test_an_events_match_sheet_tracks_at_the_handicaps_level(run, drill, page):

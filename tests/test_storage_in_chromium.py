@@ -6,10 +6,10 @@ from itertools import count
 from browsing import built, button, click, downloaded, nav, press, settle, visit
 from helpers import TESTS, read
 from playwright.sync_api import expect
-from test_app import armies, begin, stored
+from test_app import armies, begin, stored, type_in
 from test_club_pages import corrected
 from test_event_pages import code
-from test_nothing_lost import pack_link
+from test_nothing_lost import building, pack_link
 
 PHONE = {"width": 360, "height": 700}
 STORE = "(all) => Object.entries(all).forEach(([key, text]) => localStorage.setItem(key, text))"
@@ -79,13 +79,30 @@ def test_an_answers_writes_are_made_whole_or_not_at_all(page, site):
 
 
 def test_a_browser_that_is_really_full_keeps_his_lists_and_takes_small_changes(page, site):
-    with_entries(page, site, corrected().stored, pack_link().partition("#")[2]).evaluate(FILL, 300)
+    with_entries(page, site, corrected().stored, pack_link().partition("#")[2]).evaluate(FILL, 200)
     before = stored(page)
     assert stored(press(page, "accept")) == before
     expect(page.locator("#storage-full")).to_be_in_viewport()
     visit(page, f"{site}#/collection").check("[name='battle Zama']")
     expect(page.locator("#storage-full")).to_be_hidden()
     assert "Zama" in stored(page)["gboh/collection"]
+
+
+def test_a_browser_that_is_really_full_gives_back_from_the_bin_and_keeps_his_notes_in_the_tab(page, site):
+    with_entries(page, site, building().go("/armies").click("delete").stored, "/bin").evaluate(FILL, 5)
+    click(button(page, "Bring it back"), "#cards a").evaluate(FILL, 0)
+    type_in(page, "notes", "Hold the ford")
+    expect(page.locator(".dock")).to_contain_text("Not saved")
+    expect(button(button(page, "Share"), "Back to the army").locator("[name=notes]")).to_have_value("Hold the ford")
+    page.evaluate("localStorage.removeItem('other')")
+    assert armies(button(page, "Save"))[0]["notes"] == "Hold the ford"
+
+
+def test_a_duplicate_of_a_tab_is_another_tab(page, site):
+    with press(begin(page, site), "buy macedon-ph").expect_popup() as opened:
+        page.evaluate("window.open(location.href.replace(/#.*/, '#/armies'))")  # It copies the tab's storage too.
+    press(button(settle(opened.value), "Open"), "buy companion")
+    expect(page.locator(".dock")).to_contain_text("Another tab has changed this army")
 
 
 def test_the_backup_of_a_full_browser_is_restored(page, browser, site):

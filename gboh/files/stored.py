@@ -18,6 +18,7 @@ Value = TypeVar("Value")
 Stored = Mapping[str, str]  # entries by their keys
 Writes = dict[str, str | None]  # None removes the entry
 LONGEST_NOTES = 5000
+_LONGEST_CACHED = 4000
 
 
 @dataclass(frozen=True)
@@ -107,6 +108,15 @@ class Inbox:
 
 
 @dataclass(frozen=True)
+class Loss:
+    """What the bin records of something that a change takes away."""
+
+    how: str  # such as "Deleted"
+    stays: bool = False  # It stays in the bin until he deletes it.
+    is_part: bool = False  # It is one list or the rules, and the rest of his game goes on beside it.
+
+
+@dataclass(frozen=True)
 class Step:
     """One change to what is stored, with all that it takes to go back."""
 
@@ -117,9 +127,11 @@ class Step:
     writer: str = ""  # the tab that made it
     boxes: list[str] = field(default_factory=list)  # that were typed in
     picks: str = ""  # in the builder, the digest of the army as the change left it, apart from names and notes
-    how: str = ""  # In the bin, what became of it, such as "Deleted".
-    stays: bool = False  # It stays in the bin until he deletes it.
-    is_part: bool = False  # It is one list or the rules, and the rest of his game goes on beside it.
+    loss: Loss | None = None  # if it is in the bin
+
+    def __post_init__(self) -> None:
+        if not all((kind := kind_of(key)) and kind.merge is not Merge.NEVER for key in self.before):
+            raise ValueError("A step changes only what a backup holds.")
 
 
 @dataclass(frozen=True)
@@ -194,7 +206,8 @@ class Kind(Generic[Value]):
         return self.parse(stored.get(self.key + id_))
 
     def parse(self, text: str | None) -> Value | None:
-        return cast(Value | None, _parsed(self, text)) if text else None
+        parse = _parsed if text and len(text) > _LONGEST_CACHED else _cached
+        return cast(Value | None, parse(self, text)) if text else None
 
     def entry(self, value: Value | None, id_: str = "") -> Writes:
         """The write that stores the value, or for None the one that removes it."""
@@ -215,7 +228,7 @@ AUTHOR = Kind("gboh/author", SavedAuthor, Merge.OURS)
 EVENT = Kind("gboh/event/", SavedEvent, Merge.BESIDE, "event", "events")
 EVENT_FILES = Kind("gboh/event-files/", SavedEventFiles, Merge.BESIDE, part_of=EVENT)
 INBOX = Kind("gboh/inbox/", Inbox, Merge.BESIDE, part_of=EVENT, backup_format=2)
-BIN = Kind("gboh/bin/", Step, Merge.OURS, backup_format=2)
+BIN = Kind("gboh/bin/", Step, Merge.OURS, "thing in the bin", "things in the bin", backup_format=2)
 EARLIER = Kind("gboh/earlier/", SetAside, Merge.OURS)
 UNDO = Kind("gboh/undo/", Step, Merge.NEVER, place=Place.TAB)
 TYPED = Kind("gboh/typed/", Typed, Merge.NEVER, redraws=False, gives_way=True)
@@ -282,7 +295,7 @@ class Thing:
         return getattr(self.kind.parse(self.entries.get(self.key)), "is_blank", False)
 
     def beside(self, stored: Stored) -> "Thing":
-        """The same under a new id, if its own is taken."""
+        """This thing, under a new id if a stored one has its id."""
         if self.key not in stored:
             return self
         id_ = new_id()
@@ -313,13 +326,15 @@ def day(milliseconds: int) -> date:
     return date(1970, 1, 1) + timedelta(days=max(0, min(milliseconds // 86_400_000, 1_000_000)))
 
 
-@lru_cache(maxsize=4096)
 def _parsed(kind: Kind[Any], text: str) -> object:
     try:
         data = json.loads(text)
         return as_type(kind.type, data) if data["format"] == kind.format else None
     except (ValueError, TypeError, KeyError, RecursionError):
         return None
+
+
+_cached = lru_cache(maxsize=16_384)(_parsed)  # Every request brings all the entries again.
 
 
 def as_type(type_: Any, data: Any) -> Any:

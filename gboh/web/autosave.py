@@ -9,15 +9,15 @@ from dataclasses import dataclass, replace
 from urllib.parse import parse_qsl
 
 from gboh.files.links import as_query
-from gboh.files.stored import ARMY, LONGEST_NOTES, PURPOSE, Purpose, SavedArmy, Writes, new_id
+from gboh.files.stored import ARMY, LONGEST_NOTES, PURPOSE, Loss, Purpose, SavedArmy, Writes, new_id
 from gboh.in_force.fingerprints import digest
 from gboh.rules.army import Army
 from gboh.web import keeping
 from gboh.web.exchange import Browser, Tab
-from gboh.web.keeping import Edit, Loss
+from gboh.web.keeping import Edit
 
 NAMES = ("name", "player")
-MOST_LETTERS_LOST = 20  # of his notes, at one stroke, before the bin keeps them
+LONGEST_TYPO, LONGEST_CORRECTION = 3, 20  # in letters of his notes that go at one stroke
 
 
 @dataclass(frozen=True)
@@ -53,11 +53,11 @@ class Draft:
         """Whether no other tab has changed the saved picks since this one saw them."""
         if self.saved is None:
             return ARMY.key + self.tab.id not in self.browser.stored
-        return self.saved.writer == self.browser.writer or picks(self.saved.link) == self.tab.seen
+        return self.saved.writer == self.browser.writer or picks_digest(self.saved.link) == self.tab.seen
 
     def has(self, link: str) -> bool:
         """Whether the link's picks are the saved ones."""
-        return bool(self.saved and picks(self.saved.link) == picks(link))
+        return bool(self.saved and picks_digest(self.saved.link) == picks_digest(link))
 
     def named(self, army: Army, typed: Mapping[str, str]) -> Army:
         """The army under its saved names, but for those that he has just typed. Back takes back picks, not names."""
@@ -75,7 +75,7 @@ class Draft:
         """The key of the step that led to the link's picks, and the army before it."""
         last = keeping.last_step(self.browser, self.page, of_any_tab=True)
         before = last and ARMY.read(last[1].before, self.tab.id)
-        return (last[0], before) if last and before and last[1].picks == picks(link) and self.has(link) else None
+        return (last[0], before) if last and before and last[1].picks == picks_digest(link) and self.has(link) else None
 
     def entries(self, link: str, typed: Mapping[str, str]) -> Writes:
         """The writes that save this link, with the notes that he has just typed or else with the saved ones."""
@@ -85,35 +85,43 @@ class Draft:
 
     def change(self, shown: str, link: str, typed: Mapping[str, str], loss: Loss | None) -> Edit:
         """Saving the link in place of the army that is shown. At an earlier step, that replaces the later ones."""
-        if picks(link) == picks(self.saved.link if self.saved else shown):
+        if picks_digest(link) == picks_digest(self.saved.link if self.saved else shown):
             return Edit(self.entries(link, typed))
         loss = Loss("Replaced") if self.saved and not self.has(shown) and not self.saved.is_blank else loss
-        return Edit(self.entries(link, typed), self.page, loss, picks=picks(link))
+        unsaved = None if self.saved else self.entries(shown, {})  # Undo leads back to it all the same.
+        return Edit(self.entries(link, typed), self.page, loss, picks=picks_digest(link), before=unsaved)
 
     def purpose_entry(self, purpose: Purpose) -> Writes:
         return PURPOSE.entry(purpose if purpose.enemy or purpose.event else None, self.tab.id)
 
     def lost_notes(self, typed: Mapping[str, str]) -> Loss | None:
-        """Everyday corrections lose nothing, but wiping his notes does, and so may typing over another tab's."""
-        saved, new = self.saved, typed.get("notes")
-        if saved is None or new is None or saved.notes in new:
+        """A correction loses nothing. To wipe notes or paste over them does, and so may typing over another tab's."""
+        if self.saved is None or "notes" not in typed:
             return None
-        is_wiped = len(saved.notes) - len(new) > MOST_LETTERS_LOST
-        return Loss("With its earlier notes") if is_wiped or saved.writer != self.browser.writer else None
+        lost = _letters_lost(self.saved.notes, typed["notes"])
+        is_his = self.saved.writer == self.browser.writer and lost < len(self.saved.notes)
+        return Loss("With its earlier notes") if lost > (LONGEST_CORRECTION if is_his else LONGEST_TYPO) else None
 
     def as_copy(self) -> "Draft":
-        """The same under a new id. Its purpose goes along."""
+        """This draft under a new id, with the same purpose."""
         purpose = self.purpose
         tab = replace(self.tab, id=new_id(), enemy=purpose.enemy, event=purpose.event)
         return Draft(replace(self.browser, tab=tab))
 
-    def saving(self, edit: Edit, shown: str) -> Writes:
-        """The writes for a change to the army that is shown. If that is not yet saved, Undo leads back to it."""
-        browser = self.browser
-        if edit.page and self.saved is None:
-            browser = browser.after(self.entries(shown, {}), self.tab)
+    def saving(self, edit: Edit) -> Writes:
+        """All the writes for a change to the army, whose purpose is stored with it."""
         also = self.purpose_entry(self.purpose) if edit.writes else {}
-        return keeping.writes_for(edit._replace(also=also), browser)[0]
+        return keeping.writes_for(edit._replace(also=also), self.browser)[0]
+
+
+def _letters_lost(old: str, new: str) -> int:
+    """How much of the old text lies between the start and the end that it shares with the new."""
+
+    def shared(one: str, other: str) -> int:
+        return next((n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
+
+    start = shared(old, new)
+    return len(old) - start - shared(old[start:][::-1], new[start:][::-1])
 
 
 def with_names_of(named: str, link: str) -> str:
@@ -122,7 +130,7 @@ def with_names_of(named: str, link: str) -> str:
     return as_query({key: value for key, value in (dict(parse_qsl(link)) | names).items() if value})
 
 
-def picks(link: str) -> str:
+def picks_digest(link: str) -> str:
     """A digest of an army apart from its names, and from what has become of our own lists and rules since.
 
     What it carries is told by its fingerprint, since a later release may pack that into other letters.

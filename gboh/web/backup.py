@@ -4,14 +4,30 @@ import json
 import re
 import zlib
 from collections import Counter as Tally
+from dataclasses import replace
 from typing import Any
 
 from gboh.errors import InputError
-from gboh.files.stored import KINDS, RULES, Kind, Merge, Stored, Thing, Writes, kind_of, things
+from gboh.files.stored import (
+    BIN,
+    EARLIER,
+    GAME,
+    KINDS,
+    RULES,
+    Kind,
+    Loss,
+    Merge,
+    Stored,
+    Thing,
+    Writes,
+    kind_of,
+    things,
+)
 from gboh.remedies import Way
-from gboh.web import keeping
-from gboh.web.exchange import Answer, Browser, File
-from gboh.web.keeping import Edit, Loss
+from gboh.web import keeping, own_game
+from gboh.web.exchange import Answer, Ask, File
+from gboh.web.keeping import Edit
+from gboh.web.under_way import under_way
 from gboh.words import listed
 
 FORMAT = max(kind.backup_format for kind in KINDS)
@@ -34,35 +50,48 @@ def is_backup(file: File) -> bool:
     return bool((is_json and re.search(rf'"kind"\s*:\s*"{KIND}"'.encode(), text)) or _ENTRY.search(text))
 
 
-def restore(file: File, browser: Browser) -> Answer:
-    stored, writes = browser.stored, Writes()
-    ours = things(stored)
+def restore(file: File, ask: Ask) -> Answer:
+    browser, writes, ours = ask.need_browser(), Writes(), things(ask.stored)
     gists = {(thing.kind, thing.gist) for thing in ours.values()}
     restored, binned, known = Tally[Kind[Any]](), list[str](), 0
     for key, thing in things(_entries(file)).items():
-        if thing.kind.merge is Merge.OURS:
-            writes |= {} if key in stored else thing.entries
-        elif (thing.kind, thing.gist) in gists:
+        kind, our = thing.kind, ours.get(key)
+        if kind.merge is Merge.OURS:
+            writes |= {} if our else _renewed(thing, browser.now)
+            restored[BIN if kind is EARLIER else kind] += not our
+        elif (kind, thing.gist) in gists or (our and kind.merge is Merge.BIN and thing.is_blank):
             known += 1
-        elif thing.kind.merge is Merge.BIN and _is_in_use(ours.get(key)):
-            loss = Loss("From a backup", stays=thing.kind is RULES)
-            writes |= {} if thing.is_blank else keeping.into_bin(dict(thing.entries), loss, browser)
-            binned += [] if thing.is_blank else [thing.kind.noun]
+        elif kind.merge is Merge.BESIDE or not our or our.is_blank:
+            writes |= (thing.beside(ask.stored) if kind.merge is Merge.BESIDE else thing).entries
+            restored[kind] += 1
+        elif _is_damaged(our, ask):
+            writes |= keeping.into_bin(our.entries, keeping.UNREADABLE, browser) | thing.entries
+            restored[kind] += 1
         else:
-            writes |= (thing.beside(stored) if thing.kind.merge is Merge.BESIDE else thing).entries
-            restored[thing.kind] += 1
-    said = [f"Restored {listed(_counted(kind, restored[kind]) for kind in KINDS if restored[kind])}."]
-    said = said if restored else ["Nothing needed restoring." if not binned else "Nothing was replaced."]
+            writes |= keeping.into_bin(thing.entries, Loss("From a backup", stays=kind is RULES), browser)
+            binned.append(kind.noun)
+    parts = [_counted(kind, restored[kind]) for kind in KINDS if restored[kind] and kind.noun]
+    said = [f"Restored {listed(parts)}." if parts else "Nothing was replaced." if writes else "Nothing was missing."]
     said += [f"{known:,} in the backup {'was' if known == 1 else 'were'} here already."] if known else []
     said += [f"You have your own {listed(binned)}, so look for the backup's in the bin."] if binned else []
     return keeping.done(browser, Edit(writes), "/armies", " ".join(said))
 
 
-def _is_in_use(thing: Thing | None) -> bool:
-    """Whether it stands in the way of the backup's. One that is empty, or damaged through and through, does not."""
-    if thing is None or thing.is_blank:
-        return False
-    return thing.is_readable or thing.kind is RULES
+def _renewed(thing: Thing, now: int) -> Writes:
+    """Its entries. What has had its time in the backup's bin gets that time again."""
+    step = BIN.read(thing.entries, thing.id)
+    return (
+        BIN.entry(replace(step, changed=now), thing.id)
+        if step and keeping.has_expired(step, now)
+        else {**thing.entries}
+    )
+
+
+def _is_damaged(thing: Thing, ask: Ask) -> bool:
+    """Whether none of it can be used, so that it need not stand in the way of the backup's."""
+    if thing.kind is GAME:
+        return under_way(ask.stored, ask) is None
+    return thing.entries.keys() <= own_game.unreadable(ask)
 
 
 def _counted(kind: Kind[Any], number: int) -> str:

@@ -5,20 +5,21 @@ from dataclasses import replace
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from gboh.errors import GbohError
+from gboh.errors import GbohError, InputError
 from gboh.files.stored import (
     ARMY,
     BIN,
     COLLECTION,
     EARLIER,
     EVENT,
+    EVENT_FILES,
     GAME,
     RULES,
+    Loss,
     Merge,
     Step,
     Stored,
     Thing,
-    Writes,
     day,
     things,
 )
@@ -27,8 +28,8 @@ from gboh.web.army_links import judged_code
 from gboh.web.club.hub import described
 from gboh.web.events import kept
 from gboh.web.exchange import Answer, Ask, Browser
-from gboh.web.game_pages import lost_in, under_way
-from gboh.web.keeping import Edit, Loss
+from gboh.web.keeping import Edit
+from gboh.web.under_way import under_way
 from gboh.words import counted, listed
 
 PATH = "/bin"
@@ -42,6 +43,7 @@ class Item(NamedTuple):
     until: date | None
     title: str = "Something that gboh cannot open"
     about: str = ""
+    is_whole: bool = True  # It is not, if it is a step of an event that was deleted for good.
     game: dict[str, object] | None = None  # its rules and lists, as the Club page gives them
 
 
@@ -57,15 +59,21 @@ def bin_(ask: Ask) -> Answer:
     if action == "forget":
         browser.confirm("Delete this for good?")
         return keeping.done(browser, Edit({key: None}), PATH, "It is deleted for good.")
+    # Only Undo drops what the step made. A step without a page brought something out of the bin, which goes back.
+    if action == "undo" and steps[key].page and keeping.is_untouched(steps[key], browser.stored):
+        return keeping.undo(browser, key, steps[key], steps[key].page)
     if action:
-        return _bring_back(key, steps, browser, is_undo=action == "undo")
+        answer = _bring_back(key, *_with_things(steps, browser.stored)[key], browser)
+        return replace(answer, same_step=action == "undo")
     items = [_item(key, step, thing, ask) for key, (step, thing) in _with_things(steps, browser.stored).items()]
     return Answer("The bin", ask.render("bin", items=items, days=keeping.DAYS), PATH)
 
 
 def _with_things(steps: dict[str, Step], stored: Stored) -> dict[str, tuple[Step, Thing | None]]:
     """Each step with what it holds. An event's files are only ever added to, so its latest serve each of its steps."""
-    latest = things({key: text for step in reversed(steps.values()) for key, text in step.before.items() if text})
+    latest = things(
+        {key: text for step in reversed(steps.values()) for key, text in step.before.items() if text is not None}
+    )
     latest |= things(stored)
     found: dict[str, tuple[Step, Thing | None]] = {}
     for key, step in steps.items():
@@ -77,28 +85,32 @@ def _with_things(steps: dict[str, Step], stored: Stored) -> dict[str, tuple[Step
     return found
 
 
-def _bring_back(key: str, steps: dict[str, Step], browser: Browser, is_undo: bool) -> Answer:
-    """Whatever is in its place goes to the bin in turn, or stays beside it. Only Undo drops what the step made."""
-    stored, (step, thing) = browser.stored, _with_things(steps, browser.stored)[key]
-    is_untouched, home = keeping.is_untouched(step, stored), HOMES[thing.kind] if thing else PATH
-    if is_undo and is_untouched and step.page:  # What came from the bin has no page, and goes back there.
-        return keeping.undo(browser, key, step, step.page)
-    writes, said, present = dict(step.before), "It is back.", things(stored).get(thing.key) if thing else None
-    if thing and thing.kind.merge is Merge.BESIDE and not (is_untouched and present):
-        writes = Writes(thing.beside(stored).entries)
-        said = f"It is back, beside the {thing.kind.noun} as it is now." if present else said
-    elif present and not step.is_part and present.kind.merge is Merge.BIN:
+def _bring_back(key: str, step: Step, thing: Thing | None, browser: Browser) -> Answer:
+    """Whatever is in its place stays beside it, or goes to the bin in turn."""
+    if not _is_whole(thing):
+        raise InputError("This is a part of an event that was deleted for good, so it cannot come back.")
+    stored, loss = browser.stored, step.loss or Loss("")
+    present, home = (things(stored).get(thing.key), HOMES[thing.kind]) if thing else (None, PATH)
+    if thing and thing.kind.merge is Merge.BESIDE and not (present and keeping.is_untouched(step, stored)):
+        said = f"It is back, beside the {thing.kind.noun} as it is now." if present else "It is back."
+        return keeping.done(browser, Edit({**thing.beside(stored).entries, key: None}), home, said)
+    writes = dict(step.before)
+    if present and present.kind.merge is Merge.BIN and not loss.is_part:
         writes = {**dict.fromkeys(present.entries), **writes}
-    loss = None
-    if any(stored.get(entry, text) != text for entry, text in writes.items()) and not (present and present.is_blank):
-        loss, said = Loss("Replaced from the bin", step.stays, step.is_part), f"{said} What it replaces is in the bin."
-    answer = keeping.done(browser, Edit(writes, loss=loss, also={key: None}), home, said)
-    return replace(answer, same_step=is_undo)
+    replaces = any(stored.get(entry, text) != text for entry, text in writes.items())
+    in_turn = replace(loss, how="Replaced from the bin") if replaces and not (present and present.is_blank) else None
+    return keeping.done(browser, Edit(writes, loss=in_turn, also={key: None}), home, "It is back.")
+
+
+def _is_whole(thing: Thing | None) -> bool:
+    return not thing or thing.kind is not EVENT or EVENT_FILES.key + thing.id in thing.entries
 
 
 def _item(key: str, step: Step, thing: Thing | None, ask: Ask) -> Item:
-    when = day(step.changed)
-    item = Item(key, step.how, when, None if step.stays else when + timedelta(days=keeping.DAYS))
+    when, loss = day(step.changed), step.loss or Loss("")
+    item = Item(key, loss.how, when, None if loss.stays else when + timedelta(days=keeping.DAYS))
+    if not _is_whole(thing):
+        return item._replace(title="A part of an event that was deleted for good", is_whole=False)
     with contextlib.suppress(GbohError):
         return _named(item, thing, ask) if thing else item
     return item
@@ -119,9 +131,7 @@ def _named(item: Item, thing: Thing, ask: Ask) -> Item:
         )
     if thing.kind is GAME and (game := under_way(entries, ask)):
         title = game.title or " against ".join(side.name for side in game.sides)
-        return item._replace(
-            title=title, about=f"A game with {counted(len(lost_in(game.saved, entries)), 'counter')} lost"
-        )
+        return item._replace(title=title, about=f"A game with {counted(len(game.lost), 'counter')} lost")
     if thing.kind is RULES and own_game.packs_in(entries, host):
         pack = own_game.pack_of(entries, host)
         rules = [pack.rules.name or "House rules"] if RULES.key in entries else []

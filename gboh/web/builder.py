@@ -16,7 +16,7 @@ from gboh.engine.repair import Repair
 from gboh.engine.swaps import better_ratio
 from gboh.engine.trim import trim
 from gboh.errors import GbohError, InputError
-from gboh.files.stored import ARMY, LONGEST_NOTES
+from gboh.files.stored import ARMY, LONGEST_NOTES, Loss
 from gboh.in_force.fingerprints import is_standard
 from gboh.reports.provenance import ESTIMATED, game_title, provenance
 from gboh.reports.roster import roster, running_rout
@@ -27,16 +27,17 @@ from gboh.search.clock import Clock
 from gboh.web import keeping
 from gboh.web.actions import Outcome, UnknownActionError, act
 from gboh.web.army_links import address, army_in, in_own_game, pairs_of, query_of, size_problem
-from gboh.web.autosave import Draft, picks
+from gboh.web.autosave import Draft, picks_digest
 from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, Browser, News, Tab
-from gboh.web.keeping import Edit, Loss, NoRoomError
+from gboh.web.keeping import Edit, NoRoomError
 from gboh.web.panels import Panel, panel
 from gboh.web.wording import WORDING
 from gboh.words import counted
 
 ADVICE_SECONDS = 1.0
 COPIED = "Another tab has changed this army, so yours is now saved as a copy."
-BINNED = f"Undo brings your picks back. The bin keeps them for {keeping.DAYS} days."
+PICKS_BINNED = f"Undo brings your picks back. The bin keeps them for {keeping.DAYS} days."
+NOTES_BINNED = f"The bin, under My armies, keeps your earlier notes for {keeping.DAYS} days."
 REPLACING = {"clear": Loss("Cleared"), **dict.fromkeys(("surprise", "best", "start", "adopt"), Loss("Replaced"))}
 
 
@@ -47,7 +48,7 @@ class _Step(NamedTuple):
     added: Repair | None = None  # by gboh, to his own picks
     refusal: str = ""
     hasty: bool = False  # Show it at once, and settle the dead ends afterwards.
-    binned: str = ""  # what to say of the picks that it has replaced
+    binned: str = ""  # what to say of the picks or notes that it has replaced
     unsaved: Iterable[str] = ()  # the boxes whose text could not be stored
 
 
@@ -71,7 +72,7 @@ def army(ask: Ask) -> Answer:
 def _open_saved(id_: str, browser: Browser) -> Answer:
     if (saved := ARMY.read(browser.stored, id_)) is None:
         raise InputError("This army is not saved in this browser.", "To pass one on, use Share.")
-    return Answer(address=f"/army?{saved.link}", onward=True, tab=Tab(id_, picks(saved.link)))
+    return Answer(address=f"/army?{saved.link}", onward=True, tab=Tab(id_, picks_digest(saved.link)))
 
 
 def _typed(ask: Ask) -> dict[str, str]:
@@ -82,12 +83,10 @@ def _typed(ask: Ask) -> dict[str, str]:
 def _act_and_save(ask: Ask, draft: Draft, shown: Army) -> Answer:
     action, typed = ask.action[0], _typed(ask)
     before = draft.named(shown, typed)
+    if action == "set" or (action == "rename" and not draft.tab.is_unsaved):
+        return _save_words(ask, draft, before, typed)
     link, said, news = query_of(before, ask), list[str](), Outcome()
-    is_typing = action == "set" or (action == "rename" and not draft.tab.is_unsaved)
-    if is_typing:
-        after = before
-        edit = Edit(draft.entries(draft.renamed(link), typed), loss=draft.lost_notes(typed), boxes=list(typed))
-    elif action == "undo":
+    if action == "undo":
         after, ask, edit = _undone(before, ask, draft, typed)
     else:
         after, news = (before, news) if action == "adopt" else act(before, ask)
@@ -95,20 +94,31 @@ def _act_and_save(ask: Ask, draft: Draft, shown: Army) -> Answer:
         if not draft.may_replace:
             typed, draft, said = {"notes": draft.saved.notes if draft.saved else ""} | typed, draft.as_copy(), [COPIED]
         edit = draft.change(link, query_of(after, ask), typed, REPLACING.get(action) if before.all_ids else None)
-    try:
-        writes, unsaved, is_unsaved = draft.saving(edit, link), {}, is_typing and draft.tab.is_unsaved
-    except NoRoomError:
-        writes, unsaved, is_unsaved, said = {}, _typed(ask), True, []
-    change = Repair(before, after)
+    change, binned = Repair(before, after), PICKS_BINNED if edit.loss else ""
     added = change if action in ("finish", "optimise", "repair") and before.all_ids else None
     touched = next((category.value for category in Category if change.size(category)), draft.tab.touched)
-    tab = replace(draft.tab, touched=touched, is_unsaved=is_unsaved)
-    binned = BINNED if edit.loss and edit.page and writes else ""
-    step = _Step(
-        said, added, hasty=action in ("buy", "remove") and not (said or binned), binned=binned, unsaved=unsaved
-    )
-    page = _show(replace(ask, params=news, browser=draft.browser.after(writes, tab)), replace(after, saved=None), step)
-    return replace(page, writes=writes, same_step=is_typing)
+    step = _Step(said, added, hasty=action in ("buy", "remove") and not (said or binned), binned=binned)
+    tab = replace(draft.tab, touched=touched, is_unsaved=False)
+    return _saved_and_shown(ask, draft, edit, tab, after, step, news)
+
+
+def _save_words(ask: Ask, draft: Draft, army: Army, typed: Mapping[str, str]) -> Answer:
+    """Save his names and notes. The saved picks stay, even if he is looking at others."""
+    link = query_of(army, ask)
+    edit = Edit(draft.entries(draft.renamed(link), typed), loss=draft.lost_notes(typed))
+    tab = replace(draft.tab, is_unsaved=draft.tab.is_unsaved and bool(draft.saved) and not draft.has(link))
+    step = _Step(binned=NOTES_BINNED if edit.loss else "")
+    return replace(_saved_and_shown(ask, draft, edit, tab, army, step, {}), same_step=True)
+
+
+def _saved_and_shown(ask: Ask, draft: Draft, edit: Edit, tab: Tab, army: Army, step: _Step, news: Outcome) -> Answer:
+    """In a full browser he builds on, and is told that the army is not saved."""
+    try:
+        writes = draft.saving(edit)
+    except NoRoomError:
+        writes, tab, step = {}, replace(tab, is_unsaved=True), step._replace(said=(), binned="", unsaved=_typed(ask))
+    ask = replace(ask, params=news, browser=draft.browser.after(writes, tab))
+    return replace(_show(ask, replace(army, saved=None), step), writes=writes)
 
 
 def _undone(shown: Army, ask: Ask, draft: Draft, typed: Mapping[str, str]) -> tuple[Army, Ask, Edit]:
@@ -150,7 +160,7 @@ def _show(ask: Ask, army: Army, step: _Step) -> Answer:
         is_unsaved=ask.tab.is_unsaved,
         can_undo=bool(draft and draft.step_to_undo(link)),
     )
-    tab = replace(draft.tab, seen=picks(link) if is_current else draft.tab.seen) if draft else Tab()
+    tab = replace(draft.tab, seen=picks_digest(link) if is_current else draft.tab.seen) if draft else Tab()
     return Answer(
         sheet.title,
         html,

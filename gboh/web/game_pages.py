@@ -1,40 +1,31 @@
 """Two sides at the table: choosing them, their match sheet, and the game under way."""
 
-import contextlib
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from gboh.core import table
 from gboh.engine.check import Verdict
-from gboh.errors import GbohError, InputError
-from gboh.event.messages import read_fixture
+from gboh.errors import InputError
 from gboh.files.army_code import to_code
 from gboh.files.links import as_query
-from gboh.files.stored import GAME, LOSSES, SavedGame, Stored, new_id, things
+from gboh.files.stored import GAME, LOSSES, Loss, SavedGame, new_id, things
 from gboh.reports.match_sheet import different_games
 from gboh.reports.match_up import MatchUp
 from gboh.reports.roster import LOSS_REMINDER
 from gboh.reports.sides import Side
 from gboh.web import keeping
-from gboh.web.army_links import address, judged_code
+from gboh.web.army_links import address
 from gboh.web.army_pages import handicap_in, judged
 from gboh.web.autosave import Draft
 from gboh.web.documents import document_answer
 from gboh.web.exchange import Answer, Ask
-from gboh.web.keeping import Edit, Loss
+from gboh.web.keeping import Edit
 from gboh.web.my_armies import cards
+from gboh.web.under_way import SIDES, judged_on, sides_of, under_way, verdicts_of
 
-SIDES = ("a", "b")
 MOST_ARMIES = 3  # on a side
 ENDING = "This ends the game that is under way, and puts it in the bin with its losses. Go on?"
 DAMAGED = "The game that was under way is damaged, or from a later gboh. If you start another, it goes to the bin."
-
-
-class UnderWay(NamedTuple):
-    saved: SavedGame
-    sides: tuple[Side, Side]
-    title: str  # Only a game of an event has one.
 
 
 def match(ask: Ask) -> Answer:
@@ -64,30 +55,16 @@ def play(ask: Ask) -> Answer:
         return started(_chosen(ask), ask)
     if not (game := under_way(ask.stored, ask)):
         return _form(ask, "/play", DAMAGED if GAME.key in ask.stored else "")
-    saved, sides, title = game
+    saved, sides, title, _ = game
     values = {"losses_key": LOSSES.key + saved.id, "state": _pairs(saved), "reminder": LOSS_REMINDER, "title": title}
     html = ask.render("play", sides=sides, warnings=[] if title else different_games(sides), **values)
     return Answer("Play", html, "/play")
 
 
-def under_way(stored: Stored, ask: Ask) -> UnderWay | None:
-    """The stored game. One that is damaged counts as none, so that it blocks nothing."""
-    if game := GAME.read(stored):
-        with contextlib.suppress(GbohError):
-            return UnderWay(game, sides_of(game, ask), read_fixture(game.fixture).title if game.fixture else "")
-    return None
-
-
-def lost_in(game: SavedGame, stored: Stored) -> list[str]:
-    """The ticked boxes."""
-    losses = LOSSES.read(stored, game.id)
-    return losses.lost if losses else []
-
-
 def started(game: SavedGame, ask: Ask) -> Answer:
     sides_of(game, ask)  # Refuse it before the old game is given up.
     browser, current = ask.need_browser(), under_way(ask.stored, ask)
-    if current and lost_in(current.saved, ask.stored):
+    if current and current.lost:
         browser.confirm(ENDING)
     old = things(ask.stored).get(GAME.key)
     # The new game's losses are named too, so that Undo can tell when it has begun.
@@ -99,7 +76,7 @@ def started(game: SavedGame, ask: Ask) -> Answer:
 def armies_of_match(ask: Ask) -> tuple[list[list[Verdict]], dict[str, str]]:
     """Each side's armies in the address, and the address's pairs."""
     game = _chosen(ask)
-    return _verdicts(game, ask), _pairs(game)
+    return verdicts_of(game, ask), _pairs(game)
 
 
 def army_options(ask: Ask, given: Sequence[Verdict] = ()) -> tuple[dict[str, str], list[str]]:
@@ -122,7 +99,7 @@ def _form(ask: Ask, path: str, damaged: str = "") -> Answer:
     """An army in the address is the first choice for side A, and the enemy that he built against for side B."""
     given, state = judged(ask) if "nation" in ask.params else (None, {})
     enemy = Draft.of(ask.browser).purpose.enemy if ask.browser and given else None
-    options, ready = army_options(ask, [*([given] if given else []), *([_judged(enemy, "b", ask)] if enemy else [])])
+    options, ready = army_options(ask, [*([given] if given else []), *([judged_on("b", enemy, ask)] if enemy else [])])
     values = {"most_armies": MOST_ARMIES, "damaged": damaged}
     html = ask.render("sides", options=options, chosen=dict(zip(SIDES, ready, strict=False)), sides=SIDES, **values)
     # What he has pasted here waits for him until a game starts, or for as long as he comes with the same army.
@@ -147,22 +124,6 @@ def _chosen(ask: Ask) -> SavedGame:
         sides.append(texts)
         handicaps.append(handicap_in(ask, f"{side}_handicap"))
     return SavedGame(new_id(), sides, handicaps)
-
-
-def sides_of(game: SavedGame, ask: Ask) -> tuple[Side, Side]:
-    first, second = ([(verdict, "") for verdict in side] for side in _verdicts(game, ask))
-    return table.sides(first, second, (game.handicaps[0], game.handicaps[1]))
-
-
-def _verdicts(game: SavedGame, ask: Ask) -> list[list[Verdict]]:
-    return [[_judged(code, side, ask) for code in codes] for side, codes in zip(SIDES, game.sides, strict=True)]
-
-
-def _judged(code: str, side: str, ask: Ask) -> Verdict:
-    try:
-        return judged_code(code, ask.host.setup)
-    except InputError as error:
-        raise error.at(f"Side {side.upper()}") from None
 
 
 def _pairs(game: SavedGame) -> dict[str, str]:

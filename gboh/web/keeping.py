@@ -4,58 +4,43 @@ A change leaves a step. An everyday step is for its page's Undo, and lasts as lo
 something away goes to the bin instead, where it outlasts a restart.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from gboh.errors import InputError
-from gboh.files.stored import (
-    BIN,
-    EARLIER,
-    TYPED,
-    UNDO,
-    Merge,
-    Step,
-    Stored,
-    Writes,
-    after,
-    kind_of,
-    new_id,
-    things,
-)
+from gboh.files.stored import BIN, EARLIER, RULES, TYPED, UNDO, Loss, Step, Stored, Writes, after, new_id, things
 from gboh.in_force.fingerprints import digest
 from gboh.web.exchange import Answer, Browser, News
 
 DAYS = 30  # in the bin
 MOST_UNDO_STEPS, MOST_UNDO_LETTERS = 100, 400_000  # They travel with every request.
+LONGEST_PAUSE = 10_000  # in milliseconds, within one step of typing
 NO_ROOM = "There is no room to save that, so nothing was changed."
 FOR_GOOD = "This browser's storage is full, so the bin has no room for it. Delete it for good?"
-_DAY = 86_400_000
-
-
-class Loss(NamedTuple):
-    """What the bin records of something that a change takes away."""
-
-    how: str
-    stays: bool = False
-    is_part: bool = False
-
-
-DELETED = Loss("Deleted")
 UNREADABLE = Loss("Replaced, since it could not be read", stays=True, is_part=True)
+_SET_ASIDE = Loss("Set aside", stays=True)
 
 
 class Edit(NamedTuple):
+    """A change that a page wants made."""
+
     writes: Writes
     page: str = ""  # whose Undo takes it back
-    loss: Loss | None = None
+    loss: Loss | None = None  # With one, the bin keeps what the writes replace.
     boxes: Sequence[str] = ()  # Typing on in the same boxes stays one step.
     picks: str = ""  # as in Step
+    before: Writes | None = None  # what the step leads back to, where that was never stored
     also: Writes | None = None  # made with it, but not taken back with it
+    is_deletion: bool = False  # If the bin has no room, he may choose to do without.
 
 
 class NoRoomError(InputError):
     """The browser has refused to store a change."""
+
+
+def deletion(writes: Writes, page: str) -> Edit:
+    return Edit(writes, page, Loss("Deleted"), is_deletion=True)
 
 
 def done(browser: Browser, edit: Edit, address: str, *said: str, news: News | None = None) -> Answer:
@@ -67,25 +52,28 @@ def done(browser: Browser, edit: Edit, address: str, *said: str, news: News | No
 
 def writes_for(edit: Edit, browser: Browser) -> tuple[Writes, str]:
     """All that the browser must write for a change, and the key of what that puts in the bin, if anything."""
-    stored = browser.stored
-    changes = _differing(edit.writes, stored)
-    writes = changes | _differing(edit.also or {}, stored)
+    changes = _differing(edit.writes, browser.stored)
+    writes = changes | _differing(edit.also or {}, browser.stored)
     if not writes:
         return {}, ""
     if browser.refusals:
-        if browser.refusals > 1 or edit.loss is not DELETED:
+        if browser.refusals > 1 or not edit.is_deletion:
             raise NoRoomError(NO_ROOM)
         browser.confirm(FOR_GOOD)
         return writes, ""
-    step = _step(edit, changes, browser) if changes else {}
-    spared = _spared(writes, browser) if not edit.loss else {}
-    binned = next((key for key in step if key.startswith(BIN.key)), "")
-    return _outworn(browser) | writes | spared | step, binned
+    steps = _steps(browser.stored)
+    moment = max([browser.now, *(step.changed + 1 for step in steps.values())])  # A clock may stand still, or go back.
+    writes = _expired(steps, browser) | writes
+    if changes and edit.loss:
+        step = _step(edit, edit.writes, browser, moment)
+        return writes | BIN.entry(step, digest(step.before)), BIN.key + digest(step.before)
+    writes |= _binning_unreadable(writes, browser)
+    return writes | (_everyday_step(edit, changes, browser, moment) if changes and edit.page else {}), ""
 
 
-def into_bin(entries: Writes, loss: Loss, browser: Browser) -> Writes:
+def into_bin(entries: Mapping[str, str], loss: Loss, browser: Browser) -> Writes:
     """The write that puts entries in the bin, whether or not they are stored now."""
-    return BIN.entry(Step(entries, browser.now, **loss._asdict()), digest(entries))
+    return BIN.entry(Step(dict(entries), browser.now, loss=loss), digest(entries))
 
 
 def in_bin(stored: Stored) -> dict[str, Step]:
@@ -93,8 +81,13 @@ def in_bin(stored: Stored) -> dict[str, Step]:
     steps = {BIN.key + id_: BIN.read(stored, id_) for id_ in BIN.ids(stored)}
     for id_ in EARLIER.ids(stored):
         if old := EARLIER.read(stored, id_):
-            steps[EARLIER.key + id_] = Step(dict(old.entries), old.changed, how="Set aside", stays=True)
+            game = things(old.entries).get(RULES.key)
+            steps[EARLIER.key + id_] = Step(dict(game.entries if game else {}), old.changed, loss=_SET_ASIDE)
     return _latest_first(steps)
+
+
+def has_expired(step: Step, now: int) -> bool:
+    return _is_old(step.changed, now) and not (step.loss and step.loss.stays)
 
 
 def last_step(browser: Browser, page: str, of_any_tab: bool = False) -> tuple[str, Step] | None:
@@ -104,8 +97,8 @@ def last_step(browser: Browser, page: str, of_any_tab: bool = False) -> tuple[st
 
 
 def is_untouched(step: Step, stored: Stored) -> bool:
-    """Whether its entries are still as the step left them."""
-    return step.after == digest({key: stored.get(key) for key in step.before})
+    """Whether a step's entries are still as it left them."""
+    return step.after == _digest_of(step.before, stored)
 
 
 def can_undo(browser: Browser, page: str) -> bool:
@@ -129,52 +122,55 @@ def _differing(writes: Writes, stored: Stored) -> Writes:
     return {key: text for key, text in writes.items() if stored.get(key) != text}
 
 
+def _digest_of(keys: Writes, stored: Stored) -> str:
+    return digest({key: stored.get(key) for key in keys})
+
+
+def _is_old(changed: int, now: int) -> bool:
+    return now - changed > DAYS * 86_400_000
+
+
 def _steps(stored: Stored) -> dict[str, Step]:
     return _latest_first({kind.key + id_: kind.read(stored, id_) for kind in (UNDO, BIN) for id_ in kind.ids(stored)})
 
 
 def _latest_first(steps: dict[str, Step | None]) -> dict[str, Step]:
-    """Those that can be read. One from a backup that was edited can change only what a backup holds."""
-    sound = [
-        (key, step)
-        for key, step in steps.items()
-        if step and all((kind := kind_of(entry)) and kind.merge is not Merge.NEVER for entry in step.before)
-    ]
-    return dict(sorted(sound, key=lambda pair: -pair[1].changed))
+    return dict(sorted(((key, step) for key, step in steps.items() if step), key=lambda pair: -pair[1].changed))
 
 
-def _step(edit: Edit, changes: Writes, browser: Browser) -> Writes:
-    """The bin gets all the entries that the change names, and Undo only those that differ."""
-    if not (edit.page or edit.loss):
-        return {}
-    stored, last = browser.stored, last_step(browser, edit.page)
-    before = {key: stored.get(key) for key in (edit.writes if edit.loss else changes)}
-    moment = max([browser.now, *(step.changed + 1 for step in _steps(stored).values())])
-    step = Step(before, moment, page=edit.page, writer=browser.writer, boxes=list(edit.boxes), picks=edit.picks)
-    key, step = (BIN.key + digest(before), replace(step, **edit.loss._asdict())) if edit.loss else ("", step)
-    if last and step.boxes and last[1].boxes == step.boxes and is_untouched(last[1], stored):
-        key, step = last[0], replace(last[1], before=before | last[1].before, changed=moment)
-    now = after(stored, changes)
-    step = replace(step, after=digest({entry: now.get(entry) for entry in step.before}))
-    return {key: BIN.text(step)} if key else UNDO.entry(step, new_id())
+def _step(edit: Edit, writes: Writes, browser: Browser, moment: int) -> Step:
+    before = {key: browser.stored.get(key) for key in writes} | (edit.before or {})
+    left = _digest_of(before, after(browser.stored, writes))
+    return Step(before, moment, left, edit.page, browser.writer, list(edit.boxes), edit.picks, edit.loss)
 
 
-def _spared(writes: Writes, browser: Browser) -> Writes:
-    """An entry that cannot be read may be from a later gboh, so the bin keeps it."""
-    spared = Writes()
+def _everyday_step(edit: Edit, changes: Writes, browser: Browser, moment: int) -> Writes:
+    """The write of a new step for Undo, or of the last one made longer if he is typing on in the same boxes."""
+    step, (key, last) = _step(edit, changes, browser, moment), last_step(browser, edit.page) or ("", None)
+    goes_on = last and not last.loss and last.boxes == step.boxes != [] and moment - last.changed < LONGEST_PAUSE
+    if not (last and goes_on and is_untouched(last, browser.stored)):
+        return UNDO.entry(step, new_id())
+    before = step.before | last.before
+    return {key: UNDO.text(replace(step, before=before, after=_digest_of(before, after(browser.stored, changes))))}
+
+
+def _binning_unreadable(writes: Writes, browser: Browser) -> Writes:
+    """An entry that cannot be read may be from a later gboh, so the bin gets any that the writes would replace."""
+    binned = Writes()
     for thing in things({key: browser.stored.get(key) for key in writes}).values():
         if not thing.is_readable and thing.kind not in (BIN, EARLIER):
-            spared |= into_bin(dict(thing.entries), UNREADABLE, browser)
-    return spared
+            binned |= into_bin(thing.entries, UNREADABLE, browser)
+    return binned
 
 
-def _outworn(browser: Browser) -> Writes:
+def _expired(steps: dict[str, Step], browser: Browser) -> Writes:
     """The removal of what has had its time, and of the oldest steps of Undo once there are too many."""
-    stored, too_old = browser.stored, browser.now - DAYS * _DAY
-    keys = [key for key, step in _steps(stored).items() if step.changed < too_old and not step.stays]
-    keys += [TYPED.key + id_ for id_ in TYPED.ids(stored) if (one := TYPED.read(stored, id_)) and one.changed < too_old]
-    letters = 0
-    for number, key in enumerate((key for key in _steps(stored) if key.startswith(UNDO.key)), 1):
+    stored, now, letters = browser.stored, browser.now, 0
+    keys = [key for key, step in steps.items() if has_expired(step, now)]
+    keys += [
+        TYPED.key + id_ for id_ in TYPED.ids(stored) if (one := TYPED.read(stored, id_)) and _is_old(one.changed, now)
+    ]
+    for number, key in enumerate((key for key in steps if key.startswith(UNDO.key)), 1):
         letters += len(stored[key])
         keys += [key] if number >= MOST_UNDO_STEPS or letters > MOST_UNDO_LETTERS else []
     return dict.fromkeys(keys)

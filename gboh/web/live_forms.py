@@ -31,6 +31,13 @@ def applied(
     return value, errors
 
 
+def typed_over(before: str, after: str) -> str:
+    """What the bin should say if a change of the whole text does more than set a value, as pasting over it does."""
+    gone = set(before.splitlines()) - set(after.splitlines())
+    keys = {line.partition("=")[0] for line in after.splitlines()}
+    return "Typed over" if len(gone) > 1 or any(line.partition("=")[0] not in keys for line in gone) else ""
+
+
 def saved(browser: Browser, edit: Edit, errors: Mapping[str, str], *said: str) -> Answer:
     """Make the change and show its page again, with what is wrong with each box that was not saved."""
     return replace(keeping.done(browser, edit, edit.page, *said, news=News(errors=errors)), tab=browser.tab)

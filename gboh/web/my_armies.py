@@ -67,12 +67,12 @@ def _act(ask: Ask, browser: Browser) -> Answer:
     if action == "restore":
         if ask.file is None:
             raise InputError("Choose a backup file first.")
-        return backup.restore(ask.file, browser)
+        return backup.restore(ask.file, ask)
     if ARMY.key + id_ not in browser.stored:
         return keeping.done(browser, Edit({}), PATH, "That army is no longer here.")
     card = _card(id_, ask)
     if action == "delete":
-        edit = Edit(ARMY.entry(None, id_) | PURPOSE.entry(None, id_), PATH, keeping.DELETED)
+        edit = keeping.deletion(ARMY.entry(None, id_) | PURPOSE.entry(None, id_), PATH)
         return keeping.done(browser, edit, PATH, f"Deleted {card.title}.")
     if card.saved is None or card.verdict is None or action not in ("copy", "rename"):
         raise InputError("That cannot be done with this army.")

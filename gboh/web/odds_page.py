@@ -12,7 +12,7 @@ from gboh.rules.counters import Counter
 from gboh.shock.charts import Aspect
 from gboh.shock.clash import Attack
 from gboh.web.exchange import Answer, Ask
-from gboh.web.game_pages import under_way
+from gboh.web.under_way import under_way
 from gboh.web.wording import WORDING
 
 ROLES = ("attacker", "defender")

@@ -56,6 +56,8 @@ def elsewhere(ask: Ask) -> Answer | None:
         return None  # The inbox answers for each of many things, and a result may quote its game's link.
     for kind, text in [(_kind_of(ask.file), "")] if ask.file else [(holds(text), text) for text in texts]:
         if kind not in (*own, Holds.UNKNOWN):
+            if ask.path == "/event" and kind in (Is.BACKUP, Holds.LIST, Holds.COLLECTION):  # It is a player's.
+                ask.need_browser().confirm(f"This is no army but a {kind}. Take it in as your own?")
             return _opened(kind, text, replace(ask, params={}))
     return None
 
@@ -101,7 +103,7 @@ def _taken_in(kind: Holds | Is, file: File, text: str, ask: Ask) -> Answer:
 
     match kind:
         case Is.BACKUP:
-            return backup.restore(file, ask.need_browser())
+            return backup.restore(file, ask)
         case Is.ARCHIVE:
             return listing.opening(file, ask)
         case Holds.COLLECTION:

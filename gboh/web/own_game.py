@@ -12,12 +12,12 @@ from gboh.core.setup import Setup
 from gboh.errors import InputError
 from gboh.files.collection_file import Collection, parse_collection
 from gboh.files.packs import MOST_CARRIED_LETTERS, MOST_LISTS, Pack, carried_pack, read_carried
-from gboh.files.stored import AUTHOR, COLLECTION, LIST, RULES, SavedCollection, SavedPack, Stored, Writes
+from gboh.files.stored import AUTHOR, COLLECTION, LIST, RULES, Loss, SavedCollection, SavedPack, Stored, Writes
 from gboh.in_force.fingerprints import digest
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import Rules
 from gboh.web.exchange import Ask
-from gboh.web.keeping import UNREADABLE, Edit, Loss
+from gboh.web.keeping import UNREADABLE, Edit
 
 DAMAGED = "Part of your game is damaged or from a later gboh, and is not in force. It stays in your backups."
 YOUR_COLLECTION = "Your collection"
@@ -37,7 +37,7 @@ def pack_of(entries: Stored, host: Setup) -> Pack:
 
 
 def packs_in(entries: Stored, host: Setup) -> dict[str, Pack]:
-    """Those that can be read."""
+    """The rules and lists that can be read, by their keys."""
     packs = {}
     for key, text in game_entries(entries).items():
         if saved := (RULES if key == RULES.key else LIST).parse(text):
@@ -52,10 +52,11 @@ def game_entries(stored: Stored) -> dict[str, str]:
 
 
 def problems(ask: Ask) -> list[str]:
-    return [DAMAGED] if _unreadable(ask) else []
+    return [DAMAGED] if unreadable(ask) else []
 
 
-def _unreadable(ask: Ask) -> set[str]:
+def unreadable(ask: Ask) -> set[str]:
+    """The keys of the rules, lists and collection that cannot be read."""
     keys = game_entries(ask.stored).keys() - packs_in(ask.stored, ask.host.setup).keys()
     return keys | ({COLLECTION.key} & ask.stored.keys() if not _collection(COLLECTION.read(ask.stored)) else set())
 
@@ -113,7 +114,7 @@ def replacing(entries: Stored, ask: Ask, page: str, how: str, is_part: bool = Fa
 
 def loss_in(writes: Writes, ask: Ask, how: str = "") -> Loss | None:
     """What the bin should keep of the entries that a form rewrites: any that cannot be read, and with `how` any."""
-    if writes.keys() & _unreadable(ask):
+    if writes.keys() & unreadable(ask):
         return UNREADABLE
     is_stored = writes.keys() & (ask.stored.keys() - {AUTHOR.key})
     return Loss(how, is_part=True) if how and is_stored else None

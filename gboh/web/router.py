@@ -85,4 +85,4 @@ def _followed(ask: Ask, answer: Answer) -> Answer:
 
 def _notice(ask: Ask) -> str:
     step = keeping.in_bin(ask.stored).get(ask.news.binned) if ask.news.binned else None
-    return ask.render("notice", stays=bool(step and step.stays), days=keeping.DAYS)
+    return ask.render("notice", stays=bool(step and step.loss and step.loss.stays), days=keeping.DAYS)

@@ -2,6 +2,7 @@
 
 /**
  * @typedef {{key: string, format: number}} Named
+ * @typedef {{key: string, text: string | null, before: string | null, growth: number}} Write
  * @type {{
  *   kinds: {pattern: string, place: "BROWSER" | "TAB" | "SCRIPT", redraws: boolean, givesWay: boolean}[],
  *   ownGame: string, game: Named, typed: Named, screen: Named, writer: Named, mostUploadBytes: number,
@@ -96,7 +97,7 @@ export function commit(writes, seen) {
   if (entries.some(([key]) => kindOf(key) && get(key) !== (seen[key] ?? null))) return "stale";
   const lasting = entries.filter(([key]) => shared && areaOf(key) === shared);
   if (shared && lasting.length) {
-    wasRefused = !(putAll(shared, lasting) || (makeRoom(shared) && putAll(shared, lasting)));
+    wasRefused = !putAll(shared, lasting);
     if (!wasRefused) for (const [key] of lasting) unstored.delete(key);
     for (const [key, text] of [...unstored]) set(key, text); // There may be room for them now.
     tell();
@@ -109,24 +110,32 @@ export function commit(writes, seen) {
 
 /**
  * New entries go first, and then those that grow most. So a refusal comes before anything has been removed, and going
- * back needs no room.
+ * back needs no room. Only where the storage has shown that it takes the outcome, but not the way there, do removals
+ * go first.
  * @param {Storage} area @param {[string, string | null][]} entries
  */
 function putAll(area, entries) {
-  const steps = entries.map(([key, text]) => {
+  const size = (/** @type {string} */ key, /** @type {string | null} */ text) => (text === null ? 0 : key.length + text.length);
+  const rank = (/** @type {Write} */ { text, before, growth }) => (text === null ? -1e9 : before === null ? 1e9 : growth);
+  const writes = entries.map(([key, text]) => {
     const before = area.getItem(key);
-    return { key, text, before, growth: text === null ? -1e9 : before === null ? 1e9 : text.length - before.length };
+    return { key, text, before, growth: size(key, text) - size(key, before) };
   });
-  const refused = steps.sort((a, b) => b.growth - a.growth).findIndex(({ key, text }) => !put(area, key, text));
-  for (const { key, before } of steps.slice(0, Math.max(refused, 0)).reverse()) put(area, key, before);
-  return refused < 0;
+  if (inTurn(area, writes.sort((a, b) => rank(b) - rank(a)))) return true;
+  for (const key of Object.keys(area).filter((one) => kindOf(one)?.givesWay && !entries.some(([written]) => written === one))) {
+    unstored.set(key, get(key) ?? "");
+    put(area, key, null);
+  }
+  const hasRoom = put(area, "?", "?".repeat(Math.max(0, writes.reduce((sum, { growth }) => sum + growth, 0))));
+  put(area, "?", null);
+  return hasRoom && inTurn(area, writes.reverse());
 }
 
-/** Move into the tab whatever gives way, and say whether there was any. @param {Storage} area */
-function makeRoom(area) {
-  const spare = Object.keys(area).filter((key) => kindOf(key)?.givesWay);
-  for (const key of spare) unstored.set(key, get(key) ?? ""), put(area, key, null);
-  return spare.length > 0;
+/** Make the writes in their order, and if one is refused take back the others. @param {Storage} area @param {Write[]} writes */
+function inTurn(area, writes) {
+  const refused = writes.findIndex(({ key, text }) => !put(area, key, text));
+  for (const { key, before } of writes.slice(0, Math.max(refused, 0)).reverse()) set(key, before);
+  return refused < 0;
 }
 
 /**
@@ -146,7 +155,11 @@ export async function alone(change) {
 
 /** It tells this tab from the others, even after a reload. @type {string} */
 export const writer = read(table.writer)?.id ?? crypto.getRandomValues(new Uint32Array(2)).join("-");
-write(table.writer, { id: writer });
+// A duplicate of this tab gets a copy of its storage, so the name is there only while the tab is out of sight.
+const leaveName = () => write(table.writer, document.hidden ? { id: writer } : null);
+document.addEventListener("visibilitychange", leaveName);
+addEventListener("pagehide", () => write(table.writer, { id: writer }));
+leaveName();
 
 export let durable = false;
 navigator.storage?.persisted?.().then((answer) => (durable = answer), () => {});

@@ -3,7 +3,8 @@
 
 /**
  * @typedef { {get(key: string): string | null, set(key: string, text: string): boolean} } Keeper
- * @typedef { {format: 1, lost: string[], past: string[][], level?: number, allies?: number} } Losses
+ * @typedef { {format: 1, lost: string[], past: string[][], level?: number, allies?: number, last?: LastGame} } Losses
+ * @typedef { {steps: number, level?: number, allies?: number} } LastGame Its typed figures, and how many steps to undo it left.
  */
 
 const MOST_UNDO_STEPS = 100;
@@ -101,10 +102,12 @@ export function tracker(keeper) {
       const lost = tapped && !tapped.checked ? others : [...others, box];
       write({ ...now, lost, past: [...now.past, now.lost].slice(-MOST_UNDO_STEPS) });
     } else if (target.closest("[data-undo]")) {
-      write({ ...now, lost: now.past.at(-1) ?? now.lost, past: now.past.slice(0, -1) });
+      const figures = now.last?.steps === now.past.length ? { level: now.last.level, allies: now.last.allies, last: undefined } : {};
+      write({ ...now, ...figures, lost: now.past.at(-1) ?? now.lost, past: now.past.slice(0, -1) });
     } else if (question && (!now.lost.length || confirm(question))) {
-      const { lost, past } = read(); // Another tab may have ticked more meanwhile.
-      write({ format: 1, lost: [], past: lost.length ? [...past, lost].slice(-MOST_UNDO_STEPS) : past });
+      const { lost, past: earlier, level, allies } = read(); // Another tab may have ticked more meanwhile.
+      const past = [...earlier, lost].slice(-MOST_UNDO_STEPS / 2);
+      write({ format: 1, lost: [], past, last: { steps: past.length, level, allies } });
     }
   });
   document.addEventListener("input", ({ target }) => {

@@ -80,12 +80,14 @@ export function fields(form) {
 /**
  * Call this when a form is sent, and what it returns when gboh has answered: with the names of the boxes that it has
  * refused, or with null if it did nothing. The boxes within `data-stays` are never used up, and one with `data-enter`
- * is used up only by that button.
+ * is used up only by that button. A button that leads to another page saves no live box.
  * @param {HTMLFormElement} form @param {HTMLElement | null} pressed
  */
 export function sending(form, pressed) {
   const isUsed = (/** @type {Box} */ box) =>
-    isLive(box) || (pressed && !box.closest("[data-stays]") && (box.dataset.enter ?? pressed.id) === pressed.id);
+    isLive(box)
+      ? !pressed?.hasAttribute("formaction")
+      : pressed && !box.closest("[data-stays]") && (box.dataset.enter ?? pressed.id) === pressed.id;
   const sent = boxes().filter((box) => box.form === form && his.has(idOf(box)) && isUsed(box));
   const texts = sent.map((box) => ({ id: idOf(box), name: box.name, text: now(box) }));
   return (/** @type {string[] | null} */ refused) => {
@@ -125,6 +127,7 @@ export function following(next, change) {
   key = next;
   if (!goesOn) {
     [his, answered, known] = [new Map(Object.entries(store.read(TYPED, key)?.boxes ?? {})), new Map(), store.get(key)];
+    focused?.blur(); // A box that two pages share would go on with the other's text.
     for (const box of boxes()) if (his.has(idOf(box))) box.closest("details")?.setAttribute("open", "");
   }
   boxes().forEach(follow);

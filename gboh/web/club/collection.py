@@ -8,13 +8,13 @@ from gboh import shipped
 from gboh.errors import InputError
 from gboh.files.collection_file import Collection, collection_text, parse_collection, read_collection
 from gboh.files.fields import Fields, typed_value
-from gboh.files.stored import COLLECTION, SavedCollection, Writes
+from gboh.files.stored import COLLECTION, Loss, SavedCollection, Writes
 from gboh.files.text import decode
 from gboh.files.toml_text import put
 from gboh.rules.battles import owned_with
 from gboh.web import live_forms, own_game
 from gboh.web.exchange import Answer, Ask, Browser, File
-from gboh.web.keeping import Edit, Loss
+from gboh.web.keeping import Edit
 
 MOST_COUNTERS = 2000
 

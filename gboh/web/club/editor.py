@@ -98,7 +98,9 @@ def _act(ask: Ask, browser: Browser, nation: Nation) -> Answer:
     if after != nation:
         writes |= _stored(after, author, ask)
     said = [f"Removed {nation.pieces[target].name}."] if action == "remove" and target in nation.pieces else []
-    loss = own_game.loss_in(writes, ask, "Typed over" if TEXT in typed else _LOSING.get(action, ""))
+    texts = (nation_text(one, setup.formula) for one in (nation, after))
+    loss = own_game.loss_in(writes, ask, live_forms.typed_over(*texts) if TEXT in typed else _LOSING.get(action, ""))
+    said = said or (["That replaces what was there."] if loss else [])
     edit = Edit(writes, address, loss, list(typed) if action == "set" else [])
     return live_forms.saved(browser, edit, errors, *said)
 

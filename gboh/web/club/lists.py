@@ -25,7 +25,7 @@ def lists(ask: Ask) -> Answer:
     entries = own_game.game_entries(browser.stored)
     if action == "remove":
         entries.pop(own_game.list_key(target), None)
-        edit = own_game.replacing(entries, ask, ask.path, "Removed", is_part=True)
+        edit = own_game.replacing(entries, ask, ask.path, "Removed", is_part=True)._replace(is_deletion=True)
         return keeping.done(browser, edit, ask.path, "It is removed. Armies that were built with it keep their copy.")
     if action == "import":
         if ask.file is None:

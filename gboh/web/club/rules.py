@@ -85,8 +85,11 @@ def rules(ask: Ask) -> Answer:
         typed = {name: text for name, text in ask.params.items() if name in boxes or name == TEXT}
         after, errors = live_forms.applied(setup.rules, typed, apply)
         writes = RULES.entry(None) | own_game.rules_entry(after, ask.host.setup) if after != setup.rules else {}
-        loss = own_game.loss_in(writes, ask, "Typed over" if TEXT in typed else "")
-        return live_forms.saved(browser, Edit(writes, ask.path, loss, list(typed)), errors)
+        how = live_forms.typed_over(rules_text(setup.rules), rules_text(after)) if TEXT in typed else ""
+        edit = Edit(writes, ask.path, own_game.loss_in(writes, ask, how), list(typed))
+        return live_forms.saved(
+            browser, edit, errors, *(["That text replaces your rules."] if how and edit.loss else [])
+        )
     typos = [note._replace(place="").message(WORDING) for note in Setup(setup.lists, setup.rules).typos([])]
     values = {"data": rules_data(setup.rules), "text": rules_text(setup.rules), "changes": all_changes(setup.rules)}
     return live_forms.shown(ask, "club/rules", "House rules", ask.path, sections=sections, typos=typos, **values)

@@ -11,17 +11,17 @@ from gboh.event.model import Event
 from gboh.event.results import in_words, routs, with_handicaps
 from gboh.event.sheets import played_by, standings_sheet
 from gboh.files.packs import code_of
-from gboh.files.stored import EVENT
+from gboh.files.stored import EVENT, Loss
 from gboh.web import keeping, live_forms
 from gboh.web.events import actions, inbox, kept
 from gboh.web.events.kept import Kept
 from gboh.web.exchange import Answer, Ask, Browser, News, Tab, titled
-from gboh.web.keeping import Edit, Loss
+from gboh.web.keeping import Edit
 
 
 def desk(ask: Ask) -> Answer:
     browser, one = ask.need_browser(), kept.asked_for(ask)
-    one = replace(one, waiting=one.waiting or browser.tab.waiting)
+    one = replace(one, waiting=list(dict.fromkeys([*one.waiting, *browser.tab.waiting])))
     if ask.action[0]:
         return _act(ask, browser, one)
     event, records = one.event, one.records
@@ -45,6 +45,8 @@ def desk(ask: Ask) -> Answer:
         "to_keep": handing_out.to_keep,
     }
     answer = live_forms.shown(ask, "events/desk", event.name, one.address(), **values, **tools)
+    if browser.tab.waiting and not browser.refusals:  # An earlier release has left them in the tab.
+        return replace(answer, writes=keeping.writes_for(Edit(one.inbox_entry()), browser)[0])
     return replace(answer, tab=Tab(waiting=browser.tab.waiting))
 
 
@@ -76,7 +78,9 @@ def _act(ask: Ask, browser: Browser, one: Kept) -> Answer:
     else:
         change = actions.act(one.records, ask)
         after, said = one.changed(change.event, change.files), actions.lines(change)
-    loss = Loss("Before an army was dismissed") if action == "dismiss" else _loss(one.event, after.event)
+    gone = set(map(inbox.id_of, one.waiting)) - set(map(inbox.id_of, after.waiting))
+    gone -= {ask.action[1]} if action == "enter" else set()
+    loss = _loss(one.event, after.event) or (Loss("Before a waiting army was dismissed") if gone else None)
     # Files are only added, so Undo need not take them back.
     files = after.files_entry() if after.files.keys() != one.files.keys() else {}
     edit = Edit(after.state_entry() | after.inbox_entry(), one.address(), loss, also=files)

@@ -33,7 +33,7 @@ def events(ask: Ask) -> Answer:
         return opening(ask.file, ask)
     if action == "delete":
         writes: Writes = {kind.key + id_: None for kind in (EVENT, EVENT_FILES, INBOX)}
-        return keeping.done(browser, Edit(writes, PATH, keeping.DELETED), PATH, "The event is deleted.")
+        return keeping.done(browser, keeping.deletion(writes, PATH), PATH, "The event is deleted.")
     cards: list[tuple[str, Event | None, str]] = []
     for id_ in EVENT.ids(browser.stored):
         try:

@@ -9,7 +9,8 @@ from gboh.event.results import decide, in_words
 from gboh.files.stored import SavedGame, new_id
 from gboh.reports.sides import Side
 from gboh.web.exchange import Answer, Ask
-from gboh.web.game_pages import lost_in, sides_of, started, under_way
+from gboh.web.game_pages import started
+from gboh.web.under_way import sides_of, under_way
 
 
 def table(ask: Ask) -> Answer:
@@ -34,8 +35,7 @@ def result(ask: Ask) -> Answer:
             "No game of an event is under way.", "Open the link that the organiser has sent for your table."
         )
     fixture, sides, ending = read_fixture(game.saved.fixture), game.sides, ask.params.get("ending", "")
-    ticked = lost_in(game.saved, stored)
-    losses = {side.name: _lost(side, n, ticked) for n, side in enumerate(sides)}
+    losses = {side.name: _lost(side, n, game.lost) for n, side in enumerate(sides)}
     has_routed = any(side.routs_at and losses[side.name] >= side.routs_at for side in sides)
     ending = "rout" if has_routed else ending if ending in ("time", "0", "1") else ""
     message = ""
