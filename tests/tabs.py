@@ -95,7 +95,7 @@ class Tab:
                 action["refusals"] += 1
 
     def _commit(self, writes):
-        lasting = {key: text for key, text in writes.items() if not key.startswith("gboh/undo/")}
+        lasting = {key: text for key, text in writes.items() if not key.startswith(("gboh/undo/", "gboh/unsaved/"))}
         grows = any(len(text or "") > len(self.stored.get(key, "")) for key, text in lasting.items())
         if grows and self.refuses({key: text for key, text in (self.stored | lasting).items() if text is not None}):
             return False

@@ -125,7 +125,7 @@ def test_my_armies_rename_copy_delete_undo_back_up_and_restore(page, browser, si
     file = downloaded(page, "[value=backup]")
     with browser.new_context() as elsewhere:
         other = visit(elsewhere.new_page(), f"{site}#/armies")
-        for said in ("Restored 2 armies.", "2 in the backup were here already."):
+        for said in ("Restored 2 armies.", "2 things in the backup were here already."):
             other.set_input_files("#backup [type=file]", file)
             assert said in press(other, "restore").inner_text("#notice")
             assert stored(other) == before

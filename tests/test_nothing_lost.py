@@ -53,15 +53,17 @@ def test_a_full_browser_builds_unsaved_and_deletes_only_if_he_agrees():
     before = dict(full.stored)
     full.go("/army?nation=greek").press(None, "buy sacred-band").type({"notes": "Mine"})
     assert ("Not saved" in full.reload().text, "Saved in" in full.text, full.stored) == (True, False, before)
-    assert full.type({"notes": "Mine"}).answer.to_json()["refused"] == ["notes"]
+    assert "1 Theban block" not in full.click("buy theban-block").click("undo").text
+    assert "Not saved: Greek" in full.go("/armies").text
     other = with_room(full.stored, 0)
     other.agrees = False
     assert other.go("/armies").click("delete").stored == before
     other.agrees = True
     assert (other.click("delete").stored, "for good" in other.questions[-1]) == ({}, True)
     assert "The bin" not in other.answer.notice
-    assert "Saved in My armies" in full.press(None, "rename").text
-    assert "sacred-band" in armies(full)[0]["link"]
+    assert "Saved in My armies" in full.follow("open it").press(None, "rename").text
+    assert ("sacred-band" in armies(full)[0]["link"], armies(full)[0]["notes"]) == (True, "Mine")
+    assert "Not saved" not in full.go("/armies").text
 
 
 def test_a_full_browser_still_gives_an_events_copy():
@@ -368,4 +370,25 @@ def test_a_second_army_of_a_late_player_is_not_dropped_unseen():
 def test_a_players_backup_in_the_inbox_is_not_restored_unasked():
     desk, file = begun(), corrected().press("/armies", "backup").download
     before, desk.agrees = dict(desk.stored), False
-    assert (desk.click("receive", file=file).stored, "no army but a backup" in desk.questions[0]) == (before, True)
+    assert (desk.click("receive", file=file).stored, "This is a backup" in desk.questions[0]) == (before, True)
+
+
+def test_an_army_that_was_changed_without_room_replaces_the_stored_one_through_the_bin():
+    tab = building()
+    before, tab.refuses = dict(tab.stored), lambda _: True
+    assert ("Not saved" in tab.click("surprise").text, tab.stored) == (True, before)
+    tab.refuses = lambda _: False
+    assert "✓ Legal" in tab.go("/armies").follow("Open").press(None, "rename").go("/armies").text
+    assert "150 points" in tab.go("/bin").text
+
+
+def test_an_army_that_another_tab_deletes_keeps_its_notes_here():
+    tab = building().type({"notes": "Hold the ford"})
+    Tab(tab.stored).go("/armies").click("delete")
+    assert armies(tab.reload().click("buy alexander"))[0]["notes"] == "Hold the ford"
+
+
+def test_pasted_text_stays_in_the_inboxs_box_unless_all_of_it_was_used():
+    desk = begun()
+    assert desk.click("receive", text=f"{code('Eve')} {code('Fay')[:-20]}").answer.to_json()["refused"] == ["text"]
+    assert desk.click("receive", text=code("Fay")).answer.to_json()["refused"] == []

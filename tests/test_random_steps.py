@@ -130,6 +130,7 @@ class Player:
         shown = re.search(r'(?s)<textarea name="notes"[^>]*>\n(.*?)<', self.in_the_builder(tab).answer.html)[1]
         kept = shown if self.dice.random() < 0.8 else "Pasted over,"
         self.told(tab.type({"notes": f"{kept} {(mark := self.mark())} {self.dice.randbytes(12).hex()}"}), mark)
+        assert mark in tab.answer.html
 
     def type_on(self, tab, address, box):
         shown = re.search(rf'name="{box}" value="([^"]*)"', tab.go(address).answer.html)[1]

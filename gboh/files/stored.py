@@ -231,13 +231,14 @@ INBOX = Kind("gboh/inbox/", Inbox, Merge.BESIDE, part_of=EVENT, backup_format=2)
 BIN = Kind("gboh/bin/", Step, Merge.OURS, "thing in the bin", "things in the bin", backup_format=2)
 EARLIER = Kind("gboh/earlier/", SetAside, Merge.OURS)
 UNDO = Kind("gboh/undo/", Step, Merge.NEVER, place=Place.TAB)
+UNSAVED = Kind("gboh/unsaved/", SavedArmy, Merge.NEVER, place=Place.TAB)  # an army for which there was no room
 TYPED = Kind("gboh/typed/", Typed, Merge.NEVER, redraws=False, gives_way=True)
 SCREEN = Kind("gboh/screen", Screen, Merge.NEVER, place=Place.SCRIPT, redraws=False, gives_way=True)
 WRITER = Kind("gboh/writer", Writer, Merge.NEVER, place=Place.TAB)
 
 KINDS: tuple[Kind[Any], ...] = (
     *(ARMY, PURPOSE, GAME, LOSSES, RULES, LIST, COLLECTION, AUTHOR, EVENT, EVENT_FILES, INBOX),
-    *(BIN, EARLIER, UNDO, TYPED, SCREEN, WRITER),
+    *(BIN, EARLIER, UNDO, UNSAVED, TYPED, SCREEN, WRITER),
 )
 _KEY = re.compile("|".join(f"({kind.pattern})" for kind in KINDS))
 
@@ -249,7 +250,7 @@ def kind_of(key: str) -> Kind[Any] | None:
 
 def for_scripts() -> dict[str, object]:
     """As much of the table as the page's script needs."""
-    named: dict[str, Kind[Any]] = {"game": GAME, "typed": TYPED, "screen": SCREEN, "writer": WRITER}
+    named: dict[str, Kind[Any]] = {"game": GAME, "typed": TYPED, "screen": SCREEN, "writer": WRITER, "unsaved": UNSAVED}
     return {
         "kinds": [
             {"pattern": one.pattern, "place": one.place.name, "redraws": one.redraws, "givesWay": one.gives_way}

@@ -9,12 +9,12 @@ from dataclasses import dataclass, replace
 from urllib.parse import parse_qsl
 
 from gboh.files.links import as_query
-from gboh.files.stored import ARMY, LONGEST_NOTES, PURPOSE, Loss, Purpose, SavedArmy, Writes, new_id
+from gboh.files.stored import ARMY, LONGEST_NOTES, PURPOSE, UNDO, UNSAVED, Loss, Purpose, SavedArmy, Writes, new_id
 from gboh.in_force.fingerprints import digest
 from gboh.rules.army import Army
 from gboh.web import keeping
 from gboh.web.exchange import Browser, Tab
-from gboh.web.keeping import Edit
+from gboh.web.keeping import Edit, NoRoomError
 
 NAMES = ("name", "player")
 LONGEST_TYPO, LONGEST_CORRECTION = 3, 20  # in letters of his notes that go at one stroke
@@ -40,7 +40,21 @@ class Draft:
 
     @property
     def saved(self) -> SavedArmy | None:
-        return ARMY.read(self.browser.stored, self.tab.id)
+        """The army as it was last saved, if only in this tab."""
+        return UNSAVED.read(self.browser.stored, self.tab.id) or ARMY.read(self.browser.stored, self.tab.id)
+
+    @property
+    def is_unsaved(self) -> bool:
+        """Whether the browser had no room for the last change, so that only this tab has it."""
+        return UNSAVED.key + self.tab.id in self.browser.stored
+
+    @property
+    def notes(self) -> str:
+        """If the army was deleted while he had it open, they are those that the bin has."""
+        if self.saved:
+            return self.saved.notes
+        deleted = (ARMY.read(step.before, self.tab.id) for step in keeping.in_bin(self.browser.stored).values())
+        return next((army.notes for army in deleted if army), "")
 
     @property
     def purpose(self) -> Purpose:
@@ -79,7 +93,7 @@ class Draft:
 
     def entries(self, link: str, typed: Mapping[str, str]) -> Writes:
         """The writes that save this link, with the notes that he has just typed or else with the saved ones."""
-        notes = typed.get("notes", self.saved.notes if self.saved else "")[:LONGEST_NOTES]
+        notes = typed.get("notes", self.notes)[:LONGEST_NOTES]
         writer = self.browser.writer if self.may_replace or not self.saved else self.saved.writer
         return ARMY.entry(SavedArmy(link, notes, self.browser.now, writer), self.tab.id)
 
@@ -88,8 +102,8 @@ class Draft:
         if picks_digest(link) == picks_digest(self.saved.link if self.saved else shown):
             return Edit(self.entries(link, typed))
         loss = Loss("Replaced") if self.saved and not self.has(shown) and not self.saved.is_blank else loss
-        unsaved = None if self.saved else self.entries(shown, {})  # Undo leads back to it all the same.
-        return Edit(self.entries(link, typed), self.page, loss, picks=picks_digest(link), before=unsaved)
+        before = ARMY.entry(self.saved, self.tab.id) if self.saved else self.entries(shown, {})
+        return Edit(self.entries(link, typed), self.page, loss, picks=picks_digest(link), before=before)
 
     def purpose_entry(self, purpose: Purpose) -> Writes:
         return PURPOSE.entry(purpose if purpose.enemy or purpose.event else None, self.tab.id)
@@ -109,9 +123,22 @@ class Draft:
         return Draft(replace(self.browser, tab=tab))
 
     def saving(self, edit: Edit) -> Writes:
-        """All the writes for a change to the army, whose purpose is stored with it."""
-        also = self.purpose_entry(self.purpose) if edit.writes else {}
-        return keeping.writes_for(edit._replace(also=also), self.browser)[0]
+        """All the writes for a change to the army, whose purpose is stored with it.
+
+        In a full browser he builds on, and the tab holds the army. Once there is room it replaces the stored one.
+        """
+        if not edit.writes:
+            return {}
+        browser, id_ = self.browser, self.tab.id
+        also = self.purpose_entry(self.purpose) | UNSAVED.entry(None, id_)
+        if self.is_unsaved and (older := browser.stored.get(ARMY.key + id_)):
+            also |= keeping.into_bin({ARMY.key + id_: older}, Loss("Replaced"), browser)
+        try:
+            return keeping.writes_for(edit._replace(also=also), browser)[0]
+        except NoRoomError:
+            writes = keeping.writes_for(edit._replace(loss=None), replace(browser, refusals=0))[0]
+            steps = {key: text for key, text in writes.items() if key.startswith(UNDO.key)}
+            return steps | {UNSAVED.key + id_: edit.writes[ARMY.key + id_]}
 
 
 def _letters_lost(old: str, new: str) -> int:

@@ -28,7 +28,7 @@ from gboh.web import keeping, own_game
 from gboh.web.exchange import Answer, Ask, File
 from gboh.web.keeping import Edit
 from gboh.web.under_way import under_way
-from gboh.words import listed
+from gboh.words import counted, listed
 
 FORMAT = max(kind.backup_format for kind in KINDS)
 KIND = "gboh backup"
@@ -72,7 +72,9 @@ def restore(file: File, ask: Ask) -> Answer:
             binned.append(kind.noun)
     parts = [_counted(kind, restored[kind]) for kind in KINDS if restored[kind] and kind.noun]
     said = [f"Restored {listed(parts)}." if parts else "Nothing was replaced." if writes else "Nothing was missing."]
-    said += [f"{known:,} in the backup {'was' if known == 1 else 'were'} here already."] if known else []
+    said += (
+        [f"{counted(known, 'thing')} in the backup {'was' if known == 1 else 'were'} here already."] if known else []
+    )
     said += [f"You have your own {listed(binned)}, so look for the backup's in the bin."] if binned else []
     return keeping.done(browser, Edit(writes), "/armies", " ".join(said))
 

@@ -63,7 +63,8 @@ def bin_(ask: Ask) -> Answer:
     if action == "undo" and steps[key].page and keeping.is_untouched(steps[key], browser.stored):
         return keeping.undo(browser, key, steps[key], steps[key].page)
     if action:
-        answer = _bring_back(key, *_with_things(steps, browser.stored)[key], browser)
+        step, thing = _with_things(steps, browser.stored)[key]
+        answer = _bring_back(key, step, thing, f"Brought back: {_item(key, step, thing, ask).title[:200]}.", browser)
         return replace(answer, same_step=action == "undo")
     items = [_item(key, step, thing, ask) for key, (step, thing) in _with_things(steps, browser.stored).items()]
     return Answer("The bin", ask.render("bin", items=items, days=keeping.DAYS), PATH)
@@ -85,21 +86,21 @@ def _with_things(steps: dict[str, Step], stored: Stored) -> dict[str, tuple[Step
     return found
 
 
-def _bring_back(key: str, step: Step, thing: Thing | None, browser: Browser) -> Answer:
+def _bring_back(key: str, step: Step, thing: Thing | None, said: str, browser: Browser) -> Answer:
     """Whatever is in its place stays beside it, or goes to the bin in turn."""
     if not _is_whole(thing):
         raise InputError("This is a part of an event that was deleted for good, so it cannot come back.")
     stored, loss = browser.stored, step.loss or Loss("")
     present, home = (things(stored).get(thing.key), HOMES[thing.kind]) if thing else (None, PATH)
     if thing and thing.kind.merge is Merge.BESIDE and not (present and keeping.is_untouched(step, stored)):
-        said = f"It is back, beside the {thing.kind.noun} as it is now." if present else "It is back."
+        said += f" It stands beside the {thing.kind.noun} as it is now." if present else ""
         return keeping.done(browser, Edit({**thing.beside(stored).entries, key: None}), home, said)
     writes = dict(step.before)
     if present and present.kind.merge is Merge.BIN and not loss.is_part:
         writes = {**dict.fromkeys(present.entries), **writes}
     replaces = any(stored.get(entry, text) != text for entry, text in writes.items())
     in_turn = replace(loss, how="Replaced from the bin") if replaces and not (present and present.is_blank) else None
-    return keeping.done(browser, Edit(writes, loss=in_turn, also={key: None}), home, "It is back.")
+    return keeping.done(browser, Edit(writes, loss=in_turn, also={key: None}), home, said)
 
 
 def _is_whole(thing: Thing | None) -> bool:

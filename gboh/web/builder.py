@@ -2,7 +2,7 @@
 
 import contextlib
 from collections import Counter as Tally
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode
@@ -16,7 +16,7 @@ from gboh.engine.repair import Repair
 from gboh.engine.swaps import better_ratio
 from gboh.engine.trim import trim
 from gboh.errors import GbohError, InputError
-from gboh.files.stored import ARMY, LONGEST_NOTES, Loss
+from gboh.files.stored import LONGEST_NOTES, Loss
 from gboh.in_force.fingerprints import is_standard
 from gboh.reports.provenance import ESTIMATED, game_title, provenance
 from gboh.reports.roster import roster, running_rout
@@ -28,8 +28,8 @@ from gboh.web import keeping
 from gboh.web.actions import Outcome, UnknownActionError, act
 from gboh.web.army_links import address, army_in, in_own_game, pairs_of, query_of, size_problem
 from gboh.web.autosave import Draft, picks_digest
-from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, Browser, News, Tab
-from gboh.web.keeping import Edit, NoRoomError
+from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, Browser, Tab
+from gboh.web.keeping import Edit
 from gboh.web.panels import Panel, panel
 from gboh.web.wording import WORDING
 from gboh.words import counted
@@ -49,7 +49,6 @@ class _Step(NamedTuple):
     refusal: str = ""
     hasty: bool = False  # Show it at once, and settle the dead ends afterwards.
     binned: str = ""  # what to say of the picks or notes that it has replaced
-    unsaved: Iterable[str] = ()  # the boxes whose text could not be stored
 
 
 def army(ask: Ask) -> Answer:
@@ -65,12 +64,12 @@ def army(ask: Ask) -> Answer:
     except UnknownActionError:
         raise
     except GbohError as error:
-        return _show(ask, before, _Step(refusal=error.message(WORDING), unsaved=_typed(ask)))
+        return _show(ask, before, _Step(refusal=error.message(WORDING)))
     return Answer(address="&".join(filter(None, [address(after, ask), urlencode(news)])), onward=True)
 
 
 def _open_saved(id_: str, browser: Browser) -> Answer:
-    if (saved := ARMY.read(browser.stored, id_)) is None:
+    if (saved := Draft(replace(browser, tab=Tab(id_))).saved) is None:
         raise InputError("This army is not saved in this browser.", "To pass one on, use Share.")
     return Answer(address=f"/army?{saved.link}", onward=True, tab=Tab(id_, picks_digest(saved.link)))
 
@@ -83,7 +82,7 @@ def _typed(ask: Ask) -> dict[str, str]:
 def _act_and_save(ask: Ask, draft: Draft, shown: Army) -> Answer:
     action, typed = ask.action[0], _typed(ask)
     before = draft.named(shown, typed)
-    if action == "set" or (action == "rename" and not draft.tab.is_unsaved):
+    if action in ("set", "rename"):
         return _save_words(ask, draft, before, typed)
     link, said, news = query_of(before, ask), list[str](), Outcome()
     if action == "undo":
@@ -92,33 +91,23 @@ def _act_and_save(ask: Ask, draft: Draft, shown: Army) -> Answer:
         after, news = (before, news) if action == "adopt" else act(before, ask)
         after, ask = in_own_game(after, ask) if action == "adopt" else (replace(after, saved=None), ask)
         if not draft.may_replace:
-            typed, draft, said = {"notes": draft.saved.notes if draft.saved else ""} | typed, draft.as_copy(), [COPIED]
+            typed, draft, said = {"notes": draft.notes} | typed, draft.as_copy(), [COPIED]
         edit = draft.change(link, query_of(after, ask), typed, REPLACING.get(action) if before.all_ids else None)
     change, binned = Repair(before, after), PICKS_BINNED if edit.loss else ""
     added = change if action in ("finish", "optimise", "repair") and before.all_ids else None
     touched = next((category.value for category in Category if change.size(category)), draft.tab.touched)
     step = _Step(said, added, hasty=action in ("buy", "remove") and not (said or binned), binned=binned)
-    tab = replace(draft.tab, touched=touched, is_unsaved=False)
-    return _saved_and_shown(ask, draft, edit, tab, after, step, news)
+    writes = draft.saving(edit)
+    now = draft.browser.after(writes, replace(draft.tab, touched=touched))
+    return replace(_show(replace(ask, params=news, browser=now), after, step), writes=writes)
 
 
 def _save_words(ask: Ask, draft: Draft, army: Army, typed: Mapping[str, str]) -> Answer:
     """Save his names and notes. The saved picks stay, even if he is looking at others."""
-    link = query_of(army, ask)
-    edit = Edit(draft.entries(draft.renamed(link), typed), loss=draft.lost_notes(typed))
-    tab = replace(draft.tab, is_unsaved=draft.tab.is_unsaved and bool(draft.saved) and not draft.has(link))
-    step = _Step(binned=NOTES_BINNED if edit.loss else "")
-    return replace(_saved_and_shown(ask, draft, edit, tab, army, step, {}), same_step=True)
-
-
-def _saved_and_shown(ask: Ask, draft: Draft, edit: Edit, tab: Tab, army: Army, step: _Step, news: Outcome) -> Answer:
-    """In a full browser he builds on, and is told that the army is not saved."""
-    try:
-        writes = draft.saving(edit)
-    except NoRoomError:
-        writes, tab, step = {}, replace(tab, is_unsaved=True), step._replace(said=(), binned="", unsaved=_typed(ask))
-    ask = replace(ask, params=news, browser=draft.browser.after(writes, tab))
-    return replace(_show(ask, replace(army, saved=None), step), writes=writes)
+    edit = Edit(draft.entries(draft.renamed(query_of(army, ask)), typed), loss=draft.lost_notes(typed))
+    writes, step = draft.saving(edit), _Step(binned=NOTES_BINNED if edit.loss else "")
+    page = _show(replace(ask, browser=draft.browser.after(writes, draft.tab)), replace(army, saved=None), step)
+    return replace(page, writes=writes, same_step=True)
 
 
 def _undone(shown: Army, ask: Ask, draft: Draft, typed: Mapping[str, str]) -> tuple[Army, Ask, Edit]:
@@ -157,7 +146,7 @@ def _show(ask: Ask, army: Army, step: _Step) -> Answer:
         draft=draft,
         saved=draft and draft.saved,
         is_current=is_current,
-        is_unsaved=ask.tab.is_unsaved,
+        is_unsaved=bool(draft and draft.is_unsaved),
         can_undo=bool(draft and draft.step_to_undo(link)),
     )
     tab = replace(draft.tab, seen=picks_digest(link) if is_current else draft.tab.seen) if draft else Tab()
@@ -167,7 +156,6 @@ def _show(ask: Ask, army: Army, step: _Step) -> Answer:
         f"/army?{link}",
         ask_again=any(one.outlook.unsettled for one in choices),
         tab=tab,
-        news=News(errors=dict.fromkeys(step.unsaved, "")),
         subject=tab.id,
     )
 

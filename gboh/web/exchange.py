@@ -50,7 +50,6 @@ class Tab:
     id: str = ""  # of the saved army that the builder works on
     seen: str = ""  # the digest of that army's picks when this tab last showed them
     touched: str = ""  # the category that he changed last
-    is_unsaved: bool = False  # There was no room for his last change to the army.
     enemy: str = ""  # the army's Purpose, until the army is saved
     event: str = ""
     offer: dict[str, str] | None = None  # the entries of a pack that he has opened, and not yet accepted

@@ -7,7 +7,7 @@ from gboh.core.building import empty_army
 from gboh.engine.check import Verdict
 from gboh.errors import GbohError, InputError
 from gboh.files.fields import LONGEST_NAME
-from gboh.files.stored import ARMY, PURPOSE, SavedArmy, day, new_id
+from gboh.files.stored import ARMY, PURPOSE, UNSAVED, Kind, SavedArmy, day, new_id
 from gboh.in_force.fingerprints import is_standard
 from gboh.reports.provenance import judged_by
 from gboh.web import backup, keeping
@@ -41,7 +41,8 @@ def armies(ask: Ask) -> Answer:
     browser = ask.need_browser()
     if ask.action[0]:
         return _act(ask, browser)
-    html = ask.render("armies", cards=cards(ask, browser), in_bin=len(keeping.in_bin(browser.stored)))
+    unsaved = [_card(id_, ask, UNSAVED) for id_ in UNSAVED.ids(browser.stored)]
+    html = ask.render("armies", cards=cards(ask, browser), unsaved=unsaved, in_bin=len(keeping.in_bin(browser.stored)))
     return Answer(TITLE, html, PATH)
 
 
@@ -51,8 +52,8 @@ def cards(ask: Ask, browser: Browser) -> list[Card]:
     return sorted(found, key=lambda card: -card.saved.changed if card.saved else 0)
 
 
-def _card(id_: str, ask: Ask) -> Card:
-    if (saved := ARMY.read(ask.stored, id_)) is None:
+def _card(id_: str, ask: Ask, kind: Kind[SavedArmy] = ARMY) -> Card:
+    if (saved := kind.read(ask.stored, id_)) is None:
         return Card(id_, None, None, "It is damaged, or from a later gboh. It stays here, and in your backups.")
     try:
         return Card(id_, saved, judged_code(f"/army?{saved.link}", ask.host.setup))

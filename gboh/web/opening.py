@@ -56,8 +56,9 @@ def elsewhere(ask: Ask) -> Answer | None:
         return None  # The inbox answers for each of many things, and a result may quote its game's link.
     for kind, text in [(_kind_of(ask.file), "")] if ask.file else [(holds(text), text) for text in texts]:
         if kind not in (*own, Holds.UNKNOWN):
-            if ask.path == "/event" and kind in (Is.BACKUP, Holds.LIST, Holds.COLLECTION):  # It is a player's.
-                ask.need_browser().confirm(f"This is no army but a {kind}. Take it in as your own?")
+            # A backup has no Undo, and what an organiser is sent is some player's.
+            if kind is Is.BACKUP or (ask.path == "/event" and kind in (Holds.LIST, Holds.COLLECTION)):
+                ask.need_browser().confirm(f"This is a {kind}, which belongs on another page. Take it in as your own?")
             return _opened(kind, text, replace(ask, params={}))
     return None
 

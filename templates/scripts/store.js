@@ -5,7 +5,7 @@
  * @typedef {{key: string, text: string | null, before: string | null, growth: number}} Write
  * @type {{
  *   kinds: {pattern: string, place: "BROWSER" | "TAB" | "SCRIPT", redraws: boolean, givesWay: boolean}[],
- *   ownGame: string, game: Named, typed: Named, screen: Named, writer: Named, mostUploadBytes: number,
+ *   ownGame: string, game: Named, typed: Named, screen: Named, writer: Named, unsaved: Named, mostUploadBytes: number,
  * }}
  */
 export const table = JSON.parse(document.body.dataset.table ?? "");
@@ -40,7 +40,9 @@ function tell() {
 }
 
 tell();
-addEventListener("beforeunload", (event) => isAtRisk() && event.preventDefault());
+addEventListener("beforeunload", (event) => {
+  if (isAtRisk() || keys().some((key) => key.startsWith(table.unsaved.key))) event.preventDefault();
+});
 
 export const keys = () => [...new Set([shared, own].flatMap((area) => Object.keys(area ?? {})).concat([...unstored.keys()]))];
 export const hasOwnGame = () => keys().some((key) => new RegExp(`^(${table.ownGame})$`).test(key));

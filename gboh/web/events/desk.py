@@ -84,7 +84,10 @@ def _act(ask: Ask, browser: Browser, one: Kept) -> Answer:
     # Files are only added, so Undo need not take them back.
     files = after.files_entry() if after.files.keys() != one.files.keys() else {}
     edit = Edit(after.state_entry() | after.inbox_entry(), one.address(), loss, also=files)
-    return keeping.done(browser, edit, edit.page, *said, news=News(where="" if loss else ask.params.get("where", "")))
+    # Pasted text stays in its box if any of it was of no use.
+    is_unread = ask.params.get("text", "").strip() and any(line.startswith(inbox.UNUSED) for line in said)
+    news = News(errors={"text": ""} if is_unread else {}, where="" if loss else ask.params.get("where", ""))
+    return keeping.done(browser, edit, edit.page, *said, news=news)
 
 
 def _loss(before: Event, after: Event) -> Loss | None:

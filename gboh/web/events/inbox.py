@@ -17,6 +17,7 @@ from gboh.web.exchange import Ask
 from gboh.web.wording import WORDING
 
 MOST_AT_ONCE = 200
+UNUSED = NOT_READ, NOT_RECORDED = "Not read.", "Not recorded."
 
 
 def id_of(one: Waiting) -> str:
@@ -35,7 +36,7 @@ def act(kept: Kept, ask: Ask) -> tuple[Kept, list[str]]:
                 kept = kept.changed(change.event, {})
                 said += lines(change)
             except GbohError as error:
-                said.append(f"Not recorded. {error.message(WORDING)}")
+                said.append(f"{NOT_RECORDED} {error.message(WORDING)}")
     else:
         chosen = waiting.pop(id_, None)
         armies = [replace(chosen, player=ask.params.get("player", ""))] if chosen and action == "enter" else []
@@ -81,7 +82,7 @@ def _texts(ask: Ask, said: list[str]) -> Iterator[tuple[str, str]]:
                 )
             yield file.name, text_of(file.data, file.name)
         except InputError as error:
-            said.append(f"Not read. {error.message(WORDING)}")
+            said.append(f"{NOT_READ} {error.message(WORDING)}")
 
 
 def _entered(kept: Kept, one: Waiting, ask: Ask) -> tuple[Kept, Waiting | list[str]]:
@@ -92,7 +93,7 @@ def _entered(kept: Kept, one: Waiting, ask: Ask) -> tuple[Kept, Waiting | list[s
     except GbohError as error:
         kind, is_toml = holds(one.text), one.source.lower().endswith(".toml")
         is_noise = not (is_shared(one.text) or kind is Holds.ARMY or (kind is Holds.UNKNOWN and is_toml))
-        return kept, [f"Not read. {f'{one.source} holds no army or result.' if is_noise else error.message(WORDING)}"]
+        return kept, [f"{NOT_READ} {f'{one.source} holds no army or result.' if is_noise else error.message(WORDING)}"]
     one = replace(one, player=one.player.strip() or army.player, problem="", reply="")
     earlier = event.find(one.player)
     one = replace(one, button="Replace his army" if earlier else "Enter late" if event.rounds else "Enter")
