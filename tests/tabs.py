@@ -96,8 +96,10 @@ class Tab:
 
     def _commit(self, writes):
         lasting = {key: text for key, text in writes.items() if not key.startswith(("gboh/undo/", "gboh/unsaved/"))}
-        grows = any(len(text or "") > len(self.stored.get(key, "")) for key, text in lasting.items())
-        if grows and self.refuses({key: text for key, text in (self.stored | lasting).items() if text is not None}):
+        # The script first makes the writes that need room, with what leaving the bin gives up.
+        grown = {key: text for key, text in lasting.items() if len(text or "") > len(self.stored.get(key, ""))}
+        leaving = {key for key, text in lasting.items() if text is None and key.startswith("gboh/bin/")}
+        if grown and self.refuses({key: text for key, text in (self.stored | grown).items() if key not in leaving}):
             return False
         for key, text in writes.items():
             area = self.stored if key in lasting else self.own

@@ -79,7 +79,7 @@ def test_an_answers_writes_are_made_whole_or_not_at_all(page, site):
 
 
 def test_a_browser_that_is_really_full_keeps_his_lists_and_takes_small_changes(page, site):
-    with_entries(page, site, corrected().stored, pack_link().partition("#")[2]).evaluate(FILL, 200)
+    with_entries(page, site, corrected().stored, pack_link().partition("#")[2]).evaluate(FILL, 300)
     before = stored(page)
     assert stored(press(page, "accept")) == before
     expect(page.locator("#storage-full")).to_be_in_viewport()
@@ -96,6 +96,13 @@ def test_a_browser_that_is_really_full_gives_back_from_the_bin_and_keeps_his_not
     expect(button(button(page, "Share"), "Back to the army").locator("[name=notes]")).to_have_value("Hold the ford")
     page.evaluate("localStorage.removeItem('other')")
     assert armies(button(page, "Save"))[0]["notes"] == "Hold the ford"
+
+
+def test_a_code_that_is_half_typed_on_the_first_page_outlasts_another_tabs_change(page, site):
+    visit(page, site).fill("#opener [name=code]", "gboh1-")
+    press(visit(page.context.new_page(), f"{site}#/club"), "format evening")
+    expect(page.locator("main")).to_contain_text("Evening game")
+    assert page.input_value("#opener [name=code]") == "gboh1-"
 
 
 def test_a_duplicate_of_a_tab_is_another_tab(page, site):

@@ -250,14 +250,14 @@ def kind_of(key: str) -> Kind[Any] | None:
 
 def for_scripts() -> dict[str, object]:
     """As much of the table as the page's script needs."""
-    named: dict[str, Kind[Any]] = {"game": GAME, "typed": TYPED, "screen": SCREEN, "writer": WRITER, "unsaved": UNSAVED}
+    named: tuple[Kind[Any], ...] = (BIN, GAME, TYPED, SCREEN, WRITER, UNSAVED)
     return {
         "kinds": [
             {"pattern": one.pattern, "place": one.place.name, "redraws": one.redraws, "givesWay": one.gives_way}
             for one in KINDS
         ],
         "ownGame": f"{RULES.pattern}|{LIST.pattern}",
-        **{name: {"key": kind.key, "format": kind.format} for name, kind in named.items()},
+        **{kind.key.split("/")[1]: {"key": kind.key, "format": kind.format} for kind in named},
     }
 
 

@@ -5,7 +5,7 @@
  * @typedef {{key: string, text: string | null, before: string | null, growth: number}} Write
  * @type {{
  *   kinds: {pattern: string, place: "BROWSER" | "TAB" | "SCRIPT", redraws: boolean, givesWay: boolean}[],
- *   ownGame: string, game: Named, typed: Named, screen: Named, writer: Named, unsaved: Named, mostUploadBytes: number,
+ *   ownGame: string, bin: Named, game: Named, typed: Named, screen: Named, writer: Named, unsaved: Named, mostUploadBytes: number,
  * }}
  */
 export const table = JSON.parse(document.body.dataset.table ?? "");
@@ -112,8 +112,7 @@ export function commit(writes, seen) {
 
 /**
  * New entries go first, and then those that grow most. So a refusal comes before anything has been removed, and going
- * back needs no room. Only where the storage has shown that it takes the outcome, but not the way there, do removals
- * go first.
+ * back needs no room. If that fails and the storage shows that it would take the outcome, what leaves the bin goes first.
  * @param {Storage} area @param {[string, string | null][]} entries
  */
 function putAll(area, entries) {
@@ -130,7 +129,8 @@ function putAll(area, entries) {
   }
   const hasRoom = put(area, "?", "?".repeat(Math.max(0, writes.reduce((sum, { growth }) => sum + growth, 0))));
   put(area, "?", null);
-  return hasRoom && inTurn(area, writes.reverse());
+  const leaving = writes.filter(({ key, text }) => text === null && key.startsWith(table.bin.key));
+  return hasRoom && inTurn(area, [...new Set([...leaving, ...writes])]);
 }
 
 /** Make the writes in their order, and if one is refused take back the others. @param {Storage} area @param {Write[]} writes */

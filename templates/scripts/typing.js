@@ -126,8 +126,9 @@ export function following(next, change) {
   if (goesOn && next !== key && known && store.get(key) === known) store.write(TYPED, null, key);
   key = next;
   if (!goesOn) {
-    [his, answered, known] = [new Map(Object.entries(store.read(TYPED, key)?.boxes ?? {})), new Map(), store.get(key)];
-    focused?.blur(); // A box that two pages share would go on with the other's text.
+    const early = left ? [] : his; // typed into the page as it came, before gboh's first answer
+    [his, answered, known] = [new Map([...Object.entries(store.read(TYPED, key)?.boxes ?? {}), ...early]), new Map(), store.get(key)];
+    if (left) focused?.blur(); // A box that two pages share would go on with the other's text.
     for (const box of boxes()) if (his.has(idOf(box))) box.closest("details")?.setAttribute("open", "");
   }
   boxes().forEach(follow);
