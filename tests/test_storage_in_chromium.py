@@ -194,3 +194,12 @@ def test_the_wheel_changes_no_number(run, drill, page, tmp_path):
 def test_an_error_after_the_start_does_not_say_that_gboh_could_not_start(page, site):
     begin(page, site).evaluate("() => { Worker.prototype.postMessage = () => { throw new Error('Out of order') } }")
     assert nav(page, "My armies").inner_text("#trouble").startswith("Something went wrong")
+
+
+def test_a_history_that_takes_no_more_changes_catches_up_later(page, site):
+    refuse = "() => { history.pushState = history.replaceState = () => { throw new DOMException() } }"
+    begin(page, site).evaluate(refuse)
+    press(press(page, "buy macedon-ph"), "buy companion")
+    assert (len(armies(page)), page.is_visible("#trouble"), "companion" in page.url) == (1, False, False)
+    page.evaluate("delete history.pushState, delete history.replaceState")
+    page.wait_for_url(lambda address: "macedon-ph" in address and "companion" in address)
