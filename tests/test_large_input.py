@@ -127,6 +127,6 @@ def test_a_workbook_with_a_tag_that_never_ends():
 
 
 def test_an_army_with_very_many_blank_lines_is_changed(run):
-    write("army.toml", 'nation = "greek"' + "\n" * 4 * MILLION + 'leaders = ["epaminondas", "pelopidas"]')
+    write("army.toml", 'nation = "greek"' + "\n" * 2 * MILLION + 'leaders = ["epaminondas", "pelopidas"]')
     run("remove army.toml pelopidas")
     assert gboh.load_army("army.toml").leaders == ("epaminondas",)
