@@ -18,15 +18,14 @@ from gboh.files.stored import (
     Loss,
     Merge,
     Stored,
-    Thing,
     Writes,
-    kind_of,
-    things,
+    backed_up_kind,
 )
 from gboh.remedies import Way
 from gboh.web import keeping, own_game
 from gboh.web.exchange import Answer, Ask, File
 from gboh.web.keeping import Edit
+from gboh.web.things import Thing, things
 from gboh.web.under_way import under_way
 from gboh.words import counted, listed
 
@@ -104,8 +103,8 @@ def _counted(kind: Kind[Any], number: int) -> str:
 
 def _format_of(key: str) -> int:
     """The first format of a backup that holds the entry, or 0 if none does."""
-    kind = kind_of(key)
-    return kind.backup_format if kind and kind.merge is not Merge.NEVER else 0
+    kind = backed_up_kind(key)
+    return kind.backup_format if kind else 0
 
 
 def _checksum(entries: Stored) -> int:

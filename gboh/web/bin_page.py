@@ -19,9 +19,7 @@ from gboh.files.stored import (
     Merge,
     Step,
     Stored,
-    Thing,
     day,
-    things,
 )
 from gboh.web import keeping, own_game
 from gboh.web.army_links import judged_code
@@ -29,6 +27,7 @@ from gboh.web.club.hub import described
 from gboh.web.events import kept
 from gboh.web.exchange import Answer, Ask, Browser
 from gboh.web.keeping import Edit
+from gboh.web.things import Thing, things
 from gboh.web.under_way import under_way
 from gboh.words import counted, listed
 

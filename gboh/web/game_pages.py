@@ -8,7 +8,7 @@ from gboh.engine.check import Verdict
 from gboh.errors import InputError
 from gboh.files.army_code import to_code
 from gboh.files.links import as_query
-from gboh.files.stored import GAME, LOSSES, Loss, SavedGame, new_id, things
+from gboh.files.stored import GAME, LOSSES, Loss, SavedGame, new_id
 from gboh.reports.match_sheet import different_games
 from gboh.reports.match_up import MatchUp
 from gboh.reports.roster import LOSS_REMINDER
@@ -21,6 +21,7 @@ from gboh.web.documents import document_answer
 from gboh.web.exchange import Answer, Ask
 from gboh.web.keeping import Edit
 from gboh.web.my_armies import cards
+from gboh.web.things import things
 from gboh.web.under_way import SIDES, judged_on, sides_of, under_way, verdicts_of
 
 MOST_ARMIES = 3  # on a side

@@ -9,9 +9,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from gboh.errors import InputError
-from gboh.files.stored import BIN, EARLIER, RULES, TYPED, UNDO, Loss, Step, Stored, Writes, after, new_id, things
+from gboh.files.stored import BIN, EARLIER, RULES, TYPED, UNDO, Loss, Step, Stored, Writes, after, new_id
 from gboh.in_force.fingerprints import digest
 from gboh.web.exchange import Answer, Browser, News
+from gboh.web.things import things
 
 DAYS = 30  # in the bin
 MOST_UNDO_STEPS, MOST_UNDO_LETTERS = 100, 400_000  # They travel with every request.
