@@ -88,8 +88,11 @@ def _act_and_save(ask: Ask, draft: Draft, shown: Army) -> Answer:
     if action == "undo":
         after, ask, edit = _undone(before, ask, draft, typed)
     else:
-        after, news = (before, news) if action == "adopt" else act(before, ask)
-        after, ask = in_own_game(after, ask) if action == "adopt" else (replace(after, saved=None), ask)
+        if action == "adopt":
+            after, ask = in_own_game(before, ask)
+        else:
+            after, news = act(before, ask)
+            after = replace(after, saved=None)
         if not draft.may_replace:
             typed, draft, said = {"notes": draft.notes} | typed, draft.as_copy(), [COPIED]
         edit = draft.change(link, query_of(after, ask), typed, REPLACING.get(action) if before.all_ids else None)

@@ -6,10 +6,10 @@ something away goes to the bin instead, where it outlasts a restart.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gboh.errors import InputError
-from gboh.files.stored import BIN, EARLIER, RULES, TYPED, UNDO, Loss, Step, Stored, Writes, after, new_id
+from gboh.files.stored import BIN, EARLIER, KINDS, RULES, TYPED, UNDO, Kind, Loss, Step, Stored, Writes, after, new_id
 from gboh.in_force.fingerprints import digest
 from gboh.web.exchange import Answer, Browser, News
 from gboh.web.things import things
@@ -40,7 +40,9 @@ class NoRoomError(InputError):
     """The browser has refused to store a change."""
 
 
-def deletion(writes: Writes, page: str) -> Edit:
+def deletion(kind: Kind[Any], id_: str, page: str) -> Edit:
+    """The removal of an army or an event, with every entry that the table makes a part of it."""
+    writes: Writes = {one.key + id_: None for one in KINDS if kind in (one, one.part_of)}
     return Edit(writes, page, Loss("Deleted"), is_deletion=True)
 
 

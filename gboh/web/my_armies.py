@@ -7,7 +7,7 @@ from gboh.core.building import empty_army
 from gboh.engine.check import Verdict
 from gboh.errors import GbohError, InputError
 from gboh.files.fields import LONGEST_NAME
-from gboh.files.stored import ARMY, PURPOSE, UNSAVED, Kind, SavedArmy, day, new_id
+from gboh.files.stored import ARMY, UNSAVED, Kind, SavedArmy, day, new_id
 from gboh.in_force.fingerprints import is_standard
 from gboh.reports.provenance import judged_by
 from gboh.web import backup, keeping
@@ -73,8 +73,7 @@ def _act(ask: Ask, browser: Browser) -> Answer:
         return keeping.done(browser, Edit({}), PATH, "That army is no longer here.")
     card = _card(id_, ask)
     if action == "delete":
-        edit = keeping.deletion(ARMY.entry(None, id_) | PURPOSE.entry(None, id_), PATH)
-        return keeping.done(browser, edit, PATH, f"Deleted {card.title}.")
+        return keeping.done(browser, keeping.deletion(ARMY, id_, PATH), PATH, f"Deleted {card.title}.")
     if card.saved is None or card.verdict is None or action not in ("copy", "rename"):
         raise InputError("That cannot be done with this army.")
     name = f"{card.title[: LONGEST_NAME - 7]} (copy)" if action == "copy" else ask.params.get("name", "")

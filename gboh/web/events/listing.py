@@ -11,7 +11,7 @@ from gboh.event.event_file import LARGEST_SEED
 from gboh.event.model import Event, System
 from gboh.files.fields import Fields, typed_value
 from gboh.files.rules_text import rules_text
-from gboh.files.stored import EVENT, EVENT_FILES, INBOX, Writes, new_id
+from gboh.files.stored import EVENT, new_id
 from gboh.reports.provenance import rules_title
 from gboh.web import keeping
 from gboh.web.events import kept
@@ -32,8 +32,7 @@ def events(ask: Ask) -> Answer:
             raise InputError("Choose an event's archive first.")
         return opening(ask.file, ask)
     if action == "delete":
-        writes: Writes = {kind.key + id_: None for kind in (EVENT, EVENT_FILES, INBOX)}
-        return keeping.done(browser, keeping.deletion(writes, PATH), PATH, "The event is deleted.")
+        return keeping.done(browser, keeping.deletion(EVENT, id_, PATH), PATH, "The event is deleted.")
     cards: list[tuple[str, Event | None, str]] = []
     for id_ in EVENT.ids(browser.stored):
         try:
