@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from gboh.errors import ImpossibleError
-from gboh.files.stored import LOSSES
 from gboh.in_force.fingerprints import digest, list_fingerprint, rules_fingerprint
 from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text, section
 from gboh.reports.match_up import MatchUp
@@ -30,6 +29,8 @@ def match_sheet(
 
     With `is_agreed`, as in an event, its terms are settled: the rules may differ, and no handicap is suggested.
     """
+    from gboh.files.stored import LOSSES  # An event loads this module, and most of its commands make no sheet.
+
     everyone = [(side, one) for side in sides for one in side.rosters]
     battle = sides[0].armies[0].terms.rules.battle
     blocks: list[Block] = [Text(f"{side.name}: {side.level}", "strong") for side in sides]

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from gboh.files.stored import LOSSES
 from gboh.in_force.fingerprints import digest
 from gboh.render.document import Cell, Text
 from gboh.render.formats import TEXT_FORMATS, document_as, html_as
@@ -39,6 +38,8 @@ def roster_as(roster: Roster, format_: str) -> bytes:
 
 def sheet_values(roster: Roster) -> dict[str, object]:
     """What the template of the printed roster needs."""
+    from gboh.files.stored import LOSSES  # Every command loads this module, and most need no browser's table.
+
     army, routs_at = roster.verdict.army, roster.rout.routs_at if roster.rout else 0
     columns, step = _columns(roster.counters), routs_at // MOST_TRACK_BOXES + 1
     lines = (

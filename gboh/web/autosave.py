@@ -6,6 +6,7 @@ that is in the address, so a link always opens as a new army.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from urllib.parse import parse_qsl
 
 from gboh.files.links import as_query
@@ -157,6 +158,7 @@ def with_names_of(named: str, link: str) -> str:
     return as_query({key: value for key, value in (dict(parse_qsl(link)) | names).items() if value})
 
 
+@lru_cache(maxsize=8)
 def picks_digest(link: str) -> str:
     """A digest of an army apart from its names, and from what has become of our own lists and rules since.
 

@@ -149,8 +149,9 @@ def _step(edit: Edit, writes: Writes, browser: Browser, moment: int) -> Step:
 
 def _everyday_step(edit: Edit, changes: Writes, browser: Browser, moment: int) -> Writes:
     """The write of a new step for Undo, or of the last one made longer if he is typing on in the same boxes."""
-    step, (key, last) = _step(edit, changes, browser, moment), last_step(browser, edit.page) or ("", None)
-    goes_on = last and not last.loss and last.boxes == step.boxes != [] and moment - last.changed < LONGEST_PAUSE
+    step = _step(edit, changes, browser, moment)
+    key, last = (last_step(browser, edit.page) if edit.boxes else None) or ("", None)
+    goes_on = last and not last.loss and last.boxes == step.boxes and moment - last.changed < LONGEST_PAUSE
     if not (last and goes_on and is_untouched(last, browser.stored)):
         return UNDO.entry(step, new_id())
     before = step.before | last.before

@@ -11,7 +11,6 @@ from gboh.errors import InputError
 from gboh.files.army_input import read_any_army, text_of
 from gboh.files.kinds import Holds, codes_in, holds
 from gboh.files.links import as_query
-from gboh.web import backup
 from gboh.web.army_links import address, pasted, under_its_own
 from gboh.web.exchange import Answer, Ask, File
 from gboh.web.wording import WORDING
@@ -64,6 +63,8 @@ def elsewhere(ask: Ask) -> Answer | None:
 
 
 def _kind_of(file: File) -> Holds | Is:
+    from gboh.web import backup  # The router loads this module at the start, and few requests bring a file.
+
     ending = PurePath(file.name).suffix.lower()
     if backup.is_backup(file):
         return Is.BACKUP
@@ -99,6 +100,7 @@ def _opened(kind: Holds | Is, text: str, ask: Ask) -> Answer:
 
 def _taken_in(kind: Holds | Is, file: File, text: str, ask: Ask) -> Answer:
     """The kinds that change what is stored."""
+    from gboh.web import backup
     from gboh.web.club import collection, lists
     from gboh.web.events import desk, listing
 

@@ -5,6 +5,7 @@ from importlib import import_module
 from urllib.parse import parse_qsl
 
 from gboh.errors import GbohError
+from gboh.files.stored import BIN
 from gboh.web import keeping, opening, own_game
 from gboh.web.exchange import Answer, Ask, QuestionError
 from gboh.web.wording import WORDING
@@ -84,5 +85,5 @@ def _followed(ask: Ask, answer: Answer) -> Answer:
 
 
 def _notice(ask: Ask) -> str:
-    step = keeping.in_bin(ask.stored).get(ask.news.binned) if ask.news.binned else None
+    step = BIN.parse(ask.stored.get(ask.news.binned))
     return ask.render("notice", stays=bool(step and step.loss and step.loss.stays), days=keeping.DAYS)

@@ -108,8 +108,9 @@ export const askAgain = () => answered.clear();
 export function keep(saving) {
   if (!key || (!his.size && (!known || store.get(key) !== known))) return;
   const form = unsentForm();
+  const request = form && saving(form);
   const names = Object.fromEntries(boxes().flatMap((box) => (isLive(box) && his.has(idOf(box)) ? [[idOf(box), box.name]] : [])));
-  const unsent = form && { address: saving(form).address, tab: saving(form).tab, names };
+  const unsent = request && { address: request.address, tab: request.tab, names };
   store.write(TYPED, his.size ? { boxes: Object.fromEntries(his), changed: Date.now(), unsent } : null, key);
   known = store.get(key);
 }
