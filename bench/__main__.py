@@ -17,7 +17,7 @@ import gboh
 from bench.measure import GBOH, command, in_turns, report, report_slowest, report_spread
 from bench.shock import measure as measure_shock
 from bench.variations import variations
-from gboh import shipped
+from gboh.core import shipped
 from gboh.disk.event_folder import Folder
 from gboh.engine.lookahead import outlook
 from gboh.errors import InputError

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import gboh
 from bench.measure import report_spread
-from gboh import shipped
+from gboh.core import shipped
 from gboh.engine.optimise import optimise
 from gboh.files.nation_file import parse_nation
 from gboh.files.nation_text import data_text

@@ -6,7 +6,7 @@ import json
 from collections.abc import Callable
 from functools import cache
 
-from gboh import shipped
+from gboh.core import shipped
 from gboh.core.setup import Setup
 from gboh.search.clock import Clock
 from gboh.web.exchange import Host, ask_from_json

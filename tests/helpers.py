@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pytest
 import tomlkit
 
-from gboh import shipped
+from gboh.core import shipped
 from gboh.disk.workspace import Workspace
 from gboh.rules.ruleset import RULES_1996
 from gboh.web.server import create_app

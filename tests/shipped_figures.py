@@ -3,7 +3,8 @@
 import json
 import re
 
-from gboh import resources, shipped
+from gboh import resources
+from gboh.core import shipped
 from gboh.core.comparing import figures_of
 
 

@@ -8,7 +8,7 @@ import pytest
 from helpers import SHIPPED, read, write, write_army
 
 import gboh
-from gboh import shipped
+from gboh.core import shipped
 from gboh.files.collection_file import parse_collection
 from gboh.rules.battles import home_of
 

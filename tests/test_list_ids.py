@@ -7,8 +7,7 @@ import pytest
 from helpers import CASES, FORMULA, edit, on_posix, read, write
 
 import gboh
-from gboh import shipped
-from gboh.core import events
+from gboh.core import events, shipped
 from gboh.core.setup import Setup
 from gboh.disk.event_folder import Folder
 from gboh.errors import InputError

@@ -9,7 +9,7 @@ from tabs import DAY, Tab, size, with_room
 from test_club_pages import CAESAR, VETERAN, corrected
 from test_event_pages import begun, code, send, through
 
-from gboh import shipped
+from gboh.core import shipped
 
 
 def building(tab=None):

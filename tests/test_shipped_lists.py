@@ -8,7 +8,7 @@ import referee
 from helpers import ROOT, SHIPPED, TESTS, edit, read, write
 
 import gboh
-from gboh import shipped
+from gboh.core import shipped
 from gboh.in_force.fingerprints import list_fingerprint
 from gboh.in_force.terms import Terms
 from gboh.rules.counters import ratings

@@ -5,14 +5,13 @@ from typing import Annotated
 
 import typer
 
-from gboh import shipped
 from gboh.cli import options as shared
 from gboh.cli import terminal
 from gboh.cli.army_outputs import ARMY_FORMATS, army_outputs
 from gboh.cli.inputs import editing, judge
 from gboh.cli.outputs import say_written
 from gboh.cli.wording import WORDING, warn_of
-from gboh.core import building
+from gboh.core import building, shipped
 from gboh.core.building import Built, Request
 from gboh.core.starting import start_from
 from gboh.disk.names import real

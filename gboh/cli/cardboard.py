@@ -5,12 +5,11 @@ from typing import Annotated
 
 import typer
 
-from gboh import shipped
 from gboh.cli import options as shared
 from gboh.cli import terminal
 from gboh.cli.inputs import judge
 from gboh.cli.outputs import deliver
-from gboh.core import cardboard
+from gboh.core import cardboard, shipped
 from gboh.disk.workspace import Workspace
 from gboh.render.formats import format_of
 from gboh.reports.pull_list import HALF_INCH, LARGEST_MM, SMALLEST_MM

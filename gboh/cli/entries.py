@@ -6,11 +6,10 @@ from typing import Annotated
 
 import typer
 
-from gboh import shipped
 from gboh.cli import terminal
 from gboh.cli.events import DirArgument, NameArgument, OtherArgument, app, changed
 from gboh.cli.wording import explained, with_code
-from gboh.core import entries
+from gboh.core import entries, shipped
 from gboh.core.events import MOST_ROUNDS, Change
 from gboh.disk.access import Disk
 from gboh.disk.event_folder import Folder

@@ -6,14 +6,13 @@ from typing import Annotated
 
 import typer
 
-from gboh import shipped
 from gboh.cli import options as shared
 from gboh.cli import terminal
 from gboh.cli.inputs import all_nations
 from gboh.cli.options import group
 from gboh.cli.outputs import deliver, say_written
 from gboh.cli.wording import typed, warn_of
-from gboh.core import events
+from gboh.core import events, shipped
 from gboh.core.events import Change
 from gboh.disk.access import Kind, Output
 from gboh.disk.event_folder import Folder, why_no_file

@@ -2,11 +2,11 @@
 
 import typer
 
-from gboh import shipped
 from gboh.cli import options as shared
 from gboh.cli import terminal
 from gboh.cli.inputs import all_nations, named_nations
 from gboh.cli.wording import warn_of
+from gboh.core import shipped
 from gboh.disk.lists import own_lists
 from gboh.disk.workspace import Workspace
 from gboh.errors import GbohError, ImpossibleError

@@ -4,11 +4,11 @@ from typing import Annotated, Any
 
 import typer
 
-from gboh import shipped
 from gboh.cli import options as shared
 from gboh.cli import terminal
 from gboh.cli.inputs import named_nations
 from gboh.cli.outputs import deliver_or_json
+from gboh.core import shipped
 from gboh.core.audit import audit as audited
 from gboh.core.lists import price_counter, price_leader
 from gboh.disk.workspace import Workspace

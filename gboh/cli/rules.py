@@ -5,14 +5,13 @@ from typing import Annotated
 
 import typer
 
-from gboh import shipped
 from gboh.cli import options as shared
 from gboh.cli import terminal
 from gboh.cli.inputs import all_nations, named_nations
 from gboh.cli.options import group
 from gboh.cli.outputs import deliver
 from gboh.cli.wording import warn_of
-from gboh.core import club
+from gboh.core import club, shipped
 from gboh.disk.access import Kind, Output
 from gboh.disk.workspace import Workspace
 from gboh.files.packs import pack_code, pack_text

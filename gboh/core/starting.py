@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from gboh.core.setup import Setup
+from gboh.core.shipped import StartingArmy
 from gboh.engine.check import check
 from gboh.engine.repair import repair
 from gboh.errors import InputError
-from gboh.files.starting_armies import StartingArmy
 from gboh.in_force.terms import Terms
 from gboh.remedies import Note
 from gboh.rules.army import Army

@@ -7,7 +7,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from gboh import resources, shipped
+from gboh import resources
+from gboh.core import shipped
 from gboh.disk.access import Disk, Kind, Output
 from gboh.disk.names import real
 from gboh.errors import InputError

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from gboh import shipped
+from gboh.core import shipped
 from gboh.core.setup import Setup
 from gboh.disk.access import Disk, Kind, Output
 from gboh.disk.lists import ListFiles, path_from

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from gboh import shipped
+from gboh.core import shipped
 from gboh.core.building import Request, build
 from gboh.core.free_picks import free_picks
 from gboh.core.starting import start_from

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
-from gboh import shipped
+from gboh.core import shipped
 from gboh.core.free_picks import free_picks
 from gboh.core.starting import ADAPTED
 from gboh.engine.check import Status, Verdict

@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from gboh import shipped
-from gboh.core import cardboard
+from gboh.core import cardboard, shipped
 from gboh.core.setup import Setup
 from gboh.errors import InputError
 from gboh.files.fields import typed_value

@@ -7,7 +7,7 @@ import contextlib
 from dataclasses import replace
 from functools import lru_cache
 
-from gboh import shipped
+from gboh.core import shipped
 from gboh.core.setup import Setup
 from gboh.errors import InputError
 from gboh.files.collection_file import Collection, parse_collection

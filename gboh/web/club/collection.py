@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import groupby
 from urllib.parse import urlencode
 
-from gboh import shipped
+from gboh.core import shipped
 from gboh.errors import InputError
 from gboh.files.collection_file import Collection, collection_text, parse_collection, read_collection
 from gboh.files.fields import Fields, typed_value

@@ -1,7 +1,7 @@
 """The player's own game as a whole: choosing a format, seeing its prices, and passing it on as a pack."""
 
-from gboh import shipped
 from gboh.core import club as core
+from gboh.core import shipped
 from gboh.core.setup import Setup
 from gboh.errors import InputError
 from gboh.event.messages import parse_invitation

@@ -2,8 +2,7 @@
 
 from functools import lru_cache
 
-from gboh import shipped
-from gboh.core import comparing
+from gboh.core import comparing, shipped
 from gboh.core.audit import audit as audited
 from gboh.errors import GbohError, ImpossibleError
 from gboh.in_force.terms import Terms

@@ -9,8 +9,7 @@ from dataclasses import asdict, dataclass, replace
 from functools import cached_property, lru_cache
 from urllib.parse import urlencode
 
-from gboh import shipped
-from gboh.core import handing_out
+from gboh.core import handing_out, shipped
 from gboh.errors import InputError
 from gboh.event import archive
 from gboh.event.event_file import event_text

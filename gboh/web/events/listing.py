@@ -3,8 +3,8 @@
 import contextlib
 from dataclasses import replace
 
-from gboh import shipped
 from gboh.core import events as core
+from gboh.core import shipped
 from gboh.errors import GbohError, InputError
 from gboh.event import archive
 from gboh.event.event_file import LARGEST_SEED

@@ -1,26 +1,31 @@
-"""The data that comes with gboh. Nothing below a front end reaches for it."""
+"""The data that comes with gboh: its lists, formula, formats, battles, starting armies and slow figures."""
 
 import json
 from collections.abc import Mapping
+from decimal import Decimal
 from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
 
 import tomli
 
 from gboh import resources
+from gboh.files.army_file import read_ids
 from gboh.files.catalog import Catalog, Source
-from gboh.files.formula import parse_formula
+from gboh.files.fields import parse_toml
 from gboh.files.packs import parse_pack
-from gboh.files.starting_armies import StartingArmy, parse_starting_armies
+from gboh.rules.army import Army
 from gboh.rules.battles import Appearance, Battle, Battles
+from gboh.rules.counters import Category
 from gboh.rules.nation import Nation
 from gboh.rules.prices import Formula
 from gboh.rules.ruleset import Rules
+from gboh.words import slug
 
 
 @cache
 def formula() -> Formula:
-    return parse_formula(resources.text("prices.toml"))
+    weights = tomli.loads(resources.text("prices.toml"), parse_float=Decimal)
+    return Formula(weights["counters"], weights["leaders"])
 
 
 def catalog() -> Catalog:
@@ -68,9 +73,19 @@ def battles() -> Battles:
     return found
 
 
+class StartingArmy(NamedTuple):
+    about: str
+    army: Army  # with its name
+
+
 @lru_cache(maxsize=32)
 def starting_armies(nation: Nation) -> Mapping[str, StartingArmy]:
-    """A correction has those of the list that it corrects."""
+    """A nation's starting armies, by id. A correction has those of the list that it corrects."""
     paths = {path.stem: path for path in (resources.folder("lists") / "armies").glob("*.toml")}
-    path = paths.get(nation.id)
-    return parse_starting_armies(path.read_text("utf-8"), path.name, nation) if path else {}
+    if not (path := paths.get(nation.id)):
+        return {}
+    armies = {}
+    for row in parse_toml(path.read_text("utf-8"), path.name, ["armies"]).tables("armies"):
+        title = row.only("name", "about", *Category).text("name")
+        armies[slug(title)] = StartingArmy(row.text("about"), read_ids(row, Army(nation, name=title)))
+    return armies
