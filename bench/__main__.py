@@ -18,10 +18,10 @@ from bench.measure import GBOH, command, in_turns, report, report_slowest, repor
 from bench.shock import measure as measure_shock
 from bench.variations import variations
 from gboh.core import shipped
-from gboh.disk.event_folder import Folder
 from gboh.engine.lookahead import outlook
 from gboh.errors import InputError
 from gboh.event.event_file import event_text, parse_event
+from gboh.event.folder import Folder
 from gboh.event.model import Player
 from gboh.event.pairing import next_round
 from gboh.event.results import decide

@@ -15,7 +15,7 @@ ROOT = Path(__file__).resolve().parent.parent
 PYODIDE = ROOT / "node_modules" / "pyodide"
 # Each library that gboh loads in the browser, with the version that `make lock` has fixed.
 LIBRARIES = dict(re.findall(r"(?m)^([\w-]+)==(\S+)", (ROOT / "packing" / "libraries.txt").read_text("utf-8")))
-NOT_IN_A_BROWSER = ("cli", "disk", "server.py", "__main__.py")
+NOT_IN_A_BROWSER = ("cli", "disk", "folder.py", "server.py", "__main__.py")
 
 
 def bundled(script: str, **constants: object) -> str:

@@ -9,9 +9,10 @@ from helpers import CASES, FORMULA, ROOT, read
 
 from gboh.cli import COMMANDS
 from gboh.cli.wording import WORDING
-from gboh.core import building, entries, events, rounds, table
+from gboh.core import building, table
 from gboh.core.setup import Setup
 from gboh.errors import InputError
+from gboh.event import players, rounds, starting
 from gboh.event.model import Event, System
 from gboh.event.records import Records
 from gboh.files.catalog import Catalog, Source
@@ -32,14 +33,14 @@ def test_an_army_and_an_event_without_a_disk(tmp_path):
     verdict = building.build(building.empty_army(nation), request, setup, Clock()).verdict
     assert table.losses(verdict, ["2 phalanx", "king"], "It").total == 2 * 14 + 35
 
-    event, files, *_ = events.start(Event("Cup", System.SWISS, 1), [nation], setup)
+    event, files, *_ = starting.start(Event("Cup", System.SWISS, 1), [nation], setup)
 
     def records():
         return Records(event, catalog(files["lists/drill.toml"]), files.__getitem__, PurePath("Cup"))
 
     for name in ("Ann", "Ben"):
         before = event
-        event, _, _, more = entries.enter(records(), verdict.army, "army", name)
+        event, _, _, more = players.enter(records(), verdict.army, "army", name)
         files |= more
         assert len(event.players) == len(before.players) + 1
     event = rounds.pair(records()).event

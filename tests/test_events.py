@@ -269,7 +269,7 @@ def test_commands_run_at_once_lose_nothing(run, drill):
 KILLED = """
 import io, os, sys
 from gboh.cli import main
-from gboh.disk import event_folder
+from gboh.event import folder
 left = int(sys.argv[1])
 def fatal(call):
     def wrapper(*arguments, **options):

@@ -10,8 +10,8 @@ import pytest
 from helpers import FORMULA, write
 
 import gboh
-from gboh.core.events import named_numbers
 from gboh.errors import InputError
+from gboh.event.model import named_numbers
 from gboh.files.fields import typed_value
 from gboh.files.list_edits import Cell, with_cells
 from gboh.spreadsheets.importer import import_list

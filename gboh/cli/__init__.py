@@ -39,7 +39,7 @@ COMMANDS = {
     "serve": "serve.serve",
     "rules": "rules.app",
     "list": "lists.app",
-    "event": "event_group.app",
+    "event": "events.app",
 }
 
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from gboh.core.setup import Setup
 from gboh.engine.check import Verdict
+from gboh.files.catalog import in_one_box
 from gboh.render.document import Document
 from gboh.reports import pull_list
-from gboh.reports.match_sheet import in_one_box
 from gboh.reports.pull_list import HALF_INCH, StandIn
 from gboh.reports.roster import Roster, roster
 from gboh.rules.battles import Battles

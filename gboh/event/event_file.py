@@ -111,7 +111,7 @@ def _game(row: Fields, event: Event, entered: Mapping[str, Player]) -> Game:
     if players[0] == players[1]:
         raise row.error("players", f"{players[0]} is seated twice in this game.")
     game = Game((players[0], players[1]), _two(row, "handicaps") or (0, 0))
-    is_strict = not event.is_of_the_first  # Its organiser may have ruled on a game by hand, and that stands.
+    is_strict = not event.uses_legacy_scoring  # Its organiser may have ruled on a game by hand, and that stands.
     if is_strict and max(game.handicaps) > MOST_HANDICAP:
         raise row.error("handicaps", f"a handicap is {MOST_HANDICAP} at most.")
     if "ending" in row or (is_strict and ("winner" in row or "losses" in row)):

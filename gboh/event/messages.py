@@ -19,8 +19,6 @@ from gboh.rules.prices import Formula
 from gboh.rules.rout import MOST_HANDICAP
 from gboh.rules.ruleset import Rules
 
-RESULT = RESULT_CODE
-
 
 class Invitation(NamedTuple):
     """It is a club pack with one more table, so it serves wherever rules do."""
@@ -98,11 +96,11 @@ def read_fixture(text: str) -> Fixture:
 
 
 def report_code(report: Report) -> str:
-    return RESULT.write(toml_text.document(report._asdict()))
+    return RESULT_CODE.write(toml_text.document(report._asdict()))
 
 
 def read_report(text: str) -> Report:
-    file = parse_toml(RESULT.read(text), RESULT.name, Report._fields)
+    file = parse_toml(RESULT_CODE.read(text), RESULT_CODE.name, Report._fields)
     table = file.table("losses")
     losses = {name: table.number(name, 0, LARGEST) for name in table.data}
     return Report(

@@ -1,12 +1,16 @@
 """An event's players, rounds and results."""
 
 import random
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from gboh.errors import InputError
-from gboh.words import as_id, counted, did_you_mean, listed
+from gboh.files.fields import LONGEST_NAME
+from gboh.words import as_id, counted, did_you_mean, listed, one_line
+
+MOST_ROUNDS = 1000
 
 
 class System(StrEnum):
@@ -96,14 +100,14 @@ class Event:
     apart: list[list[str]] = field(default_factory=list)  # pairs who should not meet, each in alphabetical order
 
     @property
-    def is_of_the_first(self) -> bool:
-        """Whether it was begun by the first release. Its standings must stay as that release gives them."""
+    def uses_legacy_scoring(self) -> bool:
+        """Whether the first release began the event. Its standings must stay as that release gives them."""
         return self.tie_break is TieBreak.TOTAL
 
     @property
     def byes_score(self) -> bool:
         """In a round robin, only for as long as everyone is on course for exactly one."""
-        if self.system is System.SWISS or self.is_of_the_first:
+        if self.system is System.SWISS or self.uses_legacy_scoring:
             return True
         byes = [round_.bye for round_ in self.rounds if round_.bye]
         return len(byes) == len(set(byes)) and all(len(one.seated) == len(self.players) for one in self.rounds)
@@ -140,6 +144,25 @@ class Event:
 
     def games(self) -> Iterator[Game]:
         return (game for round_ in self.rounds for game in round_.games)
+
+
+def a_name(typed: str) -> str:
+    if not 0 < len(name := one_line(typed)) <= LONGEST_NAME:
+        raise InputError(f"A name needs 1 to {LONGEST_NAME} characters.")
+    return name
+
+
+def named_numbers(words: Iterable[str], what: str) -> dict[str, int]:
+    """Each player's number, from words such as Ann=64. `what` is what errors call the number."""
+    numbers, named = dict[str, int](), set[str]()
+    for word in words:
+        if not (parts := re.fullmatch(r"(.+)=\s*([0-9]{1,9})\s*", word)):
+            raise InputError(f"'{word}' is not NAME={what}, with a whole number of 0 or more.")
+        if as_id(parts[1]) in named:
+            raise InputError(f"{parts[1]} is named twice.")
+        named.add(as_id(parts[1]))
+        numbers[a_name(parts[1])] = int(parts[2])
+    return numbers
 
 
 def _hint(name: str, names: list[str]) -> str:

@@ -10,8 +10,7 @@ import networkx
 
 from gboh.errors import InputError
 from gboh.event.model import Event, Round, System
-from gboh.event.seating import new_game, wins_of
-from gboh.event.standings import standings
+from gboh.event.standings import new_game, standings, wins_of
 from gboh.words import listed
 
 BYE = ""  # the extra player that makes an odd field even
@@ -123,7 +122,7 @@ def _round_robin(event: Event, names: list[str], met: Tally[Pair]) -> list[Pair]
     pairs = _matching({pair: -sum(games_left[name] for name in pair) for pair in to_play}, names)
     idle = [name for name in names if not any(name in pair for pair in pairs) and not met[Pair((name, BYE))]]
     # Byes go round only in an odd field, to nobody twice, and only while they score.
-    scores = event.is_of_the_first or (event.byes_score and 2 * len(pairs) + 1 == len(event.players))
+    scores = event.uses_legacy_scoring or (event.byes_score and 2 * len(pairs) + 1 == len(event.players))
     return [*pairs, Pair((idle[-1], BYE))] if idle and len(event.players) % 2 and scores else pairs
 
 

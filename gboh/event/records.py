@@ -2,20 +2,22 @@
 
 import contextlib
 from collections import Counter as Tally
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import PurePath
+from types import MappingProxyType
+from typing import NamedTuple
 
 from gboh.engine.check import Verdict, check
 from gboh.errors import InputError
 from gboh.event.model import Event, Hand, Player
 from gboh.files.army_input import read_any_army
-from gboh.files.catalog import Catalog
+from gboh.files.catalog import Catalog, in_one_box
 from gboh.files.packs import pack_fields, read_kept_pack
 from gboh.in_force.terms import Terms
-from gboh.reports.match_sheet import in_one_box
+from gboh.remedies import Note
 from gboh.rules.army import Army
 from gboh.rules.counters import Category
 from gboh.rules.nation import Nation
@@ -23,6 +25,15 @@ from gboh.rules.ruleset import Rules
 from gboh.words import as_id, slug
 
 STATE, RULES, LISTS, ARMIES = "event.toml", "rules.toml", "lists", "armies"
+
+
+class Change(NamedTuple):
+    """What every use case of an event returns: the event as it now is, and what to say of it."""
+
+    event: Event
+    said: str
+    warnings: Sequence[Note] = ()
+    files: Mapping[str, str] = MappingProxyType({})  # texts to keep, by their names within the event
 
 
 @dataclass(frozen=True)
@@ -81,7 +92,7 @@ class Records:
         """What is wrong, if event.toml gives him other figures than his army has."""
         player = self.event.player(name)
         with contextlib.suppress(InputError):
-            rout = None if self.event.is_of_the_first else self.verdict(player).rout
+            rout = None if self.event.uses_legacy_scoring else self.verdict(player).rout
             if rout and (rout.points, rout.ratio) != (player.points, player.ratio):
                 given = f"{STATE} gives {name} {player.points} Rout Points and a ratio of {player.ratio}"
                 return f"{given}, but his army has {rout.points} and {rout.ratio}."

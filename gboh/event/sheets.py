@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from gboh.event.model import Event, TieBreak
 from gboh.event.records import Records
 from gboh.event.results import in_words, routs, with_handicaps
-from gboh.event.seating import idle, remarks
+from gboh.event.rounds import idle, remarks
 from gboh.event.standings import Standing, mean, standings
 from gboh.in_force.fingerprints import list_fingerprint
 from gboh.render.document import Block, Cell, Document, Heading, Table, Text

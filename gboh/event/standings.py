@@ -1,12 +1,14 @@
 """The table: points, then margin, then opponents' points."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from gboh.event.model import Ending, Event, Player, TieBreak
+from gboh.event.model import Ending, Event, Game, Player, TieBreak
 from gboh.event.results import FULL_MARGIN, margins, routs
 
 WIN, DRAW = 3, 1
+MOST_LEAGUE_HANDICAP = 3
 
 
 @dataclass
@@ -88,3 +90,13 @@ def standings(event: Event) -> list[Standing]:
     for place, row in enumerate(rows):
         row.rank = rows[place - 1].rank if place and rows[place - 1].score == row.score else place + 1
     return rows
+
+
+def wins_of(event: Event) -> dict[str, int]:
+    return {row.player.name: row.wins for row in standings(event)}
+
+
+def new_game(event: Event, first: str, second: str, wins: Mapping[str, int]) -> Game:
+    """A game of these two players, with the league's handicap for their `wins` before its round."""
+    lead = max(-MOST_LEAGUE_HANDICAP, min(MOST_LEAGUE_HANDICAP, wins[first] - wins[second])) * event.handicap
+    return Game((first, second), (max(0, -lead), max(0, lead)))

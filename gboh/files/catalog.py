@@ -1,5 +1,6 @@
 """The lists at hand, wherever their text is kept."""
 
+from collections import Counter as Tally
 from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from dataclasses import replace
@@ -28,6 +29,14 @@ def is_path(reference: str) -> bool:
 def list_id(path: PurePath) -> str:
     """A list's id is its file's name. That need not be text at all, so what cannot be printed is replaced."""
     return as_id(printable(path.stem))
+
+
+def in_one_box(nations: Iterable[Nation]) -> Tally[str]:
+    """How many of each counter one copy of the games holds, which is the largest Max that any list gives it."""
+    held: Tally[str] = Tally()
+    for nation in nations:
+        held |= Tally({id_: piece.max for id_, piece in nation.pieces.items()})
+    return held
 
 
 class Catalog:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from gboh.errors import ImpossibleError
+from gboh.files.catalog import in_one_box
 from gboh.in_force.fingerprints import digest, list_fingerprint, rules_fingerprint
 from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text, section
 from gboh.reports.match_up import MatchUp
@@ -114,14 +115,6 @@ def _for_all_or_each(everyone: Sequence[tuple[Side, Roster]], lines_of: Callable
         for line in lines_of(one)
     )
     return list(dict.fromkeys(lines))
-
-
-def in_one_box(nations: Iterable[Nation]) -> Tally[str]:
-    """The largest Max that any list gives each counter."""
-    held: Tally[str] = Tally()
-    for nation in nations:
-        held |= Tally({id_: piece.max for id_, piece in nation.pieces.items()})
-    return held
 
 
 def _shortages(rosters: Sequence[Roster], box: Iterable[Nation]) -> list[str]:

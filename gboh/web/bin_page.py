@@ -24,7 +24,7 @@ from gboh.files.stored import (
 from gboh.web import keeping, own_game
 from gboh.web.army_links import judged_code
 from gboh.web.club.hub import described
-from gboh.web.events import kept
+from gboh.web.events import storage
 from gboh.web.exchange import Answer, Ask, Browser
 from gboh.web.keeping import Edit
 from gboh.web.things import Thing, things
@@ -123,7 +123,7 @@ def _named(item: Item, thing: Thing, ask: Ask) -> Item:
         about = f"{verdict.army.nation.name} · {verdict.total:,} points\n{saved.notes[:300]}"
         return item._replace(title=verdict.army.name or verdict.army.nation.name, about=about)
     if thing.kind is EVENT:
-        one = kept.read(thing.id, entries)
+        one = storage.read(thing.id, entries)
         results = sum(bool(game.result) for game in one.event.games())
         about = f"An event with {counted(len(one.event.players), 'player')} and {counted(results, 'result')}"
         return item._replace(

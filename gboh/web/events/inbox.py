@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from gboh.core import entries, rounds
 from gboh.errors import GbohError, InputError
+from gboh.event import players, rounds
+from gboh.event.records import Change
 from gboh.files.army_input import armies_in, is_shared, text_of
 from gboh.files.kinds import Holds, codes_in, holds, looks_like_roster
 from gboh.files.stored import Waiting
 from gboh.in_force.fingerprints import digest
 from gboh.reports.provenance import judged_by
 from gboh.rules.army import Army
-from gboh.web.events.actions import lines
-from gboh.web.events.kept import Kept
+from gboh.web.events.storage import StoredEvent
 from gboh.web.exchange import Ask
 from gboh.web.wording import WORDING
 
@@ -24,16 +24,20 @@ def id_of(one: Waiting) -> str:
     return digest(one.text)
 
 
-def act(kept: Kept, ask: Ask) -> tuple[Kept, list[str]]:
+def lines(change: Change) -> list[str]:
+    return [change.said, *(note.message(WORDING) for note in change.warnings)]
+
+
+def act(stored: StoredEvent, ask: Ask) -> tuple[StoredEvent, list[str]]:
     """The event with what is still waiting, and what to say."""
     (action, id_), said = ask.action, list[str]()
-    waiting = {id_of(one): one for one in kept.waiting}
+    waiting = {id_of(one): one for one in stored.waiting}
     if action == "receive":
         results, armies = _received(ask, said)
         for code in results:
             try:
-                change = rounds.record_report(kept.records, code)
-                kept = kept.changed(change.event, {})
+                change = rounds.record_report(stored.records, code)
+                stored = stored.changed(change.event, {})
                 said += lines(change)
             except GbohError as error:
                 said.append(f"{NOT_RECORDED} {error.message(WORDING)}")
@@ -42,8 +46,8 @@ def act(kept: Kept, ask: Ask) -> tuple[Kept, list[str]]:
         armies = [replace(chosen, player=ask.params.get("player", ""))] if chosen and action == "enter" else []
         said += [f"Dismissed {chosen.player or chosen.source}."] if chosen and action == "dismiss" else []
     for army in armies:
-        before = kept.event
-        kept, outcome = _entered(kept, army, ask)
+        before = stored.event
+        stored, outcome = _entered(stored, army, ask)
         if isinstance(outcome, Waiting):
             waiting[id_of(outcome)] = outcome
             said.append(f"Not entered: {outcome.player or outcome.source}. See below.")
@@ -51,9 +55,9 @@ def act(kept: Kept, ask: Ask) -> tuple[Kept, list[str]]:
             said += outcome
             # An earlier refusal is settled once its player has entered.
             waiting = {
-                id_: one for id_, one in waiting.items() if kept.event.find(one.player) == before.find(one.player)
+                id_: one for id_, one in waiting.items() if stored.event.find(one.player) == before.find(one.player)
             }
-    return replace(kept, waiting=list(waiting.values())), said
+    return replace(stored, waiting=list(waiting.values())), said
 
 
 def _received(ask: Ask, said: list[str]) -> tuple[list[str], list[Waiting]]:
@@ -85,22 +89,24 @@ def _texts(ask: Ask, said: list[str]) -> Iterator[tuple[str, str]]:
             said.append(f"{NOT_READ} {error.message(WORDING)}")
 
 
-def _entered(kept: Kept, one: Waiting, ask: Ask) -> tuple[Kept, Waiting | list[str]]:
+def _entered(stored: StoredEvent, one: Waiting, ask: Ask) -> tuple[StoredEvent, Waiting | list[str]]:
     """To replace an army or to enter one late, the organiser presses a button."""
-    records, event, pressed = kept.records, kept.event, one.button
+    records, event, pressed = stored.records, stored.event, one.button
     try:
         army = records.army(one.text, one.source)
     except GbohError as error:
         kind, is_toml = holds(one.text), one.source.lower().endswith(".toml")
         is_noise = not (is_shared(one.text) or kind is Holds.ARMY or (kind is Holds.UNKNOWN and is_toml))
-        return kept, [f"{NOT_READ} {f'{one.source} holds no army or result.' if is_noise else error.message(WORDING)}"]
+        return stored, [
+            f"{NOT_READ} {f'{one.source} holds no army or result.' if is_noise else error.message(WORDING)}"
+        ]
     one = replace(one, player=one.player.strip() or army.player, problem="", reply="")
     earlier = event.find(one.player)
     one = replace(one, button="Replace his army" if earlier else "Enter late" if event.rounds else "Enter")
     try:
-        change = entries.enter(records, army, one.source, one.player, replacing=True, late=bool(event.rounds))
-    except entries.IllegalEntryError as error:
-        steps, code = entries.repair_of(error.verdict, ask.host.setup.lists)
+        change = players.enter(records, army, one.source, one.player, replacing=True, late=bool(event.rounds))
+    except players.IllegalEntryError as error:
+        steps, code = players.repair_of(error.verdict, ask.host.setup.lists)
         judged = judged_by(error.verdict.terms)
         faults = [finding.message(WORDING) for finding in error.verdict.errors]
         repaired = (
@@ -109,18 +115,18 @@ def _entered(kept: Kept, one: Waiting, ask: Ask) -> tuple[Kept, Waiting | list[s
             else []
         )
         reply = "\n".join([f"Your army is not legal in {event.name}.", judged, *faults, *steps, *repaired])
-        return kept, replace(
+        return stored, replace(
             one, problem=f"It is not legal in this event. {faults[0]} {judged}", button="", reply=reply
         )
     except GbohError as error:
-        return kept, replace(one, problem=_problem(error, army), button="Enter" if earlier else one.button)
+        return stored, replace(one, problem=_problem(error, army), button="Enter" if earlier else one.button)
     if earlier and earlier.army == change.event.player(one.player).army:
-        return kept, [f"{earlier.name} has entered this army already."]
+        return stored, [f"{earlier.name} has entered this army already."]
     if (earlier or event.rounds) and one.button != pressed:
-        return kept, replace(
+        return stored, replace(
             one, problem=f"It is legal, but {'he has entered another' if earlier else 'the event has begun'}."
         )
-    return kept.changed(change.event, change.files), [change.said.partition("\n")[0]]
+    return stored.changed(change.event, change.files), [change.said.partition("\n")[0]]
 
 
 def _problem(error: GbohError, army: Army) -> str:

@@ -3,19 +3,18 @@
 import contextlib
 from dataclasses import replace
 
-from gboh.core import events as core
 from gboh.core import shipped
 from gboh.errors import GbohError, InputError
-from gboh.event import archive
+from gboh.event import archive, starting
 from gboh.event.event_file import LARGEST_SEED
-from gboh.event.model import Event, System
+from gboh.event.model import MOST_ROUNDS, Event, System, a_name
 from gboh.files.fields import Fields, typed_value
 from gboh.files.rules_text import rules_text
 from gboh.files.stored import EVENT, new_id
 from gboh.reports.provenance import rules_title
 from gboh.web import keeping
-from gboh.web.events import kept
-from gboh.web.events.kept import Kept
+from gboh.web.events import storage
+from gboh.web.events.storage import StoredEvent
 from gboh.web.exchange import Answer, Ask, File, News
 from gboh.web.keeping import Edit
 from gboh.web.wording import WORDING
@@ -36,7 +35,7 @@ def events(ask: Ask) -> Answer:
     cards: list[tuple[str, Event | None, str]] = []
     for id_ in EVENT.ids(browser.stored):
         try:
-            cards.append((id_, kept.read(id_, browser.stored).event, ""))
+            cards.append((id_, storage.read(id_, browser.stored).event, ""))
         except GbohError as error:
             cards.append((id_, None, error.message(WORDING)))
     values = {"own_rules": rules_title(ask.setup.rules), "formats": shipped.formats(), "systems": list(System)}
@@ -46,31 +45,31 @@ def events(ask: Ask) -> Answer:
 def opening(file: File, ask: Ask) -> Answer:
     """It never replaces an event that is here."""
     stored = ask.need_browser().stored
-    new = Kept(new_id(), archive.opened(file.data, file.name, shipped.formula()))
+    new = StoredEvent(new_id(), archive.opened(file.data, file.name, shipped.formula()))
     for id_ in EVENT.ids(stored):
         with contextlib.suppress(GbohError):  # A damaged one is what he may want to replace.
-            if (here := kept.read(id_, stored)).as_archive() == new.as_archive():
+            if (here := storage.read(id_, stored)).as_archive() == new.as_archive():
                 return Answer(address=here.address(), onward=True, news=News(["This event is here already."]))
     said = [f"Opened {new.event.name}. Any other copy of it in this browser stays as it is."]
-    return _added(replace(new, copied=kept.stamp(new.event)), said, ask)
+    return _added(replace(new, copied=storage.stamp(new.event)), said, ask)
 
 
 def _start(ask: Ask) -> Answer:
     numbers = {key: typed_value(text) for key in ("rounds", "seed") if (text := ask.params.get(key, "").strip())}
     form = Fields({"system": ask.params.get("system", System.SWISS), **numbers}, "")
     event = Event(
-        name=core.a_name(ask.params.get("name", "")),
+        name=a_name(ask.params.get("name", "")),
         system=form.choice("system", System),
-        seed=core.a_seed(form.optional_number("seed", 0, LARGEST_SEED)),
-        planned_rounds=form.optional_number("rounds", 1, core.MOST_ROUNDS) or 0,
+        seed=starting.a_seed(form.optional_number("seed", 0, LARGEST_SEED)),
+        planned_rounds=form.optional_number("rounds", 1, MOST_ROUNDS) or 0,
         handicap="handicap" in ask.params,
     )
     format_ = shipped.formats().get(ask.params.get("format", ""))
     setup = replace(ask.setup, rules=format_.rules) if format_ else ask.setup
-    event, files, _, warnings = core.start(event, setup.nations()[0], setup, rules_text(setup.rules))
-    return _added(Kept(new_id(), {}).changed(event, files), [note.message(WORDING) for note in warnings], ask)
+    event, files, _, warnings = starting.start(event, setup.nations()[0], setup, rules_text(setup.rules))
+    return _added(StoredEvent(new_id(), {}).changed(event, files), [note.message(WORDING) for note in warnings], ask)
 
 
-def _added(new: Kept, said: list[str], ask: Ask) -> Answer:
+def _added(new: StoredEvent, said: list[str], ask: Ask) -> Answer:
     answer = keeping.done(ask.need_browser(), Edit(new.files_entry() | new.state_entry()), new.address(), *said)
     return replace(answer, same_step=False)

@@ -5,13 +5,13 @@ from gboh.event.messages import Fixture, army_code, event_key, fixture_code
 from gboh.event.results import with_handicaps
 from gboh.event.sheets import game_title, round_sheet, standings_sheet, table_sheets
 from gboh.web.documents import document_answer
-from gboh.web.events import kept
-from gboh.web.events.kept import Kept
+from gboh.web.events import storage
+from gboh.web.events.storage import StoredEvent
 from gboh.web.exchange import Answer, Ask
 
 
 def standings(ask: Ask) -> Answer:
-    one = kept.asked_for(ask)
+    one = storage.asked_for(ask)
     return document_answer(ask, standings_sheet(one.records), {"id": one.id}, "events/sheet", back=one.address())
 
 
@@ -48,8 +48,8 @@ def links(ask: Ask) -> Answer:
     return Answer(title, html, one.address(ask.path, round=number))
 
 
-def _round(ask: Ask) -> tuple[Kept, int]:
-    one, number = kept.asked_for(ask), ask.params.get("round", "")
+def _round(ask: Ask) -> tuple[StoredEvent, int]:
+    one, number = storage.asked_for(ask), ask.params.get("round", "")
     if not number.isdecimal() or len(number) > 4:
         raise InputError("The link names no round.")
     return one, int(number)

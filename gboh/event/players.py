@@ -3,14 +3,13 @@
 from dataclasses import replace
 
 from gboh.core.checking import advise, changes
-from gboh.core.events import Change, a_name
 from gboh.core.setup import Setup
 from gboh.engine.check import Verdict, check
 from gboh.engine.repair import Repair
 from gboh.errors import ImpossibleError, InputError
 from gboh.event.messages import army_code
-from gboh.event.model import Event, Hand, Player, System
-from gboh.event.records import ARMIES, Records, file_name
+from gboh.event.model import Event, Hand, Player, System, a_name
+from gboh.event.records import ARMIES, Change, Records, file_name
 from gboh.files.army_text import army_text
 from gboh.files.catalog import Catalog
 from gboh.in_force.fingerprints import digest

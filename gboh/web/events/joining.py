@@ -1,16 +1,60 @@
-"""An event's game at the table: from its link to Play, and from Play to a result for the organiser."""
+"""The pages that an organiser's links lead a player to: the invitation, his table, and the result to send back."""
 
 from dataclasses import replace
 
+from gboh.core.building import empty_army
+from gboh.core.setup import Setup
 from gboh.errors import InputError
-from gboh.event.messages import Report, fixture_code, read_fixture, report_code
-from gboh.event.model import Event, Game, Player, System
+from gboh.event.messages import Invitation, Report, fixture_code, parse_invitation, read_fixture, report_code
+from gboh.event.model import Event, Game, Hand, Player, System
+from gboh.event.records import rules_of_hand
 from gboh.event.results import decide, in_words
+from gboh.files.packs import Pack
 from gboh.files.stored import SavedGame, new_id
+from gboh.in_force.fingerprints import list_fingerprint
 from gboh.reports.sides import Side
-from gboh.web.exchange import Answer, Ask
+from gboh.rules.nation import Nation
+from gboh.web import own_game
+from gboh.web.army_links import address
+from gboh.web.club.hub import described
+from gboh.web.exchange import Answer, Ask, Tab
 from gboh.web.game_pages import started
 from gboh.web.under_way import sides_of, under_way
+
+
+def invitation(ask: Ask) -> Answer:
+    text, host = ask.need_browser().tab.invitation, ask.host.setup
+    if not text or not (invited := parse_invitation(text, "", host.formula)):
+        raise InputError("There is no invitation here.", "Open the organiser's link again.")
+    nations = _nations(invited, host)
+    if ask.action[0] == "build":
+        return _build(invited, nations, ask)
+    own = tuple(nation for nation in nations.values() if not nation.shipped)
+    values = {"game": described(Pack(invited.pack.rules, own), host), "missing": [*invited.nations.keys() - nations]}
+    html = ask.render("events/invitation", invited=invited, nations=nations, **values)
+    return Answer(invited.name, html, ask.path, tab=Tab(invitation=text))
+
+
+def _nations(invited: Invitation, host: Setup) -> dict[str, Nation]:
+    """Those that the invitation holds, or that are the same here as in the event."""
+    given = {one.id: host.lists.labelled(one) for one in invited.pack.lists}
+    found = {id_: given.get(id_) or host.lists.shipped(id_) for id_ in invited.nations}
+    return {id_: one for id_, one in found.items() if one and list_fingerprint(one) == invited.nations[id_]}
+
+
+def _build(invited: Invitation, nations: dict[str, Nation], ask: Ask) -> Answer:
+    id_, _, player = ask.action[1].partition(" ")
+    hand: Hand | None = next((hand for hand in invited.hands if hand.player == player), None)
+    player = player or ask.params.get("player", "").strip()
+    if not player or id_ not in nations:
+        raise InputError("Type your name first, so that the organiser knows whose army it is.")
+    setup, rules = ask.host.setup.with_pack(Pack(lists=(nations[id_],))), invited.pack.rules
+    setup = replace(setup, rules=rules_of_hand(rules, hand, setup.lists) if hand else rules)
+    own_game.entries_of(
+        Pack(setup.rules, () if nations[id_].shipped else (nations[id_],)), ask.host.setup
+    )  # It must fit.
+    army = empty_army(nations[id_], player=player)
+    return Answer(address=address(army, replace(ask, game=setup)), onward=True, tab=Tab(event=invited.name))
 
 
 def table(ask: Ask) -> Answer:
@@ -61,10 +105,10 @@ def _lost(side: Side, number: int, ticked: list[str]) -> int:
 
 def _in_words(report: Report, sides: tuple[Side, Side]) -> str:
     routs = [side.armies[0].rout for side in sides]
-    players = [
+    entries = [
         Player(side.name, "", "", rout.points, rout.ratio) for side, rout in zip(sides, routs, strict=True) if rout
     ]
-    event = Event("", System.SWISS, 0, players=players)
+    event = Event("", System.SWISS, 0, players=entries)
     game = Game((sides[0].name, sides[1].name), (sides[0].handicap, sides[1].handicap))
     words = in_words(replace(game, result=decide(event, game, report.losses, report.time, report.conceded_by)))
     return f"{' v '.join(game.players)}, {words}"

@@ -9,9 +9,9 @@ from dataclasses import asdict, dataclass, replace
 from functools import cached_property, lru_cache
 from urllib.parse import urlencode
 
-from gboh.core import handing_out, shipped
+from gboh.core import shipped
 from gboh.errors import InputError
-from gboh.event import archive
+from gboh.event import archive, hands
 from gboh.event.event_file import event_text
 from gboh.event.model import Event
 from gboh.event.records import STATE, Records
@@ -26,7 +26,7 @@ NAME = "The event"
 
 
 @dataclass(frozen=True)
-class Kept:
+class StoredEvent:
     id: str
     files: Mapping[str, bytes]
     copied: str = ""
@@ -48,7 +48,7 @@ class Kept:
     def address(self, path: str = "/event", **more: object) -> str:
         return f"{path}?{urlencode({'id': self.id, **more})}"
 
-    def changed(self, event: Event, files: Mapping[str, str]) -> "Kept":
+    def changed(self, event: Event, files: Mapping[str, str]) -> "StoredEvent":
         texts = {**files, STATE: event_text(event)}
         return replace(self, files={**self.files, **{name: text.encode() for name, text in texts.items()}})
 
@@ -68,7 +68,7 @@ class Kept:
     def as_archive(self) -> File:
         """With each player's rules as they are now, and without the sheets of games that are no longer paired."""
         outdated = outdated_sheets(self.event, self.files)
-        rules = {name: text.encode() for name, text in handing_out.hands(self.records).files.items()}
+        rules = {name: text.encode() for name, text in hands.rules_files(self.records).items()}
         files = {name: data for name, data in {**self.files, **rules}.items() if name not in outdated}
         return titled(self.event.name, f"-round-{len(self.event.rounds)}.zip", archive.packed(files, NAME), "event")
 
@@ -79,17 +79,17 @@ def stamp(event: Event) -> str:
     return digest(complete) if complete else ""
 
 
-def read(id_: str, stored: Stored) -> Kept:
+def read(id_: str, stored: Stored) -> StoredEvent:
     state, others, inbox = EVENT.read(stored, id_), EVENT_FILES.read(stored, id_), INBOX.read(stored, id_)
     if state and others:
         files = {**_unpacked(others.archive), STATE: state.text.encode(errors="replace")}
-        return Kept(id_, files, others.copied, inbox.waiting if inbox else ())
+        return StoredEvent(id_, files, others.copied, inbox.waiting if inbox else ())
     if EVENT.key + id_ in stored:
         raise InputError("This event is damaged, or from a later gboh.", "It stays here, and in your backups.")
     raise InputError("This event is not in this browser.", "Open its archive under Club, Events.")
 
 
-def asked_for(ask: Ask) -> Kept:
+def asked_for(ask: Ask) -> StoredEvent:
     return read(ask.params.get("id", ""), ask.need_browser().stored)
 
 

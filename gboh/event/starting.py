@@ -1,48 +1,29 @@
-"""Running an event: its start, and what every change to it gives: a new event, and what to say of it."""
+"""Starting an event, which freezes its rules and its lists."""
 
 import random
-import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from types import MappingProxyType
 from typing import NamedTuple
 
 from gboh.core.setup import Setup
 from gboh.engine.build import why_no_army
 from gboh.errors import GbohError, ImpossibleError, InputError
 from gboh.event.event_file import LARGEST_SEED
-from gboh.event.model import Event
+from gboh.event.model import Event, a_name
 from gboh.event.records import LISTS, RULES
-from gboh.files.fields import LONGEST_NAME
 from gboh.files.nation_text import data_text, frozen_data
 from gboh.files.packs import RENAME_LIST, id_problem
 from gboh.remedies import Note
 from gboh.rules.nation import Nation
-from gboh.words import as_id, one_line
 
 NO_CHANGES = "# The rules of 1996, unchanged.\nformat = 1\n"
-MOST_ROUNDS = 1000
-Files = dict[str, str]  # texts to keep, by their names within the event
 
 
 class Started(NamedTuple):
     event: Event
-    files: Files
+    files: dict[str, str]  # texts to keep, by their names within the event
     nations: list[Nation]
     warnings: list[Note]
-
-
-class Change(NamedTuple):
-    event: Event
-    said: str
-    warnings: Sequence[Note] = ()
-    files: Mapping[str, str] = MappingProxyType({})
-
-
-def a_name(typed: str) -> str:
-    if not 0 < len(name := one_line(typed)) <= LONGEST_NAME:
-        raise InputError(f"A name needs 1 to {LONGEST_NAME} characters.")
-    return name
 
 
 def a_seed(given: int | None) -> int:
@@ -81,16 +62,3 @@ def start(
     files = {RULES: rules_text} | {f"{LISTS}/{nation.id}.toml": data_text(frozen_data(nation)) for nation in playable}
     shipped = [nation.id for nation in playable if nation.shipped]
     return Started(replace(event, name=a_name(event.name), shipped=shipped), files, playable, warnings)
-
-
-def named_numbers(words: Iterable[str], what: str) -> dict[str, int]:
-    """From such as Ann=64."""
-    numbers, named = dict[str, int](), set[str]()
-    for word in words:
-        if not (parts := re.fullmatch(r"(.+)=\s*([0-9]{1,9})\s*", word)):
-            raise InputError(f"'{word}' is not NAME={what}, with a whole number of 0 or more.")
-        if as_id(parts[1]) in named:
-            raise InputError(f"{parts[1]} is named twice.")
-        named.add(as_id(parts[1]))
-        numbers[a_name(parts[1])] = int(parts[2])
-    return numbers
