@@ -9,7 +9,7 @@ from pathlib import Path
 import gboh
 from bench.measure import RUNS, report, report_spread
 from bench.shock import two_armies
-from gboh.files.army_code import to_code
+from gboh.files.links import to_code
 from gboh.render.pdf import find_browser
 from gboh.rules.ruleset import RULES_1996
 

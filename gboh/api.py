@@ -26,7 +26,7 @@ def load_nation(nation: str | Path) -> Nation:
 
 
 def load_army(path: str | Path) -> Army:
-    return _workspace().army(Path(path))[0]
+    return _workspace().army(Path(path)).army
 
 
 def load_rules(path: str | Path) -> Rules:

@@ -14,8 +14,8 @@ from helpers import ROOT, SHIPPED, read, write
 from test_roster_in_chromium import most_rows
 
 import gboh
-from gboh.files import army_code, links
-from gboh.files.army_code import to_code
+from gboh.files import links
+from gboh.files.links import to_code
 from gboh.rules.counters import TROOPS
 from gboh.rules.ruleset import RULES_1996
 
@@ -108,7 +108,7 @@ def test_no_damage_to_a_code_gives_another_army(run, code):
 def test_a_newer_or_oversized_code_is_refused(run, code, monkeypatch):
     assert "in format 2, and this gboh reads format 1" in run("check", code.replace("gboh1", "gboh2"), code=2).err
     monkeypatch.setattr(links, "to_pairs", lambda *_: {"name": "x" * 5_000_000})
-    write("large.txt", army_code.to_code(None, None))
+    write("large.txt", links.to_code(None, None))
     assert "larger than the limit of 20,000 letters" in run("check large.txt", code=2).err
 
 

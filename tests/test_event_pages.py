@@ -10,7 +10,7 @@ from tabs import Tab
 from test_event_mishaps import everything
 
 import gboh
-from gboh.files.army_code import to_code
+from gboh.files.links import to_code
 from gboh.rules.ruleset import RULES_1996
 
 

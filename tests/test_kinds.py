@@ -9,9 +9,8 @@ from hypothesis import strategies as st
 
 import gboh
 from gboh.files import links, toml_text
-from gboh.files.army_code import to_code
-from gboh.files.army_input import armies_in, text_of
 from gboh.files.kinds import Holds, codes_in, holds
+from gboh.files.links import armies_in, text_of, to_code
 from gboh.rules.ruleset import RULES_1996
 
 SAVED = TESTS / "saved" / "format-1"

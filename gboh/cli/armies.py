@@ -130,7 +130,7 @@ def export(
     """Write an army's roster. An illegal or unfinished one is marked as such."""
     workspace = Workspace(rules)
     verdict = judge(file, workspace)
-    workspace.disk.write(army_outputs(verdict, outputs, workspace.to_save(verdict.army, file), handicap), force)
+    workspace.disk.write(army_outputs(verdict, outputs, workspace.to_save(verdict.army), handicap), force)
     say_written(outputs)
     if not verdict.legal:
         warn_of([Note(f"The army is {verdict.status}, and the roster says so.", Way.SEE_REASONS)])

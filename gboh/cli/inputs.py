@@ -7,23 +7,21 @@ from typing import TYPE_CHECKING
 
 from gboh.cli.options import clock
 from gboh.cli.wording import warn_of
-from gboh.core.checking import changes
-from gboh.core.setup import Setup
+from gboh.core.opening import Opened
 from gboh.disk.workspace import Workspace
 from gboh.engine.check import Verdict, check
 from gboh.remedies import Note
-from gboh.rules.army import Army
 from gboh.rules.nation import Nation
 
 if TYPE_CHECKING:
     from gboh.disk.army_editor import ArmyEditor
 
 
-def load(file: Path, workspace: Workspace) -> tuple[Army, Setup]:
-    army, setup = workspace.army(file)
-    warn_of(changes(army, setup.rules), file)
-    warn_of(setup.typos([army.nation]))
-    return army, setup
+def load(file: Path, workspace: Workspace) -> Opened:
+    opened = workspace.army(file)
+    warn_of(opened.notes, file)
+    warn_of(opened.setup.typos([opened.army.nation]))
+    return opened
 
 
 def judge(file: Path, workspace: Workspace) -> Verdict:
@@ -38,7 +36,7 @@ def editing(file: Path, workspace: Workspace) -> Iterator["ArmyEditor"]:
 
     with workspace.disk.holding(file):
         editor = ArmyEditor(file, workspace)
-        warn_of(changes(editor.army, editor.setup.rules), file)
+        warn_of(editor.opened.notes, file)
         yield editor
 
 

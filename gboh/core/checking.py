@@ -4,17 +4,9 @@ from gboh.core.setup import Setup
 from gboh.engine.check import Verdict
 from gboh.engine.repair import Repair, repair
 from gboh.errors import ImpossibleError, SearchLimitError
-from gboh.in_force.changes import notices
-from gboh.in_force.terms import terms_of
 from gboh.remedies import Note, Way
 from gboh.rules.army import Army
-from gboh.rules.ruleset import Rules
 from gboh.search.clock import Clock
-
-
-def changes(army: Army, rules: Rules) -> list[Note]:
-    """What has changed since the army was saved."""
-    return [notice.note for notice in notices(army, terms_of(army, rules))]
 
 
 def not_owned(army: Army, setup: Setup) -> list[Note]:

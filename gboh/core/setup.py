@@ -3,13 +3,11 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-from gboh.errors import InputError
 from gboh.files.catalog import Catalog
-from gboh.files.packs import Pack, read_carried, read_carried_list
-from gboh.in_force.fingerprints import list_fingerprint, rules_fingerprint
+from gboh.files.packs import Pack
 from gboh.in_force.terms import Terms, terms_of
 from gboh.remedies import Note
-from gboh.rules.army import Army, Saved
+from gboh.rules.army import Army
 from gboh.rules.nation import Nation
 from gboh.rules.prices import Formula
 from gboh.rules.ruleset import PRICE_KINDS, RULES_1996, Rules
@@ -37,27 +35,6 @@ class Setup:
 
     def with_pack(self, pack: Pack) -> "Setup":
         return replace(self, rules=pack.rules, lists=self.lists.with_lists(pack.lists) if pack.lists else self.lists)
-
-    def as_carried(self, army: Army) -> tuple[Army, "Setup"]:
-        """The army on the list that it carries, and the setup with the rules that it carries, as far as it does."""
-        saved, setup = army.saved or Saved(), self
-        if saved.own_list:
-            own = read_carried_list(saved.own_list, self.formula)
-            army = replace(army, nation=self.lists.labelled(own))
-        if saved.own_rules:
-            setup = replace(self, rules=read_carried(saved.own_rules, self.formula).rules)
-        return army, setup
-
-    def as_saved(self, army: Army) -> tuple[Army, "Setup"]:
-        """The same, where to carry nothing means the standard game, whatever is in force here."""
-        saved = army.saved or Saved()
-        if not saved.own_rules and saved.rules_fingerprint not in ("", rules_fingerprint(RULES_1996)):
-            raise InputError(
-                "it was saved under other rules than those of 1996, and does not carry them.", "Name their file."
-            )
-        if army.nation.corrects and saved.list_fingerprint not in ("", list_fingerprint(army.nation)):
-            army = replace(army, nation=self.lists.shipped(army.nation.id) or army.nation)
-        return replace(self, rules=RULES_1996).as_carried(army)
 
     def terms(self, army: Army) -> Terms:
         return terms_of(army, self.rules)

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from gboh.core.setup import Setup
 from gboh.disk.access import ChangedError, Kind, Output
 from gboh.disk.workspace import Workspace
 from gboh.errors import InputError
 from gboh.files.army_edits import ArmyText
-from gboh.files.army_input import is_shared, text_of
+from gboh.files.links import is_shared, text_of
 from gboh.files.text import with_line_ends_of
 from gboh.remedies import Way
 from gboh.rules.army import Army
@@ -18,6 +19,14 @@ class ArmyEditor:
     def __init__(self, path: Path, workspace: Workspace) -> None:
         self.path, self._workspace, self._disk = path, workspace, workspace.disk
         self._load(self._disk.read(path))
+
+    @property
+    def army(self) -> Army:
+        return self.opened.army
+
+    @property
+    def setup(self) -> Setup:
+        return self.opened.setup
 
     def save(self, army: Army, others: Sequence[Output] = (), force: bool = False) -> None:
         """The army is saved together with the `others`, or not at all."""
@@ -33,10 +42,9 @@ class ArmyEditor:
         text = text_of(data, str(self.path))
         if is_shared(text):
             raise InputError("a roster or a code cannot be changed.", Way.SAVE_AS_ARMY.using(file=self.path), self.path)
-        army = self._workspace.parse_army(text, self.path)
-        self.army, self.setup = self._workspace.to_judge(army, self.path)
-        kept, self._rules = self._workspace.to_save(army, self.path)
-        self._data, self._text = data, ArmyText(text, str(self.path), kept)
+        self.opened = self._workspace.open(text, self.path)
+        kept = self._workspace.to_save(self.opened.army)
+        self._data, self._text, self._rules = data, ArmyText(text, str(self.path), kept.army), kept.setup.rules
 
     def _write(self, text: str, others: Sequence[Output] = (), force: bool = False) -> None:
         data = with_line_ends_of(text, self._data)

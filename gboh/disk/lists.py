@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from gboh import resources
 from gboh.core import shipped
@@ -15,8 +16,6 @@ from gboh.errors import InputError
 from gboh.files.catalog import Catalog, Source, is_path, list_id
 from gboh.files.file_names import is_litter
 from gboh.files.text import decode, with_line_ends_of
-from gboh.in_force.fingerprints import list_fingerprint
-from gboh.rules.army import Saved
 from gboh.rules.nation import Nation
 from gboh.words import as_id, printable
 
@@ -83,23 +82,22 @@ class ListFiles(Catalog):
         text = with_fit(decode(data, str(path)), nation, fitted, self.formula)
         self._disk.write([Output(path, with_line_ends_of(text, data), Kind.EDIT)])
 
-    def follow(self, folder: Path, path: PurePosixPath, saved: Saved | None) -> Nation | None:
-        """The list that an army in this folder names, unless the army has left it behind and can do without."""
-        file = folder / str(path)
-        can_do_without = saved and not os.path.lexists(file) and (saved.own_list or self._has_the_same(saved))
-        return None if can_do_without else self.at(file)
-
-    def _has_the_same(self, saved: Saved) -> bool:
-        """Whether the list that an army was saved with, or our correction of it, is here under its id."""
-        if saved.list_id not in self.paths:
-            return False
-        nation = self.by_id(saved.list_id)
-        earlier = shipped.fingerprints().get(nation.id, []) if nation.shipped else []
-        return saved.list_fingerprint in (list_fingerprint(nation), *earlier)
-
     def _source(self, path: Path) -> Source:
         is_shipped = self._folder in (path.parent, real(path).parent)
         return Source(str(path), partial(self._disk.read_text, path), is_shipped)
+
+
+class ListsIn(NamedTuple):
+    """The list files that an army file in this folder can name."""
+
+    folder: Path
+    lists: ListFiles
+
+    def has(self, path: PurePosixPath) -> bool:
+        return os.path.lexists(self.folder / str(path))
+
+    def read(self, path: PurePosixPath) -> Nation:
+        return self.lists.at(self.folder / str(path))
 
 
 def _corrected_id(path: Path) -> str:

@@ -2,19 +2,19 @@
 
 import os
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from gboh.core import shipped
+from gboh.core.opening import ArmySource, Opened, Policy, open_army
 from gboh.core.setup import Setup
 from gboh.disk.access import Disk, Kind, Output
-from gboh.disk.lists import ListFiles, path_from
+from gboh.disk.lists import ListFiles, ListsIn, path_from
 from gboh.errors import InputError
 from gboh.files import packs
-from gboh.files.army_input import is_shared, read_any_army, text_of
-from gboh.files.army_text import army_text
+from gboh.files.army_file import army_text
 from gboh.files.catalog import is_path
 from gboh.files.collection_file import parse_collection
+from gboh.files.links import is_shared, text_of
 from gboh.files.packs import Pack, parse_pack
 from gboh.files.rules_text import rules_text
 from gboh.remedies import Remedy, Way
@@ -31,8 +31,9 @@ class Workspace:
         self.disk = Disk()
         self._files, self._stamps = ListFiles(self.disk), dict[Path, int]()
         self._has_rules = rules is not None
-        self._by_saved = rules is not None and str(rules).casefold() == SAVED and not rules.is_file()
-        self._rules_text, name = ("", "") if rules is None or self._by_saved else _rules_source(rules, self.disk)
+        by_saved = rules is not None and str(rules).casefold() == SAVED and not rules.is_file()
+        self._policy = Policy.SAVED if by_saved else Policy.IN_FORCE
+        self._rules_text, name = ("", "") if rules is None or by_saved else _rules_source(rules, self.disk)
         self._pack = parse_pack(self._rules_text, name, self._files.formula) if self._rules_text else Pack()
         if points and points != self._pack.rules.points:
             self._pack, self._rules_text = self._pack._replace(rules=replace(self._pack.rules, points=points)), ""
@@ -45,7 +46,7 @@ class Workspace:
     @property
     def setup(self) -> Setup:
         """For a command that reads no army."""
-        if self._by_saved:
+        if self._policy is Policy.SAVED:
             raise InputError(f"'{SAVED}' means the rules that an army carries, and there is no army here.", _formats())
         return self.at_hand
 
@@ -63,28 +64,17 @@ class Workspace:
             self.at_hand = replace(self.at_hand, lists=self.lists)
         return self.setup
 
-    def army(self, path: Path) -> tuple[Army, Setup]:
-        """From an army file or a roster. A code or a link may stand in the place of the path."""
-        text, file = army_source(path, self.disk)
-        return self.to_judge(self.parse_army(text, file), file)
+    def army(self, path: Path) -> Opened:
+        """The army in a file or a roster. A code or a link may stand in the place of the path."""
+        return self.open(*army_source(path, self.disk))
 
-    def to_judge(self, army: Army, path: Path) -> tuple[Army, Setup]:
-        """The army, and what to judge it by."""
-        try:
-            return self.at_hand.as_saved(army) if self._by_saved else (army, self.at_hand)
-        except InputError as error:
-            raise error.at(path if path.name else "The army") from None
+    def open(self, text: str, path: Path) -> Opened:
+        source = ArmySource(text, str(path) if path.name else "", ListsIn(path.parent, self.lists))
+        return open_army(source, self.at_hand, self._policy)
 
-    def to_save(self, army: Army, path: Path) -> tuple[Army, Rules]:
-        """An army goes on carrying its own rules and list, unless the command names other rules."""
-        if self._has_rules:
-            army, setup = self.to_judge(army, path)
-            return army, setup.rules
-        carried, setup = self.at_hand.as_carried(army)
-        return carried if army.nation.shipped else army, setup.rules
-
-    def parse_army(self, text: str, path: Path) -> Army:
-        return read_any_army(text, str(path) if path.name else "", self.lists, partial(self.lists.follow, path.parent))
+    def to_save(self, army: Army) -> Opened:
+        """An army goes on carrying its own rules and list when it is saved, unless the command names other rules."""
+        return open_army(army, self.at_hand, self._policy if self._has_rules else Policy.CARRIED_ON_OWN_LIST)
 
 
 def _rules_source(rules: Path, disk: Disk) -> tuple[str, str]:

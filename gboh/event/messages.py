@@ -8,10 +8,10 @@ from gboh.event.event_file import LARGEST, read_hand
 from gboh.event.model import Event, Hand
 from gboh.event.records import Records
 from gboh.files import packs, toml_text
-from gboh.files.army_code import GAME_CODE, to_code
 from gboh.files.catalog import Catalog
-from gboh.files.codes import RESULT_CODE
+from gboh.files.codes import GAME_CODE, RESULT_CODE
 from gboh.files.fields import LONGEST_NAME, parse_toml
+from gboh.files.links import to_code
 from gboh.files.packs import Pack
 from gboh.in_force.fingerprints import digest, list_fingerprint
 from gboh.rules.army import Army

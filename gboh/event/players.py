@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from gboh.core.checking import advise, changes
+from gboh.core.checking import advise
 from gboh.core.setup import Setup
 from gboh.engine.check import Verdict, check
 from gboh.engine.repair import Repair
@@ -10,8 +10,9 @@ from gboh.errors import ImpossibleError, InputError
 from gboh.event.messages import army_code
 from gboh.event.model import Event, Hand, Player, System, a_name
 from gboh.event.records import ARMIES, Change, Records, file_name
-from gboh.files.army_text import army_text
+from gboh.files.army_file import army_text
 from gboh.files.catalog import Catalog
+from gboh.in_force.changes import notices
 from gboh.in_force.fingerprints import digest
 from gboh.remedies import Note, Way
 from gboh.reports.provenance import judged_by
@@ -61,7 +62,7 @@ def enter(
     ]
     said = f"Entered {player}: {army.nation.name}, routs at {verdict.rout.routs_at}, fingerprint {verdict.fingerprint}."
     said += f" He joins at round {len(event.rounds) + 1}, with no points." if event.rounds else ""
-    warnings = [note.at(name) for note in changes(verdict.army, verdict.terms.rules)]
+    warnings = [notice.note.at(name) for notice in notices(verdict.army, verdict.terms)]
     return Change(event, f"{said}\n{judged_by(verdict.terms)}", warnings, {f"{ARMIES}/{file}": kept})
 
 

@@ -10,10 +10,11 @@ from pathlib import PurePath
 from types import MappingProxyType
 from typing import NamedTuple
 
+from gboh.core.opening import ArmySource, Policy, open_army
+from gboh.core.setup import Setup
 from gboh.engine.check import Verdict, check
 from gboh.errors import InputError
 from gboh.event.model import Event, Hand, Player
-from gboh.files.army_input import read_any_army
 from gboh.files.catalog import Catalog, in_one_box
 from gboh.files.packs import pack_fields, read_kept_pack
 from gboh.in_force.terms import Terms
@@ -69,7 +70,7 @@ class Records:
         return f"players/{file_name(hand.player)}{number}-rules.toml"
 
     def army(self, text: str, name: str) -> Army:
-        return _frozen_army(text, name, self.lists, self.event.shipped)
+        return _entered_army(text, name, self.lists, self.event.shipped)
 
     def verdict(self, player: Player) -> Verdict:
         return self._verdict(player, self.rules_for(player.name))
@@ -128,17 +129,15 @@ class Records:
         return {id_: piece.name for nation in self.box for id_, piece in nation.pieces.items()}
 
 
-def _frozen_army(text: str, name: str, lists: Catalog, shipped: Sequence[str]) -> Army:
-    """On the frozen list of its id, whatever path, list, size or rules it names or carries."""
-    army = read_any_army(text, name, lists)
-    if army.nation.id not in lists.ids:
-        raise InputError(f"the event has no list for {army.nation.name}.", place=name)
-    return replace(army, nation=replace(lists.by_id(army.nation.id), shipped=army.nation.id in shipped), points=None)
+def _entered_army(text: str, name: str, lists: Catalog, shipped: Sequence[str]) -> Army:
+    """The army on the frozen list, which counts as one that comes with gboh if it did when the event began."""
+    army = open_army(ArmySource(text, name), Setup(lists), Policy.FROZEN).army
+    return replace(army, nation=replace(army.nation, shipped=army.nation.id in shipped))
 
 
 @lru_cache(maxsize=512)
 def _judged(text: str, name: str, lists: Catalog, shipped: tuple[str, ...], player: str, rules: Rules) -> Verdict:
-    return check(replace(_frozen_army(text, name, lists, shipped), player=player), rules)
+    return check(replace(_entered_army(text, name, lists, shipped), player=player), rules)
 
 
 def rules_of_hand(rules: Rules, hand: Hand, lists: Catalog) -> Rules:

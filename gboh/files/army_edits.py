@@ -10,8 +10,7 @@ from typing import Any
 import tomlkit
 
 from gboh.errors import ImpossibleError
-from gboh.files.army_file import parse_army_toml
-from gboh.files.army_text import SAVED_COMMENT, entry, runs, saved_text
+from gboh.files.army_file import SAVED_COMMENT, entry, parse_army_toml, runs, saved_text
 from gboh.files.fields import Fields
 from gboh.files.toml_text import editable
 from gboh.in_force.fingerprints import digest

@@ -1,33 +1,30 @@
-"""Reading an army."""
+"""An army as the text of its file: reading it, and writing it."""
 
-from collections.abc import Callable, Mapping
-from functools import partial
-from pathlib import PurePosixPath
+from collections.abc import Mapping, Sequence
+from itertools import groupby
 
 from gboh.errors import InputError
-from gboh.files.catalog import Catalog, is_path
-from gboh.files.fields import LONGEST_NAME, Fields, parse_toml
+from gboh.files import toml_text
+from gboh.files.codes import PACK_CODE
+from gboh.files.fields import FORMAT, LONGEST_NAME, Fields, parse_toml
 from gboh.files.kinds import Holds, kind_of_file
-from gboh.files.packs import CODE, read_carried_list
+from gboh.files.packs import carried_list, carried_rules
 from gboh.files.rows import MOST_POINTS
 from gboh.files.rules_file import read_points
+from gboh.in_force.changes import record
+from gboh.in_force.terms import terms_of
 from gboh.remedies import Way
 from gboh.rules.army import MOST_COUNTERS, Army, Saved
 from gboh.rules.counters import Category, Elite
 from gboh.rules.nation import Nation
-from gboh.words import as_id, one_line, split_count
+from gboh.rules.ruleset import Rules
+from gboh.words import as_id, split_count
 
 KEYS = ("nation", "name", "player", "points", "doctrine", *Category, "elite", "saved")
 SAVED_KEYS = ("list", "list_fingerprint", "rules_fingerprint", "terms", "counters", "undo", "undo_from")
 CARRIED_KEYS = ("own_rules", "own_list")
 
-# Opens the list at the path that an army names. None means that the list of the same id will do.
-Follow = Callable[[PurePosixPath, Saved | None], Nation | None]
-
-
-def parse_army(text: str, name: str, catalog: Catalog, follow: Follow | None = None) -> Army:
-    """Without `follow`, the list is found by its id, whatever path the army names."""
-    return read_army(parse_army_toml(text, name), catalog, follow)
+SAVED_COMMENT = "# Written by gboh, to tell you what has changed since. Totals are always worked out afresh."
 
 
 def parse_army_toml(text: str, name: str) -> Fields:
@@ -36,10 +33,22 @@ def parse_army_toml(text: str, name: str) -> Fields:
     return parse_toml(text, name, KEYS)
 
 
-def read_army(file: Fields, catalog: Catalog, follow: Follow | None = None) -> Army:
-    saved = _saved(file.table("saved")) if "saved" in file else None
-    file.text("nation", longest=2000)
-    nation = file.read("nation", partial(_nation, file.data["nation"].strip(), saved, catalog, follow))
+def read_saved(file: Fields) -> Saved | None:
+    if "saved" not in file:
+        return None
+    table = file.table("saved").only(*SAVED_KEYS, *CARRIED_KEYS)
+    counters, terms = table.table("counters"), table.table("terms")
+    return Saved(
+        list_id=table.text("list", ""),
+        list_fingerprint=table.text("list_fingerprint", ""),
+        rules_fingerprint=table.text("rules_fingerprint", ""),
+        counters={id_: _ratings(counters.table(key)) for id_, key in counters.by_id().items()},
+        terms={key: terms.text(key, "", longest=100_000) for key in terms.data},
+        **{key: table.text(key, "", longest=PACK_CODE.most_letters) for key in CARRIED_KEYS},
+    )
+
+
+def read_army(file: Fields, nation: Nation, saved: Saved | None) -> Army:
     elite = file.table("elite")
     levels = {nation.current_id(id_): elite.choice(key, Elite) for id_, key in elite.by_id().items()}
     army = Army(
@@ -69,34 +78,6 @@ def read_ids(file: Fields, army: Army) -> Army:
     return army
 
 
-def _nation(reference: str, saved: Saved | None, catalog: Catalog, follow: Follow | None) -> Nation:
-    """A list that the army carries is the last resort, so that it never takes the place of one that is here."""
-    id_ = one_line(reference)
-    if is_path(reference):
-        path = PurePosixPath(reference.replace("\\", "/"))
-        if at_path := follow and follow(path, saved):
-            return at_path
-        id_ = saved.list_id if saved and saved.list_id else one_line(path.stem)
-    if saved and saved.own_list and as_id(id_) not in catalog.ids:
-        own = read_carried_list(saved.own_list, catalog.formula)
-        if own.id == as_id(id_):
-            return own
-    return catalog.by_id(id_)
-
-
-def _saved(table: Fields) -> Saved:
-    table.only(*SAVED_KEYS, *CARRIED_KEYS)
-    counters, terms = table.table("counters"), table.table("terms")
-    return Saved(
-        list_id=table.text("list", ""),
-        list_fingerprint=table.text("list_fingerprint", ""),
-        rules_fingerprint=table.text("rules_fingerprint", ""),
-        counters={id_: _ratings(counters.table(key)) for id_, key in counters.by_id().items()},
-        terms={key: terms.text(key, "", longest=100_000) for key in terms.data},
-        **{key: table.text(key, "", longest=CODE.most_letters) for key in CARRIED_KEYS},
-    )
-
-
 def _ratings(row: Fields) -> Mapping[str, object]:
     for key, value in row.data.items():
         if isinstance(value, list):
@@ -105,3 +86,40 @@ def _ratings(row: Fields) -> Mapping[str, object]:
         elif not isinstance(value, str) and value != 0.5 and not (type(value) is int and 0 <= value <= MOST_POINTS):
             row.in_range(key, value, 0, MOST_POINTS)
     return row.data
+
+
+def army_text(army: Army, rules: Rules, list_path: str = "") -> str:
+    """It names its list by `list_path` if there is one, and else by id."""
+    head = {"format": FORMAT, "nation": list_path or army.nation.id}
+    optional = {"name": army.name, "player": army.player, "points": army.points, "doctrine": army.doctrine}
+    lines = toml_text.pairs({**head, **{key: value for key, value in optional.items() if value}})
+    lines += [toml_text.column(category, map(entry, runs(army.ids(category)))) for category in Category]
+    lines += toml_text.pairs({"elite": army.elite} if army.elite else {})
+    return "\n".join(lines) + "\n\n" + saved_text(army, rules)
+
+
+def saved_text(army: Army, rules: Rules, undo: Sequence[Mapping[str, object]] = (), undo_from: str = "") -> str:
+    saved = record(army, terms_of(army, rules))
+    prints = {"list_fingerprint": saved.list_fingerprint, "rules_fingerprint": saved.rules_fingerprint}
+    lines = ["[saved]", SAVED_COMMENT, *toml_text.pairs({"list": saved.list_id, **prints})]
+    lines += toml_text.pairs(carried(army, rules))
+    if undo:
+        lines += [*toml_text.pairs({"undo_from": undo_from}), toml_text.column("undo", undo)]
+    lines += ["", "[saved.terms]", *toml_text.pairs(saved.terms)]
+    lines += ["", "[saved.counters]", *toml_text.pairs(saved.counters)]
+    return "\n".join(lines) + "\n"
+
+
+def carried(army: Army, rules: Rules) -> dict[str, str]:
+    """What the army needs to open on a device that has only what comes with gboh."""
+    codes = {"own_rules": carried_rules(rules), "own_list": carried_list(army.nation)}
+    return {key: code for key, code in codes.items() if code}
+
+
+def runs(ids: Sequence[str]) -> list[tuple[str, int]]:
+    return [(id_, len(list(same))) for id_, same in groupby(ids)]
+
+
+def entry(run: tuple[str, int]) -> str:
+    id_, count = run
+    return id_ if count == 1 else f"{count} {id_}"

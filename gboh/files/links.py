@@ -1,23 +1,57 @@
-"""An army in a page's address. Players pass these on, so the format is kept like a file's."""
+"""An army as a link or a code, and finding those in a message or a roster.
 
+A code, such as gboh1-0Ab3…, is a packed link. Players pass both on, so their format is kept like a file's.
+"""
+
+import io
 import re
 from collections.abc import Mapping
-from urllib.parse import urlencode
+from typing import NamedTuple
+from urllib.parse import parse_qsl, urlencode
 
 from gboh.errors import InputError
-from gboh.files.army_file import CARRIED_KEYS, Follow, read_army
-from gboh.files.army_text import carried, runs
-from gboh.files.catalog import Catalog, is_path
+from gboh.files.army_file import CARRIED_KEYS, carried, runs
+from gboh.files.codes import ARMY_CODE
 from gboh.files.fields import FORMAT, Fields, typed_value
+from gboh.files.kinds import LINK, Holds, codes_in, kind_of_file, looks_like_roster
+from gboh.files.text import MOST_BYTES, check_size, decode
 from gboh.in_force.fingerprints import list_fingerprint, rules_fingerprint
 from gboh.remedies import Way
 from gboh.rules.army import Army
 from gboh.rules.counters import Category
 from gboh.rules.ruleset import Rules
-from gboh.words import as_id, did_you_mean
+from gboh.words import as_id, did_you_mean, visible
 
-NAME = "The link"
 KEYS = ("v", "nation", "name", "player", "points", "doctrine", *Category, "elite", "list", "rules", *CARRIED_KEYS)
+NO_CODE = "Only a roster that has an army code on it can be opened."
+
+
+class Link(NamedTuple):
+    pairs: Mapping[str, str]
+    name: str = "The link"  # as errors call it
+
+    def as_file(self) -> Fields:
+        """The army file that says the same. Keys that mail and forums add to a link are passed over."""
+        pairs, name = self
+        if (version := pairs.get("v", str(FORMAT))) != str(FORMAT):
+            raise InputError(f"{name} is in format '{version[:20]}', and this gboh reads format {FORMAT}.", Way.UPGRADE)
+        for key in pairs:
+            if key not in KEYS and len(key) > 3 and (near := did_you_mean(key, Category)) and key[0] in "iml":
+                raise InputError(f"{name} has an unknown part '{key[:40]}'.", near)
+        if "nation" not in pairs:
+            raise InputError(f"{name} names no nation.", "Was it cut off?")
+        if pairs.get("doctrine", "") not in ("", "0", "1"):
+            raise InputError(f"{name} has a 'doctrine' that is neither 0 nor 1.")
+        data: dict[str, object] = {key: pairs.get(key, "") for key in ("name", "player")}
+        data |= {"points": typed_value(pairs["points"])} if pairs.get("points", "").strip() else {}
+        data |= {"nation": as_id(pairs["nation"][:200]), "doctrine": pairs.get("doctrine") == "1"}
+        for category in Category:
+            data[category] = [re.sub(r"^([0-9]+)\*", r"\1 ", entry) for entry in pairs.get(category, "").split()]
+        levels = (entry.partition("*") for entry in pairs.get("elite", "").split())
+        data["elite"] = {id_: level for level, _, id_ in levels}
+        saved = {f"{key}_fingerprint": pairs.get(key, "") for key in ("list", "rules")}
+        data["saved"] = saved | {key: pairs.get(key, "") for key in CARRIED_KEYS}
+        return Fields(data, name)
 
 
 def to_pairs(army: Army, rules: Rules) -> dict[str, str]:
@@ -39,29 +73,48 @@ def as_query(pairs: Mapping[str, str]) -> str:
     return urlencode(pairs).replace("_", "%5F").replace("~", "%7E")
 
 
-def from_pairs(pairs: Mapping[str, str], catalog: Catalog, name: str = NAME, follow: Follow | None = None) -> Army:
-    """The list is found by its id, or else by `follow` in a file of that name, or else in the link itself.
+def to_code(army: Army, rules: Rules) -> str:
+    return ARMY_CODE.write(urlencode(to_pairs(army, rules), safe="*"))
 
-    Keys that mail and forums add to a link are passed over.
-    """
-    if (version := pairs.get("v", str(FORMAT))) != str(FORMAT):
-        raise InputError(f"{name} is in format '{version[:20]}', and this gboh reads format {FORMAT}.", Way.UPGRADE)
-    for key in pairs:
-        if key not in KEYS and len(key) > 3 and (near := did_you_mean(key, Category)) and key[0] in "iml":
-            raise InputError(f"{name} has an unknown part '{key[:40]}'.", near)
-    if "nation" not in pairs:
-        raise InputError(f"{name} names no nation.", "Was it cut off?")
-    if pairs.get("doctrine", "") not in ("", "0", "1"):
-        raise InputError(f"{name} has a 'doctrine' that is neither 0 nor 1.")
-    data: dict[str, object] = {key: pairs.get(key, "") for key in ("name", "player")}
-    data |= {"points": typed_value(pairs["points"])} if pairs.get("points", "").strip() else {}
-    id_ = as_id(pairs["nation"][:200])
-    if is_path(id_) or not (follow or pairs.get("own_list")):
-        catalog.by_id(id_)  # It says that there is no such nation.
-    data |= {"nation": id_ if id_ in catalog.ids else f"{id_}.toml", "doctrine": pairs.get("doctrine") == "1"}
-    for category in Category:
-        data[category] = [re.sub(r"^([0-9]+)\*", r"\1 ", entry) for entry in pairs.get(category, "").split()]
-    data["elite"] = {id_: level for entry in pairs.get("elite", "").split() for level, _, id_ in [entry.partition("*")]}
-    saved = {f"{key}_fingerprint": pairs.get(key, "") for key in ("list", "rules")}
-    data["saved"] = saved | {key: pairs.get(key, "") for key in CARRIED_KEYS}
-    return read_army(Fields(data, name), catalog, follow)
+
+def text_of(data: bytes, name: str) -> str:
+    """A file's text, or the words of a workbook."""
+    if not data.startswith(b"PK\x03\x04"):
+        return decode(data, name)
+    import zipfile
+
+    check_size(data, name)
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            parts = [part for part in archive.namelist() if re.search(r"sheet\d\.xml|sharedStrings|content\.xml", part)]
+            words = "".join(archive.open(part).read(MOST_BYTES).decode(errors="replace") for part in parts[:10])
+    except Exception:  # Damage shows in many ways.
+        raise InputError("this workbook is damaged or cut off.", place=name) from None
+    if not ARMY_CODE.is_in(words):
+        raise InputError("this workbook holds no army.", NO_CODE, name)
+    return words
+
+
+def is_shared(text: str) -> bool:
+    """Whether it holds an army as a code or a link, and not as the text of an army file."""
+    return bool(_shared(text))
+
+
+def armies_in(text: str) -> list[str]:
+    """Each code and link of a message that may hold many. An army file is one."""
+    return _shared(text) or [text]
+
+
+def link_in(text: str) -> Link | None:
+    """The link in a text's last code, or else its last link. None if the text may be an army file."""
+    if not (shared := _shared(text)):
+        if looks_like_roster(text):
+            raise InputError("this looks like a roster, but has no army code.", NO_CODE)
+        return None
+    if codes := [one for one in shared if not LINK.match(one)]:
+        return Link(dict(parse_qsl(ARMY_CODE.read(codes[-1]))), ARMY_CODE.name)
+    return Link(dict(parse_qsl(shared[-1].partition("?")[2].replace("&amp;", "&").rstrip(".,)"))))
+
+
+def _shared(text: str) -> list[str]:
+    return [] if kind_of_file(text) else [*codes_in(text, Holds.ARMY), *LINK.findall(visible(text))]

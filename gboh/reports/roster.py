@@ -135,7 +135,7 @@ class Roster:
 
     @property
     def code(self) -> str:
-        from gboh.files.army_code import to_code
+        from gboh.files.links import to_code
 
         return to_code(self.verdict.army, self.verdict.terms.rules)
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from gboh.core import shipped
 from gboh.core.building import Request, build
 from gboh.core.free_picks import free_picks
+from gboh.core.setup import Setup
 from gboh.core.starting import start_from
 from gboh.engine import steps
 from gboh.engine.check import Status, check
@@ -32,13 +33,13 @@ class UnknownActionError(InputError):
     """Only a damaged link can ask for it."""
 
 
-def act(army: Army, ask: Ask) -> tuple[Army, Outcome]:
+def act(army: Army, setup: Setup, ask: Ask) -> tuple[Army, Outcome]:
     """The army after the action in `do`."""
     action, _, target = ask.params["do"].partition(" ")
-    setup, clock = ask.setup, Clock(PAGE_SECONDS)
+    clock = Clock(PAGE_SECONDS)
     terms, owned = setup.terms(army), setup.owned(army.nation)
     if action in SEARCHES:
-        return _search(army if action in ("finish", "optimise") else _emptied(army), action, ask)
+        return _search(army if action in ("finish", "optimise") else _emptied(army), action, setup, ask)
     match action:
         case "buy":
             return steps.buy(army, terms, _known(target, army), owned, any_order=True), {}
@@ -52,7 +53,7 @@ def act(army: Army, ask: Ask) -> tuple[Army, Outcome]:
         case "doctrine":
             return replace(army, doctrine=not army.doctrine), {}
         case "size":
-            return replace(army, points=_size(ask.params.get("size", ""), army, ask)), {}
+            return replace(army, points=_size(ask.params.get("size", ""), army, setup)), {}
         case "start":
             army, notes = start_from(army, target, shipped.starting_armies(army.nation), setup, clock)
             return army, {"news": "adapted"} if notes else {}
@@ -68,12 +69,12 @@ def act(army: Army, ask: Ask) -> tuple[Army, Outcome]:
     raise UnknownActionError(f"The link asks for '{action[:40]}', which the builder cannot do.")
 
 
-def _search(start: Army, action: str, ask: Ask) -> tuple[Army, Outcome]:
+def _search(start: Army, action: str, setup: Setup, ask: Ask) -> tuple[Army, Outcome]:
     request = _request(ask.params, start.nation, optimising=action in ("optimise", "best"))
     if request.maximize is None and request.ratio is None:
-        return build(start, request, ask.setup, Clock(PAGE_SECONDS)).verdict.army, {}
+        return build(start, request, setup, Clock(PAGE_SECONDS)).verdict.army, {}
     with ask.host.long_search() as clock:
-        verdict, _, optimum = build(start, request, ask.setup, clock)
+        verdict, _, optimum = build(start, request, setup, clock)
     assert optimum
     news = {"news": "unproven" if optimum.stopped else "proven", "goal": optimum.goal, "kept": str(len(start.all_ids))}
     is_wished = request != Request(maximize=request.maximize)
@@ -104,12 +105,12 @@ def _request(asked: Mapping[str, str], nation: Nation, optimising: bool) -> Requ
     )
 
 
-def _size(typed: str, army: Army, ask: Ask) -> int | None:
+def _size(typed: str, army: Army, setup: Setup) -> int | None:
     try:
         points = read_points(Fields({"points": typed_value(typed)} if typed.strip() else {}, ""))
     except InputError as error:
         raise InputError(error.problem, place="Size") from None
-    terms = ask.setup.terms(replace(army, points=points))
+    terms = setup.terms(replace(army, points=points))
     if note := too_large(terms, Clock(PAGE_SECONDS)):
         raise ImpossibleError(*note)
     return terms.size and points

@@ -2,7 +2,7 @@
 
 from gboh.engine.check import Verdict, check
 from gboh.errors import InputError
-from gboh.files.army_text import army_text
+from gboh.files.army_file import army_text
 from gboh.files.fields import typed_value
 from gboh.files.links import as_query
 from gboh.in_force.fingerprints import is_1996
@@ -13,7 +13,7 @@ from gboh.reports.roster_files import roster_as, sheet_values
 from gboh.rules.army import Army
 from gboh.rules.rout import MOST_HANDICAP
 from gboh.search.clock import Clock
-from gboh.web import own_game
+from gboh.web import player_setup
 from gboh.web.army_links import address, army_in, pairs_of, size_problem
 from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, titled
 from gboh.web.wording import WORDING
@@ -24,8 +24,8 @@ def nations(ask: Ask) -> Answer:
     found, warnings = ask.setup.nations()
     rules, rows = ask.setup.rules, []
     for terms in (Terms(nation, rules) for nation in found):
-        rows.append((terms, basis_of(terms.nation), address(Army(terms.nation), ask), size_problem(terms)))
-    errors = [*(note.message(WORDING) for note in warnings), *own_game.problems(ask)]
+        rows.append((terms, basis_of(terms.nation), address(Army(terms.nation), rules, ask), size_problem(terms)))
+    errors = [*(note.message(WORDING) for note in warnings), *player_setup.problems(ask.stored, ask.host.setup)]
     game = "" if is_1996(rules) else rules_title(rules)
     return Answer("Choose a nation", ask.render("nations", nations=rows, errors=errors, game=game, credit=CREDIT), "/")
 
@@ -50,8 +50,8 @@ def download(ask: Ask) -> Answer:
 
 def judged(ask: Ask) -> tuple[Verdict, dict[str, str]]:
     """The army in the address, and its pairs."""
-    army, ask = army_in(ask.params, ask)
-    return check(army, ask.setup.rules, Clock(PAGE_SECONDS)), pairs_of(army, ask)
+    army, setup = army_in(ask.params, ask)
+    return check(army, setup.rules, Clock(PAGE_SECONDS)), pairs_of(army, setup.rules, ask)
 
 
 def handicap_in(ask: Ask, key: str) -> int:

@@ -22,7 +22,7 @@ from gboh.files.stored import (
     backed_up_kind,
 )
 from gboh.remedies import Way
-from gboh.web import keeping, own_game
+from gboh.web import keeping, player_setup
 from gboh.web.exchange import Answer, Ask, File
 from gboh.web.keeping import Edit
 from gboh.web.things import Thing, things
@@ -92,7 +92,7 @@ def _is_damaged(thing: Thing, ask: Ask) -> bool:
     """Whether none of it can be used, so that it need not stand in the way of the backup's."""
     if thing.kind is GAME:
         return under_way(ask.stored, ask) is None
-    return thing.entries.keys() <= own_game.unreadable(ask)
+    return thing.entries.keys() <= player_setup.unreadable(ask.stored, ask.host.setup)
 
 
 def _counted(kind: Kind[Any], number: int) -> str:

@@ -21,7 +21,7 @@ from gboh.files.stored import (
     Stored,
     day,
 )
-from gboh.web import keeping, own_game
+from gboh.web import keeping, player_setup
 from gboh.web.army_links import judged_code
 from gboh.web.club.hub import described
 from gboh.web.events import storage
@@ -132,12 +132,12 @@ def _named(item: Item, thing: Thing, ask: Ask) -> Item:
     if thing.kind is GAME and (game := under_way(entries, ask)):
         title = game.title or " against ".join(side.name for side in game.sides)
         return item._replace(title=title, about=f"A game with {counted(len(game.lost), 'counter')} lost")
-    if thing.kind is RULES and own_game.packs_in(entries, host):
-        pack = own_game.pack_of(entries, host)
+    if thing.kind is RULES and player_setup.packs_in(entries, host):
+        pack = player_setup.pack_of(entries, host)
         rules = [pack.rules.name or "House rules"] if RULES.key in entries else []
         return item._replace(title=listed([*rules, *(one.name for one in pack.lists)]), game=described(pack, host))
     if thing.kind is COLLECTION and thing.is_readable:
-        owned = own_game.collection(entries)[0]
+        owned = player_setup.collection(entries)[0]
         about = f"{counted(len(owned.battles), 'battle')}, and {counted(len(owned.owned), 'kind')} counted singly"
         return item._replace(title="Your collection", about=about)
     return item

@@ -9,6 +9,8 @@ from urllib.parse import parse_qsl, urlencode
 
 from gboh.core import shipped
 from gboh.core.free_picks import free_picks
+from gboh.core.opening import Policy, open_army
+from gboh.core.setup import Setup
 from gboh.core.starting import ADAPTED
 from gboh.engine.check import Status, Verdict
 from gboh.engine.optimise import Objective
@@ -26,7 +28,7 @@ from gboh.rules.rout import possible_ratios
 from gboh.search.clock import Clock
 from gboh.web import keeping
 from gboh.web.actions import Outcome, UnknownActionError, act
-from gboh.web.army_links import address, army_in, in_own_game, pairs_of, query_of, size_problem
+from gboh.web.army_links import address, army_in, pairs_of, query_of, size_problem
 from gboh.web.autosave import Draft, picks_digest
 from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, Browser, Tab
 from gboh.web.keeping import Edit
@@ -54,18 +56,18 @@ class _Step(NamedTuple):
 def army(ask: Ask) -> Answer:
     if ask.browser and "saved" in ask.params:
         return _open_saved(ask.params["saved"], ask.browser)
-    before, ask = army_in(ask.params, ask)
+    before, setup = army_in(ask.params, ask)
     if "do" not in ask.params:
-        return _show(ask, before, _Step(hasty=bool(ask.browser and not ask.tab.id)))
+        return _show(ask, before, setup, _Step(hasty=bool(ask.browser and not ask.tab.id)))
     try:
         if ask.browser and ask.browser.acting:
-            return _act_and_save(ask, Draft.of(ask.browser), before)
-        after, news = act(before, ask)
+            return _act_and_save(ask, Draft.of(ask.browser), before, setup)
+        after, news = act(before, setup, ask)
     except UnknownActionError:
         raise
     except GbohError as error:
-        return _show(ask, before, _Step(refusal=error.message(WORDING)))
-    return Answer(address="&".join(filter(None, [address(after, ask), urlencode(news)])), onward=True)
+        return _show(ask, before, setup, _Step(refusal=error.message(WORDING)))
+    return Answer(address="&".join(filter(None, [address(after, setup.rules, ask), urlencode(news)])), onward=True)
 
 
 def _open_saved(id_: str, browser: Browser) -> Answer:
@@ -79,70 +81,72 @@ def _typed(ask: Ask) -> dict[str, str]:
     return {name: ask.params.get(name, "") for name in ask.params.get("typed", "").split()}
 
 
-def _act_and_save(ask: Ask, draft: Draft, shown: Army) -> Answer:
+def _act_and_save(ask: Ask, draft: Draft, shown: Army, setup: Setup) -> Answer:
     action, typed = ask.action[0], _typed(ask)
     before = draft.named(shown, typed)
     if action in ("set", "rename"):
-        return _save_words(ask, draft, before, typed)
-    link, said, news = query_of(before, ask), list[str](), Outcome()
+        return _save_words(ask, draft, before, setup, typed)
+    link, said, news = query_of(before, setup.rules, ask), list[str](), Outcome()
     if action == "undo":
-        after, ask, edit = _undone(before, ask, draft, typed)
+        after, setup, edit = _undone(ask, draft, before, setup, typed)
     else:
         if action == "adopt":
-            after, ask = in_own_game(before, ask)
+            after, setup = open_army(before, ask.setup, Policy.IN_FORCE)
         else:
-            after, news = act(before, ask)
+            after, news = act(before, setup, ask)
             after = replace(after, saved=None)
         if not draft.may_replace:
             typed, draft, said = {"notes": draft.notes} | typed, draft.as_copy(), [COPIED]
-        edit = draft.change(link, query_of(after, ask), typed, REPLACING.get(action) if before.all_ids else None)
+        edit = draft.change(
+            link, query_of(after, setup.rules, ask), typed, REPLACING.get(action) if before.all_ids else None
+        )
     change, binned = Repair(before, after), PICKS_BINNED if edit.loss else ""
     added = change if action in ("finish", "optimise", "repair") and before.all_ids else None
     touched = next((category.value for category in Category if change.size(category)), draft.tab.touched)
     step = _Step(said, added, hasty=action in ("buy", "remove") and not (said or binned), binned=binned)
     writes = draft.saving(edit)
     now = draft.browser.after(writes, replace(draft.tab, touched=touched))
-    return replace(_show(replace(ask, params=news, browser=now), after, step), writes=writes)
+    return replace(_show(replace(ask, params=news, browser=now), after, setup, step), writes=writes)
 
 
-def _save_words(ask: Ask, draft: Draft, army: Army, typed: Mapping[str, str]) -> Answer:
+def _save_words(ask: Ask, draft: Draft, army: Army, setup: Setup, typed: Mapping[str, str]) -> Answer:
     """Save his names and notes. The saved picks stay, even if he is looking at others."""
-    edit = Edit(draft.entries(draft.renamed(query_of(army, ask)), typed), loss=draft.lost_notes(typed))
+    edit = Edit(draft.entries(draft.renamed(query_of(army, setup.rules, ask)), typed), loss=draft.lost_notes(typed))
     writes, step = draft.saving(edit), _Step(binned=NOTES_BINNED if edit.loss else "")
-    page = _show(replace(ask, browser=draft.browser.after(writes, draft.tab)), replace(army, saved=None), step)
+    page = _show(replace(ask, browser=draft.browser.after(writes, draft.tab)), replace(army, saved=None), setup, step)
     return replace(page, writes=writes, same_step=True)
 
 
-def _undone(shown: Army, ask: Ask, draft: Draft, typed: Mapping[str, str]) -> tuple[Army, Ask, Edit]:
+def _undone(ask: Ask, draft: Draft, shown: Army, setup: Setup, typed: Mapping[str, str]) -> tuple[Army, Setup, Edit]:
     """The army before the last change, under the names that he has typed since."""
-    if not (step := draft.step_to_undo(query_of(shown, ask))):
-        return shown, ask, Edit({})
+    if not (step := draft.step_to_undo(query_of(shown, setup.rules, ask))):
+        return shown, setup, Edit({})
     key, saved = step
-    army, ask = army_in(dict(parse_qsl(saved.link)), ask)
+    army, setup = army_in(dict(parse_qsl(saved.link)), ask)
     is_his = shown.name not in (one.army.name for one in shipped.starting_armies(shown.nation).values())
     army = replace(army, name=shown.name if is_his else army.name, player=shown.player, saved=None)
-    return army, ask, Edit(draft.entries(query_of(army, ask), typed) | {key: None})
+    return army, setup, Edit(draft.entries(query_of(army, setup.rules, ask), typed) | {key: None})
 
 
-def _show(ask: Ask, army: Army, step: _Step) -> Answer:
+def _show(ask: Ask, army: Army, setup: Setup, step: _Step) -> Answer:
     draft = Draft.of(ask.browser) if ask.browser else None
     army = draft.named(army, {}) if draft else army
-    verdict, choices = free_picks(army, ask.setup, PAGE_SECONDS, step.hasty)
-    link, sheet = query_of(army, ask), roster(verdict, WORDING)
+    verdict, choices = free_picks(army, setup, PAGE_SECONDS, step.hasty)
+    link, sheet = query_of(army, setup.rules, ask), roster(verdict, WORDING)
     is_current, enemy = bool(draft and draft.has(link)), draft.purpose.enemy if draft else ""
     added = Tally(step.added.after.all_ids) - Tally(step.added.before.all_ids) if step.added else Tally()
     panels = [panel(one, added) for one in choices]
     html = ask.render(
         "builder",
-        **_about_the_list(ask, verdict),
-        **_advice(ask, army, verdict, panels, ask.tab.touched),
+        **_about_the_list(verdict, setup),
+        **_advice(army, setup, verdict, panels, ask.tab.touched),
         **_about_the_game(ask, verdict),
         army=army,
         against=_against(verdict, enemy, ask) if enemy else None,
         roster=sheet,
         panels=panels,
         rout=running_rout(verdict)[0],
-        state=pairs_of(army, ask),
+        state=pairs_of(army, setup.rules, ask),
         said=[*_news(ask, verdict), *step.said],
         step=step,
         added=added,
@@ -169,9 +173,9 @@ def _against(verdict: Verdict, code: str, ask: Ask) -> object:
     return against(verdict, code, ask)
 
 
-def _advice(ask: Ask, army: Army, verdict: Verdict, panels: list[Panel], touched: str) -> dict[str, Any]:
+def _advice(army: Army, setup: Setup, verdict: Verdict, panels: list[Panel], touched: str) -> dict[str, Any]:
     """The army's state, the category that most needs the player, and any change that would help."""
-    owned, clock = ask.setup.owned(army.nation), Clock(ADVICE_SECONDS)
+    owned, clock = setup.owned(army.nation), Clock(ADVICE_SECONDS)
     stuck = [one.category for one in panels if one.status is Status.ILLEGAL]
     drops, swap = [], None
     with contextlib.suppress(GbohError):  # The page is complete without them.
@@ -188,7 +192,7 @@ def _advice(ask: Ask, army: Army, verdict: Verdict, panels: list[Panel], touched
     }
 
 
-def _about_the_list(ask: Ask, verdict: Verdict) -> dict[str, Any]:
+def _about_the_list(verdict: Verdict, setup: Setup) -> dict[str, Any]:
     terms = verdict.terms
     types = dict.fromkeys(counter.type for counter in terms.counters.values())
     estimates = [ESTIMATED] if count_estimated(terms.pieces.values()) else []
@@ -200,19 +204,19 @@ def _about_the_list(ask: Ask, verdict: Verdict) -> dict[str, Any]:
         "missiles": MISSILES,
         "has_elite": any(leader.elite for leader in terms.pool.leaders.values()),
         "has_estimates": bool(estimates),
-        "has_collection": bool(ask.setup.collection),
+        "has_collection": bool(setup.collection),
         "longest_notes": LONGEST_NOTES,
         "about": [*estimates, *terms.nation.notes, *provenance(terms, terms.pieces).lines],
     }
 
 
 def _about_the_game(ask: Ask, verdict: Verdict) -> dict[str, Any]:
-    terms, (own_army, own) = verdict.terms, in_own_game(verdict.army, ask)
-    is_his = query_of(own_army, own) == query_of(verdict.army, ask)
+    terms, moved = verdict.terms, open_army(verdict.army, ask.setup, Policy.IN_FORCE)
+    is_his = query_of(moved.army, moved.setup.rules, ask) == query_of(verdict.army, terms.rules, ask)
     too_large = size_problem(terms)
     return {
         "is_standard": is_standard(terms),
-        "own_game": "" if is_his or not ask.browser else game_title(own.setup.terms(own_army)),
+        "own_game": "" if is_his or not ask.browser else game_title(moved.terms),
         "too_large": too_large.message(WORDING) if too_large else "",
         "starting_armies": shipped.starting_armies(terms.nation),
     }

@@ -7,7 +7,7 @@ from gboh.core.setup import Setup
 from gboh.errors import InputError
 from gboh.files.fields import typed_value
 from gboh.reports.pull_list import HALF_INCH, LARGEST_MM, SMALLEST_MM
-from gboh.web import own_game
+from gboh.web import player_setup
 from gboh.web.army_pages import judged
 from gboh.web.documents import document_answer
 from gboh.web.exchange import Answer, Ask
@@ -36,5 +36,5 @@ def stand_ins(ask: Ask) -> Answer:
 
 def _at_hand(ask: Ask) -> Setup:
     """His collection counts here even if he builds without it."""
-    owned = own_game.collection(ask.stored)[0]
+    owned = player_setup.collection(ask.stored)[0]
     return replace(ask.setup, collection=owned.counts, battles=owned.battles) if owned.counts else ask.setup

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from gboh.core.setup import Setup
 from gboh.engine.check import Verdict
 from gboh.errors import GbohError, InputError
-from gboh.files.army_code import to_code
+from gboh.files.links import to_code
 from gboh.in_force.terms import Terms
 from gboh.reports.match_sheet import different_games
 from gboh.reports.match_up import MatchUp
@@ -28,13 +28,13 @@ class Against(NamedTuple):
 
 def choice(ask: Ask) -> Answer:
     draft, nations = Draft.of(ask.need_browser()), ask.setup.lists
-    (army, ask), (action, target) = army_in(ask.params, ask), ask.action
+    (army, setup), (action, target) = army_in(ask.params, ask), ask.action
     # In an event his own rules may name only his own nation.
-    rules = replace(ask.setup.rules, nations=()) if draft.purpose.event else ask.setup.rules
+    rules = replace(setup.rules, nations=()) if draft.purpose.event else setup.rules
     if not action:
         values = {"nations": Setup(nations, rules).nations()[0], "options": army_options(ask)[0]}
-        html = ask.render("enemy", state=pairs_of(army, ask), **values)
-        return Answer("Choose an enemy", html, address(army, ask, ask.path), tab=draft.tab)
+        html = ask.render("enemy", state=pairs_of(army, setup.rules, ask), **values)
+        return Answer("Choose an enemy", html, address(army, setup.rules, ask, ask.path), tab=draft.tab)
     code = ""
     if action == "typical":
         nation = army.nation if target == army.nation.id else nations.by_id(target)
@@ -45,7 +45,7 @@ def choice(ask: Ask) -> Answer:
             raise InputError("Choose one of your armies, or paste a code.")
         judged_code(code, ask.host.setup)
     writes = draft.purpose_entry(replace(draft.purpose, enemy=code)) if draft.saved else {}
-    answer = keeping.done(draft.browser, Edit(writes), address(army, ask))
+    answer = keeping.done(draft.browser, Edit(writes), address(army, setup.rules, ask))
     return replace(answer, same_step=False, tab=replace(draft.tab, enemy=code))
 
 

@@ -5,6 +5,7 @@ import contextlib
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from gboh.core.setup import Setup
@@ -15,6 +16,7 @@ from gboh.files.stored import TYPED, Stored, Waiting, Writes
 from gboh.in_force.fingerprints import digest
 from gboh.render.html import page
 from gboh.search.clock import Clock
+from gboh.web import player_setup
 from gboh.words import one_line, slug
 
 PAGE_SECONDS = 5.0  # for the searches that showing a page needs
@@ -102,12 +104,12 @@ class Ask:
     params: Mapping[str, str] = field(default_factory=dict)
     files: Sequence[File] = ()
     browser: Browser | None = None  # None without scripts
-    game: Setup | None = None  # the player's, or an army's own
     news: News = field(default_factory=News)
 
-    @property
+    @cached_property
     def setup(self) -> Setup:
-        return self.game or self.host.setup
+        """The player's own rules, lists and collection. An army that he opens has a setup of its own."""
+        return player_setup.setup_in(self.stored, self.host.setup)
 
     @property
     def file(self) -> File | None:

@@ -6,8 +6,7 @@ from dataclasses import replace
 from gboh.core import table
 from gboh.engine.check import Verdict
 from gboh.errors import InputError
-from gboh.files.army_code import to_code
-from gboh.files.links import as_query
+from gboh.files.links import as_query, to_code
 from gboh.files.stored import GAME, LOSSES, Loss, SavedGame, new_id
 from gboh.reports.match_sheet import different_games
 from gboh.reports.match_up import MatchUp
@@ -110,8 +109,8 @@ def _form(ask: Ask, path: str, damaged: str = "") -> Answer:
 
 def _roster_address(side: Side, ask: Ask) -> str:
     (verdict,) = side.armies
-    ask = replace(ask, game=replace(ask.setup, rules=verdict.terms.rules))
-    return address(verdict.army, ask, "/roster") + (f"&handicap={side.handicap}" if side.handicap else "")
+    handicap = f"&handicap={side.handicap}" if side.handicap else ""
+    return address(verdict.army, verdict.terms.rules, ask, "/roster") + handicap
 
 
 def _chosen(ask: Ask) -> SavedGame:

@@ -4,10 +4,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import TypeVar
 
+from gboh.core import shipped
 from gboh.errors import InputError
-from gboh.web import keeping
+from gboh.files.stored import AUTHOR, RULES, Loss, Stored, Writes
+from gboh.web import keeping, player_setup
 from gboh.web.exchange import Answer, Ask, Browser, News
-from gboh.web.keeping import Edit
+from gboh.web.keeping import UNREADABLE, Edit
 from gboh.web.wording import WORDING
 
 TEXT = "text"  # the box that holds the whole file
@@ -55,3 +57,24 @@ def shown(ask: Ask, template: str, title: str, address: str, **values: object) -
     return Answer(
         title, ask.render(template, title=title, can_undo=can_undo, errors=ask.news.errors, **values), address
     )
+
+
+def replacing(entries: Stored, ask: Ask, page: str, how: str, is_part: bool = False) -> Edit:
+    """The change that makes these his rules and lists. Whatever of his own they replace stays in the bin.
+
+    With `is_part` the bin gets only what differs, so that bringing it back leaves the rest of his game alone.
+    """
+    current = player_setup.game_entries(ask.stored)
+    formats = [player_setup.rules_entry(one.rules, ask.host.setup).get(RULES.key) for one in shipped.formats().values()]
+    writes: Writes = {**dict.fromkeys(current), **entries}
+    writes = {key: text for key, text in writes.items() if not is_part or text != current.get(key)}
+    loses = any(text not in (entries.get(key), *formats) for key, text in current.items())
+    return Edit(writes, page, Loss(how, stays=True, is_part=is_part) if loses else None)
+
+
+def loss_in(writes: Writes, ask: Ask, how: str = "") -> Loss | None:
+    """What the bin should keep of the entries that a form rewrites: any that cannot be read, and with `how` any."""
+    if writes.keys() & player_setup.unreadable(ask.stored, ask.host.setup):
+        return UNREADABLE
+    is_stored = writes.keys() & (ask.stored.keys() - {AUTHOR.key})
+    return Loss(how, is_part=True) if how and is_stored else None

@@ -11,7 +11,7 @@ from gboh.files.stored import ARMY, UNSAVED, Kind, SavedArmy, day, new_id
 from gboh.in_force.fingerprints import is_standard
 from gboh.reports.provenance import judged_by
 from gboh.web import backup, keeping
-from gboh.web.army_links import judged_code, query_of, under_its_own
+from gboh.web.army_links import judged_code, query_of
 from gboh.web.autosave import with_names_of
 from gboh.web.exchange import Answer, Ask, Browser, File
 from gboh.web.keeping import Edit
@@ -78,7 +78,7 @@ def _act(ask: Ask, browser: Browser) -> Answer:
         raise InputError("That cannot be done with this army.")
     name = f"{card.title[: LONGEST_NAME - 7]} (copy)" if action == "copy" else ask.params.get("name", "")
     army = replace(card.verdict.army, name=empty_army(card.verdict.army.nation, name).name)
-    link = query_of(*under_its_own(army, ask))
+    link = query_of(army, card.verdict.terms.rules, ask)
     if action == "copy":
         copy = SavedArmy(link, card.saved.notes, browser.now)
         return keeping.done(browser, Edit(ARMY.entry(copy, new_id())), PATH, f"Copied {card.title}.")

@@ -6,12 +6,11 @@ from dataclasses import replace
 from enum import StrEnum, auto
 from pathlib import PurePath
 
-from gboh.core.checking import changes
+from gboh.core.opening import ArmySource, Policy
 from gboh.errors import InputError
-from gboh.files.army_input import read_any_army, text_of
 from gboh.files.kinds import Holds, codes_in, holds
-from gboh.files.links import as_query
-from gboh.web.army_links import address, pasted, under_its_own
+from gboh.files.links import as_query, text_of
+from gboh.web.army_links import address, army_in, pasted
 from gboh.web.exchange import Answer, Ask, File
 from gboh.web.wording import WORDING
 
@@ -117,11 +116,9 @@ def _taken_in(kind: Holds | Is, file: File, text: str, ask: Ask) -> Answer:
 
 
 def _army(text: str, name: str, ask: Ask) -> Answer:
-    army = read_any_army(text, name, ask.host.setup.lists) if ask.file else pasted(text, ask.host.setup.lists)
-    if army.saved and not army.nation.shipped:  # The server's own list of that id counts, as it is today.
-        army = replace(army, saved=replace(army.saved, own_list=""))
-    army, ask = under_its_own(army, ask)
-    if lines := [note.message(WORDING) for note in changes(army, ask.setup.rules)]:
+    opened = army_in(ArmySource(text, name) if ask.file else pasted(text), ask, Policy.CARRIED_ON_OWN_LIST)
+    onward = address(opened.army, opened.setup.rules, ask)
+    if lines := [note.message(WORDING) for note in opened.notes]:
         title = "Changed since this army was saved"
-        return Answer(title, ask.render("message", title=title, lines=lines, onward=address(army, ask)))
-    return Answer(address=address(army, ask), onward=True)
+        return Answer(title, ask.render("message", title=title, lines=lines, onward=onward))
+    return Answer(address=onward, onward=True)

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl
 
 from gboh.errors import GbohError
 from gboh.files.stored import BIN
-from gboh.web import keeping, opening, own_game
+from gboh.web import keeping, opening
 from gboh.web.exchange import Answer, Ask, QuestionError
 from gboh.web.wording import WORDING
 
@@ -57,7 +57,6 @@ def respond(ask: Ask) -> Answer:
         return trouble(ask, "This is longer than any link, code or list.")
     module, function = PAGES[ask.path].rsplit(".", 1)
     try:
-        ask = replace(ask, game=own_game.setup(ask))
         elsewhere = opening.elsewhere(ask) if ask.browser and ask.browser.acting else None
         answer: Answer = elsewhere or getattr(import_module(f"gboh.web.{module}"), function)(ask)
     except QuestionError as question:

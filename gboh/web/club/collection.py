@@ -12,7 +12,7 @@ from gboh.files.stored import COLLECTION, Loss, SavedCollection, Writes
 from gboh.files.text import decode
 from gboh.files.toml_text import put
 from gboh.rules.battles import owned_with
-from gboh.web import live_forms, own_game
+from gboh.web import live_forms, player_setup
 from gboh.web.exchange import Answer, Ask, Browser, File
 from gboh.web.keeping import Edit
 
@@ -25,7 +25,7 @@ def collection(ask: Ask) -> Answer:
     address = f"{ask.path}?{urlencode({'nation': nation.id})}" if nation else ask.path
     if ask.action[0]:
         return _act(ask, browser, address)
-    owned, limits = own_game.collection(browser.stored)
+    owned, limits = player_setup.collection(browser.stored)
     in_order = sorted(shipped.battles().values(), key=lambda battle: (not battle.box, battle.box, battle.name))
     values = {
         "boxes": [(box, list(battles)) for box, battles in groupby(in_order, lambda battle: battle.box)],
@@ -38,7 +38,7 @@ def collection(ask: Ask) -> Answer:
 
 
 def _act(ask: Ask, browser: Browser, address: str) -> Answer:
-    action, (owned, limits) = ask.action[0], own_game.collection(browser.stored)
+    action, (owned, limits) = ask.action[0], player_setup.collection(browser.stored)
     if answer := live_forms.taken_back(ask, address):
         return answer
     if action == "download":
@@ -53,15 +53,15 @@ def _act(ask: Ask, browser: Browser, address: str) -> Answer:
     typed = {name: text for name, text in ask.params.items() if name.startswith(("battle ", "owned "))}
     owned, errors = live_forms.applied(owned, typed, _changed)
     writes = _entry(owned, bool(ask.params.get("limits", limits)))
-    return live_forms.saved(browser, Edit(writes, address, own_game.loss_in(writes, ask), list(typed)), errors)
+    return live_forms.saved(browser, Edit(writes, address, live_forms.loss_in(writes, ask), list(typed)), errors)
 
 
 def opening(file: File, ask: Ask, address: str) -> Answer:
     owned = parse_collection(decode(file.data, file.name), file.name, shipped.battles)
     if len(owned.owned) > MOST_COUNTERS:
         raise InputError(f"the app keeps a collection of {MOST_COUNTERS:,} kinds at most.", place=file.name)
-    writes = _entry(owned, own_game.collection(ask.stored)[1])
-    edit = Edit(writes, address, own_game.loss_in(writes, ask, "Replaced by a file"))
+    writes = _entry(owned, player_setup.collection(ask.stored)[1])
+    edit = Edit(writes, address, live_forms.loss_in(writes, ask, "Replaced by a file"))
     return live_forms.saved(ask.need_browser(), edit, {}, "That file is now your collection.")
 
 

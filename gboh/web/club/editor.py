@@ -21,7 +21,7 @@ from gboh.rules.counters import TYPES, Category, Role, count_estimated, price_te
 from gboh.rules.nation import CommandRules, Nation
 from gboh.rules.ruleset import Rules
 from gboh.search.clock import Clock
-from gboh.web import live_forms, own_game
+from gboh.web import live_forms, player_setup
 from gboh.web.club.lists import editor_of
 from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, Browser, News, Tab, titled
 from gboh.web.keeping import Edit
@@ -51,7 +51,7 @@ def editor(ask: Ask) -> Answer:
         "can_fit": bool(review and review.fitted),
         "corrections": corrections(nation, ours) if ours else {},
         "our_ids": ours.pieces if ours else {},
-        "author": own_game.author(browser.stored),
+        "author": player_setup.author(browser.stored),
         "estimates": count_estimated(nation.pieces.values()),
         "usual_limits": Terms(replace(nation, limits={})).limits,
         "text": nation_text(nation, setup.formula),
@@ -68,7 +68,7 @@ def _act(ask: Ask, browser: Browser, nation: Nation) -> Answer:
     if answer := live_forms.taken_back(ask, address):
         return answer
 
-    ours, author = setup.lists.shipped(nation.id), own_game.author(browser.stored)
+    ours, author = setup.lists.shipped(nation.id), player_setup.author(browser.stored)
 
     def apply(before: Nation, typed: Mapping[str, str]) -> Nation:
         if TEXT in typed:
@@ -77,7 +77,7 @@ def _act(ask: Ask, browser: Browser, nation: Nation) -> Answer:
             raise InputError(f"This list stands for {nation.id}, and cannot correct another.")
         cells = {cell: text for name, text in typed.items() if (cell := _cell(name))}
         edited = list_edits.with_cells(before, cells, setup.formula, ours)
-        own_game.list_entry(edited, browser.stored)  # It must fit.
+        player_setup.list_entry(edited, browser.stored)  # It must fit.
         return edited
 
     typed = {name: text for name, text in ask.params.items() if name == TEXT or _cell(name)}
@@ -99,7 +99,7 @@ def _act(ask: Ask, browser: Browser, nation: Nation) -> Answer:
         writes |= _stored(after, author, ask)
     said = [f"Removed {nation.pieces[target].name}."] if action == "remove" and target in nation.pieces else []
     texts = (nation_text(one, setup.formula) for one in (nation, after))
-    loss = own_game.loss_in(writes, ask, live_forms.typed_over(*texts) if TEXT in typed else _LOSING.get(action, ""))
+    loss = live_forms.loss_in(writes, ask, live_forms.typed_over(*texts) if TEXT in typed else _LOSING.get(action, ""))
     said = said or (["That replaces what was there."] if loss else [])
     edit = Edit(writes, address, loss, list(typed) if action == "set" else [])
     return live_forms.saved(browser, edit, errors, *said)
@@ -109,9 +109,9 @@ def _stored(nation: Nation, author: str, ask: Ask) -> Writes:
     """Whoever changes a list signs it, so that nothing goes out under another's name. Ours is no correction."""
     lists = ask.host.setup.lists
     if lists.shipped(nation.id) and lists.by_id(nation.id) == replace(nation, author="", corrects=False, shipped=True):
-        return {own_game.list_key(nation.id): None}
+        return {player_setup.list_key(nation.id): None}
     signed = replace(nation, author=author, corrects=bool(lists.shipped(nation.id)), shipped=False)
-    return {**own_game.list_entry(signed, ask.stored)}
+    return {**player_setup.list_entry(signed, ask.stored)}
 
 
 def _cell(name: str) -> Cell | None:

@@ -11,7 +11,7 @@ from gboh.files.stored import RULES
 from gboh.files.text import decode
 from gboh.reports.corrections import corrections
 from gboh.reports.provenance import all_changes, rules_title
-from gboh.web import keeping, live_forms, own_game
+from gboh.web import keeping, live_forms, player_setup
 from gboh.web.documents import document_answer
 from gboh.web.exchange import Answer, Ask, Browser, Tab, titled
 from gboh.web.wording import WORDING
@@ -26,9 +26,9 @@ def club(ask: Ask) -> Answer:
         return _act(ask, browser)
     values = {
         "formats": [(name, one, one.rules == setup.rules) for name, one in shipped.formats().items()],
-        "is_changed": bool(own_game.game_entries(browser.stored)),
+        "is_changed": bool(player_setup.game_entries(browser.stored)),
         "in_bin": len(keeping.in_bin(browser.stored)),
-        "problems": own_game.problems(ask),
+        "problems": player_setup.problems(ask.stored, ask.host.setup),
     }
     return live_forms.shown(
         ask, "club/hub", "Your club's game", CLUB, game=described(core.pack(setup), setup), **values
@@ -36,17 +36,17 @@ def club(ask: Ask) -> Answer:
 
 
 def _act(ask: Ask, browser: Browser) -> Answer:
-    (action, target), entries = ask.action, own_game.game_entries(browser.stored)
+    (action, target), entries = ask.action, player_setup.game_entries(browser.stored)
     if action == "undo":
         return keeping.undone(browser, CLUB)
     if action == "standard":
-        edit = own_game.replacing({}, ask, CLUB, "Set aside for the standard game")
+        edit = live_forms.replacing({}, ask, CLUB, "Set aside for the standard game")
         return keeping.done(browser, edit, CLUB, "You now play the standard game.")
     if action != "format" or target not in shipped.formats():
         raise InputError("There is no such format.")
     entries.pop(RULES.key, None)
-    entries |= own_game.rules_entry(shipped.formats()[target].rules, ask.host.setup)
-    edit = own_game.replacing(entries, ask, CLUB, "Set aside for a format", is_part=True)
+    entries |= player_setup.rules_entry(shipped.formats()[target].rules, ask.host.setup)
+    edit = live_forms.replacing(entries, ask, CLUB, "Set aside for a format", is_part=True)
     return keeping.done(browser, edit, CLUB, *(["That format replaces your house rules."] if edit.loss else []))
 
 
@@ -74,7 +74,7 @@ def offering(text: str, name: str, ask: Ask) -> Answer:
         parse_invitation(text, name, ask.setup.formula)
         return Answer(address="/invitation", onward=True, tab=Tab(invitation=text))
     pack = read_pack(file, ask.setup.formula)
-    return Answer(address="/offer", onward=True, tab=Tab(offer=own_game.entries_of(pack, ask.host.setup)))
+    return Answer(address="/offer", onward=True, tab=Tab(offer=player_setup.entries_of(pack, ask.host.setup)))
 
 
 def offer(ask: Ask) -> Answer:
@@ -87,13 +87,13 @@ def offer(ask: Ask) -> Answer:
         return offering(ask.params["code"], "", ask)
     if (entries := browser.tab.offer) is None:
         return Answer(address=CLUB, onward=True)
-    edit = own_game.replacing(entries, ask, CLUB, "Set aside for a pack")
+    edit = live_forms.replacing(entries, ask, CLUB, "Set aside for a pack")
     if ask.action[0] == "accept":
         return keeping.done(browser, edit, CLUB, "The pack is now your game.")
     html = ask.render(
         "club/offer",
-        game=described(own_game.pack_of(entries, host), host),
-        is_in_force=entries == own_game.game_entries(browser.stored),
+        game=described(player_setup.pack_of(entries, host), host),
+        is_in_force=entries == player_setup.game_entries(browser.stored),
         sets_aside=bool(edit.loss),
     )
     return Answer("A club pack", html, "/offer", tab=Tab(offer=entries))

@@ -12,7 +12,7 @@ from gboh.files.packs import id_problem
 from gboh.files.text import decode
 from gboh.reports.provenance import basis_of
 from gboh.rules.nation import Nation
-from gboh.web import keeping, own_game
+from gboh.web import keeping, live_forms, player_setup
 from gboh.web.exchange import Answer, Ask, File, Tab
 from gboh.web.wording import WORDING
 from gboh.words import one_line, slug
@@ -22,17 +22,17 @@ Report = dict[str, list[str]]  # lines under their headings
 
 def lists(ask: Ask) -> Answer:
     browser, (action, target) = ask.need_browser(), ask.action
-    entries = own_game.game_entries(browser.stored)
+    entries = player_setup.game_entries(browser.stored)
     if action == "remove":
-        entries.pop(own_game.list_key(target), None)
-        edit = own_game.replacing(entries, ask, ask.path, "Removed", is_part=True)._replace(is_deletion=True)
+        entries.pop(player_setup.list_key(target), None)
+        edit = live_forms.replacing(entries, ask, ask.path, "Removed", is_part=True)._replace(is_deletion=True)
         return keeping.done(browser, edit, ask.path, "It is removed. Armies that were built with it keep their copy.")
     if action == "import":
         if ask.file is None:
             raise InputError("Choose a file first.")
         return importing(ask.file, ask)
     nations = sorted(ask.setup.lists.readable()[0], key=lambda nation: nation.shipped)
-    rows = [(one, basis_of(one), editor_of(one), own_game.list_key(one.id) in entries) for one in nations]
+    rows = [(one, basis_of(one), editor_of(one), player_setup.list_key(one.id) in entries) for one in nations]
     return Answer("Nation lists", ask.render("club/lists", nations=rows), ask.path)
 
 
@@ -51,8 +51,8 @@ def importing(file: File, ask: Ask) -> Answer:
             f"It stands in for {old.own_name}. If it is another nation, press Undo, and rename the file and its sheet."
         )
         report = {"Imported": [said], **report}
-    entries = own_game.game_entries(browser.stored) | own_game.list_entry(nation, browser.stored)
-    edit = own_game.replacing(entries, ask, editor_of(nation), "Replaced by an import", is_part=True)
+    entries = player_setup.game_entries(browser.stored) | player_setup.list_entry(nation, browser.stored)
+    edit = live_forms.replacing(entries, ask, editor_of(nation), "Replaced by an import", is_part=True)
     answer = keeping.done(browser, edit, edit.page, *(["It replaces your list."] if edit.loss else []))
     return replace(answer, same_step=False, tab=Tab(report=report))
 

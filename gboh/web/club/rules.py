@@ -15,7 +15,7 @@ from gboh.files.stored import RULES
 from gboh.reports.provenance import ROUT_NUMBERS, all_changes
 from gboh.rules.counters import CAVALRY, MISSILES, TYPES, Category, Role
 from gboh.rules.ruleset import NON_ROMAN_LIMITS, ROMAN_LIMITS, RULES_1996, TOLERANCES, AuxPhase, Rules
-from gboh.web import live_forms, own_game
+from gboh.web import live_forms, player_setup
 from gboh.web.exchange import Answer, Ask
 from gboh.web.keeping import Edit
 from gboh.web.live_forms import TEXT
@@ -76,7 +76,7 @@ def rules(ask: Ask) -> Answer:
         for name in typed.keys() - {TEXT}:
             boxes[name].set(data, typed[name])
         after = read_rules(Fields(data, ""), setup.formula)
-        own_game.rules_entry(after, ask.host.setup)  # It must fit.
+        player_setup.rules_entry(after, ask.host.setup)  # It must fit.
         return after
 
     if answer := live_forms.taken_back(ask, ask.path):
@@ -84,9 +84,9 @@ def rules(ask: Ask) -> Answer:
     if ask.action[0]:
         typed = {name: text for name, text in ask.params.items() if name in boxes or name == TEXT}
         after, errors = live_forms.applied(setup.rules, typed, apply)
-        writes = RULES.entry(None) | own_game.rules_entry(after, ask.host.setup) if after != setup.rules else {}
+        writes = RULES.entry(None) | player_setup.rules_entry(after, ask.host.setup) if after != setup.rules else {}
         how = live_forms.typed_over(rules_text(setup.rules), rules_text(after)) if TEXT in typed else ""
-        edit = Edit(writes, ask.path, own_game.loss_in(writes, ask, how), list(typed))
+        edit = Edit(writes, ask.path, live_forms.loss_in(writes, ask, how), list(typed))
         return live_forms.saved(
             browser, edit, errors, *(["That text replaces your rules."] if how and edit.loss else [])
         )

@@ -6,8 +6,8 @@ from dataclasses import replace
 from gboh.errors import GbohError, InputError
 from gboh.event import players, rounds
 from gboh.event.records import Change
-from gboh.files.army_input import armies_in, is_shared, text_of
 from gboh.files.kinds import Holds, codes_in, holds, looks_like_roster
+from gboh.files.links import armies_in, is_shared, text_of
 from gboh.files.stored import Waiting
 from gboh.in_force.fingerprints import digest
 from gboh.reports.provenance import judged_by

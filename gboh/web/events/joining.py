@@ -14,7 +14,7 @@ from gboh.files.stored import SavedGame, new_id
 from gboh.in_force.fingerprints import list_fingerprint
 from gboh.reports.sides import Side
 from gboh.rules.nation import Nation
-from gboh.web import own_game
+from gboh.web import player_setup
 from gboh.web.army_links import address
 from gboh.web.club.hub import described
 from gboh.web.exchange import Answer, Ask, Tab
@@ -50,11 +50,11 @@ def _build(invited: Invitation, nations: dict[str, Nation], ask: Ask) -> Answer:
         raise InputError("Type your name first, so that the organiser knows whose army it is.")
     setup, rules = ask.host.setup.with_pack(Pack(lists=(nations[id_],))), invited.pack.rules
     setup = replace(setup, rules=rules_of_hand(rules, hand, setup.lists) if hand else rules)
-    own_game.entries_of(
+    player_setup.entries_of(
         Pack(setup.rules, () if nations[id_].shipped else (nations[id_],)), ask.host.setup
     )  # It must fit.
     army = empty_army(nations[id_], player=player)
-    return Answer(address=address(army, replace(ask, game=setup)), onward=True, tab=Tab(event=invited.name))
+    return Answer(address=address(army, setup.rules, ask), onward=True, tab=Tab(event=invited.name))
 
 
 def table(ask: Ask) -> Answer:

@@ -12,20 +12,19 @@ from gboh.core.setup import Setup
 from gboh.errors import InputError
 from gboh.files.collection_file import Collection, parse_collection
 from gboh.files.packs import MOST_CARRIED_LETTERS, MOST_LISTS, Pack, carried_pack, read_carried
-from gboh.files.stored import AUTHOR, COLLECTION, LIST, RULES, Loss, SavedCollection, SavedPack, Stored, Writes
+from gboh.files.stored import AUTHOR, COLLECTION, LIST, RULES, SavedCollection, SavedPack, Stored
 from gboh.in_force.fingerprints import digest
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import Rules
-from gboh.web.exchange import Ask
-from gboh.web.keeping import UNREADABLE, Edit
 
 DAMAGED = "Part of your game is damaged or from a later gboh, and is not in force. It stays in your backups."
 YOUR_COLLECTION = "Your collection"
 
 
-def setup(ask: Ask) -> Setup:
-    own = ask.host.setup.with_pack(pack_of(ask.stored, ask.host.setup))
-    owned, limits = collection(ask.stored)
+def setup_in(stored: Stored, host: Setup) -> Setup:
+    """The host's setup, with the player's own rules, lists and collection over it."""
+    own = host.with_pack(pack_of(stored, host))
+    owned, limits = collection(stored)
     return replace(own, collection=owned.counts, collection_name=YOUR_COLLECTION) if limits and owned.counts else own
 
 
@@ -51,14 +50,14 @@ def game_entries(stored: Stored) -> dict[str, str]:
     return {key: text for key, text in sorted(stored.items()) if key == RULES.key or key.startswith(LIST.key)}
 
 
-def problems(ask: Ask) -> list[str]:
-    return [DAMAGED] if unreadable(ask) else []
+def problems(stored: Stored, host: Setup) -> list[str]:
+    return [DAMAGED] if unreadable(stored, host) else []
 
 
-def unreadable(ask: Ask) -> set[str]:
+def unreadable(stored: Stored, host: Setup) -> set[str]:
     """The keys of the rules, lists and collection that cannot be read."""
-    keys = game_entries(ask.stored).keys() - packs_in(ask.stored, ask.host.setup).keys()
-    return keys | ({COLLECTION.key} & ask.stored.keys() if not _collection(COLLECTION.read(ask.stored)) else set())
+    keys = game_entries(stored).keys() - packs_in(stored, host).keys()
+    return keys | ({COLLECTION.key} & stored.keys() if not _collection(COLLECTION.read(stored)) else set())
 
 
 def collection(stored: Stored) -> tuple[Collection, bool]:
@@ -97,27 +96,6 @@ def entries_of(pack: Pack, host: Setup) -> dict[str, str]:
     for nation in pack.lists:
         entries |= list_entry(nation, entries)
     return entries
-
-
-def replacing(entries: Stored, ask: Ask, page: str, how: str, is_part: bool = False) -> Edit:
-    """The change that makes these his rules and lists. Whatever of his own they replace stays in the bin.
-
-    With `is_part` the bin gets only what differs, so that bringing it back leaves the rest of his game alone.
-    """
-    current = game_entries(ask.stored)
-    formats = [rules_entry(one.rules, ask.host.setup).get(RULES.key) for one in shipped.formats().values()]
-    writes: Writes = {**dict.fromkeys(current), **entries}
-    writes = {key: text for key, text in writes.items() if not is_part or text != current.get(key)}
-    loses = any(text not in (entries.get(key), *formats) for key, text in current.items())
-    return Edit(writes, page, Loss(how, stays=True, is_part=is_part) if loses else None)
-
-
-def loss_in(writes: Writes, ask: Ask, how: str = "") -> Loss | None:
-    """What the bin should keep of the entries that a form rewrites: any that cannot be read, and with `how` any."""
-    if writes.keys() & unreadable(ask):
-        return UNREADABLE
-    is_stored = writes.keys() & (ask.stored.keys() - {AUTHOR.key})
-    return Loss(how, is_part=True) if how and is_stored else None
 
 
 def _carried(pack: Pack, subject: str) -> SavedPack:
