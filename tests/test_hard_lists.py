@@ -15,7 +15,7 @@ from hypothesis import given
 from small_lists import as_gboh, dice, random_troops
 
 import gboh
-from gboh.core import building, free_picks
+from gboh.core import building, choices
 from gboh.engine.build import complete
 from gboh.engine.check import Status, check
 from gboh.engine.lint import lint, playable
@@ -196,7 +196,7 @@ def own_lists():
 
 @pytest.mark.parametrize("query", ["many-leaders", "many-leaders&leaders=l3+l6", "overlapping-caps&infantry=k1+k7"])
 def test_the_builder_opens_a_hard_list(own_lists, monkeypatch, query):
-    monkeypatch.setattr(free_picks, "Clock", lambda seconds: Counting(30_000))
+    monkeypatch.setattr(choices, "Clock", lambda seconds: Counting(30_000))
     client = server().test_client()
     assert client.get(f"/army?nation={query}").status_code == 200
 

@@ -1,15 +1,21 @@
-"""What a player can choose in one category, row by row."""
+"""What a player can buy next, category by category and row by row."""
 
-from dataclasses import dataclass
+from collections import OrderedDict
+from dataclasses import dataclass, replace
 from functools import cached_property
+from threading import Lock
+from typing import NamedTuple
 
 from gboh.core.setup import Setup
 from gboh.engine import steps
-from gboh.engine.check import MAY_MEND, Status, Verdict
+from gboh.engine.check import MAY_MEND, Status, Verdict, check
 from gboh.engine.lookahead import Outlook, outlook
+from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
 from gboh.rules.counters import Category, Elite, Leader, Piece, flagged
 from gboh.search.clock import Clock
+
+MOST_REMEMBERED = 256
 
 
 @dataclass(frozen=True)
@@ -96,3 +102,58 @@ def choices(army: Army, verdict: Verdict, category: Category, setup: Setup, cloc
     """The army's order counts as its purchases so far, unless `any_order` is on or the rules forbid that order."""
     view = outlook(army, verdict.terms, category, setup.owned(army.nation), clock, any_order)
     return Choices(verdict, category, view, setup, any_order)
+
+
+class _Question(NamedTuple):
+    terms: Terms
+    category: Category
+    ids: tuple[str, ...]
+    elite: tuple[tuple[str, Elite], ...]
+    owned: tuple[tuple[str, int], ...]
+
+
+class FreePicks:
+    """Answers a player who picks in any order. Its owner keeps it from one pick to the next.
+
+    It remembers its latest outlooks: a pick changes one category, so the other two need no new search.
+    """
+
+    def __init__(self) -> None:
+        self._remembered, self._lock = OrderedDict[_Question, Outlook](), Lock()  # The latest is last.
+
+    def answer(self, army: Army, setup: Setup, seconds: float, hasty: bool = False) -> tuple[Verdict, list[Choices]]:
+        """The verdict and each category's choices. A `hasty` answer may leave dead ends unsettled until the next."""
+        terms, owned = setup.terms(army), tuple(setup.owned(army.nation).items())
+        views = {}
+        for category in Category:
+            elite = tuple(army.elite.items()) if category is Category.LEADERS else ()
+            question = _Question(terms, category, tuple(sorted(army.known(category))), elite, owned)
+            views[category] = self._outlook(question, Clock(seconds), hasty)
+        finishable = [category for category, view in views.items() if view.lacks is not None]
+        verdict = check(army, setup.rules, Clock(seconds), finishable)
+        return verdict, [Choices(verdict, category, view, setup, any_order=True) for category, view in views.items()]
+
+    def _outlook(self, question: _Question, clock: Clock, hasty: bool) -> Outlook:
+        terms, category, ids, elite, owned = question
+        known = view = self._remembered.get(question)
+        if view is None or (view.unsettled and not hasty):
+            army = Army(terms.nation, elite=dict(elite), doctrine=terms.doctrine, points=terms.points)
+            view = outlook(
+                army.with_ids(category, ids), terms, category, dict(owned), clock, any_order=True, hasty=hasty
+            )
+            # So that the page does not flicker, the way to finish stays as it was first given, and so do dead ends.
+            view = replace(view, lacks=known.lacks) if known else self._with_last_dead_ends(view, category)
+        with self._lock:
+            self._remembered[question] = view
+            self._remembered.move_to_end(question)
+            if len(self._remembered) > MOST_REMEMBERED:
+                self._remembered.popitem(last=False)
+        return view
+
+    def _with_last_dead_ends(self, view: Outlook, category: Category) -> Outlook:
+        with self._lock:
+            alike = (old for asked, old in reversed(self._remembered.items()) if asked.category is category)
+            last = next(alike, None) if view.unsettled else None
+        dead_ends = tuple(id_ for id_ in view.unsettled if last and id_ in last.dead_ends)
+        safe = tuple(id_ for id_ in view.buy if id_ not in dead_ends)
+        return replace(view, buy=safe, dead_ends=view.dead_ends + dead_ends)

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from gboh.core import shipped
 from gboh.core.building import Request, build
-from gboh.core.free_picks import free_picks
 from gboh.core.setup import Setup
 from gboh.core.starting import start_from
 from gboh.engine import steps
@@ -64,7 +63,8 @@ def act(army: Army, setup: Setup, ask: Ask) -> tuple[Army, Outcome]:
         case "repair":
             return repair(army, check(army, setup.rules, clock), owned, clock).after, {}
         case "trim":
-            stuck = [one.category for one in free_picks(army, setup, PAGE_SECONDS)[1] if one.status is Status.ILLEGAL]
+            _, choices = ask.host.picks.answer(army, setup, PAGE_SECONDS)
+            stuck = [one.category for one in choices if one.status is Status.ILLEGAL]
             return trim(army, terms, stuck, owned, clock), {}
     raise UnknownActionError(f"The link asks for '{action[:40]}', which the builder cannot do.")
 

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
 from gboh.core import shipped
-from gboh.core.free_picks import free_picks
 from gboh.core.opening import Policy, open_army
 from gboh.core.setup import Setup
 from gboh.core.starting import ADAPTED
@@ -131,7 +130,7 @@ def _undone(ask: Ask, draft: Draft, shown: Army, setup: Setup, typed: Mapping[st
 def _show(ask: Ask, army: Army, setup: Setup, step: _Step) -> Answer:
     draft = Draft.of(ask.browser) if ask.browser else None
     army = draft.named(army, {}) if draft else army
-    verdict, choices = free_picks(army, setup, PAGE_SECONDS, step.hasty)
+    verdict, choices = ask.host.picks.answer(army, setup, PAGE_SECONDS, step.hasty)
     link, sheet = query_of(army, setup.rules, ask), roster(verdict, WORDING)
     is_current, enemy = bool(draft and draft.has(link)), draft.purpose.enemy if draft else ""
     added = Tally(step.added.after.all_ids) - Tally(step.added.before.all_ids) if step.added else Tally()

@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from gboh.core.choices import FreePicks
 from gboh.core.setup import Setup
 from gboh.errors import InputError
 from gboh.files import stored
@@ -41,6 +42,7 @@ class Host:
     """What differs between the server and the browser's own copy of gboh."""
 
     setup: Setup
+    picks: FreePicks  # It outlasts a request.
     long_search: Callable[[], AbstractContextManager[Clock]] = lambda: contextlib.nullcontext(Clock())
     root: str = ""  # goes before a page's path in a link
 

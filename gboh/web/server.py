@@ -1,4 +1,4 @@
-"""The app's pages over HTTP, for the player's own computer. The server keeps nothing."""
+"""The app's pages over HTTP, for the player's own computer. The server stores nothing."""
 
 import ipaddress
 import socket
@@ -11,6 +11,7 @@ from werkzeug.exceptions import HTTPException
 from werkzeug.wrappers import Response as AnyResponse
 
 from gboh import resources
+from gboh.core.choices import FreePicks
 from gboh.core.setup import Setup
 from gboh.render.html import page
 from gboh.web.exchange import NEEDS_SCRIPTS, Answer, Ask, File, Host, ask_from_json, for_scripts
@@ -31,11 +32,11 @@ _TROUBLE = {
 
 
 def create_app(current_setup: Callable[[], Setup], address: str = "127.0.0.1") -> Flask:
-    app, turns = Flask(__name__, static_folder=None), Turns()
+    app, picks, turns = Flask(__name__, static_folder=None), FreePicks(), Turns()
     app.config["MAX_CONTENT_LENGTH"] = MOST_UPLOAD_BYTES
 
     def host() -> Host:
-        return Host(current_setup(), turns.turn)
+        return Host(current_setup(), picks, turns.turn)
 
     @app.before_request
     def refuse_foreign_hosts() -> AnyResponse | None:
