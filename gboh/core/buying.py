@@ -1,6 +1,7 @@
-"""Buying and removing the counters that a player names."""
+"""Buying and removing counters. The app, the commands and their dialogue all come this way."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
+from functools import partial
 
 from gboh.core.setup import Setup
 from gboh.engine import steps
@@ -12,46 +13,39 @@ from gboh.rules.counters import Elite
 from gboh.search.clock import Clock
 from gboh.words import matches
 
-Named = Sequence[tuple[int, str]]  # so many of each name, as typed
-
 
 class RefusedError(ImpossibleError):
-    """A purchase that the rules do not allow, with those that they would have allowed."""
+    """A purchase that the rules or the collection do not allow."""
 
-    instead: Outlook
+    instead: Callable[[Clock], Outlook]  # searches for the purchases that they would have allowed
 
 
 def buy(
-    army: Army, wanted: Named, setup: Setup, clock: Clock, elite: Elite | None = None, any_order: bool = False
+    army: Army, id_: str, setup: Setup, count: int = 1, elite: Elite | None = None, any_order: bool = False
 ) -> Army:
-    """All of them or none. With `elite`, a leader who is already in the army only changes his level."""
+    """The army with so many more of a counter. With `elite`, a leader whom it has already only changes his level."""
     terms, owned = setup.terms(army), setup.owned(army.nation)
-    for count, name in wanted:
-        id_ = find_counter(name, army.nation)
-        try:
-            for _ in range(0 if elite and id_ in army.leaders else count):
-                army = steps.buy(army, terms, id_, owned, any_order)
-        except ImpossibleError as error:
-            refused = RefusedError(*error.note)
-            refused.instead = outlook(army, terms, army.nation.categories[id_], owned, clock, any_order)
-            raise refused from None
-        if elite:
-            army = steps.with_elite(army, terms, id_, elite)
+    try:
+        for _ in range(0 if elite and id_ in army.leaders else count):
+            army = steps.buy(army, terms, id_, owned, any_order)
+    except ImpossibleError as error:
+        refused = RefusedError(*error.note)
+        refused.instead = partial(outlook, army, terms, army.nation.categories[id_], owned, any_order=any_order)
+        raise refused from None
+    return steps.with_elite(army, terms, id_, elite) if elite else army
+
+
+def remove(army: Army, id_: str, count: int = 1) -> Army:
+    """The army without so many of a counter, the latest bought first."""
+    if count > (held := army.all_ids.count(id_)):
+        raise ImpossibleError(f"The army has {held} × {army.nation.name_of(id_)}, so nothing was removed.")
+    for _ in range(count):
+        army = steps.remove(army, id_)
     return army
 
 
-def remove(army: Army, unwanted: Named) -> Army:
-    for count, name in unwanted:
-        id_ = _held(name, army)
-        if count > (held := army.all_ids.count(id_)):
-            raise ImpossibleError(f"The army has {held} × {army.nation.name_of(id_)}, so nothing was removed.")
-        for _ in range(count):
-            army = steps.remove(army, id_)
-    return army
-
-
-def _held(name: str, army: Army) -> str:
-    """The id that a name means in this army, which may hold ids that its list lacks."""
+def find_held(name: str, army: Army) -> str:
+    """The id that a typed name means in this army, which may hold ids that its list lacks."""
     strays = matches(name, names_of(army.nation, set(army.all_ids) - set(army.nation.pieces)))
     known = set(matches(name, names_of(army.nation))) & set(army.all_ids)
     return strays[0] if len(strays) == 1 and not known else find_counter(name, army.nation, army.all_ids)

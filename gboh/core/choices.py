@@ -36,6 +36,11 @@ class Choices:
             return Status.LEGAL
         return Status.ILLEGAL if self.outlook.lacks is None else Status.UNFINISHED
 
+    @property
+    def due(self) -> str:
+        """Where the buying stands in the cycle, in words."""
+        return steps.slots_due(self.outlook.buyer) if self.outlook.buyer else "in any order"
+
     @cached_property
     def rows(self) -> list["Row"]:
         """In the list's order, so that they stay put."""

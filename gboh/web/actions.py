@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from gboh.core import shipped
 from gboh.core.building import Request, build
+from gboh.core.buying import buy, remove
 from gboh.core.setup import Setup
 from gboh.core.starting import start_from
-from gboh.engine import steps
 from gboh.engine.check import Status, check
 from gboh.engine.optimise import Objective
 from gboh.engine.reach import too_large
@@ -35,20 +35,19 @@ class UnknownActionError(InputError):
 def act(army: Army, setup: Setup, ask: Ask) -> tuple[Army, Outcome]:
     """The army after the action in `do`."""
     action, _, target = ask.params["do"].partition(" ")
-    clock = Clock(PAGE_SECONDS)
-    terms, owned = setup.terms(army), setup.owned(army.nation)
+    clock, owned = Clock(PAGE_SECONDS), setup.owned(army.nation)
     if action in SEARCHES:
         return _search(army if action in ("finish", "optimise") else _emptied(army), action, setup, ask)
     match action:
         case "buy":
-            return steps.buy(army, terms, _known(target, army), owned, any_order=True), {}
+            return buy(army, _known(target, army), setup, any_order=True), {}
         case "remove":
-            return steps.remove(army, target), {}
+            return remove(army, target), {}
         case "swap":
             drop, _, add = target.partition(" ")
-            return steps.buy(steps.remove(army, drop), terms, _known(add, army), owned, any_order=True), {}
+            return buy(remove(army, drop), _known(add, army), setup, any_order=True), {}
         case Elite.NONE | Elite.PARTIAL | Elite.FULL:
-            return steps.with_elite(army, terms, _known(target, army), Elite(action)), {}
+            return buy(army, _known(target, army), setup, count=0, elite=Elite(action)), {}
         case "doctrine":
             return replace(army, doctrine=not army.doctrine), {}
         case "size":
@@ -65,7 +64,7 @@ def act(army: Army, setup: Setup, ask: Ask) -> tuple[Army, Outcome]:
         case "trim":
             _, choices = ask.host.picks.answer(army, setup, PAGE_SECONDS)
             stuck = [one.category for one in choices if one.status is Status.ILLEGAL]
-            return trim(army, terms, stuck, owned, clock), {}
+            return trim(army, setup.terms(army), stuck, owned, clock), {}
     raise UnknownActionError(f"The link asks for '{action[:40]}', which the builder cannot do.")
 
 
