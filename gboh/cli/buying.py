@@ -20,11 +20,11 @@ from gboh.engine.repair import Repair
 from gboh.errors import GbohError, ImpossibleError, InputError
 from gboh.render.document import Block, Cell, Heading, Table, Text
 from gboh.render.formats import format_of
+from gboh.reports.columns import LEADER_RATINGS, RATINGS, cells, headings
 from gboh.reports.provenance import ESTIMATED, judged_by
 from gboh.reports.roster import running_rout
-from gboh.reports.roster_document import RATINGS, leader_ratings, ratings
 from gboh.rules.army import Army
-from gboh.rules.counters import Category, Counter, Elite, count_estimated
+from gboh.rules.counters import Category, Elite, count_estimated
 from gboh.rules.findings import Code
 from gboh.words import listed, split_count
 
@@ -253,12 +253,12 @@ def _choice_blocks(choices: Choices) -> list[Block]:
         blocks.append(Text("You may stop here, or buy on within the tolerance."))
     if not offered:
         return blocks
+    what, ratings = ("Leader", LEADER_RATINGS[:3]) if category is Category.LEADERS else ("Counter", RATINGS)
     rows: list[list[Cell]] = []
     for number, row in enumerate(offered, 1):
-        printed = ratings(row.piece) if isinstance(row.piece, Counter) else leader_ratings(row.piece)[:3]
+        printed = cells(ratings, row.piece)
         rows.append([number, row.name, *printed, row.piece.cost, row.stock, "dead end" if row.is_dead_end else None])
-    headings = ["Leader", "Role", "Init", "Range"] if category is Category.LEADERS else ["Counter", *RATINGS]
-    blocks.append(Table(["#", *headings, "Cost", "Stock", ""], rows, (1,)))
+    blocks.append(Table(["#", what, *headings(ratings), "Cost", "Stock", ""], rows, (1,)))
     if view.dead_ends and view.lacks is not None:
         blocks.append(Text("A dead end is allowed, but leaves no legal way to finish.", "quiet"))
     if count_estimated(row.piece for row in offered):

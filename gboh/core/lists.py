@@ -72,7 +72,7 @@ def lint(nation: Nation, setup: Setup, clock: Clock, fit: bool = False) -> Revie
 
 def list_as(nation: Nation, format_: str, setup: Setup) -> bytes:
     if format_ == ".xlsx":
-        from gboh.spreadsheets.exporter import list_workbook
+        from gboh.reports.list_workbook import list_workbook
 
         return list_workbook(nation, setup.formula)
     if format_ == ".toml":

@@ -5,9 +5,9 @@ from dataclasses import replace
 from gboh.in_force.fingerprints import is_1996
 from gboh.in_force.terms import Terms
 from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text, section
+from gboh.reports.columns import LEADER_RATINGS, RATINGS, cells, headings
 from gboh.reports.provenance import ESTIMATED, provenance, rule_changes, rules_title
 from gboh.reports.purchases import cycle_in_words
-from gboh.reports.roster_document import LEADER_RATINGS, RATINGS, leader_ratings, ratings
 from gboh.rules.counters import TROOPS, Category, Counter, Leader, Piece, count_estimated, flagged, mark, price_text
 from gboh.rules.nation import Formation
 from gboh.words import listed
@@ -23,26 +23,26 @@ def list_sheet(terms: Terms, names: bool = True) -> Document:
     def label(piece: Piece) -> list[Cell]:
         return [flagged(piece), piece.id] if names else [piece.id + mark(piece)]
 
-    def table(what: str, headings: list[str], rows: list[list[Cell]]) -> Table:
+    def table(what: str, others: list[str], rows: list[list[Cell]]) -> Table:
         first = [what, "Id"] if names else [what]
-        return Table([*first, *headings], rows, range(len(first) + 1))
+        return Table([*first, *others], rows, range(len(first) + 1))
 
     for category in TROOPS:
         troops, rows = nation.troops(category), []
         for id_ in (counter.id for counter in troops.counters):
             counter, other = terms.counters[id_], under_doctrine.counters[id_].cost
             cost = counter.cost if other == counter.cost else f"{counter.cost} ({other})"
-            rows.append([*label(counter), counter.group, *ratings(counter), counter.max, cost, terms.loss(id_)])
+            rows.append([*label(counter), counter.group, *cells(RATINGS, counter), counter.max, cost, terms.loss(id_)])
         blocks += [_heading(terms, category), Text(f"Cycle: {cycle_in_words(troops.cycle)}.")]
         blocks += [
-            table("Counter", ["Group", *RATINGS, "Max", "Cost", "Rout"], rows),
+            table("Counter", ["Group", *headings(RATINGS), "Max", "Cost", "Rout"], rows),
             Bullets(limits_in_words(terms, category)),
         ]
     leaders = terms.pool.leaders.values()
-    rows = [[*label(one), *leader_ratings(one), one.max, _prices(one), terms.loss(one.id)] for one in leaders]
+    rows = [[*label(one), *cells(LEADER_RATINGS, one), one.max, _prices(one), terms.loss(one.id)] for one in leaders]
     blocks += [
         _heading(terms, Category.LEADERS),
-        table("Leader", [*LEADER_RATINGS, "Max", "Cost", "Death"], rows),
+        table("Leader", [*headings(LEADER_RATINGS), "Max", "Cost", "Death"], rows),
     ]
     blocks.append(Bullets(limits_in_words(terms, Category.LEADERS)))
     blocks += section("Formations", [_formation(one, members) for one, members in nation.members.items()])

@@ -28,6 +28,10 @@ class CounterRow(NamedTuple):
     loss: int  # of one
 
     @property
+    def section(self) -> str:
+        return self.category.label
+
+    @property
     def name(self) -> str:
         return flagged(self.piece)
 
@@ -43,6 +47,10 @@ class LeaderRow(NamedTuple):
     @property
     def name(self) -> str:
         return flagged(self.piece)
+
+    @property
+    def section(self) -> str:
+        return Category.LEADERS.label
 
     @property
     def ability(self) -> str:

@@ -3,32 +3,14 @@
 from itertools import groupby
 
 from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text, section
+from gboh.reports import columns
+from gboh.reports.columns import cells, headings
 from gboh.reports.provenance import ESTIMATED
 from gboh.reports.roster import Roster
-from gboh.rules.counters import Counter, Leader
-
-RATINGS = ("Type", "HX", "MS", "SZ", "TQ", "MA")
-LEADER_RATINGS = ("Role", "Init", "Range", "Line", "Strat", "Char", "Cbt")
-
-
-def ratings(counter: Counter) -> list[Cell]:
-    return [counter.type, counter.hexes, counter.missile, counter.size, counter.tq, counter.ma]
-
-
-def leader_ratings(leader: Leader) -> list[Cell]:
-    return [
-        leader.role.value,
-        leader.initiative,
-        leader.range,
-        leader.line,
-        leader.strategy,
-        leader.charisma,
-        leader.combat,
-    ]
 
 
 def roster_document(roster: Roster, findings: bool = True) -> Document:
-    """Without `findings`, the caller shows the errors himself."""
+    """The roster in blocks. Without `findings` it leaves out the errors, for a caller that gives them in full."""
     blocks: list[Block] = [Text(roster.byline), Text(roster.stamp, "good" if roster.verdict.legal else "bad")]
     blocks.append(Text(roster.judged_by))
     if findings and roster.errors:
@@ -41,13 +23,11 @@ def roster_document(roster: Roster, findings: bool = True) -> Document:
 def _counters(roster: Roster) -> list[Block]:
     blocks: list[Block] = []
     for (category, formation), held in groupby(roster.counters, lambda row: (row.category, row.piece.formation)):
-        rows = [[r.name, r.number, *ratings(r.piece), r.cost, r.loss] for r in held]
-        blocks.append(
-            Table([": ".join(filter(None, [category.label, formation])), "Count", *RATINGS, "Cost", "Rout"], rows)
-        )
+        rows = [[row.name, *cells(columns.COUNTERS, row)] for row in held]
+        blocks.append(Table([": ".join(filter(None, [category.label, formation])), *headings(columns.COUNTERS)], rows))
     if roster.leaders:
-        rows = [[r.name, r.number, *leader_ratings(r.piece)[:4], r.ability, r.cost, r.loss] for r in roster.leaders]
-        blocks.append(Table(["Leaders", "Count", *LEADER_RATINGS[:4], "Elite", "Cost", "Death"], rows))
+        rows = [[row.name, *cells(columns.LEADERS_IN_TEXT, row)] for row in roster.leaders]
+        blocks.append(Table(["Leaders", *headings(columns.LEADERS_IN_TEXT)], rows))
     if blocks:
         blocks.append(Text("Cost, Rout Points and a leader's death are for one counter.", "quiet"))
     return [*blocks, Text(ESTIMATED)] if roster.has_estimates else blocks

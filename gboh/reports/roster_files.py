@@ -6,13 +6,15 @@ from itertools import groupby
 from gboh.in_force.fingerprints import digest
 from gboh.render.document import Cell, Text
 from gboh.render.formats import TEXT_FORMATS, document_as, html_as
+from gboh.reports import columns
+from gboh.reports.columns import headings
 from gboh.reports.provenance import ESTIMATED, RECONSTRUCTION, limit_change
 from gboh.reports.roster import CODE_HELP, LOSS_REMINDER, CounterRow, Roster
-from gboh.reports.roster_document import RATINGS, ratings, roster_document
+from gboh.reports.roster_document import roster_document
 from gboh.rules.counters import Category
 
 ROSTER_FORMATS = (".html", ".xlsx", ".pdf", *TEXT_FORMATS, ".csv")
-ROOMY_ROWS = 13  # A longer category runs over into the other column.
+ROOMY_ROWS = 13  # A longer category runs over into the other half of the page.
 ROOMY_LINES, CLOSE_LINES = 16, 22  # Beyond these, rows are set closer, to keep them on page one.
 MOST_TRACK_BOXES = 280
 LONGEST_PRINTED_CODE = 1000  # One that carries a list would fill a page, and nobody could type it.
@@ -41,14 +43,15 @@ def sheet_values(roster: Roster) -> dict[str, object]:
     from gboh.files.stored import LOSSES  # Every command loads this module, and most need no browser's table.
 
     army, routs_at = roster.verdict.army, roster.rout.routs_at if roster.rout else 0
-    columns, step = _columns(roster.counters), routs_at // MOST_TRACK_BOXES + 1
+    halves, step = _halves(roster.counters), routs_at // MOST_TRACK_BOXES + 1
     lines = (
-        max(len(column) + len({row.piece.formation for row in column}) // 2 for column in columns)
-        + len(roster.leaders) // 2
+        max(len(half) + len({row.piece.formation for row in half}) // 2 for half in halves) + len(roster.leaders) // 2
     )
     return {
         "roster": roster,
-        "columns": [[(c, list(rows)) for c, rows in groupby(column, lambda row: row.category)] for column in columns],
+        "halves": [[(c, list(rows)) for c, rows in groupby(half, lambda row: row.category)] for half in halves],
+        "counter_columns": columns.COUNTERS,
+        "leader_columns": columns.LEADERS_IN_PRINT,
         "spacing": "roomy" if lines <= ROOMY_LINES else "close" if lines <= CLOSE_LINES else "dense",
         "track": [*range(step, routs_at, step), routs_at] if routs_at else [],
         "losses_key": f"{LOSSES.key}roster-{digest([roster.verdict.fingerprint, army.name, army.player])}",
@@ -61,8 +64,8 @@ def sheet_values(roster: Roster) -> dict[str, object]:
     }
 
 
-def _columns(rows: list[CounterRow]) -> tuple[list[CounterRow], list[CounterRow]]:
-    """Infantry beside Mounted, unless one is so long that it must run over."""
+def _halves(rows: list[CounterRow]) -> tuple[list[CounterRow], list[CounterRow]]:
+    """The rows for each half of the page: Infantry beside Mounted, unless one is so long that it must run over."""
     split = sum(row.category is Category.INFANTRY for row in rows)
     if max(split, len(rows) - split) > ROOMY_ROWS:
         split = (len(rows) + 1) // 2
@@ -70,54 +73,15 @@ def _columns(rows: list[CounterRow]) -> tuple[list[CounterRow], list[CounterRow]
 
 
 def _csv_rows(roster: Roster) -> Iterator[list[Cell]]:
-    """One table. The rows after the counters have only a section, a name and a value."""
-    headings: list[Cell] = [
-        "Section",
-        "Name",
-        "Id",
-        *RATINGS,
-        "Initiative",
-        "Elite",
-        "Count",
-        "Cost",
-        "Rout",
-        "Basis",
-        "Value",
-    ]
-    yield headings
-    for row in roster.counters:
-        *printed, ma = ratings(row.piece)
-        ma = str(ma).replace("/", ".")  # as in the 1996 sheet: Excel would make a date of 4/5
-        yield [
-            row.category.label,
-            row.piece.name,
-            row.piece.id,
-            *printed,
-            ma,
-            None,
-            None,
-            row.number,
-            row.cost,
-            row.loss,
-            row.piece.basis,
-            None,
-        ]
-    for one in roster.leaders:
-        blank: list[Cell] = [None] * (len(RATINGS) - 1)
-        yield [
-            "Leaders",
-            one.piece.name,
-            one.piece.id,
-            one.piece.role,
-            *blank,
-            one.piece.initiative,
-            one.ability,
-            one.number,
-            one.cost,
-            one.loss,
-            one.piece.basis,
-            None,
-        ]
+    """The roster as one table. The rows after the counters have only a section, a name and a value."""
+    yield ["Section", "Name", *headings(columns.IN_CSV), "Value"]
+    for row in roster.rows:
+        values = {column: column.cell(row) for column in columns.IN_CSV}
+        if isinstance(row, CounterRow):  # As in the 1996 sheet, since Excel would make a date of 4/5.
+            values[columns.MA] = str(row.piece.ma).replace("/", ".")
+        else:
+            values[columns.TYPE] = row.piece.role
+        yield [row.section, row.piece.name, *values.values(), None]
     verdict, rout = roster.verdict, roster.rout
     facts: list[tuple[str, str, Cell]] = [
         ("Army", "Name", roster.title),
@@ -140,4 +104,4 @@ def _csv_rows(roster: Roster) -> Iterator[list[Cell]]:
         ("Army", "Code", roster.code),
     ]
     for section, name, value in facts:
-        yield [section, name, *[None] * (len(headings) - 3), value]
+        yield [section, name, *[None] * len(columns.IN_CSV), value]

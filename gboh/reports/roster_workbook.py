@@ -2,23 +2,15 @@
 
 from gboh.render.document import Block, Cell, Document, Text
 from gboh.render.workbooks import Book, Formula, Sheet, write_document
+from gboh.reports import columns
+from gboh.reports.columns import cells, headings
 from gboh.reports.provenance import ESTIMATED
 from gboh.reports.roster import CODE_HELP, LOSS_REMINDER, CounterRow, LeaderRow, Roster
-from gboh.reports.roster_document import (
-    LEADER_RATINGS,
-    RATINGS,
-    leader_ratings,
-    note_blocks,
-    purchase_blocks,
-    ratings,
-)
+from gboh.reports.roster_document import note_blocks, purchase_blocks
 from gboh.rules.counters import Category
 from gboh.rules.rout import rout_ratio
 
-# Counters and leaders share the columns from J on, so that one sum takes in both.
-COUNT, COST, TOTAL, ROUT, ROUT_TOTAL, LOST, LOSSES = "JKLMNOP"
-SUMS = ("Count", "Cost", "Total cost", "Rout Points", "Total Rout", "Lost", "Losses")
-LEADER_SUMS = ("Count", "Cost", "Total cost", "Death", None, "Lost", "Losses")
+COUNT, COST, TOTAL, ROUT, ROUT_TOTAL, LOST, LOSSES = "JKLMNOP"  # They follow a row's name and its details.
 WORDS = (0, 1, 2, 16)  # the columns that hold words
 HEADLINE_ROW = 3
 NONE = "none"
@@ -30,18 +22,22 @@ def workbook(roster: Roster) -> bytes:
     sheet.line(roster.title, "title")
     sheet.line(f"{roster.byline} · fingerprint {roster.verdict.fingerprint}")
     sheet.line(f"{roster.stamp} (as written; after changing a count, check the army again). {roster.judged_by}", "bold")
-    sheet.row = HEADLINE_ROW + 1
+    sheet.row, sums = HEADLINE_ROW + 1, _sums("Rout Points", "Total Rout")
     sheet.add(
-        ["Counter", "Category", "Group", *RATINGS, *SUMS, *["Formation"] * bool(roster.formations)], "heading", WORDS
+        ["Counter", *headings(columns.COUNTERS_IN_WORKBOOK), *sums, *["Formation"] * bool(roster.formations)],
+        "heading",
+        WORDS,
     )
     frozen = sheet.row
     for counter in roster.counters:
-        _piece(sheet, counter, [counter.category.label, counter.piece.group, *ratings(counter.piece)])
+        _piece(sheet, counter, cells(columns.COUNTERS_IN_WORKBOOK, counter))
     sheet.line()
-    sheet.add(["Leader", "Elite", *LEADER_RATINGS, *LEADER_SUMS], "heading", (0, 1, 2))
+    sheet.add(
+        ["Leader", *headings(columns.LEADERS_IN_WORKBOOK), *_sums(columns.DEATH.heading, None)], "heading", (0, 1, 2)
+    )
     first_leader = sheet.row
     for leader in roster.leaders:
-        _piece(sheet, leader, [leader.ability, *leader_ratings(leader.piece)])
+        _piece(sheet, leader, cells(columns.LEADERS_IN_WORKBOOK, leader))
     sheet.line()
     rows = range(frozen, sheet.row + 1)
     _rout(sheet, roster, rows, _spending(sheet, roster, rows, first_leader))
@@ -62,6 +58,11 @@ def workbook(roster: Roster) -> bytes:
     notes = Document(roster.title, [*purchase_blocks(roster), *note_blocks(roster), *code])
     write_document(book, "Purchases and notes", notes)
     return book.close()
+
+
+def _sums(loss: str, total_loss: str | None) -> list[Cell]:
+    """The headings of the columns from COUNT to LOSSES."""
+    return [*headings([columns.COUNT, columns.COST]), "Total cost", loss, total_loss, "Lost", "Losses"]
 
 
 def _piece(sheet: Sheet, row: CounterRow | LeaderRow, details: list[Cell]) -> None:
@@ -85,7 +86,7 @@ def _span(column: str, rows: range) -> str:
 
 
 def _spending(sheet: Sheet, roster: Roster, rows: range, first_leader: int) -> int:
-    """Returns the number of the row of totals."""
+    """Write the table of spending, and return the number of its row of totals."""
     sheet.add(["Spending", "Spent", "Limit", "From", "To"], "heading")
     first, troops = sheet.row + 1, range(rows[0], first_leader)
     for category, spent, band in roster.spending:

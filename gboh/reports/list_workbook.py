@@ -6,8 +6,8 @@ from gboh.files.nation_text import Data, short_data
 from gboh.in_force.terms import Terms
 from gboh.render.document import Cell
 from gboh.render.workbooks import Book, Sheet
+from gboh.reports.columns import RATINGS, cells, headings
 from gboh.reports.provenance import provenance
-from gboh.reports.roster_document import ratings
 from gboh.rules.counters import TROOPS, Category, Counter, Leader, Piece, ma_value
 from gboh.rules.nation import Nation
 from gboh.rules.prices import Formula
@@ -15,7 +15,7 @@ from gboh.spreadsheets.entries import FORMULA
 from gboh.spreadsheets.settings import ANY_ORDER
 
 ABOUT = ("gboh id", "Basis", "Source", "Aliases", "As exported")
-COUNTER_HEADINGS = ("Type", "Counter", "HX", "MS", "SZ", "TQ", "MA", "Max", "$", "$ Doctrine")
+COUNTER_HEADINGS = ("Type", "Counter", *headings(RATINGS[1:]), "Max", "$", "$ Doctrine")
 LEADER_HEADINGS = ("Type", "Leader", "Initiative", "Range", "Line", "Strategy", "Charisma", "Combat", "Max")
 HELP = "$ is the price of Max counters. Leave it as it is, and gboh works out the price again when you import."
 
@@ -58,7 +58,7 @@ def _counter(counter: Counter, typed: Data) -> list[Cell]:
     printed = [
         counter.group,
         counter.name,
-        *ratings(counter)[1:-1],
+        *cells(RATINGS[1:-1], counter),
         ma_value(counter.ma),
     ]
     return [
