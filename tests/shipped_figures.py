@@ -5,7 +5,7 @@ import re
 
 from gboh import resources
 from gboh.core import shipped
-from gboh.core.comparing import figures_of
+from gboh.reports.comparison import figures_of
 
 
 def afresh():

@@ -9,7 +9,7 @@ from helpers import CASES, FORMULA, ROOT, read
 
 from gboh.cli import COMMANDS
 from gboh.cli.wording import WORDING
-from gboh.core import building, table
+from gboh.core import building
 from gboh.core.setup import Setup
 from gboh.errors import InputError
 from gboh.event import players, rounds, starting
@@ -17,6 +17,7 @@ from gboh.event.model import Event, System
 from gboh.event.records import Records
 from gboh.files.catalog import Catalog, Source
 from gboh.remedies import Way
+from gboh.reports.sides import add_up_losses
 from gboh.search.clock import Clock
 
 FRONT_ENDS = ("cli", "web")
@@ -31,7 +32,7 @@ def test_an_army_and_an_event_without_a_disk(tmp_path):
     nation = setup.lists.find("dri")
     request = building.Request(seed=1, include=["2 phalanx"], commander="king")
     verdict = building.build(building.empty_army(nation), request, setup, Clock()).verdict
-    assert table.losses(verdict, ["2 phalanx", "king"], "It").total == 2 * 14 + 35
+    assert add_up_losses(verdict, ["2 phalanx", "king"], "It").total == 2 * 14 + 35
 
     event, files, *_ = starting.start(Event("Cup", System.SWISS, 1), [nation], setup)
 

@@ -11,9 +11,8 @@ from gboh.cli.army_outputs import ARMY_FORMATS, army_outputs
 from gboh.cli.inputs import editing, judge
 from gboh.cli.outputs import say_written
 from gboh.cli.wording import WORDING, warn_of
-from gboh.core import building, shipped
+from gboh.core import building
 from gboh.core.building import Built, Request
-from gboh.core.starting import start_from
 from gboh.disk.names import real
 from gboh.disk.workspace import Workspace
 from gboh.engine.optimise import Objective
@@ -76,8 +75,7 @@ def build(
     request = Request(seed, include or (), exclude or (), commander, elite, maximize, ratio)
     warn_of(workspace.setup.typos([army.nation]))
     if start:
-        choice = shipped.starting_armies(army.nation)
-        army, warnings = start_from(army, start, choice, workspace.setup, shared.clock(seconds))
+        army, warnings = building.start_from(army, start, workspace.setup, shared.clock(seconds))
         warn_of(warnings)
     built = building.build(army, request, workspace.setup, shared.clock(seconds))
     workspace.disk.write(army_outputs(built.verdict, paths), force)

@@ -9,10 +9,10 @@ from gboh.cli import options as shared
 from gboh.cli import terminal
 from gboh.cli.inputs import judge
 from gboh.cli.outputs import deliver
-from gboh.core import cardboard, shipped
 from gboh.disk.workspace import Workspace
 from gboh.render.formats import format_of
-from gboh.reports.pull_list import HALF_INCH, LARGEST_MM, SMALLEST_MM
+from gboh.reports import cardboard
+from gboh.reports.cardboard import HALF_INCH, LARGEST_MM, SMALLEST_MM
 
 LackingOption = Annotated[Path | None, typer.Option("--collection", metavar="FILE", help="The counters that you own.")]
 
@@ -25,7 +25,7 @@ def pull(
 ) -> None:
     """List an army's counters by the battle that each comes from."""
     workspace = Workspace(rules, collection)
-    deliver(cardboard.pull(judge(file, workspace), shipped.battles(), workspace.at_hand), outputs or [], workspace.disk)
+    deliver(cardboard.pull_list(judge(file, workspace), workspace.at_hand), outputs or [], workspace.disk)
 
 
 def stand_ins(

@@ -21,6 +21,7 @@ from gboh.files.catalog import list_id
 from gboh.files.text import check_size
 from gboh.render.document import Block, Text, section
 from gboh.render.formats import DOCUMENT_FORMATS, format_of
+from gboh.reports.list_sheet import list_as
 from gboh.rules.nation import CommandRules, PriceSource
 from gboh.words import counted
 
@@ -113,7 +114,7 @@ def export(
     )
     kinds = {".toml": Kind.WORK, ".xlsx": Kind.WORK}
     files = [
-        Output(path, lists.list_as(found, format_, workspace.setup), kinds.get(format_, Kind.REPORT))
+        Output(path, list_as(found, format_, workspace.setup), kinds.get(format_, Kind.REPORT))
         for path, format_ in formats.items()
     ]
     workspace.disk.write(files, force)

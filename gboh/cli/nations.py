@@ -84,18 +84,17 @@ def compare(
 ) -> None:
     """Set nations side by side: a typical army, fair opponents, and the range of their legal armies."""
     from gboh.cli.outputs import deliver_or_json
-    from gboh.core import comparing
-    from gboh.reports.comparison import comparison_sheet
+    from gboh.reports.comparison import comparison, comparison_sheet, profile
 
     workspace, profiles, worst = Workspace(rules, collection), [], 0
     for nation in named_nations(names, workspace):
         try:
             terms, owned = Terms(nation, workspace.setup.rules, doctrine, points), workspace.setup.owned(nation)
-            profiles.append(comparing.profile(terms, owned, shipped.figures(), shared.clock(seconds)))
+            profiles.append(profile(terms, owned, shared.clock(seconds)))
         except GbohError as error:
             warn_of([error.note], nation.name)
             worst = max(worst, 1 if isinstance(error, ImpossibleError) else 2)
-    found = comparing.comparison(profiles, shipped.figures())
+    found = comparison(profiles)
     if profiles:
         deliver_or_json(comparison_sheet(found), outputs, workspace.disk, found.to_json() if as_json else None)
     elif as_json:

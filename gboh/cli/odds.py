@@ -6,10 +6,9 @@ import typer
 
 from gboh.cli import options as shared
 from gboh.cli.outputs import deliver_or_json
-from gboh.core import shock as core
 from gboh.disk.workspace import Workspace
 from gboh.errors import InputError
-from gboh.reports.odds_sheet import odds_sheet
+from gboh.reports.odds_sheet import counter_of, odds_sheet, shock
 from gboh.rules.counters import Counter
 from gboh.shock.charts import Aspect
 from gboh.shock.clash import Attack
@@ -33,7 +32,7 @@ def odds(
     """Work out the exact odds of one counter's shock attack on another."""
     workspace = Workspace(rules)
     first, second = _counter(attacker, "The attacker", workspace), _counter(defender, "The defender", workspace)
-    found = core.shock(first, second, Attack(aspect, not standing, shift, modifier), (attacker_hits, defender_hits))
+    found = shock(first, second, Attack(aspect, not standing, shift, modifier), (attacker_hits, defender_hits))
     deliver_or_json(odds_sheet(found), outputs, workspace.disk, found.to_json() if as_json else None)
 
 
@@ -42,6 +41,6 @@ def _counter(typed: str, who: str, workspace: Workspace) -> Counter:
     try:
         if not nation.strip() or not name.strip():
             raise InputError(f"'{typed}' is not a nation and a counter.", "Write it as in greek:theban-block.")
-        return core.counter_of(workspace.lists.find(nation), name)
+        return counter_of(workspace.lists.find(nation), name)
     except InputError as error:
         raise error.at(who) from None

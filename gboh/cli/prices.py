@@ -8,12 +8,11 @@ from gboh.cli import options as shared
 from gboh.cli import terminal
 from gboh.cli.inputs import named_nations
 from gboh.cli.outputs import deliver_or_json
-from gboh.core import shipped
-from gboh.core.audit import audit as audited
 from gboh.core.lists import price_counter, price_leader
 from gboh.disk.workspace import Workspace
 from gboh.errors import InputError
 from gboh.render.document import Table, Text
+from gboh.reports.audit_sheet import audit as audited
 from gboh.reports.audit_sheet import audit_sheet
 from gboh.reports.provenance import RECONSTRUCTION
 from gboh.rules.counters import TYPES, Role
@@ -84,5 +83,5 @@ def audit(
     """Set each counter's price against its record in shock."""
     workspace = Workspace(rules)
     nations = named_nations(names, workspace)
-    found = audited(nations, workspace.setup, shipped.figures())
+    found = audited(nations, workspace.setup)
     deliver_or_json(audit_sheet(found), outputs, workspace.disk, found.to_json() if as_json else None)

@@ -11,13 +11,15 @@ from gboh.cli.inputs import all_nations, named_nations
 from gboh.cli.options import group
 from gboh.cli.outputs import deliver
 from gboh.cli.wording import warn_of
-from gboh.core import club, shipped
+from gboh.core import shipped
+from gboh.core.lists import club_pack, twins
 from gboh.disk.access import Kind, Output
 from gboh.disk.workspace import Workspace
 from gboh.files.packs import pack_code, pack_text
 from gboh.in_force.fingerprints import rules_fingerprint
 from gboh.render.document import Table, Text
 from gboh.render.formats import format_of
+from gboh.reports.price_sheet import price_sheet
 from gboh.reports.provenance import rules_title
 from gboh.words import listed
 
@@ -44,7 +46,7 @@ def show(
     workspace = Workspace(rules, points=points)
     nations = named_nations(names, workspace)
     warn_of(workspace.setup.typos(nations) if names else [])
-    deliver(club.prices(nations, workspace.setup, seconds), outputs or [], workspace.disk)
+    deliver(price_sheet(nations, workspace.setup.rules, seconds), outputs or [], workspace.disk)
 
 
 @app.command()
@@ -66,8 +68,8 @@ def pack(
     """Put the rules and your own lists into one file or code for your club."""
     workspace = Workspace(rules, points=points)
     all_nations(workspace)  # It warns of lists that cannot be read.
-    made = club.pack(workspace.setup, map(workspace.lists.at, lists or []))
-    warn_of(club.twins(made, workspace.setup))
+    made = club_pack(workspace.setup, map(workspace.lists.at, lists or []))
+    warn_of(twins(made, workspace.setup))
     if output is None:
         print(pack_code(made))
         return

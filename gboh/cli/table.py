@@ -11,12 +11,13 @@ from gboh.cli import terminal
 from gboh.cli.inputs import judge
 from gboh.cli.outputs import deliver_or_json
 from gboh.cli.wording import warn_of
-from gboh.core import table
 from gboh.disk.workspace import Workspace
 from gboh.render.document import Block, Cell, Table, Text
+from gboh.reports import match_sheet
 from gboh.reports.match_up import MatchUp
 from gboh.reports.provenance import ESTIMATED
 from gboh.reports.roster import LOSS_REMINDER
+from gboh.reports.sides import add_up_losses, two_sides
 from gboh.rules.counters import count_estimated
 
 
@@ -31,7 +32,7 @@ def losses(
     as_json: shared.JsonOption = False,
 ) -> None:
     """Add up losses, and say whether the army has routed."""
-    found = table.losses(judge(file, Workspace(rules)), counters or [], str(file), handicap)
+    found = add_up_losses(judge(file, Workspace(rules)), counters or [], str(file), handicap)
     total, routs_at, left, lost = found.total, found.routs_at, found.left, found.lost
     warn_of(found.warnings)
     if as_json:
@@ -75,8 +76,8 @@ def match(
         [(judge(file, workspace), file.stem if os.path.lexists(file) else "") for file in files]
         for files in ([first, *(allies_a or [])], [second, *(allies_b or [])])
     )
-    sides = table.sides(one, other, (handicap_a, handicap_b))
-    (sheet, warnings), match_up = table.match(sides, workspace.at_hand), MatchUp(sides)
+    sides = two_sides(one, other, (handicap_a, handicap_b))
+    (sheet, warnings), match_up = match_sheet.match(sides, workspace.at_hand), MatchUp(sides)
     deliver_or_json(sheet, outputs, workspace.disk, match_up.to_json() if as_json else None)
     if (hint := match_up.suggestion) and not (handicap_a or handicap_b or as_json):
         terminal.say(

@@ -1,1 +1,1 @@
-"""The use cases. Each takes values, and returns values and warnings. Front ends only parse and show."""
+"""What the front ends share: the setup in force, and opening, building, buying and mending an army under it."""

@@ -6,24 +6,29 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from gboh.core import shipped
 from gboh.core.setup import Setup
 from gboh.engine.build import complete
 from gboh.engine.check import Verdict, check
 from gboh.engine.names import counted_names, find_all, find_counter, names_of
 from gboh.engine.optimise import Objective, optimise
 from gboh.engine.reach import too_large
+from gboh.engine.repair import repair
 from gboh.engine.steps import with_elite
 from gboh.engine.wishes import Wishes
 from gboh.errors import ImpossibleError, InputError
 from gboh.files.fields import LONGEST_NAME
 from gboh.in_force.terms import Terms
+from gboh.remedies import Note
 from gboh.rules.army import Army
-from gboh.rules.counters import Elite
+from gboh.rules.counters import TROOPS, Category, Elite
 from gboh.rules.findings import Code
 from gboh.rules.nation import Nation
 from gboh.rules.rout import level_text
 from gboh.search.clock import Clock
-from gboh.words import one_line, pick
+from gboh.words import listed, one_line, pick
+
+ADAPTED = "This starting army is adapted, since it does not fit this game or your collection as it stands."
 
 
 @dataclass(frozen=True)
@@ -80,6 +85,34 @@ def build(army: Army, request: Request, setup: Setup, clock: Clock) -> Built:
     best = optimise(army, goal, setup.rules, ratio=request.ratio, wishes=wishes, clock=clock)
     value = level_text(best.score) if goal is Objective.ROUT_LEVEL else str(best.score)
     return Built(check(best.army, setup.rules), optimum=Optimum(goal, value, best.stopped))
+
+
+def start_from(army: Army, typed: str, setup: Setup, clock: Clock) -> tuple[Army, list[Note]]:
+    """The starting army of that name, or the nearest legal one, with this army's size, Doctrine and names."""
+    if not (choice := shipped.starting_armies(army.nation)):
+        raise InputError(f"{army.nation.name} has no starting armies.")
+    names = {id_: [one.army.name] for id_, one in choice.items()}
+    model = choice[pick(typed, names, "starting army", f"{army.nation.name} has {listed(choice)}.")].army
+    terms, usual, owned = setup.terms(army), Terms(army.nation), setup.owned(army.nation)
+    is_his_name = army.name and [army.name] not in names.values()
+    army = replace(army, name=army.name if is_his_name else model.name, elite={}, saved=None)
+    for category in Category:
+        share = (terms.limits[category], usual.limits[category] or 1) if category in TROOPS else (1, 1)
+        counts = _scaled(Tally(model.known(category)), *share)
+        army = army.with_ids(category, (id_ for id_, n in counts.items() for _ in range(min(n, owned.get(id_, n)))))
+    verdict = check(army, setup.rules, clock)
+    if not verdict.legal:
+        verdict = check(repair(army, verdict, owned, clock).after, setup.rules, clock)
+    return verdict.army, [] if Tally(verdict.army.all_ids) == Tally(model.all_ids) else [Note(ADAPTED)]
+
+
+def _scaled(counts: Tally[str], part: int, whole: int) -> Tally[str]:
+    """The counts times a fraction. What one kind's rounding leaves over goes to the next, so the total is true."""
+    scaled, so_far = Tally[str](), 0
+    for id_, count in counts.items():
+        so_far += count
+        scaled[id_] = (2 * so_far * part + whole) // (2 * whole) - scaled.total()
+    return scaled
 
 
 def _wishes(army: Army, request: Request, setup: Setup) -> tuple[Army, Wishes]:

@@ -1,20 +1,19 @@
-"""Keeping lists: importing, exporting and linting them, and pricing a row."""
+"""Keeping lists: importing and linting them, pricing a row, and packing them with the rules for a club."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from gboh.core.setup import Setup
 from gboh.engine.lint import Remark, oddities
 from gboh.engine.review import Review, review
-from gboh.errors import SearchLimitError
+from gboh.errors import InputError, SearchLimitError
 from gboh.files.fields import Fields
 from gboh.files.list_edits import as_correction
 from gboh.files.nation_text import Data, nation_text
+from gboh.files.packs import Pack
 from gboh.files.rows import read_counter, read_leader, stand_in_commander
-from gboh.in_force.terms import Terms
-from gboh.render.formats import document_as
-from gboh.reports.list_sheet import list_sheet
+from gboh.remedies import Note
 from gboh.rules.nation import Nation
 from gboh.rules.prices import Quote
 from gboh.search.clock import Clock
@@ -66,18 +65,32 @@ def namesake(nation: Nation, others: Sequence[Nation]) -> Nation | None:
     return next(one for one in others if one.id == found[0]) if len(found) == 1 else None
 
 
+def club_pack(setup: Setup, lists: Iterable[Nation] = ()) -> Pack:
+    """The rules, and every list in force that they allow and that does not come with gboh."""
+    given = dict[str, Nation]()
+    for nation in lists:
+        if given.setdefault(nation.id, nation) != nation:
+            raise InputError(f"A pack has one list for each nation, and two are given for {nation.id}.")
+    nations = setup.with_pack(Pack(setup.rules, tuple(given.values()))).nations()[0]
+    return Pack(setup.rules, tuple(nation for nation in nations if not nation.shipped))
+
+
+def twins(made: Pack, setup: Setup) -> list[Note]:
+    """A warning for each list that looks like one of ours, and does not stand in for it."""
+    pairs = ((one, namesake(one, setup.box())) for one in made.lists if not one.corrects)
+    return [
+        Note(
+            f"the club would have it beside {ours.name}.",
+            f'To stand in for that, its file needs corrects = "{ours.id}".',
+            one.id,
+        )
+        for one, ours in pairs
+        if ours
+    ]
+
+
 def lint(nation: Nation, setup: Setup, clock: Clock, fit: bool = False) -> Review:
     return review(nation, setup.rules, stand_in_commander(setup.formula), clock, fit)
-
-
-def list_as(nation: Nation, format_: str, setup: Setup) -> bytes:
-    if format_ == ".xlsx":
-        from gboh.reports.list_workbook import list_workbook
-
-        return list_workbook(nation, setup.formula)
-    if format_ == ".toml":
-        return nation_text(nation, setup.formula).encode()
-    return document_as(list_sheet(Terms(nation)), format_)
 
 
 def price_counter(ratings: Data, setup: Setup) -> Quote:

@@ -42,7 +42,7 @@ def fingerprints() -> Mapping[str, list[str]]:
 
 @cache
 def figures() -> Mapping[str, Any]:
-    """Of the standard game, and slow to work out: see core/comparing.py. `make figures` writes them."""
+    """The figures of the standard game that are slow to work out. `make figures` writes them."""
     return dict(json.loads(resources.text("figures.json")))
 
 
@@ -54,7 +54,7 @@ class Format(NamedTuple):
 
 @cache
 def formats() -> Mapping[str, Format]:
-    """By name. Each file's first line says what it is for."""
+    """The formats of competition, by name. Each file's first line says what it is for."""
     texts = {path.stem: path.read_text("utf-8") for path in sorted(resources.folder("formats").glob("*.toml"))}
     return {
         name: Format(text.splitlines()[0].removeprefix("# "), text, parse_pack(text, name, formula()).rules)

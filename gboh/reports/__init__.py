@@ -1,1 +1,1 @@
-"""What is printed for players: the roster in each format, the list sheet and the match sheet."""
+"""All that is shown or printed for players. Each report works out its figures once, for every format."""

@@ -1,16 +1,21 @@
 """Each counter's price against its record in shock."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import fsum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from gboh.core import shipped
+from gboh.core.setup import Setup
+from gboh.in_force.terms import Terms
 from gboh.render.document import Block, Cell, Document, Heading, Table, Text
 from gboh.reports.provenance import ESTIMATED, RECONSTRUCTION, rules_title
 from gboh.rules.counters import TROOPS, Category, Counter, count_estimated, flagged
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import Rules
 from gboh.shock.charts import CREDIT
+from gboh.shock.clash import NEVER_ATTACK, Fighter
+from gboh.shock.edge import record
 from gboh.words import listed
 
 NAMED = 5  # bargains, and bad buys
@@ -49,7 +54,34 @@ class Audit:
         ]
 
 
-def audit_of(shown: Sequence[Entry], market: Sequence[Entry], rules: Rules, field: int) -> Audit:
+def audit(nations: Iterable[Nation], setup: Setup) -> Audit:
+    """Each counter of these nations against its going price, which comes from all the lists at hand."""
+    known = {Fighter(*row[:-1]): row[-1] for row in shipped.figures()["records"]}
+
+    def entries(lists: Iterable[Nation]) -> list[Entry]:
+        found: dict[tuple[str, int, Fighter], Entry] = {}
+        for nation in lists:
+            for counter in Terms(nation, setup.rules).counters.values():
+                key = counter.id, counter.cost, Fighter.of(counter)
+                if counter.type not in NEVER_ATTACK and key not in found:
+                    wins = known[key[-1]] if key[-1] in known else record(key[-1], known)
+                    found[key] = Entry(counter, nation, wins)
+        return list(found.values())
+
+    nations = list(nations)
+    return _with_going_prices(
+        entries(nations), entries([*setup.lists.readable()[0], *nations]), setup.rules, len(known)
+    )
+
+
+def records(nations: Iterable[Nation]) -> list[list[Any]]:
+    """Each kind of fighter in these lists, with its record against them all."""
+    counters = (one for nation in nations for category in TROOPS for one in nation.troops(category).counters)
+    field = sorted({Fighter.of(one) for one in counters if one.type not in NEVER_ATTACK})
+    return [[*one, round(record(one, field), 6)] for one in field]
+
+
+def _with_going_prices(shown: Sequence[Entry], market: Sequence[Entry], rules: Rules, field: int) -> Audit:
     priced = []
     for category in TROOPS:
         if own := [one for one in shown if one.category is category]:
@@ -92,7 +124,7 @@ def _row(entry: Entry) -> list[Cell]:
 
 
 def _line(points: Sequence[tuple[float, int]]) -> tuple[float, float]:
-    """By least squares: where it starts, and its slope."""
+    """The start and the slope of the straight line that fits the points best, by least squares."""
     x, y = (fsum(values) / len(points) for values in zip(*points, strict=True))
     spread = fsum((record - x) ** 2 for record, _ in points)
     slope = fsum((record - x) * (price - y) for record, price in points) / spread if spread else 0

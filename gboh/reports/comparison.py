@@ -1,21 +1,31 @@
 """Nations side by side: their typical armies, their extremes, and the edge of each over each other."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from itertools import combinations
+from typing import Any, NamedTuple
 
-from gboh.engine.check import Verdict
-from gboh.engine.compare import Ranges
-from gboh.engine.typical import SAMPLE
+from gboh.core import shipped
+from gboh.engine.check import Verdict, check
+from gboh.engine.compare import Range, Ranges, ranges
+from gboh.engine.typical import SAMPLE, typical_army
+from gboh.in_force.fingerprints import is_standard, list_fingerprint
+from gboh.in_force.terms import Terms
 from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text, Tone
-from gboh.reports.match_up import CAVEAT
+from gboh.reports.audit_sheet import records
+from gboh.reports.match_up import CAVEAT, MatchUp
 from gboh.reports.provenance import RECONSTRUCTION, rules_title
-from gboh.rules.counters import count_estimated
-from gboh.rules.nation import PriceSource
+from gboh.reports.sides import Side
+from gboh.rules.army import Army
+from gboh.rules.counters import Category, count_estimated
+from gboh.rules.nation import Nation, PriceSource
 from gboh.rules.rout import level_text
+from gboh.search.clock import Clock
 from gboh.shock.charts import CREDIT
 from gboh.shock.edge import EVEN, UNEVEN, lead
 from gboh.words import listed
+
+DIGITS = 6
 
 
 class Profile(NamedTuple):
@@ -38,7 +48,7 @@ class Comparison:
     edges: Mapping[tuple[int, int], float]  # of one profile over another, where there is one
 
     def opponents(self, n: int) -> list[tuple[Profile, float]]:
-        """With the edge of whichever has it, the fairest first."""
+        """The other nations, the fairest opponent first, each with the edge of whichever side has it."""
         pairs = [(self.profiles[other], lead(edge)) for (one, other), edge in self.edges.items() if one == n]
         return sorted(pairs, key=lambda pair: pair[1])
 
@@ -56,6 +66,54 @@ class Comparison:
             | {"fair_opponents": [other.typical.army.nation.id for other, edge in self.opponents(n) if edge <= EVEN]}
             for n, (typical, ranges) in enumerate(self.profiles)
         ]
+
+
+def profile(terms: Terms, owned: Mapping[str, int], clock: Clock, extremes: bool = True) -> Profile:
+    """A nation's typical army and its extremes. Without `extremes`, it has those only if they need no search."""
+    known = shipped.figures()["nations"].get(terms.nation.id)
+    is_usual = is_standard(terms) and not terms.doctrine and owned.keys().isdisjoint(terms.pieces)
+    if is_usual and known and known["list"] == list_fingerprint(terms.nation):
+        army = Army(terms.nation)
+        for category in Category:
+            army = army.with_ids(category, known[category].split())
+        return Profile(check(army, terms.rules), Ranges(**{key: Range(*pair) for key, pair in known["ranges"].items()}))
+    return Profile(typical_army(terms, owned, clock), ranges(terms, owned, clock) if extremes else None)
+
+
+def comparison(profiles: Sequence[Profile]) -> Comparison:
+    edges: dict[tuple[int, int], float] = {}
+    for (n, (one, _)), (m, (other, _)) in combinations(enumerate(profiles), 2):
+        if edge := _edge(one, other, shipped.figures()["edges"]):
+            edges |= {(n, m): round(edge, DIGITS), (m, n): round(1 / edge, DIGITS)}
+    return Comparison(profiles, dict(sorted(edges.items())))
+
+
+def figures_of(nations: Iterable[Nation]) -> dict[str, Any]:
+    """The figures that come with gboh because they are slow to work out, all worked out afresh."""
+    profiles = {
+        nation: Profile(typical_army(Terms(nation), {}, Clock()), ranges(Terms(nation), {}, Clock()))
+        for nation in nations
+    }
+    pairs = combinations((one.typical for one in profiles.values()), 2)
+    return {
+        "nations": {
+            nation.id: {"list": list_fingerprint(nation), "ranges": found and asdict(found)}
+            | {category.value: " ".join(typical.army.ids(category)) for category in Category}
+            for nation, (typical, found) in profiles.items()
+        },
+        "edges": {_key(one, other): round(_edge(one, other, {}) or 0, 2 * DIGITS) for one, other in pairs},
+        "records": records(profiles),
+    }
+
+
+def _edge(one: Verdict, other: Verdict, known: Mapping[str, float]) -> float | None:
+    if reverse := known.get(_key(other, one)):
+        return 1 / reverse
+    return known.get(_key(one, other)) or MatchUp((Side("", [one]), Side("", [other]))).edge
+
+
+def _key(one: Verdict, other: Verdict) -> str:
+    return f"{one.fingerprint} {other.fingerprint}"
 
 
 def comparison_sheet(comparison: Comparison) -> Document:

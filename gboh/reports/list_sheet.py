@@ -1,20 +1,33 @@
-"""A nation's whole list as a document."""
+"""A nation's whole list as a document, or as a file."""
 
 from dataclasses import replace
 
+from gboh.core.setup import Setup
+from gboh.files.nation_text import nation_text
 from gboh.in_force.fingerprints import is_1996
 from gboh.in_force.terms import Terms
 from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text, section
+from gboh.render.formats import document_as
 from gboh.reports.columns import LEADER_RATINGS, RATINGS, cells, headings
 from gboh.reports.provenance import ESTIMATED, provenance, rule_changes, rules_title
-from gboh.reports.purchases import cycle_in_words
+from gboh.reports.roster import cycle_in_words
 from gboh.rules.counters import TROOPS, Category, Counter, Leader, Piece, count_estimated, flagged, mark, price_text
-from gboh.rules.nation import Formation
+from gboh.rules.nation import Formation, Nation
 from gboh.words import listed
 
 
+def list_as(nation: Nation, format_: str, setup: Setup) -> bytes:
+    if format_ == ".xlsx":
+        from gboh.reports.list_workbook import list_workbook
+
+        return list_workbook(nation, setup.formula)
+    if format_ == ".toml":
+        return nation_text(nation, setup.formula).encode()
+    return document_as(list_sheet(Terms(nation)), format_)
+
+
 def list_sheet(terms: Terms, names: bool = True) -> Document:
-    """Each row has the id that army files use, and its name too unless a narrow screen has no room for `names`."""
+    """The list as a document. Each row has the id that army files use, and with `names` its name too."""
     nation, under_doctrine = terms.nation, replace(terms, doctrine=True)
     kind = "Roman" if nation.roman else "Non-Roman"
     blocks: list[Block] = [Text(f"{nation.id} · {kind} · {nation.game.label} command rules · {terms.limit:,} points")]

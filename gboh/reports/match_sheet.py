@@ -2,21 +2,39 @@
 
 from collections import Counter as Tally
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 
-from gboh.errors import ImpossibleError
+from gboh.core.setup import Setup
 from gboh.files.catalog import in_one_box
-from gboh.in_force.fingerprints import digest, list_fingerprint, rules_fingerprint
+from gboh.in_force.fingerprints import digest
+from gboh.remedies import Note, Way
 from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text, section
 from gboh.reports.match_up import MatchUp
 from gboh.reports.provenance import ESTIMATED
 from gboh.reports.roster import LOSS_REMINDER, LeaderRow, Roster
-from gboh.reports.sides import Side
+from gboh.reports.sides import Side, different_games
 from gboh.rules.counters import Elite, Role
 from gboh.rules.findings import Code
 from gboh.rules.nation import CommandRules, Nation
 from gboh.rules.ruleset import AuxPhase, BattleRules
 from gboh.words import listed
+
+
+def match(both: tuple[Side, Side], setup: Setup, title: str = "") -> tuple[Document, list[Note]]:
+    """The match sheet, with a warning if any army is not legal. The collection must supply both sides.
+
+    A game of an event has a `title`.
+    """
+    armies = [verdict.army for side in both for verdict in side.armies]
+    needed = Tally(id_ for army in armies for id_ in army.all_ids)
+    short = {
+        id_: f"Warning: the armies need {needed[id_]} × {army.nation.name_of(id_)} and your collection has {owned}."
+        for army in armies
+        for id_, owned in setup.owned(army.nation).items()
+        if needed[id_] > owned and id_ in army.all_ids
+    }
+    legal = all(army.legal for side in both for army in side.armies)
+    warnings = [] if legal else [Note("An army is not legal, and the sheet says so.", Way.SEE_REASONS)]
+    return match_sheet(both, setup.box(), title, list(short.values()), is_agreed=bool(title)), warnings
 
 
 def match_sheet(
@@ -83,28 +101,6 @@ def _changes(one: Roster) -> list[str]:
     """An army that was built under other rules or lists may not be what its player expects."""
     changed = (Code.RULES_CHANGED, Code.LIST_CHANGED, Code.PRICE_CHANGED, Code.RATINGS_CHANGED)
     return [finding.message() for finding in one.verdict.findings if finding.code in changed]
-
-
-def no_leader_twice(side: Side) -> None:
-    """A leader with a Max over 1 is an office, such as tribune, and not one person."""
-    named = [{row.piece.person: row.piece.name for row in one.leaders if row.piece.max == 1} for one in side.rosters]
-    persons = Tally(person for army in named for person in army)
-    if twice := {name for army in named for person, name in army.items() if persons[person] > 1}:
-        raise ImpossibleError(
-            f"no leader serves twice on a side, and the allies share {listed(sorted(twice))}.", place=side.name
-        )
-
-
-def different_games(sides: tuple[Side, Side]) -> list[str]:
-    """Warnings, if the armies were not all bought on the same terms."""
-    terms = [army.terms for side in sides for army in side.armies]
-    lists = {(one.nation.id, list_fingerprint(one.nation)) for one in terms}
-    differ = {
-        "under different rules": len({rules_fingerprint(replace(one.rules, nations=())) for one in terms}) > 1,
-        "for games of different sizes": len({one.size for one in terms}) > 1 and len({one.limit for one in terms}) > 1,
-        "from different versions of one list": len(lists) > len(dict(lists)),
-    }
-    return [f"Warning: these armies were bought {how}." for how, is_so in differ.items() if is_so]
 
 
 def _for_all_or_each(everyone: Sequence[tuple[Side, Roster]], lines_of: Callable[[Roster], list[str]]) -> list[str]:

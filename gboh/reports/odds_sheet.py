@@ -6,11 +6,14 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import groupby
 
+from gboh.engine.names import find_counter
+from gboh.errors import ImpossibleError, InputError
 from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text
 from gboh.reports.provenance import ESTIMATED
-from gboh.rules.counters import TYPES, Counter, count_estimated, flagged
+from gboh.rules.counters import TROOPS, TYPES, Counter, count_estimated, flagged
+from gboh.rules.nation import Nation
 from gboh.shock import odds
-from gboh.shock.charts import CREDIT, DIE, Hits, Superiority, column_type
+from gboh.shock.charts import CREDIT, DIE, LAST_COLUMN, Hits, Superiority, column_type
 from gboh.shock.clash import NEVER_ATTACK, Attack, Clash, Fighter
 from gboh.shock.odds import MOST_TURNS, Odds, Step
 from gboh.words import counted
@@ -19,6 +22,7 @@ ASSUMED = "It is one counter against one, with no leaders or missile fire. A die
 _STEPS = {Step.CHARGE: "In the charge", Step.ROLL: "By the hits", Step.BRINK: "One hit short of TQ"}
 _STANDING = "A phalanx that would rout stands if a roll and its excess hits (and 3 if it attacks) are at most its TQ."
 _SIDES = ("attacker", "defender")
+MOST_SHIFT, MOST_MODIFIER = LAST_COLUMN - 1, 9
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,30 @@ class Shock:
             **{"column": clash.column, "superiority": clash.superiority, "hits": clash.hits},
             **{f"{what}{side}_routs": float(n) for what, both in chances.items() for side, n in both._asdict().items()},
         }
+
+
+def counter_of(nation: Nation, typed: str) -> Counter:
+    counters = [one.id for category in TROOPS for one in nation.troops(category).counters]
+    piece = nation.pieces[find_counter(typed, nation, counters)]
+    if not isinstance(piece, Counter):
+        raise InputError(f"{piece.name} is a leader, and only combat counters fight in shock.")
+    return piece
+
+
+def shock(attacker: Counter, defender: Counter, attack: Attack, hits: Hits) -> Shock:
+    for counter, taken in zip((attacker, defender), hits, strict=True):
+        if not 0 <= taken < counter.tq:
+            raise InputError(f"{counter.name} has TQ {counter.tq}, so it can stand with 0 to {counter.tq - 1} hits.")
+    for what, number, most in (
+        ("column shift", attack.shift, MOST_SHIFT),
+        ("die modifier", attack.modifier, MOST_MODIFIER),
+    ):
+        if abs(number) > most:
+            raise InputError(f"A {what} runs from -{most} to {most}.")
+    found = Shock(attacker, defender, attack, hits)
+    if found.clash.chart_column is None:
+        raise ImpossibleError(f"{attacker.name} cannot attack: {_why_no_attack(found.clash)}.")
+    return found
 
 
 def odds_sheet(shock: Shock) -> Document:
@@ -72,8 +100,7 @@ def odds_sheet(shock: Shock) -> Document:
     return Document(f"{flagged(shock.attacker)} attacks the {shock.attack.aspect} of {flagged(shock.defender)}", blocks)
 
 
-def cannot_attack(clash: Clash) -> str:
-    """Why not."""
+def _why_no_attack(clash: Clash) -> str:
     name = TYPES[clash.attacker.type].name
     if clash.attacker.is_archer or clash.attacker.type in NEVER_ATTACK:
         return f"the rules allow no shock by {name}{' with bows' * clash.attacker.is_archer}"
@@ -81,7 +108,7 @@ def cannot_attack(clash: Clash) -> str:
 
 
 def percent(chance: Fraction) -> str:
-    """It says 0% or 100% only of what is certain."""
+    """A chance as a percentage, which is 0% or 100% only for what is certain."""
     shown = Decimal(int(chance * 10_000 + Fraction(1, 2))) / 100
     if 0 < chance < 1 and shown in (0, 100):
         return "over 99.99%" if shown else "under 0.01%"

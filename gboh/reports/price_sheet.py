@@ -1,22 +1,24 @@
 """What a set of rules does to each list: its old and new prices, and whether it is still playable."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import NamedTuple
 
+from gboh.engine.lint import errors
+from gboh.engine.reach import too_large
+from gboh.errors import SearchLimitError
 from gboh.in_force.terms import Terms
+from gboh.remedies import Note
 from gboh.render.document import Block, Cell, Document, Heading, Table, Text, section
 from gboh.reports.provenance import ESTIMATED, RECONSTRUCTION, all_changes, rules_title
 from gboh.rules.counters import Counter, count_estimated, flagged, price_text
+from gboh.rules.nation import Nation
 from gboh.rules.ruleset import RULES_1996, Rules
+from gboh.search.clock import Clock
 
 
-class Standing(NamedTuple):
-    terms: Terms
-    problems: list[str]  # why it is not playable, if it is not
-
-
-def price_sheet(rules: Rules, nations: Sequence[Standing]) -> Document:
+def price_sheet(lists: Iterable[Nation], rules: Rules, seconds: float) -> Document:
+    """The sheet for these lists, each of which has so many seconds to prove playable."""
+    nations = [(terms, _problems(terms, Clock(seconds))) for terms in (Terms(nation, rules) for nation in lists)]
     changed = [_changed(terms) for terms, _ in nations]
     unplayable = [f"{terms.nation.name}: {problem}" for terms, problems in nations for problem in problems]
     rows: list[list[Cell]] = [
@@ -43,3 +45,16 @@ def _changed(terms: Terms) -> list[list[Cell]]:
         if isinstance(old, Counter) and isinstance(new, Counter) and old.cost_doctrine != new.cost_doctrine:
             rows.append([f"{flagged(new)}, under Doctrine", kind, old.cost_doctrine or old.cost, new.cost_doctrine])
     return rows
+
+
+def _problems(terms: Terms, clock: Clock) -> list[str]:
+    """Why the list is not playable, if it is not."""
+    try:
+        if note := too_large(terms, clock):
+            return [note.problem]
+        return [
+            Note(one.problem, place=one.category.label if one.category else "").message()
+            for one in errors(terms, clock)
+        ]
+    except SearchLimitError as error:
+        return [f"Not known. {error.problem}"]

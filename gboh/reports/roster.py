@@ -3,13 +3,16 @@
 from collections import Counter as Tally
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 from gboh.engine.check import Status, Verdict
+from gboh.in_force.terms import Terms
 from gboh.remedies import PLAIN, Wording
 from gboh.reports.provenance import Provenance, judged_by, provenance, rule_changes
-from gboh.reports.purchases import Purchases, purchases
+from gboh.rules.buying import Buyer, Purchase, Skip
 from gboh.rules.counters import TROOPS, Category, Counter, Elite, Leader, Role, count_estimated, flagged
+from gboh.rules.cycle import Cycle
 from gboh.rules.findings import Code
 from gboh.rules.formations import units
 from gboh.rules.rout import Rout, next_step
@@ -18,6 +21,61 @@ from gboh.words import counted
 
 CODE_HELP = "Army code. gboh opens this roster, or the code alone, as the army."
 LOSS_REMINDER = "A counter is lost only when it is eliminated or routed off the board."
+
+
+class GoAround(NamedTuple):
+    number: int
+    steps: str
+    spent: int
+
+
+class Purchases(NamedTuple):
+    category: Category
+    cycle: str
+    go_arounds: list[GoAround]
+    ending: str
+
+
+def cycle_in_words(cycle: Cycle) -> str:
+    return "; ".join(map(str, [cycle, *cycle.substitutions])) if cycle.runs else "any order"
+
+
+def purchases(terms: Terms, category: Category, buyer: Buyer) -> Purchases:
+    cycle, go_arounds, spent = buyer.market.cycle, [], 0
+    for number, grouped in groupby(buyer.steps(), lambda step: step.go_around if cycle.runs else 1):
+        steps = list(grouped)
+        spent = max([spent, *(step.spent for step in steps if isinstance(step, Purchase))])
+        runs = [(text, len(list(same))) for text, same in groupby(_step(terms, step) for step in steps)]
+        told = [text if count == 1 else f"{count} × {text}" for text, count in runs]
+        go_arounds.append(GoAround(number, "; ".join(told), spent))
+    return Purchases(category, cycle_in_words(cycle), go_arounds, _ending(terms, buyer))
+
+
+def _step(terms: Terms, step: Skip | Purchase) -> str:
+    if isinstance(step, Purchase):
+        name = flagged(terms.pieces[step.offer.id])
+        return f"{name} ({step.offer.group} instead of {step.slot_group})" if step.is_substitute else name
+    if step.cheapest is None:
+        return f"{step.group} skipped (used up)"
+    return f"{step.group} skipped ({step.left} left, cheapest {step.cheapest.cost})"
+
+
+def _ending(terms: Terms, buyer: Buyer) -> str:
+    limit, left = buyer.market.band.limit, buyer.left
+    if not buyer.finished:
+        return f"Buying is not finished: {left:,} of {limit:,} left."
+    if left <= 0:
+        how = (
+            f"the last purchase crossed the limit of {limit:,} by {-left}"
+            if left
+            else f"the limit of {limit:,} was reached"
+        )
+        return f"Buying stopped: {how}."
+    cheapest = buyer.cheapest_of_all()
+    if cheapest is None:
+        return f"Buying stopped with {left} left: no counter is still available."
+    name = flagged(terms.pieces[cheapest.id])
+    return f"Buying stopped with {left} left: the cheapest available counter, {name}, costs {cheapest.cost}."
 
 
 class CounterRow(NamedTuple):

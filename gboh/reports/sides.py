@@ -1,12 +1,21 @@
-"""One side of a game: its armies, its handicap, and the level at which it routs."""
+"""The sides at the table: their armies and handicaps, the level at which each routs, and their losses."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter as Tally
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from gboh.engine.check import Verdict
+from gboh.engine.names import counted_names, find_counter
+from gboh.errors import ImpossibleError, InputError
+from gboh.in_force.fingerprints import list_fingerprint, rules_fingerprint
+from gboh.remedies import Note, Way
 from gboh.reports.roster import Roster, roster
 from gboh.rules.rout import Rout, level_text, routs_at
+from gboh.words import listed
+
+# Each army of a side, with what to call it if it names neither its player nor itself.
+Armies = Sequence[tuple[Verdict, str]]
 
 
 @dataclass(frozen=True)
@@ -22,7 +31,7 @@ class Side:
 
     @property
     def hundredths(self) -> int | None:
-        """Allies add their exact Rout Levels."""
+        """The side's Rout Level in hundredths. Allies add their exact levels."""
         return None if None in self.routs else sum(rout.hundredths for rout in self.routs if rout)
 
     @property
@@ -37,7 +46,7 @@ class Side:
         return f"ROUTS AT {self.routs_at} (Rout Level {level_text(self.hundredths)}{handicap})"
 
     def name_of(self, one: Roster) -> str:
-        """Each ally goes by his own."""
+        """What to call one of its armies. Each ally goes by his own name."""
         if len(self.armies) == 1:
             return self.name
         return self.allies[[other is one for other in self.rosters].index(True)]
@@ -45,3 +54,71 @@ class Side:
     @cached_property
     def rosters(self) -> list[Roster]:
         return [roster(army) for army in self.armies]
+
+
+@dataclass(frozen=True)
+class Losses:
+    roster: Roster
+    lost: Mapping[str, int]
+    routs_at: int
+    warnings: list[Note]
+
+    @property
+    def total(self) -> int:
+        return sum(row.loss * self.lost.get(row.piece.id, 0) for row in self.roster.rows)
+
+    @property
+    def left(self) -> int:
+        """How many more Rout Points the army can lose, or 0 once it has routed."""
+        return max(0, self.routs_at - self.total)
+
+
+def add_up_losses(verdict: Verdict, typed: Sequence[str], name: str, handicap: int = 0) -> Losses:
+    """Add up the counters and leaders that are `typed` as lost. `name` is what errors call the army."""
+    sheet, nation = roster(verdict, handicap=handicap), verdict.army.nation
+    fielded, lost = Tally({row.piece.id: row.number for row in sheet.rows}), Tally[str]()
+    for count, counter in counted_names(typed):
+        lost[find_counter(counter, nation, fielded)] += count
+    for id_ in lost - fielded:
+        raise InputError(f"{name} fields {fielded[id_]} × {nation.name_of(id_)}, so it cannot lose {lost[id_]}.")
+    if sheet.rout is None:
+        raise ImpossibleError(f"{name} has no Rout Level: {sheet.ratio_sum}", "Finish the army first.")
+    warnings = [] if verdict.legal else [Note(f"The army is {verdict.status}.", Way.SEE_REASONS)]
+    return Losses(sheet, lost, sheet.rout.routs_at, warnings)
+
+
+def two_sides(first: Armies, second: Armies, handicaps: tuple[int, int] = (0, 0)) -> tuple[Side, Side]:
+    """Both sides, under names that differ. A handicap is so many points more of Rout Ratio."""
+    one, other = _side(first, handicaps[0]), _side(second, handicaps[1])
+    if one.name == other.name:
+        return replace(one, name=f"{one.name} (A)"), replace(other, name=f"{other.name} (B)")
+    return one, other
+
+
+def _side(armies: Armies, handicap: int) -> Side:
+    names = [verdict.army.player or verdict.army.name or name or verdict.army.nation.name for verdict, name in armies]
+    side = Side(" and ".join(names), [verdict for verdict, _ in armies], handicap, names)
+    _refuse_shared_leaders(side)
+    return side
+
+
+def _refuse_shared_leaders(side: Side) -> None:
+    """Refuse allies who field the same person. A leader with a Max over 1 is an office, such as tribune."""
+    named = [{row.piece.person: row.piece.name for row in one.leaders if row.piece.max == 1} for one in side.rosters]
+    persons = Tally(person for army in named for person in army)
+    if twice := {name for army in named for person, name in army.items() if persons[person] > 1}:
+        raise ImpossibleError(
+            f"no leader serves twice on a side, and the allies share {listed(sorted(twice))}.", place=side.name
+        )
+
+
+def different_games(sides: tuple[Side, Side]) -> list[str]:
+    """Warnings, if the armies were not all bought on the same terms."""
+    terms = [army.terms for side in sides for army in side.armies]
+    lists = {(one.nation.id, list_fingerprint(one.nation)) for one in terms}
+    differ = {
+        "under different rules": len({rules_fingerprint(replace(one.rules, nations=())) for one in terms}) > 1,
+        "for games of different sizes": len({one.size for one in terms}) > 1 and len({one.limit for one in terms}) > 1,
+        "from different versions of one list": len(lists) > len(dict(lists)),
+    }
+    return [f"Warning: these armies were bought {how}." for how, is_so in differ.items() if is_so]

@@ -4,11 +4,9 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from gboh.core import shipped
-from gboh.core.building import Request, build
+from gboh.core.building import Request, build, start_from
 from gboh.core.buying import buy, remove
 from gboh.core.setup import Setup
-from gboh.core.starting import start_from
 from gboh.engine.check import Status, check
 from gboh.engine.optimise import Objective
 from gboh.engine.reach import too_large
@@ -53,7 +51,7 @@ def act(army: Army, setup: Setup, ask: Ask) -> tuple[Army, Outcome]:
         case "size":
             return replace(army, points=_size(ask.params.get("size", ""), army, setup)), {}
         case "start":
-            army, notes = start_from(army, target, shipped.starting_armies(army.nation), setup, clock)
+            army, notes = start_from(army, target, setup, clock)
             return army, {"news": "adapted"} if notes else {}
         case "rename":
             return army, {}

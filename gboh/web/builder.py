@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
 from gboh.core import shipped
+from gboh.core.building import ADAPTED
 from gboh.core.opening import Policy, open_army
 from gboh.core.setup import Setup
-from gboh.core.starting import ADAPTED
 from gboh.engine.check import Status, Verdict
 from gboh.engine.optimise import Objective
 from gboh.engine.repair import Repair

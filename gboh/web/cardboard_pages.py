@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from gboh.core import cardboard, shipped
 from gboh.core.setup import Setup
 from gboh.errors import InputError
 from gboh.files.fields import typed_value
-from gboh.reports.pull_list import HALF_INCH, LARGEST_MM, SMALLEST_MM
+from gboh.reports import cardboard
+from gboh.reports.cardboard import HALF_INCH, LARGEST_MM, SMALLEST_MM
 from gboh.web import player_setup
 from gboh.web.army_pages import judged
 from gboh.web.documents import document_answer
@@ -16,7 +16,7 @@ from gboh.web.game_pages import armies_of_match
 
 def pull(ask: Ask) -> Answer:
     verdict, state = judged(ask)
-    return document_answer(ask, cardboard.pull(verdict, shipped.battles(), _at_hand(ask)), state, "pull")
+    return document_answer(ask, cardboard.pull_list(verdict, _at_hand(ask)), state, "pull")
 
 
 def stand_ins(ask: Ask) -> Answer:

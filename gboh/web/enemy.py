@@ -8,9 +8,8 @@ from gboh.engine.check import Verdict
 from gboh.errors import GbohError, InputError
 from gboh.files.links import to_code
 from gboh.in_force.terms import Terms
-from gboh.reports.match_sheet import different_games
 from gboh.reports.match_up import MatchUp
-from gboh.reports.sides import Side
+from gboh.reports.sides import Side, different_games
 from gboh.web import keeping
 from gboh.web.army_links import address, army_in, judged_code, pairs_of
 from gboh.web.autosave import Draft

@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gboh.core import table
 from gboh.engine.check import Verdict
 from gboh.errors import InputError
 from gboh.files.links import as_query, to_code
 from gboh.files.stored import GAME, LOSSES, Loss, SavedGame, new_id
-from gboh.reports.match_sheet import different_games
+from gboh.reports import match_sheet
 from gboh.reports.match_up import MatchUp
 from gboh.reports.roster import LOSS_REMINDER
-from gboh.reports.sides import Side
+from gboh.reports.sides import Side, different_games
 from gboh.web import keeping
 from gboh.web.army_links import address
 from gboh.web.army_pages import handicap_in, judged
@@ -47,7 +46,7 @@ def match(ask: Ask) -> Answer:
         "suggestion": MatchUp(sides).suggestion,
         "rosters": [(side.name, _roster_address(side, ask)) for side in sides if len(side.armies) == 1],
     }
-    return document_answer(ask, table.match(sides, ask.setup, title)[0], _pairs(game), "match", **values)
+    return document_answer(ask, match_sheet.match(sides, ask.setup, title)[0], _pairs(game), "match", **values)
 
 
 def play(ask: Ask) -> Answer:

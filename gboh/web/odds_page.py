@@ -3,11 +3,10 @@
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from gboh.core import shock as core
 from gboh.errors import GbohError, InputError
 from gboh.files.fields import typed_value
 from gboh.files.stored import GAME
-from gboh.reports.odds_sheet import odds_sheet
+from gboh.reports.odds_sheet import odds_sheet, shock
 from gboh.rules.counters import Counter
 from gboh.shock.charts import Aspect
 from gboh.shock.clash import Attack
@@ -34,7 +33,7 @@ def odds(ask: Ask) -> Answer:
         aspect = Aspect(asked["from"] if asked["from"] in list(Aspect) else Aspect.FRONT)
         attack = Attack(aspect, not asked["standing"], _number(asked["shift"]), _number(asked["modifier"]))
         hits = _number(asked["attacker_hits"]), _number(asked["defender_hits"])
-        sheet, refusal = odds_sheet(core.shock(counters[0], counters[1], attack, hits)), ""
+        sheet, refusal = odds_sheet(shock(counters[0], counters[1], attack, hits)), ""
     except GbohError as error:
         sheet, refusal = None, error.message(WORDING)
     values = {"asked": asked, "sources": sources, "roles": ROLES, "aspects": list(Aspect)}

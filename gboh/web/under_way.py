@@ -3,12 +3,11 @@
 import contextlib
 from typing import NamedTuple
 
-from gboh.core import table
 from gboh.engine.check import Verdict
 from gboh.errors import GbohError, InputError
 from gboh.event.messages import read_fixture
 from gboh.files.stored import GAME, LOSSES, SavedGame, Stored
-from gboh.reports.sides import Side
+from gboh.reports.sides import Side, two_sides
 from gboh.web.army_links import judged_code
 from gboh.web.exchange import Ask
 
@@ -33,7 +32,7 @@ def under_way(stored: Stored, ask: Ask) -> UnderWay | None:
 
 def sides_of(game: SavedGame, ask: Ask) -> tuple[Side, Side]:
     first, second = ([(verdict, "") for verdict in side] for side in verdicts_of(game, ask))
-    return table.sides(first, second, (game.handicaps[0], game.handicaps[1]))
+    return two_sides(first, second, (game.handicaps[0], game.handicaps[1]))
 
 
 def verdicts_of(game: SavedGame, ask: Ask) -> list[list[Verdict]]:

@@ -17,6 +17,7 @@ from gboh.files.nation_text import nation_text
 from gboh.files.stored import AUTHOR, SavedAuthor, Writes
 from gboh.in_force.terms import Terms
 from gboh.reports.corrections import corrections
+from gboh.reports.list_sheet import list_as
 from gboh.rules.counters import TYPES, Category, Role, count_estimated, price_text
 from gboh.rules.nation import CommandRules, Nation
 from gboh.rules.ruleset import Rules
@@ -83,7 +84,7 @@ def _act(ask: Ask, browser: Browser, nation: Nation) -> Answer:
     typed = {name: text for name, text in ask.params.items() if name == TEXT or _cell(name)}
     after, errors = live_forms.applied(nation, typed, apply)
     if action == "download" and target in DOWNLOADS:
-        return Answer(download=titled(nation.id, f".{target}", core.list_as(after, f".{target}", setup), "list"))
+        return Answer(download=titled(nation.id, f".{target}", list_as(after, f".{target}", setup), "list"))
     if action == "add" and target in list(Category):
         after = list_edits.with_new_row(after, Category(target), setup.formula)
     elif action == "remove":

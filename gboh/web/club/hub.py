@@ -1,7 +1,7 @@
 """The player's own game as a whole: choosing a format, seeing its prices, and passing it on as a pack."""
 
-from gboh.core import club as core
 from gboh.core import shipped
+from gboh.core.lists import club_pack
 from gboh.core.setup import Setup
 from gboh.errors import InputError
 from gboh.event.messages import parse_invitation
@@ -10,6 +10,7 @@ from gboh.files.rules_text import rules_text
 from gboh.files.stored import RULES
 from gboh.files.text import decode
 from gboh.reports.corrections import corrections
+from gboh.reports.price_sheet import price_sheet
 from gboh.reports.provenance import all_changes, rules_title
 from gboh.web import keeping, live_forms, player_setup
 from gboh.web.documents import document_answer
@@ -31,7 +32,7 @@ def club(ask: Ask) -> Answer:
         "problems": player_setup.problems(ask.stored, ask.host.setup),
     }
     return live_forms.shown(
-        ask, "club/hub", "Your club's game", CLUB, game=described(core.pack(setup), setup), **values
+        ask, "club/hub", "Your club's game", CLUB, game=described(club_pack(setup), setup), **values
     )
 
 
@@ -51,11 +52,13 @@ def _act(ask: Ask, browser: Browser) -> Answer:
 
 
 def prices(ask: Ask) -> Answer:
-    return document_answer(ask, core.prices(ask.setup.nations()[0], ask.setup, SECONDS_A_NATION), {}, "club/prices")
+    return document_answer(
+        ask, price_sheet(ask.setup.nations()[0], ask.setup.rules, SECONDS_A_NATION), {}, "club/prices"
+    )
 
 
 def share(ask: Ask) -> Answer:
-    pack = core.pack(ask.setup)
+    pack = club_pack(ask.setup)
     if "download" in ask.params:
         return Answer(download=titled(pack.rules.name, "-pack.toml", pack_text(pack).encode(), "club"))
     try:

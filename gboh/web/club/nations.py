@@ -2,11 +2,11 @@
 
 from functools import lru_cache
 
-from gboh.core import comparing, shipped
-from gboh.core.audit import audit as audited
 from gboh.errors import GbohError, ImpossibleError
 from gboh.in_force.terms import Terms
 from gboh.render.document import Text
+from gboh.reports import comparison
+from gboh.reports.audit_sheet import audit as audited
 from gboh.reports.audit_sheet import audit_sheet
 from gboh.reports.comparison import Profile, comparison_sheet
 from gboh.search.clock import Clock
@@ -26,17 +26,17 @@ def compare(ask: Ask) -> Answer:
             left_out.append(Text(f"{nation.name} is left out. {error.message(WORDING)}", "bad"))
     if not profiles:
         raise ImpossibleError("No nation can field an army under your rules.", "Prices, under Club, says why.")
-    sheet = comparison_sheet(comparing.comparison(profiles, shipped.figures()))
+    sheet = comparison_sheet(comparison.comparison(profiles))
     sheet.blocks[:0] = left_out
     return document_answer(ask, sheet, {}, "document")
 
 
 def audit(ask: Ask) -> Answer:
-    found = audited(ask.setup.nations()[0], ask.setup, shipped.figures())
+    found = audited(ask.setup.nations()[0], ask.setup)
     return document_answer(ask, audit_sheet(found), {}, "document")
 
 
 @lru_cache(maxsize=64)
 def profile(terms: Terms) -> Profile:
-    """The extremes would take a browser too long to search for."""
-    return comparing.profile(terms, {}, shipped.figures(), Clock(SECONDS_A_NATION), extremes=False)
+    """A nation's profile, without extremes that need a search, since that would take a browser too long."""
+    return comparison.profile(terms, {}, Clock(SECONDS_A_NATION), extremes=False)
