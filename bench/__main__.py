@@ -27,7 +27,7 @@ from gboh.event.folder import Folder
 from gboh.event.model import Player
 from gboh.event.pairing import next_round
 from gboh.event.results import decide
-from gboh.files.nation_text import data_text, short_data
+from gboh.files.nation_file import data_text, short_data
 from gboh.files.packs import parse_pack
 from gboh.in_force.terms import Terms
 from gboh.rules.counters import TROOPS, Category

@@ -8,8 +8,9 @@ import sys
 from importlib import metadata
 from pathlib import Path
 
-from gboh import __version__, in_browser
+from gboh import __version__
 from gboh.render.html import page
+from gboh.web import in_browser
 from gboh.web.exchange import Ask, for_scripts
 from gboh.web.router import respond
 from packing import engine, icon

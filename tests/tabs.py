@@ -8,7 +8,7 @@ import re
 from html.parser import HTMLParser
 from urllib.parse import parse_qsl
 
-from gboh import in_browser
+from gboh.web import in_browser
 from gboh.web.exchange import ask_from_json
 from gboh.web.router import respond
 

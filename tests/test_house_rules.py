@@ -5,7 +5,7 @@ from helpers import FORMULA, ROOT, read, write
 
 import gboh
 from gboh.files.packs import parse_pack
-from gboh.files.rules_text import rules_text
+from gboh.files.rules_file import rules_text
 
 
 def costs(run, nation, rules):

@@ -13,8 +13,7 @@ from hypothesis import strategies as st
 from small_lists import dice, random_leaders, random_troops
 
 import gboh
-from gboh.files.nation_file import parse_nation
-from gboh.files.nation_text import frozen_data, nation_text
+from gboh.files.nation_file import frozen_data, nation_text, parse_nation
 from gboh.reports.list_workbook import list_workbook
 from gboh.spreadsheets.cells import ma
 from gboh.spreadsheets.importer import import_list

@@ -1,5 +1,6 @@
 """The commands that buy and print whole armies."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -7,19 +8,22 @@ import typer
 
 from gboh.cli import options as shared
 from gboh.cli import terminal
-from gboh.cli.army_outputs import ARMY_FORMATS, army_outputs
 from gboh.cli.inputs import editing, judge
 from gboh.cli.outputs import say_written
 from gboh.cli.wording import WORDING, warn_of
 from gboh.core import building
 from gboh.core.building import Built, Request
-from gboh.disk.names import real
-from gboh.disk.workspace import Workspace
+from gboh.core.opening import Opened
+from gboh.disk.access import Kind, Output
+from gboh.disk.swap import real
+from gboh.disk.workspace import Workspace, army_output
+from gboh.engine.check import Verdict
 from gboh.engine.optimise import Objective
 from gboh.remedies import Note, Way
 from gboh.render.formats import format_of
 from gboh.reports.roster import roster
 from gboh.reports.roster_document import roster_document
+from gboh.reports.roster_files import ROSTER_FORMATS, roster_as
 from gboh.rules.counters import Elite
 from gboh.rules.findings import Code
 
@@ -43,6 +47,7 @@ MaximizeOption = Annotated[
 RatioOption = Annotated[
     int | None, typer.Option("--ratio", metavar="PERCENT", help="The best army that has this Rout Ratio.")
 ]
+ARMY_FORMATS = (".toml", *ROSTER_FORMATS)
 
 
 def build(
@@ -78,7 +83,7 @@ def build(
         army, warnings = building.start_from(army, start, workspace.setup, shared.clock(seconds))
         warn_of(warnings)
     built = building.build(army, request, workspace.setup, shared.clock(seconds))
-    workspace.disk.write(army_outputs(built.verdict, paths), force)
+    workspace.disk.write(_outputs(built.verdict, paths), force)
     _report(built._replace(seed=None) if start else built, saves[0] if saves else None, paths, as_json)
 
 
@@ -106,7 +111,7 @@ def complete(
     with editing(file, workspace) as editor:
         warn_of(editor.setup.typos([editor.army.nation]))
         built = building.build(editor.army, request, editor.setup, shared.clock(seconds))
-        editor.save(built.verdict.army, army_outputs(built.verdict, paths), force)
+        editor.save(built.verdict.army, _outputs(built.verdict, paths), force)
     _report(built, file, [file, *paths], as_json)
 
 
@@ -128,10 +133,20 @@ def export(
     """Write an army's roster. An illegal or unfinished one is marked as such."""
     workspace = Workspace(rules)
     verdict = judge(file, workspace)
-    workspace.disk.write(army_outputs(verdict, outputs, workspace.to_save(verdict.army), handicap), force)
+    workspace.disk.write(_outputs(verdict, outputs, workspace.to_save(verdict.army), handicap), force)
     say_written(outputs)
     if not verdict.legal:
         warn_of([Note(f"The army is {verdict.status}, and the roster says so.", Way.SEE_REASONS)])
+
+
+def _outputs(verdict: Verdict, paths: Sequence[Path], kept: Opened | None = None, handicap: int = 0) -> list[Output]:
+    """The files that -o names. `kept` is what an army file is to hold, if not what the verdict judged."""
+    army, rules = (kept.army, kept.setup.rules) if kept else (verdict.army, verdict.terms.rules)
+    sheet = roster(verdict, WORDING, handicap)
+    return [
+        army_output(army, rules, path) if format_ == ".toml" else Output(path, roster_as(sheet, format_), Kind.REPORT)
+        for path, format_ in [(path, format_of(path, ARMY_FORMATS)) for path in paths]
+    ]
 
 
 def _report(built: Built, file: Path | None, paths: list[Path], as_json: bool) -> None:

@@ -6,14 +6,13 @@ import typer
 
 from gboh.cli import options as shared
 from gboh.cli import terminal
-from gboh.cli.army_outputs import army_outputs
 from gboh.cli.inputs import editing, load
 from gboh.cli.wording import explained, typed, warn_of
 from gboh.core import building, buying
 from gboh.core.building import Request
 from gboh.core.choices import Choices, choices
 from gboh.core.setup import Setup
-from gboh.disk.workspace import Workspace
+from gboh.disk.workspace import Workspace, army_output
 from gboh.engine.check import Status, Verdict, check
 from gboh.engine.names import counted_names, find_counter
 from gboh.engine.repair import Repair
@@ -58,7 +57,7 @@ def new(
     army = building.empty_army(workspace.lists.find(nation), name, player, doctrine, points)
     verdict = building.start(army, workspace.setup, shared.clock())
     warn_of(finding.note for finding in verdict.findings if finding.code is Code.SIZE_FIXED)
-    workspace.disk.write(army_outputs(verdict, [file]), force)
+    workspace.disk.write([army_output(verdict.army, verdict.terms.rules, file)], force)
     command = typed("buy", file, *(["--rules", "saved"] if rules else []))
     size = f", {verdict.terms.size:,} points" if verdict.terms.size else ""
     terminal.say(f"Started {file}: {army.nation.name}{size}. '{command}' guides you through the purchases.")

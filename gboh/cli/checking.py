@@ -1,6 +1,10 @@
 """The check command."""
 
-from collections.abc import Sequence
+import contextlib
+import io
+import os
+import sys
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
@@ -11,7 +15,6 @@ import typer
 
 from gboh.cli import options as shared
 from gboh.cli import terminal
-from gboh.cli.cores import on_all_cores
 from gboh.cli.inputs import editing
 from gboh.cli.wording import WORDING, explained, warn_of, with_code
 from gboh.core import checking
@@ -32,6 +35,8 @@ MOST_FILES_TO_ADVISE = 20
 ADVICE_SECONDS = 2.0
 FILES_WORTH_SHARING = 200
 Advice = Repair | Note | None  # the repair, or why there is none, if one was looked for
+MOST_CORES = 4
+Work = Callable[[Sequence[str]], int]  # prints its results, and returns an exit status
 
 
 class Job(NamedTuple):
@@ -56,11 +61,11 @@ def check(
     if fix or len(files) < FILES_WORTH_SHARING:
         raise typer.Exit(_check_all(job, files))
     Workspace(rules, collection)  # A bad rules file is reported once, before any work is shared out.
-    raise typer.Exit(on_all_cores(partial(_check_all, job), files))
+    raise typer.Exit(_on_all_cores(partial(_check_all, job), files))
 
 
 def _check_all(job: Job, files: Sequence[str]) -> int:
-    """Prints the verdicts, and returns the exit status."""
+    """Print the verdicts, and return the exit status."""
     rules, collection, seconds, fix, as_json, how_many = job
     workspace, worst, nations = Workspace(rules, collection), 0, {}
     for file in files:
@@ -85,6 +90,29 @@ def _check_all(job: Job, files: Sequence[str]) -> int:
             _in_brief(file, verdict, advice)
     warn_of(workspace.at_hand.typos(nations.values()))
     return worst
+
+
+def _on_all_cores(work: Work, files: Sequence[str]) -> int:
+    """Share many files among the processor's cores, with the output in the order given."""
+    from concurrent.futures import ProcessPoolExecutor
+
+    cores = min(MOST_CORES, os.cpu_count() or 1)
+    shares = [files[len(files) * n // cores : len(files) * (n + 1) // cores] for n in range(cores)]
+    try:
+        pool = ProcessPoolExecutor(cores)
+    except (OSError, NotImplementedError):  # Some sandboxes allow no second process.
+        return work(files)
+    with pool:
+        statuses, outs, errors = zip(*pool.map(_captured, [work] * cores, shares), strict=True)
+    sys.stdout.writelines(outs)
+    # Each share warns of the same typos in a rules file.
+    sys.stderr.writelines(dict.fromkeys("".join(errors).splitlines(keepends=True)))
+    return int(max(statuses))
+
+
+def _captured(work: Work, files: Sequence[str]) -> tuple[int, str, str]:
+    with contextlib.redirect_stdout(io.StringIO()) as out, contextlib.redirect_stderr(io.StringIO()) as errors:
+        return work(files), out.getvalue(), errors.getvalue()
 
 
 def _judge(file: Path, workspace: Workspace, seconds: float, fix: bool, advise: bool) -> tuple[Verdict, Advice]:

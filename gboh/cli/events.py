@@ -17,7 +17,7 @@ from gboh.cli.outputs import deliver, say_written
 from gboh.cli.wording import explained, typed, warn_of, with_code
 from gboh.core import shipped
 from gboh.disk.access import Disk, Kind, Output
-from gboh.disk.names import real
+from gboh.disk.swap import real
 from gboh.disk.workspace import Workspace, army_source
 from gboh.errors import GbohError, ImpossibleError, InputError
 from gboh.event import hands, players, rounds, starting

@@ -10,7 +10,7 @@ from gboh.engine.review import Review, review
 from gboh.errors import InputError, SearchLimitError
 from gboh.files.fields import Fields
 from gboh.files.list_edits import as_correction
-from gboh.files.nation_text import Data, nation_text
+from gboh.files.nation_file import Data, nation_text
 from gboh.files.packs import Pack
 from gboh.files.rows import read_counter, read_leader, stand_in_commander
 from gboh.remedies import Note

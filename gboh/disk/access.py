@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gboh.disk.locks import locked
-from gboh.disk.names import real
-from gboh.disk.swap import naming, swap_in
+from gboh.disk.swap import naming, real, swap_in
 from gboh.errors import InputError
 from gboh.files.file_names import is_device
 from gboh.files.text import MOST_BYTES, decode

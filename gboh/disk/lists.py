@@ -11,7 +11,7 @@ from typing import NamedTuple
 from gboh import resources
 from gboh.core import shipped
 from gboh.disk.access import Disk, Kind, Output
-from gboh.disk.names import real
+from gboh.disk.swap import real
 from gboh.errors import InputError
 from gboh.files.catalog import Catalog, Source, is_path, list_id
 from gboh.files.file_names import is_litter
@@ -69,7 +69,7 @@ class ListFiles(Catalog):
 
     def save_fit(self, nation: Nation, fitted: Nation) -> None:
         """Write a house split into the list's own file."""
-        from gboh.files.nation_text import with_fit
+        from gboh.files.nation_file import with_fit
 
         path = self.path_of(nation)
         if nation.shipped or path is None:

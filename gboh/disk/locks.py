@@ -12,7 +12,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from gboh.disk.names import beside
+from gboh.disk.swap import beside
 from gboh.errors import InputError
 
 WAIT_SECONDS = 60

@@ -1,6 +1,7 @@
 """Putting several files in place, all of them or none."""
 
 import contextlib
+import hashlib
 import os
 import shutil
 import sys
@@ -8,8 +9,21 @@ import time
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from gboh.disk.names import beside, real
 from gboh.errors import InputError
+
+
+def real(path: Path) -> Path:
+    """Where a file really is, with links followed. Unlike `Path.resolve`, this survives a loop of links."""
+    try:
+        return Path(os.path.realpath(path))
+    except (OSError, ValueError):
+        return path.absolute()
+
+
+def beside(target: Path, purpose: str) -> Path:
+    """The path of a hidden helper of a file. Its name is short, however long the file's is."""
+    code = hashlib.sha256(os.fsencode(target.name.casefold())).hexdigest()[:12]
+    return target.parent / f".gboh-{code}.{purpose}"
 
 
 @contextlib.contextmanager

@@ -16,7 +16,7 @@ from gboh.files.catalog import is_path
 from gboh.files.collection_file import parse_collection
 from gboh.files.links import is_shared, text_of
 from gboh.files.packs import Pack, parse_pack
-from gboh.files.rules_text import rules_text
+from gboh.files.rules_file import rules_text
 from gboh.remedies import Remedy, Way
 from gboh.rules.army import Army
 from gboh.rules.ruleset import Rules

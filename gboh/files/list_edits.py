@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 
 from gboh.errors import InputError
 from gboh.files.fields import Fields, typed_value
-from gboh.files.nation_file import read_nation
-from gboh.files.nation_text import Data, short_data
+from gboh.files.nation_file import Data, read_nation, short_data
 from gboh.files.rows import LEADER_RATINGS
 from gboh.files.toml_text import put
 from gboh.rules.counters import TYPES, Basis, Category, Counter, Piece, Role

@@ -11,8 +11,8 @@ from gboh.files.codes import PACK_CODE
 from gboh.files.fields import Fields, parse_toml
 from gboh.files.file_names import why_no_list_id
 from gboh.files.kinds import kind_of_file
-from gboh.files.nation_text import data_text, frozen_data
-from gboh.files.rules_text import rules_text
+from gboh.files.nation_file import data_text, frozen_data
+from gboh.files.rules_file import rules_text
 from gboh.in_force.fingerprints import is_1996
 from gboh.rules.nation import Nation
 from gboh.rules.prices import Formula

@@ -1,18 +1,23 @@
-"""Reading a rules file, which overrides only what it names."""
+"""Rules as the text of their file, which has only what differs from 1996: reading it, and writing it."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import asdict
 from decimal import Decimal
 from itertools import pairwise
+from typing import Any
 
-from gboh.files.fields import Fields
+from gboh.files import toml_text
+from gboh.files.fields import FORMAT, Fields
 from gboh.files.nation_file import read_amounts
 from gboh.files.rows import MOST_POINTS, MOST_RATING, read_costs
+from gboh.in_force.fingerprints import differences
 from gboh.rules.counters import Category
 from gboh.rules.prices import Formula
 from gboh.rules.ruleset import (
     FEWEST_POINTS,
     MOST_BOXES,
     PRICE_KINDS,
+    RULES_1996,
     TOLERANCES,
     AuxPhase,
     BattleRules,
@@ -34,6 +39,7 @@ ROUT_NUMBERS = (
     "leader_multiplier",
     "mcc_initiative",
 )
+Data = dict[str, Any]
 
 
 def read_rules(file: Fields, formula: Formula) -> Rules:
@@ -138,3 +144,30 @@ def _battle(table: Fields) -> BattleRules:
         deploy_from=nearest,
         deploy_to=table.number("deploy_to", nearest, MOST_RATING, usual.deploy_to),
     )
+
+
+def rules_text(rules: Rules) -> str:
+    return toml_text.document({"format": FORMAT, **rules_data(rules)})
+
+
+def rules_data(rules: Rules) -> Data:
+    return differences(_all_data(rules), _all_data(RULES_1996))
+
+
+def _all_data(rules: Rules) -> Data:
+    weights: Data = {}
+    for name, weight in rules.weights.items():
+        toml_text.put(weights, name.split("."), float(weight))
+    by_kind = {"roman": rules.roman_limits, "non_roman": rules.non_roman_limits, "nation": rules.nation_limits}
+    return {
+        **{key: getattr(rules, key) for key in ("name", "points", "boxes", "elite", "house_splits")},
+        "nations": list(rules.nations),
+        "limits": {**rules.limits, **by_kind},
+        "tolerances": rules.tolerances,
+        "price_changes": rules.price_changes,
+        "weights": weights,
+        "prices": {id_: list(costs) if len(costs) > 1 else costs[0] for id_, costs in rules.prices.items()},
+        "doctrine_prices": rules.doctrine_prices,
+        "rout": {**asdict(rules.rout), "steps": [step._asdict() for step in rules.rout.steps]},
+        "battle": asdict(rules.battle),
+    }

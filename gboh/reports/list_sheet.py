@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from gboh.core.setup import Setup
-from gboh.files.nation_text import nation_text
+from gboh.files.nation_file import nation_text
 from gboh.in_force.fingerprints import is_1996
 from gboh.in_force.terms import Terms
 from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text, section

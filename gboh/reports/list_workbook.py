@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from gboh.files.nation_text import Data, short_data
+from gboh.files.nation_file import Data, short_data
 from gboh.in_force.terms import Terms
 from gboh.render.document import Cell
 from gboh.render.workbooks import Book, Sheet

@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from gboh.errors import InputError
 from gboh.files.fields import Fields
-from gboh.files.nation_file import read_nation
-from gboh.files.nation_text import Data
+from gboh.files.nation_file import Data, read_nation
 from gboh.files.rows import read_counter, read_leader
 from gboh.remedies import Way
 from gboh.rules.counters import TROOPS, TYPES, Category, Role

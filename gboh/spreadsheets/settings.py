@@ -6,7 +6,7 @@ from copy import copy
 from math import gcd
 
 from gboh.errors import InputError
-from gboh.files.nation_text import Data
+from gboh.files.nation_file import Data
 from gboh.rules.counters import Category
 from gboh.rules.cycle import MOST_SLOTS, Cycle, read_runs
 from gboh.spreadsheets import cells

@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
+from urllib.parse import urlencode
 
 from gboh.core.choices import FreePicks
 from gboh.core.setup import Setup
@@ -15,6 +16,8 @@ from gboh.files import stored
 from gboh.files.file_names import is_device
 from gboh.files.stored import TYPED, Stored, Waiting, Writes
 from gboh.in_force.fingerprints import digest
+from gboh.render.document import Document
+from gboh.render.formats import document_as
 from gboh.render.html import page
 from gboh.search.clock import Clock
 from gboh.web import player_setup
@@ -24,6 +27,7 @@ PAGE_SECONDS = 5.0  # for the searches that showing a page needs
 # A browser stores 5.3 million characters at most, and a backup takes up to three bytes for each, and its keys.
 MOST_UPLOAD_BYTES = 20_000_000
 NEEDS_SCRIPTS = "This page keeps its data in your browser, and so needs JavaScript."
+DOWNLOADS = {"html": "Download", "xlsx": "Workbook", "txt": "Text", "bbcode": "Forum", "md": "Markdown"}
 
 
 class File(NamedTuple):
@@ -173,6 +177,15 @@ class Answer:
             "refused": list(self.news.errors),
             "typed_key": TYPED.key + digest(self.subject or self.address),
         }
+
+
+def document_answer(ask: Ask, document: Document, state: Mapping[str, str], template: str, **values: object) -> Answer:
+    """A report as a page, or as the file that is asked for. `state` is what the page's address holds."""
+    if (format_ := ask.params.get("download")) in DOWNLOADS:
+        return Answer(download=titled(document.title, f".{format_}", document_as(document, f".{format_}"), "sheet"))
+    html = ask.render(template, document=document, state=state, path=ask.path, formats=DOWNLOADS, **values)
+    address = "?".join(filter(None, [ask.path, urlencode(state)]))
+    return Answer(document.title, html, address, same_step=ask.action[0] == "set", tab=ask.tab)
 
 
 def for_scripts() -> dict[str, object]:

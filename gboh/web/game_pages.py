@@ -1,22 +1,24 @@
-"""Two sides at the table: choosing them, their match sheet, and the game under way."""
+"""At the table: choosing two sides, their match sheet, the cardboard that they need, and the game under way."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
+from gboh.core.setup import Setup
 from gboh.engine.check import Verdict
 from gboh.errors import InputError
+from gboh.files.fields import typed_value
 from gboh.files.links import as_query, to_code
 from gboh.files.stored import GAME, LOSSES, Loss, SavedGame, new_id
-from gboh.reports import match_sheet
+from gboh.reports import cardboard, match_sheet
+from gboh.reports.cardboard import HALF_INCH, LARGEST_MM, SMALLEST_MM
 from gboh.reports.match_up import MatchUp
 from gboh.reports.roster import LOSS_REMINDER
 from gboh.reports.sides import Side, different_games
-from gboh.web import keeping
+from gboh.web import keeping, player_setup
 from gboh.web.army_links import address
 from gboh.web.army_pages import handicap_in, judged
 from gboh.web.autosave import Draft
-from gboh.web.documents import document_answer
-from gboh.web.exchange import Answer, Ask
+from gboh.web.exchange import Answer, Ask, document_answer
 from gboh.web.keeping import Edit
 from gboh.web.my_armies import cards
 from gboh.web.things import things
@@ -60,6 +62,33 @@ def play(ask: Ask) -> Answer:
     return Answer("Play", html, "/play")
 
 
+def pull(ask: Ask) -> Answer:
+    verdict, state = judged(ask)
+    return document_answer(ask, cardboard.pull_list(verdict, _at_hand(ask)), state, "pull")
+
+
+def stand_ins(ask: Ask) -> Answer:
+    """The stand-ins for the army in the address, or for the two sides of a match."""
+    if "nation" in ask.params:
+        verdict, state = judged(ask)
+        sides = [[verdict]]
+    else:
+        game = _chosen(ask)
+        sides, state = verdicts_of(game, ask), _pairs(game)
+    every, size = bool(ask.params.get("every")), typed_value(ask.params.get("mm") or str(HALF_INCH))
+    if isinstance(size, str) or not SMALLEST_MM <= size <= LARGEST_MM:
+        raise InputError(f"A counter's height is a number from {SMALLEST_MM} to {LARGEST_MM} mm.")
+    sheet = cardboard.stand_ins(sides, _at_hand(ask), every, size)
+    state |= {"mm": f"{size:g}", **({"every": "1"} if every else {})}
+    return document_answer(ask, sheet, state, "stand_ins", is_match=len(sides) > 1, **sheet.values)
+
+
+def _at_hand(ask: Ask) -> Setup:
+    """The player's setup with his collection, which counts here even if he builds without it."""
+    owned = player_setup.collection(ask.stored)[0]
+    return replace(ask.setup, collection=owned.counts, battles=owned.battles) if owned.counts else ask.setup
+
+
 def started(game: SavedGame, ask: Ask) -> Answer:
     sides_of(game, ask)  # Refuse it before the old game is given up.
     browser, current = ask.need_browser(), under_way(ask.stored, ask)
@@ -70,12 +99,6 @@ def started(game: SavedGame, ask: Ask) -> Answer:
     writes = {**dict.fromkeys(old.entries if old else ()), **GAME.entry(game), **LOSSES.entry(None, game.id)}
     edit, said = (Edit(writes, "/play", Loss("Ended")), ["This replaces the last game."]) if old else (Edit(writes), [])
     return replace(keeping.done(browser, edit, "/play", *said), same_step=False)
-
-
-def armies_of_match(ask: Ask) -> tuple[list[list[Verdict]], dict[str, str]]:
-    """Each side's armies in the address, and the address's pairs."""
-    game = _chosen(ask)
-    return verdicts_of(game, ask), _pairs(game)
 
 
 def army_options(ask: Ask, given: Sequence[Verdict] = ()) -> tuple[dict[str, str], list[str]]:
@@ -95,7 +118,7 @@ def army_options(ask: Ask, given: Sequence[Verdict] = ()) -> tuple[dict[str, str
 
 
 def _form(ask: Ask, path: str, damaged: str = "") -> Answer:
-    """An army in the address is the first choice for side A, and the enemy that he built against for side B."""
+    """The form that chooses the sides. It offers the army in the address for A, and that army's enemy for B."""
     given, state = judged(ask) if "nation" in ask.params else (None, {})
     enemy = Draft.of(ask.browser).purpose.enemy if ask.browser and given else None
     options, ready = army_options(ask, [*([given] if given else []), *([judged_on("b", enemy, ask)] if enemy else [])])
@@ -113,7 +136,7 @@ def _roster_address(side: Side, ask: Ask) -> str:
 
 
 def _chosen(ask: Ask) -> SavedGame:
-    """A pasted code counts before a saved army."""
+    """The game that the form or the address describes. A pasted code counts before a saved army."""
     sides, handicaps = [], []
     for side in SIDES:
         keys = (f"{side}{n + 1}" for n in range(MOST_ARMIES))

@@ -29,7 +29,7 @@ async function boot({ wasm, python }) {
   globalThis.fetch = async (address) => files[/** @type {keyof files} */ (String(address).slice(NOWHERE.length))];
   const pyodide = await loadPyodide({ indexURL: NOWHERE, lockFileContents: LOCK_FILE, createPyodideModule });
   pyodide.runPython("import unpack_gboh");
-  return pyodide.pyimport("gboh.in_browser").answer;
+  return pyodide.pyimport("gboh.web.in_browser").answer;
 }
 
 onmessage = ({ data: parts }) =>

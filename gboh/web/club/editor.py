@@ -12,8 +12,7 @@ from gboh.errors import InputError, SearchLimitError
 from gboh.files import list_edits
 from gboh.files.catalog import Catalog
 from gboh.files.list_edits import Cell
-from gboh.files.nation_file import parse_nation
-from gboh.files.nation_text import nation_text
+from gboh.files.nation_file import nation_text, parse_nation
 from gboh.files.stored import AUTHOR, SavedAuthor, Writes
 from gboh.in_force.terms import Terms
 from gboh.reports.corrections import corrections

@@ -6,15 +6,14 @@ from gboh.core.setup import Setup
 from gboh.errors import InputError
 from gboh.event.messages import parse_invitation
 from gboh.files.packs import Pack, pack_code, pack_fields, pack_text, read_pack
-from gboh.files.rules_text import rules_text
+from gboh.files.rules_file import rules_text
 from gboh.files.stored import RULES
 from gboh.files.text import decode
 from gboh.reports.corrections import corrections
 from gboh.reports.price_sheet import price_sheet
 from gboh.reports.provenance import all_changes, rules_title
 from gboh.web import keeping, live_forms, player_setup
-from gboh.web.documents import document_answer
-from gboh.web.exchange import Answer, Ask, Browser, Tab, titled
+from gboh.web.exchange import Answer, Ask, Browser, Tab, document_answer, titled
 from gboh.web.wording import WORDING
 
 SECONDS_A_NATION = 1.0

@@ -10,8 +10,7 @@ from gboh.reports.audit_sheet import audit as audited
 from gboh.reports.audit_sheet import audit_sheet
 from gboh.reports.comparison import Profile, comparison_sheet
 from gboh.search.clock import Clock
-from gboh.web.documents import document_answer
-from gboh.web.exchange import Answer, Ask
+from gboh.web.exchange import Answer, Ask, document_answer
 from gboh.web.wording import WORDING
 
 SECONDS_A_NATION = 15.0

@@ -9,8 +9,7 @@ from gboh.errors import InputError
 from gboh.files import toml_text
 from gboh.files.fields import Fields, typed_value
 from gboh.files.packs import parse_pack
-from gboh.files.rules_file import read_rules
-from gboh.files.rules_text import rules_data, rules_text
+from gboh.files.rules_file import read_rules, rules_data, rules_text
 from gboh.files.stored import RULES
 from gboh.reports.provenance import ROUT_NUMBERS, all_changes
 from gboh.rules.counters import CAVALRY, MISSILES, TYPES, Category, Role

@@ -4,10 +4,9 @@ from gboh.errors import InputError
 from gboh.event.messages import Fixture, army_code, event_key, fixture_code
 from gboh.event.results import with_handicaps
 from gboh.event.sheets import game_title, round_sheet, standings_sheet, table_sheets
-from gboh.web.documents import document_answer
 from gboh.web.events import storage
 from gboh.web.events.storage import StoredEvent
-from gboh.web.exchange import Answer, Ask
+from gboh.web.exchange import Answer, Ask, document_answer
 
 
 def standings(ask: Ask) -> Answer:
