@@ -14,6 +14,7 @@ from gboh.event import starting
 from gboh.event.folder import Folder
 from gboh.event.model import Event, System
 from gboh.files import packs, toml_text
+from gboh.files.codes import PACK_CODE
 
 DRILL = read(CASES / "drill.toml")
 
@@ -44,7 +45,7 @@ def pack_with(id_, more=""):
 def test_a_pack_with_an_id_that_names_no_file_is_refused(run, id_, cause):
     write("mine.toml", "# Mine")
     write("pack.toml", pack_with(id_))
-    write("code.txt", packs.CODE.write(pack_with(id_)))
+    write("code.txt", PACK_CODE.write(pack_with(id_)))
     for file in ("pack.toml", "code.txt"):
         error = " ".join(run("event new cup --rules", file, code=2).err.split())
         assert error.startswith(file)
@@ -71,7 +72,7 @@ def test_other_ids_pass_into_an_event_and_its_archive(run, id_):
 
 @pytest.mark.parametrize("id_", ["con", "club/greeks", "what?"])
 def test_a_stored_list_of_such_an_id_opens_and_holds_up_no_event(id_):
-    code = packs.CODE.write(pack_with(id_))
+    code = PACK_CODE.write(pack_with(id_))
     write("army.toml", f'nation = "{id_}"\n[saved]\nlist = "{id_}"\nown_list = "{code}"')
     assert gboh.load_army("army.toml").nation.name == "Drill"
     nations = [gboh.load_nation("greek"), packs.read_carried_list(code, FORMULA)]

@@ -7,6 +7,7 @@ import pytest
 from helpers import FORMULA, SHIPPED, edit, read, write
 
 from gboh.files import packs
+from gboh.files.codes import PACK_CODE
 
 
 @pytest.fixture
@@ -65,7 +66,7 @@ def test_a_changed_list_in_a_pack_is_labelled_even_if_it_does_not_say_so(run, co
 
 
 def test_a_pack_has_limits_packed_and_unpacked(run, correction):
-    write("bomb.txt", packs.CODE.write("#" * 2_000_000))
+    write("bomb.txt", PACK_CODE.write("#" * 2_000_000))
     assert "larger than the limit of 60,000 letters, or 1,000 kB" in run("rules show bomb.txt", code=2).err
     run("rules pack --list mine.toml -o club.toml")
     write("long.toml", read("club.toml") + "#" * 1_000_000)

@@ -17,7 +17,7 @@ import pytest
 from tabs import Tab
 from test_event_pages import code, through
 
-from gboh.files.packs import CODE
+from gboh.files.codes import PACK_CODE
 
 STEPS = 300
 SEEDS = int(os.environ.get("GBOH_SEEDS", 4))
@@ -40,7 +40,7 @@ def facts_in(key, text):
     data = json.loads(text)
     if key.startswith("gboh/bin/"):
         return frozenset().union(*(facts_in(*entry) for entry in data["before"].items() if entry[1]))
-    words = CODE.read(data["code"]) if "code" in data else data.get("text", text)
+    words = PACK_CODE.read(data["code"]) if "code" in data else data.get("text", text)
     return frozenset([*MARK.findall(words), *([picks_in(data["link"])] if "link" in data else [])])
 
 

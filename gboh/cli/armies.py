@@ -26,6 +26,7 @@ from gboh.reports.roster_document import roster_document
 from gboh.reports.roster_files import ROSTER_FORMATS, roster_as
 from gboh.rules.counters import Elite
 from gboh.rules.findings import Code
+from gboh.search.clock import DEFAULT_SECONDS
 
 WithOption = Annotated[
     list[str] | None,
@@ -69,7 +70,7 @@ def build(
     doctrine: shared.DoctrineOption = False,
     rules: shared.RulesOption = None,
     collection: shared.CollectionOption = None,
-    seconds: shared.TimeOption = shared.SECONDS,
+    seconds: shared.TimeOption = DEFAULT_SECONDS,
     force: shared.ForceOption = False,
     as_json: shared.JsonOption = False,
 ) -> None:
@@ -99,7 +100,7 @@ def complete(
     ratio: RatioOption = None,
     rules: shared.RulesOption = None,
     collection: shared.CollectionOption = None,
-    seconds: shared.TimeOption = shared.SECONDS,
+    seconds: shared.TimeOption = DEFAULT_SECONDS,
     force: shared.ForceOption = False,
     as_json: shared.JsonOption = False,
 ) -> None:

@@ -25,6 +25,7 @@ from gboh.reports.roster import running_rout
 from gboh.rules.army import Army
 from gboh.rules.counters import Category, Elite, count_estimated
 from gboh.rules.findings import Code
+from gboh.search.clock import DEFAULT_SECONDS
 from gboh.words import listed, split_count
 
 if TYPE_CHECKING:
@@ -125,7 +126,7 @@ def next_(
     any_order: AnyOrderOption = False,
     rules: shared.RulesOption = None,
     collection: shared.CollectionOption = None,
-    seconds: shared.TimeOption = shared.SECONDS,
+    seconds: shared.TimeOption = DEFAULT_SECONDS,
     as_json: shared.JsonOption = False,
 ) -> None:
     """Show what may be bought next, and which choices are dead ends."""

@@ -28,7 +28,7 @@ from gboh.render.document import Block, Bullets, Heading, Text
 from gboh.reports.provenance import judged_by
 from gboh.reports.roster import roster
 from gboh.reports.roster_document import roster_document
-from gboh.search.clock import Clock
+from gboh.search.clock import DEFAULT_SECONDS, Clock
 from gboh.words import counted
 
 MOST_FILES_TO_ADVISE = 20
@@ -53,7 +53,7 @@ def check(
     fix: Annotated[bool, typer.Option("--fix", help="Make the smallest change that makes each army legal.")] = False,
     rules: shared.RulesOption = None,
     collection: shared.CollectionOption = None,
-    seconds: shared.TimeOption = shared.SECONDS,
+    seconds: shared.TimeOption = DEFAULT_SECONDS,
     as_json: shared.JsonOption = False,
 ) -> None:
     """Give the verdict on armies, with the reasons and the smallest repair."""

@@ -23,6 +23,7 @@ from gboh.render.document import Block, Text, section
 from gboh.render.formats import DOCUMENT_FORMATS, format_of
 from gboh.reports.list_sheet import list_as
 from gboh.rules.nation import CommandRules, PriceSource
+from gboh.search.clock import DEFAULT_SECONDS
 from gboh.words import counted
 
 app = group("Import, export and lint nation lists.")
@@ -64,7 +65,7 @@ def import_(
     given = {key: value for key, value in given.items() if value is not None}
     request = lists.ImportRequest(list_id(output), sheets or (), army, given, fit)
     contents = {str(file): workspace.disk.read(file) for file in files}
-    seconds = shared.SECONDS if fit else IMPORT_LINT_SECONDS
+    seconds = DEFAULT_SECONDS if fit else IMPORT_LINT_SECONDS
     nation, text, report, remarks, is_linted = lists.import_list(contents, request, workspace.setup, seconds)
     check_size(text.encode(), str(output))
     workspace.disk.write([Output(output, text.encode(), Kind.WORK)], force)
@@ -128,7 +129,7 @@ def lint_(
     names: shared.NationsArgument = None,
     fit: FitOption = False,
     rules: shared.RulesOption = None,
-    seconds: shared.TimeOption = shared.SECONDS,
+    seconds: shared.TimeOption = DEFAULT_SECONDS,
     as_json: shared.JsonOption = False,
 ) -> None:
     """Say whether lists are playable, and what is odd in them."""

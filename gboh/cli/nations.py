@@ -14,6 +14,7 @@ from gboh.in_force.terms import Terms
 from gboh.render.document import Cell, Table, Text, section
 from gboh.reports.provenance import basis_of
 from gboh.rules.counters import count_estimated
+from gboh.search.clock import DEFAULT_SECONDS
 
 
 def nations(rules: shared.RulesOption = None, as_json: shared.JsonOption = False) -> None:
@@ -78,7 +79,7 @@ def compare(
     doctrine: shared.DoctrineOption = False,
     rules: shared.RulesOption = None,
     collection: shared.CollectionOption = None,
-    seconds: shared.TimeOption = shared.SECONDS,
+    seconds: shared.TimeOption = DEFAULT_SECONDS,
     outputs: shared.OutputsOption = None,
     as_json: shared.JsonOption = False,
 ) -> None:

@@ -90,7 +90,6 @@ SeedOption = Annotated[int | None, typer.Option("--seed", metavar="N", help="The
 TimeOption = Annotated[
     float, typer.Option("--time-limit", metavar="SECONDS", min=0, help="When to stop a long search.")
 ]
-SECONDS = DEFAULT_SECONDS
 
 
 def clock(seconds: float = DEFAULT_SECONDS) -> Clock:

@@ -21,6 +21,7 @@ from gboh.render.document import Table, Text
 from gboh.render.formats import format_of
 from gboh.reports.price_sheet import price_sheet
 from gboh.reports.provenance import rules_title
+from gboh.search.clock import DEFAULT_SECONDS
 from gboh.words import listed
 
 app = group("See the formats, see what rules change, and make a club pack.")
@@ -40,7 +41,7 @@ def show(
     names: shared.NationsArgument = None,
     outputs: shared.OutputsOption = None,
     points: shared.PointsOption = None,
-    seconds: shared.TimeOption = shared.SECONDS,
+    seconds: shared.TimeOption = DEFAULT_SECONDS,
 ) -> None:
     """Show what the rules change, with old and new prices, and whether each nation is playable."""
     workspace = Workspace(rules, points=points)

@@ -13,6 +13,7 @@ from gboh.errors import InputError
 from gboh.files import packs
 from gboh.files.army_file import army_text
 from gboh.files.catalog import is_path
+from gboh.files.codes import PACK_CODE
 from gboh.files.collection_file import parse_collection
 from gboh.files.links import is_shared, text_of
 from gboh.files.packs import Pack, parse_pack
@@ -83,7 +84,7 @@ def _rules_source(rules: Path, disk: Disk) -> tuple[str, str]:
     if not os.path.isfile(rules):  # noqa: PTH113 (a code is too long for Path.is_file)
         if typed.casefold() in shipped.formats():
             return shipped.formats()[typed.casefold()].text, typed.casefold()
-        if packs.CODE.is_in(typed):
+        if PACK_CODE.is_in(typed):
             return typed, ""
         if not is_path(typed) and not os.path.lexists(rules):
             hints = did_you_mean(typed, shipped.formats()), _formats()

@@ -18,6 +18,9 @@ class Collection(NamedTuple):
     counts: Mapping[str, int]  # with those of his battles; a counter that is not here is owned up to its Max
 
 
+NO_COLLECTION = Collection((), {}, {})
+
+
 def parse_collection(text: str, name: str, all_battles: Callable[[], Battles]) -> Collection:
     return read_collection(parse_toml(text, name, KEYS), all_battles)
 

@@ -4,7 +4,7 @@ import re
 
 from gboh.words import printable
 
-LONGEST_NAME, MOST_NAME_BYTES = 120, 255
+MOST_NAME_LETTERS, MOST_NAME_BYTES = 120, 255
 _FORBIDDEN = re.compile(r'[<>:"/\\|?*]')
 _DEVICE = re.compile(r"(?i)(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *([.:].*)?")
 _LITTER = re.compile(r"(?i)\._.*|~\$.*|\.~lock\..*|\.gboh-.*|\.ds_store|thumbs\.db|desktop\.ini")
@@ -22,7 +22,7 @@ def is_litter(name: str) -> bool:
 
 def why_no_file_name(name: str) -> str:
     """Nothing if every system takes it as it is."""
-    if len(name) > LONGEST_NAME:
+    if len(name) > MOST_NAME_LETTERS:
         return "it is too long"
     if forbidden := _FORBIDDEN.search(name):
         return f"it has a {forbidden[0]} in it"

@@ -18,7 +18,6 @@ from gboh.rules.nation import Nation
 from gboh.rules.prices import Formula
 from gboh.rules.ruleset import RULES_1996, Rules
 
-CODE = PACK_CODE
 MOST_LISTS = 30
 MOST_CARRIED_LETTERS = 8_000  # of its rules or of its list, so that an army's code has room for both
 RENAME_LIST = "Save the list as a file of another name, and use that in its place."
@@ -37,16 +36,16 @@ def parse_pack(text: str, name: str, formula: Formula) -> Pack:
 
 def is_code(text: str) -> bool:
     """Whether it holds a pack as a code or a link, and not as the text of a file."""
-    return not kind_of_file(text) and CODE.is_in(text)
+    return not kind_of_file(text) and PACK_CODE.is_in(text)
 
 
 def pack_fields(text: str, name: str) -> Fields:
     if is_code(text):
         try:
-            text = CODE.read(text)
+            text = PACK_CODE.read(text)
         except InputError as error:
             raise error.at(name) from None
-    file = parse_toml(text, name or CODE.name, (*rules_file.KEYS, "lists", "event"))
+    file = parse_toml(text, name or PACK_CODE.name, (*rules_file.KEYS, "lists", "event"))
     if lists := file.table("lists").data:
         _check_size(text, lists, "event" in file, file.file)
     return file
@@ -83,7 +82,7 @@ def pack_text(pack: Pack) -> str:
         if problem := id_problem(nation.id):
             raise InputError(problem, RENAME_LIST, nation.name)
     text = HEADING + _bare_text(pack)
-    _check_size(text, [nation.id for nation in pack.lists], False, CODE.name)
+    _check_size(text, [nation.id for nation in pack.lists], False, PACK_CODE.name)
     return text
 
 
@@ -98,9 +97,11 @@ def pack_code(pack: Pack) -> str:
 
 
 def code_of(text: str) -> str:
-    code = CODE.write(text)
-    if len(code) > CODE.most_letters:
-        raise InputError(f"{CODE.name} is larger than a link's limit of {CODE.most_letters:,} letters.", "Use a file.")
+    code = PACK_CODE.write(text)
+    if len(code) > PACK_CODE.most_letters:
+        raise InputError(
+            f"{PACK_CODE.name} is larger than a link's limit of {PACK_CODE.most_letters:,} letters.", "Use a file."
+        )
     return code
 
 
@@ -116,7 +117,7 @@ def carried_list(nation: Nation) -> str:
 
 @lru_cache(maxsize=64)
 def read_carried(code: str, formula: Formula) -> Pack:
-    return read_kept_pack(pack_fields(CODE.read(code), "The army's own rules or list"), formula)
+    return read_kept_pack(pack_fields(PACK_CODE.read(code), "The army's own rules or list"), formula)
 
 
 def read_carried_list(code: str, formula: Formula) -> Nation:
@@ -129,7 +130,7 @@ def read_carried_list(code: str, formula: Formula) -> Nation:
 def carried_pack(pack: Pack) -> str:
     """Nothing if it is too large."""
     text = _bare_text(pack)
-    code = CODE.write(text) if len(text.encode()) < CODE.most_bytes else ""
+    code = PACK_CODE.write(text) if len(text.encode()) < PACK_CODE.most_bytes else ""
     return code if len(code) <= MOST_CARRIED_LETTERS else ""
 
 
@@ -141,5 +142,7 @@ def _bare_text(pack: Pack) -> str:
 def _check_size(text: str, ids: Iterable[str], is_invitation: bool, name: str) -> None:
     """An invitation holds the lists that come with gboh too, and those do not count."""
     ours = {path.stem for path in resources.folder("lists").glob("*.toml")} if is_invitation else set()
-    if sum(id_ not in ours for id_ in ids) > MOST_LISTS or len(text.encode()) >= CODE.most_bytes:
-        raise InputError(f"a pack may hold {MOST_LISTS} lists and {CODE.most_bytes // 1000:,} kB at most.", place=name)
+    if sum(id_ not in ours for id_ in ids) > MOST_LISTS or len(text.encode()) >= PACK_CODE.most_bytes:
+        raise InputError(
+            f"a pack may hold {MOST_LISTS} lists and {PACK_CODE.most_bytes // 1000:,} kB at most.", place=name
+        )

@@ -14,6 +14,8 @@ from functools import cached_property, lru_cache
 from types import UnionType
 from typing import Any, Generic, TypeVar, cast, get_args, get_origin
 
+from gboh.files.collection_file import NO_COLLECTION, collection_text
+
 Value = TypeVar("Value")
 Stored = Mapping[str, str]  # entries by their keys
 Writes = dict[str, str | None]  # None removes the entry
@@ -71,7 +73,7 @@ class SavedCollection:
 
     @property
     def is_blank(self) -> bool:
-        return self.text.split()[3:] == ["battles", "=", "[]", "[owned]"]
+        return self.text.split() == collection_text(NO_COLLECTION).split()
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from functools import lru_cache
 from gboh.core import shipped
 from gboh.core.setup import Setup
 from gboh.errors import InputError
-from gboh.files.collection_file import Collection, parse_collection
+from gboh.files.collection_file import NO_COLLECTION, Collection, parse_collection
 from gboh.files.packs import MOST_CARRIED_LETTERS, MOST_LISTS, Pack, carried_pack, read_carried
 from gboh.files.stored import AUTHOR, COLLECTION, LIST, RULES, SavedCollection, SavedPack, Stored
 from gboh.in_force.fingerprints import digest
@@ -62,7 +62,7 @@ def unreadable(stored: Stored, host: Setup) -> set[str]:
 
 def collection(stored: Stored) -> tuple[Collection, bool]:
     """The stored collection, and whether the builder is limited to it."""
-    return _collection(COLLECTION.read(stored)) or (Collection((), {}, {}), True)
+    return _collection(COLLECTION.read(stored)) or (NO_COLLECTION, True)
 
 
 @lru_cache(maxsize=4)
@@ -81,14 +81,25 @@ def list_key(id_: str) -> str:
     return LIST.key + digest(id_)
 
 
+def check_size(pack: Pack, stored: Stored) -> None:
+    """Refuse rules or lists that an army could not carry, or that have no room beside the stored lists."""
+    keys = {key for key in stored if key.startswith(LIST.key)} | {list_key(nation.id) for nation in pack.lists}
+    if pack.lists and len(keys) > MOST_LISTS:
+        raise InputError(f"The app keeps {MOST_LISTS} lists of your own at most.", "Remove one first.")
+    parts = [("The rules are", Pack(pack.rules)), *((f"{one.name} is", Pack(lists=(one,))) for one in pack.lists)]
+    for subject, part in parts:
+        if not carried_pack(part):
+            limit = f"an army can carry {MOST_CARRIED_LETTERS:,} letters of code for it"
+            raise InputError(f"{subject} too large for the app: {limit}.", "Shorten it, or use it on the command line.")
+
+
 def rules_entry(rules: Rules, host: Setup) -> dict[str, str]:
-    return {} if rules == host.rules else {RULES.key: RULES.text(_carried(Pack(rules), "The rules are"))}
+    """The entry that stores these rules, or none if they are the host's."""
+    return {} if rules == host.rules else {RULES.key: RULES.text(_saved(Pack(rules), {}))}
 
 
 def list_entry(nation: Nation, stored: Stored) -> dict[str, str]:
-    if sum(key.startswith(LIST.key) for key in {*stored, list_key(nation.id)}) > MOST_LISTS:
-        raise InputError(f"The app keeps {MOST_LISTS} lists of your own at most.", "Remove one first.")
-    return {list_key(nation.id): LIST.text(_carried(Pack(lists=(nation,)), f"{nation.name} is"))}
+    return {list_key(nation.id): LIST.text(_saved(Pack(lists=(nation,)), stored))}
 
 
 def entries_of(pack: Pack, host: Setup) -> dict[str, str]:
@@ -98,8 +109,6 @@ def entries_of(pack: Pack, host: Setup) -> dict[str, str]:
     return entries
 
 
-def _carried(pack: Pack, subject: str) -> SavedPack:
-    if not (code := carried_pack(pack)):
-        problem = f"{subject} too large for the app: an army can carry {MOST_CARRIED_LETTERS:,} letters of code for it."
-        raise InputError(problem, "Shorten it, or use it on the command line.")
-    return SavedPack(code)
+def _saved(pack: Pack, stored: Stored) -> SavedPack:
+    check_size(pack, stored)
+    return SavedPack(carried_pack(pack))

@@ -19,7 +19,7 @@ from gboh.web.router import NO_PAGE, respond, trouble
 from gboh.web.turns import Turns
 from gboh.words import one_line
 
-MOST_UPLOAD_BYTES = 400_000  # Werkzeug would put a larger upload in a temporary file.
+MOST_FORM_BYTES = 400_000  # Werkzeug would put a larger upload in a temporary file.
 MOST_SCRIPT_BYTES = 50_000_000  # A page's script sends all that the browser has stored, and perhaps a backup.
 LOCAL_NAMES = ("localhost", "127.0.0.1", "::1")
 FOREIGN = "This server does not answer to that name. Use the address that 'gboh serve' printed."
@@ -27,13 +27,13 @@ _POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; 
 _TROUBLE = {
     404: NO_PAGE,
     405: "This page cannot be reached that way.",
-    413: f"The file is larger than {MOST_UPLOAD_BYTES // 1000} kB, which no army file is.",
+    413: f"The file is larger than {MOST_FORM_BYTES // 1000} kB, which no army file is.",
 }
 
 
 def create_app(current_setup: Callable[[], Setup], address: str = "127.0.0.1") -> Flask:
     app, picks, turns = Flask(__name__, static_folder=None), FreePicks(), Turns()
-    app.config["MAX_CONTENT_LENGTH"] = MOST_UPLOAD_BYTES
+    app.config["MAX_CONTENT_LENGTH"] = MOST_FORM_BYTES
 
     def host() -> Host:
         return Host(current_setup(), picks, turns.turn)

@@ -13,6 +13,7 @@ from gboh.files import list_edits
 from gboh.files.catalog import Catalog
 from gboh.files.list_edits import Cell
 from gboh.files.nation_file import nation_text, parse_nation
+from gboh.files.packs import Pack
 from gboh.files.stored import AUTHOR, SavedAuthor, Writes
 from gboh.in_force.terms import Terms
 from gboh.reports.corrections import corrections
@@ -77,7 +78,7 @@ def _act(ask: Ask, browser: Browser, nation: Nation) -> Answer:
             raise InputError(f"This list stands for {nation.id}, and cannot correct another.")
         cells = {cell: text for name, text in typed.items() if (cell := _cell(name))}
         edited = list_edits.with_cells(before, cells, setup.formula, ours)
-        player_setup.list_entry(edited, browser.stored)  # It must fit.
+        player_setup.check_size(Pack(lists=(edited,)), browser.stored)
         return edited
 
     typed = {name: text for name, text in ask.params.items() if name == TEXT or _cell(name)}

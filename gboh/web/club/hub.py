@@ -5,7 +5,7 @@ from gboh.core.lists import club_pack
 from gboh.core.setup import Setup
 from gboh.errors import InputError
 from gboh.event.messages import parse_invitation
-from gboh.files.packs import Pack, pack_code, pack_fields, pack_text, read_pack
+from gboh.files.packs import Pack, pack_code, pack_text, parse_pack
 from gboh.files.rules_file import rules_text
 from gboh.files.stored import RULES
 from gboh.files.text import decode
@@ -71,11 +71,9 @@ def share(ask: Ask) -> Answer:
 def offering(text: str, name: str, ask: Ask) -> Answer:
     """The way to the page that shows a pack. Until he accepts it, only this tab knows of it."""
     ask.need_browser()
-    file = pack_fields(text, name)
-    if "event" in file:
-        parse_invitation(text, name, ask.setup.formula)
+    if parse_invitation(text, name, ask.setup.formula):
         return Answer(address="/invitation", onward=True, tab=Tab(invitation=text))
-    pack = read_pack(file, ask.setup.formula)
+    pack = parse_pack(text, name, ask.setup.formula)
     return Answer(address="/offer", onward=True, tab=Tab(offer=player_setup.entries_of(pack, ask.host.setup)))
 
 

@@ -8,7 +8,7 @@ from gboh.core.setup import Setup
 from gboh.errors import InputError
 from gboh.files import toml_text
 from gboh.files.fields import Fields, typed_value
-from gboh.files.packs import parse_pack
+from gboh.files.packs import Pack, parse_pack
 from gboh.files.rules_file import read_rules, rules_data, rules_text
 from gboh.files.stored import RULES
 from gboh.reports.provenance import ROUT_NUMBERS, all_changes
@@ -75,7 +75,7 @@ def rules(ask: Ask) -> Answer:
         for name in typed.keys() - {TEXT}:
             boxes[name].set(data, typed[name])
         after = read_rules(Fields(data, ""), setup.formula)
-        player_setup.rules_entry(after, ask.host.setup)  # It must fit.
+        player_setup.check_size(Pack(after), browser.stored)
         return after
 
     if answer := live_forms.taken_back(ask, ask.path):

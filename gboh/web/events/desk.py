@@ -92,7 +92,7 @@ def _act(ask: Ask, browser: Browser, one: StoredEvent) -> Answer:
     files = after.files_entry() if after.files.keys() != one.files.keys() else {}
     edit = Edit(after.state_entry() | after.inbox_entry(), one.address(), loss, also=files)
     # Pasted text stays in its box if any of it was of no use.
-    is_unread = ask.params.get("text", "").strip() and any(line.startswith(inbox.UNUSED) for line in said)
+    is_unread = ask.params.get("text", "").strip() and any(isinstance(line, inbox.Unused) for line in said)
     news = News(errors={"text": ""} if is_unread else {}, where="" if loss else ask.params.get("where", ""))
     return keeping.done(browser, edit, edit.page, *said, news=news)
 

@@ -17,7 +17,10 @@ from gboh.web.exchange import Ask
 from gboh.web.wording import WORDING
 
 MOST_AT_ONCE = 200
-UNUSED = NOT_READ, NOT_RECORDED = "Not read.", "Not recorded."
+
+
+class Unused(str):
+    """A line which says that something sent was of no use."""
 
 
 def id_of(one: Waiting) -> str:
@@ -40,7 +43,7 @@ def act(stored: StoredEvent, ask: Ask) -> tuple[StoredEvent, list[str]]:
                 stored = stored.changed(change.event, {})
                 said += lines(change)
             except GbohError as error:
-                said.append(f"{NOT_RECORDED} {error.message(WORDING)}")
+                said.append(Unused(f"Not recorded. {error.message(WORDING)}"))
     else:
         chosen = waiting.pop(id_, None)
         armies = [replace(chosen, player=ask.params.get("player", ""))] if chosen and action == "enter" else []
@@ -86,7 +89,7 @@ def _texts(ask: Ask, said: list[str]) -> Iterator[tuple[str, str]]:
                 )
             yield file.name, text_of(file.data, file.name)
         except InputError as error:
-            said.append(f"{NOT_READ} {error.message(WORDING)}")
+            said.append(Unused(f"Not read. {error.message(WORDING)}"))
 
 
 def _entered(stored: StoredEvent, one: Waiting, ask: Ask) -> tuple[StoredEvent, Waiting | list[str]]:
@@ -97,9 +100,8 @@ def _entered(stored: StoredEvent, one: Waiting, ask: Ask) -> tuple[StoredEvent, 
     except GbohError as error:
         kind, is_toml = holds(one.text), one.source.lower().endswith(".toml")
         is_noise = not (is_shared(one.text) or kind is Holds.ARMY or (kind is Holds.UNKNOWN and is_toml))
-        return stored, [
-            f"{NOT_READ} {f'{one.source} holds no army or result.' if is_noise else error.message(WORDING)}"
-        ]
+        why = f"{one.source} holds no army or result." if is_noise else error.message(WORDING)
+        return stored, [Unused(f"Not read. {why}")]
     one = replace(one, player=one.player.strip() or army.player, problem="", reply="")
     earlier = event.find(one.player)
     one = replace(one, button="Replace his army" if earlier else "Enter late" if event.rounds else "Enter")
