@@ -232,7 +232,7 @@ def pairing():
         Path("cup/event.toml").write_text(event_text(event))
         results[f"round {number}"] = command("event", "pair", "cup", runs=1)
         event.rounds.append(next_round(event))
-        for game in event.rounds[-1].games:
+        for game in event.rounds[-1].pairings:
             game.result = decide(event, game, {name: dice.randrange(120) for name in game.players}, True, "")
     report_slowest("`event pair`, 128 players, 7 rounds", results, "2 s")
 

@@ -20,7 +20,7 @@ class Way(Enum):
     NAME_LIST = "You can give it another name."
     SAY_ROMAN = "If it is Roman, say so."
     SAY_NOT_ROMAN = "If it is not, say so."
-    CHOOSE_GAME = "You can choose another game."
+    CHOOSE_COMMAND_RULES = "You can choose another game."
     CREDIT_DESIGNER = "If they are Sal Vasta's, say so."
     FIT_LIST = "gboh can apply it."
     SEE_NATIONS = "Choose one of those on offer."

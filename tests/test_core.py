@@ -45,8 +45,8 @@ def test_an_army_and_an_event_without_a_disk(tmp_path):
         files |= more
         assert len(event.players) == len(before.players) + 1
     event = rounds.pair(records()).event
-    assert rounds.record(records(), {}, conceded_by=["ben"]).event.rounds[0].games[0].result.winner == "Ann"
-    assert event.rounds[0].games[0].result is None
+    assert rounds.record(records(), {}, conceded_by=["ben"]).event.rounds[0].pairings[0].result.winner == "Ann"
+    assert event.rounds[0].pairings[0].result is None
     assert not list(tmp_path.iterdir())
 
 

@@ -157,7 +157,7 @@ def test_the_last_round_has_the_fewest_of_each_fault_in_turn(seed):
         return len(met & set(games)), len(apart & set(games)), gaps, len(clashing & set(games))
 
     found = next_round(event, lambda *two: frozenset(two) in clashing)
-    assert faults([frozenset(game.players) for game in found.games]) == min(map(faults, all_pairings(names)))
+    assert faults([frozenset(game.players) for game in found.pairings]) == min(map(faults, all_pairings(names)))
 
 
 def test_a_round_robin_takes_in_a_latecomer_and_one_who_sat_out():
@@ -298,9 +298,9 @@ def test_byes_never_decide_a_round_robin(size, mishap):
     event = simulated(size, System.ROUND_ROBIN, 1)
     latecomers = [event.players.pop()] if mishap == "late" else []
     event.players[0].sits_out = [1] * (mishap == "sits out")
-    while len(list(event.games())) < size * (size - 1) // 2:
+    while len(list(event.pairings())) < size * (size - 1) // 2:
         event.rounds.append(next_round(event))
-        for game in event.rounds[-1].games:
+        for game in event.rounds[-1].pairings:
             game.result = Result(Ending.TIME, "", (10, 10))
         event.players += latecomers * (len(event.rounds) == 1)
     assert {(row.rank, row.points) for row in standings(event)} == {(1, size - 1 + 3 * (not mishap))}

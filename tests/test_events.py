@@ -13,7 +13,7 @@ import pytest
 from helpers import edit, on_posix, read, write, write_army
 
 from gboh.errors import InputError
-from gboh.event.model import Ending, Event, Game, Player, Result, Round, System, TieBreak
+from gboh.event.model import Ending, Event, Pairing, Player, Result, Round, System, TieBreak
 from gboh.event.pairing import next_round
 from gboh.event.results import decide
 from gboh.event.standings import standings
@@ -72,13 +72,15 @@ def test_a_result_and_its_correction(run, drill, result, ann, ben):
 @pytest.mark.parametrize(("ben_lost", "winner"), [(49, ""), (50, "Ann")])
 def test_a_lead_of_exactly_ten_wins_on_time(ben_lost, winner):
     event = Event("Trial", System.SWISS, 1, players=[Player(name, "x", "", 198, 50) for name in ("Ann", "Ben")])
-    assert decide(event, Game(("Ann", "Ben")), {"Ann": 40, "Ben": ben_lost}, True, "").winner == winner  # of 100
+    assert decide(event, Pairing(("Ann", "Ben")), {"Ann": 40, "Ben": ben_lost}, True, "").winner == winner  # of 100
 
 
 def played(*games, tie_break=TieBreak.TOTAL):
     """Each game is its winner, its loser, and their losses. Everyone routs at 100."""
     players = [Player(name, "x", "", 198, 50) for name in sorted({name for game in games for name in game[:2]})]
-    rounds = [Round([Game((a, b), result=Result(Ending.TIME, a, (lost_a, lost_b)))]) for a, b, lost_a, lost_b in games]
+    rounds = [
+        Round([Pairing((a, b), result=Result(Ending.TIME, a, (lost_a, lost_b)))]) for a, b, lost_a, lost_b in games
+    ]
     return standings(Event("Trial", System.SWISS, 1, players=players, rounds=rounds, tie_break=tie_break))
 
 
@@ -167,9 +169,11 @@ def simulated(size, system, seed):
 def play(event, dice):
     round_ = next_round(event)
     event.rounds.append(round_)
-    for game in round_.games:
+    for game in round_.pairings:
         game.result = Result(Ending.TIME, dice.choice([*game.players, ""]), (dice.randrange(99), dice.randrange(99)))
-    return {frozenset(game.players) for game in round_.games} | ({frozenset([round_.bye, ""])} if round_.bye else set())
+    return {frozenset(game.players) for game in round_.pairings} | (
+        {frozenset([round_.bye, ""])} if round_.bye else set()
+    )
 
 
 def can_pair(names, met):
@@ -199,10 +203,10 @@ def test_swiss_pairs_winners_with_winners_and_repeats_by_seed():
     event, twin = simulated(16, System.SWISS, 1), simulated(16, System.SWISS, 1)
     assert next_round(event) == next_round(twin) != next_round(simulated(16, System.SWISS, 2))
     event.rounds.append(next_round(event))
-    for game in event.games():
+    for game in event.pairings():
         game.result = Result(Ending.ROUT, game.players[0], (0, 200))
-    winners = {game.players[0] for game in event.games()}
-    assert all(len(winners & set(game.players)) != 1 for game in next_round(event).games)
+    winners = {game.players[0] for game in event.pairings()}
+    assert all(len(winners & set(game.players)) != 1 for game in next_round(event).pairings)
 
 
 @pytest.mark.parametrize(("size", "drop"), [(6, False), (7, False), (6, True), (7, True)])

@@ -252,7 +252,7 @@ def pair(
         files = _sheets(records, number) if with_sheets else {}
         folder.save(records.event, files)
     if as_json:
-        pairs = {"pairs": [game.players for game in round_.games], "bye": round_.bye or None, "round": number}
+        pairs = {"pairs": [pairing.players for pairing in round_.pairings], "bye": round_.bye or None, "round": number}
         shared.print_json(
             pairs | {"idle": rounds.idle(records.event, number), "remarks": rounds.remarks(records, number)}
         )

@@ -26,7 +26,7 @@ WORDING: Wording = {
     Way.NAME_LIST: "--name sets another name.",
     Way.SAY_ROMAN: "If it is Roman, add --roman.",
     Way.SAY_NOT_ROMAN: "If it is not, add --no-roman.",
-    Way.CHOOSE_GAME: "--game chooses others.",
+    Way.CHOOSE_COMMAND_RULES: "--game chooses others.",
     Way.CREDIT_DESIGNER: "If they are Sal Vasta's, add --prices 1996.",
     Way.FIT_LIST: "Add --fit to apply it.",
     Way.SEE_NATIONS: "'gboh nations' lists them.",

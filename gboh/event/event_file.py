@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import asdict, replace
 from functools import partial
 
-from gboh.event.model import Ending, Event, Game, Hand, Player, Result, Round, System, TieBreak
+from gboh.event.model import Ending, Event, Hand, Pairing, Player, Result, Round, System, TieBreak
 from gboh.event.results import check_result
 from gboh.files import toml_text
 from gboh.files.fields import FORMAT, Fields, parse_toml
@@ -30,13 +30,17 @@ def event_text(event: Event) -> str:
             "",
             "[[rounds]]",
             *toml_text.pairs({"bye": round_.bye}),
-            toml_text.column("games", map(_game_data, round_.games)),
+            toml_text.column("games", map(_pairing_data, round_.pairings)),
         ]
     return "\n".join(lines) + "\n"
 
 
-def _game_data(game: Game) -> dict[str, object]:
-    data = {"players": game.players, "handicaps": game.handicaps, **(asdict(game.result) if game.result else {})}
+def _pairing_data(pairing: Pairing) -> dict[str, object]:
+    data = {
+        "players": pairing.players,
+        "handicaps": pairing.handicaps,
+        **(asdict(pairing.result) if pairing.result else {}),
+    }
     return {key: value for key, value in data.items() if value is not None and (key, value) != ("handicaps", (0, 0))}
 
 
@@ -96,30 +100,30 @@ def _round(table: Fields, event: Event, entered: Mapping[str, Player]) -> Round:
     round_ = Round([], _name(table.only("bye", "games"), "bye", entered))
     seated = {round_.bye}
     for row in table.tables("games"):
-        round_.games.append(_game(row, event, entered))
-        for name in round_.games[-1].players:
+        round_.pairings.append(_pairing(row, event, entered))
+        for name in round_.pairings[-1].players:
             if name in seated:
                 raise row.error("players", f"{name} is seated twice in this round.", "Give him one game, or the bye.")
             seated.add(name)
     return round_
 
 
-def _game(row: Fields, event: Event, entered: Mapping[str, Player]) -> Game:
+def _pairing(row: Fields, event: Event, entered: Mapping[str, Player]) -> Pairing:
     players = row.only("players", "handicaps", "ending", "winner", "losses").texts("players")
     if len(players) != 2 or any(name not in entered for name in players):
         raise row.error("players", "a game needs two of the event's players.")
     if players[0] == players[1]:
         raise row.error("players", f"{players[0]} is seated twice in this game.")
-    game = Game((players[0], players[1]), _two(row, "handicaps") or (0, 0))
+    pairing = Pairing((players[0], players[1]), _two(row, "handicaps") or (0, 0))
     is_strict = not event.uses_legacy_scoring  # Its organiser may have ruled on a game by hand, and that stands.
-    if is_strict and max(game.handicaps) > MOST_HANDICAP:
+    if is_strict and max(pairing.handicaps) > MOST_HANDICAP:
         raise row.error("handicaps", f"a handicap is {MOST_HANDICAP} at most.")
     if "ending" in row or (is_strict and ("winner" in row or "losses" in row)):
-        game.result = Result(row.choice("ending", Ending), _name(row, "winner", players), _two(row, "losses"))
-    if is_strict and game.result:
+        pairing.result = Result(row.choice("ending", Ending), _name(row, "winner", players), _two(row, "losses"))
+    if is_strict and pairing.result:
         of_these_two = replace(event, players=[entered[name] for name in players])  # It is searched for them.
-        row.read("winner", partial(check_result, of_these_two, game))
-    return game
+        row.read("winner", partial(check_result, of_these_two, pairing))
+    return pairing
 
 
 def _name(row: Fields, key: str, names: Collection[str]) -> str:

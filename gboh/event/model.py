@@ -3,7 +3,7 @@
 import random
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
 
 from gboh.errors import InputError
@@ -51,27 +51,37 @@ class Result:
 
 
 @dataclass
-class Game:
+class Pairing:
+    """Two players who meet in a round. In event.toml a round's pairings are its `games`."""
+
     players: tuple[str, str]
     handicaps: tuple[int, int] = (0, 0)
     result: Result | None = None
 
+    def opponent_of(self, name: str) -> str:
+        first, second = self.players
+        return second if name == first else first
+
 
 @dataclass
 class Round:
-    games: list[Game]
+    pairings: list[Pairing]
     bye: str = ""
 
     @property
     def seated(self) -> list[str]:
-        return [*(name for game in self.games for name in game.players), *filter(None, [self.bye])]
+        return [*(name for pairing in self.pairings for name in pairing.players), *filter(None, [self.bye])]
 
     @property
     def is_complete(self) -> bool:
-        return all(game.result for game in self.games)
+        return all(pairing.result for pairing in self.pairings)
 
-    def game_of(self, name: str) -> Game | None:
-        return next((game for game in self.games if name in game.players), None)
+    def as_data(self) -> dict[str, object]:
+        """The round as plain data, for a digest. Browsers store that digest, so these keys must stay."""
+        return {"games": [asdict(pairing) for pairing in self.pairings], "bye": self.bye}
+
+    def pairing_of(self, name: str) -> Pairing | None:
+        return next((pairing for pairing in self.pairings if name in pairing.players), None)
 
 
 @dataclass
@@ -142,8 +152,8 @@ class Event:
     def has_been_seated(self, name: str) -> bool:
         return any(name in round_.seated for round_ in self.rounds)
 
-    def games(self) -> Iterator[Game]:
-        return (game for round_ in self.rounds for game in round_.games)
+    def pairings(self) -> Iterator[Pairing]:
+        return (pairing for round_ in self.rounds for pairing in round_.pairings)
 
 
 def a_name(typed: str) -> str:

@@ -10,7 +10,7 @@ import networkx
 
 from gboh.errors import InputError
 from gboh.event.model import Event, Round, System
-from gboh.event.standings import new_game, standings, wins_of
+from gboh.event.standings import new_pairing, standings, wins_of
 from gboh.words import listed
 
 BYE = ""  # the extra player that makes an odd field even
@@ -33,7 +33,9 @@ def next_round(event: Event, clashes: Clashes = lambda one, other: False) -> Rou
     names = sorted(name for name, row in table.items() if not row.player.dropped and number not in row.player.sits_out)
     if len(names) < 2:
         raise InputError(f"A round needs two players, and the event has {len(names)}.")
-    met = Tally(Pair(game.players) for game in event.games()) + Tally(Pair((r.bye, BYE)) for r in event.rounds if r.bye)
+    met = Tally(Pair(pairing.players) for pairing in event.pairings()) + Tally(
+        Pair((r.bye, BYE)) for r in event.rounds if r.bye
+    )
     event.dice(f"round {len(event.rounds)}").shuffle(names)
     names.sort(key=lambda name: table[name].score, reverse=True)
     if event.system is System.SWISS:
@@ -51,13 +53,13 @@ def next_round(event: Event, clashes: Clashes = lambda one, other: False) -> Rou
         if second == BYE:
             round_.bye = first
         else:
-            round_.games.append(new_game(event, first, second, wins))
+            round_.pairings.append(new_pairing(event, first, second, wins))
     return round_
 
 
 def _check_due(event: Event) -> None:
     for number, round_ in enumerate(event.rounds, 1):
-        if missing := [" v ".join(game.players) for game in round_.games if game.result is None]:
+        if missing := [" v ".join(pairing.players) for pairing in round_.pairings if pairing.result is None]:
             raise InputError(f"Round {number} still lacks the result of {listed(missing)}.")
     if event.planned_rounds and len(event.rounds) >= event.planned_rounds:
         raise InputError(f"All {event.planned_rounds} rounds have been played.")

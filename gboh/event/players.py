@@ -83,7 +83,7 @@ def drop(records: Records, name: str) -> Change:
     if not event.rounds:
         event.players.remove(player)
         event.apart = [pair for pair in event.apart if player.name not in pair]
-    owes = any(game.result is None and player.name in game.players for game in event.games())
+    owes = any(pairing.result is None and player.name in pairing.players for pairing in event.pairings())
     warning = Note("His game still needs a result.", Way.CONCEDE.using(player=player.name))
     return Change(event, f"{player.name} has dropped out.", [warning] * owes)
 

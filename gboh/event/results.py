@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from gboh.errors import InputError
-from gboh.event.model import Ending, Event, Game, Result
+from gboh.event.model import Ending, Event, Pairing, Result
 from gboh.remedies import Way
 from gboh.rules.rout import Rout
 from gboh.words import listed
@@ -15,11 +15,11 @@ FULL_MARGIN = 100
 RULING = "To give the game to another, take out its losses."
 
 
-def routs(event: Event, game: Game) -> list[Rout]:
-    players = map(event.player, game.players)
+def routs(event: Event, pairing: Pairing) -> list[Rout]:
+    players = map(event.player, pairing.players)
     return [
         Rout(one.points, one.ratio).with_handicap(handicap)
-        for one, handicap in zip(players, game.handicaps, strict=True)
+        for one, handicap in zip(players, pairing.handicaps, strict=True)
     ]
 
 
@@ -28,20 +28,25 @@ def margins(losses: tuple[int, int], levels: list[Rout]) -> list[Fraction]:
     return [min(Fraction(FULL_MARGIN), Fraction(100 * losses[enemy], levels[enemy].routs_at)) for enemy in (1, 0)]
 
 
-def find_game(event: Event, names: set[str], number: int) -> Game:
+def find_pairing(event: Event, names: set[str], number: int) -> Pairing:
     """Only in the round named, so that a slip cannot rewrite an earlier one."""
-    found = {n: game for n, round_ in enumerate(event.rounds, 1) for game in round_.games if names <= set(game.players)}
+    found = {
+        n: pairing
+        for n, round_ in enumerate(event.rounds, 1)
+        for pairing in round_.pairings
+        if names <= set(pairing.players)
+    }
     if number not in found:
         hint = Way.NAME_ROUND.using(number=max(found)) if found else ""
         raise InputError(f"No game of {listed(sorted(names))} is paired in round {max(1, number)}.", hint)
     return found[number]
 
 
-def decide(event: Event, game: Game, losses: Mapping[str, int], time: bool, conceded_by: str) -> Result:
-    first, second = game.players
+def decide(event: Event, pairing: Pairing, losses: Mapping[str, int], time: bool, conceded_by: str) -> Result:
+    first, second = pairing.players
     if not losses:
-        return Result(Ending.CONCESSION, second if conceded_by == first else first, None)
-    lost, levels = (losses[first], losses[second]), routs(event, game)
+        return Result(Ending.CONCESSION, pairing.opponent_of(conceded_by), None)
+    lost, levels = (losses[first], losses[second]), routs(event, pairing)
     routed = [count >= level.routs_at for count, level in zip(lost, levels, strict=True)]
 
     def winner(lead: int | Fraction) -> str:
@@ -57,34 +62,34 @@ def decide(event: Event, game: Game, losses: Mapping[str, int], time: bool, conc
             )
         return result
     if conceded_by:
-        return Result(Ending.CONCESSION, second if conceded_by == first else first, lost)
+        return Result(Ending.CONCESSION, pairing.opponent_of(conceded_by), lost)
     if not time:
         state = listed(
             f"{name} has lost {n} and routs at {level.routs_at}"
-            for name, n, level in zip(game.players, lost, levels, strict=True)
+            for name, n, level in zip(pairing.players, lost, levels, strict=True)
         )
         raise InputError(f"Neither army has routed: {state}.", Way.NAME_ENDING)
     mine, theirs = margins(lost, levels)
     return Result(Ending.TIME, winner(mine - theirs) if abs(mine - theirs) >= WINNING_LEAD else "", lost)
 
 
-def check_result(event: Event, game: Game) -> None:
+def check_result(event: Event, pairing: Pairing) -> None:
     """That it is one which the rules of the event could give."""
-    assert game.result
-    ending, winner, losses = game.result.ending, game.result.winner, game.result.losses
+    assert pairing.result
+    ending, winner, losses = pairing.result.ending, pairing.result.winner, pairing.result.losses
     if ending is Ending.NO_SHOW and (winner or losses):
         raise InputError("if neither came, there is no winner and there are no losses.")
     if ending in (Ending.ROUT, Ending.CONCESSION) and not (winner or (ending is Ending.ROUT and losses)):
         raise InputError(f"a {ending} needs a winner.")
     if losses:
-        loser = game.players[game.players[0] == winner] if ending is Ending.CONCESSION else ""
-        right = decide(event, game, dict(zip(game.players, losses, strict=True)), True, loser)
+        loser = pairing.opponent_of(winner) if ending is Ending.CONCESSION else ""
+        right = decide(event, pairing, dict(zip(pairing.players, losses, strict=True)), True, loser)
         if right.winner != winner or (ending is Ending.ROUT and right.ending is not Ending.ROUT):
-            raise InputError(f"by these losses the result is: {in_words(replace(game, result=right))}.", RULING)
+            raise InputError(f"by these losses the result is: {in_words(replace(pairing, result=right))}.", RULING)
 
 
-def in_words(game: Game) -> str:
-    result = game.result
+def in_words(pairing: Pairing) -> str:
+    result = pairing.result
     if result is None:
         return "not played yet"
     if result.ending is Ending.NO_SHOW:
@@ -94,8 +99,9 @@ def in_words(game: Game) -> str:
     return f"{f'{result.winner} wins' if result.winner else 'a draw'} {how}{losses}"
 
 
-def with_handicaps(game: Game) -> list[str]:
+def with_handicaps(pairing: Pairing) -> list[str]:
     """The players' names."""
     return [
-        name + (f" (ratio +{more})" if more else "") for name, more in zip(game.players, game.handicaps, strict=True)
+        name + (f" (ratio +{more})" if more else "")
+        for name, more in zip(pairing.players, pairing.handicaps, strict=True)
     ]

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from gboh.errors import InputError
 from gboh.event.messages import event_key, read_report
-from gboh.event.model import Ending, Event, Game, Result, Round
+from gboh.event.model import Ending, Event, Pairing, Result, Round
 from gboh.event.records import Change, Records
-from gboh.event.results import decide, find_game, in_words, with_handicaps
-from gboh.event.standings import new_game, wins_of
+from gboh.event.results import decide, find_pairing, in_words, with_handicaps
+from gboh.event.standings import new_pairing, wins_of
 from gboh.remedies import Note, Way
 from gboh.words import counted, listed
 
@@ -27,7 +27,7 @@ def unpair(records: Records, force: bool = False) -> Change:
     event = records.draft().event
     if not event.rounds:
         raise InputError("No round has been paired.")
-    number, results = len(event.rounds), sum(bool(game.result) for game in event.rounds.pop().games)
+    number, results = len(event.rounds), sum(bool(pairing.result) for pairing in event.rounds.pop().pairings)
     if results and not force:
         raise InputError(f"Round {number} has {counted(results, 'result')}, which would be lost.", Way.FORCE_UNPAIR)
     lost = f", with its {counted(results, 'result')}" if results else ""
@@ -60,19 +60,19 @@ def record(
     if losses and len(losers) > 1:
         raise InputError("If neither came, there are no losses.")
     number = number or len(event.rounds)
-    game = find_game(event, {*losses, *losers}, number)
+    pairing = find_pairing(event, {*losses, *losers}, number)
     for problem in filter(None, map(records.misstated, losses)):
         raise InputError(problem, "Put that right first.")
-    before = f" This corrects: {in_words(game)}." if game.result else ""
-    game.result = (
-        Result(Ending.NO_SHOW, "", None) if len(losers) > 1 else decide(event, game, losses, time, "".join(losers))
+    before = f" This corrects: {in_words(pairing)}." if pairing.result else ""
+    pairing.result = (
+        Result(Ending.NO_SHOW, "", None) if len(losers) > 1 else decide(event, pairing, losses, time, "".join(losers))
     )
     warnings = [
         Note(f"Check that figure: {name} lost {count}, and all his counters have only {points} Rout Points.")
         for name, count in losses.items()
         if count > (points := event.player(name).points)
     ]
-    return Change(event, f"{_heading(number, game)}: {in_words(game)}.{before}", warnings)
+    return Change(event, f"{_heading(number, pairing)}: {in_words(pairing)}.{before}", warnings)
 
 
 def record_report(records: Records, code: str) -> Change:
@@ -82,7 +82,7 @@ def record_report(records: Records, code: str) -> Change:
         raise InputError("This result is from another event.")
     change = record(records, report.losses, report.time, list(filter(None, [report.conceded_by])), report.round)
     names = {records.event.player(name).name for name in (*report.losses, report.conceded_by) if name}
-    old, new = (find_game(event, names, report.round) for event in (records.event, change.event))
+    old, new = (find_pairing(event, names, report.round) for event in (records.event, change.event))
     if old.result == new.result:
         return Change(records.event, f"{_heading(report.round, old)}: that result is in already.")
     if old.result:
@@ -95,10 +95,10 @@ def clear(records: Records, name: str, number: int | None = None) -> Change:
     """The result of this player's game."""
     event = records.draft().event
     number = number or len(event.rounds)
-    game = find_game(event, {event.player(name).name}, number)
-    if game.result is None:
-        raise InputError(f"{_heading(number, game)} has no result.")
-    said, game.result = f"{_heading(number, game)} has no result now. It was: {in_words(game)}.", None
+    pairing = find_pairing(event, {event.player(name).name}, number)
+    if pairing.result is None:
+        raise InputError(f"{_heading(number, pairing)} has no result.")
+    said, pairing.result = f"{_heading(number, pairing)} has no result now. It was: {in_words(pairing)}.", None
     return Change(event, said)
 
 
@@ -107,9 +107,9 @@ def _by_hand(records: Records, change: Callable[[Event, str, str], None], one: s
     change(event, event.player(one).name, event.player(other).name)
     old, new = records.event.rounds[-1], event.rounds[-1]
     lines = [
-        f"Table {n}: {' v '.join(with_handicaps(game))}."
-        for n, game in enumerate(new.games, 1)
-        if game not in old.games
+        f"Table {n}: {' v '.join(with_handicaps(pairing))}."
+        for n, pairing in enumerate(new.pairings, 1)
+        if pairing not in old.pairings
     ]
     lines += [f"Bye: {new.bye or 'nobody'}."] * (new.bye != old.bye)
     lines += [f"{name} has no game this round." for name in old.seated if name not in new.seated]
@@ -118,8 +118,8 @@ def _by_hand(records: Records, change: Callable[[Event, str, str], None], one: s
     return Change(event, " ".join(lines), warnings)
 
 
-def _heading(number: int, game: Game) -> str:
-    return f"Round {number}, {' v '.join(game.players)}"
+def _heading(number: int, pairing: Pairing) -> str:
+    return f"Round {number}, {' v '.join(pairing.players)}"
 
 
 def _swap(event: Event, one: str, other: str) -> None:
@@ -128,10 +128,10 @@ def _swap(event: Event, one: str, other: str) -> None:
     if not {one, other} & {*round_.seated}:
         raise InputError(f"Neither {one} nor {other} has a place in round {len(event.rounds)}.")
     wins = wins_of(event.before(len(event.rounds)))
-    for table, game in enumerate(round_.games):
-        if places.keys() & game.players:
-            first, second = (places.get(name, name) for name in game.players)
-            round_.games[table] = new_game(event, first, second, wins)
+    for table, pairing in enumerate(round_.pairings):
+        if places.keys() & pairing.players:
+            first, second = (places.get(name, name) for name in pairing.players)
+            round_.pairings[table] = new_pairing(event, first, second, wins)
     round_.bye = places.get(round_.bye, round_.bye)
     _settle(event, one, other)
 
@@ -139,13 +139,13 @@ def _swap(event: Event, one: str, other: str) -> None:
 def _fix(event: Event, one: str, other: str) -> None:
     """In the latest round these two meet, and those whom they leave take each other's places."""
     round_ = _latest(event, one, other)
-    if (game := round_.game_of(one)) is round_.game_of(other) and game:
+    if (pairing := round_.pairing_of(one)) is round_.pairing_of(other) and pairing:
         raise InputError(f"{one} and {other} meet already.")
     for stays, moves in ((one, other), (other, one)):
-        if game := round_.game_of(stays):
-            _swap(event, moves, game.players[game.players[0] == stays])
+        if pairing := round_.pairing_of(stays):
+            _swap(event, moves, pairing.opponent_of(stays))
             return
-    round_.games.append(new_game(event, one, other, wins_of(event.before(len(event.rounds)))))
+    round_.pairings.append(new_pairing(event, one, other, wins_of(event.before(len(event.rounds)))))
     round_.bye = "" if round_.bye in (one, other) else round_.bye
     _settle(event, one, other)
 
@@ -160,13 +160,13 @@ def remarks(records: Records, number: int) -> list[str]:
     """All that pairing tries to avoid, and this round has."""
     event, lines = records.event, list[str]()
     round_, earlier = event.round(number), event.before(number)
-    met = {frozenset(game.players) for game in earlier.games()}
-    for table, game in enumerate(round_.games, 1):
-        who, shared = f"Table {table}: {listed(game.players)}", records.clash(*game.players)
+    met = {frozenset(pairing.players) for pairing in earlier.pairings()}
+    for table, pairing in enumerate(round_.pairings, 1):
+        who, shared = f"Table {table}: {listed(pairing.players)}", records.clash(*pairing.players)
         named = [*shared[:MOST_NAMED], *["more"] * (len(shared) > MOST_NAMED)]
-        lines += filter(None, map(records.misstated, game.players))
-        lines += [f"{who} have met before."] * (frozenset(game.players) in met)
-        lines += [f"{who} were to be kept apart."] * (sorted(game.players) in event.apart)
+        lines += filter(None, map(records.misstated, pairing.players))
+        lines += [f"{who} have met before."] * (frozenset(pairing.players) in met)
+        lines += [f"{who} were to be kept apart."] * (sorted(pairing.players) in event.apart)
         lines += [f"{who} both field {listed(named)}, so they need a second box or stand-ins."] * bool(shared)
     had_one = round_.bye and any(one.bye == round_.bye for one in earlier.rounds)
     return lines + [f"{round_.bye} has had a bye before."] * bool(had_one)
@@ -177,8 +177,8 @@ def _latest(event: Event, one: str, other: str) -> Round:
     if one == other:
         raise InputError(f"{one} is named twice.")
     for name in (one, other):
-        if (game := round_.game_of(name)) and game.result:
-            raise InputError(f"The game of {listed(game.players)} has a result.", Way.CLEAR_RESULT)
+        if (pairing := round_.pairing_of(name)) and pairing.result:
+            raise InputError(f"The game of {listed(pairing.players)} has a result.", Way.CLEAR_RESULT)
     return round_
 
 

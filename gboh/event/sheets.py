@@ -46,16 +46,16 @@ def standings_sheet(records: Records) -> Document:
         Heading("Results by nation"),
         Table(["Nation", "Players", "Won", "Drawn", "Lost", "Margin in play"], by_nation),
     ]
-    if games := _games(event):
-        blocks += [Heading("Games"), Table(["Round", "Players", "Result"], games, (0, 1, 2))]
+    if pairings := _results(event):
+        blocks += [Heading("Games"), Table(["Round", "Players", "Result"], pairings, (0, 1, 2))]
     return Document(f"{event.name}: standings", [*blocks, Text(f"{played_by(records)} {CREDIT}", "quiet")])
 
 
 def round_sheet(records: Records, number: int) -> Document:
     event, round_ = records.event, records.event.round(number)
     rows: list[list[Cell]] = []
-    for table, game in enumerate(round_.games, 1):
-        sides = zip(with_handicaps(game), routs(event, game), strict=True)
+    for table, pairing in enumerate(round_.pairings, 1):
+        sides = zip(with_handicaps(pairing), routs(event, pairing), strict=True)
         rows.append([table, *(f"{name}, routs at {rout.routs_at}" for name, rout in sides)])
     away = idle(event, number) if number == len(event.rounds) else []
     notes = [round_.bye and f"Bye: {round_.bye}", f"No game this round: {listed(away)}" if away else ""]
@@ -67,26 +67,28 @@ def round_sheet(records: Records, number: int) -> Document:
 def table_sheets(records: Records, number: int) -> dict[str, Document]:
     """By their names within the event."""
     event, sheets = records.event, {}
-    for table, game in enumerate(event.round(number).games, 1):
+    for table, pairing in enumerate(event.round(number).pairings, 1):
         first, second = (
             Side(name, [records.verdict(event.player(name))], handicap)
-            for name, handicap in zip(game.players, game.handicaps, strict=True)
+            for name, handicap in zip(pairing.players, pairing.handicaps, strict=True)
         )
-        sheet = match_sheet((first, second), records.box, game_title(event, number, table), is_agreed=True)
-        bids = (hand for hand in event.hands if hand.bid and hand.player in game.players)
+        sheet = match_sheet((first, second), records.box, table_title(event, number, table), is_agreed=True)
+        bids = (hand for hand in event.hands if hand.bid and hand.player in pairing.players)
         sheet.blocks[2:2] = [Text(f"{one.player}'s bid of {one.bid} is taken off the Mounted limit.") for one in bids]
-        sheets[_sheet_name(number, table, game.players)] = sheet
+        sheets[_sheet_name(number, table, pairing.players)] = sheet
     return sheets
 
 
 def outdated_sheets(event: Event, names: Iterable[str]) -> list[str]:
     """Those of these files that are match sheets of games which are no longer paired."""
-    tables = ((n, t, game) for n, round_ in enumerate(event.rounds, 1) for t, game in enumerate(round_.games, 1))
-    current = {_sheet_name(number, table, game.players) for number, table, game in tables}
+    tables = (
+        (n, t, pairing) for n, round_ in enumerate(event.rounds, 1) for t, pairing in enumerate(round_.pairings, 1)
+    )
+    current = {_sheet_name(number, table, pairing.players) for number, table, pairing in tables}
     return [name for name in names if _SHEET.fullmatch(name) and name not in current]
 
 
-def game_title(event: Event, number: int, table: int) -> str:
+def table_title(event: Event, number: int, table: int) -> str:
     return f"{event.name}, round {number}, table {table}"
 
 
@@ -97,9 +99,9 @@ def round_folder(number: int) -> str:
 def played_by(records: Records) -> str:
     own = (records.lists.by_id(id_) for id_ in records.nations if id_ not in records.event.shipped)
     lists = [f"{nation.name} ({list_fingerprint(nation)})" for nation in own]
-    game = f"Played by {rules_title(records.rules)}"
-    game += f", with the club's own lists for {listed(lists)}." if lists else " and the lists that come with gboh."
-    return " ".join([game, *all_changes(records.rules)])
+    rules = f"Played by {rules_title(records.rules)}"
+    rules += f", with the club's own lists for {listed(lists)}." if lists else " and the lists that come with gboh."
+    return " ".join([rules, *all_changes(records.rules)])
 
 
 def _sheet_name(number: int, table: int, players: Iterable[str]) -> str:
@@ -112,10 +114,10 @@ def _figures(row: Standing) -> list[Cell]:
     return [points, round(float(margin), 1), shown, row.wins, row.draws, row.losses, row.byes]
 
 
-def _games(event: Event) -> list[list[Cell]]:
+def _results(event: Event) -> list[list[Cell]]:
     rows: list[list[Cell]] = []
     for number, round_ in enumerate(event.rounds, 1):
-        rows += [[number, " v ".join(with_handicaps(game)), in_words(game)] for game in round_.games]
+        rows += [[number, " v ".join(with_handicaps(pairing)), in_words(pairing)] for pairing in round_.pairings]
         rows += [[number, round_.bye, "bye"]] if round_.bye else []
         rows += [[number, player.name, "sat out"] for player in event.players if number in player.sits_out]
     return rows

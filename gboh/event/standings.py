@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from gboh.event.model import Ending, Event, Game, Player, TieBreak
+from gboh.event.model import Ending, Event, Pairing, Player, TieBreak
 from gboh.event.results import FULL_MARGIN, margins, routs
 
 WIN, DRAW = 3, 1
@@ -70,12 +70,12 @@ def standings(event: Event) -> list[Standing]:
         if round_.bye:
             table[round_.bye].byes += 1
             table[round_.bye].unplayed.append(Fraction(FULL_MARGIN))
-    for game in event.games():
-        if result := game.result:
-            inflicted = margins(result.losses, routs(event, game)) if result.losses else None
-            for side, name in enumerate(game.players):
+    for pairing in event.pairings():
+        if result := pairing.result:
+            inflicted = margins(result.losses, routs(event, pairing)) if result.losses else None
+            for side, name in enumerate(pairing.players):
                 row = table[name]
-                row.opponents.append(game.players[1 - side])
+                row.opponents.append(pairing.opponent_of(name))
                 row.margins += [inflicted[side]] if inflicted else []
                 row.unplayed += [] if inflicted else [Fraction(FULL_MARGIN * (result.winner == name))]
                 is_draw = not result.winner and result.ending is not Ending.NO_SHOW
@@ -96,7 +96,7 @@ def wins_of(event: Event) -> dict[str, int]:
     return {row.player.name: row.wins for row in standings(event)}
 
 
-def new_game(event: Event, first: str, second: str, wins: Mapping[str, int]) -> Game:
+def new_pairing(event: Event, first: str, second: str, wins: Mapping[str, int]) -> Pairing:
     """A game of these two players, with the league's handicap for their `wins` before its round."""
     lead = max(-MOST_LEAGUE_HANDICAP, min(MOST_LEAGUE_HANDICAP, wins[first] - wins[second])) * event.handicap
-    return Game((first, second), (max(0, -lead), max(0, lead)))
+    return Pairing((first, second), (max(0, -lead), max(0, lead)))

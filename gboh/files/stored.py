@@ -115,7 +115,7 @@ class Loss:
 
     how: str  # such as "Deleted"
     stays: bool = False  # It stays in the bin until he deletes it.
-    is_part: bool = False  # It is one list or the rules, and the rest of his game goes on beside it.
+    is_part: bool = False  # It is one list or the rules, and the rest of his setup goes on beside it.
 
 
 @dataclass(frozen=True)
@@ -260,7 +260,7 @@ def for_scripts() -> dict[str, object]:
             {"pattern": one.pattern, "place": one.place.name, "redraws": one.redraws, "givesWay": one.gives_way}
             for one in KINDS
         ],
-        "ownGame": f"{RULES.pattern}|{LIST.pattern}",
+        "ownSetup": f"{RULES.pattern}|{LIST.pattern}",
         **{kind.key.split("/")[1]: {"key": kind.key, "format": kind.format} for kind in named},
     }
 

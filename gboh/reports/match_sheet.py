@@ -11,7 +11,7 @@ from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table,
 from gboh.reports.match_up import MatchUp
 from gboh.reports.provenance import ESTIMATED
 from gboh.reports.roster import LOSS_REMINDER, LeaderRow, Roster
-from gboh.reports.sides import Side, different_games
+from gboh.reports.sides import Side, different_terms
 from gboh.rules.counters import Elite, Role
 from gboh.rules.findings import Code
 from gboh.rules.nation import CommandRules, Nation
@@ -54,7 +54,7 @@ def match_sheet(
     battle = sides[0].armies[0].terms.rules.battle
     blocks: list[Block] = [Text(f"{side.name}: {side.level}", "strong") for side in sides]
     blocks += map(Text, _for_all_or_each(everyone, lambda one: [one.judged_by]))
-    blocks += [Text(text, "bad") for text in different_games(sides) if not is_agreed]
+    blocks += [Text(text, "bad") for text in different_terms(sides) if not is_agreed]
     blocks += [
         Text(f"{side.name_of(one)}: {one.title} is {one.stamp}. {' '.join(one.errors)}", "bad")
         for side, one in everyone
@@ -135,15 +135,15 @@ def _set_up(battle: BattleRules) -> list[str]:
 
 
 def _command(one: Roster, battle: BattleRules, any_caesar: bool) -> list[str]:
-    game = one.verdict.army.nation.game
+    command = one.verdict.army.nation.game
     aux = (
-        game is CommandRules.CAESAR
+        command is CommandRules.CAESAR
         or battle.aux is AuxPhase.BOTH
         or (battle.aux is AuxPhase.BOTH_IF_CAESAR and any_caesar)
     )
     mccs = sum(row.number for row in one.leaders if row.piece.role is Role.MCC)
     lines = [
-        f"{game.label} command rules. MCCs: {mccs or 'none'}. Aux Phase: {'yes' if aux else 'no'}.",
+        f"{command.label} command rules. MCCs: {mccs or 'none'}. Aux Phase: {'yes' if aux else 'no'}.",
         "A leader's death costs: " + listed(map(_death, one.leaders)) + ".",
     ]
     for row in one.leaders:

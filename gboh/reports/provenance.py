@@ -77,12 +77,12 @@ def _whose_prices(nation: Nation, pieces: list[Piece]) -> list[str]:
 
 
 def judged_by(terms: Terms) -> str:
-    game = game_title(terms)
-    return f"Judged by {game}." if is_standard(terms) else f"Not the standard game: judged by {game}."
+    title = terms_title(terms)
+    return f"Judged by {title}." if is_standard(terms) else f"Not the standard game: judged by {title}."
 
 
-def game_title(terms: Terms) -> str:
-    """Names can be copied, so all that is not standard is given with its fingerprint."""
+def terms_title(terms: Terms) -> str:
+    """The rules, size and list in words. Names can be copied, so all that is not standard has its fingerprint."""
     nation, size = terms.nation, f" at {terms.size:,} points" if terms.size else ""
     whose = f"{nation.author}'s" if nation.author else "a player's"
     own = f"{whose} {'correction of the list' if nation.corrects else 'own list'} ({list_fingerprint(nation)})"

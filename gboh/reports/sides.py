@@ -112,7 +112,7 @@ def _refuse_shared_leaders(side: Side) -> None:
         )
 
 
-def different_games(sides: tuple[Side, Side]) -> list[str]:
+def different_terms(sides: tuple[Side, Side]) -> list[str]:
     """Warnings, if the armies were not all bought on the same terms."""
     terms = [army.terms for side in sides for army in side.armies]
     lists = {(one.nation.id, list_fingerprint(one.nation)) for one in terms}

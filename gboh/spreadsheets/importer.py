@@ -219,6 +219,6 @@ def _fill_in(data: Data, title: str, report: Report) -> None:
             note(report.inferred, "The army is taken as non-Roman.", remedy=Way.SAY_ROMAN)
     if "game" not in data:
         game = "SPQR" if data["roman"] else "Alexander"
-        note(report.inferred, f"It plays by the {game} command rules.", remedy=Way.CHOOSE_GAME)
+        note(report.inferred, f"It plays by the {game} command rules.", remedy=Way.CHOOSE_COMMAND_RULES)
     if "prices" not in data and any("cost" in entry for entry in entries):
         note(report.inferred, "Rosters will call the prices your own.", remedy=Way.CREDIT_DESIGNER)

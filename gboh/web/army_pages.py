@@ -26,8 +26,12 @@ def nations(ask: Ask) -> Answer:
     for terms in (Terms(nation, rules) for nation in found):
         rows.append((terms, basis_of(terms.nation), address(Army(terms.nation), rules, ask), size_problem(terms)))
     errors = [*(note.message(WORDING) for note in warnings), *player_setup.problems(ask.stored, ask.host.setup)]
-    game = "" if is_1996(rules) else rules_title(rules)
-    return Answer("Choose a nation", ask.render("nations", nations=rows, errors=errors, game=game, credit=CREDIT), "/")
+    house_rules = "" if is_1996(rules) else rules_title(rules)
+    return Answer(
+        "Choose a nation",
+        ask.render("nations", nations=rows, errors=errors, house_rules=house_rules, credit=CREDIT),
+        "/",
+    )
 
 
 def roster_page(ask: Ask) -> Answer:

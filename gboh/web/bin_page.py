@@ -43,7 +43,7 @@ class Item(NamedTuple):
     title: str = "Something that gboh cannot open"
     about: str = ""
     is_whole: bool = True  # It is not, if it is a step of an event that was deleted for good.
-    game: dict[str, object] | None = None  # its rules and lists, as the Club page gives them
+    pack: dict[str, object] | None = None  # its rules and lists, as the Club page gives them
 
 
 def bin_(ask: Ask) -> Answer:
@@ -124,7 +124,7 @@ def _named(item: Item, thing: Thing, ask: Ask) -> Item:
         return item._replace(title=verdict.army.name or verdict.army.nation.name, about=about)
     if thing.kind is EVENT:
         one = storage.read(thing.id, entries)
-        results = sum(bool(game.result) for game in one.event.games())
+        results = sum(bool(pairing.result) for pairing in one.event.pairings())
         about = f"An event with {counted(len(one.event.players), 'player')} and {counted(results, 'result')}"
         return item._replace(
             title=one.event.name, about=about + f", and {len(one.waiting)} waiting" * bool(one.waiting)
@@ -135,7 +135,7 @@ def _named(item: Item, thing: Thing, ask: Ask) -> Item:
     if thing.kind is RULES and player_setup.packs_in(entries, host):
         pack = player_setup.pack_of(entries, host)
         rules = [pack.rules.name or "House rules"] if RULES.key in entries else []
-        return item._replace(title=listed([*rules, *(one.name for one in pack.lists)]), game=described(pack, host))
+        return item._replace(title=listed([*rules, *(one.name for one in pack.lists)]), pack=described(pack, host))
     if thing.kind is COLLECTION and thing.is_readable:
         owned = player_setup.collection(entries)[0]
         about = f"{counted(len(owned.battles), 'battle')}, and {counted(len(owned.owned), 'kind')} counted singly"

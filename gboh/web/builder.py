@@ -19,7 +19,7 @@ from gboh.engine.trim import trim
 from gboh.errors import GbohError, InputError
 from gboh.files.stored import LONGEST_NOTES, Loss
 from gboh.in_force.fingerprints import is_standard
-from gboh.reports.provenance import ESTIMATED, game_title, provenance
+from gboh.reports.provenance import ESTIMATED, provenance, terms_title
 from gboh.reports.roster import roster, running_rout
 from gboh.rules.army import Army
 from gboh.rules.counters import MISSILES, TYPES, Category, Elite, count_estimated
@@ -139,7 +139,7 @@ def _show(ask: Ask, army: Army, setup: Setup, step: _Step) -> Answer:
         "builder",
         **_about_the_list(verdict, setup),
         **_advice(army, setup, verdict, panels, ask.tab.touched),
-        **_about_the_game(ask, verdict),
+        **_about_the_setup(ask, verdict),
         army=army,
         against=_against(verdict, enemy, ask) if enemy else None,
         roster=sheet,
@@ -209,13 +209,13 @@ def _about_the_list(verdict: Verdict, setup: Setup) -> dict[str, Any]:
     }
 
 
-def _about_the_game(ask: Ask, verdict: Verdict) -> dict[str, Any]:
+def _about_the_setup(ask: Ask, verdict: Verdict) -> dict[str, Any]:
     terms, moved = verdict.terms, open_army(verdict.army, ask.setup, Policy.IN_FORCE)
     is_his = query_of(moved.army, moved.setup.rules, ask) == query_of(verdict.army, terms.rules, ask)
     too_large = size_problem(terms)
     return {
         "is_standard": is_standard(terms),
-        "own_game": "" if is_his or not ask.browser else game_title(moved.terms),
+        "own_setup": "" if is_his or not ask.browser else terms_title(moved.terms),
         "too_large": too_large.message(WORDING) if too_large else "",
         "starting_armies": shipped.starting_armies(terms.nation),
     }

@@ -9,7 +9,7 @@ from gboh.errors import GbohError, InputError
 from gboh.files.links import to_code
 from gboh.in_force.terms import Terms
 from gboh.reports.match_up import MatchUp
-from gboh.reports.sides import Side, different_games
+from gboh.reports.sides import Side, different_terms
 from gboh.web import keeping
 from gboh.web.army_links import address, army_in, judged_code, pairs_of
 from gboh.web.autosave import Draft
@@ -55,4 +55,4 @@ def against(verdict: Verdict, code: str, ask: Ask) -> Against | None:
         return None  # Its list has gone from the server.
     name = enemy.army.name or enemy.army.nation.name
     sides = Side("your army", [verdict]), Side("his army", [enemy])
-    return Against(name, MatchUp(sides), different_games(sides) + [f"The enemy is {enemy.status}."] * (not enemy.legal))
+    return Against(name, MatchUp(sides), different_terms(sides) + [f"The enemy is {enemy.status}."] * (not enemy.legal))

@@ -13,7 +13,7 @@ from gboh.reports import cardboard, match_sheet
 from gboh.reports.cardboard import HALF_INCH, LARGEST_MM, SMALLEST_MM
 from gboh.reports.match_up import MatchUp
 from gboh.reports.roster import LOSS_REMINDER
-from gboh.reports.sides import Side, different_games
+from gboh.reports.sides import Side, different_terms
 from gboh.web import keeping, player_setup
 from gboh.web.army_links import address
 from gboh.web.army_pages import handicap_in, judged
@@ -58,7 +58,7 @@ def play(ask: Ask) -> Answer:
         return _form(ask, "/play", DAMAGED if GAME.key in ask.stored else "")
     saved, sides, title, _ = game
     values = {"losses_key": LOSSES.key + saved.id, "state": _pairs(saved), "reminder": LOSS_REMINDER, "title": title}
-    html = ask.render("play", sides=sides, warnings=[] if title else different_games(sides), **values)
+    html = ask.render("play", sides=sides, warnings=[] if title else different_terms(sides), **values)
     return Answer("Play", html, "/play")
 
 

@@ -84,8 +84,8 @@ def in_bin(stored: Stored) -> dict[str, Step]:
     steps = {BIN.key + id_: BIN.read(stored, id_) for id_ in BIN.ids(stored)}
     for id_ in EARLIER.ids(stored):
         if old := EARLIER.read(stored, id_):
-            game = things(old.entries).get(RULES.key)
-            steps[EARLIER.key + id_] = Step(dict(game.entries if game else {}), old.changed, loss=_SET_ASIDE)
+            setup = things(old.entries).get(RULES.key)
+            steps[EARLIER.key + id_] = Step(dict(setup.entries if setup else {}), old.changed, loss=_SET_ASIDE)
     return _latest_first(steps)
 
 

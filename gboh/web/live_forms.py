@@ -62,9 +62,9 @@ def shown(ask: Ask, template: str, title: str, address: str, **values: object) -
 def replacing(entries: Stored, ask: Ask, page: str, how: str, is_part: bool = False) -> Edit:
     """The change that makes these his rules and lists. Whatever of his own they replace stays in the bin.
 
-    With `is_part` the bin gets only what differs, so that bringing it back leaves the rest of his game alone.
+    With `is_part` the bin gets only what differs, so that bringing it back leaves the rest of his setup alone.
     """
-    current = player_setup.game_entries(ask.stored)
+    current = player_setup.setup_entries(ask.stored)
     formats = [player_setup.rules_entry(one.rules, ask.host.setup).get(RULES.key) for one in shipped.formats().values()]
     writes: Writes = {**dict.fromkeys(current), **entries}
     writes = {key: text for key, text in writes.items() if not is_part or text != current.get(key)}

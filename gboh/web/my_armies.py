@@ -27,8 +27,8 @@ class Card(NamedTuple):
     problem: str = ""  # why it cannot be opened here
 
     @property
-    def game(self) -> str:
-        """Nothing for the standard game."""
+    def judged_by(self) -> str:
+        """A sentence on the army's rules and list, or '' if they are the standard ones."""
         return judged_by(self.verdict.terms) if self.verdict and not is_standard(self.verdict.terms) else ""
 
     @property

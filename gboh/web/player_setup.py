@@ -38,14 +38,14 @@ def pack_of(entries: Stored, host: Setup) -> Pack:
 def packs_in(entries: Stored, host: Setup) -> dict[str, Pack]:
     """The rules and lists that can be read, by their keys."""
     packs = {}
-    for key, text in game_entries(entries).items():
+    for key, text in setup_entries(entries).items():
         if saved := (RULES if key == RULES.key else LIST).parse(text):
             with contextlib.suppress(InputError):
                 packs[key] = read_carried(saved.code, host.formula)
     return packs
 
 
-def game_entries(stored: Stored) -> dict[str, str]:
+def setup_entries(stored: Stored) -> dict[str, str]:
     """The rules and the lists."""
     return {key: text for key, text in sorted(stored.items()) if key == RULES.key or key.startswith(LIST.key)}
 
@@ -56,7 +56,7 @@ def problems(stored: Stored, host: Setup) -> list[str]:
 
 def unreadable(stored: Stored, host: Setup) -> set[str]:
     """The keys of the rules, lists and collection that cannot be read."""
-    keys = game_entries(stored).keys() - packs_in(stored, host).keys()
+    keys = setup_entries(stored).keys() - packs_in(stored, host).keys()
     return keys | ({COLLECTION.key} & stored.keys() if not _collection(COLLECTION.read(stored)) else set())
 
 

@@ -284,7 +284,7 @@ export function start(host) {
     for (const page of leftBehind) await saveLeft(page);
   });
   // The nations of the standard game come with the page.
-  if (store.hasOwnGame() && document.querySelector("[data-page=nations]")) document.querySelector("main")?.replaceChildren();
+  if (store.hasOwnSetup() && document.querySelector("[data-page=nations]")) document.querySelector("main")?.replaceChildren();
   if (leftBehind.length || !document.querySelector("[data-page=nations]")) visit();
 }
 

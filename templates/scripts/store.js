@@ -5,7 +5,7 @@
  * @typedef {{key: string, text: string | null, before: string | null, growth: number}} Write
  * @type {{
  *   kinds: {pattern: string, place: "BROWSER" | "TAB" | "SCRIPT", redraws: boolean, givesWay: boolean}[],
- *   ownGame: string, bin: Named, game: Named, typed: Named, screen: Named, writer: Named, unsaved: Named, mostUploadBytes: number,
+ *   ownSetup: string, bin: Named, game: Named, typed: Named, screen: Named, writer: Named, unsaved: Named, mostUploadBytes: number,
  * }}
  */
 export const table = JSON.parse(document.body.dataset.table ?? "");
@@ -45,7 +45,7 @@ addEventListener("beforeunload", (event) => {
 });
 
 export const keys = () => [...new Set([shared, own].flatMap((area) => Object.keys(area ?? {})).concat([...unstored.keys()]))];
-export const hasOwnGame = () => keys().some((key) => new RegExp(`^(${table.ownGame})$`).test(key));
+export const hasOwnSetup = () => keys().some((key) => new RegExp(`^(${table.ownSetup})$`).test(key));
 
 /** @param {string} key */
 export const get = (key) => unstored.get(key) ?? areaOf(key)?.getItem(key) ?? null;

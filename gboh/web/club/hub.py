@@ -1,4 +1,4 @@
-"""The player's own game as a whole: choosing a format, seeing its prices, and passing it on as a pack."""
+"""The player's own setup as a whole: choosing a format, seeing its prices, and passing it on as a pack."""
 
 from gboh.core import shipped
 from gboh.core.lists import club_pack
@@ -26,17 +26,17 @@ def club(ask: Ask) -> Answer:
         return _act(ask, browser)
     values = {
         "formats": [(name, one, one.rules == setup.rules) for name, one in shipped.formats().items()],
-        "is_changed": bool(player_setup.game_entries(browser.stored)),
+        "is_changed": bool(player_setup.setup_entries(browser.stored)),
         "in_bin": len(keeping.in_bin(browser.stored)),
         "problems": player_setup.problems(ask.stored, ask.host.setup),
     }
     return live_forms.shown(
-        ask, "club/hub", "Your club's game", CLUB, game=described(club_pack(setup), setup), **values
+        ask, "club/hub", "Your club's game", CLUB, pack=described(club_pack(setup), setup), **values
     )
 
 
 def _act(ask: Ask, browser: Browser) -> Answer:
-    (action, target), entries = ask.action, player_setup.game_entries(browser.stored)
+    (action, target), entries = ask.action, player_setup.setup_entries(browser.stored)
     if action == "undo":
         return keeping.undone(browser, CLUB)
     if action == "standard":
@@ -64,7 +64,7 @@ def share(ask: Ask) -> Answer:
         code, problem = pack_code(pack), ""
     except InputError as error:
         code, problem = "", error.message(WORDING)
-    html = ask.render("club/pack", game=described(pack, ask.setup), code=code, link=ask.link_to(code), problem=problem)
+    html = ask.render("club/pack", pack=described(pack, ask.setup), code=code, link=ask.link_to(code), problem=problem)
     return Answer("Share your club's game", html, "/pack")
 
 
@@ -92,8 +92,8 @@ def offer(ask: Ask) -> Answer:
         return keeping.done(browser, edit, CLUB, "The pack is now your game.")
     html = ask.render(
         "club/offer",
-        game=described(player_setup.pack_of(entries, host), host),
-        is_in_force=entries == player_setup.game_entries(browser.stored),
+        pack=described(player_setup.pack_of(entries, host), host),
+        is_in_force=entries == player_setup.setup_entries(browser.stored),
         sets_aside=bool(edit.loss),
     )
     return Answer("A club pack", html, "/offer", tab=Tab(offer=entries))

@@ -22,7 +22,7 @@ Report = dict[str, list[str]]  # lines under their headings
 
 def lists(ask: Ask) -> Answer:
     browser, (action, target) = ask.need_browser(), ask.action
-    entries = player_setup.game_entries(browser.stored)
+    entries = player_setup.setup_entries(browser.stored)
     if action == "remove":
         entries.pop(player_setup.list_key(target), None)
         edit = live_forms.replacing(entries, ask, ask.path, "Removed", is_part=True)._replace(is_deletion=True)
@@ -51,7 +51,7 @@ def importing(file: File, ask: Ask) -> Answer:
             f"It stands in for {old.own_name}. If it is another nation, press Undo, and rename the file and its sheet."
         )
         report = {"Imported": [said], **report}
-    entries = player_setup.game_entries(browser.stored) | player_setup.list_entry(nation, browser.stored)
+    entries = player_setup.setup_entries(browser.stored) | player_setup.list_entry(nation, browser.stored)
     edit = live_forms.replacing(entries, ask, editor_of(nation), "Replaced by an import", is_part=True)
     answer = keeping.done(browser, edit, edit.page, *(["It replaces your list."] if edit.loss else []))
     return replace(answer, same_step=False, tab=Tab(report=report))

@@ -103,7 +103,7 @@ def _from_text(text: str, setup: Setup) -> Rules:
 
 def _sections(setup: Setup) -> list[Section]:
     usual, nations = RULES_1996, setup.lists.readable()[0]
-    game = [
+    general = [
         Box(("name",), "Name of these rules"),
         Box(("points",), "Points for every army", "each player's choice"),
         Box(("boxes",), "Boxes of troops", usual.boxes),
@@ -131,7 +131,7 @@ def _sections(setup: Setup) -> list[Section]:
         for name, weight in setup.formula.weights.items()
     ]
     return [
-        Section("The game", "An empty box keeps the rule of 1996.", game),
+        Section("The game", "An empty box keeps the rule of 1996.", general),
         Section(
             "Prices",
             "In percent: −10 is a tenth cheaper. Cavalry is Mounted less chariots and elephants.",

@@ -9,7 +9,7 @@ from typing import Any
 from gboh.errors import InputError
 from gboh.event import hands, players, rounds
 from gboh.event.messages import event_key, invitation_text, read_report
-from gboh.event.model import Event, Game, Round, named_numbers
+from gboh.event.model import Event, Pairing, Round, named_numbers
 from gboh.event.records import Change, Records
 from gboh.event.results import in_words, routs, with_handicaps
 from gboh.event.sheets import played_by, standings_sheet
@@ -102,9 +102,9 @@ def _loss(before: Event, after: Event) -> Loss | None:
     if len(after.rounds) < len(before.rounds):
         return Loss("Before a round was taken back")
     if any(
-        game.result and game not in new.games
+        pairing.result and pairing not in new.pairings
         for old, new in zip(before.rounds, after.rounds, strict=False)
-        for game in old.games
+        for pairing in old.pairings
     ):
         return Loss("Before a result was changed")
     if {player.army for player in before.players} - {player.army for player in after.players}:
@@ -120,9 +120,9 @@ def _invitation(one: StoredEvent, ask: Ask) -> dict[str, Any]:
     return {"code": code, "link": ask.link_to(code)}
 
 
-def version_of(part: Game | Round | None) -> str:
+def version_of(part: Pairing | Round | None) -> str:
     """A digest that a form sends back, so that it cannot replace what another tab has recorded since it was shown."""
-    return digest(part and asdict(part))
+    return digest(part.as_data() if isinstance(part, Round) else part and asdict(part))
 
 
 def _change(records: Records, ask: Ask) -> Change:
@@ -133,7 +133,7 @@ def _change(records: Records, ask: Ask) -> Change:
     latest = event.rounds[-1] if event.rounds else None
     if action in ("pair", "unpair", "fix", "swap") and asked.get("seen") != version_of(latest):
         raise InputError(STALE)
-    if action == "unpair" and latest and any(game.result for game in latest.games):
+    if action == "unpair" and latest and any(pairing.result for pairing in latest.pairings):
         ask.need_browser().confirm("Its results go with it. Go on?")
     changes: dict[str, Callable[[], Change]] = {
         "pair": lambda: rounds.pair(records),
@@ -152,16 +152,17 @@ def _change(records: Records, ask: Ask) -> Change:
 
 def _result(records: Records, action: str, ask: Ask) -> Change:
     number = _number(ask, "round", "The round")
-    game = next(
-        (game for game in records.event.round(number).games if version_of(game) == ask.params.get("seen")), None
+    pairing = next(
+        (pairing for pairing in records.event.round(number).pairings if version_of(pairing) == ask.params.get("seen")),
+        None,
     )
-    if game is None:
+    if pairing is None:
         raise InputError(STALE)
     if action == "clear":
-        return rounds.clear(records, game.players[0], number)
+        return rounds.clear(records, pairing.players[0], number)
     ending, typed = ask.params.get("ending", ""), [n for n in (0, 1) if ask.params.get(f"lost{n}", "").strip()]
-    losses = {game.players[n]: _number(ask, f"lost{n}", f"The losses of {game.players[n]}") for n in typed}
-    conceded = [name for n, name in enumerate(game.players) if ending in (f"concede {n}", "no-show")]
+    losses = {pairing.players[n]: _number(ask, f"lost{n}", f"The losses of {pairing.players[n]}") for n in typed}
+    conceded = [name for n, name in enumerate(pairing.players) if ending in (f"concede {n}", "no-show")]
     return rounds.record(records, losses, ending == "time", conceded, number)
 
 

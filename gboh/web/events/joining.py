@@ -6,7 +6,7 @@ from gboh.core.building import empty_army
 from gboh.core.setup import Setup
 from gboh.errors import InputError
 from gboh.event.messages import Invitation, Report, fixture_code, parse_invitation, read_fixture, report_code
-from gboh.event.model import Event, Game, Hand, Player, System
+from gboh.event.model import Event, Hand, Pairing, Player, System
 from gboh.event.records import rules_of_hand
 from gboh.event.results import decide, in_words
 from gboh.files.packs import Pack
@@ -30,7 +30,7 @@ def invitation(ask: Ask) -> Answer:
     if ask.action[0] == "build":
         return _build(invited, nations, ask)
     own = tuple(nation for nation in nations.values() if not nation.shipped)
-    values = {"game": described(Pack(invited.pack.rules, own), host), "missing": [*invited.nations.keys() - nations]}
+    values = {"pack": described(Pack(invited.pack.rules, own), host), "missing": [*invited.nations.keys() - nations]}
     html = ask.render("events/invitation", invited=invited, nations=nations, **values)
     return Answer(invited.name, html, ask.path, tab=Tab(invitation=text))
 
@@ -107,6 +107,6 @@ def _in_words(report: Report, sides: tuple[Side, Side]) -> str:
         Player(side.name, "", "", rout.points, rout.ratio) for side, rout in zip(sides, routs, strict=True) if rout
     ]
     event = Event("", System.SWISS, 0, players=entries)
-    game = Game((sides[0].name, sides[1].name), (sides[0].handicap, sides[1].handicap))
-    words = in_words(replace(game, result=decide(event, game, report.losses, report.time, report.conceded_by)))
-    return f"{' v '.join(game.players)}, {words}"
+    pairing = Pairing((sides[0].name, sides[1].name), (sides[0].handicap, sides[1].handicap))
+    words = in_words(replace(pairing, result=decide(event, pairing, report.losses, report.time, report.conceded_by)))
+    return f"{' v '.join(pairing.players)}, {words}"

@@ -3,7 +3,7 @@
 from gboh.errors import InputError
 from gboh.event.messages import Fixture, army_code, event_key, fixture_code
 from gboh.event.results import with_handicaps
-from gboh.event.sheets import game_title, round_sheet, standings_sheet, table_sheets
+from gboh.event.sheets import round_sheet, standings_sheet, table_sheets, table_title
 from gboh.web.events import storage
 from gboh.web.events.storage import StoredEvent
 from gboh.web.exchange import Answer, Ask, document_answer
@@ -28,21 +28,28 @@ def sheets(ask: Ask) -> Answer:
 
 def links(ask: Ask) -> Answer:
     one, number = _round(ask)
-    event, records, games = one.event, one.records, []
-    for table, game in enumerate(event.round(number).games, 1):
-        players = map(event.player, game.players)
+    event, records, tables = one.event, one.records, []
+    for table, pairing in enumerate(event.round(number).pairings, 1):
+        players = map(event.player, pairing.players)
         first, second = (
             army_code(records.verdict(p).army, records.rules_for(p.name), ask.host.setup.lists) for p in players
         )
         code = fixture_code(
-            Fixture(game_title(event, number, table), event_key(event), number, (first, second), game.handicaps)
+            Fixture(table_title(event, number, table), event_key(event), number, (first, second), pairing.handicaps)
         )
         code = code if first and second else ""
-        games.append((f"Table {table}: {' v '.join(with_handicaps(game))}", code, code and (ask.link_to(code) or code)))
+        tables.append(
+            (f"Table {table}: {' v '.join(with_handicaps(pairing))}", code, code and (ask.link_to(code) or code))
+        )
     title = f"{event.name}: links for round {number}"
-    message = "\n\n".join(f"{name}\n{link}" for name, _, link in games if link)
+    message = "\n\n".join(f"{name}\n{link}" for name, _, link in tables if link)
     html = ask.render(
-        "events/links", title=title, games=games, message=message, back=one.address(), has_links=bool(ask.link_to("x"))
+        "events/links",
+        title=title,
+        tables=tables,
+        message=message,
+        back=one.address(),
+        has_links=bool(ask.link_to("x")),
     )
     return Answer(title, html, one.address(ask.path, round=number))
 

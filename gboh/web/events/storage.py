@@ -5,7 +5,7 @@ event.toml has an entry of its own, since it changes with every result. The othe
 
 import base64
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from urllib.parse import urlencode
 
@@ -75,7 +75,7 @@ class StoredEvent:
 
 def stamp(event: Event) -> str:
     """Of its complete rounds, if it has any."""
-    complete = [asdict(round_) for round_ in event.rounds if round_.is_complete]
+    complete = [round_.as_data() for round_ in event.rounds if round_.is_complete]
     return digest(complete) if complete else ""
 
 
