@@ -33,7 +33,7 @@ __all__ = [
 
 
 def __getattr__(name: str) -> object:
-    """The engine loads when it is first asked for, so that a command which needs none starts sooner."""
+    """Load the API when it is first asked for, so that a command which needs none starts sooner."""
     if name not in __all__:
         raise AttributeError(f"module 'gboh' has no attribute '{name}'")
     from gboh import api

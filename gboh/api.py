@@ -70,14 +70,14 @@ def export(army: Army, path: str | Path, rules: Rules = RULES_1996) -> None:
 
 
 def _workspace(rules: Path | None = None) -> "Workspace":
-    """Loaded late, since every use of the package loads this module, and a browser has no disk."""
+    """A new workspace. It loads late, since every use of the package loads this module."""
     from gboh.disk.workspace import Workspace
 
     return Workspace(rules)
 
 
 def _disk_for(army: Army) -> "Disk":
-    """Nothing replaces the list that the army stands on."""
+    """A disk on which no write replaces the list that the army stands on."""
     workspace = _workspace()
     if path := workspace.lists.path_of(army.nation):
         workspace.disk.also_read(path)

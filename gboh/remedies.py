@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 
 class Way(Enum):
-    """Each value is the wording that holds unless a front end has its own."""
+    """A way out that a front end may word for itself. Each value is the wording that holds otherwise."""
 
     REPLACE_FILE = "Choose another name, or ask for it to be replaced."
     LINT_LIST = "Lint says more about the list."
@@ -90,5 +90,5 @@ class Note(NamedTuple):
         return " ".join(filter(None, [self.place and f"{self.place}:", self.problem, worded(self.remedy, wording)]))
 
     def at(self, place: object) -> "Note":
-        """The same, within a larger place."""
+        """The same note, within a larger place."""
         return self._replace(place=": ".join(filter(None, [str(place), self.place])))

@@ -6,7 +6,7 @@ PACKAGE = Path(__file__).resolve().parent
 
 
 def folder(name: str) -> Path:
-    """A wheel has lists/ and templates/ inside the package, and a clone has them beside it."""
+    """A folder of data. A wheel has lists/ and templates/ inside the package, and a clone has them beside it."""
     return PACKAGE / name if (PACKAGE / name).is_dir() else PACKAGE.parent / name
 
 

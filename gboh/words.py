@@ -19,7 +19,7 @@ _INVISIBLE = re.compile(
 
 
 def visible(text: str) -> str:
-    """Without the invisible characters that mail and forums put into a long word."""
+    """A text without the invisible characters that mail and forums put into a long word."""
     return _INVISIBLE.sub("", text)
 
 
@@ -45,7 +45,7 @@ def slug(text: str) -> str:
 
 
 def _normalized(form: Literal["NFC", "NFKD"], text: str) -> str:
-    """In parts longer than any name, since Python sorts a run of accents in time that grows with its square."""
+    """Unicode's normal form, a part at a time: a long run of accents would take time with its square."""
     return "".join(unicodedata.normalize(form, text[start : start + 1000]) for start in range(0, len(text), 1000))
 
 
@@ -104,6 +104,6 @@ def pick(typed: str, names: Mapping[str, Sequence[str]], what: str, hint: Remedy
 
 
 def split_count(entry: str) -> tuple[int, str]:
-    """'2 id', '2x id' and 'id' as a count and a name."""
+    """The count and the name in '2 id', '2x id' or 'id'."""
     repeated = re.fullmatch(r"([0-9]{1,9})(?:\s*+×\s*+|\s*+[xX*]\s++|\s++)(\S.*)", entry.strip())
     return (int(repeated[1]), repeated[2]) if repeated else (1, entry.strip())

@@ -44,7 +44,7 @@ COMMANDS = {
 
 
 def application(first_word: str = "") -> typer.Typer:
-    """Only the command that is asked for is loaded. Help, completion and a misspelling get them all."""
+    """The program, with only the command that is asked for loaded. Help and a misspelling load them all."""
     app = group("Build armies for competition play of the Great Battles of History games.", completion=True)
     app.callback()(_options)
     for name in [first_word] if first_word in COMMANDS else COMMANDS:
@@ -87,7 +87,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 
 def _refuse_powershell_completion(words: Sequence[str]) -> None:
-    """To install it, typer would let PowerShell run any script from then on."""
+    """Refuse to install completion in PowerShell, where typer would let any script run from then on."""
     if "--install-completion" not in words:
         return
     import shellingham

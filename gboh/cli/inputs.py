@@ -31,7 +31,7 @@ def judge(file: Path, workspace: Workspace) -> Verdict:
 
 @contextlib.contextmanager
 def editing(file: Path, workspace: Workspace) -> Iterator["ArmyEditor"]:
-    """Saving records today's prices, so this is the last chance to say what has changed."""
+    """Hold an army file for a change. It first says what has changed, since saving records today's prices."""
     from gboh.disk.army_editor import ArmyEditor
 
     with workspace.disk.holding(file):
@@ -50,5 +50,5 @@ def all_nations(workspace: Workspace) -> list[Nation]:
 
 
 def named_nations(names: list[str] | None, workspace: Workspace) -> list[Nation]:
-    """All of them, if none is named."""
+    """The nations of these names, or all of them if none is named."""
     return [workspace.lists.find(name) for name in names] if names else all_nations(workspace)

@@ -16,7 +16,7 @@ def say_written(paths: Collection[Path]) -> None:
 
 
 def deliver(document: Document, paths: Sequence[Path], disk: Disk, quietly: bool = False) -> None:
-    """To the files if any are named, and else to the screen."""
+    """Write a document to the files if any are named, and else show it on the screen."""
     disk.write([Output(path, document_as(document, format_of(path, DOCUMENT_FORMATS)), Kind.REPORT) for path in paths])
     if not quietly:
         say_written(paths)
@@ -25,7 +25,7 @@ def deliver(document: Document, paths: Sequence[Path], disk: Disk, quietly: bool
 
 
 def deliver_or_json(document: Document, paths: Sequence[Path] | None, disk: Disk, data: object | None) -> None:
-    """With `data`, that is all that the screen gets."""
+    """Deliver a document. If there is `data`, the screen gets that as JSON, and nothing else."""
     if paths or data is None:
         deliver(document, paths or [], disk, quietly=data is not None)
     if data is not None:

@@ -67,7 +67,7 @@ def serve(
 
 
 def _share_one_heap() -> None:
-    """glibc gives each thread a heap that keeps what it frees, so searches in turn would add up their memory."""
+    """Make all threads share a heap. With one each, glibc would add up the memory of searches in turn."""
     if sys.platform == "linux":
         with contextlib.suppress(ImportError, OSError, AttributeError):
             import ctypes

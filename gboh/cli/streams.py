@@ -68,7 +68,7 @@ def guarded() -> Iterator[None]:
 
 
 def check_output() -> None:
-    """Output that nobody wanted is no error, but output that was lost is."""
+    """Raise an error if output was lost, but not if its reader has only stopped reading."""
     sys.stdout.flush()
     failure = getattr(sys.stdout, "failure", None)
     if failure and failure.errno not in _CLOSED:

@@ -26,7 +26,7 @@ def warn(text: str) -> None:
 
 
 def _write(text: str, stream: TextIO) -> None:
-    """Lines are broken between words for a screen, and left whole for a program."""
+    """Print a text, with its lines broken between words for a screen, and left whole for a program."""
     lines = printable(text).split("\n")
     if stream.isatty():
         lines = [_wrapped(line, "", " " * (len(line) - len(line.lstrip()) + 2)) for line in lines]

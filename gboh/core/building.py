@@ -134,7 +134,7 @@ def _wishes(army: Army, request: Request, setup: Setup) -> tuple[Army, Wishes]:
 
 
 def _with_elite_commander(army: Army, terms: Terms, wanted: Sequence[str], level: Elite) -> Army:
-    """The commander is the one whom the army has or the player wants, or else the first who has the ability."""
+    """The army with an elite commander: the one that it has or the player wants, or else the first able."""
     commanders = {leader.id: leader for leader in terms.pool.commanders}
     chosen = [id_ for id_ in (*army.leaders, *wanted) if id_ in commanders]
     able = [id_ for id_, leader in commanders.items() if leader.elite]

@@ -28,7 +28,7 @@ class Choices:
 
     @property
     def status(self) -> Status:
-        """Of this category alone, and within the collection."""
+        """Whether this category alone is legal, or can become so within the collection."""
         errors = {finding.code for finding in self.verdict.errors if finding.category is self.category}
         if errors - MAY_MEND:
             return Status.ILLEGAL
@@ -43,13 +43,13 @@ class Choices:
 
     @cached_property
     def rows(self) -> list["Row"]:
-        """In the list's order, so that they stay put."""
+        """A row for each counter, in the list's order so that they stay put."""
         terms = self.verdict.terms
         return [Row(terms.pieces[piece.id], self) for piece in terms.nation.section(self.category).counters]
 
     @property
     def offered(self) -> list["Row"]:
-        """Those that may be bought next, dead ends too."""
+        """The rows that may be bought next, dead ends too."""
         return [row for row in self.rows if row.piece.id in self.outlook.buy or row.is_dead_end]
 
 
@@ -68,7 +68,7 @@ class Row:
 
     @property
     def price(self) -> int:
-        """A leader's is that of the Elite Initiative that he has."""
+        """The price of one, which for a leader includes the Elite Initiative that he has."""
         level = self._of.verdict.army.elite.get(self.piece.id, Elite.NONE)
         return self.piece.price(level) if isinstance(self.piece, Leader) else self.piece.cost
 
@@ -83,7 +83,7 @@ class Row:
 
     @cached_property
     def refused(self) -> str:
-        """Why it cannot be bought, if it cannot."""
+        """Why this counter cannot be bought, or '' if it can."""
         of, army = self._of, self._of.verdict.army
         if self.piece.id in of.outlook.buy:
             return ""
@@ -91,7 +91,7 @@ class Row:
 
     @property
     def why_dead_end(self) -> str:
-        """Nothing, unless this purchase would spoil a category that can still become legal."""
+        """How this purchase would spoil a category that can still become legal, or '' if it would not."""
         of = self._of
         if not self.is_dead_end or of.outlook.lacks is None:
             return ""
@@ -104,7 +104,7 @@ class Row:
 
 
 def choices(army: Army, verdict: Verdict, category: Category, setup: Setup, clock: Clock, any_order: bool) -> Choices:
-    """The army's order counts as its purchases so far, unless `any_order` is on or the rules forbid that order."""
+    """The choices after the army's purchases, whose order counts unless `any_order` is on or it is illegal."""
     view = outlook(army, verdict.terms, category, setup.owned(army.nation), clock, any_order)
     return Choices(verdict, category, view, setup, any_order)
 

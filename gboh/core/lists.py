@@ -41,7 +41,7 @@ class Imported(NamedTuple):
 
 
 def import_list(files: Mapping[str, bytes], request: ImportRequest, setup: Setup, lint_seconds: float) -> Imported:
-    """`files` has each spreadsheet's name and contents."""
+    """Make a list from spreadsheets, and lint it. `files` has each one's name and contents."""
     from gboh.spreadsheets import importer
     from gboh.spreadsheets.report import lines
 
@@ -58,7 +58,7 @@ def import_list(files: Mapping[str, bytes], request: ImportRequest, setup: Setup
 
 
 def namesake(nation: Nation, others: Sequence[Nation]) -> Nation | None:
-    """The one list that has its name, or whose id begins with that, as `caesar-roman` does with Caesar."""
+    """The one other list that has this one's name, or whose id begins with it, as `caesar-roman` for Caesar."""
     names = {one.id: slug(one.own_name) for one in others}
     same = [id_ for id_, name in names.items() if name == slug(nation.own_name)]
     found = same or [id_ for id_ in names if f"{id_}-".startswith(f"{slug(nation.own_name)}-")]
@@ -66,7 +66,7 @@ def namesake(nation: Nation, others: Sequence[Nation]) -> Nation | None:
 
 
 def club_pack(setup: Setup, lists: Iterable[Nation] = ()) -> Pack:
-    """The rules, and every list in force that they allow and that does not come with gboh."""
+    """A pack of the rules, and of every list in force that they allow and that does not come with gboh."""
     given = dict[str, Nation]()
     for nation in lists:
         if given.setdefault(nation.id, nation) != nation:
@@ -94,7 +94,7 @@ def lint(nation: Nation, setup: Setup, clock: Clock, fit: bool = False) -> Revie
 
 
 def price_counter(ratings: Data, setup: Setup) -> Quote:
-    """`ratings` have the keys of a list file."""
+    """The price of a counter, with its arithmetic. `ratings` have the keys of a list file."""
     one = read_counter(Fields({"id": "counter", "max": 1, **ratings}, "The ratings"), setup.formula)
     return setup.weighed.counter(one.type, one.tq, one.size, one.missile, one.ma, bool(ratings.get("doctrine")))
 

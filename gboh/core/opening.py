@@ -26,7 +26,7 @@ from gboh.words import as_id, one_line
 
 
 class Policy(Enum):
-    """An army carries its rules and its list, unless they are the standard ones. The policy says whether they count."""
+    """Whether the rules and the list that an army carries count. It carries all that is not standard."""
 
     IN_FORCE = auto()  # The setup's rules and list count. A carried list serves only a nation that the setup lacks.
     FROZEN = auto()  # The same, for an event: the setup must have the nation, and its rules alone set the size.
@@ -112,7 +112,7 @@ def _read(source: ArmySource | Mapping[str, str], lists: Catalog) -> Army:
 
 
 def _from_link(link: links.Link, lists: Catalog, beside: ListsBeside | None) -> Army:
-    """A link names its list by id alone. One that is not at hand may be in a file of that name, or in the link."""
+    """The army in a link, on the list of its id. That may be at hand, in a file so named, or in the link."""
     file = link.as_file()
     id_ = file.data["nation"]
     if is_path(id_) or not (beside or link.pairs.get("own_list")):

@@ -43,7 +43,7 @@ class Setup:
         return nation.by_current_id(self.collection)
 
     def nations(self) -> tuple[list[Nation], list[Note]]:
-        """Those that the rules allow. A list that cannot be read is a warning, and does not hide the others."""
+        """The nations that the rules allow, and a warning for each list that cannot be read."""
         found, errors = self.lists.readable()
         return [nation for nation in found if self.rules.allows(nation)], [error.note for error in errors]
 
@@ -52,7 +52,7 @@ class Setup:
         return [nation for nation in self.lists.readable()[0] if nation.shipped or nation.corrects]
 
     def typos(self, nations: Iterable[Nation]) -> list[Note]:
-        """Ids in the rules and the collection that mean nothing, to these nations or to any other list at hand."""
+        """A warning for each id in the rules or the collection that no list at hand knows."""
         nations, rules, ids = list(nations), self.rules, self.lists.ids
         strangers = {*rules.nations, *rules.nation_limits} - {nation.id for nation in nations} - set(ids)
         notes = [

@@ -39,7 +39,7 @@ class ChangedError(InputError):
 
 
 class Disk:
-    """One for each command."""
+    """The files that one command reads and writes."""
 
     def __init__(self) -> None:
         self._read: dict[Path, int] = {}  # the hash of each file, as it was last read or written
@@ -59,7 +59,7 @@ class Disk:
 
     @contextlib.contextmanager
     def holding(self, path: Path) -> Iterator[None]:
-        """Other commands wait, so that a file can be read, changed and saved as one step."""
+        """Make other commands wait for a file, so that it can be read, changed and saved as one step."""
         target = real(path)
         if target in self._held:
             yield
@@ -72,7 +72,7 @@ class Disk:
                 self._held.remove(target)
 
     def write(self, outputs: Sequence[Output], force: bool = False) -> None:
-        """Write all of them or none, the last one last."""
+        """Write all of the outputs or none, the last one last."""
         for output in outputs:
             _refuse_devices(output.path)
         by_target = _by_target(outputs)
@@ -109,7 +109,7 @@ class Disk:
             raise InputError(f"this file holds {what}, so it is left alone.", OTHER_NAME, path)
 
     def _was_read(self, status: os.stat_result) -> bool:
-        """By the file itself, whatever links or letter case lead to it."""
+        """Whether this command has read the file, whatever links or letter case lead to it."""
         for path in self._read:
             with contextlib.suppress(OSError):
                 if os.path.samestat(status, path.stat()):
@@ -133,7 +133,7 @@ def _contents(path: Path) -> bytes:
 
 
 def _refuse_devices(path: Path) -> None:
-    """On every system, since files are sent on to Windows. Elsewhere, one that already has such a name may stay."""
+    """Refuse a new name that Windows takes for a device. Files travel, so this holds on every system."""
     for part in (path, *path.parents):
         if is_device(part.name) and (sys.platform == "win32" or not os.path.lexists(part)):
             raise InputError(f"Windows takes '{part.name}' for the name of a device.", OTHER_NAME, path)

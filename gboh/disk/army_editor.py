@@ -29,7 +29,7 @@ class ArmyEditor:
         return self.opened.setup
 
     def save(self, army: Army, others: Sequence[Output] = (), force: bool = False) -> None:
-        """The army is saved together with the `others`, or not at all."""
+        """Save the army together with the `others`, or not at all."""
         if text := self._text.changed_to(replace(army, nation=self._text.army.nation), self._rules):
             self._write(text, others, force)
         else:

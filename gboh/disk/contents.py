@@ -21,7 +21,7 @@ _OWN_WORK = {
 
 
 def own_work(data: bytes, ending: str) -> str:
-    """Such as 'an army', or nothing for a file that a report may replace."""
+    """What of the player's own a file holds, such as 'an army', or '' if a report may replace it."""
     from gboh.spreadsheets.reading import OLD_EXCEL, ZIP
     from gboh.spreadsheets.text_file import has_headings
 

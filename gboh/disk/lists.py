@@ -32,7 +32,7 @@ def own_lists() -> Path:
 
 class ListFiles(Catalog):
     def __init__(self, disk: Disk, folders: Iterable[Path] | None = None) -> None:
-        """Without `folders`, the shipped lists and then the player's own.
+        """Find the lists in `folders`, or else the shipped lists and then the player's own.
 
         The first to have an id keeps it, but a correction stands in for a shipped list.
         """
@@ -61,7 +61,7 @@ class ListFiles(Catalog):
         return {path: path.stat().st_mtime_ns if path.exists() else 0 for path in self.paths.values()}
 
     def path_of(self, nation: Nation) -> Path | None:
-        """None for a list that came in a pack or with an army."""
+        """The file of a list, or None for one that came in a pack or with an army."""
         if nation.path:
             return Path(nation.path)
         is_from_file = nation.id in self.paths and self.read(nation.id, self.sources[nation.id]) == nation
@@ -101,7 +101,7 @@ class ListsIn(NamedTuple):
 
 
 def _corrected_id(path: Path) -> str:
-    """Found without parsing, since every command looks. A file's errors are told when it is used."""
+    """The id that a list file corrects, or ''. Every command looks, so it is found without parsing."""
     try:
         found = re.search(r"""(?m)^[ \t]*corrects[ \t]*=[ \t]*["']([^"'\n]+)""", Disk().read_text(path))
     except InputError:

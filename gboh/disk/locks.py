@@ -36,7 +36,7 @@ else:
     import fcntl
 
     def _lock(handle: int, path: Path) -> bool:
-        """False if the last holder removed the file while this command waited."""
+        """Take the lock. Returns False if the last holder removed the file while this command waited."""
         fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
         with contextlib.suppress(FileNotFoundError):
             return os.path.samestat(os.fstat(handle), path.stat())
@@ -50,7 +50,7 @@ else:
 
 @contextlib.contextmanager
 def locked(target: Path) -> Iterator[None]:
-    """Where no lock can be had, as in a folder that cannot be written, the work goes on and meets its own error."""
+    """Hold a file's lock. Where none can be had, as in a read-only folder, the work goes on without."""
     path = beside(target, "lock")
     handle = _wait_for(path, target)
     try:

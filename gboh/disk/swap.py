@@ -44,7 +44,7 @@ def was_interrupted(path: Path) -> bool:
 
 
 def swap_in(files: Mapping[Path, bytes]) -> None:
-    """Each file is written in full beside its place, and then they are renamed in the order given.
+    """Write each file in full beside its place, and then rename them in the order given.
 
     A reader sees the old file or the new, never a part. If one cannot be renamed, those before it are put back.
     """
@@ -84,7 +84,7 @@ def _draft(target: Path, data: bytes, keep_old: bool) -> None:
 
 
 def _rename(source: Path, target: Path) -> None:
-    """Windows refuses while anyone has the file open, which a virus scanner does for a moment."""
+    """Rename a file. Windows refuses while a virus scanner has it open, so there it tries for a moment."""
     for _ in range(10 if sys.platform == "win32" else 0):
         with contextlib.suppress(PermissionError):
             source.replace(target)

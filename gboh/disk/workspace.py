@@ -28,7 +28,7 @@ SAVED = "saved"  # in the place of a rules file: those that each army carries
 
 class Workspace:
     def __init__(self, rules: Path | None = None, collection: Path | None = None, points: int | None = None) -> None:
-        """`rules` is a rules file or a pack. Where there is no such file, it is a format, a pack's code or SAVED."""
+        """Read the rules and the collection. `rules` is a file, or else a format, a pack's code or SAVED."""
         self.disk = Disk()
         self._files, self._stamps = ListFiles(self.disk), dict[Path, int]()
         self._has_rules = rules is not None
@@ -46,19 +46,19 @@ class Workspace:
 
     @property
     def setup(self) -> Setup:
-        """For a command that reads no army."""
+        """The setup for a command that reads no army, and so cannot go by what one carries."""
         if self._policy is Policy.SAVED:
             raise InputError(f"'{SAVED}' means the rules that an army carries, and there is no army here.", _formats())
         return self.at_hand
 
     @property
     def rules_text(self) -> str:
-        """As they were typed, if they are a plain rules file."""
+        """The text of the rules, as it was typed if they are a plain rules file."""
         is_plain = self._rules_text and not self._pack.lists and not packs.is_code(self._rules_text)
         return self._rules_text if is_plain else rules_text(self.setup.rules)
 
     def current_setup(self) -> Setup:
-        """For a server, which goes on while lists are added and edited."""
+        """The setup with the lists as they are now, for a server that goes on while they are edited."""
         fresh = ListFiles(self.disk)
         if fresh.stamps() != self._stamps:
             self.lists, self._stamps = fresh.with_lists(self._pack.lists), fresh.stamps()
@@ -74,12 +74,12 @@ class Workspace:
         return open_army(source, self.at_hand, self._policy)
 
     def to_save(self, army: Army) -> Opened:
-        """An army goes on carrying its own rules and list when it is saved, unless the command names other rules."""
+        """An army as it is to be saved: with the rules and list that it carries, unless the command names rules."""
         return open_army(army, self.at_hand, self._policy if self._has_rules else Policy.CARRIED_ON_OWN_LIST)
 
 
 def _rules_source(rules: Path, disk: Disk) -> tuple[str, str]:
-    """Their text, and what errors call it."""
+    """The text of the rules that a command names, and what errors call it."""
     typed = rules.as_posix()
     if not os.path.isfile(rules):  # noqa: PTH113 (a code is too long for Path.is_file)
         if typed.casefold() in shipped.formats():

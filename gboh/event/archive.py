@@ -22,7 +22,7 @@ Contents = Mapping[str, bytes]  # by their names within the folder
 
 
 def packed(files: Contents, name: str) -> bytes:
-    """The same files give the same bytes. It holds nothing that `unpacked` would refuse."""
+    """A zip file that `unpacked` would accept. The same files always give the same bytes."""
     _check(list(files), [len(data) for data in files.values()], name)
     with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
         for part, content in sorted(files.items()):

@@ -40,19 +40,19 @@ class Folder:
             self.disk.write([*self._outputs(files), Output(self._state, event_text(event).encode(), Kind.WORK)])
 
     def unpack(self, files: Mapping[str, bytes]) -> None:
-        """Into a new folder."""
+        """Write an event's files into a new folder."""
         with self.disk.holding(self._state):
             self._make_room()
             in_order = sorted(files, key=STATE.__eq__)
             self.disk.write([Output(self._within(name), files[name], Kind.KEPT) for name in in_order])
 
     def names(self) -> list[str]:
-        """Of all its files."""
+        """The names of all the files in the folder."""
         paths = (Path(folder, name) for folder, _, names in os.walk(self.path) for name in names if not is_litter(name))
         return sorted(path.relative_to(self.path).as_posix() for path in paths if path.is_file())
 
     def remove_outdated_sheets(self, event: Event) -> bool:
-        """Whether there were any."""
+        """Remove the match sheets of pairings that no longer stand, and say whether there were any."""
         paths = [self.path / name for name in outdated_sheets(event, self.names())]
         for path in paths:
             with contextlib.suppress(OSError):  # The event is right without that.
@@ -69,12 +69,12 @@ class Folder:
 
     @contextlib.contextmanager
     def held(self) -> Iterator[Records]:
-        """For a change: no other command can save until the block ends."""
+        """Read the records for a change. No other command can save until the block ends."""
         with self.disk.holding(self._state):
             yield self.read()
 
     def save(self, event: Event | None, files: Mapping[str, str] | None = None) -> None:
-        """`files` are by their names within the folder."""
+        """Save the event, if one is given, and the `files`, which go by their names within the folder."""
         state = [Output(self._state, event_text(event).encode(), Kind.EDIT)] if event else []
         self.disk.write([*self._outputs(files or {}), *state])
 
@@ -85,14 +85,14 @@ class Folder:
         ]
 
     def _within(self, name: str) -> Path:
-        """Whatever a name was made from, it cannot lead out of the folder. Windows has the most ways to do that."""
+        """The path of a file in the folder. A name that could lead out of it on any system is refused."""
         way = PureWindowsPath(name)
         if way.anchor or ".." in way.parts:
             raise InputError(f"'{name[:200]}' is no name within the event's folder.", "Nothing was saved.", self.path)
         return self.path / name
 
     def _make_room(self) -> None:
-        """A folder that a killed attempt has left may be used again."""
+        """Refuse a folder that is in use. One that a killed attempt has left is cleared for use again."""
         if os.path.lexists(self._state):
             raise InputError("there is already an event here.", place=self.path)
         if was_interrupted(self._state):

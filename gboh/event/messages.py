@@ -21,7 +21,7 @@ from gboh.rules.ruleset import Rules
 
 
 class Invitation(NamedTuple):
-    """It is a club pack with one more table, so it serves wherever rules do."""
+    """A club pack with one more table, for the event. It serves wherever rules do."""
 
     name: str
     pack: Pack
@@ -54,7 +54,7 @@ def event_key(event: Event) -> str:
 
 
 def invitation_text(records: Records, ours: Catalog, whole: bool) -> str:
-    """Unless it is to be `whole`, it only names the lists that every copy of this release has."""
+    """An invitation's text. Unless it is to be `whole`, it only names the lists that come with gboh."""
     event, nations = records.event, [records.lists.by_id(id_) for id_ in records.nations]
     lists = tuple(nation for nation in nations if whole or not ours.labelled(replace(nation, shipped=False)).shipped)
     hands = [] if event.passes_left else [asdict(hand) for hand in event.hands]
@@ -63,7 +63,7 @@ def invitation_text(records: Records, ours: Catalog, whole: bool) -> str:
 
 
 def parse_invitation(text: str, name: str, formula: Formula) -> Invitation | None:
-    """None for a plain pack."""
+    """The invitation in a text, or None if that is a plain pack."""
     file = packs.pack_fields(text, name)
     if "event" not in file:
         return None
@@ -76,7 +76,7 @@ def parse_invitation(text: str, name: str, formula: Formula) -> Invitation | Non
 
 
 def army_code(army: Army, rules: Rules, ours: Catalog) -> str:
-    """It carries the frozen list, unless that is still the one that comes with gboh. Nothing if that is too large."""
+    """An entered army's code, with the frozen list unless gboh has the same; or '' if that is too large."""
     nation = ours.labelled(replace(army.nation, shipped=False))
     return to_code(replace(army, nation=nation), rules) if nation.shipped or packs.carried_list(nation) else ""
 

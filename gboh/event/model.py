@@ -32,7 +32,7 @@ class TieBreak(StrEnum):
 
 @dataclass
 class Player:
-    """His Rout Points and ratio are those of the day he entered, so no later release can move a result."""
+    """An entrant, with the Rout Points and ratio of the day he entered, so that no release moves a result."""
 
     name: str
     nation: str
@@ -116,7 +116,7 @@ class Event:
 
     @property
     def byes_score(self) -> bool:
-        """In a round robin, only for as long as everyone is on course for exactly one."""
+        """Whether a bye counts as a win. In a round robin, it does while everyone is on course for exactly one."""
         if self.system is System.SWISS or self.uses_legacy_scoring:
             return True
         byes = [round_.bye for round_ in self.rounds if round_.bye]
@@ -146,7 +146,7 @@ class Event:
         return self.rounds[number - 1]
 
     def before(self, number: int) -> "Event":
-        """As it stood when that round was to be paired."""
+        """The event as it stood when that round was to be paired."""
         return replace(self, rounds=self.rounds[: number - 1])
 
     def has_been_seated(self, name: str) -> bool:

@@ -27,7 +27,7 @@ class _Avoid(NamedTuple):
 
 
 def next_round(event: Event, clashes: Clashes = lambda one, other: False) -> Round:
-    """`clashes` tells whether two players need the same counters or commander."""
+    """Pair the next round. `clashes` tells whether two players need the same counters or commander."""
     number, table = len(event.rounds) + 1, {row.player.name: row for row in standings(event)}
     _check_due(event)
     names = sorted(name for name, row in table.items() if not row.player.dropped and number not in row.player.sits_out)
@@ -94,7 +94,7 @@ def _swiss(names: list[str], points: Mapping[str, int], avoid: _Avoid, more_to_c
 
 
 def _costs(field: list[str], points: Mapping[str, int], avoid: _Avoid) -> dict[Pair, int]:
-    """Each of these outweighs all later ones together: a repeat, a pair to keep apart, points, awkwardness, rank."""
+    """The cost of each pair. From the gravest down: a repeat, being kept apart, points, awkwardness, rank."""
     size, costs = len(field), {}
     base = size * max(size, (max(points.values()) + 1) ** 2)
     for (n, one), (m, other) in combinations(enumerate(field), 2):
@@ -105,7 +105,7 @@ def _costs(field: list[str], points: Mapping[str, int], avoid: _Avoid) -> dict[P
 
 
 def _round_robin(event: Event, names: list[str], met: Tally[Pair]) -> list[Pair]:
-    """The circle method. Once the field or a round has been changed, as many of the remaining games as fit."""
+    """The pairs by the circle method, or once the field or a round has changed, as many as still fit."""
     to_play = [pair for pair in map(Pair, combinations(names, 2)) if not met[pair]]
     if not to_play and len(names) < sum(not player.dropped for player in event.players):
         raise InputError("All who play this round have met each other already, and the others sit out.")

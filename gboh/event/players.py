@@ -30,7 +30,7 @@ class IllegalEntryError(ImpossibleError):
 def enter(
     records: Records, army: Army, name: str, player: str = "", replacing: bool = False, late: bool = False
 ) -> Change:
-    """`name` is what errors call the army. Without `player`, he is the one whom the army names."""
+    """Enter an army, which errors call `name`. Without `player`, its player is the one whom it names."""
     records = records.draft()
     event = records.event
     if event.rounds and not late:
@@ -75,7 +75,7 @@ def repair_of(verdict: Verdict, ours: Catalog) -> tuple[list[str], str]:
 
 
 def drop(records: Records, name: str) -> Change:
-    """His results stand. Before the first round, he is struck off."""
+    """Let a player drop out. His results stand, but before the first round he is struck off."""
     event, player = _with_player(records, name)
     if player.dropped:
         raise InputError(f"{player.name} has already dropped out.")
@@ -97,7 +97,7 @@ def undo_drop(records: Records, name: str) -> Change:
 
 
 def sit_out(records: Records, name: str, number: int | None = None, undo: bool = False) -> Change:
-    """A round that is yet to be paired: the next, unless another is named. It gives no points."""
+    """Let a player miss a round that is yet to be paired, for no points: the next, unless one is named."""
     event, player = _with_player(records, name)
     number = number or len(event.rounds) + 1
     if number <= len(event.rounds):
@@ -126,7 +126,7 @@ def _with_player(records: Records, name: str) -> tuple[Event, Player]:
 
 
 def _late_hand(records: Records, player: str, army: Army) -> Hand:
-    """He may take any nation that nobody holds, or any at all if none is left."""
+    """The hand of a late entrant, who may take any nation that nobody holds, or any at all if none is left."""
     held = {id_ for hand in records.event.hands for id_ in hand.nations}
     free = [id_ for id_ in records.nations if id_ not in held] or records.nations
     return Hand(player, [army.nation.id] if army.nation.id in free else free)

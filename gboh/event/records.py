@@ -45,7 +45,7 @@ class Records:
     place: PurePath  # where errors say that those are
 
     def draft(self) -> "Records":
-        """With a copy of the event, to change."""
+        """These records with a copy of the event, which may be changed."""
         return replace(self, event=deepcopy(self.event))
 
     @cached_property
@@ -64,7 +64,7 @@ class Records:
         return rules_of_hand(self.rules, self.event.hand(player), self.lists) if self.event.hands else self.rules
 
     def rules_name(self, hand: Hand) -> str:
-        """Of the file that a player builds against."""
+        """The name of the rules file that a player builds against."""
         namesakes = [other for other in self.event.hands if file_name(other.player) == file_name(hand.player)]
         number = f"-{namesakes.index(hand) + 1}" if namesakes.index(hand) else ""
         return f"players/{file_name(hand.player)}{number}-rules.toml"
@@ -76,7 +76,7 @@ class Records:
         return self._verdict(player, self.rules_for(player.name))
 
     def verdicts(self) -> Iterator[tuple[Player, Verdict]]:
-        """Of all the players, without a search for each one's hand."""
+        """Each player with the verdict on his army, found without a search for each one's hand."""
         hands = {as_id(hand.player): hand for hand in self.event.hands}
         for player in self.event.players:
             hand = hands.get(as_id(player.name))
@@ -90,7 +90,7 @@ class Records:
         )
 
     def misstated(self, name: str) -> str:
-        """What is wrong, if event.toml gives him other figures than his army has."""
+        """What is wrong if event.toml gives a player other figures than his army has, or else ''."""
         player = self.event.player(name)
         with contextlib.suppress(InputError):
             rout = None if self.event.uses_legacy_scoring else self.verdict(player).rout
@@ -141,7 +141,7 @@ def _judged(text: str, name: str, lists: Catalog, shipped: tuple[str, ...], play
 
 
 def rules_of_hand(rules: Rules, hand: Hand, lists: Catalog) -> Rules:
-    """Narrowed to a player's nations, and with his bid taken off."""
+    """The rules for one player: narrowed to his nations, and with his bid taken off."""
     narrowed = replace(rules, nations=tuple(dict.fromkeys(hand.nations)))
     if not hand.bid:
         return narrowed

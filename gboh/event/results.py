@@ -29,7 +29,7 @@ def margins(losses: tuple[int, int], levels: list[Rout]) -> list[Fraction]:
 
 
 def find_pairing(event: Event, names: set[str], number: int) -> Pairing:
-    """Only in the round named, so that a slip cannot rewrite an earlier one."""
+    """The pairing of these players in that round and no other, so that a slip cannot rewrite an earlier one."""
     found = {
         n: pairing
         for n, round_ in enumerate(event.rounds, 1)
@@ -74,7 +74,7 @@ def decide(event: Event, pairing: Pairing, losses: Mapping[str, int], time: bool
 
 
 def check_result(event: Event, pairing: Pairing) -> None:
-    """That it is one which the rules of the event could give."""
+    """Refuse a result that the rules of the event could not give."""
     assert pairing.result
     ending, winner, losses = pairing.result.ending, pairing.result.winner, pairing.result.losses
     if ending is Ending.NO_SHOW and (winner or losses):
@@ -100,7 +100,7 @@ def in_words(pairing: Pairing) -> str:
 
 
 def with_handicaps(pairing: Pairing) -> list[str]:
-    """The players' names."""
+    """The two players' names, each with any handicap that he has."""
     return [
         name + (f" (ratio +{more})" if more else "")
         for name, more in zip(pairing.players, pairing.handicaps, strict=True)

@@ -23,7 +23,7 @@ def pair(records: Records) -> Change:
 
 
 def unpair(records: Records, force: bool = False) -> Change:
-    """Results go with the round only by `force`."""
+    """Take back the last round. One that has results needs `force`."""
     event = records.draft().event
     if not event.rounds:
         raise InputError("No round has been paired.")
@@ -49,7 +49,7 @@ def record(
     conceded_by: Sequence[str] = (),
     number: int | None = None,
 ) -> Change:
-    """A game's result, in the latest round unless another is named. `losses` are by the players' names."""
+    """Record a result, in the latest round unless another is named. `losses` are by the players' names."""
     event = records.draft().event
     losses = {event.player(name).name: count for name, count in losses.items()}
     losers = list(dict.fromkeys(event.player(name).name for name in conceded_by))
@@ -76,7 +76,7 @@ def record(
 
 
 def record_report(records: Records, code: str) -> Change:
-    """A result from Play. It never replaces another, since the two players may each send one."""
+    """Record a result from Play. It never replaces another, since the two players may each send one."""
     report = read_report(code)
     if report.event != event_key(records.event):
         raise InputError("This result is from another event.")
@@ -92,7 +92,7 @@ def record_report(records: Records, code: str) -> Change:
 
 
 def clear(records: Records, name: str, number: int | None = None) -> Change:
-    """The result of this player's game."""
+    """Clear the result of this player's pairing."""
     event = records.draft().event
     number = number or len(event.rounds)
     pairing = find_pairing(event, {event.player(name).name}, number)
@@ -123,7 +123,7 @@ def _heading(number: int, pairing: Pairing) -> str:
 
 
 def _swap(event: Event, one: str, other: str) -> None:
-    """In the latest round, each takes the other's place: a game, the bye, or neither."""
+    """Let two players take each other's places in the latest round: a pairing, the bye, or neither."""
     round_, places = _latest(event, one, other), {one: other, other: one}
     if not {one, other} & {*round_.seated}:
         raise InputError(f"Neither {one} nor {other} has a place in round {len(event.rounds)}.")
@@ -137,7 +137,7 @@ def _swap(event: Event, one: str, other: str) -> None:
 
 
 def _fix(event: Event, one: str, other: str) -> None:
-    """In the latest round these two meet, and those whom they leave take each other's places."""
+    """Let two players meet in the latest round. Those whom they leave take each other's places."""
     round_ = _latest(event, one, other)
     if (pairing := round_.pairing_of(one)) is round_.pairing_of(other) and pairing:
         raise InputError(f"{one} and {other} meet already.")
@@ -151,13 +151,13 @@ def _fix(event: Event, one: str, other: str) -> None:
 
 
 def idle(event: Event, number: int) -> list[str]:
-    """Those who have neither a game nor the bye."""
+    """The players who have neither an opponent nor the bye in that round."""
     seated = set(event.round(number).seated)
     return [player.name for player in event.players if not player.dropped and player.name not in seated]
 
 
 def remarks(records: Records, number: int) -> list[str]:
-    """All that pairing tries to avoid, and this round has."""
+    """A line on each thing in a round that pairing tries to avoid, such as a rematch."""
     event, lines = records.event, list[str]()
     round_, earlier = event.round(number), event.before(number)
     met = {frozenset(pairing.players) for pairing in earlier.pairings()}
@@ -183,7 +183,7 @@ def _latest(event: Event, one: str, other: str) -> Round:
 
 
 def _settle(event: Event, *names: str) -> None:
-    """One who is given a place no longer sits out. One who has dropped out can only give up his."""
+    """Update players who were moved: one with a place no longer sits out, and one who dropped may have none."""
     round_ = event.rounds[-1]
     for player in map(event.player, names):
         if player.dropped and round_.bye == player.name:

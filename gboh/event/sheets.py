@@ -65,7 +65,7 @@ def round_sheet(records: Records, number: int) -> Document:
 
 
 def table_sheets(records: Records, number: int) -> dict[str, Document]:
-    """By their names within the event."""
+    """A round's match sheets, by their names within the event."""
     event, sheets = records.event, {}
     for table, pairing in enumerate(event.round(number).pairings, 1):
         first, second = (
@@ -80,7 +80,7 @@ def table_sheets(records: Records, number: int) -> dict[str, Document]:
 
 
 def outdated_sheets(event: Event, names: Iterable[str]) -> list[str]:
-    """Those of these files that are match sheets of games which are no longer paired."""
+    """The names, among these, of match sheets for pairings that no longer stand."""
     tables = (
         (n, t, pairing) for n, round_ in enumerate(event.rounds, 1) for t, pairing in enumerate(round_.pairings, 1)
     )

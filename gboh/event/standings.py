@@ -64,7 +64,7 @@ def mean(values: list[Fraction]) -> Fraction:
 
 
 def standings(event: Event) -> list[Standing]:
-    """Players who are level on all three share a rank."""
+    """The table, from the top. Players who are level on points and both tie-breaks share a rank."""
     table = {player.name: Standing(player, event.tie_break) for player in event.players}
     for round_ in event.rounds if event.byes_score else ():
         if round_.bye:
@@ -97,6 +97,6 @@ def wins_of(event: Event) -> dict[str, int]:
 
 
 def new_pairing(event: Event, first: str, second: str, wins: Mapping[str, int]) -> Pairing:
-    """A game of these two players, with the league's handicap for their `wins` before its round."""
+    """A pairing of two players, with the league's handicap for their `wins` before its round."""
     lead = max(-MOST_LEAGUE_HANDICAP, min(MOST_LEAGUE_HANDICAP, wins[first] - wins[second])) * event.handicap
     return Pairing((first, second), (max(0, -lead), max(0, lead)))

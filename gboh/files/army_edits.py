@@ -36,7 +36,7 @@ class ArmyText:
     army: Army  # what the text says
 
     def changed_to(self, army: Army, rules: Rules) -> str | None:
-        """None if the army is the same."""
+        """The text changed to hold this army, or None if it does already."""
         step = _step_back(army, self.army)
         return self._with(army, [*self._steps(), step][-MOST_UNDO_STEPS:], rules) if step else None
 
@@ -56,7 +56,7 @@ class ArmyText:
         return self._file.table("saved")
 
     def _steps(self) -> list[Step]:
-        """Steps are places in the lists, so they hold only while nobody else changes those."""
+        """The steps of undo. They are places in the lists, so there are none once somebody has edited those."""
         if self._saved.text("undo_from", "") != _state(self._file):
             return []
         return [dict(step.data) for step in self._saved.tables("undo")]
@@ -89,7 +89,7 @@ def _comments(text: str) -> Tally[str]:
 
 
 def _set_entries(document: tomlkit.TOMLDocument, category: Category, army: Army) -> None:
-    """Only the entries that differ are touched."""
+    """Write a category's counters into the document, and touch only the entries that differ."""
     if not document.get(category.value):
         document[category.value] = tomlkit.array().multiline(True)
     array: Any = document[category.value]

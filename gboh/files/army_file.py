@@ -89,7 +89,7 @@ def _ratings(row: Fields) -> Mapping[str, object]:
 
 
 def army_text(army: Army, rules: Rules, list_path: str = "") -> str:
-    """It names its list by `list_path` if there is one, and else by id."""
+    """The text of an army's file, which names its list by `list_path` if there is one, and else by id."""
     head = {"format": FORMAT, "nation": list_path or army.nation.id}
     optional = {"name": army.name, "player": army.player, "points": army.points, "doctrine": army.doctrine}
     lines = toml_text.pairs({**head, **{key: value for key, value in optional.items() if value}})

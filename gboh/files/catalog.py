@@ -27,7 +27,7 @@ def is_path(reference: str) -> bool:
 
 
 def list_id(path: PurePath) -> str:
-    """A list's id is its file's name. That need not be text at all, so what cannot be printed is replaced."""
+    """The id of the list in a file, which is the file's name with anything unprintable replaced."""
     return as_id(printable(path.stem))
 
 
@@ -49,13 +49,13 @@ class Catalog:
         self._read: dict[str, Nation] = {}
 
     def with_lists(self, nations: Iterable[Nation]) -> Self:
-        """These stand in for any of the same id. One that differs from our list of its id is marked as a correction."""
+        """The catalog with these lists in the place of any of the same id, and marked if they correct ours."""
         catalog = copy(self)
         catalog._given = {**self._given, **{nation.id: self.labelled(nation) for nation in nations}}
         return catalog
 
     def shipped(self, id_: str) -> Nation | None:
-        """Our own list, whatever stands in for it."""
+        """The list of this id that comes with gboh, whatever stands in for it."""
         return self.read(id_, self._shipped[id_]) if id_ in self._shipped else None
 
     @property
@@ -63,13 +63,13 @@ class Catalog:
         return list({**self.sources, **self._given})
 
     def by_id(self, id_: str) -> Nation:
-        """As files name a nation: by its whole id."""
+        """The nation that has exactly this id, which is how files name one."""
         if as_id(id_) not in self.ids:
             raise InputError(f"There is no nation '{id_}'.", (did_you_mean(id_, self.ids), Way.SEE_NATIONS))
         return self._given.get(as_id(id_)) or self.read(as_id(id_), self.sources[as_id(id_)])
 
     def find(self, typed: str) -> Nation:
-        """As a player types it: an id, a name, or enough of one."""
+        """The nation that a player means by an id, a name, or enough of one."""
         ids = dict.fromkeys(self.ids, ())
         if len(found := matches(typed, ids)) == 1:
             return self.by_id(found[0])
@@ -93,7 +93,7 @@ class Catalog:
         return self._read[source.name]
 
     def labelled(self, nation: Nation) -> Nation:
-        """Our own list if it is the same as that, and else marked as a correction if we have a list of its id."""
+        """The list marked as a correction if it differs from ours of its id, or ours itself if it is the same."""
         ours = None if nation.corrects else self.shipped(nation.id)
         if ours is None:
             return nation

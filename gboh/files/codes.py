@@ -52,13 +52,13 @@ class CodeKind:
         return [part for part, end in parts if self._is_code(part, is_last=end == len(text))]
 
     def read(self, text: str) -> str:
-        """The last code in a text. A roster has its own last, after any name that looks like one."""
+        """The text packed in the last code. A roster has its own last, after any name that looks like one."""
         if not (codes := self.each_in(text)):
             raise InputError(f"{self.name} is damaged or cut off.", f"It should begin {self.prefix}{FORMAT}-.")
         return self._unpacked(codes[-1])
 
     def _is_code(self, part: str, is_last: bool) -> bool:
-        """Whether it has a long run of letters, or is cut off with the text, or is whole although in small pieces."""
+        """Whether a part is a code: it has a long run of letters, or ends with the text, or unpacks whole."""
         body = part.partition("-")[2]
         if _LONG_RUN.match(body) or (is_last and _LAST_WORD.fullmatch(body)):
             return True
@@ -98,12 +98,12 @@ RESULT_CODE = CodeKind("gbohresult", "The result", most_letters=2_000, most_byte
 
 
 def _as_seen(text: str) -> str:
-    """An address bar spells an invisible character as %E2%80%8B, or the like."""
+    """A text without its invisible characters, even those that an address bar spells as %E2%80%8B."""
     return visible(unquote(text))
 
 
 def _blocks(letters: str) -> Iterator[bytes]:
-    """The data ends itself, so words that follow a code do no harm."""
+    """The bytes that the letters stand for. The data ends itself, so words that follow a code do no harm."""
     for start in range(0, len(letters) - _LETTERS + 1, _LETTERS):
         block = sum(
             _ALPHABET.index(letter) * 62**place for place, letter in enumerate(letters[start : start + _LETTERS])

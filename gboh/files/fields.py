@@ -43,7 +43,7 @@ def typed_value(text: str) -> int | float | str:
 
 
 def _syntax_error(error: str, text: str, name: str) -> InputError:
-    """The parser gives its cause and its place only as one text."""
+    """The error for bad TOML, with a hint. The parser gives its cause and its place only as one text."""
     cause, _, where = error.rpartition(" (at ")
     lines = text.rstrip("\n").split("\n")
     place = re.match(r"line (\d+), column (\d+)", where)
@@ -76,14 +76,14 @@ def _shown(value: object) -> str:
 
 
 class _Step(NamedTuple):
-    """On the way from the top of a file to a table: a key, and which row if it holds a list of tables."""
+    """One step from the top of a file to a table: a key, and which row if it holds a list of tables."""
 
     key: str
     row: int = 0
     id: str | None = None
 
     def patterns(self, text: str) -> list[str]:
-        """What to look for in turn. A row is found by its id, or by counting if the file has one a line."""
+        """The patterns that lead to this step. A row is found by its id, or by counting if there is one a line."""
         key, found = re.escape(self.key), [_key_pattern(self.key)]
         if self.id is not None:
             return [*found, rf"^.*\bid\s*=\s*[\"']{re.escape(self.id)}[\"']"]
@@ -175,7 +175,7 @@ class Fields:
             raise error.at(self._whole_place(key)) from None
 
     def by_id(self) -> dict[str, str]:
-        """For a table whose keys are ids: each id, with its key as typed."""
+        """Each id, with its key as typed, in a table whose keys are ids."""
         keys: dict[str, str] = {}
         for key in self.data:
             if keys.setdefault(as_id(one_line(key)), key) != key:
@@ -199,7 +199,7 @@ class Fields:
         return ".".join(filter(None, [self._place, key[:60]]))
 
     def _line(self, key: str) -> str:
-        """The parser keeps no positions, so look for each key on the way to this one in turn."""
+        """The line of a key, or ''. The parser keeps no positions, so each key on the way is looked for in turn."""
         at, steps = None, [*self._trail, *([_Step(key)] if key in self.data else [])]
         if any(len(name or "") > LONGEST_NAME for step in steps for name in (step.key, step.id)):
             return ""  # The search would take as long as the name times the text.
@@ -212,6 +212,6 @@ class Fields:
 
 
 def _key_pattern(key: str) -> str:
-    """A key before its = or in a [header]."""
+    """A pattern for a key before its = or in a [header]."""
     name = rf"[\"']?{re.escape(key)}[\"']?"
     return rf"^[ \t]*\[+(?:[\w.-]+\.)?{name}[\].]|^(?:[^#\n]*?[{{,.])?[ \t]*{name}[ \t]*[=.]"

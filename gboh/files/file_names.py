@@ -11,17 +11,17 @@ _LITTER = re.compile(r"(?i)\._.*|~\$.*|\.~lock\..*|\.gboh-.*|\.ds_store|thumbs\.
 
 
 def is_device(name: str) -> bool:
-    """Windows takes such a name for a port or the console, whatever its ending or folder."""
+    """Whether Windows takes the name for a port or the console, whatever its ending or folder."""
     return bool(_DEVICE.fullmatch(name))
 
 
 def is_litter(name: str) -> bool:
-    """What systems and office programs leave beside a player's files, such as the ._ files of macOS."""
+    """Whether a file is one that systems and office programs leave about, such as the ._ files of macOS."""
     return bool(_LITTER.fullmatch(name))
 
 
 def why_no_file_name(name: str) -> str:
-    """Nothing if every system takes it as it is."""
+    """Why some system would refuse or alter the name, or '' if all take it as it is."""
     if len(name) > MOST_NAME_LETTERS:
         return "it is too long"
     if forbidden := _FORBIDDEN.search(name):
@@ -34,7 +34,7 @@ def why_no_file_name(name: str) -> str:
 
 
 def why_no_list_id(id_: str) -> str:
-    """Nothing if an event can keep a list of this id as ID.toml, on every system."""
+    """Why an event could not keep a list as ID.toml on every system, or '' if it can."""
     name = f"{id_}.toml"
     if len(name.encode(errors="replace")) > MOST_NAME_BYTES:
         return "it is too long"

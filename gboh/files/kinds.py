@@ -42,7 +42,7 @@ def holds(text: str) -> Holds:
 
 @lru_cache(maxsize=1)
 def kind_of_file(text: str) -> Holds | None:
-    """None unless the text is a .toml file of ours."""
+    """The kind of a .toml file of ours, or None for any other text."""
     if text.lstrip().startswith("<"):  # a web page, whose scripts may look like TOML
         return None
     seen = outline(text)
@@ -61,7 +61,7 @@ def looks_like_roster(text: str) -> bool:
 
 
 def _kind_by_keys(seen: Outline) -> Holds | None:
-    """Most keys decide, so that a stray one is reported by the right reader. Rules alone need no key of their own."""
+    """The kind that most keys belong to, so that the right reader reports a stray one. Rules may have none."""
     keys = {f"[{key}]" if key in seen.tables and key in list(Category) else key for key in seen.keys}
     kind = max(_OWN_KEYS, key=lambda kind: len(keys & _OWN_KEYS[kind]))
     if keys & _OWN_KEYS[kind]:

@@ -55,7 +55,7 @@ class Link(NamedTuple):
 
 
 def to_pairs(army: Army, rules: Rules) -> dict[str, str]:
-    """Ids have no spaces, so spaces part them, and `2*id` repeats one."""
+    """The keys and values of an army's link. Spaces part its ids, and `2*id` repeats one."""
     pairs = {"v": str(FORMAT), "nation": army.nation.id, "name": army.name, "player": army.player}
     pairs |= {"points": str(army.points or ""), "doctrine": "1" if army.doctrine else ""}
     for category in Category:
@@ -69,7 +69,7 @@ def to_pairs(army: Army, rules: Rules) -> dict[str, str]:
 
 
 def as_query(pairs: Mapping[str, str]) -> str:
-    """With none of the signs that Markdown takes for emphasis."""
+    """The query of a link, with none of the signs that Markdown takes for emphasis."""
     return urlencode(pairs).replace("_", "%5F").replace("~", "%7E")
 
 
@@ -96,7 +96,7 @@ def text_of(data: bytes, name: str) -> str:
 
 
 def is_shared(text: str) -> bool:
-    """Whether it holds an army as a code or a link, and not as the text of an army file."""
+    """Whether a text holds an army as a code or a link, and not as the text of an army file."""
     return bool(_shared(text))
 
 

@@ -28,7 +28,7 @@ class Cell(NamedTuple):
 
 
 def with_cells(nation: Nation, typed: Mapping[Cell, str], formula: Formula, ours: Nation | None = None) -> Nation:
-    """An empty cell goes back to its default.
+    """The list with these cells typed in. An empty cell goes back to its default.
 
     A row whose ratings are typed becomes the author's, unless they are again those of `ours`, which it corrects.
     """
@@ -44,14 +44,14 @@ def with_cells(nation: Nation, typed: Mapping[Cell, str], formula: Formula, ours
 
 
 def as_correction(nation: Nation, ours: Nation) -> Nation:
-    """A row that differs from ours is its author's, whatever its file says of our sources."""
+    """The list as a correction of ours. A row that differs is its author's, whatever sources it claims."""
     changed = (id_ for id_ in nation.pieces.keys() & ours.pieces if not _is_rated_alike(id_, nation, ours))
     bases = {id_: Basis.USER for id_ in changed if nation.pieces[id_].basis is ours.pieces[id_].basis}
     return replace(_with_bases(nation, bases), id=ours.id, corrects=True)
 
 
 def with_our_row(nation: Nation, ours: Nation, id_: str, formula: Formula) -> Nation:
-    """In its old place, and under its old caps unless those have been changed."""
+    """The list with our row back in its old place, and under its old caps unless those have been changed."""
     category, data = ours.categories[id_], short_data(nation, formula)
     table, original = data[category], short_data(ours, formula)[category]
     if table.get("caps", []) == _caps_among(original, nation.pieces):
@@ -63,7 +63,7 @@ def with_our_row(nation: Nation, ours: Nation, id_: str, formula: Formula) -> Na
 
 
 def with_new_row(nation: Nation, category: Category, formula: Formula) -> Nation:
-    """A middling one, to be filled in."""
+    """The list with one more row, of middling ratings, to be filled in."""
     data = short_data(nation, formula)
     row: Data = {"id": next(_free_ids(nation)), "name": "New leader", "role": Role.SC, "initiative": 4}
     if category is not Category.LEADERS:
@@ -143,6 +143,6 @@ def _read(data: Data, nation: Nation, formula: Formula) -> Nation:
 
 
 def _free_ids(nation: Nation) -> Iterator[str]:
-    """Lists that share an id share that cardboard, so a new row's id names its list."""
+    """Ids for new rows. Each names its list, since lists that share an id share that cardboard."""
     ids = (f"{nation.id}-own-{number}" for number in count(1))
     return (id_ for id_ in ids if nation.current_id(id_) not in nation.pieces)

@@ -23,7 +23,7 @@ def parse_nation(text: str, name: str, id_: str, formula: Formula) -> Nation:
 
 
 def read_nation(file: Fields, id_: str, formula: Formula) -> Nation:
-    """A list's id is its file's name, or the id that it corrects. An `id` key, as its JSON has, is passed over."""
+    """The list in a file, under the file's id or the one that it corrects. An `id` key is passed over."""
     name, roman = file.text("name"), file.flag("roman")
     seen: set[str] = set()
     infantry = _troops(file.table(Category.INFANTRY, required=True), seen, formula)
@@ -56,7 +56,7 @@ def read_amounts(table: Fields, most: int = MOST_POINTS) -> dict[Category, int]:
 
 
 def _formations(file: Fields, counters: Sequence[Counter]) -> tuple[Formation, ...]:
-    """A counter may name one that the list does not describe."""
+    """The list's formations, with any that a counter names and the list does not describe."""
     rows, formations = file.tables("formations"), dict[str, Formation]()
     for row in rows:
         name = row.only(*Formation._fields).text("name")
@@ -154,12 +154,12 @@ def full_data(terms: Terms) -> Data:
 
 
 def frozen_data(nation: Nation) -> Data:
-    """With every default and price written out, so that no later release reads it differently."""
+    """A list with every default and price written out, so that no later release reads it differently."""
     return _data(nation, {id_: _row(piece) for id_, piece in nation.pieces.items()})
 
 
 def short_data(nation: Nation, formula: Formula) -> Data:
-    """What a person would type: no defaults, and no price that the formula gives."""
+    """A list as a person would type it: with no defaults, and no price that the formula gives."""
     data = _data(nation, {id_: _short_row(piece, formula) for id_, piece in nation.pieces.items()})
     for category in Category:
         data[category] = {key: value for key, value in data[category].items() if value or key == "counters"}
@@ -185,7 +185,7 @@ def with_fit(text: str, before: Nation, after: Nation, formula: Formula) -> str:
 
 
 def data_text(data: Data, within: str = "") -> str:
-    """`within` is the table that holds the list, if it has no file of its own."""
+    """A list's data as TOML. `within` is the table that holds the list, if it has no file of its own."""
 
     def lines(table: Data) -> list[str]:
         return [

@@ -30,12 +30,12 @@ class Pack(NamedTuple):
 
 
 def parse_pack(text: str, name: str, formula: Formula) -> Pack:
-    """From a pack's file, code or link, from an event's invitation, or from a plain rules file."""
+    """The pack in a file, a code or a link. An invitation or a plain rules file will do too."""
     return read_pack(pack_fields(text, name), formula)
 
 
 def is_code(text: str) -> bool:
-    """Whether it holds a pack as a code or a link, and not as the text of a file."""
+    """Whether a text holds a pack as a code or a link, and not as the text of a file."""
     return not kind_of_file(text) and PACK_CODE.is_in(text)
 
 
@@ -52,7 +52,7 @@ def pack_fields(text: str, name: str) -> Fields:
 
 
 def read_pack(file: Fields, formula: Formula) -> Pack:
-    """One that is given to a player. Its lists may become files, so each needs an id that can name one."""
+    """Read a pack that a player is given. Its lists may become files, so each needs an id that can name one."""
     pack, tables = read_kept_pack(file, formula), file.table("lists")
     for key, nation in zip(tables.data, pack.lists, strict=True):
         # An invitation's lists are files already, though perhaps on a system that allows more names.
@@ -63,7 +63,7 @@ def read_pack(file: Fields, formula: Formula) -> Pack:
 
 
 def read_kept_pack(file: Fields, formula: Formula) -> Pack:
-    """One that an army carries or that a browser has stored. It opens whatever ids its lists have."""
+    """Read a pack that an army carries or a browser has stored, whatever ids its lists have."""
     tables, lists = file.table("lists"), dict[str, Nation]()
     for id_, key in tables.by_id().items():
         nation = nation_file.read_nation(tables.table(key).only("format", *nation_file.KEYS), id_, formula)
@@ -77,7 +77,7 @@ def id_problem(id_: str) -> str:
 
 
 def pack_text(pack: Pack) -> str:
-    """Every price is written out, so that each member of the club reads the same."""
+    """A pack's file, with every price written out, so that each member of the club reads the same."""
     for nation in pack.lists:
         if problem := id_problem(nation.id):
             raise InputError(problem, RENAME_LIST, nation.name)
@@ -106,12 +106,12 @@ def code_of(text: str) -> str:
 
 
 def carried_rules(rules: Rules) -> str:
-    """Nothing for those of 1996."""
+    """The code in which an army carries its rules, or '' for those of 1996."""
     return "" if is_1996(rules) else carried_pack(Pack(rules))
 
 
 def carried_list(nation: Nation) -> str:
-    """Nothing for a list that comes with gboh."""
+    """The code in which an army carries its list, or '' for one that comes with gboh."""
     return "" if nation.shipped else carried_pack(Pack(lists=(nation,)))
 
 
@@ -128,7 +128,7 @@ def read_carried_list(code: str, formula: Formula) -> Nation:
 
 @lru_cache(maxsize=64)
 def carried_pack(pack: Pack) -> str:
-    """Nothing if it is too large."""
+    """The pack's code, or '' if it exceeds MOST_CARRIED_LETTERS."""
     text = _bare_text(pack)
     code = PACK_CODE.write(text) if len(text.encode()) < PACK_CODE.most_bytes else ""
     return code if len(code) <= MOST_CARRIED_LETTERS else ""
@@ -140,7 +140,7 @@ def _bare_text(pack: Pack) -> str:
 
 
 def _check_size(text: str, ids: Iterable[str], is_invitation: bool, name: str) -> None:
-    """An invitation holds the lists that come with gboh too, and those do not count."""
+    """Refuse a pack that is too large. In an invitation, the lists that come with gboh are not counted."""
     ours = {path.stem for path in resources.folder("lists").glob("*.toml")} if is_invitation else set()
     if sum(id_ not in ours for id_ in ids) > MOST_LISTS or len(text.encode()) >= PACK_CODE.most_bytes:
         raise InputError(

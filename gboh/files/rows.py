@@ -85,7 +85,7 @@ def read_leader(row: Fields, formula: Formula) -> Leader:
 
 
 def stand_in_commander(formula: Formula) -> Leader:
-    """For a list that has none. He is middling, and marked as an estimate."""
+    """A middling commander, marked as an estimate, for a list that has none."""
     row = {"id": "commander", "name": "Stand-in commander", "role": "OC", "initiative": 4, "basis": "estimated"}
     return read_leader(Fields(row, ""), formula)
 

@@ -92,7 +92,7 @@ def _price_changes(table: Fields) -> dict[str, int]:
 
 
 def _weights(table: Fields, formula: Formula) -> dict[str, str]:
-    """Only those that differ from the formula's own."""
+    """The weights that a rules file gives, as far as they differ from the formula's own."""
     usual = formula.weights
     weights = {name: weight for name, weight in _named_weights(table, "", usual) if weight != usual[name]}
     levels = [weights.get(name, usual[name]) for name in ("leaders.elite.partial", "leaders.elite.full")]

@@ -30,7 +30,7 @@ def column(name: str, items: Iterable[object]) -> str:
 
 
 def document(data: Mapping[str, Any]) -> str:
-    """The plain keys, and then each table under its own heading."""
+    """A TOML file with the plain keys first, and then each table under its own heading."""
     tables = {name: table for name, table in data.items() if isinstance(table, Mapping)}
     parts = [pairs({name: item for name, item in data.items() if name not in tables})]
     parts += [[f"[{key(name)}]", *pairs(table)] for name, table in tables.items()]

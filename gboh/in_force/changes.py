@@ -12,7 +12,7 @@ from gboh.words import listed
 
 
 def record(army: Army, terms: Terms) -> Saved:
-    """The record of a counter that the list no longer has is kept."""
+    """What an army's file records of its terms. It keeps the record of a counter that the list has lost."""
     before = army.saved.counters if army.saved else {}
     counters = {
         id_: {"name": terms.pieces[id_].name, **terms.ratings[id_]} if id_ in terms.pieces else before[id_]

@@ -36,31 +36,31 @@ def list_fingerprint(nation: Nation) -> str:
 
 @lru_cache(maxsize=64)
 def rules_fingerprint(rules: Rules) -> str:
-    """Only what differs from 1996 counts, so that a new key with a default changes nothing."""
+    """A digest of what differs from 1996 in the rules, so that a new key with a default changes nothing."""
     if rules is RULES_1996:
         return digest({})
     return digest(differences(asdict(replace(rules, name="", source="", formula=None)), asdict(RULES_1996)))
 
 
 def is_1996(rules: Rules) -> bool:
-    """Whatever they are called."""
+    """Whether the rules are those of 1996, whatever they are called."""
     return rules_fingerprint(rules) == rules_fingerprint(RULES_1996)
 
 
 def is_standard(terms: Terms) -> bool:
-    """The rules of 1996, at the usual size, with a list that comes with gboh."""
+    """Whether these are the rules of 1996, at the usual size, with a list that comes with gboh."""
     return is_1996(terms.rules) and not terms.size and terms.nation.shipped
 
 
 def army_fingerprint(army: Army, terms: Terms) -> str:
-    """Of the counters, their prices and the rules. The army's name and order do not count."""
+    """A digest of an army's counters, their prices and the rules. Its name and order do not count."""
     bought = {id_: terms.ratings[id_] for id_ in army.all_ids if id_ in terms.pieces}
     counts = [Tally(army.ids(category)) for category in Category]
     return digest([counts, army.elite, army.doctrine, bought, terms.bands, rules_fingerprint(terms.rules)])
 
 
 def differences(data: Mapping[str, Any], usual: Mapping[str, Any]) -> dict[str, Any]:
-    """All that differs from the usual, however deep."""
+    """All in the data that differs from the usual, however deep."""
     return {
         name: differences(item, usual.get(name, {})) if isinstance(item, Mapping) else item
         for name, item in data.items()

@@ -40,6 +40,6 @@ def priced_leader(leader: Leader, nation: Nation, rules: Rules) -> Leader:
 
 
 def _changed(cost: int, kinds: list[str], rules: Rules) -> int:
-    """All the percentages that fit are multiplied, and the price is rounded once."""
+    """A price after all the percentages that fit, which are multiplied and then rounded once."""
     factors = [Decimal(100 + percent) / 100 for kind, percent in rules.price_changes.items() if kind in kinds]
     return whole(cost * prod(factors, start=Decimal(1))) if factors else cost

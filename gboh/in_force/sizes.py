@@ -23,7 +23,7 @@ def scaled(limits: Mapping[Category, int], points: int, pool: LeaderPool) -> Map
 
 
 def dearest_staff(pool: LeaderPool, commander: Leader) -> int:
-    """As far as his command of each role tells."""
+    """The most that a commander's staff can cost, as far as his command of each role tells."""
     serving = [one for one in pool.leaders.values() if not one.serves or commander.id in one.serves]
     total = commander.cost
     for role, most in commander.commands.items():

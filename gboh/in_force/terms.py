@@ -26,7 +26,7 @@ class Terms:
 
     @property
     def size(self) -> int | None:
-        """Of the game, if that is not the nation's usual size."""
+        """The points that each army has, or None if that is the nation's usual size."""
         size = self.rules.points or self.points
         return None if size == sum(self.rules.split(self.nation).values()) else size
 
@@ -52,7 +52,7 @@ class Terms:
 
     @property
     def every_way(self) -> list["Terms"]:
-        """Without Doctrine, and with it if that changes a price."""
+        """These terms without Doctrine, and also with it if that changes a price."""
         return [replace(self, doctrine=doctrine) for doctrine in ([False, True] if self.has_doctrine else [False])]
 
     @cached_property
@@ -109,5 +109,5 @@ _shared = lru_cache(maxsize=64)(Terms)
 
 
 def terms_of(army: Army, rules: Rules) -> Terms:
-    """Armies of one nation share their terms, and with them all that the terms have worked out."""
+    """An army's terms. Armies of one nation share them, and so all that they have worked out."""
     return _shared(army.nation, rules, army.doctrine, army.points)

@@ -10,7 +10,7 @@ from gboh.render.document import Document
 
 @cache
 def environment() -> Environment:
-    """The app for the browser brings its templates already compiled."""
+    """The templates, which the app for the browser brings already compiled."""
     compiled = resources.PACKAGE / "compiled"
     templates = Environment(
         loader=ModuleLoader(compiled) if compiled.is_dir() else FileSystemLoader(resources.folder("templates")),

@@ -91,7 +91,7 @@ def _printed(command: list[str], target: Path) -> bytes:
 
 
 def _stop(child: "subprocess.Popen[bytes]") -> None:
-    """Given a moment, a browser tidies up after itself."""
+    """End the browser, after a moment in which it can tidy up after itself."""
     try:
         child.wait(1)
     except subprocess.TimeoutExpired:

@@ -10,7 +10,7 @@ NARROW = 60
 
 
 def plain(document: Document) -> str:
-    """Narrow enough for mail and VASSAL's notes, and readable in any font: a table becomes a list."""
+    """Plain text that is narrow enough for mail and VASSAL's notes. A table becomes a list, to suit any font."""
 
     def wrap(text: str, first: str = "", rest: str = "") -> list[str]:
         return textwrap.wrap(text, NARROW, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False)
@@ -53,7 +53,7 @@ def markdown(document: Document) -> str:
 
 
 def bbcode(document: Document) -> str:
-    """Only tags that every forum has. Forums share no way to escape a tag, so brackets become look-alikes."""
+    """BBCode with only the tags that every forum has. Brackets cannot be escaped, so they become look-alikes."""
 
     def safe(text: str) -> str:
         return text.replace("[", "\N{FULLWIDTH LEFT SQUARE BRACKET}").replace("]", "\N{FULLWIDTH RIGHT SQUARE BRACKET}")

@@ -50,7 +50,7 @@ class Book:
 
 
 class Sheet:
-    """Written from the top down. Columns fit the rows of tables, and the print area fits all."""
+    """A worksheet that is written from the top down. Columns fit the tables, and the print area fits all."""
 
     def __init__(self, book: Book, name: str) -> None:
         self.book, self.sheet = book, book.workbook.add_worksheet(name)
@@ -130,7 +130,7 @@ def document_workbook(document: Document) -> bytes:
 
 
 def csv_bytes(rows: Iterable[Sequence[Cell]]) -> bytes:
-    """With the mark by which Excel knows UTF-8, and an apostrophe before whatever looks like a formula."""
+    """A csv file with the mark by which Excel knows UTF-8, and an apostrophe before any seeming formula."""
     text = io.StringIO()
     for row in rows:
         csv.writer(text).writerow([f"'{c}" if isinstance(c, str) and c.startswith(tuple("=+-@")) else c for c in row])

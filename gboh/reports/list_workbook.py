@@ -91,7 +91,7 @@ def _leader(one: Leader) -> list[Cell]:
 
 
 def _about(piece: Piece, costs: Sequence[tuple[int, bool]]) -> list[Cell]:
-    """The last cell says what each $ stood for, so that one left alone is not taken for a new price."""
+    """A row's last cells. One says what each $ stood for, so that a $ left alone is not taken for a new price."""
     exported = " ".join(f"{cost * piece.max}={FORMULA * by_formula}{cost}" for cost, by_formula in costs)
     return [piece.id, piece.basis.value, piece.source, " ".join(piece.aliases), exported]
 

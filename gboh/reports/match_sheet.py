@@ -44,7 +44,7 @@ def match_sheet(
     warnings: Sequence[str] = (),
     is_agreed: bool = False,
 ) -> Document:
-    """`box` has the lists whose largest Max tells how many of each counter one copy of the games holds.
+    """The sheet for two sides. `box` has the lists that tell what one copy of the games holds.
 
     With `is_agreed`, as in an event, its terms are settled: the rules may differ, and no handicap is suggested.
     """
@@ -98,13 +98,13 @@ def match_sheet(
 
 
 def _changes(one: Roster) -> list[str]:
-    """An army that was built under other rules or lists may not be what its player expects."""
+    """What has changed since an army was saved, since it may not be what its player expects."""
     changed = (Code.RULES_CHANGED, Code.LIST_CHANGED, Code.PRICE_CHANGED, Code.RATINGS_CHANGED)
     return [finding.message() for finding in one.verdict.findings if finding.code in changed]
 
 
 def _for_all_or_each(everyone: Sequence[tuple[Side, Roster]], lines_of: Callable[[Roster], list[str]]) -> list[str]:
-    """What holds for one army only is put under its side's name."""
+    """The lines that hold for all the armies, and under its side's name each that holds only for some."""
     lines = (
         line if all(line in lines_of(other) for _, other in everyone) else f"{side.name_of(one)}: {line}"
         for side, one in everyone

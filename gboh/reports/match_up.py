@@ -49,12 +49,12 @@ class MatchUp:
 
     @property
     def edge(self) -> float | None:
-        """Of the first side over the second, with any handicap."""
+        """The edge of the first side over the second, with any handicap."""
         return self._edge_with(self.sides[0].handicap, self.sides[1].handicap)
 
     @cached_property
     def suggestion(self) -> Suggestion | None:
-        """In place of any handicap that is given: the one that takes the edge nearest to halfway to 1."""
+        """The handicap that takes the edge nearest to halfway to 1, in the place of any that is given."""
         if (plain := self._edge_with(0, 0)) is None or lead(plain) <= EVEN:
             return None
         weaker, target = int(plain > 1), (1 + max(plain, 1 / plain)) / 2
@@ -106,7 +106,7 @@ class MatchUp:
         return [Text(self.verdict, "strong"), *edge, Table(headings, rows)]
 
     def grid(self) -> list[Block]:
-        """Counters that fight alike share a row or a column."""
+        """The table of each counter against each. Counters that fight alike share a row or a column."""
         mine, his = map(_by_fighter, self.sides)
         if not mine or not his:
             return []
@@ -190,6 +190,6 @@ def _named(rows: list[CounterRow]) -> str:
 
 
 def _in_brief(rows: list[CounterRow]) -> str:
-    """With the mark of an estimate if any has it."""
+    """A short name for several rows, with the mark of an estimate if any has it."""
     first = max(rows, key=lambda row: (bool(mark(row.piece)), row.number))
     return f"{sum(row.number for row in rows)} × {first.name}{' and others' * (len(rows) > 1)}"

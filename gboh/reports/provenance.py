@@ -32,7 +32,7 @@ ROUT_NUMBERS = {
 
 
 class Provenance(NamedTuple):
-    """Each part is a sentence or two, or none."""
+    """Where a list's figures come from. Each part is a sentence or two, or none."""
 
     origin: list[str]
     prices: list[str]
@@ -50,7 +50,7 @@ class Provenance(NamedTuple):
 
 
 def provenance(terms: Terms, ids: Collection[str]) -> Provenance:
-    """For the counters and leaders with these ids."""
+    """Where the figures of the counters and leaders with these ids come from."""
     nation, pieces = terms.nation, [terms.pieces[id_] for id_ in ids]
     bases = [text for basis, text in _BASES.items() if any(piece.basis is basis for piece in pieces)]
     which = nation.name if nation.corrects else nation.id
@@ -126,7 +126,7 @@ def rule_changes(terms: Terms) -> list[str]:
 
 
 def all_changes(rules: Rules) -> list[str]:
-    """In brief, for all nations at once."""
+    """How the rules differ from 1996, in brief, for all nations at once."""
     lines = general_changes(rules)
     if rules.limits or rules.roman_limits or rules.non_roman_limits or rules.nation_limits:
         lines.append("The spending limits are changed.")
@@ -138,7 +138,7 @@ def all_changes(rules: Rules) -> list[str]:
 
 
 def general_changes(rules: Rules) -> list[str]:
-    """Those that read the same for every nation."""
+    """The differences from 1996 that read the same for every nation."""
     usual, lines = RULES_1996, [f"Every army has {rules.points:,} points."] if rules.points else []
     for category, tolerance in rules.tolerances.items():
         if tolerance != TOLERANCES[category]:
@@ -182,7 +182,7 @@ def _price_changes(rules: Rules) -> list[str]:
 
 
 def basis_of(nation: Nation) -> str:
-    """How far its ratings can be trusted, in a word or two."""
+    """How far a list's ratings can be trusted, in a word or two."""
     estimated = count_estimated(nation.pieces.values())
     if not nation.shipped:
         whose = "corrected" if nation.corrects else f"{nation.author}'s" if nation.author else "your own"

@@ -207,7 +207,7 @@ class Roster:
 
     @cached_property
     def formations(self) -> dict[str, str]:
-        """Each that the army has, with its strength and its officer, such as '14 of 14, with its RLC'."""
+        """Each of the army's formations with its strength and its officer, such as '14 of 14, with its RLC'."""
         states: dict[str, list[str]] = {}
         for unit in units(self.verdict.army):
             officer = unit.formation.officer
@@ -225,7 +225,7 @@ class Roster:
 
 
 def roster(verdict: Verdict, wording: Wording = PLAIN, handicap: int = 0) -> Roster:
-    """Counters stand by formation, and then in the list's order. Overall Commanders come first."""
+    """An army's roster. Counters stand by formation and then as in the list, and commanders come first."""
     army, terms = verdict.army, verdict.terms
     counts = Tally(id_ for category in Category for id_ in army.known(category))
     order = [*(formation.name for formation in army.nation.formations), ""]
@@ -254,7 +254,7 @@ def roster(verdict: Verdict, wording: Wording = PLAIN, handicap: int = 0) -> Ros
 
 
 def running_rout(verdict: Verdict) -> list[str]:
-    """For an army that is still being bought: where it would rout, and how far the next ratio step is."""
+    """Where an army that is still being bought would rout, and how far the next step of the ratio is."""
     terms, rout = verdict.terms, verdict.rout
     under, rules = terms.limit - verdict.total, terms.rules.rout
     if not verdict.total:

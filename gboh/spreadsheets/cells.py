@@ -28,12 +28,12 @@ def text(cell: object) -> str:
 
 @lru_cache(maxsize=4096)
 def unmarked(typed: str, is_name: bool = False) -> str:
-    """Without the footnote marks beside it, such as 8¹, 8* or 8 (a). A name loses only raised ones."""
+    """A cell without the footnote marks beside it, such as 8¹, 8* or 8 (a). A name loses only raised ones."""
     return typed if len(typed) > 200 else (_RAISED_MARK if is_name else _ANY_MARK).sub("", typed) or typed
 
 
 def is_blank(cell: object) -> bool:
-    """Empty, or a way of writing 'none'."""
+    """Whether a cell is empty, or is a way of writing 'none'."""
     return text(cell).casefold() in ("", "-", "–", "—", "--", "n/a", "na", "none", "null")
 
 
@@ -71,7 +71,7 @@ def hexes(cell: object) -> int:
 
 
 def ma(cell: object) -> str:
-    """Excel turns 4/5 into the 4th of May or the 5th of April, and saves that in many ways."""
+    """The MA in a cell. Excel turns 4/5 into the 4th of May or the 5th of April, and saves that in many ways."""
     typed = text(cell).lstrip("'")
     with contextlib.suppress(InputError):
         return read_ma(typed if "/" in typed else float(number(typed)))

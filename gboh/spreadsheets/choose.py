@@ -97,7 +97,7 @@ def _scanned(grids: Sequence[Grid]) -> list[_Table]:
 
 
 def _sheet_named(typed: str, tables: Sequence[_Table], file: str) -> str:
-    """The beginning of a name means a sheet that has a table, if one fits."""
+    """The sheet that a name means. The beginning of a name means one that has a table, if one fits."""
     labels, usable = [table.label for table in tables], [table.label for table in tables if table.is_usable]
     means_a_table = slug(typed) not in map(slug, labels) and matches(typed, dict.fromkeys(usable, ()))
     label = _one_of(typed, usable if means_a_table else labels, "sheet", file)
@@ -141,7 +141,7 @@ def _note_unseen(table: _Table, report: Report) -> None:
 
 
 def _all_there_is(tables: Sequence[_Table], kind: Kind, named: Collection[str], file: str) -> list[str]:
-    """Sheets are taken together only if the user has named them."""
+    """The names of the armies in the tables. Several sheets are read together only if the user named them."""
     if len(tables) > 1 and not all(table.label in named for table in tables):
         labels = (table.label + (f" (in {table.grid.file})" if table.grid.has_namesake else "") for table in tables)
         raise InputError(f"{file} has {kind}s on several sheets: {listed(labels)}.", Way.CHOOSE_SHEET)
@@ -159,7 +159,7 @@ def _army(row: Row) -> str:
 
 
 def _bare(name: str) -> str:
-    """'Upland Leaders' and 'Army of Upland' are both Upland's."""
+    """A title without its common words, so that 'Upland Leaders' and 'Army of Upland' are both Upland's."""
     return "-".join(word for word in slug(name).split("-") if word not in _NO_PART_OF_A_NAME) or name.casefold()
 
 

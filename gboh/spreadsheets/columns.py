@@ -97,7 +97,7 @@ def read_two_rows(upper: Sequence[object], lower: Sequence[object]) -> Header | 
 
 
 def _one_title(top: str, bottom: str, top_may_do: bool) -> str:
-    """Under a heading that they do not explain, words such as 'no.' leave it standing."""
+    """The title that two stacked headings make: both, or the lower, or the upper over a word such as 'no.'."""
     titles = [f"{top} {bottom}".strip(), bottom, *([top] if top_may_do or top == "$" else [])]
     return next(filter(heading_key, titles), bottom or top)
 

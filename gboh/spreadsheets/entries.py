@@ -67,7 +67,7 @@ def counter_entry(row: Row, its_group: Group | None, say: Say) -> Entry:
 
 
 def leader_entry(row: Row, say: Say) -> Entry:
-    """Its role is left out if the sheet gives none."""
+    """A leader's row as the data of a list file, without a role if the sheet gives none."""
     entry: Entry = {"name": row.text("name") or row.text("id") or row.text("role") or row.text("type")}
     if typed := row.text("role") or row.text("type"):
         if slug(typed) not in _ROLE_WORDS:

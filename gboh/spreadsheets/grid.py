@@ -85,7 +85,7 @@ def _as_seen(file: str, sheet: str, rows: Rows, look: Look, caveat: str) -> Grid
 
 
 def _spread(rows: Rows, merges: list[Merge], width: int) -> frozenset[tuple[int, int]]:
-    """A merged value holds for every row that it spans. A number holds for every column too, but a title does not."""
+    """Fill merged cells. A value holds for every row that it spans, and a number for every column too."""
     spans = [Merge(_within(merge.rows, len(rows)), _within(merge.columns, width)) for merge in merges]
     spans = [span for span in spans if span.rows and span.columns and span.columns[0] < len(rows[span.rows[0]])]
     values = [rows[span.rows[0]][span.columns[0]] for span in spans]
@@ -125,7 +125,7 @@ def cell_name(row: int, column: int) -> str:
 
 
 def refuse_far_cells(cells: int, file: str) -> None:
-    """A reader lays out every cell up to the furthest, so one stray value could take all memory."""
+    """Refuse a sheet with a far-off cell, since a reader lays out every cell up to the furthest."""
     if cells > MOST_CELLS:
         problem = f"the data spans more than the limit of {MOST_CELLS:,} cells."
         raise InputError(problem, "Is there a stray value far out?", file)

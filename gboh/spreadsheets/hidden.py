@@ -31,5 +31,5 @@ def visible_columns(grid: Grid) -> Visible:
 
 
 def _seen(cell: object, is_hidden: bool) -> object:
-    """A hidden $ keeps its heading, since the order of those tells which price is which."""
+    """A cell as its owner sees it. A hidden $ keeps its heading, since their order tells the prices apart."""
     return "" if is_hidden and text(cell) != "$" else cell

@@ -35,7 +35,7 @@ def import_list(
     army: str | None = None,
     given: Data | None = None,
 ) -> tuple[Nation, Report]:
-    """`files` has each file's name and contents. `given` has keys of a list file that override the sheet's."""
+    """Make a list from `files`, by name. `given` has keys of a list file that override the sheet's."""
     report, file = Report(), next(iter(files))
     rows = choose(read_grids(files), sheets, army, report)
     _note_passed_over(rows, report)
@@ -77,7 +77,7 @@ def _note_passed_over(rows: Sequence[Row], report: Report) -> None:
 
 
 def _entries(rows: Sequence[Row], formula: Formula, report: Report) -> dict[Category, list[Entry]]:
-    """Rows that differ only in their count are one kind. One that recurs on another sheet counts once."""
+    """The kinds of counter in the rows. Counts of like rows add up, but not those from another sheet."""
     kinds: dict[tuple[Category, str], tuple[Entry, Tally[Grid]]] = {}
     groups = groups_of(rows)
     for row in rows:
@@ -117,7 +117,7 @@ def _entry(row: Row, group: Group | None, say: Say) -> tuple[Category, Entry]:
 
 
 def _give_ids(entries: Sequence[Entry], report: Report) -> None:
-    """An id is the name, with as many ratings as it takes to tell namesakes apart."""
+    """Give each entry an id: its name, with as many ratings as it takes to tell namesakes apart."""
     given = [entry for entry in entries if "id" in entry]
     made = [entry for entry in entries if "id" not in entry]
     for entry in made:
@@ -161,7 +161,7 @@ def _give_roles(leaders: Sequence[Entry], commands_given: bool, title: str, repo
 
 
 def _likely_commander(leaders: Sequence[Entry], title: str, report: Report) -> Entry:
-    """The one with the most Initiative. In a tie, the one whom the army is named after, or else the first."""
+    """The leader with the most Initiative. In a tie, the one whom the army is named after, or else the first."""
     most = max(leader["initiative"] for leader in leaders)
     tied = [leader for leader in leaders if leader["initiative"] == most]
     if len(tied) > 1:
@@ -171,7 +171,7 @@ def _likely_commander(leaders: Sequence[Entry], title: str, report: Report) -> E
 
 
 def _with_settings(data: Data, rows: Sequence[Row], formula: Formula, report: Report) -> Data:
-    """Settings are tried on the list, and then in halves, so that a bad one is named and spoils nothing else."""
+    """The list with its settings. They are tried in halves, so that a bad one is named and spoils no other."""
     batches, refused = [sorted(rows, key=lambda row: row.text("setting").casefold() != "cycle")] if rows else [], 0
     while batches:
         batch = batches.pop()

@@ -29,7 +29,7 @@ def _styles(root: Element, attribute: str, pattern: str) -> set[str]:
 
 
 def _spans(elements: Iterator[Element], what: str) -> Iterator[tuple[range, Element]]:
-    """Like rows or columns are stored once, with their number."""
+    """The places that rows or columns take up. Like ones are stored once, with their number."""
     start = 0
     for element in elements:
         stop = start + int(element.get(f"{TABLE}number-{what}-repeated", 1))

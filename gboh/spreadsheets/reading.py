@@ -27,7 +27,7 @@ _COMPANION = re.compile(r"~\$(.+)|\.~lock\.(.+)#|\._(.+)")
 
 
 def read_grids(files: Mapping[str, bytes]) -> list[Grid]:
-    """`files` has each file's name and contents."""
+    """Every sheet of every file. `files` has each one's name and contents."""
     names = Tally(PurePath(file).name.casefold() for file in files)
     return [
         replace(grid, has_namesake=names[PurePath(file).name.casefold()] > 1)
@@ -73,7 +73,7 @@ def _old_excel(file: str, data: bytes) -> list[Grid]:
 
 
 def _with_pandas(file: str, data: bytes, looks: Mapping[str, Look] | None) -> list[Grid]:
-    """It reads the values of every kind of workbook, and forgives much, but sees nothing else."""
+    """A workbook's bare values by pandas, which reads every kind and forgives much, but sees nothing else."""
     try:
         import pandas
     except ImportError:
@@ -86,7 +86,7 @@ def _with_pandas(file: str, data: bytes, looks: Mapping[str, Look] | None) -> li
 
 
 def _if_possible(read: Callable[[], Value]) -> Value | None:
-    """The readers that see everything are strict, and fail in many ways on a file that others still open."""
+    """What a strict reader gives, if it can. Those fail in many ways on a file that others still open."""
     try:
         return read()
     except InputError:

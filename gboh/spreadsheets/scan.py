@@ -153,7 +153,7 @@ class _Scanner:
         return True
 
     def _take_title(self, names_army: bool) -> bool:
-        """The lines of text right above a table are its title. The first may name a new army."""
+        """Take the lines of text right above a table as its title. The first may name a new army."""
         titles = list(
             takewhile(lambda r: r.kind == "stray" and (not r.header or len(r.words) == 1), reversed(self.rows))
         )
@@ -174,7 +174,7 @@ def _short(cell: object) -> object:
 
 
 def _drop_marks(row: Row) -> None:
-    """The name and group of a row that gboh exported stay as they are."""
+    """Take footnote marks off a row's cells, but not off the name and group of a row that gboh exported."""
     for key, cell in row.cells.items():
         is_exact = key in _FREE_TEXT or (key in ("name", "type") and "id" in row.cells)
         if isinstance(cell, str) and not is_exact and (plain := unmarked(text(cell), key == "name")) != text(cell):
@@ -182,7 +182,7 @@ def _drop_marks(row: Row) -> None:
 
 
 def _only_continues(row: Row) -> bool:
-    """Whether all that is read of it is merged with the row above. A running number of its own makes it a counter."""
+    """Whether a row only has cells merged with the row above. A running number of its own makes it a counter."""
     if row.header is None or not row.grid.merged_down or not row.is_rated:
         return False
     own = {n: text(cell) for n, cell in enumerate(row.raw) if (row.number - 1, n) not in row.grid.merged_down}
@@ -191,7 +191,7 @@ def _only_continues(row: Row) -> bool:
 
 
 def _is_filler(row: Row) -> bool:
-    """What formulas and running numbers leave below the last counter."""
+    """Whether a row is only what formulas and running numbers leave below the last counter."""
 
     def is_nothing(cell: object) -> bool:
         return is_blank(cell) or text(cell).casefold() in ("0", "false")

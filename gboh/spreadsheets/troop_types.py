@@ -52,7 +52,7 @@ def label_of(row: Row) -> str:
 
 
 def type_as_typed(row: Row) -> str:
-    """From a column of its own, the end of a name such as Macedon-PH, or else the Type."""
+    """A counter's type as the sheet gives it: in its own column, at the end of its name, or else as Type."""
     ending = re.search(r"[- (]([A-Z]{2})\)?$", unmarked(row.text("name")).upper())
     in_name = ending[1] if ending and ending[1] in TYPES and "group" not in row.cells else ""
     return row.text("printed_type") or in_name or row.text("type")
@@ -67,7 +67,7 @@ def is_cataphract(row: Row) -> bool:
 
 
 def name_and_group(row: Row, type_: str) -> tuple[str, str]:
-    """In orders of battle a Roman counter's name is its legion's number, and its class says what it is."""
+    """A counter's name and group. In orders of battle a Roman one has its legion's number, and a class."""
     name, group, class_ = row.text("name"), label_of(row) or type_, row.text("class") if row.has("class") else ""
     if "id" in row.cells:
         return name or row.text("id"), group

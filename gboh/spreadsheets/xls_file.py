@@ -43,7 +43,7 @@ def _look(sheet: Any) -> Look:
 
 
 def _with_marks(text: str, runs: list[tuple[int, int]], fonts: list[Any]) -> str:
-    """Each run is where it starts, and its font."""
+    """A cell's text with its superscripts raised. Each of its runs is a start and a font."""
     stops = [start for start, _ in runs[1:]] + [len(text)]
     parts = [
         raised(text[start:stop]) if fonts[font].escapement else text[start:stop]

@@ -18,7 +18,7 @@ _FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
 
 
 def xlsx_grids(file: str, data: bytes, parts: Mapping[str, bytes]) -> list[Grid]:
-    """`parts` are the files inside it."""
+    """The sheets of an xlsx workbook. `parts` are the files inside it."""
     xml = [content for name, content in parts.items() if "worksheets/" in name]
     refuse_far_cells(sum(map(_area, xml)), file)
     if sum(map(_merged_cells, xml)) > MOST_MERGED_CELLS:
@@ -77,7 +77,7 @@ def _area(xml: bytes) -> int:
 
 
 def _merged_cells(xml: bytes) -> int:
-    """Openpyxl makes each cell of a merged or linked range."""
+    """How many cells the merged and linked ranges cover, since openpyxl makes each of them."""
     ranges = re.findall(rb'<(?:\w+:)?(?:mergeCell|hyperlink) [^<>]*?ref="([A-Z]+\d+:[A-Z]+\d+)"', xml)
     corners = (range_boundaries(cells.decode()) for cells in ranges)
     return sum((right - left + 1) * (bottom - top + 1) for left, top, right, bottom in corners)

@@ -27,7 +27,7 @@ SEARCHES = ("finish", "surprise", "optimise", "best")
 
 
 class UnknownActionError(InputError):
-    """Only a damaged link can ask for it."""
+    """An action that no button has, so that only a damaged link can ask for it."""
 
 
 def act(army: Army, setup: Setup, ask: Ask) -> tuple[Army, Outcome]:
@@ -84,7 +84,7 @@ def _request(asked: Mapping[str, str], nation: Nation, optimising: bool) -> Requ
         raise UnknownActionError("The link has a wish that the builder cannot do.")
 
     def names(key: str) -> tuple[str, ...]:
-        """Commas part them, but for those within a name, as in Cohort, ala V."""
+        """The names in a box. Commas part them, but for those within a name, as in Cohort, ala V."""
         text = asked.get(key, "")[:LONGEST_WISH]
         for name in sorted(
             (piece.name for piece in nation.pieces.values() if "," in piece.name), key=len, reverse=True

@@ -65,7 +65,7 @@ def pasted(text: str) -> ArmySource:
 
 
 def judged_code(code: str, host: Setup) -> Verdict:
-    """A code or a link, judged by what it carries."""
+    """The verdict on the army in a code or a link, by the rules and the list that it carries."""
     return _judged_code(code, host.lists, host.rules)
 
 

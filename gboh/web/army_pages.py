@@ -53,7 +53,7 @@ def download(ask: Ask) -> Answer:
 
 
 def judged(ask: Ask) -> tuple[Verdict, dict[str, str]]:
-    """The army in the address, and its pairs."""
+    """The verdict on the army in the address, and the pairs of its link."""
     army, setup = army_in(ask.params, ask)
     return check(army, setup.rules, Clock(PAGE_SECONDS)), pairs_of(army, setup.rules, ask)
 
@@ -71,6 +71,6 @@ def _roster(ask: Ask) -> tuple[Roster, dict[str, str]]:
 
 
 def _about_the_army(ask: Ask, template: str, title: str, state: dict[str, str], **values: object) -> Answer:
-    """The tab goes on working on the same saved army."""
+    """A page about the army, on which the tab goes on working on the same saved one."""
     html = ask.render(template, state=state, **values)
     return Answer(title, html, f"{ask.path}?{as_query(state)}", tab=ask.tab)

@@ -51,7 +51,7 @@ class Draft:
 
     @property
     def notes(self) -> str:
-        """If the army was deleted while he had it open, they are those that the bin has."""
+        """The army's saved notes, or those in the bin if it was deleted while he had it open."""
         if self.saved:
             return self.saved.notes
         deleted = (ARMY.read(step.before, self.tab.id) for step in keeping.in_bin(self.browser.stored).values())
@@ -59,7 +59,7 @@ class Draft:
 
     @property
     def purpose(self) -> Purpose:
-        """The stored one, once there is an army to store it with."""
+        """What the army is being built for: as it is stored, or until then as the tab has it."""
         of_the_tab = Purpose(self.tab.enemy, self.tab.event)
         return PURPOSE.read(self.browser.stored, self.tab.id) or of_the_tab
 
@@ -99,7 +99,7 @@ class Draft:
         return ARMY.entry(SavedArmy(link, notes, self.browser.now, writer), self.tab.id)
 
     def change(self, shown: str, link: str, typed: Mapping[str, str], loss: Loss | None) -> Edit:
-        """Saving the link in place of the army that is shown. At an earlier step, that replaces the later ones."""
+        """The edit that saves the link in place of the army shown. At an earlier step, it replaces later ones."""
         if picks_digest(link) == picks_digest(self.saved.link if self.saved else shown):
             return Edit(self.entries(link, typed))
         loss = Loss("Replaced") if self.saved and not self.has(shown) and not self.saved.is_blank else loss
@@ -110,7 +110,7 @@ class Draft:
         return PURPOSE.entry(purpose if purpose.enemy or purpose.event else None, self.tab.id)
 
     def lost_notes(self, typed: Mapping[str, str]) -> Loss | None:
-        """A correction loses nothing. To wipe notes or paste over them does, and so may typing over another tab's."""
+        """What the bin should say if he wipes his notes, pastes over them or types over another tab's."""
         if self.saved is None or "notes" not in typed:
             return None
         lost = _letters_lost(self.saved.notes, typed["notes"])

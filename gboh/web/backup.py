@@ -35,7 +35,7 @@ _ENTRY = re.compile(rb'"gboh/[\w/-]{1,60}":[^"]{0,4}" ?\{\\"format')
 
 
 def backup(stored: Stored) -> bytes:
-    """It has the earliest format that holds its entries, so that an earlier gboh reads it where it can."""
+    """A backup file, in the earliest format that holds its entries, so that an earlier gboh may read it."""
     entries = {key: text for key, text in sorted(stored.items()) if _format_of(key)}
     format_ = max(map(_format_of, entries), default=1)
     data = {"kind": KIND, "format": format_, "checksum": _checksum(entries), "entries": entries}
@@ -43,7 +43,7 @@ def backup(stored: Stored) -> bytes:
 
 
 def is_backup(file: File) -> bool:
-    """Even one that is damaged, which would else pass for a message with an army's link in it."""
+    """Whether a file is a backup, even a damaged one, which would else pass for a message with a link in it."""
     text = file.data.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")  # as UTF-8 or UTF-16
     is_json = re.match(rb'\{[^\n]*+\s*+(["}]|$)', text)  # A roster may begin with any name.
     return bool((is_json and re.search(rf'"kind"\s*:\s*"{KIND}"'.encode(), text)) or _ENTRY.search(text))
@@ -79,7 +79,7 @@ def restore(file: File, ask: Ask) -> Answer:
 
 
 def _renewed(thing: Thing, now: int) -> Writes:
-    """Its entries. What has had its time in the backup's bin gets that time again."""
+    """A thing's entries. If it has had its time in the backup's bin, it gets that time again."""
     step = BIN.read(thing.entries, thing.id)
     return (
         BIN.entry(replace(step, changed=now), thing.id)
@@ -89,7 +89,7 @@ def _renewed(thing: Thing, now: int) -> Writes:
 
 
 def _is_damaged(thing: Thing, ask: Ask) -> bool:
-    """Whether none of it can be used, so that it need not stand in the way of the backup's."""
+    """Whether none of a stored thing can be used, so that it need not stand in the way of the backup's."""
     if thing.kind is GAME:
         return under_way(ask.stored, ask) is None
     return thing.entries.keys() <= player_setup.unreadable(ask.stored, ask.host.setup)

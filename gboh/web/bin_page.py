@@ -86,7 +86,7 @@ def _with_things(steps: dict[str, Step], stored: Stored) -> dict[str, tuple[Step
 
 
 def _bring_back(key: str, step: Step, thing: Thing | None, said: str, browser: Browser) -> Answer:
-    """Whatever is in its place stays beside it, or goes to the bin in turn."""
+    """Bring a thing back from the bin. Whatever is in its place stays beside it, or goes to the bin in turn."""
     if not _is_whole(thing):
         raise InputError("This is a part of an event that was deleted for good, so it cannot come back.")
     stored, loss = browser.stored, step.loss or Loss("")

@@ -222,7 +222,7 @@ def _about_the_setup(ask: Ask, verdict: Verdict) -> dict[str, Any]:
 
 
 def _news(ask: Ask, verdict: Verdict) -> list[str]:
-    """An address carries only keys and numbers, so a link cannot put words on a page."""
+    """What to say of the last search. An address has only keys and numbers, so no link puts words on a page."""
     news, goal, kept = ask.params.get("news"), ask.params.get("goal", ""), ask.params.get("kept", "")[:4]
     if news == "adapted":
         return [ADAPTED]

@@ -90,7 +90,7 @@ class Browser:
             raise QuestionError(question)
 
     def after(self, writes: Writes, tab: Tab) -> "Browser":
-        """As it will be once an answer has arrived."""
+        """The browser as it will be once an answer has arrived."""
         return replace(self, stored=stored.after(self.stored, writes), tab=tab, acting=False)
 
 
@@ -141,7 +141,7 @@ class Ask:
         return self.browser
 
     def link_to(self, code: str) -> str:
-        """Nothing if the app has no address that others can open."""
+        """The link that opens a code, or '' if the app has no address that others can open."""
         home = self.browser.home if self.browser else ""
         return home and home + (f"#{code}" if self.host.root else f"open?code={code}")
 

@@ -47,7 +47,7 @@ def armies(ask: Ask) -> Answer:
 
 
 def cards(ask: Ask, browser: Browser) -> list[Card]:
-    """The latest first."""
+    """A card for each stored army, the latest first."""
     found = [_card(id_, ask) for id_ in ARMY.ids(browser.stored)]
     return sorted(found, key=lambda card: -card.saved.changed if card.saved else 0)
 

@@ -56,7 +56,7 @@ def _sources(ask: Ask) -> dict[str, Source]:
 
 
 def _chosen(asked: dict[str, str], role: str, sources: dict[str, Source], usual: int) -> Counter:
-    """When its army changes, the first counter of that army stands in, and `asked` says so."""
+    """The counter in one role. When its army changes, that army's first stands in, and `asked` says so."""
     if asked[f"{role}_army"] not in sources:
         asked[f"{role}_army"] = list(sources)[usual % len(sources)]
     counters = sources[asked[f"{role}_army"]].counters

@@ -76,7 +76,7 @@ def _kind_of(file: File) -> Holds | Is:
 
 
 def _opened(kind: Holds | Is, text: str, ask: Ask) -> Answer:
-    """Each page's module loads only when it is needed, so that a shared army opens sooner."""
+    """The page for a thing of this kind. Each module loads only when needed, so a shared army opens sooner."""
     if ask.file and isinstance(kind, Holds):
         text = text_of(ask.file.data, ask.file.name)
     file = ask.file or File("Pasted.toml", text.encode(errors="replace"))
@@ -98,7 +98,7 @@ def _opened(kind: Holds | Is, text: str, ask: Ask) -> Answer:
 
 
 def _taken_in(kind: Holds | Is, file: File, text: str, ask: Ask) -> Answer:
-    """The kinds that change what is stored."""
+    """Take in a thing of one of the kinds that change what is stored."""
     from gboh.web import backup
     from gboh.web.club import collection, lists
     from gboh.web.events import desk, listing

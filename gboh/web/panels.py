@@ -118,7 +118,7 @@ def _groups(choices: Choices, following: Buyer | None, added: Tally[str]) -> lis
 
 
 def _why_stuck(choices: Choices) -> list[str]:
-    """Nothing about buying more, since no purchase helps."""
+    """Why a category cannot become legal. It says nothing of buying more, since no purchase helps."""
     errors = [f for f in choices.verdict.errors if f.category is choices.category and f.code not in MAY_MEND]
     reasons = [Note(finding.problem, finding.remedy).message(WORDING) for finding in errors]
     if errors and all(finding.code is Code.DEAD_END for finding in errors):
@@ -127,7 +127,7 @@ def _why_stuck(choices: Choices) -> list[str]:
 
 
 def _way_on(choices: Choices, groups: list[Group], has_cycle: bool) -> list[str]:
-    """It names only what can be bought, and leads to a legal finish."""
+    """Advice for an unfinished category. It names only what can be bought and leads to a legal finish."""
     verdict, category, view = choices.verdict, choices.category, choices.outlook
     if choices.status is Status.LEGAL:
         return []

@@ -29,7 +29,7 @@ def setup_in(stored: Stored, host: Setup) -> Setup:
 
 
 def pack_of(entries: Stored, host: Setup) -> Pack:
-    """All the rules and lists among them, as one."""
+    """All the rules and lists among these entries, as one pack."""
     packs = packs_in(entries, host)
     lists = tuple(host.lists.labelled(nation) for pack in packs.values() for nation in pack.lists)
     return Pack(packs[RULES.key].rules if RULES.key in packs else host.rules, lists)
@@ -46,7 +46,7 @@ def packs_in(entries: Stored, host: Setup) -> dict[str, Pack]:
 
 
 def setup_entries(stored: Stored) -> dict[str, str]:
-    """The rules and the lists."""
+    """The entries that hold his rules and his lists."""
     return {key: text for key, text in sorted(stored.items()) if key == RULES.key or key.startswith(LIST.key)}
 
 

@@ -72,7 +72,7 @@ def trouble(ask: Ask, problem: str, status: int = 400) -> Answer:
 
 
 def _followed(ask: Ask, answer: Answer) -> Answer:
-    """A script gets the page at once, as it will be when the writes are made."""
+    """The page that an answer leads on to, as it will be when the writes are made, so a script gets it at once."""
     assert ask.browser
     news, (path, _, query) = answer.news, answer.address.partition("?")
     ask = Ask(ask.host, path, dict(parse_qsl(query)), (), ask.browser.after(answer.writes, answer.tab), news=news)

@@ -101,7 +101,7 @@ def _whole(answer: Answer) -> AnyResponse:
 
 
 def _is_own(header: str, host: str) -> bool:
-    """A foreign site can point its own name at this machine, but cannot send a bare address as the Host."""
+    """Whether a Host header names this server. A foreign site can point a name here, but not a bare address."""
     try:
         name = urlsplit(f"//{header}").hostname or ""
         if name in LOCAL_NAMES or host in LOCAL_NAMES:

@@ -27,7 +27,7 @@ class Thing:
 
     @property
     def gist(self) -> str:
-        """It is equal for two things that a player could not tell apart, whatever their ids."""
+        """A text that is equal for two things which a player could not tell apart, whatever their ids."""
         parts = (
             one if isinstance(one, str) else [getattr(one, part.name) for part in fields(one) if part.compare]
             for one in self._values

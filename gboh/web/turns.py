@@ -19,7 +19,7 @@ class Turns:
 
     @contextmanager
     def turn(self) -> Iterator[Clock]:
-        """Long searches run one at a time. Together they would be no faster, and would slow every other page."""
+        """Wait for a turn to search. Together, long searches would be no faster, and would slow every page."""
         if not self._line.acquire(blocking=False):
             raise SearchLimitError(BUSY)
         try:

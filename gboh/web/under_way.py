@@ -40,7 +40,7 @@ def verdicts_of(game: SavedGame, ask: Ask) -> list[list[Verdict]]:
 
 
 def judged_on(side: str, code: str, ask: Ask) -> Verdict:
-    """An army of that side. An error names the side."""
+    """The verdict on an army of that side. An error names the side."""
     try:
         return judged_code(code, ask.host.setup)
     except InputError as error:

@@ -66,7 +66,7 @@ def opening(file: File, ask: Ask, address: str) -> Answer:
 
 
 def _entry(owned: Collection, limits: bool) -> Writes:
-    """An empty collection is no entry at all."""
+    """The write that stores a collection, or that removes it if it is empty."""
     saved = SavedCollection(collection_text(owned), limits)
     return COLLECTION.entry(None if saved.is_blank and limits else saved)
 

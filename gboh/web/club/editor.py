@@ -107,7 +107,7 @@ def _act(ask: Ask, browser: Browser, nation: Nation) -> Answer:
 
 
 def _stored(nation: Nation, author: str, ask: Ask) -> Writes:
-    """Whoever changes a list signs it, so that nothing goes out under another's name. Ours is no correction."""
+    """The write that stores a list, signed by whoever changed it, or that removes it if it is ours again."""
     lists = ask.host.setup.lists
     if lists.shipped(nation.id) and lists.by_id(nation.id) == replace(nation, author="", corrects=False, shipped=True):
         return {player_setup.list_key(nation.id): None}
@@ -116,7 +116,7 @@ def _stored(nation: Nation, author: str, ask: Ask) -> Writes:
 
 
 def _cell(name: str) -> Cell | None:
-    """A box's name has the three parts of its cell, with spaces between, which no id has."""
+    """The cell that a box's name means. Spaces part its three parts, since no id has one."""
     parts = name.split(" ")
     is_cell = len(parts) == len(Cell._fields) and parts[0] in (list(Category) if parts[1] else _TABLES)
     return Cell(*parts) if is_cell and parts[2] not in ("id", "counters", *_TABLES[:2]) else None

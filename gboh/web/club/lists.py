@@ -75,7 +75,7 @@ def _read(file: File, ask: Ask) -> tuple[Nation, Report]:
 
 
 def _replaced(nation: Nation, ask: Ask) -> Nation | None:
-    """The list that he chose, or else its namesake, so that no nation is here twice."""
+    """The list that an import replaces: the one that he chose, or else its namesake."""
     catalog, chosen = ask.setup.lists, ask.params.get("corrects") or (nation.corrects and nation.id)
     if chosen and (chosen in catalog.ids or not nation.corrects):
         return catalog.by_id(chosen)
@@ -85,7 +85,7 @@ def _replaced(nation: Nation, ask: Ask) -> Nation | None:
 
 
 def _standing_in(nation: Nation, old: Nation, ask: Ask) -> Nation:
-    """A bare sheet says nothing of its limits or its command rules, so those stay."""
+    """An imported list in the place of an old one, whose limits and command rules stay if the sheet is bare."""
     if nation.own_name != old.own_name:
         nation = replace(nation, roman=old.roman, game=old.game, limits=nation.limits or old.limits)
     nation, ours = replace(nation, id=old.id, own_name=old.own_name, corrects=False), ask.setup.lists.shipped(old.id)

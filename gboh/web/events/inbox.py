@@ -93,7 +93,7 @@ def _texts(ask: Ask, said: list[str]) -> Iterator[tuple[str, str]]:
 
 
 def _entered(stored: StoredEvent, one: Waiting, ask: Ask) -> tuple[StoredEvent, Waiting | list[str]]:
-    """To replace an army or to enter one late, the organiser presses a button."""
+    """Try to enter an army. To replace one or to enter late, it waits until the organiser presses a button."""
     records, event, pressed = stored.records, stored.event, one.button
     try:
         army = records.army(one.text, one.source)
@@ -132,5 +132,5 @@ def _entered(stored: StoredEvent, one: Waiting, ask: Ask) -> tuple[StoredEvent, 
 
 
 def _problem(error: GbohError, army: Army) -> str:
-    """Its card names the source, so this names the army."""
+    """An error as its card shows it. The card names the source already, so this names the army."""
     return error.note._replace(place=army.name or army.nation.name).message(WORDING)

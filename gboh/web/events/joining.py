@@ -36,7 +36,7 @@ def invitation(ask: Ask) -> Answer:
 
 
 def _nations(invited: Invitation, host: Setup) -> dict[str, Nation]:
-    """Those that the invitation holds, or that are the same here as in the event."""
+    """The nations that the invitation holds, or that are the same here as in the event."""
     given = {one.id: host.lists.labelled(one) for one in invited.pack.lists}
     found = {id_: given.get(id_) or host.lists.shipped(id_) for id_ in invited.nations}
     return {id_: one for id_, one in found.items() if one and list_fingerprint(one) == invited.nations[id_]}
@@ -56,7 +56,7 @@ def _build(invited: Invitation, nations: dict[str, Nation], ask: Ask) -> Answer:
 
 
 def table(ask: Ask) -> Answer:
-    """A link alone changes nothing, so it takes one press to start."""
+    """The page of a table's link. A link alone changes nothing, so it takes one press to start the game."""
     current = under_way(ask.need_browser().stored, ask)
     fixture = read_fixture(ask.params.get("code", ""))
     code = fixture_code(fixture)
@@ -96,7 +96,7 @@ def result(ask: Ask) -> Answer:
 
 
 def _lost(side: Side, number: int, ticked: list[str]) -> int:
-    """The boxes are named as in game.html."""
+    """The Rout Points that a side has lost, from the ticked boxes, which are named as in game.html."""
     rows = side.rosters[0].rows
     return sum(row.loss for row in rows for n in range(row.number) if f"{number}/0/{row.piece.id}/{n}" in ticked)
 

@@ -43,7 +43,7 @@ def events(ask: Ask) -> Answer:
 
 
 def opening(file: File, ask: Ask) -> Answer:
-    """It never replaces an event that is here."""
+    """Take in an event's archive. It never replaces an event that is here."""
     stored = ask.need_browser().stored
     new = StoredEvent(new_id(), archive.opened(file.data, file.name, shipped.formula()))
     for id_ in EVENT.ids(stored):

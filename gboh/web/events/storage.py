@@ -42,7 +42,7 @@ class StoredEvent:
 
     @property
     def needs_a_copy(self) -> bool:
-        """Whether a round has been finished, or corrected, since the last."""
+        """Whether a round has been finished, or corrected, since a copy was last saved."""
         return stamp(self.event) not in (self.copied, "")
 
     def address(self, path: str = "/event", **more: object) -> str:
@@ -66,7 +66,7 @@ class StoredEvent:
         return EVENT_FILES.entry(SavedEventFiles(base64.b64encode(data).decode(), self.copied), self.id)
 
     def as_archive(self) -> File:
-        """With each player's rules as they are now, and without the sheets of games that are no longer paired."""
+        """The event as a zip file, with each player's rules as they are now, and without outdated match sheets."""
         outdated = outdated_sheets(self.event, self.files)
         rules = {name: text.encode() for name, text in hands.rules_files(self.records).items()}
         files = {name: data for name, data in {**self.files, **rules}.items() if name not in outdated}
@@ -74,7 +74,7 @@ class StoredEvent:
 
 
 def stamp(event: Event) -> str:
-    """Of its complete rounds, if it has any."""
+    """A digest of an event's complete rounds, or '' if it has none."""
     complete = [round_.as_data() for round_ in event.rounds if round_.is_complete]
     return digest(complete) if complete else ""
 
