@@ -74,3 +74,11 @@ def test_nothing_below_a_front_end_names_an_option_or_a_command():
 
 def test_the_command_line_words_every_way_out():
     assert set(WORDING) == set(Way)
+
+
+def test_help_groups_each_command_once_and_cuts_no_summary_short(run):
+    sections = run("--help").out.split("\n\n")[3:]
+    jobs = {one.partition(":")[0]: re.findall(r"(?m)^  (\S+)", one) for one in sections}
+    assert jobs["Play a game"] == ["match", "pull", "stand-ins", "losses", "odds"]
+    assert len({name for names in jobs.values() for name in names}) == sum(map(len, jobs.values())) == 23
+    assert "..." not in "".join(sections)

@@ -4,9 +4,10 @@ import contextlib
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from gboh.cli import streams
 from gboh.cli.options import group
@@ -15,38 +16,51 @@ from gboh.cli.wording import explained
 from gboh.errors import GbohError, ImpossibleError, InputError
 from gboh.version import __version__
 
-# Each command with the module of this package that has it, and its function or its own group of commands.
-COMMANDS = {
-    "nations": "nations.nations",
-    "show": "nations.show",
-    "build": "armies.build",
-    "check": "checking.check",
-    "export": "armies.export",
-    "new": "buying.new",
-    "buy": "buying.buy",
-    "next": "buying.next_",
-    "remove": "buying.remove",
-    "undo": "buying.undo",
-    "complete": "armies.complete",
-    "compare": "nations.compare",
-    "price": "prices.price",
-    "audit": "prices.audit",
-    "odds": "odds.odds",
-    "losses": "table.losses",
-    "match": "table.match",
-    "pull": "table.pull",
-    "stand-ins": "table.stand_ins",
-    "serve": "serve.serve",
-    "rules": "rules.app",
-    "list": "lists.app",
-    "event": "events.app",
+# Under each job, its commands: the module of this package that has one, and its function or its own group.
+JOBS = {
+    "Choose a nation": {"nations": "nations.nations", "show": "nations.show", "compare": "nations.compare"},
+    "Build an army": {
+        "build": "armies.build",
+        "check": "checking.check",
+        "export": "armies.export",
+        "serve": "serve.serve",
+    },
+    "Buy one step by step": {
+        "new": "buying.new",
+        "buy": "buying.buy",
+        "next": "buying.next_",
+        "remove": "buying.remove",
+        "undo": "buying.undo",
+        "complete": "armies.complete",
+    },
+    "Play a game": {
+        "match": "table.match",
+        "pull": "table.pull",
+        "stand-ins": "table.stand_ins",
+        "losses": "table.losses",
+        "odds": "odds.odds",
+    },
+    "Run a club": {"event": "events.app", "rules": "rules.app"},
+    "Keep lists and prices": {"list": "lists.app", "price": "prices.price", "audit": "prices.audit"},
 }
+COMMANDS = {name: place for commands in JOBS.values() for name, place in commands.items()}
+LONGEST_SUMMARY = 200  # so that a command's first sentence is wrapped, and never cut short
+
+
+class _ByJob(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        """List the commands under their jobs. Typer would load rich for that, which is slow."""
+        width = max(map(len, COMMANDS))
+        for job, names in JOBS.items():
+            with formatter.section(job):
+                summaries = (self.commands[name].get_short_help_str(LONGEST_SUMMARY) for name in names)
+                formatter.write_dl([(name.ljust(width), text) for name, text in zip(names, summaries, strict=True)])
 
 
 def application(first_word: str = "") -> typer.Typer:
     """The program, with only the command that is asked for loaded. Help and a misspelling load them all."""
     app = group("Build armies for competition play of the Great Battles of History games.", completion=True)
-    app.callback()(_options)
+    app.callback(cls=_ByJob)(_options)
     for name in [first_word] if first_word in COMMANDS else COMMANDS:
         module, attribute = COMMANDS[name].split(".")
         command = getattr(import_module(f"gboh.cli.{module}"), attribute)
