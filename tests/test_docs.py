@@ -25,7 +25,7 @@ def test_the_commands_run(run, page):
 
 def test_the_example_files_load(run):
     army, nation, rules = blocks("files.md", "toml")
-    for name, text in {"army": army, "list": nation, "rules": rules, "owned": blocks("building.md", "toml")[0]}.items():
+    for name, text in {"army": army, "list": nation, "rules": rules, "owned": blocks("club.md", "toml")[0]}.items():
         write(f"{name}.toml", text)
     assert len(gboh.load_army("army.toml").all_ids) == 9
     assert gboh.load_nation("list.toml").name == "Example"
