@@ -1,10 +1,15 @@
+import argparse
 import os
-import sys
 import tempfile
 from pathlib import Path
 
+from bench import stress, waits
 from bench.measure import command
-from bench.stress import PARTS
+
+parser = argparse.ArgumentParser("python -m bench", description="Print the table of what players wait for.")
+parser.add_argument("--all", action="store_true", help="print the stress rows first, which takes much longer")
+parser.add_argument("--only", nargs="+", choices=stress.PARTS, default=[], help="print only these stress rows")
+asked = parser.parse_args()
 
 with tempfile.TemporaryDirectory() as folder:
     os.chdir(folder)
@@ -16,6 +21,8 @@ with tempfile.TemporaryDirectory() as folder:
     command("build", "persian", "-o", "warm.xlsx", runs=1)
     command("list", "export", "persian", "-o", "warm-list.xlsx", runs=1)
     command("list", "import", "warm-list.xlsx", "-o", "warm.toml", runs=1)
-    print("| What | Measured | Target |\n| --- | --- | --- |")
-    for name in sys.argv[1:] or PARTS:
-        PARTS[name]()
+    # The stress rows come first, since a command's memory is never reported below our own, which a browser raises.
+    if asked.all or asked.only:
+        stress.print_table(asked.only or stress.PARTS)
+    if not asked.only:
+        waits.print_table()

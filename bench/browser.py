@@ -2,20 +2,24 @@
 
 import gzip
 import random
-import statistics
 import sys
 from pathlib import Path
 
 import gboh
-from bench.measure import RUNS, report, report_spread
+from bench.measure import RUNS, Wait
 from bench.shock import two_armies
 from gboh.files.links import to_code
 from gboh.render.pdf import find_browser
 from gboh.rules.ruleset import RULES_1996
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
-from browsing import DIST, button, click, hosted, press, visit
+from browsing import DIST, SUB_PATH, button, click, hosted, press, visit
 
+HERE = Path(__file__).resolve().parent
+PYODIDE = HERE.parent / "node_modules" / "pyodide"
+PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json")
+PLAIN = b"<!doctype html><title>Plain</title><p id=plain>One line of text</p>"
+LOOP = "sum(n * n for n in range(200_000))"
 # Notes when each thing is first on screen. It chooses the Persians at once, and then buys a counter.
 WATCH = """
 window.marks = {};
@@ -29,6 +33,8 @@ const look = () => {
   see("builder", "[value='buy kinsmen']", (plus) => plus.click());
   see("click", "li.held");
   see("game", ".game input:checked");
+  see("plain", "#plain");
+  see("started", "#started");
 };
 const everything = { childList: true, subtree: true, attributes: true };
 new MutationObserver(() => requestAnimationFrame(look)).observe(document, everything);
@@ -62,70 +68,103 @@ def marks_of(context, address, last):
     page.wait_for_function(f"() => marks.{last} > 0", polling=500)
     marks = page.evaluate("marks")
     page.close()
-    return marks
+    return {name: ms / 1000 for name, ms in marks.items()}
 
 
-def first_visit(launch, address):
-    """Each in a new browser, with nothing cached."""
-    runs = []
-    for _ in range(RUNS):
-        browser = launch()
+def first_visits(launch, *visits):
+    """The marks of each address, up to its last. They are in a new browser, with nothing cached."""
+    with launch() as browser:
         browser.new_page().wait_for_timeout(1000)  # until the browser itself has started
-        runs.append(marks_of(browser.new_context(viewport=PHONE), address, "click"))
-        browser.close()
-    return {name: statistics.median(run[name] for run in runs) / 1000 for name in ("nations", "click")}
+        marks = {}
+        for address, last in visits:
+            marks |= marks_of(browser.new_context(viewport=PHONE), address, last)
+        return marks
 
 
-def clicks(page, address):
+def start(launch, address, bare):
+    yardsticks = (f"{bare}plain", "plain"), (bare, "started")
+    runs = [first_visits(launch, (address, "click")) | first_visits(launch, *yardsticks) for _ in range(RUNS)]
+    for what, mark, yardstick, its_mark, target in (
+        ("App: the nations on screen", "nations", "Plain page", "plain", "0.5 s"),
+        ("App: started, and a first counter bought", "click", "Bare Pyodide", "started", "3 s"),
+    ):
+        yield Wait.of(what, [run[mark] for run in runs], yardstick, [run[its_mark] for run in runs], target)
+
+
+def clicks(page, address, loop):
     """Whole Persian armies, the largest list, picked in a random order with every group unfolded."""
-    dice, seconds = random.Random(6), []
+    dice, times = random.Random(6), []
     for seed in range(3):
         click(visit(page, address), "a[href*=persian]")
         page.evaluate("document.querySelectorAll('.group').forEach((group) => (group.open = true))")
         ids = gboh.build("persian", seed=seed).all_ids
-        seconds += [[ms / 1000 for ms in page.evaluate(CLICK, f"buy {id_}")] for id_ in dice.sample(ids, len(ids))]
-    return zip(*seconds, strict=True)
+        for id_ in dice.sample(ids, len(ids)):
+            times.append([*(ms / 1000 for ms in page.evaluate(CLICK, f"buy {id_}")), loop()])
+    drawn, settled, loops = map(sorted, zip(*times, strict=True))
+    slow = len(drawn) * 99 // 100
+    yield Wait.of("App: a click drawn", drawn, "Python loop", loops, "100 ms")
+    yield Wait("App: a slow click drawn", drawn[slow], "Python loop", loops[slow], "100 ms")
+    yield Wait.of("App: a click's dead ends all marked", settled, "Python loop", loops)
 
 
-def saved_game(page, address):
+def saved_game(page, address, bare):
+    """Each time in a new tab."""
     press(click(visit(page, address), "a[href*=roman]"), "finish")
     button(button(page, "Play"), "Start the game").click("[data-row] .name")
-    return statistics.median(marks_of(page.context, f"{address}#/play", "game")["game"] for _ in range(RUNS)) / 1000
+    tabs = page.context
+    pairs = [
+        (marks_of(tabs, f"{address}#/play", "game")["game"], marks_of(tabs, f"{bare}plain", "plain")["plain"])
+        for _ in range(RUNS)
+    ]
+    seconds, plain = zip(*pairs, strict=True)
+    return Wait.of("App: a saved game back on screen", seconds, "Plain page", plain, "0.5 s")
 
 
-def match_up(launch, address):
-    """From the address of the match sheet until it is drawn, in a new browser that has just started gboh."""
+def match_up(browser, address, loop):
+    """From the address of the match sheet until it is drawn, in a new window that has just started gboh."""
     first, second = (to_code(army, RULES_1996) for army in two_armies())
-    seconds = []
+    seconds, loops = [], []
     for _ in range(RUNS):
-        browser = launch()
-        page = visit(browser.new_context(viewport=PHONE).new_page(), f"{address}#/armies")
-        seconds.append(page.evaluate(GO, f"/match?a1_code={first}&b1_code={second}") / 1000)
-        browser.close()
-    return statistics.median(seconds)
+        with browser.new_context(viewport=PHONE) as window:
+            page = visit(window.new_page(), f"{address}#/armies")
+            seconds.append(page.evaluate(GO, f"/match?a1_code={first}&b1_code={second}") / 1000)
+            loops += [loop() for _ in range(RUNS)]  # One is too short to meet what the sheet has met.
+    return Wait.of("App: a match sheet", seconds, "Python loop", loops, "2 s")
 
 
-def measure():
+def waits(of_the_file=False):
     from playwright.sync_api import sync_playwright
 
-    with sync_playwright() as playwright, hosted(DIST / "site") as (site, _):
+    pages = {"": (HERE / "yardstick.html").read_bytes(), "plain": PLAIN}
+    yardstick = {f"/{SUB_PATH}{name}": (200, {"Content-Type": "text/html"}, body) for name, body in pages.items()}
+    with sync_playwright() as playwright, hosted(DIST / "site") as (site, _), hosted(PYODIDE, yardstick) as (bare, _):
+        address = (DIST / "gboh.html").as_uri() if of_the_file else site
 
         def launch():
             quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
             return playwright.chromium.launch(executable_path=find_browser(), args=quiet)
 
-        for name, address in {"site": site, "file": (DIST / "gboh.html").as_uri()}.items():
-            first = first_visit(launch, address)
-            report(f"The {name}: nations on screen", f"{first['nations']:.2f} s", "0.5 s")
-            report(f"The {name}: a nation chosen and its first counter bought", f"{first['click']:.2f} s", "3 s")
-            browser = launch()
-            page = browser.new_context(viewport=PHONE).new_page()
-            drawn, settled = clicks(page, address)
-            report_spread(f"The {name}: a click drawn", drawn, "100 ms")
-            report_spread(f"The {name}: its dead ends settled too", settled, "")
-            report(f"The {name}: a saved game back on screen", f"{saved_game(page, address):.2f} s", "0.5 s")
-            browser.close()
-            report(f"The {name}: that match sheet", f"{match_up(launch, address):.2f} s", "2 s")
-    files = [path.read_bytes() for path in (DIST / "site").rglob("*") if path.is_file()]
-    report("The site, compressed", f"{sum(len(gzip.compress(data)) for data in files) / 1e6:.1f} MB", "7 MB")
-    report("The file", f"{(DIST / 'gboh.html').stat().st_size / 1e6:.1f} MB", "10 MB")
+        yield from start(launch, address, bare)
+        with launch() as browser:
+            python, page = browser.new_page(), browser.new_context(viewport=PHONE).new_page()
+            python.goto(bare)
+            python.wait_for_selector("#started", timeout=60_000)
+
+            def loop():
+                return python.evaluate("python", LOOP) / 1000
+
+            yield from clicks(page, address, loop)
+            yield saved_game(page, address, bare)
+            yield match_up(browser, address, loop)
+
+
+def downloads():
+    def compressed(paths):
+        return sum(len(gzip.compress(path.read_bytes())) for path in paths if path.is_file())
+
+    bare = compressed(PYODIDE / name for name in PYODIDE_FILES)
+    for what, size, target in (
+        ("Download: the site, compressed", compressed((DIST / "site").rglob("*")), "7 MB"),
+        ("Download: `gboh.html`", (DIST / "gboh.html").stat().st_size, "10 MB"),
+    ):
+        yield Wait(what, size, "Bare Pyodide", bare, target, lambda size: f"{size / 1e6:.1f} MB")

@@ -1,28 +1,29 @@
-"""The limits under strain: hard lists, large input and memory, each against its target."""
+"""The limits under strain: hard lists, large input and memory, each against its target.
+
+A command's row gives the slowest of its cases, and the highest peak of resident memory. That is never reported below
+the benchmark's own.
+"""
 
 import contextlib
 import copy
 import random
 import re
 import subprocess
-import sys
 import time
 import urllib.request
-from dataclasses import astuple, replace
-from itertools import cycle
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote
 
 import gboh
-from bench.measure import GBOH, command, in_turns, report, report_slowest, report_spread
+from bench.measure import GBOH, bare_typer, command, in_turns, report, report_slowest, report_spread
+from bench.samples import broken, new_event
 from bench.shock import measure as measure_shock
 from bench.variations import variations
 from gboh import shipped
-from gboh.disk.event_folder import Folder
 from gboh.engine.lookahead import outlook
 from gboh.errors import InputError
 from gboh.event.event_file import event_text, parse_event
-from gboh.event.model import Player
 from gboh.event.pairing import next_round
 from gboh.event.results import decide
 from gboh.files.army_input import read_any_army
@@ -47,8 +48,8 @@ def shuffled(army, dice):
 
 
 def commands():
-    Path("bare.py").write_text("import typer\ntyper.run(lambda: None)\n")
-    report_slowest("A bare typer program", {"": command("bare.py", program=sys.executable)}, "")
+    """On every shipped list, and on tests/cases/full-size.toml."""
+    report_slowest("A bare typer program", {"": bare_typer()}, "")
     dice = random.Random(1)
     for name, nation in lists().items():
         army = gboh.build(nation, seed=1)
@@ -56,7 +57,7 @@ def commands():
         gboh.save_army(
             replace(army, infantry=army.infantry[:9], mounted=army.mounted[:4], leaders=()), f"{name}-begun.toml"
         )
-        gboh.save_army(replace(army, infantry=army.infantry[2:] + army.infantry[-1:] * 3), f"{name}-broken.toml")
+        gboh.save_army(broken(army), f"{name}-broken.toml")
     for what, arguments, target in (
         ("`build`", lambda name, nation: ("build", nation, "--seed", 2), "0.3 s"),
         ("`check`, legal and shuffled", lambda name, _: ("check", f"{name}-whole.toml"), "0.3 s"),
@@ -76,6 +77,8 @@ def shock():
 
 
 def many_files():
+    """The legal armies are of four lists, the two largest included."""
+
     def checked(name, change):
         armies = [gboh.build(lists()[name], seed=seed) for seed in range(20)]
         for n in range(1000):
@@ -90,6 +93,7 @@ def many_files():
 
 
 def look_ahead():
+    """Of one category, in this process, after each number of purchases from none to a whole army."""
     dice, seconds = random.Random(3), {False: [], True: []}
     for nation in map(gboh.load_nation, lists().values()):
         army, terms = gboh.build(nation, seed=1), Terms(nation)
@@ -125,7 +129,7 @@ def tenfold():
 
 
 def hard_lists():
-    """Small lists that are hard to search, each in its own way."""
+    """Small lists that are hard to search, each in its own way: 33 leaders, 18 caps that overlap, 12 substitutions."""
     for name in ("many-leaders", "overlapping-caps", "many-substitutions"):
         path = CASES / f"{name}.toml"
         army = gboh.build(path, seed=1)
@@ -146,6 +150,7 @@ def hard_lists():
 
 
 def large_sheet():
+    """Its rows make about 2,400 kinds of counter, and the time includes a second of lint."""
     import xlsxwriter
 
     dice = random.Random(5)
@@ -195,7 +200,10 @@ def growth():
 
 
 def clicks():
-    """Whole Persian armies, the largest list, clicked together in a random order: request, redirect and page."""
+    """Whole Persian armies, the largest list, clicked together in a random order: request, redirect and page.
+
+    This is `gboh serve` without scripts, so nothing is drawn.
+    """
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     with subprocess.Popen([GBOH, "serve", "--port", "0", "--no-browser"], stdout=subprocess.PIPE, text=True) as server:
         try:
@@ -216,13 +224,8 @@ def clicks():
 
 
 def pairing():
-    command("event", "new", "cup", "--seed", 1, runs=1)
-    event, dice, results = Folder(Path("cup")).read().event, random.Random(7), {}
-    Path("cup/armies").mkdir()
-    for n, nation in zip(range(128), cycle(gboh.nations())):
-        army = gboh.build(nation, seed=n)
-        gboh.save_army(army, f"cup/armies/{n}.toml")
-        event.players.append(Player(f"Player {n}", nation, f"{n}.toml", *astuple(gboh.check(army).rout)))
+    """Pairing reads every player's army, to avoid clashes."""
+    event, dice, results = new_event(Path("cup"), 128), random.Random(7), {}
     for number in range(1, 8):
         Path("cup/event.toml").write_text(event_text(event))
         results[f"round {number}"] = command("event", "pair", "cup", runs=1)
@@ -233,9 +236,15 @@ def pairing():
 
 
 def in_the_browser():
-    from bench.browser import measure  # Loaded late, since a command's memory is never reported below our own.
+    """Both forms of the app, against their targets."""
+    from bench import browser  # Loaded late, since a command's memory is never reported below our own.
 
-    measure()
+    for form, rows in {"site": browser.waits(), "file": browser.waits(of_the_file=True)}.items():
+        for wait in rows:
+            figure = f"{wait.written(wait.figure)}, {wait.ratio:.1f} times its yardstick"
+            report(f"{wait.what} (the {form})", figure, wait.target)
+    for wait in browser.downloads():
+        report(wait.what, wait.written(wait.figure), wait.target)
 
 
 PARTS = {
@@ -255,3 +264,10 @@ PARTS = {
         in_the_browser,
     )
 }
+
+
+def print_table(names):
+    print("| What | Measured | Target |\n| --- | --- | --- |")
+    for name in names:
+        PARTS[name]()
+    print()
