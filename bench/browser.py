@@ -108,7 +108,7 @@ def clicks(page, address, loop):
 
 
 def saved_game(page, address, bare):
-    """Each time in a new tab."""
+    """Each time in a new tab. The enemy is a legal Persian army, which `clicks` must have left saved."""
     press(click(visit(page, address), "a[href*=roman]"), "finish")
     button(button(page, "Play"), "Start the game").click("[data-row] .name")
     tabs = page.context
