@@ -5,7 +5,7 @@ from itertools import cycle
 
 import gboh
 from bench.measure import command
-from gboh.disk.event_folder import Folder
+from gboh.event.folder import Folder
 from gboh.event.model import Player
 
 

@@ -20,14 +20,15 @@ from bench.measure import GBOH, bare_typer, command, in_turns, report, report_sl
 from bench.samples import broken, new_event
 from bench.shock import measure as measure_shock
 from bench.variations import variations
-from gboh import shipped
+from gboh.core import shipped
+from gboh.core.opening import ArmySource, Policy, open_army
+from gboh.core.setup import Setup
 from gboh.engine.lookahead import outlook
 from gboh.errors import InputError
 from gboh.event.event_file import event_text, parse_event
 from gboh.event.pairing import next_round
 from gboh.event.results import decide
-from gboh.files.army_input import read_any_army
-from gboh.files.nation_text import data_text, short_data
+from gboh.files.nation_file import data_text, short_data
 from gboh.files.packs import parse_pack
 from gboh.in_force.terms import Terms
 from gboh.rules.counters import TROOPS, Category
@@ -173,11 +174,15 @@ def growth():
     """Reading in this process, at the best of three. Time that grows with the square of the size shows as 100."""
     from gboh.spreadsheets.importer import import_list
 
-    catalog, formula = shipped.catalog(), shipped.formula()
+    setup, formula = Setup(shipped.catalog()), shipped.formula()
     head = 'name = "x"\nsystem = "swiss"\nseed = 1\n'
+
+    def read_army(text):
+        open_army(ArmySource(text), setup, Policy.IN_FORCE)
+
     readers = {
-        "blank lines": lambda n: read_any_army('name = "x"' + "\n" * 50 * n, "", catalog),
-        "a long key": lambda n: read_any_army(f'nation = "greek"\n"{"," * 50 * n}" = 1', "", catalog),
+        "blank lines": lambda n: read_army('name = "x"' + "\n" * 50 * n),
+        "a long key": lambda n: read_army(f'nation = "greek"\n"{"," * 50 * n}" = 1'),
         "rows": lambda n: parse_pack("[rout]\nsteps = [\n" + "{ up_to = 1, adjust = 1 },\n" * n + "{}]", "", formula),
         "rounds": lambda n: parse_event(head + "[[rounds]]\ngames = []\n" * n, ""),
         "a sheet": lambda n: import_list(
@@ -230,7 +235,7 @@ def pairing():
         Path("cup/event.toml").write_text(event_text(event))
         results[f"round {number}"] = command("event", "pair", "cup", runs=1)
         event.rounds.append(next_round(event))
-        for game in event.rounds[-1].games:
+        for game in event.rounds[-1].pairings:
             game.result = decide(event, game, {name: dice.randrange(120) for name in game.players}, True, "")
     report_slowest("`event pair`, 128 players, 7 rounds", results, "2 s")
 
