@@ -11,6 +11,7 @@ from pathlib import Path
 STAGE = Path("/stage")
 # Of the standard library, the app gets what its modules load, and these, which are loaded only when they are used.
 ON_DEMAND = ("difflib", "_pylong", "_strptime", "_ast_unparse", "encodings.unicode_escape")
+LATE = ("charset_normalizer", "xlsxwriter")  # libraries that gboh loads only within a function
 ENCODINGS = ("utf_", "ascii", "latin_1", "mac_roman", "cp1252", "cp437")
 ALWAYS = ("pyodide/", "_pyodide/", *(f"encodings/{name}" for name in ENCODINGS))
 UNCHECKED = (1).to_bytes(4, "little") + bytes(8)  # There is no source to compare it with.
@@ -20,7 +21,7 @@ def loaded_files(python: Path) -> set[str]:
     sys.dont_write_bytecode = True
     sys.path.insert(0, str(python))
     own = (path.relative_to(python).with_suffix("") for path in python.glob("gboh/**/[a-z]*.py"))
-    for module in (*ON_DEMAND, "xlsxwriter", *(".".join(path.parts) for path in own if "compiled" not in path.parts)):
+    for module in (*ON_DEMAND, *LATE, *(".".join(path.parts) for path in own if "compiled" not in path.parts)):
         with contextlib.suppress(ModuleNotFoundError):  # A module that needs a library which the app does not bring.
             importlib.import_module(module)
     return {name.replace(".", "/") + ending for name in sys.modules for ending in (".py", "/__init__.py")}

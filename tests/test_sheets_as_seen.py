@@ -268,13 +268,6 @@ def test_a_refusal_has_the_true_cause(run, arguments, cause):
     assert cause in run(f"list import {arguments} -o out.toml", code=2).err
 
 
-@pytest.mark.parametrize("encoding", ["mac-roman", "cp1252", "utf-8"])
-@pytest.mark.parametrize("name", ["Épire", "Cavalerie légère", "Troupes d’élite, première ligne", "Bogenschützen"])
-def test_accents_from_an_old_mac(run, encoding, name):
-    data, summary = imported(run, text_file([HEADINGS, ["HI", name, *HOPLITE[2:]]], separator=";", encoding=encoding))
-    assert (rows(data, "name"), "old Mac" in summary) == ([(name,)], encoding == "mac-roman")
-
-
 def test_an_added_row_takes_after_its_group(run):
     run("list export caesar -o list.xlsx")
     book = openpyxl.load_workbook("list.xlsx")

@@ -1,20 +1,27 @@
 """Text as people really save it."""
 
 import codecs
+import math
 import re
+from typing import NamedTuple
 
 from gboh.errors import InputError
+from gboh.remedies import Remedy
 
 MOST_BYTES = 5_000_000
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-# What Windows-1252 makes of a Mac's accents: no letter at all, a capital within a word, or a sign before a letter.
-_MAC_ACCENT = re.compile(rb"[\x8d\x8f\x90]|[a-z][\x8a\x8c\x8e\x9f]|[\x83\x86-\x89\x98\x99][a-z]")
-_WINDOWS_ACCENT = re.compile(rb"[a-z\xe0-\xff][\xe0-\xff]")
+SAVE_AS_UTF8 = "Open it in a text editor, check its accents, and save it again as UTF-8."
+# With more to choose from, such as Mac Roman, charset-normalizer misreads short files in Windows-1252.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252"]
+_PLAIN = re.compile(r"[\t\n\r -~]")
+
+
+class Reading(NamedTuple):
+    text: str
+    encoding: str  # as Python spells it, such as utf-8 or cp1252
+
+    @property
+    def is_unicode(self) -> bool:
+        return self.encoding.startswith("utf")
 
 
 def check_size(data: bytes, name: str) -> None:
@@ -23,20 +30,21 @@ def check_size(data: bytes, name: str) -> None:
 
 
 def decode(data: bytes, name: str) -> str:
-    """UTF-8, UTF-16, Windows-1252 or Mac Roman, with any line ends, as text with plain line feeds."""
+    """A file in Unicode or Windows-1252, with any line ends, becomes text with plain line feeds."""
+    return reading_of(data, name).text
+
+
+def reading_of(data: bytes, name: str, remedy: Remedy = SAVE_AS_UTF8) -> Reading:
+    """A file's text comes with the encoding that it was read in. `remedy` is the way out if none fits."""
     check_size(data, name)
-    for encoding in _encodings(data):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        text = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
-        if not text.strip():
-            raise InputError("the file is empty.", place=name)
-        if "\0" not in text:
-            return text
+    for reading in _likely_readings(data):
+        text = reading.text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+        if _is_text(text):
+            if not text.strip():
+                raise InputError("the file is empty.", place=name)
+            return reading._replace(text=text)
     if b"\0" not in data:
-        raise InputError("this text is in an encoding that gboh does not know.", "Save it again as UTF-8.", name)
+        raise InputError("this text is in an encoding that gboh does not know.", remedy, name)
     raise InputError("this is not a text file, or it is damaged or cut off.", place=name)
 
 
@@ -45,21 +53,19 @@ def with_line_ends_of(text: str, old: bytes) -> bytes:
     return (text.replace("\n", "\r\n") if b"\r" in old else text).encode()
 
 
-def _encodings(data: bytes) -> list[str]:
-    for mark, encoding in _MARKS.items():
-        if data.startswith(mark):
-            return [encoding]
-    half = len(data) / 4  # UTF-16 without its mark has a zero in most odd or most even bytes
-    if data[1::2].count(0) > half > data[::2].count(0):
-        return ["utf-16-le"]
-    if data[::2].count(0) > half > data[1::2].count(0):
-        return ["utf-16-be"]
-    if _MAC_ACCENT.search(data) and not _WINDOWS_ACCENT.search(data):
-        as_utf8 = [letter for letter in data.decode(errors="replace") if not letter.isascii()]
-        if 2 * as_utf8.count("\ufffd") >= len(as_utf8):
-            return ["mac-roman"]
-    return ["utf-8", "cp1252"]
+def _likely_readings(data: bytes) -> list[Reading]:
+    from charset_normalizer import from_bytes
+
+    matches = from_bytes(
+        data,
+        cp_isolation=_ENCODINGS,
+        threshold=math.inf,  # Beside prose, a table of figures looks like noise, and would be turned down.
+        preemptive_behaviour=False,  # A comment that names an encoding stays when the file is saved in another.
+    )
+    return [Reading(str(match), codecs.lookup(match.encoding).name) for match in matches]
 
 
-def is_mac_roman(data: bytes) -> bool:
-    return _encodings(data) == ["mac-roman"]
+def _is_text(text: str) -> bool:
+    """Nonsense has a zero, or UTF-8's mark spelt out in letters, or not even two plain letters, signs or spaces."""
+    has_plain = _PLAIN.subn("", text, count=2)[1] == min(2, len(text))
+    return has_plain and "\0" not in text and not text.startswith("ï»¿")

@@ -5,13 +5,12 @@ import io
 import re
 
 from gboh.errors import InputError
-from gboh.files.text import MOST_BYTES, decode, is_mac_roman
+from gboh.files.text import MOST_BYTES, decode
 from gboh.spreadsheets.columns import read_header, read_two_rows
 from gboh.spreadsheets.grid import BadCell, Grid, Rows, cell_name, refuse_far_cells
 
 SEPARATORS = "\t;,|"
 HEADER_SEARCH_ROWS = 200
-MAC_ROMAN = "the text is taken to be in an old Mac's encoding. If accents look wrong, save it as CSV UTF-8."
 _ERROR = re.compile(r"(?i)#(n/?[avdb]|[^\W_][\w/¡¿ ]*[!?]|[¡¿].+[!?]|#+)|err:\d{3}")  # in any language of Excel
 _MARKUP = re.compile(r"(?i)\s*(<(!doctype|html|table|\?xml|head|meta|body|style|div)\b|mime-version:)")
 _END = "\0"  # No text has it, so it shows where the last row ended.
@@ -26,7 +25,7 @@ def text_grid(file: str, data: bytes) -> Grid:
         rows = _split("\n" + text[declared.end() :], declared[1], file)
     else:
         rows = _split(text, max(SEPARATORS, key=lambda separator: _headings(text, separator)), file)
-    return Grid(file, "", rows, caveat=MAC_ROMAN if is_mac_roman(data) else "")
+    return Grid(file, "", rows)
 
 
 def has_headings(text: str) -> bool:

@@ -1,0 +1,94 @@
+"""Text files in each encoding that people save them in. What is expected is always the text that was encoded."""
+
+import contextlib
+import gzip
+from pathlib import Path
+
+import pytest
+from helpers import ROOT, read, write_army
+
+from gboh.errors import InputError
+from gboh.files.text import decode
+
+NAMES = [
+    *("Hoplites", "Épire", "Créée", "Troupes d’élite, première ligne", "Bogenschützen", "Fußvolk", "Hyökkääjä"),
+    *("¡Caballería númida!", "Šimon Žižka", "Jeźdźcy z Łodzi", "Ὁπλῖται", "Гоплиты", "重装歩兵"),
+    *("“Silver Shields”", "Sparta – 3 × PH", "½ — ¼ €", "Men\xa0at\xa0arms", "Elephants 🐘"),
+]
+SHAPES = [
+    'name = "@"\n',
+    'name = "@"\npoints = 1200\nelite = true',
+    '# @\nnation = "greek"\nplayer = "@"\ninfantry = [\n' + '  "3 athens-hi",\n' * 20 + "]\n",
+    '# encoding = "cp1252"\nname = "@"\n',
+    '# charset=utf-8\nname = "@"\n',
+    "Type;Name;TQ;Size\nHI;@;6;10\n",
+    "Type,Name,TQ,Size\n" + "HI,@,6,10\n" * 300,
+    "*\t\t4.5\t(3)\t$12\t-\t4/5\n" * 9 + "@\t\t\t\t\t\t\n",
+    ";;;;;;;;\n" * 400 + "@;;;;;;;;\n",
+    read(ROOT / "lists" / "greek.toml").encode("ascii", "ignore").decode() + "# @\n",
+]
+UNICODE = ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
+SHEET = "Type;Name;TQ;Size\nHI;Épire;6;10\n"
+NO_TEXT = "this is not a text file, or it is damaged or cut off."
+UNKNOWN = (
+    "this text is in an encoding that gboh does not know. "
+    "Open it in a text editor, check its accents, and save it again as UTF-8."
+)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "mark"), [("cp1252", ""), *((encoding, mark) for encoding in UNICODE for mark in ("", "\ufeff"))]
+)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_text_is_read_as_it_was_saved(encoding, mark, line_end):
+    saved = {}
+    for text in (shape.replace("@", name) for shape in SHAPES for name in NAMES):
+        with contextlib.suppress(UnicodeEncodeError):
+            saved[text] = (mark + text.replace("\n", line_end)).encode(encoding)
+    assert len(saved) >= 130
+    assert [text[:80] for text, data in saved.items() if decode(data, "file") != text] == []
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16"])
+def test_one_accent_at_the_end_of_a_large_file(encoding):
+    text = "HI;Hoplites;6;10\n" * 100_000 + "HI;Épire;6;10\n"
+    assert decode(text.encode(encoding), "file")[-14:] == "HI;Épire;6;10\n"
+
+
+@pytest.mark.parametrize("text", ["x", "{}", "é\n\n"])
+def test_a_tiny_file(text):
+    assert decode(text.encode(), "file") == text
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        *((text.encode(encoding), "the file is empty.") for text in ("", " \r\n") for encoding in ("utf-8", "utf-16")),
+        (b"\xef\xbb\xbf", "the file is empty."),
+        (bytes(512), NO_TEXT),
+        (b"\0\1\2\0", NO_TEXT),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", NO_TEXT),
+        (gzip.compress(SHEET.encode(), mtime=0), NO_TEXT),
+        (SHEET.encode() + b"\0", NO_TEXT),
+        (SHEET.encode() + bytes(101), NO_TEXT),
+        (SHEET.encode("utf-16")[:-1], NO_TEXT),
+        (SHEET.encode("utf-32")[:-2], NO_TEXT),
+        (SHEET.encode("utf-8-sig").partition(b"\x89")[0], UNKNOWN),
+        ('name = "légère"\n'.encode("mac-roman"), UNKNOWN),
+        ('name = "légères"\n'.encode("mac-roman"), UNKNOWN),
+    ],
+    ids=lambda value: repr(value[:12]),
+)
+def test_what_is_no_text_is_refused(data, message):
+    with pytest.raises(InputError) as refusal:
+        decode(data, "file")
+    assert str(refusal.value) == f"file: {message}"
+
+
+def test_an_army_from_an_old_mac_opens_once_it_is_saved_again(run, drill):
+    write_army(name="Armée légère")
+    text = read("army.toml")
+    Path("army.toml").write_bytes(text.encode("mac-roman"))
+    assert UNKNOWN in run("check army.toml", code=2).err
+    Path("army.toml").write_bytes(text.encode())
+    assert "Armée légère" in run("export army.toml -o army.txt").out + read("army.txt")
