@@ -17,6 +17,7 @@ class Way(Enum):
     CHOOSE_SHEET = "Choose a sheet."
     CHOOSE_ARMY = "Choose one."
     TAKE_SHEET = 'To take them too, choose the sheet "{sheet}" as well.'
+    NAME_ENCODING = "Name the encoding that the file was saved in."
     NAME_LIST = "You can give it another name."
     SAY_ROMAN = "If it is Roman, say so."
     SAY_NOT_ROMAN = "If it is not, say so."

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from helpers import ROOT, read, write_army
+from test_sheets import imported, rows
 
 from gboh.errors import InputError
 from gboh.files.text import decode
@@ -92,3 +93,40 @@ def test_an_army_from_an_old_mac_opens_once_it_is_saved_again(run, drill):
     assert UNKNOWN in run("check army.toml", code=2).err
     Path("army.toml").write_bytes(text.encode())
     assert "Armée légère" in run("export army.toml -o army.txt").out + read("army.txt")
+
+
+def sheet(encoding, *names):
+    text = "Type;Name;TQ;Size\r\n" + "".join(f"HI;{name};6;10\r\n" for name in names)
+    Path("in.csv").write_bytes(text.encode(encoding))
+    return "in.csv"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        *(("mac-roman", name) for name in ("Épire", "Cavalerie légère", "Troupes d’élite", "Bogenschützen")),
+        ("Windows-1250", "Jeźdźcy z Łodzi"),
+        ("cp1253", "Πελτασταί"),
+        ("mac_croatian", "Šimon Žižka"),
+        ("utf-8-sig", "Épire"),
+        ("UTF-16", "Épire"),
+    ],
+)
+def test_a_sheet_is_read_in_the_encoding_that_is_named(run, encoding, name):
+    data, _ = imported(run, sheet(encoding, name), f"--encoding {encoding}")
+    assert rows(data, "name") == [(name,)]
+
+
+@pytest.mark.parametrize(
+    ("option", "problem"),
+    [
+        ("", "in.csv: this text is in an encoding that gboh does not know."),
+        ("--encoding utf-8", "in.csv: this is not text in the encoding 'utf-8'."),
+        ("--encoding utf-16", "in.csv: this is not text in the encoding 'utf-16'."),
+        *((f"--encoding {name}", f"There is no text encoding '{name}'.") for name in ("klingon", "base64", "rot13")),
+    ],
+)
+def test_an_encoding_that_does_not_fit_is_refused_with_the_way_out(run, option, problem):
+    said = run(f"list import {sheet('mac-roman', 'Cavalerie légère')} -o out.toml {option}", code=2).err
+    assert f"{problem} Name the file's encoding: --encoding mac-roman" in said
+    assert not Path("out.toml").exists()

@@ -42,6 +42,9 @@ def import_(
         list[str] | None, typer.Option("--sheet", metavar="NAME", help="The sheet to read. May be repeated.")
     ] = None,
     army: Annotated[str | None, typer.Option(metavar="NAME", help="The army to read, if there are several.")] = None,
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A text file's encoding, such as mac-roman, if accents go wrong.")
+    ] = None,
     name: Annotated[str | None, typer.Option(help="The nation's name.")] = None,
     game: Annotated[
         CommandRules | None, typer.Option(case_sensitive=False, help="Whose command rules it plays by.")
@@ -63,7 +66,7 @@ def import_(
     given = {"name": name, "game": game, "roman": roman, "prices": prices, "author": author}
     given["corrects"] = corrects and workspace.lists.find(corrects).id
     given = {key: value for key, value in given.items() if value is not None}
-    request = lists.ImportRequest(list_id(output), sheets or (), army, given, fit)
+    request = lists.ImportRequest(list_id(output), sheets or (), army, given, fit, encoding)
     contents = {str(file): workspace.disk.read(file) for file in files}
     seconds = DEFAULT_SECONDS if fit else IMPORT_LINT_SECONDS
     nation, text, report, remarks, is_linted = lists.import_list(contents, request, workspace.setup, seconds)

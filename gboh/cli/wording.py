@@ -23,6 +23,7 @@ WORDING: Wording = {
     Way.CHOOSE_SHEET: "Choose with --sheet NAME.",
     Way.CHOOSE_ARMY: "Choose one with --army NAME.",
     Way.TAKE_SHEET: 'To take them too, add --sheet "{sheet}".',
+    Way.NAME_ENCODING: "Name the file's encoding: --encoding mac-roman for an old Mac, say, or cp1250 for Polish.",
     Way.NAME_LIST: "--name sets another name.",
     Way.SAY_ROMAN: "If it is Roman, add --roman.",
     Way.SAY_NOT_ROMAN: "If it is not, add --no-roman.",

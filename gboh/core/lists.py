@@ -30,6 +30,7 @@ class ImportRequest:
     army: str | None = None
     given: Data = field(default_factory=dict)  # keys of a list file that override the sheet's
     fit: bool = False
+    encoding: str | None = None  # of the text files, if the player names one
 
 
 class Imported(NamedTuple):
@@ -45,7 +46,9 @@ def import_list(files: Mapping[str, bytes], request: ImportRequest, setup: Setup
     from gboh.spreadsheets import importer
     from gboh.spreadsheets.report import lines
 
-    nation, report = importer.import_list(files, request.id, setup.formula, request.sheets, request.army, request.given)
+    nation, report = importer.import_list(
+        files, request.id, setup.formula, request.sheets, request.army, request.given, request.encoding
+    )
     if nation.corrects and (ours := setup.lists.shipped(nation.id)):
         nation = as_correction(nation, ours)
     try:

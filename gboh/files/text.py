@@ -34,15 +34,17 @@ def decode(data: bytes, name: str) -> str:
     return reading_of(data, name).text
 
 
-def reading_of(data: bytes, name: str, remedy: Remedy = SAVE_AS_UTF8) -> Reading:
-    """A file's text comes with the encoding that it was read in. `remedy` is the way out if none fits."""
+def reading_of(data: bytes, name: str, encoding: str | None = None, remedy: Remedy = SAVE_AS_UTF8) -> Reading:
+    """A file's text comes with its encoding: the one named, or else the likeliest. `remedy` is for when none fits."""
     check_size(data, name)
-    for reading in _likely_readings(data):
+    for reading in _named_reading(data, encoding, remedy) if encoding else _likely_readings(data):
         text = reading.text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
         if _is_text(text):
             if not text.strip():
                 raise InputError("the file is empty.", place=name)
             return reading._replace(text=text)
+    if encoding:
+        raise InputError(f"this is not text in the encoding '{encoding}'.", remedy, name)
     if b"\0" not in data:
         raise InputError("this text is in an encoding that gboh does not know.", remedy, name)
     raise InputError("this is not a text file, or it is damaged or cut off.", place=name)
@@ -63,6 +65,18 @@ def _likely_readings(data: bytes) -> list[Reading]:
         preemptive_behaviour=False,  # A comment that names an encoding stays when the file is saved in another.
     )
     return [Reading(str(match), codecs.lookup(match.encoding).name) for match in matches]
+
+
+def _named_reading(data: bytes, encoding: str, remedy: Remedy) -> list[Reading]:
+    """The list is empty if the bytes do not fit. Python knows more encodings than charset-normalizer can be held to."""
+    try:
+        text = data.decode(encoding)
+        text.encode()  # A few codecs let half a character through, which could never be saved.
+        return [Reading(text, codecs.lookup(encoding).name)]
+    except UnicodeError:
+        return []
+    except (LookupError, ValueError):
+        raise InputError(f"There is no text encoding '{encoding}'.", remedy) from None
 
 
 def _is_text(text: str) -> bool:

@@ -34,10 +34,11 @@ def import_list(
     sheets: Sequence[str] = (),
     army: str | None = None,
     given: Data | None = None,
+    encoding: str | None = None,
 ) -> tuple[Nation, Report]:
     """Make a list from `files`, by name. `given` has keys of a list file that override the sheet's."""
     report, file = Report(), next(iter(files))
-    rows = choose(read_grids(files), sheets, army, report)
+    rows = choose(read_grids(files, encoding), sheets, army, report)
     _note_passed_over(rows, report)
     entries = _entries(rows, formula, report)
     if not any(entries.values()):

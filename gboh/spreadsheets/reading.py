@@ -26,17 +26,17 @@ Value = TypeVar("Value")
 _COMPANION = re.compile(r"~\$(.+)|\.~lock\.(.+)#|\._(.+)")
 
 
-def read_grids(files: Mapping[str, bytes]) -> list[Grid]:
-    """Every sheet of every file. `files` has each one's name and contents."""
+def read_grids(files: Mapping[str, bytes], encoding: str | None = None) -> list[Grid]:
+    """Every sheet of the files, which go by name. `encoding` is that of the text files, if the player names one."""
     names = Tally(PurePath(file).name.casefold() for file in files)
     return [
         replace(grid, has_namesake=names[PurePath(file).name.casefold()] > 1)
         for file, data in files.items()
-        for grid in _grids(file, data)
+        for grid in _grids(file, data, encoding)
     ]
 
 
-def _grids(file: str, data: bytes) -> list[Grid]:
+def _grids(file: str, data: bytes, encoding: str | None) -> list[Grid]:
     check_size(data, file)
     if data.startswith((ZIP, OLD_EXCEL)):
         with _minding_damage(file):
@@ -46,7 +46,7 @@ def _grids(file: str, data: bytes) -> list[Grid]:
         raise InputError(problem, f"Import {companion[companion.lastindex or 0]} instead.", file)
     if data.startswith(b"%PDF"):
         raise InputError("this is a PDF, not a spreadsheet.", "Copy its table into one, and import that.", file)
-    return [text_grid(file, data)]
+    return [text_grid(file, data, encoding)]
 
 
 def _zipped(file: str, data: bytes) -> list[Grid]:

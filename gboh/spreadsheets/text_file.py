@@ -5,7 +5,8 @@ import io
 import re
 
 from gboh.errors import InputError
-from gboh.files.text import MOST_BYTES, decode
+from gboh.files.text import MOST_BYTES, reading_of
+from gboh.remedies import Way
 from gboh.spreadsheets.columns import read_header, read_two_rows
 from gboh.spreadsheets.grid import BadCell, Grid, Rows, cell_name, refuse_far_cells
 
@@ -16,8 +17,9 @@ _MARKUP = re.compile(r"(?i)\s*(<(!doctype|html|table|\?xml|head|meta|body|style|
 _END = "\0"  # No text has it, so it shows where the last row ended.
 
 
-def text_grid(file: str, data: bytes) -> Grid:
-    text = decode(data, file)
+def text_grid(file: str, data: bytes, encoding: str | None) -> Grid:
+    reading = reading_of(data, file, encoding, Way.NAME_ENCODING)
+    text = reading.text
     if _MARKUP.match(text):
         remedy = "Open it in a spreadsheet program, and save it as .xlsx or .csv."
         raise InputError("this is a web page or an XML file, whatever its name says.", remedy, file)
