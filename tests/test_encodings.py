@@ -130,3 +130,27 @@ def test_an_encoding_that_does_not_fit_is_refused_with_the_way_out(run, option, 
     said = run(f"list import {sheet('mac-roman', 'Cavalerie légère')} -o out.toml {option}", code=2).err
     assert f"{problem} Name the file's encoding: --encoding mac-roman" in said
     assert not Path("out.toml").exists()
+
+
+@pytest.mark.parametrize(
+    ("encoding", "option", "shown"),
+    [
+        ("cp1252", "", 'cp1252, which gives "Vélites" and "Épire"'),
+        ("mac-roman", "", 'cp1252, which gives "VŽlites" and "ƒpire"'),
+        ("mac-roman", "--encoding macintosh", 'mac-roman, which gives "Vélites" and "Épire"'),
+    ],
+)
+def test_the_report_shows_accented_names_as_they_were_read(run, encoding, option, shown):
+    _, summary = imported(run, sheet(encoding, "Vélites", "Hoplites", "Épire", "Vélites"), option)
+    way_out = "Do they look wrong? Name the file's encoding: --encoding mac-roman"
+    assert f"in.csv was read as {shown}. {way_out}" in " ".join(summary.split())
+
+
+def test_the_report_counts_the_accented_names_that_it_has_no_room_for(run):
+    _, summary = imported(run, sheet("cp1252", *(f"Épire {number}" for number in range(1, 16))))
+    assert '"Épire 12" and 3 more.' in " ".join(summary.split())
+
+
+@pytest.mark.parametrize(("encoding", "name"), [("utf-8", "Épire"), ("utf-16", "Épire"), ("cp1252", "Hoplites")])
+def test_the_report_says_nothing_of_accents_that_are_beyond_doubt(run, encoding, name):
+    assert "accents" not in imported(run, sheet(encoding, name))[1]

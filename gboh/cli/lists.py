@@ -83,6 +83,7 @@ def import_(
         Text(f"Wrote {output}: {size}, and {counted(sum(one.max for one in leaders), 'leader')}.", "strong")
     ]
     blocks += section("Not read, and so not in the list", unread)
+    blocks += section("Check the accents", lines(report.accents, WORDING))
     blocks += section("Inferred", lines(report.inferred, WORDING)) + section(
         "Passed over", lines(report.passed_over, WORDING)
     )

@@ -57,6 +57,7 @@ class Grid:
     hidden_columns: frozenset[int] = frozenset()
     merged_down: frozenset[tuple[int, int]] = frozenset()  # the cells that have their value from a row above
     caveat: str = ""  # what its reader had to guess, or could not see
+    code_page: str = ""  # the encoding of a text file that was not read as Unicode
     has_namesake: bool = False  # another file of the import has the same name
 
     @property

@@ -20,9 +20,10 @@ from gboh.spreadsheets.report import Report, lines, note, note_unread
 from gboh.spreadsheets.scan import Row
 from gboh.spreadsheets.settings import missing_groups, proposed_cycle, with_settings
 from gboh.spreadsheets.troop_types import Group, groups_of, label_of
-from gboh.words import as_id, listed, slug
+from gboh.words import as_id, listed, one_line, slug
 
 LONGEST_NAME = 100
+MOST_ACCENTED = 12
 MOST_BAD_SETTINGS = 50  # To find each one, the whole list is read again.
 TOO_MANY_BAD = f"these settings are left out, since {MOST_BAD_SETTINGS} others could not be read."
 
@@ -40,6 +41,7 @@ def import_list(
     report, file = Report(), next(iter(files))
     rows = choose(read_grids(files, encoding), sheets, army, report)
     _note_passed_over(rows, report)
+    _note_accents(rows, report)
     entries = _entries(rows, formula, report)
     if not any(entries.values()):
         causes = [*lines(report.unread)[:1], *(f"Passed over: {line}" for line in lines(report.passed_over)[:3])]
@@ -75,6 +77,19 @@ def _note_passed_over(rows: Sequence[Row], report: Report) -> None:
                 note(report.passed_over, f"{row.grid.place}: the columns {listed(noted)}.")
             if any(n not in row.header.titled and text(cell) for n, cell in enumerate(row.raw)):
                 note(report.passed_over, "values in columns that have no heading.", row.place)
+
+
+def _note_accents(rows: Sequence[Row], report: Report) -> None:
+    """Only the player can tell whether a file that is not in Unicode was read right, so he is shown what was read."""
+    accented: dict[Grid, dict[str, None]] = {}
+    for row in sorted((row for row in rows if row.grid.code_page), key=lambda row: not row.is_rated):
+        for word in (word for word in row.words if not word.isascii()):
+            accented.setdefault(row.grid, {})[word] = None
+    for grid, words in accented.items():
+        shown = [f'"{one_line(word)[:LONGEST_NAME]}"' for word in list(words)[:MOST_ACCENTED]]
+        more = [f"{len(words) - len(shown):,} more"] if len(words) > len(shown) else []
+        said = f"{grid.place} was read as {grid.code_page}, which gives {listed(shown + more)}."
+        note(report.accents, said, remedy=("Do they look wrong?", Way.NAME_ENCODING))
 
 
 def _entries(rows: Sequence[Row], formula: Formula, report: Report) -> dict[Category, list[Entry]]:

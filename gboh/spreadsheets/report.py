@@ -22,6 +22,7 @@ class Report:
     inferred: Remarks = field(default_factory=dict)
     passed_over: Remarks = field(default_factory=dict)
     unread: Remarks = field(default_factory=dict)
+    accents: Remarks = field(default_factory=dict)
 
 
 def note(remarks: Remarks, text: str, *places: Place, remedy: Remedy = "") -> None:

@@ -27,7 +27,7 @@ def text_grid(file: str, data: bytes, encoding: str | None) -> Grid:
         rows = _split("\n" + text[declared.end() :], declared[1], file)
     else:
         rows = _split(text, max(SEPARATORS, key=lambda separator: _headings(text, separator)), file)
-    return Grid(file, "", rows)
+    return Grid(file, "", rows, code_page="" if reading.is_unicode else reading.encoding)
 
 
 def has_headings(text: str) -> bool:

@@ -68,6 +68,7 @@ def _read(file: File, ask: Ask) -> tuple[Nation, Report]:
     nation, _, report, *_ = core.import_list({file.name: file.data}, request, ask.setup, lint_seconds=0)
     parts = {
         "Not read, and so not in the list": report.unread,
+        "Check the accents": report.accents,
         "Inferred": report.inferred,
         "Passed over": report.passed_over,
     }
