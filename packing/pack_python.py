@@ -12,7 +12,19 @@ STAGE = Path("/stage")
 # Of the standard library, the app gets what its modules load, and these, which are loaded only when they are used.
 ON_DEMAND = ("difflib", "_pylong", "_strptime", "_ast_unparse", "encodings.unicode_escape")
 LATE = ("charset_normalizer", "xlsxwriter")  # libraries that gboh loads only within a function
-ENCODINGS = ("utf_", "ascii", "latin_1", "mac_roman", "cp1252", "cp437")
+ENCODINGS = (
+    "utf_",
+    "ascii",
+    "latin_1",
+    "mac_roman",
+    "cp1250",
+    "cp1251",
+    "cp1252",
+    "cp1253",
+    "cp1254",
+    "cp437",
+    "cp850",
+)
 ALWAYS = ("pyodide/", "_pyodide/", *(f"encodings/{name}" for name in ENCODINGS))
 UNCHECKED = (1).to_bytes(4, "little") + bytes(8)  # There is no source to compare it with.
 

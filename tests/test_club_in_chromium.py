@@ -3,6 +3,8 @@
 from browsing import button, click, downloaded, nav, press, settle, visit
 from playwright.sync_api import expect
 
+from gboh.web.club.lists import ENCODINGS
+
 
 def box(page, name):
     return page.locator(f'[name="{name}"]')
@@ -70,3 +72,25 @@ def test_enter_sets_the_size_and_stand_ins_are_true_to_size(page, site):
     button(page, "Stand-in counters").select_option("[name=every]", "1")
     counter = button(page, "Show").locator(".stand-ins svg").first
     assert round(counter.bounding_box()["height"]) == 48  # half an inch
+
+
+def import_sheet(page, site, name, saved_in, chosen=""):
+    data = f"Name;Type;Size;TQ;Count\r\n{name};HI;5;6;9\r\n".encode(saved_in)
+    visit(page, f"{site}#/lists")
+    box(page, "file").set_input_files({"name": "Celts.csv", "mimeType": "text/csv", "buffer": data})
+    if chosen:
+        page.get_by_text("If accents come out wrong").click()
+        box(page, "encoding").select_option(chosen)
+    press(page, "import")
+
+
+def test_accents_are_shown_as_read_and_their_encoding_can_be_chosen(page, site):
+    import_sheet(page, site, "Vélites", "cp1252")
+    expect(page.get_by_text('read as cp1252, which gives "Vélites"')).to_be_visible()
+    import_sheet(page, site, "Vélites", "mac-roman")
+    expect(page.get_by_text('read as cp1252, which gives "VŽlites"')).to_be_visible()
+    for encoding in ENCODINGS:
+        name = {"cp1250": "Łucznicy", "cp1251": "Гоплиты", "cp1253": "Πελτασταί"}.get(encoding, "Vélites")
+        import_sheet(page, site, name, encoding, chosen=encoding)
+        expect(page.locator(f'input[value="{name}"]')).to_have_count(1)
+    expect(visit(page, f"{site}#/lists").locator("[id^=list-celts]")).to_have_count(1)

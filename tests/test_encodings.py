@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from helpers import ROOT, read, write_army
+from tabs import Tab
 from test_sheets import imported, rows
 
 from gboh.errors import InputError
@@ -154,3 +155,10 @@ def test_the_report_counts_the_accented_names_that_it_has_no_room_for(run):
 @pytest.mark.parametrize(("encoding", "name"), [("utf-8", "Épire"), ("utf-16", "Épire"), ("cp1252", "Hoplites")])
 def test_the_report_says_nothing_of_accents_that_are_beyond_doubt(run, encoding, name):
     assert "accents" not in imported(run, sheet(encoding, name))[1]
+
+
+def test_the_app_reads_a_list_file_from_an_old_mac(drill):
+    file = ("drill.toml", f'notes = ["Armée légère"]\n{read("drill.toml")}'.encode("mac-roman"))
+    assert "choose its encoding under" in Tab().press("/lists", "import", file=file).problem
+    tab = Tab().press("/lists", "import", file=file, encoding="mac-roman")
+    assert "Armée légère" in tab.answer.html

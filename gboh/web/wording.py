@@ -11,6 +11,7 @@ WORDING: Wording = {
     Way.CHOOSE_SHEET: "Name one under Sheets, and import again.",
     Way.CHOOSE_ARMY: "Name one under Army, and import again.",
     Way.TAKE_SHEET: 'To take them too, name "{sheet}" under Sheets, and import again.',
+    Way.NAME_ENCODING: 'Import it again under Club, Lists, and choose its encoding under "If accents come out wrong".',
     Way.CREDIT_DESIGNER: 'If they are Sal Vasta\'s, set prices = "1996" under As text.',
     Way.FIT_LIST: "",
     Way.SEE_HANDS: "",

@@ -9,7 +9,8 @@ from gboh.errors import InputError
 from gboh.files.list_edits import as_correction
 from gboh.files.nation_file import parse_nation
 from gboh.files.packs import id_problem
-from gboh.files.text import decode
+from gboh.files.text import reading_of
+from gboh.remedies import Way
 from gboh.reports.provenance import basis_of
 from gboh.rules.nation import Nation
 from gboh.web import keeping, live_forms, player_setup
@@ -18,6 +19,18 @@ from gboh.web.wording import WORDING
 from gboh.words import one_line, slug
 
 Report = dict[str, list[str]]  # lines under their headings
+# The app has only the codecs that packing/pack_python.py names.
+ENCODINGS = {
+    "mac-roman": "Old Mac",
+    "cp1252": "Windows, Western European",
+    "cp1250": "Windows, Central European",
+    "cp1251": "Windows, Cyrillic",
+    "cp1253": "Windows, Greek",
+    "cp1254": "Windows, Turkish",
+    "cp850": "MS-DOS, Western European",
+    "cp437": "MS-DOS, American",
+    "utf-8": "Unicode",
+}
 
 
 def lists(ask: Ask) -> Answer:
@@ -33,7 +46,7 @@ def lists(ask: Ask) -> Answer:
         return importing(ask.file, ask)
     nations = sorted(ask.setup.lists.readable()[0], key=lambda nation: nation.shipped)
     rows = [(one, basis_of(one), editor_of(one), player_setup.list_key(one.id) in entries) for one in nations]
-    return Answer("Nation lists", ask.render("club/lists", nations=rows), ask.path)
+    return Answer("Nation lists", ask.render("club/lists", nations=rows, encodings=ENCODINGS), ask.path)
 
 
 def editor_of(nation: Nation) -> str:
@@ -59,12 +72,14 @@ def importing(file: File, ask: Ask) -> Answer:
 
 def _read(file: File, ask: Ask) -> tuple[Nation, Report]:
     id_ = slug(PurePath(file.name).stem)[:60] or "own"
+    encoding = ask.params.get("encoding") or None
     if file.name.lower().endswith(".toml"):
-        return parse_nation(decode(file.data, file.name), file.name, id_, ask.setup.formula), {}
+        text = reading_of(file.data, file.name, encoding, Way.NAME_ENCODING).text
+        return parse_nation(text, file.name, id_, ask.setup.formula), {}
     from gboh.spreadsheets.report import lines
 
     sheets = [name.strip() for name in ask.params.get("sheets", "").split(",") if name.strip()]
-    request = core.ImportRequest(id_, sheets, ask.params.get("army", "").strip() or None)
+    request = core.ImportRequest(id_, sheets, ask.params.get("army", "").strip() or None, encoding=encoding)
     nation, _, report, *_ = core.import_list({file.name: file.data}, request, ask.setup, lint_seconds=0)
     parts = {
         "Not read, and so not in the list": report.unread,
