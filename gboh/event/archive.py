@@ -74,13 +74,16 @@ def records_of(files: Contents, name: str, formula: Formula) -> Records:
     def text_of(part: str) -> str:
         if part not in files:
             raise InputError("there is no such file.", place=PurePosixPath(name, part))
-        return decode(files[part], f"{name}/{part}")
+        return _decoded(files[part], f"{name}/{part}")
 
     lists = tuple(
         (part, data) for part, data in sorted(files.items()) if re.fullmatch(rf"(?i){LISTS}/[^/]+\.toml", part)
     )
     event = parse_event(text_of(STATE), f"{name}/{STATE}")
     return Records(event, _catalog(lists, formula), text_of, PurePosixPath(name))
+
+
+_decoded = lru_cache(maxsize=512)(decode)  # Each click in the app reads every army again.
 
 
 @lru_cache(maxsize=4)
