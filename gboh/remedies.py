@@ -18,6 +18,7 @@ class Way(Enum):
     CHOOSE_ARMY = "Choose one."
     TAKE_SHEET = 'To take them too, choose the sheet "{sheet}" as well.'
     NAME_ENCODING = "Name the encoding that the file was saved in."
+    SAVE_AS_UTF8 = "Open it in a text editor, check its accents, and save it again as UTF-8."
     NAME_LIST = "You can give it another name."
     SAY_ROMAN = "If it is Roman, say so."
     SAY_NOT_ROMAN = "If it is not, say so."

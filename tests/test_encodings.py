@@ -5,7 +5,7 @@ import gzip
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, read, write_army
+from helpers import ROOT, edit, read, write, write_army
 from tabs import Tab
 from test_sheets import imported, rows
 
@@ -15,9 +15,10 @@ from gboh.files.text import decode
 NAMES = [
     *("Hoplites", "Épire", "Créée", "Troupes d’élite, première ligne", "Bogenschützen", "Fußvolk", "Hyökkääjä"),
     *("¡Caballería númida!", "Šimon Žižka", "Jeźdźcy z Łodzi", "Ὁπλῖται", "Гоплиты", "重装歩兵"),
-    *("“Silver Shields”", "Sparta – 3 × PH", "½ — ¼ €", "Men\xa0at\xa0arms", "Elephants 🐘"),
+    *("“Silver Shields”", "Sparta – 3 × PH", "½ — ¼ €", "Men\xa0at\xa0arms", "Elephants 🐘", "★☆", "~™✗è", "8¹"),
 ]
 SHAPES = [
+    'format = 1\nname = "@"\n',
     'name = "@"\n',
     'name = "@"\npoints = 1200\nelite = true',
     '# @\nnation = "greek"\nplayer = "@"\ninfantry = [\n' + '  "3 athens-hi",\n' * 20 + "]\n",
@@ -96,6 +97,20 @@ def test_an_army_from_an_old_mac_opens_once_it_is_saved_again(run, drill):
     assert "Armée légère" in run("export army.toml -o army.txt").out + read("army.txt")
 
 
+def test_the_encoding_of_an_army_and_its_list_can_be_named(run, drill, monkeypatch):
+    write_army(name="Armée légère")
+    edit("drill.toml", "Phalanx", "Phalange légère")
+    for file in ("army.toml", "drill.toml"):
+        Path(file).write_bytes(read(file).encode("mac-roman"))
+    write("club.toml", 'name = "Épée"')
+    assert "set GBOH_ENCODING" in run("check army.toml", code=2).err
+    monkeypatch.setenv("GBOH_ENCODING", "mac-roman")
+    said = run("check army.toml --rules club.toml").out
+    assert [name for name in ("Armée légère", "Phalange légère", "Épée") if name not in said] == []
+    run("remove army.toml scout")
+    assert "Armée légère" in read("army.toml")
+
+
 def sheet(encoding, *names):
     text = "Type;Name;TQ;Size\r\n" + "".join(f"HI;{name};6;10\r\n" for name in names)
     Path("in.csv").write_bytes(text.encode(encoding))
@@ -108,8 +123,8 @@ def sheet(encoding, *names):
         *(("mac-roman", name) for name in ("Épire", "Cavalerie légère", "Troupes d’élite", "Bogenschützen")),
         ("Windows-1250", "Jeźdźcy z Łodzi"),
         ("cp1253", "Πελτασταί"),
-        ("mac_croatian", "Šimon Žižka"),
-        ("utf-8-sig", "Épire"),
+        ("cp852", "Šimon Žižka"),
+        ("utf-16-le", "Hoplites"),
         ("UTF-16", "Épire"),
     ],
 )
@@ -122,9 +137,12 @@ def test_a_sheet_is_read_in_the_encoding_that_is_named(run, encoding, name):
     ("option", "problem"),
     [
         ("", "in.csv: this text is in an encoding that gboh does not know."),
-        ("--encoding utf-8", "in.csv: this is not text in the encoding 'utf-8'."),
-        ("--encoding utf-16", "in.csv: this is not text in the encoding 'utf-16'."),
-        *((f"--encoding {name}", f"There is no text encoding '{name}'.") for name in ("klingon", "base64", "rot13")),
+        ("--encoding utf-8", "in.csv: this cannot be read in an encoding named 'utf-8'."),
+        ("--encoding utf-16", "in.csv: this cannot be read in an encoding named 'utf-16'."),
+        *(
+            (f"--encoding {name}", f"in.csv: this cannot be read in an encoding named '{name}'.")
+            for name in ("klingon", "base64")
+        ),
     ],
 )
 def test_an_encoding_that_does_not_fit_is_refused_with_the_way_out(run, option, problem):

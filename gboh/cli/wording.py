@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from gboh.cli.terminal import warn
+from gboh.disk.access import ENCODING_VARIABLE
 from gboh.errors import GbohError
 from gboh.remedies import Note, Way, Wording
 from gboh.rules.findings import Finding
@@ -24,6 +25,7 @@ WORDING: Wording = {
     Way.CHOOSE_ARMY: "Choose one with --army NAME.",
     Way.TAKE_SHEET: 'To take them too, add --sheet "{sheet}".',
     Way.NAME_ENCODING: "Name the file's encoding: --encoding mac-roman for an old Mac, say, or cp1250 for Polish.",
+    Way.SAVE_AS_UTF8: f"{Way.SAVE_AS_UTF8.value} Or set {ENCODING_VARIABLE} to its encoding, such as mac-roman.",
     Way.NAME_LIST: "--name sets another name.",
     Way.SAY_ROMAN: "If it is Roman, add --roman.",
     Way.SAY_NOT_ROMAN: "If it is not, add --no-roman.",

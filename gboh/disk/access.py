@@ -13,10 +13,11 @@ from gboh.disk.locks import locked
 from gboh.disk.swap import naming, real, swap_in
 from gboh.errors import InputError
 from gboh.files.file_names import is_device
-from gboh.files.text import MOST_BYTES, decode
+from gboh.files.text import MOST_BYTES, UNICODE, USUAL, decode
 from gboh.remedies import Way
 
 OTHER_NAME = "Choose another name."
+ENCODING_VARIABLE = "GBOH_ENCODING"
 
 
 class Kind(Enum):
@@ -44,6 +45,7 @@ class Disk:
     def __init__(self) -> None:
         self._read: dict[Path, int] = {}  # the hash of each file, as it was last read or written
         self._held: set[Path] = set()
+        self.encodings = (*UNICODE, named) if (named := os.environ.get(ENCODING_VARIABLE)) else USUAL
 
     def read(self, path: Path) -> bytes:
         data = _contents(path)
@@ -51,7 +53,7 @@ class Disk:
         return data
 
     def read_text(self, path: Path) -> str:
-        return decode(self.read(path), str(path))
+        return decode(self.read(path), str(path), self.encodings)
 
     def also_read(self, path: Path) -> None:
         """Protect a file that was read earlier, through another `Disk`."""

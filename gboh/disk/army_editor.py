@@ -39,7 +39,7 @@ class ArmyEditor:
         self._write(self._text.undone(self._rules))
 
     def _load(self, data: bytes) -> None:
-        text = text_of(data, str(self.path))
+        text = text_of(data, str(self.path), self._disk.encodings)
         if is_shared(text):
             raise InputError("a roster or a code cannot be changed.", Way.SAVE_AS_ARMY.using(file=self.path), self.path)
         self.opened = self._workspace.open(text, self.path)

@@ -79,7 +79,7 @@ class ListFiles(Catalog):
                 nation.id,
             )
         data = self._disk.read(path)
-        text = with_fit(decode(data, str(path)), nation, fitted, self.formula)
+        text = with_fit(decode(data, str(path), self._disk.encodings), nation, fitted, self.formula)
         self._disk.write([Output(path, with_line_ends_of(text, data), Kind.EDIT)])
 
     def _source(self, path: Path) -> Source:

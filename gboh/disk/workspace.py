@@ -100,7 +100,7 @@ def army_source(path: Path, disk: Disk) -> tuple[str, Path]:
     """The text that holds an army, and the file that it is from: none, if the text was typed in the place of one."""
     if is_shared(path.as_posix()) and not os.path.lexists(path):
         return path.as_posix(), Path()
-    return text_of(disk.read(path), str(path)), path
+    return text_of(disk.read(path), str(path), disk.encodings), path
 
 
 def army_output(army: Army, rules: Rules, path: Path) -> Output:

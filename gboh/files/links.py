@@ -5,7 +5,7 @@ A code, such as gboh1-0Ab3…, is a packed link. Players pass both on, so their 
 
 import io
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
@@ -14,7 +14,7 @@ from gboh.files.army_file import CARRIED_KEYS, carried, runs
 from gboh.files.codes import ARMY_CODE
 from gboh.files.fields import FORMAT, Fields, typed_value
 from gboh.files.kinds import LINK, Holds, codes_in, kind_of_file, looks_like_roster
-from gboh.files.text import MOST_BYTES, check_size, decode
+from gboh.files.text import MOST_BYTES, USUAL, check_size, decode
 from gboh.in_force.fingerprints import list_fingerprint, rules_fingerprint
 from gboh.remedies import Way
 from gboh.rules.army import Army
@@ -77,10 +77,10 @@ def to_code(army: Army, rules: Rules) -> str:
     return ARMY_CODE.write(urlencode(to_pairs(army, rules), safe="*"))
 
 
-def text_of(data: bytes, name: str) -> str:
+def text_of(data: bytes, name: str, encodings: Sequence[str] = USUAL) -> str:
     """A file's text, or the words of a workbook."""
     if not data.startswith(b"PK\x03\x04"):
-        return decode(data, name)
+        return decode(data, name, encodings)
     import zipfile
 
     check_size(data, name)

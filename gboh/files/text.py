@@ -3,25 +3,22 @@
 import codecs
 import math
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from gboh.errors import InputError
-from gboh.remedies import Remedy
+from gboh.remedies import Remedy, Way
 
 MOST_BYTES = 5_000_000
-SAVE_AS_UTF8 = "Open it in a text editor, check its accents, and save it again as UTF-8."
+UNICODE = ("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be")
 # With more to choose from, such as Mac Roman, charset-normalizer misreads short files in Windows-1252.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252"]
-_PLAIN = re.compile(r"[\t\n\r -~]")
+USUAL = (*UNICODE, "cp1252")
+_PLAIN = re.compile(r"[\t\n\r\x1a -~]")
 
 
 class Reading(NamedTuple):
-    text: str
+    text: str  # with plain line feeds
     encoding: str  # as Python spells it, such as utf-8 or cp1252
-
-    @property
-    def is_unicode(self) -> bool:
-        return self.encoding.startswith("utf")
 
 
 def check_size(data: bytes, name: str) -> None:
@@ -29,57 +26,41 @@ def check_size(data: bytes, name: str) -> None:
         raise InputError(f"the file is larger than the limit of {MOST_BYTES // 1_000_000} MB.", place=name)
 
 
-def decode(data: bytes, name: str) -> str:
-    """A file in Unicode or Windows-1252, with any line ends, becomes text with plain line feeds."""
-    return reading_of(data, name).text
+def decode(data: bytes, name: str, encodings: Sequence[str] = USUAL) -> str:
+    return reading_of(data, name, encodings).text
 
 
-def reading_of(data: bytes, name: str, encoding: str | None = None, remedy: Remedy = SAVE_AS_UTF8) -> Reading:
-    """A file's text comes with its encoding: the one named, or else the likeliest. `remedy` is for when none fits."""
-    check_size(data, name)
-    for reading in _named_reading(data, encoding, remedy) if encoding else _likely_readings(data):
-        text = reading.text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
-        if _is_text(text):
-            if not text.strip():
-                raise InputError("the file is empty.", place=name)
-            return reading._replace(text=text)
-    if encoding:
-        raise InputError(f"this is not text in the encoding '{encoding}'.", remedy, name)
-    if b"\0" not in data:
-        raise InputError("this text is in an encoding that gboh does not know.", remedy, name)
-    raise InputError("this is not a text file, or it is damaged or cut off.", place=name)
-
-
-def with_line_ends_of(text: str, old: bytes) -> bytes:
-    """As UTF-8, with the line ends that the file had."""
-    return (text.replace("\n", "\r\n") if b"\r" in old else text).encode()
-
-
-def _likely_readings(data: bytes) -> list[Reading]:
+def reading_of(data: bytes, name: str, encodings: Sequence[str], remedy: Remedy = Way.SAVE_AS_UTF8) -> Reading:
+    """A file's text in the likeliest of these encodings. `remedy` is the way out if none of them fits."""
     from charset_normalizer import from_bytes
 
+    check_size(data, name)
     matches = from_bytes(
         data,
-        cp_isolation=_ENCODINGS,
+        cp_isolation=list(encodings),
         threshold=math.inf,  # Beside prose, a table of figures looks like noise, and would be turned down.
         preemptive_behaviour=False,  # A comment that names an encoding stays when the file is saved in another.
     )
-    return [Reading(str(match), codecs.lookup(match.encoding).name) for match in matches]
+    # The likeliest is first. But gboh writes UTF-8, so that wins if it fits, however odd a name such as ★☆ may look.
+    best = max(filter(lambda one: _is_text(str(one)), matches), key=lambda one: one.encoding == "utf_8", default=None)
+    if best is None:
+        if encodings != USUAL:
+            raise InputError(f"this cannot be read in an encoding named '{encodings[-1]}'.", remedy, name)
+        if b"\0" not in data:
+            raise InputError("this text is in an encoding that gboh does not know.", remedy, name)
+        raise InputError("this is not a text file, or it is damaged or cut off.", place=name)
+    text = str(best).lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    if not text.strip():
+        raise InputError("the file is empty.", place=name)
+    return Reading(text, codecs.lookup(best.encoding).name)
 
 
-def _named_reading(data: bytes, encoding: str, remedy: Remedy) -> list[Reading]:
-    """The list is empty if the bytes do not fit. Python knows more encodings than charset-normalizer can be held to."""
-    try:
-        text = data.decode(encoding)
-        text.encode()  # A few codecs let half a character through, which could never be saved.
-        return [Reading(text, codecs.lookup(encoding).name)]
-    except UnicodeError:
-        return []
-    except (LookupError, ValueError):
-        raise InputError(f"There is no text encoding '{encoding}'.", remedy) from None
+def with_line_ends_of(text: str, old: bytes) -> bytes:
+    """A text as UTF-8, with the line ends that its file had."""
+    return (text.replace("\n", "\r\n") if b"\r" in old else text).encode()
 
 
 def _is_text(text: str) -> bool:
-    """Nonsense has a zero, or UTF-8's mark spelt out in letters, or not even two plain letters, signs or spaces."""
-    has_plain = _PLAIN.subn("", text, count=2)[1] == min(2, len(text))
-    return has_plain and "\0" not in text and not text.startswith("ï»¿")
+    """Whether a reading makes sense: it has no zero, no mark of UTF-8 spelt out, and at least two plain characters."""
+    is_plain = _PLAIN.subn("", text, count=2)[1] == min(2, len(text.lstrip("\ufeff")))
+    return is_plain and "\0" not in text and not text.startswith("ï»¿")

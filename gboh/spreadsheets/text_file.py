@@ -5,7 +5,7 @@ import io
 import re
 
 from gboh.errors import InputError
-from gboh.files.text import MOST_BYTES, reading_of
+from gboh.files.text import MOST_BYTES, USUAL, reading_of
 from gboh.remedies import Way
 from gboh.spreadsheets.columns import read_header, read_two_rows
 from gboh.spreadsheets.grid import BadCell, Grid, Rows, cell_name, refuse_far_cells
@@ -18,7 +18,7 @@ _END = "\0"  # No text has it, so it shows where the last row ended.
 
 
 def text_grid(file: str, data: bytes, encoding: str | None) -> Grid:
-    reading = reading_of(data, file, encoding, Way.NAME_ENCODING)
+    reading = reading_of(data, file, [encoding] if encoding else USUAL, Way.NAME_ENCODING)
     text = reading.text
     if _MARKUP.match(text):
         remedy = "Open it in a spreadsheet program, and save it as .xlsx or .csv."
@@ -27,7 +27,7 @@ def text_grid(file: str, data: bytes, encoding: str | None) -> Grid:
         rows = _split("\n" + text[declared.end() :], declared[1], file)
     else:
         rows = _split(text, max(SEPARATORS, key=lambda separator: _headings(text, separator)), file)
-    return Grid(file, "", rows, code_page="" if reading.is_unicode else reading.encoding)
+    return Grid(file, "", rows, code_page="" if reading.encoding.startswith("utf") else reading.encoding)
 
 
 def has_headings(text: str) -> bool:

@@ -9,7 +9,7 @@ from gboh.errors import InputError
 from gboh.files.list_edits import as_correction
 from gboh.files.nation_file import parse_nation
 from gboh.files.packs import id_problem
-from gboh.files.text import reading_of
+from gboh.files.text import USUAL, reading_of
 from gboh.remedies import Way
 from gboh.reports.provenance import basis_of
 from gboh.rules.nation import Nation
@@ -74,7 +74,7 @@ def _read(file: File, ask: Ask) -> tuple[Nation, Report]:
     id_ = slug(PurePath(file.name).stem)[:60] or "own"
     encoding = ask.params.get("encoding") or None
     if file.name.lower().endswith(".toml"):
-        text = reading_of(file.data, file.name, encoding, Way.NAME_ENCODING).text
+        text = reading_of(file.data, file.name, [encoding] if encoding else USUAL, Way.NAME_ENCODING).text
         return parse_nation(text, file.name, id_, ask.setup.formula), {}
     from gboh.spreadsheets.report import lines
 
