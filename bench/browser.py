@@ -8,7 +8,7 @@ from pathlib import Path
 import gboh
 from bench.measure import RUNS, Wait
 from bench.shock import two_armies
-from gboh.files.links import to_code
+from gboh.notation.links import to_code
 from gboh.render.pdf import find_browser
 from gboh.rules.ruleset import RULES_1996
 

@@ -28,9 +28,9 @@ from gboh.errors import InputError
 from gboh.event.event_file import event_text, parse_event
 from gboh.event.pairing import next_round
 from gboh.event.results import decide
-from gboh.files.nation_file import data_text, short_data
-from gboh.files.packs import parse_pack
 from gboh.in_force.terms import Terms
+from gboh.notation.nation_file import data_text, short_data
+from gboh.notation.packs import parse_pack
 from gboh.rules.counters import TROOPS, Category
 from gboh.search.clock import Clock
 
@@ -172,7 +172,7 @@ def large_sheet():
 
 def growth():
     """Reading in this process, at the best of three. Time that grows with the square of the size shows as 100."""
-    from gboh.spreadsheets.importer import import_list
+    from gboh.notation.spreadsheets.importer import import_list
 
     setup, formula = Setup(shipped.catalog()), shipped.formula()
     head = 'name = "x"\nsystem = "swiss"\nseed = 1\n'

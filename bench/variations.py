@@ -9,7 +9,7 @@ import gboh
 from bench.measure import report_spread
 from gboh.core import shipped
 from gboh.engine.optimise import optimise
-from gboh.files.nation_file import data_text, parse_nation
+from gboh.notation.nation_file import data_text, parse_nation
 from gboh.rules.counters import TROOPS
 
 FULL_SIZE = Path(__file__).resolve().parent.parent / "tests" / "cases" / "full-size.toml"

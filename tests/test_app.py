@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 import gboh
-from gboh.files.links import to_code
+from gboh.notation.links import to_code
 from gboh.rules.ruleset import RULES_1996
 
 

@@ -9,7 +9,7 @@ from helpers import SHIPPED, read, write, write_army
 
 import gboh
 from gboh.core import shipped
-from gboh.files.collection_file import parse_collection
+from gboh.notation.collection_file import parse_collection
 from gboh.rules.battles import home_of
 
 

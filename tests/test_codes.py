@@ -14,8 +14,8 @@ from helpers import ROOT, SHIPPED, read, write
 from test_roster_in_chromium import most_rows
 
 import gboh
-from gboh.files import links
-from gboh.files.links import to_code
+from gboh.notation import links
+from gboh.notation.links import to_code
 from gboh.rules.counters import TROOPS
 from gboh.rules.ruleset import RULES_1996
 

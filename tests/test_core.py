@@ -15,7 +15,7 @@ from gboh.errors import InputError
 from gboh.event import players, rounds, starting
 from gboh.event.model import Event, System
 from gboh.event.records import Records
-from gboh.files.catalog import Catalog, Source
+from gboh.notation.catalog import Catalog, Source
 from gboh.remedies import Way
 from gboh.reports.sides import add_up_losses
 from gboh.search.clock import Clock

@@ -10,7 +10,7 @@ from tabs import Tab
 from test_sheets import imported, rows
 
 from gboh.errors import InputError
-from gboh.files.text import decode
+from gboh.notation.text import decode
 
 NAMES = [
     *("Hoplites", "Épire", "Créée", "Troupes d’élite, première ligne", "Bogenschützen", "Fußvolk", "Hyökkääjä"),

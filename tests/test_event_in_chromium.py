@@ -9,7 +9,7 @@ from helpers import read, write
 from playwright.sync_api import expect
 
 import gboh
-from gboh.files.links import to_code
+from gboh.notation.links import to_code
 from gboh.rules.ruleset import RULES_1996
 
 # Every army routs at 100, so a margin is what the enemy lost. A bye or a win without play is 100, and a no-show 0.

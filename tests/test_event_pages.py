@@ -10,7 +10,7 @@ from tabs import Tab
 from test_event_mishaps import everything
 
 import gboh
-from gboh.files.links import to_code
+from gboh.notation.links import to_code
 from gboh.rules.ruleset import RULES_1996
 
 

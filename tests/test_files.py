@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from gboh.disk.workspace import Workspace
 from gboh.errors import InputError
-from gboh.files.nation_file import parse_nation
+from gboh.notation.nation_file import parse_nation
 
 pytestmark = pytest.mark.usefixtures("drill")
 

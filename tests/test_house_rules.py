@@ -4,8 +4,8 @@ import pytest
 from helpers import FORMULA, ROOT, read, write
 
 import gboh
-from gboh.files.packs import parse_pack
-from gboh.files.rules_file import rules_text
+from gboh.notation.packs import parse_pack
+from gboh.notation.rules_file import rules_text
 
 
 def costs(run, nation, rules):

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gboh
-from gboh.files import links, toml_text
-from gboh.files.kinds import Holds, codes_in, holds
-from gboh.files.links import armies_in, text_of, to_code
+from gboh.notation import links, toml_text
+from gboh.notation.kinds import Holds, codes_in, holds
+from gboh.notation.links import armies_in, text_of, to_code
 from gboh.rules.ruleset import RULES_1996
 
 SAVED = TESTS / "saved" / "format-1"

@@ -13,8 +13,8 @@ from gboh.errors import InputError
 from gboh.event import starting
 from gboh.event.folder import Folder
 from gboh.event.model import Event, System
-from gboh.files import packs, toml_text
-from gboh.files.codes import PACK_CODE
+from gboh.notation import packs, toml_text
+from gboh.notation.codes import PACK_CODE
 
 DRILL = read(CASES / "drill.toml")
 

@@ -10,7 +10,7 @@ from helpers import TESTS, edit, read, server, write
 from tabs import DAY, Tab
 
 import gboh
-from gboh.files.collection_file import parse_collection
+from gboh.notation.collection_file import parse_collection
 from gboh.rules.counters import Category
 from gboh.words import split_count
 

@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 from small_lists import dice, random_leaders, random_troops
 
 import gboh
-from gboh.files.nation_file import frozen_data, nation_text, parse_nation
+from gboh.notation.nation_file import frozen_data, nation_text, parse_nation
+from gboh.notation.spreadsheets.cells import ma
+from gboh.notation.spreadsheets.importer import import_list
 from gboh.reports.list_workbook import list_workbook
-from gboh.spreadsheets.cells import ma
-from gboh.spreadsheets.importer import import_list
 
 LAYOUT_1996 = [
     ["Épire"],

@@ -27,8 +27,8 @@ from gboh.event.messages import invitation_text
 from gboh.event.model import MOST_ROUNDS, Event, System, named_numbers
 from gboh.event.records import Change, Records
 from gboh.event.sheets import round_folder, round_sheet, standings_sheet, table_sheets
-from gboh.files.codes import RESULT_CODE
-from gboh.files.packs import code_of
+from gboh.notation.codes import RESULT_CODE
+from gboh.notation.packs import code_of
 from gboh.render.formats import document_as, format_of
 from gboh.words import counted, listed
 

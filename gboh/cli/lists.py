@@ -17,8 +17,8 @@ from gboh.disk.workspace import Workspace
 from gboh.engine.lint import Remark, playable
 from gboh.engine.review import Review
 from gboh.errors import GbohError, InputError
-from gboh.files.catalog import list_id
-from gboh.files.text import check_size
+from gboh.notation.catalog import list_id
+from gboh.notation.text import check_size
 from gboh.render.document import Block, Text, section
 from gboh.render.formats import DOCUMENT_FORMATS, format_of
 from gboh.reports.list_sheet import list_as
@@ -59,7 +59,7 @@ def import_(
     force: shared.ForceOption = False,
 ) -> None:
     """Make a list file from a spreadsheet."""
-    from gboh.spreadsheets.report import lines
+    from gboh.notation.spreadsheets.report import lines
 
     format_of(output, [".toml"])
     workspace = Workspace()

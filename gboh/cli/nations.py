@@ -57,7 +57,7 @@ def show(
     as_json: shared.JsonOption = False,
 ) -> None:
     """Show a nation's counters, prices, cycles, leaders and notes."""
-    from gboh.files.nation_file import full_data
+    from gboh.notation.nation_file import full_data
     from gboh.reports.list_sheet import list_sheet
 
     workspace = Workspace(rules)

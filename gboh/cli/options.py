@@ -8,8 +8,8 @@ import typer
 
 from gboh.cli.terminal import warn
 from gboh.disk.workspace import Workspace
-from gboh.files.fields import typed_value
-from gboh.files.rows import MOST_POINTS
+from gboh.notation.fields import typed_value
+from gboh.notation.rows import MOST_POINTS
 from gboh.rules.rout import MOST_HANDICAP
 from gboh.rules.ruleset import FEWEST_POINTS
 from gboh.search.clock import DEFAULT_SECONDS, Clock

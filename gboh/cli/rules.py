@@ -15,8 +15,8 @@ from gboh.core import shipped
 from gboh.core.lists import club_pack, twins
 from gboh.disk.access import Kind, Output
 from gboh.disk.workspace import Workspace
-from gboh.files.packs import pack_code, pack_text
 from gboh.in_force.fingerprints import rules_fingerprint
+from gboh.notation.packs import pack_code, pack_text
 from gboh.render.document import Table, Text
 from gboh.render.formats import format_of
 from gboh.reports.price_sheet import price_sheet

@@ -17,8 +17,8 @@ from gboh.engine.repair import repair
 from gboh.engine.steps import with_elite
 from gboh.engine.wishes import Wishes
 from gboh.errors import ImpossibleError, InputError
-from gboh.files.fields import LONGEST_NAME
 from gboh.in_force.terms import Terms
+from gboh.notation.fields import LONGEST_NAME
 from gboh.remedies import Note
 from gboh.rules.army import Army
 from gboh.rules.counters import TROOPS, Category, Elite

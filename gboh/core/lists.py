@@ -8,11 +8,11 @@ from gboh.core.setup import Setup
 from gboh.engine.lint import Remark, oddities
 from gboh.engine.review import Review, review
 from gboh.errors import InputError, SearchLimitError
-from gboh.files.fields import Fields
-from gboh.files.list_edits import as_correction
-from gboh.files.nation_file import Data, nation_text
-from gboh.files.packs import Pack
-from gboh.files.rows import read_counter, read_leader, stand_in_commander
+from gboh.notation.fields import Fields
+from gboh.notation.list_edits import as_correction
+from gboh.notation.nation_file import Data, nation_text
+from gboh.notation.packs import Pack
+from gboh.notation.rows import read_counter, read_leader, stand_in_commander
 from gboh.remedies import Note
 from gboh.rules.nation import Nation
 from gboh.rules.prices import Quote
@@ -20,7 +20,7 @@ from gboh.search.clock import Clock
 from gboh.words import one_line, slug
 
 if TYPE_CHECKING:
-    from gboh.spreadsheets.report import Report
+    from gboh.notation.spreadsheets.report import Report
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,8 @@ class Imported(NamedTuple):
 
 def import_list(files: Mapping[str, bytes], request: ImportRequest, setup: Setup, lint_seconds: float) -> Imported:
     """Make a list from spreadsheets, and lint it. `files` has each one's name and contents."""
-    from gboh.spreadsheets import importer
-    from gboh.spreadsheets.report import lines
+    from gboh.notation.spreadsheets import importer
+    from gboh.notation.spreadsheets.report import lines
 
     nation, report = importer.import_list(
         files, request.id, setup.formula, request.sheets, request.army, request.given, request.encoding

@@ -10,14 +10,14 @@ from typing import NamedTuple, Protocol
 from gboh.core import shipped
 from gboh.core.setup import Setup
 from gboh.errors import InputError
-from gboh.files import links
-from gboh.files.army_file import parse_army_toml, read_army, read_saved
-from gboh.files.catalog import Catalog, is_path
-from gboh.files.fields import Fields
-from gboh.files.packs import read_carried, read_carried_list
 from gboh.in_force.changes import notices
 from gboh.in_force.fingerprints import list_fingerprint, rules_fingerprint
 from gboh.in_force.terms import Terms
+from gboh.notation import links
+from gboh.notation.army_file import parse_army_toml, read_army, read_saved
+from gboh.notation.catalog import Catalog, is_path
+from gboh.notation.fields import Fields
+from gboh.notation.packs import read_carried, read_carried_list
 from gboh.remedies import Note
 from gboh.rules.army import Army, Saved
 from gboh.rules.nation import Nation

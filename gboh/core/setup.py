@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-from gboh.files.catalog import Catalog
-from gboh.files.packs import Pack
 from gboh.in_force.terms import Terms, terms_of
+from gboh.notation.catalog import Catalog
+from gboh.notation.packs import Pack
 from gboh.remedies import Note
 from gboh.rules.army import Army
 from gboh.rules.nation import Nation

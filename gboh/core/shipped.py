@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 import tomli
 
 from gboh import resources
-from gboh.files.army_file import read_ids
-from gboh.files.catalog import Catalog, Source
-from gboh.files.fields import parse_toml
-from gboh.files.packs import parse_pack
+from gboh.notation.army_file import read_ids
+from gboh.notation.catalog import Catalog, Source
+from gboh.notation.fields import parse_toml
+from gboh.notation.packs import parse_pack
 from gboh.rules.army import Army
 from gboh.rules.battles import Appearance, Battle, Battles
 from gboh.rules.counters import Category

@@ -12,8 +12,8 @@ from typing import NamedTuple
 from gboh.disk.locks import locked
 from gboh.disk.swap import naming, real, swap_in
 from gboh.errors import InputError
-from gboh.files.file_names import is_device
-from gboh.files.text import MOST_BYTES, UNICODE, USUAL, decode
+from gboh.notation.file_names import is_device
+from gboh.notation.text import MOST_BYTES, UNICODE, USUAL, decode
 from gboh.remedies import Way
 
 OTHER_NAME = "Choose another name."

@@ -8,9 +8,9 @@ from gboh.core.setup import Setup
 from gboh.disk.access import ChangedError, Kind, Output
 from gboh.disk.workspace import Workspace
 from gboh.errors import InputError
-from gboh.files.army_edits import ArmyText
-from gboh.files.links import is_shared, text_of
-from gboh.files.text import with_line_ends_of
+from gboh.notation.army_edits import ArmyText
+from gboh.notation.links import is_shared, text_of
+from gboh.notation.text import with_line_ends_of
 from gboh.remedies import Way
 from gboh.rules.army import Army
 

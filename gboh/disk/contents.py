@@ -4,8 +4,8 @@ import io
 import re
 
 from gboh.errors import InputError
-from gboh.files.kinds import Holds, holds, kind_of_file, looks_like_roster
-from gboh.files.text import decode
+from gboh.notation.kinds import Holds, holds, kind_of_file, looks_like_roster
+from gboh.notation.text import decode
 from gboh.words import visible
 
 _REPORT_SHEETS = ({b"Roster"}, {b"Roster", b"Purchases and notes"}, {b"Report"})
@@ -22,8 +22,8 @@ _OWN_WORK = {
 
 def own_work(data: bytes, ending: str) -> str:
     """What of the player's own a file holds, such as 'an army', or '' if a report may replace it."""
-    from gboh.spreadsheets.reading import OLD_EXCEL, ZIP
-    from gboh.spreadsheets.text_file import has_headings
+    from gboh.notation.spreadsheets.reading import OLD_EXCEL, ZIP
+    from gboh.notation.spreadsheets.text_file import has_headings
 
     if data.startswith((ZIP, OLD_EXCEL)):
         return "" if _is_report_workbook(data) else "a list, or other sheets of your own"

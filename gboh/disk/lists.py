@@ -13,9 +13,9 @@ from gboh.core import shipped
 from gboh.disk.access import Disk, Kind, Output
 from gboh.disk.swap import real
 from gboh.errors import InputError
-from gboh.files.catalog import Catalog, Source, is_path, list_id
-from gboh.files.file_names import is_litter
-from gboh.files.text import decode, with_line_ends_of
+from gboh.notation.catalog import Catalog, Source, is_path, list_id
+from gboh.notation.file_names import is_litter
+from gboh.notation.text import decode, with_line_ends_of
 from gboh.rules.nation import Nation
 from gboh.words import as_id, printable
 
@@ -69,7 +69,7 @@ class ListFiles(Catalog):
 
     def save_fit(self, nation: Nation, fitted: Nation) -> None:
         """Write a house split into the list's own file."""
-        from gboh.files.nation_file import with_fit
+        from gboh.notation.nation_file import with_fit
 
         path = self.path_of(nation)
         if nation.shipped or path is None:

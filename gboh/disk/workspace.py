@@ -10,14 +10,14 @@ from gboh.core.setup import Setup
 from gboh.disk.access import Disk, Kind, Output
 from gboh.disk.lists import ListFiles, ListsIn, path_from
 from gboh.errors import InputError
-from gboh.files import packs
-from gboh.files.army_file import army_text
-from gboh.files.catalog import is_path
-from gboh.files.codes import PACK_CODE
-from gboh.files.collection_file import parse_collection
-from gboh.files.links import is_shared, text_of
-from gboh.files.packs import Pack, parse_pack
-from gboh.files.rules_file import rules_text
+from gboh.notation import packs
+from gboh.notation.army_file import army_text
+from gboh.notation.catalog import is_path
+from gboh.notation.codes import PACK_CODE
+from gboh.notation.collection_file import parse_collection
+from gboh.notation.links import is_shared, text_of
+from gboh.notation.packs import Pack, parse_pack
+from gboh.notation.rules_file import rules_text
 from gboh.remedies import Remedy, Way
 from gboh.rules.army import Army
 from gboh.rules.ruleset import Rules

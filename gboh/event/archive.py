@@ -11,9 +11,9 @@ from pathlib import PurePath, PurePosixPath
 from gboh.errors import InputError
 from gboh.event.event_file import parse_event
 from gboh.event.records import LISTS, STATE, Records
-from gboh.files.catalog import Catalog, Source, list_id
-from gboh.files.file_names import is_litter, why_no_file_name
-from gboh.files.text import MOST_BYTES, check_size, decode
+from gboh.notation.catalog import Catalog, Source, list_id
+from gboh.notation.file_names import is_litter, why_no_file_name
+from gboh.notation.text import MOST_BYTES, check_size, decode
 from gboh.rules.prices import Formula
 
 MOST_FILES, MOST_UNPACKED_BYTES = 2000, 50_000_000

@@ -7,8 +7,8 @@ from functools import partial
 
 from gboh.event.model import Ending, Event, Hand, Pairing, Player, Result, Round, System, TieBreak
 from gboh.event.results import check_result
-from gboh.files import toml_text
-from gboh.files.fields import FORMAT, Fields, parse_toml
+from gboh.notation import toml_text
+from gboh.notation.fields import FORMAT, Fields, parse_toml
 from gboh.rules.rout import MOST_HANDICAP
 from gboh.words import as_id
 

@@ -18,8 +18,8 @@ from gboh.event.event_file import event_text, parse_event
 from gboh.event.model import Event
 from gboh.event.records import LISTS, STATE, Records
 from gboh.event.sheets import outdated_sheets
-from gboh.files.file_names import is_device, is_litter
-from gboh.files.packs import id_problem
+from gboh.notation.file_names import is_device, is_litter
+from gboh.notation.packs import id_problem
 from gboh.remedies import Way
 
 

@@ -7,7 +7,7 @@ from gboh.engine.build import complete
 from gboh.errors import ImpossibleError, InputError
 from gboh.event.model import Event, Hand, a_name
 from gboh.event.records import Change, Records
-from gboh.files.rules_file import rules_text
+from gboh.notation.rules_file import rules_text
 from gboh.remedies import Way
 from gboh.rules.army import Army
 from gboh.words import as_id, counted, listed, pick

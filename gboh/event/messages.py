@@ -7,13 +7,13 @@ from typing import NamedTuple
 from gboh.event.event_file import LARGEST, read_hand
 from gboh.event.model import Event, Hand
 from gboh.event.records import Records
-from gboh.files import packs, toml_text
-from gboh.files.catalog import Catalog
-from gboh.files.codes import GAME_CODE, RESULT_CODE
-from gboh.files.fields import LONGEST_NAME, parse_toml
-from gboh.files.links import to_code
-from gboh.files.packs import Pack
 from gboh.in_force.fingerprints import digest, list_fingerprint
+from gboh.notation import packs, toml_text
+from gboh.notation.catalog import Catalog
+from gboh.notation.codes import GAME_CODE, RESULT_CODE
+from gboh.notation.fields import LONGEST_NAME, parse_toml
+from gboh.notation.links import to_code
+from gboh.notation.packs import Pack
 from gboh.rules.army import Army
 from gboh.rules.prices import Formula
 from gboh.rules.rout import MOST_HANDICAP

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
 
 from gboh.errors import InputError
-from gboh.files.fields import LONGEST_NAME
+from gboh.notation.fields import LONGEST_NAME
 from gboh.words import as_id, counted, did_you_mean, listed, one_line
 
 MOST_ROUNDS = 1000

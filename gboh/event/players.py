@@ -10,10 +10,10 @@ from gboh.errors import ImpossibleError, InputError
 from gboh.event.messages import army_code
 from gboh.event.model import Event, Hand, Player, System, a_name
 from gboh.event.records import ARMIES, Change, Records, file_name
-from gboh.files.army_file import army_text
-from gboh.files.catalog import Catalog
 from gboh.in_force.changes import notices
 from gboh.in_force.fingerprints import digest
+from gboh.notation.army_file import army_text
+from gboh.notation.catalog import Catalog
 from gboh.remedies import Note, Way
 from gboh.reports.provenance import judged_by
 from gboh.rules.army import Army

@@ -15,9 +15,9 @@ from gboh.core.setup import Setup
 from gboh.engine.check import Verdict, check
 from gboh.errors import InputError
 from gboh.event.model import Event, Hand, Player
-from gboh.files.catalog import Catalog, in_one_box
-from gboh.files.packs import pack_fields, read_kept_pack
 from gboh.in_force.terms import Terms
+from gboh.notation.catalog import Catalog, in_one_box
+from gboh.notation.packs import pack_fields, read_kept_pack
 from gboh.remedies import Note
 from gboh.rules.army import Army
 from gboh.rules.counters import Category

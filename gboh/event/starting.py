@@ -11,8 +11,8 @@ from gboh.errors import GbohError, ImpossibleError, InputError
 from gboh.event.event_file import LARGEST_SEED
 from gboh.event.model import Event, a_name
 from gboh.event.records import LISTS, RULES
-from gboh.files.nation_file import data_text, frozen_data
-from gboh.files.packs import RENAME_LIST, id_problem
+from gboh.notation.nation_file import data_text, frozen_data
+from gboh.notation.packs import RENAME_LIST, id_problem
 from gboh.remedies import Note
 from gboh.rules.nation import Nation
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gboh.core import shipped
 from gboh.core.setup import Setup
 from gboh.engine.check import Verdict
-from gboh.files.catalog import in_one_box
+from gboh.notation.catalog import in_one_box
 from gboh.render.document import Block, Cell, Document, Heading, Table, Text
 from gboh.reports.provenance import ESTIMATED
 from gboh.reports.roster import Roster, roster

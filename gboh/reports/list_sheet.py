@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from gboh.core.setup import Setup
-from gboh.files.nation_file import nation_text
 from gboh.in_force.fingerprints import is_1996
 from gboh.in_force.terms import Terms
+from gboh.notation.nation_file import nation_text
 from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text, section
 from gboh.render.formats import document_as
 from gboh.reports.columns import LEADER_RATINGS, RATINGS, cells, headings

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from gboh.files.nation_file import Data, short_data
 from gboh.in_force.terms import Terms
+from gboh.notation.nation_file import Data, short_data
+from gboh.notation.spreadsheets.entries import FORMULA
+from gboh.notation.spreadsheets.settings import ANY_ORDER
 from gboh.render.document import Cell
 from gboh.render.workbooks import Book, Sheet
 from gboh.reports.columns import RATINGS, cells, headings
@@ -11,8 +13,6 @@ from gboh.reports.provenance import provenance
 from gboh.rules.counters import TROOPS, Category, Counter, Leader, Piece, ma_value
 from gboh.rules.nation import Nation
 from gboh.rules.prices import Formula
-from gboh.spreadsheets.entries import FORMULA
-from gboh.spreadsheets.settings import ANY_ORDER
 
 ABOUT = ("gboh id", "Basis", "Source", "Aliases", "As exported")
 COUNTER_HEADINGS = ("Type", "Counter", *headings(RATINGS[1:]), "Max", "$", "$ Doctrine")

@@ -4,8 +4,8 @@ from collections import Counter as Tally
 from collections.abc import Callable, Iterable, Sequence
 
 from gboh.core.setup import Setup
-from gboh.files.catalog import in_one_box
 from gboh.in_force.fingerprints import digest
+from gboh.notation.catalog import in_one_box
 from gboh.remedies import Note, Way
 from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text, section
 from gboh.reports.match_up import MatchUp
@@ -48,7 +48,7 @@ def match_sheet(
 
     With `is_agreed`, as in an event, its terms are settled: the rules may differ, and no handicap is suggested.
     """
-    from gboh.files.stored import LOSSES  # An event loads this module, and most of its commands make no sheet.
+    from gboh.notation.stored import LOSSES
 
     everyone = [(side, one) for side in sides for one in side.rosters]
     battle = sides[0].armies[0].terms.rules.battle

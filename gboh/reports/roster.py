@@ -201,7 +201,7 @@ class Roster:
 
     @property
     def code(self) -> str:
-        from gboh.files.links import to_code
+        from gboh.notation.links import to_code
 
         return to_code(self.verdict.army, self.verdict.terms.rules)
 

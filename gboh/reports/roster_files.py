@@ -40,7 +40,7 @@ def roster_as(roster: Roster, format_: str) -> bytes:
 
 def sheet_values(roster: Roster) -> dict[str, object]:
     """What the template of the printed roster needs."""
-    from gboh.files.stored import LOSSES  # Every command loads this module, and most need no browser's table.
+    from gboh.notation.stored import LOSSES
 
     army, routs_at = roster.verdict.army, roster.rout.routs_at if roster.rout else 0
     halves, step = _halves(roster.counters), routs_at // MOST_TRACK_BOXES + 1

@@ -13,8 +13,8 @@ from gboh.engine.reach import too_large
 from gboh.engine.repair import repair
 from gboh.engine.trim import trim
 from gboh.errors import ImpossibleError, InputError
-from gboh.files.fields import Fields, typed_value
-from gboh.files.rules_file import read_points
+from gboh.notation.fields import Fields, typed_value
+from gboh.notation.rules_file import read_points
 from gboh.rules.army import Army
 from gboh.rules.counters import Elite
 from gboh.rules.nation import Nation

@@ -9,12 +9,12 @@ from gboh.core.setup import Setup
 from gboh.engine.check import Verdict, check
 from gboh.engine.reach import too_large
 from gboh.errors import InputError, SearchLimitError
-from gboh.files import links
-from gboh.files.catalog import Catalog
-from gboh.files.links import is_shared
-from gboh.files.packs import Pack, pack_code
 from gboh.in_force.fingerprints import is_1996
 from gboh.in_force.terms import Terms
+from gboh.notation import links
+from gboh.notation.catalog import Catalog
+from gboh.notation.links import is_shared
+from gboh.notation.packs import Pack, pack_code
 from gboh.remedies import Note
 from gboh.rules.army import Army
 from gboh.rules.ruleset import Rules

@@ -2,11 +2,11 @@
 
 from gboh.engine.check import Verdict, check
 from gboh.errors import InputError
-from gboh.files.army_file import army_text
-from gboh.files.fields import typed_value
-from gboh.files.links import as_query
 from gboh.in_force.fingerprints import is_1996
 from gboh.in_force.terms import Terms
+from gboh.notation.army_file import army_text
+from gboh.notation.fields import typed_value
+from gboh.notation.links import as_query
 from gboh.reports.provenance import CREDIT, basis_of, rules_title
 from gboh.reports.roster import Roster, roster
 from gboh.reports.roster_files import roster_as, sheet_values

@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from urllib.parse import parse_qsl
 
-from gboh.files.links import as_query
-from gboh.files.stored import ARMY, LONGEST_NOTES, PURPOSE, UNDO, UNSAVED, Loss, Purpose, SavedArmy, Writes, new_id
 from gboh.in_force.fingerprints import digest
+from gboh.notation.links import as_query
+from gboh.notation.stored import ARMY, LONGEST_NOTES, PURPOSE, UNDO, UNSAVED, Loss, Purpose, SavedArmy, Writes, new_id
 from gboh.rules.army import Army
 from gboh.web import keeping
 from gboh.web.exchange import Browser, Tab

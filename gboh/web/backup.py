@@ -8,19 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from gboh.errors import InputError
-from gboh.files.stored import (
-    BIN,
-    EARLIER,
-    GAME,
-    KINDS,
-    RULES,
-    Kind,
-    Loss,
-    Merge,
-    Stored,
-    Writes,
-    backed_up_kind,
-)
+from gboh.notation.stored import BIN, EARLIER, GAME, KINDS, RULES, Kind, Loss, Merge, Stored, Writes, backed_up_kind
 from gboh.remedies import Way
 from gboh.web import keeping, player_setup
 from gboh.web.exchange import Answer, Ask, File

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from gboh.errors import GbohError, InputError
-from gboh.files.stored import (
+from gboh.notation.stored import (
     ARMY,
     BIN,
     COLLECTION,

@@ -17,8 +17,8 @@ from gboh.engine.repair import Repair
 from gboh.engine.swaps import better_ratio
 from gboh.engine.trim import trim
 from gboh.errors import GbohError, InputError
-from gboh.files.stored import LONGEST_NOTES, Loss
 from gboh.in_force.fingerprints import is_standard
+from gboh.notation.stored import LONGEST_NOTES, Loss
 from gboh.reports.provenance import ESTIMATED, provenance, terms_title
 from gboh.reports.roster import roster, running_rout
 from gboh.rules.army import Army

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from gboh.core.setup import Setup
 from gboh.engine.check import Verdict
 from gboh.errors import GbohError, InputError
-from gboh.files.links import to_code
 from gboh.in_force.terms import Terms
+from gboh.notation.links import to_code
 from gboh.reports.match_up import MatchUp
 from gboh.reports.sides import Side, different_terms
 from gboh.web import keeping

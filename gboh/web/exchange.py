@@ -12,10 +12,10 @@ from urllib.parse import urlencode
 from gboh.core.choices import FreePicks
 from gboh.core.setup import Setup
 from gboh.errors import InputError
-from gboh.files import stored
-from gboh.files.file_names import is_device
-from gboh.files.stored import TYPED, Stored, Waiting, Writes
 from gboh.in_force.fingerprints import digest
+from gboh.notation import stored
+from gboh.notation.file_names import is_device
+from gboh.notation.stored import TYPED, Stored, Waiting, Writes
 from gboh.render.document import Document
 from gboh.render.formats import document_as
 from gboh.render.html import page

@@ -6,9 +6,9 @@ from dataclasses import replace
 from gboh.core.setup import Setup
 from gboh.engine.check import Verdict
 from gboh.errors import InputError
-from gboh.files.fields import typed_value
-from gboh.files.links import as_query, to_code
-from gboh.files.stored import GAME, LOSSES, Loss, SavedGame, new_id
+from gboh.notation.fields import typed_value
+from gboh.notation.links import as_query, to_code
+from gboh.notation.stored import GAME, LOSSES, Loss, SavedGame, new_id
 from gboh.reports import cardboard, match_sheet
 from gboh.reports.cardboard import HALF_INCH, LARGEST_MM, SMALLEST_MM
 from gboh.reports.match_up import MatchUp

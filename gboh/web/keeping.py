@@ -9,8 +9,22 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from gboh.errors import InputError
-from gboh.files.stored import BIN, EARLIER, KINDS, RULES, TYPED, UNDO, Kind, Loss, Step, Stored, Writes, after, new_id
 from gboh.in_force.fingerprints import digest
+from gboh.notation.stored import (
+    BIN,
+    EARLIER,
+    KINDS,
+    RULES,
+    TYPED,
+    UNDO,
+    Kind,
+    Loss,
+    Step,
+    Stored,
+    Writes,
+    after,
+    new_id,
+)
 from gboh.web.exchange import Answer, Browser, News
 from gboh.web.things import things
 

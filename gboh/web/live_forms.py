@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from gboh.core import shipped
 from gboh.errors import InputError
-from gboh.files.stored import AUTHOR, RULES, Loss, Stored, Writes
+from gboh.notation.stored import AUTHOR, RULES, Loss, Stored, Writes
 from gboh.web import keeping, player_setup
 from gboh.web.exchange import Answer, Ask, Browser, News
 from gboh.web.keeping import UNREADABLE, Edit

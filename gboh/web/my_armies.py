@@ -6,9 +6,9 @@ from typing import NamedTuple
 from gboh.core.building import empty_army
 from gboh.engine.check import Verdict
 from gboh.errors import GbohError, InputError
-from gboh.files.fields import LONGEST_NAME
-from gboh.files.stored import ARMY, UNSAVED, Kind, SavedArmy, day, new_id
 from gboh.in_force.fingerprints import is_standard
+from gboh.notation.fields import LONGEST_NAME
+from gboh.notation.stored import ARMY, UNSAVED, Kind, SavedArmy, day, new_id
 from gboh.reports.provenance import judged_by
 from gboh.web import backup, keeping
 from gboh.web.army_links import judged_code, query_of

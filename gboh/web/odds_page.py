@@ -4,8 +4,8 @@ from typing import NamedTuple
 from urllib.parse import urlencode
 
 from gboh.errors import GbohError, InputError
-from gboh.files.fields import typed_value
-from gboh.files.stored import GAME
+from gboh.notation.fields import typed_value
+from gboh.notation.stored import GAME
 from gboh.reports.odds_sheet import odds_sheet, shock
 from gboh.rules.counters import Counter
 from gboh.shock.charts import Aspect

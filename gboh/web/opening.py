@@ -8,8 +8,8 @@ from pathlib import PurePath
 
 from gboh.core.opening import ArmySource, Policy
 from gboh.errors import InputError
-from gboh.files.kinds import Holds, codes_in, holds
-from gboh.files.links import as_query, text_of
+from gboh.notation.kinds import Holds, codes_in, holds
+from gboh.notation.links import as_query, text_of
 from gboh.web.army_links import address, army_in, pasted
 from gboh.web.exchange import Answer, Ask, File
 from gboh.web.wording import WORDING

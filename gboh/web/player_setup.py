@@ -10,10 +10,10 @@ from functools import lru_cache
 from gboh.core import shipped
 from gboh.core.setup import Setup
 from gboh.errors import InputError
-from gboh.files.collection_file import NO_COLLECTION, Collection, parse_collection
-from gboh.files.packs import MOST_CARRIED_LETTERS, MOST_LISTS, Pack, carried_pack, read_carried
-from gboh.files.stored import AUTHOR, COLLECTION, LIST, RULES, SavedCollection, SavedPack, Stored
 from gboh.in_force.fingerprints import digest
+from gboh.notation.collection_file import NO_COLLECTION, Collection, parse_collection
+from gboh.notation.packs import MOST_CARRIED_LETTERS, MOST_LISTS, Pack, carried_pack, read_carried
+from gboh.notation.stored import AUTHOR, COLLECTION, LIST, RULES, SavedCollection, SavedPack, Stored
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import Rules
 

@@ -5,7 +5,7 @@ from importlib import import_module
 from urllib.parse import parse_qsl
 
 from gboh.errors import GbohError
-from gboh.files.stored import BIN
+from gboh.notation.stored import BIN
 from gboh.web import keeping, opening
 from gboh.web.exchange import Answer, Ask, QuestionError
 from gboh.web.wording import WORDING

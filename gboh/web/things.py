@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
-from gboh.files.stored import GAME, LOSSES, Kind, Stored, backed_up_kind, new_id
+from gboh.notation.stored import GAME, LOSSES, Kind, Stored, backed_up_kind, new_id
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from gboh.engine.check import Verdict
 from gboh.errors import GbohError, InputError
 from gboh.event.messages import read_fixture
-from gboh.files.stored import GAME, LOSSES, SavedGame, Stored
+from gboh.notation.stored import GAME, LOSSES, SavedGame, Stored
 from gboh.reports.sides import Side, two_sides
 from gboh.web.army_links import judged_code
 from gboh.web.exchange import Ask

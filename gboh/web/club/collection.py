@@ -6,11 +6,11 @@ from urllib.parse import urlencode
 
 from gboh.core import shipped
 from gboh.errors import InputError
-from gboh.files.collection_file import Collection, collection_text, parse_collection, read_collection
-from gboh.files.fields import Fields, typed_value
-from gboh.files.stored import COLLECTION, Loss, SavedCollection, Writes
-from gboh.files.text import decode
-from gboh.files.toml_text import put
+from gboh.notation.collection_file import Collection, collection_text, parse_collection, read_collection
+from gboh.notation.fields import Fields, typed_value
+from gboh.notation.stored import COLLECTION, Loss, SavedCollection, Writes
+from gboh.notation.text import decode
+from gboh.notation.toml_text import put
 from gboh.rules.battles import owned_with
 from gboh.web import live_forms, player_setup
 from gboh.web.exchange import Answer, Ask, Browser, File

@@ -9,13 +9,13 @@ from gboh.core.setup import Setup
 from gboh.engine.lint import oddities, playable
 from gboh.engine.review import Review
 from gboh.errors import InputError, SearchLimitError
-from gboh.files import list_edits
-from gboh.files.catalog import Catalog
-from gboh.files.list_edits import Cell
-from gboh.files.nation_file import nation_text, parse_nation
-from gboh.files.packs import Pack
-from gboh.files.stored import AUTHOR, SavedAuthor, Writes
 from gboh.in_force.terms import Terms
+from gboh.notation import list_edits
+from gboh.notation.catalog import Catalog
+from gboh.notation.list_edits import Cell
+from gboh.notation.nation_file import nation_text, parse_nation
+from gboh.notation.packs import Pack
+from gboh.notation.stored import AUTHOR, SavedAuthor, Writes
 from gboh.reports.corrections import corrections
 from gboh.reports.list_sheet import list_as
 from gboh.rules.counters import TYPES, Category, Role, count_estimated, price_text

@@ -5,10 +5,10 @@ from gboh.core.lists import club_pack
 from gboh.core.setup import Setup
 from gboh.errors import InputError
 from gboh.event.messages import parse_invitation
-from gboh.files.packs import Pack, pack_code, pack_text, parse_pack
-from gboh.files.rules_file import rules_text
-from gboh.files.stored import RULES
-from gboh.files.text import decode
+from gboh.notation.packs import Pack, pack_code, pack_text, parse_pack
+from gboh.notation.rules_file import rules_text
+from gboh.notation.stored import RULES
+from gboh.notation.text import decode
 from gboh.reports.corrections import corrections
 from gboh.reports.price_sheet import price_sheet
 from gboh.reports.provenance import all_changes, rules_title

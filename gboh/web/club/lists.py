@@ -6,10 +6,10 @@ from urllib.parse import urlencode
 
 from gboh.core import lists as core
 from gboh.errors import InputError
-from gboh.files.list_edits import as_correction
-from gboh.files.nation_file import parse_nation
-from gboh.files.packs import id_problem
-from gboh.files.text import USUAL, reading_of
+from gboh.notation.list_edits import as_correction
+from gboh.notation.nation_file import parse_nation
+from gboh.notation.packs import id_problem
+from gboh.notation.text import USUAL, reading_of
 from gboh.remedies import Way
 from gboh.reports.provenance import basis_of
 from gboh.rules.nation import Nation
@@ -76,7 +76,7 @@ def _read(file: File, ask: Ask) -> tuple[Nation, Report]:
     if file.name.lower().endswith(".toml"):
         text = reading_of(file.data, file.name, [encoding] if encoding else USUAL, Way.NAME_ENCODING).text
         return parse_nation(text, file.name, id_, ask.setup.formula), {}
-    from gboh.spreadsheets.report import lines
+    from gboh.notation.spreadsheets.report import lines
 
     sheets = [name.strip() for name in ask.params.get("sheets", "").split(",") if name.strip()]
     request = core.ImportRequest(id_, sheets, ask.params.get("army", "").strip() or None, encoding=encoding)

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 from gboh.core.setup import Setup
 from gboh.errors import InputError
-from gboh.files import toml_text
-from gboh.files.fields import Fields, typed_value
-from gboh.files.packs import Pack, parse_pack
-from gboh.files.rules_file import read_rules, rules_data, rules_text
-from gboh.files.stored import RULES
+from gboh.notation import toml_text
+from gboh.notation.fields import Fields, typed_value
+from gboh.notation.packs import Pack, parse_pack
+from gboh.notation.rules_file import read_rules, rules_data, rules_text
+from gboh.notation.stored import RULES
 from gboh.reports.provenance import ROUT_NUMBERS, all_changes
 from gboh.rules.counters import CAVALRY, MISSILES, TYPES, Category, Role
 from gboh.rules.ruleset import NON_ROMAN_LIMITS, ROMAN_LIMITS, RULES_1996, TOLERANCES, AuxPhase, Rules

@@ -13,10 +13,10 @@ from gboh.event.model import Event, Pairing, Round, named_numbers
 from gboh.event.records import Change, Records
 from gboh.event.results import in_words, routs, with_handicaps
 from gboh.event.sheets import played_by, standings_sheet
-from gboh.files.fields import typed_value
-from gboh.files.packs import code_of
-from gboh.files.stored import EVENT, Loss
 from gboh.in_force.fingerprints import digest
+from gboh.notation.fields import typed_value
+from gboh.notation.packs import code_of
+from gboh.notation.stored import EVENT, Loss
 from gboh.web import keeping, live_forms
 from gboh.web.events import inbox, storage
 from gboh.web.events.storage import StoredEvent

@@ -6,10 +6,10 @@ from dataclasses import replace
 from gboh.errors import GbohError, InputError
 from gboh.event import players, rounds
 from gboh.event.records import Change
-from gboh.files.kinds import Holds, codes_in, holds, looks_like_roster
-from gboh.files.links import armies_in, is_shared, text_of
-from gboh.files.stored import Waiting
 from gboh.in_force.fingerprints import digest
+from gboh.notation.kinds import Holds, codes_in, holds, looks_like_roster
+from gboh.notation.links import armies_in, is_shared, text_of
+from gboh.notation.stored import Waiting
 from gboh.reports.provenance import judged_by
 from gboh.rules.army import Army
 from gboh.web.events.storage import StoredEvent

@@ -9,9 +9,9 @@ from gboh.event.messages import Invitation, Report, fixture_code, parse_invitati
 from gboh.event.model import Event, Hand, Pairing, Player, System
 from gboh.event.records import rules_of_hand
 from gboh.event.results import decide, in_words
-from gboh.files.packs import Pack
-from gboh.files.stored import SavedGame, new_id
 from gboh.in_force.fingerprints import list_fingerprint
+from gboh.notation.packs import Pack
+from gboh.notation.stored import SavedGame, new_id
 from gboh.reports.sides import Side
 from gboh.rules.nation import Nation
 from gboh.web import player_setup

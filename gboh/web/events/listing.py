@@ -8,9 +8,9 @@ from gboh.errors import GbohError, InputError
 from gboh.event import archive, starting
 from gboh.event.event_file import LARGEST_SEED
 from gboh.event.model import MOST_ROUNDS, Event, System, a_name
-from gboh.files.fields import Fields, typed_value
-from gboh.files.rules_file import rules_text
-from gboh.files.stored import EVENT, new_id
+from gboh.notation.fields import Fields, typed_value
+from gboh.notation.rules_file import rules_text
+from gboh.notation.stored import EVENT, new_id
 from gboh.reports.provenance import rules_title
 from gboh.web import keeping
 from gboh.web.events import storage

@@ -16,9 +16,9 @@ from gboh.event.event_file import event_text
 from gboh.event.model import Event
 from gboh.event.records import STATE, Records
 from gboh.event.sheets import outdated_sheets
-from gboh.files.stored import EVENT, EVENT_FILES, INBOX, Inbox, SavedEvent, SavedEventFiles, Stored, Waiting, Writes
-from gboh.files.text import decode
 from gboh.in_force.fingerprints import digest
+from gboh.notation.stored import EVENT, EVENT_FILES, INBOX, Inbox, SavedEvent, SavedEventFiles, Stored, Waiting, Writes
+from gboh.notation.text import decode
 from gboh.web.exchange import Ask, File, titled
 
 MOST_STORED_BYTES = 1_500_000  # of an event's files, packed

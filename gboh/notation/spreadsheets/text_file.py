@@ -5,10 +5,10 @@ import io
 import re
 
 from gboh.errors import InputError
-from gboh.files.text import MOST_BYTES, USUAL, reading_of
+from gboh.notation.spreadsheets.columns import read_header, read_two_rows
+from gboh.notation.spreadsheets.grid import BadCell, Grid, Rows, cell_name, refuse_far_cells
+from gboh.notation.text import MOST_BYTES, USUAL, reading_of
 from gboh.remedies import Way
-from gboh.spreadsheets.columns import read_header, read_two_rows
-from gboh.spreadsheets.grid import BadCell, Grid, Rows, cell_name, refuse_far_cells
 
 SEPARATORS = "\t;,|"
 HEADER_SEARCH_ROWS = 200

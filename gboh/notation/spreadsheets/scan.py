@@ -6,12 +6,12 @@ from itertools import pairwise, takewhile
 from typing import Any, Literal, NamedTuple
 
 from gboh.errors import InputError
+from gboh.notation.spreadsheets.cells import is_blank, text, unmarked
+from gboh.notation.spreadsheets.columns import PRICES, Header, read_header, read_two_rows, with_price_labels
+from gboh.notation.spreadsheets.grid import BadCell, Grid, column_letter
+from gboh.notation.spreadsheets.hidden import Visible
+from gboh.notation.spreadsheets.report import Place
 from gboh.rules.counters import Category
-from gboh.spreadsheets.cells import is_blank, text, unmarked
-from gboh.spreadsheets.columns import PRICES, Header, read_header, read_two_rows, with_price_labels
-from gboh.spreadsheets.grid import BadCell, Grid, column_letter
-from gboh.spreadsheets.hidden import Visible
-from gboh.spreadsheets.report import Place
 
 Kind = Literal["counter", "leader", "setting", "title", "summary", "filler", "continued", "hidden", "stray"]
 LONGEST_CYCLE = 2000

@@ -7,10 +7,10 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from gboh.errors import InputError
-from gboh.files.fields import Fields, typed_value
-from gboh.files.nation_file import Data, read_nation, short_data
-from gboh.files.rows import LEADER_RATINGS
-from gboh.files.toml_text import put
+from gboh.notation.fields import Fields, typed_value
+from gboh.notation.nation_file import Data, read_nation, short_data
+from gboh.notation.rows import LEADER_RATINGS
+from gboh.notation.toml_text import put
 from gboh.rules.counters import TYPES, Basis, Category, Counter, Piece, Role
 from gboh.rules.nation import Nation
 from gboh.rules.prices import Formula

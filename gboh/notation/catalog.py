@@ -8,8 +8,8 @@ from pathlib import PurePath
 from typing import NamedTuple, Self
 
 from gboh.errors import InputError
-from gboh.files.nation_file import parse_nation
 from gboh.in_force.fingerprints import list_fingerprint
+from gboh.notation.nation_file import parse_nation
 from gboh.remedies import Way
 from gboh.rules.nation import Nation
 from gboh.rules.prices import Formula

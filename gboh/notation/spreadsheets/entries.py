@@ -6,12 +6,12 @@ from fractions import Fraction
 from typing import Any, NamedTuple, TypeVar
 
 from gboh.errors import InputError
+from gboh.notation.spreadsheets import cells
+from gboh.notation.spreadsheets.columns import PRICES
+from gboh.notation.spreadsheets.scan import Row
+from gboh.notation.spreadsheets.troop_types import Group, is_cataphract, name_and_group, own_type, type_as_typed
 from gboh.rules.counters import BLOCK_MULTIPLIER, BLOCK_SIZE, TYPES, Role, read_missile
 from gboh.rules.cycle import read_runs
-from gboh.spreadsheets import cells
-from gboh.spreadsheets.columns import PRICES
-from gboh.spreadsheets.scan import Row
-from gboh.spreadsheets.troop_types import Group, is_cataphract, name_and_group, own_type, type_as_typed
 from gboh.words import listed, slug
 
 Entry = dict[str, Any]

@@ -5,7 +5,7 @@ from typing import Any
 
 import xlrd
 
-from gboh.spreadsheets.grid import BadCell, Look, Merge, cell_name, raised, refuse_far_cells
+from gboh.notation.spreadsheets.grid import BadCell, Look, Merge, cell_name, raised, refuse_far_cells
 
 
 def xls_looks(file: str, data: bytes) -> dict[str, Look]:

@@ -4,11 +4,11 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from gboh.errors import InputError
+from gboh.notation.spreadsheets.grid import Grid
+from gboh.notation.spreadsheets.hidden import visible_columns
+from gboh.notation.spreadsheets.report import Report, note
+from gboh.notation.spreadsheets.scan import Kind, Row, scan
 from gboh.remedies import Remedy, Way
-from gboh.spreadsheets.grid import Grid
-from gboh.spreadsheets.hidden import visible_columns
-from gboh.spreadsheets.report import Report, note
-from gboh.spreadsheets.scan import Kind, Row, scan
 from gboh.words import listed, matches, pick, slug
 
 HEADINGS = "Counters need a row of headings with Type, TQ and Size (or SZ), and leaders one with Name and Initiative."

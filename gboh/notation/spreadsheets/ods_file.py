@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from itertools import product
 from xml.etree.ElementTree import Element, fromstring
 
-from gboh.spreadsheets.grid import BadCell, Look, Merge, cell_name, raised, refuse_far_cells
+from gboh.notation.spreadsheets.grid import BadCell, Look, Merge, cell_name, raised, refuse_far_cells
 
 OFFICE, STYLE, TABLE, TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("office", "style", "table", "text")

@@ -4,9 +4,9 @@ import re
 from enum import StrEnum, auto
 from functools import lru_cache
 
-from gboh.files import rules_file
-from gboh.files.codes import ARMY_CODE, GAME_CODE, PACK_CODE, RESULT_CODE
-from gboh.files.outline import Outline, outline
+from gboh.notation import rules_file
+from gboh.notation.codes import ARMY_CODE, GAME_CODE, PACK_CODE, RESULT_CODE
+from gboh.notation.outline import Outline, outline
 from gboh.rules.counters import Category
 from gboh.words import visible
 

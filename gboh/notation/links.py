@@ -10,12 +10,12 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
 from gboh.errors import InputError
-from gboh.files.army_file import CARRIED_KEYS, carried, runs
-from gboh.files.codes import ARMY_CODE
-from gboh.files.fields import FORMAT, Fields, typed_value
-from gboh.files.kinds import LINK, Holds, codes_in, kind_of_file, looks_like_roster
-from gboh.files.text import MOST_BYTES, USUAL, check_size, decode
 from gboh.in_force.fingerprints import list_fingerprint, rules_fingerprint
+from gboh.notation.army_file import CARRIED_KEYS, carried, runs
+from gboh.notation.codes import ARMY_CODE
+from gboh.notation.fields import FORMAT, Fields, typed_value
+from gboh.notation.kinds import LINK, Holds, codes_in, kind_of_file, looks_like_roster
+from gboh.notation.text import MOST_BYTES, USUAL, check_size, decode
 from gboh.remedies import Way
 from gboh.rules.army import Army
 from gboh.rules.counters import Category

@@ -10,10 +10,10 @@ from typing import Any
 import tomlkit
 
 from gboh.errors import ImpossibleError
-from gboh.files.army_file import SAVED_COMMENT, entry, parse_army_toml, runs, saved_text
-from gboh.files.fields import Fields
-from gboh.files.toml_text import editable
 from gboh.in_force.fingerprints import digest
+from gboh.notation.army_file import SAVED_COMMENT, entry, parse_army_toml, runs, saved_text
+from gboh.notation.fields import Fields
+from gboh.notation.toml_text import editable
 from gboh.remedies import Way
 from gboh.rules.army import MOST_COUNTERS, Army
 from gboh.rules.counters import Category, Elite

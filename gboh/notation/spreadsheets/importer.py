@@ -4,22 +4,22 @@ from collections import Counter as Tally
 from collections.abc import Mapping, Sequence
 
 from gboh.errors import InputError
-from gboh.files.fields import Fields
-from gboh.files.nation_file import Data, read_nation
-from gboh.files.rows import read_counter, read_leader
+from gboh.notation.fields import Fields
+from gboh.notation.nation_file import Data, read_nation
+from gboh.notation.rows import read_counter, read_leader
+from gboh.notation.spreadsheets.cells import text
+from gboh.notation.spreadsheets.choose import choose
+from gboh.notation.spreadsheets.entries import Entry, Say, counter_entry, leader_entry
+from gboh.notation.spreadsheets.grid import Grid
+from gboh.notation.spreadsheets.reading import read_grids
+from gboh.notation.spreadsheets.report import Report, lines, note, note_unread
+from gboh.notation.spreadsheets.scan import Row
+from gboh.notation.spreadsheets.settings import missing_groups, proposed_cycle, with_settings
+from gboh.notation.spreadsheets.troop_types import Group, groups_of, label_of
 from gboh.remedies import Way
 from gboh.rules.counters import TROOPS, TYPES, Category, Role
 from gboh.rules.nation import Nation
 from gboh.rules.prices import Formula
-from gboh.spreadsheets.cells import text
-from gboh.spreadsheets.choose import choose
-from gboh.spreadsheets.entries import Entry, Say, counter_entry, leader_entry
-from gboh.spreadsheets.grid import Grid
-from gboh.spreadsheets.reading import read_grids
-from gboh.spreadsheets.report import Report, lines, note, note_unread
-from gboh.spreadsheets.scan import Row
-from gboh.spreadsheets.settings import missing_groups, proposed_cycle, with_settings
-from gboh.spreadsheets.troop_types import Group, groups_of, label_of
 from gboh.words import as_id, listed, one_line, slug
 
 LONGEST_NAME = 100

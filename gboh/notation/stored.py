@@ -14,7 +14,7 @@ from functools import cached_property, lru_cache
 from types import UnionType
 from typing import Any, Generic, TypeVar, cast, get_args, get_origin
 
-from gboh.files.collection_file import NO_COLLECTION, collection_text
+from gboh.notation.collection_file import NO_COLLECTION, collection_text
 
 Value = TypeVar("Value")
 Stored = Mapping[str, str]  # entries by their keys

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
-from gboh.spreadsheets.cells import text, unmarked
+from gboh.notation.spreadsheets.cells import text, unmarked
 
 _SPELLINGS = {
     "type": "type kind unittype trooptype subcategory",

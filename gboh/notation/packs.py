@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from gboh import resources
 from gboh.errors import InputError
-from gboh.files import nation_file, rules_file, toml_text
-from gboh.files.codes import PACK_CODE
-from gboh.files.fields import Fields, parse_toml
-from gboh.files.file_names import why_no_list_id
-from gboh.files.kinds import kind_of_file
-from gboh.files.nation_file import data_text, frozen_data
-from gboh.files.rules_file import rules_text
 from gboh.in_force.fingerprints import is_1996
+from gboh.notation import nation_file, rules_file, toml_text
+from gboh.notation.codes import PACK_CODE
+from gboh.notation.fields import Fields, parse_toml
+from gboh.notation.file_names import why_no_list_id
+from gboh.notation.kinds import kind_of_file
+from gboh.notation.nation_file import data_text, frozen_data
+from gboh.notation.rules_file import rules_text
 from gboh.rules.nation import Nation
 from gboh.rules.prices import Formula
 from gboh.rules.ruleset import RULES_1996, Rules

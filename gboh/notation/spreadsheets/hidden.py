@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from gboh.spreadsheets.cells import text
-from gboh.spreadsheets.columns import OWN_COLUMNS, heading_key
-from gboh.spreadsheets.grid import Grid, Rows, column_letter
+from gboh.notation.spreadsheets.cells import text
+from gboh.notation.spreadsheets.columns import OWN_COLUMNS, heading_key
+from gboh.notation.spreadsheets.grid import Grid, Rows, column_letter
 
 
 class Visible(NamedTuple):

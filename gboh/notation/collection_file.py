@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from gboh.files import toml_text
-from gboh.files.fields import FORMAT, Fields, parse_toml
-from gboh.files.rows import MOST_MAX
+from gboh.notation import toml_text
+from gboh.notation.fields import FORMAT, Fields, parse_toml
+from gboh.notation.rows import MOST_MAX
 from gboh.rules.battles import Battles, owned_with
 from gboh.words import did_you_mean, listed, slug
 

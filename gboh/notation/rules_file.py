@@ -6,11 +6,11 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import Any
 
-from gboh.files import toml_text
-from gboh.files.fields import FORMAT, Fields
-from gboh.files.nation_file import read_amounts
-from gboh.files.rows import MOST_POINTS, MOST_RATING, read_costs
 from gboh.in_force.fingerprints import differences
+from gboh.notation import toml_text
+from gboh.notation.fields import FORMAT, Fields
+from gboh.notation.nation_file import read_amounts
+from gboh.notation.rows import MOST_POINTS, MOST_RATING, read_costs
 from gboh.rules.counters import Category
 from gboh.rules.prices import Formula
 from gboh.rules.ruleset import (

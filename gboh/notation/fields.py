@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 import tomli  # Unlike tomllib, it reads TOML 1.1 under every Python, and it is compiled.
 
 from gboh.errors import InputError
-from gboh.files.outline import has_deep_key
+from gboh.notation.outline import has_deep_key
 from gboh.remedies import Remedy, Way
 from gboh.words import as_id, did_you_mean, listed, one_line
 

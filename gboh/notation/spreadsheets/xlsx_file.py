@@ -11,7 +11,7 @@ from openpyxl.cell.rich_text import CellRichText
 from openpyxl.utils import column_index_from_string, range_boundaries
 
 from gboh.errors import InputError
-from gboh.spreadsheets.grid import BadCell, Grid, Look, Merge, grids_as_seen, raised, refuse_far_cells
+from gboh.notation.spreadsheets.grid import BadCell, Grid, Look, Merge, grids_as_seen, raised, refuse_far_cells
 
 MOST_MERGED_CELLS = 200_000
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")

@@ -4,10 +4,10 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from gboh.files import toml_text
-from gboh.files.fields import FORMAT, Fields, parse_toml
-from gboh.files.rows import MOST_MAX, MOST_POINTS, read_counter, read_leader
 from gboh.in_force.terms import Terms
+from gboh.notation import toml_text
+from gboh.notation.fields import FORMAT, Fields, parse_toml
+from gboh.notation.rows import MOST_MAX, MOST_POINTS, read_counter, read_leader
 from gboh.rules.counters import TROOPS, TYPES, Basis, Category, Counter, Leader, Piece, Role, entry_for, ma_value
 from gboh.rules.cycle import MOST_SLOTS, Cycle, Substitution, read_runs
 from gboh.rules.nation import Cap, CommandRules, Formation, Leaders, Nation, PriceSource, Troops

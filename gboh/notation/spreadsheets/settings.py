@@ -6,11 +6,11 @@ from copy import copy
 from math import gcd
 
 from gboh.errors import InputError
-from gboh.files.nation_file import Data
+from gboh.notation.nation_file import Data
+from gboh.notation.spreadsheets import cells
+from gboh.notation.spreadsheets.scan import Row, category_named
 from gboh.rules.counters import Category
 from gboh.rules.cycle import MOST_SLOTS, Cycle, read_runs
-from gboh.spreadsheets import cells
-from gboh.spreadsheets.scan import Row, category_named
 
 ANY_ORDER = "any order"
 USUAL_SLOTS = 8

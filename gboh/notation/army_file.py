@@ -4,15 +4,15 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from gboh.errors import InputError
-from gboh.files import toml_text
-from gboh.files.codes import PACK_CODE
-from gboh.files.fields import FORMAT, LONGEST_NAME, Fields, parse_toml
-from gboh.files.kinds import Holds, kind_of_file
-from gboh.files.packs import carried_list, carried_rules
-from gboh.files.rows import MOST_POINTS
-from gboh.files.rules_file import read_points
 from gboh.in_force.changes import record
 from gboh.in_force.terms import terms_of
+from gboh.notation import toml_text
+from gboh.notation.codes import PACK_CODE
+from gboh.notation.fields import FORMAT, LONGEST_NAME, Fields, parse_toml
+from gboh.notation.kinds import Holds, kind_of_file
+from gboh.notation.packs import carried_list, carried_rules
+from gboh.notation.rows import MOST_POINTS
+from gboh.notation.rules_file import read_points
 from gboh.remedies import Way
 from gboh.rules.army import MOST_COUNTERS, Army, Saved
 from gboh.rules.counters import Category, Elite

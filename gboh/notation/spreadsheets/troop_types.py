@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from gboh.notation.spreadsheets.cells import unmarked
+from gboh.notation.spreadsheets.scan import Row
 from gboh.rules.counters import TYPES, Category
-from gboh.spreadsheets.cells import unmarked
-from gboh.spreadsheets.scan import Row
 from gboh.words import slug
 
 # The Roman classes: each one's name, group and usual type.

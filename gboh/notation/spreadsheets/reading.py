@@ -11,9 +11,9 @@ from pathlib import PurePath
 from typing import TypeVar
 
 from gboh.errors import InputError
-from gboh.files.text import check_size
-from gboh.spreadsheets.grid import Grid, Look, grids_as_seen
-from gboh.spreadsheets.text_file import text_grid
+from gboh.notation.spreadsheets.grid import Grid, Look, grids_as_seen
+from gboh.notation.spreadsheets.text_file import text_grid
+from gboh.notation.text import check_size
 
 MOST_UNPACKED_BYTES = 50_000_000
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -56,18 +56,18 @@ def _zipped(file: str, data: bytes) -> list[Grid]:
             raise InputError(f"this workbook unpacks to more than the limit of {limit}.", place=file)
         parts = {name: archive.read(name) for name in archive.namelist()}  # No part exceeds the size declared.
     if b"spreadsheet" in parts.get("mimetype", b""):
-        from gboh.spreadsheets.ods_file import ods_looks
+        from gboh.notation.spreadsheets.ods_file import ods_looks
 
         return _with_pandas(file, data, ods_looks(file, parts["content.xml"]))
     if not any(name.casefold().startswith("xl/") for name in parts):
         raise InputError("this is a document or an archive, but no xlsx or ods workbook.", SAVE_AS, file)
-    from gboh.spreadsheets.xlsx_file import xlsx_grids
+    from gboh.notation.spreadsheets.xlsx_file import xlsx_grids
 
     return _if_possible(lambda: xlsx_grids(file, data, parts)) or _with_pandas(file, data, None)
 
 
 def _old_excel(file: str, data: bytes) -> list[Grid]:
-    from gboh.spreadsheets.xls_file import xls_looks
+    from gboh.notation.spreadsheets.xls_file import xls_looks
 
     return _with_pandas(file, data, _if_possible(lambda: xls_looks(file, data)))
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from gboh.files.fields import Fields
+from gboh.notation.fields import Fields
 from gboh.rules.counters import TYPES, Basis, Counter, Leader, Role, read_ma, read_missile
 from gboh.rules.prices import Formula
 from gboh.words import as_id, split_count

@@ -1,1 +1,0 @@
-"""Reading and writing the files that people keep: lists, armies, rules and collections."""
