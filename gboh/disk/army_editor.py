@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from gboh.core.setup import Setup
 from gboh.disk.access import ChangedError, Kind, Output
 from gboh.disk.workspace import Workspace
 from gboh.errors import InputError
@@ -20,14 +19,6 @@ class ArmyEditor:
         self.path, self._workspace, self._disk = path, workspace, workspace.disk
         self._load(self._disk.read(path))
 
-    @property
-    def army(self) -> Army:
-        return self.opened.army
-
-    @property
-    def setup(self) -> Setup:
-        return self.opened.setup
-
     def save(self, army: Army, others: Sequence[Output] = (), force: bool = False) -> None:
         """Save the army together with the `others`, or not at all."""
         if text := self._text.changed_to(replace(army, nation=self._text.army.nation), self._rules):
@@ -42,8 +33,8 @@ class ArmyEditor:
         text = text_of(data, str(self.path), self._disk.encodings)
         if is_shared(text):
             raise InputError("a roster or a code cannot be changed.", Way.SAVE_AS_ARMY.using(file=self.path), self.path)
-        self.opened = self._workspace.open(text, self.path)
-        kept = self._workspace.to_save(self.opened.army)
+        self.army, self.setup = self.opened = self._workspace.open(text, self.path)
+        kept = self._workspace.to_save(self.army)
         self._data, self._text, self._rules = data, ArmyText(text, str(self.path), kept.army), kept.setup.rules
 
     def _write(self, text: str, others: Sequence[Output] = (), force: bool = False) -> None:

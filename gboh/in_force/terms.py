@@ -2,16 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import cached_property, lru_cache
+from math import prod
 from typing import Any
 
-from gboh.in_force.repricing import priced_counter, priced_leader
 from gboh.in_force.sizes import scaled
 from gboh.rules.army import Army
 from gboh.rules.buying import Market, Offer
-from gboh.rules.counters import TROOPS, Category, Counter, Piece, ratings
+from gboh.rules.counters import CAVALRY, CAVALRY_TYPES, TROOPS, Category, Counter, Leader, Piece, entry_for, ratings
 from gboh.rules.cycle import ANY_GROUP
 from gboh.rules.nation import Cap, Nation
+from gboh.rules.prices import whole
 from gboh.rules.rout import Rout, death_points, rout_points, rout_ratio
 from gboh.rules.ruleset import RULES_1996, Band, Rules
 from gboh.rules.staff import LeaderPool
@@ -96,11 +98,11 @@ class Terms:
         return Market(offers, troops.cycle, self.caps(category), self.bands[category])
 
     def _pool(self, band: Band) -> LeaderPool:
-        leaders = {one.id: priced_leader(one, self.nation, self.rules) for one in self.nation.leaders.counters}
+        leaders = {one.id: _priced_leader(one, self.nation, self.rules) for one in self.nation.leaders.counters}
         return LeaderPool(leaders, self.caps(Category.LEADERS), band, self.rules.elite)
 
     def _in_force(self, counter: Counter) -> Counter:
-        counter = priced_counter(counter, self.nation, self.rules)
+        counter = _priced_counter(counter, self.nation, self.rules)
         cost, most = (self.doctrine and counter.cost_doctrine) or counter.cost, counter.max * self.rules.boxes
         return counter if (cost, most) == (counter.cost, counter.max) else replace(counter, cost=cost, max=most)
 
@@ -111,3 +113,39 @@ _shared = lru_cache(maxsize=64)(Terms)
 def terms_of(army: Army, rules: Rules) -> Terms:
     """An army's terms. Armies of one nation share them, and so all that they have worked out."""
     return _shared(army.nation, rules, army.doctrine, army.points)
+
+
+def _priced_counter(counter: Counter, nation: Nation, rules: Rules) -> Counter:
+    """A counter at its price under the rules: by the formula's weights and then the percentages, or a fixed one."""
+    cost, under_doctrine = counter.cost, counter.cost_doctrine
+    if rules.formula and counter.by_formula:
+        ratings = counter.type, counter.tq, counter.size, counter.missile, counter.ma
+        weighed = rules.formula.with_weights(rules.weights)
+        (cost,) = weighed.counter(*ratings).prices
+        if (under_doctrine,) == rules.formula.counter(*ratings, doctrine=True).prices:
+            (under_doctrine,) = weighed.counter(*ratings, doctrine=True).prices
+    kinds = [counter.type, nation.categories[counter.id], nation.id, *([CAVALRY] * (counter.type in CAVALRY_TYPES))]
+    cost = (entry_for(counter, rules.prices) or [_changed(cost, kinds, rules)])[0]
+    under_doctrine = entry_for(counter, rules.doctrine_prices) or (
+        under_doctrine and _changed(under_doctrine, kinds, rules)
+    )
+    if (cost, under_doctrine) == (counter.cost, counter.cost_doctrine):
+        return counter
+    return replace(counter, cost=cost, cost_doctrine=under_doctrine)
+
+
+def _priced_leader(leader: Leader, nation: Nation, rules: Rules) -> Leader:
+    costs = leader.costs
+    if rules.formula and leader.by_formula:
+        costs = rules.formula.with_weights(rules.weights).of_leader(leader).prices
+    costs = tuple(_changed(cost, [Category.LEADERS, nation.id], rules) for cost in costs)
+    if fixed := entry_for(leader, rules.prices):
+        # With one price given, Elite Initiative costs as much on top as it would have.
+        costs = tuple(fixed[0] + cost - costs[0] for cost in costs) if len(fixed) == 1 else fixed[: len(costs)]
+    return leader if costs == leader.costs else replace(leader, costs=costs)
+
+
+def _changed(cost: int, kinds: list[str], rules: Rules) -> int:
+    """A price after all the percentages that fit, which are multiplied and then rounded once."""
+    factors = [Decimal(100 + percent) / 100 for kind, percent in rules.price_changes.items() if kind in kinds]
+    return whole(cost * prod(factors, start=Decimal(1))) if factors else cost

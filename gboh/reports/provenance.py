@@ -1,4 +1,4 @@
-"""Where a roster's figures come from, and how its rules differ from those of 1996."""
+"""Where a roster's figures come from, and how its rules and its list differ from the standard ones."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -6,7 +6,17 @@ from typing import NamedTuple
 
 from gboh.in_force.fingerprints import is_1996, is_standard, list_fingerprint, rules_fingerprint
 from gboh.in_force.terms import Terms
-from gboh.rules.counters import Basis, Piece, count_estimated, entry_for, group_name, price_text
+from gboh.rules.counters import (
+    Basis,
+    Category,
+    Leader,
+    Piece,
+    count_estimated,
+    entry_for,
+    group_name,
+    price_text,
+    ratings,
+)
 from gboh.rules.nation import Nation, PriceSource
 from gboh.rules.ruleset import NON_ROMAN_LIMITS, ROMAN_LIMITS, RULES_1996, TOLERANCES, AuxPhase, Rules
 from gboh.words import counted, listed
@@ -29,6 +39,7 @@ ROUT_NUMBERS = {
     "leader_multiplier": "The multiplier of another dead leader's Initiative",
     "mcc_initiative": "A dead MCC's Initiative",
 }
+_LABELS = {"tq": "TQ", "ma": "MA", "max": "Max", "cost": "price", "rout_multiplier": "rout multiplier"}
 
 
 class Provenance(NamedTuple):
@@ -190,3 +201,39 @@ def basis_of(nation: Nation) -> str:
     return (
         "all estimated" if estimated == len(nation.pieces) else f"{estimated} estimated" if estimated else "transcribed"
     )
+
+
+def corrections(own: Nation, ours: Nation) -> dict[str, str]:
+    """How a correction differs from our list: a sentence for each row, by its id, and one with no id for all else."""
+    lines = {id_: f"{piece.name} is removed." for id_, piece in ours.pieces.items() if id_ not in own.pieces}
+    for id_, piece in own.pieces.items():
+        if id_ not in ours.pieces:
+            lines[id_] = f"{piece.name} is new, at {price_text(piece)} points."
+        elif changes := _changes(piece, ours.pieces[id_]):
+            lines[id_] = f"{piece.name}: {', '.join(changes)}."
+    now, before = _others(own), _others(ours)
+    others = [what for what in now if now[what] != before[what]]
+    return lines | {"": f"It has its own {listed(others)}."} if others else lines
+
+
+def _changes(own: Piece, ours: Piece) -> list[str]:
+    now, before = (_shown(piece) for piece in (own, ours))
+    keys = (key for key in {**before, **now} if now.get(key) != before.get(key))
+    return [f"{_LABELS.get(key, key)} {before.get(key, 'none')} → {now.get(key, 'none')}" for key in keys]
+
+
+def _shown(piece: Piece) -> dict[str, object]:
+    shown = {key: value for key, value in ratings(piece).items() if key != "cost"} | {"cost": price_text(piece)}
+    if isinstance(piece, Leader):
+        staff = {f"{role}s commanded": number for role, number in piece.commands.items()}
+        return shown | staff | {"serves": listed(piece.serves), "person": piece.person, "heroic": piece.heroic}
+    return shown | {"Doctrine price": piece.cost_doctrine or "none"}
+
+
+def _others(nation: Nation) -> dict[str, object]:
+    return {
+        "limits": (nation.limits, nation.roman),
+        "cycles": (nation.infantry.cycle, nation.mounted.cycle),
+        "caps": [nation.section(category).caps for category in Category],
+        "command rules": nation.game,
+    }

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from gboh.errors import InputError
 from gboh.notation.spreadsheets.grid import Grid
-from gboh.notation.spreadsheets.hidden import visible_columns
 from gboh.notation.spreadsheets.report import Report, note
-from gboh.notation.spreadsheets.scan import Kind, Row, scan
+from gboh.notation.spreadsheets.scan import Kind, Row, scan, visible_columns
 from gboh.remedies import Remedy, Way
 from gboh.words import listed, matches, pick, slug
 

@@ -7,9 +7,16 @@ from typing import Any, Literal, NamedTuple
 
 from gboh.errors import InputError
 from gboh.notation.spreadsheets.cells import is_blank, text, unmarked
-from gboh.notation.spreadsheets.columns import PRICES, Header, read_header, read_two_rows, with_price_labels
-from gboh.notation.spreadsheets.grid import BadCell, Grid, column_letter
-from gboh.notation.spreadsheets.hidden import Visible
+from gboh.notation.spreadsheets.columns import (
+    OWN_COLUMNS,
+    PRICES,
+    Header,
+    heading_key,
+    read_header,
+    read_two_rows,
+    with_price_labels,
+)
+from gboh.notation.spreadsheets.grid import BadCell, Grid, Rows, column_letter
 from gboh.notation.spreadsheets.report import Place
 from gboh.rules.counters import Category
 
@@ -76,6 +83,13 @@ class Row:
 class Scan(NamedTuple):
     rows: list[Row]  # every row that has something in it, but for headings and the names of categories
     has_headings: bool
+
+
+class Visible(NamedTuple):
+    rows: Rows  # with the hidden columns emptied
+    dropped: list[str]  # such as "H (Max)"
+    kept: list[str]  # the headings of hidden columns that are gboh's own
+    hides_max: bool
 
 
 def scan(grid: Grid, visible: Visible) -> Scan:
@@ -232,3 +246,24 @@ def _kind(row: Row, summing: bool) -> Kind:
         not row.has_column("tq") or row.category is Category.LEADERS or (row.has("initiative") and not row.has("tq"))
     )
     return "leader" if is_leader else "counter"
+
+
+def visible_columns(grid: Grid) -> Visible:
+    dropped: dict[int, str] = {}
+    kept: list[str] = []
+    keys = set()
+    for column in sorted(grid.hidden_columns):
+        words = [word for row in grid.rows if column < len(row) and (word := text(row[column]))]
+        heading = next(filter(heading_key, words), "")
+        keys.add(heading_key(heading))
+        if heading_key(heading) in OWN_COLUMNS:
+            kept.append(heading)
+        elif words:
+            dropped[column] = column_letter(column) + (f" ({heading})" if heading else "")
+    rows = [[_seen(cell, n in dropped) for n, cell in enumerate(row)] for row in grid.rows] if dropped else grid.rows
+    return Visible(rows, list(dropped.values()), kept, "max" in keys)
+
+
+def _seen(cell: object, is_hidden: bool) -> object:
+    """A cell as its owner sees it. A hidden $ keeps its heading, since their order tells the prices apart."""
+    return "" if is_hidden and text(cell) != "$" else cell

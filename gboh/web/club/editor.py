@@ -16,8 +16,8 @@ from gboh.notation.list_edits import Cell
 from gboh.notation.nation_file import nation_text, parse_nation
 from gboh.notation.packs import Pack
 from gboh.notation.stored import AUTHOR, SavedAuthor, Writes
-from gboh.reports.corrections import corrections
 from gboh.reports.list_sheet import list_as
+from gboh.reports.provenance import corrections
 from gboh.rules.counters import TYPES, Category, Role, count_estimated, price_text
 from gboh.rules.nation import CommandRules, Nation
 from gboh.rules.ruleset import Rules

@@ -9,9 +9,8 @@ from gboh.notation.packs import Pack, pack_code, pack_text, parse_pack
 from gboh.notation.rules_file import rules_text
 from gboh.notation.stored import RULES
 from gboh.notation.text import decode
-from gboh.reports.corrections import corrections
 from gboh.reports.price_sheet import price_sheet
-from gboh.reports.provenance import all_changes, rules_title
+from gboh.reports.provenance import all_changes, corrections, rules_title
 from gboh.web import keeping, live_forms, player_setup
 from gboh.web.exchange import Answer, Ask, Browser, Tab, document_answer, titled
 from gboh.web.wording import WORDING
