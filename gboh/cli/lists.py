@@ -59,8 +59,6 @@ def import_(
     force: shared.ForceOption = False,
 ) -> None:
     """Make a list file from a spreadsheet."""
-    from gboh.notation.spreadsheets.report import lines
-
     format_of(output, [".toml"])
     workspace = Workspace()
     given = {"name": name, "game": game, "roman": roman, "prices": prices, "author": author}
@@ -73,7 +71,6 @@ def import_(
     check_size(text.encode(), str(output))
     workspace.disk.write([Output(output, text.encode(), Kind.WORK)], force)
 
-    unread = lines(report.unread, WORDING)
     verdict = "The list is playable." if playable(remarks) else "The list is not playable yet."
     if not is_linted:
         verdict = f"The list is too large to lint at once. Run 'gboh list lint {output}'."
@@ -82,13 +79,10 @@ def import_(
     blocks: list[Block] = [
         Text(f"Wrote {output}: {size}, and {counted(sum(one.max for one in leaders), 'leader')}.", "strong")
     ]
-    blocks += section("Not read, and so not in the list", unread)
-    blocks += section("Check the accents", lines(report.accents, WORDING))
-    blocks += section("Inferred", lines(report.inferred, WORDING)) + section(
-        "Passed over", lines(report.passed_over, WORDING)
-    )
+    for heading, lines in report.sections(WORDING).items():
+        blocks += section(heading, lines)
     blocks += section("What lint says", [_remark(remark) for remark in remarks])
-    verdict += " Some rows were not read: see above." if unread else ""
+    verdict += " Some rows were not read: see above." if report.unread else ""
     blocks += [Text(""), Text(verdict, "strong")]
     if not nation.corrects and (ours := lists.namesake(nation, workspace.setup.box())):
         blocks.append(Text(f"It is a nation beside {ours.name}. To stand in for that, add --corrects {ours.id}."))

@@ -14,7 +14,7 @@ from gboh.in_force.changes import notices
 from gboh.in_force.fingerprints import list_fingerprint, rules_fingerprint
 from gboh.in_force.terms import Terms
 from gboh.notation import links
-from gboh.notation.army_file import parse_army_toml, read_army, read_saved
+from gboh.notation.army_file import parse_army_toml, read_army, read_reference, read_saved
 from gboh.notation.catalog import Catalog, is_path
 from gboh.notation.fields import Fields
 from gboh.notation.packs import read_carried, read_carried_list
@@ -107,17 +107,18 @@ def _read(source: ArmySource | Mapping[str, str], lists: Catalog) -> Army:
     except InputError as error:
         raise error.at(source.name) from None
     file = parse_army_toml(source.text, source.name)
-    file.text("nation", longest=2000)
-    return _on_named_list(file, file.data["nation"].strip(), lists, source.beside)
+    return _on_named_list(file, read_reference(file), lists, source.beside)
 
 
 def _from_link(link: links.Link, lists: Catalog, beside: ListsBeside | None) -> Army:
     """The army in a link, on the list of its id. That may be at hand, in a file so named, or in the link."""
     file = link.as_file()
     id_ = file.data["nation"]
+    if id_ in lists.ids:
+        return _on_named_list(file, id_, lists, beside)
     if is_path(id_) or not (beside or link.pairs.get("own_list")):
-        lists.by_id(id_)  # It refuses a nation that is not here, and offers the nearest.
-    return _on_named_list(file, id_ if id_ in lists.ids else f"{id_}.toml", lists, beside)
+        raise lists.no_nation(id_)
+    return _on_named_list(file, f"{id_}.toml", lists, beside)
 
 
 def _on_named_list(file: Fields, reference: str, lists: Catalog, beside: ListsBeside | None) -> Army:

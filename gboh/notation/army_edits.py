@@ -18,7 +18,7 @@ from gboh.remedies import Way
 from gboh.rules.army import MOST_COUNTERS, Army
 from gboh.rules.counters import Category, Elite
 from gboh.rules.ruleset import Rules
-from gboh.words import as_id, one_line, split_count
+from gboh.words import as_id, one_line, same_at_start, split_count
 
 MOST_UNDO_STEPS = 200
 _STRING_OR_COMMENT = re.compile(
@@ -115,16 +115,12 @@ def _step_back(now: Army, before: Army) -> Step:
     for category in Category:
         new, old = now.ids(category), before.ids(category)
         if new != old:
-            start = _same_at_start(new, old)
-            end = _same_at_start(new[start:][::-1], old[start:][::-1])
+            start = same_at_start(new, old)
+            end = same_at_start(new[start:][::-1], old[start:][::-1])
             step[category] = [start, len(new) - start - end, *old[start : len(old) - end]]
     if now.elite != before.elite:
         step["elite"] = dict(before.elite)
     return step
-
-
-def _same_at_start(one: tuple[str, ...], other: tuple[str, ...]) -> int:
-    return next((n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
 
 
 def _undone(army: Army, step: Fields) -> Army:

@@ -33,6 +33,11 @@ def parse_army_toml(text: str, name: str) -> Fields:
     return parse_toml(text, name, KEYS)
 
 
+def read_reference(file: Fields) -> str:
+    """The id or the path by which an army names its list. It is checked as any text is, but keeps all its spaces."""
+    return file.text("nation", longest=2000) and str(file.data["nation"]).strip()
+
+
 def read_saved(file: Fields) -> Saved | None:
     if "saved" not in file:
         return None

@@ -65,8 +65,11 @@ class Catalog:
     def by_id(self, id_: str) -> Nation:
         """The nation that has exactly this id, which is how files name one."""
         if as_id(id_) not in self.ids:
-            raise InputError(f"There is no nation '{id_}'.", (did_you_mean(id_, self.ids), Way.SEE_NATIONS))
+            raise self.no_nation(id_)
         return self._given.get(as_id(id_)) or self.read(as_id(id_), self.sources[as_id(id_)])
+
+    def no_nation(self, id_: str) -> InputError:
+        return InputError(f"There is no nation '{id_}'.", (did_you_mean(id_, self.ids), Way.SEE_NATIONS))
 
     def find(self, typed: str) -> Nation:
         """The nation that a player means by an id, a name, or enough of one."""

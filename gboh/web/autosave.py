@@ -16,6 +16,7 @@ from gboh.rules.army import Army
 from gboh.web import keeping
 from gboh.web.exchange import Browser, Tab
 from gboh.web.keeping import Edit, NoRoomError
+from gboh.words import same_at_start
 
 NAMES = ("name", "player")
 LONGEST_TYPO, LONGEST_CORRECTION = 3, 20  # in letters of his notes that go at one stroke
@@ -144,12 +145,8 @@ class Draft:
 
 def _letters_lost(old: str, new: str) -> int:
     """How much of the old text lies between the start and the end that it shares with the new."""
-
-    def shared(one: str, other: str) -> int:
-        return next((n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
-
-    start = shared(old, new)
-    return len(old) - start - shared(old[start:][::-1], new[start:][::-1])
+    start = same_at_start(old, new)
+    return len(old) - start - same_at_start(old[start:][::-1], new[start:][::-1])
 
 
 def with_names_of(named: str, link: str) -> str:

@@ -42,7 +42,7 @@ def choice(ask: Ask) -> Answer:
     elif action == "army":
         if not (code := ask.params.get("code", "").strip() or ask.params.get("saved_army", "")):
             raise InputError("Choose one of your armies, or paste a code.")
-        judged_code(code, ask.host.setup)
+        judged_code(code, ask.host.setup)  # A bad code is refused now, before it is stored.
     writes = draft.purpose_entry(replace(draft.purpose, enemy=code)) if draft.saved else {}
     answer = keeping.done(draft.browser, Edit(writes), address(army, setup.rules, ask))
     return replace(answer, same_step=False, tab=replace(draft.tab, enemy=code))

@@ -24,6 +24,16 @@ class Report:
     unread: Remarks = field(default_factory=dict)
     accents: Remarks = field(default_factory=dict)
 
+    def sections(self, wording: Wording) -> dict[str, list[str]]:
+        """The lines of the report under their headings, the most pressing first."""
+        parts = {
+            "Not read, and so not in the list": self.unread,
+            "Check the accents": self.accents,
+            "Inferred": self.inferred,
+            "Passed over": self.passed_over,
+        }
+        return {heading: lines(remarks, wording) for heading, remarks in parts.items() if remarks}
+
 
 def note(remarks: Remarks, text: str, *places: Place, remedy: Remedy = "") -> None:
     remarks.setdefault(Note(text, remedy), []).extend(places)

@@ -76,18 +76,10 @@ def _read(file: File, ask: Ask) -> tuple[Nation, Report]:
     if file.name.lower().endswith(".toml"):
         text = reading_of(file.data, file.name, [encoding] if encoding else USUAL, Way.NAME_ENCODING).text
         return parse_nation(text, file.name, id_, ask.setup.formula), {}
-    from gboh.notation.spreadsheets.report import lines
-
     sheets = [name.strip() for name in ask.params.get("sheets", "").split(",") if name.strip()]
     request = core.ImportRequest(id_, sheets, ask.params.get("army", "").strip() or None, encoding=encoding)
     nation, _, report, *_ = core.import_list({file.name: file.data}, request, ask.setup, lint_seconds=0)
-    parts = {
-        "Not read, and so not in the list": report.unread,
-        "Check the accents": report.accents,
-        "Inferred": report.inferred,
-        "Passed over": report.passed_over,
-    }
-    return nation, {heading: lines(remarks, WORDING) for heading, remarks in parts.items() if remarks}
+    return nation, report.sections(WORDING)
 
 
 def _replaced(nation: Nation, ask: Ask) -> Nation | None:
