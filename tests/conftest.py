@@ -3,8 +3,9 @@ import shlex
 import shutil
 
 import pytest
+import steady_clock.sitecustomize  # noqa: F401
 from browsing import built, hosted
-from helpers import CASES, Printed, need, write_army
+from helpers import CASES, TESTS, Printed, need, write_army
 from hypothesis import HealthCheck, settings
 
 from gboh.cli import main
@@ -27,6 +28,7 @@ def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("GBOH_LISTS", str(tmp_path / "my-lists"))
     monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setenv("PYTHONPATH", str(TESTS / "steady_clock"), prepend=os.pathsep)
 
 
 @pytest.fixture

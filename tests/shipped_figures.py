@@ -3,6 +3,8 @@
 import json
 import re
 
+import steady_clock.sitecustomize  # noqa: F401
+
 from gboh import resources
 from gboh.core import shipped
 from gboh.reports.comparison import figures_of
