@@ -2,6 +2,7 @@
 
 import html
 import io
+import os
 import re
 import shutil
 import socket
@@ -27,7 +28,7 @@ LINK = (
 @pytest.fixture(autouse=True)
 def own_list(drill):
     Path("my-lists").mkdir()
-    shutil.copy("drill.toml", "my-lists")
+    os.utime(shutil.copy("drill.toml", "my-lists"), (10**9, 10**9))  # An edit shows, however soon it comes.
 
 
 @pytest.fixture
