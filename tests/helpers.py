@@ -65,7 +65,8 @@ def need(program, name):
 def libreoffice(file, form):
     """The file as LibreOffice saves it in another form."""
     program = need(shutil.which("soffice"), "LibreOffice")
-    profile = f"-env:UserInstallation={Path('office-profile').resolve().as_uri()}"
+    # Beside the test's own folder, where the later tests of this process find it ready.
+    profile = f"-env:UserInstallation={(Path.cwd().parent / 'office-profile').as_uri()}"
     command = [program, profile, "--headless", "--convert-to", form, "--outdir", "converted", file]
     subprocess.run(command, check=True, capture_output=True, timeout=180)
     return Path("converted", file).with_suffix(f".{form}")
