@@ -18,10 +18,10 @@ SECONDS = 120
 BACKSPACE = "\ue003"
 HELPERS = """
 const find = async (selector) => {
-  for (let tries = 0; tries < 1000; tries++) {
+  for (let tries = 0; tries < 5000; tries++) {
     const found = document.body.getAttribute("aria-busy") === "false" && document.querySelector(selector);
     if (found) return found;
-    await new Promise((later) => setTimeout(later, 100));
+    await new Promise((later) => setTimeout(later, 20));
   }
   throw new Error(`${selector} never came: ${document.body.innerText.slice(0, 300)}`);
 };
