@@ -21,6 +21,14 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+# Chromium heeds only the last such list, so this one repeats what matters of Playwright's.
+FEATURES_OFF = [
+    *("AimEnabled", "NetworkTimeServiceQuerying", "OptimizationHints", "PreconnectToSearch", "MediaRouter"),
+    *("AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "HttpsUpgrades", "PaintHolding"),
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess"),  # costly, in each new context
+]
+
 
 @pytest.fixture(autouse=True)
 def empty_folder(tmp_path, monkeypatch):
@@ -59,8 +67,8 @@ def browser():
 
     program = need(find_browser(), "Chromium")
     with sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-        yield playwright.chromium.launch(executable_path=program, args=quiet)
+        arguments = [*QUIET, f"--disable-features={','.join(FEATURES_OFF)}"]
+        yield playwright.chromium.launch(executable_path=program, args=arguments)
 
 
 @pytest.fixture
