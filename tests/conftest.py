@@ -1,3 +1,4 @@
+import contextlib
 import os
 import shlex
 import shutil
@@ -5,6 +6,7 @@ import shutil
 import pytest
 import steady_clock.sitecustomize  # noqa: F401
 from browsing import built, hosted
+from contexts import new_context
 from helpers import CASES, TESTS, Printed, need, write_army
 from hypothesis import HealthCheck, settings
 
@@ -72,13 +74,19 @@ def browser():
 
 
 @pytest.fixture
-def page(browser):
-    context = browser.new_context()
-    page, errors = context.new_page(), []
+def new_browser(browser):
+    """Gives the first tab of a browser that has nothing stored."""
+    with contextlib.ExitStack() as contexts:
+        yield lambda: contexts.enter_context(new_context(browser)).new_page()
+
+
+@pytest.fixture
+def page(new_browser):
+    page, errors = new_browser(), []
     page.on("pageerror", lambda error: errors.append(error))
     page.on("dialog", lambda dialog: dialog.accept())
     yield page
-    context.close()
+    page.context.close()
     assert not errors
 
 

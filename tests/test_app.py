@@ -43,7 +43,7 @@ def code_of(nation, player):
     return to_code(army, RULES_1996), gboh.check(army).rout
 
 
-def test_build_save_share_reload_offline_and_play(run, page, browser, app):
+def test_build_save_share_reload_offline_and_play(run, page, new_browser, app):
     elsewhere, home = [], app.removesuffix("gboh.html").rstrip("/")
     page.context.on(
         "request", lambda asked: asked.url.startswith((home, "blob:", "data:")) or elsewhere.append(asked.url)
@@ -67,10 +67,9 @@ def test_build_save_share_reload_offline_and_play(run, page, browser, app):
 
     button(button(page, "Back to the army"), "Share")
     shared = page.input_value("#link") if app.startswith("http") else f"{app}#{page.input_value('#code')}"
-    with browser.new_context() as friends:
-        friend = visit(friends.new_page(), shared)
-        assert fingerprint in button(friend, "Print roster").inner_text("main")
-        assert stored(friend) == {}
+    friend = visit(new_browser(), shared)
+    assert fingerprint in button(friend, "Print roster").inner_text("main")
+    assert stored(friend) == {}
 
     if app.startswith("http"):
         page.evaluate("navigator.serviceWorker.ready")
@@ -110,7 +109,7 @@ def test_play_follows_handicaps_and_teams_and_starts_clean(page, site):
     expect(click(page, "[data-undo]").locator("[data-outcome]")).to_contain_text("Ben routed")
 
 
-def test_my_armies_rename_copy_delete_undo_back_up_and_restore(page, browser, site):
+def test_my_armies_rename_copy_delete_undo_back_up_and_restore(page, new_browser, site):
     nav(press(begin(page, site), "finish"), "My armies")
     page.click("summary:text('Rename')")
     page.fill("#cards [name=name]", "<i>Hammer")
@@ -123,12 +122,11 @@ def test_my_armies_rename_copy_delete_undo_back_up_and_restore(page, browser, si
     assert stored(click(page, "#notice >> text=Undo")) == before
     assert "may also clear them" in page.inner_text("#backup")
     file = downloaded(page, "[value=backup]")
-    with browser.new_context() as elsewhere:
-        other = visit(elsewhere.new_page(), f"{site}#/armies")
-        for said in ("Restored 2 armies.", "2 things in the backup were here already."):
-            other.set_input_files("#backup [type=file]", file)
-            assert said in press(other, "restore").inner_text("#notice")
-            assert stored(other) == before
+    other = visit(new_browser(), f"{site}#/armies")
+    for said in ("Restored 2 armies.", "2 things in the backup were here already."):
+        other.set_input_files("#backup [type=file]", file)
+        assert said in press(other, "restore").inner_text("#notice")
+        assert stored(other) == before
 
 
 def test_what_a_release_stored_still_opens(page, site):

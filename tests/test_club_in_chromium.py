@@ -10,7 +10,7 @@ def box(page, name):
     return page.locator(f'[name="{name}"]')
 
 
-def test_a_correction_is_typed_shared_and_accepted(page, browser, site):
+def test_a_correction_is_typed_shared_and_accepted(page, new_browser, site):
     click(nav(visit(page, site), "Club"), "a[href$='/lists']")
     click(page, "a[href$='id=caesar-roman']")
     box(page, "  author").fill("Ann")
@@ -31,13 +31,12 @@ def test_a_correction_is_typed_shared_and_accepted(page, browser, site):
     page.reload()
     expect(page.locator("h1")).to_have_text("Caesar's Romans (corrected by Ann)")
     link = click(nav(page, "Club"), "a[href$='/pack']").input_value("#link")
-    friend = visit(browser.new_context().new_page(), link)
+    friend = visit(new_browser(), link)
     assert friend.evaluate("localStorage.length") == 0
     press(friend, "accept")
     visit(friend, site)
     friend.reload()
     expect(friend.locator("main")).to_contain_text("Caesar's Romans (corrected by Ann)")
-    friend.context.close()
 
 
 def test_two_tabs_follow_each_other_and_a_link_saves_what_was_typed(page, site):

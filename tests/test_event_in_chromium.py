@@ -79,7 +79,7 @@ def pair(page, run, *wanted):
             press(page, "fix")
 
 
-def test_nine_players_through_three_rounds(run, page, browser, site):
+def test_nine_players_through_three_rounds(run, page, new_browser, site):
     start(page, site, "Ann Ben Cat Dan Eve Fay")
     for name in ("Gus", "Hal"):
         write(f"{name}.txt", code(name))
@@ -106,14 +106,13 @@ def test_nine_players_through_three_rounds(run, page, browser, site):
         .last.locator("textarea")
         .input_value()
     )
-    table = button(visit(browser.new_context().new_page(), link), "Start the game")
+    table = button(visit(new_browser(), link), "Start the game")
     boxes = table.locator("[aria-label^='Cat:']")
     for n in count():
         if "routed" in table.inner_text("[data-outcome]"):
             break
         boxes.nth(n).check()
     paste(button(page, "← The event"), button(table, "Finish and send the result").input_value("#result"))
-    table.context.close()
     record(page, Gus=100, Eve=80)
     record(page, Fay=30, Ben=100)
     record(page, "on time", Dan=70, Ivy=20)

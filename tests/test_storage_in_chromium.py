@@ -112,15 +112,14 @@ def test_a_duplicate_of_a_tab_is_another_tab(page, site):
     expect(page.locator(".dock")).to_contain_text("Another tab has changed this army")
 
 
-def test_the_backup_of_a_full_browser_is_restored(page, browser, site):
+def test_the_backup_of_a_full_browser_is_restored(page, new_browser, site):
     army = {"format": 1, "link": "v=1&nation=greek", "changed": 1, "writer": ""}
     entries = {f"gboh/army/{n}": json.dumps(army | {"notes": f"{n}" + '"' * 4990}) for n in range(518)}
     file = downloaded(with_entries(page, site, entries, "/armies"), "[value=backup]")
-    with browser.new_context() as elsewhere:
-        other = visit(elsewhere.new_page(), f"{site}#/armies")
-        other.set_input_files("#backup [type=file]", file)
-        expect(press(other, "restore").get_by_text("Restored 518 armies.").first).to_be_in_viewport()
-        assert stored(other) == entries
+    other = visit(new_browser(), f"{site}#/armies")
+    other.set_input_files("#backup [type=file]", file)
+    expect(press(other, "restore").get_by_text("Restored 518 armies.").first).to_be_in_viewport()
+    assert stored(other) == entries
 
 
 def test_undo_is_in_view_and_the_bin_outlasts_the_tab(page, site):
