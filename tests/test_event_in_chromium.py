@@ -24,6 +24,10 @@ TABLE = [  # points, margin, opponents' average points
     ("Hal", 3, 50.0, 3.0),  # 0, bye, 50; Gus 3, Dan 3
     ("Ivy", 3, 35.0, 3.0),  # 70, 0; Dan 3, Gus 3
 ]
+CLICK_AT_THE_SIGNAL = """(button) => {
+  window.signal ??= new BroadcastChannel("signal");
+  signal.onmessage = () => button.click();
+}"""
 
 
 @cache
@@ -135,16 +139,16 @@ def test_nine_players_through_three_rounds(run, page, new_browser, site):
 
 
 def test_two_tabs_that_record_at_the_same_moment_lose_nothing(page, site):
+    # A tab waits for its turn, however slow the other is.
+    page.context.add_init_script("AbortSignal.timeout = () => new AbortController().signal")
     press(start(page, site, " ".join(f"P{n}" for n in range(16))), "pair")
     tabs = [page, visit(page.context.new_page(), page.url)]
     for first in range(0, 8, 2):
-        moment = page.evaluate("Date.now() + 300")
         for n, tab in enumerate(tabs):
             game = tab.locator("#round .game-row").nth(first + n)
             game.locator("select").select_option("no-show")
-            game.locator("[value=result]").evaluate(
-                "(it, at) => { setTimeout(() => it.click(), at - Date.now()) }", moment
-            )
+            game.locator("[value=result]").evaluate(CLICK_AT_THE_SIGNAL)
+        page.evaluate("new BroadcastChannel('signal').postMessage('')")
         for tab in tabs:
             expect(tab.locator("#round summary b")).to_have_count(first + 2)
 
