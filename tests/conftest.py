@@ -6,7 +6,7 @@ import shutil
 import pytest
 import steady_clock.sitecustomize  # noqa: F401
 from browsing import built, hosted
-from contexts import new_context
+from contexts import Engine, new_context
 from helpers import CASES, TESTS, Printed, need, write_army
 from hypothesis import HealthCheck, settings
 
@@ -73,11 +73,24 @@ def browser():
         yield playwright.chromium.launch(executable_path=program, args=arguments)
 
 
+@pytest.fixture(scope="session")
+def engine(browser):
+    return Engine(browser)
+
+
 @pytest.fixture
-def new_browser(browser):
-    """Gives the first tab of a browser that has nothing stored."""
+def new_browser(request, browser):
+    """Gives the first tab of a browser that has nothing stored. The nearest `engine` mark says whose engine it uses."""
+    mark = request.node.get_closest_marker("engine")
+
+    def first_tab():
+        context = contexts.enter_context(new_context(browser))
+        if mark and mark.args == ("shared",):
+            request.getfixturevalue("engine").serve(context)
+        return context.new_page()
+
     with contextlib.ExitStack() as contexts:
-        yield lambda: contexts.enter_context(new_context(browser)).new_page()
+        yield first_tab
 
 
 @pytest.fixture

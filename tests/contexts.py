@@ -2,6 +2,8 @@
 
 import time
 
+from browsing import built, visit
+
 TODAY = 1_798_192_800_000  # in milliseconds; the day of the files in saved/, some of which expire
 # Time goes on from that day, in step in all of a context's tabs. In the engine's worker it stands still.
 CLOCKS = """(shift) => {
@@ -10,9 +12,33 @@ CLOCKS = """(shift) => {
   URL.createObjectURL = (blob) =>
     createObjectURL(blob.type === "text/javascript" ? new Blob([blob, "\\nperformance.now = () => 0"], blob) : blob);
 }"""
+KEEP_THE_WORKER = "Worker = new Proxy(Worker, { construct: (Plain, [script]) => (window.worker = new Plain(script)) })"
+ASK_THE_WORKER = """(ask) => window.turn = Promise.resolve(window.turn).then(() => new Promise((answered) => {
+  worker.onmessage = ({ data }) => data.progress || answered(data);
+  worker.postMessage(ask);
+}))"""
+# The first message to a worker holds its parts, and each later one is a request.
+BORROW_THE_WORKER = """Worker = class {
+  async postMessage(message) {
+    this.onmessage({ data: message.wasm ? { ready: true } : await askTheEngine(message) });
+  }
+}"""
 
 
 def new_context(browser):
     context = browser.new_context()
     context.add_init_script(f"({CLOCKS})({TODAY - time.time_ns() // 10**6})")
     return context
+
+
+class Engine:
+    """The app's engine, started once, to answer the pages of many tests. Each request brings all that is stored."""
+
+    def __init__(self, browser):
+        self._page = new_context(browser).new_page()
+        self._page.add_init_script(KEEP_THE_WORKER)
+        visit(self._page, f"{(built() / 'gboh.html').as_uri()}#/armies")
+
+    def serve(self, context):
+        context.expose_function("askTheEngine", lambda ask: self._page.evaluate(ASK_THE_WORKER, ask))
+        context.add_init_script(BORROW_THE_WORKER)

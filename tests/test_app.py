@@ -15,6 +15,8 @@ import gboh
 from gboh.notation.links import to_code
 from gboh.rules.ruleset import RULES_1996
 
+pytestmark = pytest.mark.engine("shared")
+
 
 @pytest.fixture(params=["site", "file"])
 def app(request, site):
@@ -43,6 +45,7 @@ def code_of(nation, player):
     return to_code(army, RULES_1996), gboh.check(army).rout
 
 
+@pytest.mark.engine("own")
 def test_build_save_share_reload_offline_and_play(run, page, new_browser, app):
     elsewhere, home = [], app.removesuffix("gboh.html").rstrip("/")
     page.context.on(
@@ -169,6 +172,7 @@ def test_a_link_never_changes_what_is_stored(page, site):
     assert before.items() < stored(press(page, "buy hypaspist")).items()
 
 
+@pytest.mark.engine("own")
 def test_undo_back_reload_names_and_the_keyboard(page, site):
     begin(page, site).focus("[value='buy macedon-ph']")
     for _ in range(3):
@@ -222,6 +226,7 @@ def test_the_longest_list_is_folded_on_a_phone(page, site):
     assert page.locator("#next").bounding_box()["y"] > 600
 
 
+@pytest.mark.engine("own")
 def test_a_search_leaves_the_page_alive_and_can_be_cancelled(page, site):
     # The engine's answer to this one request is held back, as a long search's would be.
     page.add_init_script(
@@ -286,12 +291,14 @@ def test_storage_that_fails_is_told_of_and_the_army_can_be_taken_away(page, site
     assert ("companion" in read(downloaded(nav(page, "My armies"), "[value=backup]"))) == (told == "refused")
 
 
+@pytest.mark.engine("own")
 def test_a_file_that_was_cut_off_says_that_it_cannot_start(page):
     write("cut.html", read(built() / "gboh.html")[:-500_000])
     page.goto(Path("cut.html").resolve().as_uri())
     expect(page.get_by_text("gboh could not start")).to_be_visible()
 
 
+@pytest.mark.engine("own")
 def test_a_new_release_is_taken_whole_and_loses_nothing(page):
     shutil.copytree(built() / "site", "host")
     old = re.search(r'gboh-release" content="(\w+)', read("host/index.html"))[1]

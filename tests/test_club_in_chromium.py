@@ -1,9 +1,10 @@
 """A club's own game in a real browser: typing, two tabs, files, and a pack's link."""
 
+import pytest
 from browsing import button, click, downloaded, nav, press, settle, visit
 from playwright.sync_api import expect
 
-from gboh.web.club.lists import ENCODINGS
+pytestmark = pytest.mark.engine("shared")
 
 
 def box(page, name):

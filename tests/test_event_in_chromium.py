@@ -4,6 +4,7 @@ import re
 from functools import cache
 from itertools import count
 
+import pytest
 from browsing import button, click, downloaded, nav, press, settle, visit
 from helpers import read, write
 from playwright.sync_api import expect
@@ -11,6 +12,8 @@ from playwright.sync_api import expect
 import gboh
 from gboh.notation.links import to_code
 from gboh.rules.ruleset import RULES_1996
+
+pytestmark = pytest.mark.engine("shared")
 
 # Every army routs at 100, so a margin is what the enemy lost. A bye or a win without play is 100, and a no-show 0.
 TABLE = [  # points, margin, opponents' average points
@@ -138,6 +141,7 @@ def test_nine_players_through_three_rounds(run, page, new_browser, site):
     assert read(downloaded(button(page, "Publish or print"), "button.main[value=html]")) == read("standings.html")
 
 
+@pytest.mark.engine("own")
 def test_two_tabs_that_record_at_the_same_moment_lose_nothing(page, site):
     # A tab waits for its turn, however slow the other is.
     page.context.add_init_script("AbortSignal.timeout = () => new AbortController().signal")

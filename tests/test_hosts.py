@@ -12,6 +12,8 @@ from helpers import edit, read, write
 from other_browsers import webkit
 from playwright.sync_api import Error, expect
 
+pytestmark = pytest.mark.engine("shared")
+
 FOLDER, PAGE = f"/{SUB_PATH}", f"/{SUB_PATH}index.html"
 NOT_FOUND = (404, {}, b"")
 # It keeps the page as the host gave it, by a redirect or not, and from then on shows nothing else.
@@ -115,6 +117,7 @@ def test_it_opens_offline_at_both_its_addresses(page, instead):
     assert opens_whole(page, f"{site}index.html?from=a-forum")
 
 
+@pytest.mark.engine("own")
 def test_a_shared_link_opens_on_a_host_with_no_folder_index(page):
     with hosted(built() / "site", {FOLDER: NOT_FOUND}) as (site, _):
         assert works_offline(page, f"{site}index.html")
@@ -183,6 +186,7 @@ def test_the_player_is_told_when_it_cannot_work_offline(page, copy, cause):
         expect(page.locator("#trouble")).to_be_hidden()
 
 
+@pytest.mark.engine("own")
 def test_webkit_runs_the_engine_without_webassemblys_garbage_collection(page, copy):
     (script,) = copy.glob("engine/worker-*")
     write(copy / "worker.js", SPY + gzip.decompress(script.read_bytes()).decode())

@@ -6,6 +6,8 @@ from test_event_pages import begun, code
 from test_nothing_lost import building, playing
 from test_storage_in_chromium import PHONE, with_entries
 
+pytestmark = pytest.mark.engine("shared")
+
 UNFOLDED_WIDTH = """() => {
   document.querySelectorAll("details").forEach((it) => (it.open = true));
   return document.documentElement.scrollWidth;

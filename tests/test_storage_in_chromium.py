@@ -3,6 +3,7 @@
 import json
 from itertools import count
 
+import pytest
 from browsing import built, button, click, downloaded, nav, press, settle, visit
 from helpers import TESTS, read
 from playwright.sync_api import expect
@@ -10,6 +11,8 @@ from test_app import armies, begin, stored, type_in
 from test_club_pages import corrected
 from test_event_pages import code
 from test_nothing_lost import building, pack_link
+
+pytestmark = pytest.mark.engine("shared")
 
 PHONE = {"width": 360, "height": 700}
 STORE = "(all) => Object.entries(all).forEach(([key, text]) => localStorage.setItem(key, text))"
@@ -48,6 +51,7 @@ def with_entries(page, site, entries, address):
     return visit(page, f"{site}#{address}")
 
 
+@pytest.mark.engine("own")
 def test_a_browser_as_a_release_left_it_carries_on(run, page, tmp_path):
     """The file and a roster beside it share their storage. Its game has a loss of 12, and the roster one of 14."""
     saved = TESTS / "saved"
@@ -112,6 +116,7 @@ def test_a_duplicate_of_a_tab_is_another_tab(page, site):
     expect(page.locator(".dock")).to_contain_text("Another tab has changed this army")
 
 
+@pytest.mark.engine("own")  # Requests of megabytes are slow to pass on.
 def test_the_backup_of_a_full_browser_is_restored(page, new_browser, site):
     army = {"format": 1, "link": "v=1&nation=greek", "changed": 1, "writer": ""}
     entries = {f"gboh/army/{n}": json.dumps(army | {"notes": f"{n}" + '"' * 4990}) for n in range(518)}
@@ -190,6 +195,7 @@ def test_the_wheel_changes_no_number(run, drill, page, tmp_path):
     assert (page.input_value("[data-level]"), "174" in page.inner_text("#losses")) == ("174", True)
 
 
+@pytest.mark.engine("own")
 def test_an_error_after_the_start_does_not_say_that_gboh_could_not_start(page, site):
     begin(page, site).evaluate("() => { Worker.prototype.postMessage = () => { throw new Error('Out of order') } }")
     assert nav(page, "My armies").inner_text("#trouble").startswith("Something went wrong")

@@ -7,6 +7,8 @@ import pytest
 from other_browsers import BACKSPACE, HELPERS, webkit
 from test_event_pages import code
 
+pytestmark = pytest.mark.engine("shared")
+
 LONG_PAUSE = 450  # in milliseconds; the page saves after 300
 FOCUS = """
 const box = await find(`main [name="${NAME}"]`);
@@ -101,6 +103,7 @@ def test_no_answer_rewrites_a_box_that_he_is_typing_in(he):
     assert (he.box("points"), he.box("name")) == ("1500", "Our game")
 
 
+@pytest.mark.engine("own")
 def test_leaving_the_page_saves_what_he_has_just_typed(he):
     he.start("/armies")
     he.click("nav a[href$='#/']")
