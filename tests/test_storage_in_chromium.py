@@ -11,6 +11,7 @@ from test_app import armies, begin, stored, type_in
 from test_club_pages import corrected
 from test_event_pages import code
 from test_nothing_lost import building, pack_link
+from test_typing import Chromium, Typist
 
 pytestmark = pytest.mark.engine("shared")
 
@@ -162,7 +163,7 @@ def test_a_sheet_left_open_asks_before_it_ends_the_game(page, site):
 def test_a_translated_page_works(page, site):
     page.add_init_script("window.print = () => { window.printed = true }")
     visit(page, f"{site}#/list?id=greek").evaluate(TRANSLATE)
-    page.locator("[name='  author']").press_sequentially("A L", delay=450)
+    Typist(Chromium(page), site).into("  author").slowly("A L")
     expect(page.locator("[name='  author']")).to_be_focused()
     page.evaluate(TRANSLATE)
     page.select_option("[name='infantry sacred-band type']", index=0)

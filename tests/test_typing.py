@@ -9,11 +9,19 @@ from test_event_pages import code
 
 pytestmark = pytest.mark.engine("shared")
 
-LONG_PAUSE = 450  # in milliseconds; the page saves after 300
 FOCUS = """
 const box = await find(`main [name="${NAME}"]`);
 for (let part = box; (part = part.parentElement?.closest("details")); ) part.open = true;
 box.focus();
+"""
+# The page is busy from when it saves what he has typed until gboh has answered.
+EXPECT_AN_ANSWER = """
+await find("h1");
+window.answered = new Promise((done) => {
+  new MutationObserver(() => document.body.getAttribute("aria-busy") === "false" && done(true))
+    .observe(document.body, { attributeFilter: ["aria-busy"] });
+  setTimeout(done, 100_000, "No answer came.");
+});
 """
 
 
@@ -49,9 +57,17 @@ class Typist:
     def click(self, selector):
         assert self.run(f"await click({json.dumps(selector)}); await find('h1'); return true") is True
 
-    def into(self, name, keys, pause=0):
+    def into(self, name, keys="", pause=0):
         assert self.run(f"const NAME = {json.dumps(name)};{FOCUS} return true") is True
         self.keys(keys, pause)
+        return self
+
+    def slowly(self, keys):
+        """After each key he waits until the page has saved it of its own accord."""
+        for key in keys:
+            self.run(EXPECT_AN_ANSWER)
+            self.keys(key)
+            assert self.run("return answered") is True
 
     def box(self, name):
         return self.run(f"return (await find('main [name=\"{name}\"]')).value")
@@ -80,11 +96,11 @@ def he(request, site):
 
 def test_no_answer_rewrites_a_box_that_he_is_typing_in(he):
     he.start("/army?nation=greek")
-    he.into("player", "Ann Lee", LONG_PAUSE)
-    he.into("name", " A  b", LONG_PAUSE)
+    he.into("player").slowly("Ann Lee")
+    he.into("name").slowly(" A  b")
     assert (he.box("name"), he.box("player")) == (" A  b", "Ann Lee")
     he.run("document.activeElement.setSelectionRange(2, 2)")
-    he.keys("nn", LONG_PAUSE)
+    he.slowly("nn")
     assert (he.box("name"), he.run("return document.activeElement.selectionStart")) == (" Ann  b", 4)
 
     # A held key, which repeats 30 times a second. WebKit takes 100 changes to its history in 10 s.
@@ -97,7 +113,7 @@ def test_no_answer_rewrites_a_box_that_he_is_typing_in(he):
 
     he.click("nav a[href$='/club']")
     he.click("a[href$='/rules']")
-    he.into("points", "1,500", LONG_PAUSE)
+    he.into("points").slowly("1,500")
     assert he.box("points") == "1,500"
     he.into("name", "Our game", 100)
     assert (he.box("points"), he.box("name")) == ("1500", "Our game")
