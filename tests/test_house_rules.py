@@ -1,7 +1,7 @@
 """Formats, and prices to taste."""
 
 import pytest
-from helpers import FORMULA, ROOT, read, write
+from helpers import FORMULA, ROOT, read, write, write_army
 
 import gboh
 from gboh.notation.packs import parse_pack
@@ -48,6 +48,14 @@ def test_changes_multiply_and_a_fixed_price_wins(run, drill):
     before, after = costs(run, "drill.toml", "format = 1"), costs(run, "drill.toml", rules)
     assert (before["companion"], after["companion"]) == (90, 243)  # × 1.5 × 0.9 × 2
     assert (after["scout"], after["phalanx"], after["king"]) == (7, 2 * before["phalanx"], before["king"])
+
+
+@pytest.mark.parametrize(("fixed", "prices"), [("55", [55, 65, 85]), ("[55, 58, 99]", [55, 58, 99])])
+def test_elite_initiative_is_paid_for_on_top_of_a_fixed_price(run, drill, fixed, prices):
+    """The list has the King at 60, 70 and 90. Given one price, his other two move by as many points."""
+    assert costs(run, "drill.toml", f"elite = true\nprices.king = {fixed}")["king"] == prices
+    write_army(leaders=["king", "general", "mcc"], elite={"king": "partial"})
+    assert run("check army.toml --rules taste.toml --json").json["spent"]["leaders"] == prices[1] + 30 + 10
 
 
 def test_the_formulas_weights(run, drill):
