@@ -107,6 +107,16 @@ def test_hits_a_standing_attacker_a_shift_and_a_modifier(run):
         assert words in run(command).out
 
 
+def test_skirmishers_give_one_hit_at_most(run):
+    """HI on SK is column 12, and 11 to the left makes it 1. There the attacker's hits are 3 to 6: halved, 1 to 3.
+
+    He has TQ 3, so a second hit would put him on the brink. The skirmishers, of TQ 9, take 2 or 4 and stand.
+    """
+    list_of('type = "HI", tq = 3, size = 5', 'type = "SK", tq = 9, size = 1')
+    found = run("odds own.toml:c0 own.toml:c1 --standing --shift -11 --json").json
+    assert (found["column"], found["attacker_routs"], found["defender_routs"]) == (1, 0, 0)
+
+
 @pytest.mark.parametrize(
     ("arguments", "code", "words"),
     [
