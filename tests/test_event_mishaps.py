@@ -136,6 +136,15 @@ def test_two_alexanders_meet_only_for_the_sake_of_the_points(run, seed):
     assert re.search(r"Table 1: (Ann and Ben|Ben and Ann) both field .*Alexander", run("event pair cup").out)
 
 
+@pytest.mark.parametrize(("boxes", "is_short"), [(1, True), (2, False)])
+def test_pairing_counts_the_counters_of_all_the_boxes(run, boxes, is_short):
+    """A box has 3 phalanxes, and each army has 2. No counter is needed more than twice over."""
+    write("rules.toml", f"boxes = {boxes}")
+    start(run, "Ann Ben", "--rules rules.toml")
+    (remark,) = run("event pair cup --json").json["remarks"]
+    assert ("King" in remark, "Phalanx" in remark) == (True, is_short)  # There is one King, however many the boxes.
+
+
 def all_pairings(names):
     for other in names[1:]:
         for rest in all_pairings([name for name in names[1:] if name != other]) if names[2:] else [[]]:
