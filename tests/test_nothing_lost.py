@@ -84,6 +84,15 @@ def test_the_backup_of_a_full_browser_is_restored_into_one_of_the_same_size():
     assert (empty.stored == stored, "Restored 2,001 armies" in empty.answer.notice) == (True, True)
 
 
+@pytest.mark.parametrize("format_", [{"format": 2}, {"format": "1"}, {}], ids=["later", "text", "none"])
+def test_an_entry_of_another_format_is_not_read_and_is_left_as_it_is(format_):
+    army = {"link": "v=1&nation=greek&name=Hammer", "notes": "", "changed": 1, "writer": ""}
+    assert "Hammer" in Tab({"gboh/army/a": json.dumps({"format": 1} | army)}).go("/armies").text
+    entry = json.dumps(format_ | army)
+    tab = building(Tab({"gboh/army/a": entry})).go("/armies")
+    assert ("Hammer" in tab.text, tab.stored["gboh/army/a"]) == (False, entry)
+
+
 def test_a_backup_has_the_first_format_that_holds_it():
     tab = building()
     assert json.loads(tab.press("/armies", "backup").download.data)["format"] == 1
