@@ -8,6 +8,8 @@ endif
 READY := .venv/ready
 UV := .venv/uv-ready
 SCRIPTS := node_modules/.ready
+# A process for each core. Each has a run of neighbouring tests, and takes over from another when it runs out.
+SIDE_BY_SIDE := --numprocesses auto --maxprocesses 8 --dist worksteal
 # Where the computer has no Node.js, one is installed beside Python.
 export PATH := $(PATH)$(if $(findstring ;,$(PATH)),;,:)$(abspath $(BIN))
 
@@ -20,7 +22,7 @@ site: $(SCRIPTS)
 	$(BIN)/python -m packing
 
 test: site
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest $(SIDE_BY_SIDE)
 
 test-windows: $(READY)
 	bash tests/windows.sh
@@ -29,7 +31,7 @@ test-windows: $(READY)
 test-oldest: site $(UV)
 	$(BIN)/uv venv --quiet --clear --python .venv build/oldest
 	$(BIN)/uv pip install --quiet --python build/oldest --resolution lowest-direct --editable ".[dev]"
-	build/oldest/$(notdir $(BIN))/python -m pytest $(TESTS)
+	build/oldest/$(notdir $(BIN))/python -m pytest $(SIDE_BY_SIDE) $(TESTS)
 
 lint: $(SCRIPTS)
 	$(BIN)/ruff check .
