@@ -21,7 +21,9 @@ demo: $(READY)
 site: $(SCRIPTS)
 	$(BIN)/python -m packing
 
+# Compiled first, or each command that a test starts would do it again where Python may not write its cache.
 test: site
+	$(BIN)/python -m compileall -q gboh
 	$(BIN)/python -m pytest $(SIDE_BY_SIDE)
 
 test-windows: $(READY)
