@@ -1,4 +1,5 @@
 import contextlib
+import gc
 import os
 import shlex
 import shutil
@@ -22,6 +23,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+gc.set_threshold(100_000)  # as the program has it
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 # Chromium heeds only the last such list, so this one repeats what matters of Playwright's.
