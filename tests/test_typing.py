@@ -119,7 +119,6 @@ def test_no_answer_rewrites_a_box_that_he_is_typing_in(he):
     assert (he.box("points"), he.box("name")) == ("1500", "Our game")
 
 
-@pytest.mark.engine("own")
 def test_leaving_the_page_saves_what_he_has_just_typed(he):
     he.start("/armies")
     he.click("nav a[href$='#/']")
