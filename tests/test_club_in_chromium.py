@@ -4,6 +4,8 @@ import pytest
 from browsing import button, click, downloaded, nav, press, settle, visit
 from playwright.sync_api import expect
 
+from gboh.web.club.lists import ENCODINGS
+
 pytestmark = pytest.mark.engine("shared")
 
 
@@ -84,6 +86,7 @@ def import_sheet(page, site, name, saved_in, chosen=""):
     press(page, "import")
 
 
+@pytest.mark.engine("own")
 def test_accents_are_shown_as_read_and_their_encoding_can_be_chosen(page, site):
     import_sheet(page, site, "Vélites", "cp1252")
     expect(page.get_by_text('read as cp1252, which gives "Vélites"')).to_be_visible()
