@@ -165,6 +165,12 @@ def test_the_report_shows_accented_names_as_they_were_read(run, encoding, option
     assert f"in.csv was read as {shown}. {way_out}" in " ".join(summary.split())
 
 
+def test_a_roster_never_replaces_a_list_whose_encoding_is_unknown(run, drill):
+    before = Path(sheet("mac-roman", "Hoplites de Thèbes")).read_bytes()
+    assert "this file holds a list, so it is left alone" in run("export army.toml -o in.csv", code=2).err
+    assert Path("in.csv").read_bytes() == before
+
+
 def test_the_report_counts_the_accented_names_that_it_has_no_room_for(run):
     _, summary = imported(run, sheet("cp1252", *(f"Épire {number}" for number in range(1, 16))))
     assert '"Épire 12" and 3 more.' in " ".join(summary.split())

@@ -5,7 +5,7 @@ import re
 
 from gboh.errors import InputError
 from gboh.notation.kinds import Holds, holds, kind_of_file, looks_like_roster
-from gboh.notation.text import decode
+from gboh.notation.text import USUAL, decode
 from gboh.words import visible
 
 _REPORT_SHEETS = ({b"Roster"}, {b"Roster", b"Purchases and notes"}, {b"Report"})
@@ -28,7 +28,7 @@ def own_work(data: bytes, ending: str) -> str:
     if data.startswith((ZIP, OLD_EXCEL)):
         return "" if _is_report_workbook(data) else "a list, or other sheets of your own"
     try:
-        text = decode(data, "")
+        text = decode(data, "", (*USUAL, "latin_1"))  # Only its layout matters, so any encoding will do.
     except InputError:
         return ""
     is_bare_code = _BARE_CODE.match(visible(text)) and not looks_like_roster(text)
