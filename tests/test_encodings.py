@@ -111,6 +111,13 @@ def test_the_encoding_of_an_army_and_its_list_can_be_named(run, drill, monkeypat
     assert "Armée légère" in read("army.toml")
 
 
+def test_an_edit_shows_the_accents_that_it_saves_as_unicode(run, drill):
+    write_army(player="André")
+    Path("army.toml").write_bytes(read("army.toml").encode("mac-roman"))
+    assert 'read as cp1252, which gives "AndrŽ", and is saved as UTF-8' in run("remove army.toml scout").err
+    assert run("undo army.toml").err == ""
+
+
 def sheet(encoding, *names):
     text = "Type;Name;TQ;Size\r\n" + "".join(f"HI;{name};6;10\r\n" for name in names)
     Path("in.csv").write_bytes(text.encode(encoding))

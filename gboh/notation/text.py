@@ -10,6 +10,7 @@ from gboh.errors import InputError
 from gboh.remedies import Remedy, Way
 
 MOST_BYTES = 5_000_000
+MOST_ACCENTED = 12  # words that a player is shown, to tell whether his file was read right
 UNICODE = ("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be")
 # With more to choose from, such as Mac Roman, charset-normalizer misreads short files in Windows-1252.
 USUAL = (*UNICODE, "cp1252")

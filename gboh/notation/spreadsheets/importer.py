@@ -16,6 +16,7 @@ from gboh.notation.spreadsheets.report import Report, lines, note, note_unread
 from gboh.notation.spreadsheets.scan import Row
 from gboh.notation.spreadsheets.settings import missing_groups, proposed_cycle, with_settings
 from gboh.notation.spreadsheets.troop_types import Group, groups_of, label_of
+from gboh.notation.text import MOST_ACCENTED
 from gboh.remedies import Way
 from gboh.rules.counters import TROOPS, TYPES, Category, Role
 from gboh.rules.nation import Nation
@@ -23,7 +24,6 @@ from gboh.rules.prices import Formula
 from gboh.words import as_id, listed, one_line, slug
 
 LONGEST_NAME = 100
-MOST_ACCENTED = 12
 MOST_BAD_SETTINGS = 50  # To find each one, the whole list is read again.
 TOO_MANY_BAD = f"these settings are left out, since {MOST_BAD_SETTINGS} others could not be read."
 
