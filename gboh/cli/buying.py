@@ -84,7 +84,9 @@ def buy(
         warn_of(editor.setup.typos([before.nation]))
         try:
             for count, name in wanted:
-                after = buying.buy(after, find_counter(name, after.nation), editor.setup, count, elite, any_order)
+                id_ = find_counter(name, after.nation)
+                after = buying.buy(after, id_, editor.setup, 0 if elite and id_ in after.leaders else count, any_order)
+                after = buying.set_elite(after, id_, elite, editor.setup) if elite else after
         except buying.RefusedError as error:
             instead = error.instead(shared.clock())
             allowed = listed([*instead.buy, *(f"{id_} (a dead end)" for id_ in instead.dead_ends)])
@@ -107,7 +109,7 @@ def remove(
     with editing(file, workspace) as editor:
         before = after = editor.army
         for count, name in counted_names(counters):
-            after = buying.remove(after, buying.find_held(name, after), count)
+            after = buying.remove(after, buying.find_held(name, count, after), count)
         editor.save(after)
     _tell(before, editor.army, editor.setup)
 
@@ -215,7 +217,7 @@ class Dialogue:
             prices = ", ".join(f"{level} {leader.price(level)}" for level in Elite)
             typed = input(f"Elite Initiative ({prices})? [none] ").strip().casefold()
             level = next((one for one in Elite if one.startswith(typed)), Elite.NONE)
-            army = buying.buy(army, id_, self._setup, elite=level)
+            army = buying.set_elite(army, id_, level, self._setup)
         self._editor.save(army)
         category = army.nation.categories[id_]
         still_open = any(finding.category is category for finding in check(army, self._terms.rules).errors)

@@ -20,32 +20,35 @@ class RefusedError(ImpossibleError):
     instead: Callable[[Clock], Outlook]  # searches for the purchases that they would have allowed
 
 
-def buy(
-    army: Army, id_: str, setup: Setup, count: int = 1, elite: Elite | None = None, any_order: bool = False
-) -> Army:
-    """The army with so many more of a counter. With `elite`, a leader whom it has already only changes his level."""
+def buy(army: Army, id_: str, setup: Setup, count: int = 1, any_order: bool = False) -> Army:
+    """The army with so many more of a counter, if the rules and the collection allow them all."""
     terms, owned = setup.terms(army), setup.owned(army.nation)
     try:
-        for _ in range(0 if elite and id_ in army.leaders else count):
+        for _ in range(count):
             army = steps.buy(army, terms, id_, owned, any_order)
     except ImpossibleError as error:
         refused = RefusedError(*error.note)
         refused.instead = partial(outlook, army, terms, army.nation.categories[id_], owned, any_order=any_order)
         raise refused from None
-    return steps.with_elite(army, terms, id_, elite) if elite else army
+    return army
+
+
+def set_elite(army: Army, id_: str, level: Elite, setup: Setup) -> Army:
+    return steps.with_elite(army, setup.terms(army), id_, level)
 
 
 def remove(army: Army, id_: str, count: int = 1) -> Army:
     """The army without so many of a counter, the latest bought first."""
-    if count > (held := army.all_ids.count(id_)):
-        raise ImpossibleError(f"The army has {held} × {army.nation.name_of(id_)}, so nothing was removed.")
     for _ in range(count):
         army = steps.remove(army, id_)
     return army
 
 
-def find_held(name: str, army: Army) -> str:
-    """The id that a typed name means in this army, which may hold ids that its list lacks."""
+def find_held(name: str, count: int, army: Army) -> str:
+    """The id that a typed name means in an army that has so many of it. It may be one that the list lacks."""
     strays = matches(name, names_of(army.nation, set(army.all_ids) - set(army.nation.pieces)))
     known = set(matches(name, names_of(army.nation))) & set(army.all_ids)
-    return strays[0] if len(strays) == 1 and not known else find_counter(name, army.nation, army.all_ids)
+    id_ = strays[0] if len(strays) == 1 and not known else find_counter(name, army.nation, army.all_ids)
+    if count > (held := army.all_ids.count(id_)):
+        raise ImpossibleError(f"The army has {held} × {army.nation.name_of(id_)}, so nothing was removed.")
+    return id_

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from gboh.core.building import Request, build, start_from
-from gboh.core.buying import buy, remove
+from gboh.core.buying import buy, remove, set_elite
 from gboh.core.setup import Setup
 from gboh.engine.check import Status, check
 from gboh.engine.optimise import Objective
@@ -45,7 +45,7 @@ def act(army: Army, setup: Setup, ask: Ask) -> tuple[Army, Outcome]:
             drop, _, add = target.partition(" ")
             return buy(remove(army, drop), _known(add, army), setup, any_order=True), {}
         case Elite.NONE | Elite.PARTIAL | Elite.FULL:
-            return buy(army, _known(target, army), setup, count=0, elite=Elite(action)), {}
+            return set_elite(army, _known(target, army), Elite(action), setup), {}
         case "doctrine":
             return replace(army, doctrine=not army.doctrine), {}
         case "size":
