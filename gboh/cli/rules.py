@@ -1,4 +1,4 @@
-"""The commands for a club's own game."""
+"""The commands for a club's own rules and lists."""
 
 from pathlib import Path
 from typing import Annotated

@@ -26,13 +26,13 @@ from gboh.words import as_id, one_line
 
 
 class Policy(Enum):
-    """Whether the rules and the list that an army carries count. It carries all that is not standard."""
+    """Whether an army's own rules and list count. It carries those with it, unless they are the standard ones."""
 
     IN_FORCE = auto()  # The setup's rules and list count. A carried list serves only a nation that the setup lacks.
     FROZEN = auto()  # The same, for an event: the setup must have the nation, and its rules alone set the size.
     CARRIED = auto()  # What the army carries counts, and the setup supplies the rest.
     CARRIED_ON_OWN_LIST = auto()  # The same, but a list that the player keeps himself counts as it is today.
-    SAVED = auto()  # What the army carries counts, and the standard game supplies the rest.
+    SAVED = auto()  # What the army carries counts, and the 1996 rules and our lists supply the rest.
 
 
 class ListsBeside(Protocol):
@@ -67,12 +67,14 @@ class Opened(NamedTuple):
 
 def open_army(source: ArmySource | Mapping[str, str] | Army, setup: Setup, policy: Policy) -> Opened:
     """Open an army from a text, from the pairs of a link, or again under another setup or policy."""
-    army, lists = source if isinstance(source, Army) else _read(source, setup.lists), setup.lists
-    nation, saved, name = army.nation, army.saved or Saved(), source.name if isinstance(source, ArmySource) else ""
+    army = source if isinstance(source, Army) else _read(source, setup.lists)
+    name = source.name if isinstance(source, ArmySource) else ""
+    lists, nation, saved = setup.lists, army.nation, army.saved or Saved()
     match policy:
         case Policy.IN_FORCE:
-            is_here = nation.id in lists.ids and not nation.path
-            return Opened(replace(army, nation=lists.by_id(nation.id)) if is_here else army, setup)
+            # One that was just read is on the right list. One from another setup moves to this one's, if it has one.
+            must_move = army is source and nation.id in lists.ids and not nation.path
+            return Opened(replace(army, nation=lists.by_id(nation.id)) if must_move else army, setup)
         case Policy.FROZEN:
             if nation.id not in lists.ids:
                 raise InputError(f"the event has no list for {nation.name}.", place=name)
@@ -81,13 +83,14 @@ def open_army(source: ArmySource | Mapping[str, str] | Army, setup: Setup, polic
             saved = replace(saved, own_list="")
             army = replace(army, saved=saved)
         case Policy.SAVED:
+            name = name or "The army"
             if not saved.own_rules and saved.rules_fingerprint not in ("", rules_fingerprint(RULES_1996)):
                 problem = "it was saved under other rules than those of 1996, and does not carry them."
-                raise InputError(problem, "Name their file.", name or "The army")
+                raise InputError(problem, "Name their file.", name)
             if nation.corrects and saved.list_fingerprint not in ("", list_fingerprint(nation)):
                 nation = lists.shipped(nation.id) or nation
             setup = replace(setup, rules=RULES_1996)
-    try:
+    try:  # The other three policies let what the army carries count.
         if saved.own_list:
             nation = lists.labelled(read_carried_list(saved.own_list, lists.formula))
         if saved.own_rules:

@@ -42,7 +42,7 @@ def fingerprints() -> Mapping[str, list[str]]:
 
 @cache
 def figures() -> Mapping[str, Any]:
-    """The figures of the standard game that are slow to work out. `make figures` writes them."""
+    """The figures for our lists under the 1996 rules that are slow to work out. `make figures` writes them."""
     return dict(json.loads(resources.text("figures.json")))
 
 

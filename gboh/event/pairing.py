@@ -129,7 +129,7 @@ def _round_robin(event: Event, names: list[str], met: Tally[Pair]) -> list[Pair]
 
 
 def _matching(costs: Mapping[Pair, int], field: list[str]) -> list[Pair]:
-    """As many pairs as can be, at the least cost. Numbered in order, so that the result repeats."""
+    """The cheapest of the largest matchings of the field. Players are numbered in order, so the result repeats."""
     number, graph = {name: n for n, name in enumerate(field)}, networkx.Graph()
     graph.add_weighted_edges_from((*sorted(number[name] for name in pair), cost) for pair, cost in costs.items())
     return [Pair((field[n], field[m])) for n, m in sorted(map(sorted, networkx.min_weight_matching(graph)))]

@@ -29,7 +29,7 @@ STATE, RULES, LISTS, ARMIES = "event.toml", "rules.toml", "lists", "armies"
 
 
 class Change(NamedTuple):
-    """What every use case of an event returns: the event as it now is, and what to say of it."""
+    """What every change to an event returns: the event as it now is, and what to say of it."""
 
     event: Event
     said: str

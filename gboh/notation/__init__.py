@@ -1,1 +1,1 @@
-"""How armies, lists, rules are written down: as TOML, links, codes, spreadsheets and stored entries."""
+"""How armies, lists and rules are written down: as TOML, links, codes, spreadsheets and stored entries."""

@@ -123,7 +123,7 @@ def rule_changes(terms: Terms) -> list[str]:
     lines = [
         f"Rules file: {rules.name}." if rules.name else "",
         limit_change(terms),
-        *general_changes(replace(rules, points=None)),
+        *_general_changes(replace(rules, points=None)),
     ]
     priced = {**rules.prices, **rules.doctrine_prices}
     plain = Terms(nation, doctrine=terms.doctrine).pieces
@@ -138,7 +138,7 @@ def rule_changes(terms: Terms) -> list[str]:
 
 def all_changes(rules: Rules) -> list[str]:
     """How the rules differ from 1996, in brief, for all nations at once."""
-    lines = general_changes(rules)
+    lines = _general_changes(rules)
     if rules.limits or rules.roman_limits or rules.non_roman_limits or rules.nation_limits:
         lines.append("The spending limits are changed.")
     if not rules.house_splits:
@@ -148,7 +148,7 @@ def all_changes(rules: Rules) -> list[str]:
     return lines
 
 
-def general_changes(rules: Rules) -> list[str]:
+def _general_changes(rules: Rules) -> list[str]:
     """The differences from 1996 that read the same for every nation."""
     usual, lines = RULES_1996, [f"Every army has {rules.points:,} points."] if rules.points else []
     for category, tolerance in rules.tolerances.items():

@@ -1,4 +1,7 @@
-"""Forms that save as the player types. The script sends only the boxes that changed, so two tabs never clash."""
+"""Changing a player's rules, lists or collection, most often in a form that saves as he types.
+
+The script sends only the boxes that changed, so two tabs never clash.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace

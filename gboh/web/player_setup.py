@@ -81,7 +81,7 @@ def list_key(id_: str) -> str:
     return LIST.key + digest(id_)
 
 
-def check_size(pack: Pack, stored: Stored) -> None:
+def check_fits(pack: Pack, stored: Stored) -> None:
     """Refuse rules or lists that an army could not carry, or that have no room beside the stored lists."""
     keys = {key for key in stored if key.startswith(LIST.key)} | {list_key(nation.id) for nation in pack.lists}
     if pack.lists and len(keys) > MOST_LISTS:
@@ -110,5 +110,5 @@ def entries_of(pack: Pack, host: Setup) -> dict[str, str]:
 
 
 def _saved(pack: Pack, stored: Stored) -> SavedPack:
-    check_size(pack, stored)
+    check_fits(pack, stored)
     return SavedPack(carried_pack(pack))

@@ -1,1 +1,1 @@
-"""Lists to and from spreadsheets."""
+"""Reading a list from a spreadsheet, as people really keep one."""

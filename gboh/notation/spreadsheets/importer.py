@@ -80,7 +80,7 @@ def _note_passed_over(rows: Sequence[Row], report: Report) -> None:
 
 
 def _note_accents(rows: Sequence[Row], report: Report) -> None:
-    """Only the player can tell whether a file that is not in Unicode was read right, so he is shown what was read."""
+    """Report the accented words of a file that is not in Unicode, since only the player can tell if they are right."""
     accented: dict[Grid, dict[str, None]] = {}
     for row in sorted((row for row in rows if row.grid.code_page), key=lambda row: not row.is_rated):
         for word in (word for word in row.words if not word.isascii()):

@@ -78,7 +78,7 @@ def _act(ask: Ask, browser: Browser, nation: Nation) -> Answer:
             raise InputError(f"This list stands for {nation.id}, and cannot correct another.")
         cells = {cell: text for name, text in typed.items() if (cell := _cell(name))}
         edited = list_edits.with_cells(before, cells, setup.formula, ours)
-        player_setup.check_size(Pack(lists=(edited,)), browser.stored)
+        player_setup.check_fits(Pack(lists=(edited,)), browser.stored)
         return edited
 
     typed = {name: text for name, text in ask.params.items() if name == TEXT or _cell(name)}

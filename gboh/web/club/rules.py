@@ -75,7 +75,7 @@ def rules(ask: Ask) -> Answer:
         for name in typed.keys() - {TEXT}:
             boxes[name].set(data, typed[name])
         after = read_rules(Fields(data, ""), setup.formula)
-        player_setup.check_size(Pack(after), browser.stored)
+        player_setup.check_fits(Pack(after), browser.stored)
         return after
 
     if answer := live_forms.taken_back(ask, ask.path):

@@ -50,7 +50,7 @@ def _build(invited: Invitation, nations: dict[str, Nation], ask: Ask) -> Answer:
         raise InputError("Type your name first, so that the organiser knows whose army it is.")
     setup, rules = ask.host.setup.with_pack(Pack(lists=(nations[id_],))), invited.pack.rules
     setup = replace(setup, rules=rules_of_hand(rules, hand, setup.lists) if hand else rules)
-    player_setup.check_size(Pack(setup.rules, () if nations[id_].shipped else (nations[id_],)), {})
+    player_setup.check_fits(Pack(setup.rules, () if nations[id_].shipped else (nations[id_],)), {})
     army = empty_army(nations[id_], player=player)
     return Answer(address=address(army, setup.rules, ask), onward=True, tab=Tab(event=invited.name))
 
