@@ -102,7 +102,7 @@ def test_no_damage_to_a_file_gives_a_traceback(data):
     try:
         text = " ".join(words)
         result = (
-            Workspace().parse_army(text, Path(name)) if name == "army.toml" else parse_nation(text, name, "x", FORMULA)
+            Workspace().open(text, Path(name)).army if name == "army.toml" else parse_nation(text, name, "x", FORMULA)
         )
         assert result.name is not None
     except InputError as error:
