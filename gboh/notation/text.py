@@ -39,6 +39,7 @@ def reading_of(data: bytes, name: str, encodings: Sequence[str], remedy: Remedy 
     matches = from_bytes(
         data,
         cp_isolation=list(encodings),
+        steps=1,  # One sample tells these few apart as well as five, in a fifth of the time.
         threshold=math.inf,  # Beside prose, a table of figures looks like noise, and would be turned down.
         preemptive_behaviour=False,  # A comment that names an encoding stays when the file is saved in another.
     )
