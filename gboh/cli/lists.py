@@ -21,7 +21,6 @@ from gboh.notation.catalog import list_id
 from gboh.notation.text import check_size
 from gboh.render.document import Block, Text, section
 from gboh.render.formats import DOCUMENT_FORMATS, format_of
-from gboh.reports.list_sheet import list_as
 from gboh.rules.nation import CommandRules, PriceSource
 from gboh.search.clock import DEFAULT_SECONDS
 from gboh.words import counted
@@ -106,6 +105,8 @@ def export(
     force: shared.ForceOption = False,
 ) -> None:
     """Write a list to edit or to print."""
+    from gboh.reports.list_sheet import list_as
+
     workspace = Workspace()
     found, formats = (
         workspace.lists.find(nation),
