@@ -16,6 +16,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+import steady_clock.sitecustomize  # noqa: F401 (so that a busy machine cuts no search short)
+
 from gboh.cli import main
 
 CASES = Path(__file__).resolve().parent / "cases"
