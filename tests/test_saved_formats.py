@@ -10,8 +10,10 @@ from helpers import TESTS, edit, read, server, write
 from tabs import DAY, Tab
 
 import gboh
+from gboh.event.model import Ending, Event, Pairing, Result, Round, System
 from gboh.notation.collection_file import parse_collection
 from gboh.rules.counters import Category
+from gboh.web.events.storage import stamp
 from gboh.words import split_count
 
 # An army of each list of the first release, built from an event's frozen lists, and what `check` then said of it.
@@ -166,3 +168,8 @@ def test_a_backup_with_a_bin_an_inbox_and_an_armys_purpose():
     tab.follow("Open")
     for words in ("For Cup.", "Against Indian", "1 Theban Sacred Band"):
         assert words in tab.text
+
+
+def test_a_copy_that_an_earlier_release_saved_still_ends_the_reminder():
+    round_ = Round([Pairing(("Ann", "Ben"), result=Result(Ending.ROUT, "Ann", (10, 90)))], bye="Cat")
+    assert stamp(Event("Cup", System.SWISS, 1, rounds=[round_])) == "bf14-7f34"  # as 0.1.0 has stored it
