@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from gboh.rules.counters import Category, Counter, Leader, Piece, Role
 from gboh.rules.cycle import Cycle
+from gboh.rules.look import Look
 
 
 class CommandRules(StrEnum):
@@ -77,6 +78,7 @@ class Nation:
     author: str = ""
     shipped: bool = False
     path: str = ""  # the list file, if it was asked for by its path and not by its id
+    look: Look = field(default_factory=Look, compare=False)
 
     def __hash__(self) -> int:
         return hash(self.id)

@@ -1,0 +1,30 @@
+"""How a nation is shown to a player who is choosing one. None of it counts in play, or in a fingerprint."""
+
+from dataclasses import dataclass
+
+PLAIN = "#5b554c"
+# Of a colour under white lettering, or of lettering on the page, for the contrast of 4.5 that WCAG asks for.
+MOST_LUMINANCE = 0.14
+
+
+@dataclass(frozen=True)
+class Look:
+    colour: str = PLAIN  # as #rrggbb
+    era: str = ""  # the heading that it stands under, such as "Rome and her rivals"
+    year: int | None = None  # when it fought; below 0 is BC
+    plays: str = ""  # a line on how it plays
+    counters: tuple[str, ...] = ()  # the ids of the few that stand for it
+
+    @property
+    def shade(self) -> str:
+        """The colour, darkened until a counter's white figures can be read on it."""
+        parts = tuple(bytes.fromhex(self.colour[1:]))
+        while _luminance(parts) > MOST_LUMINANCE:
+            parts = tuple(part * 19 // 20 for part in parts)
+        return f"#{bytes(parts).hex()}"
+
+
+def _luminance(parts: tuple[int, ...]) -> float:
+    """WCAG's relative luminance of red, green and blue."""
+    linear = (part / 255 / 12.92 if part <= 10 else ((part / 255 + 0.055) / 1.055) ** 2.4 for part in parts)
+    return sum(weight * part for weight, part in zip((0.2126, 0.7152, 0.0722), linear, strict=True))
