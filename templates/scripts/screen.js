@@ -1,5 +1,6 @@
 // What the player sees: the page that gboh has made, and the banners around it.
 
+import "./menus.js";
 import { morphChildren } from "./morph.js";
 import * as store from "./store.js";
 import { tracker } from "./tracker.js";
@@ -25,12 +26,23 @@ export function show(html, title, pressed = null) {
     scrollTo(0, 0);
     focus(heading());
   }
+  markPlace();
   document.title = `${title} · gboh`;
   const said = [...document.querySelectorAll("[data-spoken], #verdict")].map((part) => part.textContent).join(" ");
   if (byId("spoken").textContent !== said) byId("spoken").textContent = said;
   losses.draw();
   return before === after;
 }
+
+/** Mark the link at the top that the page on show belongs under. */
+function markPlace() {
+  const page = main().firstElementChild?.getAttribute("data-page")?.split(/[ /]/)[0] ?? "";
+  for (const link of document.querySelectorAll("nav a")) {
+    if (link.getAttribute("data-pages")?.split(" ").includes(page)) link.setAttribute("aria-current", "true");
+    else link.removeAttribute("aria-current");
+  }
+}
+markPlace();
 
 /** @param {string} html */
 export function notice(html) {
