@@ -1,37 +1,18 @@
-"""Choosing a nation, and printing, sharing and downloading an army."""
+"""Printing, sharing and downloading an army."""
 
 from gboh.engine.check import Verdict, check
 from gboh.errors import InputError
-from gboh.in_force.fingerprints import is_1996
-from gboh.in_force.terms import Terms
 from gboh.notation.army_file import army_text
 from gboh.notation.fields import typed_value
 from gboh.notation.links import as_query
-from gboh.reports.provenance import CREDIT, basis_of, rules_title
 from gboh.reports.roster import Roster, roster
 from gboh.reports.roster_files import roster_as, sheet_values
-from gboh.rules.army import Army
 from gboh.rules.rout import MOST_HANDICAP
 from gboh.search.clock import Clock
-from gboh.web import player_setup
-from gboh.web.army_links import address, army_in, pairs_of, size_problem
+from gboh.web.army_links import army_in, pairs_of
 from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, titled
 from gboh.web.wording import WORDING
 from gboh.words import slug
-
-
-def nations(ask: Ask) -> Answer:
-    found, warnings = ask.setup.nations()
-    rules, rows = ask.setup.rules, []
-    for terms in (Terms(nation, rules) for nation in found):
-        rows.append((terms, basis_of(terms.nation), address(Army(terms.nation), rules, ask), size_problem(terms)))
-    errors = [*(note.message(WORDING) for note in warnings), *player_setup.problems(ask.stored, ask.host.setup)]
-    house_rules = "" if is_1996(rules) else rules_title(rules)
-    return Answer(
-        "Choose a nation",
-        ask.render("nations", nations=rows, errors=errors, house_rules=house_rules, credit=CREDIT),
-        "/",
-    )
 
 
 def roster_page(ask: Ask) -> Answer:

@@ -12,7 +12,7 @@ from gboh.web.wording import WORDING
 
 # Each page with its module and function. A module loads when it is first needed, so that the app starts sooner.
 PAGES = {
-    "/": "army_pages.nations",
+    "/": "choosing.nations",
     "/army": "builder.army",
     "/open": "opening.open_anything",
     "/roster": "army_pages.roster_page",
