@@ -116,6 +116,20 @@ def legal_staffs(category):
     return staffs
 
 
+def roles(category, staff):
+    return Counter(by_id(category)[id_]["role"] for id_ in staff)
+
+
+def officers_needed(formations, categories, parts):
+    """How many of each role the troops need: one for every formation, or for every `size` counters begun."""
+    have = Counter(by_id(categories[n])[id_].get("formation") for n in (0, 1) for id_ in parts[n])
+    needed = Counter()
+    for formation in formations:
+        count = have[formation["name"]]
+        needed[formation["officer"]] += len(range(0, count, formation.get("size", count + 1)))
+    return needed
+
+
 def rout_points(category, army):
     def one(c):
         if "rout_multiplier" in c:

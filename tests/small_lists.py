@@ -1,5 +1,6 @@
 """Random small lists, as the referee reads them and as gboh does."""
 
+import referee
 import tomlkit
 from helpers import FORMULA
 from hypothesis import strategies as st
@@ -87,7 +88,46 @@ def random_leaders(dice):
     return {"limit": dice.randint(50, 110), "tolerance": 25, "counters": counters, "caps": caps}
 
 
-def as_gboh(infantry=NO_TROOPS, mounted=NO_TROOPS, leaders=ONE_LEADER):
+def ids_of(category):
+    return [counter["id"] for counter in category["counters"]]
+
+
+def a_collection(dice, category):
+    return {id_: dice.randint(0, 2) for id_ in dice.choices(ids_of(category), k=dice.choice([0, 0, 2]))}
+
+
+def within(armies, owned):
+    return {army for army in armies if all(army.count(id_) <= count for id_, count in owned.items())}
+
+
+def a_whole_list(dice):
+    """Three categories that can each finish, and the legal choices in each."""
+    tables = []
+    for make, legal in (
+        (lambda: random_troops(dice, "i"), referee.legal_armies),
+        (lambda: random_troops(dice, "m"), referee.legal_armies),
+        (lambda: random_leaders(dice), referee.legal_staffs),
+    ):
+        while not (choices := legal(table := make())):
+            pass
+        tables.append((table, choices))
+    return tables
+
+
+def with_formations(dice, tables):
+    """Some formations, to which most counters of these three categories are now given, whatever their group."""
+    formations = [{"name": f"F{n}", "officer": dice.choice(["SC", "SC", "MCC"])} for n in range(dice.randint(1, 4))]
+    for formation in formations:
+        if dice.random() < 0.4:
+            formation["size"] = dice.randint(1, 3)
+    for counter in tables[0]["counters"] + tables[1]["counters"]:
+        if dice.random() < 0.6:
+            counter["formation"] = dice.choice(formations)["name"]
+    used = {counter.get("formation") for table in tables for counter in table["counters"]}
+    return [formation for formation in formations if formation["name"] in used]
+
+
+def as_gboh(infantry=NO_TROOPS, mounted=NO_TROOPS, leaders=ONE_LEADER, formations=()):
     """The nation and the rules that say the same as the referee's three categories."""
     categories = dict(zip(Category, (infantry, mounted, leaders), strict=True))
     tables = {
@@ -98,7 +138,8 @@ def as_gboh(infantry=NO_TROOPS, mounted=NO_TROOPS, leaders=ONE_LEADER):
         limits={category: table["limit"] for category, table in categories.items()},
         tolerances={category: table["tolerance"] for category, table in categories.items()},
     )
-    return parse_nation(tomlkit.dumps({"name": "Small", **tables}), "small.toml", "small", FORMULA), rules
+    head = {"name": "Small", "formations": formations} if formations else {"name": "Small"}
+    return parse_nation(tomlkit.dumps(head | tables), "small.toml", "small", FORMULA), rules
 
 
 dice = st.randoms(use_true_random=True)

@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 import referee
 from hypothesis import given
-from small_lists import as_gboh, dice, random_leaders, random_troops
+from small_lists import a_collection, a_whole_list, as_gboh, dice, ids_of, random_leaders, random_troops, within
 
 from gboh.engine.check import check
 from gboh.engine.compare import ranges
@@ -18,18 +18,6 @@ from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
 from gboh.rules.counters import Category
 from gboh.search.clock import Clock
-
-
-def ids_of(category):
-    return [counter["id"] for counter in category["counters"]]
-
-
-def a_collection(dice, category):
-    return {id_: dice.randint(0, 2) for id_ in dice.choices(ids_of(category), k=dice.choice([0, 0, 2]))}
-
-
-def within(armies, owned):
-    return {army for army in armies if all(army.count(id_) <= count for id_, count in owned.items())}
 
 
 @given(dice)
@@ -89,20 +77,6 @@ VALUES = {
     "shock": lambda c: 0 if c["type"] == "SK" else c["tq"] * c["size"],
     "missiles": lambda c: c["missile"] != "",
 }
-
-
-def a_whole_list(dice):
-    """Three categories that can each finish, and the legal choices in each."""
-    tables = []
-    for make, legal in (
-        (lambda: random_troops(dice, "i"), referee.legal_armies),
-        (lambda: random_troops(dice, "m"), referee.legal_armies),
-        (lambda: random_leaders(dice), referee.legal_staffs),
-    ):
-        while not (choices := legal(table := make())):
-            pass
-        tables.append((table, choices))
-    return tables
 
 
 def outcomes(tables, measure):

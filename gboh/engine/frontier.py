@@ -1,7 +1,7 @@
 """The best army for any score. The categories meet only in their totals, so each is searched alone."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from typing import NamedTuple
@@ -81,14 +81,19 @@ class _Category:
 class Frontier:
     """For one way to value counters: the best of each category at each amount spent, found on demand."""
 
-    def __init__(self, army: Army, terms: Terms, values: Mapping[str, int], bounds: Bounds, clock: Clock) -> None:
+    def __init__(
+        self,
+        army: Army,
+        terms: Terms,
+        values: Mapping[str, int],
+        bounds: Bounds,
+        clock: Clock,
+        choice: Sequence[Staff] | None = None,
+    ) -> None:
+        """The army has one of the `choice` of staffs, the earlier between equals, or else any legal staff."""
         self._army, self._terms, self._clock = army, terms, clock
         self._foot, self._horse = (_Category(terms.markets[category], values, bounds, clock) for category in TROOPS)
-        # Between staffs that cost the same, the one with more Initiative.
-        leaders = terms.pool.leaders
-        options = staffs(terms.pool, clock, bounds, army.elite, lambda i, count: (leaders[i].initiative or 0) * count)
-        best_first = sorted(with_fewest_changes(options), key=lambda option: -option.worth)
-        self._staffs = [option.staff for option in best_first]
+        self._staffs = _ablest_staffs(army, terms, bounds, clock) if choice is None else choice
 
     def improving(self, score: Score) -> Iterator[Best]:
         """Ever better armies, of which the last is the best.
@@ -143,3 +148,10 @@ class Frontier:
             if (points, ratio) > best:
                 best, chosen = (points, ratio), _Staffed(staff, ratio)
         return chosen
+
+
+def _ablest_staffs(army: Army, terms: Terms, bounds: Bounds, clock: Clock) -> list[Staff]:
+    """At each price, the staff with the most Initiative. Those with more come first."""
+    leaders = terms.pool.leaders
+    options = staffs(terms.pool, clock, bounds, army.elite, lambda i, count: (leaders[i].initiative or 0) * count)
+    return [option.staff for option in sorted(with_fewest_changes(options), key=lambda option: -option.worth)]

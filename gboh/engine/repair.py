@@ -13,7 +13,7 @@ from gboh.rules.army import Army
 from gboh.rules.buying import Buyer, Market
 from gboh.rules.counters import TROOPS, Category, Elite
 from gboh.rules.findings import Code
-from gboh.search.bounds import Bounds, Worth
+from gboh.search.bounds import Bounds, likeness
 from gboh.search.clock import Clock
 from gboh.search.leaders import staffs
 from gboh.search.troops import TroopSearch
@@ -74,8 +74,8 @@ def repair(army: Army, verdict: Verdict, owned: Mapping[str, int], clock: Clock)
                 raise impossible(Army(army.nation), terms, category, Wishes(owned=at_most), clock)
             fixed = fixed.with_counts(category, counts)
     if Category.LEADERS in faulty:
-        likeness = _likeness(Tally(army.leaders))
-        options = staffs(terms.pool, clock, Bounds({}, at_most), army.elite, likeness, keep_elite=False).values()
+        alike = likeness(Tally(army.leaders))
+        options = staffs(terms.pool, clock, Bounds({}, at_most), army.elite, alike, keep_elite=False).values()
         if not options:
             raise impossible(Army(army.nation), terms, Category.LEADERS, Wishes(owned=at_most), clock)
         fixed = with_staff(fixed, max(options, key=lambda o: (o.worth - o.elite_changes, -o.elite_changes)).staff)
@@ -99,11 +99,6 @@ def _as_meant(army: Army, fixed: Army, verdict: Verdict, at_most: Mapping[str, i
     return fixed
 
 
-def _likeness(have: Tally[str]) -> Worth:
-    """The size of the army less the number of changes."""
-    return lambda id_, count: have[id_] - abs(count - have[id_])
-
-
 def _closest_legal(market: Market, have: Tally[str], at_most: Mapping[str, int], clock: Clock) -> Tally[str] | None:
     """Search within `reach` of each count. No army outside that box is nearer than `reach` + 1."""
     most = {id_: min(offer.max, at_most.get(id_, offer.max)) for id_, offer in market.offers.items()}
@@ -115,7 +110,7 @@ def _closest_legal(market: Market, have: Tally[str], at_most: Mapping[str, int],
             {id_: max(0, count - reach) for id_, count in have.items()},
             {id_: min(count, have[id_] + reach) for id_, count in most.items()},
         )
-        found = TroopSearch(Buyer(market), clock, box, _likeness(have)).best()
+        found = TroopSearch(Buyer(market), clock, box, likeness(have)).best()
         distance = have.total() - found.worth if found else None
         if reach >= max(most.values(), default=0) or (distance is not None and distance <= reach + 1):
             return Tally(found.order) if found else None

@@ -1,48 +1,116 @@
-"""One counter for another, where that lifts a legal army to a better Rout Ratio."""
+"""Small changes to offer a player: one that reaches a better Rout Ratio, and one that makes room for a pick."""
 
 from collections import Counter as Tally
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import combinations_with_replacement, islice, product
 
-from gboh.engine.check import Verdict
-from gboh.engine.steps import stock
-from gboh.rules.buying import Basket
-from gboh.rules.counters import TROOPS
-from gboh.rules.rout import Rout
+from gboh.engine.check import Verdict, check
+from gboh.engine.lift import Lift
+from gboh.engine.trim import most_kept
+from gboh.engine.wishes import Wishes
+from gboh.in_force.terms import Terms
+from gboh.rules.army import Army
+from gboh.rules.buying import Basket, Buyer
+from gboh.rules.counters import Category, Counter
+from gboh.rules.rout import possible_ratios
+from gboh.rules.staff import Staff
+from gboh.search.bounds import Bounds
 from gboh.search.clock import Clock
-from gboh.search.troops import find_order
+from gboh.search.leaders import staffs
+from gboh.search.troops import TroopSearch, find_order
 
-MOST_TRIES = 6
-
-
-class Swap(NamedTuple):
-    drop: str
-    add: str
-    rout: Rout  # of the army afterwards
+MOST_COMPARED = 500  # ways to drop several counters
 
 
-def better_ratio(verdict: Verdict, owned: Mapping[str, int], clock: Clock) -> Swap | None:
-    """A swap within a group that leaves the army legal and routing later, if one of the likeliest does."""
+def better_ratio(verdict: Verdict, owned: Mapping[str, int], clock: Clock) -> Verdict | None:
+    """The verdict on the nearest legal army that has a better Rout Ratio and routs later, if there is one.
+
+    Nearness is counted in counters dropped and added, and between equals the army that routs latest wins. It has the
+    same Overall Commander and Elite Initiative, and as many leaders of each role as now lead a formation.
+    """
     army, terms, now = verdict.army, verdict.terms, verdict.rout
-    if not verdict.legal or now is None:
+    if not verdict.legal or now is None or now.ratio >= max(possible_ratios(terms.rules.rout)):
         return None
-    swaps = []
-    for category in TROOPS:
-        market, have = terms.markets[category], Tally(army.ids(category))
-        for drop in (market.offers[id_] for id_ in have):
-            for add in market.groups[drop.group]:
-                saving, points = drop.cost - add.cost, verdict.rout_points - terms.loss(drop.id) + terms.loss(add.id)
-                rout = terms.rout(points, verdict.total - saving) if saving > 0 else None
-                if rout and rout.ratio > now.ratio and rout.routs_at > now.routs_at:
-                    swaps.append(Swap(drop.id, add.id, rout))
-    tries = 0
-    for swap in sorted(swaps, key=lambda swap: -swap.rout.hundredths):
-        category = army.nation.categories[swap.drop]
-        ids = list(army.ids(category))
-        ids[ids.index(swap.drop)] = swap.add
-        if stock(army, terms, swap.add, owned) and Basket(terms.markets[category], ids).finished:
-            if find_order(terms.markets[category], ids, clock):
-                return swap
-            if (tries := tries + 1) == MOST_TRIES:
-                break
-    return None
+    at_most = Wishes(owned=owned).bounds(army).at_most
+    counts = Lift(army, terms, now, at_most, clock).nearest()
+    if counts is None:
+        return None
+    for category in Category:
+        army = _changed(army, terms, category, counts[category])
+    # The check would list the counters in an order of purchase, which can move those that stay.
+    return replace(check(army, terms.rules, clock), army=army)
+
+
+def make_room(army: Army, terms: Terms, id_: str, owned: Mapping[str, int], clock: Clock) -> Army | None:
+    """The army with one more of a counter, after the fewest drops of others that let its category be finished.
+
+    Between equals, one that is legal at once wins, then drops from the same group, then the nearest price.
+    There is none if no legal army in the collection has so many of the counter.
+    """
+    category, at_most = army.nation.categories[id_], Wishes(owned=owned).bounds(army).at_most
+    wanted = army.with_ids(category, (*army.ids(category), id_))
+    have = Tally(wanted.known(category))
+    fewest = most_kept(wanted, terms, category, Bounds({id_: have[id_]}, at_most), clock)
+    if fewest is None:
+        return None
+    dropped = have - Tally(fewest.known(category))
+    ways = sorted(_ways_to_drop(wanted, terms, id_, dropped, clock), key=lambda way: _unlikeness(way, id_, terms))
+    for at_once, way in product((True, False), ways):
+        if _can_finish(army, terms, category, Bounds(have - way, at_most), at_once, clock):
+            return _changed(army, terms, category, have - way)
+    # These drops are enough only because Elite Initiative is given up too.
+    return _changed(replace(army, elite=fewest.elite), terms, category, have - dropped)
+
+
+def _ways_to_drop(army: Army, terms: Terms, id_: str, known: Tally[str], clock: Clock) -> Iterator[Tally[str]]:
+    """Every way to drop as many others as a `known` way does. Of too many, some, and one that is legal at once."""
+    category = army.nation.categories[id_]
+    have = Tally(army.known(category))
+    others = sorted(have.keys() - {id_}, key=lambda other: (_unlikeness(Tally([other]), id_, terms), other))
+    ways = combinations_with_replacement(others, known.total())
+    yield from (way for way in map(Tally, islice(ways, MOST_COMPARED)) if way <= have)
+    if next(ways, None):
+        yield known
+        no_more = Bounds({id_: have[id_]}, {other: have[other] for other in terms.pieces})
+        if (legal := most_kept(army, terms, category, no_more, clock)) is not None:
+            way = have - Tally(legal.known(category))
+            yield from [way] if way.total() == known.total() else []
+
+
+def _can_finish(army: Army, terms: Terms, category: Category, bounds: Bounds, at_once: bool, clock: Clock) -> bool:
+    """Whether what the bounds need is part of a legal category, or `at_once` the whole of one."""
+    ids = tuple(Tally(bounds.at_least).elements())
+    if category is Category.LEADERS:
+        elite = {id_: level for id_, level in army.elite.items() if id_ in ids}
+        return Staff(terms.pool, ids, elite).legal if at_once else bool(staffs(terms.pool, clock, bounds, elite))
+    market = terms.markets[category]
+    if at_once:
+        return Basket(market, ids).finished and find_order(market, ids, clock) is not None
+    return market.cost(ids) <= market.band.high and TroopSearch(Buyer(market), clock, bounds).any() is not None
+
+
+def _unlikeness(drops: Tally[str], id_: str, terms: Terms) -> tuple[int, int]:
+    """How many of the drops are of another group than a pick, and how far their price is from its own."""
+    strangers = sum(count for other, count in drops.items() if _group(other, terms) != _group(id_, terms))
+    return strangers, abs(sum(terms.pieces[other].cost for other in drops.elements()) - terms.pieces[id_].cost)
+
+
+def _group(id_: str, terms: Terms) -> str:
+    piece = terms.pieces[id_]
+    return piece.group if isinstance(piece, Counter) else piece.role
+
+
+def _changed(army: Army, terms: Terms, category: Category, counts: Tally[str]) -> Army:
+    """The counters that stay keep their order. A new one takes the place of a dropped one of its group, or follows."""
+    staying, new = counts.copy(), list((counts - Tally(army.known(category))).elements())
+    ids = []
+    for id_ in army.ids(category):
+        if staying[id_] > 0 or army.nation.categories.get(id_) is not category:
+            staying[id_] -= 1
+            ids.append(id_)
+        elif heir := next((other for other in new if _group(other, terms) == _group(id_, terms)), None):
+            new.remove(heir)
+            ids.append(heir)
+    army = army.with_ids(category, (*ids, *new))
+    return replace(army, elite={id_: level for id_, level in army.elite.items() if id_ in army.leaders})

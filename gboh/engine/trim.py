@@ -19,31 +19,34 @@ def trim(army: Army, terms: Terms, stuck: Collection[Category], owned: Mapping[s
     """Only the categories that are `stuck` change. Each keeps what it shares with the legal one that shares most."""
     at_most = Wishes(owned=owned).bounds(army).at_most
     for category in stuck:
-        have = Tally(army.known(category))
-        if category is Category.LEADERS:
-            trimmed = _trim_staff(army, have, terms, at_most, clock)
-        else:
-            kept = _keep_troops(have, Buyer(terms.markets[category]), at_most, clock)
-            trimmed = None if kept is None else army.with_counts(category, kept)
+        trimmed = most_kept(army, terms, category, Bounds({}, at_most), clock)
         if trimmed is None:
             raise impossible(Army(army.nation), terms, category, Wishes(owned=at_most), clock)
         army = trimmed
     return army
 
 
-def _keep_troops(have: Tally[str], buyer: Buyer, at_most: Mapping[str, int], clock: Clock) -> Tally[str] | None:
+def most_kept(army: Army, terms: Terms, category: Category, bounds: Bounds, clock: Clock) -> Army | None:
+    """The army after the fewest drops that let a category be finished within the bounds, if any do."""
+    have = Tally(army.known(category))
+    if category is Category.LEADERS:
+        return _trim_staff(army, have, terms, bounds, clock)
+    kept = _keep_troops(have, Buyer(terms.markets[category]), bounds, clock)
+    return None if kept is None else army.with_counts(category, kept)
+
+
+def _keep_troops(have: Tally[str], buyer: Buyer, bounds: Bounds, clock: Clock) -> Tally[str] | None:
     """One drop nearly always does, and is found much sooner than the best of all."""
-    commonest_first = [id_ for id_, _ in have.most_common()]
+    commonest_first = [id_ for id_, _ in (have - Tally(bounds.at_least)).most_common()]
     for kept in (have, *(have - Tally([id_]) for id_ in commonest_first)):
-        if TroopSearch(buyer, clock, Bounds(kept, at_most)).any():
+        if TroopSearch(buyer, clock, Bounds(kept, bounds.at_most)).any():
             return kept
-    best = TroopSearch(buyer, clock, Bounds({}, at_most), lambda id_, count: min(count, have[id_])).best()
+    best = TroopSearch(buyer, clock, bounds, lambda id_, count: min(count, have[id_])).best()
     return have & Tally(best.order) if best else None
 
 
-def _trim_staff(army: Army, have: Tally[str], terms: Terms, at_most: Mapping[str, int], clock: Clock) -> Army | None:
+def _trim_staff(army: Army, have: Tally[str], terms: Terms, bounds: Bounds, clock: Clock) -> Army | None:
     """Elite Initiative is given up before a leader is."""
-    bounds = Bounds({}, at_most)
     best = best_staff(staffs(terms.pool, clock, bounds, army.elite, lambda id_, n: min(n, have[id_]), keep_elite=False))
     if best is None:
         return None

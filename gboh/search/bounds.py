@@ -1,5 +1,6 @@
 """What a search is asked to respect, beyond the rules."""
 
+from collections import Counter as Tally
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
@@ -9,6 +10,11 @@ Worth = Callable[[str, int], int]
 
 def worthless(id_: str, count: int) -> int:
     return 0
+
+
+def likeness(have: Tally[str]) -> Worth:
+    """The size of an army less the number of counters that another drops from it or adds to it."""
+    return lambda id_, count: have[id_] - abs(count - have[id_])
 
 
 @dataclass(frozen=True)

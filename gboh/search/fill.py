@@ -3,7 +3,7 @@
 The tables lead the way. What they ignore is checked here: every cap, and the margin of each skip.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from gboh.search.caps import Rooms
@@ -26,6 +26,13 @@ class _Option(NamedTuple):
     remains: Rest
 
 
+class Valued(NamedTuple):
+    """The counts of some kinds, and what their values add up to."""
+
+    value: int
+    counts: tuple[tuple[str, int], ...] = ()
+
+
 class Fill:
     def __init__(
         self, tables: Tables, plan: Plan, skips: Sequence[PlannedSkip], last: Kind | None, spare: int, clock: Clock
@@ -42,6 +49,37 @@ class Fill:
         if self._tables.ceiling(self._whole, cost) < max(worth, 0):
             return None
         return self._choose(self._whole, self._tables.all_caps[0].start, cost, worth, self._skips.start)
+
+    def most_valuable(self, cost: int, worth: int, values: Mapping[str, int]) -> Valued | None:
+        """Of all the counts that `find` could give, those whose counters have the most value by a second measure."""
+        tables = self._tables
+        known: dict[tuple[Rest, Rooms, int, int, Margins], Valued | None] = {}
+
+        def best(rest: Rest, rooms: Rooms, cost: int, worth: int, margins: Margins) -> Valued | None:
+            if rest.place == len(tables.stocks[rest.group].kinds):
+                if (onward := tables.next_group(rest)) is None:
+                    return Valued(0)
+                entering = self._skips.entering(margins, onward.group)
+                return best(onward, tables.all_caps[onward.group].start, cost, worth, entering)
+            state = rest, rooms, cost, max(worth, 0), margins
+            if state not in known:
+                self._account.hold(FAILURE_BYTES + WORD * (len(values) + 2 * len(rooms) + 3 * len(margins.by_group)))
+                known[state] = max(each_count(*state), default=None)
+            return known[state]
+
+        def each_count(rest: Rest, rooms: Rooms, cost: int, worth: int, margins: Margins) -> Iterator[Valued]:
+            kind, caps = tables.stocks[rest.group].kinds[rest.place], tables.all_caps[rest.group]
+            for _, _, count, extra, remains in self._options(rest, rooms, cost, worth):
+                then_rooms = caps.after(rooms, rest.place, count, beyond_reach=1) if kind.caps else rooms
+                then_margins = self._skips.after(margins, rest, count, then_rooms)
+                if then_margins and (
+                    others := best(remains, then_rooms, cost - extra.cost, worth - extra.worth, then_margins)
+                ):
+                    yield Valued(others.value + count * values[kind.id], ((kind.id, count), *others.counts))
+
+        if tables.ceiling(self._whole, cost) < max(worth, 0):
+            return None
+        return best(self._whole, tables.all_caps[0].start, cost, worth, self._skips.start)
 
     def _choose(self, rest: Rest, rooms: Rooms, cost: int, worth: int, margins: Margins) -> dict[str, int] | None:
         """Choose the count of the next kind, and then of all the others."""

@@ -81,16 +81,17 @@ def staffs(
     elite: Mapping[str, Elite] | None = None,
     worth: Worth = worthless,
     keep_elite: bool = True,
+    officers: Mapping[Role, int] | None = None,
 ) -> dict[int, FoundStaff]:
     """The best legal staff at each amount that one can spend.
 
     Elite Initiative is as `elite` says where that works. More is bought only to reach an amount that
-    needs it, and with `keep_elite` off it may be given up too.
+    needs it, and with `keep_elite` off it may be given up too. Each staff has at least so many `officers` of each role.
     """
     best: dict[int, FoundStaff] = {}
     wanted = [commander for commander in pool.commanders if bounds.at_least.get(commander.id)]
     for commander in wanted or pool.commanders:
-        search = _StaffSearch(pool, commander, bounds, elite or {}, keep_elite)
+        search = _StaffSearch(pool, commander, bounds, elite or {}, keep_elite, officers or {})
         for spent, (total, changes, taken) in search.run(worth, clock):
             if spent not in best or (total, -changes) > best[spent].rank:
                 best[spent] = FoundStaff(total, changes, _staff(pool, taken))
@@ -109,10 +110,16 @@ def with_fewest_changes(options: Mapping[int, FoundStaff]) -> list[FoundStaff]:
 
 class _StaffSearch:
     def __init__(
-        self, pool: LeaderPool, commander: Leader, bounds: Bounds, elite: Mapping[str, Elite], keep_elite: bool
+        self,
+        pool: LeaderPool,
+        commander: Leader,
+        bounds: Bounds,
+        elite: Mapping[str, Elite],
+        keep_elite: bool,
+        officers: Mapping[Role, int],
     ) -> None:
         self._pool, self._commander, self._bounds = pool, commander, bounds
-        self._elite, self._keep_elite = elite, keep_elite
+        self._elite, self._keep_elite, self._officers = elite, keep_elite, officers
         others = [
             leader
             for leader in pool.leaders.values()
@@ -135,6 +142,8 @@ class _StaffSearch:
     def run(self, worth: Worth, clock: Clock) -> Iterator[tuple[int, _Partial]]:
         serving = {leader.id for leader in self._leaders}
         if any(self._bounds.at_least.get(id_) and id_ not in serving for id_ in self._pool.leaders):
+            return
+        if not {role for role, count in self._officers.items() if count} <= {one.role for one in self._leaders}:
             return
         states: _States = {(0, _Standing(tuple(self._rooms.values()), frozenset())): (0, 0, None)}
         # The states before a decision stay booked until those after it are complete.
@@ -186,6 +195,9 @@ class _StaffSearch:
         least, most = self._bounds.of(leader.id, leader.max)
         if leader is self._commander:
             least = max(least, 1)
+        if place == self._last_to_use[role]:
+            taken = self._rooms["role", leader.role] - standing.rooms[role]
+            least = max(least, self._officers.get(leader.role, 0) - taken)
         for count in range(least, most + 1):
             rooms, left_out = list(standing.rooms), standing.left_out
             for n in places:

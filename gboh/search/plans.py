@@ -6,7 +6,7 @@ for want of points. Only price ranges prune the walk, so a plan may turn out to 
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from operator import ge
+from operator import ge, sub
 from typing import NamedTuple
 
 from gboh.rules.buying import Buyer
@@ -69,6 +69,26 @@ class PlannedSkip(NamedTuple):
         return self.cheapest_left - self.least_late - 1
 
 
+class Near(NamedTuple):
+    """The shapes that differ from this one by no more than so many counters."""
+
+    shape: Counts
+    reach: int
+
+    def may_lead_on(self, counts: Counts, skipped_at: Sequence[Counts | None]) -> bool:
+        """Whether a walk can still end at one of them. A group that is skipped gets one more counter at most."""
+        changes = 0
+        for count, wanted, skipped in zip(counts, self.shape, skipped_at, strict=True):
+            if count > wanted:
+                changes += count - wanted
+            elif count < wanted and skipped is not None:
+                changes += wanted - count - 1
+        return changes <= self.reach
+
+    def holds(self, shape: Counts) -> bool:
+        return sum(map(abs, map(sub, shape, self.shape))) <= self.reach
+
+
 class _State(NamedTuple):
     position: Position
     counts: Counts
@@ -87,10 +107,19 @@ class _Way(NamedTuple):
 
 
 def plans(
-    buyer: Buyer, by_group: Mapping[str, Stock], least_spend: int, clock: Clock, only: Counts | None = None
+    buyer: Buyer,
+    by_group: Mapping[str, Stock],
+    least_spend: int,
+    clock: Clock,
+    only: Counts | None = None,
+    near: Near | None = None,
 ) -> Iterator[Plan]:
-    """Every plan that could take the buyer to an end, or `only` those of one shape. Depth first, so one comes soon."""
-    return _Walk(buyer, by_group, least_spend, clock, only).plans()
+    """Every plan that could take the buyer to an end, or `only` those of one shape, or those `near` one.
+
+    The walk is depth first, so one comes soon.
+    """
+    every = _Walk(buyer, by_group, least_spend, clock, only).plans(near)
+    return (plan for plan in every if near.holds(plan.shape)) if near else every
 
 
 def without_covered(in_order: Iterable[Plan], clock: Clock) -> Iterator[Plan]:
@@ -120,12 +149,12 @@ class _Walk:
         self._account = Account(clock)
         self._state_bytes = STATE_BYTES + WORD * 2 * len(self._stocks)
 
-    def plans(self) -> Iterator[Plan]:
+    def plans(self, near: Near | None) -> Iterator[Plan]:
         stack = self._starts()
         while stack:
             state = stack.pop()
             position, counts, skipped_at = state.position, state.counts, state.skipped_at
-            if not self._is_new((position, counts, skipped_at)):
+            if not self._is_new((position, counts, skipped_at)) or (near and not near.may_lead_on(counts, skipped_at)):
                 continue
             ways = self._ways.get(position) or self._learn_ways(position)
             if skipped := self._after_skip(state, own=ways[0]):

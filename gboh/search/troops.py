@@ -224,22 +224,26 @@ class TroopSearch:
                 self._tables = self._tables.tighter()
 
     def _try_to_fill(self, plan: Plan, spend: int, least_worth: int) -> Found | None:
-        over = spend - self._buyer.left
-        lasts: Sequence[Kind | None] = [None]
-        if plan.crossing is not None:
-            lasts = [kind for kind in self._stocks[plan.crossing].kinds if kind.most and kind.cost > over]
         floor = self._tables.floor(plan.shape)
-        skips = list(plan.skips(self._stocks, self._stops))
-        for last in lasts:
-            spare = (last.cost if last else 0) - over
-            if any(spare > skip.most_spare for skip in skips):
-                break
-            fill = Fill(self._tables, plan, skips, last, spare, self._clock)
+        for last, fill in self._fills(plan, spend):
             counts = fill.find(spend - floor.cost, least_worth - floor.worth)
             if counts is not None:
                 total = sum(self._worth(id_, count) for id_, count in counts.items())
                 return Found((*self._buyer.bought, *self._in_order(plan, counts, last)), total)
         return None
+
+    def _fills(self, plan: Plan, spend: int) -> Iterator[tuple[Kind | None, Fill]]:
+        """A fill for each counter that could be the one to cross the limit, or a single one if none crosses it."""
+        over = spend - self._buyer.left
+        lasts: Sequence[Kind | None] = [None]
+        if plan.crossing is not None:
+            lasts = [kind for kind in self._stocks[plan.crossing].kinds if kind.most and kind.cost > over]
+        skips = list(plan.skips(self._stocks, self._stops))
+        for last in lasts:
+            spare = (last.cost if last else 0) - over
+            if any(spare > skip.most_spare for skip in skips):
+                break
+            yield last, Fill(self._tables, plan, skips, last, spare, self._clock)
 
     def _in_order(self, plan: Plan, counts: dict[str, int], last: Kind | None) -> list[str]:
         """Each group's dearest counters come first, which is never worse. Built from the end."""

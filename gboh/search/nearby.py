@@ -1,0 +1,57 @@
+"""The legal Infantry or Mounted that are only a few counters away from those of an army."""
+
+from collections import Counter as Tally
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+from gboh.rules.buying import Buyer, Market
+from gboh.search.bounds import Bounds, likeness
+from gboh.search.clock import Clock
+from gboh.search.fill import Valued
+from gboh.search.plans import Counts, Near, Plan, plans
+from gboh.search.troops import TroopSearch
+
+
+class Nearby(TroopSearch):
+    """A search for likeness to an army, within so many changes. A change is one counter dropped or added."""
+
+    def __init__(
+        self,
+        market: Market,
+        have: Tally[str],
+        at_most: Mapping[str, int],
+        values: Mapping[str, int],
+        reach: int,
+        clock: Clock,
+    ) -> None:
+        box = Bounds(
+            {id_: max(0, count - reach) for id_, count in have.items()},
+            {id_: min(have[id_] + reach, at_most.get(id_, offer.max)) for id_, offer in market.offers.items()},
+        )
+        super().__init__(Buyer(market), clock, box, likeness(have))
+        self._size, self._values = have.total(), values
+        self._near = Near(tuple(sum(have[kind.id] for kind in stock.kinds) for stock in self._stocks), reach)
+        self._valued: dict[tuple[int, int], Valued | None] = {}
+
+    @cached_property
+    def fewest_changes(self) -> dict[int, int]:
+        """For each amount that might be spent within reach, a number of changes that is surely needed."""
+        changes = {spend: self._size - ceiling for spend, ceiling in self.ceilings().items()}
+        return {spend: count for spend, count in changes.items() if count <= self._near.reach}
+
+    def most_valuable(self, spend: int, changes: int) -> Valued | None:
+        """Of those that spend exactly this after no more than so many changes, the one with the most value."""
+        if (spend, changes) not in self._valued:
+            self._valued[spend, changes] = max(self._by_plan(spend, self._size - changes), default=None)
+        return self._valued[spend, changes]
+
+    def _by_plan(self, spend: int, least_worth: int) -> Iterator[Valued]:
+        for plan, ceilings in zip(self._all_plans, self._all_ceilings, strict=True):
+            if spend in ceilings and ceilings[spend] >= least_worth:
+                floor = self._tables.floor(plan.shape)
+                for _, fill in self._fills(plan, spend):
+                    if found := fill.most_valuable(spend - floor.cost, least_worth - floor.worth, self._values):
+                        yield found
+
+    def _plans(self, only: Counts | None = None) -> Iterator[Plan]:
+        return plans(self._buyer, self._by_group, self._least_spend, self._clock, only, self._near)
