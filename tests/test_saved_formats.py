@@ -173,3 +173,21 @@ def test_a_backup_with_a_bin_an_inbox_and_an_armys_purpose():
 def test_a_copy_that_an_earlier_release_saved_still_ends_the_reminder():
     round_ = Round([Pairing(("Ann", "Ben"), result=Result(Ending.ROUT, "Ann", (10, 90)))], bye="Cat")
     assert stamp(Event("Cup", System.SWISS, 1, rounds=[round_])) == "bf14-7f34"  # as 0.1.0 has stored it
+
+
+def test_a_list_with_a_look_in_each_form(run):
+    shutil.copytree(TESTS / "saved" / "format-2" / "look", "look")
+    run("list import look/drill.xlsx -o look/imported.toml")
+    for line in ("look/drill.toml", "look/imported.toml", "drill --rules look/pack.toml"):
+        assert run(f"show {line} --json").json["look"] == {
+            "colour": "#7a4a12",
+            "era": "On parade",
+            "year": -321,
+            "plays": "Pikes, and a little horse.",
+            "counters": ["phalanx", "companion"],
+        }
+    assert gboh.load_army("look/army-code.txt").nation.look.era == "On parade"
+
+
+def test_a_correction_from_before_there_were_looks_wears_ours(run):
+    assert run("show caesar --rules club/pack.toml --json").json["look"] == run("show caesar --json").json["look"]

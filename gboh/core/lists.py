@@ -14,10 +14,11 @@ from gboh.notation.nation_file import Data, nation_text
 from gboh.notation.packs import Pack
 from gboh.notation.rows import read_counter, read_leader, stand_in_commander
 from gboh.remedies import Note
+from gboh.rules.findings import Severity
 from gboh.rules.nation import Nation
 from gboh.rules.prices import Quote
 from gboh.search.clock import Clock
-from gboh.words import one_line, slug
+from gboh.words import did_you_mean, one_line, slug
 
 if TYPE_CHECKING:
     from gboh.notation.spreadsheets.report import Report
@@ -93,7 +94,13 @@ def twins(made: Pack, setup: Setup) -> list[Note]:
 
 
 def lint(nation: Nation, setup: Setup, clock: Clock, fit: bool = False) -> Review:
-    return review(nation, setup.rules, stand_in_commander(setup.formula), clock, fit)
+    found = review(nation, setup.rules, stand_in_commander(setup.formula), clock, fit)
+    return found._replace(remarks=[*found.remarks, *(_not_drawn(id_, nation) for id_ in nation.look.missing)])
+
+
+def _not_drawn(id_: str, nation: Nation) -> Remark:
+    problem = f"The look names '{id_[:60]}', and the list has no such counter."
+    return Remark("look-counter", Severity.WARNING, None, problem, did_you_mean(id_, nation.pieces))
 
 
 def price_counter(ratings: Data, setup: Setup) -> Quote:

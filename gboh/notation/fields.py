@@ -17,7 +17,8 @@ Choice = TypeVar("Choice", bound=str)
 Value = TypeVar("Value")
 
 
-def parse_toml(text: str, name: str, keys: Iterable[str]) -> "Fields":
+def parse_toml(text: str, name: str, keys: Iterable[str], latest: int = FORMAT) -> "Fields":
+    """The top table of a file, which may have these keys, and a format up to `latest`."""
     if has_deep_key(text):
         raise InputError("a key is nested too deeply.", place=name)
     try:
@@ -27,9 +28,9 @@ def parse_toml(text: str, name: str, keys: Iterable[str]) -> "Fields":
     except (RecursionError, ValueError):
         raise InputError("a value is nested too deeply or is too long.", place=name) from None
     fields = Fields(data, name, text)
-    if (version := fields.number("format", 1, 9999, FORMAT)) > FORMAT:
+    if (version := fields.number("format", 1, 9999, FORMAT)) > latest:
         raise fields.error(
-            "format", f"this file is in format {version}, and this gboh reads up to {FORMAT}.", Way.UPGRADE
+            "format", f"this file is in format {version}, and this gboh reads up to {latest}.", Way.UPGRADE
         )
     return fields.only("format", *keys)
 

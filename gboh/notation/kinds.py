@@ -28,7 +28,7 @@ _CODES = {Holds.GAME: GAME_CODE, Holds.ARMY: ARMY_CODE, Holds.RESULT: RESULT_COD
 # The keys that only one kind of file has. Brackets mark a table, where another kind has a plain key of that name.
 _OWN_KEYS = {
     Holds.ARMY: {"nation", "player", "doctrine", "saved", *Category},
-    Holds.LIST: {"game", "roman", "notes", "formations", "corrects", "author", *(f"[{one}]" for one in Category)},
+    Holds.LIST: {"game", "roman", "notes", "formations", "corrects", "author", "look", *map("[{}]".format, Category)},
     Holds.EVENT: {"system", "seed", "planned_rounds", "tie_break", "shipped", "hands", "players", "rounds"},
     Holds.COLLECTION: {"battles", "owned"},
     Holds.PACK: {*rules_file.KEYS, "lists", "event"} - {"name", "points", "elite", "limits", "prices"},

@@ -7,6 +7,7 @@ from typing import Any
 from gboh.in_force.terms import Terms
 from gboh.notation import toml_text
 from gboh.notation.fields import FORMAT, Fields, parse_toml
+from gboh.notation.look_table import look_data, own_look_data, with_look
 from gboh.notation.rows import MOST_MAX, MOST_POINTS, read_counter, read_leader
 from gboh.rules.counters import TROOPS, TYPES, Basis, Category, Counter, Leader, Piece, Role, entry_for, ma_value
 from gboh.rules.cycle import MOST_SLOTS, Cycle, Substitution, read_runs
@@ -14,12 +15,14 @@ from gboh.rules.nation import Cap, CommandRules, Formation, Leaders, Nation, Pri
 from gboh.rules.prices import Formula
 from gboh.words import as_id, did_you_mean, listed
 
-KEYS = ("id", "name", "game", "roman", "prices", "limits", "notes", "formations", "corrects", "author", *Category)
+TABLES = ("look", *Category)
+KEYS = ("id", "name", "game", "roman", "prices", "limits", "notes", "formations", "corrects", "author", *TABLES)
+LOOK_FORMAT = 2  # of a list or a pack that has a [look]. Any other keeps format 1, for an earlier gboh to read.
 Data = dict[str, Any]
 
 
 def parse_nation(text: str, name: str, id_: str, formula: Formula) -> Nation:
-    return read_nation(parse_toml(text, name, KEYS), id_, formula)
+    return read_nation(parse_toml(text, name, KEYS, LOOK_FORMAT), id_, formula)
 
 
 def read_nation(file: Fields, id_: str, formula: Formula) -> Nation:
@@ -34,7 +37,7 @@ def read_nation(file: Fields, id_: str, formula: Formula) -> Nation:
         prices = PriceSource.DESIGNER
     else:
         prices = file.choice("prices", PriceSource, PriceSource.FORMULA if by_formula else PriceSource.USER)
-    return Nation(
+    nation = Nation(
         id=as_id(file.text("corrects", id_)),
         own_name=name,
         infantry=infantry,
@@ -49,6 +52,7 @@ def read_nation(file: Fields, id_: str, formula: Formula) -> Nation:
         corrects=bool(file.text("corrects", "")),
         author=file.text("author", ""),
     )
+    return with_look(nation, file.table("look"))
 
 
 def read_amounts(table: Fields, most: int = MOST_POINTS) -> dict[Category, int]:
@@ -150,7 +154,7 @@ def full_data(terms: Terms) -> Data:
     data = _data(terms.nation, rows)
     for category in Category:
         data[category]["caps"] = _caps_data(terms.caps(category))
-    return {"id": terms.nation.id, **data, "limits": terms.limits}
+    return {"id": terms.nation.id, **data, "format": FORMAT, "limits": terms.limits, "look": look_data(terms.nation)}
 
 
 def frozen_data(nation: Nation) -> Data:
@@ -193,11 +197,13 @@ def data_text(data: Data, within: str = "") -> str:
             if key in ("notes", "formations", "counters")
             else toml_text.pairs({key: value})[0]
             for key, value in table.items()
-            if key not in list(Category)
+            if key not in TABLES
         ]
 
     head, prefix = ([f"[{within}]"], f"{within}.") if within else ([], "")
-    parts = [head + lines(data), *([f"[{prefix}{category}]", *lines(data[category])] for category in Category)]
+    parts = [head + lines(data)]
+    parts += [[f"[{prefix}look]", *toml_text.pairs(data["look"])]] if "look" in data else []
+    parts += [[f"[{prefix}{category}]", *lines(data[category])] for category in Category]
     return "\n\n".join("\n".join(part) for part in parts) + "\n"
 
 
@@ -206,6 +212,8 @@ def _data(nation: Nation, rows: dict[str, Data]) -> Data:
     data |= {"corrects": nation.id} if nation.corrects else {}
     data |= {"author": nation.author} if nation.author else {}
     data |= {"prices": nation.prices.value, "limits": dict(nation.limits), "notes": list(nation.notes)}
+    if look := own_look_data(nation):
+        data |= {"format": LOOK_FORMAT, "look": look}
     if nation.formations:
         data["formations"] = [{key: item for key, item in one._asdict().items() if item} for one in nation.formations]
     for category in Category:

@@ -9,10 +9,10 @@ from gboh.errors import InputError
 from gboh.in_force.fingerprints import is_1996
 from gboh.notation import nation_file, rules_file, toml_text
 from gboh.notation.codes import PACK_CODE
-from gboh.notation.fields import Fields, parse_toml
+from gboh.notation.fields import FORMAT, Fields, parse_toml
 from gboh.notation.file_names import why_no_list_id
 from gboh.notation.kinds import kind_of_file
-from gboh.notation.nation_file import data_text, frozen_data
+from gboh.notation.nation_file import LOOK_FORMAT, data_text, frozen_data
 from gboh.notation.rules_file import rules_text
 from gboh.rules.nation import Nation
 from gboh.rules.prices import Formula
@@ -45,7 +45,7 @@ def pack_fields(text: str, name: str) -> Fields:
             text = PACK_CODE.read(text)
         except InputError as error:
             raise error.at(name) from None
-    file = parse_toml(text, name or PACK_CODE.name, (*rules_file.KEYS, "lists", "event"))
+    file = parse_toml(text, name or PACK_CODE.name, (*rules_file.KEYS, "lists", "event"), LOOK_FORMAT)
     if lists := file.table("lists").data:
         _check_size(text, lists, "event" in file, file.file)
     return file
@@ -135,8 +135,9 @@ def carried_pack(pack: Pack) -> str:
 
 
 def _bare_text(pack: Pack) -> str:
-    lists = (data_text(frozen_data(nation), f"lists.{toml_text.key(nation.id)}") for nation in pack.lists)
-    return "\n".join([rules_text(pack.rules), *lists])
+    lists = [(f"lists.{toml_text.key(nation.id)}", frozen_data(nation)) for nation in pack.lists]
+    format_ = max((data["format"] for _, data in lists), default=FORMAT)
+    return "\n".join([rules_text(pack.rules, format_), *(data_text(data, table) for table, data in lists)])
 
 
 def _check_size(text: str, ids: Iterable[str], is_invitation: bool, name: str) -> None:

@@ -146,8 +146,8 @@ def _battle(table: Fields) -> BattleRules:
     )
 
 
-def rules_text(rules: Rules) -> str:
-    return toml_text.document({"format": FORMAT, **rules_data(rules)})
+def rules_text(rules: Rules, format_: int = FORMAT) -> str:
+    return toml_text.document({"format": format_, **rules_data(rules)})
 
 
 def rules_data(rules: Rules) -> Data:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from gboh.in_force.terms import Terms
+from gboh.notation.look_table import own_look_data
 from gboh.notation.nation_file import Data, short_data
 from gboh.notation.spreadsheets.entries import FORMULA
 from gboh.notation.spreadsheets.settings import ANY_ORDER
@@ -105,6 +106,8 @@ def _settings(nation: Nation) -> Iterator[list[Cell]]:
     yield ["Game", None, nation.game.value]
     yield ["Roman", None, "yes" if nation.roman else "no"]
     yield ["Prices", None, nation.prices.value]
+    for key, value in own_look_data(nation).items():
+        yield [key.capitalize(), None, " ".join(value) if key == "counters" else value]
     for category, limit in nation.limits.items():
         yield ["Limit", category.label, limit]
     for category in TROOPS:

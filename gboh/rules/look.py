@@ -1,6 +1,6 @@
 """How a nation is shown to a player who is choosing one. None of it counts in play, or in a fingerprint."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 PLAIN = "#5b554c"
 # Of a colour under white lettering, or of lettering on the page, for the contrast of 4.5 that WCAG asks for.
@@ -14,6 +14,7 @@ class Look:
     year: int | None = None  # when it fought; below 0 is BC
     plays: str = ""  # a line on how it plays
     counters: tuple[str, ...] = ()  # the ids of the few that stand for it
+    missing: tuple[str, ...] = field(default=(), compare=False)  # further ids in its file, which no counter has
 
     @property
     def shade(self) -> str:

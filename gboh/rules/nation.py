@@ -78,7 +78,7 @@ class Nation:
     author: str = ""
     shipped: bool = False
     path: str = ""  # the list file, if it was asked for by its path and not by its id
-    look: Look = field(default_factory=Look, compare=False)
+    look: Look = field(default_factory=Look)
 
     def __hash__(self) -> int:
         return hash(self.id)

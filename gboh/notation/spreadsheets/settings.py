@@ -1,4 +1,4 @@
-"""The rows that are about a list as a whole: its name, limits, cycles, caps and notes."""
+"""The rows that are about a list as a whole: its name, look, limits, cycles, caps and notes."""
 
 from collections import Counter as Tally
 from collections.abc import Iterable, Sequence
@@ -6,6 +6,8 @@ from copy import copy
 from math import gcd
 
 from gboh.errors import InputError
+from gboh.notation import look_table
+from gboh.notation.fields import typed_value
 from gboh.notation.nation_file import Data
 from gboh.notation.spreadsheets import cells
 from gboh.notation.spreadsheets.scan import Row, category_named
@@ -45,6 +47,9 @@ class _Draft:
             self.data[key] = value
         elif key == "roman":
             self.data[key] = cells.flag(value)
+        elif key in look_table.KEYS:
+            read = {"year": typed_value(value), "counters": self._ids_in(value, *Category)}
+            self.data.setdefault("look", {})[key] = read.get(key, value)
         elif key == "note":
             self.data.setdefault("notes", []).append(value)
         elif key == "formation":
@@ -68,11 +73,16 @@ class _Draft:
             spelt = tuple((self._groups[category].get(group.casefold(), group), count) for group, count in runs)
             table["cycle"] = str(Cycle(spelt))
         elif key == "cap":
-            ids = [word if word in self._ids[category] else word.strip(",;") for word in value.split()]
+            ids = self._ids_in(value, category)
             table.setdefault("caps", []).append({"counters": ids, "max": cells.whole(row.text("max"))})
         else:
             swap = {"buy": value, "instead_of": row.text("group"), "up_to": cells.whole(row.text("max") or 1)}
             table.setdefault("substitutions", []).append(swap)
+
+    def _ids_in(self, value: str, *categories: Category) -> list[str]:
+        """The ids in a cell. A comma after one parts it from the next, unless it belongs to the id."""
+        words = value.split()
+        return [word if any(word in self._ids[one] for one in categories) else word.strip(",;") for word in words]
 
 
 def proposed_cycle(entries: Sequence[Data]) -> str:

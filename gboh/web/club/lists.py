@@ -12,6 +12,7 @@ from gboh.notation.packs import id_problem
 from gboh.notation.text import USUAL, reading_of
 from gboh.remedies import Way
 from gboh.reports.provenance import basis_of
+from gboh.rules.look import Look
 from gboh.rules.nation import Nation
 from gboh.web import keeping, live_forms, player_setup
 from gboh.web.exchange import Answer, Ask, File, Tab
@@ -93,8 +94,9 @@ def _replaced(nation: Nation, ask: Ask) -> Nation | None:
 
 
 def _standing_in(nation: Nation, old: Nation, ask: Ask) -> Nation:
-    """An imported list in the place of an old one, whose limits and command rules stay if the sheet is bare."""
+    """An imported list in the place of an old one, whose limits, command rules and look stay if the sheet is bare."""
     if nation.own_name != old.own_name:
         nation = replace(nation, roman=old.roman, game=old.game, limits=nation.limits or old.limits)
+    nation = replace(nation, look=old.look) if nation.look == Look() else nation
     nation, ours = replace(nation, id=old.id, own_name=old.own_name, corrects=False), ask.setup.lists.shipped(old.id)
     return as_correction(nation, ours) if ours else nation
