@@ -22,6 +22,7 @@ def reference():
     parts = ["# Commands\n\n`make docs` writes this page from each command's `--help`.\n"]
     for path in paths(get_command(app)):
         text = CliRunner().invoke(app, [*path, "--help"], prog_name="gboh", terminal_width=100).output
+        text = "\n".join(line.rstrip() for line in text.splitlines())
         parts.append(f"## {' '.join(('gboh', *path))}\n\n```text\n{text.rstrip()}\n```\n")
     return "\n".join(parts)
 

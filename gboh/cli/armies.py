@@ -41,12 +41,16 @@ EliteOption = Annotated[
     Elite | None,
     typer.Option("--elite", case_sensitive=False, help="The commander's Elite Initiative, if the rules allow it."),
 ]
+GOALS = "\n\n".join(f"{goal}: {goal.about}" for goal in Objective)
 MaximizeOption = Annotated[
     Objective | None,
-    typer.Option("--maximize", case_sensitive=False, help="Find the best army by this measure."),
+    typer.Option("--maximize", case_sensitive=False, help=f"Find the best army by this measure.\n\n{GOALS}"),
 ]
 RatioOption = Annotated[
     int | None, typer.Option("--ratio", metavar="PERCENT", help="The best army that has this Rout Ratio.")
+]
+OfficersOption = Annotated[
+    bool, typer.Option("--officers", help="Keep an officer for each legion or ala, or for as many as can have one.")
 ]
 ARMY_FORMATS = (".toml", *ROSTER_FORMATS)
 
@@ -64,6 +68,7 @@ def build(
     elite: EliteOption = None,
     maximize: MaximizeOption = None,
     ratio: RatioOption = None,
+    officers: OfficersOption = False,
     name: shared.NameOption = "",
     player: shared.PlayerOption = "",
     points: shared.PointsOption = None,
@@ -78,7 +83,7 @@ def build(
     workspace, paths = Workspace(rules, collection), outputs or []
     saves = [path for path in paths if format_of(path, ARMY_FORMATS) == ".toml"]
     army = building.empty_army(workspace.lists.find(nation), name, player, doctrine, points)
-    request = Request(seed, include or (), exclude or (), commander, elite, maximize, ratio)
+    request = Request(seed, include or (), exclude or (), commander, elite, maximize, ratio, officers)
     warn_of(workspace.setup.typos([army.nation]))
     if start:
         army, warnings = building.start_from(army, start, workspace.setup, shared.clock(seconds))
@@ -98,6 +103,7 @@ def complete(
     elite: EliteOption = None,
     maximize: MaximizeOption = None,
     ratio: RatioOption = None,
+    officers: OfficersOption = False,
     rules: shared.RulesOption = None,
     collection: shared.CollectionOption = None,
     seconds: shared.TimeOption = DEFAULT_SECONDS,
@@ -108,7 +114,7 @@ def complete(
     workspace = Workspace(rules, collection)
     # The army is saved in any case, so to name its file again asks for nothing more.
     paths = [path for path in outputs or () if format_of(path, ARMY_FORMATS) != ".toml" or real(path) != real(file)]
-    request = Request(seed, include or (), exclude or (), commander, elite, maximize, ratio)
+    request = Request(seed, include or (), exclude or (), commander, elite, maximize, ratio, officers)
     with editing(file, workspace) as editor:
         warn_of(editor.setup.typos([editor.army.nation]))
         built = building.build(editor.army, request, editor.setup, shared.clock(seconds))

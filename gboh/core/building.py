@@ -42,6 +42,7 @@ class Request:
     elite: Elite | None = None
     maximize: Objective | None = None
     ratio: int | None = None
+    officers: bool = False  # an officer for each formation, or for as many as his other wishes allow
 
 
 class Optimum(NamedTuple):
@@ -80,9 +81,10 @@ def build(army: Army, request: Request, setup: Setup, clock: Clock) -> Built:
     army, wishes = _wishes(replace(army, saved=None), request, setup)
     if request.maximize is None and request.ratio is None:
         seed = random.randrange(1_000_000) if request.seed is None else request.seed
-        return Built(check(complete(army, setup.rules, seed=seed, wishes=wishes, clock=clock), setup.rules), seed)
+        done = complete(army, setup.rules, seed=seed, wishes=wishes, clock=clock, officers=request.officers)
+        return Built(check(done, setup.rules), seed)
     goal = request.maximize or Objective.ROUT_LEVEL
-    best = optimise(army, goal, setup.rules, ratio=request.ratio, wishes=wishes, clock=clock)
+    best = optimise(army, goal, setup.rules, ratio=request.ratio, wishes=wishes, clock=clock, officers=request.officers)
     value = level_text(best.score) if goal is Objective.ROUT_LEVEL else str(best.score)
     return Built(check(best.army, setup.rules), optimum=Optimum(goal, value, best.stopped))
 

@@ -1,18 +1,21 @@
 """Buying a whole army, or the rest of one, at random but never illegally."""
 
+import contextlib
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from gboh.engine.check import choice_findings
+from gboh.engine.officers import Officers
 from gboh.engine.taste import Taste
 from gboh.engine.wishes import NO_WISHES, Wishes, impossible
-from gboh.errors import ImpossibleError
+from gboh.errors import ImpossibleError, SearchLimitError
 from gboh.in_force.terms import Terms, terms_of
 from gboh.rules.army import MOST_COUNTERS, Army
 from gboh.rules.buying import Buyer, Market, Offer, replay
 from gboh.rules.counters import Category
 from gboh.rules.findings import Code
+from gboh.rules.formations import unled
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import RULES_1996, Rules
 from gboh.rules.staff import Staff
@@ -34,9 +37,19 @@ def complete(
     seed: int | None = None,
     wishes: Wishes = NO_WISHES,
     clock: Clock | None = None,
+    officers: bool = False,
 ) -> Army:
-    """A legal army that keeps all of this one. The same seed gives the same army."""
-    return finish(army, terms_of(army, rules), wishes, random.Random(seed), clock or Clock())
+    """A legal army that keeps all of this one. The same seed gives the same army.
+
+    With `officers`, it leaves as few formations without an officer as can be found in the time.
+    """
+    terms, dice, clock = terms_of(army, rules), random.Random(seed), clock or Clock()
+    done = finish(army, terms, wishes, dice, clock)
+    if officers:
+        with contextlib.suppress(SearchLimitError):
+            for better in better_led(army, terms, wishes.bounds(army), unled(done), dice, clock):
+                done = better
+    return done
 
 
 def why_no_army(nation: Nation, rules: Rules) -> ImpossibleError | None:
@@ -63,7 +76,7 @@ def finish(
     taste = Taste(army.nation, bounds.at_least, dice)
     for category, market in terms.markets.items():
         within = bounds if choose else taste.narrowed(market, bounds, clock)
-        order = _finish_troops(market, army.ids(category), within, choose or taste.choose, clock)
+        order = finish_troops(market, army.ids(category), within, choose or taste.choose, clock)
         if order is None:
             raise impossible(army, terms, category, wishes, clock)
         done = done.with_ids(category, order)
@@ -76,11 +89,30 @@ def finish(
     return done
 
 
+def better_led(
+    army: Army, terms: Terms, bounds: Bounds, to_beat: int, dice: random.Random, clock: Clock
+) -> Iterator[Army]:
+    """Ways to finish an army that leave ever fewer formations without an officer. The last leaves the fewest."""
+    taste, officers = Taste(army.nation, bounds.at_least, dice), Officers(army, terms, clock)
+
+    def some_army(within: Bounds, choice: Sequence[Staff]) -> Army | None:
+        done = army
+        for category, market in terms.markets.items():
+            if (order := finish_troops(market, army.ids(category), within, taste.choose, clock)) is None:
+                return None
+            done = done.with_ids(category, order)
+        return with_staff(done, taste.staff(done, choice))
+
+    while to_beat and (better := next(officers.armies(bounds, to_beat - 1, some_army), None)):
+        yield better
+        to_beat = unled(better)
+
+
 def with_staff(army: Army, staff: Staff) -> Army:
     return replace(army.with_counts(Category.LEADERS, staff.counts), elite=staff.elite)
 
 
-def _finish_troops(
+def finish_troops(
     market: Market, ids: Sequence[str], bounds: Bounds, choose: Chooser, clock: Clock
 ) -> tuple[str, ...] | None:
     """Buy on as a player would. If that ends badly, take purchases back until the search can finish."""

@@ -15,7 +15,7 @@ from gboh.rules.rout import rout_ratio
 from gboh.rules.staff import Staff
 from gboh.search.bounds import Bounds
 from gboh.search.clock import Account, Clock
-from gboh.search.leaders import staffs, with_fewest_changes
+from gboh.search.leaders import ablest_staffs
 from gboh.search.troops import Found, TroopSearch
 
 SPLIT_BYTES = 280
@@ -93,7 +93,7 @@ class Frontier:
         """The army has one of the `choice` of staffs, the earlier between equals, or else any legal staff."""
         self._army, self._terms, self._clock = army, terms, clock
         self._foot, self._horse = (_Category(terms.markets[category], values, bounds, clock) for category in TROOPS)
-        self._staffs = _ablest_staffs(army, terms, bounds, clock) if choice is None else choice
+        self._staffs = ablest_staffs(terms.pool, clock, bounds, army.elite) if choice is None else choice
 
     def improving(self, score: Score) -> Iterator[Best]:
         """Ever better armies, of which the last is the best.
@@ -148,10 +148,3 @@ class Frontier:
             if (points, ratio) > best:
                 best, chosen = (points, ratio), _Staffed(staff, ratio)
         return chosen
-
-
-def _ablest_staffs(army: Army, terms: Terms, bounds: Bounds, clock: Clock) -> list[Staff]:
-    """At each price, the staff with the most Initiative. Those with more come first."""
-    leaders = terms.pool.leaders
-    options = staffs(terms.pool, clock, bounds, army.elite, lambda i, count: (leaders[i].initiative or 0) * count)
-    return [option.staff for option in sorted(with_fewest_changes(options), key=lambda option: -option.worth)]

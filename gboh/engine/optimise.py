@@ -2,20 +2,25 @@
 
 import random
 from collections import Counter as Tally
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from enum import StrEnum
+from itertools import count
 
-from gboh.engine.build import finish
+from gboh.engine.build import better_led, finish
 from gboh.engine.check import check
-from gboh.engine.frontier import Best, Frontier
+from gboh.engine.frontier import Best, Frontier, Score
+from gboh.engine.officers import Officers
 from gboh.engine.wishes import NO_WISHES, Wishes
 from gboh.errors import ImpossibleError, SearchLimitError
 from gboh.in_force.terms import Terms, terms_of
 from gboh.rules.army import Army
 from gboh.rules.buying import Buyer, Offer
 from gboh.rules.counters import Counter
+from gboh.rules.formations import unled
 from gboh.rules.rout import possible_ratios
 from gboh.rules.ruleset import RULES_1996, Rules
+from gboh.rules.staff import Staff
 from gboh.search.bounds import Bounds
 from gboh.search.clock import Clock
 from gboh.words import listed
@@ -35,6 +40,11 @@ class Objective(StrEnum):
     def label(self) -> str:
         return "TQ" if self is Objective.TQ else self.value.replace("-", " ").title()
 
+    @property
+    def about(self) -> str:
+        """One line that tells a player what this goal gives him."""
+        return _ABOUT[self]
+
     def worth(self, counter: Counter, terms: Terms) -> int:
         """What one counter adds."""
         if self is Objective.TQ:
@@ -46,6 +56,15 @@ class Objective(StrEnum):
         return terms.loss(counter.id)
 
 
+_ABOUT = {
+    Objective.ROUT_LEVEL: "Takes the most losses before it routs. It often leaves points unspent, for a better ratio.",
+    Objective.ROUT_POINTS: "The most Rout Points. It ignores the Rout Ratio, so it may rout early.",
+    Objective.TQ: "The most Troop Quality, all counters added up. It ignores the Rout Ratio, so it may rout early.",
+    Objective.SHOCK: "The most weight in close combat (TQ × size). It ignores the Rout Ratio, so it may rout early.",
+    Objective.MISSILES: "The most counters that can shoot or throw. It ignores the Rout Ratio, so it may rout early.",
+}
+
+
 def optimise(
     army: Army,
     objective: Objective | str,
@@ -54,8 +73,12 @@ def optimise(
     ratio: int | None = None,
     wishes: Wishes = NO_WISHES,
     clock: Clock | None = None,
+    officers: bool = False,
 ) -> Best:
-    """The best legal army that keeps all of this one. At the clock's limit, the best found so far."""
+    """The best legal army that keeps all of this one. At the clock's limit, the best found so far.
+
+    With `officers`, it is the best of those that leave the fewest formations without an officer.
+    """
     terms, goal, clock = terms_of(army, rules), Objective(objective), clock or Clock()
     ratios = possible_ratios(rules.rout)
     if ratio is not None and ratio not in ratios:
@@ -72,24 +95,67 @@ def optimise(
     def best_value(buyer: Buyer, offers: Sequence[Offer]) -> Offer:
         return max(offers, key=lambda offer: values[offer.id] / offer.cost)
 
+    def rank(best: Best) -> tuple[int, int]:
+        return -unled(best.army) if officers else 0, best.score
+
+    def as_found(army: Army) -> list[Best]:
+        verdict, worth = check(army, rules), sum(values.get(id_, 0) for id_ in army.all_ids)
+        points = score(worth, verdict.total, verdict.rout.ratio) if verdict.rout else None
+        return [] if points is None else [Best(verdict.army, points)]
+
     # A good army to fall back on. It is found at once, but even the shortest limit must leave time for it.
-    greedy = check(finish(army, terms, wishes, random.Random(0), Clock(max(1, clock.seconds)), best_value), rules)
-    worth = sum(values.get(id_, 0) for id_ in greedy.army.all_ids)
-    points = score(worth, greedy.total, greedy.rout.ratio) if greedy.rout else None
-    best = None if points is None else Best(greedy.army, points)
-    all_bounds = [wishes.bounds(army)]
-    if len(greedy.army.all_ids) > LARGE_ARMY:
-        # The whole search may not end, so first find the best ending to the greedy army, where the ratio is won.
-        begun = Tally(greedy.army.infantry[:-ENDING] + greedy.army.mounted[:-ENDING])
-        all_bounds.insert(0, Bounds(begun | Tally(all_bounds[0].at_least), all_bounds[0].at_most))
+    dice, bounds = random.Random(0), wishes.bounds(army)
+    greedy = finish(army, terms, wishes, dice, Clock(max(1, clock.seconds)), best_value)
+    found, stopped = as_found(greedy), ""
+    officers = officers and any(formation.officer for formation in army.nation.members)
     try:
-        for bounds in all_bounds:
-            for better in Frontier(army, terms, values, bounds, clock).improving(score):
-                best = better if best is None or better.score >= best.score else best
+        for better in better_led(army, terms, bounds, unled(greedy), dice, clock) if officers else ():
+            greedy = better
+            found += as_found(greedy)
+        for within in _widening(greedy, bounds):
+            if officers:
+                improving = _improving_with_officers(army, terms, values, within, score, unled(greedy), clock)
+            else:
+                improving = Frontier(army, terms, values, within, clock).improving(score)
+            for best in improving:
+                found.append(best)
     except SearchLimitError as limit:
-        if best is None:
+        if not found:
             raise
-        return Best(best.army, best.score, str(limit))
-    if best is None:
+        stopped = str(limit)
+    if not found:
         raise ImpossibleError(f"No legal army of {army.nation.name} has a Rout Ratio of {ratio}% as asked.")
-    return best
+    return replace(max(reversed(found), key=rank), stopped=stopped)
+
+
+def _widening(greedy: Army, bounds: Bounds) -> Iterator[Bounds]:
+    """A large search may not end, so first find the best ending to the greedy army, where the ratio is won."""
+    if len(greedy.all_ids) > LARGE_ARMY:
+        begun = Tally(greedy.infantry[:-ENDING] + greedy.mounted[:-ENDING])
+        yield Bounds(begun | Tally(bounds.at_least), bounds.at_most)
+    yield bounds
+
+
+def _improving_with_officers(
+    army: Army, terms: Terms, values: Mapping[str, int], bounds: Bounds, score: Score, fewest_unled: int, clock: Clock
+) -> Iterator[Best]:
+    """Ever better armies, of those that the score allows and that leave the fewest formations without an officer."""
+    record: tuple[int, int] | None = None  # the best score so far, and its ratio
+
+    def beating(worth: int, total: int, ratio: int) -> int | None:
+        points = score(worth, total, ratio)
+        return None if points is None or (record and (points, ratio) <= record) else points
+
+    def best_army(within: Bounds, choice: Sequence[Staff] | None) -> Army | None:
+        found = list(Frontier(army, terms, values, within, clock, choice).improving(beating))
+        return found[-1].army if found else None
+
+    for most_unled in count(fewest_unled):
+        for better in Officers(army, terms, clock).armies(bounds, most_unled, best_army):
+            verdict, worth = check(better, terms.rules, clock), sum(values.get(id_, 0) for id_ in better.all_ids)
+            if verdict.rout and (points := beating(worth, verdict.total, verdict.rout.ratio)) is not None:
+                record = points, verdict.rout.ratio
+                yield Best(better, points)
+        # A wish for one ratio can cost more officers, or rule out every army.
+        if record or (most_unled == fewest_unled and not best_army(bounds, None)):
+            return

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from gboh.rules.army import Army
 from gboh.rules.counters import Category, Role
 from gboh.rules.findings import Code, Finding
-from gboh.rules.nation import Formation
+from gboh.rules.nation import Formation, Nation
 from gboh.words import counted, listed
 
 
@@ -24,11 +24,16 @@ class Unit(NamedTuple):
         return self.formation.officer is not None and not self.is_led
 
 
+def full_size(nation: Nation, formation: Formation) -> int:
+    """The counters that one such formation has when it is complete."""
+    return formation.size or sum(one.max for one in nation.members[formation]) or 1
+
+
 def units(army: Army) -> list[Unit]:
     """In the list's order. The largest get the officers first."""
     nation, counts, found = army.nation, Tally(army.infantry + army.mounted), []
     for formation, members in nation.members.items():
-        have, full = sum(counts[one.id] for one in members), formation.size or sum(one.max for one in members) or 1
+        have, full = sum(counts[one.id] for one in members), full_size(nation, formation)
         found += [Unit(formation, min(full, have - placed), full) for placed in range(0, have, full)]
     officers = Tally[Role | None](
         one.role for one in nation.leaders.counters for _ in range(army.leaders.count(one.id))
@@ -38,6 +43,11 @@ def units(army: Army) -> list[Unit]:
             officers[unit.formation.officer] -= 1
             found[n] = unit._replace(is_led=True)
     return found
+
+
+def unled(army: Army) -> int:
+    """How many of the army's formations lack their officer."""
+    return sum(unit.lacks_officer for unit in units(army))
 
 
 def officer_findings(army: Army) -> Iterator[Finding]:

@@ -43,6 +43,10 @@ class Staff:
         return [self.pool.leaders[id_] for id_ in self.counts]
 
     @cached_property
+    def roles(self) -> Tally[Role]:
+        return Tally(self.pool.leaders[id_].role for id_ in self.ids)
+
+    @cached_property
     def spent(self) -> int:
         return sum(self.counts[m.id] * m.price(self.elite.get(m.id, Elite.NONE)) for m in self.members)
 
@@ -113,7 +117,7 @@ def _within_command(staff: Staff) -> Iterator[Finding]:
     if len(staff.commanders) != 1:
         return
     (commander,) = staff.commanders
-    for role, count in Tally(staff.pool.leaders[id_].role for id_ in staff.ids).items():
+    for role, count in staff.roles.items():
         most = commander.commands.get(role, 0)
         if role is not Role.OC and count > most:
             text = (

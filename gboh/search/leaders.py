@@ -6,8 +6,8 @@ Those that can no longer reach the band are dropped.
 
 from collections import Counter as Tally
 from collections import deque
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
 
 from gboh.rules.counters import Elite, Leader, Role
 from gboh.rules.staff import LeaderPool, Staff
@@ -102,10 +102,30 @@ def best_staff(options: Mapping[int, FoundStaff]) -> FoundStaff | None:
     return max(options.values(), key=lambda option: option.rank, default=None)
 
 
-def with_fewest_changes(options: Mapping[int, FoundStaff]) -> list[FoundStaff]:
+def with_fewest_changes(options: Mapping[Any, FoundStaff]) -> list[FoundStaff]:
     """Those that change Elite Initiative the least."""
     fewest = min((option.elite_changes for option in options.values()), default=0)
     return [option for option in options.values() if option.elite_changes == fewest]
+
+
+def ablest_staffs(
+    pool: LeaderPool,
+    clock: Clock,
+    bounds: Bounds,
+    elite: Mapping[str, Elite],
+    officers: Iterable[Mapping[Role, int]] = ({},),
+) -> list[Staff]:
+    """At each price, and for each demand for officers, the staff with the most Initiative. The ablest come first."""
+
+    def initiative(id_: str, count: int) -> int:
+        return (pool.leaders[id_].initiative or 0) * count
+
+    options = {
+        (option.staff.spent, option.staff.ids): option
+        for demand in officers
+        for option in staffs(pool, clock, bounds, elite, initiative, officers=demand).values()
+    }
+    return [option.staff for option in sorted(with_fewest_changes(options), key=lambda option: -option.worth)]
 
 
 class _StaffSearch:
