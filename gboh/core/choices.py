@@ -41,6 +41,16 @@ class Choices:
         """Where the buying stands in the cycle, in words."""
         return steps.slots_due(self.outlook.buyer) if self.outlook.buyer else "in any order"
 
+    def why_no_finish(self, spent: int, is_ahead: bool = False) -> str:
+        """Why picks that cost so much are a dead end. They are the army's own, or those of one purchase ahead."""
+        band = self.verdict.terms.bands[self.category]
+        if self.category is Category.LEADERS:
+            return f"at {spent:,} spent, no staff with {'him' if is_ahead else 'these'} ends legally at {band}"
+        if spent >= band.limit:
+            how = "it takes you to" if is_ahead else "you are at"
+            return f"{how} {spent:,}, where buying ends with the cycle or the limit broken"
+        return f"the {band.limit - spent:,} points left cannot both fill the cycle's other slots and end at {band}"
+
     @cached_property
     def rows(self) -> list["Row"]:
         """A row for each counter, in the list's order so that they stay put."""
@@ -95,12 +105,7 @@ class Row:
         of = self._of
         if not self.is_dead_end or of.outlook.lacks is None:
             return ""
-        spent, band = of.verdict.spent[of.category] + self.piece.cost, of.verdict.terms.bands[of.category]
-        if of.category is Category.LEADERS:
-            return f"at {spent:,} spent, no staff with him ends legally at {band}"
-        if spent >= band.limit:
-            return f"it takes you to {spent:,}, where buying ends with the cycle or the limit broken"
-        return f"the {band.limit - spent:,} points left cannot both fill the cycle's other slots and end at {band}"
+        return of.why_no_finish(of.verdict.spent[of.category] + self.piece.cost, is_ahead=True)
 
 
 def choices(army: Army, verdict: Verdict, category: Category, setup: Setup, clock: Clock, any_order: bool) -> Choices:

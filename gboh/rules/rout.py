@@ -73,6 +73,12 @@ def possible_ratios(rules: RoutRules) -> list[int]:
     return sorted({rout_ratio(sign * step.up_to, rules) or 0 for step in rules.steps for sign in (1, -1)})
 
 
+def ratio_bands(limit: int, rules: RoutRules) -> dict[int, int]:
+    """Each Rout Ratio, from the least spending up, with the most that an army may spend and still have it."""
+    edges = sorted({edge for up_to, _ in rules.steps for edge in (up_to + 1, up_to, -up_to)}, reverse=True)
+    return {ratio: limit - under for under in edges if (ratio := rout_ratio(under, rules)) is not None}
+
+
 def next_step(under: int, rules: RoutRules, direction: int) -> tuple[int, int] | None:
     """How many points more (+1) or fewer (-1) to spend for the ratio to change, and what it becomes."""
     edges = {sign * (up_to + past) for up_to, _ in rules.steps for sign in (1, -1) for past in (0, 1)}

@@ -42,8 +42,7 @@ def act(army: Army, setup: Setup, ask: Ask) -> tuple[Army, Outcome]:
         case "remove":
             return remove(army, target), {}
         case "swap":
-            drop, _, add = target.partition(" ")
-            return buy(remove(army, drop), _known(add, army), setup, any_order=True), {}
+            return _swapped(army, target, setup), {}
         case Elite.NONE | Elite.PARTIAL | Elite.FULL:
             return set_elite(army, _known(target, army), Elite(action), setup), {}
         case "doctrine":
@@ -66,6 +65,16 @@ def act(army: Army, setup: Setup, ask: Ask) -> tuple[Army, Outcome]:
     raise UnknownActionError(f"The link asks for '{action[:40]}', which the builder cannot do.")
 
 
+def _swapped(army: Army, target: str, setup: Setup) -> Army:
+    """`target` has the ids to drop, a space, and the ids to add, each with commas between."""
+    drops, _, adds = target.partition(" ")
+    for id_ in filter(None, drops.split(",")):
+        army = remove(army, id_)
+    for id_ in filter(None, adds.split(",")):
+        army = buy(army, _known(id_, army), setup, any_order=True)
+    return army
+
+
 def _search(start: Army, action: str, setup: Setup, ask: Ask) -> tuple[Army, Outcome]:
     request = _request(ask.params, start.nation, optimising=action in ("optimise", "best"))
     if request.maximize is None and request.ratio is None:
@@ -74,7 +83,7 @@ def _search(start: Army, action: str, setup: Setup, ask: Ask) -> tuple[Army, Out
         verdict, _, optimum = build(start, request, setup, clock)
     assert optimum
     news = {"news": "unproven" if optimum.stopped else "proven", "goal": optimum.goal, "kept": str(len(start.all_ids))}
-    is_wished = request != Request(maximize=request.maximize)
+    is_wished = request != Request(maximize=request.maximize, officers=request.officers)
     return verdict.army, news | ({"wished": "1"} if is_wished else {})
 
 
@@ -98,6 +107,7 @@ def _request(asked: Mapping[str, str], nation: Nation, optimising: bool) -> Requ
         commander=asked.get("commander") or None,
         elite=Elite(elite) if elite else None,
         maximize=Objective(goal) if optimising else None,
+        officers=asked.get("officers") != "any",
         ratio=int(ratio[:3]) if ratio else None,
     )
 

@@ -1,6 +1,5 @@
 """The builder's page."""
 
-import contextlib
 from collections import Counter as Tally
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -14,28 +13,25 @@ from gboh.core.setup import Setup
 from gboh.engine.check import Status, Verdict
 from gboh.engine.optimise import Objective
 from gboh.engine.repair import Repair
-from gboh.engine.swaps import better_ratio
-from gboh.engine.trim import trim
 from gboh.errors import GbohError, InputError
 from gboh.in_force.fingerprints import is_standard
 from gboh.notation.stored import LONGEST_NOTES, Loss
 from gboh.reports.provenance import ESTIMATED, provenance, terms_title
-from gboh.reports.roster import roster, running_rout
+from gboh.reports.roster import roster
 from gboh.rules.army import Army
 from gboh.rules.counters import MISSILES, TYPES, Category, Elite, count_estimated
-from gboh.rules.rout import possible_ratios
-from gboh.search.clock import Clock
-from gboh.web import keeping
+from gboh.web import advice, keeping
 from gboh.web.actions import Outcome, UnknownActionError, act
+from gboh.web.advice import Refusal
 from gboh.web.army_links import address, army_in, pairs_of, query_of, size_problem
 from gboh.web.autosave import Draft, picks_digest
 from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, Browser, Tab
+from gboh.web.field import drawn_up
 from gboh.web.keeping import Edit
 from gboh.web.panels import Panel, panel
 from gboh.web.wording import WORDING
 from gboh.words import counted
 
-ADVICE_SECONDS = 1.0
 COPIED = "Another tab has changed this army, so yours is now saved as a copy."
 PICKS_BINNED = f"Undo brings your picks back. The bin keeps them for {keeping.DAYS} days."
 NOTES_BINNED = f"The bin, under My armies, keeps your earlier notes for {keeping.DAYS} days."
@@ -48,6 +44,7 @@ class _Step(NamedTuple):
     said: Sequence[str] = ()
     added: Repair | None = None  # by gboh, to his own picks
     refusal: str = ""
+    refused_pick: Refusal | None = None  # It is told in its row.
     hasty: bool = False  # Show it at once, and settle the dead ends afterwards.
     binned: str = ""  # what to say of the picks or notes that it has replaced
 
@@ -65,6 +62,9 @@ def army(ask: Ask) -> Answer:
     except UnknownActionError:
         raise
     except GbohError as error:
+        action, _, id_ = ask.params["do"].partition(" ")
+        if action == "buy":
+            return _show(ask, before, setup, _Step(refused_pick=advice.refusal(before, setup, id_, error)))
         return _show(ask, before, setup, _Step(refusal=error.message(WORDING)))
     return Answer(address="&".join(filter(None, [address(after, setup.rules, ask), urlencode(news)])), onward=True)
 
@@ -134,17 +134,22 @@ def _show(ask: Ask, army: Army, setup: Setup, step: _Step) -> Answer:
     link, sheet = query_of(army, setup.rules, ask), roster(verdict, WORDING)
     is_current, enemy = bool(draft and draft.has(link)), draft.purpose.enemy if draft else ""
     added = Tally(step.added.after.all_ids) - Tally(step.added.before.all_ids) if step.added else Tally()
-    panels = [panel(one, added) for one in choices]
+    panels = [panel(one, added, step.refused_pick) for one in choices]
+    stuck = [one.category for one in panels if one.status is Status.ILLEGAL]
+    ratio = advice.ratio(verdict, setup, step.hasty)
     html = ask.render(
-        "builder",
+        "builder/page",
         **_about_the_list(verdict, setup),
-        **_advice(army, setup, verdict, panels, ask.tab.touched),
+        **_faults(army, verdict, panels, ask.tab.touched),
         **_about_the_setup(ask, verdict),
         army=army,
         against=_against(verdict, enemy, ask) if enemy else None,
         roster=sheet,
         panels=panels,
-        rout=running_rout(verdict)[0],
+        touched=ask.tab.touched or Category.INFANTRY,
+        field=drawn_up(army, verdict.terms),
+        ratio=ratio,
+        way_out=advice.way_out(army, setup, stuck),
         state=pairs_of(army, setup.rules, ask),
         said=[*_news(ask, verdict), *step.said],
         step=step,
@@ -160,7 +165,7 @@ def _show(ask: Ask, army: Army, setup: Setup, step: _Step) -> Answer:
         sheet.title,
         html,
         f"/army?{link}",
-        ask_again=any(one.outlook.unsettled for one in choices),
+        ask_again=ratio.is_pending or any(one.outlook.unsettled for one in choices),
         tab=tab,
         subject=tab.id,
     )
@@ -172,20 +177,13 @@ def _against(verdict: Verdict, code: str, ask: Ask) -> object:
     return against(verdict, code, ask)
 
 
-def _advice(army: Army, setup: Setup, verdict: Verdict, panels: list[Panel], touched: str) -> dict[str, Any]:
-    """The army's state, the category that most needs the player, and any change that would help."""
-    owned, clock = setup.owned(army.nation), Clock(ADVICE_SECONDS)
+def _faults(army: Army, verdict: Verdict, panels: list[Panel], touched: str) -> dict[str, Any]:
+    """The army's state, the category that most needs the player, and what is wrong outside the categories."""
     stuck = [one.category for one in panels if one.status is Status.ILLEGAL]
-    drops, swap = [], None
-    with contextlib.suppress(GbohError):  # The page is complete without them.
-        drops = Repair(army, trim(army, verdict.terms, stuck, owned, clock)).steps() if stuck else []
-        swap = better_ratio(verdict, owned, clock)
     open_ = [one for one in panels if one.advice]
     return {
         "status": Status.ILLEGAL if stuck else verdict.status,
         "pressing": min(open_, key=lambda one: (one.category not in stuck, one.category != touched), default=None),
-        "drops": drops,
-        "swap": swap,
         "errors": [finding.message(WORDING) for finding in verdict.errors if not finding.category],
         "strays": [id_ for c in Category for id_ in dict.fromkeys(army.ids(c)) if id_ not in army.known(c)][:20],
     }
@@ -198,10 +196,10 @@ def _about_the_list(verdict: Verdict, setup: Setup) -> dict[str, Any]:
     return {
         "goals": list(Objective),
         "levels": list(Elite),
-        "ratios": possible_ratios(terms.rules.rout),
         "types": {code: TYPES[code].name for code in types},
         "missiles": MISSILES,
         "has_elite": any(leader.elite for leader in terms.pool.leaders.values()),
+        "has_officers": any(formation.officer for formation in terms.nation.members),
         "has_estimates": bool(estimates),
         "has_collection": bool(setup.collection),
         "longest_notes": LONGEST_NOTES,
@@ -233,8 +231,9 @@ def _news(ask: Ask, verdict: Verdict) -> list[str]:
     if goal not in list(Objective):
         return ["This army is proven best."]
     worth = sum(Objective(goal).worth(row.piece, verdict.terms) * row.number for row in roster(verdict).counters)
-    value = verdict.rout.level if goal == Objective.ROUT_LEVEL else worth
     limits = [f"keep your {counted(int(kept), 'pick')}"] if kept.isdecimal() and int(kept) else []
     limits += ["grant your wishes"] if "wished" in ask.params else []
     among = f"all armies that {' and '.join(limits)}" if limits else "all legal armies"
-    return [f"{Objective(goal).label} {value} is proven best among {among}."]
+    if goal == Objective.ROUT_LEVEL:
+        return [f"It routs at {verdict.rout.routs_at}, which is proven best among {among}."]
+    return [f"{Objective(goal).label} {worth:,} is proven best among {among}.", Objective(goal).about]

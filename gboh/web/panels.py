@@ -1,26 +1,31 @@
-"""Each category as the builder shows it: its cycle, its advice, and its rows in groups."""
+"""Each category as the builder shows it: its go-around, its advice, and its rows in groups."""
 
 from collections import Counter as Tally
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from markupsafe import Markup
 
 from gboh.core.choices import Choices, Row
-from gboh.engine.check import MAY_MEND, Status, Verdict
+from gboh.engine.check import MAY_MEND, Status
 from gboh.in_force.terms import Terms
 from gboh.remedies import Note
 from gboh.render.html import page
+from gboh.reports.columns import LEADER_RATINGS
 from gboh.reports.list_sheet import limits_in_words
-from gboh.rules.buying import Buyer
+from gboh.reports.roster import cycle_in_words
+from gboh.rules.buying import Purchase
 from gboh.rules.counters import Category, Counter, Elite, Leader, Role, group_name
+from gboh.rules.cycle import Cycle
 from gboh.rules.findings import Code
 from gboh.rules.ruleset import Band
+from gboh.web.advice import Refusal
 from gboh.web.wording import WORDING
 from gboh.words import counted, listed
 
-MOST_ROWS_UNFOLDED = 11
+ROWS_IN_SIGHT = 4  # of a long group; the rest are folded
+NEXT = "Next: "
 
 
 class RowView(NamedTuple):
@@ -35,35 +40,56 @@ class RowView(NamedTuple):
     price: int
     refused: str
     why_dead_end: str
+    is_finished: bool  # its category
     elite: Elite | None  # his level, for a leader who can change it
+    refusal: Refusal | None  # if he has just tried to buy it
 
 
 @lru_cache(maxsize=2000)
 def row_html(row: RowView) -> Markup:
-    return Markup(page("web/row.html", row=row, piece=row.terms.pieces[row.id], levels=list(Elite)))
+    piece = row.terms.pieces[row.id]
+    return Markup(
+        page("web/builder/row.html", row=row, piece=piece, levels=list(Elite), leader_ratings=LEADER_RATINGS[1:])
+    )
 
 
-def _view(row: Row, verdict: Verdict, new: int) -> RowView:
-    piece, terms, elite = row.piece, verdict.terms, verdict.army.elite
+def _view(row: Row, choices: Choices, new: int, refusal: Refusal | None) -> RowView:
+    piece, terms, elite = row.piece, choices.verdict.terms, choices.verdict.army.elite
     can_change = isinstance(piece, Leader) and row.have and (piece.id in elite or (piece.elite and terms.rules.elite))
-    level = elite.get(piece.id, Elite.NONE) if can_change else None
-    return RowView(terms, piece.id, row.name, row.have, new, row.stock, row.price, row.refused, row.why_dead_end, level)
+    return RowView(
+        *(terms, piece.id, row.name, row.have, new, row.stock, row.price, row.refused, row.why_dead_end),
+        is_finished=choices.outlook.finished,
+        elite=elite.get(piece.id, Elite.NONE) if can_change else None,
+        refusal=refusal if refusal and refusal.id == piece.id else None,
+    )
 
 
 class Group(NamedTuple):
     code: str
     name: str
-    is_due: bool
-    is_open: bool
     rows: list[RowView]
 
     @property
-    def held(self) -> list[RowView]:
-        return [row for row in self.rows if row.have]
+    def folded(self) -> list[RowView]:
+        return self.rows[ROWS_IN_SIGHT:] if len(self.rows) > ROWS_IN_SIGHT + 2 else []
 
     @property
-    def html(self) -> Markup:
-        return Markup("".join(map(row_html, self.rows)))
+    def in_sight(self) -> list[RowView]:
+        return self.rows[: len(self.rows) - len(self.folded)]
+
+
+class Slot(NamedTuple):
+    group: str
+    state: Literal["filled", "skipped", "next", "open"]
+
+
+class GoAround(NamedTuple):
+    number: int
+    slots: list[Slot]
+
+    @property
+    def due(self) -> str:
+        return next((slot.group for slot in self.slots if slot.state == "next"), "")
 
 
 @dataclass(frozen=True)
@@ -72,49 +98,69 @@ class Panel:
     spent: int
     band: Band
     status: Status
-    slots: tuple[str, ...]
-    slot_due: int | None
+    go_around: GoAround | None  # while there is more to buy by a cycle
     advice: list[str]  # the most pressing first
     rules: list[str]
     groups: list[Group]
 
+    @property
+    def hint(self) -> str:
+        """The most pressing advice, for where the category is not in sight."""
+        return self.advice[0] if self.advice[0].startswith(NEXT) else f"{self.category.label}. {self.advice[0]}"
 
-def panel(choices: Choices, added: Tally[str]) -> Panel:
+    def html(self, rows: list[RowView]) -> Markup:
+        return Markup("".join(map(row_html, rows)))
+
+    def anchor(self, code: str) -> str:
+        """The id of a group's heading. A code is a player's own text, so its number stands for it."""
+        return "-".join([self.category, *(str(n) for n, group in enumerate(self.groups) if group.code == code)])
+
+
+def panel(choices: Choices, added: Tally[str], refusal: Refusal | None) -> Panel:
     verdict, category, terms = choices.verdict, choices.category, choices.verdict.terms
-    has_cycle = category is not Category.LEADERS and bool(terms.nation.troops(category).cycle.runs)
-    # While the picks follow the cycle in some order, one slot is next.
-    following = verdict.buyers.get(category) if has_cycle and choices.status is Status.UNFINISHED else None
-    groups = _groups(choices, following, added)
-    swaps = terms.markets[category].cycle.substitutions if has_cycle else ()
+    cycle = Cycle() if category is Category.LEADERS else terms.markets[category].cycle
+    go_around = _go_around(choices, cycle) if cycle.runs and choices.status is Status.UNFINISHED else None
+    by_code: dict[str, list[RowView]] = {}
+    for row in choices.rows:
+        code = row.piece.group if isinstance(row.piece, Counter) else row.piece.role
+        by_code.setdefault(code, []).append(_view(row, choices, added[row.piece.id], refusal))
     return Panel(
         category,
         verdict.spent[category],
         terms.bands[category],
         choices.status,
-        terms.markets[category].cycle.slots if has_cycle else (),
-        following.readings[0].position.slot if following else None,
-        _why_stuck(choices) if choices.status is Status.ILLEGAL else _way_on(choices, groups, has_cycle),
-        [*(f"{swap}." for swap in swaps), *limits_in_words(terms, category)],
-        groups,
+        go_around,
+        _why_stuck(choices) if choices.status is Status.ILLEGAL else _way_on(choices, go_around),
+        [*([f"The cycle is {cycle_in_words(cycle)}."] if cycle.runs else []), *limits_in_words(terms, category)],
+        [Group(code, _name_of(code), rows) for code, rows in by_code.items()],
     )
 
 
-def _groups(choices: Choices, following: Buyer | None, added: Tally[str]) -> list[Group]:
-    due = {offer.id for offer in following.allowed()} & set(choices.outlook.buy) if following else set()
-    by_code: dict[str, list[Row]] = {}
-    for row in choices.rows:
-        by_code.setdefault(row.piece.group if isinstance(row.piece, Counter) else row.piece.role, []).append(row)
-    is_short = len(choices.rows) <= MOST_ROWS_UNFOLDED
-    return [
-        Group(
-            code,
-            code.label if isinstance(code, Role) else group_name(code),
-            any(row.piece.id in due for row in rows),
-            is_short,
-            [_view(row, choices.verdict, added[row.piece.id]) for row in rows],
-        )
-        for code, rows in by_code.items()
-    ]
+def _name_of(code: str) -> str:
+    return code.label if isinstance(code, Role) else group_name(code) or code
+
+
+def _go_around(choices: Choices, cycle: Cycle) -> GoAround | None:
+    """The first go-around with a slot to fill. He may pick in any order, so later slots can be filled already."""
+    verdict, offers = choices.verdict, choices.verdict.terms.markets[choices.category].offers
+    if buyer := verdict.buyers.get(choices.category):
+        bought = Tally(step.slot_group for step in buyer.steps() if isinstance(step, Purchase))
+    else:
+        bought = Tally(offers[id_].group for id_ in verdict.army.known(choices.category))
+    each = Tally(cycle.slots)
+    on_offer = {offers[id_].group for id_ in choices.outlook.buy} & each.keys()
+    if not on_offer:
+        return None
+    behind = min(bought[group] // each[group] for group in on_offer)
+    slots: list[Slot] = []
+    for n, group in enumerate(cycle.slots):
+        if bought[group] > behind * each[group] + cycle.slots[:n].count(group):
+            slots.append(Slot(group, "filled"))
+        elif group not in on_offer:
+            slots.append(Slot(group, "skipped"))
+        else:
+            slots.append(Slot(group, "open" if any(slot.state == "next" for slot in slots) else "next"))
+    return GoAround(behind + 1, slots)
 
 
 def _why_stuck(choices: Choices) -> list[str]:
@@ -122,11 +168,11 @@ def _why_stuck(choices: Choices) -> list[str]:
     errors = [f for f in choices.verdict.errors if f.category is choices.category and f.code not in MAY_MEND]
     reasons = [Note(finding.problem, finding.remedy).message(WORDING) for finding in errors]
     if errors and all(finding.code is Code.DEAD_END for finding in errors):
-        return [f"Nothing that you could add ends legally at {choices.verdict.terms.bands[choices.category]} points."]
+        reasons = [f"{choices.why_no_finish(choices.verdict.spent[choices.category])}."]
     return [text[0].upper() + text[1:] for text in reasons] or ["Your collection has too few counters to finish this."]
 
 
-def _way_on(choices: Choices, groups: list[Group], has_cycle: bool) -> list[str]:
+def _way_on(choices: Choices, go_around: GoAround | None) -> list[str]:
     """Advice for an unfinished category. It names only what can be bought and leads to a legal finish."""
     verdict, category, view = choices.verdict, choices.category, choices.outlook
     if choices.status is Status.LEGAL:
@@ -135,17 +181,14 @@ def _way_on(choices: Choices, groups: list[Group], has_cycle: bool) -> list[str]
     commanders = [row.name for row in safe if row.piece in verdict.terms.pool.commanders]
     left = verdict.terms.bands[category].limit - verdict.spent[category]
     cheapest = min(safe, key=lambda row: row.price, default=None)
-    due = [group.name or group.code for group in groups if group.is_due]
     codes, advice = {finding.code for finding in verdict.errors if finding.category is category}, []
     if commanders:
         advice.append(f"Choose an Overall Commander: {listed(commanders, 'or')}.")
     elif Code.MUST_KEEP_BUYING in codes and cheapest and cheapest.price <= left:
         price = f"{cheapest.name} costs {cheapest.price}"
         advice.append(f"You have {counted(left, 'point')} left and {price}, so you must keep buying.")
-    elif due:
-        advice.append(f"Next in the cycle: {listed(due, 'or')}.")
-    elif has_cycle:
-        advice.append("Your picks are ahead of the cycle. Further ones can still make them legal.")
+    elif go_around:
+        advice.append(f"{NEXT}{_name_of(go_around.due)}.")
     if verdict.army.ids(category) or not advice:
         advice.append(f"One way to finish: {view.lacks_in_words(verdict.terms)}.")
     return advice

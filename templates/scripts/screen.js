@@ -18,8 +18,10 @@ export function show(html, title, pressed = null) {
   const hadFocus = main().contains(document.activeElement);
   if (before === after) {
     const top = pressed?.getBoundingClientRect().top;
+    const isToTop = pressed?.closest("[data-to-top]");
     morphChildren(main(), model.content);
-    if (pressed?.isConnected && top !== undefined) scrollBy(0, pressed.getBoundingClientRect().top - top);
+    if (isToTop) scrollTo(0, 0);
+    else if (pressed?.isConnected && top !== undefined) scrollBy(0, pressed.getBoundingClientRect().top - top);
     if (hadFocus && !main().contains(document.activeElement)) focus(main().querySelector("#verdict") ?? heading());
   } else {
     main().replaceChildren(model.content);

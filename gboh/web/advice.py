@@ -1,0 +1,94 @@
+"""The changes that the builder offers: to make room for a pick, to leave a dead end, and to reach a better ratio."""
+
+import contextlib
+from collections import Counter as Tally
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gboh.core.buying import remove
+from gboh.core.setup import Setup
+from gboh.engine.check import Verdict
+from gboh.engine.repair import Repair
+from gboh.engine.swaps import better_ratio, make_room
+from gboh.engine.trim import trim
+from gboh.errors import GbohError, SearchLimitError
+from gboh.rules.army import Army
+from gboh.rules.counters import Category
+from gboh.rules.rout import Rout, ratio_bands
+from gboh.search.clock import Clock
+from gboh.words import listed
+
+SECONDS = 1.0  # for each search. The page is of use without its answer.
+
+
+class Change(NamedTuple):
+    words: str  # such as "Swap 1 Companion for 1 Thessalian"
+    action: str  # of the button that makes it
+
+
+class Refusal(NamedTuple):
+    id: str
+    why: str
+    swap: Change | None
+
+
+class Ratio(NamedTuple):
+    bands: dict[int, int]  # each ratio, with the most that may be spent for it
+    under: int  # the points left unspent; below 0 if the army has overspent
+    is_overspent: bool  # so far that its ratio has fallen
+    swap: Change | None = None
+    better: Rout | None = None  # after that swap
+    is_pending: bool = False  # The search for a swap is yet to come.
+    is_unsure: bool = False  # That search met its limit.
+
+
+def _change(before: Army, after: Army) -> Change:
+    had, has = Tally(before.all_ids), Tally(after.all_ids)
+    drops, adds = had - has, has - had
+    dropped, added = (listed(f"{n} {before.nation.name_of(id_)}" for id_, n in ids.items()) for ids in (drops, adds))
+    words = f"Swap {dropped} for {added}" if drops and adds else f"Drop {dropped}" if drops else f"Add {added}"
+    return Change(words, f"swap {','.join(drops.elements())} {','.join(adds.elements())}")
+
+
+def refusal(army: Army, setup: Setup, id_: str, error: GbohError) -> Refusal:
+    """Why a pick was refused, and the swap that makes room for it."""
+    why, roomier = error.problem, _with_room(army, setup, id_)
+    return Refusal(id_, why[0].upper() + why[1:], roomier and _change(army, roomier))
+
+
+def _with_room(army: Army, setup: Setup, id_: str) -> Army | None:
+    with contextlib.suppress(GbohError):
+        return make_room(army, setup.terms(army), id_, setup.owned(army.nation), Clock(SECONDS))
+    return None
+
+
+def way_out(army: Army, setup: Setup, stuck: Sequence[Category]) -> Change | None:
+    """What to drop so that the army can be finished. He wanted his last pick, so that stays if it can."""
+    if not stuck:
+        return None
+    try:
+        trimmed = trim(army, setup.terms(army), stuck, setup.owned(army.nation), Clock(SECONDS))
+    except GbohError:
+        return None
+    last = army.known(stuck[0])[-1:]
+    if last and Tally(army.all_ids) - Tally(trimmed.all_ids) == Tally(last):
+        roomier = _with_room(remove(army, last[0]), setup, last[0])
+        if roomier and len(roomier.all_ids) == len(trimmed.all_ids):
+            return _change(army, roomier)
+    return Change(" ".join(Repair(army, trimmed).steps()).removesuffix("."), "trim") if trimmed != army else None
+
+
+def ratio(verdict: Verdict, setup: Setup, hasty: bool) -> Ratio:
+    """Where the army stands among the Rout Ratios, and the smallest change that has it rout later in a better one."""
+    terms, rout = verdict.terms, verdict.rout
+    bands = ratio_bands(terms.limit, terms.rules.rout)
+    standing = Ratio(bands, terms.limit - verdict.total, bool(rout and rout.ratio < terms.rules.rout.ratio))
+    if not verdict.legal or rout is None or rout.ratio == max(bands):
+        return standing
+    if hasty:
+        return standing._replace(is_pending=True)
+    try:
+        better = better_ratio(verdict, setup.owned(terms.nation), Clock(SECONDS))
+    except SearchLimitError:
+        return standing._replace(is_unsure=True)
+    return standing._replace(swap=_change(verdict.army, better.army), better=better.rout) if better else standing
