@@ -1,36 +1,55 @@
-"""The app in browsers as people set them up: with large text, and in high contrast."""
+"""Every page as people see it: by axe-core's rules in both themes, with large text, and in high contrast."""
 
 import pytest
 from browsing import click, press, visit
-from test_event_pages import begun, code
-from test_nothing_lost import building, playing
-from test_storage_in_chromium import PHONE, with_entries
+from helpers import ROOT, need
+from screens import screens
+from test_storage_in_chromium import PHONE
+
+from gboh.web.router import PAGES
 
 pytestmark = pytest.mark.engine("shared")
 
-UNFOLDED_WIDTH = """() => {
-  document.querySelectorAll("details").forEach((it) => (it.open = true));
-  return document.documentElement.scrollWidth;
-}"""
+AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
+LAPTOP = {"width": 1280, "height": 800}
+UNFOLD = "document.querySelectorAll('details').forEach((it) => (it.open = true))"
+VIOLATIONS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations.map(
+  ({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 150)} ${nodes[0].failureSummary}`
+)"""
+# A menu that sticks out to the left makes the page no wider, but is cut off.
+OVERHANG = """() => Math.max(
+  document.documentElement.scrollWidth - innerWidth,
+  ...[...document.querySelectorAll(".menu > div")].map((it) => -it.getBoundingClientRect().left)
+)"""
 
 
-def addresses(event):
-    army = "nation=republican-roman&infantry=velites-i&name=Hammer"
-    pages = ["", "armies", "bin", "play", "odds", "club", "rules", "prices", "lists", "list?id=greek", "collection"]
-    pages += ["pack", "events", event[1:], f"match?a1_code={code('Ann')}&b1_code={code('Ben')}", "match"]
-    return [*pages, *(f"{path}?{army}" for path in ("army", "roster", "share", "pull", "enemy"))]
+def test_every_page_is_among_the_screens():
+    pages = {path for path in PAGES if path != "/open" and not path.startswith("/download/")}
+    assert pages <= {screen.address.partition("?")[0] for screen in screens().values()}
+
+
+@pytest.mark.parametrize(("theme", "size"), [("light", PHONE), ("dark", LAPTOP)], ids=["light phone", "dark laptop"])
+def test_axe_finds_nothing_on_any_page(page, site, theme, size):
+    page.emulate_media(color_scheme=theme)
+    page.set_viewport_size(size)
+    visit(page, site).evaluate(need(AXE.exists() and AXE.read_text("utf-8"), "axe-core from 'make site'"))
+    found = {}
+    for name, screen in screens().items():
+        screen.show(page).evaluate(UNFOLD)
+        found[name] = page.evaluate(VIOLATIONS)
+    assert {name: violations for name, violations in found.items() if violations} == {}
 
 
 @pytest.mark.parametrize("size", [18, 32])
 def test_the_browsers_text_size_counts_and_no_page_is_wider_than_a_phone(page, site, size):
-    desk = begun().click("pair")
-    event, stored = desk.answer.address, building(playing(building(desk).click("clear"))).stored
     page.set_viewport_size(PHONE)
     page.context.new_cdp_session(page).send("Page.setFontSizes", {"fontSizes": {"standard": size}})
-    with_entries(page, site, stored, "/")
-    assert page.evaluate("getComputedStyle(document.body).fontSize") == f"{size * 15 / 16:g}px"
-    widths = {address[:20]: visit(page, f"{site}#/{address}").evaluate(UNFOLDED_WIDTH) for address in addresses(event)}
-    assert {address: width for address, width in widths.items() if width > PHONE["width"]} == {}
+    assert visit(page, site).evaluate("getComputedStyle(document.body).fontSize") == f"{size * 15 / 16:g}px"
+    overhangs = {}
+    for name, screen in screens().items():
+        screen.show(page).evaluate(UNFOLD)
+        overhangs[name] = page.evaluate(OVERHANG)
+    assert {name: overhang for name, overhang in overhangs.items() if overhang > 0} == {}
 
 
 def test_counters_and_bars_show_in_dark_high_contrast(page, site):
@@ -38,8 +57,9 @@ def test_counters_and_bars_show_in_dark_high_contrast(page, site):
     press(click(visit(page, site), "a[href*='nation=greek']"), "buy sacred-band")
     seen = page.evaluate("""() => {
       const of = (selector, property) => getComputedStyle(document.querySelector(selector))[property];
-      return [of(".dock", "backgroundColor"), of(".chit text", "fill"), of(".chit path", "stroke"),
+      return [of(".dock", "backgroundColor"), of(".rows .chit text", "fill"), of(".rows .chit path", "stroke"),
         of(".rows .chit rect", "fill"), of(".bar u", "backgroundColor")];
     }""")
-    assert seen[:4] == ["rgb(0, 0, 0)", "rgb(255, 255, 255)", "rgb(255, 255, 255)", "none"]
+    assert seen[:3] == ["rgb(0, 0, 0)", "rgb(255, 255, 255)", "rgb(255, 255, 255)"]
+    assert seen[3] not in ("rgb(0, 0, 0)", "rgb(255, 255, 255)")
     assert not seen[4].startswith(("rgb(0, 0, 0", "rgba(0, 0, 0"))

@@ -1,0 +1,68 @@
+"""Every page of the app with something on it, to be shown in a browser."""
+
+import html
+import re
+from functools import cache
+from typing import NamedTuple
+
+from browsing import settle
+from tabs import Tab
+from test_event_pages import begun, code, send, through
+from test_nothing_lost import building, pack_link, playing
+
+ARMY = "nation=republican-roman&infantry=velites-i&name=Hammer"
+PLAIN = ["", "armies", "bin", "play", "odds", "club", "rules", "prices", "lists", "list?id=greek", "collection"]
+PLAIN += ["collection?nation=greek", "pack", "events", "match", "compare", "audit", "nowhere", "army?nation=persian"]
+SHOW = """([stored, tab, address]) => {
+  localStorage.clear();
+  Object.entries(stored).forEach(([key, text]) => localStorage.setItem(key, text));
+  history.replaceState({ tab }, "", `#${address}`);
+  dispatchEvent(new PopStateEvent("popstate"));
+}"""
+
+
+class Screen(NamedTuple):
+    stored: dict
+    tab: dict
+    address: str
+
+    @classmethod
+    def of(cls, tab):
+        return cls(dict(tab.stored), tab.tab, tab.answer.address)
+
+    def show(self, page):
+        """Show it in a page that has the app open."""
+        page.evaluate(SHOW, list(self))
+        return settle(page)
+
+
+@cache
+def screens():
+    """Each screen, by a name."""
+    desk = begun()
+    invitation, entries = desk.box("link"), Screen.of(desk)
+    event = send(send(desk, "next", "pair"), "game-1-1", "result", lost0="0", lost1="300").answer.address
+    of_round = f"{event.partition('?')[2]}&round=1"
+    table = html.unescape(re.search(r"https://\S+#gboh[\w-]+", Tab(desk.stored).go(f"/event/links?{of_round}").answer.html)[0])
+    stored = building(playing(building(desk).click("clear"))).stored
+    whole = Tab(stored).go(f"/open?code={code('Ann', 'early-macedonian')}").press(None, "rename")
+    of_army = whole.answer.address.partition("?")[2]
+    addresses = {
+        **{address: address for address in PLAIN},
+        **{path: f"{path}?{of_army}" for path in ("roster", "share", "pull", "enemy")},
+        **{f"event/{path}": f"event/{path}?{of_round}" for path in ("round", "links", "sheets", "standings")},
+        "event": event[1:],
+        "stand-ins": f"stand-ins?{of_army}&every=1",
+        "match sheet": f"match?a1_code={code('Ann')}&b1_code={code('Ben', 'gallic')}",
+        "long list": f"army?{ARMY}",
+        "dead end": "army?nation=carthaginian&mounted=11*african-elephant",
+    }
+    return {name or "nations": Screen(stored, {}, f"/{address}") for name, address in addresses.items()} | {
+        "whole army": Screen.of(whole),
+        "against": Screen.of(whole.press(f"/enemy?{of_army}", "typical gallic")),
+        "entries": entries,
+        "invitation": Screen.of(through(invitation)),
+        "offer": Screen.of(through(pack_link())),
+        "table": Screen.of(through(table)),
+        "result": Screen.of(through(table).click("start").go("/result?ending=time")),
+    }
