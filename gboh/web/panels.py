@@ -102,6 +102,7 @@ class Panel:
     advice: list[str]  # the most pressing first
     rules: list[str]
     groups: list[Group]
+    unled: list[str]  # of Leaders: a notice for each formation that lacks its officer
 
     @property
     def hint(self) -> str:
@@ -133,6 +134,7 @@ def panel(choices: Choices, added: Tally[str], refusal: Refusal | None) -> Panel
         _why_stuck(choices) if choices.status is Status.ILLEGAL else _way_on(choices, go_around),
         [*([f"The cycle is {cycle_in_words(cycle)}."] if cycle.runs else []), *limits_in_words(terms, category)],
         [Group(code, _name_of(code), rows) for code, rows in by_code.items()],
+        [f.message(WORDING) for f in verdict.findings if f.code is Code.NO_OFFICER and category is Category.LEADERS],
     )
 
 

@@ -1,6 +1,6 @@
 // Connects the page to gboh: links and forms become requests, and answers become pages, history and stored entries.
 
-import { byId, download, focus, notice, show, trouble, unreachable } from "./screen.js";
+import { byId, download, notice, reveal, show, trouble, unreachable } from "./screen.js";
 import * as store from "./store.js";
 import * as typing from "./typing.js";
 
@@ -217,8 +217,7 @@ export function start(host) {
       saveTyped();
       enqueue((isLate) => run({ address: href.slice(host.root.length), by: "link" }, isLate));
     } else {
-      byId(href.slice(1)).scrollIntoView();
-      focus(byId(href.slice(1)));
+      reveal(byId(href.slice(1)));
     }
   });
 

@@ -54,10 +54,17 @@ export function notice(html) {
 const heading = () => main().querySelector("h1");
 
 /** @param {Element | null} place */
-export function focus(place) {
+function focus(place) {
   if (!(place instanceof HTMLElement)) return;
-  place.tabIndex = -1;
+  if (place.tabIndex < 0) place.tabIndex = -1;
   place.focus({ preventScroll: true });
+}
+
+/** Follow a link to a place on this page, which may be folded away. @param {HTMLElement} place */
+export function reveal(place) {
+  for (let fold = place.closest("details"); fold; fold = fold.parentElement?.closest("details") ?? null) fold.open = true;
+  place.scrollIntoView();
+  focus(place);
 }
 
 /** @param {string} text */

@@ -27,12 +27,12 @@ def compare(ask: Ask) -> Answer:
         raise ImpossibleError("No nation can field an army under your rules.", "Prices, under Club, says why.")
     sheet = comparison_sheet(comparison.comparison(profiles))
     sheet.blocks[:0] = left_out
-    return document_answer(ask, sheet, {}, "document")
+    return document_answer(ask, sheet, {}, "document", back="/", back_to="Nations")
 
 
 def audit(ask: Ask) -> Answer:
     found = audited(ask.setup.nations()[0], ask.setup)
-    return document_answer(ask, audit_sheet(found), {}, "document")
+    return document_answer(ask, audit_sheet(found), {}, "document", back="/club", back_to="Club")
 
 
 @lru_cache(maxsize=64)
