@@ -1,25 +1,35 @@
 """The fewest drops after which an army can be finished. Finishing it is left to the player."""
 
 from collections import Counter as Tally
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
+from gboh.engine.build import finish_troops
 from gboh.engine.wishes import Wishes, impossible
+from gboh.errors import SearchLimitError
 from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
-from gboh.rules.buying import Buyer
+from gboh.rules.buying import Buyer, Offer
 from gboh.rules.counters import Category
 from gboh.search.bounds import Bounds
 from gboh.search.clock import Clock
 from gboh.search.leaders import best_staff, staffs
 from gboh.search.troops import TroopSearch
 
+OVERTIME_SECONDS = 1.0
+
 
 def trim(army: Army, terms: Terms, stuck: Collection[Category], owned: Mapping[str, int], clock: Clock) -> Army:
-    """Only the categories that are `stuck` change. Each keeps what it shares with the legal one that shares most."""
+    """Only the categories that are `stuck` change. Each keeps what it shares with the legal one that shares most.
+
+    If the clock runs out, a category keeps what it shares with one that is quick to find.
+    """
     at_most = Wishes(owned=owned).bounds(army).at_most
     for category in stuck:
-        trimmed = most_kept(army, terms, category, Bounds({}, at_most), clock)
+        try:
+            trimmed = most_kept(army, terms, category, Bounds({}, at_most), clock)
+        except SearchLimitError:
+            trimmed = _much_kept(army, terms, category, Bounds({}, at_most), Clock(OVERTIME_SECONDS))
         if trimmed is None:
             raise impossible(Army(army.nation), terms, category, Wishes(owned=at_most), clock)
         army = trimmed
@@ -33,6 +43,19 @@ def most_kept(army: Army, terms: Terms, category: Category, bounds: Bounds, cloc
         return _trim_staff(army, have, terms, bounds, clock)
     kept = _keep_troops(have, Buyer(terms.markets[category]), bounds, clock)
     return None if kept is None else army.with_counts(category, kept)
+
+
+def _much_kept(army: Army, terms: Terms, category: Category, bounds: Bounds, clock: Clock) -> Army | None:
+    """Buy afresh, with the army's own cheapest counters wherever the cycle allows. Leaders are quick in any case."""
+    if category is Category.LEADERS:
+        return most_kept(army, terms, category, bounds, clock)
+    have = Tally(army.known(category))
+
+    def own_first(buyer: Buyer, offers: Sequence[Offer]) -> Offer:
+        return min(offers, key=lambda offer: (buyer.counts[offer.id] >= have[offer.id], offer.cost))
+
+    order = finish_troops(terms.markets[category], (), bounds, own_first, clock)
+    return None if order is None else army.with_counts(category, have & Tally(order))
 
 
 def _keep_troops(have: Tally[str], buyer: Buyer, bounds: Bounds, clock: Clock) -> Tally[str] | None:
