@@ -20,7 +20,9 @@ from gboh.search.clock import Account, Clock
 from gboh.search.leaders import staffs
 from gboh.search.nearby import Nearby
 
-NEAR = 4  # changes. Most armies are this near to a better ratio, so it pays to look there before asking if one exists.
+# Changes. Nearly all armies are this near to a better ratio, so it pays to look there before asking if one exists.
+NEAR = 6
+SWAP = 2  # changes. A search is much quicker for a shorter reach, so the first ones grow by only this.
 SPLIT_BYTES = 120
 
 
@@ -52,7 +54,8 @@ class Lift:
 
     def nearest(self) -> Mapping[Category, Tally[str]] | None:
         """The counters of the one that routs latest, of those that take the fewest changes."""
-        found = self._within(1, NEAR // 2) or self._within(NEAR // 2 + 1, NEAR)
+        nearby = (self._within(reach + 1, reach + SWAP) for reach in range(0, NEAR, SWAP))
+        found = next(filter(None, nearby), None)
         if not found and (enough := self._changes_to_any()):
             reach = NEAR
             while not found and reach < enough:
