@@ -11,6 +11,7 @@ from small_lists import a_collection, a_whole_list, as_gboh, dice, ids_of, with_
 
 import gboh
 from gboh.engine import swaps
+from gboh.engine.build import complete
 from gboh.engine.check import check
 from gboh.engine.optimise import optimise
 from gboh.engine.swaps import better_ratio, make_room
@@ -18,6 +19,7 @@ from gboh.errors import SearchLimitError
 from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
 from gboh.rules.counters import Category, Elite
+from gboh.rules.findings import Code
 from gboh.rules.ruleset import Rules
 from gboh.search.clock import Clock
 
@@ -47,24 +49,38 @@ def test_a_better_ratio_is_the_nearest_and_then_routs_latest(dice):
     allowed[2] = {staff for staff in allowed[2] if commander in staff and referee.roles(tables[2], staff) >= at_work}
 
     def figures(n, part):
+        """The changes, the Rout Points and the points unspent; then the troops' formations, or the leaders' roles."""
+        rows, key = referee.by_id(tables[n]), "formation" if n < 2 else "role"
         points = referee.rout_points(tables[n], part) if n < 2 else 0
-        return referee.distance(mine[n], part), points, tables[n]["limit"] - referee.cost(tables[n], part)
+        posts = tuple(sorted(rows[id_][key] for id_ in part if key in rows[id_])) if formations else ()
+        return referee.distance(mine[n], part), points, tables[n]["limit"] - referee.cost(tables[n], part), posts
 
     def outcome(three):
-        changes, points, under = map(sum, zip(*three, strict=True))
+        changes, points, under = (sum(one[n] for one in three) for n in range(3))
         return changes, referee.ratio(under), points * referee.ratio(under) // 100 + 1
 
-    _, ratio, routs_at = outcome(map(figures, range(3), mine))
-    every = map(outcome, product(*({figures(n, part) for part in allowed[n]} for n in range(3))))
-    better = [(changes, -at) for changes, its_ratio, at in every if its_ratio > ratio and at > routs_at]
+    def unled(parts):
+        return (referee.officers_needed(formations, tables, parts) - referee.roles(tables[2], parts[2])).total()
+
+    _, ratio, routs_at = outcome([*map(figures, range(3), mine)])
+    unlike = [{figures(n, part): part for part in allowed[n]} for n in range(3)]
+    better = sorted(
+        ((changes, -at), three)
+        for three in product(*unlike)
+        for changes, its_ratio, at in [outcome(three)]
+        if its_ratio > ratio and at > routs_at
+    )
+    led = (rank for rank, three in better if unled([*map(dict.get, unlike, three)]) <= unled(mine))
+    best = next(led, None)
     verdict = check(Army(nation, *mine), rules)
     found = better_ratio(verdict, owned, Clock())
-    assert (found is not None) == bool(better)
+    assert (found is not None) == bool(best)
     if found:
         parts = as_sets(found.army)
-        changes, its_ratio, at = outcome(map(figures, range(3), parts))
+        changes, its_ratio, at = outcome([*map(figures, range(3), parts)])
         assert all(part in legal for part, legal in zip(parts, allowed, strict=True))
-        assert (changes, -at) == min(better)
+        assert (changes, -at) == best
+        assert unled(parts) <= unled(mine)
         assert (found.legal, found.rout.ratio, found.rout.routs_at) == (True, its_ratio, at)
         assert its_ratio > ratio
         assert all(keeps_its_order(verdict.army.ids(one), found.army.ids(one)) for one in Category)
@@ -77,6 +93,13 @@ def test_a_shipped_army_at_the_plain_ratio_is_lifted(nation):
     assert check(found.army).legal
     assert found.rout.ratio > 35
     assert found.rout.routs_at > verdict.rout.routs_at
+
+
+@pytest.mark.parametrize("seed", [6, 9, 18])
+def test_a_better_ratio_begins_no_legion_that_would_lack_its_tribune(seed):
+    verdict = check(complete(Army(gboh.load_nation("republican-roman")), seed=seed, officers=True))
+    found = better_ratio(verdict, {}, Clock())
+    assert Code.NO_OFFICER not in {finding.code for finding in found.findings}
 
 
 def test_an_unfinished_army_has_no_better_ratio():

@@ -1,18 +1,20 @@
 """The search for the nearest legal army that has a better Rout Ratio than another, and routs later."""
 
 from collections import Counter as Tally
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import product
 from typing import NamedTuple
 
-from gboh.engine.check import staff_of
+from gboh.engine.check import check, staff_of
 from gboh.engine.frontier import Frontier
+from gboh.engine.officers import Officers, Search
 from gboh.engine.repair import Repair
 from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
 from gboh.rules.counters import TROOPS, Category
-from gboh.rules.formations import units
+from gboh.rules.formations import units, unled
 from gboh.rules.rout import Rout, rout_ratio
 from gboh.rules.staff import Staff
 from gboh.search.bounds import Bounds, likeness
@@ -50,34 +52,59 @@ class Lift:
     def __init__(self, army: Army, terms: Terms, now: Rout, at_most: Mapping[str, int], clock: Clock) -> None:
         self._army, self._terms, self._now, self._at_most, self._clock = army, terms, now, at_most, clock
         self._points = {id_: terms.loss(id_) for id_ in terms.counters}
-        self._staffings = self._nearest_staffs()
+        self._officers, self._most_unled = Officers(army, terms, clock), unled(army)
+        self._staff = staff_of(army, terms)
+        self._staffs = self._nearest_staffs()
 
-    def nearest(self) -> Mapping[Category, Tally[str]] | None:
-        """The counters of the one that routs latest, of those that take the fewest changes."""
-        nearby = (self._within(reach + 1, reach + SWAP) for reach in range(0, NEAR, SWAP))
+    def nearest(self) -> Army | None:
+        """The one that routs latest, of those that take the fewest changes. Its counters are in no order."""
+        nearby = (self._led_within(reach + 1, reach + SWAP) for reach in range(0, NEAR, SWAP))
         found = next(filter(None, nearby), None)
-        if not found and (enough := self._changes_to_any()):
-            reach = NEAR
+        if not found and (some := next(self._led(Bounds({}, self._at_most), self._any), None)):
+            reach, enough = NEAR, self._changes(some)
             while not found and reach < enough:
-                found, reach = self._within(reach + 1, min(2 * reach, enough)), 2 * reach
-        return found.counts if found else None
+                found, reach = self._led_within(reach + 1, min(2 * reach, enough)), 2 * reach
+        return found
 
-    def _within(self, least: int, most: int) -> _Lifted | None:
+    def _led(self, bounds: Bounds, search: Search) -> Iterator[Army]:
+        """What a search finds among the armies that have no more formations without an officer than this one."""
+        return self._officers.armies(bounds, self._most_unled, search, self._staffs)
+
+    def _led_within(self, least: int, most: int) -> Army | None:
+        have, found = Tally(self._army.infantry + self._army.mounted), list[Army]()
+
+        def search(bounds: Bounds, choice: Sequence[Staff]) -> Army | None:
+            reach = min(map(self._changes, found), default=most)
+            forced = sum(max(0, count - bounds.at_most.get(id_, count)) for id_, count in have.items())
+            return self._within(least, reach, bounds, choice) if forced <= reach else None
+
+        staying = Tally({id_: count - most for id_, count in have.items() if count > most})
+        for army in self._led(Bounds(staying, self._at_most), search):
+            found.append(army)
+        return min(found, key=lambda one: (self._changes(one), -self._rout_level(one)), default=None)
+
+    def _within(self, least: int, most: int, bounds: Bounds, choice: Sequence[Staff]) -> Army | None:
         army, terms, account = self._army, self._terms, Account(self._clock)
         foot, horse = (
-            Nearby(terms.markets[category], Tally(army.ids(category)), self._at_most, self._points, most, self._clock)
+            Nearby(terms.markets[category], Tally(army.ids(category)), bounds, self._points, most, self._clock)
             for category in TROOPS
         )
-        splits = list(self._splits(foot, horse, most, account))
+        splits = list(self._splits(foot, horse, choice, most, account))
         for size in range(least, most + 1):
             armies = (one for split in splits for one in self._armies(foot, horse, split, size))
             best = max(armies, key=lambda one: one.rout.hundredths, default=None)
             if best and self._is_better(best.rout):
-                return best
+                for category, counts in best.counts.items():
+                    army = army.with_counts(category, counts)
+                return army
         return None
 
-    def _splits(self, foot: Nearby, horse: Nearby, most: int, account: Account) -> Iterator[_Split]:
-        for staffing, (infantry, more) in product(self._staffings, foot.fewest_changes.items()):
+    def _splits(
+        self, foot: Nearby, horse: Nearby, choice: Sequence[Staff], most: int, account: Account
+    ) -> Iterator[_Split]:
+        have = self._staff.counts
+        staffings = [_Staffing(staff, ((have - staff.counts) + (staff.counts - have)).total()) for staff in choice]
+        for staffing, (infantry, more) in product(staffings, foot.fewest_changes.items()):
             under = self._terms.limit - staffing.staff.spent - infantry
             for mounted, yet_more in horse.fewest_changes.items():
                 if (fewest := staffing.changes + more + yet_more) <= most:
@@ -97,23 +124,29 @@ class Lift:
                 counts = Tally(dict(first.counts)), Tally(dict(second.counts)), staff.counts
                 yield _Lifted(Rout(first.value + second.value, split.ratio), dict(zip(Category, counts, strict=True)))
 
-    def _changes_to_any(self) -> int | None:
-        """How far it is to some better army, or None if there is none at any distance."""
-        choice, bounds = [staffing.staff for staffing in self._staffings], Bounds({}, self._at_most)
+    def _any(self, bounds: Bounds, choice: Sequence[Staff]) -> Army | None:
+        """Some better army, at any distance."""
         frontier = Frontier(self._army, self._terms, self._points, bounds, self._clock, choice)
         better = frontier.improving(lambda points, _, ratio: 0 if self._is_better(Rout(points, ratio)) else None)
-        return next((sum(map(Repair(self._army, one.army).size, Category)) for one in better), None)
+        return next((one.army for one in better), None)
+
+    def _changes(self, other: Army) -> int:
+        return sum(map(Repair(self._army, other).size, Category))
+
+    def _rout_level(self, other: Army) -> int:
+        rout = check(other, self._terms.rules, self._clock).rout
+        return rout.hundredths if rout else 0
 
     def _is_better(self, rout: Rout) -> bool:
         return rout.ratio > self._now.ratio and rout.routs_at > self._now.routs_at
 
-    def _nearest_staffs(self) -> list[_Staffing]:
-        """At each price, the staff that takes the fewest changes and keeps the commander and the officers."""
-        army, pool = self._army, self._terms.pool
-        staff = staff_of(army, self._terms)
+    def _nearest_staffs(self) -> list[Staff]:
+        """Those that keep the commander and the officers: the nearest at each price, and for each demand for more."""
+        army, pool, staff = self._army, self._terms.pool, self._staff
         # With only his plain price on offer, a leader who has no Elite Initiative is given none.
         leaders = {i: one if i in army.elite else replace(one, costs=(one.cost,)) for i, one in pool.leaders.items()}
-        officers = Tally(unit.formation.officer for unit in units(army) if unit.formation.officer and unit.is_led)
+        at_work = Tally(unit.formation.officer for unit in units(army) if unit.formation.officer and unit.is_led)
         bounds, alike = Bounds({staff.commanders[0].id: 1}, self._at_most), likeness(staff.counts)
-        options = staffs(replace(pool, leaders=leaders), self._clock, bounds, army.elite, alike, officers=officers)
-        return [_Staffing(option.staff, len(staff.ids) - option.worth) for option in options.values()]
+        search = partial(staffs, replace(pool, leaders=leaders), self._clock, bounds, army.elite, alike)
+        options = (search(officers=demand).values() for demand in self._officers.demands() if demand >= at_work)
+        return list({option.staff.ids: option.staff for some in options for option in some}.values())

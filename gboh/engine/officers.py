@@ -37,12 +37,26 @@ class Officers:
         self._ids = {formation: [one.id for one in members[formation]] for formation in members if formation.officer}
         self._full = {formation: full_size(army.nation, formation) for formation in self._ids}
 
-    def armies(self, bounds: Bounds, most_unled: int, search: Search) -> Iterator[Army]:
+    def demands(self) -> Iterator[Tally[Role]]:
+        """Every number of officers of each role that a commander might have."""
+        pool, ranges = self._terms.pool, dict[Role, range]()
+        for role in (formation.officer for formation in self._ids if formation.officer):
+            commanded = max((one.commands.get(role, 0) for one in pool.commanders), default=0)
+            ranges[role] = range(min(commanded, sum(one.max for one in pool.leaders.values() if one.role is role)) + 1)
+        for counts in product(*ranges.values()):
+            self._clock.tick()
+            yield Tally(dict(zip(ranges, counts, strict=True)))
+
+    def armies(
+        self, bounds: Bounds, most_unled: int, search: Search, staffs: Sequence[Staff] | None = None
+    ) -> Iterator[Army]:
         """What the search finds in each case, where that has few enough formations without an officer.
 
         Every army within the bounds that has so few belongs to a case which gave an army, or which the search gave up.
+        Unless the `staffs` are given, they are those with the most Initiative at each price and for each demand.
         """
-        staffs = self._staffs(bounds)
+        if staffs is None:
+            staffs = ablest_staffs(self._terms.pool, self._clock, bounds, self._army.elite, self.demands())
         stack: list[tuple[_Case, Army | None]] = [(_Case(bounds, dict.fromkeys(self._ids, 0)), None)]
         while stack:
             self._clock.tick()
@@ -55,14 +69,6 @@ class Officers:
                 yield army
             elif army:
                 stack += [(part, army) for part in self._parts(case, army)]
-
-    def _staffs(self, bounds: Bounds) -> list[Staff]:
-        """For each price and each number of officers of each role, the staff with the most Initiative."""
-        pool = self._terms.pool
-        roles = list(dict.fromkeys(formation.officer for formation in self._ids if formation.officer))
-        most = [max((one.commands.get(role, 0) for one in pool.commanders), default=0) for role in roles]
-        every_way = [dict(zip(roles, counts, strict=True)) for counts in product(*(range(n + 1) for n in most))]
-        return ablest_staffs(pool, self._clock, bounds, self._army.elite, every_way)
 
     def _narrowed(self, case: _Case, staffs: Sequence[Staff], most_unled: int) -> tuple[_Case, list[Staff]]:
         """The case with all that follows from it, and the staffs that can meet its charges."""

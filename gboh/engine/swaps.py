@@ -27,17 +27,18 @@ def better_ratio(verdict: Verdict, owned: Mapping[str, int], clock: Clock) -> Ve
     """The verdict on the nearest legal army that has a better Rout Ratio and routs later, if there is one.
 
     Nearness is counted in counters dropped and added, and between equals the army that routs latest wins. It has the
-    same Overall Commander and Elite Initiative, and as many leaders of each role as now lead a formation.
+    same Overall Commander and Elite Initiative, as many leaders of each role as now lead a formation, and no more
+    formations without an officer.
     """
     army, terms, now = verdict.army, verdict.terms, verdict.rout
     if not verdict.legal or now is None or now.ratio >= max(possible_ratios(terms.rules.rout)):
         return None
     at_most = Wishes(owned=owned).bounds(army).at_most
-    counts = Lift(army, terms, now, at_most, clock).nearest()
-    if counts is None:
+    lifted = Lift(army, terms, now, at_most, clock).nearest()
+    if lifted is None:
         return None
     for category in Category:
-        army = _changed(army, terms, category, counts[category])
+        army = _changed(army, terms, category, Tally(lifted.ids(category)))
     # The check would list the counters in an order of purchase, which can move those that stay.
     return replace(check(army, terms.rules, clock), army=army)
 

@@ -19,14 +19,15 @@ class Nearby(TroopSearch):
         self,
         market: Market,
         have: Tally[str],
-        at_most: Mapping[str, int],
+        bounds: Bounds,
         values: Mapping[str, int],
         reach: int,
         clock: Clock,
     ) -> None:
+        limits = {id_: bounds.of(id_, offer.max) for id_, offer in market.offers.items()}
         box = Bounds(
-            {id_: max(0, count - reach) for id_, count in have.items()},
-            {id_: min(have[id_] + reach, at_most.get(id_, offer.max)) for id_, offer in market.offers.items()},
+            {id_: max(have[id_] - reach, least) for id_, (least, _) in limits.items()},
+            {id_: min(have[id_] + reach, most) for id_, (_, most) in limits.items()},
         )
         super().__init__(Buyer(market), clock, box, likeness(have))
         self._size, self._values = have.total(), values
