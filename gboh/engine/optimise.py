@@ -107,7 +107,7 @@ def optimise(
     dice, bounds = random.Random(0), wishes.bounds(army)
     greedy = finish(army, terms, wishes, dice, Clock(max(1, clock.seconds)), best_value)
     found, stopped = as_found(greedy), ""
-    officers = officers and any(formation.officer for formation in army.nation.members)
+    officers = officers and army.nation.has_officers
     try:
         for better in better_led(army, terms, bounds, unled(greedy), dice, clock) if officers else ():
             greedy = better

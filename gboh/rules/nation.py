@@ -115,6 +115,11 @@ class Nation:
             by_name.setdefault(counter.formation, []).append(counter)
         return {one: by_name[one.name] for one in self.formations if one.name in by_name}
 
+    @property
+    def has_officers(self) -> bool:
+        """Whether any of its formations has an officer of its own."""
+        return any(formation.officer for formation in self.members)
+
     @cached_property
     def _renamed(self) -> Mapping[str, str]:
         return {alias: piece.id for piece in self.pieces.values() for alias in piece.aliases}

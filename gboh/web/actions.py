@@ -66,8 +66,10 @@ def act(army: Army, setup: Setup, ask: Ask) -> tuple[Army, Outcome]:
 
 
 def _swapped(army: Army, target: str, setup: Setup) -> Army:
-    """`target` has the ids to drop, a space, and the ids to add, each with commas between."""
-    drops, _, adds = target.partition(" ")
+    """`target` has up to three lists of ids: those to drop, those to add, and the leaders who give up Elite."""
+    drops, adds, plain, *_ = [*target.split(" "), "", ""]
+    for id_ in filter(None, plain.split(",")):
+        army = set_elite(army, _known(id_, army), Elite.NONE, setup)
     for id_ in filter(None, drops.split(",")):
         army = remove(army, id_)
     for id_ in filter(None, adds.split(",")):
@@ -84,7 +86,8 @@ def _search(start: Army, action: str, setup: Setup, ask: Ask) -> tuple[Army, Out
     assert optimum
     news = {"news": "unproven" if optimum.stopped else "proven", "goal": optimum.goal, "kept": str(len(start.all_ids))}
     is_wished = request != Request(maximize=request.maximize, officers=request.officers)
-    return verdict.army, news | ({"wished": "1"} if is_wished else {})
+    limits = {"wished": is_wished, "led": request.officers and start.nation.has_officers}
+    return verdict.army, news | {key: "1" for key, holds in limits.items() if holds}
 
 
 def _request(asked: Mapping[str, str], nation: Nation, optimising: bool) -> Request:

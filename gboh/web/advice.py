@@ -47,7 +47,9 @@ def _change(before: Army, after: Army) -> Change:
     drops, adds = had - has, has - had
     dropped, added = (listed(f"{n} {before.nation.name_of(id_)}" for id_, n in ids.items()) for ids in (drops, adds))
     words = f"Swap {dropped} for {added}" if drops and adds else f"Drop {dropped}" if drops else f"Add {added}"
-    return Change(words, f"swap {','.join(drops.elements())} {','.join(adds.elements())}")
+    if plain := [id_ for id_ in before.elite if id_ in after.leaders and id_ not in after.elite]:
+        words += f", without Elite Initiative for {listed(map(before.nation.name_of, plain))}"
+    return Change(words, " ".join(["swap", *map(",".join, (drops.elements(), adds.elements(), plain))]).rstrip())
 
 
 def refusal(army: Army, setup: Setup, id_: str, error: GbohError) -> Refusal:
@@ -75,7 +77,8 @@ def way_out(army: Army, setup: Setup, stuck: Sequence[Category]) -> Change | Non
         roomier = _with_room(remove(army, last[0]), setup, last[0])
         if roomier and len(roomier.all_ids) == len(trimmed.all_ids):
             return _change(army, roomier)
-    return Change(" ".join(Repair(army, trimmed).steps()).removesuffix("."), "trim") if trimmed != army else None
+    words = " ".join(Repair(army, trimmed).steps()).removesuffix(".")
+    return _change(army, trimmed)._replace(words=words) if trimmed != army else None
 
 
 def ratio(verdict: Verdict, setup: Setup, hasty: bool) -> Ratio:

@@ -20,6 +20,7 @@ from gboh.reports.provenance import ESTIMATED, provenance, terms_title
 from gboh.reports.roster import roster
 from gboh.rules.army import Army
 from gboh.rules.counters import MISSILES, TYPES, Category, Elite, count_estimated
+from gboh.rules.formations import unled
 from gboh.web import advice, keeping
 from gboh.web.actions import Outcome, UnknownActionError, act
 from gboh.web.advice import Refusal
@@ -30,7 +31,7 @@ from gboh.web.field import drawn_up
 from gboh.web.keeping import Edit
 from gboh.web.panels import Panel, panel
 from gboh.web.wording import WORDING
-from gboh.words import counted
+from gboh.words import counted, listed
 
 COPIED = "Another tab has changed this army, so yours is now saved as a copy."
 PICKS_BINNED = f"Undo brings your picks back. The bin keeps them for {keeping.DAYS} days."
@@ -199,7 +200,6 @@ def _about_the_list(verdict: Verdict, setup: Setup) -> dict[str, Any]:
         "types": {code: TYPES[code].name for code in types},
         "missiles": MISSILES,
         "has_elite": any(leader.elite for leader in terms.pool.leaders.values()),
-        "has_officers": any(formation.officer for formation in terms.nation.members),
         "has_estimates": bool(estimates),
         "has_collection": bool(setup.collection),
         "longest_notes": LONGEST_NOTES,
@@ -233,7 +233,9 @@ def _news(ask: Ask, verdict: Verdict) -> list[str]:
     worth = sum(Objective(goal).worth(row.piece, verdict.terms) * row.number for row in roster(verdict).counters)
     limits = [f"keep your {counted(int(kept), 'pick')}"] if kept.isdecimal() and int(kept) else []
     limits += ["grant your wishes"] if "wished" in ask.params else []
-    among = f"all armies that {' and '.join(limits)}" if limits else "all legal armies"
+    if "led" in ask.params:
+        limits.append(f"leave no {'more formations' if unled(verdict.army) else 'formation'} without an officer")
+    among = f"all armies that {listed(limits)}" if limits else "all legal armies"
     if goal == Objective.ROUT_LEVEL:
         return [f"It routs at {verdict.rout.routs_at}, which is proven best among {among}."]
     return [f"{Objective(goal).label} {worth:,} is proven best among {among}.", Objective(goal).about]
