@@ -12,6 +12,11 @@ from playwright.sync_api import expect
 
 DIST = Path(os.environ.get("GBOH_DIST", ROOT / "dist"))
 SUB_PATH = "club/app/"
+UNFOLD = """(it) => {
+  const tab = document.querySelector(`#tab-${it.closest(".panel")?.id} input`);
+  if (tab) tab.checked = true;
+  while ((it = it.parentElement?.closest("details"))) it.open = true;
+}"""
 expect.set_options(timeout=30_000)
 
 
@@ -72,11 +77,15 @@ def visit(page, address):
     return settle(page)
 
 
-def click(page, selector):
-    """Unfolds whatever hides it first."""
+def unfolded(page, selector):
+    """The first such element, with every menu, fold and tab that hides it opened."""
     target = page.locator(selector).first
-    target.evaluate("it => { while ((it = it.parentElement?.closest('details'))) it.open = true }")
-    target.click()
+    target.evaluate(UNFOLD)
+    return target
+
+
+def click(page, selector):
+    unfolded(page, selector).click()
     return settle(page)
 
 

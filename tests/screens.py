@@ -43,7 +43,9 @@ def screens():
     invitation, entries = desk.box("link"), Screen.of(desk)
     event = send(send(desk, "next", "pair"), "game-1-1", "result", lost0="0", lost1="300").answer.address
     of_round = f"{event.partition('?')[2]}&round=1"
-    table = html.unescape(re.search(r"https://\S+#gboh[\w-]+", Tab(desk.stored).go(f"/event/links?{of_round}").answer.html)[0])
+    table = html.unescape(
+        re.search(r"https://\S+#gboh[\w-]+", Tab(desk.stored).go(f"/event/links?{of_round}").answer.html)[0]
+    )
     stored = building(playing(building(desk).click("clear"))).stored
     whole = Tab(stored).go(f"/open?code={code('Ann', 'early-macedonian')}").press(None, "rename")
     of_army = whole.answer.address.partition("?")[2]

@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from browsing import built, button, click, downloaded, hosted, nav, press, settle, visit
+from browsing import built, button, click, downloaded, hosted, nav, press, settle, unfolded, visit
 from helpers import TESTS, edit, read, write
 from playwright.sync_api import expect
 from pypdf import PdfReader
@@ -36,8 +36,7 @@ def begin(page, app, nation="early-macedonian"):
 
 
 def type_in(page, name, text):
-    page.evaluate("document.getElementById('names').open = true")
-    page.fill(f"#names [name={name}]", text)
+    unfolded(page, f"#names [name={name}]").fill(text)
 
 
 def code_of(nation, player):
@@ -145,7 +144,7 @@ def test_two_tabs_never_overwrite_each_other(page, site):
     press(other, "buy companion")
     expect(page.locator(".dock")).to_contain_text("Another tab has changed this army")
     press(settle(page), "buy hypaspist")
-    expect(page.locator("#news")).to_contain_text("saved as a copy")
+    expect(page.locator(".dock")).to_contain_text("saved as a copy")
     press(other, "buy companion")
     one, two = sorted(army["link"] for army in armies(page))
     assert ("2%2Acompanion" in one, "hypaspist" in one, "hypaspist" in two, "companion" in two) == (
@@ -195,8 +194,9 @@ def test_undo_back_reload_names_and_the_keyboard(page, site):
     expect(settle(page).locator("h1")).to_have_text("Hammer")
     assert len(armies(page)) == 1
     page.focus("h1")
-    stops = [page.keyboard.press("Tab") or page.evaluate("document.activeElement.textContent") for _ in range(15)]
-    assert "Download" in stops
+    for key in ("Tab", "Enter", "Tab", "Tab"):  # the link that skips the counters, then Undo
+        page.keyboard.press(key)
+    assert page.evaluate("document.activeElement.textContent") == "Finish for me"
 
 
 def test_a_change_after_going_back_can_be_undone_to_the_saved_army(page, site):
@@ -234,13 +234,12 @@ def test_a_search_leaves_the_page_alive_and_can_be_cancelled(page, site):
         "Worker.prototype.postMessage = function (ask) { String(ask).includes('\"best\"') || post.call(this, ask) }"
     )
     before = stored(press(begin(page, site), "buy companion"))
-    page.click("#wishes summary")
-    page.click("[value=best]")
+    unfolded(page, "[value=best]").click()
     page.click("#working >> text=Cancel")
     assert stored(settle(page)) == before
-    page.select_option("[name=goal]", "tq")
-    page.check("[name=without][value=lancers]")
-    said = press(page, "optimise").inner_text("#news")
+    unfolded(page, "[name=goal][value=tq]").check()
+    unfolded(page, "[name=without][value=lancers]").check()
+    said = press(page, "optimise").inner_text(".dock")
     assert re.search(r"TQ \d+ is proven best among all armies that keep your 1 pick and grant your wishes", said)
 
 
@@ -286,7 +285,7 @@ def test_storage_that_fails_is_told_of_and_the_army_can_be_taken_away(page, site
     page.add_init_script(script)
     press(begin(page, site), "buy companion")
     expect(page.locator(f"#storage-{told}")).to_be_in_viewport()
-    assert "Saved in My armies" not in page.inner_text("main")
+    assert "· saved" not in page.inner_text("main")
     assert "companion" in read(downloaded(page, "[formaction='/download/toml']"))
     assert ("companion" in read(downloaded(nav(page, "My armies"), "[value=backup]"))) == (told == "refused")
 
@@ -334,7 +333,7 @@ def test_it_can_be_installed_and_carries_its_licences(page, site):
 
 
 def test_odds_follow_each_choice_and_a_handicap_reaches_play(page, site):
-    press(button(begin(page, site, "persian"), "Enemy"), "typical eumenid")
+    press(button(begin(page, site, "persian"), "Choose an enemy"), "typical eumenid")
     expect(press(page, "finish").locator("#against")).to_contain_text("it favours his army")
     button(button(page, "Play"), "Match sheet").click("#handicap summary")
     page.fill("[name=a_handicap]", "7")

@@ -21,7 +21,7 @@ COME_BACK = """
 const losses = (await find("output")).textContent;
 await click("nav a[href$='/armies']");
 await click("#cards a");
-await click("#next");
+await click("#print");
 return [losses, (await find("#page-two")).textContent];
 """
 RUN_AN_EVENT = """

@@ -1,7 +1,7 @@
 """A club's own game in a real browser: typing, two tabs, files, and a pack's link."""
 
 import pytest
-from browsing import button, click, downloaded, nav, press, settle, visit
+from browsing import button, click, downloaded, nav, press, settle, unfolded, visit
 from playwright.sync_api import expect
 
 from gboh.web.club.lists import ENCODINGS
@@ -57,7 +57,7 @@ def test_two_tabs_follow_each_other_and_a_link_saves_what_was_typed(page, site):
 
 def test_a_workbook_is_read_in_the_browser(page, site):
     book = downloaded(visit(page, f"{site}#/list?id=greek"), "[value='download xlsx']")
-    button(page, "← Lists").set_input_files("#import [type=file]", book)
+    button(page, "Lists").set_input_files("#import [type=file]", book)
     box(page, "author").fill("Ben")
     press(page, "import")
     expect(page.locator("h1")).to_have_text("Greek city-states (corrected by Ben)")
@@ -65,8 +65,7 @@ def test_a_workbook_is_read_in_the_browser(page, site):
 
 
 def test_enter_sets_the_size_and_stand_ins_are_true_to_size(page, site):
-    click(visit(page, site), "a[href*='nation=caesar']").click("#sizes summary")
-    box(page, "size").fill("1000")
+    unfolded(click(visit(page, site), "a[href*='nation=caesar']"), "[name=size]").fill("1000")
     box(page, "size").press("Enter")
     press(settle(page), "start pharsalus")
     expect(page.locator("#verdict")).to_contain_text("✓ Legal")

@@ -224,10 +224,10 @@ def test_what_cannot_be_read_is_reported_and_kept():
 
 def test_a_collection_limits_the_builder_or_only_tells_what_is_lacking():
     tab = Tab().go("/collection?nation=caesar-roman").type({"owned veteran-cohort": "3"})
-    assert "Veteran cohort* 46 pts · stock 3" in tab.go("/").follow("Caesar").text
+    assert re.search(r"Veteran cohort\* 46 pts [^+]* 3 left", tab.go("/").follow("Caesar").text)
     tab.go("/collection").type({"limits": ""})
     army = "nation=caesar-roman&infantry=5*veteran-cohort"
-    assert "stock 25" in tab.go(f"/army?{army}").text
+    assert "25 left" in tab.go(f"/army?{army}").text
     assert "Veteran cohort* LG 4 7 5 2" in tab.go(f"/pull?{army}").text
     assert tab.go(f"/stand-ins?{army}").answer.html.count('height="12.7mm"') == 2
     assert tab.press(None, every="1", mm="15,5").answer.html.count('height="15.5mm"') == 5

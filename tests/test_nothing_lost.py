@@ -61,7 +61,7 @@ def test_a_full_browser_builds_unsaved_and_deletes_only_if_he_agrees():
     other.agrees = True
     assert (other.click("delete").stored, "for good" in other.questions[-1]) == ({}, True)
     assert "The bin" not in other.answer.notice
-    assert "Saved in My armies" in full.follow("open it").press(None, "rename").text
+    assert "· saved" in full.follow("open it").press(None, "rename").text
     assert ("sacred-band" in armies(full)[0]["link"], armies(full)[0]["notes"]) == (True, "Mine")
     assert "Not saved" not in full.go("/armies").text
 
@@ -269,7 +269,7 @@ def test_an_army_remembers_its_enemy_and_its_event():
 
 def test_the_inbox_waits_over_other_pages_and_a_backup():
     desk = begun().press(None, "receive", text=code("")).click("pair")
-    assert desk.follow("Print the round").follow("← The event").buttons("enter")
+    assert desk.follow("Print the round").follow("The event").buttons("enter")
     elsewhere = Tab().press("/armies", "restore", file=desk.press("/armies", "backup").download)
     assert elsewhere.go("/events").follow("Open").buttons("enter")
 
@@ -337,7 +337,7 @@ def test_a_full_browser_uses_the_room_that_the_bin_gives_up():
     tab = building(building().go("/armies").click("delete")).go("/armies").click("delete")
     full = with_room(tab.stored, 0).go("/bin").click("back").go("/army?nation=greek")
     full.refuses, full.now = with_room(full.stored, 0).refuses, full.now + 31 * DAY
-    assert "Saved in My armies" in full.click("buy sacred-band").text
+    assert "· saved" in full.click("buy sacred-band").text
     assert (len(armies(full)), full.go("/bin").buttons("back")) == (2, [])
 
 
@@ -346,7 +346,7 @@ def test_typing_that_finds_room_again_is_called_saved():
     tab.refuses = lambda _: True
     assert "Not saved" in tab.type({"notes": "Mine"}).text
     tab.refuses = lambda _: False
-    assert "Saved in My armies" in tab.type({"notes": "Mine"}).text
+    assert "· saved" in tab.type({"notes": "Mine"}).text
 
 
 def test_an_old_backups_bin_gets_its_time_again():

@@ -105,7 +105,7 @@ class Player:
         return tab if tab.answer.address.startswith("/army?") else self.open_an_army(tab)
 
     def note_the_army(self, tab):
-        if "Saved in My armies" in tab.text:
+        if "· saved" in tab.text:
             self.told(tab, picks_in(tab.answer.address.partition("?")[2]))
 
     def open_an_army(self, tab):

@@ -4,7 +4,7 @@ import json
 from itertools import count
 
 import pytest
-from browsing import built, button, click, downloaded, nav, press, settle, visit
+from browsing import built, button, click, downloaded, nav, press, settle, unfolded, visit
 from helpers import TESTS, read
 from playwright.sync_api import expect
 from test_app import armies, begin, stored, type_in
@@ -104,7 +104,7 @@ def test_a_browser_that_is_really_full_gives_back_from_the_bin_and_keeps_his_not
 
 
 def test_a_code_that_is_half_typed_on_the_first_page_outlasts_another_tabs_change(page, site):
-    visit(page, site).fill("#opener [name=code]", "gboh1-")
+    unfolded(visit(page, site), "#opener [name=code]").fill("gboh1-")
     press(visit(page.context.new_page(), f"{site}#/club"), "format evening")
     expect(page.locator("main")).to_contain_text("Evening game")
     assert page.input_value("#opener [name=code]") == "gboh1-"

@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from browsing import button, click, downloaded, press, settle, visit
+from browsing import button, click, downloaded, press, settle, unfolded, visit
 from helpers import edit, read, server, write, write_army
 from playwright.sync_api import expect
 
@@ -59,8 +59,7 @@ def test_a_whole_army_by_clicking_in_any_order(run, page, home):
     for id_ in sorted(army.all_ids):
         press(page, f"buy {id_}")
     expect(page.locator("#verdict")).to_contain_text("✓ Legal")
-    page.click("#names summary")
-    page.fill("input[name=player]", "Ann")
+    unfolded(page, "input[name=player]").fill("Ann")
     shutil.move(downloaded(page, "button:text('Army file')"), "clicked.toml")
     result = run("check clicked.toml --rules rules.toml --json").json
     assert sorted(id_ for ids in result["army"].values() for id_ in ids) == sorted(army.all_ids)
@@ -75,7 +74,7 @@ def test_keyboard_back_reload_and_a_phone(page, home):
     page.focus('button[value="buy phalanx"]')
     for _ in range(3):
         page.keyboard.press("Enter")
-    expect(page.locator("#infantry h2")).to_contain_text("Cannot become legal")
+    expect(page.locator("#verdict")).to_contain_text("Cannot become legal")
     page.go_back()
     expect(page.locator("#infantry")).to_contain_text("120 spent")
     page.reload()
@@ -90,16 +89,16 @@ def test_elite_doctrine_repair_names_and_the_helpers(page, home):
     press(page, "doctrine")
     expect(page.locator("li:has(button[value='buy guard'])")).to_contain_text("40 pts")
     page.click('button[value="buy regent"]')
-    expect(page.locator("#refusal")).to_contain_text("may have only one")
+    expect(page.locator("li:has([value='buy regent']) .refused")).to_contain_text("may have only one")
     visit(page, f"{home}/army?nation=drill&infantry=3*phalanx")
-    press(page, "trim")
+    button(page, "Do that")
     expect(page.locator("#infantry")).to_contain_text("120 spent")
     for value in ("clear", "finish", "clear", "surprise", "clear", "best"):
         press(page, value)
         expect(page.locator("#verdict")).to_contain_text("Unfinished" if value == "clear" else "✓ Legal")
     expect(page.locator(".dock")).to_contain_text("proven best")
-    page.click("#names summary")
-    page.fill("input[name=name]", "<b>Épire")
+    page.click("text=Name this army")
+    page.keyboard.type("<b>Épire")
     expect(page.locator("h1")).to_have_text("<b>Épire")
 
 
@@ -107,6 +106,7 @@ def test_it_works_without_scripts(browser, home):
     with browser.new_context(java_script_enabled=False) as context:
         page = context.new_page()
         page.goto(home)
+        page.click("#opener summary")
         page.set_input_files("input[type=file]", "army.toml")
         page.click("button:text('Open')")
         page.click('button[value="remove mcc"]')
@@ -189,7 +189,7 @@ def test_advice_names_no_leader_who_cannot_be_bought():
 
 def test_a_staff_that_needs_elite_initiative_is_told_so():
     leaders = words(server(rules=ELITE), "nation=early-macedonian&leaders=alexander+craterus+3*mcc", "leaders")
-    assert "Unfinished" in leaders
+    assert "Leaders: unfinished" in leaders
     assert "One way to finish: partial Elite Initiative for Alexander." in leaders
     assert "Scipio Africanus 168 pts" in words(
         server(rules=ELITE), "nation=scipio-roman&leaders=scipio&elite=full*scipio"
@@ -199,7 +199,7 @@ def test_a_staff_that_needs_elite_initiative_is_told_so():
 def test_a_collection_that_blocks_the_way_is_named_and_mended():
     text = words(server({"philip": 0}), "nation=early-macedonian&leaders=young-alexander")
     assert "Only the counters in your collection" in text
-    assert "✗ Cannot become legal 87 of 2,350 Leaders: drop 1 Young Alexander." in text
+    assert re.search(r"✗ Cannot become legal 87 of 2,350 .*Leaders: drop 1 Young Alexander\.", text)
 
 
 def test_a_stray_is_removed_before_a_valid_counter(client):
@@ -211,17 +211,18 @@ def test_a_stray_is_removed_before_a_valid_counter(client):
 
 def test_the_page_explains_itself():
     text = words(server(), "nation=early-macedonian")
-    for part in ("0 of 2,350", "Nothing bought yet.", "1 LI may replace SK", "heavy infantry HI", "HI heavy infantry"):
+    for part in ("0 of 2,350", "forms up here", "1 LI may replace SK", "Heavy infantry HI", "HI heavy infantry"):
         assert part in text
     assert "outs at 1" not in text
 
 
 def test_a_swap_is_offered_where_it_lifts_the_ratio():
-    # A Guard for a Phalanx saves 10, which makes 35 under: 58 × 40% = 23.2, against 64 × 35% = 22.4.
+    # A Captain for the General saves 20, which makes 45 under: 64 × 40% = 25.6, against 64 × 35% = 22.4.
     edit("my-lists/drill.toml", "max = 3, cost = 12", "max = 2, cost = 12")
     army = LINK.partition("?")[2]
-    assert "40%, and the army then routs at 24. Swap 1 Phalanx for 1 Guard" in words(server(), army)
-    assert "✓ Legal 565 of 600 · Routs at 24" in words(server(), f"{army}&do=swap+phalanx+guard", "dock")
+    assert "Swap 1 General for 1 Captain, and rout at 26 with 40%." in words(server(), army)
+    assert "✓ Legal 555 of 600 Routs at 26" in words(server(), f"{army}&do=swap+general+mcc", "dock")
+    assert "✓ Legal 565 of 600 Routs at 24" in words(server(), f"{army}&do=swap+phalanx+guard", "dock")
 
 
 def test_a_collection_applies():
