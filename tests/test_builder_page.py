@@ -168,7 +168,9 @@ def test_a_phones_first_screen_has_the_army_the_go_around_and_counters_to_buy(pa
     for part in ("#muster use", "#infantry .go-around .next", "[value='buy hypaspist']", "#next"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
     expect(page.locator("#mounted")).to_be_hidden()
+    page.evaluate("scrollTo(0, 900)")
     page.click("#tab-mounted")
+    expect(page.locator("#mounted .rows li").first).to_be_in_viewport(ratio=1)
     expect(press(page, "buy companion").locator("#infantry")).to_be_hidden()
     page.mouse.wheel(0, 300)
     page.click("#next")

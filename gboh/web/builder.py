@@ -147,7 +147,7 @@ def _show(ask: Ask, army: Army, setup: Setup, step: _Step) -> Answer:
         against=_against(verdict, enemy, ask) if enemy else None,
         roster=sheet,
         panels=panels,
-        touched=ask.tab.touched or Category.INFANTRY,
+        touched=ask.tab.touched or next(iter(stuck), Category.INFANTRY),
         field=drawn_up(army, verdict.terms),
         ratio=ratio,
         way_out=advice.way_out(army, setup, stuck),

@@ -105,9 +105,8 @@ class Panel:
     unled: list[str]  # of Leaders: a notice for each formation that lacks its officer
 
     @property
-    def hint(self) -> str:
-        """The most pressing advice, for where the category is not in sight."""
-        return self.advice[0] if self.advice[0].startswith(NEXT) else f"{self.category.label}. {self.advice[0]}"
+    def only_names_the_next_slot(self) -> bool:
+        return self.advice[0].startswith(NEXT)
 
     def html(self, rows: list[RowView]) -> Markup:
         return Markup("".join(map(row_html, rows)))

@@ -106,4 +106,10 @@ document.addEventListener("click", ({ target }) => {
   if ("close" in button.dataset) (button.closest("#notice") ? notice : trouble)("");
 });
 
+// What a tab brings into view is read from its top.
+document.addEventListener("change", ({ target }) => {
+  const shown = target instanceof HTMLElement && target.dataset.shows ? byId(target.dataset.shows) : null;
+  if (shown && shown.getBoundingClientRect().top < 0) shown.scrollIntoView();
+});
+
 export const unreachable = () => trouble(byId("trouble").dataset.unreachable ?? "");
