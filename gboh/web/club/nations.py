@@ -27,7 +27,7 @@ def compare(ask: Ask) -> Answer:
         raise ImpossibleError("No nation can field an army under your rules.", "Prices, under Club, says why.")
     sheet = comparison_sheet(comparison.comparison(profiles))
     sheet.blocks[:0] = left_out
-    return document_answer(ask, sheet, {}, "document", back="/", back_to="Nations")
+    return document_answer(ask, sheet, {}, "document")
 
 
 def audit(ask: Ask) -> Answer:
