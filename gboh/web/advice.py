@@ -55,7 +55,7 @@ def _change(before: Army, after: Army) -> Change:
 def refusal(army: Army, setup: Setup, id_: str, error: GbohError) -> Refusal:
     """Why a pick was refused, and the swap that makes room for it."""
     why, roomier = error.problem, _with_room(army, setup, id_)
-    return Refusal(id_, why[0].upper() + why[1:], roomier and _change(army, roomier))
+    return Refusal(id_, why[0].upper() + why[1:], _change(army, roomier) if roomier else None)
 
 
 def _with_room(army: Army, setup: Setup, id_: str) -> Army | None:
