@@ -11,7 +11,7 @@ from pathlib import Path
 STAGE = Path("/stage")
 # Of the standard library, the app gets what its modules load, and these, which are loaded only when they are used.
 ON_DEMAND = ("difflib", "_pylong", "_strptime", "_ast_unparse", "encodings.unicode_escape")
-LATE = ("charset_normalizer", "xlsxwriter")  # libraries that gboh loads only within a function
+LATE = ("charset_normalizer", "segno", "xlsxwriter")  # libraries that gboh loads only within a function
 ENCODINGS = (
     "utf_",
     "ascii",

@@ -1,16 +1,19 @@
 """Printing, sharing and downloading an army."""
 
+from urllib.parse import urlsplit
+
 from gboh.engine.check import Verdict, check
 from gboh.errors import InputError
 from gboh.notation.army_file import army_text
 from gboh.notation.fields import typed_value
 from gboh.notation.links import as_query
+from gboh.render.qr import qr_svg
 from gboh.reports.roster import Roster, roster
 from gboh.reports.roster_files import roster_as, sheet_values
 from gboh.rules.rout import MOST_HANDICAP
 from gboh.search.clock import Clock
 from gboh.web.army_links import army_in, pairs_of
-from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, titled
+from gboh.web.exchange import LOCAL_NAMES, PAGE_SECONDS, Answer, Ask, titled
 from gboh.web.wording import WORDING
 from gboh.words import slug
 
@@ -23,7 +26,11 @@ def roster_page(ask: Ask) -> Answer:
 def share(ask: Ask) -> Answer:
     verdict, state = judged(ask)
     sheet = roster(verdict, WORDING)
-    return _about_the_army(ask, "share", f"{sheet.title}: share", state, roster=sheet, link=ask.link_to(sheet.code))
+    link = ask.link_to(sheet.code)
+    # A link to this very computer leads nowhere on another phone, which can still paste the code.
+    scans_as_link = bool(link) and urlsplit(link).hostname not in LOCAL_NAMES
+    values = {"link": link, "scans_as_link": scans_as_link, "qr": qr_svg(link if scans_as_link else sheet.code)}
+    return _about_the_army(ask, "share", f"{sheet.title}: share", state, roster=sheet, **values)
 
 
 def download(ask: Ask) -> Answer:

@@ -26,6 +26,7 @@ from gboh.words import one_line, slug
 PAGE_SECONDS = 5.0  # for the searches that showing a page needs
 # A browser stores 5.3 million characters at most, and a backup takes up to three bytes for each, and its keys.
 MOST_UPLOAD_BYTES = 20_000_000
+LOCAL_NAMES = ("localhost", "127.0.0.1", "::1")
 NEEDS_SCRIPTS = "This page keeps its data in your browser, and so needs JavaScript."
 DOWNLOADS = {"html": "a web page", "xlsx": "a workbook", "txt": "plain text", "bbcode": "forum text", "md": "Markdown"}
 

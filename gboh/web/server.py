@@ -14,14 +14,13 @@ from gboh import resources
 from gboh.core.choices import FreePicks
 from gboh.core.setup import Setup
 from gboh.render.html import page
-from gboh.web.exchange import NEEDS_SCRIPTS, Answer, Ask, File, Host, ask_from_json, for_scripts
+from gboh.web.exchange import LOCAL_NAMES, NEEDS_SCRIPTS, Answer, Ask, File, Host, ask_from_json, for_scripts
 from gboh.web.router import NO_PAGE, respond, trouble
 from gboh.web.turns import Turns
 from gboh.words import one_line
 
 MOST_FORM_BYTES = 400_000  # Werkzeug would put a larger upload in a temporary file.
 MOST_SCRIPT_BYTES = 50_000_000  # A page's script sends all that the browser has stored, and perhaps a backup.
-LOCAL_NAMES = ("localhost", "127.0.0.1", "::1")
 FOREIGN = "This server does not answer to that name. Use the address that 'gboh serve' printed."
 _POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; frame-ancestors 'none'; base-uri 'none'"
 _TROUBLE = {
