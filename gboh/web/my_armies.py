@@ -1,7 +1,9 @@
 """The armies that a browser has stored."""
 
+from collections import Counter as Tally
 from dataclasses import replace
 from typing import NamedTuple
+from urllib.parse import urlencode
 
 from gboh.core.building import empty_army
 from gboh.engine.check import Verdict
@@ -10,14 +12,40 @@ from gboh.in_force.fingerprints import is_standard
 from gboh.notation.fields import LONGEST_NAME
 from gboh.notation.stored import ARMY, UNSAVED, Kind, SavedArmy, day, new_id
 from gboh.reports.provenance import judged_by
+from gboh.rules.counters import TROOPS, Piece
 from gboh.web import backup, keeping
 from gboh.web.army_links import judged_code, query_of
 from gboh.web.autosave import with_names_of
 from gboh.web.exchange import Answer, Ask, Browser, File
+from gboh.web.finding_armies import LATEST, ORDERS, commander_of, found
 from gboh.web.keeping import Edit
 from gboh.web.wording import WORDING
 
 TITLE, PATH = "My armies", "/armies"
+FEW = 5  # So many are seen at a glance, and need no search.
+FIRST, MORE = 12, 24  # Judging an army takes time, so a page has these cards at first, and these for each Show more.
+
+
+class View(NamedTuple):
+    """Which armies the page shows. It is in the address, so Back returns to it, and each tab has its own."""
+
+    find: str = ""
+    sort: str = LATEST
+    most: int = FIRST
+
+    @classmethod
+    def of(cls, ask: Ask) -> "View":
+        find, sort, most = (ask.params.get(key, "") for key in cls._fields)
+        number = int(most) if most.isdecimal() and len(most) < 7 else FIRST
+        return cls(find[:LONGEST_NAME], sort if sort in ORDERS else LATEST, max(FIRST, number))
+
+    @property
+    def pairs(self) -> dict[str, str]:
+        return {key: str(value) for key, value in self._asdict().items() if value != self._field_defaults[key]}
+
+    @property
+    def address(self) -> str:
+        return "?".join(filter(None, [PATH, urlencode(self.pairs)]))
 
 
 class Card(NamedTuple):
@@ -36,20 +64,44 @@ class Card(NamedTuple):
         army = self.verdict and self.verdict.army
         return army.name or army.nation.name if army else "An army that cannot be opened"
 
+    @property
+    def commander(self) -> str:
+        return commander_of(self.verdict.army) if self.verdict else ""
+
+    @property
+    def counters(self) -> list[Piece]:
+        """The Infantry counter and the Mounted one that the army has spent most on."""
+        if self.verdict is None:
+            return []
+        army, pieces = self.verdict.army, self.verdict.terms.pieces
+        counts = (Tally(army.known(category)) for category in TROOPS)
+        return [pieces[max(one, key=lambda id_: one[id_] * pieces[id_].cost)] for one in counts if one]
+
 
 def armies(ask: Ask) -> Answer:
-    browser = ask.need_browser()
-    if ask.action[0]:
-        return _act(ask, browser)
-    unsaved = [_card(id_, ask, UNSAVED) for id_ in UNSAVED.ids(browser.stored)]
-    html = ask.render("armies", cards=cards(ask, browser), unsaved=unsaved, in_bin=len(keeping.in_bin(browser.stored)))
-    return Answer(TITLE, html, PATH)
+    browser, view = ask.need_browser(), View.of(ask)
+    is_typing = ask.action[0] == "set"
+    if ask.action[0] and not is_typing:
+        return _act(ask, browser, view.address)
+    ids, total = found(browser.stored, ask.host.setup, view.find, view.sort), len(ARMY.ids(browser.stored))
+    html = ask.render(
+        "armies",
+        view=view,
+        orders=ORDERS,
+        can_search=total > FEW or is_typing or view != View(),
+        total=total,
+        cards=[_card(id_, ask) for id_ in ids[: view.most]],
+        rest=ids[view.most :],
+        more=view._replace(most=view.most + MORE),
+        unsaved=[_card(id_, ask, UNSAVED) for id_ in UNSAVED.ids(browser.stored)],
+        in_bin=len(keeping.in_bin(browser.stored)),
+    )
+    return Answer(TITLE, html, view.address, same_step=is_typing or view.most > FIRST, subject=PATH)
 
 
 def cards(ask: Ask, browser: Browser) -> list[Card]:
     """A card for each stored army, the latest first."""
-    found = [_card(id_, ask) for id_ in ARMY.ids(browser.stored)]
-    return sorted(found, key=lambda card: -card.saved.changed if card.saved else 0)
+    return [_card(id_, ask) for id_ in found(browser.stored, ask.host.setup)]
 
 
 def _card(id_: str, ask: Ask, kind: Kind[SavedArmy] = ARMY) -> Card:
@@ -61,7 +113,7 @@ def _card(id_: str, ask: Ask, kind: Kind[SavedArmy] = ARMY) -> Card:
         return Card(id_, saved, None, error.message(WORDING))
 
 
-def _act(ask: Ask, browser: Browser) -> Answer:
+def _act(ask: Ask, browser: Browser, here: str) -> Answer:
     action, id_ = ask.action
     if action == "backup":
         return Answer(download=File(f"gboh-backup-{day(browser.now)}.json", backup.backup(browser.stored)))
@@ -70,10 +122,10 @@ def _act(ask: Ask, browser: Browser) -> Answer:
             raise InputError("Choose a backup file first.")
         return backup.restore(ask.file, ask)
     if ARMY.key + id_ not in browser.stored:
-        return keeping.done(browser, Edit({}), PATH, "That army is no longer here.")
+        return keeping.done(browser, Edit({}), here, "That army is no longer here.")
     card = _card(id_, ask)
     if action == "delete":
-        return keeping.done(browser, keeping.deletion(ARMY, id_, PATH), PATH, f"Deleted {card.title}.")
+        return keeping.done(browser, keeping.deletion(ARMY, id_, here), here, f"Deleted {card.title}.")
     if card.saved is None or card.verdict is None or action not in ("copy", "rename"):
         raise InputError("That cannot be done with this army.")
     name = f"{card.title[: LONGEST_NAME - 7]} (copy)" if action == "copy" else ask.params.get("name", "")
@@ -81,6 +133,6 @@ def _act(ask: Ask, browser: Browser) -> Answer:
     link = query_of(army, card.verdict.terms.rules, ask)
     if action == "copy":
         copy = SavedArmy(link, card.saved.notes, browser.now)
-        return keeping.done(browser, Edit(ARMY.entry(copy, new_id())), PATH, f"Copied {card.title}.")
+        return keeping.done(browser, Edit(ARMY.entry(copy, new_id())), here, f"Copied {card.title}.")
     renamed = replace(card.saved, link=with_names_of(link, card.saved.link))
-    return keeping.done(browser, Edit(ARMY.entry(renamed, id_)), PATH, "Renamed.")
+    return keeping.done(browser, Edit(ARMY.entry(renamed, id_)), here, "Renamed.")
