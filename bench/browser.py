@@ -3,12 +3,15 @@
 import gzip
 import random
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import gboh
 from bench.measure import RUNS, Wait
 from bench.shock import two_armies
-from gboh.notation.links import to_code
+from gboh.core import shipped
+from gboh.notation.links import as_query, to_code, to_pairs
+from gboh.notation.stored import ARMY, SavedArmy
 from gboh.render.pdf import find_browser
 from gboh.rules.ruleset import RULES_1996
 
@@ -56,6 +59,14 @@ GO = """(address) => new Promise((done) => {
   const start = performance.now();
   const look = () => document.querySelector(".grid") ? done(performance.now() - start) : requestAnimationFrame(look);
   location.hash = address;
+  look();
+})"""
+TO_MY_ARMIES = """(stored) => new Promise((done) => {
+  Object.assign(localStorage, stored);
+  const start = performance.now();
+  const drawn = () => setTimeout(() => done(performance.now() - start));
+  const look = () => (document.querySelector("#cards a") ? drawn() : requestAnimationFrame(look));
+  document.querySelector("nav a[href$='/armies']").click();
   look();
 })"""
 PHONE = {"width": 360, "height": 700}
@@ -132,6 +143,21 @@ def match_up(browser, address, loop):
     return Wait.of("App: a match sheet", seconds, "Python loop", loops, "2 s")
 
 
+def many_armies(browser, address, loop):
+    """From the link to My armies until it is drawn, in a new window that has just started gboh."""
+    nations, stored, seconds, loops = shipped.catalog().ids, {}, [], []
+    for number in range(300):
+        army = gboh.build(nations[number % len(nations)], seed=number)
+        army = army if number % 3 else replace(army, infantry=army.infantry[:8], leaders=())
+        stored |= ARMY.entry(SavedArmy(as_query(to_pairs(army, RULES_1996)), changed=number), str(number))
+    for _ in range(RUNS):
+        with browser.new_context(viewport=PHONE) as window:
+            page = visit(window.new_page(), f"{address}#/bin")
+            seconds.append(page.evaluate(TO_MY_ARMIES, stored) / 1000)
+            loops += [loop() for _ in range(RUNS)]
+    return Wait.of("App: My armies, with 300", seconds, "Python loop", loops, "1 s")
+
+
 def waits(of_the_file=False):
     from playwright.sync_api import sync_playwright
 
@@ -156,6 +182,7 @@ def waits(of_the_file=False):
             yield from clicks(page, address, loop)
             yield saved_game(page, address, bare)
             yield match_up(browser, address, loop)
+            yield many_armies(browser, address, loop)
 
 
 def downloads():
