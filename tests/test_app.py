@@ -113,7 +113,7 @@ def test_play_follows_handicaps_and_teams_and_starts_clean(page, site):
 
 def test_my_armies_rename_copy_delete_undo_back_up_and_restore(page, new_browser, site):
     nav(press(begin(page, site), "finish"), "My armies")
-    page.click("summary:text('Rename')")
+    click(page, "summary:text('Rename')")
     page.fill("#cards [name=name]", "<i>Hammer")
     button(button(page, "Rename"), "Copy")
     titles = page.locator("#cards h2 a")
@@ -140,7 +140,7 @@ def test_what_a_release_stored_still_opens(page, site):
 
 def test_two_tabs_never_overwrite_each_other(page, site):
     press(begin(page, site), "buy macedon-ph")
-    other = button(visit(page.context.new_page(), f"{site}#/armies"), "Open")
+    other = click(visit(page.context.new_page(), f"{site}#/armies"), "#cards a")
     press(other, "buy companion")
     expect(page.locator(".dock")).to_contain_text("Another tab has changed this army")
     press(settle(page), "buy hypaspist")

@@ -230,7 +230,7 @@ def test_undo_of_a_new_game_keeps_the_losses_ticked_since():
 
 def test_undo_lasts_over_other_pages_and_leaves_his_words():
     tab = building().click("start ").type({"notes": "Mine"}).press(None, "size", size="2000")
-    tab.go("/armies").follow("Open").click("undo")
+    tab.go("/armies").follow("Macedonian").click("undo")
     assert 'name="size" value=""' in tab.answer.html
     assert (tab.click("undo").answer.title, armies(tab)[0]["notes"]) == ("Early Macedonian", "Mine")
     assert tab.click("undo").click("undo").buttons("undo") == []
@@ -252,7 +252,7 @@ def test_one_tab_is_never_taken_for_another():
 
 def test_typing_replaces_no_picks_and_no_other_tabs_words():
     one = building()
-    other = Tab(one.stored).go("/armies").follow("Open").type({"notes": "Theirs"})
+    other = Tab(one.stored).go("/armies").follow("Macedonian").type({"notes": "Theirs"})
     one.back().type({"name": "Hammer"})
     assert [("companion" in army["link"], "Hammer" in army["link"], army["notes"]) for army in armies(one)] == [
         (True, True, "Theirs")
@@ -263,7 +263,7 @@ def test_typing_replaces_no_picks_and_no_other_tabs_words():
 def test_an_army_remembers_its_enemy_and_its_event():
     tab = through(begun("").box("link")).click("build greek", player="Ann").click("buy sacred-band")
     tab.press(tab.answer.address.replace("/army", "/enemy"), "army", code=code("Ben", "persian"))
-    text = restarted(tab).go("/armies").follow("Open").text
+    text = restarted(tab).go("/armies").follow("Greek").text
     assert ("For Cup." in text, "Against Persia" in text) == (True, True)
 
 
@@ -387,7 +387,7 @@ def test_an_army_that_was_changed_without_room_replaces_the_stored_one_through_t
     before, tab.refuses = dict(tab.stored), lambda _: True
     assert ("Not saved" in tab.click("surprise").text, tab.stored) == (True, before)
     tab.refuses = lambda _: False
-    assert "✓ Legal" in tab.go("/armies").follow("Open").press(None, "rename").go("/armies").text
+    assert "✓ Legal" in tab.go("/armies").follow("Macedonian").press(None, "rename").go("/armies").text
     assert "150 points" in tab.go("/bin").text
 
 

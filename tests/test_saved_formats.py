@@ -132,7 +132,7 @@ def test_a_pack_and_an_army_that_carries_it(run, pack):
 
 def test_a_backup_with_a_clubs_game():
     tab = Tab().press("/armies", "restore", file=("backup.json", read("club/backup.json").encode()))
-    assert "Pharsalus ✓ Legal" in tab.text
+    assert all(words in tab.text for words in ("Pharsalus", "✓ Legal"))
     for words in ('"Club" (44b0-e2aa)', "corrected by Ann"):
         assert words in tab.go("/club").text
     tab.now += 1000 * DAY
@@ -165,7 +165,7 @@ def test_a_backup_with_a_bin_an_inbox_and_an_armys_purpose():
         tab.press("/bin", value)
     assert 'The house rules "Ours"' in tab.go("/club").text
     assert "Hold the ford" in tab.go("/armies").text
-    tab.follow("Open")
+    tab.follow("Greek")
     for words in ("For Cup.", "Against Indian", "1 Theban Sacred Band"):
         assert words in tab.text
 

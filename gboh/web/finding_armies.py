@@ -15,7 +15,7 @@ from gboh.rules.counters import TROOPS, Category, Role
 from gboh.words import slug
 
 LATEST = "changed"
-ORDERS = {LATEST: "Last changed", "name": "Name", "nation": "Nation", "player": "Player"}
+ORDERS = {LATEST: "Last changed", "name": "By name", "nation": "By nation", "player": "By player"}
 # Letters whose stroke or second half Unicode does not count as an accent.
 _PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "\u0131": "i", "æ": "ae", "œ": "oe", "þ": "th"})
 
@@ -65,9 +65,9 @@ def _plain(text: str) -> str:
 
 
 def _has_all(wanted: set[str], text: str) -> bool:
-    """A word without letters, such as an emoji, is looked for as it is."""
-    both = f"{_plain(text)} {text}"
-    return all(word in both for word in wanted)
+    """A word in our alphabet must begin one, so 'Ann' is not in 'Hannibal'. Chinese or an emoji may stand anywhere."""
+    plain = f"-{_plain(text)}"
+    return all(f"-{word}" in plain if word.isascii() and word.isalnum() else word in plain + text for word in wanted)
 
 
 def _place(text: str) -> tuple[bool, str]:
