@@ -175,3 +175,9 @@ def test_after_show_more_the_keyboard_is_at_the_first_new_army(page, site):
     click(with_entries(page, site, many(20), "/armies"), "text=Show 8 more")
     expect(page.locator("#cards h2")).to_have_count(20)
     expect(page.locator(":focus")).to_have_text("Army 12")
+
+
+def test_a_tap_beside_an_open_menu_only_closes_it(page, site):
+    with_entries(page, site, entries(), "/armies").click("#army-a0 .menu > summary")
+    page.locator("#army-a1").click(position={"x": 200, "y": 70})
+    assert (settle(page).inner_text("h1"), page.locator(".menu[open]").count()) == ("My armies", 0)
