@@ -113,7 +113,8 @@ def test_play_follows_handicaps_and_teams_and_starts_clean(page, site):
 
 def test_my_armies_rename_copy_delete_undo_back_up_and_restore(page, new_browser, site):
     nav(press(begin(page, site), "finish"), "My armies")
-    click(page, "summary:text('Rename')")
+    page.click("#cards .menu > summary")
+    page.click("summary:text('Rename')")
     page.fill("#cards [name=name]", "<i>Hammer")
     button(button(page, "Rename"), "Copy")
     titles = page.locator("#cards h2 a")
@@ -133,8 +134,8 @@ def test_my_armies_rename_copy_delete_undo_back_up_and_restore(page, new_browser
 
 def test_what_a_release_stored_still_opens(page, site):
     visit(page, site).set_input_files("[type=file]", TESTS / "saved" / "format-1" / "backup.json")
-    expect(button(page, "Open").locator("#cards")).to_contain_text("Ann · Greek city-states")
-    assert "Hold the ford" in page.inner_text("#cards")
+    expect(button(page, "Open").locator("#cards")).to_contain_text("Ann · Onomarchus")
+    assert all(words in page.inner_text("#cards") for words in ("Greek city-states", "Hold the ford"))
     expect(nav(page, "Play").locator("output").first).to_contain_text("Losses 12 ·")
 
 
