@@ -113,7 +113,7 @@ def test_a_code_that_is_half_typed_on_the_first_page_outlasts_another_tabs_chang
 def test_a_duplicate_of_a_tab_is_another_tab(page, site):
     with press(begin(page, site), "buy macedon-ph").expect_popup() as opened:
         page.evaluate("window.open(location.href.replace(/#.*/, '#/armies'))")  # It copies the tab's storage too.
-    press(button(settle(opened.value), "Open"), "buy companion")
+    press(click(settle(opened.value), "#cards a"), "buy companion")
     expect(page.locator(".dock")).to_contain_text("Another tab has changed this army")
 
 
@@ -135,8 +135,9 @@ def test_undo_is_in_view_and_the_bin_outlasts_the_tab(page, site):
     press(with_entries(page, site, entries, "/armies"), "delete 8")
     expect(page.locator("#notice")).to_contain_text("Deleted No. 8.")
     expect(page.locator("#notice >> text=Undo")).to_be_in_viewport(ratio=1)
+    page.click("#army-7 .menu > summary")
     copy, delete = (page.locator(f"[value='{action} 7']").bounding_box() for action in ("copy", "delete"))
-    assert delete["x"] - copy["x"] - copy["width"] > 44
+    assert delete["y"] - copy["y"] - copy["height"] > 44
     later = page.context.new_page()
     page.close()
     button(button(visit(later, f"{site}#/armies"), "The bin (1)"), "Bring it back")

@@ -117,7 +117,7 @@ def test_the_server_keeps_my_armies_and_plays_too(page, home):
     press(visit(page, home + LINK), "doctrine")
     click(page, "nav >> text=My armies")
     expect(page.locator("#cards")).to_contain_text("routs at 23")
-    button(button(button(page, "Open"), "Play"), "Match sheet")
+    button(button(click(page, "#cards a"), "Play"), "Match sheet")
     expect(page.locator("#trouble")).to_contain_text("Side B has no army")
     page.select_option("[name=b1]", index=1)
     button(page, "Start the game").click("[data-row] .name")
