@@ -61,7 +61,7 @@ def test_the_largest_legion_gets_the_tribune_and_rosters_group_by_formation(run)
     write_army(nation="scipio-roman", infantry=foot, mounted=[], leaders=["scipio", "tribune"])
     run("export army.toml -o r.html -o r.md -o r.csv")
     assert "no Roman Legion Commander (RLC) for Legion I (1 counter)" in read("r.html")
-    assert re.findall(r'colspan="10">(.*?) <small>(.*?)<', read("r.html")) == [
+    assert re.findall(r"<h3>(.*?) <small>(.*?)<", read("r.html")) == [
         ("Legion I", "1 of 14, no RLC"),
         ("Ala I", "1 of 14, no ALC"),
         ("Legion X", "3 of 14, with its RLC"),

@@ -8,6 +8,10 @@ from pathlib import Path
 import openpyxl
 import pytest
 from helpers import edit, libreoffice, read, write, write_army
+from tabs import Tab
+
+import gboh
+from gboh.reports.columns import leader_ratings
 
 pytestmark = pytest.mark.usefixtures("drill")
 
@@ -41,6 +45,10 @@ def words(form):
     return " ".join(text.split())
 
 
+def loss_name(name):
+    return "Death" if name in ("King", "General", "Captain") else "Rout Points"
+
+
 def export(run, more=""):
     run(f"export army.toml {more} " + " ".join(f"-o r.{form}" for form in (*TEXT_FORMATS, "xlsx")))
 
@@ -50,7 +58,9 @@ def test_all_forms_agree(run):
     fingerprint = run("check army.toml --json").json["fingerprint"]
     for name, (count, cost, loss) in ROWS.items():
         figures = rf"{name}\D*{count}\b.{{0,70}}?\b{cost}\D+{loss}\b"
-        for form in ("html", "txt", "md", "bbcode"):
+        shown = f"{count} × " if loss_name(name) == "Rout Points" else ""
+        assert re.search(rf"{shown}{name}\b.{{0,70}}? Cost {cost} {loss_name(name)} {loss}\b", words("html")), name
+        for form in ("txt", "md", "bbcode"):
             assert re.search(figures, words(form)), (form, name)
         row = labelled("r.xlsx")[name]
         assert (row[9].value, row[10].value, row[12].value) == (count, cost, loss)
@@ -68,6 +78,51 @@ def test_all_forms_agree(run):
         ):
             assert re.search(pattern, words(form)), (form, pattern)
     assert max(map(len, read("r.txt").splitlines())) <= 60
+
+
+def test_rout_points_have_one_name_but_scripts_keep_their_heading(run):
+    export(run)
+    for text in (*map(words, ("html", "txt", "md", "bbcode")), run("show drill.toml").out):
+        assert not re.search(r"\bRP\b|Rout \d|Rout \|", text)
+    assert "Cost 60, Rout Points 14" in words("txt")
+    assert re.search(r"Rout\s*\n.* Cost +Points", run("show drill.toml").out)
+    assert read("r.csv").splitlines()[0].endswith("Type,HX,MS,SZ,TQ,MA,Initiative,Elite,Count,Cost,Rout,Basis,Value")
+
+
+def test_a_leader_shows_every_rating_that_he_has_and_no_other(run):
+    edit("drill.toml", "initiative = 7,", "initiative = 7, range = 9, strategy = 0, combat = 6,")
+    export(run)
+    king = gboh.load_nation("drill.toml").pieces["king"]
+    assert leader_ratings(king) == [("Initiative", 7), ("Range", 9), ("Strategy", 0), ("Combat", 6)]
+    assert "King Overall Commander Initiative 7 Range 9 Strategy 0 Combat 6 Cost 60" in words("html")
+    assert "Role OC, Init 7, Range 9, Strat 0, Cbt 6," in words("txt")
+    assert re.search("Role +Init +Range +Strat +Cbt +Max", run("show drill.toml").out)
+
+
+def test_a_roster_leads_with_one_figure_and_shows_the_working_once(run):
+    export(run)
+    for form in ("html", "txt"):
+        assert words(form).count("22.4") == 1
+        assert "64 Rout Points × 35% = 22.4, which the losses must exceed." in words(form)
+    assert words("html").index("ROUTS AT 23") < words("html").index("Phalanx") < words("html").index("22.4")
+
+
+@pytest.mark.parametrize(("option", "has_it"), [("", True), ("--no-purchase-order", False)])
+def test_the_purchase_order_can_be_left_off(run, option, has_it):
+    export(run, option)
+    for form in ("html", "txt", "md", "bbcode"):
+        assert ("Infantry purchases" in words(form)) == has_it
+        assert "Prices are" in words(form)
+        assert run(f"check r.{form} --json").json["spent"]["total"] == 575
+
+
+def test_the_app_keeps_the_choice_of_purchase_order_in_its_address_and_its_download():
+    address = "/roster?nation=greek&infantry=sacred-band"
+    assert "Infantry purchases" in Tab().go(address).text
+    tab = Tab().press(address, purchase_order="0").reload()
+    assert ("Infantry purchases" in tab.text, "Add the purchase order" in tab.text) == (False, True)
+    file = tab.press(tab.answer.address.replace("/roster", "/download/html")).download.data.decode()
+    assert ("Infantry purchases" in file, "Sacred Band" in file) == (False, True)
 
 
 def test_every_form_says_whose_prices_these_are(run):

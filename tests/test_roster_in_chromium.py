@@ -1,21 +1,26 @@
 """The printed roster and the loss tracker, in a real browser."""
 
 import io
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from browsing import button, visit
 from helpers import read, write, write_army
 from playwright.sync_api import expect
-from pypdf import PdfReader
+from pypdf import PdfReader, mult
 
 import gboh
 from gboh.in_force.terms import Terms
 from gboh.rules.buying import Buyer
 from gboh.rules.counters import TROOPS
+from gboh.rules.look import Look
 from gboh.search.bounds import ANYTHING
 from gboh.search.clock import Clock
 from gboh.search.leaders import staffs
 from gboh.search.troops import TroopSearch
+
+MM = 96 / 25.4  # in pixels
 
 
 def opened(page, file="roster.html"):
@@ -25,6 +30,17 @@ def opened(page, file="roster.html"):
 
 def losses(page, which="#losses"):
     return " ".join(page.inner_text(which).split())
+
+
+def boxes_of(page, selector):
+    return page.eval_on_selector_all(selector, "all => all.map(it => it.getBoundingClientRect().toJSON())")
+
+
+def lines_on(sheet):
+    """Each text on a page of a PDF, with how far down the page it stands, from 0 to 1."""
+    found, height = [], float(sheet.mediabox.height)
+    sheet.extract_text(visitor_text=lambda text, cm, tm, *_: found.append((text, 1 - mult(tm, cm)[5] / height)))
+    return found
 
 
 def most_rows(id_):
@@ -51,12 +67,44 @@ def test_the_longest_rosters_fit_their_pages(page, id_):
         assert second.startswith("A name of quite some length")
     page.emulate_media(media="print")
     sizes = page.eval_on_selector_all(
-        "#page-one :is(th, td, p, .track span)", "all => all.map(it => getComputedStyle(it).fontSize)"
+        "#page-one :is(p, span, small, dd)", "all => all.map(it => getComputedStyle(it).fontSize)"
     )
     assert min(float(size.removesuffix("px")) for size in sizes) * 0.75 >= 6.99  # in points
+    assert min(box["width"] for box in boxes_of(page, ".ticks input")) >= 5 * MM
+    assert min(box["height"] for box in boxes_of(page, ".chit")) >= 7.5 * MM
     page.emulate_media(media="screen")
     page.set_viewport_size({"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+@pytest.mark.parametrize("army", ["drill.toml", "indian", "early-macedonian", "scipio-roman"])
+def test_without_its_purchase_order_a_roster_fills_one_sheet(run, drill, page, army, paper):
+    run(f"build {army} --seed 1 -o built.toml")
+    run("export built.toml --no-purchase-order -o roster.html")
+    (sheet,) = PdfReader(io.BytesIO(opened(page).pdf(format=paper))).pages
+    assert max(down for text, down in lines_on(sheet) if text.strip()) > 0.9
+    assert "Fingerprint" in sheet.extract_text()
+
+
+def test_every_counter_and_leader_is_drawn_in_the_nations_colour(page):
+    nation = replace(gboh.load_nation("greek"), look=Look("#1f4e96"))
+    gboh.export(gboh.Army(nation, ("sacred-band",), leaders=("epaminondas",)), "roster.html")
+    opened(page).emulate_media(media="print", color_scheme="dark")
+    fills = page.eval_on_selector_all(".chit rect", "all => all.map(it => getComputedStyle(it).fill)")
+    assert fills == ["rgb(31, 78, 150)"] * 2
+    assert page.eval_on_selector(".name", "it => getComputedStyle(it).color") == "rgb(0, 0, 0)"
+
+
+@pytest.mark.engine("shared")
+def test_the_app_draws_boxes_only_on_paper_and_can_leave_off_the_purchases(page, site):
+    visit(page, f"{site}#/roster?nation=greek&infantry=2*thebes-hoplite")
+    assert page.locator(".ticks > :visible, .loss-track:visible").count() == 0
+    expect(button(page, "Leave off the purchase order").locator("main")).not_to_contain_text("Infantry purchases")
+    assert "purchase_order=0" in page.url
+    expect(button(page, "Add the purchase order").locator("main")).to_contain_text("Infantry purchases")
+    page.emulate_media(media="print")
+    assert [box["width"] >= 5 * MM for box in boxes_of(page, ".ticks > *")] == [True, True]
 
 
 def test_pdf(run, drill, browser):

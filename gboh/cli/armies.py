@@ -21,7 +21,7 @@ from gboh.engine.check import Verdict
 from gboh.engine.optimise import Objective
 from gboh.remedies import Note, Way
 from gboh.render.formats import format_of
-from gboh.reports.roster import roster
+from gboh.reports.roster import Roster, roster
 from gboh.reports.roster_document import roster_document
 from gboh.reports.roster_files import ROSTER_FORMATS, roster_as
 from gboh.rules.counters import Elite
@@ -135,21 +135,27 @@ def export(
     ],
     rules: shared.RulesOption = None,
     handicap: shared.HandicapOption = 0,
+    no_purchase_order: Annotated[
+        bool, typer.Option("--no-purchase-order", help="Leave off the order in which the counters were bought.")
+    ] = False,
     force: shared.ForceOption = False,
 ) -> None:
     """Write an army's roster. An illegal or unfinished one is marked as such."""
     workspace = Workspace(rules)
     verdict = judge(file, workspace)
-    workspace.disk.write(_outputs(verdict, outputs, workspace.to_save(verdict.army), handicap), force)
+    sheet = roster(verdict, WORDING, handicap, purchase_order=not no_purchase_order)
+    workspace.disk.write(_outputs(verdict, outputs, workspace.to_save(verdict.army), sheet), force)
     say_written(outputs)
     if not verdict.legal:
         warn_of([Note(f"The army is {verdict.status}, and the roster says so.", Way.SEE_REASONS)])
 
 
-def _outputs(verdict: Verdict, paths: Sequence[Path], kept: Opened | None = None, handicap: int = 0) -> list[Output]:
+def _outputs(
+    verdict: Verdict, paths: Sequence[Path], kept: Opened | None = None, sheet: Roster | None = None
+) -> list[Output]:
     """The files that -o names. `kept` is what an army file is to hold, if not what the verdict judged."""
     army, rules = (kept.army, kept.setup.rules) if kept else (verdict.army, verdict.terms.rules)
-    sheet = roster(verdict, WORDING, handicap)
+    sheet = sheet or roster(verdict, WORDING)
     return [
         army_output(army, rules, path) if format_ == ".toml" else Output(path, roster_as(sheet, format_), Kind.REPORT)
         for path, format_ in [(path, format_of(path, ARMY_FORMATS)) for path in paths]

@@ -19,7 +19,7 @@ from gboh.engine.repair import Repair
 from gboh.errors import GbohError, ImpossibleError, InputError
 from gboh.render.document import Block, Cell, Heading, Table, Text
 from gboh.render.formats import format_of
-from gboh.reports.columns import LEADER_RATINGS, RATINGS, cells, headings
+from gboh.reports.columns import LEADER_RATINGS, RATINGS, ROLE, cells, filled, headings
 from gboh.reports.provenance import ESTIMATED, judged_by
 from gboh.reports.roster import running_rout
 from gboh.rules.army import Army
@@ -255,7 +255,8 @@ def _choice_blocks(choices: Choices) -> list[Block]:
         blocks.append(Text("You may stop here, or buy on within the tolerance."))
     if not offered:
         return blocks
-    what, ratings = ("Leader", LEADER_RATINGS[:3]) if category is Category.LEADERS else ("Counter", RATINGS)
+    of_leaders = (ROLE, *filled(LEADER_RATINGS, offered))
+    what, ratings = ("Leader", of_leaders) if category is Category.LEADERS else ("Counter", RATINGS)
     rows: list[list[Cell]] = []
     for number, row in enumerate(offered, 1):
         printed = cells(ratings, row.piece)

@@ -90,14 +90,16 @@ def _table(console: "Console", table: Table) -> None:
     from rich import box
     from rich.table import Table as RichTable
 
+    is_wide = len(table.headings) >= 9
     shown = RichTable(
         box=box.SIMPLE_HEAD,
         show_edge=False,
-        padding=(0, 1, 0, 0) if len(table.headings) < 9 and table.tones is None else 0,
+        padding=(0, 1, 0, 0) if not is_wide and table.tones is None else 0,
         pad_edge=False,
     )
     for n, heading in enumerate(table.headings):
         words = n in table.words
+        heading = heading.replace(" ", "\n") if is_wide and not words else heading
         shown.add_column(printable(heading), justify="left" if words else "right", no_wrap=not words, overflow="fold")
     for row in table.texts():
         shown.add_row(*map(printable, row))

@@ -4,47 +4,43 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from gboh.render.document import Cell
+from gboh.rules.counters import Counter, Leader
 
 
 class Column(NamedTuple):
     heading: str
     field: str  # of a roster's row, or else of its counter or leader
-    in_brief: str = ""  # for the printed page, if the heading is too wide there
-    is_strong: bool = False  # on the printed page
+    in_full: str = ""  # for a line of text, if the heading is short for something
 
     def cell(self, row: object) -> Cell:
         """The value in a roster's row, or of a bare counter or leader. None if it has no such thing."""
         return getattr(row if hasattr(row, self.field) else getattr(row, "piece", None), self.field, None)
 
 
-TYPE, MA = Column("Type", "type"), Column("MA", "ma")
-RATINGS = (TYPE, Column("HX", "hexes"), Column("MS", "missile"), Column("SZ", "size"), Column("TQ", "tq"), MA)
-INITIATIVE = Column("Init", "initiative")
+TYPE, HEXES, MISSILE = Column("Type", "type"), Column("HX", "hexes"), Column("MS", "missile", "Missile")
+SIZE, TQ, MA = Column("SZ", "size", "Size"), Column("TQ", "tq"), Column("MA", "ma")
+RATINGS = (TYPE, HEXES, MISSILE, SIZE, TQ, MA)
+ROLE, INITIATIVE = Column("Role", "role"), Column("Init", "initiative", "Initiative")
 LEADER_RATINGS = (
-    Column("Role", "role"),
     INITIATIVE,
-    Column("Range", "range", in_brief="Rng"),
+    Column("Range", "range"),
     Column("Line", "line"),
-    Column("Strat", "strategy", in_brief="Str"),
-    Column("Char", "charisma", in_brief="Cha"),
-    Column("Cbt", "combat"),
+    Column("Strat", "strategy", "Strategy"),
+    Column("Char", "charisma", "Charisma"),
+    Column("Cbt", "combat", "Combat"),
 )
-COUNT = Column("Count", "number", in_brief="No.", is_strong=True)
+COUNT = Column("Count", "number")
 ELITE = Column("Elite", "ability")
 COST = Column("Cost", "cost")
-ROUT = Column("Rout", "loss", in_brief="RP", is_strong=True)
-DEATH = Column("Death", "loss", is_strong=True)
+ROUT = Column("Rout Points", "loss")
+DEATH = Column("Death", "loss")  # A leader adds nothing to the army's Rout Points, and only his death counts.
 
 # Each format begins a row with the name, in its own way.
 COUNTERS = (COUNT, *RATINGS, COST, ROUT)
-LEADERS_IN_TEXT = (COUNT, *LEADER_RATINGS[:4], ELITE, COST, DEATH)
-LEADERS_IN_PRINT = (COUNT, *LEADER_RATINGS[1:], ELITE, COST, DEATH)
-# In the workbook, a counter's details and a leader's take as many columns, so that one sum takes in both.
-COUNTERS_IN_WORKBOOK = (Column("Category", "section"), Column("Group", "group"), *RATINGS)
-LEADERS_IN_WORKBOOK = (ELITE, *LEADER_RATINGS)
+# Scripts read these headings, so they never change.
 IN_CSV = (
     *(Column("Id", "id"), *RATINGS, INITIATIVE._replace(heading="Initiative"), ELITE),
-    *(COUNT, COST, ROUT, Column("Basis", "basis")),
+    *(COUNT, COST, ROUT._replace(heading="Rout"), Column("Basis", "basis")),
 )
 
 
@@ -54,3 +50,23 @@ def headings(columns: Iterable[Column]) -> list[str]:
 
 def cells(columns: Iterable[Column], row: object) -> list[Cell]:
     return [column.cell(row) for column in columns]
+
+
+def filled(columns: Iterable[Column], rows: Iterable[object]) -> list[Column]:
+    """The columns in which some row has a value."""
+    rows = list(rows)
+    return [column for column in columns if any(column.cell(row) not in (None, "") for row in rows)]
+
+
+def leader_ratings(leader: Leader) -> list[tuple[str, Cell]]:
+    """The ratings that a leader has, each with its name, as in ('Initiative', 7)."""
+    return _named(LEADER_RATINGS, leader)
+
+
+def counter_ratings(counter: Counter) -> list[tuple[str, Cell]]:
+    """A counter's ratings with their names, in the order in which they are drawn on it."""
+    return _named((SIZE, TQ, MA, MISSILE), counter)
+
+
+def _named(columns: Iterable[Column], piece: Counter | Leader) -> list[tuple[str, Cell]]:
+    return [(column.in_full or column.heading, column.cell(piece)) for column in filled(columns, [piece])]

@@ -8,7 +8,7 @@ from gboh.in_force.terms import Terms
 from gboh.notation.nation_file import nation_text
 from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text, section
 from gboh.render.formats import document_as
-from gboh.reports.columns import LEADER_RATINGS, RATINGS, cells, headings
+from gboh.reports.columns import DEATH, LEADER_RATINGS, RATINGS, ROLE, ROUT, cells, filled, headings
 from gboh.reports.provenance import ESTIMATED, provenance, rule_changes, rules_title
 from gboh.reports.roster import cycle_in_words
 from gboh.rules.counters import TROOPS, Category, Counter, Leader, Piece, count_estimated, flagged, mark, price_text
@@ -48,14 +48,15 @@ def list_sheet(terms: Terms, names: bool = True) -> Document:
             rows.append([*label(counter), counter.group, *cells(RATINGS, counter), counter.max, cost, terms.loss(id_)])
         blocks += [_heading(terms, category), Text(f"Cycle: {cycle_in_words(troops.cycle)}.")]
         blocks += [
-            table("Counter", ["Group", *headings(RATINGS), "Max", "Cost", "Rout"], rows),
+            table("Counter", ["Group", *headings(RATINGS), "Max", "Cost", ROUT.heading], rows),
             Bullets(limits_in_words(terms, category)),
         ]
     leaders = terms.pool.leaders.values()
-    rows = [[*label(one), *cells(LEADER_RATINGS, one), one.max, _prices(one), terms.loss(one.id)] for one in leaders]
+    ratings = [ROLE, *filled(LEADER_RATINGS, leaders)]
+    rows = [[*label(one), *cells(ratings, one), one.max, _prices(one), terms.loss(one.id)] for one in leaders]
     blocks += [
         _heading(terms, Category.LEADERS),
-        table("Leader", [*headings(LEADER_RATINGS), "Max", "Cost", "Death"], rows),
+        table("Leader", [*headings(ratings), "Max", "Cost", DEATH.heading], rows),
     ]
     blocks.append(Bullets(limits_in_words(terms, Category.LEADERS)))
     blocks += section("Formations", [_formation(one, members) for one, members in nation.members.items()])

@@ -20,6 +20,7 @@ from gboh.rules.ruleset import Band
 from gboh.words import counted
 
 CODE_HELP = "Army code. gboh opens this roster, or the code alone, as the army."
+FOR_ONE = "Cost, Rout Points and a leader's death are for one counter."
 LOSS_REMINDER = "A counter is lost only when it is eliminated or routed off the board."
 
 
@@ -178,10 +179,7 @@ class Roster:
     def rout_sum(self) -> str:
         if self.rout is None:
             return f"{self.verdict.rout_points} Rout Points, but the Rout Ratio table does not reach this total."
-        return (
-            f"{self.rout.points} Rout Points × {self.rout.ratio}% = Rout Level {self.rout.level}. "
-            "The army routs when its losses exceed that."
-        )
+        return f"{self.rout.points} Rout Points × {self.rout.ratio}% = {self.rout.level}, which the losses must exceed."
 
     @property
     def ratio_sum(self) -> str:
@@ -199,7 +197,7 @@ class Roster:
             + "."
         )
 
-    @property
+    @cached_property
     def code(self) -> str:
         from gboh.notation.links import to_code
 
@@ -224,7 +222,7 @@ class Roster:
         return [*self.counters, *self.leaders]
 
 
-def roster(verdict: Verdict, wording: Wording = PLAIN, handicap: int = 0) -> Roster:
+def roster(verdict: Verdict, wording: Wording = PLAIN, handicap: int = 0, purchase_order: bool = True) -> Roster:
     """An army's roster. Counters stand by formation and then as in the list, and commanders come first."""
     army, terms = verdict.army, verdict.terms
     counts = Tally(id_ for category in Category for id_ in army.known(category))
@@ -240,12 +238,13 @@ def roster(verdict: Verdict, wording: Wording = PLAIN, handicap: int = 0) -> Ros
         if counts[one.id]:
             level, heroic = army.elite.get(one.id, Elite.NONE), one.heroic and terms.rules.elite
             leaders.append(LeaderRow(one, level, heroic, counts[one.id], one.price(level), terms.loss(one.id)))
+    buyers = verdict.buyers if purchase_order else {}
     return Roster(
         verdict,
         counters,
         leaders,
         [Spending(category, verdict.spent[category], terms.bands[category]) for category in Category],
-        [purchases(terms, category, buyer) for category, buyer in verdict.buyers.items() if buyer.bought],
+        [purchases(terms, category, buyer) for category, buyer in buyers.items() if buyer.bought],
         rule_changes(terms),
         provenance(terms, counts),
         wording,

@@ -4,9 +4,9 @@ from itertools import groupby
 
 from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text, section
 from gboh.reports import columns
-from gboh.reports.columns import cells, headings
+from gboh.reports.columns import cells, filled, headings
 from gboh.reports.provenance import ESTIMATED
-from gboh.reports.roster import Roster
+from gboh.reports.roster import FOR_ONE, Roster
 
 
 def roster_document(roster: Roster, findings: bool = True) -> Document:
@@ -26,10 +26,11 @@ def _counters(roster: Roster) -> list[Block]:
         rows = [[row.name, *cells(columns.COUNTERS, row)] for row in held]
         blocks.append(Table([": ".join(filter(None, [category.label, formation])), *headings(columns.COUNTERS)], rows))
     if roster.leaders:
-        rows = [[row.name, *cells(columns.LEADERS_IN_TEXT, row)] for row in roster.leaders]
-        blocks.append(Table(["Leaders", *headings(columns.LEADERS_IN_TEXT)], rows))
+        ratings = filled([*columns.LEADER_RATINGS, columns.ELITE], roster.leaders)
+        shown = [columns.COUNT, columns.ROLE, *ratings, columns.COST, columns.DEATH]
+        blocks.append(Table(["Leaders", *headings(shown)], [[row.name, *cells(shown, row)] for row in roster.leaders]))
     if blocks:
-        blocks.append(Text("Cost, Rout Points and a leader's death are for one counter.", "quiet"))
+        blocks.append(Text(FOR_ONE, "quiet"))
     return [*blocks, Text(ESTIMATED)] if roster.has_estimates else blocks
 
 

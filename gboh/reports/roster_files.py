@@ -1,7 +1,6 @@
 """A roster in each format that a file can have."""
 
 from collections.abc import Iterator
-from itertools import groupby
 
 from gboh.in_force.fingerprints import digest
 from gboh.render.document import Cell, Text
@@ -9,15 +8,11 @@ from gboh.render.formats import TEXT_FORMATS, document_as, html_as
 from gboh.reports import columns
 from gboh.reports.columns import headings
 from gboh.reports.provenance import ESTIMATED, RECONSTRUCTION, limit_change
-from gboh.reports.roster import CODE_HELP, LOSS_REMINDER, CounterRow, Roster
+from gboh.reports.roster import CODE_HELP, FOR_ONE, LOSS_REMINDER, CounterRow, Roster
 from gboh.reports.roster_document import roster_document
-from gboh.rules.counters import Category
+from gboh.reports.roster_layout import LONGEST_PRINTED_CODE, layout, track
 
 ROSTER_FORMATS = (".html", ".xlsx", ".pdf", *TEXT_FORMATS, ".csv")
-ROOMY_ROWS = 13  # A longer category runs over into the other half of the page.
-ROOMY_LINES, CLOSE_LINES = 16, 22  # Beyond these, rows are set closer, to keep them on page one.
-MOST_TRACK_BOXES = 280
-LONGEST_PRINTED_CODE = 1000  # One that carries a list would fill a page, and nobody could type it.
 
 
 def roster_as(roster: Roster, format_: str) -> bytes:
@@ -42,18 +37,14 @@ def sheet_values(roster: Roster) -> dict[str, object]:
     """What the template of the printed roster needs."""
     from gboh.notation.stored import LOSSES
 
-    army, routs_at = roster.verdict.army, roster.rout.routs_at if roster.rout else 0
-    halves, step = _halves(roster.counters), routs_at // MOST_TRACK_BOXES + 1
-    lines = (
-        max(len(half) + len({row.piece.formation for row in half}) // 2 for half in halves) + len(roster.leaders) // 2
-    )
+    army = roster.verdict.army
     return {
         "roster": roster,
-        "halves": [[(c, list(rows)) for c, rows in groupby(half, lambda row: row.category)] for half in halves],
-        "counter_columns": columns.COUNTERS,
-        "leader_columns": columns.LEADERS_IN_PRINT,
-        "spacing": "roomy" if lines <= ROOMY_LINES else "close" if lines <= CLOSE_LINES else "dense",
-        "track": [*range(step, routs_at, step), routs_at] if routs_at else [],
+        "layout": layout(roster),
+        "track": track(roster),
+        "rout": columns.ROUT,
+        "death": columns.DEATH,
+        "for_one": FOR_ONE,
         "losses_key": f"{LOSSES.key}roster-{digest([roster.verdict.fingerprint, army.name, army.player])}",
         "limit_change": limit_change(roster.verdict.terms),
         "estimated": ESTIMATED,
@@ -62,14 +53,6 @@ def sheet_values(roster: Roster) -> dict[str, object]:
         "code_help": CODE_HELP,
         "longest_printed_code": LONGEST_PRINTED_CODE,
     }
-
-
-def _halves(rows: list[CounterRow]) -> tuple[list[CounterRow], list[CounterRow]]:
-    """The rows for each half of the page: Infantry beside Mounted, unless one is so long that it must run over."""
-    split = sum(row.category is Category.INFANTRY for row in rows)
-    if max(split, len(rows) - split) > ROOMY_ROWS:
-        split = (len(rows) + 1) // 2
-    return rows[:split], rows[split:]
 
 
 def _csv_rows(roster: Roster) -> Iterator[list[Cell]]:

@@ -24,20 +24,35 @@ def workbook(roster: Roster) -> bytes:
     sheet.line(f"{roster.stamp} (as written; after changing a count, check the army again). {roster.judged_by}", "bold")
     sheet.row, sums = HEADLINE_ROW + 1, _sums("Rout Points", "Total Rout")
     sheet.add(
-        ["Counter", *headings(columns.COUNTERS_IN_WORKBOOK), *sums, *["Formation"] * bool(roster.formations)],
+        [
+            "Counter",
+            *headings((columns.Column("Category", "section"), columns.Column("Group", "group"), *columns.RATINGS)),
+            *sums,
+            *["Formation"] * bool(roster.formations),
+        ],
         "heading",
         WORDS,
     )
     frozen = sheet.row
     for counter in roster.counters:
-        _piece(sheet, counter, cells(columns.COUNTERS_IN_WORKBOOK, counter))
+        _piece(
+            sheet,
+            counter,
+            cells((columns.Column("Category", "section"), columns.Column("Group", "group"), *columns.RATINGS), counter),
+        )
     sheet.line()
     sheet.add(
-        ["Leader", *headings(columns.LEADERS_IN_WORKBOOK), *_sums(columns.DEATH.heading, None)], "heading", (0, 1, 2)
+        [
+            "Leader",
+            *headings((columns.ELITE, columns.ROLE, *columns.LEADER_RATINGS)),
+            *_sums(columns.DEATH.heading, None),
+        ],
+        "heading",
+        (0, 1, 2),
     )
     first_leader = sheet.row
     for leader in roster.leaders:
-        _piece(sheet, leader, cells(columns.LEADERS_IN_WORKBOOK, leader))
+        _piece(sheet, leader, cells((columns.ELITE, columns.ROLE, *columns.LEADER_RATINGS), leader))
     sheet.line()
     rows = range(frozen, sheet.row + 1)
     _rout(sheet, roster, rows, _spending(sheet, roster, rows, first_leader))

@@ -55,7 +55,10 @@ def handicap_in(ask: Ask, key: str) -> int:
 
 def _roster(ask: Ask) -> tuple[Roster, dict[str, str]]:
     (verdict, state), handicap = judged(ask), handicap_in(ask, "handicap")
-    return roster(verdict, WORDING, handicap), state | ({"handicap": str(handicap)} if handicap else {})
+    purchase_order = ask.params.get("purchase_order") != "0"
+    state |= {"handicap": str(handicap)} if handicap else {}
+    state |= {} if purchase_order else {"purchase_order": "0"}
+    return roster(verdict, WORDING, handicap, purchase_order), state
 
 
 def _about_the_army(ask: Ask, template: str, title: str, state: dict[str, str], **values: object) -> Answer:
