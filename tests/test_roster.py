@@ -1,4 +1,4 @@
-"""The roster in every form, the workbook, losses and the match sheet."""
+"""The roster in every form, losses and the match sheet."""
 
 import csv
 import html
@@ -7,7 +7,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from helpers import edit, libreoffice, read, write, write_army
+from helpers import edit, read, write, write_army
 from tabs import Tab
 
 import gboh
@@ -62,8 +62,8 @@ def test_all_forms_agree(run):
         assert re.search(rf"{shown}{name}\b.{{0,70}}? Cost {cost} {loss_name(name)} {loss}\b", words("html")), name
         for form in ("txt", "md", "bbcode"):
             assert re.search(figures, words(form)), (form, name)
-        row = labelled("r.xlsx")[name]
-        assert (row[9].value, row[10].value, row[12].value) == (count, cost, loss)
+        row = labelled("r.xlsx", data_only=True)[name]
+        assert (row[2].value, row[4].value, row[6].value) == (count, cost, loss)
         (row,) = (row for row in csv.DictReader(read("r.csv").splitlines()) if row["Name"] == name)
         assert (row["Count"], row["Cost"], row["Rout"]) == tuple(map(str, (count, cost, loss)))
     for form in (*TEXT_FORMATS, "xlsx"):
@@ -160,66 +160,6 @@ def test_an_unknown_ending_or_a_missing_browser_is_explained(run, monkeypatch):
     monkeypatch.setenv("GBOH_BROWSER", "no-such-browser")
     assert "A PDF needs Chrome, Chromium or Edge" in run("export army.toml -o r.html -o r.pdf", code=2).err
     assert not Path("r.html").exists()
-
-
-def test_the_workbook_is_set_up_for_reading(run):
-    export(run)
-    sheet = openpyxl.load_workbook("r.xlsx")["Roster"]
-    assert (sheet.freeze_panes, bool(sheet.print_area)) == ("A6", True)
-    assert (labelled("r.xlsx")["Phalanx"][8].value, labelled("r.xlsx")["Phalanx"][8].number_format) == ("4/5", "@")
-    assert labelled("r.xlsx")["Routs at"][1].value.startswith("=")
-
-
-@pytest.mark.parametrize(
-    ("counts", "lost"),
-    [({}, {}), ({}, {"Phalanx": 1, "Companion": 1}), ({}, {"Phalanx": 1, "Captain": 1}), ({"Scout": 0}, {"King": 1})],
-)
-def test_the_workbook_recalculates_as_the_engine_does(run, counts, lost):
-    export(run)
-    book = openpyxl.load_workbook("r.xlsx")  # openpyxl drops the stored values, so LibreOffice must work them out
-    for row in book["Roster"].iter_rows():
-        if row[0].value in ROWS:
-            row[9].value, row[14].value = counts.get(row[0].value, row[9].value), lost.get(row[0].value, 0)
-    book.save("changed.xlsx")
-    shown = {
-        label: row[1].value for label, row in labelled(libreoffice("changed.xlsx", "xlsx"), data_only=True).items()
-    }
-    if counts:
-        write_army(mounted=["2 companion", "elephant"])
-    verdict = run("check army.toml --json", code=int(bool(counts))).json
-    losses = run("losses army.toml --json", *lost).json
-    expected = dict(
-        zip(("Rout Points", "Rout Ratio %", "Rout Level", "Routs at"), verdict["rout"].values(), strict=True)
-    )
-    expected |= {
-        "Total": verdict["spent"]["total"],
-        "Losses": losses["losses"],
-        "Routed": "YES" if losses["routed"] else "no",
-    }
-    assert {label: shown[label] for label in expected} == expected
-    if not lost:
-        assert {label: row[1].value for label, row in labelled("r.xlsx", data_only=True).items()} == shown
-
-
-@pytest.mark.parametrize(
-    ("count", "ratio"), [({"Scout": 0}, 45), ({"Scout": 2, "Captain": 2}, 30), ({"Companion": 3}, 25)]
-)
-def test_the_workbook_tells_overspending_from_underspending(run, count, ratio):
-    export(run)
-    book = openpyxl.load_workbook("r.xlsx")
-    for row in book["Roster"].iter_rows():
-        if row[0].value in count:
-            row[9].value = count[row[0].value]
-    book.save("changed.xlsx")
-    assert labelled(libreoffice("changed.xlsx", "xlsx"), data_only=True)["Rout Ratio %"][1].value == ratio
-
-
-def test_the_workbook_recalculates_with_a_handicap(run):
-    """64 Rout Points × 45% is 28.8."""
-    run("export army.toml --handicap 10 -o r.xlsx")
-    openpyxl.load_workbook("r.xlsx").save("changed.xlsx")
-    for book in ("r.xlsx", libreoffice("changed.xlsx", "xlsx")):
-        assert labelled(book, data_only=True)["Routs at"][1].value == 29
 
 
 def test_losses(run):

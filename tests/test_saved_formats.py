@@ -40,6 +40,21 @@ def test_a_collection_and_a_list_workbook(run):
     assert run("show again/drill.toml --json").json == run("show drill.toml --json").json
 
 
+def test_a_workbook_of_format_1_opens_as_the_army_of_its_code(run):
+    result = run("check roster.xlsx --json").json
+    assert (result["spent"]["infantry"], result["spent"]["mounted"], result["fingerprint"]) == (850, 1188, "f540-2028")
+
+
+def test_a_workbook_of_format_2_opens_as_the_army_that_was_typed_in_it(run):
+    """The drill army with Doctrine, a guard for a phalanx and partial Elite Initiative, as LibreOffice saved it."""
+    shutil.copy(TESTS / "saved" / "format-2" / "roster.xlsx", "typed.xlsx")
+    result = run("check typed.xlsx --rules saved --json", code=1).json
+    assert (result["spent"], result["elite"]) == (
+        {"infantry": 174, "mounted": 281, "leaders": 110, "total": 565},
+        {"king": "partial"},
+    )
+
+
 def test_an_event(run):
     assert [(row["player"], row["points"]) for row in run("event standings event --json").json] == [
         ("Ann", 3),

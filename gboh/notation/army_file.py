@@ -125,6 +125,11 @@ def runs(ids: Sequence[str]) -> list[tuple[str, int]]:
     return [(id_, len(list(same))) for id_, same in groupby(ids)]
 
 
+def link_entries(ids: Sequence[str]) -> str:
+    """Ids as a link has them."""
+    return " ".join(id_ if count == 1 and "*" not in id_ else f"{count}*{id_}" for id_, count in runs(ids))
+
+
 def entry(run: tuple[str, int]) -> str:
     id_, count = run
     return id_ if count == 1 else f"{count} {id_}"

@@ -11,7 +11,8 @@ from urllib.parse import parse_qsl, urlencode
 
 from gboh.errors import InputError
 from gboh.in_force.fingerprints import list_fingerprint, rules_fingerprint
-from gboh.notation.army_file import CARRIED_KEYS, carried, runs
+from gboh.notation.army_file import CARRIED_KEYS, carried, link_entries
+from gboh.notation.army_workbook import changed_army
 from gboh.notation.codes import ARMY_CODE
 from gboh.notation.fields import FORMAT, Fields, typed_value
 from gboh.notation.kinds import LINK, Holds, codes_in, kind_of_file, looks_like_roster
@@ -23,6 +24,7 @@ from gboh.rules.ruleset import Rules
 from gboh.words import as_id, did_you_mean, visible
 
 KEYS = ("v", "nation", "name", "player", "points", "doctrine", *Category, "elite", "list", "rules", *CARRIED_KEYS)
+ZIP = b"PK\x03\x04"
 NO_CODE = "Only a roster that has an army code on it can be opened."
 
 
@@ -59,10 +61,7 @@ def to_pairs(army: Army, rules: Rules) -> dict[str, str]:
     pairs = {"v": str(FORMAT), "nation": army.nation.id, "name": army.name, "player": army.player}
     pairs |= {"points": str(army.points or ""), "doctrine": "1" if army.doctrine else ""}
     for category in Category:
-        entries = (
-            id_ if count == 1 and "*" not in id_ else f"{count}*{id_}" for id_, count in runs(army.ids(category))
-        )
-        pairs[category.value] = " ".join(entries)
+        pairs[category.value] = link_entries(army.ids(category))
     pairs["elite"] = " ".join(f"{level}*{id_}" for id_, level in army.elite.items())
     pairs |= {"list": list_fingerprint(army.nation), "rules": rules_fingerprint(rules), **carried(army, rules)}
     return {key: value for key, value in pairs.items() if value}
@@ -78,8 +77,14 @@ def to_code(army: Army, rules: Rules) -> str:
 
 
 def text_of(data: bytes, name: str, encodings: Sequence[str] = USUAL) -> str:
+    """A file's text. For a workbook in which the army has been changed, that is the code of the changed army."""
+    words = words_of(data, name, encodings)
+    return (data.startswith(ZIP) and changed_army(data, words, name)) or words
+
+
+def words_of(data: bytes, name: str, encodings: Sequence[str] = USUAL) -> str:
     """A file's text, or the words of a workbook."""
-    if not data.startswith(b"PK\x03\x04"):
+    if not data.startswith(ZIP):
         return decode(data, name, encodings)
     import zipfile
 

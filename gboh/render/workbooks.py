@@ -4,9 +4,10 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any
 
 from gboh.render.document import Bullets, Cell, Document, Heading, Table, Text
+from gboh.render.formulas import Formula
 
 STYLES: dict[str, dict[str, Any]] = {
     "title": {"bold": True, "font_size": 16},
@@ -15,17 +16,20 @@ STYLES: dict[str, dict[str, Any]] = {
     "heading": {"bold": True, "bottom": 2, "bg_color": "#E9E4D8"},
     "row": {"bottom": 1, "bottom_color": "#CCCCCC"},
     "input": {"bg_color": "#FFF8DC"},
+    "open": {"locked": False, "border": 1, "border_color": "#999999", "num_format": "0;-0;;@"},
+    "quiet": {"font_color": "#555555"},
+    "alarm": {"bold": True, "font_color": "#9C0006", "bg_color": "#FFC7CE"},
+    "no_zero": {"num_format": "0;-0;"},
+    "centre": {"align": "center"},
+    "middle": {"valign": "vcenter"},
     "right": {"align": "right", "indent": 1},
     "left": {"align": "left"},
     "wrap": {"text_wrap": True, "valign": "top"},
     "text": {"num_format": "@"},  # so that 4/5 stays text when it is typed again
 }
+# Every system has a font of Arial's widths. With a wider stand-in the columns grow, and the print shrinks.
+FONT = {"font_name": "Arial", "font_size": 10}
 WIDEST_COLUMN = 48
-
-
-class Formula(NamedTuple):
-    text: str
-    value: Cell  # stored with it, for viewers that do not recalculate
 
 
 class Book:
@@ -33,14 +37,18 @@ class Book:
         import xlsxwriter
 
         self._bytes = io.BytesIO()
-        self.workbook = xlsxwriter.Workbook(self._bytes, {"in_memory": True})
+        self.workbook = xlsxwriter.Workbook(self._bytes, {"in_memory": True, "default_format_properties": FONT})
         # With a fixed date, the same content gives the same bytes.
         self.workbook.set_properties({"created": datetime(1996, 12, 20)})
+        self._styles = dict(STYLES)
         self._formats: dict[str, Any] = {}
+
+    def add_style(self, name: str, **properties: Any) -> None:
+        self._styles[name] = properties
 
     def style(self, names: str) -> Any:
         if names not in self._formats:
-            merged = {key: value for name in names.split() for key, value in STYLES[name].items()}
+            merged = {key: value for name in names.split() for key, value in self._styles[name].items()}
             self._formats[names] = self.workbook.add_format(merged)
         return self._formats[names]
 
@@ -59,7 +67,7 @@ class Sheet:
 
     def put(self, row: int, column: int, cell: Cell | Formula, style: str = "") -> None:
         if isinstance(cell, Formula):
-            self.sheet.write_formula(row, column, cell.text, self.book.style(style), cell.value)
+            self.sheet.write_formula(row, column, self.as_typed(cell), self.book.style(style), cell.value)
         elif isinstance(cell, str) and cell.startswith("<r>") and cell.endswith("</r>"):
             # XlsxWriter takes such a string for its own rich text and would not escape it.
             self.sheet.write_rich_string(row, column, cell[:1], cell[1:2], cell[2:], self.book.style(f"{style} text"))
@@ -70,11 +78,14 @@ class Sheet:
         else:
             self.sheet.write_blank(row, column, None, self.book.style(style))
 
-    def add(self, cells: Sequence[Cell | Formula], style: str = "row", words: Sequence[int] = (0,)) -> None:
+    def as_typed(self, formula: Formula) -> str:
+        """A formula does not name the sheet that it stands on."""
+        return "=" + formula.text.replace(f"{self.sheet.name}!", "")
+
+    def add(self, cells: Sequence[Cell], style: str = "row", words: Sequence[int] = (0,)) -> None:
         for column, cell in enumerate(cells):
             self.put(self.row, column, cell, f"{style} {'left' if column in words else 'right'}")
-            shown = cell.value if isinstance(cell, Formula) else cell
-            self._widths[column] = max(self._widths.get(column, 4), min(len(str(shown or "")), WIDEST_COLUMN))
+            self._widths[column] = max(self._widths.get(column, 4), min(len(str(cell or "")), WIDEST_COLUMN))
         self.row += 1
 
     def line(self, text: str = "", style: str = "") -> None:
@@ -89,7 +100,10 @@ class Sheet:
             self.sheet.freeze_panes(frozen_rows, 0)
         if landscape:
             self.sheet.set_landscape()
-        self.sheet.print_area(0, 0, max(0, self.row - 1), max(self._widths, default=0))
+        self.set_up_page(max(0, self.row - 1), max(self._widths, default=0))
+
+    def set_up_page(self, last_row: int, last_column: int) -> None:
+        self.sheet.print_area(0, 0, last_row, last_column)
         self.sheet.set_margins(0.4, 0.4, 0.5, 0.5)
         self.sheet.fit_to_pages(1, 0)
         self.sheet.hide_gridlines(2)

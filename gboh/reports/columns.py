@@ -29,7 +29,7 @@ LEADER_RATINGS = (
     Column("Char", "charisma", "Charisma"),
     Column("Cbt", "combat", "Combat"),
 )
-COUNT = Column("Count", "number")
+GROUP, COUNT = Column("Group", "group"), Column("Count", "number")
 ELITE = Column("Elite", "ability")
 COST = Column("Cost", "cost")
 ROUT = Column("Rout Points", "loss")

@@ -140,9 +140,11 @@ class Roster:
 
     @property
     def byline(self) -> str:
+        return self.byline_with(doctrine=self.verdict.army.doctrine and self.verdict.terms.has_doctrine)
+
+    def byline_with(self, doctrine: bool) -> str:
         army = self.verdict.army
-        priced = self.verdict.terms.has_doctrine
-        nation = f"{army.nation.name}{' with Doctrine' if army.doctrine and priced else ''}"
+        nation = f"{army.nation.name}{' with Doctrine' if doctrine else ''}"
         player = [f"Player: {army.player}"] if army.player else []
         return " · ".join([*player, nation, f"{army.nation.game.label} command rules"])
 

@@ -9,7 +9,7 @@ from pathlib import PurePath
 from gboh.core.opening import ArmySource, Policy
 from gboh.errors import InputError
 from gboh.notation.kinds import Holds, codes_in, holds
-from gboh.notation.links import as_query, text_of
+from gboh.notation.links import as_query, text_of, words_of
 from gboh.web.army_links import address, army_in, pasted
 from gboh.web.exchange import Answer, Ask, File
 from gboh.web.wording import WORDING
@@ -70,7 +70,7 @@ def _kind_of(file: File) -> Holds | Is:
     if ending == ".zip":
         return Is.ARCHIVE
     with contextlib.suppress(InputError):  # Its own reader says what is wrong with it.
-        if (kind := holds(text_of(file.data, file.name))) is Holds.ARMY or ending not in _SHEETS:
+        if (kind := holds(words_of(file.data, file.name))) is Holds.ARMY or ending not in _SHEETS:
             return kind
     return Is.SHEET if ending in _SHEETS else Holds.UNKNOWN
 

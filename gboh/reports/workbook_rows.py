@@ -1,0 +1,182 @@
+"""The workbook's tables: every counter and leader of the nation, with the cells that a player types in."""
+
+from collections import Counter as Tally
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import groupby
+
+from gboh.in_force.terms import Terms
+from gboh.notation import army_workbook
+from gboh.render.document import Cell
+from gboh.render.formulas import Formula, any_of, constant, if_, joined, number, rounded_down, total, total_where
+from gboh.render.sheet_form import Form
+from gboh.reports import columns
+from gboh.reports.columns import cells, headings
+from gboh.reports.roster import Roster, cycle_in_words
+from gboh.rules.army import MOST_COUNTERS
+from gboh.rules.counters import Category, Counter, Elite, Leader, Piece, Role, flagged, ma_value
+
+# The keys stand between the names and the counts, so that no sorting can part them. The workings are hidden too.
+NAME, KEY, COUNT, MAX, COST, SPENT, LOSS, GROUP, RATINGS = range(9)
+LOST, POINTS, LOSSES, IS_MISTYPED, IS_OVER_MAX, IS_CHANGED, STILL_ON_OFFER = range(14, 21)
+WIDTHS = (25, 0, 6, 4.3, 4.7, 5.7, 6.3, 6, 4.7, 6, 4.3, 4.7, 4.7, 4, 4.5, *[0] * 6)
+TYPED = "row input open centre middle"
+_LOOKS = "row centre middle"
+
+
+@dataclass
+class Tables:
+    """Where the tables stand, and the cells that other formulas need, by id."""
+
+    rows: dict[Category, range] = field(default_factory=dict)
+    row_of: dict[str, int] = field(default_factory=dict)
+    counts: dict[str, Formula] = field(default_factory=dict)
+    prices: dict[str, Formula] = field(default_factory=dict)  # without Elite Initiative
+    elite: dict[str, Formula] = field(default_factory=dict)
+    strangers: list[Formula] = field(default_factory=list)  # the counts of what the list does not have
+
+    def count(self, ids: Sequence[str]) -> Formula:
+        return total(*(self.counts[id_] for id_ in ids))
+
+
+def write_tables(form: Form, roster: Roster) -> Tables:
+    army, terms, tables = roster.verdict.army, roster.verdict.terms, Tables()
+    doctrine = None
+    if terms.has_doctrine:
+        chosen = army_workbook.YES if army.doctrine else army_workbook.NO
+        choices = [army_workbook.NO, army_workbook.YES]
+        doctrine = _choice(form, "Doctrine", army_workbook.DOCTRINE, chosen, choices, "It changes some prices.")
+    for category in Category:
+        form.begin_part()
+        first, counts = form.row, Tally(army.ids(category))
+        _headings(form, category)
+        for formation, pieces in groupby(_in_order(terms, category), lambda one: getattr(one, "formation", None)):
+            if formation is not None and any(one.formation for one in terms.nation.troops(category).counters):
+                form.put(NAME, formation or "Others", "row bold quiet")
+                form.row += 1
+            for piece in pieces:
+                if isinstance(piece, Counter):
+                    _row(form, tables, terms, piece, counts.pop(piece.id, 0), _price(terms, piece, doctrine))
+                else:
+                    _leader(form, tables, terms, piece, counts.pop(piece.id, 0), army.elite.get(piece.id, Elite.NONE))
+        for id_, count in counts.items():
+            tables.strangers.append(_count(form, id_, f"{category} {id_}", count))
+            form.put(MAX, f"The list has no such counter under {category.label}.", "row middle", LOST)
+            form.row += 1
+        tables.rows[category] = range(first, form.row)
+        if category is not Category.LEADERS:
+            _cycle(form, terms, category, tables)
+        form.line()
+    return tables
+
+
+def _in_order(terms: Terms, category: Category) -> Sequence[Piece]:
+    """As on the roster: counters by formation, and commanders first."""
+    if category is Category.LEADERS:
+        return sorted(terms.pool.leaders.values(), key=lambda one: one.role is not Role.OC)
+    order = [*(formation.name for formation in terms.nation.formations), ""]
+    counters = (terms.counters[one.id] for one in terms.nation.troops(category).counters)
+    return sorted(counters, key=lambda one: order.index(one.formation))
+
+
+def _details(is_leader: bool) -> Sequence[columns.Column]:
+    return (columns.ROLE, *columns.LEADER_RATINGS) if is_leader else (columns.GROUP, *columns.RATINGS)
+
+
+def _headings(form: Form, category: Category) -> None:
+    is_leader = category is Category.LEADERS
+    loss = columns.DEATH if is_leader else columns.ROUT
+    form.put(NAME, category.label, "banner middle")
+    form.put(KEY, army_workbook.KEY_HEADING)
+    names = [army_workbook.COUNT_HEADING, "Max", columns.COST.heading, "Spent", loss.heading]
+    for column, name in enumerate([*names, *headings(_details(is_leader)), "Lost"], COUNT):
+        form.put(column, name, f"banner {'wrap' if ' ' in name else ''} centre middle")
+    form.row += 1
+
+
+def _price(terms: Terms, counter: Counter, doctrine: Formula | None) -> Formula | int:
+    if doctrine is None or not counter.cost_doctrine:
+        return counter.cost
+    plain = replace(terms, doctrine=False).counters[counter.id].cost if terms.doctrine else counter.cost
+    return if_(doctrine.equals(army_workbook.YES), counter.cost_doctrine, plain)
+
+
+def _leader(form: Form, tables: Tables, terms: Terms, leader: Leader, count: int, level: Elite) -> None:
+    if not leader.elite or not (terms.rules.elite or level is not Elite.NONE):
+        _row(form, tables, terms, leader, count, leader.cost)
+        return
+    plain, part, full = leader.costs
+    form.row += 1  # His price depends on the row beneath his own.
+    hint = f"Partial costs {part - plain} more, and full {full - plain} more."
+    key = f"{army_workbook.ELITE} {leader.id}"
+    chosen = tables.elite[leader.id] = _choice(form, "    Elite Initiative", key, level, list(Elite), hint)
+    form.row -= 2
+    price = if_(chosen.equals(Elite.FULL), full, if_(chosen.equals(Elite.PARTIAL), part, plain))
+    _row(form, tables, terms, leader, count, price)
+    tables.prices[leader.id] = constant(plain)
+    form.row += 1
+
+
+def _row(form: Form, tables: Tables, terms: Terms, piece: Piece, bought: int, price: Formula | int) -> None:
+    put = partial(form.put, style=_LOOKS)
+    tables.row_of[piece.id] = form.row
+    typed = _count(form, flagged(piece), f"{terms.nation.categories[piece.id]} {piece.id}", bought)
+    count = tables.counts[piece.id] = number(typed)
+    most, cost, loss = put(MAX, piece.max), put(COST, price), put(LOSS, terms.loss(piece.id))
+    tables.prices[piece.id] = cost
+    form.put(SPENT, count * cost, f"{_LOOKS} no_zero")
+    details: list[Cell] = cells(_details(isinstance(piece, Leader)), piece)
+    if isinstance(piece, Counter):
+        details[-1] = ma_value(piece.ma)
+        form.put(POINTS, count * loss)
+    for column, detail in enumerate(details, GROUP):
+        put(column, detail)
+    lost = form.put(LOST, 0, TYPED)
+    advice = "Type how many of these you have lost. That is no more than their Count."
+    form.allow(
+        LOST, validate="integer", criteria="between", minimum=0, maximum=form.as_typed(typed), error_message=advice
+    )
+    form.put(LOSSES, number(lost) * loss)
+    is_odd = any_of(joined(typed, "").differs(joined(rounded_down(count), "")), count < 0)
+    mistyped = form.put(IS_MISTYPED, if_(joined(typed, "").equals(""), 0, if_(is_odd, 1, 0)))
+    over = form.put(IS_OVER_MAX, if_(count > most, 1, 0))
+    form.mark(range(COUNT, MAX + 1), mistyped + over > 0, "alarm")
+    form.mark(range(NAME, SPENT + 1), count > 0, "bold")
+    form.row += 1
+
+
+def _count(form: Form, name: str, key: str, bought: int) -> Formula:
+    form.put(NAME, name, "row wrap middle")
+    form.put(KEY, key)
+    typed = form.put(COUNT, bought, TYPED)
+    advice = "Type a whole number, or leave the cell empty."
+    form.allow(COUNT, validate="integer", criteria="between", minimum=0, maximum=MOST_COUNTERS, error_message=advice)
+    form.put(IS_CHANGED, if_(number(typed).equals(bought), 0, 1))
+    return typed
+
+
+def _choice(form: Form, label: str, key: str, chosen: str, choices: Sequence[str], hint: str) -> Formula:
+    form.put(NAME, label, "row middle")
+    form.put(KEY, key)
+    typed = form.put(COUNT, str(chosen), TYPED)
+    form.allow(COUNT, validate="list", source=[*map(str, choices)])
+    form.put(MAX, f" {hint}", "row quiet middle", LOST)
+    form.put(IS_CHANGED, if_(typed.equals(chosen), 0, 1))
+    form.row += 1
+    return typed
+
+
+def _cycle(form: Form, terms: Terms, category: Category, tables: Tables) -> None:
+    """The cycle, beside how many of each group are bought, so that a player can keep to it by eye."""
+    cycle, rows = terms.markets[category].cycle, tables.rows[category]
+    form.line(f"Cycle: {cycle_in_words(cycle)}.", "quiet")
+    if cycle.runs:
+        groups, counts = form.span(GROUP, rows), form.span(COUNT, rows)
+        firsts = {one.group: one.id for one in reversed(terms.nation.troops(category).counters)}
+        parts: list[Formula | str] = []
+        for group in dict.fromkeys([*cycle.slots, *firsts]):
+            if group in firsts:
+                name = form.cell(tables.row_of[firsts[group]], GROUP)
+                parts += [", " if parts else "Bought: ", name, ":", total_where(groups, name, counts)]
+        form.line(joined(*parts, "."), "quiet")
