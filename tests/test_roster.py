@@ -119,7 +119,7 @@ def test_the_purchase_order_can_be_left_off(run, option, has_it):
 def test_the_app_keeps_the_choice_of_purchase_order_in_its_address_and_its_download():
     address = "/roster?nation=greek&infantry=sacred-band"
     assert "Infantry purchases" in Tab().go(address).text
-    tab = Tab().press(address, purchase_order="0").reload()
+    tab = Tab().press(address, purchases="0").reload()
     assert ("Infantry purchases" in tab.text, "Add the purchase order" in tab.text) == (False, True)
     file = tab.press(tab.answer.address.replace("/roster", "/download/html")).download.data.decode()
     assert ("Infantry purchases" in file, "Sacred Band" in file) == (False, True)

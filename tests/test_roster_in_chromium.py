@@ -101,7 +101,7 @@ def test_the_app_draws_boxes_only_on_paper_and_can_leave_off_the_purchases(page,
     visit(page, f"{site}#/roster?nation=greek&infantry=2*thebes-hoplite")
     assert page.locator(".ticks > :visible, .loss-track:visible").count() == 0
     expect(button(page, "Leave off the purchase order").locator("main")).not_to_contain_text("Infantry purchases")
-    assert "purchase_order=0" in page.url
+    assert "purchases=0" in page.url
     expect(button(page, "Add the purchase order").locator("main")).to_contain_text("Infantry purchases")
     page.emulate_media(media="print")
     assert [box["width"] >= 5 * MM for box in boxes_of(page, ".ticks > *")] == [True, True]

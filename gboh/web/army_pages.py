@@ -55,9 +55,9 @@ def handicap_in(ask: Ask, key: str) -> int:
 
 def _roster(ask: Ask) -> tuple[Roster, dict[str, str]]:
     (verdict, state), handicap = judged(ask), handicap_in(ask, "handicap")
-    purchase_order = ask.params.get("purchase_order") != "0"
+    purchase_order = ask.params.get("purchases") != "0"
     state |= {"handicap": str(handicap)} if handicap else {}
-    state |= {} if purchase_order else {"purchase_order": "0"}
+    state |= {} if purchase_order else {"purchases": "0"}
     return roster(verdict, WORDING, handicap, purchase_order), state
 
 
