@@ -65,9 +65,9 @@ def test_build_save_share_reload_offline_and_play(run, page, new_browser, app):
     button(page, "Print roster").pdf(path="roster.pdf")
     first, second = (sheet.extract_text() for sheet in PdfReader("roster.pdf").pages)
     assert (fingerprint in second, "ROUTS AT" in first) == (True, True)
-    assert not re.search("My armies|Back to the army", first)
+    assert not re.search("My armies|The army", first)
 
-    button(button(page, "Back to the army"), "Share")
+    button(button(page, "The army"), "Share")
     shared = page.input_value("#link") if app.startswith("http") else f"{app}#{page.input_value('#code')}"
     friend = visit(new_browser(), shared)
     assert fingerprint in button(friend, "Print roster").inner_text("main")
