@@ -34,6 +34,15 @@ def files():
     return {path: path.read_bytes() for path in Path("cup").rglob("*.toml")}
 
 
+@pytest.mark.parametrize(("leaders", "code"), [(["king", "general", "mcc"], 0), (["king"], 1)])
+def test_an_army_of_other_rules_is_not_told_to_use_an_option_that_events_lack(run, drill, leaders, code):
+    write_army(leaders=leaders)
+    run("export army.toml --rules elite -o elite.toml")
+    start(run, "")
+    said = " ".join(run("event enter cup elite.toml --player Ann", code=code).err.split())
+    assert ("Only the event's own rules and lists count" in said, "--rules" in said) == (True, False)
+
+
 def test_the_event_is_frozen_and_believes_no_army_file(run, drill):
     write("rules.toml", "prices.elephant = 52")
     start(run, "Ann", "--rules rules.toml")

@@ -14,7 +14,7 @@ from gboh.cli import terminal
 from gboh.cli.inputs import all_nations
 from gboh.cli.options import group
 from gboh.cli.outputs import deliver, say_written
-from gboh.cli.wording import explained, typed, warn_of, with_code
+from gboh.cli.wording import IN_AN_EVENT, explained, typed, warn_of, with_code
 from gboh.core import shipped
 from gboh.disk.access import Disk, Kind, Output
 from gboh.disk.swap import real
@@ -344,13 +344,14 @@ def _change(path: Path, change: Callable[[Records], Change]) -> None:
         terminal.say(
             "The match sheets of games that are no longer paired are removed. 'gboh event sheets' writes new ones."
         )
-    warn_of(warnings)
+    warn_of(warnings, wording=IN_AN_EVENT)
 
 
 def _refusal(error: players.IllegalEntryError) -> str:
     steps, code = players.repair_of(error.verdict, shipped.catalog())
     repaired = [f"The army with that repair, to send back: {code}"] if code else []
-    return "\n  ".join([error.problem, *map(with_code, error.verdict.findings), *steps, *repaired])
+    findings = [with_code(finding, IN_AN_EVENT) for finding in error.verdict.findings]
+    return "\n  ".join([error.problem, *findings, *steps, *repaired])
 
 
 def _hand_out(path: Path, change: Callable[[Records], Change], says: bool = False) -> None:

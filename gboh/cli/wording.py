@@ -61,16 +61,21 @@ WORDING: Wording = {
     Way.GIVE_LOSSES: "Give them as in Ann=112 Ben=64, or only --concede NAME.",
     Way.NAME_ENDING: "Add --time if time ran out, or --concede NAME.",
 }
+# An event's commands take no --rules.
+IN_AN_EVENT: Wording = {
+    **WORDING,
+    **dict.fromkeys((Way.USE_SAVED_RULES, Way.USE_OWN_RULES), "Only the event's own rules and lists count."),
+}
 
 
 def explained(said: GbohError | Note) -> str:
     return said.message(WORDING)
 
 
-def with_code(finding: Finding) -> str:
-    return f"{finding.message(WORDING)} [{finding.code}]"
+def with_code(finding: Finding, wording: Wording = WORDING) -> str:
+    return f"{finding.message(wording)} [{finding.code}]"
 
 
-def warn_of(notes: Iterable[Note], place: object = "") -> None:
+def warn_of(notes: Iterable[Note], place: object = "", wording: Wording = WORDING) -> None:
     for note in notes:
-        warn(explained(note.at(place)))
+        warn(note.at(place).message(wording))
