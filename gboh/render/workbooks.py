@@ -124,7 +124,7 @@ def write_document(book: Book, name: str, document: Document) -> None:
         match block:
             case Heading(text):
                 sheet.line()
-                sheet.line(text, "bold")
+                sheet.paragraph(text, "bold")
             case Text(text, tone):
                 sheet.paragraph(text, "" if tone in ("plain", "quiet") else "bold")
             case Bullets(items):
