@@ -17,9 +17,11 @@ ASK_THE_WORKER = """(ask) => window.turn = Promise.resolve(window.turn).then(() 
   worker.onmessage = ({ data }) => data.progress || answered(data);
   worker.postMessage(ask);
 }))"""
-# The first message to a worker holds its parts, and each later one is a request.
+# The first message to a worker holds its parts, and each later one is a request. No snapshot ever comes.
 BORROW_THE_WORKER = """Worker = class {
+  terminate() {}
   async postMessage(message) {
+    if (message.makesSnapshot) return;
     this.onmessage({ data: message.wasm ? { ready: true } : await askTheEngine(message) });
   }
 }"""

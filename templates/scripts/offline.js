@@ -1,10 +1,11 @@
 // The site's service worker. It keeps one whole release, and serves the page from that alone.
 /* global RELEASE, PARTS, EXTRAS */
 
+import { cacheOf } from "./cache_name.js";
+
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const { scope } = worker.registration;
-const family = `gboh ${scope} `; // Another copy of the site may share this host.
-const cacheName = family + RELEASE;
+const [family, cacheName] = [cacheOf(scope, ""), cacheOf(scope, RELEASE)];
 const [FOLDER, PAGE] = [scope, `${scope}index.html`];
 
 /** @param {RequestInfo} request @param {string} name Of the cache. */

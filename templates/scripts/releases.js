@@ -5,10 +5,13 @@ import { byId } from "./screen.js";
 /** @param {boolean} worksOffline */
 const tell = (worksOffline) => (byId("online-only").hidden = worksOffline);
 
-/** A new release waits until the player takes it, or until all tabs of the old one are closed. */
-async function register() {
+/** A new release waits until the player takes it, or until all tabs of the old one are closed. @param {() => void} kept */
+async function register(kept) {
   const { serviceWorker } = navigator; // There is none without https.
-  serviceWorker.onmessage = ({ data }) => tell(data.worksOffline);
+  serviceWorker.onmessage = ({ data }) => {
+    tell(data.worksOffline);
+    if (data.worksOffline) kept();
+  };
   const registration = await serviceWorker.register("offline.js");
 
   function look() {
@@ -30,4 +33,5 @@ async function register() {
   document.addEventListener("visibilitychange", () => document.hidden || registration.update().then(look, look));
 }
 
-export const workOffline = () => register().catch(() => tell(false));
+/** It resolves once the browser has kept a release, which may be never. @returns {Promise<void>} */
+export const workOffline = () => new Promise((kept) => register(kept).catch(() => tell(false)));

@@ -18,28 +18,59 @@ function unpacked(part) {
   return readable;
 }
 
-/** They are not blobs, which WebKit's workers cannot read in a page from disk.
- * @param {{wasm: ArrayBuffer, python: ArrayBuffer}} parts */
-async function boot({ wasm, python }) {
+/**
+ * The parts are not blobs, which WebKit's workers cannot read in a page from disk.
+ * @typedef {{wasm: ArrayBuffer, python: ArrayBuffer, snapshot?: ArrayBuffer, makesSnapshot?: boolean}} Order
+ * @param {Order} order
+ */
+async function boot({ wasm, python, snapshot, makesSnapshot }) {
   // Pyodide asks for its files by address. They are all here, and nothing else can be fetched.
   const files = {
     "pyodide.asm.wasm": new Response(unpacked(wasm), { headers: { "Content-Type": "application/wasm" } }),
     "python_stdlib.zip": new Response(unpacked(python)),
   };
   globalThis.fetch = async (address) => files[/** @type {keyof files} */ (String(address).slice(NOWHERE.length))];
-  const pyodide = await loadPyodide({ indexURL: NOWHERE, lockFileContents: LOCK_FILE, createPyodideModule });
-  pyodide.runPython("import unpack_gboh");
-  return pyodide.pyimport("gboh.web.in_browser").answer;
+  const memory = snapshot && new Response(unpacked(snapshot)).arrayBuffer();
+  const pyodide = await loadPyodide({
+    indexURL: NOWHERE,
+    lockFileContents: LOCK_FILE,
+    createPyodideModule: withRoom,
+    _loadSnapshot: memory,
+    _makeSnapshot: makesSnapshot,
+  });
+  pyodide.runPython("import unpack_gboh; from gboh.web import in_browser");
+  if (snapshot) pyodide.runPython("unpack_gboh.unpack(); in_browser.wake_up()");
+  return pyodide;
 }
 
-onmessage = ({ data: parts }) =>
-  boot(parts).then((answer) => {
-    onmessage = ({ data }) => {
-      try {
-        postMessage({ answer: answer(data, (/** @type {number[]} */ ...progress) => postMessage({ progress })) });
-      } catch (error) {
-        fail(error);
-      }
-    };
-    postMessage({ ready: true });
-  }, fail);
+/** Pyodide asks for as much memory as its snapshot needs, but its runtime takes no notice. @param {any} settings */
+async function withRoom(settings) {
+  const needed = settings.INITIAL_MEMORY;
+  const runtime = await createPyodideModule(settings);
+  if (needed > runtime.HEAP8.length) runtime.growMemory(needed);
+  return runtime;
+}
+
+/** @param {Order} order */
+async function serve(order) {
+  const { answer } = (await boot(order)).globals.get("in_browser");
+  onmessage = ({ data }) => {
+    try {
+      postMessage({ answer: answer(data, (/** @type {number[]} */ ...progress) => postMessage({ progress })) });
+    } catch (error) {
+      fail(error);
+    }
+  };
+  postMessage({ ready: true });
+}
+
+/** It is packed as the parts are, so the checksum of gzip tells of any damage. @param {Order} order */
+async function makeSnapshot(order) {
+  const pyodide = await boot(order);
+  pyodide.runPython("in_browser.warm_up()");
+  const memory = new Response(/** @type {Uint8Array<ArrayBuffer>} */ (pyodide.makeMemorySnapshot()));
+  const snapshot = await new Response(memory.body?.pipeThrough(new CompressionStream("gzip"))).arrayBuffer();
+  postMessage({ snapshot }, { transfer: [snapshot] });
+}
+
+onmessage = ({ data: order }) => (order.makesSnapshot ? makeSnapshot : serve)(order).catch(fail);

@@ -1,0 +1,125 @@
+// The page's side of the worker that runs gboh. It starts from a snapshot where it can, and else the plain way.
+
+import { part, unpacked } from "./parts.js";
+import * as snapshot from "./snapshot.js";
+
+const HEAD_START_MS = 6000; // for the fast start, before the plain one runs beside it
+const QUIET_MS = 2000; // without a request, before a snapshot is made
+
+/** @typedef {(used: number, most: number) => void} Progress */
+
+// They are held for as long as the page lives, so that a worker which is started again is of the same release.
+export const parts = Promise.all([part("worker").then(scriptAddress), part("wasm"), part("python")]);
+
+/** @param {ArrayBuffer} packed */
+async function scriptAddress(packed) {
+  return URL.createObjectURL(new Blob([await unpacked(packed).blob()], { type: "text/javascript" }));
+}
+
+/** @param {number} ms */
+const pause = (ms) => new Promise((later) => setTimeout(later, ms));
+
+/** One worker, which takes one message at a time. */
+class Engine {
+  /** @type {Worker | undefined} */
+  #worker;
+  /** @type {(error: unknown) => void} */
+  #reject = () => {};
+  #isEnded = false;
+
+  /** @param {{snapshot?: ArrayBuffer, makesSnapshot?: boolean}} order */
+  async start(order) {
+    const [script, wasm, python] = await parts;
+    if (this.#isEnded) throw new Error("It is no longer needed.");
+    this.#worker = new Worker(script);
+    return this.send({ wasm, python, ...order });
+  }
+
+  /** @param {unknown} message @param {Progress} [progress] @returns {Promise<any>} The reply. */
+  send(message, progress) {
+    const worker = /** @type {Worker} */ (this.#worker);
+    return new Promise((resolve, reject) => {
+      this.#reject = reject;
+      worker.onerror = (error) => reject(new Error(error.message));
+      worker.onmessage = ({ data }) => {
+        if (data.progress) progress?.(data.progress[0], data.progress[1]);
+        else if (data.error) reject(new Error(data.error));
+        else resolve(data);
+      };
+      worker.postMessage(message);
+    });
+  }
+
+  end() {
+    this.#isEnded = true;
+    this.#worker?.terminate();
+    this.#reject(new DOMException("Cancelled", "AbortError"));
+  }
+}
+
+/** @type {{engine: Engine, isFast: boolean} | null} */
+let running = null;
+let trustsSnapshot = true;
+let lastAnswered = 0; // in milliseconds, or Infinity while a request is under way
+
+/** The plain start joins in once the fast one has failed or had its time, and the first to be ready is taken. */
+async function start() {
+  running = null;
+  const [fast, plain] = [new Engine(), new Engine()];
+  let hasSnapshot = false;
+  const fastStart = (async () => {
+    const memory = trustsSnapshot && (await snapshot.read());
+    if (!memory) throw new Error("There is no snapshot.");
+    hasSnapshot = true;
+    return fast.start({ snapshot: memory }).then(() => fast);
+  })();
+  const failed = new Promise((resolve) => fastStart.catch(resolve));
+  const itsTurn = Promise.race([failed, parts.then(() => pause(HEAD_START_MS))]);
+  const plainStart = itsTurn.then(() => plain.start({})).then(() => plain);
+  const engine = await Promise.race([fastStart.catch(() => plainStart), plainStart]);
+  (engine === fast ? plain : fast).end();
+  if (engine === plain && hasSnapshot) await snapshot.discard();
+  return (running = { engine, isFast: engine === fast });
+}
+
+export let started = start();
+export const isReady = () => Boolean(running);
+
+/** A search cannot be interrupted from outside, so its worker is ended and another is started. */
+export function restart() {
+  if (!running) return;
+  running.engine.end();
+  started = start();
+}
+
+/**
+ * A request changes nothing by itself. So if an engine from a snapshot fails at one, a plain one is asked again.
+ * @param {object} request @param {Progress} progress @returns {Promise<import("./app.js").Answer>}
+ */
+export async function ask(request, progress) {
+  const { engine, isFast } = await started;
+  lastAnswered = Infinity;
+  try {
+    return JSON.parse((await engine.send(JSON.stringify(request), progress)).answer);
+  } catch (error) {
+    if (!isFast || (error instanceof DOMException && error.name === "AbortError")) throw error;
+    trustsSnapshot = false;
+    restart();
+    const answer = await ask(request, progress);
+    await snapshot.discard(); // Only now is it clear that the fault was the snapshot's.
+    return answer;
+  } finally {
+    lastAnswered = Date.now();
+  }
+}
+
+/** In a worker of its own, once the player pauses. */
+async function makeSnapshot() {
+  do await pause(QUIET_MS);
+  while (!running || Date.now() - lastAnswered < QUIET_MS);
+  const maker = new Engine();
+  return (await maker.start({ makesSnapshot: true }).finally(() => maker.end())).snapshot;
+}
+
+/** See that the next start is a fast one. */
+export const prepareNextStart = () => started.then(() => snapshot.tend(makeSnapshot)).catch(() => {});
