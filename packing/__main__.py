@@ -3,6 +3,7 @@
 import base64
 import gzip
 import hashlib
+import json
 import shutil
 import sys
 from importlib import metadata
@@ -64,6 +65,11 @@ def app_page(parts: dict[str, str], release: str, is_site: bool) -> bytes:
     ).encode()
 
 
+def previews() -> bytes:
+    pages = in_browser.first_pages().items()
+    return json.dumps({address: {"title": one.title, "html": one.html} for address, one in pages}).encode()
+
+
 def site(parts: dict[str, bytes]) -> dict[str, bytes]:
     """A part is named by its contents, so a page can never load one of another release."""
     addresses = {name: f"engine/{name}-{short_hash(data)}.bin" for name, data in parts.items()}
@@ -78,7 +84,7 @@ def site(parts: dict[str, bytes]) -> dict[str, bytes]:
 
 def main(folder: Path) -> None:
     # Packed here, since not every host compresses, and a single file has no host.
-    parts = {name: gzip.compress(data, mtime=0) for name, data in engine.parts().items()}
+    parts = {name: gzip.compress(data, mtime=0) for name, data in ({"pages": previews()} | engine.parts()).items()}
     files = {f"site/{name}": data for name, data in site(parts).items()}
     inside = {name: base64.b64encode(data).decode() for name, data in parts.items()}
     files["gboh.html"] = app_page(inside, short_hash(b"".join(parts.values())), is_site=False)

@@ -72,6 +72,21 @@ def settle(page):
     return page
 
 
+def has_snapshot(page, wanted=True):
+    """Wait until the site has a snapshot for its next start, or until it has none."""
+    assert page.evaluate(f"async () => {{ {await_snapshot(wanted)} }}")
+    return page
+
+
+def await_snapshot(wanted=True):
+    """The body of an async function, which says whether that came about."""
+    return f"""for (let tries = 0; tries < 500; tries++) {{
+      const bytes = (await caches.match("engine/snapshot"))?.headers.get("Bytes");
+      if (Number(bytes > 0) === {int(wanted)}) return true;
+      await new Promise((later) => setTimeout(later, 200));
+    }}"""
+
+
 def visit(page, address):
     page.goto(address)
     return settle(page)

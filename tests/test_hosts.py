@@ -94,7 +94,7 @@ def opens_whole(page, address):
     page.goto("about:blank")
     page.goto(address)
     parts = "[...document.querySelectorAll('[data-address]')].map((part) => fetch(part.dataset.address))"
-    return page.evaluate(f"async () => (await Promise.all({parts})).map((part) => part.ok)") == [True] * 3
+    return page.evaluate(f"async () => (await Promise.all({parts})).map((part) => part.ok)") == [True] * 4
 
 
 @pytest.mark.parametrize(

@@ -254,7 +254,7 @@ def backed_up_kind(key: str) -> Kind[Any] | None:
 
 def for_scripts() -> dict[str, object]:
     """As much of the table as the page's script needs."""
-    named: tuple[Kind[Any], ...] = (BIN, GAME, TYPED, SCREEN, WRITER, UNSAVED)
+    named: tuple[Kind[Any], ...] = (BIN, COLLECTION, GAME, TYPED, SCREEN, WRITER, UNSAVED)
     return {
         "kinds": [
             {"pattern": one.pattern, "place": one.place.name, "redraws": one.redraws, "givesWay": one.gives_way}

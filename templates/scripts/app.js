@@ -2,6 +2,7 @@
 
 import { byId, download, notice, reveal, show, trouble, unreachable } from "./screen.js";
 import * as store from "./store.js";
+import * as taps from "./taps.js";
 import * as typing from "./typing.js";
 
 /**
@@ -24,6 +25,7 @@ import * as typing from "./typing.js";
  * @property {(ask: object, progress: (used: number, most: number) => void) => Promise<Answer>} ask
  * @property {() => void} cancel Ends the request under way, which then fails with an AbortError.
  * @property {() => boolean} isReady
+ * @property {(address: string) => Promise<{title: string, html: string} | undefined>} [preview] A page that needs no engine.
  * @property {() => string} address Of the page, as the browser has it now.
  * @property {string} root Goes before a page's address in a link.
  * @property {string} home
@@ -35,6 +37,7 @@ import * as typing from "./typing.js";
  * @property {File[]} [files]
  * @property {HTMLFormElement} [form]
  * @property {HTMLElement | null} [pressed]
+ * @property {() => void} [answered]
  */
 
 const TYPING_MS = 300;
@@ -48,6 +51,9 @@ export function start(host) {
   let cancels = 0; // Cancel drops whatever was asked before it.
   let moves = 0; // What he pressed before Back or Forward is still done, but makes no step in the history.
   let isRefreshDue = false;
+  let isUntouched = true; // gboh has answered nothing yet, and has no action waiting.
+  let isPreviewed = false; // the page on show
+  let wasLink = false; // what his last single click was on
   /** @type {{address: string, tab?: object}} The page on show. */
   let here = { address: host.address(), tab: history.state?.tab };
   /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -66,6 +72,16 @@ export function start(host) {
         else unreachable();
       })
       .finally(() => document.body.setAttribute("aria-busy", String(--waiting > 0)));
+    return queue;
+  }
+
+  /** @param {Element | null} tapped @param {() => Request | null} toRequest It is called when its turn has come. */
+  function enqueueTap(tapped, toRequest) {
+    const answered = taps.take(tapped);
+    enqueue((isLate) => {
+      const request = toRequest();
+      return request ? run({ ...request, answered }, isLate) : undefined;
+    }).then(answered);
   }
 
   /** @param {Request} request @param {() => boolean} isLate */
@@ -76,7 +92,9 @@ export function start(host) {
     if (isLate() && by !== "button") return;
     const taken = form && typing.sending(form, pressed);
     const answer = await answerTo(request);
+    request.answered?.();
     if (isLate() && by !== "button") return;
+    isUntouched = isPreviewed = false;
     const problem = by === "button" ? answer.problem : "";
     if (by !== "refresh") trouble(problem);
     if (answer.download) download(answer.download);
@@ -118,8 +136,31 @@ export function start(host) {
     }
   }
 
-  /** The game is of use before gboh has started, until the player asks for something more. */
-  const isAwaited = () => waiting > 1 || !document.querySelector("[data-at-once]");
+  /** A preview or the game is of use before gboh has started, until the player asks for something more. */
+  const isAwaited = () => (isPreviewed ? taps.areWaiting() : waiting > 1 || !document.querySelector("[data-at-once]"));
+
+  /** A preview is of the standard game, and must not take away a page that a tap or his text is meant for. */
+  const mayPreview = () => isUntouched && !typing.hasText() && !store.hasOwnSetup() && !store.get(store.table.collection.key);
+
+  /** Show the page before gboh has answered for it. That answer then changes it in place. @param {typeof here} there */
+  async function preview(there) {
+    const [before, isOfSavedWork] = [moves, Object.keys(there.tab ?? {}).length > 0];
+    const page = isOfSavedWork ? undefined : await host.preview?.(there.address);
+    if (before !== moves || !mayPreview()) return;
+    isPreviewed = Boolean(page);
+    if (!page) return;
+    here = there;
+    taps.forget();
+    show(page.html, page.title);
+  }
+
+  /** Until gboh has started, a link does not wait for the one before it. @param {Element} link @param {string} address */
+  function skipTo(link, address) {
+    if (address !== host.address()) history.pushState(null, "", host.root + address);
+    moves++;
+    taps.forget();
+    visit().then(taps.take(link));
+  }
 
   /**
    * The answer, once its writes are made. gboh is asked again if another tab has changed one of their entries
@@ -171,6 +212,7 @@ export function start(host) {
   function saveTyped() {
     clearTimeout(typingTimer);
     if (!typing.unsentForm()) return;
+    isUntouched = false;
     enqueue((isLate) => {
       const form = typing.unsentForm();
       return form ? run(saving(form), isLate) : undefined;
@@ -187,7 +229,8 @@ export function start(host) {
   /** Show the page that the browser is at. */
   function visit() {
     const there = { address: host.address(), tab: history.state?.tab };
-    enqueue((isLate) => run({ ...there, by: "history" }, isLate));
+    preview(there);
+    return enqueue((isLate) => run({ ...there, by: "history" }, isLate));
   }
 
   document.addEventListener("submit", (event) => {
@@ -197,28 +240,29 @@ export function start(host) {
     const asPressed = { action: button?.getAttribute("formaction"), name: button?.name, value: button?.value };
     if (button?.hasAttribute("aria-disabled") && !typing.unsentForm()) return;
     saveTyped();
-    enqueue((isLate) => (form.isConnected ? run({ ...request(form, asPressed), pressed: button }, isLate) : undefined));
+    isUntouched = false;
+    enqueueTap(button, () => (form.isConnected ? { ...request(form, asPressed), pressed: button } : null));
   });
 
   document.addEventListener("click", (event) => {
     const button = event.target instanceof Element ? event.target.closest(":is(main, #notice) button") : null;
     if (!button || !event.detail) return;
     // The second click of a double click would land on whatever the first has put there. Only buying is meant so.
-    if (event.detail > 1 && !button.matches(".rows *, [value=undo]")) event.preventDefault();
+    if (event.detail > 1 && (wasLink || !button.matches(".rows *, [value=undo]"))) event.preventDefault();
     if (typing.isBox(document.activeElement)) document.activeElement.blur(); // On an iPhone, a button takes no focus.
   });
 
   document.addEventListener("click", (event) => {
     const link = event.target instanceof Element ? event.target.closest("a[href]:not([download])") : null;
     const href = link?.getAttribute("href");
-    if (!href || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (event.detail === 1) wasLink = Boolean(link);
+    if (!link || !href || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    if (href.startsWith(`${host.root}/`)) {
-      saveTyped();
-      enqueue((isLate) => run({ address: href.slice(host.root.length), by: "link" }, isLate));
-    } else {
-      reveal(byId(href.slice(1)));
-    }
+    if (!href.startsWith(`${host.root}/`)) return reveal(byId(href.slice(1)));
+    const address = href.slice(host.root.length);
+    saveTyped();
+    if (mayPreview() && !host.isReady()) skipTo(link, address);
+    else enqueueTap(link, () => ({ address, by: "link" }));
   });
 
   document.addEventListener("input", ({ target }) => {
@@ -279,6 +323,7 @@ export function start(host) {
 
   showGameAtOnce(host);
   const leftBehind = typing.leftBehind();
+  isUntouched = !leftBehind.length; // It may be a change to his rules.
   enqueue(async () => {
     for (const page of leftBehind) await saveLeft(page);
   });

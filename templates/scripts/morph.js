@@ -1,5 +1,7 @@
 // Changing a page into another by its differences, which keeps the focus, the scroll and what is unfolded.
 
+import { TAKEN } from "./taps.js";
+
 /** @param {Node} node */
 const idOf = (node) => (node instanceof Element ? node.getAttribute("id") : null);
 
@@ -37,7 +39,7 @@ function morph(node, model) {
   }
   for (const name of new Set([...node.getAttributeNames(), ...model.getAttributeNames()])) {
     const value = model.getAttribute(name);
-    if (name === "open" || value === node.getAttribute(name)) continue;
+    if (name === "open" || name === TAKEN || value === node.getAttribute(name)) continue;
     if (value === null) node.removeAttribute(name);
     else node.setAttribute(name, value);
   }

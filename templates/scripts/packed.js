@@ -3,6 +3,7 @@
 import { start } from "./app.js";
 import * as engine from "./engine.js";
 import { isSite } from "./parts.js";
+import { preview } from "./previews.js";
 import { workOffline } from "./releases.js";
 import { unreachable } from "./screen.js";
 
@@ -21,6 +22,7 @@ start({
   isReady: engine.isReady,
   cancel: engine.restart,
   ask: engine.ask,
+  preview,
 });
 
 engine.started.catch(unreachable);

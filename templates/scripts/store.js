@@ -5,7 +5,8 @@
  * @typedef {{key: string, text: string | null, before: string | null, growth: number}} Write
  * @type {{
  *   kinds: {pattern: string, place: "BROWSER" | "TAB" | "SCRIPT", redraws: boolean, givesWay: boolean}[],
- *   ownSetup: string, bin: Named, game: Named, typed: Named, screen: Named, writer: Named, unsaved: Named, mostUploadBytes: number,
+ *   ownSetup: string, bin: Named, collection: Named, game: Named, typed: Named, screen: Named, writer: Named,
+ *   unsaved: Named, mostUploadBytes: number,
  * }}
  */
 export const table = JSON.parse(document.body.dataset.table ?? "");

@@ -58,6 +58,8 @@ export function note(box) {
   else his.delete(idOf(box));
 }
 
+export const hasText = () => his.size > 0;
+
 /** The form with live boxes that gboh has yet to hear of. */
 export const unsentForm = () => boxes().find((box) => isLive(box) && his.has(idOf(box)) && his.get(idOf(box)) !== answered.get(idOf(box)))?.form;
 
