@@ -9,6 +9,7 @@ from bench.measure import command
 parser = argparse.ArgumentParser("python -m bench", description="Print the table of what players wait for.")
 parser.add_argument("--all", action="store_true", help="print the stress rows first, which takes much longer")
 parser.add_argument("--only", nargs="+", choices=stress.PARTS, default=[], help="print only these stress rows")
+parser.add_argument("--start", action="store_true", help="print only the rows of the app's start and its taps")
 asked = parser.parse_args()
 
 with tempfile.TemporaryDirectory() as folder:
@@ -25,4 +26,4 @@ with tempfile.TemporaryDirectory() as folder:
     if asked.all or asked.only:
         stress.print_table(asked.only or stress.PARTS)
     if not asked.only:
-        waits.print_table()
+        waits.print_table(asked.start)

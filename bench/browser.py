@@ -1,13 +1,18 @@
 """The app from `make site`, in Chromium. Times are taken within the page."""
 
 import gzip
+import itertools
 import random
 import sys
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import sync_playwright
 
 import gboh
-from bench.measure import RUNS, Wait
+from bench import earlier
+from bench.measure import RUNS, Wait, in_megabytes
 from bench.shock import two_armies
 from gboh.core import shipped
 from gboh.notation.links import as_query, to_code, to_pairs
@@ -16,7 +21,7 @@ from gboh.render.pdf import find_browser
 from gboh.rules.ruleset import RULES_1996
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
-from browsing import DIST, SUB_PATH, button, click, hosted, press, visit
+from browsing import DIST, SUB_PATH, button, click, has_snapshot, hosted, press, settle, visit
 
 HERE = Path(__file__).resolve().parent
 PYODIDE = HERE.parent / "node_modules" / "pyodide"
@@ -37,24 +42,32 @@ const look = () => {
   see("click", "li.held");
   see("game", ".game input:checked");
   see("plain", "#plain");
-  see("started", "#started");
 };
 const everything = { childList: true, subtree: true, attributes: true };
 new MutationObserver(() => requestAnimationFrame(look)).observe(document, everything);
 """
-# From the click until the frame that shows it has been drawn, and until gboh has no more to add.
-CLICK = """async (value) => {
-  const changed = (node, options, test) => new Promise((done) =>
-    new MutationObserver((_, watch) => test() && (watch.disconnect(), done())).observe(node, options));
-  const drawn = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))
-    .then(() => performance.now() - start);
+# From the tap until the frames that show it taken and answered have been drawn, and until gboh has no more to add.
+TAP = """async (value) => {
+  const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+  const changed = (node, options, test = () => true) => new Promise((done) =>
+    new MutationObserver((_, watch) => test() && (watch.disconnect(), done())).observe(node, options))
+    .then(frame).then(() => performance.now() - start);
+  const button = document.querySelector(`.rows [value="${value}"]`);
+  document.querySelector(`#tab-${button.closest("section").id} input`)?.click();
+  button.scrollIntoView({ block: "center" });
+  await frame().then(frame);
   const start = performance.now();
-  document.querySelector(`[value="${value}"]`).click();
-  return Promise.all([
-    changed(document.getElementById("verdict"), { subtree: true, characterData: true }, () => true).then(drawn),
-    changed(document.body, { attributes: true }, () => document.body.ariaBusy === "false").then(drawn),
+  const marks = Promise.all([
+    changed(button.closest("li"), { subtree: true, attributes: true, characterData: true }),
+    changed(document.getElementById("verdict"), { subtree: true, characterData: true }),
+    changed(document.body, { attributes: true }, () => document.body.ariaBusy === "false"),
   ]);
+  button.click();
+  const [taken, drawn, settled] = await marks;
+  return { taken, drawn, settled };
 }"""
+UNFOLD = "document.querySelectorAll('.group, .group details').forEach((group) => (group.open = true))"
+FETCHED = "performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)"
 GO = """(address) => new Promise((done) => {
   const start = performance.now();
   const look = () => document.querySelector(".grid") ? done(performance.now() - start) : requestAnimationFrame(look);
@@ -70,6 +83,15 @@ TO_MY_ARMIES = """(stored) => new Promise((done) => {
   look();
 })"""
 PHONE = {"width": 360, "height": 700}
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+
+def launched(playwright, profile=None):
+    if profile is None:
+        return playwright.chromium.launch(executable_path=find_browser(), args=QUIET)
+    return playwright.chromium.launch_persistent_context(
+        profile, executable_path=find_browser(), args=QUIET, viewport=PHONE
+    )
 
 
 def marks_of(context, address, last):
@@ -77,49 +99,72 @@ def marks_of(context, address, last):
     page.add_init_script(WATCH)
     page.goto(address)
     page.wait_for_function(f"() => marks.{last} > 0", polling=500)
-    marks = page.evaluate("marks")
+    marks = {name: ms / 1000 for name, ms in page.evaluate("marks").items()} | {"bytes": page.evaluate(FETCHED)}
     page.close()
-    return {name: ms / 1000 for name, ms in marks.items()}
+    return marks
 
 
-def first_visits(launch, *visits):
-    """The marks of each address, up to its last. They are in a new browser, with nothing cached."""
-    with launch() as browser:
-        browser.new_page().wait_for_timeout(1000)  # until the browser itself has started
-        marks = {}
-        for address, last in visits:
-            marks |= marks_of(browser.new_context(viewport=PHONE), address, last)
-        return marks
+def one_visit(playwright, profile, address):
+    """The marks of a visit in a browser that has just been started, with what its profile has kept."""
+    with launched(playwright, profile) as browser:
+        browser.pages[0].wait_for_timeout(1000)  # until the browser itself has started
+        return marks_of(browser, address, "click")
 
 
-def start(launch, address, bare):
-    yardsticks = (f"{bare}plain", "plain"), (bare, "started")
-    runs = [first_visits(launch, (address, "click")) | first_visits(launch, *yardsticks) for _ in range(RUNS)]
-    for what, mark, yardstick, its_mark, target in (
-        ("App: the nations on screen", "nations", "Plain page", "plain", "0.5 s"),
-        ("App: started, and a first counter bought", "click", "Bare Pyodide", "started", "3 s"),
-    ):
-        yield Wait.of(what, [run[mark] for run in runs], yardstick, [run[its_mark] for run in runs], target)
+def keep_the_app(playwright, profile, address, makes_snapshot):
+    """A first visit that lasts until the browser has all that the next one can use."""
+    with launched(playwright, profile) as browser:
+        page = press(click(visit(browser.pages[0], address), "a[href*=persian]"), "finish")
+        page.wait_for_function("() => navigator.serviceWorker.controller")
+        if makes_snapshot:
+            has_snapshot(page)
 
 
-def clicks(page, address, loop):
+def starts(playwright, sites):
+    """`sites` are ours and the earlier release's, which take turns."""
+
+    def beside(what, runs, mark):
+        ours, its = ([marks[mark] for marks in side] for side in zip(*runs, strict=True))
+        return Wait.of(what, ours, earlier.NAME, its)
+
+    with TemporaryDirectory() as folder:
+        profiles = (Path(folder, str(number)) for number in itertools.count())
+        first = [[one_visit(playwright, next(profiles), site) for site in sites] for _ in range(RUNS)]
+        yield beside("First visit: the nations on screen", first, "nations")
+        yield beside("First visit: a nation's counters on screen", first, "builder")
+        yield beside("First visit: a counter bought", first, "click")
+        yield beside("First visit: fetched by then", first, "bytes")._replace(written=in_megabytes)
+        kept = {site: next(profiles) for site in sites}
+        for site, profile in kept.items():
+            keep_the_app(playwright, profile, site, makes_snapshot=site == sites[0])
+        later = [[one_visit(playwright, kept[site], site) for site in sites] for _ in range(RUNS)]
+        yield beside("Return visit: a counter bought", later, "click")
+
+
+def taps(browser, sites):
     """Whole Persian armies, the largest list, picked in a random order with every group unfolded."""
     dice, times = random.Random(6), []
+    pages = [visit(browser.new_context(viewport=PHONE).new_page(), site) for site in sites]
+    has_snapshot(pages[0]).reload()
     for seed in range(3):
-        click(visit(page, address), "a[href*=persian]")
-        page.evaluate("document.querySelectorAll('.group').forEach((group) => (group.open = true))")
+        for page in pages:
+            page.dispatch_event("a[href='#/']", "click")
+            click(settle(page), "a[href*=persian]").evaluate(UNFOLD)
         ids = gboh.build("persian", seed=seed).all_ids
-        for id_ in dice.sample(ids, len(ids)):
-            times.append([*(ms / 1000 for ms in page.evaluate(CLICK, f"buy {id_}")), loop()])
-    drawn, settled, loops = map(sorted, zip(*times, strict=True))
-    slow = len(drawn) * 99 // 100
-    yield Wait.of("App: a click drawn", drawn, "Python loop", loops, "100 ms")
-    yield Wait("App: a slow click drawn", drawn[slow], "Python loop", loops[slow], "100 ms")
-    yield Wait.of("App: a click's dead ends all marked", settled, "Python loop", loops)
+        times += [[page.evaluate(TAP, f"buy {id_}") for page in pages] for id_ in dice.sample(ids, len(ids))]
+    slow = len(times) * 99 // 100
+    ours, its = (
+        {mark: sorted(tap[mark] / 1000 for tap in side) for mark in side[0]} for side in zip(*times, strict=True)
+    )
+    yield Wait("A slow tap shown as taken", ours["taken"][slow], earlier.NAME, its["taken"][slow])
+    yield Wait.of("A tap drawn", ours["drawn"], earlier.NAME, its["drawn"])
+    yield Wait("A slow tap drawn", ours["drawn"][slow], earlier.NAME, its["drawn"][slow])
+    yield Wait.of("A tap's dead ends all marked", ours["settled"], earlier.NAME, its["settled"])
 
 
 def saved_game(page, address, bare):
-    """Each time in a new tab. The enemy is a legal Persian army, which `clicks` must have left saved."""
+    """Each time in a new tab. The enemy is a Persian army."""
+    press(click(visit(page, address), "a[href*=persian]"), "finish")
     press(click(visit(page, address), "a[href*=roman]"), "finish")
     button(button(page, "Play"), "Start the game").click("[data-row] .name")
     tabs = page.context
@@ -158,40 +203,40 @@ def many_armies(browser, address, loop):
     return Wait.of("App: My armies, with 300", seconds, "Python loop", loops, "1 s")
 
 
-def waits(of_the_file=False):
-    from playwright.sync_api import sync_playwright
+def beside_the_release():
+    with (
+        hosted(DIST / "site") as (site, _),
+        hosted(earlier.site()) as (its_site, _),
+        sync_playwright() as playwright,
+    ):
+        yield from starts(playwright, (site, its_site))
+        with launched(playwright) as browser:
+            yield from taps(browser, (site, its_site))
 
+
+def waits(of_the_file=False):
     pages = {"": (HERE / "yardstick.html").read_bytes(), "plain": PLAIN}
     yardstick = {f"/{SUB_PATH}{name}": (200, {"Content-Type": "text/html"}, body) for name, body in pages.items()}
-    with sync_playwright() as playwright, hosted(DIST / "site") as (site, _), hosted(PYODIDE, yardstick) as (bare, _):
+    with (
+        sync_playwright() as playwright,
+        hosted(DIST / "site") as (site, _),
+        hosted(PYODIDE, yardstick) as (bare, _),
+        launched(playwright) as browser,
+    ):
         address = (DIST / "gboh.html").as_uri() if of_the_file else site
+        python, page = browser.new_page(), browser.new_context(viewport=PHONE).new_page()
+        python.goto(bare)
+        python.wait_for_selector("#started", timeout=60_000)
 
-        def launch():
-            quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-            return playwright.chromium.launch(executable_path=find_browser(), args=quiet)
+        def loop():
+            return python.evaluate("python", LOOP) / 1000
 
-        yield from start(launch, address, bare)
-        with launch() as browser:
-            python, page = browser.new_page(), browser.new_context(viewport=PHONE).new_page()
-            python.goto(bare)
-            python.wait_for_selector("#started", timeout=60_000)
-
-            def loop():
-                return python.evaluate("python", LOOP) / 1000
-
-            yield from clicks(page, address, loop)
-            yield saved_game(page, address, bare)
-            yield match_up(browser, address, loop)
-            yield many_armies(browser, address, loop)
+        yield saved_game(page, address, bare)
+        yield match_up(browser, address, loop)
+        yield many_armies(browser, address, loop)
 
 
 def downloads():
-    def compressed(paths):
-        return sum(len(gzip.compress(path.read_bytes())) for path in paths if path.is_file())
-
-    bare = compressed(PYODIDE / name for name in PYODIDE_FILES)
-    for what, size, target in (
-        ("Download: the site, compressed", compressed((DIST / "site").rglob("*")), "7 MB"),
-        ("Download: `gboh.html`", (DIST / "gboh.html").stat().st_size, "10 MB"),
-    ):
-        yield Wait(what, size, "Bare Pyodide", bare, target, lambda size: f"{size / 1e6:.1f} MB")
+    bare = sum(len(gzip.compress((PYODIDE / name).read_bytes())) for name in PYODIDE_FILES)
+    size = (DIST / "gboh.html").stat().st_size
+    yield Wait("Download: `gboh.html`", size, "Bare Pyodide", bare, "10 MB", in_megabytes)

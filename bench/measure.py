@@ -21,6 +21,10 @@ def in_seconds(seconds: float) -> str:
     return f"{seconds:.2f} s" if seconds >= 1 else f"{1000 * seconds:.0f} ms"
 
 
+def in_megabytes(size: float) -> str:
+    return f"{size / 1e6:.1f} MB"
+
+
 class Wait(NamedTuple):
     """A figure beside its yardstick."""
 

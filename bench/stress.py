@@ -241,7 +241,7 @@ def pairing():
 
 
 def in_the_browser():
-    """Both forms of the app, against their targets."""
+    """A game and a match sheet in both forms of the app, against their targets."""
     from bench import browser  # Loaded late, since a command's memory is never reported below our own.
 
     for form, rows in {"site": browser.waits(), "file": browser.waits(of_the_file=True)}.items():

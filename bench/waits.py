@@ -46,11 +46,11 @@ def commands():
     )
 
 
-def print_table():
+def print_table(only_the_start=False):
     from bench import browser  # Loaded late, since a command's memory is never reported below our own.
 
     print("| What | Measured | Yardstick | Its figure | Ratio |\n| --- | --: | --- | --: | --: |")
-    for rows in (browser.waits, browser.downloads, commands):
+    for rows in (browser.beside_the_release, *(() if only_the_start else (browser.waits, browser.downloads, commands))):
         for wait in rows():
             figure, yardstick = wait.written(wait.figure), wait.written(wait.yardstick_figure)
-            print(f"| {wait.what} | {figure} | {wait.yardstick} | {yardstick} | {wait.ratio:.1f} |", flush=True)
+            print(f"| {wait.what} | {figure} | {wait.yardstick} | {yardstick} | {wait.ratio:.2f} |", flush=True)

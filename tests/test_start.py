@@ -69,7 +69,7 @@ def come_back(first_visit):
         first_visit.evaluate(CHANGE, change | {"headers": whole | change.get("headers", {})})
         pages.append(page := first_visit.context.new_page())
         page.add_init_script(script)
-        return visit(page, f"{first_visit.url}{query}#/armies")
+        return visit(page, f"{first_visit.url.partition('#')[0]}{query}#/armies")
 
     yield come_back
     for page in pages:
