@@ -81,8 +81,8 @@ def has_snapshot(page, wanted=True):
 def await_snapshot(wanted=True):
     """The body of an async function, which says whether that came about."""
     return f"""for (let tries = 0; tries < 500; tries++) {{
-      const bytes = (await caches.match("engine/snapshot"))?.headers.get("Bytes");
-      if (Number(bytes > 0) === {int(wanted)}) return true;
+      const checksum = (await caches.match("engine/snapshot"))?.headers.get("Checksum");
+      if ({"" if wanted else "!"}checksum) return true;
       await new Promise((later) => setTimeout(later, 200));
     }}"""
 

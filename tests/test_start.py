@@ -1,13 +1,13 @@
 """How the app starts: from a snapshot or without one, and what the player can do meanwhile."""
 
-import gzip
 import json
 import shutil
 from pathlib import Path
 
 import pytest
-from browsing import built, click, has_snapshot, hosted, nav, press, settle, visit
+from browsing import await_snapshot, built, click, has_snapshot, hosted, nav, press, settle, visit
 from contexts import new_context
+from other_browsers import HELPERS, firefox, webkit
 from playwright.sync_api import expect
 
 GREEKS, MACEDONIANS = "a[href*='nation=greek']", "a[href*='nation=early-macedonian']"
@@ -27,14 +27,22 @@ HOLD = """{
   const [post, held] = [Worker.prototype.postMessage, new Promise((go) => (window.letStart = go))];
   Worker.prototype.postMessage = function (message) { held.then(() => post.call(this, message)) };
 }"""
-# Puts other bytes or headers in the snapshot's place.
-CHANGE = """async ({ half, bytes, headers }) => {
+# Puts the good snapshot back, or one with a byte changed. If it is `sealed`, it gets the right checksum.
+CHANGE = """async ({ byte, sealed, headers }) => {
   const cache = await caches.open((await caches.keys())[0]);
   const old = await cache.match("engine/snapshot");
-  window.good ??= await old.blob();
-  const body = bytes ? new Uint8Array(bytes) : good.slice(0, half ? good.size / 2 : undefined);
-  await cache.put("engine/snapshot", new Response(body, { headers: { ...Object.fromEntries(old.headers), ...headers } }));
+  window.good ??= { headers: Object.fromEntries(old.headers), body: new Uint8Array(await old.arrayBuffer()) };
+  const body = good.body.slice();
+  if (byte !== undefined) body[byte] ^= 1;
+  if (sealed) headers = { checksum: new Uint32Array(await crypto.subtle.digest("SHA-256", body)).join("-") };
+  await cache.put("engine/snapshot", new Response(body, { headers: { ...good.headers, ...headers } }));
 }"""
+BUILD_AND_COUNT_FAILURES = """
+await click("a[href*='nation=greek']");
+await click("button[value=finish]");
+await find("#print");
+return (await caches.match("engine/snapshot")).headers.get("Failures");
+"""
 SHORT_OF_ROOM = "navigator.storage.estimate = async () => ({ quota: 100e6, usage: 20e6 })"
 
 
@@ -61,12 +69,7 @@ def come_back(first_visit):
     pages = []
 
     def come_back(query="", script="", **change):
-        whole = {
-            "bytes": "1",
-            "failures": "0",
-            "browser": first_visit.evaluate("encodeURIComponent(navigator.userAgent)"),
-        }
-        first_visit.evaluate(CHANGE, change | {"headers": whole | change.get("headers", {})})
+        first_visit.evaluate(CHANGE, change)
         pages.append(page := first_visit.context.new_page())
         page.add_init_script(script)
         return visit(page, f"{first_visit.url.partition('#')[0]}{query}#/armies")
@@ -96,8 +99,8 @@ def test_two_starts_from_one_snapshot_give_different_armies(come_back):
 @pytest.mark.parametrize(
     ("change", "starts"),
     [
-        pytest.param({"half": True}, ["fast", "plain"], id="cut off"),
-        pytest.param({"bytes": list(gzip.compress(bytes(64)))}, ["fast", "plain"], id="no snapshot"),
+        pytest.param({"byte": 9_000_000}, ["plain"], id="damaged"),
+        pytest.param({"byte": 4, "sealed": True}, ["fast", "plain"], id="refused by Pyodide"),
         pytest.param({"query": "?deaf"}, ["fast", "plain"], id="fails at a request"),
         pytest.param({"headers": {"browser": "an older one"}}, ["plain"], id="of another browser"),
         pytest.param({"script": "caches.match = () => Promise.reject(new Error('No'))"}, ["plain"], id="unreadable"),
@@ -111,7 +114,7 @@ def test_the_plain_start_takes_over_unnoticed(come_back, change, starts):
 
 
 def test_a_damaged_snapshot_is_made_again(come_back):
-    page = has_snapshot(come_back(half=True))
+    page = has_snapshot(come_back(byte=9_000_000))
     page.reload()
     assert surprise(settle(page)) and page.evaluate("starts") == ["fast"]
 
@@ -133,6 +136,17 @@ def test_the_snapshot_goes_with_its_release(page):
             page.click("#update button")
         assert nav(page, "My armies").evaluate("starts")[0] == "plain"
         assert old not in str(page.evaluate("caches.keys()"))
+
+
+@pytest.mark.parametrize("launch", [firefox, webkit])
+def test_other_browsers_start_from_a_snapshot(launch):
+    """A snapshot that failed would be thrown away."""
+    with hosted(built() / "site") as (site, stop), launch() as other:
+        other.open(site)
+        assert other.run(await_snapshot()) is True
+        stop()
+        other.open(site)
+        assert other.run(HELPERS + BUILD_AND_COUNT_FAILURES) == "0"
 
 
 @pytest.fixture

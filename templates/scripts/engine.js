@@ -6,17 +6,16 @@ import * as snapshot from "./snapshot.js";
 const HEAD_START_MS = 6000; // for the fast start, before the plain one runs beside it
 const QUIET_MS = 2000; // without a request, before a snapshot is made
 
-/** @typedef {(used: number, most: number) => void} Progress */
+/**
+ * @typedef {(used: number, most: number) => void} Progress
+ * @typedef {{snapshot?: ArrayBuffer, makesSnapshot?: boolean}} Order
+ */
 
 // They are held for as long as the page lives, so that a worker which is started again is of the same release.
-export const parts = Promise.all([part("worker").then(scriptAddress), part("wasm"), part("python")]);
+const script = part("worker").then(async (packed) => URL.createObjectURL(new Blob([await unpacked(packed).blob()], { type: "text/javascript" })));
+export const parts = Promise.all([part("wasm"), part("python"), script]);
 
-/** @param {ArrayBuffer} packed */
-async function scriptAddress(packed) {
-  return URL.createObjectURL(new Blob([await unpacked(packed).blob()], { type: "text/javascript" }));
-}
-
-/** @param {number} ms */
+/** @param {number} ms @returns {Promise<undefined>} */
 const pause = (ms) => new Promise((later) => setTimeout(later, ms));
 
 /** One worker, which takes one message at a time. */
@@ -27,15 +26,15 @@ class Engine {
   #reject = () => {};
   #isEnded = false;
 
-  /** @param {{snapshot?: ArrayBuffer, makesSnapshot?: boolean}} order */
+  /** The worker reads its script while the rest is on its way. @param {Order | Promise<Order>} order */
   async start(order) {
-    const [script, wasm, python] = await parts;
+    const address = await script;
     if (this.#isEnded) throw new Error("It is no longer needed.");
-    this.#worker = new Worker(script);
-    return this.send({ wasm, python, ...order });
+    this.#worker = new Worker(address);
+    return this.send(parts.then(async ([wasm, python]) => ({ wasm, python, ...(await order) })));
   }
 
-  /** @param {unknown} message @param {Progress} [progress] @returns {Promise<any>} The reply. */
+  /** @param {string | Promise<Order>} message @param {Progress} [progress] @returns {Promise<any>} The reply. */
   send(message, progress) {
     const worker = /** @type {Worker} */ (this.#worker);
     return new Promise((resolve, reject) => {
@@ -46,7 +45,8 @@ class Engine {
         else if (data.error) reject(new Error(data.error));
         else resolve(data);
       };
-      worker.postMessage(message);
+      if (typeof message === "string") worker.postMessage(message);
+      else message.then((order) => worker.postMessage(order, order.snapshot ? [order.snapshot] : [])).catch(reject);
     });
   }
 
@@ -62,24 +62,19 @@ let running = null;
 let trustsSnapshot = true;
 let lastAnswered = 0; // in milliseconds, or Infinity while a request is under way
 
-/** The plain start joins in once the fast one has failed or had its time, and the first to be ready is taken. */
+/** A plain start joins in once the fast one has failed or had its time, and the first to be ready is taken. */
 async function start() {
   running = null;
-  const [fast, plain] = [new Engine(), new Engine()];
-  let hasSnapshot = false;
-  const fastStart = (async () => {
-    const memory = trustsSnapshot && (await snapshot.read());
-    if (!memory) throw new Error("There is no snapshot.");
-    hasSnapshot = true;
-    return fast.start({ snapshot: memory }).then(() => fast);
-  })();
-  const failed = new Promise((resolve) => fastStart.catch(resolve));
-  const itsTurn = Promise.race([failed, parts.then(() => pause(HEAD_START_MS))]);
-  const plainStart = itsTurn.then(() => plain.start({})).then(() => plain);
-  const engine = await Promise.race([fastStart.catch(() => plainStart), plainStart]);
-  (engine === fast ? plain : fast).end();
-  if (engine === plain && hasSnapshot) await snapshot.discard();
-  return (running = { engine, isFast: engine === fast });
+  const [first, spare] = [new Engine(), new Engine()];
+  const memory = Promise.race([trustsSnapshot ? snapshot.read().catch(() => undefined) : undefined, pause(HEAD_START_MS)]);
+  const firstStart = first.start(memory.then((found) => ({ snapshot: found }))).then(() => first);
+  const failed = new Promise((resolve) => firstStart.catch(resolve));
+  if (!(await memory)) return (running = { engine: await firstStart, isFast: false });
+  const spareStart = Promise.race([failed, pause(HEAD_START_MS)]).then(() => spare.start({})).then(() => spare);
+  const engine = await Promise.race([firstStart.catch(() => spareStart), spareStart]);
+  (engine === first ? spare : first).end();
+  if (engine === spare) await snapshot.discard();
+  return (running = { engine, isFast: engine === first });
 }
 
 export let started = start();

@@ -25,5 +25,5 @@ start({
   preview,
 });
 
-engine.started.catch(unreachable);
+Promise.all([engine.parts, engine.started]).catch(unreachable);
 if (isSite) engine.parts.then(workOffline).then(engine.prepareNextStart, () => {}); // He has been told of a missing part.

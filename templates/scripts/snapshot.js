@@ -21,11 +21,13 @@ async function entry() {
 /** @param {Response | undefined} found */
 const failuresOf = (found) => Number(found?.headers.get("Failures") ?? 0);
 /** @param {Response | undefined} found */
-const isWhole = (found) => Number(found?.headers.get("Bytes")) > 0;
+const isThere = (found) => Boolean(found?.headers.get("Checksum"));
+/** @param {ArrayBuffer} snapshot */
+const checksum = async (snapshot) => new Uint32Array(await crypto.subtle.digest("SHA-256", snapshot)).join("-");
 
 /** Only the service worker makes a cache. @param {ArrayBuffer | null} snapshot @param {number} failures */
 async function put(snapshot, failures) {
-  const headers = { Browser: BROWSER, Failures: String(failures), Bytes: String(snapshot?.byteLength ?? 0) };
+  const headers = { Browser: BROWSER, Failures: String(failures), Checksum: snapshot ? await checksum(snapshot) : "" };
   if (await caches.has(cacheName())) await (await caches.open(cacheName())).put(ADDRESS, new Response(snapshot, { headers }));
 }
 
@@ -35,10 +37,13 @@ async function hasRoom() {
   return quota - usage > SPARE_BYTES;
 }
 
-/** The snapshot, if there is one. */
+/** The snapshot, if there is one and it is sound. */
 export async function read() {
   const found = await entry();
-  return isWhole(found) ? found?.arrayBuffer() : undefined;
+  if (!found || !isThere(found)) return;
+  const snapshot = await found.arrayBuffer().catch(() => new ArrayBuffer(0));
+  if ((await checksum(snapshot)) === found.headers.get("Checksum")) return snapshot;
+  await discard();
 }
 
 /** Throw away a snapshot that has failed. */
@@ -50,6 +55,6 @@ export async function tend(make) {
   const found = await entry();
   const failures = failuresOf(found);
   if (!(await hasRoom())) return put(null, failures);
-  if (isWhole(found) || failures >= MOST_FAILURES) return;
+  if (isThere(found) || failures >= MOST_FAILURES) return;
   await make().then((snapshot) => put(snapshot, failures)).catch(discard);
 }

@@ -5,6 +5,7 @@ import "./worker_setup.js";
 import { loadPyodide } from "pyodide";
 // @ts-expect-error: The runtime's loader comes without types.
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
+import { withoutZeros, withZeros } from "./blocks.js";
 
 const NOWHERE = "gboh://engine/";
 
@@ -30,12 +31,11 @@ async function boot({ wasm, python, snapshot, makesSnapshot }) {
     "python_stdlib.zip": new Response(unpacked(python)),
   };
   globalThis.fetch = async (address) => files[/** @type {keyof files} */ (String(address).slice(NOWHERE.length))];
-  const memory = snapshot && new Response(unpacked(snapshot)).arrayBuffer();
   const pyodide = await loadPyodide({
     indexURL: NOWHERE,
     lockFileContents: LOCK_FILE,
     createPyodideModule: withRoom,
-    _loadSnapshot: memory,
+    _loadSnapshot: snapshot && withZeros(snapshot),
     _makeSnapshot: makesSnapshot,
   });
   pyodide.runPython("import unpack_gboh; from gboh.web import in_browser");
@@ -64,12 +64,11 @@ async function serve(order) {
   postMessage({ ready: true });
 }
 
-/** It is packed as the parts are, so the checksum of gzip tells of any damage. @param {Order} order */
+/** @param {Order} order */
 async function makeSnapshot(order) {
   const pyodide = await boot(order);
   pyodide.runPython("in_browser.warm_up()");
-  const memory = new Response(/** @type {Uint8Array<ArrayBuffer>} */ (pyodide.makeMemorySnapshot()));
-  const snapshot = await new Response(memory.body?.pipeThrough(new CompressionStream("gzip"))).arrayBuffer();
+  const snapshot = withoutZeros(pyodide.makeMemorySnapshot());
   postMessage({ snapshot }, { transfer: [snapshot] });
 }
 
