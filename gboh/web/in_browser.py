@@ -37,6 +37,11 @@ def answer(ask: str, progress: Callable[[float, float], None]) -> str:
     return json.dumps(respond(ask_from_json(json.loads(ask), host(progress))).to_json())
 
 
+def tidy_up() -> None:
+    """Collect a request's garbage once its answer has gone, or it would pile up and stall a later tap."""
+    gc.collect(0)
+
+
 def first_pages() -> dict[str, Answer]:
     """The nations and each one's empty army, by their addresses, as a player with nothing stored gets them."""
     browser = Browser(tab=Tab("new"))  # With an id, the page is not made in haste.

@@ -53,10 +53,11 @@ async function withRoom(settings) {
 
 /** @param {Order} order */
 async function serve(order) {
-  const { answer } = (await boot(order)).globals.get("in_browser");
+  const { answer, tidy_up } = (await boot(order)).globals.get("in_browser");
   onmessage = ({ data }) => {
     try {
       postMessage({ answer: answer(data, (/** @type {number[]} */ ...progress) => postMessage({ progress })) });
+      tidy_up();
     } catch (error) {
       fail(error);
     }
