@@ -97,12 +97,12 @@ def outlook(
         return [Tally(found.order)] if found else []
 
     finished = basket.finished and find_order(market, ids, clock) is not None
-    if hasty and choices and not finished:
-        found = some_army(worthless, 0)
+    if hasty and choices:
+        found = [have] if finished else some_army(worthless, 0)
         if not found:
             return Outlook((), tuple(choices), False, False, None)
         lacks = tuple((found[0] - have).elements())
-        return Outlook(tuple(choices), (), False, False, lacks, unsettled=tuple(set(choices) - set(lacks)))
+        return Outlook(tuple(choices), (), finished, False, lacks, unsettled=tuple(set(choices) - set(lacks)))
     capped = {id_ for cap in market.caps for id_ in cap.counters}
     alike = {id_: (offer.group, offer.cost) for id_, offer in market.offers.items() if id_ not in capped}
     return _as_a_set(have, choices, some_army, finished, alike, in_order=False)
