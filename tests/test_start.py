@@ -190,6 +190,13 @@ def test_a_tap_is_kept_though_he_leaves_its_page(early, leave):
 
 
 @pytest.mark.engine("shared")
+def test_the_engines_answer_leaves_the_focus_where_it_is(early):
+    early.click(GREEKS)
+    expect(early.locator("#army h1")).to_be_focused()
+    expect(started(early).locator("#army h1")).to_be_focused()
+
+
+@pytest.mark.engine("shared")
 def test_a_double_click_on_a_nation_buys_nothing(early):
     early.click(MACEDONIANS)
     early.locator(PHALANX).dispatch_event("click", {"detail": 2})

@@ -40,6 +40,7 @@ function morph(node, model) {
   for (const name of new Set([...node.getAttributeNames(), ...model.getAttributeNames()])) {
     const value = model.getAttribute(name);
     if (name === "open" || name === TAKEN || value === node.getAttribute(name)) continue;
+    if (name === "tabindex" && value === null && node === document.activeElement) continue; // or a heading loses the focus
     if (value === null) node.removeAttribute(name);
     else node.setAttribute(name, value);
   }
