@@ -98,7 +98,7 @@ def test_a_browser_that_is_really_full_gives_back_from_the_bin_and_keeps_his_not
     click(button(page, "Bring it back"), "#cards a").evaluate(FILL, 0)
     type_in(page, "notes", "Hold the ford")
     expect(page.locator(".dock")).to_contain_text("Not saved")
-    expect(button(button(page, "Share"), "Back to the army").locator("[name=notes]")).to_have_value("Hold the ford")
+    expect(button(button(page, "Share"), "The army").locator("[name=notes]")).to_have_value("Hold the ford")
     page.evaluate("localStorage.removeItem('other')")
     assert armies(button(page, "Save"))[0]["notes"] == "Hold the ford"
 

@@ -150,7 +150,7 @@ def test_what_waits_for_a_button_is_there_when_he_comes_back(he):
     he.into("size", "20")
     he.click("[value='buy sacred-band']")
     he.click("[formaction='/share']")
-    he.click("[data-page=share] p:last-child button")
+    he.click("[data-page=share] .up")
     assert (he.box("with"), he.box("size")) == ("2 archer", "20")
     he.into("size", "00")
     he.click("#resize")
