@@ -20,7 +20,7 @@ def test_a_multiplier_follows_an_alias(run):
 
 def test_stock_counts_caps_and_the_collection_everywhere(run):
     page = server().test_client().get("/army?nation=late-macedonian&mounted=companion-agema")
-    assert re.search(r"(?s)Late Companion Agema.*?stock&nbsp;(\d+)", page.text)[1] == "0"
+    assert re.search(r"(?s)Late Companion Agema.*?(\w+) left", page.text)[1] == "None"
     write("owned.toml", "[owned]\nphalanx = 1")
     edit("drill.toml", "[leaders]", '[leaders]\ncaps = [{ counters = ["mcc", "general"], max = 2 }]')
     write_army(infantry=[], leaders=["king"])

@@ -135,7 +135,7 @@ def test_a_pick_that_does_not_fit_offers_the_swap_that_makes_room():
     assert "You cannot buy Guard" in words(server(), f"{DRILL}&do=buy+guard")
     label, after = offered(f"{DRILL}&do=buy+guard", 'class="refused"')
     assert (label, "guard" in after) == ("Swap 1 Phalanx for 1 Guard", True)
-    assert "565 of 600 Infantry . You have 16 points left and Archer costs 12" in words(server(), after, "dock")
+    assert "565 of 600 Infantry . You have 16 points left and Archer* costs 12" in words(server(), after, "dock")
 
 
 def test_room_for_a_leader_may_cost_elite_initiative():

@@ -62,7 +62,8 @@ def test_an_error_has_a_place_a_problem_and_a_remedy():
 
 def test_nothing_below_a_front_end_names_an_option_or_a_command():
     named = re.compile(rf"(?<![\w-])--[a-z]|gboh ({'|'.join(COMMANDS)})\b")
-    texts = {path: [read(path)] for path in (ROOT / "templates").glob("*.html")}
+    styles = re.compile(r'style="[^"]*"|{#.*?#}')  # A CSS variable looks like an option.
+    texts = {path: [styles.sub("", read(path))] for path in (ROOT / "templates").glob("*.html")}
     for path in (ROOT / "gboh").rglob("*.py"):
         if path.parent.name not in FRONT_ENDS and path.name != "pdf.py":  # which has the options of a browser
             nodes = ast.walk(ast.parse(read(path)))

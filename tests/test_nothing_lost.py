@@ -230,7 +230,8 @@ def test_undo_of_a_new_game_keeps_the_losses_ticked_since():
 
 def test_undo_lasts_over_other_pages_and_leaves_his_words():
     tab = building().click("start ").type({"notes": "Mine"}).press(None, "size", size="2000")
-    tab.go("/armies").follow("Macedonian").click("undo")
+    name = tab.answer.title
+    tab.go("/armies").follow(name).click("undo")
     assert 'name="size" value=""' in tab.answer.html
     assert (tab.click("undo").answer.title, armies(tab)[0]["notes"]) == ("Early Macedonian", "Mine")
     assert tab.click("undo").click("undo").buttons("undo") == []

@@ -181,8 +181,9 @@ def test_a_backup_with_a_bin_an_inbox_and_an_armys_purpose():
     assert 'The house rules "Ours"' in tab.go("/club").text
     assert "Hold the ford" in tab.go("/armies").text
     tab.follow("Greek")
-    for words in ("For Cup.", "Against Indian", "1 Theban Sacred Band"):
+    for words in ("For Cup.", "Against Indian"):
         assert words in tab.text
+    assert "infantry=sacred-band&" in tab.answer.address
 
 
 def test_a_copy_that_an_earlier_release_saved_still_ends_the_reminder():
