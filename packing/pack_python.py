@@ -26,6 +26,11 @@ ENCODINGS = (
     "cp850",
 )
 ALWAYS = ("pyodide/", "_pyodide/", *(f"encodings/{name}" for name in ENCODINGS))
+# Pyodide loads asyncio as it starts, but gboh never awaits. These have all that a start and a snapshot ask for.
+STAND_INS = {
+    "asyncio.py": b"get_event_loop = None",
+    "pyodide/webloop.py": b"from pyodide_js._api import scheduleCallback\ndef _initialize_event_loop(): pass",
+}
 UNCHECKED = (1).to_bytes(4, "little") + bytes(8)  # There is no source to compare it with.
 
 
@@ -39,20 +44,25 @@ def loaded_files(python: Path) -> set[str]:
     return {name.replace(".", "/") + ending for name in sys.modules for ending in (".py", "/__init__.py")}
 
 
-def add(archive: zipfile.ZipFile, name: str, data: bytes) -> None:
-    if name.endswith(".py"):
-        # Pyodide's own modules read their docstrings.
-        code = compile(data, name, "exec", dont_inherit=True, optimize=0 if "pyodide" in name else 2)
-        name, data = f"{name}c", importlib.util.MAGIC_NUMBER + UNCHECKED + marshal.dumps(code)
-    archive.writestr(zipfile.ZipInfo(name), data)
+def compiled(name: str, data: bytes) -> tuple[str, bytes]:
+    if not name.endswith(".py"):
+        return name, data
+    # Pyodide's own modules read their docstrings.
+    code = compile(data, name, "exec", dont_inherit=True, optimize=0 if "pyodide" in name else 2)
+    return f"{name}c", importlib.util.MAGIC_NUMBER + UNCHECKED + marshal.dumps(code)
 
 
-loaded = loaded_files(STAGE / "python")
+loaded = {name for name in loaded_files(STAGE / "python") if not name.startswith("asyncio")}
+with zipfile.ZipFile(next(path for path in sys.path if path.endswith(".zip"))) as library:
+    sources = {
+        name: library.read(name) for name in sorted(library.namelist()) if name in loaded or name.startswith(ALWAYS)
+    }
+sources |= STAND_INS
+for path in filter(Path.is_file, sorted((STAGE / "python").rglob("*"))):
+    sources[path.relative_to(STAGE / "python").as_posix()] = path.read_bytes()
+# gboh's own files go into one module, which loads far sooner than they can be read one by one.
+own = dict(compiled(name, sources.pop(name)) for name in list(sources) if name.startswith("gboh/"))
+sources["gboh_files.py"] = f"FILES = {own!r}".encode()
 with zipfile.ZipFile(STAGE / "python.zip", "w") as packed:
-    with zipfile.ZipFile(next(path for path in sys.path if path.endswith(".zip"))) as library:
-        for name in sorted(library.namelist()):
-            if name in loaded or name.startswith(ALWAYS):
-                add(packed, name, library.read(name))
-    for path in sorted((STAGE / "python").rglob("*")):
-        if path.is_file():
-            add(packed, path.relative_to(STAGE / "python").as_posix(), path.read_bytes())
+    for name, data in map(compiled, sources, sources.values()):
+        packed.writestr(zipfile.ZipInfo(name), data)
