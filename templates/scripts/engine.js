@@ -12,7 +12,7 @@ const QUIET_MS = 2000; // without a request, before a snapshot is made
  */
 
 // They are held for as long as the page lives, so that a worker which is started again is of the same release.
-const script = part("worker").then(async (packed) => URL.createObjectURL(new Blob([await unpacked(packed).blob()], { type: "text/javascript" })));
+const script = part("worker").then(async (packed) => URL.createObjectURL(new Blob([await unpacked(packed).arrayBuffer()], { type: "text/javascript" })));
 export const parts = Promise.all([part("wasm"), part("python"), script]);
 
 /** @param {number} ms @returns {Promise<undefined>} */

@@ -7,16 +7,14 @@ const parsed = new Promise((resolve) => document.addEventListener("DOMContentLoa
 
 /** It is still packed. @param {string} name @returns {Promise<ArrayBuffer>} */
 export async function part(name) {
-  await parsed;
-  const holder = byId(`part-${name}`);
-  if (!holder.dataset.address) return bytes(holder.textContent).buffer;
-  const response = await fetch(holder.dataset.address);
+  if (!isSite) return parsed.then(() => bytes(byId(`part-${name}`).textContent).buffer);
+  const response = await fetch(byId(`part-${name}`).dataset.address ?? "");
   if (!response.ok) throw new Error(`${name}: ${response.status}`);
   return response.arrayBuffer();
 }
 
 /** @param {ArrayBuffer} packed */
-export const unpacked = (packed) => new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip")));
+export const unpacked = (packed) => new Response(new Response(packed).body?.pipeThrough(new DecompressionStream("gzip")));
 
 /** @param {string} base64 */
 function bytes(base64) {
