@@ -190,6 +190,17 @@ def test_a_tap_is_kept_though_he_leaves_its_page(early, leave):
 
 
 @pytest.mark.engine("shared")
+def test_a_tap_is_kept_though_he_leaves_its_page_and_comes_back(early):
+    early.click(MACEDONIANS)
+    early.click(PHALANX)
+    early.go_back()
+    early.go_forward()
+    (link,) = links(started(early))
+    assert "macedon-ph" in link
+    assert "companion" in press(early, "buy companion").url
+
+
+@pytest.mark.engine("shared")
 def test_the_engines_answer_leaves_the_focus_where_it_is(early):
     early.click(GREEKS)
     expect(early.locator("#army h1")).to_be_focused()

@@ -25,6 +25,7 @@ import * as typing from "./typing.js";
  * @property {(ask: object, progress: (used: number, most: number) => void) => Promise<Answer>} ask
  * @property {() => void} cancel Ends the request under way, which then fails with an AbortError.
  * @property {() => boolean} isReady
+ * @property {() => Promise<unknown>} [whenReady]
  * @property {(address: string) => Promise<{title: string, html: string} | undefined>} [preview] A page that needs no engine.
  * @property {() => string} address Of the page, as the browser has it now.
  * @property {string} root Goes before a page's address in a link.
@@ -139,6 +140,9 @@ export function start(host) {
   /** A preview or the game is of use before gboh has started, until the player asks for something more. */
   const isAwaited = () => (isPreviewed ? taps.areWaiting() : waiting > 1 || !document.querySelector("[data-at-once]"));
 
+  /** He has acted on a preview, and the answer to that will draw the page anyway. */
+  const isOvertaken = () => isPreviewed && !isUntouched && waiting > 1;
+
   /** A preview is of the standard game, and must not take away a page that a tap or his text is meant for. */
   const mayPreview = () => isUntouched && !typing.hasText() && !store.hasOwnSetup() && !store.get(store.table.collection.key);
 
@@ -183,6 +187,8 @@ export function start(host) {
     }
     const patience = setInterval(() => banner(host.isReady() ? "working" : isAwaited() ? "starting" : ""), PATIENCE_MS);
     try {
+      await host.whenReady?.();
+      if (by === "history" && isOvertaken()) throw new DOMException("Overtaken", "AbortError");
       for (;;) {
         const answer = await (action.acting ? store.alone(askAndStore) : askAndStore());
         if (!answer.question) return answer;

@@ -20,6 +20,7 @@ start({
   home: isSite ? location.origin + location.pathname : "", // Not every host answers at the folder's address.
   address,
   isReady: engine.isReady,
+  whenReady: () => engine.started,
   cancel: engine.restart,
   ask: engine.ask,
   preview,
