@@ -188,3 +188,18 @@ def test_enter_in_a_wish_builds_and_a_menu_closes(page, site):
     page.click("#more > summary")
     page.keyboard.press("Escape")
     assert page.locator(".menu[open]").count() == 0
+
+
+def test_a_row_stays_under_his_finger_though_the_ratio_above_it_shrinks(page, site):
+    page.set_viewport_size({"width": 360, "height": 900})
+    army = gboh.build("early-macedonian", seed=3)
+    visit(page, f"{site}#{to_code(army, RULES_1996)}")
+    minus = page.locator("[value='remove macedon-ph']")
+    place = minus.bounding_box()
+    for taps in range(1, 9):
+        page.mouse.click(place["x"] + 20, place["y"] + 20)
+        expect(settle(page).locator("[value='remove macedon-ph'] + b")).to_have_text(
+            str(army.infantry.count("macedon-ph") - taps or "")
+        )
+        assert minus.bounding_box()["y"] == pytest.approx(place["y"], abs=2)
+    expect(page.locator("#ratio")).to_be_hidden()

@@ -19,6 +19,7 @@ from gboh.search.clock import Clock
 from gboh.words import listed
 
 SECONDS = 1.0  # for each search. The page is of use without its answer.
+NEAR = 0.85  # of the limit
 
 
 class Change(NamedTuple):
@@ -36,6 +37,7 @@ class Ratio(NamedTuple):
     bands: dict[int, int]  # each ratio, with the most that may be spent for it
     under: int  # the points left unspent; below 0 if the army has overspent
     is_overspent: bool  # so far that its ratio has fallen
+    is_near: bool  # to the limit, so that the ratio is worth its room on a phone
     swap: Change | None = None
     better: Rout | None = None  # after that swap
     is_pending: bool = False  # The search for a swap is yet to come.
@@ -85,7 +87,9 @@ def ratio(verdict: Verdict, setup: Setup, hasty: bool) -> Ratio:
     """Where the army stands among the Rout Ratios, and the smallest change that has it rout later in a better one."""
     terms, rout = verdict.terms, verdict.rout
     bands = ratio_bands(terms.limit, terms.rules.rout)
-    standing = Ratio(bands, terms.limit - verdict.total, bool(rout and rout.ratio < terms.rules.rout.ratio))
+    is_overspent = bool(rout and rout.ratio < terms.rules.rout.ratio)
+    is_near = bool(rout) or verdict.total >= NEAR * terms.limit
+    standing = Ratio(bands, terms.limit - verdict.total, is_overspent, is_near)
     if not verdict.legal or rout is None or rout.ratio == max(bands):
         return standing
     if hasty:

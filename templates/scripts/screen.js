@@ -16,12 +16,13 @@ export function show(html, title, pressed = null) {
   model.innerHTML = html;
   const [before, after] = [main(), model.content].map((page) => page.firstElementChild?.getAttribute("data-page"));
   const hadFocus = main().contains(document.activeElement);
+  const top = pressed?.getBoundingClientRect().top;
+  main().style.removeProperty("--slack");
   if (before === after) {
-    const top = pressed?.getBoundingClientRect().top;
     const isToTop = pressed?.closest("[data-to-top]");
     morphChildren(main(), model.content);
     if (isToTop) scrollTo(0, 0);
-    else if (pressed?.isConnected && top !== undefined) scrollBy(0, pressed.getBoundingClientRect().top - top);
+    else if (pressed?.isConnected && top !== undefined) holdStill(pressed, top);
     if (hadFocus && !main().contains(document.activeElement)) focus(main().querySelector("#verdict") ?? heading());
   } else {
     main().replaceChildren(model.content);
@@ -34,6 +35,16 @@ export function show(html, title, pressed = null) {
   if (byId("spoken").textContent !== said) byId("spoken").textContent = said;
   losses.draw();
   return before === after;
+}
+
+/**
+ * Keep a button under his finger. At the top of the page, a row that has risen is pushed down again by a gap.
+ * @param {HTMLElement} button @param {number} top
+ */
+function holdStill(button, top) {
+  const risen = () => top - button.getBoundingClientRect().top;
+  scrollBy(0, -risen());
+  if (risen() > 1 && button.closest(".rows")) main().style.setProperty("--slack", `${risen()}px`);
 }
 
 /** Mark the link at the top that the page on show belongs under. */
