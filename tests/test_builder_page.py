@@ -90,6 +90,7 @@ def test_the_picture_has_every_counter_once_and_none_overlap(nation):
         ("archer", 1, ["HI next", "LI open", "SK filled"]),
         ("phalanx+peltast+archer", 2, ["HI next", "LI open", "SK open"]),
         ("phalanx+peltast+peltast", 2, ["HI next", "LI open", "SK open"]),  # The second stands in for the archer.
+        ("peltast+peltast", 1, ["HI next", "LI filled", "SK filled"]),  # and so it does out of order
     ],
 )
 def test_the_go_around_follows_picks_in_any_order(picks, number, states):

@@ -3,6 +3,7 @@
 from collections import Counter as Tally
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import count
 from typing import Literal, NamedTuple
 
 from markupsafe import Markup
@@ -17,7 +18,7 @@ from gboh.reports.list_sheet import limits_in_words
 from gboh.reports.roster import cycle_in_words
 from gboh.rules.buying import Purchase
 from gboh.rules.counters import Category, Counter, Elite, Leader, Role, group_name
-from gboh.rules.cycle import Cycle
+from gboh.rules.cycle import Cycle, Substitution
 from gboh.rules.findings import Code
 from gboh.rules.ruleset import Band
 from gboh.web.advice import Refusal
@@ -148,20 +149,31 @@ def _go_around(choices: Choices, cycle: Cycle) -> GoAround | None:
         bought = Tally(step.slot_group for step in buyer.steps() if isinstance(step, Purchase))
     else:
         bought = Tally(offers[id_].group for id_ in verdict.army.known(choices.category))
-    each = Tally(cycle.slots)
-    on_offer = {offers[id_].group for id_ in choices.outlook.buy} & each.keys()
+    on_offer = {offers[id_].group for id_ in choices.outlook.buy} & set(cycle.slots)
     if not on_offer:
         return None
-    behind = min(bought[group] // each[group] for group in on_offer)
-    slots: list[Slot] = []
-    for n, group in enumerate(cycle.slots):
-        if bought[group] > behind * each[group] + cycle.slots[:n].count(group):
-            slots.append(Slot(group, "filled"))
-        elif group not in on_offer:
-            slots.append(Slot(group, "skipped"))
-        else:
-            slots.append(Slot(group, "open" if any(slot.state == "next" for slot in slots) else "next"))
-    return GoAround(behind + 1, slots)
+    for number in count(1):
+        slots: list[Slot] = []
+        for group, is_filled in zip(cycle.slots, _fill(cycle, bought), strict=True):
+            if is_filled or group not in on_offer:
+                slots.append(Slot(group, "filled" if is_filled else "skipped"))
+            else:
+                slots.append(Slot(group, "open" if any(slot.state == "next" for slot in slots) else "next"))
+        if (go_around := GoAround(number, slots)).due:
+            break
+    return go_around
+
+
+def _fill(cycle: Cycle, bought: Tally[str]) -> list[bool]:
+    """Take one go-around's counters out of those bought, and say which slots have one. Stand-ins take what is left."""
+    filled = [False] * len(cycle.slots)
+    own = (Substitution(group, group, len(filled)) for group in dict.fromkeys(cycle.slots))
+    for buy, instead_of, up_to in (*own, *cycle.substitutions):
+        empty = [n for n, group in enumerate(cycle.slots) if group == instead_of and not filled[n]]
+        for n in empty[: min(up_to, bought[buy])]:
+            filled[n] = True
+            bought[buy] -= 1
+    return filled
 
 
 def _why_stuck(choices: Choices) -> list[str]:
