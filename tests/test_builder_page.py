@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
-from browsing import click, press, settle, visit
+from browsing import click, press, settle, unfolded, visit
 from helpers import CASES, SHIPPED, server
 from playwright.sync_api import expect
 from tabs import Tab
@@ -204,3 +204,15 @@ def test_a_row_stays_under_his_finger_though_the_ratio_above_it_shrinks(page, si
         )
         assert minus.bounding_box()["y"] == pytest.approx(place["y"], abs=2)
     expect(page.locator("#ratio")).to_be_hidden()
+
+
+@pytest.mark.parametrize("wish", ["[name=without][value=phalanx]", "[name=with]", "[name=ratio]"])
+def test_the_bar_leads_to_his_wishes_while_he_has_any(page, site, wish):
+    click(visit(page, site), "a[href*='nation=early-macedonian']")
+    expect(page.locator(".wished")).to_be_hidden()
+    box = unfolded(page, wish)
+    {"[name=with]": lambda: box.fill("Philip"), "[name=ratio]": lambda: box.select_option("40")}.get(wish, box.check)()
+    page.keyboard.press("Escape")
+    expect(box).to_be_hidden()
+    page.click(".wished")
+    expect(box).to_be_visible()

@@ -4,7 +4,7 @@ from gboh.remedies import Way, Wording
 
 WORDING: Wording = {
     Way.SEE_NATIONS: "The army may come from a list of its owner's own, which is not here.",
-    Way.SEE_COUNTERS: "Use a name from the rows below.",
+    Way.SEE_COUNTERS: "Use a name from the list of counters.",
     Way.LINT_LIST: "Its page under Club, Lists says more.",
     Way.ALLOW_ELITE: "The Elite Initiative format under Club allows it.",
     Way.ALLOW_BOXES: "Choose a smaller game, or allow {boxes} boxes under Club, House rules.",
