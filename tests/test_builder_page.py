@@ -127,6 +127,7 @@ def test_the_swap_for_a_better_ratio_gives_what_it_promises(nation):
             routs_at, ratio = map(int, promise.groups())
             before = gboh.check(army).rout
             assert (routs_at > before.routs_at, ratio > before.ratio) == (True, True)
+            assert ("Swap these" in tab.text) == bool(re.search(r"Out: \d.*\. In: \d", tab.text))
             assert re.search(rf"Routs at {routs_at} \d+ Rout Points × {ratio}%.*✓ Legal", tab.click("swap ").text)
             kept += 1
     assert kept

@@ -20,11 +20,13 @@ from gboh.words import listed
 
 SECONDS = 1.0  # for each search. The page is of use without its answer.
 NEAR = 0.85  # of the limit
+KINDS_IN_A_SENTENCE = 3
 
 
 class Change(NamedTuple):
     words: str  # such as "Swap 1 Companion for 1 Thessalian"
     action: str  # of the button that makes it
+    lines: tuple[str, ...] = ()  # what goes out and what comes in, if that is too much for a sentence
 
 
 class Refusal(NamedTuple):
@@ -49,9 +51,11 @@ def _change(before: Army, after: Army) -> Change:
     drops, adds = had - has, has - had
     dropped, added = (listed(f"{n} {before.nation.name_of(id_)}" for id_, n in ids.items()) for ids in (drops, adds))
     words = f"Swap {dropped} for {added}" if drops and adds else f"Drop {dropped}" if drops else f"Add {added}"
-    if plain := [id_ for id_ in before.elite if id_ in after.leaders and id_ not in after.elite]:
-        words += f", without Elite Initiative for {listed(map(before.nation.name_of, plain))}"
-    return Change(words, " ".join(["swap", *map(",".join, (drops.elements(), adds.elements(), plain))]).rstrip())
+    plain = [id_ for id_ in before.elite if id_ in after.leaders and id_ not in after.elite]
+    without = f", without Elite Initiative for {listed(map(before.nation.name_of, plain))}" if plain else ""
+    action = " ".join(["swap", *map(",".join, (drops.elements(), adds.elements(), plain))]).rstrip()
+    is_long = drops and adds and len(drops) + len(adds) > KINDS_IN_A_SENTENCE
+    return Change(words + without, action, (f"Out: {dropped}.", f"In: {added}{without}.") if is_long else ())
 
 
 def refusal(army: Army, setup: Setup, id_: str, error: GbohError) -> Refusal:
