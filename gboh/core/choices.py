@@ -48,8 +48,11 @@ class Choices:
             return f"at {spent:,} spent, no staff with {'him' if is_ahead else 'these'} ends legally at {band}"
         if spent >= band.limit:
             how = "it takes you to" if is_ahead else "you are at"
-            return f"{how} {spent:,}, where buying ends with the cycle or the limit broken"
-        return f"the {band.limit - spent:,} points left cannot both fill the cycle's other slots and end at {band}"
+            if spent > band.high:
+                return f"{how} {spent:,}, and the most is {band.high:,}"
+            return f"{how} {spent:,}, where buying ends, but no order of these picks is legal"
+        left = f"{band.limit - spent:,} points left{' after it' if is_ahead else ''}"
+        return f"the {left} cannot both fill the cycle's other slots and end at {band}"
 
     @cached_property
     def rows(self) -> list["Row"]:
