@@ -171,10 +171,10 @@ def test_wishes_in_the_builder(client):
 
 def test_the_advice_is_the_fewest_drops_and_only_where_the_fault_is(client):
     army = "nation=carthaginian&infantry=7*balearic-slinger&leaders=maharbal+bostar+mago"
-    assert re.search(r"Leaders: drop 1 \w+\. .*Do that", words(server(), army, "dock"))
+    assert re.search(r"Leaders: drop 1 \w+\. (Undo )?Do that", words(server(), army, "dock"))
     assert "7%2Abalearic-slinger" in client.get(f"/army?{army}&do=trim").location
     elephants = "nation=carthaginian&mounted=11*african-elephant"
-    assert re.search(r"Mounted: drop 1 African elephant\. .*Do that", words(server(), elephants, "dock"))
+    assert "Mounted: drop 1 African elephant. Do that" in words(server(), elephants, "dock")
     assert "Spend at least" not in words(server(), elephants)
 
 
