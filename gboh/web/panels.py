@@ -3,7 +3,6 @@
 from collections import Counter as Tally
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import count
 from typing import Literal, NamedTuple
 
 from markupsafe import Markup
@@ -152,16 +151,18 @@ def _go_around(choices: Choices, cycle: Cycle) -> GoAround | None:
     on_offer = {offers[id_].group for id_ in choices.outlook.buy} & set(cycle.slots)
     if not on_offer:
         return None
-    for number in count(1):
-        slots: list[Slot] = []
-        for group, is_filled in zip(cycle.slots, _fill(cycle, bought), strict=True):
-            if is_filled or group not in on_offer:
-                slots.append(Slot(group, "filled" if is_filled else "skipped"))
-            else:
-                slots.append(Slot(group, "open" if any(slot.state == "next" for slot in slots) else "next"))
-        if (go_around := GoAround(number, slots)).due:
-            break
-    return go_around
+    number, filled = 1, _fill(cycle, bought)
+    while all(filled[n] for n, group in enumerate(cycle.slots) if group in on_offer):
+        number, filled = number + 1, _fill(cycle, bought)
+    slots: list[Slot] = []
+    for group, is_filled in zip(cycle.slots, filled, strict=True):
+        if is_filled:
+            slots.append(Slot(group, "filled"))
+        elif group not in on_offer:
+            slots.append(Slot(group, "skipped"))
+        else:
+            slots.append(Slot(group, "open" if any(slot.state == "next" for slot in slots) else "next"))
+    return GoAround(number, slots)
 
 
 def _fill(cycle: Cycle, bought: Tally[str]) -> list[bool]:
