@@ -207,12 +207,19 @@ def test_a_row_stays_under_his_finger_though_the_ratio_above_it_shrinks(page, si
     expect(page.locator("#ratio")).to_be_hidden()
 
 
-@pytest.mark.parametrize("wish", ["[name=without][value=phalanx]", "[name=with]", "[name=ratio]"])
-def test_the_bar_leads_to_his_wishes_while_he_has_any(page, site, wish):
+@pytest.mark.parametrize(
+    ("wish", "make"),
+    [
+        ("[name=without][value=phalanx]", lambda box: box.check()),
+        ("[name=with]", lambda box: box.fill("Philip")),
+        ("[name=ratio]", lambda box: box.select_option("40")),
+    ],
+)
+def test_the_bar_leads_to_his_wishes_while_he_has_any(page, site, wish, make):
     click(visit(page, site), "a[href*='nation=early-macedonian']")
     expect(page.locator(".wished")).to_be_hidden()
     box = unfolded(page, wish)
-    {"[name=with]": lambda: box.fill("Philip"), "[name=ratio]": lambda: box.select_option("40")}.get(wish, box.check)()
+    make(box)
     page.keyboard.press("Escape")
     expect(box).to_be_hidden()
     page.click(".wished")
