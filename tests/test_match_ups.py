@@ -49,7 +49,7 @@ def test_the_edge_and_what_it_leaves_out(run, armies):
         [1, 9, 5]
     ] * 2
     sheet = run("match Ann.toml Ben.toml").out
-    assert "it favours Ann" in sheet
+    assert "it favours chief (Ann)" in sheet
     assert CAVEAT in sheet
     assert re.search(r"8 × foot \(EL 6/5\) +77", sheet)
     assert "chance of winning" not in sheet
@@ -144,11 +144,11 @@ def test_building_against_an_enemy_and_playing_him_with_a_handicap():
     assert "handicap of 15 on the ratio" not in tab.press("/match", a1=first, b1=second).text
     routs_at = re.search(r"would rout at (\d+)", tab.text)[1]
     match = tab.press(None, "suggested").answer.address
-    assert f"ROUTS AT {routs_at}" in tab.follow("Roster of Gaugamela").text
+    assert f"ROUTS AT {routs_at}" in tab.follow("Roster of Darius").text
     roster = tab.press(tab.answer.address.replace("/roster", "/download/html")).download.data.decode()
     assert f'data-routs-at="{routs_at}"' in roster
     assert f'data-routs-at="{routs_at}"' in tab.press(match.replace("/match", "/play"), "start").answer.html
-    assert "In play: Gaugamela" in tab.go("/odds").text
+    assert "In play: Darius" in tab.go("/odds").text
 
 
 def test_the_odds_page():

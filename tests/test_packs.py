@@ -137,5 +137,5 @@ def test_a_match_names_each_armys_game_and_warns_if_they_differ(run):
     run("build greek -o b.toml")
     out = run("match a.toml b.toml --rules saved").out
     assert "Warning: these armies were bought under different rules." in out
-    assert 'a: Not the standard game: judged by the house rules "Tournament"' in out
-    assert "b: Judged by the 1996 rules" in out
+    assert 'Darius III: Not the standard game: judged by the house rules "Tournament"' in out
+    assert "Epaminondas: Judged by the 1996 rules" in out

@@ -202,7 +202,9 @@ def test_allies_add_their_exact_rout_levels(run):
     write_army("army.toml", leaders=["king", "2 mcc"])
     write_army("ally.toml", leaders=["regent", "general"])
     # Each is 45 under, so 64 × 40% = 25.6: together they rout at 52, where each alone routs at 26.
-    assert "army and ally: ROUTS AT 52 (Rout Level 51.2)" in run("match army.toml army.toml --ally-a ally.toml").out
+    assert (
+        "King (A) and Regent: ROUTS AT 52 (Rout Level 51.2)" in run("match army.toml army.toml --ally-a ally.toml").out
+    )
 
 
 def test_the_match_sheet_counts_leaders_names_allies_and_owns_up_to_other_rules(run):
@@ -216,7 +218,7 @@ def test_the_match_sheet_counts_leaders_names_allies_and_owns_up_to_other_rules(
         "2 × Captain (MCC) 9 each",
         "Ann: Drill -",
         "Cat: Drill -",
-        "ben: This army was saved under other rules",
+        "King: This army was saved under other rules",
     ):
         assert text in sheet
     assert "Ann and Cat: Drill" not in sheet
@@ -225,3 +227,29 @@ def test_the_match_sheet_counts_leaders_names_allies_and_owns_up_to_other_rules(
 def test_a_match_warns_of_what_the_collection_lacks(run):
     write("owned.toml", "[owned]\npeltast = 3")
     assert "need 4 × Peltast and your collection has 3" in run("match army.toml army.toml --collection owned.toml").out
+
+
+def test_an_allys_roster_has_the_level_of_his_side(run):
+    """Each is 45 under, so with a handicap of 5 each has 64 × 45% = 28.8: together they rout at 58."""
+    write_army("army.toml", leaders=["king", "2 mcc"])
+    write_army("ally.toml", leaders=["regent", "general"])
+    run("export army.toml --ally ally.toml --handicap 5 -o r.html -o r.txt -o r.csv")
+    assert "Allies add 28.8, so the whole side's losses must exceed 57.6" in " ".join(read("r.txt").split())
+    assert "ROUTS AT 58" in read("r.txt") and "ROUTS AT <strong>58<" in read("r.html")
+    assert re.findall(r'data-passed-at="(\d+)"', read("r.html"))[-1] == "58"
+    assert re.search("Routs at,+58", read("r.csv"))
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "title"),
+    [
+        ({"player": "Ann"}, {"name": "Hammer"}, "Ann against King"),
+        ({"player": "Ann"}, {"player": "Ann", "leaders": ["regent"]}, "Ann (King) against Ann (Regent)"),
+        ({"name": "Hammer"}, {"name": "Anvil"}, "King (Hammer) against King (Anvil)"),
+        ({"name": "Hammer"}, {"name": "Hammer"}, "King (one) against King (other)"),
+    ],
+)
+def test_sides_are_named_for_their_players_or_else_their_commanders(run, first, second, title):
+    write_army("one.toml", **first)
+    write_army("other.toml", **second)
+    assert run("match one.toml other.toml", code="leaders" in second).out.startswith(title)

@@ -135,6 +135,9 @@ def export(
     ],
     rules: shared.RulesOption = None,
     handicap: shared.HandicapOption = 0,
+    allies: Annotated[
+        list[Path] | None, typer.Option("--ally", metavar="ARMY", help="An ally, in a team game. May be repeated.")
+    ] = None,
     no_purchase_order: Annotated[
         bool, typer.Option("--no-purchase-order", help="Leave off the order in which the counters were bought.")
     ] = False,
@@ -143,7 +146,7 @@ def export(
     """Write an army's roster. An illegal or unfinished one is marked as such."""
     workspace = Workspace(rules)
     verdict = judge(file, workspace)
-    sheet = roster(verdict, WORDING, handicap, purchase_order=not no_purchase_order)
+    sheet = roster(verdict, WORDING, handicap, not no_purchase_order, [judge(one, workspace) for one in allies or []])
     workspace.disk.write(_outputs(verdict, outputs, workspace.to_save(verdict.army), sheet), force)
     say_written(outputs)
     if not verdict.legal:

@@ -16,10 +16,11 @@ from gboh.render.document import Block, Cell, Table, Text
 from gboh.render.formats import format_of
 from gboh.reports import cardboard, match_sheet
 from gboh.reports.cardboard import HALF_INCH, LARGEST_MM, SMALLEST_MM
+from gboh.reports.game import Game
 from gboh.reports.match_up import MatchUp
 from gboh.reports.provenance import ESTIMATED
 from gboh.reports.roster import LOSS_REMINDER
-from gboh.reports.sides import add_up_losses, two_sides
+from gboh.reports.sides import Armies, add_up_losses, side_of, two_sides
 from gboh.rules.counters import count_estimated
 
 LackingOption = Annotated[Path | None, typer.Option("--collection", metavar="FILE", help="The counters that you own.")]
@@ -76,12 +77,9 @@ def match(
 ) -> None:
     """Write the sheet for a battle between two armies, and say whether it looks even."""
     workspace = Workspace(rules, collection)
-    one, other = (
-        [(judge(file, workspace), file.stem if os.path.lexists(file) else "") for file in files]
-        for files in ([first, *(allies_a or [])], [second, *(allies_b or [])])
-    )
+    one, other = _armies([first, *(allies_a or [])], workspace), _armies([second, *(allies_b or [])], workspace)
     sides = two_sides(one, other, (handicap_a, handicap_b))
-    (sheet, warnings), match_up = match_sheet.match(sides, workspace.at_hand), MatchUp(sides)
+    (sheet, warnings), match_up = match_sheet.match(Game(sides), workspace.at_hand), MatchUp(sides)
     deliver_or_json(sheet, outputs, workspace.disk, match_up.to_json() if as_json else None)
     if (hint := match_up.suggestion) and not (handicap_a or handicap_b or as_json):
         terminal.say(
@@ -118,8 +116,13 @@ def stand_ins(
     """Print stand-in counters, at true size, for those that you lack."""
     format_of(output, (".html", ".pdf"))
     workspace = Workspace(rules, collection)
-    sides = [[judge(one, workspace)] for one in (file, against) if one]
+    own = _armies([file], workspace)
+    sides = two_sides(own, _armies([against], workspace)) if against else [side_of(own)]
     sheet = cardboard.stand_ins(sides, workspace.at_hand, every, size)
     deliver(sheet, [output], workspace.disk)
     if not sheet.values["stand_ins"]:
         terminal.say("No counter is missing. Say what you own with --collection, or add --all.")
+
+
+def _armies(files: list[Path], workspace: Workspace) -> Armies:
+    return [(judge(file, workspace), file.stem if os.path.lexists(file) else "") for file in files]

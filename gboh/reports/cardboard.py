@@ -12,6 +12,7 @@ from gboh.notation.catalog import in_one_box
 from gboh.render.document import Block, Cell, Document, Heading, Table, Text
 from gboh.reports.provenance import ESTIMATED
 from gboh.reports.roster import Roster, roster
+from gboh.reports.sides import Side
 from gboh.rules.battles import Battle, home_of
 from gboh.rules.counters import Counter, Piece, count_estimated, entry_for, mark
 from gboh.words import counted
@@ -19,7 +20,6 @@ from gboh.words import counted
 HALF_INCH, SMALLEST_MM, LARGEST_MM = 12.7, 8, 40
 NAMES = "The second column has the name that our source prints, which may differ from the counter's."
 HOW_TO_PRINT = "Print at 100%, without 'fit to page'. The bar below must then be 50 mm long."
-Sides = Sequence[Sequence[Verdict]]
 
 
 class StandIn(NamedTuple):
@@ -48,12 +48,12 @@ def pull_list(verdict: Verdict, setup: Setup) -> Document:
     return Document(f"{army.title}: pull list", [*blocks, Text(" ".join(notes), "quiet")])
 
 
-def stand_ins(sides: Sides, setup: Setup, every: bool = False, millimetres: float = HALF_INCH) -> Document:
+def stand_ins(sides: Sequence[Side], setup: Setup, every: bool = False, millimetres: float = HALF_INCH) -> Document:
     """The sheet of stand-ins for what the collection, or else one box, cannot supply.
 
     The first side has first call on the real counters. With `every`, the sheet has the whole of the last side.
     """
-    rosters = [[roster(verdict) for verdict in side] for side in sides]
+    rosters = [side.rosters for side in sides]
     wanted = [StandIn(row.piece, row.number, len(sides) > 1) for one in rosters[-1] for row in one.rows]
     everyone = [one for side in rosters for one in side]
     return _stand_in_sheet(everyone, wanted if every else _missing(rosters, setup), millimetres)

@@ -8,6 +8,7 @@ from gboh.in_force.fingerprints import digest
 from gboh.notation.catalog import in_one_box
 from gboh.remedies import Note, Way
 from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text, section
+from gboh.reports.game import Game
 from gboh.reports.match_up import MatchUp
 from gboh.reports.provenance import ESTIMATED
 from gboh.reports.roster import LOSS_REMINDER, LeaderRow, Roster
@@ -19,11 +20,9 @@ from gboh.rules.ruleset import AuxPhase, BattleRules
 from gboh.words import listed
 
 
-def match(both: tuple[Side, Side], setup: Setup, title: str = "") -> tuple[Document, list[Note]]:
-    """The match sheet, with a warning if any army is not legal. The collection must supply both sides.
-
-    A game of an event has a `title`.
-    """
+def match(game: Game, setup: Setup) -> tuple[Document, list[Note]]:
+    """The match sheet, with a warning if any army is not legal. The collection must supply both sides."""
+    both, title = game.sides, game.table
     armies = [verdict.army for side in both for verdict in side.armies]
     needed = Tally(id_ for army in armies for id_ in army.all_ids)
     short = {

@@ -1,6 +1,7 @@
 """Everything that a roster says, worked out once so that no two formats can disagree."""
 
 from collections import Counter as Tally
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -15,7 +16,7 @@ from gboh.rules.counters import TROOPS, Category, Counter, Elite, Leader, Role, 
 from gboh.rules.cycle import Cycle
 from gboh.rules.findings import Code
 from gboh.rules.formations import units
-from gboh.rules.rout import Rout, next_step
+from gboh.rules.rout import Rout, joint_level, level_text, next_step, routs_at
 from gboh.rules.ruleset import Band
 from gboh.words import counted
 
@@ -132,7 +133,9 @@ class Roster:
     rule_changes: list[str]
     provenance: Provenance
     wording: Wording
-    handicap: int = 0  # for one game
+    handicap: int = 0  # for one game, like the next two
+    allies: Sequence[Verdict] = ()
+    fixture: str = ""  # with whom and against whom it is played
 
     @property
     def title(self) -> str:
@@ -146,7 +149,7 @@ class Roster:
         army = self.verdict.army
         nation = f"{army.nation.name}{' with Doctrine' if doctrine else ''}"
         player = [f"Player: {army.player}"] if army.player else []
-        return " · ".join([*player, nation, f"{army.nation.game.label} command rules"])
+        return " · ".join(filter(None, [*player, nation, f"{army.nation.game.label} command rules", self.fixture]))
 
     @property
     def stamp(self) -> str:
@@ -174,14 +177,31 @@ class Roster:
         return self.verdict.rout and self.verdict.rout.with_handicap(self.handicap)
 
     @property
+    def allied(self) -> int | None:
+        """What its allies add to its Rout Level, in hundredths."""
+        return joint_level((ally.rout for ally in self.allies), self.handicap)
+
+    @property
+    def routs_at(self) -> int | None:
+        """The losses at which it routs, together with any allies."""
+        level = joint_level((army.rout for army in (self.verdict, *self.allies)), self.handicap)
+        return None if level is None else routs_at(level)
+
+    @property
     def headline(self) -> str:
-        return f"ROUTS AT {self.rout.routs_at}" if self.rout else "NO ROUT LEVEL"
+        return f"ROUTS AT {self.routs_at}" if self.routs_at else "NO ROUT LEVEL"
 
     @property
     def rout_sum(self) -> str:
         if self.rout is None:
             return f"{self.verdict.rout_points} Rout Points, but the Rout Ratio table does not reach this total."
-        return f"{self.rout.points} Rout Points × {self.rout.ratio}% = {self.rout.level}, which the losses must exceed."
+        own = f"{self.rout.points} Rout Points × {self.rout.ratio}% = {self.rout.level}"
+        if not self.allies:
+            return f"{own}, which the losses must exceed."
+        if self.allied is None:
+            return f"{own}, but an ally has no Rout Level."
+        joint = level_text(self.rout.hundredths + self.allied)
+        return f"{own}. Allies add {level_text(self.allied)}, so the whole side's losses must exceed {joint}."
 
     @property
     def ratio_sum(self) -> str:
@@ -224,7 +244,13 @@ class Roster:
         return [*self.counters, *self.leaders]
 
 
-def roster(verdict: Verdict, wording: Wording = PLAIN, handicap: int = 0, purchase_order: bool = True) -> Roster:
+def roster(
+    verdict: Verdict,
+    wording: Wording = PLAIN,
+    handicap: int = 0,
+    purchase_order: bool = True,
+    allies: Sequence[Verdict] = (),
+) -> Roster:
     """An army's roster. Counters stand by formation and then as in the list, and commanders come first."""
     army, terms = verdict.army, verdict.terms
     counts = Tally(id_ for category in Category for id_ in army.known(category))
@@ -251,6 +277,7 @@ def roster(verdict: Verdict, wording: Wording = PLAIN, handicap: int = 0, purcha
         provenance(terms, counts),
         wording,
         handicap,
+        allies,
     )
 
 

@@ -11,6 +11,7 @@ from gboh.reports.provenance import ESTIMATED, RECONSTRUCTION, limit_change
 from gboh.reports.roster import CODE_HELP, FOR_ONE, LOSS_REMINDER, CounterRow, Roster
 from gboh.reports.roster_document import roster_document
 from gboh.reports.roster_layout import LONGEST_PRINTED_CODE, layout, track
+from gboh.rules.rout import level_text
 
 ROSTER_FORMATS = (".html", ".xlsx", ".pdf", *TEXT_FORMATS, ".csv")
 
@@ -79,7 +80,8 @@ def _csv_rows(roster: Roster) -> Iterator[list[Cell]]:
         *([("Rout", "Handicap", roster.handicap)] if roster.handicap else []),
         ("Rout", "Rout Ratio", rout.ratio if rout else None),
         ("Rout", "Rout Level", rout.level if rout else None),
-        ("Rout", "Routs at", rout.routs_at if rout else None),
+        *([("Rout", "Allies' Rout Level", level_text(roster.allied))] if roster.allied else []),
+        ("Rout", "Routs at", roster.routs_at),
         *(("Formation", name, state) for name, state in roster.formations.items()),
         *(("Note", "Error", text) for text in roster.errors),
         *(("Note", "Rules", text) for text in roster.rule_changes),

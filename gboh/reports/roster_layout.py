@@ -71,10 +71,10 @@ def layout(roster: Roster) -> Layout:
 
 def track(roster: Roster) -> list[int]:
     """The figures of the loss track, up to the one that routs the army."""
-    if roster.rout is None:
+    if (routs_at := roster.routs_at) is None:
         return []
-    step = roster.rout.routs_at // MOST_TRACK_BOXES + 1
-    return [*range(step, roster.rout.routs_at, step), roster.rout.routs_at]
+    step = routs_at // MOST_TRACK_BOXES + 1
+    return [*range(step, routs_at, step), routs_at]
 
 
 def _lines(roster: Roster, setting: Setting) -> Iterator[Line]:

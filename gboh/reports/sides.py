@@ -4,6 +4,8 @@ from collections import Counter as Tally
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import cycle
+from string import ascii_uppercase
 
 from gboh.engine.check import Verdict
 from gboh.engine.names import counted_names, find_counter
@@ -11,10 +13,11 @@ from gboh.errors import ImpossibleError, InputError
 from gboh.in_force.fingerprints import list_fingerprint, rules_fingerprint
 from gboh.remedies import Note, Way
 from gboh.reports.roster import Roster, roster
-from gboh.rules.rout import Rout, level_text, routs_at
+from gboh.rules.look import unlike
+from gboh.rules.rout import Rout, joint_level, level_text, routs_at
 from gboh.words import listed
 
-# Each army of a side, with what to call it if it names neither its player nor itself.
+# Each army of a side, with the name of its file if it has one.
 Armies = Sequence[tuple[Verdict, str]]
 
 
@@ -26,13 +29,16 @@ class Side:
     allies: Sequence[str] = ()  # the name of each army, in a team game
 
     @property
+    def names(self) -> Sequence[str]:
+        return self.allies or [self.name]
+
+    @property
     def routs(self) -> list[Rout | None]:
         return [army.rout and army.rout.with_handicap(self.handicap) for army in self.armies]
 
     @property
     def hundredths(self) -> int | None:
-        """The side's Rout Level in hundredths. Allies add their exact levels."""
-        return None if None in self.routs else sum(rout.hundredths for rout in self.routs if rout)
+        return joint_level((army.rout for army in self.armies), self.handicap)
 
     @property
     def routs_at(self) -> int | None:
@@ -47,9 +53,7 @@ class Side:
 
     def name_of(self, one: Roster) -> str:
         """What to call one of its armies. Each ally goes by his own name."""
-        if len(self.armies) == 1:
-            return self.name
-        return self.allies[[other is one for other in self.rosters].index(True)]
+        return self.names[[other is one for other in self.rosters].index(True)]
 
     @cached_property
     def rosters(self) -> list[Roster]:
@@ -88,18 +92,39 @@ def add_up_losses(verdict: Verdict, typed: Sequence[str], name: str, handicap: i
 
 
 def two_sides(first: Armies, second: Armies, handicaps: tuple[int, int] = (0, 0)) -> tuple[Side, Side]:
-    """Both sides, under names that differ. A handicap is so many points more of Rout Ratio."""
-    one, other = _side(first, handicaps[0]), _side(second, handicaps[1])
-    if one.name == other.name:
-        return replace(one, name=f"{one.name} (A)"), replace(other, name=f"{other.name} (B)")
-    return one, other
+    """Both sides, with no two armies of one name. A handicap is so many points more of Rout Ratio."""
+    names = _names([*first, *second])
+    return side_of(first, handicaps[0], names[: len(first)]), side_of(second, handicaps[1], names[len(first) :])
 
 
-def _side(armies: Armies, handicap: int) -> Side:
-    names = [verdict.army.player or verdict.army.name or name or verdict.army.nation.name for verdict, name in armies]
-    side = Side(" and ".join(names), [verdict for verdict, _ in armies], handicap, names)
+def side_of(armies: Armies, handicap: int = 0, names: Sequence[str] = ()) -> Side:
+    names = names or _names(armies)
+    side = Side(listed(names), [verdict for verdict, _ in armies], handicap, names)
     _refuse_shared_leaders(side)
     return side
+
+
+def _names(armies: Armies) -> list[str]:
+    """Each army goes by its player, or else its commander. Namesakes add the first thing that tells them apart."""
+    known_by = [
+        [army.player, army.commander, army.name, file, army.nation.name]
+        for army, file in ((verdict.army, file) for verdict, file in armies)
+    ]
+    plain = [next(filter(None, one)) for one in known_by]
+    names = list(plain)
+    for name in set(plain):
+        if len(namesakes := [n for n, other in enumerate(plain) if other == name]) > 1:
+            features = zip(*(known_by[n] for n in namesakes), strict=True)
+            apart = next((one for one in features if len({*one} - {"", name}) == len(one)), ascii_uppercase)
+            for n, feature in zip(namesakes, cycle(apart)):
+                names[n] = f"{name} ({feature})"
+    return names
+
+
+def colours(sides: Sequence[Side]) -> list[str]:
+    """Each side wears its first nation's colour. The second takes another if the two could be mistaken."""
+    first, *others = (side.armies[0].army.nation.look.shade for side in sides)
+    return [first, *(unlike(first, other) for other in others)]
 
 
 def _refuse_shared_leaders(side: Side) -> None:

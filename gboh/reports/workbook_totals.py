@@ -8,7 +8,7 @@ from gboh.render.sheet_form import Form
 from gboh.reports.roster import Roster
 from gboh.reports.workbook_rows import KEY, LOSSES, NAME, POINTS, SPENT, Tables
 from gboh.rules.counters import Category
-from gboh.rules.rout import rout_ratio
+from gboh.rules.rout import level_text, rout_ratio
 
 NONE, OWN = "none", "Your army"
 _FIGURES = ((2, 3), (4, 5), (6, 7), (8, 9))  # The tables' columns are narrow, so each figure takes several.
@@ -35,16 +35,16 @@ def write_totals(form: Form, roster: Roster, tables: Tables) -> Totals:
     (points,) = _line(form, "Rout Points", [points])
     (ratio,) = _line(form, "Rout Ratio %", [found])
     _line(form, "Rout Level", [if_(is_number(ratio), points * ratio / 100, NONE)])
-    (routs_at,) = _line(form, "Routs at", [if_(is_number(ratio), _routs_at(points, ratio), NONE)], "row bold")
+    (routs_at,) = _line(form, "Routs at", [if_(is_number(ratio), _routs_at(points, ratio, roster), NONE)], "row bold")
     (losses,) = _line(form, "Losses", [total(form.span(LOSSES, rows))])
     _line(form, "Routed", [if_(is_number(ratio), if_(losses >= routs_at, "YES", "no"), NONE)], "row bold")
     form.line()
     return Totals(spent, in_all, points, ratio, routs_at, losses)
 
 
-def _routs_at(points: Formula, ratio: Formula) -> Formula:
+def _routs_at(points: Formula, ratio: Formula, roster: Roster) -> Formula:
     """It divides last, since a Rout Level such as 180 × 0.35 is not exact in binary."""
-    return rounded_down(points * ratio / 100) + 1
+    return rounded_down((points * ratio + roster.allied if roster.allied else points * ratio) / 100) + 1
 
 
 def _spending(form: Form, roster: Roster, tables: Tables) -> tuple[dict[Category, Formula], Formula]:
@@ -65,10 +65,12 @@ def _ratio_table(form: Form, roster: Roster, in_all: Formula, points: Formula) -
     for low, high, ratio in bands:
         is_own = all_of(in_all >= low, in_all <= high)
         form.mark(range(NAME, _FIGURES[3][1] + 1), is_own, "bold input")
-        _line(form, if_(is_own, OWN, " "), [low, high, ratio, _routs_at(points, constant(ratio))])
+        _line(form, if_(is_own, OWN, " "), [low, high, ratio, _routs_at(points, constant(ratio), roster)])
     labels, ratios = (form.span(column, range(first, form.row)) for column in (NAME, _FIGURES[2][0]))
     if roster.handicap:
         form.line(f"These ratios include a handicap of {roster.handicap} for this game.", "quiet")
+    if roster.allied:
+        form.line(f"Allies add {level_text(roster.allied)} to the level. Add their losses to yours.", "quiet")
     form.line()
     return if_(all_of(in_all >= bands[0][0], in_all <= bands[-1][1]), first_where(labels, OWN, ratios), NONE)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from gboh.rules.counters import Category, Elite
+from gboh.rules.counters import Category, Elite, Role
 from gboh.rules.nation import Nation
 
 MOST_COUNTERS = 2000
@@ -48,6 +48,12 @@ class Army:
     @property
     def all_ids(self) -> tuple[str, ...]:
         return self.infantry + self.mounted + self.leaders
+
+    @property
+    def commander(self) -> str:
+        """The name of its Overall Commander, or ''."""
+        names = {leader.id: leader.name for leader in self.nation.leaders.counters if leader.role is Role.OC}
+        return next((names[id_] for id_ in self.leaders if id_ in names), "")
 
     def with_ids(self, category: Category, ids: Iterable[str]) -> "Army":
         change: dict[str, Any] = {category.value: tuple(ids)}

@@ -1,10 +1,13 @@
 """How a nation is shown to a player who is choosing one. None of it counts in play, or in a fingerprint."""
 
 from dataclasses import dataclass, field
+from math import dist
 
 PLAIN = "#5b554c"
 # Of a colour under white lettering, or of lettering on the page, for the contrast of 4.5 that WCAG asks for.
 MOST_LUMINANCE = 0.14
+SPARE = ("#1d4e91", "#8a4b00", "#a02a1c", "#1f5f3a")  # for a side that would look like the other
+LEAST_DISTANCE = 75  # between two sides' colours, in steps of red, green and blue
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,15 @@ class Look:
         while _luminance(parts) > MOST_LUMINANCE:
             parts = tuple(part * 19 // 20 for part in parts)
         return f"#{bytes(parts).hex()}"
+
+
+def unlike(taken: str, wanted: str) -> str:
+    """The wanted colour, unless it is so near the taken one that a spare must serve."""
+
+    def distance(colour: str) -> float:
+        return dist(bytes.fromhex(taken[1:]), bytes.fromhex(colour[1:]))
+
+    return wanted if distance(wanted) >= LEAST_DISTANCE else max(SPARE, key=distance)
 
 
 def _luminance(parts: tuple[int, ...]) -> float:

@@ -1,5 +1,6 @@
 """Rout Points, the Rout Ratio and the Rout Level, in whole numbers: 180 × 0.35 is not 63 in floats."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from gboh.rules.counters import Counter, Leader, Role, entry_for
@@ -29,6 +30,12 @@ class Rout:
     def with_handicap(self, handicap: int) -> "Rout":
         """So many points more of ratio."""
         return Rout(self.points, self.ratio + handicap)
+
+
+def joint_level(routs: Iterable[Rout | None], handicap: int) -> int | None:
+    """The Rout Level of allies in hundredths, if each has one. They add up their exact levels."""
+    each = list(routs)
+    return None if None in each else sum(rout.with_handicap(handicap).hundredths for rout in each if rout)
 
 
 def level_text(hundredths: int) -> str:

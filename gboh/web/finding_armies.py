@@ -10,8 +10,7 @@ from gboh.core.setup import Setup
 from gboh.errors import GbohError
 from gboh.notation.catalog import Catalog
 from gboh.notation.stored import ARMY, SavedArmy, Stored
-from gboh.rules.army import Army
-from gboh.rules.counters import TROOPS, Category, Role
+from gboh.rules.counters import TROOPS
 from gboh.words import slug
 
 LATEST = "changed"
@@ -44,12 +43,6 @@ def found(stored: Stored, host: Setup, words: str = "", order: str = LATEST) -> 
     return ids
 
 
-def commander_of(army: Army) -> str:
-    """The name of its Overall Commander, or ''."""
-    names = {leader.id: leader.name for leader in army.nation.leaders.counters if leader.role is Role.OC}
-    return next((names[id_] for id_ in army.known(Category.LEADERS) if id_ in names), "")
-
-
 @lru_cache(maxsize=4000)
 def _label(link: str, lists: Catalog) -> Label:
     pairs = {key: value for key, value in parse_qsl(link) if key not in TROOPS}
@@ -57,7 +50,7 @@ def _label(link: str, lists: Catalog) -> Label:
         army = open_army(pairs, Setup(lists), Policy.CARRIED).army
     except GbohError:
         return Label(pairs.get("name", ""), pairs.get("nation", ""), pairs.get("player", ""))
-    return Label(army.name or army.nation.name, army.nation.name, army.player, commander_of(army))
+    return Label(army.name or army.nation.name, army.nation.name, army.player, army.commander)
 
 
 def _plain(text: str) -> str:

@@ -3,18 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gboh.core.setup import Setup
 from gboh.engine.check import Verdict
 from gboh.errors import InputError
-from gboh.notation.fields import typed_value
 from gboh.notation.links import as_query, to_code
 from gboh.notation.stored import GAME, LOSSES, Loss, SavedGame, new_id
-from gboh.reports import cardboard, match_sheet
-from gboh.reports.cardboard import HALF_INCH, LARGEST_MM, SMALLEST_MM
+from gboh.reports import match_sheet
+from gboh.reports.game import Game
 from gboh.reports.match_up import MatchUp
 from gboh.reports.roster import LOSS_REMINDER
 from gboh.reports.sides import Side, different_terms
-from gboh.web import keeping, player_setup
+from gboh.web import keeping
 from gboh.web.army_links import address
 from gboh.web.army_pages import handicap_in, judged
 from gboh.web.autosave import Draft
@@ -22,7 +20,7 @@ from gboh.web.exchange import Answer, Ask, document_answer
 from gboh.web.keeping import Edit
 from gboh.web.my_armies import cards
 from gboh.web.things import things
-from gboh.web.under_way import SIDES, judged_on, sides_of, under_way, verdicts_of
+from gboh.web.under_way import SIDES, judged_on, sides_of, under_way
 
 MOST_ARMIES = 3  # on a side
 ENDING = "This ends the game that is under way, and puts it in the bin with its losses. Go on?"
@@ -48,7 +46,7 @@ def match(ask: Ask) -> Answer:
         "suggestion": MatchUp(sides).suggestion,
         "rosters": [(side.name, _roster_address(side, ask)) for side in sides if len(side.armies) == 1],
     }
-    return document_answer(ask, match_sheet.match(sides, ask.setup, title)[0], _pairs(game), "match", **values)
+    return document_answer(ask, match_sheet.match(Game(sides, title), ask.setup)[0], _pairs(game), "match", **values)
 
 
 def play(ask: Ask) -> Answer:
@@ -60,33 +58,6 @@ def play(ask: Ask) -> Answer:
     values = {"losses_key": LOSSES.key + saved.id, "state": _pairs(saved), "reminder": LOSS_REMINDER, "title": title}
     html = ask.render("play", sides=sides, warnings=[] if title else different_terms(sides), **values)
     return Answer("Play", html, "/play")
-
-
-def pull(ask: Ask) -> Answer:
-    verdict, state = judged(ask)
-    return document_answer(ask, cardboard.pull_list(verdict, _at_hand(ask)), state, "pull")
-
-
-def stand_ins(ask: Ask) -> Answer:
-    """The stand-ins for the army in the address, or for the two sides of a match."""
-    if "nation" in ask.params:
-        verdict, state = judged(ask)
-        sides = [[verdict]]
-    else:
-        game = _chosen(ask)
-        sides, state = verdicts_of(game, ask), _pairs(game)
-    every, size = bool(ask.params.get("every")), typed_value(ask.params.get("mm") or str(HALF_INCH))
-    if isinstance(size, str) or not SMALLEST_MM <= size <= LARGEST_MM:
-        raise InputError(f"A counter's height is a number from {SMALLEST_MM} to {LARGEST_MM} mm.")
-    sheet = cardboard.stand_ins(sides, _at_hand(ask), every, size)
-    state |= {"mm": f"{size:g}", **({"every": "1"} if every else {})}
-    return document_answer(ask, sheet, state, "stand_ins", is_match=len(sides) > 1, **sheet.values)
-
-
-def _at_hand(ask: Ask) -> Setup:
-    """The player's setup with his collection, which counts here even if he builds without it."""
-    owned = player_setup.collection(ask.stored)[0]
-    return replace(ask.setup, collection=owned.counts, battles=owned.battles) if owned.counts else ask.setup
 
 
 def started(game: SavedGame, ask: Ask) -> Answer:

@@ -17,7 +17,7 @@ from gboh.web import backup, keeping
 from gboh.web.army_links import judged_code, query_of
 from gboh.web.autosave import with_names_of
 from gboh.web.exchange import Answer, Ask, Browser, File
-from gboh.web.finding_armies import LATEST, ORDERS, commander_of, found
+from gboh.web.finding_armies import LATEST, ORDERS, found
 from gboh.web.keeping import Edit
 from gboh.web.wording import WORDING
 
@@ -66,7 +66,7 @@ class Card(NamedTuple):
 
     @property
     def commander(self) -> str:
-        return commander_of(self.verdict.army) if self.verdict else ""
+        return self.verdict.army.commander if self.verdict else ""
 
     @property
     def counters(self) -> list[Piece]:

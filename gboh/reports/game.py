@@ -1,0 +1,73 @@
+"""One game: its sides, their allies and handicaps, and how far it has come. Every sheet of it is a view of this."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from gboh.remedies import PLAIN, Wording
+from gboh.reports.roster import CounterRow, LeaderRow, Roster, roster
+from gboh.reports.sides import Side, colours
+from gboh.rules.progress import Progress
+from gboh.words import listed
+
+
+class Seat(NamedTuple):
+    """Where an army stands in a game."""
+
+    side: int
+    army: int  # within the side
+
+    @property
+    def prefix(self) -> str:
+        """What the boxes of its counters begin with."""
+        return f"{self.side}/{self.army}/"
+
+
+@dataclass(frozen=True)
+class Game:
+    sides: tuple[Side, Side]
+    table: str = ""  # its title, if it is a game of an event
+    progress: Progress = field(default_factory=lambda: Progress([]))
+
+    @property
+    def title(self) -> str:
+        return self.table or f"{self.sides[0].name} against {self.sides[1].name}"
+
+    @cached_property
+    def colours(self) -> list[str]:
+        return colours(self.sides)
+
+    @property
+    def seats(self) -> list[Seat]:
+        return [Seat(side, army) for side in range(2) for army in range(len(self.sides[side].armies))]
+
+    def name_at(self, seat: Seat) -> str:
+        return self.sides[seat.side].names[seat.army]
+
+    def roster_at(self, seat: Seat, wording: Wording = PLAIN, purchase_order: bool = True) -> Roster:
+        """A player's roster, with the level at which his whole side routs."""
+        side = self.sides[seat.side]
+        allies = [army for army in range(len(side.armies)) if army != seat.army]
+        sheet = roster(side.armies[seat.army], wording, side.handicap, purchase_order, [side.armies[n] for n in allies])
+        with_allies = f"With {listed(side.names[n] for n in allies)}, against" if allies else "Against"
+        return replace(sheet, fixture=f"{with_allies} {self.sides[1 - seat.side].name}")
+
+    def rows(self, side: int) -> Iterator[tuple[Seat, CounterRow | LeaderRow]]:
+        for army, one in enumerate(self.sides[side].rosters):
+            yield from ((Seat(side, army), row) for row in one.rows)
+
+    def points(self, side: int) -> dict[str, int]:
+        """What each of a side's counters and leaders adds to its losses, by its box less the number."""
+        return {seat.prefix + row.piece.id: row.loss for seat, row in self.rows(side)}
+
+    def worth(self, side: int, boxes: Sequence[str]) -> int:
+        points = self.points(side)
+        return sum(points.get(box.rpartition("/")[0], 0) for box in set(boxes))
+
+    def losses(self, side: int) -> int:
+        return self.worth(side, self.progress.lost)
+
+    def has_passed_its_level(self, side: int) -> bool:
+        routs_at = self.sides[side].routs_at
+        return routs_at is not None and self.losses(side) >= routs_at

@@ -1,0 +1,46 @@
+"""The cardboard that an army or a game needs: the pull list, and the stand-ins."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from gboh.core.setup import Setup
+from gboh.errors import InputError
+from gboh.notation.fields import typed_value
+from gboh.reports import cardboard
+from gboh.reports.cardboard import HALF_INCH, LARGEST_MM, SMALLEST_MM
+from gboh.reports.sides import Side, side_of
+from gboh.web import player_setup
+from gboh.web.army_pages import judged
+from gboh.web.exchange import Answer, Ask, document_answer
+from gboh.web.game_pages import _chosen, _pairs
+from gboh.web.under_way import sides_of
+
+
+def pull(ask: Ask) -> Answer:
+    verdict, state = judged(ask)
+    return document_answer(ask, cardboard.pull_list(verdict, _at_hand(ask)), state, "pull")
+
+
+def stand_ins(ask: Ask) -> Answer:
+    sides, state = _sides(ask)
+    every, size = bool(ask.params.get("every")), typed_value(ask.params.get("mm") or str(HALF_INCH))
+    if isinstance(size, str) or not SMALLEST_MM <= size <= LARGEST_MM:
+        raise InputError(f"A counter's height is a number from {SMALLEST_MM} to {LARGEST_MM} mm.")
+    sheet = cardboard.stand_ins(sides, _at_hand(ask), every, size)
+    state |= {"mm": f"{size:g}", **({"every": "1"} if every else {})}
+    return document_answer(ask, sheet, state, "stand_ins", is_match=len(sides) > 1, **sheet.values)
+
+
+def _sides(ask: Ask) -> tuple[Sequence[Side], dict[str, str]]:
+    """The army in the address, or the two sides of its game; and the pairs of that address."""
+    if "nation" in ask.params:
+        verdict, state = judged(ask)
+        return [side_of([(verdict, "")])], state
+    game = _chosen(ask)
+    return sides_of(game, ask), _pairs(game)
+
+
+def _at_hand(ask: Ask) -> Setup:
+    """The player's setup with his collection, which counts here even if he builds without it."""
+    owned = player_setup.collection(ask.stored)[0]
+    return replace(ask.setup, collection=owned.counts, battles=owned.battles) if owned.counts else ask.setup
