@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from gboh.core import shipped
 from gboh.render.document import Cell
 from gboh.rules.counters import Counter, Leader
 
@@ -21,10 +22,11 @@ TYPE, HEXES, MISSILE = Column("Type", "type"), Column("HX", "hexes"), Column("MS
 SIZE, TQ, MA = Column("SZ", "size", "Size"), Column("TQ", "tq"), Column("MA", "ma")
 RATINGS = (TYPE, HEXES, MISSILE, SIZE, TQ, MA)
 ROLE, INITIATIVE = Column("Role", "role"), Column("Init", "initiative", "Initiative")
+RANGE, LINE = Column("Range", "range"), Column("Line", "line")
 LEADER_RATINGS = (
     INITIATIVE,
-    Column("Range", "range"),
-    Column("Line", "line"),
+    RANGE,
+    LINE,
     Column("Strat", "strategy", "Strategy"),
     Column("Char", "charisma", "Charisma"),
     Column("Cbt", "combat", "Combat"),
@@ -61,6 +63,12 @@ def filled(columns: Iterable[Column], rows: Iterable[object]) -> list[Column]:
 def leader_ratings(leader: Leader) -> list[tuple[str, Cell]]:
     """The ratings that a leader has, each with its name, as in ('Initiative', 7)."""
     return _named(LEADER_RATINGS, leader)
+
+
+def on_the_map(leader: Leader, rating: Column) -> str:
+    """His range or line, which nobody can play without. An unknown one is what the price formula assumes, with a *."""
+    known = rating.cell(leader)
+    return f"{shipped.formula().usual(leader.role, rating.field)}*" if known is None else str(known)
 
 
 def counter_ratings(counter: Counter) -> list[tuple[str, Cell]]:

@@ -57,8 +57,9 @@ class Formula:
         for rating, weight in weights["rating"].items():
             value = ratings.get(rating)
             if value is None:
-                usual = weights["usual"].get(role, {}).get(rating, weights["usual"]["any"][rating])
-                lines.append(_weighed(f"{rating.capitalize()} (not given: the usual)", usual, weight))
+                lines.append(
+                    _weighed(f"{rating.capitalize()} (not given: the usual)", self.usual(role, rating), weight)
+                )
             else:
                 lines.append(_weighed(rating.capitalize(), Decimal(str(value)), weight))
         if heroic:
@@ -71,6 +72,11 @@ class Formula:
             for level, factor in (weights["elite"].items() if elite else ())
         ]
         return Quote((whole(plain), *(whole(line.result) for line in levels)), lines + levels)
+
+    def usual(self, role: Role, rating: str) -> int:
+        """What a leader's price assumes for a rating that his list leaves out."""
+        usual = self.leaders["usual"]
+        return int(usual.get(role, {}).get(rating, usual["any"][rating]))
 
     def of_leader(self, leader: Leader) -> Quote:
         ratings = {key: getattr(leader, key) for key in ("initiative", *self.leaders["rating"])}
