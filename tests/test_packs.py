@@ -133,9 +133,9 @@ def test_a_step_without_rules_does_not_lose_what_the_army_carries(run, correctio
 
 
 def test_a_match_names_each_armys_game_and_warns_if_they_differ(run):
-    run("build persian --rules tournament -o a.toml")
-    run("build greek -o b.toml")
+    run("build persian --rules tournament --player Ann -o a.toml")
+    run("build greek --player Ben -o b.toml")
     out = run("match a.toml b.toml --rules saved").out
     assert "Warning: these armies were bought under different rules." in out
-    assert 'Darius III: Not the standard game: judged by the house rules "Tournament"' in out
-    assert "Epaminondas: Judged by the 1996 rules" in out
+    assert 'Ann: Not the standard game: judged by the house rules "Tournament"' in out
+    assert "Ben: Judged by the 1996 rules" in out
