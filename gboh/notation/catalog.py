@@ -100,4 +100,5 @@ class Catalog:
         ours = None if nation.corrects else self.shipped(nation.id)
         if ours is None:
             return nation
-        return ours if list_fingerprint(ours) == list_fingerprint(nation) else replace(nation, corrects=True)
+        is_same = list_fingerprint(ours) == list_fingerprint(nation) and ours.classes == nation.classes
+        return ours if is_same else replace(nation, corrects=True)

@@ -17,7 +17,7 @@ from gboh.rules.prices import Formula
 from gboh.words import one_line
 
 RATINGS = ("type", "size", "tq", "ma", "missile", "hexes", "role", "initiative", "line", *LEADER_RATINGS)
-TEXTS = ("name", "author", "type", "role", "missile", "group", "formation", "cycle", "game")
+TEXTS = ("name", "author", "type", "role", "missile", "group", "formation", "cycle", "game", "class")
 FLAGS = ("roman", "elite")
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from gboh.in_force.terms import Terms
 from gboh.notation import toml_text
+from gboh.notation.classes import own_class
 from gboh.notation.fields import FORMAT, Fields, parse_toml
 from gboh.notation.look_table import look_data, own_look_data, with_look
 from gboh.notation.rows import MOST_MAX, MOST_POINTS, read_counter, read_leader
@@ -17,12 +18,13 @@ from gboh.words import as_id, did_you_mean, listed
 
 TABLES = ("look", *Category)
 KEYS = ("id", "name", "game", "roman", "prices", "limits", "notes", "formations", "corrects", "author", *TABLES)
-LOOK_FORMAT = 2  # of a list or a pack that has a [look]. Any other keeps format 1, for an earlier gboh to read.
+# The format of a list or a pack with a look or a class of its own. Any other keeps format 1, for an earlier gboh.
+NEWER_FORMAT = 2
 Data = dict[str, Any]
 
 
 def parse_nation(text: str, name: str, id_: str, formula: Formula) -> Nation:
-    return read_nation(parse_toml(text, name, KEYS, LOOK_FORMAT), id_, formula)
+    return read_nation(parse_toml(text, name, KEYS, NEWER_FORMAT), id_, formula)
 
 
 def read_nation(file: Fields, id_: str, formula: Formula) -> Nation:
@@ -151,6 +153,8 @@ def full_data(terms: Terms) -> Data:
     for id_, counter in terms.counters.items():
         if (multiplier := entry_for(counter, terms.rules.rout.multipliers)) is not None:
             rows[id_]["rout_multiplier"] = multiplier
+        if counter.class_:
+            rows[id_]["class"] = counter.class_
     data = _data(terms.nation, rows)
     for category in Category:
         data[category]["caps"] = _caps_data(terms.caps(category))
@@ -213,7 +217,9 @@ def _data(nation: Nation, rows: dict[str, Data]) -> Data:
     data |= {"author": nation.author} if nation.author else {}
     data |= {"prices": nation.prices.value, "limits": dict(nation.limits), "notes": list(nation.notes)}
     if look := own_look_data(nation):
-        data |= {"format": LOOK_FORMAT, "look": look}
+        data |= {"format": NEWER_FORMAT, "look": look}
+    if any("class" in row for row in rows.values()):
+        data["format"] = NEWER_FORMAT
     if nation.formations:
         data["formations"] = [{key: item for key, item in one._asdict().items() if item} for one in nation.formations]
     for category in Category:
@@ -243,7 +249,7 @@ def _row(piece: Piece) -> Data:
         row["cost"] = piece.costs if piece.elite else piece.cost
         row["commands"] = dict(piece.commands) if piece.role is Role.OC else None
     else:
-        row |= {"ma": ma_value(piece.ma), "formation": piece.formation or None}
+        row |= {"ma": ma_value(piece.ma), "formation": piece.formation or None, "class": own_class(piece)}
     return {key: list(value) if isinstance(value, tuple) else value for key, value in row.items() if value is not None}
 
 

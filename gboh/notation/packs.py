@@ -12,7 +12,7 @@ from gboh.notation.codes import PACK_CODE
 from gboh.notation.fields import FORMAT, Fields, parse_toml
 from gboh.notation.file_names import why_no_list_id
 from gboh.notation.kinds import kind_of_file
-from gboh.notation.nation_file import LOOK_FORMAT, data_text, frozen_data
+from gboh.notation.nation_file import NEWER_FORMAT, data_text, frozen_data
 from gboh.notation.rules_file import rules_text
 from gboh.rules.nation import Nation
 from gboh.rules.prices import Formula
@@ -45,7 +45,7 @@ def pack_fields(text: str, name: str) -> Fields:
             text = PACK_CODE.read(text)
         except InputError as error:
             raise error.at(name) from None
-    file = parse_toml(text, name or PACK_CODE.name, (*rules_file.KEYS, "lists", "event"), LOOK_FORMAT)
+    file = parse_toml(text, name or PACK_CODE.name, (*rules_file.KEYS, "lists", "event"), NEWER_FORMAT)
     if lists := file.table("lists").data:
         _check_size(text, lists, "event" in file, file.file)
     return file

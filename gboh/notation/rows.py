@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from gboh.notation.classes import read_class
 from gboh.notation.fields import Fields
 from gboh.rules.counters import TYPES, Basis, Counter, Leader, Role, read_ma, read_missile
 from gboh.rules.prices import Formula
@@ -16,7 +17,7 @@ MOST_SIZE = 999
 
 _SHARED_KEYS = ("id", "name", "max", "cost", "by_formula", "basis", "source", "aliases")
 COUNTER_KEYS: tuple[str, ...] = (*_SHARED_KEYS, "group", "type", "hexes", "missile", "size", "tq", "ma")
-COUNTER_KEYS += ("cost_doctrine", "doctrine", "rout_multiplier", "formation")
+COUNTER_KEYS += ("cost_doctrine", "doctrine", "rout_multiplier", "formation", "class")
 LEADER_RATINGS = ("range", "strategy", "charisma", "combat")
 LEADER_KEYS: tuple[str, ...] = (*_SHARED_KEYS, "role", "person", "initiative", "line", *LEADER_RATINGS)
 LEADER_KEYS += ("heroic", "elite", "commands", "serves")
@@ -48,6 +49,7 @@ def read_counter(row: Fields, formula: Formula, group: Callable[[str], str] = st
         cost_doctrine=cost_doctrine,
         rout_multiplier=row.optional_number("rout_multiplier", 0, MOST_RATING),
         formation=row.text("formation", ""),
+        class_=read_class(row, shared["id"], type_),
     )
 
 

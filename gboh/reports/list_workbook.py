@@ -27,8 +27,8 @@ def list_workbook(nation: Nation, formula: Formula) -> bytes:
     sheet.line(nation.name, "title")
     sheet.line(" ".join(provenance(Terms(nation), nation.pieces).in_brief))
     sheet.line(HELP)
-    words: Sequence[int] = (0, 1, 12, 13, 14, 15, 16, 17)
-    sheet.add([*COUNTER_HEADINGS, "Printed type", "Rout multiplier", *ABOUT, "Formation"], "heading", words)
+    words: Sequence[int] = (0, 1, 12, 13, 14, 15, 16, 17, 18)
+    sheet.add([*COUNTER_HEADINGS, "Printed type", "Rout multiplier", *ABOUT, "Formation", "Class"], "heading", words)
     frozen = sheet.row
     for category in TROOPS:
         sheet.line(category.label, "bold")
@@ -70,6 +70,7 @@ def _counter(counter: Counter, typed: Data) -> list[Cell]:
         counter.rout_multiplier,
         *_about(counter, costs),
         counter.formation,
+        counter.class_,
     ]
 
 

@@ -227,7 +227,7 @@ def _shown(piece: Piece) -> dict[str, object]:
     if isinstance(piece, Leader):
         staff = {f"{role}s commanded": number for role, number in piece.commands.items()}
         return shown | staff | {"serves": listed(piece.serves), "person": piece.person, "heroic": piece.heroic}
-    return shown | {"Doctrine price": piece.cost_doctrine or "none"}
+    return shown | {"Doctrine price": piece.cost_doctrine or "none", "class": piece.class_ or "none"}
 
 
 def _others(nation: Nation) -> dict[str, object]:

@@ -57,6 +57,23 @@ TYPES = {
 
 CAVALRY, CAVALRY_TYPES = "cavalry", ("HC", "RC", "BC", "LN", "LC")  # Mounted, less chariots and elephants
 
+
+class TroopClass(StrEnum):
+    """What sets some counters of a type apart in shock. It has no part in prices or in what is legal."""
+
+    CATAPHRACT = "cataphract"
+    INDIAN = "indian"
+    AFRICAN = "african"
+
+    @property
+    def types(self) -> tuple[str, ...]:
+        return CAVALRY_TYPES if self is TroopClass.CATAPHRACT else ("EL",)
+
+    @property
+    def label(self) -> str:
+        return self.value if self is TroopClass.CATAPHRACT else self.value.capitalize()
+
+
 # What the groups that are no troop type stand for.
 _GROUPS = {"VE": "velites", "HA": "hastati", "PR": "principes", "TR": "triarii", "CO": "allied cohorts"}
 _GROUPS |= {"VET": "veterans", "REC": "recruits", "CON": "conscripts", "AUX": "auxiliaries", "ALA": "allied horse"}
@@ -123,6 +140,7 @@ class Counter:
     source: str = ""
     aliases: tuple[str, ...] = ()
     by_formula: bool = False
+    class_: str = ""  # a TroopClass, or nothing
 
 
 class Role(StrEnum):

@@ -107,6 +107,11 @@ class Nation:
     def categories(self) -> Mapping[str, Category]:
         return {piece.id: category for category in Category for piece in self.section(category).counters}
 
+    @property
+    def classes(self) -> Mapping[str, str]:
+        """The class of each counter that has one."""
+        return {one.id: one.class_ for one in self.infantry.counters + self.mounted.counters if one.class_}
+
     @cached_property
     def members(self) -> Mapping[Formation, list[Counter]]:
         """Each formation that has any counters, with those."""

@@ -9,7 +9,14 @@ from gboh.errors import InputError
 from gboh.notation.spreadsheets import cells
 from gboh.notation.spreadsheets.columns import PRICES
 from gboh.notation.spreadsheets.scan import Row
-from gboh.notation.spreadsheets.troop_types import Group, is_cataphract, name_and_group, own_type, type_as_typed
+from gboh.notation.spreadsheets.troop_types import (
+    Group,
+    class_of,
+    is_cataphract,
+    name_and_group,
+    own_type,
+    type_as_typed,
+)
 from gboh.rules.counters import BLOCK_MULTIPLIER, BLOCK_SIZE, TYPES, Role, read_missile
 from gboh.rules.cycle import read_runs
 from gboh.words import listed, slug
@@ -53,6 +60,8 @@ def counter_entry(row: Row, its_group: Group | None, say: Say) -> Entry:
         say(f"taken as the Theban block, which counts {BLOCK_MULTIPLIER} × TQ in Rout Points.")
     if row.has("formation"):
         entry["formation"] = row.text("formation")
+    if class_ := class_of(row, type_):
+        entry["class"] = class_
     entry["max"] = _count(row, say)
     cost, under_doctrine, _ = _prices(row, entry["max"], say)
     if cost and not cost.by_formula:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from gboh.notation.classes import NO_CLASS
 from gboh.notation.spreadsheets.cells import unmarked
 from gboh.notation.spreadsheets.scan import Row
-from gboh.rules.counters import TYPES, Category
+from gboh.rules.counters import TYPES, Category, TroopClass
 from gboh.words import slug
 
 # The Roman classes: each one's name, group and usual type.
@@ -64,6 +65,14 @@ def own_type(row: Row) -> str | None:
 
 def is_cataphract(row: Row) -> bool:
     return slug(row.text("class")).removesuffix("s") in ("cat", "cataphract")
+
+
+def class_of(row: Row, type_: str) -> str:
+    """The `class` of its row in a list. Only in gboh's own workbook is the column for nothing else."""
+    typed = TroopClass.CATAPHRACT.value if is_cataphract(row) else row.text("class")
+    if "exported" in row.cells and row.has_column("class"):
+        return typed or NO_CLASS
+    return next((one.value for one in TroopClass if one == slug(typed) and type_ in one.types), "")
 
 
 def name_and_group(row: Row, type_: str) -> tuple[str, str]:

@@ -10,7 +10,7 @@ from gboh.engine.lint import oddities, playable
 from gboh.engine.review import Review
 from gboh.errors import InputError, SearchLimitError
 from gboh.in_force.terms import Terms
-from gboh.notation import list_edits
+from gboh.notation import classes, list_edits
 from gboh.notation.catalog import Catalog
 from gboh.notation.list_edits import Cell
 from gboh.notation.nation_file import nation_text, parse_nation
@@ -57,7 +57,8 @@ def editor(ask: Ask) -> Answer:
         "usual_limits": Terms(replace(nation, limits={})).limits,
         "text": nation_text(nation, setup.formula),
         "report": browser.tab.report,
-        "choices": {"type": list(TYPES), "role": list(Role), "game": {one: one.label for one in CommandRules}},
+        "choices": {"type": list(TYPES), "class": classes.CHOICES, "role": list(Role)}
+        | {"game": {one: one.label for one in CommandRules}},
     }
     tools = {"categories": list(Category), "price_text": price_text, "commands_text": list_edits.commands_text}
     answer = live_forms.shown(ask, "club/editor", nation.name, editor_of(nation), nation=nation, **values, **tools)
