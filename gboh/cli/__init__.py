@@ -39,6 +39,7 @@ JOBS = {
         "stand-ins": "table.stand_ins",
         "losses": "table.losses",
         "odds": "odds.odds",
+        "fire": "odds.fire",
     },
     "Run a club": {"event": "events.app", "rules": "rules.app"},
     "Keep lists and prices": {"list": "lists.app", "price": "prices.price", "audit": "prices.audit"},

@@ -1,4 +1,4 @@
-"""The odds command."""
+"""The odds of a shock, and of missile fire."""
 
 from typing import Annotated
 
@@ -8,20 +8,32 @@ from gboh.cli import options as shared
 from gboh.cli.outputs import deliver_or_json
 from gboh.disk.workspace import Workspace
 from gboh.errors import InputError
+from gboh.reports import fire_sheet
 from gboh.reports.odds_sheet import counter_of, odds_sheet, shock
 from gboh.rules.counters import Counter
 from gboh.shock.charts import Aspect
 from gboh.shock.clash import Attack
 
+_AS_IN = "NATION:COUNTER, as in {}."
+_FURTHER = "A further {}, given once or twice."
+_HITS = "Hits that the {} has already. Repeat it for each further one."
+
 
 def odds(
-    attacker: Annotated[str, typer.Argument(metavar="ATTACKER", help="NATION:COUNTER, as in greek:theban-block.")],
+    attacker: Annotated[str, typer.Argument(metavar="ATTACKER", help=_AS_IN.format("greek:theban-block"))],
     defender: Annotated[str, typer.Argument(metavar="DEFENDER", help="NATION:COUNTER.")],
+    with_attacker: Annotated[
+        list[str] | None, typer.Option(metavar="NATION:COUNTER", help=_FURTHER.format("attacker"))
+    ] = None,
+    with_defender: Annotated[
+        list[str] | None, typer.Option(metavar="NATION:COUNTER", help=_FURTHER.format("defender"))
+    ] = None,
+    support: Annotated[int, typer.Option(metavar="N", help="Phalanxes beside a defending phalanx, up to 2.")] = 0,
     aspect: Annotated[
         Aspect, typer.Option("--from", case_sensitive=False, help="Where the defender is hit.")
     ] = Aspect.FRONT,
-    attacker_hits: Annotated[int, typer.Option(metavar="N", help="Hits that the attacker has already.")] = 0,
-    defender_hits: Annotated[int, typer.Option(metavar="N", help="Hits that the defender has already.")] = 0,
+    attacker_hits: Annotated[list[int] | None, typer.Option(metavar="N", help=_HITS.format("attacker"))] = None,
+    defender_hits: Annotated[list[int] | None, typer.Option(metavar="N", help=_HITS.format("defender"))] = None,
     standing: Annotated[bool, typer.Option("--standing", help="The attacker did not move.")] = False,
     shift: Annotated[int, typer.Option(metavar="N", help="Columns to the right, or with a minus, to the left.")] = 0,
     modifier: Annotated[int, typer.Option(metavar="N", help="Added to the roll on the results chart.")] = 0,
@@ -29,11 +41,32 @@ def odds(
     outputs: shared.OutputsOption = None,
     as_json: shared.JsonOption = False,
 ) -> None:
-    """Work out the exact odds of one counter's shock attack on another."""
+    """Work out the exact odds of a shock attack, with up to three counters a side."""
     workspace = Workspace(rules)
-    first, second = _counter(attacker, "The attacker", workspace), _counter(defender, "The defender", workspace)
-    found = shock(first, second, Attack(aspect, not standing, shift, modifier), (attacker_hits, defender_hits))
+    attackers = [_counter(typed, "The attacker", workspace) for typed in (attacker, *(with_attacker or ()))]
+    defenders = [_counter(typed, "The defender", workspace) for typed in (defender, *(with_defender or ()))]
+    attack = Attack(aspect, not standing, shift, modifier, support)
+    found = shock(attackers, defenders, attack, (attacker_hits or (), defender_hits or ()))
     deliver_or_json(odds_sheet(found), outputs, workspace.disk, found.to_json() if as_json else None)
+
+
+def fire(
+    firer: Annotated[str, typer.Argument(metavar="FIRER", help=_AS_IN.format("persian:dahae"))],
+    target: Annotated[str, typer.Argument(metavar="TARGET", help="NATION:COUNTER.")],
+    range_: Annotated[int, typer.Option("--range", metavar="N", help="The range in hexes.")] = 1,
+    moved: Annotated[bool, typer.Option("--moved", help="The firer has moved.")] = False,
+    aspect: Annotated[
+        Aspect, typer.Option("--from", case_sensitive=False, help="Where the target is hit.")
+    ] = Aspect.FRONT,
+    rules: shared.RulesOption = None,
+    outputs: shared.OutputsOption = None,
+    as_json: shared.JsonOption = False,
+) -> None:
+    """Work out the chance that one counter's missiles hit another."""
+    workspace = Workspace(rules)
+    counters = _counter(firer, "The firer", workspace), _counter(target, "The target", workspace)
+    found = fire_sheet.fire(*counters, range_, moved, aspect)
+    deliver_or_json(fire_sheet.fire_sheet(found), outputs, workspace.disk, found.to_json() if as_json else None)
 
 
 def _counter(typed: str, who: str, workspace: Workspace) -> Counter:

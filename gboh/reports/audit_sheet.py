@@ -14,8 +14,8 @@ from gboh.rules.counters import TROOPS, Category, Counter, count_estimated, flag
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import Rules
 from gboh.shock.charts import CREDIT
-from gboh.shock.clash import NEVER_ATTACK, Fighter
 from gboh.shock.edge import record
+from gboh.shock.fighter import NEVER_ATTACK, Fighter
 from gboh.words import listed
 
 NAMED = 5  # bargains, and bad buys

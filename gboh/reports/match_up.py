@@ -9,8 +9,9 @@ from gboh.reports.roster import CounterRow
 from gboh.reports.sides import Side
 from gboh.rules.counters import Category, Role, mark
 from gboh.shock.charts import CREDIT
-from gboh.shock.clash import NEVER_ATTACK, Fighter
-from gboh.shock.edge import EVEN, UNEVEN, Force, Losses, lead, losses, routs
+from gboh.shock.edge import EVEN, UNEVEN, Force, Losses, lead, losses
+from gboh.shock.fighter import NEVER_ATTACK, Fighter
+from gboh.shock.in_line import routs
 from gboh.words import counted
 
 CAVEAT = "The edge counts shock only, and has not been compared with played games."

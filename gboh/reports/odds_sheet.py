@@ -1,52 +1,67 @@
 """One shock, with its arithmetic and its exact chances, and the fight that would follow."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Decimal
-from fractions import Fraction
+from decimal import ROUND_HALF_UP, Decimal
 from functools import cached_property
-from itertools import groupby
 
 from gboh.engine.names import find_counter
 from gboh.errors import ImpossibleError, InputError
-from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text
+from gboh.render.document import Block, Bullets, Document, Heading, Table, Text
 from gboh.reports.provenance import ESTIMATED
-from gboh.rules.counters import TROOPS, TYPES, Counter, count_estimated, flagged
+from gboh.reports.shock_arithmetic import SIDES, arithmetic, called, roles
+from gboh.rules.counters import TROOPS, TYPES, Counter, TroopClass, count_estimated, flagged
 from gboh.rules.nation import Nation
 from gboh.shock import odds
-from gboh.shock.charts import CREDIT, DIE, LAST_COLUMN, Hits, Superiority, column_type
-from gboh.shock.clash import NEVER_ATTACK, Attack, Clash, Fighter
-from gboh.shock.odds import MOST_TURNS, Odds, Step
-from gboh.words import counted
+from gboh.shock.charts import CREDIT, LAST_COLUMN
+from gboh.shock.clash import MOST_COUNTERS, MOST_SUPPORT, Attack, Clash
+from gboh.shock.fighter import Fighter
+from gboh.shock.odds import MOST_TURNS, Odds, Step, Taken
+from gboh.words import counted, listed
 
-ASSUMED = "It is one counter against one, with no leaders or missile fire. A die shows 0 to 9."
-_STEPS = {Step.CHARGE: "In the charge", Step.ROLL: "By the hits", Step.BRINK: "One hit short of TQ"}
-_STANDING = "A phalanx that would rout stands if a roll and its excess hits (and 3 if it attacks) are at most its TQ."
-_SIDES = ("attacker", "defender")
+ASSUMED = "No leader or missile fire is counted. A die shows 0 to 9."
 MOST_SHIFT, MOST_MODIFIER = LAST_COLUMN - 1, 9
+MOST_IN_A_FIGHT = 3  # counters in all. Each further one makes a fight some ten times slower to work out.
+_STEPS = {Step.CHARGE: "In the charge", Step.ROLL: "By the hits", Step.BRINK: "One hit short of TQ"}
+_SUPERIORITY = {"AS": "attacker superior", "DS": "defender superior", None: "no superiority"}
 
 
 @dataclass(frozen=True)
 class Shock:
-    attacker: Counter
-    defender: Counter
+    attackers: Sequence[Counter]
+    defenders: Sequence[Counter]
     attack: Attack
-    hits: Hits  # already taken
+    hits: Taken
 
     @cached_property
     def clash(self) -> Clash:
-        return Clash(Fighter.of(self.attacker), Fighter.of(self.defender), self.attack)
+        return Clash(tuple(map(Fighter.of, self.attackers)), tuple(map(Fighter.of, self.defenders)), self.attack)
+
+    @cached_property
+    def by_step(self) -> dict[Step, Odds]:
+        return odds.shock_by_step(self.clash, self.hits)
 
     @property
-    def fight(self) -> Odds:
-        return odds.fight(self.clash.attacker, self.clash.defender, self.hits)
+    def in_all(self) -> Odds:
+        return odds.total(self.by_step.values())
+
+    @cached_property
+    def fights(self) -> tuple[Odds, Odds] | None:
+        """To the finish: if the attacker opens, and if either may."""
+        sides = self.clash.attackers, self.clash.defenders
+        if sum(map(len, sides)) > MOST_IN_A_FIGHT:
+            return None
+        start, support = odds.start(*sides, self.hits), (0, self.attack.support)
+        return odds.opened_by(*sides, start, support), odds.fight(*sides, start, support)
 
     def to_json(self) -> dict[str, object]:
-        clash = self.clash
-        chances = {"": odds.shock(clash, self.hits), "fight_": self.fight}
+        clash, chances, fight = self.clash, self.in_all, self.fights and self.fights[1]
         return {
-            **{"attacker": self.attacker.id, "defender": self.defender.id, "aspect": self.attack.aspect},
+            **{"attacker": self.attackers[0].id, "defender": self.defenders[0].id, "aspect": self.attack.aspect},
             **{"column": clash.column, "superiority": clash.superiority, "hits": clash.hits},
-            **{f"{what}{side}_routs": float(n) for what, both in chances.items() for side, n in both._asdict().items()},
+            **{f"{side}_routs": chances[n][0] for n, side in enumerate(SIDES)},
+            **{f"fight_{side}_routs": fight and fight[n][0] for n, side in enumerate(SIDES)},
+            **chances._asdict(),
         }
 
 
@@ -54,130 +69,97 @@ def counter_of(nation: Nation, typed: str) -> Counter:
     counters = [one.id for category in TROOPS for one in nation.troops(category).counters]
     piece = nation.pieces[find_counter(typed, nation, counters)]
     if not isinstance(piece, Counter):
-        raise InputError(f"{piece.name} is a leader, and only combat counters fight in shock.")
+        raise InputError(f"{piece.name} is a leader, and these odds are only for combat counters.")
     return piece
 
 
-def shock(attacker: Counter, defender: Counter, attack: Attack, hits: Hits) -> Shock:
-    for counter, taken in zip((attacker, defender), hits, strict=True):
-        if not 0 <= taken < counter.tq:
-            raise InputError(f"{counter.name} has TQ {counter.tq}, so it can stand with 0 to {counter.tq - 1} hits.")
+def shock(attackers: Sequence[Counter], defenders: Sequence[Counter], attack: Attack, hits: Taken) -> Shock:
+    """`hits` are those that each counter has already. One that they leave out is fresh."""
+    taken = _checked(attackers, hits[0]), _checked(defenders, hits[1])
     for what, number, most in (
         ("column shift", attack.shift, MOST_SHIFT),
         ("die modifier", attack.modifier, MOST_MODIFIER),
     ):
         if abs(number) > most:
             raise InputError(f"A {what} runs from -{most} to {most}.")
-    found = Shock(attacker, defender, attack, hits)
-    if found.clash.chart_column is None:
-        raise ImpossibleError(f"{attacker.name} cannot attack: {_why_no_attack(found.clash)}.")
+    if not 0 <= attack.support <= MOST_SUPPORT:
+        raise InputError(f"A phalanx has 0 to {MOST_SUPPORT} phalanxes beside it.")
+    found = Shock(attackers, defenders, attack, taken)
+    for counter in attackers:
+        if (alone := Clash((Fighter.of(counter),), found.clash.defenders, attack)).chart_column is None:
+            raise ImpossibleError(f"{counter.name} cannot attack: {_why_no_attack(alone)}.")
     return found
 
 
-def odds_sheet(shock: Shock) -> Document:
-    clash, counters = shock.clash, (shock.attacker, shock.defender)
-    total, superiority = odds.shock(clash, shock.hits), {"AS": "attacker superior", "DS": "defender superior"}
-    outcome = f"The defender routs {percent(total.defender)} of the time, and the attacker {percent(total.attacker)}."
-    steps = [(_STEPS[step], both) for step, both in odds.shock_by_step(clash, shock.hits).items()]
-    opened = odds.opened_by(clash.attacker, clash.defender, shock.hits)
-    blocks: list[Block] = [
-        Text(
-            f"Column {clash.column}, {superiority.get(clash.superiority or '', 'no superiority')}. {outcome}", "strong"
-        ),
-        Bullets([_described(*one) for one in zip(_SIDES, counters, shock.hits, strict=True)]),
-        Heading("The arithmetic"),
-        Bullets([_charge(clash), *_column(clash), _superiority(clash), *_other_changes(clash)]),
-        Table(["Roll", "On the chart", "Attacker's hits", "Defender's hits"], _rolls(clash), words=()),
-        _chances("Who routs, and when", [*steps[not clash.attack.moved :], ("In all", total)]),
-        Heading("A fight to the finish"),
-        Text(
-            "Front to front, with no shift or modifier, and without rallying. One side charges, and then they attack "
-            f"in turn without moving, for {MOST_TURNS} turns at most. Both may rout."
-        ),
-        _chances("Who routs", [("If the attacker opens", opened), ("If either may open", shock.fight)]),
-        Text(" ".join([ASSUMED, CREDIT, *[ESTIMATED] * bool(count_estimated(counters))]), "quiet"),
-    ]
-    return Document(f"{flagged(shock.attacker)} attacks the {shock.attack.aspect} of {flagged(shock.defender)}", blocks)
+def _checked(counters: Sequence[Counter], hits: Sequence[int]) -> list[int]:
+    if not 1 <= len(counters) <= MOST_COUNTERS:
+        raise InputError(f"A side in a shock has 1 to {MOST_COUNTERS} counters, and this one has {len(counters)}.")
+    if len(hits) > len(counters):
+        raise InputError(f"Hits are given for {len(hits)} counters, and that side has {len(counters)}.")
+    hits = [*hits, *[0] * (len(counters) - len(hits))]
+    for counter, taken in zip(counters, hits, strict=True):
+        if not 0 <= taken < counter.tq:
+            raise InputError(f"{counter.name} has TQ {counter.tq}, so it can stand with 0 to {counter.tq - 1} hits.")
+    return hits
 
 
 def _why_no_attack(clash: Clash) -> str:
     name = TYPES[clash.attacker.type].name
-    if clash.attacker.is_archer or clash.attacker.type in NEVER_ATTACK:
+    if clash.attacker.never_attacks:
         return f"the rules allow no shock by {name}{' with bows' * clash.attacker.is_archer}"
     return f"the chart allows no shock by {name} against the {clash.attack.aspect} of {TYPES[clash.defender.type].name}"
 
 
-def percent(chance: Fraction) -> str:
+def odds_sheet(shock: Shock) -> Document:
+    clash, counters = shock.clash, (*shock.attackers, *shock.defenders)
+    names = [role for side in roles(clash) for role in side]
+    steps = [(_STEPS[step], both) for step, both in shock.by_step.items()]
+    blocks: list[Block] = [
+        Text(f"Column {clash.column}, {_SUPERIORITY[clash.superiority]}. {_outcome(shock)}", "strong"),
+        Bullets([described(*one) for one in zip(names, counters, (*shock.hits[0], *shock.hits[1]), strict=True)]),
+        Heading("The arithmetic"),
+        *arithmetic(clash),
+        _chances("Who routs, and when", names, [*steps[not clash.attack.moved :], ("In all", shock.in_all)]),
+    ]
+    if shock.fights:
+        blocks += [
+            Heading("A fight to the finish"),
+            Text(
+                "Front to front, with no shift or modifier of your own, and without rallying. One side charges, and "
+                f"then they attack in turn without moving, for {MOST_TURNS} turns at most. Both may rout."
+            ),
+            _chances(
+                "Who routs",
+                names,
+                [("If the attacker opens", shock.fights[0]), ("If either may open", shock.fights[1])],
+            ),
+        ]
+    blocks.append(Text(" ".join([ASSUMED, CREDIT, *[ESTIMATED] * bool(count_estimated(counters))]), "quiet"))
+    attackers, defenders = (listed(map(flagged, side)) for side in (shock.attackers, shock.defenders))
+    verb = "attacks" if len(shock.attackers) == 1 else "attack"
+    return Document(f"{attackers} {verb} the {shock.attack.aspect} of {defenders}", blocks)
+
+
+def _outcome(shock: Shock) -> str:
+    attackers, defenders = (listed(map(percent, side)) for side in shock.in_all)
+    first = "The defender routs" if len(shock.defenders) == 1 else "The defenders, in order, rout"
+    return f"{first} {defenders} of the time, and the attacker{'s' * (len(shock.attackers) > 1)} {attackers}."
+
+
+def percent(chance: float) -> str:
     """A chance as a percentage, which is 0% or 100% only for what is certain."""
-    shown = Decimal(int(chance * 10_000 + Fraction(1, 2))) / 100
+    shown = (100 * Decimal(str(chance))).quantize(Decimal("0.01"), ROUND_HALF_UP)
     if 0 < chance < 1 and shown in (0, 100):
         return "over 99.99%" if shown else "under 0.01%"
     return f"{shown.normalize():f}%"
 
 
-def _described(side: str, one: Counter, hits: int) -> str:
+def described(role: str, one: Counter, hits: int = 0) -> str:
+    class_ = f" ({TroopClass(one.class_).label})" if one.class_ else ""
     taken = f", with {counted(hits, 'hit')}" if hits else ""
-    return f"The {side} is {flagged(one)}: {one.type}, TQ {one.tq}, size {one.size}{taken}."
+    return f"{called(role).capitalize()} is {flagged(one)}: {one.type}{class_}, size {one.size}, TQ {one.tq}{taken}."
 
 
-def _charge(clash: Clash) -> str:
-    if not clash.attack.moved:
-        return "The attacker did not move, so nobody rolls for the charge."
-    attacker, defender = clash.charge_modifiers
-    who = "each side rolls" if None not in (attacker, defender) else f"only the {_SIDES[attacker is None]} rolls"
-    elephant = " The elephant adds 1." if attacker else ""
-    return f"First the charge: {who}, and takes a hit for each point over its TQ.{elephant}"
-
-
-def _column(clash: Clash) -> list[str]:
-    attacker, defender, attack = clash.attacker, clash.defender, clash.attack
-    first, second = (
-        one.type + f" (as {column_type(one.type)})" * (column_type(one.type) != one.type)
-        for one in (attacker, defender)
-    )
-    lines = [f"{first} against the {attack.aspect} of {second} is column {clash.chart_column}."]
-    ratio = f"{max(1, 1 + clash.size_shift)}:{max(1, 1 - clash.size_shift)}"
-    is_rounded = max(attacker.size, defender.size) % min(attacker.size, defender.size)
-    rounded = f", rounded in the {_SIDES[not attack.moved]}'s favour" if is_rounded else ""
-    sizes = f"Size {attacker.size} against {defender.size} is {ratio}{rounded}: {_shift(clash.size_shift)}."
-    lines.append("Size does not count between these types." if clash.ignores_size else sizes)
-    lines += [f"Your own shift: {_shift(attack.shift)}."] if attack.shift else []
-    beyond = clash.column != (clash.chart_column or 0) + clash.size_shift + attack.shift
-    return lines + [f"The chart ends at column {clash.column}."] * beyond
-
-
-def _shift(columns: int) -> str:
-    return f"{abs(columns)} to the {'right' if columns > 0 else 'left'}" if columns else "no shift"
-
-
-def _superiority(clash: Clash) -> str:
-    why = "position" if clash.by_position else "the chart"
-    if clash.superiority is Superiority.ATTACKER:
-        stands = " The phalanx cannot stand." if clash.by_position and clash.defender.type == "PH" else ""
-        return f"The attacker is superior (AS) by {why}, which doubles the defender's hits.{stands}"
-    if clash.superiority is Superiority.DEFENDER:
-        return "The defender is superior (DS) by the chart, which triples the attacker's hits."
-    return "Neither is superior."
-
-
-def _other_changes(clash: Clash) -> list[str]:
-    can_stand = clash.attacker.type == "PH" or (clash.defender.type == "PH" and not clash.by_position)
-    changes = {
-        "Against skirmishers, the attacker's hits are halved, and are 1 at most.": clash.spares_attacker,
-        "Against light cavalry, this defender's hits are halved.": clash.spares_defender,
-        f"The roll is modified by {clash.attack.modifier:+}, within 0 to 9.": clash.attack.modifier,
-        _STANDING: can_stand,
-    }
-    return [line for line, holds in changes.items() if holds]
-
-
-def _rolls(clash: Clash) -> list[list[Cell]]:
-    rows: list[list[Cell]] = []
-    for (attacker, defender), same in groupby(DIE, clash.printed):
-        first, *others = same
-        rows.append([f"{first}–{others[-1]}" if others else str(first), f"{attacker}/{defender}", *clash.hits[first]])
-    return rows
-
-
-def _chances(title: str, rows: list[tuple[str, Odds]]) -> Table:
-    return Table([title, "Attacker", "Defender"], [[what, *map(percent, both)] for what, both in rows])
+def _chances(title: str, names: list[str], rows: list[tuple[str, Odds]]) -> Table:
+    cells = [[what, *map(percent, both.attackers + both.defenders)] for what, both in rows]
+    return Table([title, *map(str.capitalize, names)], cells)

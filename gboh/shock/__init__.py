@@ -1,1 +1,1 @@
-"""Shock combat by the charts of GMT's SPQR, one counter against one. It calculates, and does not play the game."""
+"""Shock and missile fire by the charts of GMT's SPQR. It calculates, and does not play the game."""

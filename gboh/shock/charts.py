@@ -1,4 +1,4 @@
-"""Looking up the three charts."""
+"""Looking up the charts."""
 
 from enum import StrEnum
 from functools import cache
@@ -9,6 +9,7 @@ import tomli
 from gboh import resources
 
 CREDIT = "The shock charts are those of SPQR, 4th edition, by GMT Games."
+MISSILE_CREDIT = "The missile chart is that of SPQR, 4th edition, by GMT Games."
 DIE = range(10)
 FIRST_COLUMN, LAST_COLUMN = 1, 13
 Hits = tuple[int, int]  # the attacker's, and the defender's
@@ -48,6 +49,17 @@ def result(column: int, roll: int) -> Hits:
     """A modified roll beyond the chart counts as its nearest row."""
     attacker, defender = _charts()["results"][column - FIRST_COLUMN][max(DIE[0], min(DIE[-1], roll))]
     return attacker, defender
+
+
+def strengths(missile: str, is_mounted: bool) -> list[int]:
+    """A missile's strength at each range from 1."""
+    rows = _charts()["missiles"]
+    return list((rows | rows["mounted"] if is_mounted else rows)[missile])
+
+
+def at_most(number: int) -> float:
+    """The chance that a roll is at most this."""
+    return max(0, min(len(DIE), number + 1)) / len(DIE)
 
 
 @cache

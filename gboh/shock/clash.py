@@ -5,26 +5,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from gboh.rules.counters import CAVALRY_TYPES, Counter
+from gboh.rules.counters import CAVALRY_TYPES, TroopClass
 from gboh.shock import charts
 from gboh.shock.charts import DIE, FIRST_COLUMN, LAST_COLUMN, Aspect, Hits, Superiority
+from gboh.shock.fighter import Fighter, Fighters
 
-NEVER_ATTACK = ("SK", "OX")
+MOST_COUNTERS = 3  # of a side
+MOST_SUPPORT = 2
 _HEAVY_FOOT = ("PH", "HI", "LG")
 
-
-class Fighter(NamedTuple):
-    """What shock knows of a counter."""
-
-    type: str
-    tq: int
-    size: int
-    is_archer: bool = False  # light foot or horse with bows, which do not attack
-
-    @classmethod
-    def of(cls, counter: Counter) -> "Fighter":
-        has_bows = "A" in counter.missile.split(",")
-        return cls(counter.type, counter.tq, counter.size, has_bows and counter.type in ("LI", "LC"))
+Modifiers = tuple[int | None, ...]  # what each counter adds to its roll, or None if it does not roll
 
 
 class Attack(NamedTuple):
@@ -32,40 +22,70 @@ class Attack(NamedTuple):
     moved: bool = True
     shift: int = 0  # columns to the right, for terrain and the like
     modifier: int = 0  # to the roll on the results chart
+    support: int = 0  # phalanxes beside the defender
 
 
 @dataclass(frozen=True)
 class Clash:
-    attacker: Fighter
-    defender: Fighter
+    attackers: Fighters
+    defenders: Fighters
     attack: Attack
+
+    @property
+    def attacker(self) -> Fighter:
+        """The one that leads, and so picks the column and the superiority."""
+        return self.attackers[0]
+
+    @property
+    def defender(self) -> Fighter:
+        return self.defenders[0]
 
     @cached_property
     def chart_column(self) -> int | None:
         """None if it cannot attack."""
-        if self.attacker.type in NEVER_ATTACK or self.attacker.is_archer:
+        if self.attacker.never_attacks:
             return None
         return charts.column(self.attacker.type, self.defender.type, self.attack.aspect)
 
     @property
-    def ignores_size(self) -> bool:
-        types = [self.attacker.type, self.defender.type]
-        return self.defender.type == "SK" or 1 in (types.count("EL"), types.count("CH"))
+    def sizes(self) -> tuple[int, int]:
+        return sum(one.size for one in self.attackers), sum(one.size for one in self.defenders)
 
-    @cached_property
+    @property
+    def ignores_size(self) -> bool:
+        types = _types(self.attackers + self.defenders)
+        return "SK" in _types(self.defenders) or (len(types) > 1 and bool(types & {"EL", "CH"}))
+
+    @property
     def size_shift(self) -> int:
         """The ratio is rounded in the attacker's favour if he moved, and else in the defender's."""
         if self.ignores_size:
             return 0
-        smaller, larger = sorted((self.attacker.size, self.defender.size))
-        is_larger = self.attacker.size == larger
+        smaller, larger = sorted(sizes := self.sizes)
+        is_larger = sizes[0] == larger
         ratio = -(-larger // smaller) if is_larger == self.attack.moved else larger // smaller
         return ratio - 1 if is_larger else 1 - ratio
+
+    @property
+    def support_shift(self) -> int:
+        """Only a phalanx has support, and only when it is charged in front by no phalanx."""
+        is_charged = self.attack.moved and self.attack.aspect is Aspect.FRONT
+        if not is_charged or "PH" not in _types(self.defenders) or "PH" in _types(self.attackers):
+            return 0
+        return -self.attack.support * (1 if self.attacker.type == "HI" else 2)
+
+    @property
+    def elephant_shift(self) -> int:
+        return int(self.attacker.class_ == TroopClass.INDIAN and self.defender.type != "EL")
+
+    @property
+    def shift(self) -> int:
+        return self.size_shift + self.support_shift + self.elephant_shift + self.attack.shift
 
     @cached_property
     def column(self) -> int:
         assert self.chart_column
-        return max(FIRST_COLUMN, min(LAST_COLUMN, self.chart_column + self.size_shift + self.attack.shift))
+        return max(FIRST_COLUMN, min(LAST_COLUMN, self.chart_column + self.shift))
 
     @cached_property
     def by_position(self) -> bool:
@@ -75,25 +95,42 @@ class Clash:
             return False
         return not (defender == "EL" and attacker in (*CAVALRY_TYPES, "EL"))
 
-    @cached_property
-    def superiority(self) -> Superiority | None:
-        return Superiority.ATTACKER if self.by_position else charts.superiority(self.attacker.type, self.defender.type)
+    @property
+    def by_class(self) -> bool:
+        """Whether the attacker is superior by it."""
+        return (self.attacker.class_, self.defender.class_) == (TroopClass.INDIAN, TroopClass.AFRICAN)
 
     @property
-    def charge_modifiers(self) -> tuple[int | None, int | None]:
-        """What the attacker and the defender add to their rolls for the charge. None for one that does not roll."""
-        attacker, defender, is_frontal = self.attacker.type, self.defender.type, self.attack.aspect is Aspect.FRONT
-        if not self.attack.moved:
-            return None, None
+    def is_cataphract_on_legion(self) -> bool:
+        return self.attacker.class_ == TroopClass.CATAPHRACT and self.defender.type == "LG"
+
+    @cached_property
+    def superiority(self) -> Superiority | None:
+        if self.by_position or self.by_class:
+            return Superiority.ATTACKER
+        return None if self.is_cataphract_on_legion else charts.superiority(self.attacker.type, self.defender.type)
+
+    @property
+    def charge_modifiers(self) -> tuple[Modifiers, Modifiers]:
+        """The attackers' and the defenders', if the attacker moved."""
+        is_frontal, his = self.attack.aspect is Aspect.FRONT, _types(self.defenders)
+        on_spears = is_frontal and bool(his & {"PH", "HI"})
+        is_light = is_frontal and _types(self.attackers) <= {"LI", "LP"}
         return (
-            None if defender == "SK" else int(is_frontal and attacker == "EL" and defender in ("PH", "HI")),
-            None if is_frontal and defender in _HEAVY_FOOT and attacker in ("LI", "LP") else 0,
+            tuple(
+                None if his == {"SK"} else (on_spears and one.type == "EL") + fears(one, self.defenders)
+                for one in self.attackers
+            ),
+            tuple(
+                None if is_light and one.type in _HEAVY_FOOT else int(fears(one, self.attackers))
+                for one in self.defenders
+            ),
         )
 
     @property
     def spares_attacker(self) -> bool:
         """His hits are halved, and are 1 at most."""
-        return self.defender.type == "SK"
+        return _types(self.defenders) == {"SK"}
 
     @property
     def spares_defender(self) -> bool:
@@ -106,14 +143,25 @@ class Clash:
     @cached_property
     def hits(self) -> tuple[Hits, ...]:
         """For each roll."""
-        return tuple(self._adjusted(*self.printed(roll)) for roll in DIE)
+        printed = [self.printed(roll) for roll in DIE]
+        adjusted = {one: self._adjusted(*one) for one in set(printed)}
+        return tuple(adjusted[one] for one in printed)
 
     @cached_property
-    def tally(self) -> list[tuple[Hits, int]]:
-        """Each of those results, with the number of rolls that give it."""
-        return list(Tally(self.hits).items())
+    def chances(self) -> list[tuple[int, int, float]]:
+        """Each of those results, with its chance."""
+        return [(*hits, rolls / len(DIE)) for hits, rolls in Tally(self.hits).items()]
 
     def _adjusted(self, attacker: int, defender: int) -> Hits:
         attacker *= 3 if self.superiority is Superiority.DEFENDER else 1
         defender *= 2 if self.superiority is Superiority.ATTACKER else 1
         return min(1, attacker // 2) if self.spares_attacker else attacker, defender // (1 + self.spares_defender)
+
+
+def fears(one: Fighter, enemies: Fighters) -> bool:
+    """Whether it is an African elephant with an Indian one among its enemies."""
+    return one.class_ == TroopClass.AFRICAN and any(enemy.class_ == TroopClass.INDIAN for enemy in enemies)
+
+
+def _types(fighters: Fighters) -> set[str]:
+    return {one.type for one in fighters}

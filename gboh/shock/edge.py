@@ -3,14 +3,13 @@
 from collections import Counter as Tally
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import product
 from math import fsum
 from typing import NamedTuple
 
 from gboh.rules.counters import Counter
-from gboh.shock.clash import NEVER_ATTACK, Fighter
-from gboh.shock.odds import fight
+from gboh.shock.fighter import NEVER_ATTACK, Fighter
+from gboh.shock.in_line import routs
 
 EVEN, UNEVEN = 1.2, 1.5  # An edge up to the first looks even, and beyond the second it does not.
 
@@ -49,14 +48,9 @@ class Losses(NamedTuple):
 def losses(first: Force, second: Force) -> Losses:
     def of(mine: Force, his: Force) -> float:
         pairs = product(mine.rout_points.items(), his.counters.items())
-        return fsum(routs(other, one) * (points * number) for (one, points), (other, number) in pairs)
+        return fsum(routs(other, one) * (points * number * other.hexes) for (one, points), (other, number) in pairs)
 
     return Losses(of(first, second), of(second, first))
-
-
-def routs(one: Fighter, other: Fighter) -> float:
-    """The chance that the one routs the other in a fight."""
-    return _chances(one, other)[1] if one <= other else _chances(other, one)[0]
 
 
 def record(one: Fighter, field: Collection[Fighter]) -> float:
@@ -67,9 +61,3 @@ def record(one: Fighter, field: Collection[Fighter]) -> float:
 def lead(edge: float) -> float:
     """The edge of whichever side has it, as it is shown."""
     return round(max(edge, 1 / edge), 2)
-
-
-@lru_cache(maxsize=50_000)
-def _chances(one: Fighter, other: Fighter) -> tuple[float, float]:
-    odds = fight(one, other)
-    return float(odds.attacker), float(odds.defender)

@@ -1,27 +1,28 @@
-"""The exact chances of one shock, and of a fight. Every way in which the dice can fall is counted, in whole numbers."""
+"""The chances of one shock, and of a fight. Every way in which the dice can fall is counted."""
 
-from collections import Counter as Tally
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
-from fractions import Fraction
-from functools import lru_cache
-from itertools import chain, cycle, islice, product
+from itertools import cycle, islice
+from math import fsum
 from typing import NamedTuple
 
-from gboh.shock.charts import DIE, Hits
-from gboh.shock.clash import Attack, Clash, Fighter
+from gboh.shock.clash import Attack, Clash
+from gboh.shock.fighter import Fighters
+from gboh.shock.lines import Fate, Line, Memo, Trial
 
-FRESH: Hits = (0, 0)
 MOST_TURNS = 12  # of a fight
 ATTACKERS_PENALTY = 3  # on a phalanx's roll to stand
-ROUTED = -1  # in place of a counter's hits
-FACES = len(DIE)
-# A step counts as if every die that it might need were rolled.
-_CHARGE_WAYS, _BRINK_WAYS = FACES**3, FACES**4
-_ROLL_WAYS = FACES**2 * _BRINK_WAYS
+DIGITS = 12  # Beyond these, a sum of floats is noise.
 
-Ways = tuple[tuple[Hits, int], ...]  # each outcome, with the number of ways to it
+Taken = tuple[Sequence[int], Sequence[int]]  # the hits that each counter of each side has already
+FRESH: Taken = (), ()
+States = Mapping[tuple[Line, Line], float]  # the attacker's line and the defender's, with the chance of that pair
+_Fates = list[tuple[Fate, Fate, float]]
+_Standing = tuple[int, ...]
+
+_IN_CHARGE = Trial(ATTACKERS_PENALTY, has_brink=False), Trial(0, has_brink=False)
+_ATTACKING, _DEFENDING, _CAUGHT = (Trial(penalty, has_brink=True) for penalty in (ATTACKERS_PENALTY, 0, None))
 
 
 class Step(StrEnum):
@@ -31,165 +32,145 @@ class Step(StrEnum):
 
 
 class Odds(NamedTuple):
-    """The chance that each routs. Both may."""
+    """Each counter's chance to rout. Both sides may."""
 
-    attacker: Fraction
-    defender: Fraction
+    attackers: tuple[float, ...]
+    defenders: tuple[float, ...]
 
-
-class _Nerve(NamedTuple):
-    """What decides whether a counter routs."""
-
-    tq: int
-    penalty: int | None  # on its roll to stand; None if it has no such roll
-
-    def stands(self, excess: int) -> int:
-        """On how many faces of the die."""
-        return 0 if self.penalty is None else _at_most(self.tq - excess - self.penalty)
+    @property
+    def turned(self) -> "Odds":
+        return Odds(self.defenders, self.attackers)
 
 
-Nerves = tuple[_Nerve, _Nerve]
+def total(parts: Iterable[Odds], weight: float = 1) -> Odds:
+    def added(side: Iterable[tuple[float, ...]]) -> tuple[float, ...]:
+        return tuple(float(f"{weight * fsum(chances):.{DIGITS}g}") for chances in zip(*side, strict=True))
+
+    return Odds(*map(added, zip(*parts, strict=True)))
 
 
-def shock_by_step(clash: Clash, hits: Hits = FRESH) -> dict[Step, Odds]:
-    """The chance that each routs in each step. `hits` are those already taken."""
-    nerves, charged = _nerves(clash, clash.by_position), _charged(clash, hits)
-    settled = [
-        (after, stood, ways * times * more)
-        for before, ways in charged
-        if ROUTED not in before
-        for (attacker, defender), times in clash.tally
-        for after, stood, more in _settled(nerves, (before[0] + attacker, before[1] + defender))
-    ]
-    at_brink = (
-        (last, ways * more)
-        for after, stood, ways in settled
-        if ROUTED not in after
-        for last, more in _brink(nerves, after, stood)
-    )
+def start(attackers: Fighters, defenders: Fighters, hits: Taken = FRESH) -> States:
+    return {(Line.of(attackers, hits[0]), Line.of(defenders, hits[1])): 1}
+
+
+def shock_by_step(clash: Clash, hits: Taken = FRESH) -> dict[Step, Odds]:
+    """Each counter's chance to rout in each step."""
+    states = start(clash.attackers, clash.defenders, hits)
+    charge, roll = ((_Toll(clash.attackers), _Toll(clash.defenders)) for _ in range(2))
+    if clash.attack.moved:
+        states = _fighting_on(_charged(clash, states, charge), {})
+    _rolled(_among(clash), states, roll)
     return {
-        Step.CHARGE: _odds(charged, _CHARGE_WAYS),
-        Step.ROLL: _odds(((after, ways) for after, _, ways in settled), _CHARGE_WAYS * FACES**2),
-        Step.BRINK: _odds(at_brink, _CHARGE_WAYS * _ROLL_WAYS),
+        Step.CHARGE: total([Odds(*(side.by_hits() for side in charge))]),
+        Step.ROLL: total([Odds(*(side.by_hits() for side in roll))]),
+        Step.BRINK: total([Odds(*(side.at_brink() for side in roll))]),
     }
 
 
-def shock(clash: Clash, hits: Hits = FRESH) -> Odds:
-    return Odds(*(sum(steps, Fraction(0)) for steps in zip(*shock_by_step(clash, hits).values(), strict=True)))
+def fight(
+    one: Fighters, other: Fighters, states: States, support: tuple[int, int] = (0, 0), negligible: float = 0
+) -> Odds:
+    """Front to front: the mean over which side opens. `support` is how many phalanxes each has beside it."""
+    first = opened_by(one, other, states, support, negligible)
+    second = opened_by(other, one, _turned(states), support[::-1], negligible)
+    return total([first, second.turned], 1 / 2)
 
 
-def fight(one: Fighter, other: Fighter, hits: Hits = FRESH) -> Odds:
-    """Front to front: the mean over which side opens."""
-    first, second = opened_by(one, other, hits), opened_by(other, one, (hits[1], hits[0]))
-    return Odds((first.attacker + second.defender) / 2, (first.defender + second.attacker) / 2)
+def opened_by(
+    one: Fighters, other: Fighters, states: States, support: tuple[int, int] = (0, 0), negligible: float = 0
+) -> Odds:
+    """One side charges, and then they attack in turn without moving.
+
+    A side that cannot attack passes its turn, and the charge goes to the other.
+    """
+    tolls, has_charged = (_Toll(one), _Toll(other)), False
+    turns = [
+        (Clash(*sides, Attack(support=beside)), _among(Clash(*sides, Attack(moved=False))), its_tolls)
+        for sides, beside, its_tolls in (((one, other), support[1], tolls), ((other, one), support[0], tolls[::-1]))
+    ]
+    for charge, clashes, its_tolls in islice(cycle(turns), MOST_TURNS):
+        if not has_charged and charge.chart_column:
+            states, clashes, has_charged = _fighting_on(_charged(charge, states, its_tolls), {}), _among(charge), True
+        if not (states := _turned(_fighting_on(*_rolled(clashes, states, its_tolls)), negligible)):
+            break
+    return total([Odds(*(side.by_hits() for side in tolls)), Odds(*(side.at_brink() for side in tolls))])
 
 
-def opened_by(one: Fighter, other: Fighter, hits: Hits = FRESH) -> Odds:
-    """One charges, and then they attack in turn without moving. One that cannot attack passes its turn."""
-    charge = Clash(one, other, Attack())
-    later = [Clash(other, one, Attack(moved=False)), Clash(one, other, Attack(moved=False))]
-    outcomes = _charged(charge, hits) if charge.chart_column else ((hits, _CHARGE_WAYS),)
-    fighting, routs = _sorted_out(outcomes)
-    whole = _CHARGE_WAYS
-    for clash in islice(chain([charge], cycle(later)), MOST_TURNS):
-        if clash.chart_column and fighting:
-            fighting, more = _sorted_out(_rolled(clash, fighting))
-            routs, whole = (routs[0] * _ROLL_WAYS + more[0], routs[1] * _ROLL_WAYS + more[1]), whole * _ROLL_WAYS
-        # They change roles, and after an even number of turns have their own again.
-        fighting, routs = {(his, mine): ways for (mine, his), ways in fighting.items()}, (routs[1], routs[0])
-    return Odds(Fraction(routs[0], whole), Fraction(routs[1], whole))
+class _Toll:
+    """The chance that a side meets each fate, and that the enemy then still has a counter."""
+
+    def __init__(self, fighters: Fighters) -> None:
+        self.places = range(len(fighters))
+        self.met, self.faced = defaultdict[Fate, float](float), defaultdict[Fate, float](float)
+
+    def by_hits(self) -> tuple[float, ...]:
+        return tuple(fsum(p * fate.counters[n].routs for fate, p in self.met.items()) for n in self.places)
+
+    def at_brink(self) -> tuple[float, ...]:
+        return tuple(fsum(p * fate.counters[n].routs_at_brink for fate, p in self.faced.items()) for n in self.places)
 
 
-def _sorted_out(outcomes: Iterable[tuple[Hits, int]]) -> tuple[dict[Hits, int], tuple[int, int]]:
-    """The outcomes in which both fight on, and the ways in which each routs."""
-    fighting, attacker, defender = defaultdict[Hits, int](int), 0, 0
-    for hits, ways in outcomes:
-        if ROUTED in hits:
-            attacker += ways * (hits[0] == ROUTED)
-            defender += ways * (hits[1] == ROUTED)
-        else:
-            fighting[hits] += ways
-    return fighting, (attacker, defender)
+def _among(clash: Clash) -> Mapping[tuple[_Standing, _Standing], Clash]:
+    """The clash between those of its counters that have not routed."""
+
+    def between(standing: tuple[_Standing, _Standing]) -> Clash:
+        attackers = tuple(clash.attackers[n] for n in standing[0])
+        return Clash(attackers, tuple(clash.defenders[n] for n in standing[1]), clash.attack)
+
+    return Memo(between)
 
 
-def _charged(clash: Clash, hits: Hits) -> Ways:
-    return _after_charge(_nerves(clash, by_position=False), clash.charge_modifiers, hits)
+def _charged(clash: Clash, states: States, tolls: tuple[_Toll, _Toll]) -> _Fates:
+    struck, modifiers = defaultdict[tuple[Line, Line], float](float), clash.charge_modifiers
+    for (mine, his), chance in states.items():
+        defenders = his.charged(modifiers[1])
+        for attacker, share in mine.charged(modifiers[0]):
+            for defender, more in defenders:
+                struck[attacker, defender] += chance * share * more
+    return _settled(struck, _IN_CHARGE, tolls)
 
 
-@lru_cache(maxsize=4096)
-def _after_charge(nerves: Nerves, modifiers: tuple[int | None, int | None], hits: Hits) -> Ways:
-    each = (
-        Tally(had + (0 if modifier is None else max(0, roll + modifier - nerve.tq)) for roll in DIE).items()
-        for had, nerve, modifier in zip(hits, nerves, modifiers, strict=True)
-    )
-    return _merged(
-        (after, ways * times * more)
-        for (attacker, ways), (defender, times) in product(*each)
-        for after, _, more in _settled(nerves, (attacker, defender))
-    )
+def _rolled(
+    clashes: Mapping[tuple[_Standing, _Standing], Clash], states: States, tolls: tuple[_Toll, _Toll]
+) -> tuple[_Fates, States]:
+    """What one roll on the results chart leads to, and the states in which the attacker cannot attack."""
+    plain, caught, passed = (defaultdict[tuple[Line, Line], float](float) for _ in range(3))
+    for (mine, his), chance in states.items():
+        clash = clashes[mine.standing, his.standing]
+        if clash.chart_column is None:
+            passed[mine, his] = chance
+            continue
+        struck, attacker, defender = caught if clash.by_position else plain, mine.dealt, his.dealt
+        for taken, given, share in clash.chances:
+            struck[attacker[taken], defender[given]] += chance * share
+    return _settled(plain, (_ATTACKING, _DEFENDING), tolls) + _settled(caught, (_ATTACKING, _CAUGHT), tolls), passed
 
 
-def _rolled(clash: Clash, fighting: dict[Hits, int]) -> list[tuple[Hits, int]]:
-    nerves, struck = _nerves(clash, clash.by_position), defaultdict[Hits, int](int)
-    for (attacker, defender), times in clash.tally:
-        for (mine, his), ways in fighting.items():
-            struck[mine + attacker, his + defender] += ways * times
-    return [(after, ways * more) for hits, ways in struck.items() for after, more in _after_hits(nerves, hits)]
+def _settled(struck: States, trials: tuple[Trial, Trial], tolls: tuple[_Toll, _Toll]) -> _Fates:
+    """If every counter has reached its TQ, only the side with the greatest excess breaks: the defender on a tie."""
+    fates, (attacking, defending), (first, second) = [], trials, tolls
+    for (mine, his), chance in struck.items():
+        if mine.excess is not None and his.excess is not None:
+            mine, his = (mine, his.spared) if mine.excess > his.excess else (mine.spared, his)
+        attacker, defender = mine.fate[attacking], his.fate[defending]
+        first.met[attacker] += chance
+        second.met[defender] += chance
+        if attacker.holds and defender.holds:
+            first.faced[attacker] += chance * defender.holds
+            second.faced[defender] += chance * attacker.holds
+            fates.append((attacker, defender, chance))
+    return fates
 
 
-@lru_cache(maxsize=50_000)
-def _after_hits(nerves: Nerves, hits: Hits) -> Ways:
-    return _merged(
-        (last, ways * more)
-        for after, stood, ways in _settled(nerves, hits)
-        for last, more in ([(after, _BRINK_WAYS)] if ROUTED in after else _brink(nerves, after, stood))
-    )
+def _fighting_on(fates: _Fates, passed: States) -> States:
+    """The states in which both sides still have a counter."""
+    states = defaultdict(float, passed)
+    for attacker, defender, chance in fates:
+        for mine, share in attacker.lines:
+            for his, more in defender.lines:
+                states[mine, his] += chance * share * more
+    return states
 
 
-def _settled(nerves: Nerves, hits: Hits) -> Iterator[tuple[Hits, int | None, int]]:
-    """Each outcome of one die, with the side whose phalanx stood. Only the one with the greater excess breaks."""
-    excess = hits[0] - nerves[0].tq, hits[1] - nerves[1].tq
-    if max(excess) < 0:
-        yield hits, None, FACES
-        return
-    side, held = int(excess[1] >= excess[0]), (min(hits[0], nerves[0].tq - 1), min(hits[1], nerves[1].tq - 1))
-    stands = nerves[side].stands(excess[side])
-    yield held, side, stands
-    yield (0, ROUTED) if side else (ROUTED, 0), None, FACES - stands
-
-
-def _brink(nerves: Nerves, hits: Hits, stood: int | None) -> Iterator[tuple[Hits, int]]:
-    def outcomes(side: int) -> list[tuple[int, int]]:
-        nerve, had = nerves[side], hits[side]
-        if had != nerve.tq - 1 or side == stood:
-            return [(had, FACES**2)]
-        fails, stands = FACES - _at_most(nerve.tq), nerve.stands(0)
-        return [(max(0, had - 1), (FACES - fails) * FACES), (had, fails * stands), (ROUTED, fails * (FACES - stands))]
-
-    for (attacker, ways), (defender, more) in product(outcomes(0), outcomes(1)):
-        yield (attacker, defender), ways * more
-
-
-def _nerves(clash: Clash, by_position: bool) -> Nerves:
-    attacker, defender = clash.attacker, clash.defender
-    return (
-        _Nerve(attacker.tq, ATTACKERS_PENALTY if attacker.type == "PH" else None),
-        _Nerve(defender.tq, 0 if defender.type == "PH" and not by_position else None),
-    )
-
-
-def _at_most(number: int) -> int:
-    """On how many faces a roll is at most this."""
-    return max(0, min(FACES, number + 1))
-
-
-def _merged(outcomes: Iterable[tuple[Hits, int]]) -> Ways:
-    merged = defaultdict[Hits, int](int)
-    for hits, ways in outcomes:
-        merged[hits] += ways
-    return tuple((hits, ways) for hits, ways in merged.items() if ways)
-
-
-def _odds(outcomes: Iterable[tuple[Hits, int]], whole: int) -> Odds:
-    attacker, defender = _sorted_out(outcomes)[1]
-    return Odds(Fraction(attacker, whole), Fraction(defender, whole))
+def _turned(states: States, negligible: float = 0) -> States:
+    return {(his, mine): chance for (mine, his), chance in states.items() if chance > negligible}

@@ -33,7 +33,7 @@ def odds(ask: Ask) -> Answer:
         aspect = Aspect(asked["from"] if asked["from"] in list(Aspect) else Aspect.FRONT)
         attack = Attack(aspect, not asked["standing"], _number(asked["shift"]), _number(asked["modifier"]))
         hits = _number(asked["attacker_hits"]), _number(asked["defender_hits"])
-        sheet, refusal = odds_sheet(shock(counters[0], counters[1], attack, hits)), ""
+        sheet, refusal = odds_sheet(shock(counters[:1], counters[1:], attack, (hits[:1], hits[1:]))), ""
     except GbohError as error:
         sheet, refusal = None, error.message(WORDING)
     values = {"asked": asked, "sources": sources, "roles": ROLES, "aspects": list(Aspect)}
