@@ -74,7 +74,7 @@ def test_the_largest_legion_gets_the_tribune_and_rosters_group_by_formation(run)
 @pytest.mark.parametrize("id_", SHIPPED)
 def test_each_nation_has_starting_armies_that_are_legal_as_they_stand(run, id_):
     data, armies = run("show --json", id_).json, shipped.starting_armies(gboh.load_nation(id_))
-    assert 2 <= len({tuple(sorted(one.army.all_ids)) for one in armies.values()}) == len(armies) <= 3
+    assert 2 <= len({tuple(sorted(one.army.all_ids)) for one in armies.values()}) == len(armies) <= 4
     for name, one in armies.items():
         built = run(f"build {id_} --start {name} --json")
         assert (built.err, built.json["legal"]) == ("", True)

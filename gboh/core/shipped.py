@@ -89,3 +89,18 @@ def starting_armies(nation: Nation) -> Mapping[str, StartingArmy]:
         title = row.only("name", "about", *Category).text("name")
         armies[slug(title)] = StartingArmy(row.text("about"), read_ids(row, Army(nation, name=title)))
     return armies
+
+
+class ReadyBattle(NamedTuple):
+    name: str
+    year: str  # such as "202 BC"
+    sides: tuple[tuple[str, str], ...]  # the two, each as the ids of a nation and of one of its starting armies
+
+
+@cache
+def ready_battles() -> Mapping[str, ReadyBattle]:
+    """The pairs of starting armies that met in a battle, by id."""
+    return {
+        slug(name): ReadyBattle(name, table["year"], tuple((nation, army) for nation, army in table["sides"]))
+        for name, table in tomli.loads(resources.text("ready_battles.toml")).items()
+    }
