@@ -15,7 +15,8 @@ from gboh.shock.clash import Modifiers
 from gboh.shock.fighter import Fighters
 
 ROUTED = -1  # in place of a counter's hits
-Key, Value = TypeVar("Key"), TypeVar("Value")
+Key = TypeVar("Key")
+Value = TypeVar("Value")
 
 
 class Memo(dict[Key, Value]):
