@@ -81,7 +81,7 @@ def _copy_matching(target: Path) -> None:
 
 
 def _is_template(name: str) -> bool:
-    return not name.startswith("scripts/") or name == "scripts/tracker.js"
+    return not name.startswith("scripts/") or name in ("scripts/tracker.js", "scripts/table.js")
 
 
 def _node(script: str, *arguments: object) -> str:

@@ -63,6 +63,8 @@ def screens():
     return {name or "nations": Screen(stored, {}, f"/{address}") for name, address in addresses.items()} | {
         "whole army": Screen.of(whole),
         "against": Screen.of(whole.press(f"/enemy?{of_army}", "typical gallic")),
+        "fire": Screen(stored, {}, "/play?fire=1"),
+        "roster in play": Screen.of(Tab(stored).go("/play").follow("Roster of Ann")),
         "entries": entries,
         "invitation": Screen.of(through(invitation)),
         "offer": Screen.of(through(pack_link())),

@@ -53,6 +53,10 @@ class Tab:
     def reload(self):
         return self._ask(*self.history[-1], {}, [], "history")
 
+    def refresh(self):
+        """Ask again for a page that was made in haste."""
+        return self._ask(*self.history[-1], {}, [], "refresh")
+
     def back(self):
         self.history.pop()
         return self.reload()
@@ -69,12 +73,13 @@ class Tab:
         path, _, query = address.partition("?")
         files = [{"name": name, "data": base64.b64encode(data).decode()} for name, data in files]
         ask = {"path": path, "params": {**dict(parse_qsl(query)), **params}, "files": files}
-        answer = self._answer(ask, {"tab": tab, "acting": by == "button", "refusals": 0, "agreed": []})
+        action = {"acting": by == "button", "refreshing": by == "refresh", "refusals": 0, "agreed": []}
+        answer = self._answer(ask, {"tab": tab, **action})
         self.problem, self.download = answer.problem, answer.download
         if answer.html and not (by == "button" and answer.problem):
             self.answer, self.tab = answer, json.loads(json.dumps(answer.to_json()["tab"]))
             address = answer.address or address
-            if self.history and (by == "history" or answer.same_step or address == self.history[-1][0]):
+            if self.history and (by in ("history", "refresh") or answer.same_step or address == self.history[-1][0]):
                 self.history.pop()
             self.history.append((address, self.tab))
         return self
@@ -106,6 +111,11 @@ class Tab:
             area.pop(key, None)
             area |= {} if text is None else {key: text}
         return True
+
+
+def tracked(page):
+    """What a page tells its tracker."""
+    return json.loads(html.unescape(re.search(r'data-tracker="([^"]+)"', page)[1]))
 
 
 def size(stored):

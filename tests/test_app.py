@@ -10,6 +10,7 @@ from browsing import built, button, click, downloaded, hosted, nav, press, settl
 from helpers import TESTS, edit, read, write
 from playwright.sync_api import expect
 from pypdf import PdfReader
+from tabs import tracked
 
 import gboh
 from gboh.notation.links import to_code
@@ -84,8 +85,8 @@ def test_build_save_share_reload_offline_and_play(run, page, new_browser, app):
     later = page.context.new_page()
     page.close()
     later.goto(f"{app}#/play")
-    left = verdicts[0]["rout"]["routs_at"] - 14
-    expect(later.locator("output")).to_have_text([f"Losses 14 · {left} to rout", f"Losses 0 · {rout.routs_at} to rout"])
+    routs_at = verdicts[0]["rout"]["routs_at"]
+    expect(later.locator("output")).to_have_text([f"14 of {routs_at}", f"0 of {rout.routs_at}"])
     assert not elsewhere
 
 
@@ -99,15 +100,15 @@ def test_play_follows_handicaps_and_teams_and_starts_clean(page, site):
     assert f"Ben: ROUTS AT {alone}" in button(page, "Match sheet").inner_text("main")
     assert f"Ann and Cat: ROUTS AT {team}" in read(downloaded(page, "button[value=html]"))
     button(page, "Play this game")
-    lost = 0
-    for box in page.locator("[data-box][data-side='1']").all():
+    lost, points = 0, tracked(page.content())["sides"][1]["points"]
+    for box in page.locator("[data-box^='1/']").all():
         expect(page.locator("[data-outcome]")).to_be_empty()
         box.click()
-        if (lost := lost + int(box.get_attribute("data-loss"))) >= alone:
+        if (lost := lost + points[box.get_attribute("data-box").rpartition("/")[0]]) >= alone:
             break
-    expect(page.locator("[data-outcome]")).to_have_text("Ben routed. Victory for Ann and Cat.")
+    expect(button(page, "End turn").locator("[data-outcome]")).to_have_text("Ben routed. Victory for Ann and Cat.")
     button(page, "New game, same armies")
-    expect(page.locator("output")).to_have_text([f"Losses 0 · {team} to rout", f"Losses 0 · {alone} to rout"])
+    expect(page.locator("output")).to_have_text([f"0 of {team}", f"0 of {alone}"])
     expect(click(page, "[data-undo]").locator("[data-outcome]")).to_contain_text("Ben routed")
 
 
@@ -216,7 +217,7 @@ def test_a_friends_army_is_saved_and_played_and_its_match_sheet_leads_back(page,
     page.select_option("[name=b1]", index=1)
     button(page, "Start the game").click("[data-row] .name")
     button(button(page, "Match sheet"), "Back to the game")
-    assert page.locator(".game input:checked").count() == 1
+    assert page.locator("[data-box]:checked").count() == 1
 
 
 def test_the_longest_list_is_folded_on_a_phone(page, site):

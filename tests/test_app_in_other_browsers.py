@@ -64,5 +64,5 @@ def test_build_save_share_and_play(run, launch, form):
         losses, roster = browser.run(HELPERS + COME_BACK)
         event = browser.run(f"const CODE = '{code}';{HELPERS}{RUN_AN_EVENT}")
     assert event.startswith("✓ neither came"), event
-    assert losses.split()[:4] == ["Losses", "14", "·", str(verdict["rout"]["routs_at"] - 14)]
+    assert losses == f"14 of {verdict['rout']['routs_at']}"
     assert verdict["fingerprint"] in roster

@@ -116,10 +116,10 @@ def test_nine_players_through_three_rounds(run, page, new_browser, site):
     table = button(visit(new_browser(), link), "Start the game")
     boxes = table.locator("[aria-label^='Cat:']")
     for n in count():
-        if "routed" in table.inner_text("[data-outcome]"):
+        if "will rout" in table.inner_text("[data-outcome]"):
             break
         boxes.nth(n).check()
-    paste(button(page, "The event"), button(table, "Finish and send the result").input_value("#result"))
+    paste(button(page, "The event"), button(button(table, "End turn"), "Send the result").input_value("#result"))
     record(page, Gus=100, Eve=80)
     record(page, Fay=30, Ben=100)
     record(page, "on time", Dan=70, Ivy=20)

@@ -216,5 +216,5 @@ def test_a_damaged_event_comes_back_from_its_copy():
 def test_an_events_game_keeps_its_terms_on_its_match_sheet():
     desk = send(begun("Ann Ben"), "next", "pair")
     player = through(desk.follow("Links for Play").box("game-1")).press(None, "start")
-    player.press("/match", None, dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', player.answer.html)))
+    player.follow("Match sheet")
     assert (player.answer.title, "Handicap" in player.text) == ("Cup, round 1, table 1", False)

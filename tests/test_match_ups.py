@@ -6,7 +6,7 @@ import statistics
 import pytest
 import shipped_figures
 from helpers import ROOT, read, write
-from tabs import Tab
+from tabs import Tab, tracked
 
 CAVEAT = "counts shock only, and has not been compared with played games"
 LIST = """
@@ -25,33 +25,35 @@ counters = [{{ id = "chief", role = "OC", initiative = 5, cost = 50 }}]
 
 @pytest.fixture
 def armies():
-    """In the worked cases, a fight of EL 6/5 and HI 6/10 routs the elephant 0.2408 of the time, and the foot 0.7652.
+    """In the worked cases, a fight in line routs a phalanx of TQ 7 0.9288 of the time, and 0.1352 of cohorts of TQ 8.
 
-    Ann has 8 × 2 + 1 = 17 Rout Points and routs at 6. Ben has 4 × 12 + 1 = 49 and routs at 18.
+    Ann has 8 × 8 + 1 = 65 Rout Points and routs at 23. Ben has 4 × 14 + 1 = 57 and routs at 20.
     """
     for name, row, number in (
-        ("Ann", 'type = "EL", tq = 6, size = 5, cost = 10', 8),
-        ("Ben", 'type = "HI", tq = 6, size = 10, hexes = 2, cost = 20', 4),
+        ("Ann", 'type = "LG", tq = 8, size = 4, missile = "J", cost = 10', 8),
+        ("Ben", 'type = "PH", tq = 7, size = 10, hexes = 2, cost = 20', 4),
     ):
         write(f"{name}-list.toml", LIST.format(name, row))
         write(f"{name}.toml", f'nation = "{name}-list.toml"\ninfantry = ["{number} foot", "bow"]\nleaders = ["chief"]')
 
 
 def edge(ann_routs_at, ben_routs_at):
-    return (0.7652 * 12 / ben_routs_at) / (0.2408 * 2 / ann_routs_at)
+    """Each of his phalanxes meets 8 cohorts of one hex, and each of her cohorts 4 phalanxes of two."""
+    return (0.9288 * 56 * 8 / ben_routs_at) / (0.1352 * 64 * 4 * 2 / ann_routs_at)
 
 
 def test_the_edge_and_what_it_leaves_out(run, armies):
     found = run("match Ann.toml Ben.toml --json").json
-    assert found["edge"] == pytest.approx(edge(6, 18), rel=0.001)
+    assert found["edge"] == pytest.approx(edge(23, 20), rel=0.001)
     assert run("match Ben.toml Ann.toml --json").json["edge"] == pytest.approx(1 / found["edge"])
     assert [[side[key] for key in ("missiles", "frontage", "commander_initiative")] for side in found["sides"]] == [
-        [1, 9, 5]
-    ] * 2
+        [9, 9, 5],
+        [1, 9, 5],
+    ]
     sheet = run("match Ann.toml Ben.toml").out
     assert "it favours chief (Ann)" in sheet
     assert CAVEAT in sheet
-    assert re.search(r"8 × foot \(EL 6/5\) +77", sheet)
+    assert re.search(r"8 × foot \(LG 4/8 J\) +93", sheet)
     assert "chance of winning" not in sheet
 
 
@@ -63,10 +65,10 @@ def test_a_mirror_match_is_even(run, armies):
 
 def test_a_handicap_is_suggested_up_to_15_and_never_applied_unasked(run, armies):
     found = run("match Ann.toml Ben.toml --json").json
-    assert (found["suggested_handicap"], found["sides"][1]["routs_at"]) == ({"side": "b", "points": 15}, 18)
+    assert (found["suggested_handicap"], found["sides"][1]["routs_at"]) == ({"side": "b", "points": 15}, 20)
     assert "closes less than half the gap" in run("match Ann.toml Ben.toml").out
     found = run("match Ann.toml Ben.toml --handicap-b 15 --json").json
-    assert (found["sides"][1]["routs_at"], found["edge"]) == (25, pytest.approx(edge(6, 25), rel=0.001))  # 49 × 50%
+    assert (found["sides"][1]["routs_at"], found["edge"]) == (29, pytest.approx(edge(23, 29), rel=0.001))  # 57 × 50%
 
 
 def test_the_suggested_handicap_closes_half_the_gap(run):
@@ -86,9 +88,9 @@ def test_every_sheet_and_tracker_follows_a_handicap(run, armies):
     run("match Ann.toml Ben.toml --handicap-b 15 -o match.html")
     run("export Ben.toml --handicap 15 -o ben.html -o ben.txt -o ben.csv")
     for page in ("match.html", "ben.html"):
-        assert 'data-routs-at="25"' in read(page)
+        assert tracked(read(page))["sides"][-1]["routs_at"] == 29
     assert "ratio 35% + a handicap of 15% for this game" in " ".join(read("ben.txt").split())
-    assert re.search(r"Routs at,+25", read("ben.csv"))
+    assert re.search(r"Routs at,+29", read("ben.csv"))
     assert run("losses Ben.toml 2 foot --handicap 15 --json").json["left"] == 1
     assert run("losses Ben.toml 2 foot --json").json["routed"]
 
@@ -141,13 +143,13 @@ def test_building_against_an_enemy_and_playing_him_with_a_handicap():
     assert "Typical" not in "".join(tab.stored.values())
     tab.press(tab.answer.address.replace("/army", "/match"))
     first, second = re.findall(r'<option value="([^"]+)" selected', tab.answer.html)
-    assert "handicap of 15 on the ratio" not in tab.press("/match", a1=first, b1=second).text
+    assert "handicap of 15 on the ratio" not in tab.press("/match", a1=first, b1=second).refresh().text
     routs_at = re.search(r"would rout at (\d+)", tab.text)[1]
     match = tab.press(None, "suggested").answer.address
     assert f"ROUTS AT {routs_at}" in tab.follow("Roster of Darius").text
     roster = tab.press(tab.answer.address.replace("/roster", "/download/html")).download.data.decode()
-    assert f'data-routs-at="{routs_at}"' in roster
-    assert f'data-routs-at="{routs_at}"' in tab.press(match.replace("/match", "/play"), "start").answer.html
+    for page in (roster, tab.press(match.replace("/match", "/play"), "start").answer.html):
+        assert tracked(page)["sides"][0]["routs_at"] == int(routs_at)
     assert "In play: Darius" in tab.go("/odds").text
 
 

@@ -5,7 +5,7 @@ import random
 import re
 
 import pytest
-from tabs import DAY, Tab, size, with_room
+from tabs import DAY, Tab, size, tracked, with_room
 from test_club_pages import CAESAR, VETERAN, corrected
 from test_event_pages import begun, code, send, through
 
@@ -29,7 +29,7 @@ def restarted(tab, days=0):
 
 def playing(tab=None, lost=("0/0/thebes-hoplite/0",)):
     tab = (tab or Tab()).press("/play", "start", a1_code=code("Ann"), b1_code=code("Ben", "persian"))
-    key = re.search(r'data-tracker="([^"]+)"', tab.answer.html)[1]
+    key = tracked(tab.answer.html)["key"]
     tab.stored[key] = json.dumps({"format": 1, "lost": list(lost), "past": []})
     return tab
 

@@ -14,7 +14,7 @@ from functools import cache
 from urllib.parse import parse_qsl
 
 import pytest
-from tabs import Tab
+from tabs import Tab, tracked
 from test_event_pages import code, through
 
 from gboh.notation.codes import PACK_CODE
@@ -192,7 +192,7 @@ class Player:
     def play(self, tab):
         tab.press("/play", "start", a1_code=entry("Ann"), b1_code=entry("Ben"))
         if not tab.problem and not self.is_refusing:  # The tracker writes this itself.
-            key = re.search(r'data-tracker="([^"]+)"', tab.answer.html)[1]
+            key = tracked(tab.answer.html)["key"]
             self.stored[key] = json.dumps({"format": 1, "lost": [mark := self.mark()], "past": []})
             self.saved[mark] = None
 

@@ -235,7 +235,7 @@ def test_an_allys_roster_has_the_level_of_his_side(run):
     write_army("ally.toml", leaders=["regent", "general"])
     run("export army.toml --ally ally.toml --handicap 5 -o r.html -o r.txt -o r.csv")
     assert "Allies add 28.8, so the whole side's losses must exceed 57.6" in " ".join(read("r.txt").split())
-    assert "ROUTS AT 58" in read("r.txt") and "ROUTS AT <strong>58<" in read("r.html")
+    assert "ROUTS AT 58" in read("r.txt") and re.search("ROUTS AT <strong[^>]*>58<", read("r.html"))
     assert re.findall(r'data-passed-at="(\d+)"', read("r.html"))[-1] == "58"
     assert re.search("Routs at,+58", read("r.csv"))
 

@@ -165,8 +165,8 @@ def test_ticks_stay_with_their_counters_and_off_the_paper(run, drill, page):
 def test_a_roster_can_follow_a_handicap_or_team_game(run, drill, page):
     run("export army.toml -o roster.html")
     opened(page).click("aside summary")
-    page.fill("[data-level]", "52")
-    page.fill("[data-allies]", "30")
+    page.fill("[data-typed=level]", "52")
+    page.fill("[data-typed=allies]", "30")
     page.click("#page-one span:text-is('Phalanx')")
     assert losses(page) == "Losses 44 · 8 to rout"
     page.click("#reset")
@@ -182,7 +182,7 @@ def test_an_events_match_sheet_tracks_at_the_handicaps_level(run, drill, page):
     for command in ("pair cup", "result cup Ann=0 Ben=40", "pair cup --sheets"):
         run(f"event {command}")
     opened(page, next(Path("cup/round-2").iterdir()))
-    assert [losses(page, f"output[data-side='{n}']") for n in (0, 1)] == [f"Losses 0 · {n} to rout" for n in (23, 24)]
+    assert [losses(page, f"output[data-side='{n}']") for n in (0, 1)] == [f"0 of {n}" for n in (23, 24)]
 
 
 @pytest.mark.parametrize("command", ["match army.toml army.toml", "event standings cup", "list export persian"])

@@ -165,7 +165,7 @@ def test_an_events_archive_and_its_messages(run):
     assert found == {"Ben": (3, 0), "Cat": (0, 1), "Ann": (0, 1), "Dan": (0, 1), "Eve": (0, 0)}
     assert "Underspending earns no bonus" in Tab().press("/open", code=read("cup/invitation.txt")).text
     restored = Tab().press("/armies", "restore", file=("backup.json", read("cup/backup.json").encode()))
-    for tab in (Tab().press("/open", code=read("cup/game.txt")), restored.go("/play")):
+    for tab in (Tab().press("/open", code=read("cup/game.txt")), restored.go("/play").follow("Match sheet")):
         assert re.search("Cup, round 1, table 2.* ROUTS AT 103 .* ROUTS AT 108", tab.text)
     assert "✓ neither came" in restored.go("/events").follow("Open").text
     assert 'value="Ann"' in restored.go("/list?id=greek").answer.html

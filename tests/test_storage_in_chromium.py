@@ -63,7 +63,7 @@ def test_a_browser_as_a_release_left_it_carries_on(run, page, tmp_path):
     page.reload()
     expect(page.locator("#losses")).to_contain_text("Losses 14")
     app = (built() / "gboh.html").as_uri()
-    expect(visit(page, f"{app}#/play").locator("output").first).to_contain_text("Losses 12 ·")
+    expect(visit(page, f"{app}#/play").locator("output").first).to_contain_text("12 of ")
     expect(visit(page, f"{app}#/rules").locator("#changes")).to_contain_text("2 boxes")
     expect(page.locator("[name=points]")).to_have_value("many")
 
@@ -181,8 +181,9 @@ def test_a_translated_page_works(page, site):
     visit(page, f"{site}#/match?a1_code={code('Ann')}&b1_code={code('Ben')}")
     assert tap("[data-print]").evaluate("window.printed")
     press(page, "start").click("[data-row] .name")
-    expect(tap("[data-new-game]").locator(".game input:checked")).to_have_count(0)
-    expect(tap("[data-undo]").locator(".game input:checked")).to_have_count(1)
+    page.click(".game .menu > summary")
+    expect(tap("[data-new-game]").locator("[data-box]:checked")).to_have_count(0)
+    expect(tap("[data-undo]").locator("[data-box]:checked")).to_have_count(1)
 
 
 def test_the_wheel_changes_no_number(run, drill, page, tmp_path):
@@ -190,11 +191,11 @@ def test_the_wheel_changes_no_number(run, drill, page, tmp_path):
     page.goto((tmp_path / "roster.html").as_uri())
     page.evaluate("addEventListener('wheel', () => { window.hasTurned = true }, { passive: false })")
     page.click("aside summary")
-    page.click("[data-level]")
+    page.click("[data-typed=level]")
     page.keyboard.type("174")
     page.mouse.wheel(0, 100)
     page.wait_for_function("() => window.hasTurned")
-    assert (page.input_value("[data-level]"), "174" in page.inner_text("#losses")) == ("174", True)
+    assert (page.input_value("[data-typed=level]"), "174" in page.inner_text("#losses")) == ("174", True)
 
 
 @pytest.mark.engine("own")

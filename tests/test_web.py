@@ -122,7 +122,7 @@ def test_the_server_keeps_my_armies_and_plays_too(page, home):
     page.select_option("[name=b1]", index=1)
     button(page, "Start the game").click("[data-row] .name")
     page.reload()
-    expect(settle(page).locator("output").first).to_have_text("Losses 14 · 9 to rout")
+    expect(settle(page).locator("output").first).to_have_text("14 of 23")
 
 
 def test_the_server_runs_a_clubs_game_and_an_event(page, home):

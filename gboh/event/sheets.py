@@ -10,6 +10,7 @@ from gboh.event.rounds import idle, remarks
 from gboh.event.standings import Standing, mean, standings
 from gboh.in_force.fingerprints import list_fingerprint
 from gboh.render.document import Block, Cell, Document, Heading, Table, Text
+from gboh.reports.game import Game
 from gboh.reports.match_sheet import match_sheet
 from gboh.reports.provenance import CREDIT, all_changes, rules_title
 from gboh.reports.sides import Side
@@ -72,7 +73,7 @@ def table_sheets(records: Records, number: int) -> dict[str, Document]:
             Side(name, [records.verdict(event.player(name))], handicap)
             for name, handicap in zip(pairing.players, pairing.handicaps, strict=True)
         )
-        sheet = match_sheet((first, second), records.box, table_title(event, number, table), is_agreed=True)
+        sheet = match_sheet(Game((first, second), table_title(event, number, table)), records.box)
         bids = (hand for hand in event.hands if hand.bid and hand.player in pairing.players)
         sheet.blocks[2:2] = [Text(f"{one.player}'s bid of {one.bid} is taken off the Mounted limit.") for one in bids]
         sheets[_sheet_name(number, table, pairing.players)] = sheet

@@ -15,6 +15,7 @@ from types import UnionType
 from typing import Any, Generic, TypeVar, cast, get_args, get_origin
 
 from gboh.notation.collection_file import NO_COLLECTION, collection_text
+from gboh.rules.progress import Progress
 
 Value = TypeVar("Value")
 Stored = Mapping[str, str]  # entries by their keys
@@ -53,12 +54,6 @@ class SavedGame:
     def __post_init__(self) -> None:
         if not (len(self.sides) == len(self.handicaps) == 2 and all(self.sides)):
             raise ValueError("A game has two sides.")
-
-
-@dataclass(frozen=True)
-class Losses:
-    lost: list[str]  # the ticked boxes
-    past: list[list[str]] = field(default_factory=list, compare=False)  # for the tracker's Undo
 
 
 @dataclass(frozen=True)
@@ -190,7 +185,7 @@ class Kind(Generic[Value]):
     noun: str = ""  # as a player calls it
     plural: str = ""
     part_of: "Kind[Any] | None" = None  # It is deleted, restored and brought back with that entry.
-    format: int = 1
+    format: int = 1  # Each reads those before it, which only lack some fields.
     backup_format: int = 1  # the first format of a backup that can hold it
     place: Place = Place.BROWSER
     redraws: bool = True  # Other tabs draw their page again when it changes.
@@ -222,7 +217,8 @@ class Kind(Generic[Value]):
 ARMY = Kind("gboh/army/", SavedArmy, Merge.BESIDE, "army", "armies")
 PURPOSE = Kind("gboh/purpose/", Purpose, Merge.BESIDE, part_of=ARMY, backup_format=2)
 GAME = Kind("gboh/game", SavedGame, Merge.BIN, "game under way")
-LOSSES = Kind("gboh/losses/", Losses, Merge.OURS, redraws=False)  # Those of the game under way are part of it.
+# The losses of the game under way are part of it. Only the tracker writes them, and it adds its steps for Undo.
+LOSSES = Kind("gboh/losses/", Progress, Merge.OURS, format=2, backup_format=2, redraws=False)
 RULES = Kind("gboh/rules", SavedPack, Merge.BIN, "rules and lists")
 LIST = Kind("gboh/list/", SavedPack, Merge.BIN, part_of=RULES)
 COLLECTION = Kind("gboh/collection", SavedCollection, Merge.BIN, "collection")
@@ -235,7 +231,7 @@ EARLIER = Kind("gboh/earlier/", SetAside, Merge.OURS)
 UNDO = Kind("gboh/undo/", Step, Merge.NEVER, place=Place.TAB)
 UNSAVED = Kind("gboh/unsaved/", SavedArmy, Merge.NEVER, place=Place.TAB)  # an army for which there was no room
 TYPED = Kind("gboh/typed/", Typed, Merge.NEVER, redraws=False, gives_way=True)
-SCREEN = Kind("gboh/screen", Screen, Merge.NEVER, place=Place.SCRIPT, redraws=False, gives_way=True)
+SCREEN = Kind("gboh/screen", Screen, Merge.NEVER, format=2, place=Place.SCRIPT, redraws=False, gives_way=True)
 WRITER = Kind("gboh/writer", Writer, Merge.NEVER, place=Place.TAB)
 
 KINDS: tuple[Kind[Any], ...] = (
@@ -281,7 +277,7 @@ def day(milliseconds: int) -> date:
 def _parsed(kind: Kind[Any], text: str) -> object:
     try:
         data = json.loads(text)
-        return as_type(kind.type, data) if data["format"] == kind.format else None
+        return as_type(kind.type, data) if data["format"] in range(1, kind.format + 1) else None
     except (ValueError, TypeError, KeyError, RecursionError):
         return None
 

@@ -28,6 +28,7 @@ class Seat(NamedTuple):
 class Game:
     sides: tuple[Side, Side]
     table: str = ""  # its title, if it is a game of an event
+    id: str = ""  # if it is under way in the app
     progress: Progress = field(default_factory=lambda: Progress([]))
 
     @property
@@ -68,6 +69,15 @@ class Game:
     def losses(self, side: int) -> int:
         return self.worth(side, self.progress.lost)
 
+    @property
+    def state(self) -> str:
+        """How far it has come, in a sentence."""
+        first, second = (f"{side.name} has lost {self.losses(n)}" for n, side in enumerate(self.sides))
+        return f"{'After' if self.progress.over else 'In'} turn {self.progress.turn}, {first} and {second}."
+
     def has_passed_its_level(self, side: int) -> bool:
         routs_at = self.sides[side].routs_at
         return routs_at is not None and self.losses(side) >= routs_at
+
+
+Seated = tuple[Game, Seat]

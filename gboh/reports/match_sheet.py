@@ -4,7 +4,6 @@ from collections import Counter as Tally
 from collections.abc import Callable, Iterable, Sequence
 
 from gboh.core.setup import Setup
-from gboh.in_force.fingerprints import digest
 from gboh.notation.catalog import in_one_box
 from gboh.remedies import Note, Way
 from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text, section
@@ -13,17 +12,20 @@ from gboh.reports.match_up import MatchUp
 from gboh.reports.provenance import ESTIMATED
 from gboh.reports.roster import LOSS_REMINDER, LeaderRow, Roster
 from gboh.reports.sides import Side, different_terms
+from gboh.reports.tracking import in_a_match_file
+from gboh.reports.turn import turn_of
 from gboh.rules.counters import Elite, Role
 from gboh.rules.findings import Code
 from gboh.rules.nation import CommandRules, Nation
 from gboh.rules.ruleset import AuxPhase, BattleRules
 from gboh.words import listed
 
+PENDING = "Working out the edge…"
 
-def match(game: Game, setup: Setup) -> tuple[Document, list[Note]]:
+
+def match(game: Game, setup: Setup, with_edge: bool = True) -> tuple[Document, list[Note]]:
     """The match sheet, with a warning if any army is not legal. The collection must supply both sides."""
-    both, title = game.sides, game.table
-    armies = [verdict.army for side in both for verdict in side.armies]
+    armies = [verdict.army for side in game.sides for verdict in side.armies]
     needed = Tally(id_ for army in armies for id_ in army.all_ids)
     short = {
         id_: f"Warning: the armies need {needed[id_]} × {army.nation.name_of(id_)} and your collection has {owned}."
@@ -31,27 +33,21 @@ def match(game: Game, setup: Setup) -> tuple[Document, list[Note]]:
         for id_, owned in setup.owned(army.nation).items()
         if needed[id_] > owned and id_ in army.all_ids
     }
-    legal = all(army.legal for side in both for army in side.armies)
+    legal = all(army.legal for side in game.sides for army in side.armies)
     warnings = [] if legal else [Note("An army is not legal, and the sheet says so.", Way.SEE_REASONS)]
-    return match_sheet(both, setup.box(), title, list(short.values()), is_agreed=bool(title)), warnings
+    return match_sheet(game, setup.box(), list(short.values()), with_edge), warnings
 
 
-def match_sheet(
-    sides: tuple[Side, Side],
-    box: Iterable[Nation],
-    title: str = "",
-    warnings: Sequence[str] = (),
-    is_agreed: bool = False,
-) -> Document:
-    """The sheet for two sides. `box` has the lists that tell what one copy of the games holds.
+def match_sheet(game: Game, box: Iterable[Nation], warnings: Sequence[str] = (), with_edge: bool = True) -> Document:
+    """The sheet of a game. `box` has the lists that tell what one copy of the games holds.
 
-    With `is_agreed`, as in an event, its terms are settled: the rules may differ, and no handicap is suggested.
+    In an event its terms are settled: the rules may differ, and no handicap is suggested.
     """
-    from gboh.notation.stored import LOSSES
-
+    sides, is_agreed = game.sides, bool(game.table)
     everyone = [(side, one) for side in sides for one in side.rosters]
     battle = sides[0].armies[0].terms.rules.battle
     blocks: list[Block] = [Text(f"{side.name}: {side.level}", "strong") for side in sides]
+    blocks += [Text(game.state)] if game.progress.has_begun else []
     blocks += map(Text, _for_all_or_each(everyone, lambda one: [one.judged_by]))
     blocks += [Text(text, "bad") for text in different_terms(sides) if not is_agreed]
     blocks += [
@@ -76,8 +72,7 @@ def match_sheet(
     )
     blocks += section("Counters in short supply", [*_shortages([one for _, one in everyone], box), *warnings])
     match_up = MatchUp(sides)
-    blocks += [Heading("Is it a fair fight?"), *match_up.summary(), *map(Text, match_up.about_handicap)]
-    blocks += [] if is_agreed else map(Text, match_up.about_suggestion)
+    blocks += [Heading("Is it a fair fight?"), *(_fairness(match_up, is_agreed) if with_edge else [Text(PENDING)])]
     blocks += section("Setting up", _set_up(battle))
     any_caesar = any(one.verdict.army.nation.game is CommandRules.CAESAR for _, one in everyone)
     for side, one in everyone:
@@ -86,14 +81,17 @@ def match_sheet(
         blocks.append(Text("Counters: " + "; ".join(f"{row.number} × {row.name}" for row in one.counters) + "."))
     blocks += section("Combat and winning", _combat(battle, sides))
     blocks += section("Rules that differ from 1996", _for_all_or_each(everyone, lambda one: one.rule_changes))
-    blocks += [Heading("Counter against counter"), *grid] if (grid := match_up.grid()) else []
+    blocks += [Heading("Counter against counter"), *grid] if with_edge and (grid := match_up.grid()) else []
     estimates = [ESTIMATED] if any(one.has_estimates for _, one in everyone) else []
     sources = dict.fromkeys(line for _, one in everyone for line in one.provenance._replace(ratings=[]).lines)
     blocks.append(Text(" ".join([*estimates, *sources]), "quiet"))
-    title = title or f"{sides[0].name} against {sides[1].name}"
-    key = digest([title, [[side.handicap, *(army.fingerprint for army in side.armies)] for side in sides]])
-    values = {"sides": sides, "losses_key": LOSSES.key + key, "reminder": LOSS_REMINDER}
-    return Document(title, blocks, "match.html", values)
+    values = {"game": game, "turn": turn_of(game), "tracking": in_a_match_file(game)}
+    return Document(game.title, blocks, "match.html", values)
+
+
+def _fairness(match_up: MatchUp, is_agreed: bool) -> list[Block]:
+    suggestion = [] if is_agreed else match_up.about_suggestion
+    return [*match_up.summary(), *map(Text, [*match_up.about_handicap, *suggestion])]
 
 
 def _changes(one: Roster) -> list[str]:
@@ -169,7 +167,7 @@ def _combat(battle: BattleRules, sides: tuple[Side, Side]) -> list[str]:
         if battle.push
         else "No Push: both sides skip that step of Shock Combat.",
         "Both sides pursue by the SPQR rules.",
-        f"A side wins when the other's losses exceed its Rout Level. {LOSS_REMINDER}",
+        f"A side routs if its losses exceed its Rout Level at the end of a turn, so both may. {LOSS_REMINDER}",
     ]
     if any(len(side.armies) > 1 for side in sides):
         lines.append("Allies add their losses and rout together. Team games are an addition to the 1996 rules.")

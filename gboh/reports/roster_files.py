@@ -2,21 +2,22 @@
 
 from collections.abc import Iterator
 
-from gboh.in_force.fingerprints import digest
 from gboh.render.document import Cell, Text
 from gboh.render.formats import TEXT_FORMATS, document_as, html_as
 from gboh.reports import columns
 from gboh.reports.columns import headings
+from gboh.reports.game import Seated
 from gboh.reports.provenance import ESTIMATED, RECONSTRUCTION, limit_change
 from gboh.reports.roster import CODE_HELP, FOR_ONE, LOSS_REMINDER, CounterRow, Roster
 from gboh.reports.roster_document import roster_document
-from gboh.reports.roster_layout import LONGEST_PRINTED_CODE, layout, track
+from gboh.reports.roster_layout import LONGEST_PRINTED_CODE, MOST_TRACK_BOXES, layout, track
 from gboh.rules.rout import level_text
 
 ROSTER_FORMATS = (".html", ".xlsx", ".pdf", *TEXT_FORMATS, ".csv")
 
 
-def roster_as(roster: Roster, format_: str) -> bytes:
+def roster_as(roster: Roster, format_: str, seated: Seated | None = None) -> bytes:
+    """The web page of an army that is `seated` in a game begins with that game's losses."""
     if format_ in TEXT_FORMATS:
         document = roster_document(roster)
         document.blocks += [Text(CODE_HELP, "quiet"), Text(roster.code, "quiet")]
@@ -30,23 +31,21 @@ def roster_as(roster: Roster, format_: str) -> bytes:
 
         return csv_bytes(_csv_rows(roster))
     from gboh.render.html import page
+    from gboh.reports.tracking import in_a_roster_file
 
-    return html_as(page("roster.html", **sheet_values(roster)), format_)
+    return html_as(page("roster.html", tracking=in_a_roster_file(roster, seated), **sheet_values(roster)), format_)
 
 
 def sheet_values(roster: Roster) -> dict[str, object]:
     """What the template of the printed roster needs."""
-    from gboh.notation.stored import LOSSES
-
-    army = roster.verdict.army
     return {
         "roster": roster,
         "layout": layout(roster),
         "track": track(roster),
+        "most_track_boxes": MOST_TRACK_BOXES,
         "rout": columns.ROUT,
         "death": columns.DEATH,
         "for_one": FOR_ONE,
-        "losses_key": f"{LOSSES.key}roster-{digest([roster.verdict.fingerprint, army.name, army.player])}",
         "limit_change": limit_change(roster.verdict.terms),
         "estimated": ESTIMATED,
         "reconstruction": RECONSTRUCTION,

@@ -13,10 +13,12 @@ from gboh.in_force.fingerprints import is_1996
 from gboh.in_force.terms import Terms
 from gboh.notation import links
 from gboh.notation.catalog import Catalog
+from gboh.notation.fields import typed_value
 from gboh.notation.links import is_shared
 from gboh.notation.packs import Pack, pack_code
 from gboh.remedies import Note
 from gboh.rules.army import Army
+from gboh.rules.rout import MOST_HANDICAP
 from gboh.rules.ruleset import Rules
 from gboh.search.clock import Clock
 from gboh.web.exchange import PAGE_SECONDS, Ask
@@ -46,6 +48,13 @@ def query_of(army: Army, rules: Rules, ask: Ask) -> str:
 
 def address(army: Army, rules: Rules, ask: Ask, path: str = "/army") -> str:
     return f"{path}?{query_of(army, rules, ask)}"
+
+
+def handicap_in(ask: Ask, key: str) -> int:
+    handicap = typed_value(ask.params.get(key, "").strip() or "0")
+    if not isinstance(handicap, int) or not 0 <= handicap <= MOST_HANDICAP:
+        raise InputError(f"A handicap is a whole number from 0 to {MOST_HANDICAP}.")
+    return handicap
 
 
 @lru_cache(maxsize=64)

@@ -3,24 +3,29 @@
 from urllib.parse import urlsplit
 
 from gboh.engine.check import Verdict, check
-from gboh.errors import InputError
 from gboh.notation.army_file import army_text
-from gboh.notation.fields import typed_value
 from gboh.notation.links import as_query
 from gboh.render.qr import qr_svg
+from gboh.reports.game import Seat, Seated
 from gboh.reports.roster import Roster, roster
 from gboh.reports.roster_files import roster_as, sheet_values
-from gboh.rules.rout import MOST_HANDICAP
+from gboh.reports.tracking import in_the_app
 from gboh.search.clock import Clock
-from gboh.web.army_links import army_in, pairs_of
+from gboh.web.army_links import address, army_in, handicap_in, pairs_of
 from gboh.web.exchange import LOCAL_NAMES, PAGE_SECONDS, Answer, Ask, titled
+from gboh.web.under_way import addressed, key_of, names_a_game
 from gboh.web.wording import WORDING
 from gboh.words import slug
 
 
 def roster_page(ask: Ask) -> Answer:
-    sheet, state = _roster(ask)
-    return _about_the_army(ask, "roster", f"{sheet.title}: roster", state, **sheet_values(sheet))
+    sheet, state, seated = _roster(ask)
+    game, seat = seated or (None, None)
+    values = {"game": game, "seat": seat, "tracking": game and in_the_app(game)}
+    pull_list = address(sheet.verdict.army, sheet.verdict.terms.rules, ask, "/pull")
+    return _about_the_army(
+        ask, "roster", f"{sheet.title}: roster", state, pull_list=pull_list, **values, **sheet_values(sheet)
+    )
 
 
 def share(ask: Ask) -> Answer:
@@ -34,9 +39,9 @@ def share(ask: Ask) -> Answer:
 
 
 def download(ask: Ask) -> Answer:
-    sheet, format_ = _roster(ask)[0], ask.path.rpartition("/")[2]
+    (sheet, _, seated), format_ = _roster(ask), ask.path.rpartition("/")[2]
     army, rules = sheet.verdict.army, sheet.verdict.terms.rules
-    data = army_text(army, rules).encode() if format_ == "toml" else roster_as(sheet, f".{format_}")
+    data = army_text(army, rules).encode() if format_ == "toml" else roster_as(sheet, f".{format_}", seated)
     return Answer(download=titled(army.name if slug(army.name) else army.nation.id, f".{format_}", data, "army"))
 
 
@@ -46,19 +51,18 @@ def judged(ask: Ask) -> tuple[Verdict, dict[str, str]]:
     return check(army, setup.rules, Clock(PAGE_SECONDS)), pairs_of(army, setup.rules, ask)
 
 
-def handicap_in(ask: Ask, key: str) -> int:
-    handicap = typed_value(ask.params.get(key, "").strip() or "0")
-    if not isinstance(handicap, int) or not 0 <= handicap <= MOST_HANDICAP:
-        raise InputError(f"A handicap is a whole number from 0 to {MOST_HANDICAP}.")
-    return handicap
-
-
-def _roster(ask: Ask) -> tuple[Roster, dict[str, str]]:
-    (verdict, state), handicap = judged(ask), handicap_in(ask, "handicap")
+def _roster(ask: Ask) -> tuple[Roster, dict[str, str], Seated | None]:
+    """The roster of the army in the address, or of the one that `of` names in its game; and that address's pairs."""
     purchase_order = ask.params.get("purchases") != "0"
+    order = {} if purchase_order else {"purchases": "0"}
+    if names_a_game(ask):
+        match = addressed(ask)
+        seat = next((seat for seat in match.game.seats if key_of(seat) == ask.params.get("of")), Seat(0, 0))
+        sheet = match.game.roster_at(seat, WORDING, purchase_order)
+        return sheet, match.pairs | {"of": key_of(seat)} | order, (match.game, seat)
+    (verdict, state), handicap = judged(ask), handicap_in(ask, "handicap")
     state |= {"handicap": str(handicap)} if handicap else {}
-    state |= {} if purchase_order else {"purchases": "0"}
-    return roster(verdict, WORDING, handicap, purchase_order), state
+    return roster(verdict, WORDING, handicap, purchase_order), state | order, None
 
 
 def _about_the_army(ask: Ask, template: str, title: str, state: dict[str, str], **values: object) -> Answer:

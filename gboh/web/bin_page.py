@@ -129,9 +129,9 @@ def _named(item: Item, thing: Thing, ask: Ask) -> Item:
         return item._replace(
             title=one.event.name, about=about + f", and {len(one.waiting)} waiting" * bool(one.waiting)
         )
-    if thing.kind is GAME and (game := under_way(entries, ask)):
-        title = game.title or " against ".join(side.name for side in game.sides)
-        return item._replace(title=title, about=f"A game with {counted(len(game.lost), 'counter')} lost")
+    if thing.kind is GAME and (match := under_way(entries, ask)):
+        lost = counted(len(match.game.progress.lost), "counter")
+        return item._replace(title=match.game.title, about=f"A game with {lost} lost")
     if thing.kind is RULES and player_setup.packs_in(entries, host):
         pack = player_setup.pack_of(entries, host)
         rules = [pack.rules.name or "House rules"] if RULES.key in entries else []

@@ -12,8 +12,7 @@ from gboh.reports.sides import Side, side_of
 from gboh.web import player_setup
 from gboh.web.army_pages import judged
 from gboh.web.exchange import Answer, Ask, document_answer
-from gboh.web.game_pages import _chosen, _pairs
-from gboh.web.under_way import sides_of
+from gboh.web.under_way import addressed
 
 
 def pull(ask: Ask) -> Answer:
@@ -36,8 +35,8 @@ def _sides(ask: Ask) -> tuple[Sequence[Side], dict[str, str]]:
     if "nation" in ask.params:
         verdict, state = judged(ask)
         return [side_of([(verdict, "")])], state
-    game = _chosen(ask)
-    return sides_of(game, ask), _pairs(game)
+    match = addressed(ask)
+    return match.game.sides, match.pairs
 
 
 def _at_hand(ask: Ask) -> Setup:

@@ -10,12 +10,11 @@ from gboh.in_force.terms import Terms
 from gboh.notation.links import to_code
 from gboh.reports.match_up import MatchUp
 from gboh.reports.sides import Side, different_terms
-from gboh.web import keeping
+from gboh.web import army_choice, keeping
 from gboh.web.army_links import address, army_in, judged_code, pairs_of
 from gboh.web.autosave import Draft
 from gboh.web.club.nations import profile
 from gboh.web.exchange import Answer, Ask
-from gboh.web.game_pages import army_options
 from gboh.web.keeping import Edit
 
 
@@ -31,7 +30,7 @@ def choice(ask: Ask) -> Answer:
     # In an event his own rules may name only his own nation.
     rules = replace(setup.rules, nations=()) if draft.purpose.event else setup.rules
     if not action:
-        values = {"nations": Setup(nations, rules).nations()[0], "options": army_options(ask)[0]}
+        values = {"nations": Setup(nations, rules).nations()[0], "groups": army_choice.groups(ask)}
         html = ask.render("enemy", state=pairs_of(army, setup.rules, ask), **values)
         return Answer("Choose an enemy", html, address(army, setup.rules, ask, ask.path), tab=draft.tab)
     code = ""
@@ -40,8 +39,9 @@ def choice(ask: Ask) -> Answer:
         typical = profile(Terms(nation, rules, points=army.points)).typical
         code = to_code(replace(typical.army, name=f"Typical {nation.own_name}"[:100]), typical.terms.rules)
     elif action == "army":
-        if not (code := ask.params.get("code", "").strip() or ask.params.get("saved_army", "")):
-            raise InputError("Choose one of your armies, or paste a code.")
+        if not (chosen := ask.params.get("code", "").strip() or ask.params.get("saved_army", "")):
+            raise InputError("Choose an army, or paste a code.")
+        [[code]] = army_choice.codes_of([[chosen]], ask, like=(rules, army.points))
         judged_code(code, ask.host.setup)  # A bad code is refused now, before it is stored.
     writes = draft.purpose_entry(replace(draft.purpose, enemy=code)) if draft.saved else {}
     answer = keeping.done(draft.browser, Edit(writes), address(army, setup.rules, ask))

@@ -81,6 +81,7 @@ class Browser:
     now: int = 0  # in milliseconds
     home: str = ""  # the app's address, if it has one that others can open
     acting: bool = False  # The player pressed a button. A link alone never changes what is stored.
+    refreshing: bool = False  # The page is on show already, so he is not waiting for it.
     durable: bool = False  # The browser has promised to keep what is stored.
     refusals: int = 0  # how often storage has refused the writes of this very action
     agreed: Sequence[str] = ()  # the questions to which he has said yes, for this action

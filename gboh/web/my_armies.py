@@ -99,11 +99,6 @@ def armies(ask: Ask) -> Answer:
     return Answer(TITLE, html, view.address, same_step=is_typing or view.most > FIRST, subject=PATH)
 
 
-def cards(ask: Ask, browser: Browser) -> list[Card]:
-    """A card for each stored army, the latest first."""
-    return [_card(id_, ask) for id_ in found(browser.stored, ask.host.setup)]
-
-
 def _card(id_: str, ask: Ask, kind: Kind[SavedArmy] = ARMY) -> Card:
     if (saved := kind.read(ask.stored, id_)) is None:
         return Card(id_, None, None, "It is damaged, or from a later gboh. It stays here, and in your backups.")

@@ -1,11 +1,15 @@
-"""The odds of one shock. The armies of the game under way come first."""
+"""The odds of one shock or one volley: on a page of their own, and in Play between the game's own counters."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 from urllib.parse import urlencode
 
 from gboh.errors import GbohError, InputError
 from gboh.notation.fields import typed_value
 from gboh.notation.stored import GAME
+from gboh.render.document import Document
+from gboh.reports.fire_sheet import fire, fire_sheet
+from gboh.reports.game import Game
 from gboh.reports.odds_sheet import odds_sheet, shock
 from gboh.rules.counters import Counter
 from gboh.shock.charts import Aspect
@@ -15,7 +19,10 @@ from gboh.web.under_way import under_way
 from gboh.web.wording import WORDING
 
 ROLES = ("attacker", "defender")
-KEYS = ("from", "standing", "shift", "modifier", *(role + part for role in ROLES for part in ("", "_army", "_hits")))
+PLACES = ("", "2", "3")  # of a role's counters
+PARTS = ("_army", *(place + part for place in PLACES for part in ("", "_hits")))
+CIRCUMSTANCES = ("fire", "range", "moved", "from", "standing", "support", "shift", "modifier")
+KEYS = (*CIRCUMSTANCES, *(role + part for role in ROLES for part in PARTS))
 
 
 class Source(NamedTuple):
@@ -23,49 +30,89 @@ class Source(NamedTuple):
     counters: dict[str, Counter]
 
 
+class Odds(NamedTuple):
+    """The form as it now stands, and its answer."""
+
+    asked: Mapping[str, str]
+    sources: Mapping[str, Source]
+    sheet: Document | None = None
+    refusal: str = ""
+
+    @property
+    def query(self) -> str:
+        return urlencode({key: value for key, value in self.asked.items() if value})
+
+    def places(self, role: str) -> list[str]:
+        """The names of a role's boxes: one for each counter that he has picked, and one to pick another."""
+        keys = [role + place for place in PLACES]
+        return keys[: 1 if self.asked["fire"] else 1 + sum(bool(self.asked[key]) for key in keys)]
+
+    def counter(self, role: str, key: str) -> Counter | None:
+        return self.sources[self.asked[f"{role}_army"]].counters.get(self.asked[key])
+
+
 def odds(ask: Ask) -> Answer:
-    asked, sources = {key: ask.params.get(key, "").strip() for key in KEYS}, _sources(ask)
-    if ask.params.get("do") == "swap":
-        for part in ("", "_army", "_hits"):
-            asked[f"attacker{part}"], asked[f"defender{part}"] = asked[f"defender{part}"], asked[f"attacker{part}"]
-    counters = [_chosen(asked, role, sources, n) for n, role in enumerate(ROLES)]
-    try:
-        aspect = Aspect(asked["from"] if asked["from"] in list(Aspect) else Aspect.FRONT)
-        attack = Attack(aspect, not asked["standing"], _number(asked["shift"]), _number(asked["modifier"]))
-        hits = _number(asked["attacker_hits"]), _number(asked["defender_hits"])
-        sheet, refusal = odds_sheet(shock(counters[:1], counters[1:], attack, (hits[:1], hits[1:]))), ""
-    except GbohError as error:
-        sheet, refusal = None, error.message(WORDING)
-    values = {"asked": asked, "sources": sources, "roles": ROLES, "aspects": list(Aspect)}
-    html = ask.render("odds", sheet=sheet, refusal=refusal, has_game=GAME.key in ask.stored, **values)
-    query = urlencode({key: value for key, value in asked.items() if value})
-    return Answer("Shock odds", html, f"{ask.path}?{query}", same_step=bool(ask.action[0]))
-
-
-def _sources(ask: Ask) -> dict[str, Source]:
-    sources = {}
-    game = under_way(ask.stored, ask)
-    for n, side in enumerate(game.sides if game else (), 1):
-        rows = (row for one in side.rosters for row in one.counters)
-        sources[f"side {n}"] = Source(f"In play: {side.name}", {row.piece.id: row.piece for row in rows})
+    current = under_way(ask.stored, ask)
+    sides = in_play(current.game) if current else {}
+    sources = {key: side._replace(name=f"In play: {side.name}") for key, side in sides.items()}
     for nation in ask.setup.lists.readable()[0]:
-        sources[nation.id] = Source(
-            nation.name, {one.id: one for one in nation.infantry.counters + nation.mounted.counters}
-        )
-    return {key: source for key, source in sources.items() if source.counters}
+        if counters := nation.infantry.counters + nation.mounted.counters:
+            sources[nation.id] = Source(nation.name, {one.id: one for one in counters})
+    found = asked(ask, sources)
+    html = ask.render("odds", odds=found, has_game=GAME.key in ask.stored)
+    return Answer("Odds", html, f"{ask.path}?{found.query}", same_step=bool(ask.action[0]))
 
 
-def _chosen(asked: dict[str, str], role: str, sources: dict[str, Source], usual: int) -> Counter:
-    """The counter in one role. When its army changes, that army's first stands in, and `asked` says so."""
-    if asked[f"{role}_army"] not in sources:
-        asked[f"{role}_army"] = list(sources)[usual % len(sources)]
-    counters = sources[asked[f"{role}_army"]].counters
-    if asked[role] not in counters:
-        asked[role] = next(iter(counters))
-    return counters[asked[role]]
+def in_play(game: Game) -> dict[str, Source]:
+    """The counters of each side that has any."""
+    rows = ([row for one in side.rosters for row in one.counters] for side in game.sides)
+    sides = (
+        Source(side.name, {row.piece.id: row.piece for row in own}) for side, own in zip(game.sides, rows, strict=True)
+    )
+    return {f"side {n}": side for n, side in enumerate(sides, 1) if side.counters}
 
 
-def _number(text: str) -> int:
-    if not isinstance(number := typed_value(text or "0"), int):
-        raise InputError(f"'{text[:20]}' is not a whole number.")
-    return number
+def asked(ask: Ask, sources: Mapping[str, Source]) -> Odds:
+    boxes = {key: ask.params.get(key, "").strip() for key in KEYS}
+    if not sources:
+        return Odds(boxes, sources, refusal="Neither side has a counter.")
+    if ask.params.get("do") == "swap":
+        for part in PARTS:
+            boxes[f"attacker{part}"], boxes[f"defender{part}"] = boxes[f"defender{part}"], boxes[f"attacker{part}"]
+    attackers, defenders = (_picked(boxes, role, sources, n) for n, role in enumerate(ROLES))
+    try:
+        return Odds(boxes, sources, _sheet(boxes, attackers, defenders))
+    except GbohError as error:
+        return Odds(boxes, sources, refusal=error.message(WORDING))
+
+
+def _sheet(boxes: Mapping[str, str], attackers: list[Counter], defenders: list[Counter]) -> Document:
+    def number(key: str) -> int:
+        if not isinstance(value := typed_value(boxes[key] or "0"), int):
+            raise InputError(f"'{boxes[key][:20]}' is not a whole number.")
+        return value
+
+    def hits(role: str, counters: list[Counter]) -> list[int]:
+        return [number(f"{role}{place}_hits") for place in PLACES[: len(counters)]]
+
+    aspect = Aspect(boxes["from"] if boxes["from"] in list(Aspect) else Aspect.FRONT)
+    if boxes["fire"]:
+        return fire_sheet(fire(attackers[0], defenders[0], number("range") or 1, bool(boxes["moved"]), aspect))
+    attack = Attack(aspect, not boxes["standing"], number("shift"), number("modifier"), number("support"))
+    return odds_sheet(shock(attackers, defenders, attack, (hits("attacker", attackers), hits("defender", defenders))))
+
+
+def _picked(boxes: dict[str, str], role: str, sources: Mapping[str, Source], usual: int) -> list[Counter]:
+    """The counters in one role, with the boxes put right: they close up, and a new army brings its first counter."""
+    if boxes[f"{role}_army"] not in sources:
+        boxes[f"{role}_army"] = list(sources)[usual % len(sources)]
+    counters, keys = sources[boxes[f"{role}_army"]].counters, [role + place for place in PLACES]
+    picks = [(boxes[key], boxes[f"{key}_hits"]) for key in keys if boxes[key] in counters] or [
+        (next(iter(counters)), "")
+    ]
+    for key, pick in zip(keys, [*picks, *[("", "")] * len(keys)], strict=False):
+        boxes[key], boxes[f"{key}_hits"] = pick
+    counted = [counters[id_] for id_, _ in picks]
+    if role == "defender" and counted[0].type != "PH":
+        boxes["support"] = ""
+    return counted

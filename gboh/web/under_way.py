@@ -1,47 +1,87 @@
-"""The game that a browser has stored: its two sides, and their losses."""
+"""A game in the app: the one that an address names, and the one that the browser has stored."""
 
 import contextlib
+from dataclasses import replace
 from typing import NamedTuple
 
 from gboh.engine.check import Verdict
 from gboh.errors import GbohError, InputError
-from gboh.event.messages import read_fixture
-from gboh.notation.stored import GAME, LOSSES, SavedGame, Stored
-from gboh.reports.sides import Side, two_sides
-from gboh.web.army_links import judged_code
+from gboh.notation.stored import GAME, LOSSES, SavedGame, Stored, new_id
+from gboh.reports.game import Game, Seat
+from gboh.reports.sides import two_sides
+from gboh.web.army_choice import codes_of
+from gboh.web.army_links import handicap_in, judged_code
 from gboh.web.exchange import Ask
 
 SIDES = ("a", "b")
+MOST_ARMIES = 3  # on a side
 
 
-class UnderWay(NamedTuple):
+class Match(NamedTuple):
+    """A game, with the form in which it is stored. Only the game under way has an id of its own, and losses."""
+
     saved: SavedGame
-    sides: tuple[Side, Side]
-    title: str  # Only a game of an event has one.
-    lost: list[str]  # the ticked boxes
+    game: Game
+
+    @property
+    def pairs(self) -> dict[str, str]:
+        """The game as an address has it."""
+        pairs = {key_of(seat): self.saved.sides[seat.side][seat.army] for seat in self.game.seats}
+        return pairs | {f"{side}_handicap": str(n) for side, n in zip(SIDES, self.saved.handicaps, strict=True) if n}
 
 
-def under_way(stored: Stored, ask: Ask) -> UnderWay | None:
+def key_of(seat: Seat) -> str:
+    return f"{SIDES[seat.side]}{seat.army + 1}"
+
+
+def names_a_game(ask: Ask) -> bool:
+    return any(f"{side}1{ending}" in ask.params for side in SIDES for ending in ("", "_code"))
+
+
+def under_way(stored: Stored, ask: Ask) -> Match | None:
     """The stored game. One that is damaged counts as none, so that it blocks nothing."""
-    if game := GAME.read(stored):
+    if saved := GAME.read(stored):
         with contextlib.suppress(GbohError):
-            title, losses = read_fixture(game.fixture).title if game.fixture else "", LOSSES.read(stored, game.id)
-            return UnderWay(game, sides_of(game, ask), title, losses.lost if losses else [])
+            game = replace(judged(saved, ask).game, id=saved.id)
+            return Match(saved, replace(game, progress=LOSSES.read(stored, saved.id) or game.progress))
     return None
 
 
-def sides_of(game: SavedGame, ask: Ask) -> tuple[Side, Side]:
-    first, second = ([(verdict, "") for verdict in side] for side in verdicts_of(game, ask))
-    return two_sides(first, second, (game.handicaps[0], game.handicaps[1]))
+def addressed(ask: Ask) -> Match:
+    """The game in the form or the address, which is the one under way if it has the same armies and handicaps."""
+    saved, current = chosen(ask), under_way(ask.stored, ask)
+    if current and (current.saved.sides, current.saved.handicaps) == (saved.sides, saved.handicaps):
+        return current
+    return judged(saved, ask)
 
 
-def verdicts_of(game: SavedGame, ask: Ask) -> list[list[Verdict]]:
-    return [[judged_on(side, code, ask) for code in codes] for side, codes in zip(SIDES, game.sides, strict=True)]
+def chosen(ask: Ask) -> SavedGame:
+    """A new game of the armies in the form or the address. A pasted code counts before a chosen army."""
+    sides = []
+    for side in SIDES:
+        keys = (f"{side}{n + 1}" for n in range(MOST_ARMIES))
+        texts = [text for key in keys if (text := ask.params.get(f"{key}_code", "").strip() or ask.params.get(key))]
+        if not texts:
+            raise InputError(f"Side {side.upper()} has no army.", "Choose one, or paste its code.")
+        sides.append(texts)
+    return SavedGame(new_id(), codes_of(sides, ask), [handicap_in(ask, f"{side}_handicap") for side in SIDES])
 
 
-def judged_on(side: str, code: str, ask: Ask) -> Verdict:
-    """The verdict on an army of that side. An error names the side."""
+def judged(saved: SavedGame, ask: Ask) -> Match:
+    first, second = ([(_judged_on(n, code, ask), "") for code in codes] for n, codes in enumerate(saved.sides))
+    return Match(saved, Game(two_sides(first, second, (saved.handicaps[0], saved.handicaps[1])), _table(saved)))
+
+
+def _table(saved: SavedGame) -> str:
+    if not saved.fixture:
+        return ""
+    from gboh.event.messages import read_fixture  # Most games need nothing of events, which are slow to load.
+
+    return read_fixture(saved.fixture).title
+
+
+def _judged_on(side: int, code: str, ask: Ask) -> Verdict:
     try:
         return judged_code(code, ask.host.setup)
     except InputError as error:
-        raise error.at(f"Side {side.upper()}") from None
+        raise error.at(f"Side {SIDES[side].upper()}") from None

@@ -174,7 +174,7 @@ export function start(host) {
   async function answerTo({ address, by, tab = {}, files = [] }) {
     const [path, query] = split(address);
     const uploads = await Promise.all(files.map(async (file) => ({ name: file.name, data: await base64(file) })));
-    const action = { acting: by === "button", refusals: 0, agreed: /** @type {string[]} */ ([]) };
+    const action = { acting: by === "button", refreshing: by === "refresh", refusals: 0, agreed: /** @type {string[]} */ ([]) };
     async function askAndStore() {
       for (;;) {
         const stored = store.everything();
@@ -341,7 +341,7 @@ export function start(host) {
 /** @param {Host} host */
 function showGameAtOnce(host) {
   const screen = store.read(store.table.screen);
-  if (host.address() === "/play" && screen?.game && screen.game === store.get(store.table.game.key)) show(screen.html, screen.title);
+  if (split(host.address())[0] === "/play" && screen?.game && screen.game === store.get(store.table.game.key)) show(screen.html, screen.title);
 }
 
 /** @param {string} id */

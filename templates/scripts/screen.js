@@ -3,6 +3,7 @@
 import "./menus.js";
 import { morphChildren } from "./morph.js";
 import * as store from "./store.js";
+import { setTable } from "./table.js";
 import { tracker } from "./tracker.js";
 
 /** @param {string} id */
@@ -34,6 +35,7 @@ export function show(html, title, pressed = null) {
   const said = [...document.querySelectorAll("[data-spoken], #verdict")].map((part) => part.textContent).join(" ");
   if (byId("spoken").textContent !== said) byId("spoken").textContent = said;
   losses.draw();
+  setTable();
   return before === after;
 }
 
@@ -109,7 +111,7 @@ async function copy(button) {
 // A translator wraps a button's text in elements of its own, so the target may be within the button.
 document.addEventListener("click", ({ target }) => {
   if (!(target instanceof Element)) return;
-  if (target.closest("[data-row]")) notice(""); // Once a game has begun, the only Undo on show is its own.
+  if (target.closest("[data-row], [data-acts], [data-end-turn]")) notice(""); // Once a game has begun, the only Undo on show is its own.
   const button = target.closest("button");
   if (!button) return;
   if ("print" in button.dataset) print();
@@ -120,7 +122,7 @@ document.addEventListener("click", ({ target }) => {
 // What a tab brings into view is read from its top.
 document.addEventListener("change", ({ target }) => {
   const shown = target instanceof HTMLElement && target.dataset.shows ? byId(target.dataset.shows) : null;
-  if (shown && shown.getBoundingClientRect().top < 0) shown.scrollIntoView();
+  if (shown && shown.getBoundingClientRect().top < (parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop) || 0)) shown.scrollIntoView();
 });
 
 export const unreachable = () => trouble(byId("trouble").dataset.unreachable ?? "");

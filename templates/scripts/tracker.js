@@ -1,122 +1,215 @@
-// The loss tracker of the roster, the match sheet and Play. It only adds up: gboh worked out every figure.
+// The tracker of the roster, the match sheet and Play. It only notes taps and adds up: gboh worked out every figure.
 // Pages include this file as a template, so it has no double braces.
 
 /**
- * @typedef { {get(key: string): string | null, set(key: string, text: string): boolean} } Keeper
- * @typedef { {format: 1, lost: string[], past: string[][], level?: number, allies?: number, last?: LastGame} } Losses
- * @typedef { {steps: number, level?: number, allies?: number} } LastGame Its typed figures, and how many steps to undo it left.
+ * @typedef { {get(key: string): string | null, set(key: string, text: string): boolean, keys(): string[]} } Keeper
+ * @typedef { {points: Record<string, number>, routs_at: number | null} } Tally
+ * @typedef { {key: string, sides: Tally[], start: object, file: string} } Tracking As in reports/tracking.py.
+ * @typedef {typeof NEW_GAME} Progress As in rules/progress.py, with the two figures that may be typed on a roster.
+ * @typedef { Progress & {past: Partial<Progress>[], file?: string, changed?: number} } Entry Each step has what it replaced.
  */
 
+const FORMAT = 2;
 const MOST_UNDO_STEPS = 100;
+const NONE = /** @type {string[]} */ ([]);
+const NEW_GAME = { lost: NONE, routed: NONE, acted: NONE, turn: 1, over: false, level: 0, allies: 0 };
+
+/** @type {(selector: string, within?: ParentNode) => HTMLInputElement[]} */
+const all = (selector, within = document) => /** @type {HTMLInputElement[]} */ ([...within.querySelectorAll(selector)]);
+
+/** Unchanged text is left alone, or a screen reader would say it again. @type {(place: Element, text?: string) => void} */
+const say = (place, text = "") => void (place.textContent === text || (place.textContent = text));
+
+/** @type {(boxes: string[], box: string, isIn: boolean) => string[]} */
+const withBox = (boxes, box, isIn) => boxes.filter((one) => one !== box).concat(isIn ? [box] : []);
 
 /** For a page that stands alone. Where the browser keeps nothing, the losses last until a reload. @returns {Keeper} */
 export function fileStorage() {
   const unstored = new Map();
+  /** @template T @param {() => T} use @param {T} otherwise */
+  function ifAllowed(use, otherwise) {
+    try {
+      return use();
+    } catch {
+      return otherwise;
+    }
+  }
   return {
-    get(key) {
-      try {
-        return unstored.get(key) ?? localStorage.getItem(key);
-      } catch {
-        return null;
-      }
-    },
+    keys: () => ifAllowed(() => Object.keys(localStorage), []),
+    get: (key) => unstored.get(key) ?? ifAllowed(() => localStorage.getItem(key), null),
     set(key, text) {
-      try {
-        localStorage.setItem(key, text);
-        unstored.delete(key);
-        return true;
-      } catch {
-        unstored.set(key, text);
-        return false;
-      }
+      unstored.set(key, text);
+      return ifAllowed(() => (localStorage.setItem(key, text), unstored.delete(key)), false);
     },
   };
 }
 
+/** The entry in a stored text, in either format, or null. @param {string | null} text @returns {Entry | null} */
+function parsed(text) {
+  try {
+    const { format, last, ...stored } = JSON.parse(text ?? "");
+    const entry = { ...NEW_GAME, past: [], ...stored };
+    if (format === 1) {
+      // A step had only the lost boxes, and `last` had the figures that a new game had cleared.
+      entry.past = entry.past.map((/** @type {string[]} */ lost) => ({ lost }));
+      Object.assign(entry.past[last?.steps - 1] ?? {}, { level: last?.level ?? 0, allies: last?.allies ?? 0 });
+    }
+    return format <= FORMAT && [entry.lost, entry.routed, entry.acted, entry.past].every(Array.isArray) ? entry : null;
+  } catch {
+    return null;
+  }
+}
+
+/** The page's game, in its storage. It is always read afresh, since another tab may have it too. @param {Keeper} keeper */
+function keptIn(keeper) {
+  const [root] = all("[data-tracker]");
+  if (!root) return null;
+  /** @type {Tracking} */
+  const { key, sides, start, file } = JSON.parse(root.dataset.tracker ?? "");
+  const own = file ? key + location.pathname : key;
+
+  /** A file that has been moved goes on with its latest game. The first to ask takes over one of an earlier release. */
+  function inherited() {
+    const unclaimed = parsed(keeper.get(key));
+    if (unclaimed && !unclaimed.file) {
+      keeper.set(key, JSON.stringify({ ...JSON.parse(keeper.get(key) ?? ""), file }));
+    }
+    const entries = keeper.keys().flatMap((one) => (one.startsWith(key) ? (parsed(keeper.get(one)) ?? []) : []));
+    return entries.filter((one) => one.file === file).sort((a, b) => (b.changed ?? 0) - (a.changed ?? 0))[0];
+  }
+
+  /** @returns {Entry} */
+  const read = () => parsed(keeper.get(own)) ?? (file ? inherited() : null) ?? { ...NEW_GAME, ...start, past: [] };
+
+  /** @param {Partial<Entry>} change */
+  function write(change) {
+    const entry = { format: FORMAT, ...read(), ...change, ...(file && { file, changed: Date.now() }) };
+    const isStored = keeper.set(own, JSON.stringify(entry));
+    for (const warning of all("[data-unstored]")) warning.hidden = isStored;
+  }
+
+  /** A change that Undo takes back. @param {Partial<Progress>} change */
+  function step(change) {
+    const now = read();
+    const replaced = Object.entries(now).filter(([name]) => name in change);
+    write({ ...change, past: [...now.past, Object.fromEntries(replaced)].slice(-MOST_UNDO_STEPS) });
+  }
+
+  function undo() {
+    const { past } = read();
+    write({ ...past.at(-1), past: past.slice(0, -1) });
+  }
+
+  return { sides, read, write, step, undo };
+}
+
+/** What a page may show of one side. @param {Tally} side @param {Progress} progress */
+function figuresOf({ points, routs_at }, { lost, routed, allies, level: typed }) {
+  const worth = (/** @type {string[]} */ boxes) => boxes.reduce((sum, box) => sum + (points[box.replace(/\/\d+$/, "")] ?? 0), 0);
+  const [total, level] = [worth(lost) + allies, typed || routs_at || 0];
+  return { total, level, left: level - total, risk: worth(routed), passed: level > 0 && total >= level };
+}
+
 /** Track whichever game the page shows. Call `draw` when the page has changed. @param {Keeper} keeper */
 export function tracker(keeper) {
-  /** @type {(selector: string) => HTMLInputElement[]} */
-  const all = (selector) => /** @type {HTMLInputElement[]} */ ([...document.querySelectorAll(selector)]);
-
-  function key() {
-    const [root] = all("[data-tracker]");
-    return root && `${root.dataset.tracker}${"byFile" in root.dataset ? location.pathname : ""}`;
-  }
-
-  /** Always read afresh, since another tab may have the same game. @returns {Losses} */
-  function read() {
-    try {
-      const stored = JSON.parse(keeper.get(key()) ?? "");
-      if (stored.format === 1 && [stored.lost, stored.past, ...stored.past].every(Array.isArray)) return stored;
-    } catch {
-      // Nothing usable is stored.
-    }
-    return { format: 1, lost: [], past: [] };
-  }
-
-  /** @param {Losses} losses */
-  function write(losses) {
-    const isStored = keeper.set(key(), JSON.stringify(losses));
-    for (const warning of all("[data-unstored]")) warning.hidden = isStored;
-    draw();
-  }
-
   function draw() {
-    if (!key()) return;
-    const { lost, past, level, allies } = read();
-    for (const part of all("[data-with-scripts]")) part.hidden = false;
-    for (const part of all("[data-without-scripts]")) part.hidden = true;
-    for (const box of all("[data-box]")) box.checked = lost.includes(box.dataset.box ?? "");
-    for (const row of all("[data-row]")) row.classList.toggle("all-lost", !row.querySelector("input:not(:checked)"));
-    for (const input of all("[data-level]:not(:focus)")) input.value = String(level || "");
-    for (const input of all("[data-allies]:not(:focus)")) input.value = String(allies || "");
-    for (const button of all("[data-undo]")) button.disabled = !past.length;
-    const routed = all("output[data-side]").filter((output) => {
-      const ticked = all(`[data-box][data-side="${output.dataset.side}"]:checked`);
-      const total = ticked.reduce((sum, box) => sum + Number(box.dataset.loss), Number(allies) || 0);
-      const routsAt = Number(level) || Number(output.dataset.routsAt);
-      const left = routsAt ? ` · ${routsAt - total}\u00a0to\u00a0rout` : "";
-      const hasRouted = routsAt > 0 && total >= routsAt;
-      say(output, hasRouted ? `ROUTED: losses ${total}` : `Losses ${total}${left}`);
-      for (const cell of all("[data-passed-at]")) cell.classList.toggle("passed", Number(cell.dataset.passedAt) <= total);
-      return hasRouted;
-    });
-    for (const bar of all(".tracker")) bar.classList.toggle("routed", routed.length > 0);
-    for (const line of all("[data-outcome]")) say(line, routed.length > 1 ? line.dataset.both : routed[0]?.dataset.routed);
+    const game = keptIn(keeper);
+    if (!game) return;
+    const now = game.read();
+    const sides = game.sides.map((side) => figuresOf(side, now));
+    const passed = all("output[data-side]").filter((output) => sides[Number(output.dataset.side)].passed);
+    const over = now.over && passed.length > 0; // A handicap may have saved him since.
+    /** @type {(part: Element) => Record<string, number | boolean>} */
+    const factsAt = (part) => ({ scripts: true, turn: now.turn, over, ...sides[Number(part.closest("[data-side]")?.getAttribute("data-side"))] });
+
+    for (const part of all("[data-figure]")) say(part, String(factsAt(part)[part.dataset.figure ?? ""]));
+    for (const part of all("[data-if]")) part.hidden = !factsAt(part)[part.dataset.if ?? ""];
+    for (const part of all("[data-unless]")) part.hidden = Boolean(factsAt(part)[part.dataset.unless ?? ""]);
+    for (const bar of all("[data-bar]")) for (const name of ["total", "risk", "level"]) bar.style.setProperty(`--${name}`, String(factsAt(bar)[name]));
+    for (const input of all("[data-typed]:not(:focus)")) input.value = String(input.dataset.typed === "level" ? now.level || "" : now.allies || "");
+    for (const button of all("[data-undo]")) button.disabled = !now.past.length;
+    for (const bar of all(".tracker")) bar.classList.toggle("routed", passed.length > 0);
+    for (const line of all("[data-outcome]")) say(line, (passed.length > 1 ? line : passed[0])?.dataset[over ? "routed" : "passed"]);
+    for (const track of all("[data-track]")) drawTrack(track, factsAt(track));
+    drawBoxes(now);
+    drawLeaders(now);
   }
 
-  /** Unchanged text is left alone, or a screen reader would say it again. @type {(place: Element, text?: string) => void} */
-  const say = (place, text = "") => void (place.textContent === text || (place.textContent = text));
-
-  document.addEventListener("click", ({ target }) => {
-    if (!(target instanceof Element) || !key()) return;
-    const now = read();
-    const row = target.closest("[data-row]");
+  /** @param {Element} target @param {Entry} now @param {Tally[]} sides @returns {Partial<Progress> | undefined} */
+  function changeBy(target, now, sides) {
+    const [row, leader] = [target.closest("[data-row]"), target.getAttribute("data-acts")];
     const question = target.closest("[data-new-game]")?.getAttribute("data-new-game");
-    if (row) {
-      const boxes = [...row.querySelectorAll("input")];
-      const tapped = boxes.find((box) => box === target);
-      const box = (tapped ?? boxes.find((one) => !now.lost.includes(one.dataset.box ?? "")))?.dataset.box;
-      if (!box) return;
-      const others = now.lost.filter((one) => one !== box);
-      const lost = tapped && !tapped.checked ? others : [...others, box];
-      write({ ...now, lost, past: [...now.past, now.lost].slice(-MOST_UNDO_STEPS) });
-    } else if (target.closest("[data-undo]")) {
-      const figures = now.last?.steps === now.past.length ? { level: now.last.level, allies: now.last.allies, last: undefined } : {};
-      write({ ...now, ...figures, lost: now.past.at(-1) ?? now.lost, past: now.past.slice(0, -1) });
-    } else if (question && (!now.lost.length || confirm(question))) {
-      const { lost, past: earlier, level, allies } = read(); // Another tab may have ticked more meanwhile.
-      const past = [...earlier, lost].slice(-MOST_UNDO_STEPS / 2);
-      write({ format: 1, lost: [], past, last: { steps: past.length, level, allies } });
-    }
+    if (row) return marked(row, target, now);
+    if (leader) return { acted: withBox(now.acted, leader, !now.acted.includes(leader)) };
+    if (question) return !now.lost.length || confirm(question) ? NEW_GAME : undefined;
+    if (!target.closest("[data-end-turn]")) return;
+    return sides.some((side) => figuresOf(side, now).passed) ? { over: true } : { turn: now.turn + 1, acted: [] };
+  }
+
+  document.addEventListener("click", ({ target, detail }) => {
+    const game = keptIn(keeper);
+    if (!game || !(target instanceof Element) || (detail > 1 && target.closest("[data-end-turn]"))) return;
+    const change = changeBy(target, game.read(), game.sides);
+    if (change) game.step(change);
+    else if (target.closest("[data-undo]")) game.undo();
+    else return;
+    draw();
   });
   document.addEventListener("input", ({ target }) => {
-    if (!(target instanceof HTMLInputElement)) return;
-    const number = Math.max(0, Math.trunc(Number(target.value)) || 0);
-    if ("level" in target.dataset) write({ ...read(), level: number });
-    if ("allies" in target.dataset) write({ ...read(), allies: number });
+    if (!(target instanceof HTMLInputElement) || !target.dataset.typed) return;
+    keptIn(keeper)?.write({ [target.dataset.typed]: Math.max(0, Math.min(99_999, Math.trunc(Number(target.value)) || 0)) });
+    draw();
   });
   addEventListener("storage", draw);
   addEventListener("pageshow", draw);
   return { draw };
+}
+
+/**
+ * A tap marks a box as lost or as routed, whichever the page has chosen, and a second one clears it. A tap on a row's
+ * name marks its next fresh box. @param {Element} row @param {Element} target @param {Progress} now
+ */
+function marked(row, target, { lost, routed }) {
+  const boxes = all("[data-box]", row).map((input) => input.dataset.box ?? "");
+  const isRout = all("[data-routing]:checked").length > 0 && !row.hasAttribute("data-leader");
+  const next = boxes.find((one) => !lost.includes(one) && !routed.includes(one)) ?? boxes.find((one) => !isRout && routed.includes(one));
+  const box = target.getAttribute("data-box") ?? next;
+  if (!box) return;
+  const [isLost, isRouted] = [!isRout && !lost.includes(box), isRout && !routed.includes(box)];
+  return { lost: withBox(lost, box, isLost), routed: withBox(routed, box, isRouted), over: false };
+}
+
+/** @param {Progress} now */
+function drawBoxes({ lost, routed }) {
+  for (const input of all("[data-box]")) {
+    input.checked = lost.includes(input.dataset.box ?? "");
+    input.indeterminate = routed.includes(input.dataset.box ?? "");
+  }
+  for (const row of all("[data-row]")) row.classList.toggle("all-lost", !row.querySelector("input:not(:checked)"));
+}
+
+/** Next is the first rank with a leader left. Once one side has begun it, that is the other's. @param {Progress} now */
+function drawLeaders({ acted, lost }) {
+  for (const input of all("[data-acts]")) {
+    input.checked = acted.includes(input.dataset.acts ?? "");
+    input.disabled = lost.includes(input.dataset.acts ?? "");
+  }
+  const waiting = (/** @type {Element} */ rank) => all("[data-acts]:enabled:not(:checked)", rank);
+  const rank = all("[data-rank]").find((one) => waiting(one).length);
+  const inputs = rank ? all("[data-acts]", rank) : [];
+  const last = acted.flatMap((box) => inputs.filter((input) => input.dataset.acts === box)).at(-1);
+  const others = rank ? waiting(rank).filter((input) => input.dataset.of !== last?.dataset.of) : [];
+  const next = others.length || !rank ? others : waiting(rank);
+  for (const input of all("[data-acts]")) input.closest("li")?.classList.toggle("next", next.includes(input));
+}
+
+/** A roster's loss track, drawn anew if he has typed another level. @param {HTMLElement} track @param {Record<string, unknown>} facts */
+function drawTrack(track, facts) {
+  const [level, total] = [Number(facts.level), Number(facts.total)];
+  if (track.lastElementChild?.getAttribute("data-passed-at") !== String(level)) {
+    const step = Math.floor(level / Number(track.dataset.track)) + 1;
+    const figures = Array.from({ length: Math.ceil(level / step) }, (_, n) => Math.min(level, (n + 1) * step));
+    track.innerHTML = figures.map((n) => `<span data-passed-at="${n}">${n}</span>`).join("");
+  }
+  for (const cell of all("[data-passed-at]", track)) cell.classList.toggle("passed", Number(cell.dataset.passedAt) <= total);
 }

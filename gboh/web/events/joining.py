@@ -18,8 +18,8 @@ from gboh.web import player_setup
 from gboh.web.army_links import address
 from gboh.web.club.hub import described
 from gboh.web.exchange import Answer, Ask, Tab
-from gboh.web.game_pages import started
-from gboh.web.under_way import sides_of, under_way
+from gboh.web.new_game import started
+from gboh.web.under_way import judged, under_way
 
 
 def invitation(ask: Ask) -> Answer:
@@ -65,20 +65,20 @@ def table(ask: Ask) -> Answer:
     game = SavedGame(new_id(), [[army] for army in fixture.armies], list(fixture.handicaps), code)
     if ask.action[0] == "start":
         return started(game, ask)
-    html = ask.render("events/table", title=fixture.title, code=code, sides=sides_of(game, ask))
+    html = ask.render("events/table", title=fixture.title, code=code, sides=judged(game, ask).game.sides)
     return Answer(fixture.title, html, f"{ask.path}?code={code}")
 
 
 def result(ask: Ask) -> Answer:
     stored = ask.need_browser().stored
-    game = under_way(stored, ask)
-    if game is None or not game.saved.fixture:
+    match = under_way(stored, ask)
+    if match is None or not match.saved.fixture:
         raise InputError(
             "No game of an event is under way.", "Open the link that the organiser has sent for your table."
         )
-    fixture, sides, ending = read_fixture(game.saved.fixture), game.sides, ask.params.get("ending", "")
-    losses = {side.name: _lost(side, n, game.lost) for n, side in enumerate(sides)}
-    has_routed = any(side.routs_at and losses[side.name] >= side.routs_at for side in sides)
+    fixture, game, ending = read_fixture(match.saved.fixture), match.game, ask.params.get("ending", "")
+    sides, losses = game.sides, {side.name: game.losses(n) for n, side in enumerate(game.sides)}
+    has_routed = any(map(game.has_passed_its_level, range(len(sides))))
     ending = "rout" if has_routed else ending if ending in ("time", "0", "1") else ""
     message = ""
     if ending:
@@ -93,12 +93,6 @@ def result(ask: Ask) -> Answer:
         f"{ask.path}?ending={ending}" if ending and not has_routed else ask.path,
         same_step=bool(ask.browser and ask.browser.acting),
     )
-
-
-def _lost(side: Side, number: int, ticked: list[str]) -> int:
-    """The Rout Points that a side has lost, from the ticked boxes, which are named as in game.html."""
-    rows = side.rosters[0].rows
-    return sum(row.loss for row in rows for n in range(row.number) if f"{number}/0/{row.piece.id}/{n}" in ticked)
 
 
 def _in_words(report: Report, sides: tuple[Side, Side]) -> str:

@@ -1,0 +1,53 @@
+"""What a page tells the tracker's script: where the losses are kept, and what each box is worth."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import NamedTuple
+
+from gboh.in_force.fingerprints import digest
+from gboh.notation.stored import LOSSES, new_id
+from gboh.reports.game import Game, Seated
+from gboh.reports.roster import Roster
+
+
+class Tally(NamedTuple):
+    """What one side's losses are added up from."""
+
+    points: Mapping[str, int]  # by box, less its number
+    routs_at: int | None
+
+
+class Tracking(NamedTuple):
+    """A file keeps its game under the key and its own path. It is found again by `file` when it has been moved."""
+
+    key: str
+    sides: Sequence[Tally]
+    start: Mapping[str, object] = {}  # how far the game had come when the file was made
+    file: str = ""
+
+    def to_json(self) -> dict[str, object]:
+        return self._asdict() | {"sides": [side._asdict() for side in self.sides]}
+
+
+def in_the_app(game: Game) -> Tracking:
+    """All the app's pages about one game have the same losses."""
+    return Tracking(LOSSES.key + game.id, [Tally(game.points(n), side.routs_at) for n, side in enumerate(game.sides)])
+
+
+def in_a_match_file(game: Game) -> Tracking:
+    """A sheet that is written again with another handicap keeps its losses, so the key has 0 for that."""
+    armies = [[0, *(army.fingerprint for army in side.armies)] for side in game.sides]
+    key = LOSSES.key + (game.id or digest([game.title, armies]))
+    return Tracking(key, in_the_app(game).sides, asdict(game.progress), new_id())
+
+
+def in_a_roster_file(roster: Roster, seated: Seated | None = None) -> Tracking:
+    """It has boxes for one army, so what its allies have lost is a single figure."""
+    army, start = roster.verdict.army, dict[str, object]()
+    key = f"{LOSSES.key}roster-{digest([roster.verdict.fingerprint, army.name, army.player])}"
+    if seated:
+        game, seat = seated
+        own = [box for box in game.progress.lost if box.startswith(seat.prefix)]
+        allies = game.losses(seat.side) - game.worth(seat.side, own)
+        key, start = key + game.id, {"lost": [box.removeprefix(seat.prefix) for box in own], "allies": allies}
+    return Tracking(key, [Tally({row.piece.id: row.loss for row in roster.rows}, roster.routs_at)], start, new_id())

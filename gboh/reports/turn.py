@@ -1,0 +1,82 @@
+"""A turn at the table: the order in which the leaders act, and the sequence of play."""
+
+from collections.abc import Mapping
+from itertools import groupby
+from typing import NamedTuple
+
+from gboh.reports.columns import RANGE, on_the_map
+from gboh.reports.game import Game
+from gboh.reports.roster import LeaderRow
+from gboh.rules.counters import Elite
+from gboh.rules.nation import CommandRules
+from gboh.shock.charts import DIE
+from gboh.words import listed
+
+SEQUENCE = {
+    "Activate": "Of the leaders who have not acted, the one with the lowest Initiative is next. A better one may try "
+    "to trump him, and so go in his place.",
+    "Give orders": "His counters move and fire, or rally, or recover from hits. Then fight all the shock combat.",
+    "Go again": "He may roll for Momentum, to give more orders. When he is finished, activate the next leader.",
+    "Rout and reload": "When all have acted, routed counters run for their Retreat Edge, and missile troops reload.",
+    "Count the losses": "Only now does an army rout, so both may do so in one turn.",
+}
+SOURCE = "An AI model wrote this outline from its memory of SPQR's rules. The rulebook decides."
+
+
+class Officer(NamedTuple):
+    """One leader's counter."""
+
+    side: int
+    box: str
+    name: str
+    row: LeaderRow
+
+    @property
+    def about(self) -> str:
+        elite = [f"{self.row.elite} Elite Initiative"] if self.row.elite is not Elite.NONE else []
+        return ", ".join([f"range {on_the_map(self.row.piece, RANGE)}", *elite])
+
+
+class Rank(NamedTuple):
+    initiative: int | None  # None for those who have none, such as MCCs
+    leaders: list[Officer]
+
+    @property
+    def is_tied(self) -> bool:
+        """Whether the sides must roll for it. Among his own leaders a player just chooses."""
+        return self.initiative is not None and len({one.side for one in self.leaders}) > 1
+
+
+class Turn(NamedTuple):
+    """What Play shows of every turn of a game."""
+
+    ranks: list[Rank]
+    other_rules: str  # a word on the armies that do not play by SPQR's command rules
+    sequence: Mapping[str, str] = SEQUENCE
+    source: str = SOURCE
+    faces: int = len(DIE)
+
+
+def turn_of(game: Game) -> Turn:
+    others = {army.army.nation.game for side in game.sides for army in side.armies} - {CommandRules.SPQR}
+    names = listed(one.label for one in sorted(others))
+    note = f"gboh does not have the rules of {names}. Where an army's own rulebook differs, follow that."
+    return Turn(_ranks(game), note if others else "")
+
+
+def _ranks(game: Game) -> list[Rank]:
+    """Both sides' leaders, from the lowest Initiative up."""
+    leaders = [
+        Officer(side, f"{seat.prefix}{row.piece.id}/{n}", row.name + f" {n + 1}" * (row.number > 1), row)
+        for side in range(2)
+        for seat, row in game.rows(side)
+        if isinstance(row, LeaderRow)
+        for n in range(row.number)
+    ]
+    leaders.sort(key=lambda one: (one.row.piece.initiative is None, one.row.piece.initiative))
+    return [Rank(key, _alternating(list(same))) for key, same in groupby(leaders, lambda one: one.row.piece.initiative)]
+
+
+def _alternating(leaders: list[Officer]) -> list[Officer]:
+    before = {one.box: sum(other.side == one.side for other in leaders[:n]) for n, one in enumerate(leaders)}
+    return sorted(leaders, key=lambda one: before[one.box])

@@ -1,0 +1,108 @@
+"""Choosing an army to play with or against: one of the player's own, or any starting army.
+
+A choice is 'saved ID', 'starting NATION ID', or an army's code. Few armies are judged, so hundreds are offered at once.
+"""
+
+import contextlib
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+from urllib.parse import parse_qsl
+
+from gboh.core import shipped
+from gboh.core.building import start_from
+from gboh.core.setup import Setup
+from gboh.engine.check import Verdict
+from gboh.errors import GbohError, InputError
+from gboh.notation.links import to_code
+from gboh.notation.stored import ARMY
+from gboh.rules.army import Army
+from gboh.rules.ruleset import Rules
+from gboh.search.clock import Clock
+from gboh.web.army_links import judged_code
+from gboh.web.exchange import PAGE_SECONDS, Ask
+from gboh.web.finding_armies import found
+
+MOST_JUDGED = 8  # of his latest armies
+Fit = tuple[Rules, int | None]  # what a starting army is fitted to: the rules, and any size
+
+
+class Option(NamedTuple):
+    choice: str
+    label: str
+    code: str = ""  # if it has been judged
+    is_legal: bool = False
+
+
+def option_of(verdict: Verdict, choice: str = "") -> Option:
+    army, terms = verdict.army, verdict.terms
+    size = f"{terms.size:,} points" if terms.size else ""
+    label = " · ".join(filter(None, [army.player, army.name, army.nation.name, terms.rules.name, size]))
+    state = f"routs at {verdict.rout.routs_at}" if verdict.legal and verdict.rout else verdict.status
+    code = to_code(army, terms.rules)
+    return Option(choice or code, f"{label} ({state})", code, verdict.legal)
+
+
+def groups(ask: Ask, own: list[Option] | None = None) -> dict[str, list[Option]]:
+    """All that he may choose from, under their headings."""
+    return {"Your armies": own_armies(ask) if own is None else own, "Starting armies": _starting_armies(ask)}
+
+
+def own_armies(ask: Ask) -> list[Option]:
+    """His armies, the latest first."""
+    options, names = [], {nation.id: nation.name for nation in ask.setup.lists.readable()[0]}
+    for n, id_ in enumerate(found(ask.stored, ask.host.setup)):
+        if n < MOST_JUDGED:
+            with contextlib.suppress(GbohError):
+                options.append(option_of(_saved(id_, ask), f"saved {id_}"))
+        elif saved := ARMY.read(ask.stored, id_):
+            player, name, nation = (dict(parse_qsl(saved.link)).get(key, "") for key in ("player", "name", "nation"))
+            options.append(Option(f"saved {id_}", " · ".join(filter(None, [player, name, names.get(nation, nation)]))))
+    return options
+
+
+def _starting_armies(ask: Ask) -> list[Option]:
+    return [
+        Option(starting(nation.id, id_), f"{nation.name}: {one.army.name}, under {one.army.commander}")
+        for nation in sorted(ask.setup.lists.readable()[0], key=lambda nation: nation.name)
+        for id_, one in shipped.starting_armies(nation).items()
+    ]
+
+
+def starting(nation: str, id_: str) -> str:
+    return f"starting {nation} {id_}"
+
+
+def codes_of(sides: Sequence[Sequence[str]], ask: Ask, like: Fit | None = None) -> list[list[str]]:
+    """The code of each choice. A starting army is fitted to the rules and size of the first that is not one."""
+    codes = {choice: _code(choice, ask) for side in sides for choice in side if not _is_starting(choice)}
+    if codes and not like:
+        with contextlib.suppress(GbohError):  # A bad code is refused later, with its side.
+            first = judged_code(next(iter(codes.values())), ask.host.setup)
+            like = first.terms.rules, first.army.points
+    return [[codes.get(choice) or _fitted(choice, like, ask) for choice in side] for side in sides]
+
+
+def _is_starting(choice: str) -> bool:
+    return choice.startswith("starting ") and len(choice.split()) == 3
+
+
+def _code(choice: str, ask: Ask) -> str:
+    if choice.startswith("saved ") and len(choice.split()) == 2:
+        return option_of(_saved(choice.split()[1], ask)).code
+    return choice
+
+
+def _saved(id_: str, ask: Ask) -> Verdict:
+    if (saved := ARMY.read(ask.stored, id_)) is None:
+        raise InputError("That army is no longer in this browser.", "Choose another.")
+    return judged_code(f"/army?{saved.link}", ask.host.setup)
+
+
+def _fitted(choice: str, like: Fit | None, ask: Ask) -> str:
+    _, nation, id_ = choice.split()
+    rules, points = like or (ask.setup.rules, None)
+    # It is only an opponent, so his collection and the nations that his rules name do not bind it.
+    setup = Setup(ask.setup.lists, replace(rules, nations=()))
+    army, _ = start_from(Army(setup.lists.by_id(nation), points=points), id_, setup, Clock(PAGE_SECONDS))
+    return to_code(army, setup.rules)

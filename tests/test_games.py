@@ -1,0 +1,184 @@
+"""A game in the app is one thing, whichever page shows it."""
+
+import json
+import re
+
+import pytest
+from helpers import TESTS, read
+from tabs import Tab, tracked
+from test_event_pages import code
+
+import gboh
+from gboh.core import shipped
+from gboh.notation.links import as_query, to_pairs
+from gboh.notation.stored import ARMY, SavedArmy
+from gboh.rules.ruleset import RULES_1996
+from gboh.web import army_choice
+
+PHALANX = "0/0/africa-ph/0"  # double-sized, of TQ 7
+
+
+def zama(tab=None, **progress):
+    tab = (tab or Tab()).go("/play").click("start zama")
+    if progress:
+        tab.stored[tracked(tab.answer.html)["key"]] = json.dumps({"format": 2, "past": [], **progress})
+    return tab
+
+
+def levels(page):
+    return [side["routs_at"] for side in tracked(page)["sides"]]
+
+
+def rout_of(run, army):
+    return run("check --json", army).json["rout"]
+
+
+@pytest.mark.parametrize("battle", shipped.ready_battles())
+def test_a_ready_battle_takes_two_taps(battle):
+    tab = Tab().go("/play").click(f"start {battle}$")
+    assert (tab.answer.address, tab.questions) == ("/play", [])
+    assert all(levels(tab.answer.html))
+    assert "(A)" not in tab.text and "not legal" not in tab.text and "udged by" not in tab.text
+
+
+def test_a_ready_battle_names_its_commanders_and_follows_his_rules():
+    assert "Hannibal against Scipio" in Tab().go("/play").text
+    assert "Hannibal routed. Victory for Scipio" in zama().answer.html
+    evening = zama(Tab().go("/club").click("format evening"))
+    assert 'the house rules "Evening game"' in evening.text
+    assert all(
+        small < usual for small, usual in zip(*(levels(one.answer.html) for one in (evening, zama())), strict=True)
+    )
+
+
+def test_any_starting_army_is_an_opponent_of_his_armys_size(run):
+    offered = set(re.findall(r'value="starting ([^"]+)"', Tab().go("/play").answer.html))
+    nations = map(gboh.load_nation, gboh.nations())
+    assert offered == {f"{nation.id} {id_}" for nation in nations for id_ in shipped.starting_armies(nation)}
+    run("build greek --points 1200 --seed 1 -o small.txt")
+    tab = Tab().press("/play", "start", a1_code=read("small.txt"), b1="starting persian issus")
+    enemy = run("check --json", json.loads(tab.stored["gboh/game"])["sides"][1][0]).json
+    assert (enemy["legal"], enemy["judged_by"]["points"], "Warning" in tab.text) == (True, 1200, False)
+
+
+def test_a_starting_army_is_an_enemy_to_build_against():
+    tab = Tab().go("/").follow("Carthaginian").press(None, "start zama")
+    tab.press(tab.answer.address.replace("/army", "/enemy"), "army", saved_army="starting scipio-roman zama")
+    assert "Against Zama" in tab.text
+    tab.press(tab.answer.address.replace("/army", "/match"))
+    first, second = re.findall(r'<option value="([^"]+)" selected', tab.answer.html)
+    assert "Hannibal against Scipio" in tab.press("/play", "start", a1=first, b1=second).text
+
+
+def test_few_of_many_armies_are_judged_and_any_can_be_played(monkeypatch):
+    link, judged, stored = as_query(to_pairs(gboh.build("greek", seed=1), RULES_1996)), [], {}
+    for n in range(40):
+        stored |= ARMY.entry(SavedArmy(f"{link}&player=P{n}", changed=n), str(n))
+    judge = army_choice.judged_code
+    monkeypatch.setattr(army_choice, "judged_code", lambda *asked: judged.append(asked) or judge(*asked))
+    tab = Tab(stored).go("/play")
+    assert (len(judged), re.findall('value="([^"]+)" selected', tab.answer.html)) == (8, ["saved 39", "saved 38"])
+    assert "P0 against P39" in tab.press("/play", "start", a1="saved 0", b1="saved 39").text
+    assert "no longer in this browser" in tab.press("/play", "start", a1="saved 99", b1="saved 1").problem
+
+
+def test_the_leaders_stand_from_the_lowest_initiative_up_and_ties_alternate():
+    tab = Tab().press("/play", "start", a1="starting early-macedonian gaugamela", b1="starting persian gaugamela")
+    leaders = re.findall(r'<label><b>(\d|–)</b>.*?data-acts="(\d)/0/([^/]+)/', tab.answer.html)
+    nations = [gboh.load_nation(id_) for id_ in ("early-macedonian", "persian")]
+    fielded = [shipped.starting_armies(nation)["gaugamela"].army.leaders for nation in nations]
+    assert sorted(id_ for *_, id_ in leaders) == sorted(fielded[0] + fielded[1])
+    assert [n for n, *_ in leaders] == sorted(
+        str(nations[int(s)].pieces[id_].initiative or "–") for _, s, id_ in leaders
+    )
+    assert "is tied" not in tab.text  # Alexander's are 5 and 7, and no Persian's is above 4.
+    assert "does not have the rules of Alexander" in tab.text
+    tab.press("/play", "start", a1="starting carthaginian zama", b1="starting carthaginian zama")
+    assert re.findall(r'data-acts="(\d)/', tab.answer.html)[:6] == ["0", "1"] * 3
+    assert "Initiative 7 is tied: roll for who goes first, then alternate." in tab.text
+    assert "does not have the rules" not in tab.text
+
+
+def test_an_unknown_range_is_the_one_that_the_price_assumes():
+    assert re.search(r"Hanno\* range 5\* .* Hannibal range 7 ", zama().text)
+
+
+def test_changing_the_handicap_keeps_the_losses(run):
+    tab = zama(lost=[PHALANX], turn=3)
+    key, before = tracked(tab.answer.html)["key"], levels(tab.answer.html)
+    rout = rout_of(run, json.loads(tab.stored["gboh/game"])["sides"][0][0])
+    wanted = rout["points"] * (rout["ratio"] + 10) // 100 + 1
+    tab.follow("Match sheet").type({"a_handicap": "10"})
+    assert f"Hannibal: ROUTS AT {wanted} " in tab.text and "In turn 3, Hannibal has lost 14 and Scipio" in tab.text
+    sheet = tab.answer.address
+    roster = tab.follow("Roster of Hannibal").answer.html
+    play = tab.follow("Play").answer.html
+    for page in (roster, play):
+        assert (tracked(page)["key"], levels(page)) == (key, [wanted, before[1]])
+    assert (json.loads(tab.stored[key])["lost"], tab.questions) == ([PHALANX], [])
+    # An older address of the sheet changes nothing by itself.
+    assert "with another handicap" in tab.go(sheet.replace("a_handicap=10", "")).text
+    assert levels(Tab(tab.stored).go("/play").answer.html)[0] == wanted
+    assert (levels(tab.click("carry-on").answer.html), tracked(tab.answer.html)["key"]) == (before, key)
+
+
+def test_a_second_game_of_the_same_armies_has_losses_of_its_own():
+    tab = zama(lost=[PHALANX])
+    first = tracked(tab.answer.html)["key"]
+    assert tracked(tab.go("/match").click("start zama").answer.html)["key"] not in (first, *tab.stored)
+    assert "A game with 1 counter lost" in tab.go("/bin").text
+
+
+@pytest.mark.parametrize("progress", [{"routed": [PHALANX]}, {"turn": 2}, {"acted": ["0/0/hanno/0"]}])
+def test_a_game_without_a_loss_may_still_have_begun(progress):
+    assert zama(lost=[], **progress).go("/match").click("start cannae").questions
+
+
+def test_play_on_a_roster_keeps_its_handicap_and_its_opponent(run):
+    rout = rout_of(run, code("Ann"))
+    wanted = rout["points"] * (rout["ratio"] + 15) // 100 + 1
+    tab = Tab().go(f"/match?a1_code={code('Ann')}&b1_code={code('Ben', 'persian')}&a_handicap=15")
+    assert "Against Ben" in tab.follow("Roster of Ann").text
+    assert (levels(tab.click("start").answer.html)[0], "Ann against Ben" in tab.text) == (wanted, True)
+    assert 'name="a_handicap" value="8"' in Tab().go("/match?nation=greek&handicap=8").answer.html
+
+
+def test_each_ally_has_a_roster_with_the_sides_level_and_losses(run):
+    armies = {"a1_code": code("Ann"), "a2_code": code("Cat", "carthaginian"), "b1_code": code("Ben", "persian")}
+    routs = [rout_of(run, armies[key]) for key in ("a1_code", "a2_code")]
+    team = sum(rout["points"] * rout["ratio"] for rout in routs) // 100 + 1
+    tab = Tab().press("/play", "start", armies)
+    lost = ["0/0/thebes-hoplite/0", "0/1/hannibal/0"]
+    tab.stored[tracked(tab.answer.html)["key"]] = json.dumps({"format": 2, "lost": lost})
+    assert f"With Ann, against Ben ROUTS AT {team} " in tab.follow("Roster of Cat").text
+    assert re.findall(r'data-passed-at="(\d+)"', tab.answer.html)[-1] == str(team)
+    file = tab.press(tab.answer.address.replace("/roster", "/download/html")).download.data.decode()
+    assert (levels(file), tracked(file)["start"]) == ([team], {"lost": ["hannibal/0"], "allies": 12})
+
+
+def test_the_sheet_shows_before_its_edge_and_a_download_has_both():
+    tab = Tab().go("/match?a1=starting carthaginian zama&b1=starting scipio-roman zama")
+    assert ("Setting up" in tab.text, "The edge is" in tab.text, tab.answer.ask_again) == (True, False, True)
+    assert b"The edge is" in tab.press(None, download="txt").download.data
+    assert ("The edge is" in tab.refresh().text, tab.answer.ask_again) == (True, False)
+
+
+def test_odds_in_play_are_between_the_games_own_counters(run):
+    tab = zama()
+    offered = re.search(r'(?s)<select name="attacker".*?</select>', tab.answer.html)[0]
+    army = shipped.starting_armies(gboh.load_nation("carthaginian"))["zama"].army
+    assert set(re.findall('value="([^"]+)"', offered)) == {*army.infantry, *army.mounted}
+    tab.type({"attacker": "africa-ph", "defender": "hastati-x", "defender3": "hastati-x", "defender3_hits": "2"})
+    assert "defender2=hastati-x&defender2_hits=2" in tab.answer.address
+    tab.press(None, "swap", attacker2_hits="", defender2_hits="", support="2")
+    legion = "scipio-roman:hastati-x"
+    found = run(f"odds {legion} carthaginian:africa-ph --with-attacker {legion} --support 2 --json").json
+    assert f"Column {found['column']}," in tab.text and "Attacker: Scipio" in tab.text
+    # Javelins hit on 0 to 5, and a phalanx adds 1 to the roll.
+    assert "50%" in tab.type({"fire": "1"}).text
+    assert len(tab.history) == 1
+
+
+def test_a_game_in_the_middle_of_a_turn_is_restored_from_a_backup():
+    tab = Tab().press("/armies", "restore", file=("b.json", (TESTS / "saved/format-2/game-backup.json").read_bytes()))
+    assert "In turn 2, Hannibal has lost 14 and Scipio has lost 0" in tab.go("/play").follow("Match sheet").text

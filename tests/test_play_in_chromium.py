@@ -1,0 +1,183 @@
+"""Play at the table, in a real browser: on a phone, without the engine, and in the files."""
+
+import io
+import shutil
+from pathlib import Path
+
+import pytest
+from browsing import button, click, nav, press, settle, visit
+from helpers import write_army
+from playwright.sync_api import expect
+from pypdf import PdfReader
+from test_roster_in_chromium import losses, opened
+from test_storage_in_chromium import PHONE
+
+pytestmark = pytest.mark.engine("shared")
+
+WAKE_LOCK = """window.locks = 0;
+Object.defineProperty(navigator, "wakeLock", {
+  value: { request: async () => (window.locks++, { release: () => window.locks-- }) } });"""
+
+
+@pytest.fixture
+def sheet(run, drill, page):
+    """Ann and Ben both have the drill army, which routs at 23: King 7, General 4, a phalanx 14, a Companion 8."""
+    write_army("ann.toml", player="Ann")
+    write_army("ben.toml", player="Ben")
+    run("match ann.toml ben.toml -o match.html")
+    return opened(page, "match.html")
+
+
+def tap(page, *labels):
+    for label in labels:
+        page.get_by_label(f"{label} lost").click()
+    return page
+
+
+def scores(page):
+    return [" ".join(text.split()[1:]) for text in page.locator(".score").all_inner_texts()]
+
+
+def next_leaders(page):
+    return page.eval_on_selector_all(".next input", "all => all.map(it => it.dataset.acts)")
+
+
+def test_a_counter_is_fresh_routed_or_lost(sheet):
+    assert scores(tap(sheet, "Ann: Phalanx 1")) == ["14 of 23", "0 of 23"]
+    sheet.get_by_label("routed", exact=True).check()
+    tap(sheet, "Ann: Phalanx 2", "Ben: Companion 1", "Ben: Phalanx 1", "Ben: Phalanx 1")  # which rallies
+    assert scores(sheet) == ["14 of 23 · 14 at risk", "0 of 23 · 8 at risk"]
+    expect(sheet.locator("[data-outcome]")).to_be_empty()
+    assert scores(tap(sheet, "Ben: General 1"))[1] == "12 of 23 · 8 at risk"  # A leader cannot rout.
+    sheet.reload()
+    assert scores(tap(sheet, "Ben: Companion 1")) == ["14 of 23 · 14 at risk", "20 of 23"]
+    sheet.click("[data-undo]")
+    assert scores(sheet)[1] == "12 of 23 · 8 at risk"
+
+
+def test_passing_the_level_is_announced_at_once_and_settled_at_end_turn(sheet):
+    outcome = sheet.locator("[data-outcome]")
+    sheet.click("[data-end-turn]")
+    tap(sheet, "Ann: Phalanx 1", "Ann: Phalanx 2")
+    expect(outcome).to_contain_text("Ann will rout at End turn")
+    sheet.click("[data-end-turn]")
+    expect(outcome).to_have_text("Ann routed. Victory for Ben.")
+    expect(sheet.locator("[data-end-turn]")).to_be_hidden()
+    sheet.click("[data-undo]")
+    tap(sheet, "Ben: King 1").click("[data-end-turn]")
+    expect(outcome).to_have_text("Both sides have routed.")
+    expect(sheet.locator("#the-turn h2")).to_contain_text("Turn 2")
+
+
+def test_tied_leaders_alternate_any_may_go_out_of_turn_and_the_dead_drop_out(sheet):
+    tie = sheet.get_by_text("Initiative 4 is tied")
+    assert next_leaders(sheet) == ["0/0/general/0", "1/0/general/0"]
+    sheet.check("[data-acts='0/0/king/0']")
+    sheet.check("[data-acts='1/0/general/0']")
+    assert next_leaders(sheet) == ["0/0/general/0"]
+    sheet.check("[data-acts='0/0/general/0']")
+    assert next_leaders(sheet) == ["1/0/king/0"]
+    sheet.dblclick("[data-end-turn]")
+    assert (sheet.inner_text("#the-turn h2")[:6], sheet.locator("[data-acts]:checked").count()) == ("Turn 2", 0)
+    expect(tie).to_be_visible()
+    assert next_leaders(tap(sheet, "Ann: General 1")) == ["1/0/general/0"]
+    expect(tie).to_be_hidden()
+
+
+def test_after_one_sides_leader_the_others_is_next(run, drill, page):
+    run("build carthaginian --start zama -o a.toml")
+    run("match a.toml a.toml -o match.html")
+    rank = opened(page, "match.html").locator("[data-rank]", has=page.locator("li:nth-child(4)")).first
+    while not rank.locator(".next").count():
+        page.locator(".next input").first.check()
+    rank.locator("[data-of='1']").first.check()
+    assert {box[0] for box in next_leaders(page)} == {"0"}
+
+
+def test_the_die_shows_0_to_9(sheet):
+    rolls = sheet.evaluate("""() => Array.from({ length: 500 }, () => {
+      document.querySelector("[data-die]").click();
+      return document.querySelector("[data-face]").textContent;
+    })""")
+    assert set(rolls) == set("0123456789")
+
+
+def test_a_sheet_written_again_with_a_handicap_keeps_its_losses(run, sheet):
+    tap(sheet, "Ann: Phalanx 1")
+    run("match ann.toml ben.toml --handicap-a 15 -o match.html -o second.html")
+    sheet.reload()
+    assert scores(sheet) == ["14 of 33", "0 of 23"]  # 64 × 50%
+    assert scores(opened(sheet, "second.html")) == ["0 of 33", "0 of 23"]
+
+
+@pytest.mark.parametrize("player", ["Ann", ""])
+def test_each_roster_file_has_its_own_game_and_takes_it_along(run, drill, page, player):
+    write_army(player=player)
+    run("export army.toml -o roster.html -o other.html")
+    opened(page).click("#page-one span:text-is('Phalanx')")
+    assert losses(opened(page, "other.html")) == "Losses 0 · 23 to rout"
+    page.click("#reset")
+    Path("folder").mkdir()
+    shutil.move("roster.html", "folder/moved.html")
+    assert losses(opened(page, "folder/moved.html")) == "Losses 14 · 9 to rout"
+    shutil.copy("folder/moved.html", "copy.html")
+    page.click("#page-one span:text-is('Scout')")
+    opened(page, "copy.html").click("#reset")
+    assert losses(opened(page, "folder/moved.html")) == "Losses 20 · 3 to rout"
+
+
+def test_a_typed_level_changes_the_headline_and_the_track(run, drill, page):
+    run("export army.toml -o roster.html")
+    opened(page).click("aside summary")
+    page.fill("[data-typed=level]", "52")
+    assert (page.inner_text(".routs"), page.locator(".loss-track span").all_inner_texts()[-2:]) == (
+        "ROUTS AT 52",
+        ["51", "52"],
+    )
+
+
+def test_on_a_phone_no_tap_needs_the_engine_and_the_screen_stays_on(page, site):
+    page.add_init_script(WAKE_LOCK)
+    page.set_viewport_size(PHONE)
+    press(nav(visit(page, site), "Play"), "start zama")
+    page.evaluate("""() => { window.asked = 0;
+      new MutationObserver(() => window.asked++).observe(document.body, { attributeFilter: ["aria-busy"] }) }""")
+    page.locator(".next input").first.check()
+    page.get_by_role("radio", name="Hannibal").check()
+    tap(page, "Hannibal: African phalanx 1").get_by_label("routed", exact=True).check()
+    tap(page, "Hannibal: African elephant 1")
+    for selector in ("[data-die]", "[data-end-turn]", "[data-undo]", "#view-odds", ".score[data-side='1']"):
+        page.click(selector)
+    expect(page.locator("#army-1")).to_be_visible()
+    assert (scores(page)[0].split()[::4], page.evaluate("[asked, locks]")) == (["14", "2"], [0, 1])
+    assert nav(page, "My armies").evaluate("locks") == 0
+
+
+def test_asking_for_odds_disturbs_nothing_and_the_roster_shares_the_losses(page, site):
+    page.set_viewport_size(PHONE)
+    press(visit(page, f"{site}#/play"), "start zama").click("[data-die]")
+    roll = page.inner_text(".die")
+    page.check("#view-0")
+    tap(page, "Hannibal: African phalanx 1").check("#view-odds")
+    page.select_option("[name=defender2]", index=1)
+    expect(settle(page).locator("[name=defender3]")).to_be_visible()
+    assert (page.inner_text(".die"), scores(page)[0].split()[0]) == (roll, "14")
+    click(button(page, "Roster of Hannibal"), "#page-one span:text-is('African phalanx')")
+    assert losses(page).startswith("Losses 28 ")
+    assert scores(nav(page, "Play"))[0].split()[0] == "28"
+
+
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+def test_every_printed_page_of_a_match_names_its_table_and_ends_without_a_heading(run, page, paper):
+    run("event new cup")
+    for player, nation in (("Ann", "persian"), ("Ben", "scipio")):
+        run(f"build {nation} --seed 1 -o {player}.toml")
+        run(f"event enter cup {player}.toml --player {player}")
+    run("event pair cup --sheets")
+    headings = opened(page, next(Path("cup/round-1").glob("table*"))).locator(".document h2").all_inner_texts()
+    for scale in (0.9, 1, 1.1, 1.2, 1.3):
+        pages = [
+            one.extract_text().splitlines() for one in PdfReader(io.BytesIO(page.pdf(format=paper, scale=scale))).pages
+        ]
+        assert len(pages) > 1
+        assert all("round 1, table 1" in " ".join(lines) and lines[-1] not in headings for lines in pages)
