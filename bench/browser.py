@@ -40,7 +40,7 @@ const look = () => {
   see("chosen", "body[aria-busy] a[href*=persian]", (link) => link.click());
   see("builder", "[value='buy kinsmen']", (plus) => plus.click());
   see("click", "li.held");
-  see("game", ".game input:checked");
+  see("game", "[data-box]:checked");
   see("plain", "#plain");
 };
 const everything = { childList: true, subtree: true, attributes: true };
@@ -68,12 +68,16 @@ TAP = """async (value) => {
 }"""
 UNFOLD = "document.querySelectorAll('.group, .group details').forEach((group) => (group.open = true))"
 FETCHED = "performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)"
-GO = """(address) => new Promise((done) => {
+# Until the sheet has been drawn, and until its edge and grid have.
+GO = """async (address) => {
   const start = performance.now();
-  const look = () => document.querySelector(".grid") ? done(performance.now() - start) : requestAnimationFrame(look);
+  const drawn = async (selector) => {
+    while (!document.querySelector(selector)) await new Promise(requestAnimationFrame);
+    return (performance.now() - start) / 1000;
+  };
   location.hash = address;
-  look();
-})"""
+  return [await drawn("#handicap"), await drawn(".grid")];
+}"""
 TO_MY_ARMIES = """(stored) => new Promise((done) => {
   Object.assign(localStorage, stored);
   const start = performance.now();
@@ -166,7 +170,8 @@ def saved_game(page, address, bare):
     """Each time in a new tab. The enemy is a Persian army."""
     press(click(visit(page, address), "a[href*=persian]"), "finish")
     press(click(visit(page, address), "a[href*=roman]"), "finish")
-    button(button(page, "Play"), "Start the game").click("[data-row] .name")
+    button(button(page, "Play"), "Start the game").check("#view-0")
+    page.click("[data-row] .name")
     tabs = page.context
     pairs = [
         (marks_of(tabs, f"{address}#/play", "game")["game"], marks_of(tabs, f"{bare}plain", "plain")["plain"])
@@ -183,9 +188,11 @@ def match_up(browser, address, loop):
     for _ in range(RUNS):
         with browser.new_context(viewport=PHONE) as window:
             page = visit(window.new_page(), f"{address}#/armies")
-            seconds.append(page.evaluate(GO, f"/match?a1_code={first}&b1_code={second}") / 1000)
+            seconds.append(page.evaluate(GO, f"/match?a1_code={first}&b1_code={second}"))
             loops += [loop() for _ in range(RUNS)]  # One is too short to meet what the sheet has met.
-    return Wait.of("App: a match sheet", seconds, "Python loop", loops, "2 s")
+    sheet, edge = zip(*seconds, strict=True)
+    yield Wait.of("App: a match sheet", sheet, "Python loop", loops, "1 s")
+    yield Wait.of("App: its edge", edge, "Python loop", loops, "4 s")
 
 
 def many_armies(browser, address, loop):
@@ -232,7 +239,7 @@ def waits(of_the_file=False):
             return python.evaluate("python", LOOP) / 1000
 
         yield saved_game(page, address, bare)
-        yield match_up(browser, address, loop)
+        yield from match_up(browser, address, loop)
         yield many_armies(browser, address, loop)
 
 
