@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gboh.in_force.fingerprints import is_1996, list_fingerprint, rules_fingerprint
+from gboh.in_force.fingerprints import is_1996, is_same_list, list_fingerprint, rules_fingerprint
 from gboh.in_force.terms import Terms
 from gboh.remedies import Way
 from gboh.rules.army import Army, Saved
@@ -32,7 +32,7 @@ def notices(army: Army, terms: Terms) -> list[Finding]:
         if saved.terms.get(what, now) != now:
             text = f"Since this army was saved, the {what.replace('_', ' ')} went from {saved.terms[what]} to {now}."
             found.append(Finding(Code.LIST_CHANGED, None, text))
-    is_other_list = saved.list_fingerprint not in ("", list_fingerprint(terms.nation))
+    is_other_list = saved.list_fingerprint and not is_same_list(terms.nation, saved.list_fingerprint)
     if is_other_list and saved.own_list and not terms.nation.path:
         text = f"This army was saved with a list of its own ({saved.list_fingerprint}), and is judged by the one here."
         found.insert(0, Finding(Code.LIST_CHANGED, None, text, Way.USE_OWN_RULES))

@@ -5,9 +5,12 @@ import json
 from collections import Counter as Tally
 from collections.abc import Mapping
 from dataclasses import asdict, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
+import tomli
+
+from gboh import resources
 from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
 from gboh.rules.counters import TROOPS, Category, ratings
@@ -32,6 +35,21 @@ def list_fingerprint(nation: Nation) -> str:
             [nation.section(category).caps for category in Category],
         ]
     )
+
+
+def is_same_list(nation: Nation, fingerprint: str) -> bool:
+    """Whether a fingerprint is this list's, or differs only by a commander whom a release of gboh has added."""
+    return before_additions(list_fingerprint(nation)) == before_additions(fingerprint)
+
+
+def before_additions(fingerprint: str) -> str:
+    """The fingerprint that a shipped list had before it gained any commanders. Any other stays as it is."""
+    return _additions().get(fingerprint, fingerprint)
+
+
+@cache
+def _additions() -> Mapping[str, str]:
+    return tomli.loads(resources.text("list_additions.toml"))
 
 
 @lru_cache(maxsize=64)

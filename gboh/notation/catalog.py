@@ -8,7 +8,7 @@ from pathlib import PurePath
 from typing import NamedTuple, Self
 
 from gboh.errors import InputError
-from gboh.in_force.fingerprints import list_fingerprint
+from gboh.in_force.fingerprints import is_same_list, list_fingerprint
 from gboh.notation.nation_file import parse_nation
 from gboh.remedies import Way
 from gboh.rules.nation import Nation
@@ -96,9 +96,16 @@ class Catalog:
         return self._read[source.name]
 
     def labelled(self, nation: Nation) -> Nation:
-        """The list marked as a correction if it differs from ours of its id, or ours itself if it is the same."""
+        """The list marked as a correction if it differs from ours of its id, or ours itself if it is the same.
+
+        A copy of ours from before it gained a commander is ours without him, since an event that froze it has none.
+        """
         ours = None if nation.corrects else self.shipped(nation.id)
         if ours is None:
             return nation
-        is_same = list_fingerprint(ours) == list_fingerprint(nation) and ours.classes == nation.classes
-        return ours if is_same else replace(nation, corrects=True)
+        if ours.classes != nation.classes or not is_same_list(ours, list_fingerprint(nation)):
+            return replace(nation, corrects=True)
+        if list_fingerprint(ours) == list_fingerprint(nation):
+            return ours
+        leaders = tuple(one for one in ours.leaders.counters if one.id in nation.pieces)
+        return replace(ours, leaders=replace(ours.leaders, counters=leaders))

@@ -9,7 +9,7 @@ from gboh.event.messages import Invitation, Report, fixture_code, parse_invitati
 from gboh.event.model import Event, Hand, Pairing, Player, System
 from gboh.event.records import rules_of_hand
 from gboh.event.results import decide, in_words
-from gboh.in_force.fingerprints import list_fingerprint
+from gboh.in_force.fingerprints import is_same_list
 from gboh.notation.packs import Pack
 from gboh.notation.stored import SavedGame, new_id
 from gboh.reports.sides import Side
@@ -39,7 +39,7 @@ def _nations(invited: Invitation, host: Setup) -> dict[str, Nation]:
     """The nations that the invitation holds, or that are the same here as in the event."""
     given = {one.id: host.lists.labelled(one) for one in invited.pack.lists}
     found = {id_: given.get(id_) or host.lists.shipped(id_) for id_ in invited.nations}
-    return {id_: one for id_, one in found.items() if one and list_fingerprint(one) == invited.nations[id_]}
+    return {id_: one for id_, one in found.items() if one and is_same_list(one, invited.nations[id_])}
 
 
 def _build(invited: Invitation, nations: dict[str, Nation], ask: Ask) -> Answer:
