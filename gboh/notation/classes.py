@@ -1,7 +1,8 @@
 """The `class` of a counter's row. A row with the id of one of our counters has that one's class unless it says so."""
 
-import re
 from functools import cache
+
+import tomli
 
 from gboh import resources
 from gboh.notation.fields import Fields
@@ -35,7 +36,7 @@ def _usual(id_: str, type_: str) -> str:
 
 @cache
 def _ours() -> dict[str, str]:
-    """Our counters' classes, by id. The lists are searched and not parsed, since every command asks this."""
+    """Our counters' classes, by id. Every start asks this, so only the rows that have one are parsed."""
     texts = (path.read_text("utf-8") for path in resources.folder("lists").glob("*.toml"))
-    rows = (line for text in texts for line in text.splitlines() if "class = " in line)
-    return dict(pair for row in rows for pair in re.findall(r'\{ id = "([^"]+)".* class = "(\w+)"', row))
+    rows = "\n".join(line for text in texts for line in text.splitlines() if ", class = " in line)
+    return {row["id"]: row["class"] for row in tomli.loads(f"rows = [\n{rows}\n]")["rows"]}

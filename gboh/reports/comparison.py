@@ -11,6 +11,7 @@ from gboh.engine.compare import Range, Ranges, ranges
 from gboh.engine.typical import SAMPLE, typical_army
 from gboh.in_force.fingerprints import is_standard, list_fingerprint
 from gboh.in_force.terms import Terms
+from gboh.notation.classes import own_class
 from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text, Tone
 from gboh.reports.audit_sheet import records
 from gboh.reports.match_up import CAVEAT, MatchUp
@@ -107,6 +108,8 @@ def figures_of(nations: Iterable[Nation]) -> dict[str, Any]:
 
 
 def _edge(one: Verdict, other: Verdict, known: Mapping[str, float]) -> float | None:
+    if any(own_class(counter) for verdict in (one, other) for counter in verdict.terms.counters.values()):
+        known = {}  # Its keys are fingerprints, which leave classes out.
     if reverse := known.get(_key(other, one)):
         return 1 / reverse
     return known.get(_key(one, other)) or MatchUp((Side("", [one]), Side("", [other]))).edge
