@@ -20,8 +20,8 @@ from gboh.words import listed
 
 NAMED = 5  # bargains, and bad buys
 LIMITS = (
-    "This counts shock only, and has not been compared with played games. It gives nothing for missiles, speed or Rout "
-    "Points, and flatters elephants and double-sized counters, which meet only one enemy here."
+    "This counts shock only, and has not been compared with played games. It gives little for missiles, and nothing "
+    "for speed, frontage or Rout Points, and it flatters elephants, which never rampage here."
 )
 
 
@@ -100,15 +100,16 @@ def audit_sheet(audit: Audit) -> Document:
         Text(f"The greatest bargains: {named([one for one in entries if one.ratio < 1])}."),
         Text(f"The worst buys: {named([one for one in reversed(entries) if one.ratio > 1])}."),
         Text(
-            f"Each counter fights each of the {audit.field} kinds in the lists that come with gboh, front to front, "
-            "and Routs says how many in 100 it routs. The going price is what a counter of its category with that "
+            f"Each counter fights each of the {audit.field} kinds in the lists that come with gboh, in line: "
+            "after one volley, front to front, and two single counters to a double-sized one. "
+            "Routs says how many in 100 it routs. The going price is what a counter of its category with that "
             "record costs, by the straight line that best fits them all. Paid is its price in percent of that."
         ),
         Text(LIMITS),
     ]
     for category in TROOPS:
         rows = [_row(one) for one in entries if one.category is category]
-        headings = ["Counter", "Type", "TQ", "Size", "Routs", "Price", "Going", "Paid"]
+        headings = ["Counter", "Type", "Size", "TQ", "Routs", "Price", "Going", "Paid"]
         blocks += [Heading(category.label), Table(headings, rows)] if rows else []
     estimates = [ESTIMATED] * bool(count_estimated(one.counter for one in entries))
     notes = ["Skirmishers and artillery are left out.", *estimates, RECONSTRUCTION, CREDIT]
@@ -120,7 +121,7 @@ def audit_sheet(audit: Audit) -> Document:
 def _row(entry: Entry) -> list[Cell]:
     one = entry.counter
     figures: list[Cell] = [round(100 * entry.record), one.cost, round(entry.going_price), f"{entry.ratio:.0%}"]
-    return [flagged(one), one.type, one.tq, one.size, *figures]
+    return [flagged(one), one.type, one.size, one.tq, *figures]
 
 
 def _line(points: Sequence[tuple[float, int]]) -> tuple[float, float]:

@@ -1,7 +1,11 @@
 """Whether two sides look evenly matched in shock, what that leaves out, and a handicap that would narrow the gap."""
 
+from collections import Counter as Tally
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import cycle
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from gboh.render.document import Block, Cell, Table, Text, Tone
@@ -15,6 +19,7 @@ from gboh.shock.in_line import routs
 from gboh.words import counted
 
 CAVEAT = "The edge counts shock only, and has not been compared with played games."
+IN_LINE = "They meet front to front after one volley, two single counters to a double-sized one."
 MOST_SUGGESTED = 15  # points of Rout Ratio
 GOOD, BAD = 0.665, 0.335  # two fights in three, and one
 
@@ -112,20 +117,21 @@ class MatchUp:
         if not mine or not his:
             return []
         rows: list[list[Cell]] = []
+        my_labels, labels = _labels(mine), _labels(his)
         tones: dict[tuple[int, int], Tone] = {}
         for row, (one, counters) in enumerate(mine.items()):
-            rows.append([f"{_in_brief(counters)} ({_label(one)})"])
+            rows.append([f"{_in_brief(counters)} ({my_labels[one]})"])
             for column, other in enumerate(his, 1):
                 wins, loses = routs(one, other), routs(other, one)
                 rows[-1].append(round(100 * wins) if wins or loses else "–")
                 tones[row, column] = "good" if wins >= GOOD else "bad" if wins < BAD and loses else "plain"
         first, second = (side.name for side in self.sides)
-        about = f"Out of 100 fights, front to front, how often a counter of {first} routs one of {second}."
-        key = "; ".join(f"{_label(other)}: {_named(counters)}" for other, counters in his.items())
+        about = f"Out of 100 fights in line, how often a counter of {first} routs one of {second}. {IN_LINE}"
+        key = "; ".join(f"{labels[other]}: {_named(counters)}" for other, counters in his.items())
         notes = f"The columns are {key}. Skirmishers and artillery are left out. {CREDIT}"
         return [
-            Text(f"{about} Each has its type and TQ/size."),
-            Table([first, *map(_label, his)], rows, tones=tones),
+            Text(f"{about} Each has its type, size/TQ and missiles."),
+            Table([first, *labels.values()], rows, tones=tones),
             Text(notes, "quiet"),
         ]
 
@@ -182,8 +188,12 @@ def _by_fighter(side: Side) -> dict[Fighter, list[CounterRow]]:
     return found
 
 
-def _label(one: Fighter) -> str:
-    return f"{one.type} {one.tq}/{one.size}{' bow' if one.is_archer else ''}"
+def _labels(fighters: Collection[Fighter]) -> dict[Fighter, str]:
+    """Size comes before TQ, as on a counter. Those that would read alike get a letter each."""
+    plain = {one: f"{one.type} {one.size}/{one.tq} {one.missiles}".rstrip() for one in fighters}
+    alike = Tally(plain.values())
+    letters = {label: cycle(ascii_lowercase) for label, number in alike.items() if number > 1}
+    return {one: f"{label} {next(letters[label])}" if label in letters else label for one, label in plain.items()}
 
 
 def _named(rows: list[CounterRow]) -> str:
