@@ -65,6 +65,10 @@ def empty_army(
     return Army(nation, name=one_line(name), player=one_line(player), doctrine=doctrine, points=points)
 
 
+def emptied(army: Army) -> Army:
+    return replace(army, infantry=(), mounted=(), leaders=(), elite={})
+
+
 def start(army: Army, setup: Setup, clock: Clock) -> Verdict:
     """The verdict on an army that is yet to be bought, if the rules allow its nation and it has the troops."""
     verdict = check(army, setup.rules)
@@ -78,7 +82,7 @@ def start(army: Army, setup: Setup, clock: Clock) -> Verdict:
 
 def build(army: Army, request: Request, setup: Setup, clock: Clock) -> Built:
     """A legal army that keeps all of this one: the best by some measure if that is asked for, and else any."""
-    army, wishes = _wishes(replace(army, saved=None), request, setup)
+    army, wishes = wishes_of(replace(army, saved=None), request, setup)
     if request.maximize is None and request.ratio is None:
         seed = random.randrange(1_000_000) if request.seed is None else request.seed
         done = complete(army, setup.rules, seed=seed, wishes=wishes, clock=clock, officers=request.officers)
@@ -117,7 +121,7 @@ def _scaled(counts: Tally[str], part: int, whole: int) -> Tally[str]:
     return scaled
 
 
-def _wishes(army: Army, request: Request, setup: Setup) -> tuple[Army, Wishes]:
+def wishes_of(army: Army, request: Request, setup: Setup) -> tuple[Army, Wishes]:
     nation, terms = army.nation, setup.terms(army)
     include: Tally[str] = Tally()
     for count, name in counted_names(request.include):

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from enum import StrEnum
 from itertools import count
+from typing import NamedTuple
 
 from gboh.engine.build import better_led, finish
 from gboh.engine.check import check
@@ -65,6 +66,19 @@ _ABOUT = {
 }
 
 
+class Measure(NamedTuple):
+    """What makes one army better than another."""
+
+    values: Mapping[str, int]  # what each counter adds
+    times_ratio: bool  # Their sum is multiplied by the Rout Ratio.
+    ratio: int | None = None  # the only one that will do
+
+    def score(self, worth: int, total: int, ratio: int) -> int | None:
+        if self.ratio not in (None, ratio):
+            return None
+        return worth * ratio if self.times_ratio else worth
+
+
 def optimise(
     army: Army,
     objective: Objective | str,
@@ -79,18 +93,20 @@ def optimise(
 
     With `officers`, it is the best of those that leave the fewest formations without an officer.
     """
-    terms, goal, clock = terms_of(army, rules), Objective(objective), clock or Clock()
+    terms, goal = terms_of(army, rules), Objective(objective)
+    values = {id_: goal.worth(counter, terms) for id_, counter in terms.counters.items()}
+    measure = Measure(values, times_ratio=goal is Objective.ROUT_LEVEL, ratio=ratio)
+    return best_by(measure, army, terms, wishes, clock or Clock(), officers)
+
+
+def best_by(measure: Measure, army: Army, terms: Terms, wishes: Wishes, clock: Clock, officers: bool) -> Best:
+    """As `optimise`, for any measure."""
+    rules, values, ratio, score = terms.rules, measure.values, measure.ratio, measure.score
     ratios = possible_ratios(rules.rout)
     if ratio is not None and ratio not in ratios:
         raise ImpossibleError(
             f"No army has a Rout Ratio of {ratio}%.", f"The rules give {listed(map(str, ratios), 'or')}."
         )
-    values = {id_: goal.worth(counter, terms) for id_, counter in terms.counters.items()}
-
-    def score(worth: int, total: int, its_ratio: int) -> int | None:
-        if ratio not in (None, its_ratio):
-            return None
-        return worth * its_ratio if goal is Objective.ROUT_LEVEL else worth
 
     def best_value(buyer: Buyer, offers: Sequence[Offer]) -> Offer:
         return max(offers, key=lambda offer: values[offer.id] / offer.cost)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from gboh.core.building import Request, build, start_from
+from gboh.core.building import Request, build, emptied, start_from
 from gboh.core.buying import buy, remove, set_elite
 from gboh.core.setup import Setup
 from gboh.engine.check import Status, check
@@ -19,6 +19,8 @@ from gboh.rules.army import Army
 from gboh.rules.counters import Elite
 from gboh.rules.nation import Nation
 from gboh.search.clock import Clock
+from gboh.web.army_links import judged_code
+from gboh.web.autosave import Draft
 from gboh.web.exchange import PAGE_SECONDS, Ask
 
 Outcome = dict[str, str]  # what the next page says of the action, as keys and numbers for its address
@@ -35,12 +37,14 @@ def act(army: Army, setup: Setup, ask: Ask) -> tuple[Army, Outcome]:
     action, _, target = ask.params["do"].partition(" ")
     clock, owned = Clock(PAGE_SECONDS), setup.owned(army.nation)
     if action in SEARCHES:
-        return _search(army if action in ("finish", "optimise") else _emptied(army), action, setup, ask)
+        return _search(army if action in ("finish", "optimise") else emptied(army), action, setup, ask)
     match action:
         case "buy":
             return buy(army, _known(target, army), setup, any_order=True), {}
         case "remove":
             return remove(army, target), {}
+        case "against":
+            return _against_the_enemy(army, setup, ask)
         case "swap":
             return _swapped(army, target, setup), {}
         case Elite.NONE | Elite.PARTIAL | Elite.FULL:
@@ -55,7 +59,7 @@ def act(army: Army, setup: Setup, ask: Ask) -> tuple[Army, Outcome]:
         case "rename":
             return army, {}
         case "clear":
-            return _emptied(army), {}
+            return emptied(army), {}
         case "repair":
             return repair(army, check(army, setup.rules, clock), owned, clock).after, {}
         case "trim":
@@ -88,6 +92,17 @@ def _search(start: Army, action: str, setup: Setup, ask: Ask) -> tuple[Army, Out
     is_wished = request != Request(maximize=request.maximize, officers=request.officers)
     limits = {"wished": is_wished, "led": request.officers and start.nation.has_officers}
     return verdict.army, news | {key: "1" for key, holds in limits.items() if holds}
+
+
+def _against_the_enemy(army: Army, setup: Setup, ask: Ask) -> tuple[Army, Outcome]:
+    from gboh.core.against import better_against  # Few need it, and the app starts sooner without.
+
+    if not (code := ask.browser and Draft.of(ask.browser).purpose.enemy):
+        raise InputError("This army has no enemy yet.", "Press Choose an enemy, in the menu.")
+    enemy, request = judged_code(code, ask.host.setup), _request(ask.params, army.nation, optimising=False)
+    with ask.host.long_search() as clock:
+        better = better_against(army, enemy, request, setup, clock)
+    return (better, {"news": "against"}) if better else (army, {"news": "unbeaten"})
 
 
 def _request(asked: Mapping[str, str], nation: Nation, optimising: bool) -> Request:
@@ -124,10 +139,6 @@ def _size(typed: str, army: Army, setup: Setup) -> int | None:
     if note := too_large(terms, Clock(PAGE_SECONDS)):
         raise ImpossibleError(*note)
     return terms.size and points
-
-
-def _emptied(army: Army) -> Army:
-    return replace(army, infantry=(), mounted=(), leaders=(), elite={})
 
 
 def _known(id_: str, army: Army) -> str:

@@ -36,7 +36,13 @@ from gboh.words import counted, listed
 COPIED = "Another tab has changed this army, so yours is now saved as a copy."
 PICKS_BINNED = f"Undo brings your picks back. The bin keeps them for {keeping.DAYS} days."
 NOTES_BINNED = f"The bin, under My armies, keeps your earlier notes for {keeping.DAYS} days."
-REPLACING = {"clear": Loss("Cleared"), **dict.fromkeys(("surprise", "best", "start", "adopt"), Loss("Replaced"))}
+REPLACING = {"clear": Loss("Cleared")}
+REPLACING |= dict.fromkeys(("surprise", "best", "against", "start", "adopt"), Loss("Replaced"))
+NEWS = {
+    "adapted": ADAPTED,
+    "against": "This is the best army found against him, by the edge. There may be a better one.",
+    "unbeaten": "No army was found with a better edge against him than yours, so it stays.",
+}
 
 
 class _Step(NamedTuple):
@@ -222,8 +228,8 @@ def _about_the_setup(ask: Ask, verdict: Verdict) -> dict[str, Any]:
 def _news(ask: Ask, verdict: Verdict) -> list[str]:
     """What to say of the last search. An address has only keys and numbers, so no link puts words on a page."""
     news, goal, kept = ask.params.get("news"), ask.params.get("goal", ""), ask.params.get("kept", "")[:4]
-    if news == "adapted":
-        return [ADAPTED]
+    if news in NEWS:
+        return [NEWS[news]]
     if news not in ("proven", "unproven") or not verdict.rout:
         return []
     if news == "unproven":

@@ -1,0 +1,32 @@
+"""Buying a whole army against one enemy, as a player wishes."""
+
+from collections import Counter as Tally
+from dataclasses import replace
+
+from gboh.core.building import Request, emptied, wishes_of
+from gboh.core.setup import Setup
+from gboh.engine.against import Against
+from gboh.engine.check import Verdict, check
+from gboh.engine.wishes import Wishes
+from gboh.rules.army import Army
+from gboh.search.clock import Clock
+
+
+def better_against(army: Army, enemy: Verdict, request: Request, setup: Setup, clock: Clock) -> Army | None:
+    """The best army found, bought from scratch. There is none if this one grants the wishes, and is no worse."""
+    start, wishes = wishes_of(emptied(replace(army, saved=None)), request, setup)
+    against = Against(setup.terms(army), enemy.army, enemy.terms, clock)
+    best, now = against.best(start, wishes, request.ratio, request.officers), check(army, setup.rules)
+    if now.legal and _grants(now, start, wishes, request.ratio) and against.merit(army) >= against.merit(best):
+        return None
+    return check(best, setup.rules).army
+
+
+def _grants(verdict: Verdict, start: Army, wishes: Wishes, ratio: int | None) -> bool:
+    counts, bounds = Tally(verdict.army.all_ids), wishes.bounds(start)
+    return (
+        Tally(bounds.at_least) <= counts
+        and all(counts[id_] <= most for id_, most in bounds.at_most.items())
+        and start.elite.items() <= verdict.army.elite.items()
+        and ratio in (None, verdict.rout and verdict.rout.ratio)
+    )

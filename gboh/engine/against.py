@@ -1,0 +1,82 @@
+"""A good army against one enemy, by the edge. It is the best that is found, and nothing proves it the best.
+
+The edge is a product and a quotient of sums, and the exact search can raise only one sum. So each round gives every
+counter the worth that it has at the margin of the last round's army, and finds the best army by that.
+"""
+
+from collections.abc import Iterable
+from math import fsum
+from typing import NamedTuple
+
+from gboh.engine.build import complete
+from gboh.engine.check import check
+from gboh.engine.optimise import Measure, best_by
+from gboh.engine.wishes import Wishes
+from gboh.errors import ImpossibleError, SearchLimitError
+from gboh.in_force.terms import Terms
+from gboh.rules.army import Army
+from gboh.rules.formations import unled
+from gboh.search.clock import Clock
+from gboh.shock.edge import Force, losses
+
+ROUNDS = 3  # The worths hardly change after the first.
+GRAIN = 6  # the worth of an average counter. A finer one makes the search's tables larger.
+
+
+class _Part(NamedTuple):
+    """What a counter adds to an army in this match-up, or what all of its counters do."""
+
+    gives: float  # to the enemy's losses
+    takes: float  # to its own
+    rout_points: float
+
+
+class Against:
+    """The armies of one list, set against one enemy."""
+
+    def __init__(self, terms: Terms, enemy: Army, his_terms: Terms, clock: Clock) -> None:
+        self._terms, self._clock, self._parts = terms, clock, dict[str, _Part]()
+        force = _force(his_terms, (id_ for id_ in enemy.all_ids if id_ in his_terms.counters))
+        if not force.counters:
+            raise ImpossibleError("The enemy has no counters that fight in shock.", "Choose another enemy.")
+        for id_ in terms.counters:
+            clock.tick()
+            takes, gives = losses(_force(terms, [id_]), force)
+            self._parts[id_] = _Part(gives, takes, terms.loss(id_))
+
+    def merit(self, army: Army) -> float:
+        """The army's edge, times the losses at which the enemy routs. It is 0 where there is no edge."""
+        whole, rout = self._whole(army), check(army, self._terms.rules).rout
+        return whole.gives * rout.routs_at / whole.takes if rout and whole.takes else 0
+
+    def best(self, army: Army, wishes: Wishes, ratio: int | None = None, officers: bool = False) -> Army:
+        """The best legal army found that keeps all of this one. With `officers`, leaving few unled comes first."""
+        last, found = complete(army, self._terms.rules, seed=0, wishes=wishes, clock=self._clock), list[Army]()
+        try:
+            for round_ in range(1, ROUNDS + 1):
+                measure = Measure(self._at_the_margin(last), times_ratio=True, ratio=ratio)
+                # Officers slow a search down, and the earlier rounds are there to settle the worths.
+                last = best_by(measure, army, self._terms, wishes, self._clock, officers and round_ == ROUNDS).army
+                found.append(last)
+        except SearchLimitError:
+            if not found:
+                raise
+        return max(found, key=lambda one: (-unled(one) if officers else 0, self.merit(one)))
+
+    def _whole(self, army: Army) -> _Part:
+        own = [self._parts[id_] for id_ in army.infantry + army.mounted]
+        return _Part(*(fsum(part[n] for part in own) for n in range(len(_Part._fields))))
+
+    def _at_the_margin(self, army: Army) -> dict[str, int]:
+        """The share by which one more of each counter would raise the army's edge, scaled to whole numbers."""
+        whole, scale = self._whole(army), GRAIN * len(army.infantry + army.mounted)
+
+        def worth(part: _Part) -> int:
+            gives, takes, rout_points = (its / all_ if all_ else 0 for its, all_ in zip(part, whole, strict=True))
+            return round(scale * (gives - takes + rout_points))
+
+        return {id_: worth(part) for id_, part in self._parts.items()}
+
+
+def _force(terms: Terms, ids: Iterable[str]) -> Force:
+    return Force.of((terms.counters[id_], 1, terms.loss(id_)) for id_ in ids)
