@@ -181,4 +181,6 @@ def test_odds_in_play_are_between_the_games_own_counters(run):
 
 def test_a_game_in_the_middle_of_a_turn_is_restored_from_a_backup():
     tab = Tab().press("/armies", "restore", file=("b.json", (TESTS / "saved/format-2/game-backup.json").read_bytes()))
-    assert "In turn 2, Hannibal has lost 14 and Scipio has lost 0" in tab.go("/play").follow("Match sheet").text
+    assert (
+        "In turn 2, Hannibal has lost 14 and Scipio Africanus has lost 0" in tab.go("/play").follow("Match sheet").text
+    )
