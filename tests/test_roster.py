@@ -89,13 +89,13 @@ def test_rout_points_have_one_name_but_scripts_keep_their_heading(run):
     assert read("r.csv").splitlines()[0].endswith("Type,HX,MS,SZ,TQ,MA,Initiative,Elite,Count,Cost,Rout,Basis,Value")
 
 
-def test_a_leader_shows_every_rating_that_he_has_and_no_other(run):
+def test_a_leader_shows_every_rating_that_he_has_and_no_other_but_an_assumed_line(run):
     edit("drill.toml", "initiative = 7,", "initiative = 7, range = 9, strategy = 0, combat = 6,")
     export(run)
     king = gboh.load_nation("drill.toml").pieces["king"]
     assert leader_ratings(king) == [("Initiative", 7), ("Range", 9), ("Strategy", 0), ("Combat", 6)]
-    assert "King Overall Commander Initiative 7 Range 9 Strategy 0 Combat 6 Cost 60" in words("html")
-    assert "Role OC, Init 7, Range 9, Strat 0, Cbt 6," in words("txt")
+    assert "King Overall Commander Initiative 7 Range 9 Line 2* Strategy 0 Combat 6 Cost 60" in words("html")
+    assert "Role OC, Init 7, Range 9, Line 2*, Strat 0, Cbt 6," in words("txt")
     assert re.search("Role +Init +Range +Strat +Cbt +Max", run("show drill.toml").out)
 
 
@@ -253,3 +253,12 @@ def test_sides_are_named_for_their_players_or_else_their_commanders(run, first, 
     write_army("one.toml", **first)
     write_army("other.toml", **second)
     assert run("match one.toml other.toml", code="leaders" in second).out.startswith(title)
+
+
+def test_a_leader_with_no_known_range_or_line_shows_the_one_that_his_price_assumes(run):
+    """gboh/prices.toml has a usual range of 5, and a usual line of 2 for an OC and 1 for any other."""
+    write_army(nation="republican-roman", infantry=[], mounted=[], leaders=["regulus", "tribune-antonius", "drusus"])
+    run("export army.toml -o army.html -o army.md")
+    rated = [re.findall(r"(?:Range|Line) (\S+?)<", one) for one in re.findall(r'class="rated">.*', read("army.html"))]
+    assert rated == [["5*", "2*"], ["4", "1"], ["5*", "1*"]]
+    assert all("which the price formula assumes" in read(file) for file in ("army.html", "army.md"))

@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from gboh.core import shipped
 from gboh.render.document import Cell
-from gboh.rules.counters import Counter, Leader
+from gboh.rules.counters import Counter
 
 
 class Column(NamedTuple):
@@ -22,11 +21,10 @@ TYPE, HEXES, MISSILE = Column("Type", "type"), Column("HX", "hexes"), Column("MS
 SIZE, TQ, MA = Column("SZ", "size", "Size"), Column("TQ", "tq"), Column("MA", "ma")
 RATINGS = (TYPE, HEXES, MISSILE, SIZE, TQ, MA)
 ROLE, INITIATIVE = Column("Role", "role"), Column("Init", "initiative", "Initiative")
-RANGE, LINE = Column("Range", "range"), Column("Line", "line")
 LEADER_RATINGS = (
     INITIATIVE,
-    RANGE,
-    LINE,
+    Column("Range", "range"),
+    Column("Line", "line"),
     Column("Strat", "strategy", "Strategy"),
     Column("Char", "charisma", "Charisma"),
     Column("Cbt", "combat", "Combat"),
@@ -60,15 +58,9 @@ def filled(columns: Iterable[Column], rows: Iterable[object]) -> list[Column]:
     return [column for column in columns if any(column.cell(row) not in (None, "") for row in rows)]
 
 
-def leader_ratings(leader: Leader) -> list[tuple[str, Cell]]:
-    """The ratings that a leader has, each with its name, as in ('Initiative', 7)."""
-    return _named(LEADER_RATINGS, leader)
-
-
-def on_the_map(leader: Leader, rating: Column) -> str:
-    """His range or line, which nobody can play without. An unknown one is what the price formula assumes, with a *."""
-    known = rating.cell(leader)
-    return f"{shipped.formula().usual(leader.role, rating.field)}*" if known is None else str(known)
+def leader_ratings(row: object) -> list[tuple[str, Cell]]:
+    """The ratings in a leader's row, each with its name, as in ('Initiative', 7)."""
+    return _named(LEADER_RATINGS, row)
 
 
 def counter_ratings(counter: Counter) -> list[tuple[str, Cell]]:
@@ -76,5 +68,5 @@ def counter_ratings(counter: Counter) -> list[tuple[str, Cell]]:
     return _named((SIZE, TQ, MA, MISSILE), counter)
 
 
-def _named(columns: Iterable[Column], piece: Counter | Leader) -> list[tuple[str, Cell]]:
-    return [(column.in_full or column.heading, column.cell(piece)) for column in filled(columns, [piece])]
+def _named(columns: Iterable[Column], row: object) -> list[tuple[str, Cell]]:
+    return [(column.in_full or column.heading, column.cell(row)) for column in filled(columns, [row])]

@@ -7,10 +7,12 @@ from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
+from gboh.core import shipped
 from gboh.engine.check import Status, Verdict
 from gboh.in_force.terms import Terms
 from gboh.remedies import PLAIN, Wording
-from gboh.reports.provenance import Provenance, judged_by, provenance, rule_changes
+from gboh.render.document import Cell
+from gboh.reports.provenance import ESTIMATED, Provenance, judged_by, provenance, rule_changes
 from gboh.rules.buying import Buyer, Purchase, Skip
 from gboh.rules.counters import TROOPS, Category, Counter, Elite, Leader, Role, count_estimated, flagged
 from gboh.rules.cycle import Cycle
@@ -21,6 +23,7 @@ from gboh.rules.ruleset import Band
 from gboh.words import counted
 
 CODE_HELP = "Army code. gboh opens this roster, or the code alone, as the army."
+ASSUMED = "A range or line with a * is an estimate: the usual one, which the price formula assumes."
 FOR_ONE = "Cost, Rout Points and a leader's death are for one counter."
 LOSS_REMINDER = "A counter is lost only when it is eliminated or routed off the board."
 
@@ -115,6 +118,25 @@ class LeaderRow(NamedTuple):
     @property
     def ability(self) -> str:
         return ", ".join([*([self.elite.value] if self.piece.elite else []), *(["heroic"] if self.heroic else [])])
+
+    @property
+    def range(self) -> Cell:
+        return self._or_assumed(self.piece.range, "range")
+
+    @property
+    def line(self) -> Cell:
+        return self._or_assumed(self.piece.line, "line")
+
+    def _or_assumed(self, known: float | None, rating: str) -> Cell:
+        """Nobody can play without a range and a line, so an unknown one is what the price formula assumes."""
+        return f"{shipped.formula().usual(self.piece.role, rating)}*" if known is None else known
+
+
+def legend(rows: Sequence[CounterRow | LeaderRow]) -> list[str]:
+    """What the stars in these rows mean."""
+    pieces = [row.piece for row in rows]
+    is_assumed = any(isinstance(one, Leader) and None in (one.range, one.line) for one in pieces)
+    return [ESTIMATED] * bool(count_estimated(pieces)) + [ASSUMED] * is_assumed
 
 
 class Spending(NamedTuple):
@@ -238,6 +260,10 @@ class Roster:
     @property
     def has_estimates(self) -> bool:
         return count_estimated(row.piece for row in self.rows) > 0
+
+    @property
+    def legend(self) -> list[str]:
+        return legend(self.rows)
 
     @property
     def rows(self) -> list[CounterRow | LeaderRow]:

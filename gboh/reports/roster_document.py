@@ -5,7 +5,6 @@ from itertools import groupby
 from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text, section
 from gboh.reports import columns
 from gboh.reports.columns import cells, filled, headings
-from gboh.reports.provenance import ESTIMATED
 from gboh.reports.roster import FOR_ONE, Roster
 
 
@@ -31,7 +30,7 @@ def _counters(roster: Roster) -> list[Block]:
         blocks.append(Table(["Leaders", *headings(shown)], [[row.name, *cells(shown, row)] for row in roster.leaders]))
     if blocks:
         blocks.append(Text(FOR_ONE, "quiet"))
-    return [*blocks, Text(ESTIMATED)] if roster.has_estimates else blocks
+    return [*blocks, *map(Text, roster.legend)]
 
 
 def purchase_blocks(roster: Roster) -> list[Block]:

@@ -7,7 +7,7 @@ from gboh.render.formats import TEXT_FORMATS, document_as, html_as
 from gboh.reports import columns
 from gboh.reports.columns import headings
 from gboh.reports.game import Seated
-from gboh.reports.provenance import ESTIMATED, RECONSTRUCTION, limit_change
+from gboh.reports.provenance import RECONSTRUCTION, limit_change
 from gboh.reports.roster import CODE_HELP, FOR_ONE, LOSS_REMINDER, CounterRow, Roster
 from gboh.reports.roster_document import roster_document
 from gboh.reports.roster_layout import LONGEST_PRINTED_CODE, MOST_TRACK_BOXES, layout, track
@@ -47,7 +47,6 @@ def sheet_values(roster: Roster) -> dict[str, object]:
         "death": columns.DEATH,
         "for_one": FOR_ONE,
         "limit_change": limit_change(roster.verdict.terms),
-        "estimated": ESTIMATED,
         "reconstruction": RECONSTRUCTION,
         "reminder": LOSS_REMINDER,
         "code_help": CODE_HELP,

@@ -95,7 +95,7 @@ def _ratings(row: CounterRow | LeaderRow, setting: Setting) -> list[str]:
         return [*(f"{name} {value}" for name, value in counter_ratings(row.piece) if name != drawn), cost]
     return [
         *([] if is_narrow else [row.piece.role.label]),
-        *(f"{name} {value}" for name, value in leader_ratings(row.piece)),
+        *(f"{name} {value}" for name, value in leader_ratings(row)),
         *([f"{row.elite.capitalize()} Elite Initiative"] if row.elite is not Elite.NONE else []),
         *(["Heroic Charisma"] if row.heroic else []),
         cost,

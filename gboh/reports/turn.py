@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from itertools import groupby
 from typing import NamedTuple
 
-from gboh.reports.columns import RANGE, on_the_map
 from gboh.reports.game import Game
 from gboh.reports.roster import LeaderRow
 from gboh.rules.counters import Elite
@@ -34,7 +33,7 @@ class Officer(NamedTuple):
     @property
     def about(self) -> str:
         elite = [f"{self.row.elite} Elite Initiative"] if self.row.elite is not Elite.NONE else []
-        return ", ".join([f"range {on_the_map(self.row.piece, RANGE)}", *elite])
+        return ", ".join([f"range {self.row.range}", *elite])
 
 
 class Rank(NamedTuple):
