@@ -176,6 +176,7 @@ def test_odds_in_play_are_between_the_games_own_counters(run):
     assert f"Column {found['column']}," in tab.text and "Attacker: Scipio" in tab.text
     # Javelins hit on 0 to 5, and a phalanx adds 1 to the roll.
     assert "50%" in tab.type({"fire": "1"}).text
+    assert "It gives 1 hit" in tab.press(None, "swap").text  # The phalanx has no missiles, so another counter fires.
     assert len(tab.history) == 1
 
 

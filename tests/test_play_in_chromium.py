@@ -181,3 +181,19 @@ def test_every_printed_page_of_a_match_names_its_table_and_ends_without_a_headin
         ]
         assert len(pages) > 1
         assert all("round 1, table 1" in " ".join(lines) and lines[-1] not in headings for lines in pages)
+
+
+def test_a_laptop_has_three_columns_and_a_small_phone_keeps_the_odds_in_sight(page, site):
+    press(visit(page, f"{site}#/play"), "start zama")
+    first, turn, second = (page.locator(part).bounding_box() for part in ("#army-0", "#the-turn", "#army-1"))
+    assert first["x"] + first["width"] <= turn["x"] and turn["x"] + turn["width"] <= second["x"]
+    page.set_viewport_size({"width": 360, "height": 600})
+    page.check("#view-odds")
+    answer, bar = page.locator("#answer").bounding_box(), page.locator(".tracker").bounding_box()
+    assert answer["y"] + answer["height"] <= bar["y"] < 600
+
+
+def test_a_phone_shows_every_column_of_the_comparison(page, site):
+    page.set_viewport_size({"width": 360, "height": 740})
+    last = visit(page, f"{site}#/compare").locator(".grid th").last.bounding_box()
+    assert last["x"] + last["width"] <= 360

@@ -47,8 +47,14 @@ class Odds(NamedTuple):
         keys = [role + place for place in PLACES]
         return keys[: 1 if self.asked["fire"] else 1 + sum(bool(self.asked[key]) for key in keys)]
 
+    def choices(self, role: str) -> dict[str, Counter]:
+        """The counters that he may pick. A firer is one with missiles, if his army has any."""
+        counters = self.sources[self.asked[f"{role}_army"]].counters
+        firers = {id_: one for id_, one in counters.items() if one.missile}
+        return firers if firers and self.asked["fire"] and role == "attacker" else counters
+
     def counter(self, role: str, key: str) -> Counter | None:
-        return self.sources[self.asked[f"{role}_army"]].counters.get(self.asked[key])
+        return self.choices(role).get(self.asked[key])
 
 
 def odds(ask: Ask) -> Answer:
@@ -106,7 +112,7 @@ def _picked(boxes: dict[str, str], role: str, sources: Mapping[str, Source], usu
     """The counters in one role, with the boxes put right: they close up, and a new army brings its first counter."""
     if boxes[f"{role}_army"] not in sources:
         boxes[f"{role}_army"] = list(sources)[usual % len(sources)]
-    counters, keys = sources[boxes[f"{role}_army"]].counters, [role + place for place in PLACES]
+    counters, keys = Odds(boxes, sources).choices(role), [role + place for place in PLACES]
     picks = [(boxes[key], boxes[f"{key}_hits"]) for key in keys if boxes[key] in counters] or [
         (next(iter(counters)), "")
     ]
