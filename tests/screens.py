@@ -12,7 +12,7 @@ from test_nothing_lost import building, pack_link, playing
 
 ARMY = "nation=republican-roman&infantry=velites-i&name=Hammer"
 PLAIN = ["", "armies", "bin", "play", "odds", "club", "rules", "prices", "lists", "list?id=greek", "collection"]
-PLAIN += ["collection?nation=greek", "pack", "events", "match", "compare", "audit", "nowhere", "army?nation=persian"]
+PLAIN += ["collection?box=Hoplite", "pack", "events", "match", "compare", "audit", "nowhere", "army?nation=persian"]
 PLAIN += ["armies?sort=name", "armies?find=nothing"]
 SHOW = """([stored, tab, address]) => {
   localStorage.clear();

@@ -169,10 +169,10 @@ def test_a_changed_row_is_its_authors_and_a_namesake_stands_in(run):
     assert "two are given for greek" in run("rules pack --list a.toml --list b.toml", code=2).err
 
 
-def test_the_pull_list_goes_to_the_battles_that_he_owns():
-    army = "/pull?nation=early-macedonian&infantry=macedon-ph"
-    assert "Issus" not in Tab().go(army).text
-    assert "Issus Counter" in Tab().go("/collection").type({"battle Issus": "1"}).go(army).text
+def test_the_pull_list_goes_to_the_box_that_he_owns():
+    army = "/pull?nation=greek&infantry=athens-hoplite"
+    assert "Hoplite (" not in Tab().go(army).text
+    assert "Hoplite (model-estimated) Counter" in Tab().go("/collection").type({"battle Mantinea": "1"}).go(army).text
 
 
 def test_a_csv_becomes_a_playable_nation():
@@ -229,8 +229,19 @@ def test_a_collection_limits_the_builder_or_only_tells_what_is_lacking():
     army = "nation=caesar-roman&infantry=5*veteran-cohort"
     assert "25 left" in tab.go(f"/army?{army}").text
     assert "Veteran cohort* LG 4 7 5 2" in tab.go(f"/pull?{army}").text
-    assert tab.go(f"/stand-ins?{army}").answer.html.count('height="12.7mm"') == 2
-    assert tab.press(None, every="1", mm="15,5").answer.html.count('height="15.5mm"') == 5
+    assert tab.go(f"/stand-ins?{army}").answer.html.count('height="12.7mm"') == 2 * 2  # a front and a back
+    assert tab.press(None, every="1", mm="15,5").answer.html.count('height="15.5mm"') == 5 * 2
+
+
+def test_the_collection_goes_by_box_and_then_by_type():
+    tab = Tab().go("/collection").click("own Diadochoi")
+    assert "Diadochoi model-estimated Gabiene Gaza" in tab.text
+    assert 'battles = ["Gabiene", "Gaza"]' in tab.press(None, "download").download.data.decode()
+    page = tab.go("/collection?box=SPQR").answer.html
+    kinds = re.findall('<h2 class="kind">(.*?)<', page)
+    assert (kinds[:2], kinds[-1], len(set(kinds))) == (["Phalanx", "Legion infantry"], "Leaders", len(kinds))
+    assert page.count('name="owned hastati-xiv"') == 1  # Two lists have it.
+    assert "Count the counters (1)" in tab.type({"owned bruttian": "1"}).follow("Collection").text
 
 
 def test_ticked_battles_are_the_command_lines_collection(run):

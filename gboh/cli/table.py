@@ -95,7 +95,7 @@ def pull(
     rules: shared.RulesOption = None,
     collection: LackingOption = None,
 ) -> None:
-    """List an army's counters by the battle that each comes from."""
+    """List an army's counters by box, and then by type."""
     workspace = Workspace(rules, collection)
     deliver(cardboard.pull_list(judge(file, workspace), workspace.at_hand), outputs or [], workspace.disk)
 
@@ -113,12 +113,12 @@ def stand_ins(
     rules: shared.RulesOption = None,
     collection: LackingOption = None,
 ) -> None:
-    """Print stand-in counters, at true size, for those that you lack."""
+    """Print stand-in counters, at true size, for those that you may lack."""
     format_of(output, (".html", ".pdf"))
     workspace = Workspace(rules, collection)
     own = _armies([file], workspace)
     sides = two_sides(own, _armies([against], workspace)) if against else [side_of(own)]
-    sheet = cardboard.stand_ins(sides, workspace.at_hand, every, size)
+    sheet = cardboard.stand_ins(sides, workspace.at_hand, [len(sides) - 1] * every, size)
     deliver(sheet, [output], workspace.disk)
     if not sheet.values["stand_ins"]:
         terminal.say("No counter is missing. Say what you own with --collection, or add --all.")

@@ -63,6 +63,13 @@ def formats() -> Mapping[str, Format]:
 
 
 @cache
+def likely_boxes() -> Mapping[str, str]:
+    """The model-estimated box of each battle whose source names none, by its name, and of each nation, by its id."""
+    tables = tomli.loads(resources.text("boxes.toml"))
+    return {name: box for box, table in tables.items() for name in table["battles"] + table["nations"]}
+
+
+@cache
 def battles() -> Battles:
     found = {}
     for name, table in tomli.loads(resources.text("battles.toml")).items():

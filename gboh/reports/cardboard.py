@@ -1,97 +1,113 @@
-"""Getting an army on the table: the counters to find, and stand-ins for those that are missing."""
+"""Getting an army on the table: the counters to find, and stand-ins for those that he may lack."""
 
 import textwrap
 from collections import Counter as Tally
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from gboh.core import shipped
 from gboh.core.setup import Setup
 from gboh.engine.check import Verdict
 from gboh.notation.catalog import in_one_box
 from gboh.render.document import Block, Cell, Document, Heading, Table, Text
+from gboh.reports import shelves
 from gboh.reports.provenance import ESTIMATED
-from gboh.reports.roster import Roster, roster
-from gboh.reports.sides import Side
-from gboh.rules.battles import Battle, home_of
-from gboh.rules.counters import Counter, Piece, count_estimated, entry_for, mark
-from gboh.words import counted
+from gboh.reports.roster import CounterRow, LeaderRow, legend, roster
+from gboh.reports.sides import Side, colours, side_of
+from gboh.rules.counters import Basis, Counter, Piece, entry_for, mark
+from gboh.words import counted, listed
 
 HALF_INCH, SMALLEST_MM, LARGEST_MM = 12.7, 8, 40
 NAMES = "The second column has the name that our source prints, which may differ from the counter's."
 HOW_TO_PRINT = "Print at 100%, without 'fit to page'. The bar below must then be 50 mm long."
+UNSEEN = "No source shows the counters with a * after their names, so you may lack them."
 
 
 class StandIn(NamedTuple):
-    piece: Piece
-    copies: int
-    is_rival: bool  # It is for the second side, and is marked so that the sides can be told apart.
+    row: CounterRow | LeaderRow
+    side: int
+    numbers: range  # of its copies. They go on from those of the real counters, and from an ally's.
 
 
 def pull_list(verdict: Verdict, setup: Setup) -> Document:
-    army = roster(verdict)
-    lacking = {one.piece.id: one.copies for one in _missing([[army]], setup)}
-    by_battle: dict[str, list[list[Cell]]] = {}
-    for row in army.rows:
-        piece, battle = row.piece, home_of(row.piece, shipped.battles(), setup.battles)
-        found = entry_for(piece, battle.pieces) if battle else None
-        ratings: list[Cell] = (
-            [piece.type, piece.size, piece.tq] if isinstance(piece, Counter) else [piece.role.value, None, None]
-        )
-        cells: list[Cell] = [row.name, found.printed if found else None, *ratings, row.number]
-        by_battle.setdefault(_heading(battle), []).append(cells + [lacking.get(piece.id)] * bool(lacking))
+    army, nation = roster(verdict), verdict.army.nation
+    rows = {row.piece.id: row for row in army.rows}
+    lacking = {one.row.piece.id: len(one.numbers) for one in _beyond([side_of([(verdict, "")])], setup)}
+
+    def cells(one: shelves.Kept) -> list[Cell]:
+        piece, row = one.piece, rows[one.piece.id]
+        found = one.battle and entry_for(piece, one.battle.pieces)
+        ratings = (piece.type, piece.size, piece.tq) if isinstance(piece, Counter) else (piece.role.value, None, None)
+        lack: list[Cell] = [lacking.get(piece.id)] * bool(lacking)
+        return [row.name, found.printed if found else None, *ratings, row.number, *lack]
+
     headings = ["Counter", "In the source", "Type", "SZ", "TQ", "Count"] + ["You lack"] * bool(lacking)
     blocks: list[Block] = [Text(army.byline), Text(f"{army.stamp}. {army.judged_by}")]
-    for heading in sorted(by_battle, key=lambda heading: (heading == _heading(None), heading)):
-        blocks += [Heading(heading), Table(headings, by_battle[heading], (0, 1))]
-    notes = [NAMES, ESTIMATED] if army.has_estimates else [NAMES]
+    boxes = shelves.boxes(((row.piece, nation) for row in army.rows), setup.battles)
+    for box in boxes:
+        blocks += [Heading(box.label), Table(headings, list(map(cells, box.counters)), (0, 1))]
+    notes = [NAMES] + [shelves.LIKELY] * any(box.is_estimate for box in boxes) + [ESTIMATED] * army.has_estimates
     return Document(f"{army.title}: pull list", [*blocks, Text(" ".join(notes), "quiet")])
 
 
-def stand_ins(sides: Sequence[Side], setup: Setup, every: bool = False, millimetres: float = HALF_INCH) -> Document:
-    """The sheet of stand-ins for what the collection, or else one box, cannot supply.
+def stand_ins(
+    sides: Sequence[Side], setup: Setup, whole: Collection[int] = (), millimetres: float = HALF_INCH
+) -> Document:
+    """The sheet of stand-ins for the `whole` of some sides, or else for whatever he may lack.
 
-    The first side has first call on the real counters. With `every`, the sheet has the whole of the last side.
+    That is what the collection, or else one box, cannot supply, and any estimated counter that it does not count.
     """
-    rosters = [side.rosters for side in sides]
-    wanted = [StandIn(row.piece, row.number, len(sides) > 1) for one in rosters[-1] for row in one.rows]
-    everyone = [one for side in rosters for one in side]
-    return _stand_in_sheet(everyone, wanted if every else _missing(rosters, setup), millimetres)
-
-
-def _missing(sides: Sequence[Sequence[Roster]], setup: Setup) -> list[StandIn]:
-    nations = [one.verdict.army.nation for side in sides for one in side]
-    left, missing = in_one_box([*setup.box(), *nations]), []
-    for nation in nations:
-        left = Tally({**left, **setup.owned(nation)})
-    for n, side in enumerate(sides):
-        for row in (row for one in side for row in one.rows):
-            if (short := row.number - left[row.piece.id]) > 0:
-                missing.append(StandIn(row.piece, short, n > 0))
-            left[row.piece.id] = max(0, -short)
-    return missing
-
-
-def _stand_in_sheet(rosters: Sequence[Roster], stand_ins: Sequence[StandIn], millimetres: float) -> Document:
-    total = sum(one.copies for one in stand_ins)
+    rosters = [one for side in sides for one in side.rosters]
     verdicts = dict.fromkeys(f"{one.title}: {one.stamp}. {one.judged_by}" for one in rosters)
-    blocks: list[Block] = [Text(line, "quiet") for line in verdicts]
-    blocks.append(
-        Text(
-            f"{counted(total, 'counter')} of {millimetres:g} mm. {HOW_TO_PRINT}" if total else "No counter is missing."
-        )
-    )
-    blocks += [Text(ESTIMATED, "quiet")] * bool(count_estimated(one.piece for one in stand_ins))
-    values = {"stand_ins": stand_ins, "millimetres": millimetres, "name_lines": _name_lines}
-    return Document(
-        f"{' and '.join(dict.fromkeys(one.title for one in rosters))}: stand-ins", blocks, "stand_ins.html", values
-    )
+    if whole:
+        wanted, notes = [one for one in _all(sides) if one.side in whole], []
+    else:
+        wanted = list(_beyond(sides, setup, doubting=True))
+        notes = [UNSEEN] * any(one.row.piece.basis is Basis.ESTIMATED for one in wanted)
+        notes += _the_rest(sides, wanted, setup)
+    total = sum(len(one.numbers) for one in wanted)
+    count = f"{counted(total, 'counter')} of {millimetres:g} mm. {HOW_TO_PRINT}" if total else "No counter is missing."
+    blocks: list[Block] = [*(Text(line, "quiet") for line in verdicts), Text(" ".join([count, *notes]))]
+    values = {"stand_ins": wanted, "millimetres": millimetres, "name_lines": _name_lines}
+    values |= {"sides": sides, "colours": colours(sides), "legend": legend([one.row for one in wanted])}
+    title = " and ".join(side.name for side in sides) if len(sides) > 1 else rosters[0].title
+    return Document(f"{title}: stand-ins", blocks, "stand_ins.html", values)
 
 
-def _heading(battle: Battle | None) -> str:
-    if battle is None:
-        return "From no battle that we know"
-    return f"{battle.name} (box: {battle.box})" if battle.box else battle.name
+def _all(sides: Sequence[Side]) -> Iterator[StandIn]:
+    for n, side in enumerate(sides):
+        before = Tally[str]()
+        for row in (row for one in side.rosters for row in one.rows):
+            first = before[row.piece.id] + 1
+            before[row.piece.id] += row.number
+            yield StandIn(row, n, range(first, first + row.number))
+
+
+def _beyond(sides: Sequence[Side], setup: Setup, doubting: bool = False) -> Iterator[StandIn]:
+    """What is left when the real counters run out. The first side has first call on them."""
+    nations = [army.army.nation for side in sides for army in side.armies]
+    counts = {id_: number for nation in nations for id_, number in setup.owned(nation).items()}
+    left = Tally({**in_one_box([*setup.box(), *nations]), **counts})
+    for one in _all(sides):
+        piece = one.row.piece
+        is_doubted = doubting and piece.basis is Basis.ESTIMATED and piece.id not in counts
+        real = 0 if is_doubted else min(left[piece.id], one.row.number)
+        left[piece.id] -= real
+        if real < one.row.number:
+            yield one._replace(numbers=one.numbers[real:])
+
+
+def _the_rest(sides: Sequence[Side], wanted: Sequence[StandIn], setup: Setup) -> list[str]:
+    """The boxes that he is taken to own."""
+    covered = {(one.side, one.row.piece.id) for one in wanted if len(one.numbers) == one.row.number}
+    rosters = [(n, one) for n, side in enumerate(sides) for one in side.rosters]
+    real = [
+        (row.piece, one.verdict.army.nation)
+        for n, one in rosters
+        for row in one.rows
+        if (n, row.piece.id) not in covered
+    ]
+    labels = [box.label for box in shelves.boxes(real, setup.battles) if box.name != shelves.NO_BOX]
+    return [f"Look for {'the others' if wanted else 'them'} in {listed(labels)}."] if labels else []
 
 
 def _name_lines(piece: Piece, letters: int) -> list[str]:

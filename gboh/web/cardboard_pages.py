@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from gboh.core.setup import Setup
 from gboh.errors import InputError
@@ -15,6 +16,11 @@ from gboh.web.exchange import Answer, Ask, document_answer
 from gboh.web.under_way import addressed
 
 
+class Choice(NamedTuple):
+    label: str
+    whole: tuple[int, ...]  # the sides of which it has every counter
+
+
 def pull(ask: Ask) -> Answer:
     verdict, state = judged(ask)
     return document_answer(ask, cardboard.pull_list(verdict, _at_hand(ask)), state, "pull")
@@ -22,12 +28,21 @@ def pull(ask: Ask) -> Answer:
 
 def stand_ins(ask: Ask) -> Answer:
     sides, state = _sides(ask)
-    every, size = bool(ask.params.get("every")), typed_value(ask.params.get("mm") or str(HALF_INCH))
+    choices, size = _choices(sides), typed_value(ask.params.get("mm") or str(HALF_INCH))
     if isinstance(size, str) or not SMALLEST_MM <= size <= LARGEST_MM:
         raise InputError(f"A counter's height is a number from {SMALLEST_MM} to {LARGEST_MM} mm.")
-    sheet = cardboard.stand_ins(sides, _at_hand(ask), every, size)
-    state |= {"mm": f"{size:g}", **({"every": "1"} if every else {})}
-    return document_answer(ask, sheet, state, "stand_ins", is_match=len(sides) > 1, **sheet.values)
+    every = asked if (asked := ask.params.get("every", "")) in choices else "1"
+    sheet = cardboard.stand_ins(sides, _at_hand(ask), choices[every].whole, size)
+    state |= {"mm": f"{size:g}", **({"every": every} if every else {})}
+    return document_answer(ask, sheet, state, "stand_ins", choices=choices, **sheet.values)
+
+
+def _choices(sides: Sequence[Side]) -> dict[str, Choice]:
+    choices = {"": Choice("Those that you may lack", ())}
+    if len(sides) == 1:
+        return choices | {"1": Choice("The whole army", (0,))}
+    first, second = (Choice(f"All of {side.name}", (n,)) for n, side in enumerate(sides))
+    return choices | {"a": first, "1": second, "both": Choice("Both sides", (0, 1))}
 
 
 def _sides(ask: Ask) -> tuple[Sequence[Side], dict[str, str]]:

@@ -1,7 +1,6 @@
-"""What the player owns: whole battles, and single counters."""
+"""What the player owns: box by box, whole battles and single counters."""
 
 from collections.abc import Mapping
-from itertools import groupby
 from urllib.parse import urlencode
 
 from gboh.core import shipped
@@ -11,7 +10,10 @@ from gboh.notation.fields import Fields, typed_value
 from gboh.notation.stored import COLLECTION, Loss, SavedCollection, Writes
 from gboh.notation.text import decode
 from gboh.notation.toml_text import put
+from gboh.reports import shelves
+from gboh.reports.shelves import Box
 from gboh.rules.battles import owned_with
+from gboh.rules.nation import Nation
 from gboh.web import live_forms, player_setup
 from gboh.web.exchange import Answer, Ask, Browser, File
 from gboh.web.keeping import Edit
@@ -20,25 +22,30 @@ MOST_COUNTERS = 2000
 
 
 def collection(ask: Ask) -> Answer:
-    browser, lists = ask.need_browser(), ask.setup.lists
-    nation = lists.by_id(ask.params["nation"]) if ask.params.get("nation") in lists.ids else None
-    address = f"{ask.path}?{urlencode({'nation': nation.id})}" if nation else ask.path
+    browser, nations = ask.need_browser(), ask.setup.lists.readable()[0]
+    boxes = shelves.boxes((piece, nation) for nation in nations for piece in nation.pieces.values())
+    box, state = _open_box(ask.params, boxes, nations)
+    address = f"{ask.path}?{urlencode(state)}" if state else ask.path
     if ask.action[0]:
-        return _act(ask, browser, address)
+        return _act(ask, browser, address, boxes)
     owned, limits = player_setup.collection(browser.stored)
-    in_order = sorted(shipped.battles().values(), key=lambda battle: (not battle.box, battle.box, battle.name))
-    values = {
-        "boxes": [(box, list(battles)) for box, battles in groupby(in_order, lambda battle: battle.box)],
-        "from_battles": owned_with(owned.battles, shipped.battles()),
-        "nations": lists.readable()[0],
-    }
-    return live_forms.shown(
-        ask, "club/collection", "Your collection", address, nation=nation, collection=owned, limits=limits, **values
-    )
+    values = {"boxes": boxes, "box": box, "state": state, "likely": shelves.LIKELY}
+    his = {"collection": owned, "limits": limits, "from_battles": owned_with(owned.battles, shipped.battles())}
+    return live_forms.shown(ask, "club/collection", "Your collection", address, **values, **his)
 
 
-def _act(ask: Ask, browser: Browser, address: str) -> Answer:
-    action, (owned, limits) = ask.action[0], player_setup.collection(browser.stored)
+def _open_box(asked: Mapping[str, str], boxes: list[Box], nations: list[Nation]) -> tuple[Box | None, dict[str, str]]:
+    """The counters that he is counting, which are those of a box or of a nation, and the pair that names them."""
+    if box := next((one for one in boxes if one.name == asked.get("box")), None):
+        return box, {"box": box.name}
+    if nation := next((one for one in nations if one.id == asked.get("nation")), None):
+        counters = shelves.by_type((piece, nation) for piece in nation.pieces.values())
+        return Box(nation.name, counters), {"nation": nation.id}
+    return None, {}
+
+
+def _act(ask: Ask, browser: Browser, address: str, boxes: list[Box]) -> Answer:
+    (action, target), (owned, limits) = ask.action, player_setup.collection(browser.stored)
     if answer := live_forms.taken_back(ask, address):
         return answer
     if action == "download":
@@ -51,6 +58,8 @@ def _act(ask: Ask, browser: Browser, address: str) -> Answer:
             raise InputError("Choose a collection file first.")
         return opening(ask.file, ask, address)
     typed = {name: text for name, text in ask.params.items() if name.startswith(("battle ", "owned "))}
+    if action == "own":
+        typed |= {f"battle {name}": "1" for box in boxes if box.name == target for name in box.battles}
     owned, errors = live_forms.applied(owned, typed, _changed)
     writes = _entry(owned, bool(ask.params.get("limits", limits)))
     return live_forms.saved(browser, Edit(writes, address, live_forms.loss_in(writes, ask), list(typed)), errors)

@@ -1,0 +1,62 @@
+"""Counters as a player keeps them: by the box of the game that they came in, and within it by type."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from gboh.core import shipped
+from gboh.rules.battles import Battle, home_of
+from gboh.rules.counters import TYPES, Counter, Piece
+from gboh.rules.nation import Nation
+
+NO_BOX, LEADERS = "No box that we know", "leaders"
+LIKELY = "A box marked model-estimated is where an AI model expects the counters to be, since no source says."
+
+
+class Kept(NamedTuple):
+    piece: Piece
+    nation: Nation
+    battle: Battle | None
+
+    @property
+    def kind(self) -> str:
+        return TYPES[self.piece.type].name if isinstance(self.piece, Counter) else LEADERS
+
+    @property
+    def box(self) -> str:
+        if self.battle:
+            return self.battle.box or shipped.likely_boxes()[self.battle.name]
+        is_ours = self.nation.shipped or self.nation.corrects
+        return shipped.likely_boxes().get(self.nation.id, NO_BOX) if is_ours else NO_BOX
+
+
+class Box(NamedTuple):
+    name: str
+    counters: list[Kept]  # by type, and the leaders last
+
+    @property
+    def is_estimate(self) -> bool:
+        return self.name != NO_BOX and not all(one.battle and one.battle.box for one in self.counters)
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} (model-estimated)" if self.is_estimate else self.name
+
+    @property
+    def battles(self) -> list[str]:
+        likely = shipped.likely_boxes()
+        return sorted(name for name, battle in shipped.battles().items() if (battle.box or likely[name]) == self.name)
+
+
+def by_type(pieces: Iterable[tuple[Piece, Nation]], battles_owned: Sequence[str] = ()) -> list[Kept]:
+    kinds = [*(one.name for one in TYPES.values()), LEADERS]
+    kept = (Kept(piece, nation, home_of(piece, shipped.battles(), battles_owned)) for piece, nation in pieces)
+    return sorted(kept, key=lambda one: kinds.index(one.kind))
+
+
+def boxes(pieces: Iterable[tuple[Piece, Nation]], battles_owned: Sequence[str] = ()) -> list[Box]:
+    """The boxes of these counters and leaders, the fullest first. One that several lists share is in it once."""
+    found: dict[str, dict[str, Kept]] = {}
+    for one in by_type(pieces, battles_owned):
+        found.setdefault(one.box, {}).setdefault(one.piece.id, one)
+    in_order = sorted(found, key=lambda name: (name == NO_BOX, -len(found[name])))
+    return [Box(name, list(found[name].values())) for name in in_order]
