@@ -137,7 +137,7 @@ def test_what_a_release_stored_still_opens(page, site):
     visit(page, site).set_input_files("[type=file]", TESTS / "saved" / "format-1" / "backup.json")
     expect(button(page, "Open").locator("#cards")).to_contain_text("Ann · Onomarchus")
     assert all(words in page.inner_text("#cards") for words in ("Greek city-states", "Hold the ford"))
-    expect(nav(page, "Play").locator("output").first).to_contain_text("Losses 12 ·")
+    expect(nav(page, "Play").locator("output").first).to_contain_text("12 of ")
 
 
 def test_two_tabs_never_overwrite_each_other(page, site):
@@ -341,7 +341,7 @@ def test_odds_follow_each_choice_and_a_handicap_reaches_play(page, site):
     page.fill("[name=a_handicap]", "7")
     expect(page.locator(".document")).to_contain_text("with a handicap of 7")
     expect(button(page, "Play this game").locator(".level").first).to_contain_text("with a handicap of 7")
-    button(page, "Shock odds")
+    button(page, "Odds for other counters")
     for name, value in {
         "attacker_army": "caesar-roman",
         "attacker": "veteran-cohort",
@@ -353,4 +353,4 @@ def test_odds_follow_each_choice_and_a_handicap_reaches_play(page, site):
     expect(page.locator("#result")).to_contain_text("Veteran cohort* attacks the rear of")
     expect(press(page, "swap").locator("[name=defender]")).to_have_value("veteran-cohort")
     page.go_back()
-    expect(page.locator("h1")).to_have_text("Play")
+    expect(page.locator("h1")).to_have_text("Darius III against Eumenes")

@@ -80,6 +80,6 @@ def test_the_command_line_words_every_way_out():
 def test_help_groups_each_command_once_and_cuts_no_summary_short(run):
     sections = run("--help").out.split("\n\n")[3:]
     jobs = {one.partition(":")[0]: re.findall(r"(?m)^  (\S+)", one) for one in sections}
-    assert jobs["Play a game"] == ["match", "pull", "stand-ins", "losses", "odds"]
-    assert len({name for names in jobs.values() for name in names}) == sum(map(len, jobs.values())) == 23
+    assert jobs["Play a game"] == ["match", "pull", "stand-ins", "losses", "odds", "fire"]
+    assert len({name for names in jobs.values() for name in names}) == sum(map(len, jobs.values())) == 24
     assert "..." not in "".join(sections)

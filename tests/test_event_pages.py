@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from helpers import read
-from tabs import Tab
+from tabs import Tab, tracked
 from test_event_mishaps import everything
 
 import gboh
@@ -122,7 +122,7 @@ def test_a_game_goes_to_play_with_its_handicap_and_its_result_comes_back():
     link = desk.follow("Links for Play").box("game-1")
     player = through(link)
     assert player.stored == {}
-    assert re.findall(r'data-routs-at="(\d+)"', player.press(None, "start").answer.html) == levels
+    assert [str(side["routs_at"]) for side in tracked(player.press(None, "start").answer.html)["sides"]] == levels
     assert "with a handicap of 1" in player.text
     assert through(link, player).answer.address == "/play"
     on_time = player.go("/result").press(None, ending="time").box("result")

@@ -305,7 +305,7 @@ def test_a_command_killed_at_any_point_leaves_the_old_event_or_the_new(run, dril
     run(f"event result cup {a}=0 {b}=30")
     shutil.copytree("cup", "before")
     seen = set()
-    for moment in range(1, 40):
+    for moment in range(1, 80):
         shutil.copytree("before", "cup", dirs_exist_ok=True)
         command = [sys.executable, "-c", KILLED, str(moment), "event", "result", "cup", f"{c}=0", f"{d}=30"]
         ended = subprocess.run(command, capture_output=True, check=False)

@@ -162,6 +162,6 @@ def test_what_waits_for_a_button_is_there_when_he_comes_back(he):
     for name in ("a1_code", "b1_code"):
         he.into(name, "")
         he.run(f"document.execCommand('insertText', false, '{code('Ann')}')")
-    he.click("[data-page=sides] > .controls button:not(.main)")
+    he.click("#sides > .controls button:not(.main)")
     he.back("[data-page=sides]")
     assert he.box("b1_code") == code("Ann")
