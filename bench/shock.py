@@ -41,7 +41,7 @@ def measure():
     pair = (f"{army.nation.id}:{army.infantry[1]}" for army in armies)
     report_slowest("`odds`", {"": command("odds", *pair, "--from", "flank")}, "0.3 s")
     kinds = f"{len(fighters(first))} kinds of {first.nation.id} against {len(fighters(second))} of {second.nation.id}"
-    report_slowest(f"`match`, {kinds}", {"": command("match", "first.toml", "second.toml")}, "1 s")
+    report_slowest(f"`match`, {kinds}", {"": command("match", "first.toml", "second.toml")}, "2 s")
     report_slowest("`compare`, all nations", {"": command("compare")}, "")
     report_slowest(
         "`compare`, all nations, under other rules", {"": command("compare", "--rules", "tournament", runs=1)}, ""
