@@ -109,7 +109,7 @@ def test_changing_the_handicap_keeps_the_losses(run):
     rout = rout_of(run, json.loads(tab.stored["gboh/game"])["sides"][0][0])
     wanted = rout["points"] * (rout["ratio"] + 10) // 100 + 1
     tab.follow("Match sheet").type({"a_handicap": "10"})
-    assert f"Hannibal: ROUTS AT {wanted} " in tab.text and "In turn 3, Hannibal has lost 14 and Scipio" in tab.text
+    assert f"Hannibal: ROUTS AT {wanted} " in tab.text and "in turn 3, Hannibal had lost 14 and Scipio" in tab.text
     sheet = tab.answer.address
     roster = tab.follow("Roster of Hannibal").answer.html
     play = tab.follow("Play").answer.html
@@ -183,5 +183,5 @@ def test_odds_in_play_are_between_the_games_own_counters(run):
 def test_a_game_in_the_middle_of_a_turn_is_restored_from_a_backup():
     tab = Tab().press("/armies", "restore", file=("b.json", (TESTS / "saved/format-2/game-backup.json").read_bytes()))
     assert (
-        "In turn 2, Hannibal has lost 14 and Scipio Africanus has lost 0" in tab.go("/play").follow("Match sheet").text
+        "in turn 2, Hannibal had lost 14 and Scipio Africanus had lost 0" in tab.go("/play").follow("Match sheet").text
     )

@@ -9,6 +9,7 @@ from browsing import button, click, nav, press, settle, visit
 from helpers import write_army
 from playwright.sync_api import expect
 from pypdf import PdfReader
+from tabs import Tab
 from test_roster_in_chromium import losses, opened
 from test_storage_in_chromium import PHONE
 
@@ -124,6 +125,23 @@ def test_each_roster_file_has_its_own_game_and_takes_it_along(run, drill, page, 
     page.click("#page-one span:text-is('Scout')")
     opened(page, "copy.html").click("#reset")
     assert losses(opened(page, "folder/moved.html")) == "Losses 20 · 3 to rout"
+
+
+def test_a_file_saved_again_from_the_app_has_the_apps_losses_and_undo_has_its_own(page):
+    tab = Tab().go("/play").click("start zama").follow("Roster of Hannibal")
+
+    def save():
+        Path("roster.html").write_bytes(
+            tab.press(tab.answer.address.replace("/roster", "/download/html")).download.data
+        )
+
+    save()
+    opened(page).click("#page-one span:text-is('African phalanx')")
+    assert losses(opened(page)).startswith("Losses 14 ")
+    save()
+    assert losses(opened(page)).startswith("Losses 0 ")
+    page.click("#undo")
+    assert losses(opened(page)).startswith("Losses 14 ")
 
 
 def test_a_typed_level_changes_the_headline_and_the_track(run, drill, page):

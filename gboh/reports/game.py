@@ -71,9 +71,9 @@ class Game:
 
     @property
     def state(self) -> str:
-        """How far it has come, in a sentence."""
-        first, second = (f"{side.name} has lost {self.losses(n)}" for n, side in enumerate(self.sides))
-        return f"{'After' if self.progress.over else 'In'} turn {self.progress.turn}, {first} and {second}."
+        """How far it has come, in words that stay true on a sheet that he has saved or printed."""
+        first, second = (f"{side.name} had lost {self.losses(n)}" for n, side in enumerate(self.sides))
+        return f"{'after' if self.progress.over else 'in'} turn {self.progress.turn}, {first} and {second}"
 
     def has_passed_its_level(self, side: int) -> bool:
         routs_at = self.sides[side].routs_at

@@ -22,7 +22,7 @@ class Tracking(NamedTuple):
 
     key: str
     sides: Sequence[Tally]
-    start: Mapping[str, object] = {}  # how far the game had come when the file was made
+    start: Mapping[str, object] | None = None  # how far the game had come, in a file that is saved from one under way
     file: str = ""
 
     def to_json(self) -> dict[str, object]:
@@ -38,14 +38,14 @@ def in_a_match_file(game: Game) -> Tracking:
     """A sheet that is written again with another handicap keeps its losses, so the key has 0 for that."""
     armies = [[0, *(army.fingerprint for army in side.armies)] for side in game.sides]
     key = LOSSES.key + (game.id or digest([game.title, armies]))
-    return Tracking(key, in_the_app(game).sides, asdict(game.progress), new_id())
+    return Tracking(key, in_the_app(game).sides, asdict(game.progress) if game.id else None, new_id())
 
 
 def in_a_roster_file(roster: Roster, seated: Seated | None = None) -> Tracking:
     """It has boxes for one army, so what its allies have lost is a single figure."""
-    army, start = roster.verdict.army, dict[str, object]()
+    army, start = roster.verdict.army, None
     key = f"{LOSSES.key}roster-{digest([roster.verdict.fingerprint, army.name, army.player])}"
-    if seated:
+    if seated and seated[0].id:
         game, seat = seated
         own = [box for box in game.progress.lost if box.startswith(seat.prefix)]
         allies = game.losses(seat.side) - game.worth(seat.side, own)

@@ -131,7 +131,7 @@ def _named(item: Item, thing: Thing, ask: Ask) -> Item:
         )
     if thing.kind is GAME and (match := under_way(entries, ask)):
         lost = counted(len(match.game.progress.lost), "counter")
-        return item._replace(title=match.game.title, about=f"A game with {lost} lost")
+        return item._replace(title=match.game.title, about=f"A game with {lost} lost: {match.game.state}")
     if thing.kind is RULES and player_setup.packs_in(entries, host):
         pack = player_setup.pack_of(entries, host)
         rules = [pack.rules.name or "House rules"] if RULES.key in entries else []

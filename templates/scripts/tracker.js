@@ -4,7 +4,7 @@
 /**
  * @typedef { {get(key: string): string | null, set(key: string, text: string): boolean, keys(): string[]} } Keeper
  * @typedef { {points: Record<string, number>, routs_at: number | null} } Tally
- * @typedef { {key: string, sides: Tally[], start: object, file: string} } Tracking As in reports/tracking.py.
+ * @typedef { {key: string, sides: Tally[], start: object | null, file: string} } Tracking As in reports/tracking.py.
  * @typedef {typeof NEW_GAME} Progress As in rules/progress.py, with the two figures that may be typed on a roster.
  * @typedef { Progress & {past: Partial<Progress>[], file?: string, changed?: number} } Entry Each step has what it replaced.
  */
@@ -22,6 +22,9 @@ const say = (place, text = "") => void (place.textContent === text || (place.tex
 
 /** @type {(boxes: string[], box: string, isIn: boolean) => string[]} */
 const withBox = (boxes, box, isIn) => boxes.filter((one) => one !== box).concat(isIn ? [box] : []);
+
+/** What a change would replace. @type {(now: Progress, change: Partial<Progress>) => Partial<Progress>} */
+const partOf = (now, change) => Object.fromEntries(Object.entries(now).filter(([name]) => name in change));
 
 /** For a page that stands alone. Where the browser keeps nothing, the losses last until a reload. @returns {Keeper} */
 export function fileStorage() {
@@ -78,8 +81,12 @@ function keptIn(keeper) {
     return entries.filter((one) => one.file === file).sort((a, b) => (b.changed ?? 0) - (a.changed ?? 0))[0];
   }
 
-  /** @returns {Entry} */
-  const read = () => parsed(keeper.get(own)) ?? (file ? inherited() : null) ?? { ...NEW_GAME, ...start, past: [] };
+  /** A file saved from the app over an earlier one has the app's losses, and Undo has the earlier one's. @returns {Entry} */
+  function read() {
+    const kept = parsed(keeper.get(own)) ?? (file ? inherited() : null);
+    if (!kept) return { ...NEW_GAME, ...start, past: [] };
+    return start && kept.file !== file ? { ...NEW_GAME, ...start, past: [...kept.past, partOf(kept, NEW_GAME)] } : kept;
+  }
 
   /** @param {Partial<Entry>} change */
   function write(change) {
@@ -91,8 +98,7 @@ function keptIn(keeper) {
   /** A change that Undo takes back. @param {Partial<Progress>} change */
   function step(change) {
     const now = read();
-    const replaced = Object.entries(now).filter(([name]) => name in change);
-    write({ ...change, past: [...now.past, Object.fromEntries(replaced)].slice(-MOST_UNDO_STEPS) });
+    write({ ...change, past: [...now.past, partOf(now, change)].slice(-MOST_UNDO_STEPS) });
   }
 
   function undo() {
