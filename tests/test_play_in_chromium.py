@@ -182,7 +182,18 @@ def test_asking_for_odds_disturbs_nothing_and_the_roster_shares_the_losses(page,
     assert (page.inner_text(".die"), scores(page)[0].split()[0]) == (roll, "14")
     click(button(page, "Roster of Hannibal"), "#page-one span:text-is('African phalanx')")
     assert losses(page).startswith("Losses 28 ")
+    assert "×" in PdfReader(io.BytesIO(page.pdf())).pages[0].extract_text().replace("× ", "")
     assert scores(nav(page, "Play"))[0].split()[0] == "28"
+
+
+def test_a_games_roster_leaves_the_rout_to_end_turn_and_its_pull_list_leads_back(page, site):
+    button(press(visit(page, f"{site}#/play"), "start zama"), "Roster of Hannibal")
+    page.eval_on_selector_all("[data-box]", "all => all.forEach(it => it.click())")
+    assert losses(page).startswith("Routs at End turn: losses")
+    expect(button(page, "Pull list").locator("nav [aria-current]")).to_have_text("Play")
+    nav(button(page, "The roster"), "Play").click("[data-end-turn]")
+    assert page.locator(".next").count() == 0
+    assert losses(button(page, "Roster of Hannibal")).startswith("ROUTED: losses")
 
 
 @pytest.mark.parametrize("paper", ["A4", "Letter"])

@@ -52,7 +52,9 @@ class Game:
         allies = [army for army in range(len(side.armies)) if army != seat.army]
         sheet = roster(side.armies[seat.army], wording, side.handicap, purchase_order, [side.armies[n] for n in allies])
         with_allies = f"With {listed(side.names[n] for n in allies)}, against" if allies else "Against"
-        return replace(sheet, fixture=f"{with_allies} {self.sides[1 - seat.side].name}")
+        handicap = f", with a handicap of {side.handicap}" if side.handicap else ""
+        fixture = f"{with_allies} {self.sides[1 - seat.side].name}{handicap}"
+        return replace(sheet, fixture=fixture, colour=self.colours[seat.side])
 
     def rows(self, side: int) -> Iterator[tuple[Seat, CounterRow | LeaderRow]]:
         for army, one in enumerate(self.sides[side].rosters):

@@ -155,9 +155,10 @@ class Roster:
     rule_changes: list[str]
     provenance: Provenance
     wording: Wording
-    handicap: int = 0  # for one game, like the next two
+    handicap: int = 0  # for one game, like all that follows
     allies: Sequence[Verdict] = ()
     fixture: str = ""  # with whom and against whom it is played
+    colour: str = ""  # of its side
 
     @property
     def title(self) -> str:

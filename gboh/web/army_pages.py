@@ -11,7 +11,7 @@ from gboh.reports.roster import Roster, roster
 from gboh.reports.roster_files import roster_as, sheet_values
 from gboh.reports.tracking import in_the_app
 from gboh.search.clock import Clock
-from gboh.web.army_links import address, army_in, handicap_in, pairs_of
+from gboh.web.army_links import army_in, handicap_in, pairs_of
 from gboh.web.exchange import LOCAL_NAMES, PAGE_SECONDS, Answer, Ask, titled
 from gboh.web.under_way import addressed, key_of, names_a_game
 from gboh.web.wording import WORDING
@@ -19,13 +19,10 @@ from gboh.words import slug
 
 
 def roster_page(ask: Ask) -> Answer:
-    sheet, state, seated = _roster(ask)
+    sheet, state, seated = addressed_roster(ask)
     game, seat = seated or (None, None)
     values = {"game": game, "seat": seat, "tracking": game and in_the_app(game)}
-    pull_list = address(sheet.verdict.army, sheet.verdict.terms.rules, ask, "/pull")
-    return _about_the_army(
-        ask, "roster", f"{sheet.title}: roster", state, pull_list=pull_list, **values, **sheet_values(sheet)
-    )
+    return _about_the_army(ask, "roster", f"{sheet.title}: roster", state, **values, **sheet_values(sheet))
 
 
 def share(ask: Ask) -> Answer:
@@ -39,10 +36,11 @@ def share(ask: Ask) -> Answer:
 
 
 def download(ask: Ask) -> Answer:
-    (sheet, _, seated), format_ = _roster(ask), ask.path.rpartition("/")[2]
+    (sheet, _, seated), format_ = addressed_roster(ask), ask.path.rpartition("/")[2]
     army, rules = sheet.verdict.army, sheet.verdict.terms.rules
     data = army_text(army, rules).encode() if format_ == "toml" else roster_as(sheet, f".{format_}", seated)
-    return Answer(download=titled(army.name if slug(army.name) else army.nation.id, f".{format_}", data, "army"))
+    names = [army.name if slug(army.name) else army.nation.id, *([seated[0].name_at(seated[1])] if seated else [])]
+    return Answer(download=titled(" ".join(dict.fromkeys(names)), f".{format_}", data, "army"))
 
 
 def judged(ask: Ask) -> tuple[Verdict, dict[str, str]]:
@@ -51,7 +49,7 @@ def judged(ask: Ask) -> tuple[Verdict, dict[str, str]]:
     return check(army, setup.rules, Clock(PAGE_SECONDS)), pairs_of(army, setup.rules, ask)
 
 
-def _roster(ask: Ask) -> tuple[Roster, dict[str, str], Seated | None]:
+def addressed_roster(ask: Ask) -> tuple[Roster, dict[str, str], Seated | None]:
     """The roster of the army in the address, or of the one that `of` names in its game; and that address's pairs."""
     purchase_order = ask.params.get("purchases") != "0"
     order = {} if purchase_order else {"purchases": "0"}

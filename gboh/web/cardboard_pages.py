@@ -11,7 +11,7 @@ from gboh.reports import cardboard
 from gboh.reports.cardboard import HALF_INCH, LARGEST_MM, SMALLEST_MM
 from gboh.reports.sides import Side, side_of
 from gboh.web import player_setup
-from gboh.web.army_pages import judged
+from gboh.web.army_pages import addressed_roster, judged
 from gboh.web.exchange import Answer, Ask, document_answer
 from gboh.web.under_way import addressed
 
@@ -22,8 +22,8 @@ class Choice(NamedTuple):
 
 
 def pull(ask: Ask) -> Answer:
-    verdict, state = judged(ask)
-    return document_answer(ask, cardboard.pull_list(verdict, _at_hand(ask)), state, "pull")
+    sheet, state, _ = addressed_roster(ask)
+    return document_answer(ask, cardboard.pull_list(sheet.verdict, _at_hand(ask)), state, "pull")
 
 
 def stand_ins(ask: Ask) -> Answer:

@@ -138,7 +138,7 @@ export function tracker(keeper) {
     for (const line of all("[data-outcome]")) say(line, (passed.length > 1 ? line : passed[0])?.dataset[over ? "routed" : "passed"]);
     for (const track of all("[data-track]")) drawTrack(track, factsAt(track));
     drawBoxes(now);
-    drawLeaders(now);
+    drawLeaders({ ...now, over });
   }
 
   /** @param {Element} target @param {Entry} now @param {Tally[]} sides @returns {Partial<Progress> | undefined} */
@@ -195,13 +195,13 @@ function drawBoxes({ lost, routed }) {
 }
 
 /** Next is the first rank with a leader left. Once one side has begun it, that is the other's. @param {Progress} now */
-function drawLeaders({ acted, lost }) {
+function drawLeaders({ acted, lost, over }) {
   for (const input of all("[data-acts]")) {
     input.checked = acted.includes(input.dataset.acts ?? "");
     input.disabled = lost.includes(input.dataset.acts ?? "");
   }
   const waiting = (/** @type {Element} */ rank) => all("[data-acts]:enabled:not(:checked)", rank);
-  const rank = all("[data-rank]").find((one) => waiting(one).length);
+  const rank = all("[data-rank]").find((one) => !over && waiting(one).length);
   const inputs = rank ? all("[data-acts]", rank) : [];
   const last = acted.flatMap((box) => inputs.filter((input) => input.dataset.acts === box)).at(-1);
   const others = rank ? waiting(rank).filter((input) => input.dataset.of !== last?.dataset.of) : [];
