@@ -14,6 +14,7 @@ from gboh.notation.links import as_query, to_pairs
 from gboh.notation.stored import ARMY, SavedArmy
 from gboh.rules.ruleset import RULES_1996
 from gboh.web import army_choice
+from gboh.web.army_choice import starting
 
 PHALANX = "0/0/africa-ph/0"  # double-sized, of TQ 7
 
@@ -185,3 +186,16 @@ def test_a_game_in_the_middle_of_a_turn_is_restored_from_a_backup():
     assert (
         "in turn 2, Hannibal had lost 14 and Scipio Africanus had lost 0" in tab.go("/play").follow("Match sheet").text
     )
+
+
+def test_setting_up_another_game_leads_back_to_the_one_under_way():
+    assert "under way" not in Tab().go("/match").text
+    tab = Tab().go("/play").click("start cannae").go("/match")
+    assert "Hannibal against Paullus is under way" in tab.text
+    assert tab.follow("Back to the game").answer.address == "/play"
+
+
+def test_an_allys_officers_say_whose_they_are():
+    sides = {"a1": starting("persian", "gaugamela"), "a2": starting("carthaginian", "zama")}
+    tab = Tab().press("/play", "start", b1=starting("scipio-roman", "zama"), **sides)
+    assert all(words in tab.text for words in ("Maharbal with Hannibal, range", "7 Hannibal range", "Laelius range"))

@@ -222,6 +222,14 @@ def test_a_laptop_has_three_columns_and_a_small_phone_keeps_the_odds_in_sight(pa
     assert answer["y"] + answer["height"] <= bar["y"] < 600
 
 
+@pytest.mark.parametrize("screen", [{"width": 205, "height": 420}, {"width": 740, "height": 360}])
+def test_the_outcome_is_in_sight_with_large_text_and_sideways(page, site, screen):
+    page.set_viewport_size(screen)
+    press(visit(page, f"{site}#/play"), "start zama").check("#view-0")
+    page.eval_on_selector_all("#army-0 [data-box]", "all => all.forEach(it => it.click())")
+    expect(page.locator("[data-outcome]")).to_be_in_viewport(ratio=0.9)
+
+
 def test_a_phone_shows_every_column_of_the_comparison(page, site):
     page.set_viewport_size({"width": 360, "height": 740})
     last = visit(page, f"{site}#/compare").locator(".grid th").last.bounding_box()

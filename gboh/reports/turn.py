@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import groupby
 from typing import NamedTuple
 
-from gboh.reports.game import Game
+from gboh.reports.game import Game, Seat
 from gboh.reports.roster import LeaderRow
 from gboh.rules.counters import Elite
 from gboh.rules.nation import CommandRules
@@ -29,11 +29,12 @@ class Officer(NamedTuple):
     box: str
     name: str
     row: LeaderRow
+    army: str  # what it goes by, in a team game
 
     @property
     def about(self) -> str:
         elite = [f"{self.row.elite} Elite Initiative"] if self.row.elite is not Elite.NONE else []
-        return ", ".join([f"range {self.row.range}", *elite])
+        return ", ".join([*([f"with {self.army}"] if self.army else []), f"range {self.row.range}", *elite])
 
 
 class Rank(NamedTuple):
@@ -65,8 +66,14 @@ def turn_of(game: Game) -> Turn:
 
 def _ranks(game: Game) -> list[Rank]:
     """Both sides' leaders, from the lowest Initiative up."""
+
+    def officer(seat: Seat, row: LeaderRow, n: int) -> Officer:
+        army = game.name_at(seat) if len(game.sides[seat.side].armies) > 1 else ""
+        box, name = f"{seat.prefix}{row.piece.id}/{n}", row.name + f" {n + 1}" * (row.number > 1)
+        return Officer(seat.side, box, name, row, "" if army == row.piece.name else army)
+
     leaders = [
-        Officer(side, f"{seat.prefix}{row.piece.id}/{n}", row.name + f" {n + 1}" * (row.number > 1), row)
+        officer(seat, row, n)
         for side in range(2)
         for seat, row in game.rows(side)
         if isinstance(row, LeaderRow)

@@ -57,6 +57,7 @@ def form(ask: Ask, path: str, damaged: str = "") -> Answer:
         sides=SIDES,
         most_armies=MOST_ARMIES,
         damaged=damaged,
+        current=under_way(ask.stored, ask),
     )
     # What he has pasted here waits for him until a game starts, or for as long as he comes with the same army.
     subject = as_query(state) if given else f"after {ask.stored.get(GAME.key)}"
