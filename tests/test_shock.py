@@ -182,9 +182,14 @@ def test_missile_fire_against_each_face_of_the_die():
     [
         ("early-mac:macedon-archer caesar:veteran", 0.6, 1, "It gives 1 hit 60% of the time with its arrows."),
         ("early-mac:macedon-archer greek:theban-block", 0.3, 1, "adds 3 against the front of heavy infantry"),
-        ("early-mac:macedon-archer greek:theban-block --from flank", 0.5, 1, "A roll of 0 to 4 hits."),
+        ("early-mac:macedon-archer greek:theban-block --from flank", 0.5, 1, "It hits on a roll of 0 to 4."),
         ("early-mac:macedon-archer early-mac:macedon-archer --range 4", 0, 1, "No roll hits."),
-        ("persian:dahae indian:elephant --range 3 --moved", 0.1, 2, "The roll adds 1 for moving. A roll of 0 hits."),
+        (
+            "persian:dahae indian:elephant --range 3 --moved",
+            0.1,
+            2,
+            "The roll adds 1 for moving. It hits on a roll of 0.",
+        ),
         ("eumenid:elephant indian:elephant", 0.4, 1, "40% of the time with its javelins and 60% with its arrows."),
         ("eumenid:elephant caesar:veteran --range 2", 0.4, 1, "Mounted arrows: strength 3 at range 2."),
     ],

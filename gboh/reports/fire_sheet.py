@@ -64,5 +64,5 @@ def _arithmetic(shot: Shot) -> str:
     added = [f"{n} {why}" for n, why in ((shot.for_target, f"against {target}"), (shot.for_moving, "for moving")) if n]
     adds = f" The roll adds {listed(added)}." if added else ""
     rolls = f"0 to {shot.highest_roll}" if shot.highest_roll else "0"
-    hits = f"A roll of {rolls} hits." if shot.chance else "No roll hits."
+    hits = f"It hits on a roll of {rolls}." if shot.chance else "No roll hits."
     return f"{name}: strength {shot.strength} at range {shot.range}.{adds} {hits}"
