@@ -19,6 +19,7 @@ from gboh.words import counted, listed
 HALF_INCH, SMALLEST_MM, LARGEST_MM = 12.7, 8, 40
 NAMES = "The second column has the name that our source prints, which may differ from the counter's."
 HOW_TO_PRINT = "Print at 100%, without 'fit to page'. The bar below must then be 50 mm long."
+SHORT = "Your collection, or else one box, has too few of some."
 UNSEEN = "No source shows the counters with a * after their names, so you may lack them."
 
 
@@ -62,14 +63,15 @@ def stand_ins(
         wanted, notes = [one for one in _all(sides) if one.side in whole], []
     else:
         wanted = list(_beyond(sides, setup, doubting=True))
-        notes = [UNSEEN] * any(one.row.piece.basis is Basis.ESTIMATED for one in wanted)
+        notes = [SHORT] * any(_beyond(sides, setup))
+        notes += [UNSEEN] * any(one.row.piece.basis is Basis.ESTIMATED for one in wanted)
         notes += _the_rest(sides, wanted, setup)
     total = sum(len(one.numbers) for one in wanted)
     count = f"{counted(total, 'counter')} of {millimetres:g} mm. {HOW_TO_PRINT}" if total else "No counter is missing."
     blocks: list[Block] = [*(Text(line, "quiet") for line in verdicts), Text(" ".join([count, *notes]))]
     values = {"stand_ins": wanted, "millimetres": millimetres, "name_lines": _name_lines}
     values |= {"sides": sides, "colours": colours(sides), "legend": legend([one.row for one in wanted])}
-    title = " and ".join(side.name for side in sides) if len(sides) > 1 else rosters[0].title
+    title = " against ".join(side.name for side in sides) if len(sides) > 1 else rosters[0].title
     return Document(f"{title}: stand-ins", blocks, "stand_ins.html", values)
 
 
