@@ -188,7 +188,7 @@ def test_missile_fire_against_each_face_of_the_die():
             "persian:dahae indian:elephant --range 3 --moved",
             0.1,
             2,
-            "The roll adds 1 for moving. It hits on a roll of 0.",
+            "adds 1 for moving. It hits on a roll of 0.",
         ),
         ("eumenid:elephant indian:elephant", 0.4, 1, "40% of the time with its javelins and 60% with its arrows."),
         ("eumenid:elephant caesar:veteran --range 2", 0.4, 1, "Mounted arrows: strength 3 at range 2."),
