@@ -26,6 +26,7 @@ from gboh.event.folder import Folder, why_no_file
 from gboh.event.messages import invitation_text
 from gboh.event.model import MOST_ROUNDS, Event, System, named_numbers
 from gboh.event.records import Change, Records
+from gboh.event.reported import record_report
 from gboh.event.sheets import round_folder, round_sheet, standings_sheet, table_sheets
 from gboh.notation.codes import RESULT_CODE
 from gboh.notation.packs import code_of
@@ -320,7 +321,7 @@ def result(
     if codes and (time or concede or number or any(re.fullmatch(r".+=\s*\d+", word) for word in words or [])):
         raise InputError("A result's code says how its game ended, and in which round.", "Give the code alone.")
     for code in codes:
-        _change(path, partial(rounds.record_report, code=code))
+        _change(path, partial(record_report, code=code))
     if not codes:
         losses = named_numbers(words or [], "LOSSES")
         _change(path, lambda records: rounds.record(records, losses, time, concede or (), number))

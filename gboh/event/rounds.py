@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from gboh.errors import InputError
-from gboh.event.messages import event_key, read_report
 from gboh.event.model import Ending, Event, Pairing, Result, Round
 from gboh.event.records import Change, Records
 from gboh.event.results import decide, find_pairing, in_words, with_handicaps
@@ -72,23 +71,7 @@ def record(
         for name, count in losses.items()
         if count > (points := event.player(name).points)
     ]
-    return Change(event, f"{_heading(number, pairing)}: {in_words(pairing)}.{before}", warnings)
-
-
-def record_report(records: Records, code: str) -> Change:
-    """Record a result from Play. It never replaces another, since the two players may each send one."""
-    report = read_report(code)
-    if report.event != event_key(records.event):
-        raise InputError("This result is from another event.")
-    change = record(records, report.losses, report.time, list(filter(None, [report.conceded_by])), report.round)
-    names = {records.event.player(name).name for name in (*report.losses, report.conceded_by) if name}
-    old, new = (find_pairing(event, names, report.round) for event in (records.event, change.event))
-    if old.result == new.result:
-        return Change(records.event, f"{_heading(report.round, old)}: that result is in already.")
-    if old.result:
-        problem = f"{_heading(report.round, old)}: this says {in_words(new)}, but the event has: {in_words(old)}."
-        raise InputError(problem, Way.CLEAR_RESULT)
-    return change
+    return Change(event, f"{heading(number, pairing)}: {in_words(pairing)}.{before}", warnings)
 
 
 def clear(records: Records, name: str, number: int | None = None) -> Change:
@@ -97,8 +80,8 @@ def clear(records: Records, name: str, number: int | None = None) -> Change:
     number = number or len(event.rounds)
     pairing = find_pairing(event, {event.player(name).name}, number)
     if pairing.result is None:
-        raise InputError(f"{_heading(number, pairing)} has no result.")
-    said, pairing.result = f"{_heading(number, pairing)} has no result now. It was: {in_words(pairing)}.", None
+        raise InputError(f"{heading(number, pairing)} has no result.")
+    said, pairing.result = f"{heading(number, pairing)} has no result now. It was: {in_words(pairing)}.", None
     return Change(event, said)
 
 
@@ -118,7 +101,7 @@ def _by_hand(records: Records, change: Callable[[Event, str, str], None], one: s
     return Change(event, " ".join(lines), warnings)
 
 
-def _heading(number: int, pairing: Pairing) -> str:
+def heading(number: int, pairing: Pairing) -> str:
     return f"Round {number}, {' v '.join(pairing.players)}"
 
 

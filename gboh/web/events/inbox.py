@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from gboh.errors import GbohError, InputError
-from gboh.event import players, rounds
+from gboh.event import players
 from gboh.event.records import Change
+from gboh.event.reported import record_report
 from gboh.in_force.fingerprints import digest
 from gboh.notation.kinds import Holds, codes_in, holds, looks_like_roster
 from gboh.notation.links import armies_in, is_shared, text_of
@@ -39,7 +40,7 @@ def act(stored: StoredEvent, ask: Ask) -> tuple[StoredEvent, list[str]]:
         results, armies = _received(ask, said)
         for code in results:
             try:
-                change = rounds.record_report(stored.records, code)
+                change = record_report(stored.records, code)
                 stored = stored.changed(change.event, {})
                 said += lines(change)
             except GbohError as error:
