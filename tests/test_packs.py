@@ -71,7 +71,7 @@ def test_a_pack_has_limits_packed_and_unpacked(run, correction):
     run("rules pack --list mine.toml -o club.toml")
     write("long.toml", read("club.toml") + "#" * 1_000_000)
     assert "30 lists and 1,000 kB at most" in run("rules show long.toml", code=2).err
-    write("cut.txt", run("rules pack --list mine.toml").out[:200])
+    write("cut.txt", run("rules pack --list mine.toml").out[:-30])
     assert "damaged or cut off" in run("rules show cut.txt", code=2).err
 
 

@@ -10,6 +10,7 @@ from tabs import Tab
 from test_club_pages import army_of, corrected
 from test_event_pages import code
 from test_nothing_lost import building
+from test_short_codes import renamed
 from test_storage_in_chromium import PHONE
 
 import gboh
@@ -55,8 +56,12 @@ def test_the_longest_text_still_scans_at_a_phones_width(page):
     assert (len(text), scanned(page), qr_svg(text + "x")) == (MOST_BYTES, [text], "")
 
 
-def test_a_link_that_is_too_long_says_so():
-    tab = shared(army_of(corrected(), "Caesar"))
+def test_a_corrected_list_still_fits_a_qr_code():
+    assert "<svg" in shared(army_of(corrected(), "Caesar")).answer.html
+
+
+def test_a_link_that_is_too_long_for_a_qr_code_says_so():
+    tab = shared(army_of(renamed(12), "Persian"))
     assert "This link is too long for a QR code that a phone can scan, since it holds a whole list." in tab.text
     assert "<svg" not in tab.answer.html
 

@@ -2,6 +2,7 @@
 
 In format 1 zlib packs it, and is given the words of code_words.txt in advance, so that each takes about three bytes.
 That file is part of the format, and must never change. Ids that it lacks only make a code longer.
+In format 2 the text is abridged first, and zlib is given the start of code_lists.txt after those words.
 """
 
 import re
@@ -15,13 +16,16 @@ from urllib.parse import unquote
 
 from gboh import resources
 from gboh.errors import InputError
-from gboh.remedies import Way
+from gboh.notation.abridging import abridged, frozen_lists, full_length, in_full
+from gboh.remedies import Note, Way
 from gboh.words import visible
 
-FORMAT = 1
+PLAIN, ABRIDGED = 1, 2  # the formats
+LONGEST_MESSAGE = 2_000  # that every chat takes. Discord's limit is the lowest.
 
 _ALPHABET = string.digits + string.ascii_letters
 _BYTES, _LETTERS = 8, 11  # 62 ** 11 is just over 256 ** 8
+_SAMPLE = 4_000  # letters of the frozen lists, which have the words of a list, an invitation and a result
 _BODY = re.compile(r"[0-9A-Za-z\s>]*")  # Mail breaks it into lines, and quotes them.
 _LONG_RUN = re.compile(r"(?:[0-9A-Za-z]*+[\s>]++)?[0-9A-Za-z]{22}")  # No code is shorter, and hardly a word so long.
 _LAST_WORD = re.compile(r"[\s>]*+\w++\W*+")
@@ -33,13 +37,14 @@ class CodeKind:
     name: str  # as errors call one
     most_letters: int
     most_bytes: int  # unpacked
+    newest: int = PLAIN  # of its formats
 
-    def write(self, text: str) -> str:
-        packer = zlib.compressobj(9, zdict=_words())
-        data = packer.compress(text.encode()) + packer.flush()
+    def write(self, text: str, format_: int = PLAIN) -> str:
+        packer = zlib.compressobj(9, zdict=_words(format_))
+        data = packer.compress((abridged(text) if format_ == ABRIDGED else text).encode()) + packer.flush()
         blocks = (int.from_bytes(data[n : n + _BYTES].ljust(_BYTES, b"\0")) for n in range(0, len(data), _BYTES))
         letters = (_ALPHABET[block // 62**place % 62] for block in blocks for place in range(_LETTERS))
-        return f"{self.prefix}{FORMAT}-{''.join(letters)}"
+        return f"{self.prefix}{format_}-{''.join(letters)}"
 
     def is_in(self, text: str) -> bool:
         return bool(self.each_in(text))
@@ -54,7 +59,7 @@ class CodeKind:
     def read(self, text: str) -> str:
         """The text packed in the last code. A roster has its own last, after any name that looks like one."""
         if not (codes := self.each_in(text)):
-            raise InputError(f"{self.name} is damaged or cut off.", f"It should begin {self.prefix}{FORMAT}-.")
+            raise InputError(f"{self.name} is damaged or cut off.", f"It should begin {self.prefix}{PLAIN}-.")
         return self._unpacked(codes[-1])
 
     def _is_code(self, part: str, is_last: bool) -> bool:
@@ -70,21 +75,28 @@ class CodeKind:
 
     def _unpacked(self, code: str) -> str:
         head, _, rest = code.partition("-")
-        if (version := head[len(self.prefix) :]).lstrip("0") != str(FORMAT):
-            raise InputError(f"{self.name} is in format {version}, and this gboh reads format {FORMAT}.", Way.UPGRADE)
+        if not PLAIN <= (format_ := int(head[len(self.prefix) :])) <= self.newest:
+            problem = f"{self.name} is in format {format_}, and this gboh reads format {self.newest}."
+            raise InputError(problem, Way.UPGRADE)
         body = _BODY.match(rest)
         letters = re.sub(r"[\s>]", "", body[0] if body else "")[: self.most_letters]
-        unpacker = zlib.decompressobj(zdict=_words())
+        unpacker = zlib.decompressobj(zdict=_words(format_))
         try:
             data = unpacker.decompress(b"".join(_blocks(letters)), self.most_bytes)
         except zlib.error:
             data = b""
         if not unpacker.eof and (len(data) == self.most_bytes or len(letters) == self.most_letters):
-            limits = f"{self.most_letters:,} letters, or {self.most_bytes // 1000:,} kB unpacked"
-            raise InputError(f"{self.name} is larger than the limit of {limits}.")
+            raise self._too_large()
         if not unpacker.eof:
             raise InputError(f"{self.name} is damaged or cut off.", "Copy the whole of it again.")
-        return data.decode(errors="replace")
+        text = data.decode(errors="replace")
+        if format_ == ABRIDGED and full_length(text) > self.most_bytes:
+            raise self._too_large()
+        return in_full(text) if format_ == ABRIDGED else text
+
+    def _too_large(self) -> InputError:
+        limits = f"{self.most_letters:,} letters, or {self.most_bytes // 1000:,} kB unpacked"
+        return InputError(f"{self.name} is larger than the limit of {limits}.")
 
     @property
     def _start(self) -> str:
@@ -93,8 +105,16 @@ class CodeKind:
 
 ARMY_CODE = CodeKind("gboh", "The code", most_letters=20_000, most_bytes=100_000)
 GAME_CODE = CodeKind("gbohgame", "The game's link", most_letters=50_000, most_bytes=100_000)  # two armies, and more
-PACK_CODE = CodeKind("gbohpack", "The pack", most_letters=60_000, most_bytes=1_000_000)
-RESULT_CODE = CodeKind("gbohresult", "The result", most_letters=2_000, most_bytes=4_000)
+PACK_CODE = CodeKind("gbohpack", "The pack", most_letters=60_000, most_bytes=1_000_000, newest=ABRIDGED)
+RESULT_CODE = CodeKind("gbohresult", "The result", most_letters=2_000, most_bytes=4_000, newest=ABRIDGED)
+
+
+def too_long(text: str, what: str) -> Note | None:
+    """A warning if a chat might refuse this link or code. `what` is which of those it is."""
+    if len(text) <= LONGEST_MESSAGE:
+        return None
+    problem = f"This {what} has {len(text):,} characters, and some chats take only {LONGEST_MESSAGE:,}."
+    return Note(problem, "Send the file instead.")
 
 
 def _as_seen(text: str) -> str:
@@ -112,5 +132,6 @@ def _blocks(letters: str) -> Iterator[bytes]:
 
 
 @cache
-def _words() -> bytes:
-    return "+".join(resources.text("code_words.txt").split()).encode()
+def _words(format_: int) -> bytes:
+    words = "+".join(resources.text("code_words.txt").split())
+    return (words + frozen_lists()[:_SAMPLE] if format_ == ABRIDGED else words).encode()

@@ -8,7 +8,7 @@ from gboh import resources
 from gboh.errors import InputError
 from gboh.in_force.fingerprints import is_1996
 from gboh.notation import nation_file, rules_file, toml_text
-from gboh.notation.codes import PACK_CODE
+from gboh.notation.codes import ABRIDGED, PACK_CODE, PLAIN
 from gboh.notation.fields import FORMAT, Fields, parse_toml
 from gboh.notation.file_names import why_no_list_id
 from gboh.notation.kinds import kind_of_file
@@ -97,7 +97,7 @@ def pack_code(pack: Pack) -> str:
 
 
 def code_of(text: str) -> str:
-    code = PACK_CODE.write(text)
+    code = _packed(text)
     if len(code) > PACK_CODE.most_letters:
         raise InputError(
             f"{PACK_CODE.name} is larger than a link's limit of {PACK_CODE.most_letters:,} letters.", "Use a file."
@@ -130,8 +130,13 @@ def read_carried_list(code: str, formula: Formula) -> Nation:
 def carried_pack(pack: Pack) -> str:
     """The pack's code, or '' if it exceeds MOST_CARRIED_LETTERS."""
     text = _bare_text(pack)
-    code = PACK_CODE.write(text) if len(text.encode()) < PACK_CODE.most_bytes else ""
+    code = _packed(text) if len(text.encode()) < PACK_CODE.most_bytes else ""
     return code if len(code) <= MOST_CARRIED_LETTERS else ""
+
+
+def _packed(text: str) -> str:
+    """A pack's code. One with only rules gains little from the newer format, so an earlier gboh can still open it."""
+    return PACK_CODE.write(text, ABRIDGED if "\n[lists." in text or "\n[event]\n" in text else PLAIN)
 
 
 def _bare_text(pack: Pack) -> str:

@@ -1,0 +1,106 @@
+"""Codes that fit in a chat, though they carry a corrected list."""
+
+import hashlib
+import random
+from dataclasses import replace
+
+import pytest
+from helpers import ROOT, SHIPPED, TESTS, read
+from hypothesis import example, given
+from hypothesis import strategies as st
+from tabs import Tab
+from test_club_pages import corrected
+from test_codes import LONG_ADDRESS
+from test_event_pages import through
+from test_roster_in_chromium import most_rows
+
+import gboh
+from gboh.core import shipped
+from gboh.core.opening import ArmySource, Policy, open_army
+from gboh.core.setup import Setup
+from gboh.notation import codes
+from gboh.notation.catalog import Catalog, Source
+from gboh.notation.codes import ABRIDGED, PACK_CODE
+from gboh.notation.links import to_code
+from gboh.notation.list_edits import Cell, with_cells
+from gboh.notation.packs import Pack, pack_code
+from gboh.rules.counters import TROOPS
+
+FROZEN = read(ROOT / "gboh" / "code_lists.txt")
+OWN_WORDS = st.text(st.characters(min_codepoint=1, codec="utf-8"), max_size=9)
+SAVED = TESTS / "saved" / "format-2" / "codes"
+
+
+def slips(id_, number):
+    """So many of a list's counters, each with another TQ."""
+    nation = gboh.load_nation(id_)
+    rows = [(category.value, one) for category in TROOPS for one in nation.troops(category).counters]
+    return {Cell(within, one.id, "tq"): str(one.tq - 1) for within, one in random.Random(1).sample(rows, number)}
+
+
+def with_corrections(id_):
+    ours = gboh.load_nation(id_)
+    own = with_cells(ours, slips(id_, 5), shipped.formula(), ours)
+    return replace(own, corrects=True, shipped=False, author="Łukasz Kowalski")
+
+
+def renamed(number):
+    """A browser whose Persians have so many names that no packing can shorten."""
+    dice, rows = random.Random(1), gboh.load_nation("persian").infantry.counters[:number]
+    return Tab().go("/list?id=persian").type({f"infantry {one.id} name": dice.randbytes(60).hex() for one in rows})
+
+
+@pytest.mark.parametrize("id_", SHIPPED)
+def test_the_most_varied_army_with_five_corrections_and_house_rules_takes_900_letters_at_most(id_):
+    """If a change to our lists breaks this, it is time for a format 3, with a newer copy of them."""
+    army = replace(most_rows(id_), name="The second army of the Winter Cup", player="Łukasz Kowalski")
+    for category in TROOPS:
+        army = army.with_ids(category, random.Random(1).sample(army.ids(category), len(army.ids(category))))
+    army = replace(army, nation=with_corrections(id_))
+    link = LONG_ADDRESS + to_code(army, shipped.formats()["tournament"].rules)
+    assert len(link) <= 900
+    opened = open_army(ArmySource(link), Setup(shipped.catalog()), Policy.CARRIED).army
+    assert replace(opened, saved=None) == army
+
+
+def test_an_invitation_with_corrections_to_three_lists_and_eight_hands_takes_900_letters_at_most():
+    desk = corrected()
+    for id_ in ("republican-roman", "persian"):
+        desk.go(f"/list?id={id_}").type({" ".join(cell): text for cell, text in slips(id_, 2).items()})
+    desk.press("/events", "new", name="The Winter Cup of 2026", format="")
+    names = "Ann Lee,Ben Okafor,Catherine Roy,Dan Smith,Eve Novak,Fred Costa,Gil Meyer,Łukasz Kowalski"
+    link = desk.press(None, "deal", names=names, copies="1").box("link")
+    assert len(LONG_ADDRESS + link.partition("#")[2]) <= 900
+    assert "Veteran cohort: TQ 7 → 6" in through(link).text
+
+
+@given(st.lists(st.tuples(st.integers(0, len(FROZEN)), st.integers(0, 900), OWN_WORDS)))
+@example([(0, len(FROZEN), "")])
+@example([(len(FROZEN) - 500, 500, "\nmore\n\n")])
+def test_any_text_comes_back_as_it_was(parts):
+    text = "".join(FROZEN[start : start + length] + own for start, length, own in parts)
+    assert PACK_CODE.read(PACK_CODE.write(text, ABRIDGED)) == text
+
+
+def test_the_lists_of_the_format_never_change():
+    assert hashlib.sha256(FROZEN.encode()).hexdigest()[:16] == "85a16f7bc8fa1ba6"
+
+
+def test_rules_alone_keep_the_first_format():
+    assert pack_code(Pack(shipped.formats()["evening"].rules)).startswith("gbohpack1-")
+
+
+def test_a_short_code_cannot_stand_for_a_vast_text(run, monkeypatch):
+    monkeypatch.setattr(codes, "abridged", lambda _: "\x000 120000\x00" * 50_000)
+    assert "or 1,000 kB unpacked" in run("nations --rules", PACK_CODE.write("", ABRIDGED), code=2).err
+
+
+def test_saved_codes_open_with_their_list_whatever_ships_later():
+    """Ann's veterans have TQ 6, and so cost 41. The later list has other ratings all over."""
+    later = read(ROOT / "lists" / "caesar-roman.toml").replace("tq = 7", "tq = 2").replace("tq = 5", "tq = 3")
+    lists = Catalog({"caesar-roman": Source("later", lambda: later, True)}, shipped.formula())
+    opened = open_army(ArmySource(read(SAVED / "army.txt")), Setup(lists), Policy.CARRIED)
+    veterans = opened.army.nation.pieces["veteran-cohort"]
+    assert (veterans.tq, veterans.cost, lists.by_id("caesar-roman").pieces["veteran-cohort"].tq) == (6, 41, 2)
+    assert (gboh.check(opened.army).legal, opened.notes) == (True, [])
+    assert "Veteran cohort: TQ 7 → 6" in Tab().go(f"/open?code={read(SAVED / 'invitation.txt')}").text
