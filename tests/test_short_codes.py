@@ -2,14 +2,15 @@
 
 import hashlib
 import random
+import re
 from dataclasses import replace
 
 import pytest
-from helpers import ROOT, SHIPPED, TESTS, read
+from helpers import ROOT, SHIPPED, TESTS, read, write
 from hypothesis import example, given
 from hypothesis import strategies as st
 from tabs import Tab
-from test_club_pages import corrected
+from test_club_pages import army_of, corrected
 from test_codes import LONG_ADDRESS
 from test_event_pages import through
 from test_roster_in_chromium import most_rows
@@ -93,6 +94,30 @@ def test_rules_alone_keep_the_first_format():
 def test_a_short_code_cannot_stand_for_a_vast_text(run, monkeypatch):
     monkeypatch.setattr(codes, "abridged", lambda _: "\x000 120000\x00" * 50_000)
     assert "or 1,000 kB unpacked" in run("nations --rules", PACK_CODE.write("", ABRIDGED), code=2).err
+
+
+def test_a_link_that_a_chat_may_refuse_says_so_and_offers_the_file():
+    def pages(tab):
+        yield army_of(tab, "Persian").press(tab.answer.address.replace("/army", "/share"))
+        yield tab.go("/pack")
+        yield tab.press("/events", "new", name="Cup", format="")
+
+    for tab in pages(renamed(24)):
+        length = len(tab.box("link"))
+        assert length > 2000
+        assert (
+            f"This link has {length:,} characters, and some chats take only 2,000. Send the file instead." in tab.text
+        )
+        assert re.findall(r'<button class="main"[^>]*>(Download)', tab.answer.html) == ["Download"]
+        assert 'class="main" data-copy' not in tab.answer.html
+    for tab in pages(renamed(1)):
+        assert "some chats" not in tab.text
+
+
+def test_so_does_a_code_in_a_terminal(run):
+    write("club.toml", renamed(24).press("/pack", download="toml").download.data.decode())
+    assert "some chats take only 2,000. To write a file instead, add -o" in run("rules pack --rules club.toml").err
+    assert run("rules pack --rules evening").err == ""
 
 
 def test_saved_codes_open_with_their_list_whatever_ships_later():

@@ -5,7 +5,9 @@ from pathlib import Path
 
 from gboh.cli import terminal
 from gboh.cli.options import print_json
+from gboh.cli.wording import warn_of
 from gboh.disk.access import Disk, Kind, Output
+from gboh.notation.codes import too_long
 from gboh.render.document import Document
 from gboh.render.formats import DOCUMENT_FORMATS, document_as, format_of
 
@@ -13,6 +15,12 @@ from gboh.render.formats import DOCUMENT_FORMATS, document_as, format_of
 def say_written(paths: Collection[Path]) -> None:
     if paths:
         terminal.say(f"Wrote {', '.join(map(str, paths))}")
+
+
+def print_code(code: str) -> None:
+    """Print a code alone, so that a script can take it."""
+    print(code)
+    warn_of(filter(None, [too_long(code, "code", "To write a file instead, add -o FILE.")]))
 
 
 def deliver(document: Document, paths: Sequence[Path], disk: Disk, quietly: bool = False) -> None:

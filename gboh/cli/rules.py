@@ -9,7 +9,7 @@ from gboh.cli import options as shared
 from gboh.cli import terminal
 from gboh.cli.inputs import all_nations, named_nations
 from gboh.cli.options import group
-from gboh.cli.outputs import deliver
+from gboh.cli.outputs import deliver, print_code
 from gboh.cli.wording import warn_of
 from gboh.core import shipped
 from gboh.core.lists import club_pack, twins
@@ -72,7 +72,7 @@ def pack(
     made = club_pack(workspace.setup, map(workspace.lists.at, lists or []))
     warn_of(twins(made, workspace.setup))
     if output is None:
-        print(pack_code(made))
+        print_code(pack_code(made))
         return
     format_of(output, [".toml"])
     workspace.disk.write([Output(output, pack_text(made).encode(), Kind.WORK)], force)

@@ -109,12 +109,11 @@ PACK_CODE = CodeKind("gbohpack", "The pack", most_letters=60_000, most_bytes=1_0
 RESULT_CODE = CodeKind("gbohresult", "The result", most_letters=2_000, most_bytes=4_000, newest=ABRIDGED)
 
 
-def too_long(text: str, what: str) -> Note | None:
-    """A warning if a chat might refuse this link or code. `what` is which of those it is."""
+def too_long(text: str, what: str, remedy: str = "Send the file instead.") -> Note | None:
+    """A warning if a chat might refuse this text. `what` is what it is, such as a link."""
     if len(text) <= LONGEST_MESSAGE:
         return None
-    problem = f"This {what} has {len(text):,} characters, and some chats take only {LONGEST_MESSAGE:,}."
-    return Note(problem, "Send the file instead.")
+    return Note(f"This {what} has {len(text):,} characters, and some chats take only {LONGEST_MESSAGE:,}.", remedy)
 
 
 def _as_seen(text: str) -> str:

@@ -14,6 +14,7 @@ from gboh.core.setup import Setup
 from gboh.errors import InputError
 from gboh.in_force.fingerprints import digest
 from gboh.notation import stored
+from gboh.notation.codes import too_long
 from gboh.notation.file_names import is_device
 from gboh.notation.stored import TYPED, Stored, Waiting, Writes
 from gboh.render.document import Document
@@ -148,7 +149,8 @@ class Ask:
         return home and home + (f"#{code}" if self.host.root else f"open?code={code}")
 
     def render(self, template: str, **values: object) -> str:
-        return page(f"web/{template}.html", root=self.host.root, browser=self.browser, news=self.news, **values)
+        common = {"root": self.host.root, "browser": self.browser, "news": self.news, "too_long_to_send": too_long}
+        return page(f"web/{template}.html", **common, **values)
 
 
 @dataclass
