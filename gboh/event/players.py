@@ -7,12 +7,10 @@ from gboh.core.setup import Setup
 from gboh.engine.check import Verdict, check
 from gboh.engine.repair import Repair
 from gboh.errors import ImpossibleError, InputError
+from gboh.event.entries import differences, entry_of
 from gboh.event.messages import army_code
 from gboh.event.model import Event, Hand, Player, System, a_name
-from gboh.event.records import ARMIES, Change, Records, file_name
-from gboh.in_force.changes import notices
-from gboh.in_force.fingerprints import digest
-from gboh.notation.army_file import army_text
+from gboh.event.records import Change, Records
 from gboh.notation.catalog import Catalog
 from gboh.remedies import Note, Way
 from gboh.reports.provenance import judged_by
@@ -48,22 +46,19 @@ def enter(
     if late and event.hands and as_id(player) not in (as_id(hand.player) for hand in event.hands):
         event.hands.append(_late_hand(records, player, army))
     player = earlier.name if earlier else event.hand(player).player if event.hands else player
-    verdict = check(replace(army, player=player), records.rules_for(player))
+    verdict = check(replace(army, player=player, points=None), records.rules_for(player))
     if not verdict.legal or verdict.rout is None:
         refusal = IllegalEntryError(f"{name} is not legal in this event, and was not entered:")
         refusal.verdict = verdict
         raise refusal
-    kept = army_text(verdict.army, verdict.terms.rules)
-    file = f"{file_name(player)}-{digest(kept)}.toml"  # named by its content, so that it replaces no army that counts
-    entry = Player(player, army.nation.id, file, verdict.rout.points, verdict.rout.ratio)
+    entry, files = entry_of(verdict)
     event.players = [
         *(one for one in event.players if one is not earlier),
         replace(entry, sits_out=earlier.sits_out if earlier else []),
     ]
     said = f"Entered {player}: {army.nation.name}, routs at {verdict.rout.routs_at}, fingerprint {verdict.fingerprint}."
     said += f" He joins at round {len(event.rounds) + 1}, with no points." if event.rounds else ""
-    warnings = [notice.note.at(name) for notice in notices(verdict.army, verdict.terms)]
-    return Change(event, f"{said}\n{judged_by(verdict.terms)}", warnings, {f"{ARMIES}/{file}": kept})
+    return Change(event, f"{said}\n{judged_by(verdict.terms)}", differences(records, army, verdict), files)
 
 
 def repair_of(verdict: Verdict, ours: Catalog) -> tuple[list[str], str]:

@@ -70,7 +70,9 @@ class Records:
         return f"players/{file_name(hand.player)}{number}-rules.toml"
 
     def army(self, text: str, name: str) -> Army:
-        return _entered_army(text, name, self.lists, self.event.shipped)
+        """An army that a player has sent: on the frozen list, but still of the size that he built it for."""
+        army = _entered_army(text, name, self.lists, self.event.shipped)
+        return replace(army, points=open_army(ArmySource(text, name), Setup(self.lists), Policy.IN_FORCE).army.points)
 
     def verdict(self, player: Player) -> Verdict:
         return self._verdict(player, self.rules_for(player.name))

@@ -1,0 +1,59 @@
+"""An army as an event keeps it, and how that differs from the army on its player's own roster."""
+
+import contextlib
+from dataclasses import replace
+
+from gboh.core import shipped
+from gboh.core.opening import Policy, open_army
+from gboh.core.setup import Setup
+from gboh.engine.check import Verdict, check
+from gboh.errors import GbohError
+from gboh.event.model import Player
+from gboh.event.records import ARMIES, Records, file_name
+from gboh.in_force.changes import notices
+from gboh.in_force.fingerprints import digest, is_same_list, rules_fingerprint
+from gboh.notation.army_file import army_text
+from gboh.remedies import Note
+from gboh.rules.army import Army
+from gboh.rules.findings import Code
+from gboh.rules.rout import Rout
+
+OURS_COUNT = "Only the event's own rules and lists count."
+TELL_HIM = "Tell him, since the event's figure counts."
+
+
+def entry_of(verdict: Verdict) -> tuple[Player, dict[str, str]]:
+    """The player of a legal army, and its file. That is named by its content, so it replaces no army that counts."""
+    assert verdict.rout
+    army, text = verdict.army, army_text(verdict.army, verdict.terms.rules)
+    file = f"{file_name(army.player)}-{digest(text)}.toml"
+    player = Player(army.player, army.nation.id, file, verdict.rout.points, verdict.rout.ratio)
+    return player, {f"{ARMIES}/{file}": text}
+
+
+def differences(records: Records, sent: Army, verdict: Verdict) -> list[Note]:
+    """How the event sees a legal army otherwise than its player did, who `sent` it."""
+    assert verdict.rout
+    player, own = verdict.army.player, _on_his_roster(sent)
+    is_without_hand = sent.saved is not None and sent.saved.rules_fingerprint == rules_fingerprint(records.rules)
+    bid = records.event.hand(player).bid if records.event.hands and is_without_hand else 0
+    notes = [Note(f"{player} built this army without his bid of {bid}.")] * bool(bid)
+    if own and own.routs_at != verdict.rout.routs_at:
+        figures = f"routs at {verdict.rout.routs_at} in this event, but at {own.routs_at} on his own roster."
+        notes = [Note(f"{notes[0].problem} It {figures}" if bid else f"{player}'s army {figures}", TELL_HIM)]
+    return notes + [
+        Note(notice.note.problem, OURS_COUNT if notice.note.remedy else "", player)
+        for notice in notices(verdict.army, verdict.terms)
+        if not (is_without_hand and notice.code is Code.RULES_CHANGED)
+    ]
+
+
+def _on_his_roster(army: Army) -> Rout | None:
+    """The army's Rout Level under the rules and the list that it was built with, if those are known."""
+    ours = shipped.catalog()
+    with contextlib.suppress(GbohError):
+        nation = ours.labelled(replace(army.nation, shipped=False))
+        built = open_army(replace(army, nation=nation), Setup(ours), Policy.SAVED)
+        if army.saved and is_same_list(built.army.nation, army.saved.list_fingerprint):
+            return check(built.army, built.setup.rules).rout
+    return None
