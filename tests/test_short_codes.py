@@ -47,8 +47,9 @@ def with_corrections(id_):
 
 def renamed(number):
     """A browser whose Persians have so many names that no packing can shorten."""
-    dice, rows = random.Random(1), gboh.load_nation("persian").infantry.counters[:number]
-    return Tab().go("/list?id=persian").type({f"infantry {one.id} name": dice.randbytes(60).hex() for one in rows})
+    dice, persians = random.Random(1), gboh.load_nation("persian")
+    rows = [f"{within} {one.id}" for within in TROOPS for one in persians.troops(within).counters][:number]
+    return Tab().go("/list?id=persian").type({f"{row} name": dice.randbytes(60).hex() for row in rows})
 
 
 @pytest.mark.parametrize("id_", SHIPPED)
@@ -84,7 +85,7 @@ def test_any_text_comes_back_as_it_was(parts):
 
 
 def test_the_lists_of_the_format_never_change():
-    assert hashlib.sha256(FROZEN.encode()).hexdigest()[:16] == "85a16f7bc8fa1ba6"
+    assert hashlib.sha256(FROZEN.encode()).hexdigest()[:16] == "5e7e0b3149c923be"
 
 
 def test_rules_alone_keep_the_first_format():

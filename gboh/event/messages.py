@@ -10,9 +10,9 @@ from gboh.event.records import Records
 from gboh.in_force.fingerprints import digest, list_fingerprint
 from gboh.notation import packs, toml_text
 from gboh.notation.catalog import Catalog
-from gboh.notation.codes import GAME_CODE, RESULT_CODE
+from gboh.notation.codes import ABRIDGED, GAME_CODE, RESULT_CODE
 from gboh.notation.fields import LONGEST_NAME, parse_toml
-from gboh.notation.links import to_code
+from gboh.notation.links import link_in, to_code
 from gboh.notation.packs import Pack
 from gboh.rules.army import Army
 from gboh.rules.prices import Formula
@@ -35,8 +35,12 @@ class Fixture(NamedTuple):
     title: str
     event: str  # its key
     round: int
-    armies: tuple[str, str]  # as codes, with their players' names
+    armies: tuple[str, str]  # as links or codes, with their players' names
     handicaps: tuple[int, int]
+
+    @property
+    def players(self) -> list[str]:
+        return [link.pairs.get("player", "") for link in map(link_in, self.armies) if link]
 
 
 class Report(NamedTuple):
@@ -76,13 +80,17 @@ def parse_invitation(text: str, name: str, formula: Formula) -> Invitation | Non
 
 
 def army_code(army: Army, rules: Rules, ours: Catalog) -> str:
-    """An entered army's code, with the frozen list unless gboh has the same; or '' if that is too large."""
+    return to_code(sent, rules) if (sent := as_sent(army, ours)) else ""
+
+
+def as_sent(army: Army, ours: Catalog) -> Army | None:
+    """An entered army as a link has it: with the frozen list unless gboh has the same. None if that is too large."""
     nation = ours.labelled(replace(army.nation, shipped=False))
-    return to_code(replace(army, nation=nation), rules) if nation.shipped or packs.carried_list(nation) else ""
+    return replace(army, nation=nation) if nation.shipped or packs.carried_list(nation) else None
 
 
 def fixture_code(fixture: Fixture) -> str:
-    return GAME_CODE.write(toml_text.document(fixture._asdict()))
+    return GAME_CODE.write(toml_text.document(fixture._asdict()), ABRIDGED)
 
 
 def read_fixture(text: str) -> Fixture:

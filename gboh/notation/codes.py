@@ -25,7 +25,7 @@ LONGEST_MESSAGE = 2_000  # that every chat takes. Discord's limit is the lowest.
 
 _ALPHABET = string.digits + string.ascii_letters
 _BYTES, _LETTERS = 8, 11  # 62 ** 11 is just over 256 ** 8
-_SAMPLE = 4_000  # letters of the frozen lists, which have the words of a list, an invitation and a result
+_SAMPLE = 4_000  # letters of the frozen lists, which have the words of a list and of an event's messages
 _BODY = re.compile(r"[0-9A-Za-z\s>]*")  # Mail breaks it into lines, and quotes them.
 _LONG_RUN = re.compile(r"(?:[0-9A-Za-z]*+[\s>]++)?[0-9A-Za-z]{22}")  # No code is shorter, and hardly a word so long.
 _LAST_WORD = re.compile(r"[\s>]*+\w++\W*+")
@@ -104,7 +104,7 @@ class CodeKind:
 
 
 ARMY_CODE = CodeKind("gboh", "The code", most_letters=20_000, most_bytes=100_000)
-GAME_CODE = CodeKind("gbohgame", "The game's link", most_letters=50_000, most_bytes=100_000)  # two armies, and more
+GAME_CODE = CodeKind("gbohgame", "The game's link", most_letters=50_000, most_bytes=100_000, newest=ABRIDGED)
 PACK_CODE = CodeKind("gbohpack", "The pack", most_letters=60_000, most_bytes=1_000_000, newest=ABRIDGED)
 RESULT_CODE = CodeKind("gbohresult", "The result", most_letters=2_000, most_bytes=4_000, newest=ABRIDGED)
 

@@ -85,7 +85,7 @@ def _opened(kind: Holds | Is, text: str, ask: Ask) -> Answer:
         case Holds.ARMY | Holds.UNKNOWN:
             return _army(text, name, ask)
         case Holds.GAME:
-            return Answer(address=f"/table?{as_query({'code': codes_in(text, Holds.GAME)[0]})}", onward=True)
+            return Answer(address=f"/table?{as_query({'code': ' '.join(codes_in(text, Holds.GAME))})}", onward=True)
         case Holds.PACK:
             from gboh.web.club.hub import offering
 

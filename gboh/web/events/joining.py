@@ -10,6 +10,8 @@ from gboh.event.model import Event, Hand, Pairing, Player, System
 from gboh.event.records import rules_of_hand
 from gboh.event.results import decide, in_words
 from gboh.in_force.fingerprints import is_same_list
+from gboh.notation.codes import GAME_CODE
+from gboh.notation.links import as_query
 from gboh.notation.packs import Pack
 from gboh.notation.stored import SavedGame, new_id
 from gboh.reports.sides import Side
@@ -20,6 +22,8 @@ from gboh.web.club.hub import described
 from gboh.web.exchange import Answer, Ask, Tab
 from gboh.web.new_game import started
 from gboh.web.under_way import judged, under_way
+
+MOST_TABLES = 100  # in one message
 
 
 def invitation(ask: Ask) -> Answer:
@@ -58,6 +62,8 @@ def _build(invited: Invitation, nations: dict[str, Nation], ask: Ask) -> Answer:
 def table(ask: Ask) -> Answer:
     """The page of a table's link. A link alone changes nothing, so it takes one press to start the game."""
     current = under_way(ask.need_browser().stored, ask)
+    if len(codes := GAME_CODE.each_in(ask.params.get("code", ""))) > 1:
+        return _choice_of_table(codes, ask)
     fixture = read_fixture(ask.params.get("code", ""))
     code = fixture_code(fixture)
     if current and current.saved.fixture and read_fixture(current.saved.fixture) == fixture:
@@ -67,6 +73,23 @@ def table(ask: Ask) -> Answer:
         return started(game, ask)
     html = ask.render("events/table", title=fixture.title, code=code, sides=judged(game, ask).game.sides)
     return Answer(fixture.title, html, f"{ask.path}?code={code}")
+
+
+def _choice_of_table(codes: list[str], ask: Ask) -> Answer:
+    """The page for a round's whole message. One that was cut off still gives the tables that it has."""
+    if len(codes) > MOST_TABLES:
+        raise InputError(f"This message has more than {MOST_TABLES} tables.", "Paste only the part with yours.")
+    tables, errors = {}, []
+    for code in codes:
+        try:
+            fixture = read_fixture(code)
+            tables[fixture_code(fixture)] = fixture
+        except InputError as error:
+            errors.append(error)
+    if not tables:
+        raise errors[0]
+    html = ask.render("events/choice", tables=tables, is_cut=bool(errors))
+    return Answer("Choose your table", html, f"{ask.path}?{as_query({'code': ask.params['code']})}")
 
 
 def result(ask: Ask) -> Answer:

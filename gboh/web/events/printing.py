@@ -1,9 +1,12 @@
 """What the organiser prints and passes on: a round, its match sheets, its links, and the standings."""
 
+from typing import NamedTuple
+
 from gboh.errors import InputError
-from gboh.event.messages import Fixture, army_code, event_key, fixture_code
+from gboh.event.messages import fixture_code
 from gboh.event.results import with_handicaps
-from gboh.event.sheets import round_sheet, standings_sheet, table_sheets, table_title
+from gboh.event.round_links import fixture_at, in_parts
+from gboh.event.sheets import round_sheet, standings_sheet, table_sheets
 from gboh.web.events import storage
 from gboh.web.events.storage import StoredEvent
 from gboh.web.exchange import Answer, Ask, document_answer
@@ -26,29 +29,33 @@ def sheets(ask: Ask) -> Answer:
     return Answer(f"{one.event.name}: match sheets", html, one.address(ask.path, round=number))
 
 
+class TableLink(NamedTuple):
+    name: str
+    code: str  # or '' if a list of the game is too large for one
+    link: str  # or the code again, where the app has no address
+
+    @property
+    def paragraph(self) -> str:
+        return f"{self.name}\n{self.link}"
+
+
 def links(ask: Ask) -> Answer:
     one, number = _round(ask)
-    event, records, tables = one.event, one.records, []
-    for table, pairing in enumerate(event.round(number).pairings, 1):
-        players = map(event.player, pairing.players)
-        first, second = (
-            army_code(records.verdict(p).army, records.rules_for(p.name), ask.host.setup.lists) for p in players
-        )
-        code = fixture_code(
-            Fixture(table_title(event, number, table), event_key(event), number, (first, second), pairing.handicaps)
-        )
-        code = code if first and second else ""
-        tables.append(
-            (f"Table {table}: {' v '.join(with_handicaps(pairing))}", code, code and (ask.link_to(code) or code))
-        )
-    title = f"{event.name}: links for round {number}"
-    message = "\n\n".join(f"{name}\n{link}" for name, _, link in tables if link)
+    tables = []
+    for table, pairing in enumerate(one.event.round(number).pairings, 1):
+        fixture = fixture_at(one.records, number, table, ask.host.setup.lists)
+        code = fixture_code(fixture) if fixture else ""
+        name = f"Table {table}: {' v '.join(with_handicaps(pairing))}"
+        tables.append(TableLink(name, code, code and (ask.link_to(code) or code)))
+    heading, title = f"{one.event.name}, round {number}", f"{one.event.name}: links for round {number}"
+    bye = [f"Bye: {name}" for name in [one.event.round(number).bye] if name]
     html = ask.render(
         "events/links",
         title=title,
         tables=tables,
-        message=message,
+        messages=in_parts(heading, [*(table.paragraph for table in tables if table.code), *bye]),
         back=one.address(),
+        sheets=one.address("/event/sheets", round=number),
         has_links=bool(ask.link_to("x")),
     )
     return Answer(title, html, one.address(ask.path, round=number))
