@@ -1,6 +1,7 @@
 """Codes that fit in a chat, though they carry a corrected list."""
 
 import hashlib
+import json
 import random
 import re
 from dataclasses import replace
@@ -119,6 +120,13 @@ def test_so_does_a_code_in_a_terminal(run):
     write("club.toml", renamed(24).press("/pack", download="toml").download.data.decode())
     assert "some chats take only 2,000. To write a file instead, add -o" in run("rules pack --rules club.toml").err
     assert run("rules pack --rules evening").err == ""
+
+
+def test_a_pack_that_he_has_in_the_first_format_is_known_as_his_own():
+    tab = corrected()
+    link, (key, text) = tab.go("/pack").box("link"), next(one for one in tab.stored.items() if "/list/" in one[0])
+    tab.stored[key] = json.dumps({"format": 1, "code": PACK_CODE.write(PACK_CODE.read(json.loads(text)["code"]))})
+    assert ("gbohpack1-" in tab.stored[key], through(link, tab).buttons("accept")) == (True, [])
 
 
 def test_saved_codes_open_with_their_list_whatever_ships_later():

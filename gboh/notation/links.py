@@ -73,16 +73,7 @@ def as_query(pairs: Mapping[str, str]) -> str:
 
 
 def to_code(army: Army, rules: Rules) -> str:
-    return ARMY_CODE.write(_to_pack(army, rules))
-
-
-def to_address(army: Army, rules: Rules) -> str:
-    """An army's link within the app, to go into a larger code. It packs better there than its own code would."""
-    return f"/army?{_to_pack(army, rules)}"
-
-
-def _to_pack(army: Army, rules: Rules) -> str:
-    return urlencode(to_pairs(army, rules), safe="*")
+    return ARMY_CODE.write(urlencode(to_pairs(army, rules), safe="*"))
 
 
 def text_of(data: bytes, name: str, encodings: Sequence[str] = USUAL) -> str:

@@ -73,7 +73,11 @@ def offering(text: str, name: str, ask: Ask) -> Answer:
     if parse_invitation(text, name, ask.setup.formula):
         return Answer(address="/invitation", onward=True, tab=Tab(invitation=text))
     pack = parse_pack(text, name, ask.setup.formula)
-    return Answer(address="/offer", onward=True, tab=Tab(offer=player_setup.entries_of(pack, ask.host.setup)))
+    entries = player_setup.entries_of(pack, ask.host.setup)
+    offered, his = (player_setup.packs_in(one, ask.host.setup) for one in (entries, ask.stored))
+    # What he has already may be stored in an earlier format of code.
+    entries |= {key: ask.stored[key] for key, part in offered.items() if his.get(key) == part}
+    return Answer(address="/offer", onward=True, tab=Tab(offer=entries))
 
 
 def offer(ask: Ask) -> Answer:
