@@ -1,10 +1,12 @@
 """Printing, sharing and downloading an army."""
 
+from dataclasses import replace
 from urllib.parse import urlsplit
 
 from gboh.engine.check import Verdict, check
 from gboh.notation.army_file import army_text
 from gboh.notation.links import as_query
+from gboh.notation.stored import ARMY, Writes
 from gboh.render.qr import qr_svg
 from gboh.reports.game import Seat, Seated
 from gboh.reports.roster import Roster, roster
@@ -12,7 +14,9 @@ from gboh.reports.roster_files import roster_as, sheet_values
 from gboh.reports.tracking import in_the_app
 from gboh.search.clock import Clock
 from gboh.web.army_links import army_in, handicap_in, pairs_of
-from gboh.web.exchange import LOCAL_NAMES, PAGE_SECONDS, Answer, Ask, titled
+from gboh.web.autosave import Draft, picks_digest
+from gboh.web.exchange import LOCAL_NAMES, PAGE_SECONDS, Answer, Ask, Tab, titled
+from gboh.web.keeping import Edit
 from gboh.web.under_way import addressed, key_of, names_a_game
 from gboh.web.wording import WORDING
 from gboh.words import slug
@@ -32,7 +36,20 @@ def share(ask: Ask) -> Answer:
     # A link to this very computer leads nowhere on another phone, which can still paste the code.
     scans_as_link = bool(link) and urlsplit(link).hostname not in LOCAL_NAMES
     values = {"link": link, "scans_as_link": scans_as_link, "qr": qr_svg(link if scans_as_link else sheet.code)}
-    return _about_the_army(ask, "share", f"{sheet.title}: share", state, roster=sheet, **values)
+    writes, tab = _keeping(as_query(state), ask) if verdict.army.all_ids else ({}, ask.tab)
+    values["is_new"] = any(key.startswith(ARMY.key) for key in writes)
+    answer = _about_the_army(ask, "share", f"{sheet.title}: share", state, roster=sheet, **values)
+    return replace(answer, writes=writes, tab=tab)
+
+
+def _keeping(link: str, ask: Ask) -> tuple[Writes, Tab]:
+    """Save an army that he passes on as it came, such as a repaired one. Whatever he has changed is saved already."""
+    if not (ask.browser and ask.browser.acting):
+        return {}, ask.tab
+    draft, saved = Draft.of(ask.browser), (ARMY.read(ask.stored, id_) for id_ in ARMY.ids(ask.stored))
+    if draft.saved or not draft.may_replace or any(one and one.link == link for one in saved):
+        return {}, ask.tab
+    return draft.saving(Edit(draft.entries(link, {}))), replace(draft.tab, seen=picks_digest(link))
 
 
 def download(ask: Ask) -> Answer:
