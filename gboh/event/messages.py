@@ -12,12 +12,13 @@ from gboh.notation import packs, toml_text
 from gboh.notation.catalog import Catalog
 from gboh.notation.codes import ABRIDGED, GAME_CODE, RESULT_CODE
 from gboh.notation.fields import LONGEST_NAME, parse_toml
-from gboh.notation.links import link_in, to_code
+from gboh.notation.links import link_in, packed_again, spelled_out, to_code
 from gboh.notation.packs import Pack
 from gboh.rules.army import Army
 from gboh.rules.prices import Formula
-from gboh.rules.rout import MOST_HANDICAP
+from gboh.rules.rout import MOST_HANDICAP, Rout
 from gboh.rules.ruleset import Rules
+from gboh.words import as_id
 
 
 class Invitation(NamedTuple):
@@ -28,6 +29,15 @@ class Invitation(NamedTuple):
     nations: Mapping[str, str]  # each frozen list's fingerprint, whether or not the pack holds that list
     hands: Sequence[Hand]
 
+    def hand_of(self, player: str) -> Hand | None:
+        return next((hand for hand in self.hands if as_id(hand.player) == as_id(player)), None)
+
+    @property
+    def free_nations(self) -> list[str]:
+        """What a player without a hand may field: a nation that nobody holds, or any if none is left."""
+        held = {id_ for hand in self.hands for id_ in hand.nations}
+        return [id_ for id_ in self.nations if id_ not in held] or list(self.nations)
+
 
 class Fixture(NamedTuple):
     """One game of an event."""
@@ -35,7 +45,7 @@ class Fixture(NamedTuple):
     title: str
     event: str  # its key
     round: int
-    armies: tuple[str, str]  # as links or codes, with their players' names
+    armies: tuple[str, str]  # as codes, with their players' names
     handicaps: tuple[int, int]
 
     @property
@@ -51,6 +61,7 @@ class Report(NamedTuple):
     losses: dict[str, int]
     time: bool
     conceded_by: str
+    levels: dict[str, Rout]  # that both played at, with any handicap. Format 1 has none.
 
 
 def event_key(event: Event) -> str:
@@ -80,22 +91,19 @@ def parse_invitation(text: str, name: str, formula: Formula) -> Invitation | Non
 
 
 def army_code(army: Army, rules: Rules, ours: Catalog) -> str:
-    return to_code(sent, rules) if (sent := as_sent(army, ours)) else ""
-
-
-def as_sent(army: Army, ours: Catalog) -> Army | None:
-    """An entered army as a link has it: with the frozen list unless gboh has the same. None if that is too large."""
+    """An entered army's code, with the frozen list unless gboh has the same; or '' if that is too large."""
     nation = ours.labelled(replace(army.nation, shipped=False))
-    return replace(army, nation=nation) if nation.shipped or packs.carried_list(nation) else None
+    return to_code(replace(army, nation=nation), rules) if nation.shipped or packs.carried_list(nation) else ""
 
 
 def fixture_code(fixture: Fixture) -> str:
-    return GAME_CODE.write(toml_text.document(fixture._asdict()), ABRIDGED)
+    armies = list(map(spelled_out, fixture.armies))
+    return GAME_CODE.write(toml_text.document(fixture._asdict() | {"armies": armies}), ABRIDGED)
 
 
 def read_fixture(text: str) -> Fixture:
     file = parse_toml(GAME_CODE.read(text), GAME_CODE.name, Fixture._fields)
-    armies, handicaps = file.texts("armies"), file.get("handicaps", list, "two numbers")
+    armies, handicaps = list(map(packed_again, file.texts("armies"))), file.get("handicaps", list, "two numbers")
     if len(armies) != 2 or len(handicaps) != 2:
         raise file.error("armies", "a game needs two armies, each with its handicap.")
     first, second = (file.in_range("handicaps", number, 0, MOST_HANDICAP) for number in handicaps)
@@ -104,13 +112,19 @@ def read_fixture(text: str) -> Fixture:
 
 
 def report_code(report: Report) -> str:
-    return RESULT_CODE.write(toml_text.document(report._asdict()))
+    levels = {name: asdict(level) for name, level in report.levels.items()}
+    return RESULT_CODE.write(toml_text.document(report._asdict() | {"levels": levels}), ABRIDGED)
 
 
 def read_report(text: str) -> Report:
     file = parse_toml(RESULT_CODE.read(text), RESULT_CODE.name, Report._fields)
-    table = file.table("losses")
-    losses = {name: table.number(name, 0, LARGEST) for name in table.data}
-    return Report(
-        file.text("event"), file.number("round", 1, LARGEST), losses, file.flag("time"), file.text("conceded_by", "")
-    )
+    lost, played, loser = file.table("losses"), file.table("levels"), file.text("conceded_by", "")
+    losses = {name: lost.number(name, 0, LARGEST) for name in lost.data}
+    rows = {name: played.table(name).only("points", "ratio") for name in played.data}
+    levels = {
+        name: Rout(row.number("points", 0, LARGEST), row.number("ratio", 0, LARGEST)) for name, row in rows.items()
+    }
+    named = {*losses, *filter(None, [loser])}
+    if levels and (len(levels) != 2 or not named or len(losses) == 1 or named - levels.keys()):
+        raise file.error("levels", "a result needs the levels of its two players.")
+    return Report(file.text("event"), file.number("round", 1, LARGEST), losses, file.flag("time"), loser, levels)

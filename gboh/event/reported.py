@@ -1,24 +1,128 @@
-"""Recording a result that a player has sent from Play."""
+"""A result that a player has sent from Play. If he played at other levels than the event has, it waits for a ruling."""
+
+import contextlib
+from dataclasses import replace
+from enum import StrEnum, auto
 
 from gboh.errors import InputError
-from gboh.event.messages import event_key, read_report
+from gboh.event.messages import Report, event_key, read_report
+from gboh.event.model import Ending, Event, Pairing, Player, System
 from gboh.event.records import Change, Records
-from gboh.event.results import find_pairing, in_words
+from gboh.event.results import decide, find_pairing, in_words, routs
 from gboh.event.rounds import heading, record
 from gboh.remedies import Way
+from gboh.rules.rout import MOST_HANDICAP
+from gboh.words import as_id
+
+TYPE_IT = "It cannot count as it is. Let them play on, or record the result that you rule."
 
 
-def record_report(records: Records, code: str) -> Change:
+class Levels(StrEnum):
+    """The Rout Levels by which a result is to count."""
+
+    PLAYED = auto()  # The table's handicaps become those that it was played with.
+    EVENT = auto()
+
+
+class DifferenceError(InputError):
+    """The game was not played as the event has it. `rulings` says how it would end, by each way that it can count."""
+
+    rulings: dict[Levels, str]
+
+
+def record_report(records: Records, code: str, levels: Levels | None = None) -> Change:
     """Record a result from Play. It never replaces another, since the two players may each send one."""
-    report = read_report(code)
-    if report.event != event_key(records.event):
+    sent = read_report(code)
+    if sent.event != event_key(records.event):
         raise InputError("This result is from another event.")
-    change = record(records, report.losses, report.time, list(filter(None, [report.conceded_by])), report.round)
-    names = {records.event.player(name).name for name in (*report.losses, report.conceded_by) if name}
-    old, new = (find_pairing(event, names, report.round) for event in (records.event, change.event))
-    if old.result == new.result:
-        return Change(records.event, f"{heading(report.round, old)}: that result is in already.")
-    if old.result:
-        problem = f"{heading(report.round, old)}: this says {in_words(new)}, but the event has: {in_words(old)}."
-        raise InputError(problem, Way.CLEAR_RESULT)
-    return change
+    report, names = _under_todays_names(records.event, sent)
+    pairing = find_pairing(records.event, set(names.values()), report.round)
+    where, changes = heading(report.round, pairing), _countable(records, report, pairing)
+    ends = {one: find_pairing(change.event, {*pairing.players}, report.round) for one, change in changes.items()}
+    if pairing in ends.values():
+        return Change(records.event, f"{where}: that result is in already.")
+    differences = _differences(records.event, report, pairing, ends.get(Levels.EVENT))
+    if not (changes or differences):
+        _recorded(records, report)  # It says why not.
+    if pairing.result:
+        said = in_words(as_played(report) if report.levels else next(iter(ends.values())))
+        raise InputError(f"{where}: this says {said}, but the event has: {in_words(pairing)}.", Way.CLEAR_RESULT)
+    differences += [f"It says {old} for {new}." for old, new in names.items() if as_id(old) != as_id(new)]
+    if not differences:
+        return changes[Levels.EVENT]
+    if levels in changes:
+        return changes[levels]
+    refusal = DifferenceError(" ".join([f"{where}.", *differences]), "" if changes else TYPE_IT)
+    refusal.rulings = {one: in_words(end) for one, end in ends.items()}
+    raise refusal
+
+
+def as_played(report: Report) -> Pairing:
+    """The game with its result, as its players saw it."""
+    players = [Player(name, "", "", level.points, level.ratio) for name, level in report.levels.items()]
+    event, pairing = Event("", System.SWISS, 0, players=players), Pairing((players[0].name, players[1].name))
+    return replace(pairing, result=decide(event, pairing, report.losses, report.time, report.conceded_by))
+
+
+def _under_todays_names(event: Event, report: Report) -> tuple[Report, dict[str, str]]:
+    """The report with the names that its players have now, and those by their old ones."""
+    sent = dict.fromkeys(filter(None, [*report.levels, *report.losses, report.conceded_by]))
+    names = _renamed(event, report) or {name: event.player(name).name for name in sent}
+    losses = {names[name]: count for name, count in report.losses.items()}
+    levels = {names[name]: level for name, level in report.levels.items()}
+    return report._replace(losses=losses, levels=levels, conceded_by=names.get(report.conceded_by, "")), names
+
+
+def _renamed(event: Event, report: Report) -> dict[str, str]:
+    """The players of the one table that fits, if a name has been corrected since. An army's Rout Points tell."""
+
+    def fits(sent: str, name: str) -> bool:
+        known = event.find(sent)
+        return known.name == name if known else event.player(name).points == report.levels[sent].points
+
+    if all(map(event.find, report.levels)):
+        return {}
+    tables = (pairing.players for pairing in event.round(report.round).pairings)
+    found = [names for names in tables if all(map(fits, report.levels, names))]
+    return dict(zip(report.levels, found[0], strict=True)) if len(found) == 1 else {}
+
+
+def _countable(records: Records, report: Report, pairing: Pairing) -> dict[Levels, Change]:
+    """The change that each way of counting would make, if it can be made."""
+    ways, changes = {Levels.EVENT: records}, {}
+    if report.levels and (handicaps := _handicaps_played(records.event, report, pairing)) not in (
+        None,
+        pairing.handicaps,
+    ):
+        ways = {Levels.PLAYED: records.draft(), **ways}
+        find_pairing(ways[Levels.PLAYED].event, {*pairing.players}, report.round).handicaps = handicaps
+    for levels, one in ways.items():
+        with contextlib.suppress(InputError):
+            changes[levels] = _recorded(one, report)
+    return changes
+
+
+def _handicaps_played(event: Event, report: Report, pairing: Pairing) -> tuple[int, int] | None:
+    """The handicaps that give the report's levels, or None if those are the levels of other armies."""
+    sides = [(event.player(name), report.levels[name]) for name in pairing.players]
+    first, second = (level.ratio - player.ratio if level.points == player.points else -1 for player, level in sides)
+    return (first, second) if 0 <= first <= MOST_HANDICAP and 0 <= second <= MOST_HANDICAP else None
+
+
+def _recorded(records: Records, report: Report) -> Change:
+    return record(records, report.losses, report.time, list(filter(None, [report.conceded_by])), report.round)
+
+
+def _differences(event: Event, report: Report, pairing: Pairing, by_the_event: Pairing | None) -> list[str]:
+    if not report.levels:  # It is of format 1. But Play asks how a game ended only if no army has routed.
+        is_rout = by_the_event and by_the_event.result and by_the_event.result.ending is Ending.ROUT
+        problem = "The players saw no rout, and so must have had other levels than the event has."
+        return [problem] if is_rout and (report.time or report.conceded_by) else []
+    lines = []
+    for name, level in zip(pairing.players, routs(event, pairing), strict=True):
+        played = report.levels[name]
+        if played.routs_at != level.routs_at:
+            lines.append(f"{name} played to rout at {played.routs_at}, but the event has {level.routs_at}.")
+        elif played.hundredths != level.hundredths:
+            lines.append(f"{name} played at a Rout Level of {played.level}, but the event has {level.level}.")
+    return [*lines, f"At the table it was: {in_words(as_played(report))}."] if lines and report.losses else []

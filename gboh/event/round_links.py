@@ -2,25 +2,21 @@
 
 from collections.abc import Sequence
 
-from gboh.event.messages import Fixture, as_sent, event_key
+from gboh.event.messages import Fixture, army_code, event_key
 from gboh.event.records import Records
 from gboh.event.sheets import table_title
 from gboh.notation.catalog import Catalog
 from gboh.notation.codes import LONGEST_MESSAGE
-from gboh.notation.links import to_address
 
 
 def fixture_at(records: Records, number: int, table: int, ours: Catalog) -> Fixture | None:
     """The game at a table of that round, or None if a list of it is too large for a link."""
-    event, armies = records.event, []
-    pairing = event.round(number).pairings[table - 1]
-    for name in pairing.players:
-        if not (army := as_sent(records.verdict(event.player(name)).army, ours)):
-            return None
-        armies.append(to_address(army, records.rules_for(name)))
-    return Fixture(
-        table_title(event, number, table), event_key(event), number, (armies[0], armies[1]), pairing.handicaps
+    event, pairing = records.event, records.event.round(number).pairings[table - 1]
+    first, second = (
+        army_code(records.verdict(event.player(name)).army, records.rules_for(name), ours) for name in pairing.players
     )
+    fixture = Fixture(table_title(event, number, table), event_key(event), number, (first, second), pairing.handicaps)
+    return fixture if first and second else None
 
 
 def in_parts(title: str, paragraphs: Sequence[str]) -> list[str]:

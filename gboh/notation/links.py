@@ -26,6 +26,7 @@ from gboh.words import as_id, did_you_mean, visible
 KEYS = ("v", "nation", "name", "player", "points", "doctrine", *Category, "elite", "list", "rules", *CARRIED_KEYS)
 ZIP = b"PK\x03\x04"
 NO_CODE = "Only a roster that has an army code on it can be opened."
+_PATH = "/army?"
 
 
 class Link(NamedTuple):
@@ -74,6 +75,16 @@ def as_query(pairs: Mapping[str, str]) -> str:
 
 def to_code(army: Army, rules: Rules) -> str:
     return ARMY_CODE.write(urlencode(to_pairs(army, rules), safe="*"))
+
+
+def spelled_out(code: str) -> str:
+    """An army's code as a link, which packs better within a larger code."""
+    return code if code.startswith(_PATH) else _PATH + ARMY_CODE.read(code)
+
+
+def packed_again(text: str) -> str:
+    """A link as a code, in which damage shows. Any other text stays as it is."""
+    return ARMY_CODE.write(text.removeprefix(_PATH)) if text.startswith(_PATH) else text
 
 
 def text_of(data: bytes, name: str, encodings: Sequence[str] = USUAL) -> str:

@@ -89,9 +89,9 @@ class SavedEventFiles:
 
 @dataclass(frozen=True)
 class Waiting:
-    """An army that was sent to an event, and is not entered."""
+    """An army or a result that was sent to an event, and does not count yet."""
 
-    text: str  # that holds the army
+    text: str  # that holds it
     source: str
     player: str = ""
     problem: str = ""

@@ -6,15 +6,14 @@ from gboh.core.building import empty_army
 from gboh.core.setup import Setup
 from gboh.errors import InputError
 from gboh.event.messages import Invitation, Report, fixture_code, parse_invitation, read_fixture, report_code
-from gboh.event.model import Event, Hand, Pairing, Player, System
 from gboh.event.records import rules_of_hand
-from gboh.event.results import decide, in_words
+from gboh.event.reported import as_played
+from gboh.event.results import in_words
 from gboh.in_force.fingerprints import is_same_list
 from gboh.notation.codes import GAME_CODE
 from gboh.notation.links import as_query
 from gboh.notation.packs import Pack
 from gboh.notation.stored import SavedGame, new_id
-from gboh.reports.sides import Side
 from gboh.rules.nation import Nation
 from gboh.web import player_setup
 from gboh.web.army_links import address
@@ -34,7 +33,8 @@ def invitation(ask: Ask) -> Answer:
     if ask.action[0] == "build":
         return _build(invited, nations, ask)
     own = tuple(nation for nation in nations.values() if not nation.shipped)
-    values = {"pack": described(Pack(invited.pack.rules, own), host), "missing": [*invited.nations.keys() - nations]}
+    missing = (ours.name if (ours := host.lists.shipped(id_)) else id_ for id_ in invited.nations.keys() - nations)
+    values = {"pack": described(Pack(invited.pack.rules, own), host), "missing": sorted(missing)}
     html = ask.render("events/invitation", invited=invited, nations=nations, **values)
     return Answer(invited.name, html, ask.path, tab=Tab(invitation=text))
 
@@ -48,14 +48,15 @@ def _nations(invited: Invitation, host: Setup) -> dict[str, Nation]:
 
 def _build(invited: Invitation, nations: dict[str, Nation], ask: Ask) -> Answer:
     id_, _, player = ask.action[1].partition(" ")
-    hand: Hand | None = next((hand for hand in invited.hands if hand.player == player), None)
     player = player or ask.params.get("player", "").strip()
     if not player or id_ not in nations:
         raise InputError("Type your name first, so that the organiser knows whose army it is.")
+    if (hand := invited.hand_of(player)) and id_ not in hand.nations:
+        raise InputError(f"{hand.player} is on the list above.", "Press the nation beside that name.")
     setup, rules = ask.host.setup.with_pack(Pack(lists=(nations[id_],))), invited.pack.rules
     setup = replace(setup, rules=rules_of_hand(rules, hand, setup.lists) if hand else rules)
     player_setup.check_fits(Pack(setup.rules, () if nations[id_].shipped else (nations[id_],)), {})
-    army = empty_army(nations[id_], player=player)
+    army = empty_army(nations[id_], player=hand.player if hand else player)
     return Answer(address=address(army, setup.rules, ask), onward=True, tab=Tab(event=invited.name))
 
 
@@ -107,8 +108,11 @@ def result(ask: Ask) -> Answer:
     if ending:
         loser = sides[int(ending)].name if ending.isdecimal() else ""
         is_unplayed = loser and not any(losses.values())
-        report = Report(fixture.event, fixture.round, {} if is_unplayed else losses, ending == "time", loser)
-        message = f"{fixture.title}: {_in_words(report, sides)}.\n{report_code(report)}"
+        levels = {side.name: rout.with_handicap(side.handicap) for side in sides if (rout := side.armies[0].rout)}
+        if len(levels) != len(sides):
+            raise InputError("An army of this game has no Rout Level.", "Tell the organiser the losses instead.")
+        report = Report(fixture.event, fixture.round, {} if is_unplayed else losses, ending == "time", loser, levels)
+        message = f"{fixture.title}: {' v '.join(levels)}, {in_words(as_played(report))}.\n{report_code(report)}"
     html = ask.render("events/result", title=fixture.title, sides=sides, losses=losses, message=message, ending=ending)
     return Answer(
         "The result",
@@ -116,14 +120,3 @@ def result(ask: Ask) -> Answer:
         f"{ask.path}?ending={ending}" if ending and not has_routed else ask.path,
         same_step=bool(ask.browser and ask.browser.acting),
     )
-
-
-def _in_words(report: Report, sides: tuple[Side, Side]) -> str:
-    routs = [side.armies[0].rout for side in sides]
-    entries = [
-        Player(side.name, "", "", rout.points, rout.ratio) for side, rout in zip(sides, routs, strict=True) if rout
-    ]
-    event = Event("", System.SWISS, 0, players=entries)
-    pairing = Pairing((sides[0].name, sides[1].name), (sides[0].handicap, sides[1].handicap))
-    words = in_words(replace(pairing, result=decide(event, pairing, report.losses, report.time, report.conceded_by)))
-    return f"{' v '.join(pairing.players)}, {words}"

@@ -19,6 +19,7 @@ from gboh.event.sheets import outdated_sheets
 from gboh.in_force.fingerprints import digest
 from gboh.notation.stored import EVENT, EVENT_FILES, INBOX, Inbox, SavedEvent, SavedEventFiles, Stored, Waiting, Writes
 from gboh.notation.text import decode
+from gboh.web.events.waiting import Card, card
 from gboh.web.exchange import Ask, File, titled
 
 MOST_STORED_BYTES = 1_500_000  # of an event's files, packed
@@ -39,6 +40,10 @@ class StoredEvent:
     @property
     def event(self) -> Event:
         return self.records.event
+
+    @property
+    def cards(self) -> list[Card]:
+        return [card(self.records, one) for one in self.waiting]
 
     @property
     def needs_a_copy(self) -> bool:

@@ -1,0 +1,86 @@
+"""What waits in an event's inbox, as it stands now: the event may have changed since it was sent."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from gboh.engine.check import Verdict
+from gboh.errors import GbohError
+from gboh.event import players
+from gboh.event.model import Event
+from gboh.event.records import Change, Records
+from gboh.event.reported import DifferenceError, Levels, record_report
+from gboh.in_force.fingerprints import digest
+from gboh.notation.stored import Waiting
+from gboh.reports.provenance import judged_by
+from gboh.rules.army import Army
+from gboh.web.wording import WORDING
+
+NO_SOURCE = ""  # It marks a result. An army has its file's name, or its place among those pasted.
+
+
+class Card(NamedTuple):
+    id: str
+    title: str
+    problem: str
+    player: str = ""
+    button: str = ""  # that would enter the army all the same
+    reply: str = ""  # to send back, if it is not legal
+    rulings: Mapping[Levels, str] = {}  # how the result would end, by each way that it can count
+
+
+def id_of(one: Waiting) -> str:
+    return digest(one.text)
+
+
+def card(records: Records, one: Waiting) -> Card:
+    blank = Card(id_of(one), one.player or one.source or "A result", "", one.player)
+    return _result_card(records, one, blank) if one.source == NO_SOURCE else _army_card(records, one, blank)
+
+
+def entering(records: Records, army: Army, one: Waiting) -> Change:
+    return players.enter(records, army, one.source, one.player, replacing=True, late=bool(records.event.rounds))
+
+
+def button_for(event: Event, player: str) -> str:
+    return "Replace his army" if event.find(player) else "Enter late" if event.rounds else "Enter"
+
+
+def why_illegal(verdict: Verdict) -> str:
+    return f"It is not legal in this event. {verdict.errors[0].message(WORDING)} {judged_by(verdict.terms)}"
+
+
+def faults_in(event: Event, verdict: Verdict) -> list[str]:
+    """The lines with which the reply to an illegal army begins."""
+    faults = (finding.message(WORDING) for finding in verdict.errors)
+    return [f"Your army is not legal in {event.name}.", judged_by(verdict.terms), *faults]
+
+
+def _result_card(records: Records, one: Waiting, blank: Card) -> Card:
+    try:
+        change = record_report(records, one.text)
+    except GbohError as error:
+        rulings = error.rulings if isinstance(error, DifferenceError) else {}
+        return blank._replace(problem=error.message(WORDING), rulings=rulings)
+    if change.event == records.event:
+        return blank._replace(problem=change.said)
+    return blank._replace(problem="It now fits the event.", rulings={Levels.EVENT: change.said.removesuffix(".")})
+
+
+def _army_card(records: Records, one: Waiting, blank: Card) -> Card:
+    event, earlier = records.event, records.event.find(one.player)
+    try:
+        army = records.army(one.text, one.source)
+    except GbohError as error:
+        return blank._replace(problem=error.message(WORDING))
+    try:
+        entering(records, army, one)
+    except players.IllegalEntryError as error:
+        problem = why_illegal(error.verdict)  # The stored reply has the repair, which takes seconds to find.
+        reply = one.reply if problem == one.problem else "\n".join(faults_in(event, error.verdict))
+        return blank._replace(problem=problem, reply=reply)
+    except GbohError as error:  # The card names the source already, so this names the army.
+        problem = error.note._replace(place=army.name or army.nation.name).message(WORDING)
+        return blank._replace(problem=problem, button="" if event.passes_left else button_for(event, ""))
+    but = "he has entered another" if earlier else "the event has begun" if event.rounds else ""
+    problem = f"It is legal, but {but}." if but else "It can now be entered."
+    return blank._replace(problem=problem, button=button_for(event, one.player))

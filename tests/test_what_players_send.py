@@ -1,0 +1,134 @@
+"""Results and armies that do not fit the event as it now is."""
+
+import re
+
+import pytest
+from helpers import TESTS, read
+from tabs import Tab
+from test_event_pages import begun, code, send, through, waiting
+
+from gboh.event.messages import Report, read_report, report_code
+from gboh.notation.codes import RESULT_CODE
+from gboh.rules.rout import Rout
+from gboh.web.events import storage
+
+
+def event_of(desk):
+    return storage.read(re.search(r"id=([^&]+)", desk.answer.address)[1], desk.stored).event
+
+
+def level(desk, name, handicap=0):
+    player = event_of(desk).player(name)
+    return Rout(player.points, player.ratio + handicap)
+
+
+def routs_at(level):
+    return level.points * level.ratio // 100 + 1
+
+
+@pytest.fixture
+def stale():
+    """Round 2 of a league, in which Ben had a handicap until round 1 was corrected and round 2 paired again.
+
+    Gives the desk, and a function for the result that Play gives from the earlier link.
+    """
+    desk = send(begun("Ann Ben", handicap="1"), "next", "pair")
+    second = event_of(desk).rounds[0].pairings[0].players[1]
+    send(send(desk, "game-1-1", "result", ending=f"concede {int(second == 'Ben')}"), "next", "pair")
+    link = Tab(desk.stored).go(desk.answer.address).follow("Links for Play").box("game-1")
+    send(send(send(desk, "unpair", "unpair"), "game-1-1", "result", ending="no-show"), "next", "pair")
+    sent = read_report(through(link).press(None, "start").go("/result?ending=time").box("result"))
+    assert sent.levels == {"Ann": level(desk, "Ann"), "Ben": level(desk, "Ben", 1)}
+    return desk, lambda ann, ben, time=True: report_code(sent._replace(losses={"Ann": ann, "Ben": ben}, time=time))
+
+
+def test_a_draw_at_the_table_does_not_become_a_rout(stale):
+    desk, result = stale
+    now, then = routs_at(level(desk, "Ben")), routs_at(level(desk, "Ben", 1))
+    desk.press(None, "receive", text=result(now - 1, now))
+    assert event_of(desk).rounds[1].pairings[0].result is None
+    for words in (f"Ben played to rout at {then}, but the event has {now}.", "Count it as played A draw on time"):
+        assert words in Tab(desk.stored).go(desk.answer.address).text
+    assert "Count it by the event's levels Ann wins by rout" in desk.text
+
+    pairing = event_of(send(desk, "ruling-played", waiting(desk))).rounds[1].pairings[0]
+    assert (pairing.result.ending, pairing.result.winner) == ("time", "")
+    assert dict(zip(pairing.players, pairing.handicaps, strict=True)) == {"Ann": 0, "Ben": 1}
+    assert "that result is in already" in desk.press(None, "receive", text=result(now - 1, now)).text
+    assert not desk.buttons("dismiss")
+
+    desk.click("undo")
+    assert event_of(send(desk, "ruling-event", waiting(desk))).rounds[1].pairings[0].result.winner == "Ann"
+    assert "that result is in already" in desk.press(None, "receive", text=result(now - 1, now)).text
+
+
+def test_both_players_copies_wait_as_one_and_can_be_dismissed(stale):
+    desk, result = stale
+    desk.press(None, "receive", text=f"Ann: {result(5, 6)} Good game! Ben: {result(5, 6)} Thanks")
+    assert len(desk.buttons("dismiss")) == 1
+    assert "Dismissed the result." in desk.click("dismiss").text
+    assert (desk.buttons("dismiss|enter"), event_of(desk).rounds[1].pairings[0].result) == ([], None)
+
+
+def test_a_ruling_is_not_offered_once_the_table_has_a_result(stale):
+    desk, result = stale
+    send(desk.press(None, "receive", text=result(5, 6)), "game-2-1", "result", ending="no-show")
+    assert ("but the event has: neither came" in desk.text, desk.buttons("enter")) == (True, [])
+
+
+def test_only_the_ways_that_can_count_are_offered(stale):
+    desk, result = stale
+    sent = read_report(result(0, 50, time=False))
+    desk.press(None, "receive", text=report_code(sent._replace(levels=sent.levels | {"Ben": Rout(100, 35)})))
+    assert "Ben played to rout at 36" in desk.text
+    assert ("It cannot count as it is." in desk.text, desk.buttons("enter")) == (True, [])
+
+
+def test_a_result_of_the_first_format_is_held_if_its_players_saw_no_rout(stale):
+    desk, result = stale
+    old = RESULT_CODE.read(result(0, routs_at(level(desk, "Ben")))).partition("[levels]")[0]
+    assert "The players saw no rout" in desk.press(None, "receive", text=RESULT_CODE.write(old)).text
+    assert (event_of(desk).rounds[1].pairings[0].result, len(desk.buttons("enter"))) == (None, 1)
+
+
+@pytest.mark.parametrize("losses", [{"Ann": 1}, {"Ann": 1, "Cat": 2}, {}])
+def test_levels_that_are_not_the_players_are_refused(stale, losses):
+    desk, result = stale
+    sent = report_code(read_report(result(1, 2))._replace(losses=losses))
+    assert "a result needs the levels of its two players" in desk.press(None, "receive", text=sent).text
+
+
+def test_a_saved_result_of_format_2_has_its_levels():
+    levels = {"Ann": Rout(300, 35), "Ben": Rout(250, 41)}
+    saved = read(TESTS / "saved" / "format-2" / "codes" / "result.txt")
+    assert read_report(saved) == Report("1234-abcd", 2, {"Ann": 40, "Ben": 75}, True, "", levels)
+
+
+def test_an_army_built_without_its_bid_is_entered_with_both_figures():
+    desk = begun("").press(None, "auction", nation="greek", names="Ann=10")
+    text = desk.press(None, "receive", text=code("Ann")).text
+    assert "Entered Ann" in text
+    assert "Ann built this army without his bid of 10." in text
+
+
+def test_whoever_sends_back_the_repaired_army_has_it():
+    desk = begun("", format="evening").press(None, "receive", text=code("Ann"))
+    reply = re.search(r'(?s)<textarea id="reply-.*?(https://\S+)</textarea>', desk.answer.html)[1]
+    ann = through(reply)
+    assert ann.stored == Tab(ann.stored).go(ann.answer.address.replace("/army", "/share")).stored == {}
+    sent = ann.press(ann.answer.address.replace("/army", "/share")).box("link")
+    assert "It is now saved under My armies." in ann.text
+    assert "· saved" in ann.press(ann.answer.address.replace("/share", "/army")).text
+    through(reply, ann).press(ann.answer.address.replace("/army", "/share"))
+    assert len(ann.go("/armies").buttons("delete")) == 1
+    assert "Entered Ann" in desk.press(None, "receive", text=sent).text
+    assert not desk.buttons("dismiss")
+
+
+def test_an_unlisted_player_is_offered_only_the_nations_that_nobody_holds():
+    desk = begun("").press(None, "deal", names="Ann Lee,Ben", copies="1")
+    held = {hand.nations[0] for hand in event_of(desk).hands}
+    tab = through(desk.box("link"))
+    offered = {value.split()[1] for value in tab.buttons(r"build \S+$")}
+    assert (len(offered), offered & held) == (12, set())
+    assert "Ann Lee is on the list above." in tab.press(None, f"build {min(offered)}", player="ann lee").problem
