@@ -9,6 +9,7 @@ from browsing import settle
 from tabs import Tab
 from test_event_pages import begun, code, send, through
 from test_nothing_lost import building, pack_link, playing
+from test_what_players_send import paired_again
 
 ARMY = "nation=republican-roman&infantry=velites-i&name=Hammer"
 PLAIN = ["", "armies", "bin", "play", "odds", "club", "rules", "prices", "lists", "list?id=greek", "collection"]
@@ -47,6 +48,8 @@ def screens():
     table = html.unescape(
         re.search(r"https://\S+#gboh[\w-]+", Tab(desk.stored).go(f"/event/links?{of_round}").answer.html)[0]
     )
+    message = Tab(desk.stored).go(f"/event/links?{of_round}").box("round")
+    league, result = paired_again()
     stored = building(playing(building(desk).click("clear"))).stored
     whole = Tab(stored).go(f"/open?code={code('Ann', 'early-macedonian')}").press(None, "rename")
     of_army = whole.answer.address.partition("?")[2]
@@ -68,6 +71,8 @@ def screens():
         "entries": entries,
         "invitation": Screen.of(through(invitation)),
         "offer": Screen.of(through(pack_link())),
+        "choice of table": Screen.of(Tab().press("/open", code=message)),
+        "ruling": Screen.of(league.press(None, "receive", text=f"{result(5, 6)} {code('Ivy')}")),
         "table": Screen.of(through(table)),
         "result": Screen.of(through(table).click("start").go("/result?ending=time")),
     }

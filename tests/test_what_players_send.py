@@ -28,6 +28,10 @@ def routs_at(level):
 
 @pytest.fixture
 def stale():
+    return paired_again()
+
+
+def paired_again():
     """Round 2 of a league, in which Ben had a handicap until round 1 was corrected and round 2 paired again.
 
     Gives the desk, and a function for the result that Play gives from the earlier link.

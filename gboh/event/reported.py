@@ -47,6 +47,8 @@ def record_report(records: Records, code: str, levels: Levels | None = None) -> 
     if pairing.result:
         said = in_words(as_played(report) if report.levels else next(iter(ends.values())))
         raise InputError(f"{where}: this says {said}, but the event has: {in_words(pairing)}.", Way.CLEAR_RESULT)
+    if differences and report.levels and Levels.PLAYED not in changes:
+        differences.append(f"At the table it was: {in_words(as_played(report))}.")
     differences += [f"It says {old} for {new}." for old, new in names.items() if as_id(old) != as_id(new)]
     if not differences:
         return changes[Levels.EVENT]
@@ -125,4 +127,4 @@ def _differences(event: Event, report: Report, pairing: Pairing, by_the_event: P
             lines.append(f"{name} played to rout at {played.routs_at}, but the event has {level.routs_at}.")
         elif played.hundredths != level.hundredths:
             lines.append(f"{name} played at a Rout Level of {played.level}, but the event has {level.level}.")
-    return [*lines, f"At the table it was: {in_words(as_played(report))}."] if lines and report.losses else []
+    return lines if report.losses else []  # A game that was never played had no levels.
