@@ -23,11 +23,14 @@ from gboh.engine import check as judging
 from gboh.engine.check import Verdict
 from gboh.engine.repair import Repair
 from gboh.errors import GbohError, InputError
+from gboh.in_force.changes import Line
 from gboh.remedies import Note
-from gboh.render.document import Block, Bullets, Heading, Text
+from gboh.render.document import Block, Bullets, Heading, Text, section
+from gboh.reports import what_changed
 from gboh.reports.provenance import judged_by
 from gboh.reports.roster import roster
 from gboh.reports.roster_document import roster_document
+from gboh.rules.findings import Finding
 from gboh.search.clock import DEFAULT_SECONDS, Clock
 from gboh.words import counted
 
@@ -150,7 +153,10 @@ def _in_full(file: str, verdict: Verdict, advice: Advice) -> None:
     document = roster_document(roster(verdict, WORDING), findings=False)
     blocks: list[Block] = [Text(""), Text(_verdict_line(file, verdict), "good" if verdict.legal else "bad")]
     blocks.append(Text(judged_by(verdict.terms)))
-    blocks.append(Bullets([with_code(f) + (f" Rule: {f.code.rule}" if f.is_error else "") for f in verdict.findings]))
+    blocks.append(Bullets([with_code(f) + (f" Rule: {f.code.rule}" if f.is_error else "") for f in _findings(verdict)]))
+    blocks += map(Text, _then_and_now(verdict))
+    for heading, changes in what_changed.sections(verdict.history).items():
+        blocks += section(heading, list(map(_with_codes, changes)))
     if lines := _advice_lines(verdict, advice):
         blocks += [Heading(lines[0]), Bullets(lines[1:])]
     document.blocks += blocks
@@ -158,5 +164,24 @@ def _in_full(file: str, verdict: Verdict, advice: Advice) -> None:
 
 
 def _in_brief(file: str, verdict: Verdict, advice: Advice) -> None:
-    details = [judged_by(verdict.terms), *(with_code(f) for f in verdict.findings), *_advice_lines(verdict, advice)]
-    terminal.say("\n  ".join([_verdict_line(file, verdict), *details]))
+    details = [judged_by(verdict.terms), *map(with_code, _findings(verdict)), *_then_and_now(verdict)]
+    for heading, changes in what_changed.sections(verdict.history).items():
+        details += [f"{heading}:", *(f"  {_with_codes(line)}" for line in changes)]
+    terminal.say("\n  ".join([_verdict_line(file, verdict), *details, *_advice_lines(verdict, advice)]))
+
+
+def _findings(verdict: Verdict) -> list[Finding]:
+    """The findings but for the single changes, which are listed apart."""
+    changes = verdict.history.details
+    return [finding for finding in verdict.findings if finding not in changes]
+
+
+def _then_and_now(verdict: Verdict) -> list[str]:
+    before = what_changed.as_it_was(verdict.history, Clock(ADVICE_SECONDS))
+    if before is None:
+        return []
+    return [f"As it was built: {what_changed.standing(before)}.", f"Now: {what_changed.standing(verdict)}."]
+
+
+def _with_codes(line: Line) -> str:
+    return " ".join([str(line), *dict.fromkeys(f"[{change.code}]" for change in line.changes)])

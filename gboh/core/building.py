@@ -82,7 +82,7 @@ def start(army: Army, setup: Setup, clock: Clock) -> Verdict:
 
 def build(army: Army, request: Request, setup: Setup, clock: Clock) -> Built:
     """A legal army that keeps all of this one: the best by some measure if that is asked for, and else any."""
-    army, wishes = wishes_of(replace(army, saved=None), request, setup)
+    army, wishes = wishes_of(army.afresh(), request, setup)
     if request.maximize is None and request.ratio is None:
         seed = random.randrange(1_000_000) if request.seed is None else request.seed
         done = complete(army, setup.rules, seed=seed, wishes=wishes, clock=clock, officers=request.officers)

@@ -46,9 +46,9 @@ def remove(army: Army, id_: str, count: int = 1) -> Army:
 
 def find_held(name: str, count: int, army: Army) -> str:
     """The id that a typed name means in an army that has so many of it. It may be one that the list lacks."""
-    strays = matches(name, names_of(army.nation, set(army.all_ids) - set(army.nation.pieces)))
+    strays = matches(name, {id_: [army.name_of(id_)] for id_ in army.all_ids if id_ not in army.nation.pieces})
     known = set(matches(name, names_of(army.nation))) & set(army.all_ids)
     id_ = strays[0] if len(strays) == 1 and not known else find_counter(name, army.nation, army.all_ids)
     if count > (held := army.all_ids.count(id_)):
-        raise ImpossibleError(f"The army has {held} × {army.nation.name_of(id_)}, so nothing was removed.")
+        raise ImpossibleError(f"The army has {held} × {army.name_of(id_)}, so nothing was removed.")
     return id_

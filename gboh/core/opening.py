@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple, Protocol
 
 from gboh.core import shipped
+from gboh.core.earlier import with_names, with_origins
 from gboh.core.setup import Setup
 from gboh.errors import InputError
 from gboh.in_force.changes import notices
@@ -16,13 +17,15 @@ from gboh.in_force.terms import Terms
 from gboh.notation import links
 from gboh.notation.army_file import parse_army_toml, read_army, read_reference, read_saved
 from gboh.notation.catalog import Catalog, is_path
-from gboh.notation.fields import Fields
+from gboh.notation.fields import LONGEST_NAME, Fields
 from gboh.notation.packs import read_carried, read_carried_list
 from gboh.remedies import Note
 from gboh.rules.army import Army, Saved
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import RULES_1996
 from gboh.words import as_id, one_line
+
+LOST = "was."  # In an address, this and an id give the name of a counter that the list has lost.
 
 
 class Policy(Enum):
@@ -67,6 +70,11 @@ class Opened(NamedTuple):
 
 def open_army(source: ArmySource | Mapping[str, str] | Army, setup: Setup, policy: Policy) -> Opened:
     """Open an army from a text, from the pairs of a link, or again under another setup or policy."""
+    army, setup = _under(policy, source, setup)
+    return Opened(with_names(army, setup.lists), setup)
+
+
+def _under(policy: Policy, source: ArmySource | Mapping[str, str] | Army, setup: Setup) -> Opened:
     army = source if isinstance(source, Army) else _read(source, setup.lists)
     name = source.name if isinstance(source, ArmySource) else ""
     lists, nation, saved = setup.lists, army.nation, army.saved or Saved()
@@ -110,18 +118,20 @@ def _read(source: ArmySource | Mapping[str, str], lists: Catalog) -> Army:
     except InputError as error:
         raise error.at(source.name) from None
     file = parse_army_toml(source.text, source.name)
-    return _on_named_list(file, read_reference(file), lists, source.beside)
+    return with_origins(_on_named_list(file, read_reference(file), lists, source.beside), lists, {})
 
 
 def _from_link(link: links.Link, lists: Catalog, beside: ListsBeside | None) -> Army:
     """The army in a link, on the list of its id. That may be at hand, in a file so named, or in the link."""
     file = link.as_file()
     id_ = file.data["nation"]
-    if id_ in lists.ids:
-        return _on_named_list(file, id_, lists, beside)
-    if is_path(id_) or not (beside or link.pairs.get("own_list")):
+    if id_ not in lists.ids and (is_path(id_) or not (beside or link.pairs.get("own_list"))):
         raise lists.no_nation(id_)
-    return _on_named_list(file, f"{id_}.toml", lists, beside)
+    army = _on_named_list(file, id_ if id_ in lists.ids else f"{id_}.toml", lists, beside)
+    names = {
+        key[len(LOST) :]: one_line(name[:LONGEST_NAME]) for key, name in link.pairs.items() if key.startswith(LOST)
+    }
+    return with_origins(army, lists, names)
 
 
 def _on_named_list(file: Fields, reference: str, lists: Catalog, beside: ListsBeside | None) -> Army:

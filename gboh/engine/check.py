@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Any
 
 from gboh.engine.faults import troop_faults
-from gboh.in_force.changes import notices
+from gboh.in_force.changes import History, notices
 from gboh.in_force.fingerprints import army_fingerprint, is_1996, is_standard, list_fingerprint, rules_fingerprint
 from gboh.in_force.terms import Terms, terms_of
 from gboh.remedies import PLAIN, Wording
@@ -65,6 +65,10 @@ class Verdict:
     def fingerprint(self) -> str:
         return army_fingerprint(self.army, self.terms)
 
+    @property
+    def history(self) -> History:
+        return History(self.army, self.terms)
+
     def to_json(self, wording: Wording = PLAIN) -> dict[str, Any]:
         rout = self.rout
         return {
@@ -85,6 +89,7 @@ class Verdict:
             "fingerprint": self.fingerprint,
             "judged_by": _judged_by(self.terms),
             "findings": [finding_json(finding, wording) for finding in self.findings],
+            "changes": [change.to_json() for change in self.history.changes],
         }
 
 
@@ -196,7 +201,7 @@ def _stray_ids(army: Army) -> Iterator[Finding]:
             if home is None:
                 was = army.saved.counters.get(id_) if army.saved else None
                 if was:
-                    hint = f"It was {was.get('name', id_)}, at {was.get('cost', '?')} points."
+                    hint = f"It was {army.name_of(id_)}" + (f", at {was['cost']} points." if "cost" in was else ".")
                 else:
                     suggestions += 1
                     hint = did_you_mean(id_, nation.pieces) if suggestions <= 20 else ""

@@ -11,12 +11,9 @@ from gboh.words import matches, pick, slug, split_count
 
 
 def names_of(nation: Nation, ids: Iterable[str] | None = None) -> dict[str, Sequence[str]]:
-    """Each id with its other names. It may be one that the list lacks."""
+    """Each id with its other names."""
     pieces = nation.pieces
-    return {
-        id_: (pieces[id_].name, *pieces[id_].aliases) if id_ in pieces else ()
-        for id_ in (pieces if ids is None else ids)
-    }
+    return {id_: (pieces[id_].name, *pieces[id_].aliases) for id_ in (pieces if ids is None else ids)}
 
 
 def find_counter(typed: str, nation: Nation, among: Iterable[str] = ()) -> str:

@@ -39,7 +39,7 @@ class Repair:
     def steps(self, done: bool = False) -> list[str]:
         """One sentence for each category that changes: what to do, or what was `done`."""
         drop, add, give = ("dropped", "added", "gave") if done else ("drop", "add", "give")
-        name_of, steps = self.before.nation.name_of, []
+        name_of, steps = self.before.name_of, []
         for category in Category:
             parts = [f"{drop} {count} {name_of(id_)}" for id_, count in self.dropped(category).items()]
             parts += [f"{add} {count} {name_of(id_)}" for id_, count in self.added(category).items()]

@@ -1,14 +1,234 @@
-"""What an army file records of its list and rules, and the notices when they have changed since."""
+"""What an army file records of its list and rules, and what has changed since, in words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
 
+from gboh.in_force import facts
+from gboh.in_force.facts import NONE, Facts, Key, Kind
 from gboh.in_force.fingerprints import is_1996, is_same_list, list_fingerprint, rules_fingerprint
 from gboh.in_force.terms import Terms
-from gboh.remedies import Way
+from gboh.remedies import Remedy, Way
 from gboh.rules.army import Army, Saved
-from gboh.rules.counters import TROOPS, Category
+from gboh.rules.counters import RATING_NAMES
 from gboh.rules.findings import Code, Finding
 from gboh.words import listed
+
+_CODES = {Kind.RULE: Code.RULES_CHANGED, Kind.PRICE: Code.PRICE_CHANGED, Kind.RATING: Code.RATINGS_CHANGED}
+_OF_ONE_COUNTER = (Kind.PRESENCE, Kind.PRICE, Kind.RATING, Kind.DETAIL)
+
+
+class Change(NamedTuple):
+    key: Key
+    name: str  # of the counters that it is about
+    before: str
+    after: str
+    touches: bool  # the army: it is about the whole game, or about a counter that the army has
+
+    @property
+    def code(self) -> Code:
+        return _CODES.get(self.key.kind, Code.LIST_CHANGED)
+
+    @property
+    def subject(self) -> str:
+        if self.key.kind is Kind.CAP:
+            return f"Shared Max of {self.name}"
+        return self.name or self.key.what[:1].upper() + self.key.what[1:]
+
+    @property
+    def detail(self) -> str:
+        """Such as 'price 11 to 13'."""
+        kind, what, _ = self.key
+        if kind is Kind.PRESENCE and NONE in (self.before, self.after):
+            return "no longer in the list" if self.after == NONE else "new in the list"
+        if what.endswith("cycle"):
+            return f"{self.before} becomes {self.after}"
+        label = RATING_NAMES.get(what, what) if kind in _OF_ONE_COUNTER else ""
+        return f"{label} {self.before} to {self.after}".lstrip()
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "code": self.code,
+            "message": f"{self.subject}: {self.detail}",
+            "counters": list(self.key.ids),
+            "before": None if self.before == NONE else self.before,
+            "after": None if self.after == NONE else self.after,
+            "touches_army": self.touches,
+        }
+
+
+class Line(NamedTuple):
+    """All the changes to one counter, or one change of any other kind."""
+
+    subject: str
+    changes: list[Change]
+
+    @property
+    def detail(self) -> str:
+        return ", ".join(change.detail for change in self.changes)
+
+    def __str__(self) -> str:
+        return f"{self.subject}: {self.detail}"
+
+
+@dataclass(frozen=True)
+class History:
+    """How some terms differ from those that an army was saved with."""
+
+    army: Army
+    terms: Terms
+
+    @property
+    def saved(self) -> Saved:
+        return self.army.saved or Saved()
+
+    @cached_property
+    def has_other_list(self) -> bool:
+        return bool(self.saved.list_fingerprint) and not is_same_list(self.terms.nation, self.saved.list_fingerprint)
+
+    @cached_property
+    def has_other_rules(self) -> bool:
+        return self.saved.rules_fingerprint not in ("", rules_fingerprint(self.terms.rules))
+
+    @cached_property
+    def earlier(self) -> Terms | None:
+        """The terms that it was saved with, if they are others and can be known."""
+        nation = self.saved.nation if self.has_other_list else self.terms.nation
+        rules = self.saved.rules if self.has_other_rules else self.terms.rules
+        if nation and rules and (self.has_other_list or self.has_other_rules):
+            return Terms(nation, rules, self.army.doctrine, self.army.points)
+        return None
+
+    @property
+    def unknown(self) -> str:
+        """A sentence on what cannot be compared, or ''."""
+        lost = ["the rules"] * (self.has_other_rules and not self.saved.rules)
+        lost += ["the list"] * (self.has_other_list and not self.saved.nation)
+        what = "all that" if self.changes else "what"
+        return f"It does not carry {listed(lost)} that it had, so gboh cannot say {what} changed." if lost else ""
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        """Every change that can be known, with those that touch the army first."""
+        if not (self.has_other_list or self.has_other_rules or self.saved.terms or self.saved.counters):
+            return []
+        before, now, held = self._facts_before(), facts.of_terms(self.terms), set(self.army.all_ids)
+        changes = [
+            Change(
+                key, self._names(key), before.get(key, NONE), now.get(key, NONE), not key.ids or bool(held & {*key.ids})
+            )
+            for key in {**now, **before}
+            if before.get(key) != now.get(key) and self._can_compare(key, before, now)
+        ]
+        return sorted(changes, key=lambda change: (not change.touches, self._place(change.key)))
+
+    def lines(self, touching: bool) -> list[Line]:
+        changes = (change for change in self.changes if change.touches == touching)
+        by_subject = groupby(changes, lambda change: (change.subject, change.key.ids))
+        return [Line(subject, list(same)) for (subject, _), same in by_subject]
+
+    @property
+    def headlines(self) -> list[Finding]:
+        """That the list or the rules are others, and the way back to them."""
+        saved, found = self.saved, list[tuple[Code, str, Remedy]]()
+        if self.has_other_list and saved.own_list and not self.terms.nation.path:
+            text = "This army was saved with a list of its own, and is judged by the one here."
+            found.append((Code.LIST_CHANGED, text, Way.USE_OWN_RULES))
+        elif self.has_other_list:
+            is_spared = (self.earlier or saved.counters) and not any(
+                change.touches and change.key.kind in (Kind.PRESENCE, Kind.PRICE, Kind.RATING)
+                for change in self.changes
+            )
+            spared = ", but not the prices or ratings of the counters in it" if is_spared else ""
+            found.append((Code.LIST_CHANGED, f"The list has changed since this army was saved{spared}.", ""))
+        if self.has_other_rules:
+            in_force = "those of 1996, which are in force" if is_1996(self.terms.rules) else "those in force"
+            way = Way.USE_OWN_RULES if saved.own_rules else Way.USE_SAVED_RULES
+            found.append((Code.RULES_CHANGED, f"This army was saved under other rules than {in_force}.", way))
+        return [
+            Finding(code, None, f"{text} {self.unknown}".strip() if n == len(found) else text, way)
+            for n, (code, text, way) in enumerate(found, 1)
+        ]
+
+    @property
+    def details(self) -> list[Finding]:
+        """A notice for each change that touches the army. A counter that is gone has an error of its own."""
+        return [finding for line in self.lines(touching=True) for finding in self._findings(line)]
+
+    @property
+    def renamings(self) -> list[Finding]:
+        nation, held = self.terms.nation, set(self.army.all_ids)
+        return [
+            Finding(Code.RENAMED, nation.categories[id_], f"'{old}' is now called '{id_}'.", counter=id_)
+            for old in self.saved.counters
+            if (id_ := nation.current_id(old)) != old and id_ in held
+        ]
+
+    def _facts_before(self) -> Facts:
+        """The facts as it was saved, under today's ids. What its file records counts before what is worked out."""
+        saved, held = self.saved, set(self.army.all_ids)
+        known = facts.of_terms(self.earlier) if self.earlier else facts.of_rules(saved.rules) if saved.rules else {}
+        counters = {id_: row for id_, row in saved.counters.items() if self.terms.nation.current_id(id_) in held}
+        gone = {Key(Kind.PRESENCE, "", (id_,)): "listed" for id_ in counters if self._is_gone(id_)}
+        return {
+            key._replace(ids=tuple(sorted(map(self.terms.nation.current_id, key.ids)))): value
+            for key, value in {**gone, **known, **facts.of_record(saved.terms, counters)}.items()
+        }
+
+    def _is_gone(self, id_: str) -> bool:
+        return self.has_other_list and self.terms.nation.current_id(id_) not in self.terms.pieces
+
+    def _can_compare(self, key: Key, before: Facts, now: Mapping[Key, str]) -> bool:
+        """Whether a fact that one side lacks was truly absent, and is not merely unknown."""
+        if key.kind in (Kind.LIMIT, Kind.RULE, Kind.LIST):
+            return key in before and key in now
+        if key.kind is Kind.CAP:
+            return bool(self.earlier) or any(what.endswith("_caps") for what in self.saved.terms)
+        if key.kind is Kind.PRESENCE:
+            return bool(self.earlier) or key in before
+        price = Key(Kind.PRICE, "cost", key.ids)  # A counter that has one is known.
+        return price in before and price in now and (key.kind is not Kind.DETAIL or bool(self.earlier))
+
+    def _names(self, key: Key) -> str:
+        pieces = {**(self.saved.nation.pieces if self.saved.nation else {}), **self.terms.pieces}
+        return (
+            listed(pieces[id_].name if id_ in pieces else self.army.name_of(id_) for id_ in key.ids) if key.ids else ""
+        )
+
+    def _place(self, key: Key) -> tuple[int, int, tuple[str, ...], int]:
+        """The whole game comes first, then counter by counter as in the list, and then the caps."""
+        if key.kind not in _OF_ONE_COUNTER:
+            return key.kind.value, 0, (), 0
+        return Kind.PRESENCE.value, self._rows.get(key.ids[0], -1), key.ids, key.kind.value
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {id_: number for number, id_ in enumerate(self.terms.pieces)}
+
+    def _findings(self, line: Line) -> Iterator[Finding]:
+        for kind, same in groupby(line.changes, lambda change: change.key.kind):
+            changes = list(same)
+            (_, what, ids), name, before, after, _ = first = changes[0]
+            id_ = ids[0] if kind in _OF_ONE_COUNTER else None
+            if kind is Kind.PRESENCE and after == NONE:
+                continue
+            if kind is Kind.PRICE:
+                text = f"{name} cost {before} when this army was saved, and costs {after} now."
+            elif kind is Kind.RATING:
+                parts = (f"{one.key.what} was {one.before} and is {one.after}" for one in changes)
+                text = f"{name} has changed since this army was saved: {'; '.join(parts)}."
+            elif kind is Kind.LIMIT:
+                text = f"Since this army was saved, the {what} went from {before} to {after}."
+            else:
+                text = f"{Line(line.subject, changes)}, since this army was saved."
+            yield Finding(first.code, self.terms.nation.categories.get(id_ or ""), text, counter=id_)
+
+
+def notices(army: Army, terms: Terms) -> list[Finding]:
+    history = History(army, terms)
+    return [*history.headlines, *history.renamings, *history.details]
 
 
 def record(army: Army, terms: Terms) -> Saved:
@@ -20,65 +240,4 @@ def record(army: Army, terms: Terms) -> Saved:
         if id_ in terms.pieces or id_ in before
     }
     nation = terms.nation
-    return Saved(nation.id, list_fingerprint(nation), rules_fingerprint(terms.rules), counters, _in_words(terms))
-
-
-def notices(army: Army, terms: Terms) -> list[Finding]:
-    saved = army.saved
-    if saved is None:
-        return []
-    found = list(_counter_changes(army, saved, terms))
-    for what, now in _in_words(terms).items():
-        if saved.terms.get(what, now) != now:
-            text = f"Since this army was saved, the {what.replace('_', ' ')} went from {saved.terms[what]} to {now}."
-            found.append(Finding(Code.LIST_CHANGED, None, text))
-    is_other_list = saved.list_fingerprint and not is_same_list(terms.nation, saved.list_fingerprint)
-    if is_other_list and saved.own_list and not terms.nation.path:
-        text = f"This army was saved with a list of its own ({saved.list_fingerprint}), and is judged by the one here."
-        found.insert(0, Finding(Code.LIST_CHANGED, None, text, Way.USE_OWN_RULES))
-    elif is_other_list and not found:
-        spared = ", but not the prices or ratings of the counters in it" if saved.counters else ""
-        text = f"The list has changed since this army was saved{spared}."
-        found.append(Finding(Code.LIST_CHANGED, None, text))
-    if saved.rules_fingerprint not in ("", now := rules_fingerprint(terms.rules)):
-        in_force = "those of 1996, which are in force" if is_1996(terms.rules) else f"those in force ({now})"
-        text = f"This army was saved under other rules ({saved.rules_fingerprint}) than {in_force}."
-        found.append(
-            Finding(Code.RULES_CHANGED, None, text, Way.USE_OWN_RULES if saved.own_rules else Way.USE_SAVED_RULES)
-        )
-    return found
-
-
-def _in_words(terms: Terms) -> dict[str, str]:
-    words = {f"{category}_limit": str(band.limit) for category, band in terms.bands.items()}
-    for category in TROOPS:
-        cycle = terms.nation.troops(category).cycle
-        swaps = "".join(f" ({swap.up_to} {swap.buy} for {swap.instead_of})" for swap in cycle.substitutions)
-        words[f"{category}_cycle"] = f"{cycle}{swaps}" or "any order"
-    for category in Category:
-        caps = (f"{cap.max} of {'/'.join(cap.counters)}" for cap in terms.caps(category))
-        words[f"{category}_caps"] = listed(caps)
-    return words
-
-
-def _counter_changes(army: Army, saved: Saved, terms: Terms) -> Iterator[Finding]:
-    held = set(army.all_ids)
-    for old_id, old in saved.counters.items():
-        id_ = terms.nation.current_id(old_id)
-        if id_ not in held or id_ not in terms.pieces:
-            continue
-        piece, category = terms.pieces[id_], terms.nation.categories[id_]
-        new = terms.ratings[id_]
-        if id_ != old_id:
-            yield Finding(Code.RENAMED, category, f"'{old_id}' is now called '{id_}'.", counter=id_)
-        if old.get("cost", new["cost"]) != new["cost"]:
-            text = f"{piece.name} cost {old['cost']} when this army was saved, and costs {new['cost']} now."
-            yield Finding(Code.PRICE_CHANGED, category, text, counter=id_)
-        changed = [
-            f"{key} was {old.get(key, 'none')} and is {new.get(key, 'none')}"
-            for key in {**old, **new}
-            if key not in ("name", "cost") and old.get(key) != new.get(key)
-        ]
-        if changed:
-            text = f"{piece.name} has changed since this army was saved: {'; '.join(changed)}."
-            yield Finding(Code.RATINGS_CHANGED, category, text, counter=id_)
+    return Saved(nation.id, list_fingerprint(nation), rules_fingerprint(terms.rules), counters, facts.in_words(terms))

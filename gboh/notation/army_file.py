@@ -49,7 +49,8 @@ def read_saved(file: Fields) -> Saved | None:
         rules_fingerprint=table.text("rules_fingerprint", ""),
         counters={id_: _ratings(counters.table(key)) for id_, key in counters.by_id().items()},
         terms={key: terms.text(key, "", longest=100_000) for key in terms.data},
-        **{key: table.text(key, "", longest=PACK_CODE.most_letters) for key in CARRIED_KEYS},
+        own_rules=table.text("own_rules", "", longest=PACK_CODE.most_letters),
+        own_list=table.text("own_list", "", longest=PACK_CODE.most_letters),
     )
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from gboh.in_force.fingerprints import is_1996, is_standard, list_fingerprint, rules_fingerprint
 from gboh.in_force.terms import Terms
 from gboh.rules.counters import (
+    RATING_NAMES,
     Basis,
     Category,
     Leader,
@@ -39,7 +40,6 @@ ROUT_NUMBERS = {
     "leader_multiplier": "The multiplier of another dead leader's Initiative",
     "mcc_initiative": "A dead MCC's Initiative",
 }
-_LABELS = {"tq": "TQ", "ma": "MA", "max": "Max", "cost": "price", "rout_multiplier": "rout multiplier"}
 
 
 class Provenance(NamedTuple):
@@ -219,7 +219,7 @@ def corrections(own: Nation, ours: Nation) -> dict[str, str]:
 def _changes(own: Piece, ours: Piece) -> list[str]:
     now, before = (_shown(piece) for piece in (own, ours))
     keys = (key for key in {**before, **now} if now.get(key) != before.get(key))
-    return [f"{_LABELS.get(key, key)} {before.get(key, 'none')} → {now.get(key, 'none')}" for key in keys]
+    return [f"{RATING_NAMES.get(key, key)} {before.get(key, 'none')} → {now.get(key, 'none')}" for key in keys]
 
 
 def _shown(piece: Piece) -> dict[str, object]:

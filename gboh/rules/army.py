@@ -7,6 +7,7 @@ from typing import Any
 
 from gboh.rules.counters import Category, Elite, Role
 from gboh.rules.nation import Nation
+from gboh.rules.ruleset import Rules
 
 MOST_COUNTERS = 2000
 
@@ -22,6 +23,8 @@ class Saved:
     terms: Mapping[str, str] = field(default_factory=dict)  # limits, cycles and caps, in words
     own_rules: str = ""  # the rules themselves, as the code of a pack, unless they are those of 1996
     own_list: str = ""  # the same for the list, unless it comes with gboh
+    nation: Nation | None = field(default=None, compare=False)  # the list of that fingerprint, if it could be found
+    rules: Rules | None = field(default=None, compare=False)  # the same for the rules
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,24 @@ class Army:
         """The name of its Overall Commander, or ''."""
         names = {leader.id: leader.name for leader in self.nation.leaders.counters if leader.role is Role.OC}
         return next((names[id_] for id_ in self.leaders if id_ in names), "")
+
+    def name_of(self, id_: str) -> str:
+        """The name of a counter or leader. One that the list has lost keeps the name that it had, if that is known."""
+        return self.lost_names.get(id_) or self.nation.name_of(id_)
+
+    @property
+    def lost_names(self) -> dict[str, str]:
+        """The known names of those of its counters that the list lacks, by their ids."""
+        return {id_: str(row["name"]) for id_, row in self._lost.items() if row.get("name")}
+
+    @property
+    def _lost(self) -> dict[str, Mapping[str, Any]]:
+        rows = self.saved.counters if self.saved else {}
+        return {id_: row for id_, row in rows.items() if id_ not in self.nation.pieces and id_ in self.all_ids}
+
+    def afresh(self) -> "Army":
+        """The army with no memory of the terms that it was saved with, but for the counters that the list has lost."""
+        return replace(self, saved=Saved(counters=self._lost) if self._lost else None)
 
     def with_ids(self, category: Category, ids: Iterable[str]) -> "Army":
         change: dict[str, Any] = {category.value: tuple(ids)}

@@ -237,6 +237,10 @@ def price_text(piece: Piece) -> str:
     return "/".join(map(str, piece.costs)) if isinstance(piece, Leader) else str(piece.cost)
 
 
+# What players call the keys of `ratings`, where that differs.
+RATING_NAMES = {"tq": "TQ", "ma": "MA", "max": "Max", "cost": "price", "rout_multiplier": "rout multiplier"}
+
+
 def ratings(piece: Piece) -> dict[str, Any]:
     """A counter's or leader's price and ratings, under their keys in a list file."""
     if isinstance(piece, Counter):

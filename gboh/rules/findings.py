@@ -57,6 +57,9 @@ class Code(StrEnum):
     RULES_CHANGED = "rules-changed", "An army is checked under the rules given now.", Severity.NOTICE
 
 
+CHANGES = (Code.PRICE_CHANGED, Code.RATINGS_CHANGED, Code.LIST_CHANGED, Code.RULES_CHANGED)  # since an army was saved
+
+
 @dataclass(frozen=True)
 class Finding:
     code: Code

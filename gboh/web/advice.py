@@ -49,7 +49,7 @@ class Ratio(NamedTuple):
 def _change(before: Army, after: Army) -> Change:
     had, has = Tally(before.all_ids), Tally(after.all_ids)
     drops, adds = had - has, has - had
-    dropped, added = (listed(f"{n} {before.nation.name_of(id_)}" for id_, n in ids.items()) for ids in (drops, adds))
+    dropped, added = (listed(f"{n} {before.name_of(id_)}" for id_, n in ids.items()) for ids in (drops, adds))
     words = f"Swap {dropped} for {added}" if drops and adds else f"Drop {dropped}" if drops else f"Add {added}"
     plain = [id_ for id_ in before.elite if id_ in after.leaders and id_ not in after.elite]
     without = f", without Elite Initiative for {listed(map(before.nation.name_of, plain))}" if plain else ""

@@ -9,7 +9,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from urllib.parse import parse_qsl
 
-from gboh.in_force.fingerprints import digest
+from gboh.core.opening import LOST
+from gboh.in_force.fingerprints import before_additions, digest
 from gboh.notation.links import as_query
 from gboh.notation.stored import ARMY, LONGEST_NOTES, PURPOSE, UNDO, UNSAVED, Loss, Purpose, SavedArmy, Writes, new_id
 from gboh.rules.army import Army
@@ -101,7 +102,8 @@ class Draft:
 
     def change(self, shown: str, link: str, typed: Mapping[str, str], loss: Loss | None) -> Edit:
         """The edit that saves the link in place of the army shown. At an earlier step, it replaces later ones."""
-        if picks_digest(link) == picks_digest(self.saved.link if self.saved else shown):
+        last = self.saved.link if self.saved else shown
+        if picks_digest(link) == picks_digest(last) and _list_of(link) == _list_of(last):
             return Edit(self.entries(link, typed))
         loss = Loss("Replaced") if self.saved and not self.has(shown) and not self.saved.is_blank else loss
         before = ARMY.entry(self.saved, self.tab.id) if self.saved else self.entries(shown, {})
@@ -149,6 +151,10 @@ def _letters_lost(old: str, new: str) -> int:
     return len(old) - start - same_at_start(old[start:][::-1], new[start:][::-1])
 
 
+def _list_of(link: str) -> str:
+    return before_additions(dict(parse_qsl(link)).get("list", ""))
+
+
 def with_names_of(named: str, link: str) -> str:
     """The link with another's names. Its picks stay as they are, and in their order."""
     names = {key: dict(parse_qsl(named)).get(key, "") for key in NAMES}
@@ -161,7 +167,7 @@ def picks_digest(link: str) -> str:
 
     What it carries is told by its fingerprint, since a later release may pack that into other letters.
     """
-    pairs = dict(parse_qsl(link))
+    pairs = {key: value for key, value in parse_qsl(link) if not key.startswith(LOST)}
     for key in ("list", "rules"):
         pairs[key] = pairs.get(key, "") if pairs.pop(f"own_{key}", "") else ""
     return digest(pairs | dict.fromkeys(NAMES, ""))

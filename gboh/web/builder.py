@@ -16,10 +16,11 @@ from gboh.engine.repair import Repair
 from gboh.errors import GbohError, InputError
 from gboh.in_force.fingerprints import is_standard
 from gboh.notation.stored import LONGEST_NOTES, Loss
-from gboh.reports.provenance import ESTIMATED, provenance, terms_title
+from gboh.reports.provenance import ESTIMATED, provenance
 from gboh.reports.roster import roster
 from gboh.rules.army import Army
 from gboh.rules.counters import MISSILES, TYPES, Category, Elite, count_estimated
+from gboh.rules.findings import CHANGES, Code
 from gboh.rules.formations import unled
 from gboh.web import advice, keeping
 from gboh.web.actions import Outcome, UnknownActionError, act
@@ -29,6 +30,7 @@ from gboh.web.autosave import Draft, picks_digest
 from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, Browser, Tab
 from gboh.web.field import drawn_up
 from gboh.web.keeping import Edit
+from gboh.web.moving import Move
 from gboh.web.panels import Panel, panel
 from gboh.web.wording import WORDING
 from gboh.words import counted, listed
@@ -73,7 +75,8 @@ def army(ask: Ask) -> Answer:
         if action == "buy":
             return _show(ask, before, setup, _Step(refused_pick=advice.refusal(before, setup, id_, error)))
         return _show(ask, before, setup, _Step(refusal=error.message(WORDING)))
-    return Answer(address="&".join(filter(None, [address(after, setup.rules, ask), urlencode(news)])), onward=True)
+    onward = address(after.afresh(), setup.rules, ask)
+    return Answer(address="&".join(filter(None, [onward, urlencode(news)])), onward=True)
 
 
 def _open_saved(id_: str, browser: Browser) -> Answer:
@@ -100,7 +103,7 @@ def _act_and_save(ask: Ask, draft: Draft, shown: Army, setup: Setup) -> Answer:
             after, setup = open_army(before, ask.setup, Policy.IN_FORCE)
         else:
             after, news = act(before, setup, ask)
-            after = replace(after, saved=None)
+        after = after.afresh()
         if not draft.may_replace:
             typed, draft, said = {"notes": draft.notes} | typed, draft.as_copy(), [COPIED]
         edit = draft.change(
@@ -119,7 +122,7 @@ def _save_words(ask: Ask, draft: Draft, army: Army, setup: Setup, typed: Mapping
     """Save his names and notes. The saved picks stay, even if he is looking at others."""
     edit = Edit(draft.entries(draft.renamed(query_of(army, setup.rules, ask)), typed), loss=draft.lost_notes(typed))
     writes, step = draft.saving(edit), _Step(binned=NOTES_BINNED if edit.loss else "")
-    page = _show(replace(ask, browser=draft.browser.after(writes, draft.tab)), replace(army, saved=None), setup, step)
+    page = _show(replace(ask, browser=draft.browser.after(writes, draft.tab)), army, setup, step)
     return replace(page, writes=writes, same_step=True)
 
 
@@ -130,7 +133,7 @@ def _undone(ask: Ask, draft: Draft, shown: Army, setup: Setup, typed: Mapping[st
     key, saved = step
     army, setup = army_in(dict(parse_qsl(saved.link)), ask)
     is_his = shown.name not in (one.army.name for one in shipped.starting_armies(shown.nation).values())
-    army = replace(army, name=shown.name if is_his else army.name, player=shown.player, saved=None)
+    army = replace(army, name=shown.name if is_his else army.name, player=shown.player)
     return army, setup, Edit(draft.entries(query_of(army, setup.rules, ask), typed) | {key: None})
 
 
@@ -144,11 +147,14 @@ def _show(ask: Ask, army: Army, setup: Setup, step: _Step) -> Answer:
     panels = [panel(one, added, step.refused_pick) for one in choices]
     stuck = [one.category for one in panels if one.status is Status.ILLEGAL]
     ratio = advice.ratio(verdict, setup, step.hasty)
+    move = Move(verdict, ask, stays=not draft or bool(draft.purpose.event))
     html = ask.render(
         "builder/page",
         **_about_the_list(verdict, setup),
         **_faults(army, verdict, panels, ask.tab.touched),
-        **_about_the_setup(ask, verdict),
+        **_about_the_setup(verdict),
+        move=move,
+        notices=_notices(verdict),
         army=army,
         against=_against(verdict, enemy, ask) if enemy else None,
         roster=sheet,
@@ -167,12 +173,13 @@ def _show(ask: Ask, army: Army, setup: Setup, step: _Step) -> Answer:
         is_unsaved=bool(draft and draft.is_unsaved),
         can_undo=bool(draft and draft.step_to_undo(link)),
     )
+    is_pending = ratio.is_pending or (step.hasty and move.is_to_his_game)
     tab = replace(draft.tab, seen=picks_digest(link) if is_current else draft.tab.seen) if draft else Tab()
     return Answer(
         sheet.title,
         html,
         f"/army?{link}",
-        ask_again=ratio.is_pending or any(one.outlook.unsettled for one in choices),
+        ask_again=is_pending or any(one.outlook.unsettled for one in choices),
         tab=tab,
         subject=tab.id,
     )
@@ -196,6 +203,12 @@ def _faults(army: Army, verdict: Verdict, panels: list[Panel], touched: str) -> 
     }
 
 
+def _notices(verdict: Verdict) -> list[str]:
+    """The notices that have no place of their own on the page, as officers and changes do."""
+    elsewhere = (Code.REORDERED, Code.NO_OFFICER, *CHANGES)
+    return [one.message(WORDING) for one in verdict.findings if not one.is_error and one.code not in elsewhere]
+
+
 def _about_the_list(verdict: Verdict, setup: Setup) -> dict[str, Any]:
     terms = verdict.terms
     types = dict.fromkeys(counter.type for counter in terms.counters.values())
@@ -213,13 +226,11 @@ def _about_the_list(verdict: Verdict, setup: Setup) -> dict[str, Any]:
     }
 
 
-def _about_the_setup(ask: Ask, verdict: Verdict) -> dict[str, Any]:
-    terms, moved = verdict.terms, open_army(verdict.army, ask.setup, Policy.IN_FORCE)
-    is_his = query_of(moved.army, moved.setup.rules, ask) == query_of(verdict.army, terms.rules, ask)
+def _about_the_setup(verdict: Verdict) -> dict[str, Any]:
+    terms = verdict.terms
     too_large = size_problem(terms)
     return {
         "is_standard": is_standard(terms),
-        "own_setup": "" if is_his or not ask.browser else terms_title(moved.terms),
         "too_large": too_large.message(WORDING) if too_large else "",
         "starting_armies": shipped.starting_armies(terms.nation),
     }

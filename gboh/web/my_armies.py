@@ -19,6 +19,7 @@ from gboh.web.autosave import with_names_of
 from gboh.web.exchange import Answer, Ask, Browser, File
 from gboh.web.finding_armies import LATEST, ORDERS, found
 from gboh.web.keeping import Edit
+from gboh.web.moving import Move, move_of_stored
 from gboh.web.wording import WORDING
 
 TITLE, PATH = "My armies", "/armies"
@@ -53,6 +54,7 @@ class Card(NamedTuple):
     saved: SavedArmy | None
     verdict: Verdict | None
     problem: str = ""  # why it cannot be opened here
+    move: Move | None = None  # to his own game
 
     @property
     def judged_by(self) -> str:
@@ -103,9 +105,10 @@ def _card(id_: str, ask: Ask, kind: Kind[SavedArmy] = ARMY) -> Card:
     if (saved := kind.read(ask.stored, id_)) is None:
         return Card(id_, None, None, "It is damaged, or from a later gboh. It stays here, and in your backups.")
     try:
-        return Card(id_, saved, judged_code(f"/army?{saved.link}", ask.host.setup))
+        verdict = judged_code(f"/army?{saved.link}", ask.host.setup)
     except GbohError as error:
         return Card(id_, saved, None, error.message(WORDING))
+    return Card(id_, saved, verdict, move=move_of_stored(id_, verdict, ask))
 
 
 def _act(ask: Ask, browser: Browser, here: str) -> Answer:

@@ -18,6 +18,7 @@ PAGES = {
     "/roster": "army_pages.roster_page",
     "/share": "army_pages.share",
     "/armies": "my_armies.armies",
+    "/changes": "moving.changes",
     "/bin": "bin_page.bin_",
     "/match": "game_pages.match",
     "/play": "game_pages.play",

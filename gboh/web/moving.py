@@ -1,0 +1,120 @@
+"""Moving an army to the player's own rules and lists. He first sees each change, and what would become of the army."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from gboh.core.earlier import is_earlier_release
+from gboh.core.opening import Opened, Policy, open_army
+from gboh.engine.check import Verdict, check
+from gboh.errors import InputError
+from gboh.in_force.changes import History, Line
+from gboh.in_force.fingerprints import digest, list_fingerprint, rules_fingerprint
+from gboh.notation.links import as_query
+from gboh.notation.stored import ARMY, PURPOSE, Loss, SavedArmy
+from gboh.reports import what_changed
+from gboh.rules.army import Saved
+from gboh.search.clock import Clock
+from gboh.web import keeping
+from gboh.web.army_links import judged_code, query_of
+from gboh.web.exchange import PAGE_SECONDS, Answer, Ask
+from gboh.web.keeping import Edit
+from gboh.web.wording import WORDING
+from gboh.words import counted, listed
+
+MY_ARMIES = "/armies"
+MOST_ERRORS = 5
+
+
+@dataclass(frozen=True)
+class Move:
+    """An army as it is judged now, and as it would be in the player's own game."""
+
+    now: Verdict
+    ask: Ask
+    stays: bool  # with the rules and the list that it carries: it is for an event, or he has no game of his own
+
+    @cached_property
+    def moved(self) -> Opened:
+        army, terms, saved = self.now.army, self.now.terms, self.now.army.saved or Saved()
+        if not saved.list_fingerprint:
+            saved = replace(saved, list_fingerprint=list_fingerprint(terms.nation), nation=terms.nation)
+        if not saved.rules_fingerprint:
+            saved = replace(saved, rules_fingerprint=rules_fingerprint(terms.rules), rules=terms.rules)
+        army = replace(army, saved=saved)
+        if self.stays:
+            return Opened(army, replace(self.ask.setup, rules=terms.rules))
+        return open_army(army, self.ask.setup, Policy.IN_FORCE)
+
+    @cached_property
+    def link(self) -> str:
+        """The army's link once it is moved."""
+        return query_of(self.moved.army.afresh(), self.moved.setup.rules, self.ask)
+
+    @cached_property
+    def history(self) -> History:
+        return History(self.moved.army, self.moved.terms)
+
+    @property
+    def matters(self) -> bool:
+        """Whether anything differs for this army's nation, or may."""
+        return bool(self.history.changes or self.history.unknown)
+
+    @cached_property
+    def is_to_his_game(self) -> bool:
+        """Whether the move gives it other rules or another list than those that judge it now."""
+        return self.link != query_of(self.now.army.afresh(), self.now.terms.rules, self.ask)
+
+    @property
+    def built(self) -> str:
+        """What sets it apart, in a sentence."""
+        history, is_his = self.history, self.is_to_his_game
+        is_release = is_earlier_release(self.now.terms.nation, history.saved.list_fingerprint)
+        list_ = "an earlier release of the list" if is_release else "another version of the list"
+        parts = ["under other rules"] * history.has_other_rules + [f"with {list_}"] * history.has_other_list
+        return f"It was saved {listed(parts)}{' than your game has' * (is_his and not is_release)}." if parts else ""
+
+    @property
+    def invitation(self) -> str:
+        """The words that lead to the changes."""
+        number = sum(map(len, self.sections.values()))
+        return f"See {counted(number, 'change')}" if number else "See what that means"
+
+    @cached_property
+    def sections(self) -> dict[str, list[Line]]:
+        return what_changed.sections(self.history)
+
+    @cached_property
+    def before(self) -> Verdict | None:
+        return what_changed.as_it_was(self.history, Clock(PAGE_SECONDS))
+
+    @cached_property
+    def after(self) -> Verdict:
+        army, setup = self.moved
+        return check(army, setup.rules, Clock(PAGE_SECONDS)) if self.is_to_his_game else self.now
+
+    @property
+    def errors(self) -> list[str]:
+        """Why it would not be legal."""
+        return [finding.message(WORDING) for finding in self.after.errors[:MOST_ERRORS]]
+
+
+def move_of_stored(id_: str, verdict: Verdict, ask: Ask) -> Move:
+    purpose = PURPOSE.read(ask.stored, id_)
+    return Move(verdict, ask, stays=bool(purpose and purpose.event))
+
+
+def changes(ask: Ask) -> Answer:
+    """The page of one stored army's changes."""
+    browser, id_ = ask.need_browser(), ask.params.get("saved", "")
+    if (saved := ARMY.read(browser.stored, id_)) is None:
+        raise InputError("This army is not saved in this browser.", "It may be in the bin, under My armies.")
+    move = move_of_stored(id_, judged_code(f"/army?{saved.link}", ask.host.setup), ask)
+    title, shown = move.now.army.name or move.now.army.nation.name, digest([saved.link, move.link])
+    address = f"{ask.path}?{as_query({'saved': id_})}"
+    if ask.action == ("move", shown):
+        entry = ARMY.entry(SavedArmy(move.link, saved.notes, browser.now, browser.writer), id_)
+        said = f"Moved {title}: {what_changed.standing(move.after)}."
+        return keeping.done(browser, Edit(entry, MY_ARMIES, Loss("Before it was moved")), MY_ARMIES, said)
+    if ask.action[0]:
+        return keeping.done(browser, Edit({}), address, "The army or your game has just changed, so look again first.")
+    return Answer(f"{title}: what changed", ask.render("changes", title=title, move=move, id=id_, shown=shown), address)

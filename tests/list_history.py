@@ -1,0 +1,58 @@
+"""Prints what gboh/list_history.toml needs for each list that has changed since a commit: HEAD, or the one named."""
+
+import subprocess
+import sys
+from decimal import Decimal
+from pathlib import Path
+
+import tomli
+
+from gboh.core import shipped
+from gboh.core.earlier import as_table
+from gboh.in_force.fingerprints import list_fingerprint
+from gboh.notation import toml_text
+from gboh.notation.nation_file import parse_nation
+from gboh.rules.prices import Formula
+
+# What is no part of a fingerprint. A row that the list has lost keeps its name, to be called by.
+IDLE = ("format", "notes", "formations", "formation", "basis", "source", "class", "prices")
+
+
+def difference(old, new):
+    """What turns the new table into the old."""
+    found = {key: False for key in new if key not in old and key not in IDLE}
+    for key, value in old.items():
+        if key not in IDLE and value != new.get(key) and not (key == "name" and key in new):
+            found[key] = difference(value, new.get(key, {})) if isinstance(value, dict) else value
+    return {key: value for key, value in found.items() if value != {}}
+
+
+def lines(table, path=""):
+    """One line for each row, and for each other key."""
+    for key, value in table.items():
+        if isinstance(value, dict) and not path.endswith("counters."):
+            yield from lines(value, f"{path}{toml_text.key(key)}.")
+        else:
+            yield f"{path}{toml_text.key(key)} = {toml_text.value(value)}"
+
+
+def entry(old, new):
+    heading = f"[{new.id}.{list_fingerprint(old)}]"
+    return "\n".join(["", heading, *lines(difference(as_table(old), as_table(new)))])
+
+
+def main(commit="HEAD"):
+    def git(*words):
+        return subprocess.check_output(["git", *words], cwd=Path(__file__).parent.parent, encoding="utf-8")
+
+    weights = tomli.loads(git("show", f"{commit}:gboh/prices.toml"), parse_float=Decimal)
+    formula, files = Formula(weights["counters"], weights["leaders"]), git("ls-tree", "--name-only", commit, "lists/")
+    for new in shipped.catalog().readable()[0]:
+        if (file := f"lists/{new.id}.toml") in files.split():
+            old = parse_nation(git("show", f"{commit}:{file}"), file, new.id, formula)
+            if list_fingerprint(old) != list_fingerprint(new):
+                print(entry(old, new))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
