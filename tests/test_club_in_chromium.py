@@ -3,6 +3,7 @@
 import pytest
 from browsing import button, click, downloaded, nav, press, settle, unfolded, visit
 from playwright.sync_api import expect
+from test_new_nations import SELEUCIDS
 
 from gboh.web.club.lists import ENCODINGS
 
@@ -57,8 +58,9 @@ def test_two_tabs_follow_each_other_and_a_link_saves_what_was_typed(page, site):
 
 def test_a_workbook_is_read_in_the_browser(page, site):
     book = downloaded(visit(page, f"{site}#/list?id=greek"), "[value='download xlsx']")
-    button(page, "Lists").set_input_files("#import [type=file]", book)
+    unfolded(button(page, "Lists"), "#import [type=file]").set_input_files(book)
     box(page, "author").fill("Ben")
+    unfolded(page, "[name=corrects]").select_option("greek")
     press(page, "import")
     expect(page.locator("h1")).to_have_text("Greek city-states (corrected by Ben)")
     expect(page.locator("#lint")).not_to_contain_text("What differs")
@@ -78,11 +80,12 @@ def test_enter_sets_the_size_and_stand_ins_are_true_to_size(page, site):
 def import_sheet(page, site, name, saved_in, chosen=""):
     data = f"Name;Type;Size;TQ;Count\r\n{name};HI;5;6;9\r\n".encode(saved_in)
     visit(page, f"{site}#/lists")
-    box(page, "file").set_input_files({"name": "Celts.csv", "mimeType": "text/csv", "buffer": data})
+    unfolded(page, "[name=file]").set_input_files({"name": "Celts.csv", "mimeType": "text/csv", "buffer": data})
     if chosen:
         page.get_by_text("If accents come out wrong").click()
         box(page, "encoding").select_option(chosen)
-    press(page, "import")
+    if press(page, "import").locator("[value=replace]").count():
+        press(page, "replace")
 
 
 @pytest.mark.engine("own")
@@ -96,3 +99,21 @@ def test_accents_are_shown_as_read_and_their_encoding_can_be_chosen(page, site):
         import_sheet(page, site, name, encoding, chosen=encoding)
         expect(page.locator(f'input[value="{name}"]')).to_have_count(1)
     expect(visit(page, f"{site}#/lists").locator("[id^=list-celts]")).to_have_count(1)
+
+
+def test_the_seleucids_are_typed_in_on_a_phone(page, site):
+    page.set_viewport_size({"width": 360, "height": 740})
+    click(nav(visit(page, site), "Club"), "a[href$='/lists']")
+    box(page, "name").fill("Seleucids")
+    press(page, "new")
+    for number, (category, row) in enumerate(SELEUCIDS, 1):
+        for key, text in row.items():
+            one = box(page, f"new_{category}_{key}")
+            one.select_option(text) if key in ("type", "role", "missile") else one.fill(text)
+        press(page, f"add {category}")
+        expect(page.locator("tbody[id^=row-]")).to_have_count(number)
+        expect(box(page, f"new_{category}_name")).to_have_value("")
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    press(button(page, "Build an army"), "finish")
+    expect(page.locator("#verdict")).to_contain_text("✓ Legal")
+    expect(page.locator("#verdict")).to_contain_text("of 2,350")

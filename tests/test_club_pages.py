@@ -112,11 +112,12 @@ def test_an_army_opens_on_a_friends_device_and_changes_nothing_there(run):
 
 def test_rows_are_added_priced_by_hand_and_removed():
     tab = Tab().go(CAESAR).press(None, "add infantry")
-    row = "infantry caesar-roman-own-1"
+    row = "infantry " + tab.buttons("remove new-counter")[0].split()[1]
     assert "New counter is new, at 25 points" in tab.text  # (5 × 4 + 3) × 1.1
     assert "Pila is new, at 30 points" in tab.type({f"{row} name": "Pila", f"{row} cost": "30"}).text
-    assert "in neither the cycle nor a substitution" in tab.type({f"{row} group": "NEW"}).text
-    assert "Not saved" not in tab.type({f"{row} group": "NEW", "infantry  cycle": "VET:4, REC:2, SK:1, NEW:1"}).text
+    assert 'cycle = "VET:4, REC:2, SK:1, NEW:1"' in tab.type({f"{row} group": "NEW"}).box("list-text")
+    assert "in neither the cycle nor a substitution" in tab.type({"infantry  cycle": "VET:4, REC:2, SK:1"}).text
+    assert "Not saved" not in tab.type({f"{row} group": "OLD", "infantry  cycle": "VET:4, REC:2, SK:1, OLD:1"}).text
     assert "✗ Not playable" in tab.press(None, "remove caesar").text
     assert "✓ Playable" in tab.press(None, "undo").text
 
@@ -134,9 +135,10 @@ def test_every_list_can_be_corrected_and_a_name_alone_is_no_correction(nation):
 
 
 def test_a_workbook_comes_back_as_a_correction_whatever_its_file_is_called():
-    book = Tab().go(CAESAR).press(None, "download xlsx").download
+    book = corrected().press(None, "download xlsx").download
     tab = Tab().press("/lists", "import", file=("Copy of list (1).xlsx", book.data), author="Ben")
-    assert tab.answer.title == "Caesar's Romans (corrected by Ben)"
+    assert ("Veteran cohort: TQ 7 → 6" in tab.text, tab.stored) == (True, {})
+    assert tab.click("replace").answer.title == "Caesar's Romans (corrected by Ben)"
 
 
 def test_whoever_changes_a_list_signs_it():
@@ -155,11 +157,11 @@ def test_a_slip_can_be_put_right_later():
     assert "21 estimates are left" in tab.type({f"{VETERAN} tq": "7"}).text
 
 
-def test_a_changed_row_is_its_authors_and_a_namesake_stands_in(run):
+def test_a_changed_row_is_its_authors_and_a_namesake_may_stand_in(run):
     text = Tab().go("/list?id=greek").press(None, "download toml").download.data.replace(b"size = 60", b"size = 50")
-    tab = Tab().press("/lists", "import", file=("mine.toml", text))
+    tab = Tab().press("/lists", "import", file=("mine.toml", text)).click("replace")
     assert re.search(r'id = "theban-block".*', tab.box("list-text"))[0].count("transcribed") == 0
-    tab.press("/lists", "import", file=("Caesar.csv", b"Name,Type,Size,TQ,Count\nCohort,LG,4,7,40\n"))
+    tab.press("/lists", "import", file=("Caesar.csv", b"Name,Type,Size,TQ,Count\nCohort,LG,4,7,40\n")).click("replace")
     assert tab.answer.title == "Caesar's Romans (corrected by a player)"
     assert "roman = true" in tab.box("list-text")
     write("mine.toml", text.decode())
@@ -181,7 +183,7 @@ def test_a_csv_becomes_a_playable_nation():
     assert "Not read, and so not in the list" in tab.text
     assert "✓ Playable" in tab.press(None, "fit").text
     assert "✓ Legal" in army_of(tab, "Celts").text
-    assert "Celts" not in tab.press("/lists", "remove celts").go("/").text
+    assert "Celts" not in tab.go("/lists").click("remove celts").go("/").text
     assert "✓ Legal" in tab.go("/armies").text
 
 
@@ -204,7 +206,7 @@ def test_a_pack_changes_nothing_until_it_is_accepted_and_loses_nothing_then(run)
 
 def test_a_damaged_pack_is_refused_whole():
     code = corrected().go("/pack").box("link")
-    tab = Tab().press("/offer", "open", code=code[:-200])
+    tab = Tab().press("/offer", "open", code=code[:-20])
     assert ("damaged or cut off" in tab.problem, tab.stored) == (True, {})
 
 

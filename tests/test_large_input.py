@@ -98,7 +98,7 @@ def test_a_sheet_of_very_many_settings():
     counters = f"{HEADINGS}\n" + numbered("HI,A@,5,5\n", 3000) + "\nSetting,Value,Category,Group,Max\n"
     nation, unread = imported(counters + numbered("cap,a@,Infantry,,1\n", 3000) + "cap,z,Infantry,,1")
     assert len(nation.infantry.caps) == 3000
-    assert unread == ["large.csv, row 6004: infantry.caps[3001].counters: this category has no counter 'z'."]
+    assert unread == ["large.csv, row 6004: Counters: this category has no counter 'z'."]
 
 
 def test_a_sheet_of_very_many_bad_settings():

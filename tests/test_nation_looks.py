@@ -165,5 +165,5 @@ def test_the_app_keeps_an_own_look_through_edits_and_a_bare_sheet(dressed):
     tab.type({"text": re.sub('(id = |serves = .)"king"', r'\1"queen"', tab.box("list-text"))})
     assert look_in(tab, "drill").counters == ("phalanx",)
     assert look_in(tab.press(None, "remove phalanx"), "drill").counters == ()
-    tab.press("/lists", "import", file=("drill.csv", b"Name,Type,Size,TQ,Count\nPikes,PH,10,7,3\n"))
+    tab.press("/lists", "import", file=("drill.csv", b"Name,Type,Size,TQ,Count\nPikes,PH,10,7,3\n")).click("replace")
     assert look_in(tab, "drill") == replace(OWN, era="At war", counters=())

@@ -153,7 +153,9 @@ TAKINGS = {
     "a row removed": (corrected, lambda tab: tab.click("remove veteran-cohort")),
     "a list imported": (
         corrected,
-        lambda tab: tab.press("/lists", "import", file=("Caesar.csv", b"Name,Type,Size,TQ,Count\nCohort,LG,4,7,40\n")),
+        lambda tab: tab.press(
+            "/lists", "import", file=("Caesar.csv", b"Name,Type,Size,TQ,Count\nCohort,LG,4,7,40\n")
+        ).click("replace"),
     ),
     "a collection emptied": (
         lambda: Tab().go("/collection").type({"battle Zama": "1"}),

@@ -132,7 +132,7 @@ def test_a_row_that_cannot_be_read_is_named(run):
         "row 6: no TQ.",
         "row 7: TQ: 'seven' is not a number.",
         "row 8: 'CM' is no troop type.",
-        "row 9: tq: expected",
+        "row 9: TQ: expected",
     ):
         assert f"sheet Army, {cause}" in summary
         assert cause in read("out.toml")

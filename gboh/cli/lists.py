@@ -9,10 +9,11 @@ from gboh.cli import options as shared
 from gboh.cli import terminal
 from gboh.cli.options import group
 from gboh.cli.outputs import say_written
-from gboh.cli.wording import WORDING, explained
+from gboh.cli.wording import WORDING, explained, typed
 from gboh.core import lists
 from gboh.disk.access import Kind, Output
 from gboh.disk.lists import own_lists
+from gboh.disk.swap import real
 from gboh.disk.workspace import Workspace
 from gboh.engine.lint import Remark, playable
 from gboh.engine.review import Review
@@ -25,9 +26,42 @@ from gboh.rules.nation import CommandRules, PriceSource
 from gboh.search.clock import DEFAULT_SECONDS
 from gboh.words import counted
 
-app = group("Import, export and lint nation lists.")
+app = group("Start, import, export and lint nation lists.")
 IMPORT_LINT_SECONDS = 1.0
+EXAMPLE_ROWS = """
+# Put rows like these between the brackets after "counters", each in its own part and without the #.
+# { id = "phalanx", name = "Phalanx", type = "PH", hexes = 2, size = 10, tq = 7, max = 12 },
+# { id = "horse", name = "Heavy horse", type = "HC", size = 4, tq = 7, max = 16 },
+# { id = "king", name = "The king", role = "OC", initiative = 6, commands = { SC = 4 } },
+# { id = "general", name = "General", role = "SC", initiative = 4, max = 4 },
+"""
 FitOption = Annotated[bool, typer.Option("--fit", help="Give the list a house split that makes it playable.")]
+
+
+@app.command()
+def new(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The new nation's name.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The .xlsx or .toml to fill in.")],
+    origin: Annotated[
+        str | None, typer.Option("--from", metavar="NATION", help="The list to copy. Without it, the new one is blank.")
+    ] = None,
+    author: Annotated[str, typer.Option(metavar="NAME", help="Whose list it is.", show_default=False)] = "",
+    force: shared.ForceOption = False,
+) -> None:
+    """Start a nation of your own, blank or as a copy of any list."""
+    from gboh.reports.list_sheet import list_as
+
+    format_, workspace = format_of(output, [".xlsx", ".toml"]), Workspace()
+    copied = workspace.lists.find(origin) if origin else None
+    if copied and (path := workspace.lists.path_of(copied)) and real(path) == real(output):
+        raise InputError("this is the list to be copied.", "Give the copy a file of its own.", output)
+    nation = lists.started(list_id(output), name, author, copied)
+    data = list_as(nation, format_, workspace.setup)
+    is_blank_text = format_ == ".toml" and not copied
+    workspace.disk.write([Output(output, data + EXAMPLE_ROWS.encode() * is_blank_text, Kind.WORK)], force)
+    say_written({output: format_})
+    then = ("import", output, "-o", output.with_suffix(".toml")) if format_ == ".xlsx" else ("lint", output)
+    terminal.say(f"Give it a row for each kind of counter and each leader. Then run: {typed('list', *then)}")
 
 
 @app.command("import")

@@ -1,21 +1,24 @@
-"""Keeping lists: importing and linting them, pricing a row, and packing them with the rules for a club."""
+"""Keeping lists: starting, importing and linting them, pricing a row, and packing them with the rules for a club."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from gboh.core.setup import Setup
 from gboh.engine.lint import Remark, oddities
 from gboh.engine.review import Review, review
 from gboh.errors import InputError, SearchLimitError
-from gboh.notation.fields import Fields
-from gboh.notation.list_edits import as_correction
+from gboh.notation.fields import Boxes, Fields
+from gboh.notation.list_edits import as_correction, with_own_rows
+from gboh.notation.list_ids import with_fresh_ids, with_ids_of
 from gboh.notation.nation_file import Data, nation_text
 from gboh.notation.packs import Pack
 from gboh.notation.rows import read_counter, read_leader, stand_in_commander
 from gboh.remedies import Note
 from gboh.rules.findings import Severity
-from gboh.rules.nation import Nation
+from gboh.rules.look import Look
+from gboh.rules.nation import Leaders, Nation, Troops
 from gboh.rules.prices import Quote
 from gboh.search.clock import Clock
 from gboh.words import did_you_mean, one_line, slug
@@ -45,13 +48,20 @@ class Imported(NamedTuple):
 def import_list(files: Mapping[str, bytes], request: ImportRequest, setup: Setup, lint_seconds: float) -> Imported:
     """Make a list from spreadsheets, and lint it. `files` has each one's name and contents."""
     from gboh.notation.spreadsheets import importer
-    from gboh.notation.spreadsheets.report import lines
+    from gboh.notation.spreadsheets.report import lines, note
 
     nation, report = importer.import_list(
         files, request.id, setup.formula, request.sheets, request.army, request.given, request.encoding
     )
-    if nation.corrects and (ours := setup.lists.shipped(nation.id)):
-        nation = as_correction(nation, ours)
+    if "name" not in request.given:
+        nation = replace(nation, own_name=_name_meant(nation.own_name, report.title, setup))
+    ours = setup.lists.shipped(nation.id) if nation.corrects else None
+    if ours and "corrects" not in request.given and not is_namesake(nation, ours):
+        nation = replace(
+            nation, id=request.id, corrects=False, look=Look() if nation.look == ours.look else nation.look
+        )
+        note(report.inferred, f"Under its new name it is a nation of its own, and no correction of {ours.own_name}.")
+    nation = as_correction(nation, ours) if ours and nation.corrects else with_true_bases(nation, setup)
     try:
         nation, remarks, _ = lint(nation, setup, Clock(lint_seconds), request.fit)
         is_linted = True
@@ -59,6 +69,54 @@ def import_list(files: Mapping[str, bytes], request: ImportRequest, setup: Setup
         remarks, is_linted = oddities(nation), False
     unread = "".join(f"# Not read: {one_line(line)}\n" for line in lines(report.unread))
     return Imported(nation, unread + nation_text(nation, setup.formula), report, remarks, is_linted)
+
+
+def _name_meant(name: str, title: str, setup: Setup) -> str:
+    """A workbook has its list's name as a setting and as its title. If he has changed only the title, that counts."""
+    title = re.sub(r" \(corrected by .*", "", title)
+    if not title or name.startswith(title):
+        return name
+    known = {one.own_name for one in setup.lists.readable()[0]}
+    return title if name in known and title not in known else name
+
+
+def with_true_bases(nation: Nation, setup: Setup) -> Nation:
+    """A list from a file, in which no changed row of ours still passes for transcribed."""
+    ours = [one for id_ in setup.lists.ids if (one := setup.lists.shipped(id_))]
+    return with_own_rows(nation, ours)
+
+
+def started(id_: str, name: str, author: str, origin: Nation | None = None) -> Nation:
+    """A nation of his own: blank, or a copy. A copy's rows keep their sources and marks, but are other cardboard."""
+    typed = Boxes({"name": name, "author": author})
+    name, author = typed.text("name"), typed.text("author", "")
+    if origin is None:
+        return Nation(id_, name, Troops(), Troops(), Leaders(), author=author)
+    notes = origin.notes
+    if origin.shipped or origin.corrects:  # Their notes tell of another army.
+        notes = (f"Started from a copy of {origin.name}. Where no source gives an MA, it is the usual one.",)
+    copy = replace(origin, id=id_, own_name=name, author=author, notes=notes, look=Look())
+    return with_fresh_ids(replace(copy, corrects=False, shipped=False, path=""), origin.pieces)
+
+
+def standing_in(nation: Nation, old: Nation, setup: Setup) -> Nation:
+    """An imported list in the place of an old one, whose limits, command rules and look stay if the sheet is bare."""
+    ours = setup.lists.shipped(old.id)
+    if not nation.pieces.keys() & old.pieces and nation.own_name != old.own_name:
+        nation = replace(nation, roman=old.roman, game=old.game, limits=nation.limits or old.limits)
+    nation = with_own_rows(with_ids_of(nation, old), [old])
+    if not ours:
+        others = {id_ for one in setup.lists.readable()[0] for id_ in one.pieces}
+        nation = with_fresh_ids(nation, others - old.pieces.keys())
+    if nation.look == Look():
+        drawn = tuple(id_ for id_ in old.look.counters if id_ in nation.pieces)
+        nation = replace(nation, look=replace(old.look, counters=drawn))
+    nation = replace(nation, id=old.id, own_name=old.own_name, corrects=False)
+    return as_correction(nation, ours) if ours else nation
+
+
+def is_namesake(one: Nation, other: Nation) -> bool:
+    return (slug(one.own_name) or one.own_name) == (slug(other.own_name) or other.own_name)
 
 
 def namesake(nation: Nation, others: Sequence[Nation]) -> Nation | None:
@@ -95,7 +153,12 @@ def twins(made: Pack, setup: Setup) -> list[Note]:
 
 def lint(nation: Nation, setup: Setup, clock: Clock, fit: bool = False) -> Review:
     found = review(nation, setup.rules, stand_in_commander(setup.formula), clock, fit)
-    return found._replace(remarks=[*found.remarks, *(_not_drawn(id_, nation) for id_ in nation.look.missing)])
+    remarks = [*found.remarks, *(_not_drawn(id_, nation) for id_ in nation.look.missing)]
+    if nation.corrects and (ours := setup.lists.shipped(nation.id)) and not is_namesake(nation, ours):
+        problem = f"It is called {nation.own_name}, but it takes the place of {ours.own_name}."
+        remedy = "To have both, start a new nation as a copy of it, and remove this one."
+        remarks.append(Remark("renamed-correction", Severity.WARNING, None, problem, remedy))
+    return found._replace(remarks=remarks)
 
 
 def _not_drawn(id_: str, nation: Nation) -> Remark:

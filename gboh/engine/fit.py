@@ -8,7 +8,7 @@ from gboh.in_force.sizes import dearest_staff, outward
 from gboh.in_force.terms import Terms
 from gboh.rules.buying import Basket, Buyer
 from gboh.rules.counters import TROOPS, Category, Leader, Role
-from gboh.rules.nation import Nation
+from gboh.rules.nation import Nation, whole_staff
 from gboh.rules.ruleset import Rules
 from gboh.search.bounds import Bounds
 from gboh.search.clock import Clock
@@ -32,12 +32,20 @@ def with_commander(nation: Nation, stand_in: Leader) -> Nation:
     leaders = nation.leaders.counters
     if any(leader.role is Role.OC for leader in leaders):
         return nation
-    commands = {role: sum(one.max for one in leaders if one.role is role) for role in {one.role: 0 for one in leaders}}
     id_ = stand_in.id
     while nation.current_id(id_) in nation.pieces:
         id_ += "-2"
-    commander = replace(stand_in, id=id_, person=id_, commands={role: n for role, n in commands.items() if n})
+    commander = replace(stand_in, id=id_, person=id_, commands=whole_staff((one.role, one.max) for one in leaders))
     return replace(nation, leaders=replace(nation.leaders, counters=(commander, *leaders)))
+
+
+def with_staffs(nation: Nation, rules: Rules, clock: Clock) -> Nation:
+    """The list in which a commander of nobody has all the other leaders, unless he makes a legal staff by himself."""
+    pool, leaders = Terms(nation, rules).pool, nation.leaders.counters
+    alone = {one.id for one in pool.commanders if not one.commands and not staffs(pool, clock, Bounds({one.id: 1}))}
+    staff = whole_staff((one.role, one.max) for one in leaders)
+    staffed = tuple(replace(one, commands=staff) if one.id in alone else one for one in leaders)
+    return replace(nation, leaders=replace(nation.leaders, counters=staffed))
 
 
 def house_split(nation: Nation, rules: Rules, clock: Clock) -> Split | None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gboh.engine.lookahead import outlook
+from gboh.in_force.sizes import dearest_staff
 from gboh.in_force.terms import Terms
 from gboh.remedies import PLAIN, Note, Remedy, Wording
 from gboh.rules.army import Army
@@ -96,6 +97,10 @@ def _leaders(terms: Terms, clock: Clock) -> Iterator[Remark]:
         if not staffs(pool, clock, Bounds({commander.id: 1})):
             text = f"{commander.name} ({commander.cost}) can lead no staff that costs {pool.band} points."
             remedy = "Check what he commands and who serves him, or give the list a house split."
+            if commander.commands and (most := dearest_staff(pool, commander)) < pool.band.low:
+                remedy = f"With all whom he commands he costs {most:,}. Add leaders, or give the list a house split."
+            elif commander.cost < pool.band.low and not commander.commands:
+                remedy = "He commands nobody. Give him a staff of other leaders."
             yield Remark("no-legal-staff", Severity.ERROR, category, text, remedy)
 
 

@@ -3,9 +3,10 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from gboh.engine.fit import house_split, with_commander
-from gboh.engine.lint import Remark, lint, playable
+from gboh.engine.fit import house_split, with_commander, with_staffs
+from gboh.engine.lint import Remark, errors, lint, playable
 from gboh.errors import SearchLimitError
+from gboh.in_force.terms import Terms
 from gboh.remedies import Way
 from gboh.rules.counters import Category, Leader
 from gboh.rules.findings import Severity
@@ -26,9 +27,10 @@ def review(nation: Nation, rules: Rules, stand_in: Leader, clock: Clock, fit: bo
     remarks = lint(nation, rules, clock)
     if playable(remarks) or rules.points:  # A size of game moves the limits by itself.
         return Review(nation, remarks)
-    led = with_commander(nation, stand_in)
     try:
-        split = house_split(led, rules, clock)
+        led = with_staffs(with_commander(nation, stand_in), rules, clock)
+        is_enough = led != nation and not errors(Terms(led, rules), clock)
+        split = dict(led.limits) if is_enough else house_split(led, rules, clock)
     except SearchLimitError:
         if fit:
             raise
@@ -40,11 +42,23 @@ def review(nation: Nation, rules: Rules, stand_in: Leader, clock: Clock, fit: bo
         text = f"No house split makes the list playable{why}."
         return Review(nation, [*remarks, Remark("no-house-split", Severity.NOTICE, None, text)])
     fitted = replace(led, limits=split)
-    change = f"a house split of {listed(f'{category.label} {split[category]:,}' for category in Category)}"
-    if led is not nation:
-        change += f", and a {stand_in.name.lower()} with model-estimated ratings"
+    change = _change(nation, fitted, rules)
     if fit:
-        remark = Remark("house-split", Severity.NOTICE, None, f"The list now has {change}.")
+        remark = Remark("house-split", Severity.NOTICE, None, f"The list now has {change}")
         return Review(fitted, [*lint(fitted, rules, clock), remark], fitted)
-    remark = Remark("house-split", Severity.NOTICE, None, f"The list would be playable with {change}.", Way.FIT_LIST)
+    remark = Remark("house-split", Severity.NOTICE, None, f"The list would be playable with {change}", Way.FIT_LIST)
     return Review(nation, [*remarks, remark], fitted)
+
+
+def _change(nation: Nation, fitted: Nation, rules: Rules) -> str:
+    """The end of a sentence on all that fitting changes, and one more if the game is then smaller."""
+    split = listed(f"{category.label} {fitted.limits.get(category, 0):,}" for category in Category)
+    parts = [f"a house split of {split}"] if fitted.limits != nation.limits else []
+    for leader in fitted.leaders.counters:
+        if leader.id not in nation.pieces:
+            parts.append(f"a {leader.name.lower()} with model-estimated ratings")
+        elif leader != nation.pieces[leader.id]:
+            parts.append(f"{leader.name} in command of all the other leaders")
+    before, after = Terms(nation, rules).limit, Terms(fitted, rules).limit
+    smaller = f" That makes its armies smaller: {after:,} points, and not {before:,}." if after < before else ""
+    return f"{', and '.join(parts)}.{smaller}"

@@ -13,6 +13,8 @@ from gboh.words import as_id, did_you_mean, listed, one_line
 
 FORMAT = 1
 LONGEST_NAME = 200
+_TEXT = 'text in "quotes"'
+_LABELS = {"tq": "TQ", "ma": "MA", "cost": "Price", "cost_doctrine": "Price under Doctrine"}
 Choice = TypeVar("Choice", bound=str)
 Value = TypeVar("Value")
 
@@ -122,9 +124,12 @@ class Fields:
     def get(self, key: str, kind: type[Value], what: str, default: Value | None = None) -> Value:
         if key not in self.data:
             if default is None:
-                raise self.error(key, "this key is missing.", f"It needs {what}.")
+                raise self._missing(key, what)
             return default
         return self.expect(key, self.data[key], kind, what)
+
+    def _missing(self, key: str, what: str) -> InputError:
+        return self.error(key, "this key is missing.", f"It needs {what}.")
 
     def expect(self, key: str, value: object, kind: type[Value], what: str) -> Value:
         if not isinstance(value, kind) or (isinstance(value, bool) and kind is not bool):
@@ -148,7 +153,7 @@ class Fields:
         return self.get(key, bool, "true or false", default)
 
     def text(self, key: str, default: str | None = None, longest: int = LONGEST_NAME) -> str:
-        text = one_line(self.get(key, str, 'text in "quotes"', default))
+        text = one_line(self.get(key, str, _TEXT, default))
         if len(text) > longest:
             raise self.error(key, f"this is {len(text):,} characters long, and the limit is {longest:,}.")
         if not text and default is None:
@@ -185,7 +190,7 @@ class Fields:
 
     def table(self, key: str, required: bool = False) -> "Fields":
         data = self.get(key, dict, f"a table: [{key}]", None if required else {})
-        return Fields(data, self.file, self._text, self.place_of(key), (*self._trail, _Step(key)))
+        return self._within(data, self.place_of(key), _Step(key))
 
     def tables(self, key: str) -> list["Fields"]:
         what, tables = "a list of tables, such as [{ ... }, { ... }]", []
@@ -193,8 +198,11 @@ class Fields:
             data = self.expect(key, item, dict, what)
             id_ = data["id"] if isinstance(data.get("id"), str) else None
             place = f"{self.place_of(key)}[{number if id_ is None else id_[:60]}]"
-            tables.append(Fields(data, self.file, self._text, place, (*self._trail, _Step(key, number, id_))))
+            tables.append(self._within(data, place, _Step(key, number, id_)))
         return tables
+
+    def _within(self, data: Mapping[str, Any], place: str, step: _Step) -> "Fields":
+        return Fields(data, self.file, self._text, place, (*self._trail, step))
 
     def place_of(self, key: str) -> str:
         return ".".join(filter(None, [self._place, key[:60]]))
@@ -210,6 +218,22 @@ class Fields:
                 return ""
             at = found.start() + found[0].startswith("\n")
         return "" if at is None else f"line {self._text.count(chr(10), 0, at) + 1}"
+
+
+class Boxes(Fields):
+    """The same data as a player typed it into a form or a sheet, where he sees no file, table or key."""
+
+    def __init__(self, data: Mapping[str, Any]) -> None:
+        super().__init__(data, "")
+
+    def _whole_place(self, key: str) -> str:
+        return _LABELS.get(key, key[:1].upper() + key[1:60].replace("_", " "))
+
+    def _missing(self, key: str, what: str) -> InputError:
+        return self.error(key, "this may not be empty.", "" if what == _TEXT else f"It needs {what}.")
+
+    def _within(self, data: Mapping[str, Any], place: str, step: _Step) -> Fields:
+        return Boxes(data)
 
 
 def _key_pattern(key: str) -> str:

@@ -129,7 +129,8 @@ def _caps(table: Fields, pieces: Sequence[Counter] | Sequence[Leader], one_group
         _require(row, "counters", cap.counters, by_id, "counter")
         groups = sorted({piece.group for id_ in cap.counters if isinstance(piece := by_id[id_], Counter)})
         if one_group and len(groups) > 1:
-            raise row.error("counters", f"a cap stays within one group, and this one spans {listed(groups)}.")
+            sharing = f"{listed(by_id[id_].name for id_ in cap.counters)} share it."
+            raise row.error("counters", f"a cap stays within one group, and this one spans {listed(groups)}.", sharing)
         caps.append(cap)
     return tuple(caps)
 
@@ -179,16 +180,20 @@ def nation_text(nation: Nation, formula: Formula) -> str:
 
 
 def with_fit(text: str, before: Nation, after: Nation, formula: Formula) -> str:
-    """A list file with new limits, and any new leader. All else stays as it was typed."""
+    """A list file with new limits, and any new leader or staff. All else stays as it was typed."""
     import tomlkit
 
     document = toml_text.editable(text)
-    document.setdefault("limits", tomlkit.inline_table()).update({c.value: n for c, n in after.limits.items()})
+    if after.limits != before.limits:
+        document.setdefault("limits", tomlkit.inline_table()).update({c.value: n for c, n in after.limits.items()})
     for leader in after.leaders.counters:
         if leader.id not in before.pieces:
             rows = document["leaders"].setdefault("counters", tomlkit.array())
             row = tomlkit.value(toml_text.value(_short_row(leader, formula)))
             rows.append(row if isinstance(rows, tomlkit.items.Array) else row.unwrap())
+        elif leader != before.pieces[leader.id]:
+            row = next(row for row in document["leaders"]["counters"] if as_id(row["id"]) == leader.id)
+            row["commands"] = tomlkit.value(toml_text.value(dict(leader.commands)))
     return str(document.as_string())
 
 

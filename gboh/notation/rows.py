@@ -14,6 +14,8 @@ MOST_POINTS = 100_000
 MOST_MAX = 10_000
 MOST_RATING = 99
 MOST_SIZE = 999
+# What a sheet or a form takes for a counter's hexes and MA, where it is not told.
+DOUBLE_SIZE, CATAPHRACT_MA = 10, 7
 
 _SHARED_KEYS = ("id", "name", "max", "cost", "by_formula", "basis", "source", "aliases")
 COUNTER_KEYS: tuple[str, ...] = (*_SHARED_KEYS, "group", "type", "hexes", "missile", "size", "tq", "ma")
@@ -97,7 +99,7 @@ def read_costs(row: Fields, key: str) -> tuple[int, ...]:
     value = row.data[key]
     costs = tuple(row.in_range(key, cost, 1, MOST_POINTS) for cost in (value if isinstance(value, list) else [value]))
     if len(costs) not in (1, 3) or list(costs) != sorted(costs):
-        raise row.error(key, "give one price, or three that do not fall: [none, partial, full] Elite Initiative.")
+        raise row.error(key, "give one price, or three that do not fall: with no, partial and full Elite Initiative.")
     return costs
 
 

@@ -18,6 +18,7 @@ from gboh.rules.prices import Formula
 ABOUT = ("gboh id", "Basis", "Source", "Aliases", "As exported")
 COUNTER_HEADINGS = ("Type", "Counter", *headings(RATINGS[1:]), "Max", "$", "$ Doctrine")
 LEADER_HEADINGS = ("Type", "Leader", "Initiative", "Range", "Line", "Strategy", "Charisma", "Combat", "Max")
+ROWS_TO_FILL = 12  # under a category that has no counters yet
 HELP = "$ is the price of Max counters. Leave it as it is, and gboh works out the price again when you import."
 
 
@@ -34,6 +35,7 @@ def list_workbook(nation: Nation, formula: Formula) -> bytes:
         sheet.line(category.label, "bold")
         for counter, typed in zip(nation.troops(category).counters, data[category]["counters"], strict=True):
             sheet.add(_counter(counter, typed), words=words)
+        sheet.row += 0 if nation.troops(category).counters else ROWS_TO_FILL
     sheet.finish(frozen, landscape=True)
 
     sheet, words = Sheet(book, "Leader List"), (0, 1, *range(12, 22))
@@ -113,7 +115,8 @@ def _settings(nation: Nation) -> Iterator[list[Cell]]:
         yield ["Limit", category.label, limit]
     for category in TROOPS:
         cycle = nation.troops(category).cycle
-        yield ["Cycle", category.label, str(cycle) or ANY_ORDER]
+        if cycle.runs or nation.troops(category).counters:  # Without either, the import of new rows proposes one.
+            yield ["Cycle", category.label, str(cycle) or ANY_ORDER]
         for swap in cycle.substitutions:
             yield ["Substitution", category.label, *swap]
     for category in Category:

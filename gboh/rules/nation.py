@@ -1,6 +1,7 @@
 """A nation's list: what it may buy, and in which order."""
 
-from collections.abc import Mapping
+from collections import Counter as Tally
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
@@ -59,6 +60,14 @@ class Troops:
 class Leaders:
     counters: tuple[Leader, ...] = ()
     caps: tuple[Cap, ...] = ()
+
+
+def whole_staff(leaders: Iterable[tuple[Role, int]]) -> dict[Role, int]:
+    """What an Overall Commander commands if he may take every other leader. Each is given as his role and his Max."""
+    staff: Tally[Role] = Tally()
+    for role, most in leaders:
+        staff[role] += most if role is not Role.OC else 0
+    return dict(+staff)
 
 
 @dataclass(frozen=True)

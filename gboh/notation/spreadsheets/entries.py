@@ -6,6 +6,8 @@ from fractions import Fraction
 from typing import Any, NamedTuple, TypeVar
 
 from gboh.errors import InputError
+from gboh.notation.counts import read_staff
+from gboh.notation.rows import CATAPHRACT_MA, DOUBLE_SIZE
 from gboh.notation.spreadsheets import cells
 from gboh.notation.spreadsheets.columns import PRICES
 from gboh.notation.spreadsheets.scan import Row
@@ -18,7 +20,6 @@ from gboh.notation.spreadsheets.troop_types import (
     type_as_typed,
 )
 from gboh.rules.counters import BLOCK_MULTIPLIER, BLOCK_SIZE, TYPES, Role, read_missile
-from gboh.rules.cycle import read_runs
 from gboh.words import listed, slug
 
 Entry = dict[str, Any]
@@ -26,8 +27,6 @@ Value = TypeVar("Value")
 Say = Callable[[str], None]  # hears what was inferred
 
 FORMULA = "formula:"
-DOUBLE_SIZE = 10
-CATAPHRACT_MA = 7
 _ROLE_WORDS = {slug(word): role for role in Role for word in (role.value, role.label)}
 _LABELS = {"tq": "TQ", "ma": "MA", "hexes": "HX", "$1": "$", "$2": "second $", "$3": "third $", "each": "Cost"}
 
@@ -145,7 +144,7 @@ def _count(row: Row, say: Say) -> int:
 
 
 def _commands(cell: object) -> dict[str, int]:
-    return {role.upper(): count for role, count in read_runs(cells.text(cell))}
+    return read_staff(cells.text(cell))
 
 
 def _prices(row: Row, count: int, say: Say) -> list[Price | None]:

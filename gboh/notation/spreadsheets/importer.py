@@ -1,10 +1,13 @@
 """From the rows of one army to a nation's list."""
 
+import re
 from collections import Counter as Tally
 from collections.abc import Mapping, Sequence
+from pathlib import PurePath
 
 from gboh.errors import InputError
-from gboh.notation.fields import Fields
+from gboh.notation.counts import proposed_cycle
+from gboh.notation.fields import Boxes, Fields
 from gboh.notation.nation_file import Data, read_nation
 from gboh.notation.rows import read_counter, read_leader
 from gboh.notation.spreadsheets.cells import text
@@ -14,18 +17,23 @@ from gboh.notation.spreadsheets.grid import Grid
 from gboh.notation.spreadsheets.reading import read_grids
 from gboh.notation.spreadsheets.report import Report, lines, note, note_unread
 from gboh.notation.spreadsheets.scan import Row
-from gboh.notation.spreadsheets.settings import missing_groups, proposed_cycle, with_settings
+from gboh.notation.spreadsheets.settings import missing_groups, with_settings
 from gboh.notation.spreadsheets.troop_types import Group, groups_of, label_of
 from gboh.notation.text import MOST_ACCENTED
 from gboh.remedies import Way
 from gboh.rules.counters import TROOPS, TYPES, Category, Role
-from gboh.rules.nation import Nation
+from gboh.rules.nation import Nation, whole_staff
 from gboh.rules.prices import Formula
 from gboh.words import as_id, listed, one_line, slug
 
 LONGEST_NAME = 100
 MOST_BAD_SETTINGS = 50  # To find each one, the whole list is read again.
 TOO_MANY_BAD = f"these settings are left out, since {MOST_BAD_SETTINGS} others could not be read."
+# What Excel, LibreOffice and Numbers call a new sheet, in the commonest languages.
+_UNNAMED = re.compile(
+    r"(?i)(sheet|table|tabelle|blatt|feuille|feuil|hoja|foglio|planilha|folha|plan|blad|ark|taul|arkusz|list|munka"
+    r"|sayfa|лист|φύλλο|シート|工作表) ?[0-9]*"
+)
 
 
 def import_list(
@@ -47,13 +55,19 @@ def import_list(
         causes = [*lines(report.unread)[:1], *(f"Passed over: {line}" for line in lines(report.passed_over)[:3])]
         raise InputError(" ".join(["not one counter or leader could be read.", *causes]), place=file)
     first_row = next(row for row in rows if row.kind in ("counter", "leader"))
-    title = (first_row.army or first_row.grid.label)[:LONGEST_NAME]
+    report.title = first_row.army[:LONGEST_NAME]
+    title = report.title or _label(first_row.grid)[:LONGEST_NAME]
     _give_ids([entry for category in Category for entry in entries[category]], report)
     _give_roles(entries[Category.LEADERS], any(row.has_column("commands") for row in rows), title, report)
     data: Data = {category: {"counters": entries[category]} for category in Category}
     data = _with_settings(data, [row for row in rows if row.kind == "setting"], formula, report) | (given or {})
     _fill_in(data, title, report)
     return read_nation(Fields(data, file), id_, formula), report
+
+
+def _label(grid: Grid) -> str:
+    """The name of a sheet, or that of its file if the sheet still has the one that it was born with."""
+    return PurePath(grid.file).stem if _UNNAMED.fullmatch(grid.label) else grid.label
 
 
 def _note_passed_over(rows: Sequence[Row], report: Report) -> None:
@@ -105,7 +119,7 @@ def _entries(rows: Sequence[Row], formula: Formula, report: Report) -> dict[Cate
             key = category, repr({**entry, "max": 0}).casefold()
             if key not in kinds or row.has("max"):
                 reader, needed = (read_counter, {}) if row.kind == "counter" else (read_leader, {"role": "OC"})
-                reader(Fields({"id": "x", **needed, **entry}, ""), formula)  # The reader of list files is the judge.
+                reader(Boxes({"id": "x", **needed, **entry}), formula)  # The reader of list files is the judge.
         except InputError as error:
             note_unread(report, error, row.place)
             continue
@@ -152,6 +166,7 @@ def _give_ids(entries: Sequence[Entry], report: Report) -> None:
         if number < len(given) and entry["id"] != wanted:
             note(report.inferred, f"The id {wanted} is there twice, so {entry['name']} gets {entry['id']}.")
         taken.update([entry["id"], *entry["aliases"]])
+    report.made_ids = {entry["id"] for entry in made}
 
 
 def _give_roles(leaders: Sequence[Entry], commands_given: bool, title: str, report: Report) -> None:
@@ -164,10 +179,11 @@ def _give_roles(leaders: Sequence[Entry], commands_given: bool, title: str, repo
     if unranked:
         names = listed(leader["name"] for leader in commanders)
         note(report.inferred, f"Leaders have no role, so {names} is taken as OC and the others as SC.")
-    staff = Tally(leader["role"] for leader in leaders if leader["role"] != Role.OC for _ in range(leader["max"]))
-    for leader in commanders if not commands_given else ():
-        leader["commands"] = dict(staff)
-        note(report.inferred, f"{leader['name']} is taken to command all the other leaders: check 'commands'.")
+    staff = whole_staff((Role(leader["role"]), leader["max"]) for leader in leaders)
+    for leader in commanders:  # An empty cell means nobody only on a row that gboh exported.
+        if "commands" not in leader and (not commands_given or leader["id"] in report.made_ids):
+            leader["commands"] = dict(staff)
+            note(report.inferred, f"{leader['name']} is taken to command all the other leaders.")
     known = {leader["id"] for leader in commanders}
     for leader in leaders:
         named = [id_ if id_ in known else as_id(id_.strip(",;")) for id_ in leader["serves"]]
@@ -193,7 +209,7 @@ def _with_settings(data: Data, rows: Sequence[Row], formula: Formula, report: Re
         batch = batches.pop()
         try:
             trial = with_settings(data, batch)
-            read_nation(Fields({"name": "x", **_reachable(trial, Report())}, ""), "x", formula)
+            read_nation(Boxes({"name": "x", **_reachable(trial, Report())}), "x", formula)
             data = trial
         except InputError as error:
             if refused == MOST_BAD_SETTINGS:

@@ -23,6 +23,8 @@ class Report:
     passed_over: Remarks = field(default_factory=dict)
     unread: Remarks = field(default_factory=dict)
     accents: Remarks = field(default_factory=dict)
+    title: str = ""  # above the first table, if there is one
+    made_ids: set[str] = field(default_factory=set)  # of the rows to which the sheet gives none
 
     def sections(self, wording: Wording) -> dict[str, list[str]]:
         """The lines of the report under their headings, the most pressing first."""

@@ -1,9 +1,7 @@
 """The rows that are about a list as a whole: its name, look, limits, cycles, caps and notes."""
 
-from collections import Counter as Tally
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from copy import copy
-from math import gcd
 
 from gboh.errors import InputError
 from gboh.notation import look_table
@@ -12,10 +10,9 @@ from gboh.notation.nation_file import Data
 from gboh.notation.spreadsheets import cells
 from gboh.notation.spreadsheets.scan import Row, category_named
 from gboh.rules.counters import Category
-from gboh.rules.cycle import MOST_SLOTS, Cycle, read_runs
+from gboh.rules.cycle import Cycle, read_runs
 
 ANY_ORDER = "any order"
-USUAL_SLOTS = 8
 
 
 def with_settings(data: Data, rows: Iterable[Row]) -> Data:
@@ -83,19 +80,6 @@ class _Draft:
         """The ids in a cell. A comma after one parts it from the next, unless it belongs to the id."""
         words = value.split()
         return [word if any(word in self._ids[one] for one in categories) else word.strip(",;") for word in words]
-
-
-def proposed_cycle(entries: Sequence[Data]) -> str:
-    """The groups in the proportion of their counters, in about eight slots, as the designer derived his."""
-    counts: Tally[str] = Tally()
-    spelled: dict[str, str] = {}
-    for entry in entries:
-        counts[spelled.setdefault(entry["group"].casefold(), entry["group"])] += entry["max"]
-    if not 0 < len(counts) <= MOST_SLOTS - USUAL_SLOTS or any(mark in group for group in counts for mark in ",;:"):
-        return ""
-    each = max(1, min(counts.values()), counts.total() / USUAL_SLOTS)
-    slots = {group: max(1, int(count / each + 0.5)) for group, count in counts.items()}
-    return str(Cycle(tuple((group, count // gcd(*slots.values())) for group, count in slots.items())))
 
 
 def missing_groups(data: Data, category: Category) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from gboh.core import lists as core
 from gboh.core.setup import Setup
@@ -12,55 +12,83 @@ from gboh.errors import InputError, SearchLimitError
 from gboh.in_force.terms import Terms
 from gboh.notation import classes, list_edits
 from gboh.notation.catalog import Catalog
+from gboh.notation.counts import counts_text
 from gboh.notation.list_edits import Cell
+from gboh.notation.list_ids import with_fresh_ids
 from gboh.notation.nation_file import nation_text, parse_nation
 from gboh.notation.packs import Pack
 from gboh.notation.stored import AUTHOR, SavedAuthor, Writes
 from gboh.reports.list_sheet import list_as
 from gboh.reports.provenance import corrections
-from gboh.rules.counters import TYPES, Category, Role, count_estimated, price_text
+from gboh.rules.army import Army
+from gboh.rules.counters import MISSILES, TROOPS, TYPES, Category, Role, count_estimated, group_name, price_text
 from gboh.rules.nation import CommandRules, Nation
 from gboh.rules.ruleset import Rules
 from gboh.search.clock import Clock
-from gboh.web import live_forms, player_setup
-from gboh.web.club.lists import editor_of
+from gboh.web import army_links, live_forms, player_setup
+from gboh.web.club.list_steps import in_words, steps
+from gboh.web.club.lists import LISTS, check_name, editor_of, starting
 from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, Browser, News, Tab, titled
 from gboh.web.keeping import Edit
 from gboh.web.live_forms import TEXT
-from gboh.web.wording import WORDING
 
 AUTHOR_BOX = "  author"
 DOWNLOADS = ("xlsx", "toml")
-_TABLES = ("", "limits", *Category)
 _LOSING = {"remove": "Before a row was removed", "ours": "Before our row was used"}
+_NEW_COUNTER, _NEW_LEADER = (
+    ("name", "type", "size", "tq", "missile", "max"),
+    ("name", "role", "initiative", "range", "max"),
+)
+_NEW_TYPES = {
+    category: {code: f"{code} {one.name}" for code, one in TYPES.items() if one.category is category}
+    for category in TROOPS
+}
+_NEW_TYPES[Category.MOUNTED] |= {
+    "HC cataphract": "HC cataphracts",
+    "EL indian": "EL Indian elephants",
+    "EL african": "EL African elephants",
+}
+_CHOICES = {
+    "type": list(TYPES),
+    "class": classes.CHOICES,
+    "role": list(Role),
+    "game": {one: one.label for one in CommandRules},
+    "missile": MISSILES,
+    "new": _NEW_TYPES,
+    "new_role": {role: f"{role} {role.label}" for role in Role},
+}
 
 
 def editor(ask: Ask) -> Answer:
     browser, setup, id_ = ask.need_browser(), ask.setup, ask.params.get("id", "")
     if id_ not in setup.lists.ids:
-        return Answer(
-            address="/lists", onward=True, news=ask.news if ask.news.said else News(["That list is not here."])
-        )
+        return Answer(address=LISTS, onward=True, news=ask.news if ask.news.said else News(["That list is not here."]))
     nation = setup.lists.by_id(id_)
     if ask.action[0]:
         return _act(ask, browser, nation)
     review, ours = _review(nation, ask.host.setup.lists, setup.rules), setup.lists.shipped(id_)
-    remarks = review.remarks if review else oddities(nation)
+    remarks, terms = review.remarks if review else oddities(nation), Terms(nation, setup.rules)
+    usual = Terms(replace(nation, limits={}))
     values = {
         "playable": review and playable(remarks),
-        "remarks": [(remark.severity, remark.message(WORDING)) for remark in remarks],
-        "can_fit": bool(review and review.fitted),
+        "steps": steps(terms, remarks),
+        "remarks": [(remark.severity, in_words(remark, terms)) for remark in remarks],
+        "fitted_points": review and review.fitted and Terms(review.fitted, setup.rules).limit,
+        "points": terms.limit,
+        "is_small": Terms(nation).limit < usual.limit,
+        "usual": usual,
+        "ours": ours,
         "corrections": corrections(nation, ours) if ours else {},
-        "our_ids": ours.pieces if ours else {},
-        "author": player_setup.author(browser.stored),
+        "following": [category for category in TROOPS if list_edits.cycle_follows(nation, category, ours)],
+        "author": _signer(nation, browser),
         "estimates": count_estimated(nation.pieces.values()),
-        "usual_limits": Terms(replace(nation, limits={})).limits,
         "text": nation_text(nation, setup.formula),
         "report": browser.tab.report,
-        "choices": {"type": list(TYPES), "class": classes.CHOICES, "role": list(Role)}
-        | {"game": {one: one.label for one in CommandRules}},
+        "builder": army_links.address(Army(nation), setup.rules, ask) if setup.rules.allows(nation) else "",
+        "choices": _CHOICES,
+        "middling": list_edits.MIDDLING,
     }
-    tools = {"categories": list(Category), "price_text": price_text, "commands_text": list_edits.commands_text}
+    tools = {"price_text": price_text, "counts_text": counts_text, "group_name": group_name, "SLOTS": list_edits.SLOTS}
     answer = live_forms.shown(ask, "club/editor", nation.name, editor_of(nation), nation=nation, **values, **tools)
     return replace(answer, tab=Tab(report=browser.tab.report))
 
@@ -69,32 +97,13 @@ def _act(ask: Ask, browser: Browser, nation: Nation) -> Answer:
     (action, target), setup, address = ask.action, ask.setup, editor_of(nation)
     if answer := live_forms.taken_back(ask, address):
         return answer
-
-    ours, author = setup.lists.shipped(nation.id), player_setup.author(browser.stored)
-
-    def apply(before: Nation, typed: Mapping[str, str]) -> Nation:
-        if TEXT in typed:
-            before = parse_nation(typed[TEXT], "The text", nation.id, setup.formula)
-        if before.id != nation.id:
-            raise InputError(f"This list stands for {nation.id}, and cannot correct another.")
-        cells = {cell: text for name, text in typed.items() if (cell := _cell(name))}
-        edited = list_edits.with_cells(before, cells, setup.formula, ours)
-        player_setup.check_fits(Pack(lists=(edited,)), browser.stored)
-        return edited
-
+    if action == "copy":
+        return starting(ask.params.get("copy_name", ""), nation, ask)
     typed = {name: text for name, text in ask.params.items() if name == TEXT or _cell(name)}
-    after, errors = live_forms.applied(nation, typed, apply)
+    after, errors = live_forms.applied(nation, typed, partial(_with_typed, ask))
     if action == "download" and target in DOWNLOADS:
         return Answer(download=titled(nation.id, f".{target}", list_as(after, f".{target}", setup), "list"))
-    if action == "add" and target in list(Category):
-        after = list_edits.with_new_row(after, Category(target), setup.formula)
-    elif action == "remove":
-        after = list_edits.without_row(after, target, setup.formula)
-    elif action == "ours" and ours and target in ours.pieces:
-        after = list_edits.with_our_row(after, ours, target, setup.formula)
-    elif action == "fit":
-        after = core.lint(after, setup, Clock(PAGE_SECONDS), fit=True).nation
-    writes: Writes = {}
+    after, author, writes = _after_button(after, ask), _signer(nation, browser), Writes()
     if after.author != nation.author or (AUTHOR_BOX in typed and AUTHOR_BOX not in errors):
         author, writes = after.author, AUTHOR.entry(SavedAuthor(after.author))
     if after != nation:
@@ -105,6 +114,59 @@ def _act(ask: Ask, browser: Browser, nation: Nation) -> Answer:
     said = said or (["That replaces what was there."] if loss else [])
     edit = Edit(writes, address, loss, list(typed) if action == "set" else [])
     return live_forms.saved(browser, edit, errors, *said)
+
+
+def _with_typed(ask: Ask, nation: Nation, typed: Mapping[str, str]) -> Nation:
+    setup, ours = ask.setup, ask.setup.lists.shipped(nation.id)
+    edited = nation
+    if TEXT in typed:
+        edited = list_edits.with_own_rows(parse_nation(typed[TEXT], "The text", nation.id, setup.formula), [nation])
+    if edited.id != nation.id:
+        raise InputError(f"This is the list of {nation.own_name}, and cannot correct another.")
+    cells = {cell: text for name, text in typed.items() if (cell := _cell(name))}
+    edited = list_edits.with_cells(edited, cells, setup.formula, ours)
+    if edited.own_name != nation.own_name:
+        if ours and edited.own_name != ours.own_name:
+            raise InputError(
+                f"A correction replaces our list, so it keeps the name {ours.own_name}.",
+                "For a nation under a name of your own, use Copy as a new nation, at the top.",
+            )
+        check_name(edited, setup)
+    player_setup.check_fits(Pack(lists=(edited,)), ask.stored)
+    return edited
+
+
+def _after_button(nation: Nation, ask: Ask) -> Nation:
+    (action, target), formula, ours = ask.action, ask.setup.formula, ask.setup.lists.shipped(nation.id)
+    if action == "add" and target in list(Category):
+        keys = _NEW_LEADER if target == Category.LEADERS else _NEW_COUNTER
+        typed = {key: ask.params.get(f"new_{target}_{key}", "") for key in keys}
+        if "type" in typed:
+            typed["type"], _, typed["class"] = typed["type"].partition(" ")
+        return list_edits.with_new_row(nation, Category(target), typed, formula, ours)
+    if action == "remove":
+        return list_edits.without_row(nation, target, formula, ours)
+    if action == "ours" and ours and target in ours.pieces:
+        return list_edits.with_our_row(nation, ours, target, formula)
+    if action == "usual":
+        return replace(nation, limits=ours.limits if ours else {})
+    return _fitted(nation, ask) if action == "fit" else nation
+
+
+def _fitted(nation: Nation, ask: Ask) -> Nation:
+    """The list made playable, if he agrees to whatever that takes off the size of its armies."""
+    fitted = core.lint(nation, ask.setup, Clock(PAGE_SECONDS), fit=True).nation
+    before, after = (Terms(one, ask.setup.rules).limit for one in (nation, fitted))
+    if after < before:
+        ask.need_browser().confirm(
+            f"Its armies will have {after:,} points, and not {before:,}. More counters would avoid that. Go on?"
+        )
+    return with_fresh_ids(fitted, fitted.pieces.keys() - nation.pieces.keys())
+
+
+def _signer(nation: Nation, browser: Browser) -> str:
+    """Whose name a change puts on the list. A nation's author stays on it until somebody gives another name."""
+    return player_setup.author(browser.stored) or ("" if nation.corrects else nation.author)
 
 
 def _stored(nation: Nation, author: str, ask: Ask) -> Writes:
@@ -118,9 +180,8 @@ def _stored(nation: Nation, author: str, ask: Ask) -> Writes:
 
 def _cell(name: str) -> Cell | None:
     """The cell that a box's name means. Spaces part its three parts, since no id has one."""
-    parts = name.split(" ")
-    is_cell = len(parts) == len(Cell._fields) and parts[0] in (list(Category) if parts[1] else _TABLES)
-    return Cell(*parts) if is_cell and parts[2] not in ("id", "counters", *_TABLES[:2]) else None
+    parts = name.split(" ", 2)
+    return cell if len(parts) == len(Cell._fields) and (cell := Cell(*parts)).can_be_typed else None
 
 
 @lru_cache(maxsize=8)

@@ -1,23 +1,32 @@
-"""All the lists, and bringing one in from a spreadsheet or a list file."""
+"""All the lists, and starting one: blank, as a copy, or from a spreadsheet or a list file.
 
+A new list stands beside the others, under an id of its own. Only the player's word puts it in another's place.
+"""
+
+from collections.abc import Collection
 from dataclasses import replace
+from itertools import count
 from pathlib import PurePath
-from urllib.parse import urlencode
+from urllib.parse import parse_qsl, urlencode
 
 from gboh.core import lists as core
+from gboh.core.setup import Setup
 from gboh.errors import InputError
-from gboh.notation.list_edits import as_correction
+from gboh.notation.catalog import list_id
+from gboh.notation.fields import Boxes
+from gboh.notation.list_ids import fresh_id, is_made, with_fresh_ids
 from gboh.notation.nation_file import parse_nation
 from gboh.notation.packs import id_problem
+from gboh.notation.stored import ARMY, AUTHOR, SavedAuthor, Stored
 from gboh.notation.text import USUAL, reading_of
 from gboh.remedies import Way
-from gboh.reports.provenance import basis_of
+from gboh.reports.provenance import basis_of, corrections
 from gboh.rules.look import Look
 from gboh.rules.nation import Nation
 from gboh.web import keeping, live_forms, player_setup
 from gboh.web.exchange import Answer, Ask, File, Tab
+from gboh.web.keeping import Edit
 from gboh.web.wording import WORDING
-from gboh.words import one_line, slug
 
 Report = dict[str, list[str]]  # lines under their headings
 # The app has only the codecs that packing/pack_python.py names.
@@ -32,6 +41,7 @@ ENCODINGS = {
     "cp437": "MS-DOS, American",
     "utf-8": "Unicode",
 }
+LISTS = "/lists"
 
 
 def lists(ask: Ask) -> Answer:
@@ -41,62 +51,142 @@ def lists(ask: Ask) -> Answer:
         entries.pop(player_setup.list_key(target), None)
         edit = live_forms.replacing(entries, ask, ask.path, "Removed", is_part=True)._replace(is_deletion=True)
         return keeping.done(browser, edit, ask.path, "It is removed. Armies that were built with it keep their copy.")
+    if action == "new":
+        origin = ask.params.get("from")
+        return starting(ask.params.get("name", ""), ask.setup.lists.by_id(origin) if origin else None, ask)
     if action == "import":
         if ask.file is None:
             raise InputError("Choose a file first.")
         return importing(ask.file, ask)
-    nations = sorted(ask.setup.lists.readable()[0], key=lambda nation: nation.shipped)
+    if "like" in ask.params and (waiting := player_setup.pack_of(browser.tab.offer or {}, ask.host.setup).lists):
+        return _choice(waiting[0], ask)
+    nations = sorted(ask.setup.lists.readable()[0], key=lambda nation: (nation.shipped, nation.own_name))
     rows = [(one, basis_of(one), editor_of(one), player_setup.list_key(one.id) in entries) for one in nations]
-    return Answer("Nation lists", ask.render("club/lists", nations=rows, encodings=ENCODINGS), ask.path)
+    html = ask.render("club/lists", nations=rows, encodings=ENCODINGS, author=player_setup.author(browser.stored))
+    return Answer("Nation lists", html, ask.path)
 
 
 def editor_of(nation: Nation) -> str:
     return f"/list?{urlencode({'id': nation.id})}"
 
 
+def check_name(nation: Nation, setup: Setup) -> None:
+    """Refuse a name by which a player could not tell this list from another."""
+    if other := _same_named(nation, setup):
+        raise InputError(f"There is a list called {other.own_name} already.", "Choose another name.")
+
+
+def starting(name: str, origin: Nation | None, ask: Ask) -> Answer:
+    if not name.strip():
+        raise InputError("Give the new nation a name first.")
+    nation = core.started(fresh_id(name), name, player_setup.author(ask.stored), origin)
+    check_name(nation, ask.setup)
+    return _added(nation, {}, ask)
+
+
 def importing(file: File, ask: Ask) -> Answer:
-    browser, (nation, report) = ask.need_browser(), _read(file, ask)
-    if id_problem(nation.id):  # Its file or its sheet is called con, or the like.
-        nation = replace(nation, id=f"own-{slug(nation.id)[:60]}", corrects=False)
-    nation = replace(nation, author=one_line(ask.params.get("author", ""))[:100] or nation.author)
-    if old := _replaced(nation, ask):
-        nation = _standing_in(nation, old, ask)
-        said = (
-            f"It stands in for {old.own_name}. If it is another nation, press Undo, and rename the file and its sheet."
-        )
-        report = {"Imported": [said], **report}
-    entries = player_setup.setup_entries(browser.stored) | player_setup.list_entry(nation, browser.stored)
-    edit = live_forms.replacing(entries, ask, editor_of(nation), "Replaced by an import", is_part=True)
-    answer = keeping.done(browser, edit, edit.page, *(["It replaces your list."] if edit.loss else []))
-    return replace(answer, same_step=False, tab=Tab(report=report))
+    catalog, (nation, report) = ask.setup.lists, _read(file, ask)
+    if chosen := ask.params.get("corrects"):
+        return _replacing(catalog.by_id(chosen), nation, report, ask)
+    like = _same_named(replace(nation, id=""), ask.setup)
+    if not ask.params.get("title", "").strip():  # With a name from the form, he has said that it is a new nation.
+        like = like or (catalog.by_id(nation.id) if nation.id in catalog.ids else None)
+        like = like or core.namesake(nation, ask.setup.box())
+    if like is None:
+        return _added(_as_new(nation, ask), report, ask)
+    if nation.own_name == like.own_name and _is_same(core.standing_in(nation, like, ask.setup), like):
+        return _stored(Edit({}, editor_of(like)), report, ask, "The file has nothing that this list lacks.")
+    waiting = player_setup.list_entry(nation, {})
+    signing = {"author": author} if (author := _author(ask)) else {}
+    address = f"{LISTS}?{urlencode({'like': like.id, **signing})}"
+    return Answer(address=address, onward=True, tab=Tab(offer=waiting, report=report))
+
+
+def _choice(nation: Nation, ask: Ask) -> Answer:
+    """An import that looks like a list of his waits in the tab, until he says whether it replaces that."""
+    setup, tab, like = ask.setup, ask.tab, ask.params["like"]
+    old = setup.lists.by_id(like) if like in setup.lists.ids else None
+    if ask.action[0] == "replace" and old:
+        return _replacing(old, nation, tab.report, ask)
+    if ask.action[0] == "beside":
+        name = Boxes({"name": ask.params.get("name", "")}).text("name")
+        nation = _as_new(replace(nation, own_name=name, shipped=False), ask)
+        check_name(nation, setup)
+        return _added(nation, tab.report, ask)
+    names = (f"{nation.own_name} {number}" if number > 1 else nation.own_name for number in count(1))
+    name = next(name for name in names if not _same_named(replace(nation, id="", own_name=name), setup))
+    changes = corrections(core.standing_in(nation, old, setup), old) if old else {}
+    state = {key: ask.params[key] for key in ("like", "author") if key in ask.params}
+    html = ask.render("club/list_choice", old=old, name=name, changes=list(changes.values()), state=state)
+    return Answer("A new nation?", html, f"{LISTS}?{urlencode(state)}", tab=tab)
 
 
 def _read(file: File, ask: Ask) -> tuple[Nation, Report]:
-    id_ = slug(PurePath(file.name).stem)[:60] or "own"
-    encoding = ask.params.get("encoding") or None
+    """The list in a file, under the id that the file claims for it, or '' for a sheet that gboh did not name."""
+    id_, encoding, setup = list_id(PurePath(file.name)), ask.params.get("encoding") or None, ask.setup
+    given = {"name": Boxes({"name": title}).text("name")} if (title := ask.params.get("title", "").strip()) else {}
     if file.name.lower().endswith(".toml"):
         text = reading_of(file.data, file.name, [encoding] if encoding else USUAL, Way.NAME_ENCODING).text
-        return parse_nation(text, file.name, id_, ask.setup.formula), {}
-    sheets = [name.strip() for name in ask.params.get("sheets", "").split(",") if name.strip()]
-    request = core.ImportRequest(id_, sheets, ask.params.get("army", "").strip() or None, encoding=encoding)
-    nation, _, report, *_ = core.import_list({file.name: file.data}, request, ask.setup, lint_seconds=0)
-    return nation, report.sections(WORDING)
+        nation, sections = core.with_true_bases(parse_nation(text, file.name, id_, setup.formula), setup), {}
+        nation = replace(nation, own_name=given.get("name", nation.own_name))
+    else:
+        sheets = [name.strip() for name in ask.params.get("sheets", "").split(",") if name.strip()]
+        army = ask.params.get("army", "").strip() or None
+        request = core.ImportRequest(id_ if is_made(id_) else "", sheets, army, given, encoding=encoding)
+        nation, _, report, *_ = core.import_list({file.name: file.data}, request, setup, lint_seconds=0)
+        nation, sections = with_fresh_ids(nation, report.made_ids), report.sections(WORDING)
+    return replace(nation, author=_author(ask) or nation.author or player_setup.author(ask.stored)), sections
 
 
-def _replaced(nation: Nation, ask: Ask) -> Nation | None:
-    """The list that an import replaces: the one that he chose, or else its namesake."""
-    catalog, chosen = ask.setup.lists, ask.params.get("corrects") or (nation.corrects and nation.id)
-    if chosen and (chosen in catalog.ids or not nation.corrects):
-        return catalog.by_id(chosen)
-    return core.namesake(nation, catalog.readable()[0]) or (
-        catalog.by_id(nation.id) if nation.id in catalog.ids else None
+def _author(ask: Ask) -> str:
+    return Boxes({"author": ask.params.get("author", "")}).text("author", "")
+
+
+def _as_new(nation: Nation, ask: Ask) -> Nation:
+    """An import as a nation beside the others. It keeps its ids only if its own is one that nothing here has had."""
+    if not (nation.corrects or id_problem(nation.id) or nation.id in _ids_used(ask)):
+        return nation
+    look = Look() if ask.setup.lists.shipped(nation.id) else nation.look
+    return with_fresh_ids(replace(nation, id=fresh_id(nation.own_name), corrects=False, look=look), nation.pieces)
+
+
+def _ids_used(ask: Ask) -> Collection[str]:
+    """The ids of the lists here and in the bin, and of those that his armies were built from."""
+    ids = set(ask.setup.lists.ids)
+    binned = ({key: text for key, text in step.before.items() if text} for step in keeping.in_bin(ask.stored).values())
+    for entries in (ask.stored, *binned):
+        ids |= {nation.id for nation in player_setup.pack_of(entries, ask.host.setup).lists} | _nations_in(entries)
+    return ids
+
+
+def _nations_in(entries: Stored) -> set[str]:
+    armies = (ARMY.read(entries, id_) for id_ in ARMY.ids(entries))
+    return {dict(parse_qsl(army.link)).get("nation", "") for army in armies if army}
+
+
+def _same_named(nation: Nation, setup: Setup) -> Nation | None:
+    return next(
+        (one for one in setup.lists.readable()[0] if one.id != nation.id and core.is_namesake(nation, one)), None
     )
 
 
-def _standing_in(nation: Nation, old: Nation, ask: Ask) -> Nation:
-    """An imported list in the place of an old one, whose limits, command rules and look stay if the sheet is bare."""
-    if nation.own_name != old.own_name:
-        nation = replace(nation, roman=old.roman, game=old.game, limits=nation.limits or old.limits)
-    nation = replace(nation, look=old.look) if nation.look == Look() else nation
-    nation, ours = replace(nation, id=old.id, own_name=old.own_name, corrects=False), ask.setup.lists.shipped(old.id)
-    return as_correction(nation, ours) if ours else nation
+def _is_same(one: Nation, other: Nation) -> bool:
+    return replace(one, author=other.author, corrects=other.corrects, shipped=other.shipped) == other
+
+
+def _added(nation: Nation, report: Report, ask: Ask) -> Answer:
+    return _stored(Edit({**player_setup.list_entry(nation, ask.stored)}, editor_of(nation)), report, ask)
+
+
+def _replacing(old: Nation, nation: Nation, report: Report, ask: Ask) -> Answer:
+    nation = core.standing_in(nation, old, ask.setup)
+    entries = player_setup.setup_entries(ask.stored) | player_setup.list_entry(nation, ask.stored)
+    edit = live_forms.replacing(entries, ask, editor_of(nation), "Replaced by an import", is_part=True)
+    return _stored(edit, report, ask, "It replaces your list." if edit.loss else f"It stands in for {old.own_name}.")
+
+
+def _stored(edit: Edit, report: Report, ask: Ask, *said: str) -> Answer:
+    """Store a list and open it. The name that he gave with it also signs his later changes."""
+    signing = AUTHOR.entry(SavedAuthor(author)) if (author := _author(ask)) else None
+    answer = keeping.done(ask.need_browser(), edit._replace(also=signing), edit.page, *said)
+    return replace(answer, same_step=False, tab=Tab(report=report))
