@@ -198,7 +198,8 @@ def test_a_staff_that_needs_elite_initiative_is_told_so():
 
 def test_a_collection_that_blocks_the_way_is_named_and_mended():
     text = words(server({"philip": 0}), "nation=early-macedonian&leaders=young-alexander")
-    assert "Only the counters in your collection" in text
+    assert "We cannot tell whether you own 22 kinds of counter in this list." in text
+    assert "Only the counters" not in text
     assert re.search(r"✗ Cannot become legal 87 of 2,350 .*Leaders: drop 1 Young Alexander\.", text)
 
 

@@ -8,7 +8,7 @@ import typer
 
 from gboh.cli import options as shared
 from gboh.cli import terminal
-from gboh.cli.inputs import editing, judge
+from gboh.cli.inputs import editing, judge, lacking, warn_of_doubt
 from gboh.cli.outputs import say_written
 from gboh.cli.wording import WORDING, warn_of
 from gboh.core import building
@@ -85,6 +85,7 @@ def build(
     army = building.empty_army(workspace.lists.find(nation), name, player, doctrine, points)
     request = Request(seed, include or (), exclude or (), commander, elite, maximize, ratio, officers)
     warn_of(workspace.setup.typos([army.nation]))
+    warn_of_doubt(army.nation, workspace.setup)
     if start:
         army, warnings = building.start_from(army, start, workspace.setup, shared.clock(seconds))
         warn_of(warnings)
@@ -117,9 +118,11 @@ def complete(
     request = Request(seed, include or (), exclude or (), commander, elite, maximize, ratio, officers)
     with editing(file, workspace) as editor:
         warn_of(editor.setup.typos([editor.army.nation]))
+        warn_of_doubt(editor.army.nation, editor.setup)
         built = building.build(editor.army, request, editor.setup, shared.clock(seconds))
         editor.save(built.verdict.army, _outputs(built.verdict, paths), force)
     _report(built, file, [file, *paths], as_json)
+    warn_of(map(Note, lacking(built.verdict.army, editor.setup)), file)
 
 
 def export(

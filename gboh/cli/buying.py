@@ -6,7 +6,7 @@ import typer
 
 from gboh.cli import options as shared
 from gboh.cli import terminal
-from gboh.cli.inputs import editing, load
+from gboh.cli.inputs import editing, lacking, load, warn_of_doubt
 from gboh.cli.wording import explained, typed, warn_of
 from gboh.core import building, buying
 from gboh.core.building import Request
@@ -82,6 +82,7 @@ def buy(
     with editing(file, workspace) as editor:
         before = after = editor.army
         warn_of(editor.setup.typos([before.nation]))
+        warn_of_doubt(before.nation, editor.setup)
         try:
             for count, name in wanted:
                 id_ = find_counter(name, after.nation)
@@ -134,18 +135,19 @@ def next_(
     """Show what may be bought next, and which choices are dead ends."""
     workspace, clock = Workspace(rules, collection), shared.clock(seconds)
     army, setup = load(file, workspace)
+    warn_of_doubt(army.nation, setup)
     verdict = check(army, setup.rules, clock)
     views = [choices(army, verdict, category, setup, clock, any_order) for category in Category]
     if as_json:
         shared.print_json({view.category: view.outlook.to_json() for view in views})
         return
     blocks = [block for view in views for block in _choice_blocks(view)]
-    terminal.show_blocks([*blocks, Text(""), *map(Text, _progress(verdict))])
+    terminal.show_blocks([*blocks, Text(""), *map(Text, _progress(verdict, setup))])
 
 
 def _tell(before: Army, after: Army, setup: Setup) -> None:
     verdict = check(after, setup.rules, shared.clock())
-    terminal.say("\n".join([*Repair(before, after).steps(done=True), *_progress(verdict)]))
+    terminal.say("\n".join([*Repair(before, after).steps(done=True), *_progress(verdict, setup)]))
 
 
 class Dialogue:
@@ -174,7 +176,7 @@ class Dialogue:
             [
                 *_choice_blocks(view),
                 Text(""),
-                *map(Text, _progress(verdict)),
+                *map(Text, _progress(verdict, self._setup)),
                 Text(KEYS, "quiet"),
             ]
         )
@@ -224,12 +226,12 @@ class Dialogue:
         self._chosen = category if still_open else None
 
 
-def _progress(verdict: Verdict) -> list[str]:
+def _progress(verdict: Verdict, setup: Setup) -> list[str]:
     left = [
         f"{category.label} {abs(gap := band.limit - verdict.spent[category]):,}{' over' if gap < 0 else ''}"
         for category, band in verdict.terms.bands.items()
     ]
-    lines = [f"Points left: {', '.join(left)}.", " ".join(running_rout(verdict))]
+    lines = [f"Points left: {', '.join(left)}.", " ".join(running_rout(verdict)), *lacking(verdict.army, setup)]
     if verdict.status is Status.ILLEGAL:
         return [*lines, "No further purchases can make this army legal. 'gboh check' says what to change."]
     return [*lines, f"The army is legal. {judged_by(verdict.terms)}"] if verdict.legal else lines

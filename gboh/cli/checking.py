@@ -15,9 +15,9 @@ import typer
 
 from gboh.cli import options as shared
 from gboh.cli import terminal
-from gboh.cli.inputs import editing
+from gboh.cli.inputs import editing, lacking, warn_of_doubt
 from gboh.cli.wording import WORDING, explained, warn_of, with_code
-from gboh.core import checking
+from gboh.core import checking, owning
 from gboh.disk.workspace import Workspace
 from gboh.engine import check as judging
 from gboh.engine.check import Verdict
@@ -84,13 +84,15 @@ def _check_all(job: Job, files: Sequence[str]) -> int:
             continue
         nations[verdict.army.nation.id] = verdict.army.nation
         worst = max(worst, 0 if verdict.legal else 1)
+        warn_of_doubt(verdict.army.nation, workspace.at_hand, verdict.army)
         if as_json:
+            short = [one.to_json() for one in owning.lacks_of(verdict.army, workspace.at_hand)]
             change = {**advice.to_json(), "applied": fix} if isinstance(advice, Repair) else None
-            shared.print_json({"file": file, **verdict.to_json(WORDING), "repair": change})
+            shared.print_json({"file": file, **verdict.to_json(WORDING), "repair": change, "lacks": short})
         elif how_many == 1:
-            _in_full(file, verdict, advice)
+            _in_full(file, verdict, advice, lacking(verdict.army, workspace.at_hand))
         else:
-            _in_brief(file, verdict, advice)
+            _in_brief(file, verdict, advice, lacking(verdict.army, workspace.at_hand))
     warn_of(workspace.at_hand.typos(nations.values()))
     return worst
 
@@ -149,10 +151,10 @@ def _advice_lines(verdict: Verdict, advice: Advice) -> list[str]:
     return ["The smallest change that makes it legal (--fix makes it):", *advice.steps()]
 
 
-def _in_full(file: str, verdict: Verdict, advice: Advice) -> None:
+def _in_full(file: str, verdict: Verdict, advice: Advice, lacks: list[str]) -> None:
     document = roster_document(roster(verdict, WORDING), findings=False)
     blocks: list[Block] = [Text(""), Text(_verdict_line(file, verdict), "good" if verdict.legal else "bad")]
-    blocks.append(Text(judged_by(verdict.terms)))
+    blocks += [Text(judged_by(verdict.terms)), *(Text(line, "bad") for line in lacks)]
     blocks.append(Bullets([with_code(f) + (f" Rule: {f.code.rule}" if f.is_error else "") for f in _findings(verdict)]))
     blocks += map(Text, _then_and_now(verdict))
     for heading, changes in what_changed.sections(verdict.history).items():
@@ -163,8 +165,8 @@ def _in_full(file: str, verdict: Verdict, advice: Advice) -> None:
     terminal.show(document)
 
 
-def _in_brief(file: str, verdict: Verdict, advice: Advice) -> None:
-    details = [judged_by(verdict.terms), *map(with_code, _findings(verdict)), *_then_and_now(verdict)]
+def _in_brief(file: str, verdict: Verdict, advice: Advice, lacks: list[str]) -> None:
+    details = [judged_by(verdict.terms), *lacks, *map(with_code, _findings(verdict)), *_then_and_now(verdict)]
     for heading, changes in what_changed.sections(verdict.history).items():
         details += [f"{heading}:", *(f"  {_with_codes(line)}" for line in changes)]
     terminal.say("\n  ".join([_verdict_line(file, verdict), *details, *_advice_lines(verdict, advice)]))

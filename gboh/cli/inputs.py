@@ -7,14 +7,21 @@ from typing import TYPE_CHECKING
 
 from gboh.cli.options import clock
 from gboh.cli.wording import warn_of
+from gboh.core import owning
 from gboh.core.opening import Opened
+from gboh.core.setup import Setup
 from gboh.disk.workspace import Workspace
 from gboh.engine.check import Verdict, check
 from gboh.remedies import Note
+from gboh.rules.army import Army
 from gboh.rules.nation import Nation
+from gboh.words import listed
 
 if TYPE_CHECKING:
     from gboh.disk.army_editor import ArmyEditor
+
+
+MOST_IDS = 20  # in a warning
 
 
 def load(file: Path, workspace: Workspace) -> Opened:
@@ -38,6 +45,24 @@ def editing(file: Path, workspace: Workspace) -> Iterator["ArmyEditor"]:
         editor = ArmyEditor(file, workspace)
         warn_of([*editor.accent_warnings(), *editor.opened.notes], file)
         yield editor
+
+
+def warn_of_doubt(nation: Nation, setup: Setup, army: Army | None = None) -> None:
+    """Say if a collection leaves out counters of a list, or of one army, and how to settle that."""
+    if doubt := owning.doubt(nation, setup, army.all_ids if army else None):
+        ids = [one.id for one in owning.uncounted(nation, setup) if army is None or one.id in army.all_ids]
+        which = listed(ids) if len(ids) <= MOST_IDS else f"'gboh show {nation.reference}' has their ids"
+        boxes = [box.label for box in owning.uncounted_boxes([nation], setup) if box.is_known]
+        where = f"They belong to {listed(boxes)}." if boxes else ""
+        remedy = f"You are taken to own them until each has a count under [owned], which may be 0: {which}."
+        warn_of([Note(doubt, (where, remedy), setup.collection_name)])
+
+
+def lacking(army: Army, setup: Setup) -> list[str]:
+    """A sentence on what the collection lacks for an army, if it lacks anything."""
+    short = owning.lacks_of(army, setup)
+    text = f"You cannot field this army. You lack {listed(map(str, short))}. {owning.what_helps(short, army.nation)}"
+    return [text.strip()] if short else []
 
 
 def all_nations(workspace: Workspace) -> list[Nation]:

@@ -1,5 +1,8 @@
 """The commands that look at nations."""
 
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
 from gboh.cli import options as shared
@@ -7,6 +10,7 @@ from gboh.cli import terminal
 from gboh.cli.inputs import all_nations, named_nations
 from gboh.cli.wording import warn_of
 from gboh.core import shipped
+from gboh.core.owning import Can, fielding
 from gboh.disk.lists import own_lists
 from gboh.disk.workspace import Workspace
 from gboh.errors import GbohError, ImpossibleError
@@ -16,13 +20,21 @@ from gboh.reports.provenance import basis_of
 from gboh.rules.counters import count_estimated
 from gboh.search.clock import DEFAULT_SECONDS
 
+FieldingOption = Annotated[
+    Path | None, typer.Option("--collection", metavar="FILE", help="Say which nations your counters can field.")
+]
 
-def nations(rules: shared.RulesOption = None, as_json: shared.JsonOption = False) -> None:
+
+def nations(
+    rules: shared.RulesOption = None, collection: FieldingOption = None, as_json: shared.JsonOption = False
+) -> None:
     """List the nations: those that come with gboh, and your own."""
-    workspace = Workspace(rules)
+    workspace = Workspace(rules, collection)
     found = [Terms(nation, workspace.setup.rules) for nation in all_nations(workspace)]
+    fieldings = {terms.nation.id: fielding(terms, workspace.setup) for terms in found} if collection else {}
     if as_json:
-        shared.print_json([_summary(terms) for terms in found])
+        can = {id_: {"can_field": one.can if one else Can.NO} for id_, one in fieldings.items()}
+        shared.print_json([_summary(terms) | can.get(terms.nation.id, {}) for terms in found])
         return
     rows: list[list[Cell]] = [
         [
@@ -38,6 +50,7 @@ def nations(rules: shared.RulesOption = None, as_json: shared.JsonOption = False
         Text(""),
         Text("Limits are for Infantry, Mounted and Leaders. 'gboh show ID' gives a whole list."),
         Text(f"Your own lists go in {own_lists()}"),
+        *section("With your collection", [f"{id_}: {one}" for id_, one in fieldings.items() if one]),
     ])  # fmt: skip
 
 

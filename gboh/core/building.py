@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from gboh.core import shipped
+from gboh.core.checking import repaired
+from gboh.core.owning import naming_the_box
 from gboh.core.setup import Setup
 from gboh.engine.build import complete
 from gboh.engine.check import Verdict, check
 from gboh.engine.names import counted_names, find_all, find_counter, names_of
 from gboh.engine.optimise import Objective, optimise
 from gboh.engine.reach import too_large
-from gboh.engine.repair import repair
 from gboh.engine.steps import with_elite
 from gboh.engine.wishes import Wishes
 from gboh.errors import ImpossibleError, InputError
@@ -83,6 +84,11 @@ def start(army: Army, setup: Setup, clock: Clock) -> Verdict:
 def build(army: Army, request: Request, setup: Setup, clock: Clock) -> Built:
     """A legal army that keeps all of this one: the best by some measure if that is asked for, and else any."""
     army, wishes = wishes_of(army.afresh(), request, setup)
+    with naming_the_box(army, wishes, setup):
+        return _built(army, request, wishes, setup, clock)
+
+
+def _built(army: Army, request: Request, wishes: Wishes, setup: Setup, clock: Clock) -> Built:
     if request.maximize is None and request.ratio is None:
         seed = random.randrange(1_000_000) if request.seed is None else request.seed
         done = complete(army, setup.rules, seed=seed, wishes=wishes, clock=clock, officers=request.officers)
@@ -108,7 +114,7 @@ def start_from(army: Army, typed: str, setup: Setup, clock: Clock) -> tuple[Army
         army = army.with_ids(category, (id_ for id_, n in counts.items() for _ in range(min(n, owned.get(id_, n)))))
     verdict = check(army, setup.rules, clock)
     if not verdict.legal:
-        verdict = check(repair(army, verdict, owned, clock).after, setup.rules, clock)
+        verdict = check(repaired(army, verdict, setup, clock).after, setup.rules, clock)
     return verdict.army, [] if Tally(verdict.army.all_ids) == Tally(model.all_ids) else [Note(ADAPTED)]
 
 

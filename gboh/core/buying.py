@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from gboh.core.owning import lacks, what_helps
 from gboh.core.setup import Setup
 from gboh.engine import steps
 from gboh.engine.lookahead import Outlook, outlook
@@ -27,7 +28,9 @@ def buy(army: Army, id_: str, setup: Setup, count: int = 1, any_order: bool = Fa
         for _ in range(count):
             army = steps.buy(army, terms, id_, owned, any_order)
     except ImpossibleError as error:
-        refused = RefusedError(*error.note)
+        is_legal = not steps.refusal(army, terms, id_, {}, any_order)
+        short = lacks({id_: army.all_ids.count(id_) + 1}, army.nation, setup) if is_legal else []
+        refused = RefusedError(error.problem, what_helps(short, army.nation), error.place)
         refused.instead = partial(outlook, army, terms, army.nation.categories[id_], owned, any_order=any_order)
         raise refused from None
     return army

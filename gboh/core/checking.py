@@ -1,8 +1,10 @@
 """What goes with a verdict: warnings, and the repair."""
 
+from gboh.core.owning import lacks_of, naming_the_box
 from gboh.core.setup import Setup
 from gboh.engine.check import Verdict
 from gboh.engine.repair import Repair, repair
+from gboh.engine.wishes import Wishes
 from gboh.errors import ImpossibleError, SearchLimitError
 from gboh.remedies import Note, Way
 from gboh.rules.army import Army
@@ -11,16 +13,21 @@ from gboh.search.clock import Clock
 
 def not_owned(army: Army, setup: Setup) -> list[Note]:
     return [
-        Note(f"the army has {count} × {army.nation.name_of(id_)}, and you own {owned}.")
-        for id_, owned in setup.owned(army.nation).items()
-        if (count := army.all_ids.count(id_)) > owned
+        Note(f"the army has {one.needed} × {one.piece.name}, and you own {one.owned}.") for one in lacks_of(army, setup)
     ]
+
+
+def repaired(army: Army, verdict: Verdict, setup: Setup, clock: Clock) -> Repair:
+    """The smallest change within the collection that makes the army legal."""
+    owned, empty = setup.owned(army.nation), Army(army.nation, doctrine=army.doctrine, points=army.points)
+    with naming_the_box(empty, Wishes(owned=owned), setup):
+        return repair(army, verdict, owned, clock)
 
 
 def advise(army: Army, verdict: Verdict, setup: Setup, clock: Clock) -> Repair | Note:
     """The smallest change that makes the army legal, or why there is none."""
     try:
-        return repair(army, verdict, setup.owned(army.nation), clock)
+        return repaired(army, verdict, setup, clock)
     except ImpossibleError as error:
         return error.note.at("No repair")
     except SearchLimitError as error:

@@ -12,7 +12,7 @@ from gboh.engine.check import MAY_MEND, Status, Verdict, check
 from gboh.engine.lookahead import Outlook, outlook
 from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
-from gboh.rules.counters import Category, Elite, Leader, Piece, flagged
+from gboh.rules.counters import Category, Elite, Leader, Piece, entry_for, flagged
 from gboh.search.clock import Clock
 
 MOST_REMEMBERED = 256
@@ -89,6 +89,11 @@ class Row:
     def stock(self) -> int:
         army = self._of.verdict.army
         return steps.stock(army, self._of.verdict.terms, self.piece.id, self._of.setup.owned(army.nation))
+
+    @property
+    def is_unowned(self) -> bool:
+        """Whether the collection has none of it."""
+        return entry_for(self.piece, self._of.setup.collection) == 0
 
     @property
     def is_dead_end(self) -> bool:

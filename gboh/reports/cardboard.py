@@ -5,11 +5,11 @@ from collections import Counter as Tally
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from gboh.core import shelves
 from gboh.core.setup import Setup
 from gboh.engine.check import Verdict
 from gboh.notation.catalog import in_one_box
 from gboh.render.document import Block, Cell, Document, Heading, Table, Text
-from gboh.reports import shelves
 from gboh.reports.provenance import ESTIMATED
 from gboh.reports.roster import CounterRow, LeaderRow, legend, roster
 from gboh.reports.sides import Side, colours, side_of

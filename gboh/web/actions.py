@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from gboh.core.building import Request, build, emptied, start_from
 from gboh.core.buying import buy, remove, set_elite
+from gboh.core.checking import repaired
 from gboh.core.setup import Setup
 from gboh.engine.check import Status, check
 from gboh.engine.optimise import Objective
 from gboh.engine.reach import too_large
-from gboh.engine.repair import repair
 from gboh.engine.trim import trim
 from gboh.errors import ImpossibleError, InputError
 from gboh.notation.fields import Fields, typed_value
@@ -61,7 +61,7 @@ def act(army: Army, setup: Setup, ask: Ask) -> tuple[Army, Outcome]:
         case "clear":
             return emptied(army), {}
         case "repair":
-            return repair(army, check(army, setup.rules, clock), owned, clock).after, {}
+            return repaired(army, check(army, setup.rules, clock), setup, clock).after, {}
         case "trim":
             _, choices = ask.host.picks.answer(army, setup, PAGE_SECONDS)
             stuck = [one.category for one in choices if one.status is Status.ILLEGAL]

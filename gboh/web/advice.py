@@ -12,10 +12,12 @@ from gboh.engine.repair import Repair
 from gboh.engine.swaps import better_ratio, make_room
 from gboh.engine.trim import trim
 from gboh.errors import GbohError, SearchLimitError
+from gboh.remedies import Note
 from gboh.rules.army import Army
 from gboh.rules.counters import Category
 from gboh.rules.rout import Rout, ratio_bands
 from gboh.search.clock import Clock
+from gboh.web.wording import WORDING
 from gboh.words import listed
 
 SECONDS = 1.0  # for each search. The page is of use without its answer.
@@ -60,7 +62,7 @@ def _change(before: Army, after: Army) -> Change:
 
 def refusal(army: Army, setup: Setup, id_: str, error: GbohError) -> Refusal:
     """Why a pick was refused, and the swap that makes room for it."""
-    why, roomier = error.problem, _with_room(army, setup, id_)
+    why, roomier = Note(error.problem, error.remedy).message(WORDING), _with_room(army, setup, id_)
     return Refusal(id_, why[0].upper() + why[1:], _change(army, roomier) if roomier else None)
 
 

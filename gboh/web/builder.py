@@ -22,7 +22,7 @@ from gboh.rules.army import Army
 from gboh.rules.counters import MISSILES, TYPES, Category, Elite, count_estimated
 from gboh.rules.findings import CHANGES, Code
 from gboh.rules.formations import unled
-from gboh.web import advice, keeping
+from gboh.web import advice, keeping, player_setup
 from gboh.web.actions import Outcome, UnknownActionError, act
 from gboh.web.advice import Refusal
 from gboh.web.army_links import address, army_in, pairs_of, query_of, size_problem
@@ -31,6 +31,7 @@ from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, Browser, Tab
 from gboh.web.field import drawn_up
 from gboh.web.keeping import Edit
 from gboh.web.moving import Move
+from gboh.web.owning import ANSWERS, supply_of
 from gboh.web.panels import Panel, panel
 from gboh.web.wording import WORDING
 from gboh.words import counted, listed
@@ -64,6 +65,10 @@ def army(ask: Ask) -> Answer:
     before, setup = army_in(ask.params, ask)
     if "do" not in ask.params:
         return _show(ask, before, setup, _Step(hasty=bool(ask.browser and not ask.tab.id)))
+    if ask.action[0] in ANSWERS:
+        from gboh.web.club.collection import answered  # Few need it, and the app starts sooner without.
+
+        return answered(ask, address(before, setup.rules, ask))
     try:
         if ask.browser and ask.browser.acting:
             return _act_and_save(ask, Draft.of(ask.browser), before, setup)
@@ -154,6 +159,8 @@ def _show(ask: Ask, army: Army, setup: Setup, step: _Step) -> Answer:
         **_faults(army, verdict, panels, ask.tab.touched),
         **_about_the_setup(verdict),
         move=move,
+        supply=supply_of(verdict, ask),
+        can_answer=bool(player_setup.collection(ask.stored)[0].counts),
         notices=_notices(verdict),
         army=army,
         against=_against(verdict, enemy, ask) if enemy else None,
@@ -220,7 +227,7 @@ def _about_the_list(verdict: Verdict, setup: Setup) -> dict[str, Any]:
         "missiles": MISSILES,
         "has_elite": any(leader.elite for leader in terms.pool.leaders.values()),
         "has_estimates": bool(estimates),
-        "has_collection": bool(setup.collection),
+        "is_limited": bool(setup.collection),
         "longest_notes": LONGEST_NOTES,
         "about": [*estimates, *terms.nation.notes, *provenance(terms, terms.pieces).lines],
     }

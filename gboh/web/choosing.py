@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from gboh.core.owning import Fielding, fielding
 from gboh.in_force.fingerprints import is_1996
 from gboh.in_force.terms import Terms
 from gboh.remedies import Note
@@ -13,6 +14,7 @@ from gboh.rules.nation import Nation
 from gboh.web import player_setup
 from gboh.web.army_links import address, size_problem
 from gboh.web.exchange import Answer, Ask
+from gboh.web.owning import at_hand
 from gboh.web.wording import WORDING
 from gboh.words import listed
 
@@ -23,6 +25,7 @@ MOST_COMMANDERS = 3
 class Card(NamedTuple):
     terms: Terms
     address: str  # of its empty army
+    fielding: Fielding | None  # if he has a collection
 
     @property
     def nation(self) -> Nation:
@@ -76,9 +79,10 @@ def _century(year: int) -> tuple[str, str]:
 
 def nations(ask: Ask) -> Answer:
     (found, warnings), rules = ask.setup.nations(), ask.setup.rules
-    by_era: dict[str, list[Card]] = {}
+    by_era, his = dict[str, list[Card]](), at_hand(ask)
     for nation in sorted(found, key=lambda one: (not one.look.era, one.look.year is None, one.look.year or 0)):
-        card = Card(Terms(nation, rules), address(Army(nation), rules, ask))
+        terms = Terms(nation, rules)
+        card = Card(terms, address(Army(nation), rules, ask), fielding(terms, his) if his.collection else None)
         by_era.setdefault(nation.look.era or NO_ERA, []).append(card)
     html = ask.render(
         "nations",

@@ -20,6 +20,7 @@ from gboh.web.exchange import Answer, Ask, Browser, File
 from gboh.web.finding_armies import LATEST, ORDERS, found
 from gboh.web.keeping import Edit
 from gboh.web.moving import Move, move_of_stored
+from gboh.web.owning import Supply, supply_of
 from gboh.web.wording import WORDING
 
 TITLE, PATH = "My armies", "/armies"
@@ -55,6 +56,7 @@ class Card(NamedTuple):
     verdict: Verdict | None
     problem: str = ""  # why it cannot be opened here
     move: Move | None = None  # to his own game
+    supply: Supply | None = None
 
     @property
     def judged_by(self) -> str:
@@ -108,7 +110,7 @@ def _card(id_: str, ask: Ask, kind: Kind[SavedArmy] = ARMY) -> Card:
         verdict = judged_code(f"/army?{saved.link}", ask.host.setup)
     except GbohError as error:
         return Card(id_, saved, None, error.message(WORDING))
-    return Card(id_, saved, verdict, move=move_of_stored(id_, verdict, ask))
+    return Card(id_, saved, verdict, move=move_of_stored(id_, verdict, ask), supply=supply_of(verdict, ask))
 
 
 def _act(ask: Ask, browser: Browser, here: str) -> Answer:

@@ -40,6 +40,7 @@ class RowView(NamedTuple):
     price: int
     refused: str
     why_dead_end: str
+    is_unowned: bool
     is_finished: bool  # its category
     elite: Elite | None  # his level, for a leader who can change it
     refusal: Refusal | None  # if he has just tried to buy it
@@ -58,6 +59,7 @@ def _view(row: Row, choices: Choices, new: int, refusal: Refusal | None) -> RowV
     can_change = isinstance(piece, Leader) and row.have and (piece.id in elite or (piece.elite and terms.rules.elite))
     return RowView(
         *(terms, piece.id, row.name, row.have, new, row.stock, row.price, row.refused, row.why_dead_end),
+        is_unowned=row.is_unowned,
         is_finished=choices.outlook.finished,
         elite=elite.get(piece.id, Elite.NONE) if can_change else None,
         refusal=refusal if refusal and refusal.id == piece.id else None,

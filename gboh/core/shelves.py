@@ -34,8 +34,13 @@ class Box(NamedTuple):
     counters: list[Kept]  # by type, and the leaders last
 
     @property
+    def is_known(self) -> bool:
+        """Whether it is a box of a game, and not some counters of a player's own list."""
+        return all(one.box != NO_BOX for one in self.counters)
+
+    @property
     def is_estimate(self) -> bool:
-        return self.name != NO_BOX and not all(one.battle and one.battle.box for one in self.counters)
+        return self.is_known and not all(one.battle and one.battle.box for one in self.counters)
 
     @property
     def label(self) -> str:
@@ -45,6 +50,12 @@ class Box(NamedTuple):
     def battles(self) -> list[str]:
         likely = shipped.likely_boxes()
         return sorted(name for name, battle in shipped.battles().items() if (battle.box or likely[name]) == self.name)
+
+
+def counted_in(box: str) -> set[str]:
+    """The ids of the counters that the battles of a box count."""
+    battles = (shipped.battles()[name] for name in Box(box, []).battles)
+    return {id_ for battle in battles for id_, found in battle.pieces.items() if found.copies}
 
 
 def by_type(pieces: Iterable[tuple[Piece, Nation]], battles_owned: Sequence[str] = ()) -> list[Kept]:

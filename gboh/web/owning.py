@@ -1,0 +1,69 @@
+"""What the app says of an army or a nation to a player who has a collection."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from gboh.core import owning, shelves
+from gboh.core.owning import Fielding, Lack
+from gboh.core.setup import Setup
+from gboh.core.shelves import Box
+from gboh.engine.check import Verdict
+from gboh.web import player_setup
+from gboh.web.exchange import Ask
+
+ANSWERS = ("all", "none")  # the actions that say how many he owns of a box's uncounted counters
+
+
+def at_hand(ask: Ask) -> Setup:
+    """The player's setup with his collection, which counts here even if he builds without it."""
+    owned = player_setup.collection(ask.stored)[0]
+    return replace(ask.setup, collection=owned.counts, battles=owned.battles) if owned.counts else ask.setup
+
+
+@dataclass(frozen=True)
+class Supply:
+    """How an army stands with the collection."""
+
+    verdict: Verdict
+    setup: Setup
+
+    @cached_property
+    def lacks(self) -> list[Lack]:
+        return owning.lacks_of(self.verdict.army, self.setup)
+
+    @property
+    def number_lacking(self) -> int:
+        return sum(one.number for one in self.lacks)
+
+    @property
+    def what_helps(self) -> str:
+        return owning.what_helps(self.lacks, self.verdict.army.nation)
+
+    @property
+    def doubt_of_army(self) -> str:
+        return owning.doubt(self.verdict.army.nation, self.setup, self.verdict.army.all_ids)
+
+    @property
+    def doubt_of_list(self) -> str:
+        return owning.doubt(self.verdict.army.nation, self.setup)
+
+    @property
+    def has_uncounted_leaders(self) -> bool:
+        return bool(self.verdict.terms.pool.leaders.keys() - self.setup.owned(self.verdict.army.nation).keys())
+
+    @cached_property
+    def fielding(self) -> Fielding | None:
+        return owning.fielding(self.verdict.terms, self.setup)
+
+    @property
+    def questions(self) -> list[Box]:
+        return owning.uncounted_boxes([self.verdict.army.nation], self.setup)
+
+    def counts_part_of(self, box: Box) -> bool:
+        return not shelves.counted_in(box.name).isdisjoint(self.setup.collection)
+
+
+def supply_of(verdict: Verdict, ask: Ask) -> Supply | None:
+    """None if he has no collection."""
+    setup = at_hand(ask)
+    return Supply(verdict, setup) if setup.collection else None

@@ -1,0 +1,186 @@
+"""What a collection can field, what an army lacks, and what we cannot tell. Counts are those of gboh/battles.toml."""
+
+import html
+import json
+import re
+import shutil
+
+import pytest
+from browsing import button, click, nav, press
+from helpers import TESTS, edit, read, write, write_army
+from playwright.sync_api import expect
+from tabs import Tab
+from test_storage_in_chromium import with_entries
+
+from gboh.notation.stored import ARMY, COLLECTION, SavedArmy
+
+BATTLES = ["Issus", "Gaugamela", "Granicus"]
+ONLY, DOUBT = "Only the counters in your collection", "We cannot tell whether you own"
+CIVIL_WARS = "Caesar: The Civil Wars"
+# Gaugamela has two Indian javelinmen, and none of the three has an Indian elephant.
+INDIANS = "nation=indian&infantry=5*indian-javelin&mounted=2*indian-elephant"
+LACKS = (
+    "3 × Indian javelinman, 2 × Indian elephant. The box Deluxe Alexander (model-estimated) would help, "
+    "with the counters of Arigaeum and Hydaspes."
+)
+
+
+def owner(battles=BATTLES):
+    return Tab().go("/collection").type({f"battle {name}": "1" for name in battles})
+
+
+def says_of(tab, nation):
+    """What the page of the nations says of fielding one."""
+    card = next(one for one in tab.go("/").answer.html.split("<li ") if f"<h3>{nation}" in html.unescape(one))
+    return html.unescape(re.search(r'class="fielding.*?</span> (.*?)</p>', card)[1])
+
+
+def counts(tab):
+    return dict(re.findall(r"(?m)^([\w-]+) = (\d+)$", COLLECTION.read(tab.stored).text.partition("[owned]")[2]))
+
+
+def test_the_nations_say_which_he_can_field_only_once_he_has_a_collection(run):
+    assert "fielding" not in Tab().go("/").answer.html
+    expected = {
+        ("Persian", "persian"): "You can field it.",
+        ("Indian", "indian"): "You have too few counters. The box Deluxe Alexander (model-estimated) would help, "
+        "with the counters of Hydaspes.",
+        ("Caesar", "caesar-roman"): "We cannot tell whether you own enough of it.",
+    }
+    write("owned.toml", f"battles = {json.dumps(BATTLES)}")
+    printed = run("nations --collection owned.toml").out
+    for (name, id_), words in expected.items():
+        assert says_of(owner(), name) == words
+        assert f"{id_}: {words}" in printed
+    can = {one["id"]: one["can_field"] for one in run("nations --collection owned.toml --json").json}
+    assert [can[id_] for _, id_ in expected] == ["yes", "no", "unknown"]
+    assert "can_field" not in run("nations --json").out
+
+
+def test_a_nation_can_be_fielded_exactly_when_an_army_of_it_can_be_built(run):
+    write("owned.toml", 'battles = ["Zama", "Gaza", "Chaeronea", "Hydaspes"]')
+    found = run("nations --collection owned.toml --json").json
+    assert {one["can_field"] for one in found} == {"yes", "no", "unknown"}
+    for one in found:
+        run(f"build {one['id']} --collection owned.toml", code=int(one["can_field"] == "no"))
+
+
+def test_having_the_points_is_not_enough_and_an_unplayable_list_is_not_blamed_on_the_collection(run, drill):
+    """The drill list's Mounted cycle needs its elephant, though three Companions and a scout cost 320."""
+    write("owned.toml", "[owned]\nelephant = 0")
+    write("my-lists/drill.toml", read("drill.toml"))
+    assert "drill: You have too few counters.\n" in run("nations --collection owned.toml").out
+    edit("my-lists/drill.toml", "infantry = 200", "infantry = 2000")
+    assert "drill: You" not in run("nations --collection owned.toml").out
+
+
+@pytest.mark.parametrize(("answer", "veterans", "says"), [("all", "30", "You can"), ("none", "0", "You have too few")])
+def test_he_is_asked_once_about_a_box_that_no_battle_counts(answer, veterans, says):
+    tab = owner().go("/").follow("Caesar").click("buy veteran-cohort")
+    assert f"{DOUBT} 15 kinds of counter" in tab.text and ONLY not in tab.text
+    assert f"Do you own the box {CIVIL_WARS} (model-estimated)?" in tab.text
+    tab.click(f"{answer} {CIVIL_WARS}")
+    assert counts(tab)["veteran-cohort"] == veterans
+    assert DOUBT not in tab.text and ONLY in tab.text and "· saved" in tab.text
+    assert len(ARMY.ids(tab.click("remove veteran-cohort").stored)) == 1
+    assert says_of(tab, "Pompe").startswith(says) and DOUBT not in tab.follow("Pompe").text
+    assert DOUBT in tab.go("/").follow("Vercingetorix").text
+    assert counts(tab.go("/collection").click("undo")) == {}
+
+
+def test_an_answer_leaves_his_own_counts_alone_and_can_be_forgotten():
+    stale = owner().go("/").follow("Caesar")
+    tab = Tab(stale.stored).go("/collection?nation=caesar-roman").type({"owned veteran-cohort": "3"})
+    assert (counts(stale.click("none"))["veteran-cohort"], counts(stale)["recruit-cohort"]) == ("3", "0")
+    assert "You own 1 of its 28 kinds of counter." in tab.go("/collection").text
+    assert counts(tab.click(f"uncount {CIVIL_WARS}")) == {}
+    assert says_of(tab, "Caesar").startswith("We cannot tell")
+
+
+def test_a_box_whose_battles_are_counted_is_asked_about_only_for_the_rest():
+    tab = owner().go("/").follow("Pyrrh")
+    assert "Do you own the uncounted ones of the box SPQR (model-estimated)?" in tab.text
+    assert says_of(tab.click("all SPQR"), "Pyrrh") == "You can field it."
+    assert says_of(tab, "Carthag").startswith("You have too few")
+
+
+def test_one_who_owns_only_caesar_can_say_so_and_tick_a_battle_later():
+    tab = Tab().go("/collection").click(f"all {CIVIL_WARS}")
+    assert says_of(tab, "Caesar") == "You can field it."
+    assert says_of(tab.follow("Persian").click("none Deluxe Alexander"), "Persian").startswith("You have too few")
+    tab.go("/collection").type({f"battle {name}": "1" for name in BATTLES})
+    assert says_of(tab, "Persian") == says_of(tab, "Caesar") == "You can field it."
+
+
+def test_he_is_asked_about_a_list_that_an_army_carries(run, drill):
+    run("export army.toml -o sent.toml")
+    tab = owner().press("/open", file=("sent.toml", read("sent.toml").encode()))
+    assert "Do you own the counters of Drill?" in tab.text
+    assert counts(tab.click("all Drill"))["peltast"] == "4"
+
+
+@pytest.mark.parametrize("limits", ["1", ""])
+def test_an_army_says_what_it_lacks_in_the_builder_and_on_its_card(limits):
+    tab = owner().type({"limits": limits})
+    tab.stored |= ARMY.entry(SavedArmy(INDIANS), "a") | ARMY.entry(SavedArmy("nation=gallic&infantry=gallic-bi"), "b")
+    assert f"You cannot field it. You lack {LACKS}" in tab.go("/armies").text
+    assert f"{DOUBT} 1 kind of counter in this army." in tab.text
+    assert f"You cannot field this army. You lack {LACKS}" in tab.go("/army?saved=a").text
+    assert "You lack 5 of its counters." in tab.text
+    assert (ONLY in tab.text) == bool(limits)
+    assert "cannot field" not in Tab().go(f"/army?{INDIANS}").text
+
+
+def test_a_refusal_names_the_box_that_would_help():
+    tab = owner().go("/").follow("Indian")
+    assert "You cannot field this nation." in tab.text and "You own none" in tab.text
+    helps = "The box Deluxe Alexander (model-estimated) would help, with the counters of"
+    assert f"your collection has 0. {helps} Hydaspes." in tab.click("buy indian-elephant").text
+    for action in ("finish", "start"):
+        assert f"short. {helps} Arigaeum." in tab.click(action).text
+
+
+def test_the_command_line_says_the_same(run):
+    write("owned.toml", f"battles = {json.dumps(BATTLES)}")
+    write_army(nation="indian", infantry=["5 indian-javelin"], mounted=["2 indian-elephant"], leaders=[])
+    for command, code in (("check", 1), ("next", 0)):
+        printed = run(f"{command} army.toml --collection owned.toml", code=code).out
+        assert f"You cannot field this army. You lack {LACKS.replace(', 2', ' and 2')}" in printed
+    assert run("check army.toml --collection owned.toml --json", code=1).json["lacks"] == [
+        {"counter": "indian-javelin", "needed": 5, "owned": 2},
+        {"counter": "indian-elephant", "needed": 2, "owned": 0},
+    ]
+    for command in ("build indian", "buy army.toml indian-elephant --any-order"):
+        assert "Deluxe Alexander (model-estimated) would help" in run(f"{command} --collection owned.toml", code=1).err
+
+
+def test_the_command_line_doubts_until_the_file_has_the_answer(run):
+    write("owned.toml", f"battles = {json.dumps(BATTLES)}")
+    warning = run("build caesar --collection owned.toml").err
+    assert all(words in warning for words in (f"owned.toml: {DOUBT} 15 kinds", CIVIL_WARS, "veteran-cohort"))
+    assert run("build persian --collection owned.toml").err == ""
+    write("owned.toml", owner().click(f"all {CIVIL_WARS}").click("download").download.data.decode())
+    assert run("build caesar --collection owned.toml").err == ""
+
+
+def test_the_collection_of_a_release_is_not_rewritten_by_looking_at_it():
+    shutil.copy(TESTS / "saved" / "format-1" / "collection.toml", "owned.toml")
+    tab = Tab().go("/collection").click("open", file=("owned.toml", read("owned.toml").encode()))
+    before = dict(tab.stored)
+    assert "fielding" in tab.go("/").answer.html
+    assert not tab.follow("Caesar").problem and tab.go("/collection").stored == before
+
+
+def test_in_a_browser_he_answers_and_moves_an_army(page, site):
+    tab = owner().go("/").follow("Caesar").click("finish").go("/club").click("format evening")
+    with_entries(page, site, tab.stored, "/armies")
+    click(page, ".mark a")
+    expect(page.locator("ul.changes").first).to_contain_text("Infantry limit: 1,100 to")
+    button(page, "Move it to my game")
+    expect(page.locator(".mark")).to_have_count(0)
+    click(page, "#notice .main")
+    expect(page.locator(".mark")).to_have_count(1)
+    click(page, "#cards h2 a")
+    press(page, f"none {CIVIL_WARS}")
+    expect(page.locator("#lacks")).to_contain_text("You cannot field this army")
+    expect(nav(page, "My armies").locator(".mark")).to_have_count(2)
