@@ -55,7 +55,7 @@ def test_an_event_needs_a_nation_that_can_play(run):
 
 def test_a_nation_that_cannot_play_is_never_dealt(run):
     write("rules.toml", 'nations = ["greek", "indian"]\nlimits.nation.indian.infantry = 900')
-    assert "indian is left out" in run("event new cup --rules rules.toml").err
+    assert "Indian is left out" in run("event new cup --rules rules.toml").err
     assert "indian" not in run("event deal cup Ann Ben --copies 2").out
 
 

@@ -65,7 +65,8 @@ def test_nothing_below_a_front_end_names_an_option_or_a_command():
     styles = re.compile(r'style="[^"]*"|{#.*?#}')  # A CSS variable looks like an option.
     texts = {path: [styles.sub("", read(path))] for path in (ROOT / "templates").glob("*.html")}
     for path in (ROOT / "gboh").rglob("*.py"):
-        if path.parent.name not in FRONT_ENDS and path.name != "pdf.py":  # which has the options of a browser
+        is_of_front_end = path.parent.name in FRONT_ENDS or path.is_relative_to(ROOT / "gboh" / "cli")
+        if not is_of_front_end and path.name != "pdf.py":  # which has the options of a browser
             nodes = ast.walk(ast.parse(read(path)))
             texts[path] = [
                 node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)

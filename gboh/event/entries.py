@@ -17,18 +17,24 @@ from gboh.remedies import Note
 from gboh.rules.army import Army
 from gboh.rules.findings import Code
 from gboh.rules.rout import Rout
+from gboh.rules.ruleset import Rules
 
 OURS_COUNT = "Only the event's own rules and lists count."
 TELL_HIM = "Tell him, since the event's figure counts."
 
 
 def entry_of(verdict: Verdict) -> tuple[Player, dict[str, str]]:
-    """The player of a legal army, and its file. That is named by its content, so it replaces no army that counts."""
+    """The player of a legal army, and the file to keep."""
     assert verdict.rout
-    army, text = verdict.army, army_text(verdict.army, verdict.terms.rules)
+    army, (file, files) = verdict.army, army_file(verdict.army, verdict.terms.rules)
+    return Player(army.player, army.nation.id, file, verdict.rout.points, verdict.rout.ratio), files
+
+
+def army_file(army: Army, rules: Rules) -> tuple[str, dict[str, str]]:
+    """The name of an army's file, and the file. It is named by its content, so it replaces no army that counts."""
+    text = army_text(army, rules)
     file = f"{file_name(army.player)}-{digest(text)}.toml"
-    player = Player(army.player, army.nation.id, file, verdict.rout.points, verdict.rout.ratio)
-    return player, {f"{ARMIES}/{file}": text}
+    return file, {f"{ARMIES}/{file}": text}
 
 
 def differences(records: Records, sent: Army, verdict: Verdict) -> list[Note]:

@@ -13,14 +13,16 @@ from gboh.rules.rout import MOST_HANDICAP
 from gboh.words import as_id
 
 _HEAD = ("name", "system", "seed", "planned_rounds", "handicap", "tie_break", "shipped", "passes_left", "apart")
-KEYS = (*_HEAD, "hands", "players", "rounds")
+KEYS = (*_HEAD, "bidders", "hands", "players", "rounds")
+LATEST_FORMAT = 2  # It adds `bidders` and `bye_given_up`, and is written only while one of them is needed.
 LARGEST = 10**9
 LARGEST_SEED = 2**63 - 1
 
 
 def event_text(event: Event) -> str:
-    head = {key: getattr(event, key) for key in _HEAD}
-    lines = ["# Kept by gboh. Make your changes through it.", *toml_text.pairs({"format": FORMAT, **head})]
+    head = {key: getattr(event, key) for key in _HEAD} | ({"bidders": event.bidders} if event.bidders else {})
+    version = LATEST_FORMAT if event.bidders or any(round_.bye_given_up for round_ in event.rounds) else FORMAT
+    lines = ["# Kept by gboh. Make your changes through it.", *toml_text.pairs({"format": version, **head})]
     lines += [
         toml_text.column("hands", map(asdict, event.hands)),
         toml_text.column("players", ({k: v for k, v in asdict(one).items() if v != []} for one in event.players)),
@@ -30,6 +32,7 @@ def event_text(event: Event) -> str:
             "",
             "[[rounds]]",
             *toml_text.pairs({"bye": round_.bye}),
+            *toml_text.pairs({"bye_given_up": round_.bye_given_up} if round_.bye_given_up else {}),
             toml_text.column("games", map(_pairing_data, round_.pairings)),
         ]
     return "\n".join(lines) + "\n"
@@ -45,7 +48,7 @@ def _pairing_data(pairing: Pairing) -> dict[str, object]:
 
 
 def parse_event(text: str, name: str) -> Event:
-    file = parse_toml(text, name, KEYS)
+    file = parse_toml(text, name, KEYS, LATEST_FORMAT)
     event = Event(
         name=file.text("name"),
         system=file.choice("system", System),
@@ -57,6 +60,7 @@ def parse_event(text: str, name: str) -> Event:
         passes_left=file.number("passes_left", 0, 2, 0),
         hands=[read_hand(row) for row in _each_once(file.tables("hands"), "player")],
         players=[_player(row) for row in _each_once(file.tables("players"), "name")],
+        bidders=list(file.texts("bidders")),
     )
     players = {player.name: player for player in event.players}
     event.rounds = [_round(row, event, players) for row in file.tables("rounds")]
@@ -97,7 +101,8 @@ def _player(row: Fields) -> Player:
 
 
 def _round(table: Fields, event: Event, entered: Mapping[str, Player]) -> Round:
-    round_ = Round([], _name(table.only("bye", "games"), "bye", entered))
+    table.only("bye", "bye_given_up", "games")
+    round_ = Round([], _name(table, "bye", entered), _name(table, "bye_given_up", entered))
     seated = {round_.bye}
     for row in table.tables("games"):
         round_.pairings.append(_pairing(row, event, entered))

@@ -7,7 +7,7 @@ killed command leaves the old event or the new, and two commands never overlap.
 import contextlib
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path, PureWindowsPath
 
 from gboh.disk.access import Disk, Kind, Output
@@ -17,7 +17,6 @@ from gboh.errors import InputError
 from gboh.event.event_file import event_text, parse_event
 from gboh.event.model import Event
 from gboh.event.records import LISTS, STATE, Records
-from gboh.event.sheets import outdated_sheets
 from gboh.notation.file_names import is_device, is_litter
 from gboh.notation.packs import id_problem
 from gboh.remedies import Way
@@ -51,14 +50,12 @@ class Folder:
         paths = (Path(folder, name) for folder, _, names in os.walk(self.path) for name in names if not is_litter(name))
         return sorted(path.relative_to(self.path).as_posix() for path in paths if path.is_file())
 
-    def remove_outdated_sheets(self, event: Event) -> bool:
-        """Remove the match sheets of pairings that no longer stand, and say whether there were any."""
-        paths = [self.path / name for name in outdated_sheets(event, self.names())]
-        for path in paths:
+    def remove(self, names: Iterable[str]) -> None:
+        """Remove files that the event no longer needs, and any folder that is then empty."""
+        for path in map(self._within, names):
             with contextlib.suppress(OSError):  # The event is right without that.
                 path.unlink()
                 path.parent.rmdir()
-        return bool(paths)
 
     def read(self) -> Records:
         if not os.path.lexists(self._state):

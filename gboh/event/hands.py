@@ -1,15 +1,20 @@
-"""Three ways to hand out nations, since there is only one Alexander: a deal, pass and pick, and an auction."""
+"""Handing out nations, since there is only one Alexander: a deal, pass and pick, an auction, and their corrections."""
 
 from collections import Counter as Tally
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from gboh.engine.build import complete
+from gboh.engine.check import check
 from gboh.errors import ImpossibleError, InputError
-from gboh.event.model import Event, Hand, a_name
-from gboh.event.records import Change, Records
+from gboh.event.entries import TELL_HIM, entry_of
+from gboh.event.model import Event, Hand, Player, a_name
+from gboh.event.outdated import stale_invitation, stale_links
+from gboh.event.records import ARMIES, Change, Records
 from gboh.notation.rules_file import rules_text
-from gboh.remedies import Way
+from gboh.remedies import Note, Way
 from gboh.rules.army import Army
+from gboh.rules.rout import Rout
 from gboh.words import as_id, counted, listed, pick
 
 BID_STEP, HIGHEST_BID = 10, 100
@@ -22,25 +27,48 @@ def rules_files(records: Records) -> dict[str, str]:
     return {records.rules_name(hand): rules_text(records.rules_for(hand.player)) for hand in settled}
 
 
+def free_nations(records: Records) -> list[str]:
+    """The nations that nobody holds. A player who has dropped out holds none."""
+    held = {id_ for hand in records.event.held_hands for id_ in hand.nations}
+    return [id_ for id_ in records.nations if id_ not in held]
+
+
+def on_offer(records: Records, name: str = "") -> list[str]:
+    """The nations that a player may be given: his own and the free ones, or any if none is free."""
+    hand, free = records.event.find_hand(name), free_nations(records)
+    return [id_ for id_ in records.nations if not free or id_ in free or (hand and id_ in hand.nations)]
+
+
+def holders(event: Event, nation: str) -> list[str]:
+    return [hand.player for hand in event.held_hands if nation in hand.nations]
+
+
+def why_pending(event: Event) -> Note | None:
+    """Why it is too soon to invite the players, if it is."""
+    if event.passes_left:
+        return Note("Pass and pick is still under way.", Way.SEE_HANDS)
+    return (
+        Note(f"The auction has no nation yet for {listed(event.bidders)}.", Way.END_AUCTION) if event.bidders else None
+    )
+
+
 def deal(records: Records, names: Sequence[str], each: int = 1, copies: int = 1) -> Change:
     """Deal the nations at random. With more than one `each`, pass and pick begins."""
     event, nations, players = records.draft().event, records.nations, [a_name(name) for name in names]
     _before_entries(event)
     if event.hands:
-        raise InputError("Nations have already been handed out.")
+        raise InputError("Nations have already been handed out.", Way.CLEAR_HANDS)
     _all_different(players)
     if each > 1 and (each % 3 or len(players) < 2):
         raise InputError(
             "Pass and pick needs two players or more, and a hand that divides into thirds: 3, 6 and so on."
         )
-    needed, dice, deck = len(players) * each, event.dice("deal"), list[str]()
-    if needed > len(nations) * copies:
+    if (needed := len(players) * each) > len(nations) * copies:
         raise InputError(
             f"{counted(len(players), 'player')} need {needed} nations, and the event has {len(nations)}.",
             Way.ALLOW_COPIES.using(copies=-(-needed // len(nations))),
         )
-    while len(deck) < needed:
-        deck += dice.sample(sorted(nations), len(nations))
+    deck = _deck(records, needed)
     event.hands = [Hand(name, deck[n * each : (n + 1) * each]) for n, name in enumerate(players)]
     event.passes_left = PASSES if each > 1 else 0
     return Change(event, "The nations are dealt.")
@@ -58,17 +86,34 @@ def keep(records: Records, player: str, typed: Sequence[str]) -> Change:
         raise InputError("There is no pass and pick under way.")
     hand = event.hand(player)
     if len(nations) != to_keep(event, hand) or Tally(nations) - Tally(hand.nations):
-        raise InputError(
-            f"{hand.player} cannot keep {listed(nations)}, "
-            f"but must keep {to_keep(event, hand)} of {listed(hand.nations)}."
-        )
+        chosen = f"cannot keep {records.named(nations)}, but " if nations else ""
+        raise InputError(f"{hand.player} {chosen}must keep {to_keep(event, hand)} of {records.named(hand.nations)}.")
     hand.kept = list(nations)
-    if all(one.kept for one in event.hands):
-        passed = [list((Tally(one.nations) - Tally(one.kept)).elements()) for one in event.hands]
-        for seat, one in enumerate(event.hands):
-            one.nations, one.kept = one.kept + passed[seat - 1], []
-        event.passes_left -= 1
+    _pass_if_all_chose(event)
     return Change(event, "That choice is recorded.")
+
+
+def undo_keep(records: Records, player: str) -> Change:
+    """Take back a player's last choice. If the nations have been passed on since, they all go back."""
+    event = records.draft().event
+    hand, warnings = event.hand(player), list[Note]()
+    if not hand.kept:
+        if not can_pass_back(records):
+            raise InputError(f"{hand.player} has no choice that can be taken back.", Way.GIVE_NATION)
+        if chosen := [one.player for one in event.hands if one.kept]:
+            warnings.append(Note(f"{listed(chosen)} must choose again after the pass."))
+        warnings += stale_invitation(event, player)
+        _pass_back(event)
+    hand.kept = []
+    return Change(event, f"{hand.player} chooses again.", warnings)
+
+
+def can_pass_back(records: Records) -> bool:
+    """Whether there has been a pass, no army has come, and the hands are still those that were dealt."""
+    event = records.event
+    held, sizes = [id_ for hand in event.hands for id_ in hand.nations], {len(hand.nations) for hand in event.hands}
+    has_passed = event.passes_left < PASSES and len(sizes) == 1 and not sizes.pop() % 3
+    return has_passed and not event.players and Tally(held) == Tally(_deck(records, len(held)))
 
 
 def auction(records: Records, typed: str, bids: Mapping[str, int]) -> Change:
@@ -76,29 +121,150 @@ def auction(records: Records, typed: str, bids: Mapping[str, int]) -> Change:
     draft = records.draft()
     event, nation = draft.event, _nation(records, typed)
     _before_entries(event)
-    if event.passes_left:
-        raise InputError("Pass and pick is under way.")
-    for hand in event.hands:
-        if nation in hand.nations:
-            raise InputError(f"{nation} has already gone to {hand.player}.")
-        if as_id(hand.player) in map(as_id, bids):
-            raise InputError(f"{hand.player} already has {listed(hand.nations)}, and cannot bid again.")
+    _check_free(records, nation, free_nations(records))
     for name, bid in bids.items():
-        if bid % BID_STEP or bid > HIGHEST_BID:
-            raise InputError(f"{name} bids {bid}, and bids go from 0 to {HIGHEST_BID} in steps of {BID_STEP}.")
-    highest = max(bids.values())
+        if hand := event.find_hand(name):
+            raise InputError(f"{hand.player} already has {records.named(hand.nations)}, and cannot bid again.")
+        _check_bid(name, bid)
+    highest, known = max(bids.values()), set(map(as_id, event.bidders))
     winner = event.dice(f"auction {nation}").choice(sorted(name for name, bid in bids.items() if bid == highest))
-    event.hands.append(Hand(winner, [nation], highest))
-    try:
-        complete(Army(records.lists.by_id(nation)), draft.rules_for(winner), seed=0)
-    except ImpossibleError as error:
-        raise ImpossibleError(f"A bid of {highest} leaves no legal army, so it does not stand. {error.cause}") from None
+    event.bidders += [name for name in bids if as_id(name) not in known]
+    _put(draft, Hand(winner, [nation], highest))
     by_lot = ", by lot, since the highest bids were equal" if [*bids.values()].count(highest) > 1 else ""
     return Change(event, f"{winner} wins it for {highest}{by_lot}.")
 
 
+def give(records: Records, name: str, typed: str, bid: int = 0) -> Change:
+    """Give a player one nation, in place of any hand that he has. An army that he has entered is judged again."""
+    draft = records.draft()
+    event, nation = draft.event, _nation(records, typed)
+    if not event.hands:
+        _before_entries(event)
+    old, player = event.find_hand(name), event.find(name)
+    hand = Hand(old.player if old else a_name(name), [nation], bid)
+    _check_free(records, nation, on_offer(records, name))
+    _check_bid(hand.player, bid)
+    said = f"{hand.player} has {records.named([nation])}{f' for {bid}' if bid else ''}."
+    if hand == old:
+        return Change(event, said)
+    if player and event.has_played(player.name):
+        raise InputError(f"{player.name} has played with his army, so his nation and his bid stay.", Way.CLEAR_RESULT)
+    _put(draft, hand)
+    warnings, files = _judge_again(records, draft, player) if player else ([], {})
+    warnings += stale_links(records.event, event) or stale_invitation(records.event, name)
+    return Change(event, said, warnings, files)
+
+
+def take_back(records: Records, typed: str) -> Change:
+    """Take a player out of the handing out. His nations are free again, and an army built for them goes too."""
+    event, name = records.draft().event, records.event.name_of(typed)
+    if not event.hands:
+        raise InputError("No nations have been handed out.")
+    player = event.find(name)
+    if player and event.has_been_seated(player.name):
+        raise InputError(f"{name} has been paired, so he keeps his nation.", "It is free again if he drops out.")
+    event.strike_off(name)
+    _pass_if_all_chose(event)
+    said = f"{name} is struck off.{freed(records, event, name)}"
+    return Change(event, said, [_taken_out(records, player, "since he has no nation")] if player else [])
+
+
+def take_all_back(records: Records) -> Change:
+    event = records.draft().event
+    if not event.hands:
+        raise InputError("No nations have been handed out.")
+    if event.rounds:
+        raise InputError("The event has begun, so the nations stay as they are.", Way.UNPAIR_LATEST)
+    for name in event.names:
+        event.strike_off(name)
+    warnings = [_taken_out(records, player, "since he has no nation") for player in records.event.players]
+    warnings += stale_invitation(records.event, records.event.hands[0].player)
+    return Change(event, "All nations are taken back.", warnings)
+
+
+def freed(records: Records, after: Event, name: str) -> str:
+    """A sentence on the nations that a player held and nobody holds now, with a space before it; or ''."""
+    hand = records.event.find_hand(name)
+    nations = [id_ for id_ in dict.fromkeys(hand.nations if hand else ()) if not holders(after, id_)]
+    return f" That frees {records.named(nations)}." if nations else ""
+
+
+def _put(draft: Records, hand: Hand) -> None:
+    """Give a player this hand, if it leaves him a legal army."""
+    event, old = draft.event, draft.event.find_hand(hand.player)
+    event.hands = [hand if one is old else one for one in event.hands] + [hand] * (old is None)
+    event.bidders = [name for name in event.bidders if as_id(name) != as_id(hand.player)]
+    try:
+        complete(Army(draft.lists.by_id(hand.nations[0])), draft.rules_for(hand.player), seed=0)
+    except ImpossibleError as error:
+        raise ImpossibleError(
+            f"A bid of {hand.bid} leaves no legal army, so it does not stand. {error.cause}"
+        ) from None
+
+
+def _judge_again(before: Records, draft: Records, player: Player) -> tuple[list[Note], dict[str, str]]:
+    """Keep a player's army under his new hand if it is still legal, and else take it out."""
+    event, name = draft.event, player.name
+    verdict = check(replace(before.verdict(player).army, saved=None), draft.rules_for(name))
+    if not verdict.legal or verdict.rout is None:
+        if event.has_been_seated(name):
+            raise InputError(f"{name} has been paired, and his army would no longer be legal.", Way.UNPAIR_LATEST)
+        event.remove_entry(name)
+        return [_taken_out(before, player, "since it is no longer legal")], {}
+    entry, files = entry_of(verdict)
+    old, new = Rout(player.points, player.ratio).routs_at, verdict.rout.routs_at
+    player.army, player.points, player.ratio = entry.army, entry.points, entry.ratio
+    return [Note(f"{name}'s army is still legal, but routs at {new} and no longer at {old}.", TELL_HIM)] * (
+        old != new
+    ), files
+
+
+def _taken_out(records: Records, player: Player, why: str) -> Note:
+    file = records.place / ARMIES / player.army
+    return Note(f"{player.name}'s army is taken out, {why}.", Way.ENTER_AGAIN.using(file=file))
+
+
+def _deck(records: Records, size: int) -> list[str]:
+    dice, deck = records.event.dice("deal"), list[str]()
+    while len(deck) < size:
+        deck += dice.sample(sorted(records.nations), len(records.nations))
+    return deck[:size]
+
+
+def _pass_if_all_chose(event: Event) -> None:
+    if event.passes_left and all(hand.kept for hand in event.hands):
+        passed = [list((Tally(hand.nations) - Tally(hand.kept)).elements()) for hand in event.hands]
+        for seat, hand in enumerate(event.hands):
+            hand.nations, hand.kept = hand.kept + passed[seat - 1], []
+        event.passes_left -= 1
+
+
+def _pass_back(event: Event) -> None:
+    """After a pass, a hand begins with what its player kept, and the rest is from the one before him."""
+    event.passes_left += 1
+    kept = to_keep(event, event.hands[0])
+    passed = [hand.nations[kept:] for hand in (*event.hands[1:], event.hands[0])]
+    for hand, his in zip(event.hands, passed, strict=True):
+        hand.kept = hand.nations[:kept]
+        hand.nations = hand.kept + his
+
+
 def _nation(records: Records, typed: str) -> str:
     return pick(typed, {id_: [records.lists.by_id(id_).name] for id_ in records.nations}, "nation")
+
+
+def _check_free(records: Records, nation: str, free: Sequence[str]) -> None:
+    if records.event.passes_left:
+        raise InputError("Pass and pick is under way.", Way.SEE_HANDS)
+    if nation not in free:
+        whose = holders(records.event, nation)
+        problem = f"That nation, {records.named([nation])}, has already gone to {listed(whose)}."
+        raise InputError(problem, Way.TAKE_NATION_BACK.using(player=whose[0]))
+
+
+def _check_bid(name: str, bid: int) -> None:
+    if bid % BID_STEP or not 0 <= bid <= HIGHEST_BID:
+        raise InputError(f"{name} bids {bid}, and bids go from 0 to {HIGHEST_BID} in steps of {BID_STEP}.")
 
 
 def _before_entries(event: Event) -> None:
@@ -109,6 +275,8 @@ def _before_entries(event: Event) -> None:
 
 
 def _all_different(players: Sequence[str]) -> None:
-    for name, count in Tally(map(as_id, players)).items():
-        if count > 1:
-            raise InputError(f"'{name}' is named twice.")
+    seen = set[str]()
+    for name in players:
+        if as_id(name) in seen:
+            raise InputError(f"{name} is named twice.")
+        seen.add(as_id(name))

@@ -8,6 +8,7 @@ from enum import StrEnum
 
 from gboh.errors import InputError
 from gboh.notation.fields import LONGEST_NAME
+from gboh.remedies import Way
 from gboh.words import as_id, counted, did_you_mean, listed, one_line
 
 MOST_ROUNDS = 1000
@@ -67,6 +68,7 @@ class Pairing:
 class Round:
     pairings: list[Pairing]
     bye: str = ""
+    bye_given_up: str = ""  # by one who dropped out during the round. It is his again if he comes back in time.
 
     @property
     def seated(self) -> list[str]:
@@ -108,6 +110,23 @@ class Event:
     rounds: list[Round] = field(default_factory=list)
     tie_break: TieBreak = TieBreak.AVERAGE
     apart: list[list[str]] = field(default_factory=list)  # pairs who should not meet, each in alphabetical order
+    bidders: list[str] = field(default_factory=list)  # in an auction, those who have yet to win a nation
+
+    @property
+    def names(self) -> list[str]:
+        """Everyone whom the event knows: by his army, his hand or his bid."""
+        names = (*self.bidders, *(hand.player for hand in self.hands), *(player.name for player in self.players))
+        return list({as_id(name): name for name in names}.values())
+
+    @property
+    def held_hands(self) -> list[Hand]:
+        """The hands of those who have not dropped out."""
+        gone = {as_id(player.name) for player in self.players if player.dropped}
+        return [hand for hand in self.hands if as_id(hand.player) not in gone]
+
+    @property
+    def hands_are_pending(self) -> bool:
+        return bool(self.passes_left or self.bidders)
 
     @property
     def uses_legacy_scoring(self) -> bool:
@@ -134,11 +153,22 @@ class Event:
             return found
         raise InputError(f"The event has no player called '{name}'.", _hint(name, [p.name for p in self.players]))
 
+    def name_of(self, typed: str) -> str:
+        """The name of anyone whom the event knows, as it spells it."""
+        for name in self.names:
+            if as_id(name) == as_id(typed):
+                return name
+        raise InputError(f"The event has no player called '{typed}'.", _hint(typed, self.names))
+
+    def find_hand(self, name: str) -> Hand | None:
+        wanted = as_id(name)
+        return next((hand for hand in self.hands if as_id(hand.player) == wanted), None)
+
     def hand(self, name: str) -> Hand:
-        for hand in self.hands:
-            if as_id(hand.player) == as_id(name):
-                return hand
-        raise InputError(f"No nation has been handed out to '{name}'.", _hint(name, [h.player for h in self.hands]))
+        if found := self.find_hand(name):
+            return found
+        hint, way = _hint(name, [hand.player for hand in self.hands]), "" if self.passes_left else Way.GIVE_NATION
+        raise InputError(f"No nation has been handed out to '{name}'.", (hint, way))
 
     def round(self, number: int) -> Round:
         if not 0 < number <= len(self.rounds):
@@ -151,6 +181,24 @@ class Event:
 
     def has_been_seated(self, name: str) -> bool:
         return any(name in round_.seated for round_ in self.rounds)
+
+    def has_played(self, name: str) -> bool:
+        return any(pairing.result and name in pairing.players for pairing in self.pairings())
+
+    def remove_entry(self, name: str) -> None:
+        """Forget the army of a player who has never been seated, and all that was noted for him as an entrant."""
+        if player := self.find(name):
+            self.players.remove(player)
+            self.apart = [pair for pair in self.apart if player.name not in pair]
+            for round_ in self.rounds:
+                round_.bye_given_up = "" if round_.bye_given_up == player.name else round_.bye_given_up
+
+    def strike_off(self, name: str) -> None:
+        """Forget a player who has never been seated. With the last hand, the handing out is forgotten too."""
+        self.remove_entry(name)
+        self.hands = [hand for hand in self.hands if as_id(hand.player) != as_id(name)]
+        self.bidders = [bidder for bidder in self.bidders if self.hands and as_id(bidder) != as_id(name)]
+        self.passes_left = self.passes_left if self.hands else 0
 
     def pairings(self) -> Iterator[Pairing]:
         return (pairing for round_ in self.rounds for pairing in round_.pairings)

@@ -10,8 +10,8 @@ import networkx
 
 from gboh.errors import InputError
 from gboh.event.model import Event, Round, System
+from gboh.event.schedule import playing_next, why_not_due
 from gboh.event.standings import new_pairing, standings, wins_of
-from gboh.words import listed
 
 BYE = ""  # the extra player that makes an odd field even
 NEIGHBOURS = 16
@@ -29,10 +29,9 @@ class _Avoid(NamedTuple):
 def next_round(event: Event, clashes: Clashes = lambda one, other: False) -> Round:
     """Pair the next round. `clashes` tells whether two players need the same counters or commander."""
     number, table = len(event.rounds) + 1, {row.player.name: row for row in standings(event)}
-    _check_due(event)
-    names = sorted(name for name, row in table.items() if not row.player.dropped and number not in row.player.sits_out)
-    if len(names) < 2:
-        raise InputError(f"A round needs two players, and the event has {len(names)}.")
+    if why := why_not_due(event):
+        raise InputError(*why)
+    names = playing_next(event)
     met = Tally(Pair(pairing.players) for pairing in event.pairings()) + Tally(
         Pair((r.bye, BYE)) for r in event.rounds if r.bye
     )
@@ -55,14 +54,6 @@ def next_round(event: Event, clashes: Clashes = lambda one, other: False) -> Rou
         else:
             round_.pairings.append(new_pairing(event, first, second, wins))
     return round_
-
-
-def _check_due(event: Event) -> None:
-    for number, round_ in enumerate(event.rounds, 1):
-        if missing := [" v ".join(pairing.players) for pairing in round_.pairings if pairing.result is None]:
-            raise InputError(f"Round {number} still lacks the result of {listed(missing)}.")
-    if event.planned_rounds and len(event.rounds) >= event.planned_rounds:
-        raise InputError(f"All {event.planned_rounds} rounds have been played.")
 
 
 def _swiss(names: list[str], points: Mapping[str, int], avoid: _Avoid, more_to_come: bool) -> list[Pair]:
@@ -107,17 +98,8 @@ def _costs(field: list[str], points: Mapping[str, int], avoid: _Avoid) -> dict[P
 def _round_robin(event: Event, names: list[str], met: Tally[Pair]) -> list[Pair]:
     """The pairs by the circle method, or once the field or a round has changed, as many as still fit."""
     to_play = [pair for pair in map(Pair, combinations(names, 2)) if not met[pair]]
-    if not to_play and len(names) < sum(not player.dropped for player in event.players):
-        raise InputError("All who play this round have met each other already, and the others sit out.")
-    if not to_play:
-        raise InputError("The round robin is complete: everyone has played everyone.")
     if len(names) == len(event.players):
-        circle = sorted(names)
-        event.dice("circle").shuffle(circle)
-        fixed, *ring = [*circle, BYE] if len(circle) % 2 else circle
-        turn = len(event.rounds) % len(ring)
-        seats = [fixed, *ring[turn:], *ring[:turn]]
-        pairs = [Pair((seats[n], seats[-1 - n])) for n in range(len(seats) // 2)]
+        pairs = _turn(_circle(event, names), len(event.rounds))
         if not any(met[pair] for pair in pairs):
             return pairs
     games_left = Tally(name for pair in to_play for name in pair)
@@ -126,6 +108,36 @@ def _round_robin(event: Event, names: list[str], met: Tally[Pair]) -> list[Pair]
     # Byes go round only in an odd field, to nobody twice, and only while they score.
     scores = event.uses_legacy_scoring or (event.byes_score and 2 * len(pairs) + 1 == len(event.players))
     return [*pairs, Pair((idle[-1], BYE))] if idle and len(event.players) % 2 and scores else pairs
+
+
+def _turn(circle: list[str], turns: int) -> list[Pair]:
+    """The first of the circle stays, the others move on, and each meets the one opposite."""
+    fixed, *ring = circle
+    turn = turns % len(ring)
+    seats = [fixed, *ring[turn:], *ring[:turn]]
+    return [Pair((seats[n], seats[-1 - n])) for n in range(len(seats) // 2)]
+
+
+def _circle(event: Event, names: list[str]) -> list[str]:
+    """The order of the circle. It is drawn by names, so once one is corrected it is read from the rounds so far."""
+    drawn = sorted(names)
+    event.dice("circle").shuffle(drawn)
+    drawn += [BYE] * (len(drawn) % 2)
+    played = [[*(one.players for one in r.pairings), *[(r.bye, BYE)] * bool(r.bye)] for r in event.rounds]
+    circles = [drawn]
+    if played and all({name for pair in pairs for name in pair} == {*drawn} for pairs in played):
+        circles.append([one for one, _ in played[0]] + [other for _, other in reversed(played[0])])
+        first, second = ({a: b for pair in pairs for a, b in (pair, pair[::-1])} for pairs in (played * 2)[:2])
+        for fixed in drawn:
+            circles.append(circle := [fixed, second[fixed]])
+            while len(circle) < len(drawn):
+                circle.append(second[first[circle[-2]]])
+    fitting = (
+        circle
+        for circle in circles
+        if all({*_turn(circle, n)} == {*map(Pair, pairs)} for n, pairs in enumerate(played))
+    )
+    return next(fitting, drawn)
 
 
 def _matching(costs: Mapping[Pair, int], field: list[str]) -> list[Pair]:

@@ -7,16 +7,20 @@ from gboh.core.setup import Setup
 from gboh.engine.check import Verdict, check
 from gboh.engine.repair import Repair
 from gboh.errors import ImpossibleError, InputError
+from gboh.event import hands
 from gboh.event.entries import differences, entry_of
 from gboh.event.messages import army_code
 from gboh.event.model import Event, Hand, Player, System, a_name
+from gboh.event.outdated import stale_links
 from gboh.event.records import Change, Records
+from gboh.event.schedule import is_last_round, is_over
 from gboh.notation.catalog import Catalog
 from gboh.remedies import Note, Way
 from gboh.reports.provenance import judged_by
 from gboh.rules.army import Army
+from gboh.rules.findings import Code, Finding
 from gboh.search.clock import Clock
-from gboh.words import as_id
+from gboh.words import listed
 
 REPAIR_SECONDS = 5.0
 
@@ -29,7 +33,7 @@ def enter(
     records: Records, army: Army, name: str, player: str = "", replacing: bool = False, late: bool = False
 ) -> Change:
     """Enter an army, which errors call `name`. Without `player`, its player is the one whom it names."""
-    records = records.draft()
+    before, records = records.event, records.draft()
     event = records.event
     if event.rounds and not late:
         raise InputError("Armies were locked when the first round was paired.", Way.ENTER_LATE)
@@ -39,26 +43,35 @@ def enter(
         raise InputError("it does not name its player.", Way.NAME_PLAYER, name)
     player = a_name(player or army.player)
     earlier = event.find(player)
-    if earlier and event.has_been_seated(earlier.name):
-        raise InputError(f"{earlier.name} has been paired, so his army is locked.")
+    if earlier and event.has_played(earlier.name):
+        raise InputError(f"{earlier.name} has played, so his army is locked.")
     if earlier and not replacing:
         raise InputError(f"{earlier.name} has already entered.", Way.REPLACE_ENTRY)
-    if late and event.hands and as_id(player) not in (as_id(hand.player) for hand in event.hands):
-        event.hands.append(_late_hand(records, player, army))
+    if is_last_round(event) and is_over(event):
+        raise InputError("The event is over.", Way.ADD_ROUND)
+    if late and event.hands and not event.find_hand(player):
+        event.strike_off(player)  # as a bidder
+        free = hands.on_offer(records)
+        event.hands.append(Hand(player, [army.nation.id] if army.nation.id in free else free))
     player = earlier.name if earlier else event.hand(player).player if event.hands else player
     verdict = check(replace(army, player=player, points=None), records.rules_for(player))
     if not verdict.legal or verdict.rout is None:
         refusal = IllegalEntryError(f"{name} is not legal in this event, and was not entered:")
-        refusal.verdict = verdict
+        refusal.verdict = replace(verdict, findings=tuple(_by_name(records, one, verdict) for one in verdict.findings))
         raise refusal
-    entry, files = entry_of(verdict)
-    event.players = [
-        *(one for one in event.players if one is not earlier),
-        replace(entry, sits_out=earlier.sits_out if earlier else []),
-    ]
+    (entry, files), is_seated = entry_of(verdict), event.has_been_seated(player)
+    if earlier:
+        entry.sits_out, entry.dropped = earlier.sits_out, earlier.dropped
+    event.players = [*(one for one in event.players if one is not earlier), entry]
     said = f"Entered {player}: {army.nation.name}, routs at {verdict.rout.routs_at}, fingerprint {verdict.fingerprint}."
-    said += f" He joins at round {len(event.rounds) + 1}, with no points." if event.rounds else ""
-    return Change(event, f"{said}\n{judged_by(verdict.terms)}", differences(records, army, verdict), files)
+    warnings = [*differences(records, army, verdict), *stale_links(before, event)]
+    if entry.dropped:
+        warnings.append(Note(f"{player} has dropped out.", Way.UNDO_DROP))
+    elif is_last_round(event) and not is_seated:
+        warnings.append(Note(f"The last round is under way, and {player} has no game in it.", Way.SEAT_LATECOMER))
+    elif event.rounds and not is_seated:
+        said += f" He joins at round {len(event.rounds) + 1}, with no points."
+    return Change(event, f"{said}\n{judged_by(verdict.terms)}", warnings, files)
 
 
 def repair_of(verdict: Verdict, ours: Catalog) -> tuple[list[str], str]:
@@ -70,25 +83,35 @@ def repair_of(verdict: Verdict, ours: Catalog) -> tuple[list[str], str]:
 
 
 def drop(records: Records, name: str) -> Change:
-    """Let a player drop out. His results stand, but before the first round he is struck off."""
-    event, player = _with_player(records, name)
+    """Let a player drop out, which frees his nation. His results stand, but before the first round he is struck off."""
+    event, name = records.draft().event, records.event.name_of(name)
+    if (player := event.find(name)) is None:
+        return hands.take_back(records, name)
     if player.dropped:
-        raise InputError(f"{player.name} has already dropped out.")
-    player.dropped = True
+        raise InputError(f"{name} has already dropped out.")
+    player.dropped, said = True, f"{name} has dropped out."
     if not event.rounds:
-        event.players.remove(player)
-        event.apart = [pair for pair in event.apart if player.name not in pair]
-    owes = any(pairing.result is None and player.name in pairing.players for pairing in event.pairings())
-    warning = Note("His game still needs a result.", Way.CONCEDE.using(player=player.name))
-    return Change(event, f"{player.name} has dropped out.", [warning] * owes)
+        event.strike_off(name)
+    elif (latest := event.rounds[-1]).bye == name and not latest.is_complete:
+        latest.bye, latest.bye_given_up = "", name
+        said += f" He loses the bye of round {len(event.rounds)}."
+    owes = any(pairing.result is None and name in pairing.players for pairing in event.pairings())
+    warning = Note("His game still needs a result.", Way.CONCEDE.using(player=name))
+    return Change(event, said + hands.freed(records, event, name), [warning] * owes)
 
 
 def undo_drop(records: Records, name: str) -> Change:
     event, player = _with_player(records, name)
     if not player.dropped:
         raise InputError(f"{player.name} has not dropped out.")
+    said = f"{player.name} is back in the event."
+    rivals = hands.holders(event, player.nation)
+    warning = Note(f"His nation, {records.named([player.nation])}, is also held by {listed(rivals)}.")
     player.dropped = False
-    return Change(event, f"{player.name} is back in the event.")
+    if event.rounds and (latest := event.rounds[-1]).bye_given_up == player.name:
+        said += "" if latest.bye else " He has his bye again."
+        latest.bye, latest.bye_given_up = latest.bye or player.name, ""
+    return Change(event, said, [warning] * bool(rivals))
 
 
 def sit_out(records: Records, name: str, number: int | None = None, undo: bool = False) -> Change:
@@ -98,7 +121,7 @@ def sit_out(records: Records, name: str, number: int | None = None, undo: bool =
     if number <= len(event.rounds):
         raise InputError(f"Round {number} has been paired already.", Way.UNPAIR)
     if event.planned_rounds and number > event.planned_rounds:
-        raise InputError(f"The event ends with round {event.planned_rounds}.")
+        raise InputError(f"The event ends with round {event.planned_rounds}.", Way.ADD_ROUND)
     player.sits_out = sorted({*player.sits_out} - {number} if undo else {*player.sits_out, number})
     return Change(event, f"{player.name} {'plays in' if undo else 'sits out'} round {number}.")
 
@@ -120,8 +143,14 @@ def _with_player(records: Records, name: str) -> tuple[Event, Player]:
     return event, event.player(name)
 
 
-def _late_hand(records: Records, player: str, army: Army) -> Hand:
-    """The hand of a late entrant, who may take any nation that nobody holds, or any at all if none is left."""
-    held = {id_ for hand in records.event.hands for id_ in hand.nations}
-    free = [id_ for id_ in records.nations if id_ not in held] or records.nations
-    return Hand(player, [army.nation.id] if army.nation.id in free else free)
+def _by_name(records: Records, finding: Finding, verdict: Verdict) -> Finding:
+    """A finding, which in the case of a wrong nation says whose that is, and which the player may field."""
+    if finding.code is not Code.NATION_NOT_ALLOWED or not records.event.hands:
+        return finding
+    army, whose = verdict.army, hands.holders(records.event, verdict.army.nation.id)
+    problem = (
+        f"{army.nation.name} {f'has gone to {listed(whose)}' if whose else f'is not the nation of {army.player}'}."
+    )
+    return replace(
+        finding, problem=problem, remedy=f"{army.player} may field {records.named(verdict.terms.rules.nations, 'or')}."
+    )

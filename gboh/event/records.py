@@ -2,7 +2,7 @@
 
 import contextlib
 from collections import Counter as Tally
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -23,7 +23,7 @@ from gboh.rules.army import Army
 from gboh.rules.counters import Category
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import Rules
-from gboh.words import as_id, slug
+from gboh.words import as_id, listed, slug
 
 STATE, RULES, LISTS, ARMIES = "event.toml", "rules.toml", "lists", "armies"
 
@@ -48,6 +48,10 @@ class Records:
         """These records with a copy of the event, which may be changed."""
         return replace(self, event=deepcopy(self.event))
 
+    def after(self, change: Change) -> "Records":
+        """The records as they are once a change is saved."""
+        return replace(self, event=change.event, text_of=lambda name: change.files.get(name) or self.text_of(name))
+
     @cached_property
     def rules(self) -> Rules:
         return read_kept_pack(pack_fields(self.text_of(RULES), str(self.place / RULES)), self.lists.formula).rules
@@ -59,6 +63,10 @@ class Records:
     @property
     def nations(self) -> list[str]:
         return [id_ for id_ in self.lists.ids if not self.rules.nations or id_ in self.rules.nations]
+
+    def named(self, nations: Iterable[str], last: str = "and") -> str:
+        """The nations of these ids, in words."""
+        return listed((self.lists.by_id(id_).name for id_ in nations), last)
 
     def rules_for(self, player: str) -> Rules:
         return rules_of_hand(self.rules, self.event.hand(player), self.lists) if self.event.hands else self.rules

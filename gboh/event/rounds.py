@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from itertools import permutations
 
 from gboh.errors import InputError
 from gboh.event.model import Ending, Event, Pairing, Result, Round
+from gboh.event.outdated import due_handicaps, stale_handicaps, stale_links
 from gboh.event.records import Change, Records
 from gboh.event.results import decide, find_pairing, in_words, with_handicaps
 from gboh.event.standings import new_pairing, wins_of
@@ -17,8 +19,19 @@ MOST_NAMED = 4  # of the counters that two armies both need
 def pair(records: Records) -> Change:
     from gboh.event.pairing import next_round
 
-    event = replace(records.event, rounds=[*records.event.rounds, next_round(records.event, records.clash)])
-    return Change(event, f"Round {len(event.rounds)} is paired.")
+    event = replace(records.event, rounds=[*records.event.rounds, next_round(records.event, records.clash)], bidders=[])
+    warnings = [Note(line, Way.LET_IN_LATE) for line in not_entered(records.event)]
+    return Change(event, f"Round {len(event.rounds)} is paired.", warnings)
+
+
+def not_entered(event: Event) -> list[str]:
+    """Before the first round, a line on those whom it would leave out although they took part in the handing out."""
+    missing = {
+        "a nation but no army": [hand.player for hand in event.hands if not event.find(hand.player)],
+        "bid but won no nation": event.bidders,
+    }
+    lines = (f"{listed(who)} {'have' if who[1:] else 'has'} {what}." for what, who in missing.items() if who)
+    return [] if event.rounds else list(lines)
 
 
 def unpair(records: Records, force: bool = False) -> Change:
@@ -30,7 +43,7 @@ def unpair(records: Records, force: bool = False) -> Change:
     if results and not force:
         raise InputError(f"Round {number} has {counted(results, 'result')}, which would be lost.", Way.FORCE_UNPAIR)
     lost = f", with its {counted(results, 'result')}" if results else ""
-    return Change(event, f"Round {number} is taken back{lost}.")
+    return Change(event, f"Round {number} is taken back{lost}.", stale_links(records.event, event))
 
 
 def swap(records: Records, one: str, other: str) -> Change:
@@ -71,6 +84,7 @@ def record(
         for name, count in losses.items()
         if count > (points := event.player(name).points)
     ]
+    warnings += stale_handicaps(event, number, pairing.players)
     return Change(event, f"{heading(number, pairing)}: {in_words(pairing)}.{before}", warnings)
 
 
@@ -82,7 +96,7 @@ def clear(records: Records, name: str, number: int | None = None) -> Change:
     if pairing.result is None:
         raise InputError(f"{heading(number, pairing)} has no result.")
     said, pairing.result = f"{heading(number, pairing)} has no result now. It was: {in_words(pairing)}.", None
-    return Change(event, said)
+    return Change(event, said, stale_handicaps(event, number, pairing.players))
 
 
 def _by_hand(records: Records, change: Callable[[Event, str, str], None], one: str, other: str) -> Change:
@@ -98,7 +112,7 @@ def _by_hand(records: Records, change: Callable[[Event, str, str], None], one: s
     lines += [f"{name} has no game this round." for name in old.seated if name not in new.seated]
     before = set(remarks(records, len(event.rounds)))
     warnings = [Note(line) for line in remarks(replace(records, event=event), len(event.rounds)) if line not in before]
-    return Change(event, " ".join(lines), warnings)
+    return Change(event, " ".join(lines), [*warnings, *stale_links(records.event, event)])
 
 
 def heading(number: int, pairing: Pairing) -> str:
@@ -120,10 +134,17 @@ def _swap(event: Event, one: str, other: str) -> None:
 
 
 def _fix(event: Event, one: str, other: str) -> None:
-    """Let two players meet in the latest round. Those whom they leave take each other's places."""
+    """Let two players meet in the latest round. Those whom they leave take each other's places.
+
+    If they meet already, they get the handicap that the results now give.
+    """
     round_ = _latest(event, one, other)
     if (pairing := round_.pairing_of(one)) is round_.pairing_of(other) and pairing:
-        raise InputError(f"{one} and {other} meet already.")
+        table = round_.pairings.index(pairing)
+        if not (due := due_handicaps(event, len(event.rounds)).get(table + 1)):
+            raise InputError(f"{one} and {other} meet already.")
+        round_.pairings[table] = due
+        return
     for stays, moves in ((one, other), (other, one)):
         if pairing := round_.pairing_of(stays):
             _swap(event, moves, pairing.opponent_of(stays))
@@ -131,6 +152,28 @@ def _fix(event: Event, one: str, other: str) -> None:
     round_.pairings.append(new_pairing(event, one, other, wins_of(event.before(len(event.rounds)))))
     round_.bye = "" if round_.bye in (one, other) else round_.bye
     _settle(event, one, other)
+
+
+def movable(event: Event) -> list[str]:
+    """The players whose place in the latest round may change: all with a place or still in, but for finished games."""
+    round_ = event.rounds[-1]
+    settled = {name for pairing in round_.pairings if pairing.result for name in pairing.players}
+    return sorted({*round_.seated, *idle(event, len(event.rounds))} - settled, key=str.casefold)
+
+
+def first_moves(event: Event) -> dict[str, tuple[str, str]]:
+    """Two players for whom `fix` would make another pairing, and two for `swap`, if there are any."""
+    round_, dropped = event.rounds[-1], {player.name for player in event.players if player.dropped}
+    opponents = {name: pairing.opponent_of(name) for pairing in round_.pairings for name in pairing.players}
+    seated, moves = set(round_.seated), dict[str, tuple[str, str]]()
+    for one, other in permutations(movable(event), 2):
+        if opponents.get(one) == other:
+            continue
+        if not dropped & {one, other} and not (other in opponents and opponents.get(one) in dropped):
+            moves.setdefault("fix", (one, other))
+        if seated & {one, other} and not any(a in dropped and b in opponents for a, b in ((one, other), (other, one))):
+            moves.setdefault("swap", (one, other))
+    return moves
 
 
 def idle(event: Event, number: int) -> list[str]:

@@ -1,9 +1,13 @@
 """What an event prints: its standings, a round's pairings, and each table's match sheet."""
 
+import contextlib
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
+from gboh.errors import InputError
+from gboh.event.hands import rules_files
 from gboh.event.model import Event, TieBreak
+from gboh.event.outdated import changed_tables, tables
 from gboh.event.records import Records
 from gboh.event.results import in_words, routs, with_handicaps
 from gboh.event.rounds import idle, remarks
@@ -58,35 +62,47 @@ def round_sheet(records: Records, number: int) -> Document:
     for table, pairing in enumerate(round_.pairings, 1):
         sides = zip(with_handicaps(pairing), routs(event, pairing), strict=True)
         rows.append([table, *(f"{name}, routs at {rout.routs_at}" for name, rout in sides)])
-    away = idle(event, number) if number == len(event.rounds) else []
-    notes = [round_.bye and f"Bye: {round_.bye}", f"No game this round: {listed(away)}" if away else ""]
     blocks: list[Block] = [Table(["Table", "Player", "Opponent"], rows, (0, 1, 2))]
-    blocks += [*map(Text, filter(None, notes)), *map(Text, remarks(records, number))]
+    blocks += map(Text, [*without_a_game(event, number), *remarks(records, number)])
     return Document(f"{event.name}: Round {number}", [*blocks, Text(played_by(records), "quiet")])
+
+
+def without_a_game(event: Event, number: int) -> list[str]:
+    """A line on a round's bye, and one on the others who have no opponent. Of an earlier round, those who sat out."""
+    bye, sat_out = event.round(number).bye, [player.name for player in event.players if number in player.sits_out]
+    away = idle(event, number) if number == len(event.rounds) else sat_out
+    return [f"Bye: {bye}"] * bool(bye) + [f"No game this round: {listed(away)}"] * bool(away)
 
 
 def table_sheets(records: Records, number: int) -> dict[str, Document]:
     """A round's match sheets, by their names within the event."""
-    event, sheets = records.event, {}
-    for table, pairing in enumerate(event.round(number).pairings, 1):
-        first, second = (
-            Side(name, [records.verdict(event.player(name))], handicap)
-            for name, handicap in zip(pairing.players, pairing.handicaps, strict=True)
-        )
-        sheet = match_sheet(Game((first, second), table_title(event, number, table)), records.box)
-        bids = (hand for hand in event.hands if hand.bid and hand.player in pairing.players)
-        sheet.blocks[2:2] = [Text(f"{one.player}'s bid of {one.bid} is taken off the Mounted limit.") for one in bids]
-        sheets[_sheet_name(number, table, pairing.players)] = sheet
-    return sheets
+    pairings = enumerate(records.event.round(number).pairings, 1)
+    return {_sheet_name(number, table, one.players): _table_sheet(records, number, table) for table, one in pairings}
 
 
 def outdated_sheets(event: Event, names: Iterable[str]) -> list[str]:
     """The names, among these, of match sheets for pairings that no longer stand."""
-    tables = (
-        (n, t, pairing) for n, round_ in enumerate(event.rounds, 1) for t, pairing in enumerate(round_.pairings, 1)
-    )
-    current = {_sheet_name(number, table, pairing.players) for number, table, pairing in tables}
+    current = {_sheet_name(*table, pairing.players) for table, pairing in tables(event).items()}
     return [name for name in names if _SHEET.fullmatch(name) and name not in current]
+
+
+def outdated_by(before: Records, after: Records) -> set[str]:
+    """The names of the match sheets and the players' rules files that a change has made wrong."""
+    old = tables(before.event)
+    sheets = {_sheet_name(*table, old[table].players) for table in changed_tables(before.event, after.event)}
+    if (before.event.hands, before.event.passes_left) == (after.event.hands, after.event.passes_left):
+        return sheets
+    return sheets | {name for name, _ in rules_files(before).items() - rules_files(after).items()}
+
+
+def renewed_sheets(before: Records, after: Records, names: Collection[str]) -> dict[str, Document]:
+    """A new match sheet for each table that has changed, and that has a sheet among these names."""
+    old, new, sheets = tables(before.event), tables(after.event), {}
+    for table in changed_tables(before.event, after.event):
+        if table in new and _sheet_name(*table, old[table].players) in names:
+            with contextlib.suppress(InputError):  # An army that cannot be read holds up no change.
+                sheets[_sheet_name(*table, new[table].players)] = _table_sheet(after, *table)
+    return sheets
 
 
 def table_title(event: Event, number: int, table: int) -> str:
@@ -103,6 +119,18 @@ def played_by(records: Records) -> str:
     rules = f"Played by {rules_title(records.rules)}"
     rules += f", with the club's own lists for {listed(lists)}." if lists else " and the lists that come with gboh."
     return " ".join([rules, *all_changes(records.rules)])
+
+
+def _table_sheet(records: Records, number: int, table: int) -> Document:
+    event, pairing = records.event, records.event.round(number).pairings[table - 1]
+    first, second = (
+        Side(name, [records.verdict(event.player(name))], handicap)
+        for name, handicap in zip(pairing.players, pairing.handicaps, strict=True)
+    )
+    sheet = match_sheet(Game((first, second), table_title(event, number, table)), records.box)
+    bids = (hand for hand in event.hands if hand.bid and hand.player in pairing.players)
+    sheet.blocks[2:2] = [Text(f"{one.player}'s bid of {one.bid} is taken off the Mounted limit.") for one in bids]
+    return sheet
 
 
 def _sheet_name(number: int, table: int, players: Iterable[str]) -> str:

@@ -54,11 +54,14 @@ def start(
         first = next(iter(errors.values()))
         raise ImpossibleError(f"No nation can field an army under these rules. {first.cause}", first.remedy)
     warnings = [
-        Note(f"{id_} is left out of the event, since its rules name other nations.")
-        for id_, nation in by_id.items()
+        Note(f"{nation.name} is left out of the event, since its rules name other nations.")
+        for nation in by_id.values()
         if not setup.rules.allows(nation)
     ]
-    warnings += [Note(f"{id_} is left out of the event. {error.cause}", error.remedy) for id_, error in errors.items()]
+    warnings += [
+        Note(f"{id_ if why_no_file(id_) else by_id[id_].name} is left out of the event. {error.cause}", error.remedy)
+        for id_, error in errors.items()
+    ]
     files = {RULES: rules_text} | {f"{LISTS}/{nation.id}.toml": data_text(frozen_data(nation)) for nation in playable}
     shipped = [nation.id for nation in playable if nation.shipped]
     return Started(replace(event, name=a_name(event.name), shipped=shipped), files, playable, warnings)

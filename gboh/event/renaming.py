@@ -1,0 +1,46 @@
+"""Correcting a player's name, wherever the event has it."""
+
+import contextlib
+from dataclasses import replace
+
+from gboh.errors import InputError
+from gboh.event.entries import army_file
+from gboh.event.model import Event, a_name
+from gboh.event.outdated import stale_invitation, stale_links
+from gboh.event.records import Change, Records
+from gboh.words import as_id
+
+
+def rename(records: Records, typed: str, new: str) -> Change:
+    event, old, new = records.draft().event, records.event.name_of(typed), a_name(new)
+    for taken in event.names:
+        if as_id(taken) == as_id(new) != as_id(old):
+            raise InputError(f"The event already has a player called {taken}.", "Add a surname or an initial.")
+    if new == old:
+        return Change(event, f"{old} has that name already.")
+    files: dict[str, str] = {}
+    if player := event.find(old):
+        with contextlib.suppress(InputError):  # An army that cannot be read stays in its file.
+            verdict = records.verdict(player)
+            player.army, files = army_file(replace(verdict.army, player=new), verdict.terms.rules)
+    _replace_name(event, old, new)
+    invitation = [] if event.rounds and player else stale_invitation(records.event, old)
+    return Change(event, f"{old} is now called {new}.", [*stale_links(records.event, event), *invitation], files)
+
+
+def _replace_name(event: Event, old: str, new: str) -> None:
+    def corrected(name: str) -> str:
+        return new if as_id(name) == as_id(old) else name
+
+    for player in event.players:
+        player.name = corrected(player.name)
+    for hand in event.hands:
+        hand.player = corrected(hand.player)
+    event.bidders = list(map(corrected, event.bidders))
+    event.apart = [sorted(map(corrected, pair)) for pair in event.apart]
+    for round_ in event.rounds:
+        round_.bye, round_.bye_given_up = corrected(round_.bye), corrected(round_.bye_given_up)
+    for pairing in event.pairings():
+        pairing.players = corrected(pairing.players[0]), corrected(pairing.players[1])
+        if pairing.result:
+            pairing.result.winner = corrected(pairing.result.winner)
