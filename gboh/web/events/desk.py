@@ -1,29 +1,27 @@
-"""The organiser's page of one event, and what each of its buttons does."""
+"""The organiser's page of one event: what it shows, and how a change is kept."""
 
 import contextlib
-import re
-from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from gboh.errors import InputError
-from gboh.event import hands, players, rounds
+from gboh.event import hands, outdated, rounds, schedule
 from gboh.event.messages import event_key, invitation_text, read_report
-from gboh.event.model import Event, Pairing, Round, named_numbers
-from gboh.event.records import Change, Records
+from gboh.event.model import Event
 from gboh.event.results import in_words, routs, with_handicaps
-from gboh.event.sheets import played_by, standings_sheet
+from gboh.event.sheets import outdated_by, outdated_sheets, played_by, standings_sheet, without_a_game
 from gboh.in_force.fingerprints import digest
-from gboh.notation.fields import typed_value
 from gboh.notation.packs import code_of
 from gboh.notation.stored import EVENT, Loss
 from gboh.web import keeping, live_forms
-from gboh.web.events import inbox, storage
+from gboh.web.events import buttons, inbox, storage
+from gboh.web.events.buttons import version_of
 from gboh.web.events.storage import StoredEvent
 from gboh.web.exchange import Answer, Ask, Browser, News, Tab, titled
 from gboh.web.keeping import Edit
-
-STALE = "Another tab has changed this meanwhile, so nothing was done. Look at it again."
+from gboh.web.wording import WORDING
+from gboh.words import listed
 
 
 def desk(ask: Ask) -> Answer:
@@ -31,30 +29,60 @@ def desk(ask: Ask) -> Answer:
     one = replace(one, waiting=list(dict.fromkeys([*one.waiting, *browser.tab.waiting])))
     if ask.action[0]:
         return _act(ask, browser, one)
+    answer = live_forms.shown(ask, "events/desk", one.event.name, one.address(), **_shown(one, ask))
+    if browser.tab.waiting and not browser.refusals:  # An earlier release has left them in the tab.
+        return replace(answer, writes=keeping.writes_for(Edit(one.inbox_entry()), browser)[0])
+    return replace(answer, tab=Tab(waiting=browser.tab.waiting))
+
+
+def _shown(one: StoredEvent, ask: Ask) -> dict[str, Any]:
+    """What the page needs. It asks the rules of the event which buttons can succeed, and shows no others."""
     event, records = one.event, one.records
-    number = len(event.rounds)
-    values = {
+    number, not_due, pending = len(event.rounds), schedule.why_not_due(event), hands.why_pending(event)
+    of_round = number and {
+        "remarks": [] if event.rounds[-1].is_complete else rounds.remarks(records, number),
+        "handicaps_to_renew": outdated.handicaps_to_renew(event),
+        "movable": rounds.movable(event),
+        "first_moves": rounds.first_moves(event),
+    }
+    of_hands = {
+        "free_nations": hands.free_nations(records),
+        "on_offer": partial(hands.on_offer, records),
+        "can_pass_back": hands.can_pass_back(records),
+        "bids": range(0, hands.HIGHEST_BID + 1, hands.BID_STEP),
+        "pending": pending and pending.message(WORDING),
+    }
+    tools = (
+        in_words,
+        routs,
+        with_handicaps,
+        without_a_game,
+        outdated.handicap_in_words,
+        hands.to_keep,
+        version_of,
+        digest,
+    )
+    return {
         "stored": one,
         "event": event,
         "nations": {id_: records.lists.by_id(id_).name for id_ in records.nations},
         "played_by": played_by(records),
         "standings": standings_sheet(records).blocks[:2],
-        "remarks": rounds.remarks(records, number) if number and not event.rounds[-1].is_complete else [],
-        "idle": rounds.idle(event, number) if number else [],
         "waiting": {inbox.id_of(army): army for army in one.waiting},
+        "not_due": not_due and not_due.message(WORDING),
+        "left_out": [*rounds.not_entered(event), *_still_waiting(one)],
+        "has_next_round": schedule.has_next_round(event),
+        "is_over": schedule.is_over(event),
+        **(of_round or {}),
+        **of_hands,
         **_invitation(one, ask),
+        **{tool.__name__: tool for tool in tools},
     }
-    tools = {
-        "in_words": in_words,
-        "routs": routs,
-        "with_handicaps": with_handicaps,
-        "version_of": version_of,
-        "to_keep": hands.to_keep,
-    }
-    answer = live_forms.shown(ask, "events/desk", event.name, one.address(), **values, **tools)
-    if browser.tab.waiting and not browser.refusals:  # An earlier release has left them in the tab.
-        return replace(answer, writes=keeping.writes_for(Edit(one.inbox_entry()), browser)[0])
-    return replace(answer, tab=Tab(waiting=browser.tab.waiting))
+
+
+def _still_waiting(one: StoredEvent) -> list[str]:
+    names = dict.fromkeys(army.player or army.source for army in one.waiting)
+    return [f"Still waiting, and not entered: {listed(names)}."] if names else []
 
 
 def reported(text: str, ask: Ask) -> Answer:
@@ -75,6 +103,8 @@ def _act(ask: Ask, browser: Browser, one: StoredEvent) -> Answer:
     if action == "undo":
         return keeping.undone(browser, one.address())
     if action == "invitation":
+        if pending := hands.why_pending(one.event):
+            raise InputError(*pending)
         text = invitation_text(one.records, ask.host.setup.lists, whole=True)
         return Answer(download=titled(one.event.name, "-invitation.toml", text.encode(), "event"))
     if action == "save":  # A full browser still gives the copy, and only goes on reminding him.
@@ -82,13 +112,16 @@ def _act(ask: Ask, browser: Browser, one: StoredEvent) -> Answer:
         return replace(keeping.done(browser, Edit(writes), one.address()), download=one.as_archive(), tab=browser.tab)
     if action in ("receive", "enter", "dismiss"):
         after, said = inbox.act(one, ask)
+        after = _without_outdated(one, after)
     else:
-        change = _change(one.records, ask)
-        after, said = one.changed(change.event, change.files), inbox.lines(change)
+        change = buttons.change(one.records, ask)
+        after, said = _without_outdated(one, one.changed(change.event, change.files)), inbox.lines(change)
+        said += _still_waiting(one) if action == "pair" else []
     gone = set(map(inbox.id_of, one.waiting)) - set(map(inbox.id_of, after.waiting))
     gone -= {ask.action[1]} if action == "enter" else set()
-    loss = _loss(one.event, after.event) or (Loss("Before a waiting army was dismissed") if gone else None)
-    # Files are only added, so Undo need not take them back.
+    loss = None if action == "rename" else _loss(one.event, after.event)
+    loss = loss or (Loss("Before a waiting army was dismissed") if gone else None)
+    # No file goes that cannot be made again, so Undo need not take the files back.
     files = after.files_entry() if after.files.keys() != one.files.keys() else {}
     edit = Edit(after.state_entry() | after.inbox_entry(), one.address(), loss, also=files)
     # Pasted text stays in its box if any of it was of no use.
@@ -97,8 +130,19 @@ def _act(ask: Ask, browser: Browser, one: StoredEvent) -> Answer:
     return keeping.done(browser, edit, edit.page, *said, news=news)
 
 
+def _without_outdated(before: StoredEvent, after: StoredEvent) -> StoredEvent:
+    """The event without those files from a folder that a change has made wrong.
+
+    The sheet of a pairing that is gone stays for Undo, since the archive leaves it out.
+    """
+    if not any(name.startswith(("round-", "players/")) for name in after.files):
+        return after
+    wrong = outdated_by(before.records, after.records) - {*outdated_sheets(after.event, after.files)}
+    return replace(after, files={name: data for name, data in after.files.items() if name not in wrong})
+
+
 def _loss(before: Event, after: Event) -> Loss | None:
-    """What the bin should say, if the change takes away a round, a result or an army."""
+    """What the bin should say, if the change takes away a round, a result, an army or a nation."""
     if len(after.rounds) < len(before.rounds):
         return Loss("Before a round was taken back")
     if any(
@@ -109,6 +153,8 @@ def _loss(before: Event, after: Event) -> Loss | None:
         return Loss("Before a result was changed")
     if {player.army for player in before.players} - {player.army for player in after.players}:
         return Loss("Before an army was removed or replaced")
+    if len(after.hands) < len(before.hands):
+        return Loss("Before a nation was taken back")
     return None
 
 
@@ -118,72 +164,3 @@ def _invitation(one: StoredEvent, ask: Ask) -> dict[str, Any]:
     except InputError:
         return {"code": "", "link": ""}  # It is too large for a link, and the file will do.
     return {"code": code, "link": ask.link_to(code)}
-
-
-def version_of(part: Pairing | Round | None) -> str:
-    """A digest that a form sends back, so that it cannot replace what another tab has recorded since it was shown."""
-    return digest(part.as_data() if isinstance(part, Round) else part and asdict(part))
-
-
-def _change(records: Records, ask: Ask) -> Change:
-    (action, target), asked, event = ask.action, ask.params, records.event
-    one, other = asked.get("one", ""), asked.get("other", "")
-    if action in ("result", "clear"):
-        return _result(records, action, ask)
-    latest = event.rounds[-1] if event.rounds else None
-    if action in ("pair", "unpair", "fix", "swap") and asked.get("seen") != version_of(latest):
-        raise InputError(STALE)
-    if action == "unpair" and latest and any(pairing.result for pairing in latest.pairings):
-        ask.need_browser().confirm("Its results go with it. Go on?")
-    changes: dict[str, Callable[[], Change]] = {
-        "pair": lambda: rounds.pair(records),
-        "unpair": lambda: rounds.unpair(records, force=True),
-        "fix": lambda: rounds.fix(records, one, other),
-        "swap": lambda: rounds.swap(records, one, other),
-        "drop": lambda: players.drop(records, target),
-        "undrop": lambda: players.undo_drop(records, target),
-        "sit-out": lambda: players.sit_out(records, target),
-        "sit-in": lambda: players.sit_out(records, target, undo=True),
-        "apart": lambda: players.keep_apart(records, one, other),
-        "together": lambda: players.keep_apart(records, one, other, undo=True),
-    }
-    return changes[action]() if action in changes else _hand_out(records, action, ask)
-
-
-def _result(records: Records, action: str, ask: Ask) -> Change:
-    number = _number(ask, "round", "The round")
-    pairing = next(
-        (pairing for pairing in records.event.round(number).pairings if version_of(pairing) == ask.params.get("seen")),
-        None,
-    )
-    if pairing is None:
-        raise InputError(STALE)
-    if action == "clear":
-        return rounds.clear(records, pairing.players[0], number)
-    ending, typed = ask.params.get("ending", ""), [n for n in (0, 1) if ask.params.get(f"lost{n}", "").strip()]
-    losses = {pairing.players[n]: _number(ask, f"lost{n}", f"The losses of {pairing.players[n]}") for n in typed}
-    conceded = [name for n, name in enumerate(pairing.players) if ending in (f"concede {n}", "no-show")]
-    return rounds.record(records, losses, ending == "time", conceded, number)
-
-
-def _hand_out(records: Records, action: str, ask: Ask) -> Change:
-    typed = [line.strip() for line in re.split("[\n,]", ask.params.get("names", "")) if line.strip()]
-    if action == "keep":
-        kept = [id_ for key, id_ in ask.params.items() if key.startswith("keep")]
-        return hands.keep(records, ask.action[1], kept)
-    if action not in ("deal", "draft", "auction") or not typed:
-        raise InputError("Name the players first, one on each line.")
-    if action == "auction":
-        bids = named_numbers((re.sub(r"(?<![\s:=])[\s:=]++(\d+)$", r"=\1", line) for line in typed), "BID")
-        return hands.auction(records, ask.params.get("nation", ""), bids)
-    each = _number(ask, "hand", "The size of a hand") if action == "draft" else 1
-    return hands.deal(
-        records, typed, max(each, 3 * (action == "draft")), _number(ask, "copies", "The number of copies")
-    )
-
-
-def _number(ask: Ask, key: str, what: str) -> int:
-    number = typed_value(ask.params.get(key, ""))
-    if not isinstance(number, int) or not 0 <= number < 10**9:
-        raise InputError("this needs a whole number of 0 or more.", place=what)
-    return number

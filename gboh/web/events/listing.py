@@ -66,8 +66,10 @@ def _start(ask: Ask) -> Answer:
     )
     format_ = shipped.formats().get(ask.params.get("format", ""))
     setup = replace(ask.setup, rules=format_.rules) if format_ else ask.setup
-    event, files, _, warnings = starting.start(event, setup.nations()[0], setup, rules_text(setup.rules))
-    return _added(StoredEvent(new_id(), {}).changed(event, files), [note.message(WORDING) for note in warnings], ask)
+    nations, unreadable = setup.nations()
+    event, files, _, left_out = starting.start(event, nations, setup, rules_text(setup.rules))
+    said = [note.message(WORDING) for note in (*unreadable, *setup.typos(nations), *left_out)]
+    return _added(StoredEvent(new_id(), {}).changed(event, files), said, ask)
 
 
 def _added(new: StoredEvent, said: list[str], ask: Ask) -> Answer:
