@@ -63,7 +63,7 @@ def test_an_invitation_needs_its_file_where_a_list_has_changed(run):
     run("event invite cup -o whole.toml")
     assert "Greek" in Tab().press("/open", code=run("event invite cup").out).text
     bare = re.sub(r"(?s)\[lists\..*(?=\[event\])", "", read("whole.toml"))
-    assert "other lists than this gboh for greek" in Tab().press("/open", file=("a.toml", bare.encode())).text
+    assert "other lists than this gboh for Greek" in Tab().press("/open", file=("a.toml", bare.encode())).text
 
 
 def test_many_armies_come_in_every_form_and_each_is_answered(run):

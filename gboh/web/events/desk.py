@@ -81,7 +81,7 @@ def _shown(one: StoredEvent, ask: Ask) -> dict[str, Any]:
 
 
 def _still_waiting(one: StoredEvent) -> list[str]:
-    names = dict.fromkeys(army.player or army.source for army in one.waiting)
+    names = dict.fromkeys(army.player or army.source for army in one.waiting if army.source)
     return [f"Still waiting, and not entered: {listed(names)}."] if names else []
 
 
