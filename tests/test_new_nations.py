@@ -195,6 +195,16 @@ def test_a_namesake_waits_for_his_word_and_a_replacement_keeps_the_ids_of_like_r
     assert names(tab)[:2] == ["Celts", "Celts 2"]
 
 
+@pytest.mark.parametrize("form", ["toml", "xlsx"])
+def test_a_friends_list_keeps_its_ids_unless_he_gives_it_a_name(form):
+    mine = typed_in(SELEUCIDS[:2])
+    file = mine.click(f"download {form}").download
+    same, other = (Tab().press("/lists", "import", file=file, title=title) for title in ("", "Ptolemies"))
+    assert (same.answer.address, data(same)) == (mine.answer.address, data(mine))
+    assert other.answer.address.startswith("/list?id=ptolemies-")
+    assert rows(other)["Phalanx"]["id"] != rows(mine)["Phalanx"]["id"]
+
+
 def test_no_id_of_a_row_comes_again():
     tab, ids = started(), []
     for take_back in (lambda: tab.click("remove"), lambda: tab.click("undo")) * 2:

@@ -62,7 +62,8 @@ class Player:
             assert self.stored == before, tab.problem
         old, new = lists_in(before), lists_in(self.stored)
         assert {id_ for id_ in old if new.get(id_) != old[id_]} | ({OURS} & new.keys() - old.keys()) <= {asked}
-        assert act == self.undo or not (new.keys() - old.keys() - {OURS}) & self.gone, "A list's id has come again."
+        itself = {OURS, *(file.name.partition(".")[0] for file in self.files if act == self.bring_in)}
+        assert act == self.undo or not (new.keys() - old.keys() - itself) & self.gone, "A list's id has come again."
         self.gone |= old.keys() - new.keys()
         for _, row in (pair for data in new.values() for pair in rows_of(data)):
             assert self.named.setdefault(row["id"], row["name"]) == row["name"], "An id names two counters."
@@ -82,7 +83,7 @@ class Player:
 
     def start(self, tab):
         origin = self.dice.choice(["", "", OURS, *lists_in(self.stored)][:4])
-        tab.go("/lists").click("new", name=self.dice.choice(NAMES), **{"from": origin})
+        tab.go("/lists").click("new", name=self.dice.choice([*NAMES, self.mark()]), **{"from": origin})
 
     def copy(self, tab):
         tab.go(f"/list?id={OURS}").click("copy", copy_name=self.dice.choice(NAMES))

@@ -15,7 +15,7 @@ from gboh.notation.list_ids import with_fresh_ids, with_ids_of
 from gboh.notation.nation_file import Data, nation_text
 from gboh.notation.packs import Pack
 from gboh.notation.rows import read_counter, read_leader, stand_in_commander
-from gboh.remedies import Note
+from gboh.remedies import Note, Way
 from gboh.rules.findings import Severity
 from gboh.rules.look import Look
 from gboh.rules.nation import Leaders, Nation, Troops
@@ -54,7 +54,7 @@ def import_list(files: Mapping[str, bytes], request: ImportRequest, setup: Setup
         files, request.id, setup.formula, request.sheets, request.army, request.given, request.encoding
     )
     if "name" not in request.given:
-        nation = replace(nation, own_name=_name_meant(nation.own_name, report.title, setup))
+        nation = _under_its_title(nation, report, setup)
     ours = setup.lists.shipped(nation.id) if nation.corrects else None
     if ours and "corrects" not in request.given and not is_namesake(nation, ours):
         nation = replace(
@@ -71,13 +71,17 @@ def import_list(files: Mapping[str, bytes], request: ImportRequest, setup: Setup
     return Imported(nation, unread + nation_text(nation, setup.formula), report, remarks, is_linted)
 
 
-def _name_meant(name: str, title: str, setup: Setup) -> str:
+def _under_its_title(nation: Nation, report: "Report", setup: Setup) -> Nation:
     """A workbook has its list's name as a setting and as its title. If he has changed only the title, that counts."""
-    title = re.sub(r" \(corrected by .*", "", title)
+    from gboh.notation.spreadsheets.report import note
+
+    name, title = nation.own_name, re.sub(r" \(corrected by .*", "", report.title)
     if not title or name.startswith(title):
-        return name
+        return nation
     known = {one.own_name for one in setup.lists.readable()[0]}
-    return title if name in known and title not in known else name
+    meant = title if name in known and title not in known else name
+    note(report.inferred, f"Its title is {title} and its Name is {name}. It is called {meant}.", remedy=Way.NAME_LIST)
+    return replace(nation, own_name=meant)
 
 
 def with_true_bases(nation: Nation, setup: Setup) -> Nation:

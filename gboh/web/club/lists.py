@@ -89,7 +89,9 @@ def importing(file: File, ask: Ask) -> Answer:
     if chosen := ask.params.get("corrects"):
         return _replacing(catalog.by_id(chosen), nation, report, ask)
     like = _same_named(replace(nation, id=""), ask.setup)
-    if not ask.params.get("title", "").strip():  # With a name from the form, he has said that it is a new nation.
+    if ask.params.get("title", "").strip():  # With a name from the form, he has said that it is a new nation.
+        nation = nation if like else _as_other(nation, ask)
+    else:
         like = like or (catalog.by_id(nation.id) if nation.id in catalog.ids else None)
         like = like or core.namesake(nation, ask.setup.box())
     if like is None:
@@ -144,8 +146,11 @@ def _author(ask: Ask) -> str:
 
 def _as_new(nation: Nation, ask: Ask) -> Nation:
     """An import as a nation beside the others. It keeps its ids only if its own is one that nothing here has had."""
-    if not (nation.corrects or id_problem(nation.id) or nation.id in _ids_used(ask)):
-        return nation
+    is_taken = nation.corrects or id_problem(nation.id) or nation.id in _ids_used(ask)
+    return _as_other(nation, ask) if is_taken else nation
+
+
+def _as_other(nation: Nation, ask: Ask) -> Nation:
     look = Look() if ask.setup.lists.shipped(nation.id) else nation.look
     return with_fresh_ids(replace(nation, id=fresh_id(nation.own_name), corrects=False, look=look), nation.pieces)
 
