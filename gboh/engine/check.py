@@ -4,6 +4,7 @@ from collections import Counter as Tally
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from typing import Any
 
 from gboh.engine.faults import troop_faults
@@ -65,7 +66,7 @@ class Verdict:
     def fingerprint(self) -> str:
         return army_fingerprint(self.army, self.terms)
 
-    @property
+    @cached_property
     def history(self) -> History:
         return History(self.army, self.terms)
 

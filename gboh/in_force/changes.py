@@ -112,7 +112,7 @@ class History:
     @cached_property
     def changes(self) -> list[Change]:
         """Every change that can be known, with those that touch the army first."""
-        if not (self.has_other_list or self.has_other_rules or self.saved.terms or self.saved.counters):
+        if not (self.has_other_list or self.has_other_rules or self._has_other_record()):
             return []
         before, now, held = self._facts_before(), facts.of_terms(self.terms), set(self.army.all_ids)
         changes = [
@@ -165,6 +165,12 @@ class History:
             for old in self.saved.counters
             if (id_ := nation.current_id(old)) != old and id_ in held
         ]
+
+    def _has_other_record(self) -> bool:
+        """Whether what its file records differs from today's. That is quick to see, and seldom so."""
+        saved = self.saved
+        now = record(self.army, self.terms) if saved.terms or saved.counters else saved
+        return (saved.terms, saved.counters) != (now.terms, now.counters)
 
     def _facts_before(self) -> Facts:
         """The facts as it was saved, under today's ids. What its file records counts before what is worked out."""
