@@ -17,6 +17,7 @@ from tabs import Tab
 
 import gboh
 from gboh.core import earlier, shipped
+from gboh.errors import SearchLimitError
 from gboh.in_force.fingerprints import list_fingerprint
 from gboh.notation.links import as_query, to_pairs
 from gboh.notation.stored import ARMY, SavedArmy
@@ -143,6 +144,18 @@ def test_a_move_that_he_has_not_seen_is_not_made(run):
     assert lines(tab.click("move")) == [["Rout Ratio: 35% to 20%"]]
     assert "look again" in tab.text and tab.stored[ARMY.key + "a"] == before
     assert "not saved in this browser" in tab.go("/changes?saved=b").problem
+
+
+def test_a_verdict_that_takes_too_long_hides_no_change(run, monkeypatch):
+    def too_slow(*_):
+        raise SearchLimitError("The search stopped.")
+
+    tab = playing(holding(link_of("army.toml")), run, "rout.ratio = 50")
+    monkeypatch.setattr(moving, "check", too_slow)
+    for address in ("/army?saved=a", "/changes?saved=a"):
+        assert lines(tab.go(address).refresh()) == [["Rout Ratio: 35% to 50%"]]
+        assert "could not tell whether it is legal" in tab.text
+    assert "routs at 33" in tab.click("move").text
 
 
 def test_rules_that_touch_only_other_nations_mark_no_army(run):

@@ -1,12 +1,13 @@
 """Moving an army to the player's own rules and lists. He first sees each change, and what would become of the army."""
 
+import contextlib
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from gboh.core.earlier import is_earlier_release
 from gboh.core.opening import Opened, Policy, open_army
-from gboh.engine.check import Verdict, check
-from gboh.errors import InputError
+from gboh.engine.check import Status, Verdict, check
+from gboh.errors import InputError, SearchLimitError
 from gboh.in_force.changes import History, Line
 from gboh.in_force.fingerprints import digest, list_fingerprint, rules_fingerprint
 from gboh.notation.links import as_query
@@ -16,13 +17,14 @@ from gboh.rules.army import Saved
 from gboh.search.clock import Clock
 from gboh.web import keeping
 from gboh.web.army_links import judged_code, query_of
-from gboh.web.exchange import PAGE_SECONDS, Answer, Ask
+from gboh.web.exchange import Answer, Ask
 from gboh.web.keeping import Edit
 from gboh.web.wording import WORDING
 from gboh.words import counted, listed
 
 MY_ARMIES = "/armies"
 MOST_ERRORS = 5
+SECONDS = 2.0  # for each verdict. The changes are of use without it.
 
 
 @dataclass(frozen=True)
@@ -85,17 +87,22 @@ class Move:
 
     @cached_property
     def before(self) -> Verdict | None:
-        return what_changed.as_it_was(self.history, Clock(PAGE_SECONDS))
+        return what_changed.as_it_was(self.history, Clock(SECONDS))
 
     @cached_property
-    def after(self) -> Verdict:
+    def after(self) -> Verdict | None:
+        """None if the search met its limit."""
         army, setup = self.moved
-        return check(army, setup.rules, Clock(PAGE_SECONDS)) if self.is_to_his_game else self.now
+        with contextlib.suppress(SearchLimitError):
+            return check(army, setup.rules, Clock(SECONDS)) if self.is_to_his_game else self.now
+        return None
 
     @property
     def errors(self) -> list[str]:
-        """Why it would not be legal."""
-        return [finding.message(WORDING) for finding in self.after.errors[:MOST_ERRORS]]
+        """Why it would not be legal, unless it is merely as unfinished as it was."""
+        after, was_legal = self.after, (self.before or self.now).legal
+        is_news = after and (was_legal or after.status is Status.ILLEGAL)
+        return [finding.message(WORDING) for finding in after.errors[:MOST_ERRORS]] if after and is_news else []
 
 
 def move_of_stored(id_: str, verdict: Verdict, ask: Ask) -> Move:
@@ -113,7 +120,7 @@ def changes(ask: Ask) -> Answer:
     address = f"{ask.path}?{as_query({'saved': id_})}"
     if ask.action == ("move", shown):
         entry = ARMY.entry(SavedArmy(move.link, saved.notes, browser.now, browser.writer), id_)
-        said = f"Moved {title}: {what_changed.standing(move.after)}."
+        said = f"Moved {title}: {what_changed.standing(move.after)}." if move.after else f"Moved {title}."
         return keeping.done(browser, Edit(entry, MY_ARMIES, Loss("Before it was moved")), MY_ARMIES, said)
     if ask.action[0]:
         return keeping.done(browser, Edit({}), address, "The army or your game has just changed, so look again first.")
