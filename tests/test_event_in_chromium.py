@@ -5,7 +5,7 @@ from functools import cache
 from itertools import count
 
 import pytest
-from browsing import button, click, downloaded, nav, press, settle, visit
+from browsing import button, click, downloaded, nav, press, settle, unfolded, visit
 from helpers import read, write
 from playwright.sync_api import expect
 
@@ -166,10 +166,25 @@ def test_files_can_be_dropped_on_the_page(page, site):
 
 
 def test_a_double_click_acts_once(page, site):
-    remove = start(page, site, "Ann Ben Cat").locator("[value='drop Ann']")
+    remove = unfolded(start(page, site, "Ann Ben Cat"), "[value='drop Ann']")
     remove.hover()
     for clicks in (1, 2):
         page.mouse.down(click_count=clicks)
         page.mouse.up(click_count=clicks)
         settle(page)
     expect(page.locator("#players > summary")).to_have_text("Players: 2")
+
+
+def test_a_name_and_the_rounds_are_corrected_from_their_menus(page, site):
+    press(start(page, site, "Anne Ben"), "pair")
+    box = unfolded(page, "#players [name=name]")
+    box.fill("")
+    box.press_sequentially("Ann Lee", delay=30)
+    box.press("Enter")
+    expect(settle(page).locator("#round h3")).to_contain_text("Ann Lee")
+    expect(page.locator("#notice")).to_contain_text("out of date")
+    box = unfolded(page, "[name=rounds]")
+    box.fill("4")
+    box.press("Enter")
+    expect(settle(page).locator(".event > .quiet")).to_contain_text("4 rounds")
+    expect(press(press(page, "undo"), "undo").locator("#round h3")).to_contain_text("Anne")

@@ -218,3 +218,79 @@ def test_an_events_game_keeps_its_terms_on_its_match_sheet():
     player = through(desk.follow("Links for Play").box("game-1")).press(None, "start")
     player.follow("Match sheet")
     assert (player.answer.title, "Handicap" in player.text) == ("Cup, round 1, table 1", False)
+
+
+def test_a_finished_event_offers_nothing_more_until_it_has_another_round():
+    desk = begun("Ann Ben", rounds="2")
+    for number in (1, 2):
+        send(desk.click("pair"), f"game-{number}-1", "result", ending="no-show")
+    assert "The event is over" in desk.text
+    assert desk.buttons("pair|sit-out|drop|receive|apart|invitation|fix|swap") == []
+    send(desk, "game-1-1", "clear")
+    assert ("is over" in desk.text, "Round 1 still lacks the result" in desk.text) == (False, True)
+    send(desk, "game-1-1", "result", ending="no-show").click("rounds", rounds="3")
+    assert "Pair round 3" in desk.text
+    assert "Sit out round 3" in desk.text
+
+
+def test_the_first_pairing_names_all_whom_it_leaves_out():
+    desk = begun("").click("auction", nation="greek", names="Ann 10\nBen 0\nCat 0\nDan 0")
+    assert ("no nation yet for Ben, Cat and Dan" in desk.text, desk.buttons("invitation")) == (True, [])
+    desk.click("give Ben", nation="indian", bid="0").click("give Cat", nation="gallic", bid="0")
+    desk.click("receive", text=f"{code('Ben', 'indian')} {code('Cat', 'gallic')} {code('Zoe', 'persian')}")
+    assert "give him a nation under Hand out the nations" in desk.text
+    lines = ("Ann has a nation but no army.", "Dan has bid but won no nation.", "Still waiting, and not entered: Zoe.")
+    assert all(line in desk.text.partition("3. Begin")[2] for line in lines)
+    told = desk.click("pair").text.partition("Print the round")[0]
+    assert all(line in told for line in lines)
+    assert "Entered Zoe" in desk.click("give$", name="Zoe", nation="persian").click("enter", player="Zoe").text
+
+
+def test_an_army_whose_nation_is_taken_back_is_in_the_bin():
+    desk = begun("").click("auction", nation="greek", names="Ann 0").click("receive", text=code("Ann"))
+    assert "Ann's army is taken out" in desk.click("give Ann", nation="indian").text
+    assert "Players: 1" in desk.click("undo gboh/bin").text
+
+
+def test_a_corrected_name_reaches_the_files_of_a_folder_and_can_be_undone(run):
+    run("event new cup")
+    for name, nation in {"Anne": "greek", "Ben": "indian"}.items():
+        run(f"event auction cup {nation} {name}=0")
+        run("event enter cup", code(name, nation))
+    run("event pair cup --sheets")
+    run("event save cup cup.zip")
+    desk = Tab().press("/events", "open", file=("cup.zip", Path("cup.zip").read_bytes()))
+    assert "table 1 of round 1 is out of date" in desk.click("rename Anne", name="Zoë").text
+    assert "The bin" not in desk.text
+    Path("renamed.zip").write_bytes(desk.press(None, "save").download.data)
+    run("event open renamed.zip renamed")
+    kept = [path.name for path in everything("renamed") if path.parts[0] in ("players", "round-1")]
+    assert sorted(kept) == ["ben-rules.toml", "zoe-rules.toml"]
+    Path("undone.zip").write_bytes(desk.click("undo").press(None, "save").download.data)
+    run("event open undone.zip undone")
+    assert everything("undone").items() >= everything("cup").items()
+    desk.click("unpair").click("receive", text=code("Ben", "indian", seed=2)).click("enter", player="Ben").click("pair")
+    assert b"round-1/" not in desk.press(None, "save").download.data  # That sheet has Ben's first army.
+
+
+def test_an_outdated_handicap_is_offered_anew_at_its_table():
+    desk = send(begun("Ann Ben", handicap="1").click("pair"), "game-1-1", "result", ending="concede 0").click("pair")
+    assert desk.buttons("renew") == []
+    assert "press Use the new handicap" in send(desk, "game-1-1", "result", ending="no-show").text
+    assert "(ratio +1)" in desk.reload().text
+    assert ("(ratio +1)" in desk.click("renew").text, desk.buttons("renew")) == (False, [])
+
+
+def test_an_earlier_round_shows_its_bye_and_can_be_printed():
+    desk = begun("Ann Ben Cat").click("pair")
+    bye = re.search(r"Bye: \w+", desk.text)[0]
+    earlier = desk.click("result", ending="no-show").click("pair").answer.html.partition('id="earlier"')[2]
+    assert bye in earlier
+    assert bye in desk.go(html.unescape(re.search(r'href="#([^"]+)">Print the round', earlier)[1])).text
+
+
+def test_a_wrong_choice_is_refused_in_words():
+    desk = begun("").click("draft", names="Ann\nBen", copies="1", hand="3")
+    names = re.findall(r'name="keep\d" value="[^"]+">([^<]+)', desk.answer.html)[:3]
+    assert desk.click("keep Ann").problem == html.unescape("Ann must keep 1 of {}, {} and {}.".format(*names))
+    assert desk.buttons("invitation") == []

@@ -133,11 +133,12 @@ def _act(ask: Ask, browser: Browser, one: StoredEvent) -> Answer:
 def _without_outdated(before: StoredEvent, after: StoredEvent) -> StoredEvent:
     """The event without those files from a folder that a change has made wrong.
 
-    The sheet of a pairing that is gone stays for Undo, since the archive leaves it out.
+    The sheet of a pairing that is gone stays for Undo, since the archive leaves it out. It goes if they meet again.
     """
     if not any(name.startswith(("round-", "players/")) for name in after.files):
         return after
-    wrong = outdated_by(before.records, after.records) - {*outdated_sheets(after.event, after.files)}
+    wrong = outdated_by(before.records, after.records) | {*outdated_sheets(before.event, before.files)}
+    wrong -= {*outdated_sheets(after.event, after.files)}
     return replace(after, files={name: data for name, data in after.files.items() if name not in wrong})
 
 
