@@ -107,12 +107,8 @@ def test_nine_players_through_three_rounds(run, page, new_browser, site):
     page.close()
     page = visit(context.new_page(), address)
     pair(page, run, "Ann Cat", "Gus Eve", "Fay Ben", "Dan Ivy")
-    link = (
-        button(page, "Links for Play")
-        .locator("section", has_text=re.compile("Ann v Cat|Cat v Ann"))
-        .last.locator("textarea")
-        .input_value()
-    )
+    message = button(page, "Links for Play").input_value("textarea#round")
+    link = re.search(r"(?:Ann v Cat|Cat v Ann)\n(\S+)", message)[1]
     table = button(visit(new_browser(), link), "Start the game")
     boxes = table.locator("[aria-label^='Cat:']")
     for n in count():

@@ -104,7 +104,8 @@ class Organiser:
 
     @property
     def event(self):
-        return tomllib.loads(state(self.stored))
+        inbox = [text for key, text in self.stored.items() if key.startswith("gboh/inbox/")]
+        return tomllib.loads(state(self.stored)) | {"inbox": inbox}
 
     def step(self):
         tab = self.dice.choices(list(self.tabs), [4, 1])[0]

@@ -3,6 +3,7 @@
 import contextlib
 import re
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 
 from gboh.errors import InputError
 from gboh.event.hands import rules_files
@@ -118,7 +119,8 @@ def played_by(records: Records) -> str:
     lists = [f"{nation.name} ({list_fingerprint(nation)})" for nation in own]
     rules = f"Played by {rules_title(records.rules)}"
     rules += f", with the club's own lists for {listed(lists)}." if lists else " and the lists that come with gboh."
-    return " ".join([rules, *all_changes(records.rules)])
+    allowed = [f"Nations allowed: {records.named(records.nations)}."] * bool(records.rules.nations)
+    return " ".join([rules, *allowed, *all_changes(replace(records.rules, nations=()))])
 
 
 def _table_sheet(records: Records, number: int, table: int) -> Document:
