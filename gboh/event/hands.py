@@ -99,7 +99,8 @@ def undo_keep(records: Records, player: str) -> Change:
     hand, warnings = event.hand(player), list[Note]()
     if not hand.kept:
         if not can_pass_back(records):
-            raise InputError(f"{hand.player} has no choice that can be taken back.", Way.GIVE_NATION)
+            way = "" if event.passes_left else Way.GIVE_NATION
+            raise InputError(f"{hand.player} has no choice that can be taken back.", way)
         if chosen := [one.player for one in event.hands if one.kept]:
             warnings.append(Note(f"{listed(chosen)} must choose again after the pass."))
         warnings += stale_invitation(event, player)
