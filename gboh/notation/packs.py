@@ -135,8 +135,8 @@ def carried_pack(pack: Pack) -> str:
 
 
 def _packed(text: str) -> str:
-    """A pack's code. One with only rules gains little from the newer format, so an earlier gboh can still open it."""
-    return PACK_CODE.write(text, ABRIDGED if "\n[lists." in text or "\n[event]\n" in text else PLAIN)
+    """A pack's code. One without a list is short in the first format too, in which an earlier gboh can open it."""
+    return PACK_CODE.write(text, ABRIDGED if "\n[lists." in text else PLAIN)
 
 
 def _bare_text(pack: Pack) -> str:
