@@ -1,6 +1,8 @@
 """Results and armies that do not fit the event as it now is."""
 
 import re
+import tomllib
+from pathlib import Path
 
 import pytest
 from helpers import TESTS, read
@@ -64,6 +66,33 @@ def test_a_draw_at_the_table_does_not_become_a_rout(stale):
     desk.click("undo")
     assert event_of(send(desk, "ruling-event", waiting(desk))).rounds[1].pairings[0].result.winner == "Ann"
     assert "that result is in already" in desk.press(None, "receive", text=result(now - 1, now)).text
+
+
+def test_a_terminal_shows_the_difference_and_takes_a_ruling(stale, run):
+    desk, result = stale
+    Path("cup.zip").write_bytes(desk.press(None, "save").download.data)
+    now = routs_at(level(desk, "Ben"))
+    for levels, winner in (("played", ""), ("event", "Ann")):
+        run("event open cup.zip", levels)
+        refusal = " ".join(run("event result", levels, result(now - 1, now), code=2).err.split())
+        assert re.search("With --levels played, it is: a draw on time .* With --levels event, it is: Ann wins", refusal)
+        run("event result", levels, result(now - 1, now), "--levels", levels)
+        assert tomllib.loads(read(f"{levels}/event.toml"))["rounds"][1]["games"][0]["winner"] == winner
+    assert "--levels is for a result's code" in run("event result event Ann=1 Ben=2 --levels played", code=2).err
+
+
+@pytest.mark.parametrize("names", [{"Ann": "Anne"}, {"Ann": "Anne", "Ben": "Benjamin"}])
+def test_a_result_from_before_a_name_was_corrected_still_finds_its_table(names):
+    desk = send(begun("Ann Ben").press(None, "receive", text=code("Cat", "gallic") + code("Dan")), "next", "pair")
+    send(desk, "seats", "fix", one="Ann", other="Ben")
+    table = 1 + ["Ann" in pairing.players for pairing in event_of(desk).rounds[0].pairings].index(True)
+    link = Tab(desk.stored).go(desk.answer.address).follow("Links for Play").box(f"game-{table}")
+    sent = read_report(through(link).press(None, "start").go("/result?ending=time").box("result"))
+    for old, new in names.items():
+        desk.press(None, f"rename {old}", name=new)
+    desk.press(None, "receive", text=report_code(sent._replace(losses={"Ann": 0, "Ben": 90})))
+    assert "It says Ann for Anne." in desk.text
+    assert event_of(send(desk, "ruling-event", waiting(desk))).rounds[0].pairings[table - 1].result.winner == "Anne"
 
 
 def test_both_players_copies_wait_as_one_and_can_be_dismissed(stale):

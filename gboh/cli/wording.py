@@ -1,6 +1,6 @@
 """The command line's words for each way out."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from gboh.cli.terminal import warn
 from gboh.disk.access import ENCODING_VARIABLE
@@ -16,6 +16,12 @@ def typed(*words: object) -> str:
 
 def _lint(nation: str, rules: str) -> str:
     return f"'{typed('list', 'lint', nation, *(['--rules', rules] if rules else []))}' says more about the list."
+
+
+def _rulings(rulings: Mapping[str, str]) -> str:
+    return " ".join(
+        ["It does not count yet.", *(f"With --levels {one}, it is: {end}." for one, end in rulings.items())]
+    )
 
 
 WORDING: Wording = {
@@ -70,6 +76,7 @@ WORDING: Wording = {
     Way.CLEAR_HANDS: "To begin again, take them all back with 'gboh event hands --clear'.",
     Way.END_AUCTION: "Hand out more, or strike off whoever has left with 'gboh event drop'.",
     Way.ENTER_AGAIN: "It is still in {file}.",
+    Way.CHOOSE_LEVELS: _rulings,
     Way.GIVE_LOSSES: "Give them as in Ann=112 Ben=64, or only --concede NAME.",
     Way.NAME_ENDING: "Add --time if time ran out, or --concede NAME.",
 }

@@ -54,8 +54,10 @@ def record_report(records: Records, code: str, levels: Levels | None = None) -> 
         return changes[Levels.EVENT]
     if levels in changes:
         return changes[levels]
-    refusal = DifferenceError(" ".join([f"{where}.", *differences]), "" if changes else TYPE_IT)
-    refusal.rulings = {one: in_words(end) for one, end in ends.items()}
+    rulings = {one: in_words(end) for one, end in ends.items()}
+    remedy = Way.CHOOSE_LEVELS.using(rulings=rulings) if rulings else TYPE_IT
+    refusal = DifferenceError(" ".join([f"{where}.", *differences]), remedy)
+    refusal.rulings = rulings
     raise refusal
 
 

@@ -11,11 +11,7 @@ from gboh.cli.wording import IN_AN_EVENT, warn_of
 from gboh.event import hands
 from gboh.event.folder import Folder
 from gboh.event.records import Change, Records
-from gboh.event.sheets import (
-    outdated_by,
-    outdated_sheets,
-    renewed_sheets,
-)
+from gboh.event.sheets import outdated_by, outdated_sheets, renewed_sheets
 from gboh.render.document import Document
 from gboh.render.formats import document_as
 from gboh.words import counted

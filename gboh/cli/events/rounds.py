@@ -16,12 +16,8 @@ from gboh.errors import InputError
 from gboh.event import rounds, schedule
 from gboh.event.folder import Folder
 from gboh.event.model import MOST_ROUNDS, named_numbers
-from gboh.event.reported import record_report
-from gboh.event.sheets import (
-    round_folder,
-    round_sheet,
-    table_sheets,
-)
+from gboh.event.reported import Levels, record_report
+from gboh.event.sheets import round_folder, round_sheet, table_sheets
 from gboh.notation.codes import RESULT_CODE
 from gboh.words import counted
 
@@ -112,13 +108,18 @@ def result(
         typer.Option(metavar="NAME", help="This player gave up. Losses may then be left out. Twice, if neither came."),
     ] = None,
     number: RoundOption = None,
+    levels: Annotated[
+        Levels | None, typer.Option(help="Which Rout Levels count, if a code was played at others than the event's.")
+    ] = None,
 ) -> None:
     """Record a game's result, or correct it."""
     codes = RESULT_CODE.each_in(" ".join(words or []))
     if codes and (time or concede or number or any(re.fullmatch(r".+=\s*\d+", word) for word in words or [])):
         raise InputError("A result's code says how its game ended, and in which round.", "Give the code alone.")
+    if levels and not codes:
+        raise InputError("--levels is for a result's code from Play.", "Losses that you type count by the event's.")
     for code in codes:
-        change(path, partial(record_report, code=code))
+        change(path, partial(record_report, code=code, levels=levels))
     if not codes:
         losses = named_numbers(words or [], "LOSSES")
         change(path, lambda records: rounds.record(records, losses, time, concede or (), number))
