@@ -158,6 +158,21 @@ def test_whoever_sends_back_the_repaired_army_has_it():
     assert not desk.buttons("dismiss")
 
 
+def test_a_waiting_army_has_a_button_only_while_it_can_enter():
+    desk = send(begun("Ann Ben", rounds="1"), "next", "pair").press(None, "receive", text=code("Ivy"))
+    assert "Enter late" in desk.text
+    assert send(desk, "game-1-1", "result", ending="no-show").buttons("enter") == []
+    assert "Entered Ivy" in desk.click("rounds", rounds="2").click("enter", player="Ivy").text
+
+
+def test_the_nation_of_a_player_who_has_dropped_out_is_on_offer_again():
+    desk = begun("").press(None, "auction", nation="greek", names="Ann=0")
+    desk.press(None, "give", name="Ben", nation="gallic", bid="0")
+    send(desk.press(None, "receive", text=f"{code('Ann')} {code('Ben', 'gallic')}"), "next", "pair")
+    tab = through(desk.press(None, "drop Ben").box("link"))
+    assert (tab.buttons("build gallic"), tab.buttons("build greek")) == (["build gallic"], ["build greek Ann"])
+
+
 def test_an_unlisted_player_is_offered_only_the_nations_that_nobody_holds():
     desk = begun("").press(None, "deal", names="Ann Lee,Ben", copies="1")
     held = {hand.nations[0] for hand in event_of(desk).hands}

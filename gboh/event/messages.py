@@ -72,7 +72,7 @@ def invitation_text(records: Records, ours: Catalog, whole: bool) -> str:
     """An invitation's text. Unless it is to be `whole`, it only names the lists that come with gboh."""
     event, nations = records.event, [records.lists.by_id(id_) for id_ in records.nations]
     lists = tuple(nation for nation in nations if whole or not ours.labelled(replace(nation, shipped=False)).shipped)
-    hands = [] if event.passes_left else [asdict(hand) for hand in event.hands]
+    hands = [] if event.passes_left else [asdict(hand) for hand in event.held_hands]
     table = {"name": event.name, "nations": {one.id: list_fingerprint(one) for one in nations}, "hands": hands}
     return packs.invitation_text(Pack(records.rules, lists), table)
 

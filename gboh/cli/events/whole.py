@@ -9,7 +9,7 @@ from gboh.cli import options as shared
 from gboh.cli import terminal
 from gboh.cli.events.changing import DirArgument
 from gboh.cli.inputs import all_nations
-from gboh.cli.outputs import deliver, say_written
+from gboh.cli.outputs import deliver, print_code, say_written
 from gboh.cli.wording import typed, warn_of
 from gboh.core import shipped
 from gboh.disk.access import Kind, Output
@@ -82,7 +82,7 @@ def invite(
         warn_of([why])  # Those who have won a nation can use it already.
     text = invitation_text(records, shipped.catalog(), whole=bool(output))
     if output is None:
-        print(code_of(text))
+        print_code(code_of(text))
         return
     format_of(output, [".toml"])
     folder.disk.write([Output(output, text.encode(), Kind.WORK)], force)

@@ -18,6 +18,7 @@ from gboh.web import keeping, live_forms
 from gboh.web.events import buttons, inbox, storage
 from gboh.web.events.buttons import version_of
 from gboh.web.events.storage import StoredEvent
+from gboh.web.events.waiting import id_of
 from gboh.web.exchange import Answer, Ask, Browser, News, Tab, titled
 from gboh.web.keeping import Edit
 from gboh.web.wording import WORDING
@@ -68,7 +69,6 @@ def _shown(one: StoredEvent, ask: Ask) -> dict[str, Any]:
         "nations": {id_: records.lists.by_id(id_).name for id_ in records.nations},
         "played_by": played_by(records),
         "standings": standings_sheet(records).blocks[:2],
-        "waiting": {inbox.id_of(army): army for army in one.waiting},
         "not_due": not_due and not_due.message(WORDING),
         "left_out": [*rounds.not_entered(event), *_still_waiting(one)],
         "has_next_round": schedule.has_next_round(event),
@@ -117,10 +117,10 @@ def _act(ask: Ask, browser: Browser, one: StoredEvent) -> Answer:
         change = buttons.change(one.records, ask)
         after, said = _without_outdated(one, one.changed(change.event, change.files)), inbox.lines(change)
         said += _still_waiting(one) if action == "pair" else []
-    gone = set(map(inbox.id_of, one.waiting)) - set(map(inbox.id_of, after.waiting))
+    gone = set(map(id_of, one.waiting)) - set(map(id_of, after.waiting))
     gone -= {ask.action[1]} if action == "enter" else set()
     loss = None if action == "rename" else _loss(one.event, after.event)
-    loss = loss or (Loss("Before a waiting army was dismissed") if gone else None)
+    loss = loss or (Loss("Before a waiting army or result was dismissed") if gone else None)
     # No file goes that cannot be made again, so Undo need not take the files back.
     files = after.files_entry() if after.files.keys() != one.files.keys() else {}
     edit = Edit(after.state_entry() | after.inbox_entry(), one.address(), loss, also=files)

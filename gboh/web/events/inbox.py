@@ -14,8 +14,7 @@ from gboh.notation.kinds import Holds, codes_in, holds, looks_like_roster
 from gboh.notation.links import armies_in, is_shared, text_of
 from gboh.notation.stored import Waiting
 from gboh.web.events.storage import StoredEvent
-from gboh.web.events.waiting import NO_SOURCE, button_for, entering, faults_in, why_illegal
-from gboh.web.events.waiting import id_of as id_of
+from gboh.web.events.waiting import NO_SOURCE, button_for, entering, faults_in, id_of, why_illegal
 from gboh.web.exchange import Ask
 from gboh.web.wording import WORDING
 
