@@ -1,18 +1,16 @@
 """The cardboard that an army or a game needs: the pull list, and the stand-ins."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
-from gboh.core.setup import Setup
 from gboh.errors import InputError
 from gboh.notation.fields import typed_value
 from gboh.reports import cardboard
 from gboh.reports.cardboard import HALF_INCH, LARGEST_MM, SMALLEST_MM
 from gboh.reports.sides import Side, side_of
-from gboh.web import player_setup
 from gboh.web.army_pages import addressed_roster, judged
 from gboh.web.exchange import Answer, Ask, document_answer
+from gboh.web.owning import at_hand
 from gboh.web.under_way import addressed
 
 
@@ -23,7 +21,7 @@ class Choice(NamedTuple):
 
 def pull(ask: Ask) -> Answer:
     sheet, state, _ = addressed_roster(ask)
-    return document_answer(ask, cardboard.pull_list(sheet.verdict, _at_hand(ask)), state, "pull")
+    return document_answer(ask, cardboard.pull_list(sheet.verdict, at_hand(ask)), state, "pull")
 
 
 def stand_ins(ask: Ask) -> Answer:
@@ -32,7 +30,7 @@ def stand_ins(ask: Ask) -> Answer:
     if isinstance(size, str) or not SMALLEST_MM <= size <= LARGEST_MM:
         raise InputError(f"A counter's height is a number from {SMALLEST_MM} to {LARGEST_MM} mm.")
     every = asked if (asked := ask.params.get("every", "")) in choices else "1"
-    sheet = cardboard.stand_ins(sides, _at_hand(ask), choices[every].whole, size)
+    sheet = cardboard.stand_ins(sides, at_hand(ask), choices[every].whole, size)
     state |= {"mm": f"{size:g}", **({"every": every} if every else {})}
     return document_answer(ask, sheet, state, "stand_ins", choices=choices, **sheet.values)
 
@@ -52,9 +50,3 @@ def _sides(ask: Ask) -> tuple[Sequence[Side], dict[str, str]]:
         return [side_of([(verdict, "")])], state
     match = addressed(ask)
     return match.game.sides, match.pairs
-
-
-def _at_hand(ask: Ask) -> Setup:
-    """The player's setup with his collection, which counts here even if he builds without it."""
-    owned = player_setup.collection(ask.stored)[0]
-    return replace(ask.setup, collection=owned.counts, battles=owned.battles) if owned.counts else ask.setup
