@@ -129,6 +129,11 @@ def test_a_pack_that_he_has_in_the_first_format_is_known_as_his_own():
     assert ("gbohpack1-" in tab.stored[key], through(link, tab).buttons("accept")) == (True, [])
 
 
+def test_a_code_keeps_the_name_of_a_counter_that_the_list_has_lost():
+    tab = Tab().press("/share?nation=greek&infantry=gone-1&was.gone-1=Old+guard")
+    assert "Remove Old guard" in through(tab.box("link")).text
+
+
 def test_saved_codes_open_with_their_list_whatever_ships_later():
     """Ann's veterans have TQ 6, and so cost 41. The later list has other ratings all over."""
     later = read(ROOT / "lists" / "caesar-roman.toml").replace("tq = 7", "tq = 2").replace("tq = 5", "tq = 3")

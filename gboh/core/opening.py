@@ -17,15 +17,13 @@ from gboh.in_force.terms import Terms
 from gboh.notation import links
 from gboh.notation.army_file import parse_army_toml, read_army, read_reference, read_saved
 from gboh.notation.catalog import Catalog, is_path
-from gboh.notation.fields import LONGEST_NAME, Fields
+from gboh.notation.fields import Fields
 from gboh.notation.packs import read_carried, read_carried_list
 from gboh.remedies import Note
 from gboh.rules.army import Army, Saved
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import RULES_1996
 from gboh.words import as_id, one_line
-
-LOST = "was."  # In an address, this and an id give the name of a counter that the list has lost.
 
 
 class Policy(Enum):
@@ -128,10 +126,7 @@ def _from_link(link: links.Link, lists: Catalog, beside: ListsBeside | None) -> 
     if id_ not in lists.ids and (is_path(id_) or not (beside or link.pairs.get("own_list"))):
         raise lists.no_nation(id_)
     army = _on_named_list(file, id_ if id_ in lists.ids else f"{id_}.toml", lists, beside)
-    names = {
-        key[len(LOST) :]: one_line(name[:LONGEST_NAME]) for key, name in link.pairs.items() if key.startswith(LOST)
-    }
-    return with_origins(army, lists, names)
+    return with_origins(army, lists, link.lost_names)
 
 
 def _on_named_list(file: Fields, reference: str, lists: Catalog, beside: ListsBeside | None) -> Army:

@@ -14,24 +14,30 @@ from gboh.in_force.fingerprints import list_fingerprint, rules_fingerprint
 from gboh.notation.army_file import CARRIED_KEYS, carried, link_entries
 from gboh.notation.army_workbook import changed_army
 from gboh.notation.codes import ARMY_CODE
-from gboh.notation.fields import FORMAT, Fields, typed_value
+from gboh.notation.fields import FORMAT, LONGEST_NAME, Fields, typed_value
 from gboh.notation.kinds import LINK, Holds, codes_in, kind_of_file, looks_like_roster
 from gboh.notation.text import MOST_BYTES, USUAL, check_size, decode
 from gboh.remedies import Way
 from gboh.rules.army import Army
 from gboh.rules.counters import Category
 from gboh.rules.ruleset import Rules
-from gboh.words import as_id, did_you_mean, visible
+from gboh.words import as_id, did_you_mean, one_line, visible
 
 KEYS = ("v", "nation", "name", "player", "points", "doctrine", *Category, "elite", "list", "rules", *CARRIED_KEYS)
 ZIP = b"PK\x03\x04"
 NO_CODE = "Only a roster that has an army code on it can be opened."
+LOST = "was."  # This and an id give the name of a counter that the list has lost.
 _PATH = "/army?"
 
 
 class Link(NamedTuple):
     pairs: Mapping[str, str]
     name: str = "The link"  # as errors call it
+
+    @property
+    def lost_names(self) -> dict[str, str]:
+        named = ((key, name) for key, name in self.pairs.items() if key.startswith(LOST))
+        return {key.removeprefix(LOST): one_line(name[:LONGEST_NAME]) for key, name in named}
 
     def as_file(self) -> Fields:
         """The army file that says the same. Keys that mail and forums add to a link are passed over."""
@@ -65,6 +71,7 @@ def to_pairs(army: Army, rules: Rules) -> dict[str, str]:
         pairs[category.value] = link_entries(army.ids(category))
     pairs["elite"] = " ".join(f"{level}*{id_}" for id_, level in army.elite.items())
     pairs |= {"list": list_fingerprint(army.nation), "rules": rules_fingerprint(rules), **carried(army, rules)}
+    pairs |= {LOST + id_: name for id_, name in army.lost_names.items()}
     return {key: value for key, value in pairs.items() if value}
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from gboh.core.earlier import is_earlier_release
-from gboh.core.opening import LOST, ArmySource, Opened, Policy, open_army
+from gboh.core.opening import ArmySource, Opened, Policy, open_army
 from gboh.core.setup import Setup
 from gboh.engine.check import Verdict, check
 from gboh.engine.reach import too_large
@@ -34,12 +34,11 @@ def army_in(source: ArmySource | Mapping[str, str], ask: Ask, policy: Policy = P
 def pairs_of(army: Army, rules: Rules, ask: Ask) -> dict[str, str]:
     """An army's link, less what the host has anyway, so that it follows a list that `gboh serve` sees change.
 
-    It remembers an earlier release of our list until the army is moved or changed, and the names of lost counters.
+    It remembers an earlier release of our list until the army is moved or changed.
     """
     pairs, host = links.to_pairs(army, rules), ask.host.setup
     if army.saved and is_earlier_release(army.nation, army.saved.list_fingerprint):
         pairs["list"] = army.saved.list_fingerprint
-    pairs |= {LOST + id_: name for id_, name in army.lost_names.items()}
     if army.nation.id in host.lists.ids and army.nation == host.lists.by_id(army.nation.id):
         pairs.pop("own_list", None)
     if rules == host.rules:

@@ -9,9 +9,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from urllib.parse import parse_qsl
 
-from gboh.core.opening import LOST
 from gboh.in_force.fingerprints import before_additions, digest
-from gboh.notation.links import as_query
+from gboh.notation.links import LOST, as_query
 from gboh.notation.stored import ARMY, LONGEST_NOTES, PURPOSE, UNDO, UNSAVED, Loss, Purpose, SavedArmy, Writes, new_id
 from gboh.rules.army import Army
 from gboh.web import keeping
