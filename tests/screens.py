@@ -8,7 +8,9 @@ from typing import NamedTuple
 from browsing import settle
 from tabs import Tab
 from test_event_pages import begun, code, send, through
+from test_new_nations import SELEUCIDS, started, typed_in, workbook
 from test_nothing_lost import building, pack_link, playing
+from test_what_he_owns import owner
 from test_what_players_send import paired_again
 
 ARMY = "nation=republican-roman&infantry=velites-i&name=Hammer"
@@ -53,6 +55,9 @@ def screens():
     stored = building(playing(building(desk).click("clear"))).stored
     whole = Tab(stored).go(f"/open?code={code('Ann', 'early-macedonian')}").press(None, "rename")
     of_army = whole.answer.address.partition("?")[2]
+    club = owner().go("/").follow("Caesar").click("finish").go("/army?nation=indian&mounted=indian-elephant")
+    club.click("rename").go("/club").click("format evening")
+    owning = ("/", "/collection", "/army?nation=gallic", "/army?nation=indian", "/armies")
     addresses = {
         **{address: address for address in PLAIN},
         **{path: f"{path}?{of_army}" for path in ("roster", "share", "pull", "enemy")},
@@ -68,6 +73,13 @@ def screens():
         "against": Screen.of(whole.press(f"/enemy?{of_army}", "typical gallic")),
         "fire": Screen(stored, {}, "/play?fire=1"),
         "roster in play": Screen.of(Tab(stored).go("/play").follow("Roster of Ann")),
+        **{f"{address} with a collection": Screen.of(club.go(address)) for address in owning},
+        "changes": Screen.of(club.follow("changes")),
+        "builder with changes": Screen.of(club.follow("Open it as it is")),
+        "blank list": Screen.of(started()),
+        "own list": Screen.of(typed_in(SELEUCIDS[:-1])),
+        "list choice": Screen.of(started().press("/lists", "import", file=("Seleucids.xlsx", workbook()))),
+        "auction": Screen.of(begun("").click("auction", nation="greek", names="Ann 10\nBen 0")),
         "entries": entries,
         "invitation": Screen.of(through(invitation)),
         "offer": Screen.of(through(pack_link())),
