@@ -62,7 +62,7 @@ class Tab:
     touched: str = ""  # the category that he changed last
     enemy: str = ""  # the army's Purpose, until the army is saved
     event: str = ""
-    offer: dict[str, str] | None = None  # the entries of a pack that he has opened, and not yet accepted
+    offer: dict[str, str] | None = None  # the entries of a pack or an import that he has not yet accepted
     invitation: str = ""  # its text
     report: dict[str, list[str]] = field(default_factory=dict)  # of an import, as lines under their headings
     waiting: list[Waiting] = field(default_factory=list)  # an event's inbox, as an earlier release left it here
