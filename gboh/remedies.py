@@ -60,6 +60,7 @@ class Way(Enum):
     RENEW_HANDICAP = "If they have not begun, give them the new handicap."
     GIVE_NATION = "You can give him a nation."
     TAKE_NATION_BACK = "If that is wrong, take it back from {player} first."
+    FREE_NATION = "If he has left for good, strike him off."
     CLEAR_HANDS = "To begin again, take them all back."
     END_AUCTION = "Hand out more, or strike off whoever has left."
     ENTER_AGAIN = "He can send one again."

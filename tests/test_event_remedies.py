@@ -161,7 +161,8 @@ def test_a_wrong_winner_gives_the_nation_up_and_his_army_is_not_lost(run):
 def test_a_withdrawn_players_nation_is_free(run):
     auctioned(run, Ann=0, Ben=0, Cat=0, Dan=0)
     run("event enter cup Ann.toml Ben.toml Cat.toml")
-    assert "That frees Drill C." in run("event drop cup Cat").out
+    assert "Cat still has Drill C." in run("event drop cup Cat").err
+    assert "That frees Drill C." in run("event give cup Cat --undo").out
     assert "Dan has a nation but no army" in run("event pair cup").err
     refusal = words(run("event enter cup Ann.toml --player Eve --late", code=1).err)
     assert ("Drill A has gone to Ann. Eve may field" in refusal, "of-cat" in refusal) == (True, False)
@@ -169,6 +170,13 @@ def test_a_withdrawn_players_nation_is_free(run):
         run("event drop cup", gone)
         run(f"event enter cup {gone}.toml --player {newcomer} --late")
     assert "is also held by Eve" in run("event drop cup Ann --undo").err
+
+
+def test_a_player_whose_army_is_removed_keeps_his_nation_and_his_bid(run):
+    auctioned(run, Ann=60)
+    run("event enter cup Ann.toml")
+    run("event drop cup Ann")
+    assert "routs at 20" in run("event enter cup Ann.toml").out
 
 
 def test_a_choice_in_pass_and_pick_is_taken_back_even_after_the_pass(run):

@@ -73,6 +73,7 @@ WORDING: Wording = {
     Way.RENEW_HANDICAP: 'If they have not begun, \'gboh event fix\' with "{one}" "{other}" gives them the new one.',
     Way.GIVE_NATION: "'gboh event give' gives him a nation, and 'gboh event rename' corrects a name.",
     Way.TAKE_NATION_BACK: "If that is wrong, first take it back: 'gboh event give' with \"{player}\" --undo.",
+    Way.FREE_NATION: "If he has left for good, 'gboh event give' with \"{player}\" --undo frees it.",
     Way.CLEAR_HANDS: "To begin again, take them all back with 'gboh event hands --clear'.",
     Way.END_AUCTION: "Hand out more, or strike off whoever has left with 'gboh event drop'.",
     Way.ENTER_AGAIN: "It is still in {file}.",

@@ -83,7 +83,10 @@ def repair_of(verdict: Verdict, ours: Catalog) -> tuple[list[str], str]:
 
 
 def drop(records: Records, name: str) -> Change:
-    """Let a player drop out, which frees his nation. His results stand, but before the first round he is struck off."""
+    """Let a player drop out, which frees his nation. His results stand.
+
+    Before the first round only his army goes, so that he can send another. One who has no army is struck off.
+    """
     event, name = records.draft().event, records.event.name_of(name)
     if (player := event.find(name)) is None:
         return hands.take_back(records, name)
@@ -91,8 +94,11 @@ def drop(records: Records, name: str) -> Change:
         raise InputError(f"{name} has already dropped out.")
     player.dropped, said = True, f"{name} has dropped out."
     if not event.rounds:
-        event.strike_off(name)
-    elif (latest := event.rounds[-1]).bye == name and not latest.is_complete:
+        event.remove_entry(name)
+        hand = event.find_hand(name)
+        kept = hand and Note(f"{name} still has {records.named(hand.nations)}.", Way.FREE_NATION.using(player=name))
+        return Change(event, f"{name}'s army is taken out." if kept else said, [kept] if kept else [])
+    if (latest := event.rounds[-1]).bye == name and not latest.is_complete:
         latest.bye, latest.bye_given_up = "", name
         said += f" He loses the bye of round {len(event.rounds)}."
     owes = any(pairing.result is None and name in pairing.players for pairing in event.pairings())
