@@ -218,6 +218,17 @@ def test_an_auction_is_not_over_while_a_bidder_has_nothing(run):
     assert (run("event invite cup").err, "format = 1" in read("cup/event.toml")) == ("", True)
 
 
+def test_striking_off_the_only_winner_keeps_the_other_bidders(run):
+    start(run, "")
+    run("event auction cup drill Ann=60 Ben=50 Cat=0")
+    assert "Still without a nation: Ben and Cat." in run("event give cup Ann --undo").out
+    assert "No nation has been handed out to 'Ann'" in run("event enter cup army.toml --player Ann", code=2).err
+    assert "Still without a nation: Cat." in run("event give cup Ben drill --bid 50").out
+    run("event give cup Ben --undo")
+    run("event hands cup --clear")
+    run("event enter cup army.toml --player Ann")
+
+
 def test_links_that_have_gone_stale_are_named(run):
     start(run, "Ann Ben Cat Dan Eve Fay")
     (a, b), (c, _), (e, f) = run("event pair cup --json --sheets").json["pairs"]

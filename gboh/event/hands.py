@@ -56,7 +56,7 @@ def deal(records: Records, names: Sequence[str], each: int = 1, copies: int = 1)
     """Deal the nations at random. With more than one `each`, pass and pick begins."""
     event, nations, players = records.draft().event, records.nations, [a_name(name) for name in names]
     _before_entries(event)
-    if event.hands:
+    if event.hands_out:
         raise InputError("Nations have already been handed out.", Way.CLEAR_HANDS)
     _all_different(players)
     if each > 1 and (each % 3 or len(players) < 2):
@@ -139,7 +139,7 @@ def give(records: Records, name: str, typed: str, bid: int = 0) -> Change:
     """Give a player one nation, in place of any hand that he has. An army that he has entered is judged again."""
     draft = records.draft()
     event, nation = draft.event, _nation(records, typed)
-    if not event.hands:
+    if not event.hands_out:
         _before_entries(event)
     old, player = event.find_hand(name), event.find(name)
     hand = Hand(old.player if old else a_name(name), [nation], bid)
@@ -159,7 +159,7 @@ def give(records: Records, name: str, typed: str, bid: int = 0) -> Change:
 def take_back(records: Records, typed: str) -> Change:
     """Take a player out of the handing out. His nations are free again, and an army built for them goes too."""
     event, name = records.draft().event, records.event.name_of(typed)
-    if not event.hands:
+    if not event.hands_out:
         raise InputError("No nations have been handed out.")
     player = event.find(name)
     if player and event.has_been_seated(player.name):
@@ -172,14 +172,14 @@ def take_back(records: Records, typed: str) -> Change:
 
 def take_all_back(records: Records) -> Change:
     event = records.draft().event
-    if not event.hands:
+    if not event.hands_out:
         raise InputError("No nations have been handed out.")
     if event.rounds:
         raise InputError("The event has begun, so the nations stay as they are.", Way.UNPAIR_LATEST)
     for name in event.names:
         event.strike_off(name)
     warnings = [_taken_out(records, player, "since he has no nation") for player in records.event.players]
-    warnings += stale_invitation(records.event, records.event.hands[0].player)
+    warnings += stale_invitation(records.event, records.event.names[0])
     return Change(event, "All nations are taken back.", warnings)
 
 
@@ -269,7 +269,7 @@ def _check_bid(name: str, bid: int) -> None:
 
 
 def _before_entries(event: Event) -> None:
-    if event.players and not event.hands:
+    if event.players and not event.hands_out:
         raise InputError("Armies have already been entered freely, so nations can no longer be handed out.")
     if event.rounds:
         raise InputError("The event has begun, so nations can no longer be handed out.")

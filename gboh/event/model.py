@@ -125,6 +125,11 @@ class Event:
         return [hand for hand in self.hands if as_id(hand.player) not in gone]
 
     @property
+    def hands_out(self) -> bool:
+        """Whether nations are handed out, and not chosen freely."""
+        return bool(self.hands or self.bidders)
+
+    @property
     def hands_are_pending(self) -> bool:
         return bool(self.passes_left or self.bidders)
 
@@ -194,10 +199,10 @@ class Event:
                 round_.bye_given_up = "" if round_.bye_given_up == player.name else round_.bye_given_up
 
     def strike_off(self, name: str) -> None:
-        """Forget a player who has never been seated. With the last hand, the handing out is forgotten too."""
+        """Forget a player who has never been seated. With the last hand, pass and pick ends."""
         self.remove_entry(name)
         self.hands = [hand for hand in self.hands if as_id(hand.player) != as_id(name)]
-        self.bidders = [bidder for bidder in self.bidders if self.hands and as_id(bidder) != as_id(name)]
+        self.bidders = [bidder for bidder in self.bidders if as_id(bidder) != as_id(name)]
         self.passes_left = self.passes_left if self.hands else 0
 
     def pairings(self) -> Iterator[Pairing]:

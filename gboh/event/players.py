@@ -49,11 +49,11 @@ def enter(
         raise InputError(f"{earlier.name} has already entered.", Way.REPLACE_ENTRY)
     if is_last_round(event) and is_over(event):
         raise InputError("The event is over.", Way.ADD_ROUND)
-    if late and event.hands and not event.find_hand(player):
+    if late and event.hands_out and not event.find_hand(player):
         event.strike_off(player)  # as a bidder
         free = hands.on_offer(records)
         event.hands.append(Hand(player, [army.nation.id] if army.nation.id in free else free))
-    player = earlier.name if earlier else event.hand(player).player if event.hands else player
+    player = earlier.name if earlier else event.hand(player).player if event.hands_out else player
     verdict = check(replace(army, player=player, points=None), records.rules_for(player))
     if not verdict.legal or verdict.rout is None:
         refusal = IllegalEntryError(f"{name} is not legal in this event, and was not entered:")

@@ -69,7 +69,7 @@ class Records:
         return listed((self.lists.by_id(id_).name for id_ in nations), last)
 
     def rules_for(self, player: str) -> Rules:
-        return rules_of_hand(self.rules, self.event.hand(player), self.lists) if self.event.hands else self.rules
+        return rules_of_hand(self.rules, self.event.hand(player), self.lists) if self.event.hands_out else self.rules
 
     def rules_name(self, hand: Hand) -> str:
         """The name of the rules file that a player builds against."""

@@ -95,7 +95,7 @@ def _hand_out(path: Path, make: Callable[[Records], Change], says: bool = False)
 def _tell_hands(records: Records, path: Path) -> None:
     """Nations go by their ids here, since those are what `keep` and `build` are given."""
     event = records.event
-    if not event.hands:
+    if not event.hands_out:
         terminal.say("No nations have been handed out, so each player chooses freely.")
     for hand in event.held_hands:
         if not event.passes_left:
