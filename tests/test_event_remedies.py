@@ -273,6 +273,16 @@ def test_one_who_drops_out_loses_the_bye_of_the_round_under_way(run):
     assert table(run)[bye] == 3
 
 
+def test_a_bye_that_was_given_up_never_seats_a_player_twice(run):
+    start(run, "Ann Ben Cat")
+    first = run("event pair cup --json").json
+    bye, one = first["bye"], first["pairs"][0][0]
+    steps = [f"drop cup {bye}", f"result cup --concede {one}", "pair cup", f"drop cup {bye} --undo", "unpair cup"]
+    for step in (*steps, f"clear cup {one}", f"swap cup {bye} {one}", f"drop cup {bye}", f"drop cup {bye} --undo"):
+        run(f"event {step}")
+    assert (table(run), "format = 1" in read("cup/event.toml")) == ({"Ann": 0, "Ben": 0, "Cat": 0}, True)
+
+
 def test_an_event_file_of_format_2_opens():
     event = parse_event(text := read(TESTS / "saved/format-2/event-with-bidders/event.toml"), "")
     assert (event.bidders, [hand.player for hand in event.hands], event_text(event)) == (["Ben", "Cat"], ["Ann"], text)

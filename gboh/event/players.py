@@ -114,9 +114,10 @@ def undo_drop(records: Records, name: str) -> Change:
     rivals = hands.holders(event, player.nation)
     warning = Note(f"His nation, {records.named([player.nation])}, is also held by {listed(rivals)}.")
     player.dropped = False
-    if event.rounds and (latest := event.rounds[-1]).bye_given_up == player.name:
-        said += "" if latest.bye else " He has his bye again."
-        latest.bye, latest.bye_given_up = latest.bye or player.name, ""
+    for round_ in (round_ for round_ in event.rounds if round_.bye_given_up == player.name):
+        round_.bye_given_up = ""
+        if round_ is event.rounds[-1] and not round_.bye and player.name not in round_.seated:
+            round_.bye, said = player.name, f"{said} He has his bye again."
     return Change(event, said, [warning] * bool(rivals))
 
 
