@@ -65,8 +65,10 @@ def test_the_number_of_rounds_can_change(run):
     assert "'gboh event rounds' adds a round" in words(run("event enter cup army.toml --player Cat --late").err)
     run("event drop cup Cat")
     run("event result cup Ann=0 Ben=30")
-    for command in ("pair cup", "sit-out cup Ann", "enter cup army.toml --player Dan --late"):
+    for command in ("pair cup", "sit-out cup Ann"):
         assert "raise the number with 'gboh event rounds'" in words(run(f"event {command}", code=2).err)
+    assert "The event is over, so Dan has no game." in words(run("event enter cup army.toml --player Dan --late").err)
+    run("event drop cup Dan")
     assert run("event rounds cup 3").out == "The event now has 3 rounds.\n"
     run("event sit-out cup Ann --round 3")
     run("event pair cup")
@@ -185,7 +187,7 @@ def test_a_choice_in_pass_and_pick_is_taken_back_even_after_the_pass(run):
 
     run("event new cup")
     run("event draft cup A B C")
-    assert "it must wait" in words(run("event invite cup", code=2).err)
+    assert "does not yet give everyone his nation" in words(run("event invite cup").err)
     assert "no choice that can be taken back" in run("event keep cup A --undo", code=2).err
     for count in (1, 2):
         held = hands()

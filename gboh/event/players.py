@@ -47,8 +47,6 @@ def enter(
         raise InputError(f"{earlier.name} has played, so his army is locked.")
     if earlier and not replacing:
         raise InputError(f"{earlier.name} has already entered.", Way.REPLACE_ENTRY)
-    if is_last_round(event) and is_over(event):
-        raise InputError("The event is over.", Way.ADD_ROUND)
     if late and event.hands_out and not event.find_hand(player):
         event.strike_off(player)  # as a bidder
         free = hands.on_offer(records)
@@ -67,6 +65,8 @@ def enter(
     warnings = [*differences(records, army, verdict), *stale_links(before, event)]
     if entry.dropped:
         warnings.append(Note(f"{player} has dropped out.", Way.UNDO_DROP))
+    elif is_last_round(event) and is_over(event):
+        warnings.append(Note(f"The event is over, so {player} has no game.", Way.ADD_ROUND))
     elif is_last_round(event) and not is_seated:
         warnings.append(Note(f"The last round is under way, and {player} has no game in it.", Way.SEAT_LATECOMER))
     elif event.rounds and not is_seated:

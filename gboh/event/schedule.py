@@ -41,6 +41,17 @@ def is_over(event: Event) -> bool:
     return not has_next_round(event) and all(round_.is_complete for round_ in event.rounds)
 
 
+def why_closed(event: Event) -> Note | None:
+    """Why the app takes no army now, if it takes none. A round robin with rounds to spare goes on with a newcomer."""
+    if event.passes_left:
+        return Note("Pass and pick is still under way.", Way.SEE_HANDS)
+    return (
+        Note("The event is over.", Way.ADD_ROUND)
+        if is_over(event) and event.planned_rounds <= len(event.rounds)
+        else None
+    )
+
+
 def playing_next(event: Event) -> list[str]:
     number = len(event.rounds) + 1
     return sorted(player.name for player in event.players if not player.dropped and number not in player.sits_out)

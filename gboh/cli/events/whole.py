@@ -15,7 +15,6 @@ from gboh.core import shipped
 from gboh.disk.access import Kind, Output
 from gboh.disk.swap import real
 from gboh.disk.workspace import Workspace
-from gboh.errors import InputError
 from gboh.event import hands, starting
 from gboh.event import standings as table
 from gboh.event.folder import Folder, why_no_file
@@ -77,9 +76,7 @@ def invite(
     folder = Folder(path)
     records = folder.read()
     if why := hands.why_pending(records.event):
-        if records.event.passes_left:
-            raise InputError(f"{why.problem} The invitation says who has which nation, so it must wait.", why.remedy)
-        warn_of([why])  # Those who have won a nation can use it already.
+        warn_of([why._replace(problem=f"{why.problem} So this invitation does not yet give everyone his nation.")])
     text = invitation_text(records, shipped.catalog(), whole=bool(output))
     if output is None:
         print_code(code_of(text))

@@ -73,6 +73,7 @@ def _shown(one: StoredEvent, ask: Ask) -> dict[str, Any]:
         "left_out": [*rounds.not_entered(event), *_still_waiting(one)],
         "has_next_round": schedule.has_next_round(event),
         "is_over": schedule.is_over(event),
+        "is_closed": bool(schedule.why_closed(event)),
         **(of_round or {}),
         **of_hands,
         **_invitation(one, ask),

@@ -9,7 +9,7 @@ from gboh.event import players
 from gboh.event.model import Event
 from gboh.event.records import Change, Records
 from gboh.event.reported import DifferenceError, Levels, record_report
-from gboh.event.schedule import is_last_round, is_over
+from gboh.event.schedule import why_closed
 from gboh.in_force.fingerprints import digest
 from gboh.notation.stored import Waiting
 from gboh.reports.provenance import judged_by
@@ -69,6 +69,8 @@ def _result_card(records: Records, one: Waiting, blank: Card) -> Card:
 
 def _army_card(records: Records, one: Waiting, blank: Card) -> Card:
     event, earlier = records.event, records.event.find(one.player)
+    if closed := why_closed(event):
+        return blank._replace(problem=closed.message(WORDING))
     try:
         army = records.army(one.text, one.source)
     except GbohError as error:
@@ -81,8 +83,7 @@ def _army_card(records: Records, one: Waiting, blank: Card) -> Card:
         return blank._replace(problem=problem, reply=reply)
     except GbohError as error:  # The card names the source already, so this names the army.
         problem = error.note._replace(place=army.name or army.nation.name).message(WORDING)
-        is_closed = event.passes_left or (is_last_round(event) and is_over(event))  # Else another name may do.
-        return blank._replace(problem=problem, button="" if is_closed else button_for(event, ""))
+        return blank._replace(problem=problem, button=button_for(event, ""))  # Another name may do.
     but = "he has entered another" if earlier else "the event has begun" if event.rounds else ""
     problem = f"It is legal, but {but}." if but else "It can now be entered."
     return blank._replace(problem=problem, button=button_for(event, one.player))
