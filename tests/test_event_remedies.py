@@ -73,7 +73,7 @@ def test_the_number_of_rounds_can_change(run):
     run("event sit-out cup Ann --round 3")
     run("event pair cup")
     assert "2 rounds have been paired already" in run("event rounds cup 1", code=2).err
-    run("event rounds cup 2")
+    assert "Ann was to sit out a later round." in run("event rounds cup 2").err
     run("event rounds cup 0")
     run("event result cup Ann=0 Ben=30")
     assert run("event pair cup --json").json["idle"] == []

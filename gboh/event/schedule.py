@@ -20,11 +20,14 @@ def plan(records: Records, number: int) -> Change:
     if 0 < number < len(event.rounds):
         raise InputError(f"{len(event.rounds)} rounds have been paired already.", Way.UNPAIR_LATEST)
     event.planned_rounds = number
-    for player in event.players:
-        player.sits_out = [missed for missed in player.sits_out if missed <= (number or missed)]
+    warnings = []
+    for player in (player for player in event.players if 0 < number < max(player.sits_out, default=0)):
+        player.sits_out = [missed for missed in player.sits_out if missed <= number]
+        warnings.append(Note(f"{player.name} was to sit out a later round.", "If you add that again, mark it again."))
     said = f"The event now has {counted(number, 'round')}." if number else "The number of rounds is now open."
-    is_idle = number > len(event.rounds) and not has_next_round(event)
-    return Change(event, said, [Note(ALL_HAVE_MET, "There is another round only if someone joins.")] * is_idle)
+    if number > len(event.rounds) and not has_next_round(event):
+        warnings.append(Note(ALL_HAVE_MET, "There is another round only if someone joins."))
+    return Change(event, said, warnings)
 
 
 def has_next_round(event: Event) -> bool:
