@@ -139,7 +139,8 @@ def test_a_wrong_bid_is_corrected_and_the_army_judged_again(run):
     run("event pair cup --sheets")
     assert "Ann's bid of 60" in html.unescape(everything_in("cup/round-1"))
     assert "would no longer be legal" in run("event give cup Ann of-ann --bid 100", code=2).err
-    assert "table 1 of round 1 is out of date" in words(run("event give cup Ann of-ann").err)
+    assert "Ann plays of-ann for 60" in run("event give cup Ann of-ann").out
+    assert "table 1 of round 1 is out of date" in words(run("event give cup Ann of-ann --bid 0").err)
     assert ("bid of 60" in everything_in("cup/round-1"), "Ann: ROUTS AT 23" in everything_in("cup")) == (False, True)
     run("event result cup Ann=22 Ben=23")
     assert "has played with his army" in run("event give cup Ann of-ann --bid 10", code=2).err
@@ -207,6 +208,7 @@ def test_pass_and_pick_goes_on_without_one_who_has_left(run):
         run("event keep cup", line[0], line.split()[4].rstrip(","))
     run("event drop cup C")
     assert re.findall(r"(\w) keeps (\d)", run("event hands cup").out) == [("A", "2"), ("B", "2")]
+    assert re.findall(r"(\w) keeps (\d)", run("event keep cup B --undo").out) == [("B", "1")]
 
 
 def test_an_auction_is_not_over_while_a_bidder_has_nothing(run):

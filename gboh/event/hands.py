@@ -98,7 +98,7 @@ def undo_keep(records: Records, player: str) -> Change:
     event = records.draft().event
     hand, warnings = event.hand(player), list[Note]()
     if not hand.kept:
-        if not can_pass_back(records):
+        if not can_pass_back(event):
             way = "" if event.passes_left else Way.GIVE_NATION
             raise InputError(f"{hand.player} has no choice that can be taken back.", way)
         if chosen := [one.player for one in event.hands if one.kept]:
@@ -109,12 +109,10 @@ def undo_keep(records: Records, player: str) -> Change:
     return Change(event, f"{hand.player} chooses again.", warnings)
 
 
-def can_pass_back(records: Records) -> bool:
-    """Whether there has been a pass, no army has come, and the hands are still those that were dealt."""
-    event = records.event
-    held, sizes = [id_ for hand in event.hands for id_ in hand.nations], {len(hand.nations) for hand in event.hands}
-    has_passed = event.passes_left < PASSES and len(sizes) == 1 and not sizes.pop() % 3
-    return has_passed and not event.players and Tally(held) == Tally(_deck(records, len(held)))
+def can_pass_back(event: Event) -> bool:
+    """Whether there has been a pass, no army has come, and nobody has been given a single nation since."""
+    sizes = {len(hand.nations) for hand in event.hands}
+    return event.passes_left < PASSES and len(sizes) == 1 and not sizes.pop() % 3 and not event.players
 
 
 def auction(records: Records, typed: str, bids: Mapping[str, int]) -> Change:
@@ -135,13 +133,17 @@ def auction(records: Records, typed: str, bids: Mapping[str, int]) -> Change:
     return Change(event, f"{winner} wins it for {highest}{by_lot}.")
 
 
-def give(records: Records, name: str, typed: str, bid: int = 0) -> Change:
-    """Give a player one nation, in place of any hand that he has. An army that he has entered is judged again."""
+def give(records: Records, name: str, typed: str, bid: int | None = None) -> Change:
+    """Give a player one nation, in place of any hand that he has. An army that he has entered is judged again.
+
+    Without a `bid`, he keeps the one that he has.
+    """
     draft = records.draft()
     event, nation = draft.event, _nation(records, typed)
     if not event.hands_out:
         _before_entries(event)
     old, player = event.find_hand(name), event.find(name)
+    bid = bid if bid is not None else old.bid if old else 0
     hand = Hand(old.player if old else a_name(name), [nation], bid)
     _check_free(records, nation, on_offer(records, name))
     _check_bid(hand.player, bid)
@@ -215,9 +217,8 @@ def _judge_again(before: Records, draft: Records, player: Player) -> tuple[list[
     entry, files = entry_of(verdict)
     old, new = Rout(player.points, player.ratio).routs_at, verdict.rout.routs_at
     player.army, player.points, player.ratio = entry.army, entry.points, entry.ratio
-    return [Note(f"{name}'s army is still legal, but routs at {new} and no longer at {old}.", TELL_HIM)] * (
-        old != new
-    ), files
+    moved = Note(f"{name}'s army is still legal, but routs at {new} and no longer at {old}.", TELL_HIM)
+    return [moved] if old != new else [], files
 
 
 def _taken_out(records: Records, player: Player, why: str) -> Note:

@@ -62,7 +62,9 @@ def give(
     path: DirArgument,
     name: NameArgument,
     nation: Annotated[str, typer.Argument(metavar="NATION", help="The nation that he is to field.")] = "",
-    bid: Annotated[int, typer.Option(metavar="N", min=0, help="What comes off his Mounted limit.")] = 0,
+    bid: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="What comes off his Mounted limit, if that is to change.")
+    ] = None,
     undo: Annotated[bool, typer.Option("--undo", help="Take his nation back, with any army for it.")] = False,
 ) -> None:
     """Give a player a nation, or correct his nation or bid."""

@@ -49,7 +49,7 @@ def _shown(one: StoredEvent, ask: Ask) -> dict[str, Any]:
     of_hands = {
         "free_nations": hands.free_nations(records),
         "on_offer": partial(hands.on_offer, records),
-        "can_pass_back": hands.can_pass_back(records),
+        "can_pass_back": hands.can_pass_back(event),
         "bids": range(0, hands.HIGHEST_BID + 1, hands.BID_STEP),
         "pending": pending and pending.message(WORDING),
     }
