@@ -27,7 +27,9 @@ class Levels(StrEnum):
 class DifferenceError(InputError):
     """The game was not played as the event has it. `rulings` says how it would end, by each way that it can count."""
 
-    rulings: dict[Levels, str]
+    def __init__(self, problem: str, rulings: dict[Levels, str]) -> None:
+        super().__init__(problem, Way.CHOOSE_LEVELS.using(rulings=rulings) if rulings else TYPE_IT)
+        self.rulings = rulings
 
 
 def record_report(records: Records, code: str, levels: Levels | None = None) -> Change:
@@ -38,27 +40,24 @@ def record_report(records: Records, code: str, levels: Levels | None = None) -> 
     report, names = _under_todays_names(records.event, sent)
     pairing = find_pairing(records.event, set(names.values()), report.round)
     where, changes = heading(report.round, pairing), _countable(records, report, pairing)
-    ends = {one: find_pairing(change.event, {*pairing.players}, report.round) for one, change in changes.items()}
+    ends = {one: _as_recorded(change, report, pairing) for one, change in changes.items()}
     if pairing in ends.values():
         return Change(records.event, f"{where}: that result is in already.")
+    renames = [f"It says {old} for {new}." for old, new in names.items() if as_id(old) != as_id(new)]
     differences = _differences(records.event, report, pairing, ends.get(Levels.EVENT))
-    if not (changes or differences):
-        _recorded(records, report)  # It says why not.
+    if not (differences or pairing.result or renames):
+        return _recorded(records, report)
     if pairing.result:
-        said = in_words(as_played(report) if report.levels else next(iter(ends.values())))
+        said = in_words(
+            as_played(report) if report.levels else _as_recorded(_recorded(records, report), report, pairing)
+        )
         raise InputError(f"{where}: this says {said}, but the event has: {in_words(pairing)}.", Way.CLEAR_RESULT)
     if differences and report.levels and Levels.PLAYED not in changes:
         differences.append(f"At the table it was: {in_words(as_played(report))}.")
-    differences += [f"It says {old} for {new}." for old, new in names.items() if as_id(old) != as_id(new)]
-    if not differences:
-        return changes[Levels.EVENT]
     if levels in changes:
         return changes[levels]
     rulings = {one: in_words(end) for one, end in ends.items()}
-    remedy = Way.CHOOSE_LEVELS.using(rulings=rulings) if rulings else TYPE_IT
-    refusal = DifferenceError(" ".join([f"{where}.", *differences]), remedy)
-    refusal.rulings = rulings
-    raise refusal
+    raise DifferenceError(" ".join([f"{where}.", *differences, *renames]), rulings)
 
 
 def as_played(report: Report) -> Pairing:
@@ -78,16 +77,13 @@ def _under_todays_names(event: Event, report: Report) -> tuple[Report, dict[str,
 
 
 def _renamed(event: Event, report: Report) -> dict[str, str]:
-    """The players of the one table that fits, if a name has been corrected since. An army's Rout Points tell."""
-
-    def fits(sent: str, name: str) -> bool:
-        known = event.find(sent)
-        return known.name == name if known else event.player(name).points == report.levels[sent].points
-
+    """The players of the one table that fits, if a name has been corrected since. The armies' Rout Points tell."""
     if all(map(event.find, report.levels)):
         return {}
-    tables = (pairing.players for pairing in event.round(report.round).pairings)
-    found = [names for names in tables if all(map(fits, report.levels, names))]
+    points, sent = [level.points for level in report.levels.values()], set(map(as_id, report.levels))
+    tables = [pairing.players for pairing in event.round(report.round).pairings]
+    fitting = [names for names in tables if [event.player(name).points for name in names] == points]
+    found = [names for names in fitting if sent & set(map(as_id, names))] or fitting
     return dict(zip(report.levels, found[0], strict=True)) if len(found) == 1 else {}
 
 
@@ -115,6 +111,10 @@ def _handicaps_played(event: Event, report: Report, pairing: Pairing) -> tuple[i
 
 def _recorded(records: Records, report: Report) -> Change:
     return record(records, report.losses, report.time, list(filter(None, [report.conceded_by])), report.round)
+
+
+def _as_recorded(change: Change, report: Report, pairing: Pairing) -> Pairing:
+    return find_pairing(change.event, {*pairing.players}, report.round)
 
 
 def _differences(event: Event, report: Report, pairing: Pairing, by_the_event: Pairing | None) -> list[str]:

@@ -92,11 +92,15 @@ class Waiting:
     """An army or a result that was sent to an event, and does not count yet."""
 
     text: str  # that holds it
-    source: str
+    source: str  # an army's file, or its place among those pasted. A result has none.
     player: str = ""
     problem: str = ""
     button: str = ""  # that would enter it all the same
     reply: str = ""  # to send back, if it is not legal
+
+    @property
+    def is_result(self) -> bool:
+        return not self.source
 
 
 @dataclass(frozen=True)

@@ -82,7 +82,7 @@ def _shown(one: StoredEvent, ask: Ask) -> dict[str, Any]:
 
 
 def _still_waiting(one: StoredEvent) -> list[str]:
-    names = dict.fromkeys(army.player or army.source for army in one.waiting if army.source)
+    names = dict.fromkeys(army.player or army.source for army in one.waiting if not army.is_result)
     return [f"Still waiting, and not entered: {listed(names)}."] if names else []
 
 
@@ -118,6 +118,7 @@ def _act(ask: Ask, browser: Browser, one: StoredEvent) -> Answer:
         change = buttons.change(one.records, ask)
         after, said = _without_outdated(one, one.changed(change.event, change.files)), inbox.lines(change)
         said += _still_waiting(one) if action == "pair" else []
+        after = inbox.renamed(after, ask.action[1], ask.params["name"]) if action == "rename" else after
     gone = set(map(id_of, one.waiting)) - set(map(id_of, after.waiting))
     gone -= {ask.action[1]} if action == "enter" else set()
     loss = None if action == "rename" else _loss(one.event, after.event)

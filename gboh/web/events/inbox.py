@@ -7,16 +7,17 @@ from gboh.engine.check import Verdict
 from gboh.errors import GbohError, InputError
 from gboh.event import players
 from gboh.event.messages import read_report, report_code
-from gboh.event.model import Event
+from gboh.event.model import Event, a_name
 from gboh.event.records import Change
 from gboh.event.reported import DifferenceError, Levels, record_report
 from gboh.notation.kinds import Holds, codes_in, holds, looks_like_roster
 from gboh.notation.links import armies_in, is_shared, text_of
 from gboh.notation.stored import Waiting
 from gboh.web.events.storage import StoredEvent
-from gboh.web.events.waiting import NO_SOURCE, button_for, entering, faults_in, id_of, why_illegal
+from gboh.web.events.waiting import button_for, entering, faults_in, id_of, why_illegal
 from gboh.web.exchange import Ask
 from gboh.web.wording import WORDING
+from gboh.words import as_id
 
 MOST_AT_ONCE = 200
 
@@ -42,11 +43,15 @@ def act(stored: StoredEvent, ask: Ask) -> tuple[StoredEvent, list[str]]:
         elif chosen:
             said.append(f"Dismissed {chosen.player or chosen.source or 'the result'}.")
     for one in sent:
-        before, is_result = stored.event, one.source == NO_SOURCE
-        stored, outcome = (_counted if is_result else _entered)(stored, one, ask)
+        before = stored.event
+        stored, outcome = (_counted if one.is_result else _entered)(stored, one, ask)
         if isinstance(outcome, Waiting):
             waiting[id_of(outcome)] = outcome
-            what = "A result waits for your ruling" if is_result else f"Not entered: {outcome.player or outcome.source}"
+            what = (
+                "A result waits for your ruling"
+                if one.is_result
+                else f"Not entered: {outcome.player or outcome.source}"
+            )
             said.append(f"{what}. See below.")
         else:
             said += outcome
@@ -55,6 +60,12 @@ def act(stored: StoredEvent, ask: Ask) -> tuple[StoredEvent, list[str]]:
                 id_: one for id_, one in waiting.items() if stored.event.find(one.player) == before.find(one.player)
             }
     return replace(stored, waiting=list(waiting.values())), said
+
+
+def renamed(stored: StoredEvent, old: str, new: str) -> StoredEvent:
+    """The inbox after a player's name is corrected, so that his waiting army does not enter as a newcomer's."""
+    his = (replace(one, player=a_name(new)) if as_id(one.player) == as_id(old) else one for one in stored.waiting)
+    return replace(stored, waiting=list(his))
 
 
 def _received(ask: Ask, said: list[str]) -> list[Waiting]:
@@ -69,7 +80,7 @@ def _received(ask: Ask, said: list[str]) -> list[Waiting]:
         raise InputError("Paste a link or a code first, or choose files.")
     if len(results) + len(armies) > MOST_AT_ONCE:
         raise InputError(f"That is more than {MOST_AT_ONCE} at once.", "Give them in parts.")
-    return [*(Waiting(code, NO_SOURCE) for code in results), *armies.values()]
+    return [*(Waiting(code, source="") for code in results), *armies.values()]
 
 
 def _texts(ask: Ask, said: list[str]) -> Iterator[tuple[str, str]]:

@@ -16,8 +16,6 @@ from gboh.reports.provenance import judged_by
 from gboh.rules.army import Army
 from gboh.web.wording import WORDING
 
-NO_SOURCE = ""  # It marks a result. An army has its file's name, or its place among those pasted.
-
 
 class Card(NamedTuple):
     id: str
@@ -35,7 +33,7 @@ def id_of(one: Waiting) -> str:
 
 def card(records: Records, one: Waiting) -> Card:
     blank = Card(id_of(one), one.player or one.source or "A result", "", one.player)
-    return _result_card(records, one, blank) if one.source == NO_SOURCE else _army_card(records, one, blank)
+    return _result_card(records, one, blank) if one.is_result else _army_card(records, one, blank)
 
 
 def entering(records: Records, army: Army, one: Waiting) -> Change:
