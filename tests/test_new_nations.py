@@ -376,3 +376,14 @@ def test_the_terminals_blank_file_has_rows_to_go_by(run):
     write("celts.toml", text)
     run("list lint celts.toml --fit")
     run("build celts.toml")
+
+
+def test_namesakes_keep_their_ids_when_a_row_is_added_above_them():
+    def ids(tab):
+        (nation,) = player_setup.pack_of(tab.stored, in_browser.host().setup).lists
+        return {counter.tq: counter.id for counter in nation.infantry.counters}
+
+    heading, rows = b"Name,Type,Size,TQ,Count\n", b"Spears,HI,5,6,9\nSpears,HI,5,8,3\n"
+    before = ids(tab := Tab().press("/lists", "import", file=("Foo.csv", heading + rows)))
+    after = ids(tab.press("/lists", "import", file=("Foo.csv", heading + b"Spears,HI,5,7,2\n" + rows)).click("replace"))
+    assert (after.pop(7) in before.values(), after) == (False, before)

@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from gboh.notation.stored import new_id
-from gboh.rules.counters import Category, Counter, Piece
+from gboh.rules.counters import Category, Counter, Piece, ratings
 from gboh.rules.nation import Cap, Nation
 from gboh.words import slug
 
@@ -41,13 +41,19 @@ def with_fresh_ids(nation: Nation, ids: Iterable[str]) -> Nation:
 def with_ids_of(nation: Nation, old: Nation) -> Nation:
     """The list with an old one's id for each row that has the name and the type of a row that would else be gone."""
     claimed = {id_ for piece in nation.pieces.values() for id_ in (piece.id, *piece.aliases)}
-    gone = {id_: piece for id_, piece in old.pieces.items() if id_ not in claimed}
-    ids = {}
-    for piece in (piece for id_, piece in nation.pieces.items() if id_ not in old.pieces):
-        alike = [one for one in gone.values() if _kind(one) == _kind(piece) and slug(piece.name) in _names(one)]
-        if alike:
-            ids[piece.id] = gone.pop(min(alike, key=lambda one: abs(one.cost - piece.cost)).id).id
+    gone = [piece for id_, piece in old.pieces.items() if id_ not in claimed]
+    new = [piece for id_, piece in nation.pieces.items() if id_ not in old.pieces]
+    alike = [(one, was) for one in new for was in gone if _kind(one) == _kind(was) and slug(one.name) in _names(was)]
+    ids: dict[str, str] = {}
+    for one, was in sorted(alike, key=lambda pair: _distance(*pair)):  # Of namesakes, the likest pair off first.
+        if one.id not in ids and was.id not in ids.values():
+            ids[one.id] = was.id
     return _renamed(nation, ids)
+
+
+def _distance(one: Piece, other: Piece) -> tuple[int, int]:
+    theirs = ratings(other)
+    return sum(value != theirs.get(key) for key, value in ratings(one).items()), abs(one.cost - other.cost)
 
 
 def _kind(piece: Piece) -> tuple[bool, str]:
