@@ -387,3 +387,11 @@ def test_namesakes_keep_their_ids_when_a_row_is_added_above_them():
     before = ids(tab := Tab().press("/lists", "import", file=("Foo.csv", heading + rows)))
     after = ids(tab.press("/lists", "import", file=("Foo.csv", heading + b"Spears,HI,5,7,2\n" + rows)).click("replace"))
     assert (after.pop(7) in before.values(), after) == (False, before)
+
+
+def test_in_a_terminal_a_renamed_correction_stays_one(run):
+    run("list export greek -o ours.xlsx")
+    run("list import ours.xlsx --corrects greek --name 'Club Greeks' -o club.toml")
+    run("list export club.toml -o club.xlsx")
+    run("list import club.xlsx -o again.toml")
+    assert run("show again.toml --json").json["corrects"] == "greek"

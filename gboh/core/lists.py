@@ -48,7 +48,7 @@ class Imported(NamedTuple):
 def import_list(files: Mapping[str, bytes], request: ImportRequest, setup: Setup, lint_seconds: float) -> Imported:
     """Make a list from spreadsheets, and lint it. `files` has each one's name and contents."""
     from gboh.notation.spreadsheets import importer
-    from gboh.notation.spreadsheets.report import lines, note
+    from gboh.notation.spreadsheets.report import lines
 
     nation, report = importer.import_list(
         files, request.id, setup.formula, request.sheets, request.army, request.given, request.encoding
@@ -56,12 +56,7 @@ def import_list(files: Mapping[str, bytes], request: ImportRequest, setup: Setup
     if "name" not in request.given:
         nation = _under_its_title(nation, report, setup)
     ours = setup.lists.shipped(nation.id) if nation.corrects else None
-    if ours and "corrects" not in request.given and not is_namesake(nation, ours):
-        nation = replace(
-            nation, id=request.id, corrects=False, look=Look() if nation.look == ours.look else nation.look
-        )
-        note(report.inferred, f"Under its new name it is a nation of its own, and no correction of {ours.own_name}.")
-    nation = as_correction(nation, ours) if ours and nation.corrects else with_true_bases(nation, setup)
+    nation = as_correction(nation, ours) if ours else with_true_bases(nation, setup)
     try:
         nation, remarks, _ = lint(nation, setup, Clock(lint_seconds), request.fit)
         is_linted = True

@@ -89,7 +89,8 @@ def importing(file: File, ask: Ask) -> Answer:
     if chosen := ask.params.get("corrects"):
         return _replacing(catalog.by_id(chosen), nation, report, ask)
     like = _same_named(replace(nation, id=""), ask.setup)
-    if ask.params.get("title", "").strip():  # With a name from the form, he has said that it is a new nation.
+    ours = catalog.shipped(nation.id) if nation.corrects else None
+    if ask.params.get("title", "").strip() or (ours and not core.is_namesake(nation, ours)):  # He has named it anew.
         nation = nation if like else _as_other(nation, ask)
     else:
         like = like or (catalog.by_id(nation.id) if nation.id in catalog.ids else None)
