@@ -48,15 +48,21 @@ class Imported(NamedTuple):
 def import_list(files: Mapping[str, bytes], request: ImportRequest, setup: Setup, lint_seconds: float) -> Imported:
     """Make a list from spreadsheets, and lint it. `files` has each one's name and contents."""
     from gboh.notation.spreadsheets import importer
-    from gboh.notation.spreadsheets.report import lines
+    from gboh.notation.spreadsheets.report import lines, note
 
     nation, report = importer.import_list(
         files, request.id, setup.formula, request.sheets, request.army, request.given, request.encoding
     )
+    # A correction that was exported under another name stays one. Its title then still fits its Name.
+    is_retitled = "name" not in request.given and not report.title.startswith(f"{nation.own_name} (corrected by ")
     if "name" not in request.given:
         nation = _under_its_title(nation, report, setup)
     ours = setup.lists.shipped(nation.id) if nation.corrects else None
-    nation = as_correction(nation, ours) if ours else with_true_bases(nation, setup)
+    if ours and is_retitled and "corrects" not in request.given and not is_namesake(nation, ours):
+        look = Look() if nation.look == ours.look else nation.look
+        nation = replace(nation, id=request.id, corrects=False, look=look)
+        note(report.inferred, f"Under its new name it is a nation of its own, and no correction of {ours.own_name}.")
+    nation = as_correction(nation, ours) if ours and nation.corrects else with_true_bases(nation, setup)
     try:
         nation, remarks, _ = lint(nation, setup, Clock(lint_seconds), request.fit)
         is_linted = True
