@@ -1,7 +1,8 @@
 """An organiser presses the buttons of his event at random, in two tabs.
 
 Every button on show must succeed with fitting input, and a refusal must change nothing. The standings must be the
-referee's, from the results as they were typed. The archive must come back whole, through a folder too.
+referee's, from the results as they were typed or sent. A result from Play counts unasked only at the levels that it was
+played at. The archive must come back whole, through a folder too.
 """
 
 import html
@@ -14,6 +15,7 @@ import re
 import tomllib
 import zipfile
 from collections import Counter
+from fractions import Fraction
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -23,6 +25,10 @@ import tomlkit
 from event_referee import Typed
 from helpers import ARMY, read, write
 from tabs import Tab
+
+from gboh.event.messages import Report, report_code
+from gboh.in_force.fingerprints import digest
+from gboh.rules.rout import Rout
 
 STEPS = 100
 SEEDS = int(os.environ.get("GBOH_SEEDS", 4))
@@ -82,6 +88,15 @@ def game_of(button, event):
     return number, event["rounds"][number - 1]["games"][table - 1]
 
 
+def exactly(level):
+    return Fraction(level.points * level.ratio, 100)
+
+
+def enters_an_army(button):
+    """Whether that succeeds depends on the army, and on the name that he types."""
+    return button[0] == "enter" and "levels" not in button[2]
+
+
 def unzipped(data):
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
@@ -101,6 +116,7 @@ class Organiser:
         self.stored, self.address = tab.stored, tab.answer.address
         self.tabs = {tab: self.event, Tab(self.stored).go(self.address): self.event}  # with the event as each shows it
         self.results, self.earlier, self.tried = {}, {state(self.stored): {}}, set()
+        self.links, self.reports = [], []  # each game's round and levels, as they were sent out; and what came back
 
     @property
     def event(self):
@@ -125,7 +141,7 @@ class Organiser:
             button = next((one for one in buttons[action] if "ending" not in game_of(one, shown)[1]), button)
         sent = self.press(tab, button, shown)
         if sent is None:
-            assert shown != before or action == "enter", f"{action}: {tab.problem}"
+            assert shown != before or enters_an_army(button), f"{action}: {tab.problem}"
             self.done["refused in a stale tab"] += 1
             return
         if action == "invitation":  # It gives a file, and the page stays as it was.
@@ -137,7 +153,10 @@ class Organiser:
     def weight(self, action, shown):
         if action == "receive":
             is_too_soon = self.hands_out and (not shown["hands"] or shown["passes_left"])
-            return 0 if is_too_soon else 25 if len(shown["players"]) < 5 else 0.7
+            is_playing = any("ending" not in game for _, game in referee.games(shown))
+            return 0 if is_too_soon else 25 if len(shown["players"]) < 5 else 6 if is_playing else 0.7
+        if action == "give" and len(shown["hands"]) < 3:
+            return 30
         if action == "pair" and not shown.get("rounds") and len(shown["players"]) < min(4, len(shown["hands"]) or 4):
             return 1
         return self.weights.get(action, 1)
@@ -155,7 +174,7 @@ class Organiser:
                 case = button[0], *button[3].get("one", []), *(one["dropped"] for one in event["players"]), stage
             else:
                 case = button[0], player.get("dropped"), *his[:1], *stage[:3]
-            if button[0] != "enter" and case not in self.tried:  # Whether an army can enter depends on the army.
+            if not enters_an_army(button) and (case not in self.tried or button[0] == "enter"):
                 self.tried.add(case)
                 twin = Tab(dict(self.stored))
                 twin.own, twin.writer, twin.answer = dict(tab.own), tab.writer, tab.answer
@@ -192,7 +211,8 @@ class Organiser:
         if action == "give":
             return [{"nation": dice.choice(choices["nation"]), "bid": dice.choice(BIDS), "name": self.new_name()}]
         if action == "receive":
-            return [{"text": self.an_army(shown)}]
+            is_report = shown.get("rounds") and dice.random() < (0.8 if len(shown["players"]) > 3 else 0.3)
+            return [{"text": self.a_report(shown) if is_report else self.an_army(shown)}]
         return [self.a_result(game_of(button, shown)[1], shown)] if action == "result" else [{}]
 
     def new_name(self):
@@ -206,6 +226,40 @@ class Organiser:
         free = [id_ for id_ in NATIONS if not any(id_ in nations for nations in hands.values())]
         nation = self.dice.choice(hands.get(name) or free or NATIONS)
         return tomlkit.dumps(ARMY | {"nation": nation, "player": name, "leaders": self.dice.choice(LEADERS)})
+
+    def a_report(self, shown):
+        """From one of the latest links, which may be out of date. Now and then a player had another handicap."""
+        number, levels = self.dice.choice(self.links[-4:])
+        levels = {name: level.with_handicap(self.dice.choice([0, 0, 0, 0, 2])) for name, level in levels.items()}
+        most = {name: level.points * level.ratio // 100 for name, level in levels.items()}
+        losses = {name: level + self.dice.choice([1, 0, 0, -1, -5]) for name, level in most.items()}
+        is_time = all(losses[name] <= most[name] for name in most)
+        self.reports.append(Report(digest([shown["name"], shown["seed"]]), number, losses, is_time, "", levels))
+        return report_code(self.reports[-1])
+
+    def note_reports(self, event, ruling):
+        """Find the report behind each new result. A name in it may have been corrected since."""
+        for number, game in referee.games(event):
+            if "ending" in game and referee.key(number, game) not in self.results:
+                lost = dict(zip(game["players"], game["losses"], strict=True))
+                levels = referee.levels(event, game)
+                assert any(
+                    report.round == number
+                    and (ruling or set(map(str.casefold, lost)) == set(map(str.casefold, report.losses)))
+                    and sorted(lost.values()) == sorted(report.losses.values())
+                    and all(lost.get(name, n) == n for name, n in report.losses.items())
+                    and (ruling == "event" or sorted(levels.values()) == sorted(map(exactly, report.levels.values())))
+                    for report in self.reports
+                )
+                self.results = self.results | {referee.key(number, game): Typed(lost, set())}
+                self.done[f"counted {ruling or 'unasked'}"] += 1
+
+    def send_links(self, event):
+        armies = {player["name"]: Rout(player["points"], player["ratio"]) for player in event["players"]}
+        for number, game in (one for one in referee.games(event) if "ending" not in one[1]):
+            sides = zip(game["players"], game.get("handicaps", [0, 0]), strict=True)
+            link = number, {name: armies[name].with_handicap(more) for name, more in sides}
+            self.links += [link] * (link not in self.links)
 
     def a_result(self, game, shown):
         """Most are near the figure at which an army routs, where the rules have their edges."""
@@ -229,6 +283,8 @@ class Organiser:
                 losses = {name: int(sent[f"lost{n}"]) for n, name in sides.items() if sent[f"lost{n}"]}
                 gave_up = {name for n, name in sides.items() if sent["ending"] in (f"concede {n}", "no-show")}
                 self.results[referee.key(number, game)] = Typed(losses, gave_up)
+        elif action in ("receive", "enter"):
+            self.note_reports(event, sent.get("levels"))
         elif action == "unpair":
             self.results = {at: typed for at, typed in self.results.items() if at[0] < len(before["rounds"])}
         elif action == "rename":
@@ -242,6 +298,7 @@ class Organiser:
             for game in (game for game in event["rounds"][-1]["games"] if (number, game) not in old):
                 assert game.get("handicaps", [0, 0]) == referee.handicaps(event, self.results, number, game["players"])
         self.earlier[state(self.stored)] = self.results
+        self.send_links(event)
 
     def rename(self, old, new):
         def now(name):
