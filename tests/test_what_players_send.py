@@ -150,16 +150,23 @@ def test_an_army_built_without_its_bid_is_entered_with_both_figures():
     assert "Ann built this army without his bid of 10." in text
 
 
+def test_a_refusal_names_the_bid_that_causes_it():
+    desk = begun("").press(None, "auction", nation="persian", names="Ann=100")
+    assert "The bid of 100 comes off that limit." in desk.press(None, "receive", text=code("Ann", "persian")).text
+
+
 def test_whoever_sends_back_the_repaired_army_has_it():
     desk = begun("", format="evening").press(None, "receive", text=code("Ann"))
     reply = re.search(r'(?s)<textarea id="reply-.*?(https://\S+)</textarea>', desk.answer.html)[1]
     ann = through(reply)
+    assert ("For Cup." in ann.text, ann.buttons("adopt")) == (True, [])
     assert ann.stored == Tab(ann.stored).go(ann.answer.address.replace("/army", "/share")).stored == {}
     sent = ann.press(ann.answer.address.replace("/army", "/share")).box("link")
     assert "It is now saved under My armies." in ann.text
     assert "· saved" in ann.press(ann.answer.address.replace("/share", "/army")).text
     through(reply, ann).press(ann.answer.address.replace("/army", "/share"))
     assert len(ann.go("/armies").buttons("delete")) == 1
+    assert "other rules" not in ann.text
     assert "Entered Ann" in desk.press(None, "receive", text=sent).text
     assert not desk.buttons("dismiss")
 

@@ -90,10 +90,10 @@ def parse_invitation(text: str, name: str, formula: Formula) -> Invitation | Non
     )
 
 
-def army_code(army: Army, rules: Rules, ours: Catalog) -> str:
+def army_code(army: Army, rules: Rules, ours: Catalog, event: str = "") -> str:
     """An entered army's code, with the frozen list unless gboh has the same; or '' if that is too large."""
     nation = ours.labelled(replace(army.nation, shipped=False))
-    return to_code(replace(army, nation=nation), rules) if nation.shipped or packs.carried_list(nation) else ""
+    return to_code(replace(army, nation=nation), rules, event) if nation.shipped or packs.carried_list(nation) else ""
 
 
 def fixture_code(fixture: Fixture) -> str:

@@ -18,14 +18,17 @@ from gboh.notation.catalog import Catalog
 from gboh.remedies import Note, Way
 from gboh.reports.provenance import judged_by
 from gboh.rules.army import Army
+from gboh.rules.counters import Category
 from gboh.rules.findings import Code, Finding
 from gboh.search.clock import Clock
 from gboh.words import listed
 
 REPAIR_SECONDS = 5.0
+OVER_THE_LIMIT = (Code.OVERSPENT, Code.BOUGHT_PAST_LIMIT)
 
 
 class IllegalEntryError(ImpossibleError):
+    event: Event
     verdict: Verdict
 
 
@@ -55,7 +58,8 @@ def enter(
     verdict = check(replace(army, player=player, points=None), records.rules_for(player))
     if not verdict.legal or verdict.rout is None:
         refusal = IllegalEntryError(f"{name} is not legal in this event, and was not entered:")
-        refusal.verdict = replace(verdict, findings=tuple(_by_name(records, one, verdict) for one in verdict.findings))
+        refusal.event = event
+        refusal.verdict = replace(verdict, findings=tuple(_by_hand(records, one, verdict) for one in verdict.findings))
         raise refusal
     (entry, files), is_seated = entry_of(verdict), event.has_been_seated(player)
     if earlier:
@@ -74,12 +78,12 @@ def enter(
     return Change(event, f"{said}\n{judged_by(verdict.terms)}", warnings, files)
 
 
-def repair_of(verdict: Verdict, ours: Catalog) -> tuple[list[str], str]:
+def repair_of(event: Event, verdict: Verdict, ours: Catalog) -> tuple[list[str], str]:
     """What a refused army must change, and the code of the army that it then is; or why there is none."""
     found = advise(verdict.army, verdict, Setup(ours, verdict.terms.rules), Clock(REPAIR_SECONDS))
     if not isinstance(found, Repair):
         return [Note(found.problem, place=found.place).message()], ""
-    return ["The smallest repair:", *found.steps()], army_code(found.after, verdict.terms.rules, ours)
+    return ["The smallest repair:", *found.steps()], army_code(found.after, verdict.terms.rules, ours, event.name)
 
 
 def drop(records: Records, name: str) -> Change:
@@ -150,8 +154,11 @@ def _with_player(records: Records, name: str) -> tuple[Event, Player]:
     return event, event.player(name)
 
 
-def _by_name(records: Records, finding: Finding, verdict: Verdict) -> Finding:
-    """A finding, which in the case of a wrong nation says whose that is, and which the player may field."""
+def _by_hand(records: Records, finding: Finding, verdict: Verdict) -> Finding:
+    """A finding with its cause in the player's hand, if it has one: his bid, or a nation that is not his."""
+    hand = records.event.find_hand(verdict.army.player)
+    if hand and hand.bid and finding.category is Category.MOUNTED and finding.code in OVER_THE_LIMIT:
+        return replace(finding, problem=f"{finding.problem} The bid of {hand.bid} comes off that limit.")
     if finding.code is not Code.NATION_NOT_ALLOWED or not records.event.hands:
         return finding
     army, whose = verdict.army, hands.holders(records.event, verdict.army.nation.id)

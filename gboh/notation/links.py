@@ -39,6 +39,10 @@ class Link(NamedTuple):
         named = ((key, name) for key, name in self.pairs.items() if key.startswith(LOST))
         return {key.removeprefix(LOST): one_line(name[:LONGEST_NAME]) for key, name in named}
 
+    @property
+    def event(self) -> str:
+        return one_line(self.pairs.get("event", "")[:LONGEST_NAME])
+
     def as_file(self) -> Fields:
         """The army file that says the same. Keys that mail and forums add to a link are passed over."""
         pairs, name = self
@@ -80,8 +84,9 @@ def as_query(pairs: Mapping[str, str]) -> str:
     return urlencode(pairs).replace("_", "%5F").replace("~", "%7E")
 
 
-def to_code(army: Army, rules: Rules) -> str:
-    return ARMY_CODE.write(urlencode(to_pairs(army, rules), safe="*"))
+def to_code(army: Army, rules: Rules, event: str = "") -> str:
+    """An army's code. An organiser's names the `event` that the army is for."""
+    return ARMY_CODE.write(urlencode(to_pairs(army, rules) | ({"event": event} if event else {}), safe="*"))
 
 
 def spelled_out(code: str) -> str:

@@ -9,9 +9,9 @@ from pathlib import PurePath
 from gboh.core.opening import ArmySource, Policy
 from gboh.errors import InputError
 from gboh.notation.kinds import Holds, codes_in, holds
-from gboh.notation.links import as_query, text_of, words_of
+from gboh.notation.links import as_query, link_in, text_of, words_of
 from gboh.web.army_links import address, army_in, pasted
-from gboh.web.exchange import Answer, Ask, File
+from gboh.web.exchange import Answer, Ask, File, Tab
 from gboh.web.wording import WORDING
 
 
@@ -121,4 +121,5 @@ def _army(text: str, name: str, ask: Ask) -> Answer:
     if lines := [note.message(WORDING) for note in opened.notes]:
         title = "Changed since this army was saved"
         return Answer(title, ask.render("message", title=title, lines=lines, onward=onward))
-    return Answer(address=onward, onward=True)
+    link = link_in(text)
+    return Answer(address=onward, onward=True, tab=Tab(event=link.event if link else ""))

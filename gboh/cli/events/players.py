@@ -84,7 +84,7 @@ def apart(path: DirArgument, name: NameArgument, other: OtherArgument, undo: Und
 
 
 def _refusal(error: players.IllegalEntryError) -> str:
-    steps, code = players.repair_of(error.verdict, shipped.catalog())
+    steps, code = players.repair_of(error.event, error.verdict, shipped.catalog())
     repaired = [f"The army with that repair, to send back: {code}"] if code else []
     findings = [with_code(finding, IN_AN_EVENT) for finding in error.verdict.findings]
     return "\n  ".join([error.problem, *findings, *steps, *repaired])

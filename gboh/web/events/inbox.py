@@ -137,6 +137,6 @@ def _entered(stored: StoredEvent, one: Waiting, ask: Ask) -> tuple[StoredEvent, 
 
 
 def _reply(event: Event, verdict: Verdict, ask: Ask) -> str:
-    steps, code = players.repair_of(verdict, ask.host.setup.lists)
+    steps, code = players.repair_of(event, verdict, ask.host.setup.lists)
     how = "Here is your army with that repair. Open it, change it if you like, and press Share to keep and send it"
     return "\n".join([*faults_in(event, verdict), *steps, *[f"{how}: {ask.link_to(code) or code}"] * bool(code)])
