@@ -64,6 +64,7 @@ class Way(Enum):
     CLEAR_HANDS = "To begin again, take them all back."
     END_AUCTION = "Hand out more, or strike off whoever has left."
     ENTER_AGAIN = "He can send one again."
+    LET_MEET = "To count it, let them meet in that round."
     CHOOSE_LEVELS = "Say which levels count."
     GIVE_LOSSES = "Give them."
     NAME_ENDING = "Say if time ran out, or if a player conceded."

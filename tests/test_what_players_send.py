@@ -101,6 +101,18 @@ def test_a_waiting_army_follows_its_players_corrected_name():
     assert sorted(player.name for player in event_of(desk.click("enter", player="Ann")).players) == ["Ann", "Ben"]
 
 
+def test_a_game_that_is_no_longer_paired_waits_until_they_meet_again():
+    desk = send(send(begun(), "next", "pair"), "seats", "swap", one="Ann", other="Ben")
+    first, second = (pairing.players for pairing in event_of(desk).rounds[0].pairings)
+    link = Tab(desk.stored).go(desk.answer.address).follow("Links for Play").box("game-1")
+    sent = through(link).press(None, "start").go("/result?ending=1").box("result")
+    send(desk, "seats", "swap", one=first[1], other=second[1]).press(None, "receive", text=sent)
+    assert f"an old link. At the table it was: {first[0]} wins by concession. To count it, first press Let" in desk.text
+    assert desk.buttons("enter") == []
+    send(desk, "seats", "fix", one=first[0], other=first[1]).click("enter")
+    assert event_of(desk).rounds[0].pairing_of(first[0]).result.winner == first[0]
+
+
 def test_both_players_copies_wait_as_one_and_can_be_dismissed(stale):
     desk, result = stale
     desk.press(None, "receive", text=f"Ann: {result(5, 6)} Good game! Ben: {result(5, 6)} Thanks")

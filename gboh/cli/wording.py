@@ -77,6 +77,7 @@ WORDING: Wording = {
     Way.CLEAR_HANDS: "To begin again, take them all back with 'gboh event hands --clear'.",
     Way.END_AUCTION: "Hand out more, or strike off whoever has left with 'gboh event drop'.",
     Way.ENTER_AGAIN: "It is still in {file}.",
+    Way.LET_MEET: 'To count it, first let them meet in that round: \'gboh event fix\' with "{one}" "{other}".',
     Way.CHOOSE_LEVELS: _rulings,
     Way.GIVE_LOSSES: "Give them as in Ann=112 Ben=64, or only --concede NAME.",
     Way.NAME_ENDING: "Add --time if time ran out, or --concede NAME.",

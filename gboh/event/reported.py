@@ -10,9 +10,9 @@ from gboh.event.model import Ending, Event, Pairing, Player, System
 from gboh.event.records import Change, Records
 from gboh.event.results import decide, find_pairing, in_words, routs
 from gboh.event.rounds import heading, record
-from gboh.remedies import Way
+from gboh.remedies import Remedy, Way
 from gboh.rules.rout import MOST_HANDICAP
-from gboh.words import as_id
+from gboh.words import as_id, listed
 
 TYPE_IT = "It cannot count as it is. Let them play on, or record the result that you rule."
 
@@ -27,8 +27,8 @@ class Levels(StrEnum):
 class DifferenceError(InputError):
     """The game was not played as the event has it. `rulings` says how it would end, by each way that it can count."""
 
-    def __init__(self, problem: str, rulings: dict[Levels, str]) -> None:
-        super().__init__(problem, Way.CHOOSE_LEVELS.using(rulings=rulings) if rulings else TYPE_IT)
+    def __init__(self, problem: str, rulings: dict[Levels, str], otherwise: Remedy = TYPE_IT) -> None:
+        super().__init__(problem, Way.CHOOSE_LEVELS.using(rulings=rulings) if rulings else otherwise)
         self.rulings = rulings
 
 
@@ -38,7 +38,7 @@ def record_report(records: Records, code: str, levels: Levels | None = None) -> 
     if sent.event != event_key(records.event):
         raise InputError("This result is from another event.")
     report, names = _under_todays_names(records.event, sent)
-    pairing = find_pairing(records.event, set(names.values()), report.round)
+    pairing = _pairing_of(records.event, report, list(names.values()))
     where, changes = heading(report.round, pairing), _countable(records, report, pairing)
     ends = {one: _as_recorded(change, report, pairing) for one, change in changes.items()}
     if pairing in ends.values():
@@ -67,6 +67,17 @@ def as_played(report: Report) -> Pairing:
     return replace(pairing, result=decide(event, pairing, report.losses, report.time, report.conceded_by))
 
 
+def _pairing_of(event: Event, report: Report, names: list[str]) -> Pairing:
+    try:
+        return find_pairing(event, set(names), report.round)
+    except InputError:
+        if not report.levels:
+            raise
+    problem = f"{listed(names)} are not paired in round {report.round}, so they played from an old link."
+    remedy = Way.LET_MEET.using(one=names[0], other=names[1]) if report.round >= len(event.rounds) else ""
+    raise DifferenceError(f"{problem} At the table it was: {in_words(as_played(report))}.", {}, remedy)
+
+
 def _under_todays_names(event: Event, report: Report) -> tuple[Report, dict[str, str]]:
     """The report with the names that its players have now, and those by their old ones."""
     sent = dict.fromkeys(filter(None, [*report.levels, *report.losses, report.conceded_by]))
@@ -78,7 +89,7 @@ def _under_todays_names(event: Event, report: Report) -> tuple[Report, dict[str,
 
 def _renamed(event: Event, report: Report) -> dict[str, str]:
     """The players of the one table that fits, if a name has been corrected since. The armies' Rout Points tell."""
-    if all(map(event.find, report.levels)):
+    if all(map(event.find, report.levels)) or report.round > len(event.rounds):
         return {}
     points, sent = [level.points for level in report.levels.values()], set(map(as_id, report.levels))
     tables = [pairing.players for pairing in event.round(report.round).pairings]

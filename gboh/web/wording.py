@@ -23,6 +23,7 @@ WORDING: Wording = {
     Way.RENEW_HANDICAP: "If they have not begun, press Use the new handicap, at their table.",
     Way.GIVE_NATION: "Correct his name, or give him a nation under Hand out the nations.",
     Way.FREE_NATION: "If he has left for good, press Strike off, beside his name under Hand out the nations.",
+    Way.LET_MEET: "To count it, first press Let them meet, under Change the pairing of that round.",
     Way.CHOOSE_LEVELS: "",
     Way.GIVE_LOSSES: "Type both, or say how the game ended.",
     Way.NAME_ENDING: "Check the losses, or say how the game ended.",
