@@ -198,6 +198,15 @@ def test_the_nation_of_a_player_who_has_dropped_out_is_on_offer_again():
     assert (tab.buttons("build gallic"), tab.buttons("build greek")) == (["build gallic"], ["build greek Ann"])
 
 
+def test_an_unlisted_player_enters_at_one_press_or_under_his_right_name():
+    desk = begun("").press(None, "auction", nation="greek", names="Anna=0")
+    desk.press(None, "receive", text=code("Ivy", "gallic"))
+    assert ("he has been handed no nation" in desk.text, event_of(desk).players) == (True, [])
+    assert event_of(desk.click("enter", player="Ivy")).hand("Ivy").nations == ["gallic"]
+    assert "has gone to Anna" in desk.press(None, "receive", text=code("Ana")).text
+    assert [player.name for player in event_of(desk.click("enter", player="Anna")).players] == ["Ivy", "Anna"]
+
+
 def test_an_unlisted_player_is_offered_only_the_nations_that_nobody_holds():
     desk = begun("").press(None, "deal", names="Ann Lee,Ben", copies="1")
     held = {hand.nations[0] for hand in event_of(desk).hands}

@@ -21,7 +21,7 @@ WORDING: Wording = {
     Way.ADD_ROUND: "To go on, change Number of rounds, under ⋯ at the top.",
     Way.SEND_AGAIN: "Send the new ones, from Links for Play or Match sheets.",
     Way.RENEW_HANDICAP: "If they have not begun, press Use the new handicap, at their table.",
-    Way.GIVE_NATION: "Correct his name, or give him a nation under Hand out the nations.",
+    Way.GIVE_NATION: "You can give him a nation, under ⋯ beside his name.",
     Way.FREE_NATION: "If he has left for good, press Strike off, beside his name under Hand out the nations.",
     Way.LET_MEET: "To count it, first press Let them meet, under Change the pairing of that round.",
     Way.CHOOSE_LEVELS: "",

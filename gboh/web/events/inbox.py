@@ -14,7 +14,7 @@ from gboh.notation.kinds import Holds, codes_in, holds, looks_like_roster
 from gboh.notation.links import armies_in, is_shared, text_of
 from gboh.notation.stored import Waiting
 from gboh.web.events.storage import StoredEvent
-from gboh.web.events.waiting import button_for, entering, faults_in, id_of, why_illegal
+from gboh.web.events.waiting import entering, faults_in, id_of, obstacle, why_illegal
 from gboh.web.exchange import Ask
 from gboh.web.wording import WORDING
 from gboh.words import as_id
@@ -112,7 +112,7 @@ def _counted(stored: StoredEvent, one: Waiting, ask: Ask) -> tuple[StoredEvent, 
 
 
 def _entered(stored: StoredEvent, one: Waiting, ask: Ask) -> tuple[StoredEvent, Waiting | list[str]]:
-    """Try to enter an army. To replace one or to enter late, it waits until the organiser presses a button."""
+    """Try to enter an army. To replace one, to enter late or without a hand, it waits for the organiser's button."""
     records, event, pressed = stored.records, stored.event, one.button
     try:
         army = records.army(one.text, one.source)
@@ -122,16 +122,17 @@ def _entered(stored: StoredEvent, one: Waiting, ask: Ask) -> tuple[StoredEvent, 
         why = f"{one.source} holds no army or result." if is_noise else error.message(WORDING)
         return stored, [Unused(f"Not read. {why}")]
     player = one.player.strip() or army.player
-    one, earlier = Waiting(one.text, one.source, player, button=button_for(event, player)), event.find(player)
+    (but, button), earlier = obstacle(event, player), event.find(player)
+    one = Waiting(one.text, one.source, player, button=button)
     try:
         change = entering(records, army, one)
     except players.IllegalEntryError as error:
         return stored, replace(one, problem=why_illegal(error.verdict), reply=_reply(event, error.verdict, ask))
     except GbohError:
-        return stored, replace(one, button=button_for(event, ""))
+        return stored, replace(one, button=obstacle(event, "")[1])
     if earlier and earlier.army == change.event.player(player).army:
         return stored, [f"{earlier.name} has entered this army already."]
-    if (earlier or event.rounds) and one.button != pressed:
+    if but and button != pressed:
         return stored, one
     return stored.changed(change.event, change.files), lines(change._replace(said=change.said.partition("\n")[0]))
 

@@ -15,6 +15,7 @@ from gboh.notation.stored import Waiting
 from gboh.reports.provenance import judged_by
 from gboh.rules.army import Army
 from gboh.web.wording import WORDING
+from gboh.words import did_you_mean
 
 
 class Card(NamedTuple):
@@ -37,11 +38,22 @@ def card(records: Records, one: Waiting) -> Card:
 
 
 def entering(records: Records, army: Army, one: Waiting) -> Change:
-    return players.enter(records, army, one.source, one.player, replacing=True, late=bool(records.event.rounds))
+    """Enter an army in any way that the organiser may allow. A player who has no hand gets its nation."""
+    return players.enter(records, army, one.source, one.player, replacing=True, late=True)
 
 
-def button_for(event: Event, player: str) -> str:
-    return "Replace his army" if event.find(player) else "Enter late" if event.rounds else "Enter"
+def obstacle(event: Event, player: str) -> tuple[str, str]:
+    """Why a legal army of his waits for the organiser's word, or ''; and the button that gives it."""
+    if event.find(player):
+        return "he has entered another.", "Replace his army"
+    if is_unlisted(event, player):
+        hint = did_you_mean(player, [hand.player for hand in event.hands])
+        return f"he has been handed no nation. {hint}".strip(), "Give him this nation, and enter"
+    return ("the event has begun.", "Enter late") if event.rounds else ("", "Enter")
+
+
+def is_unlisted(event: Event, player: str) -> bool:
+    return bool(player) and event.hands_out and not event.find_hand(player)
 
 
 def why_illegal(verdict: Verdict) -> str:
@@ -66,7 +78,7 @@ def _result_card(records: Records, one: Waiting, blank: Card) -> Card:
 
 
 def _army_card(records: Records, one: Waiting, blank: Card) -> Card:
-    event, earlier = records.event, records.event.find(one.player)
+    event = records.event
     if closed := why_closed(event):
         return blank._replace(problem=closed.message(WORDING))
     try:
@@ -78,10 +90,10 @@ def _army_card(records: Records, one: Waiting, blank: Card) -> Card:
     except players.IllegalEntryError as error:
         problem = why_illegal(error.verdict)  # The stored reply has the repair, which takes seconds to find.
         reply = one.reply if problem == one.problem else "\n".join(faults_in(event, error.verdict))
-        return blank._replace(problem=problem, reply=reply)
+        # The nation may be his after all, under another spelling of his name.
+        return blank._replace(problem=problem, reply=reply, button="Enter" if is_unlisted(event, one.player) else "")
     except GbohError as error:  # The card names the source already, so this names the army.
         problem = error.note._replace(place=army.name or army.nation.name).message(WORDING)
-        return blank._replace(problem=problem, button=button_for(event, ""))  # Another name may do.
-    but = "he has entered another" if earlier else "the event has begun" if event.rounds else ""
-    problem = f"It is legal, but {but}." if but else "It can now be entered."
-    return blank._replace(problem=problem, button=button_for(event, one.player))
+        return blank._replace(problem=problem, button=obstacle(event, "")[1])  # Another name may do.
+    but, button = obstacle(event, one.player)
+    return blank._replace(problem=f"It is legal, but {but}" if but else "It can now be entered.", button=button)
