@@ -105,7 +105,8 @@ def test_a_name_is_corrected_everywhere(run):
 def test_a_name_that_has_only_a_hand_or_a_bid_is_corrected(run):
     start(run, "")
     run("event auction cup drill Anne=10 Benn=0")
-    assert "already has a player called Benn" in run("event rename cup Anne benn", code=2).err
+    refusal = words(run("event rename cup Anne benn", code=2).err)
+    assert ("already has a player called Benn" in refusal, "one person, strike off Benn" in refusal) == (True, True)
     run("event rename cup Anne Ann")
     run("event rename cup Benn Ben")
     assert [path.name for path in Path("cup/players").iterdir()] == ["ann-rules.toml"]

@@ -15,7 +15,9 @@ def rename(records: Records, typed: str, new: str) -> Change:
     event, old, new = records.draft().event, records.event.name_of(typed), a_name(new)
     for taken in event.names:
         if as_id(taken) == as_id(new) != as_id(old):
-            raise InputError(f"The event already has a player called {taken}.", "Add a surname or an initial.")
+            spare = next((name for name in (old, taken) if name in event.bidders), "")
+            same = f" If both are one person, strike off {spare} instead." if spare else ""
+            raise InputError(f"The event already has a player called {taken}.", f"Add a surname or an initial.{same}")
     if new == old:
         return Change(event, f"{old} has that name already.")
     files: dict[str, str] = {}
