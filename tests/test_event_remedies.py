@@ -32,7 +32,7 @@ def test_an_army_built_without_its_bid_is_entered_with_both_figures(run):
     run("export army.toml -o built.toml")
     said = words(run("event enter cup built.toml --player Ann").err)
     assert "without his bid of 60. It routs at 20 in this event, but at 23 on his own roster." in said
-    assert "other rules" not in said
+    assert ("other rules" in said, "limit went" in said) == (False, False)
 
 
 def test_an_army_of_other_rules_is_entered_with_both_figures(run):

@@ -157,9 +157,9 @@ def test_a_saved_result_of_format_2_has_its_levels():
 
 def test_an_army_built_without_its_bid_is_entered_with_both_figures():
     desk = begun("").press(None, "auction", nation="greek", names="Ann=10")
-    text = desk.press(None, "receive", text=code("Ann")).text
-    assert "Entered Ann" in text
-    assert "Ann built this army without his bid of 10." in text
+    page = desk.click("receive", text=code("Ann")).answer.html
+    assert '<div class="news"><p>Entered Ann' in page
+    assert '<div class="alert"><p>Ann built this army without his bid of 10.' in page
 
 
 def test_a_refusal_names_the_bid_that_causes_it():

@@ -12,10 +12,10 @@ from gboh.event.model import Player
 from gboh.event.records import ARMIES, Records, file_name
 from gboh.in_force.changes import notices
 from gboh.in_force.fingerprints import digest, is_same_list, rules_fingerprint
+from gboh.in_force.terms import terms_of
 from gboh.notation.army_file import army_text
 from gboh.remedies import Note
 from gboh.rules.army import Army
-from gboh.rules.findings import Code
 from gboh.rules.rout import Rout
 from gboh.rules.ruleset import Rules
 
@@ -47,10 +47,10 @@ def differences(records: Records, sent: Army, verdict: Verdict) -> list[Note]:
     if own and own.routs_at != verdict.rout.routs_at:
         figures = f"routs at {verdict.rout.routs_at} in this event, but at {own.routs_at} on his own roster."
         notes = [Note(f"{notes[0].problem} It {figures}" if bid else f"{player}'s army {figures}", TELL_HIM)]
+    terms = terms_of(verdict.army, records.rules) if is_without_hand else verdict.terms  # His hand is no change.
     return notes + [
         Note(notice.note.problem, OURS_COUNT if notice.note.remedy else "", player)
-        for notice in notices(verdict.army, verdict.terms)
-        if not (is_without_hand and notice.code is Code.RULES_CHANGED)
+        for notice in notices(verdict.army, terms)
     ]
 
 

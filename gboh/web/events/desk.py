@@ -69,6 +69,7 @@ def _shown(one: StoredEvent, ask: Ask) -> dict[str, Any]:
         "nations": {id_: records.lists.by_id(id_).name for id_ in records.nations},
         "played_by": played_by(records),
         "standings": standings_sheet(records).blocks[:2],
+        "cautions": [line for line in ask.news.said if isinstance(line, inbox.Caution)],
         "not_due": not_due and not_due.message(WORDING),
         "left_out": [*rounds.not_entered(event), *_still_waiting(one)],
         "has_next_round": schedule.has_next_round(event),

@@ -22,12 +22,16 @@ from gboh.words import as_id
 MOST_AT_ONCE = 200
 
 
-class Unused(str):
+class Caution(str):
+    """A line that the page sets apart from those which only say what was done."""
+
+
+class Unused(Caution):
     """A line which says that something sent was of no use."""
 
 
 def lines(change: Change) -> list[str]:
-    return [change.said, *(note.message(WORDING) for note in change.warnings)]
+    return [change.said, *(Caution(note.message(WORDING)) for note in change.warnings)]
 
 
 def act(stored: StoredEvent, ask: Ask) -> tuple[StoredEvent, list[str]]:
