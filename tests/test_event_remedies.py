@@ -257,7 +257,7 @@ def test_a_corrected_result_names_the_handicap_that_it_outdates(run):
     assert "meet already" in run("event fix cup Ann Ben", code=2).err
     assert "Record the missing result first" in words(run("event clear cup Ann --round 1").err)
     said = words(run("event result cup Ann=30 Ben=0 --round 1").err)
-    assert "it is Ann v Ben (ratio +1), and the results now give Ann (ratio +1) v Ben. If they have not begun" in said
+    assert "Ann should now have a handicap of +1 and Ben should no longer have the handicap of +1. If they" in said
     renewed = run("event fix cup Ben Ann")
     assert ("Table 1: Ann (ratio +1) v Ben." in renewed.out, "out of date" in words(renewed.err)) == (True, True)
     run("event result cup Ann=23 Ben=23")

@@ -4,7 +4,6 @@ from collections.abc import Collection
 from itertools import groupby
 
 from gboh.event.model import Event, Pairing
-from gboh.event.results import with_handicaps
 from gboh.event.standings import new_pairing, wins_of
 from gboh.remedies import Note, Remedy, Way
 from gboh.words import listed
@@ -76,8 +75,13 @@ def stale_handicaps(event: Event, number: int, players: Collection[str]) -> list
 
 
 def handicap_in_words(event: Event, number: int, table: int, due: Pairing) -> str:
-    old, new = (" v ".join(with_handicaps(one)) for one in (event.round(number).pairings[table - 1], due))
-    return f"The handicap of round {number}, table {table} is out of date: it is {old}, and the results now give {new}."
+    sides = zip(due.players, event.round(number).pairings[table - 1].handicaps, due.handicaps, strict=True)
+    changes = (
+        f"{name} should {f'now have a handicap of +{new}' if new else f'no longer have the handicap of +{old}'}"
+        for name, old, new in sides
+        if old != new
+    )
+    return f"In round {number}, table {table}, {listed(changes)}."
 
 
 def _handicap_remedy(event: Event, number: int, table: int) -> Remedy:
