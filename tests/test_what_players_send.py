@@ -186,7 +186,8 @@ def test_whoever_sends_back_the_repaired_army_has_it():
 def test_a_waiting_army_has_a_button_only_while_it_can_enter():
     desk = send(begun("Ann Ben", rounds="1"), "next", "pair").press(None, "receive", text=code("Ivy"))
     assert "Enter late" in desk.text
-    assert send(desk, "game-1-1", "result", ending="no-show").buttons("enter") == []
+    assert send(desk, "game-1-1", "result", ending="concede 1").buttons("enter") == []
+    assert f"First place: {event_of(desk).rounds[0].pairings[0].players[0]}. The event is over" in desk.text
     assert "Entered Ivy" in desk.click("rounds", rounds="2").click("enter", player="Ivy").text
 
 

@@ -90,7 +90,7 @@ def keep(records: Records, player: str, typed: Sequence[str]) -> Change:
         raise InputError(f"{hand.player} {chosen}must keep {to_keep(event, hand)} of {records.named(hand.nations)}.")
     hand.kept = list(nations)
     _pass_if_all_chose(event)
-    return Change(event, "That choice is recorded.")
+    return Change(event, f"{hand.player} keeps {records.named(nations)}.")
 
 
 def undo_keep(records: Records, player: str) -> Change:

@@ -24,6 +24,7 @@ from gboh.search.clock import Clock
 from gboh.words import listed
 
 REPAIR_SECONDS = 5.0
+SHARED = "Both may field it. Or give another to whoever has not played yet."
 OVER_THE_LIMIT = (Code.OVERSPENT, Code.BOUGHT_PAST_LIMIT)
 
 
@@ -116,7 +117,7 @@ def undo_drop(records: Records, name: str) -> Change:
         raise InputError(f"{player.name} has not dropped out.")
     said = f"{player.name} is back in the event."
     rivals = hands.holders(event, player.nation)
-    warning = Note(f"His nation, {records.named([player.nation])}, is also held by {listed(rivals)}.")
+    warning = Note(f"His nation, {records.named([player.nation])}, is also held by {listed(rivals)}.", SHARED)
     player.dropped = False
     for round_ in (round_ for round_ in event.rounds if round_.bye_given_up == player.name):
         round_.bye_given_up = ""

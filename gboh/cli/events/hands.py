@@ -71,7 +71,7 @@ def give(
     if undo:
         _hand_out(path, lambda records: hands.take_back(records, name), says=True)
     elif nation:
-        _hand_out(path, lambda records: hands.give(records, name, nation, bid))
+        _hand_out(path, lambda records: hands.give(records, name, nation, bid), says=True)
     else:
         raise InputError("Name the nation that he is to have.", "Or add --undo, to take his own back.")
 

@@ -11,6 +11,7 @@ from gboh.event.messages import event_key, invitation_text, read_report
 from gboh.event.model import Event
 from gboh.event.results import in_words, routs, with_handicaps
 from gboh.event.sheets import outdated_by, outdated_sheets, played_by, standings_sheet, without_a_game
+from gboh.event.standings import standings
 from gboh.in_force.fingerprints import digest
 from gboh.notation.packs import code_of
 from gboh.notation.stored import EVENT, Loss
@@ -74,6 +75,7 @@ def _shown(one: StoredEvent, ask: Ask) -> dict[str, Any]:
         "left_out": [*rounds.not_entered(event), *_still_waiting(one)],
         "has_next_round": schedule.has_next_round(event),
         "is_over": schedule.is_over(event),
+        "winners": [row.player.name for row in standings(event) if row.rank == 1] if schedule.is_over(event) else [],
         "is_closed": bool(schedule.why_closed(event)),
         **(of_round or {}),
         **of_hands,
