@@ -200,7 +200,7 @@ def test_names_stay_text_on_every_page():
 def test_only_those_who_were_dealt_a_nation_enter_before_the_start():
     desk = begun("").press(None, "auction", nation="greek", names="Ann 0\nBen 0")
     assert "by lot" in desk.text
-    assert "he has been handed no nation" in desk.press(None, "receive", text=code("Zoe", "indian")).text
+    assert "Zoe has been handed no nation" in desk.press(None, "receive", text=code("Zoe", "indian")).text
     assert "Players: 0" in desk.text
 
 
@@ -238,7 +238,7 @@ def test_the_first_pairing_names_all_whom_it_leaves_out():
     assert ("no nation yet for Ben, Cat and Dan" in desk.text, desk.buttons("invitation")) == (True, [])
     desk.click("give Ben", nation="indian", bid="0").click("give Cat", nation="gallic", bid="0")
     desk.click("receive", text=f"{code('Ben', 'indian')} {code('Cat', 'gallic')} {code('Zoe', 'persian')}")
-    assert "Give him this nation, and enter" in desk.text
+    assert "Enter with this nation" in desk.text
     lines = ("Ann has a nation but no army.", "Dan has bid but won no nation.", "Still waiting, and not entered: Zoe.")
     assert all(line in desk.text.partition("3. Begin")[2] for line in lines)
     told = desk.click("pair").text.partition("Print the round")[0]

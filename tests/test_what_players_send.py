@@ -164,7 +164,8 @@ def test_an_army_built_without_its_bid_is_entered_with_both_figures():
 
 def test_a_refusal_names_the_bid_that_causes_it():
     desk = begun("").press(None, "auction", nation="persian", names="Ann=100")
-    assert "The bid of 100 comes off that limit." in desk.press(None, "receive", text=code("Ann", "persian")).text
+    assert "That limit is lower by the bid of 100." in desk.press(None, "receive", text=code("Ann", "persian")).text
+    assert "house rules" not in desk.answer.html
 
 
 def test_whoever_sends_back_the_repaired_army_has_it():
@@ -202,7 +203,7 @@ def test_the_nation_of_a_player_who_has_dropped_out_is_on_offer_again():
 def test_an_unlisted_player_enters_at_one_press_or_under_his_right_name():
     desk = begun("").press(None, "auction", nation="greek", names="Anna=0")
     desk.press(None, "receive", text=code("Ivy", "gallic"))
-    assert ("he has been handed no nation" in desk.text, event_of(desk).players) == (True, [])
+    assert ("Ivy has been handed no nation" in desk.text, event_of(desk).players) == (True, [])
     assert event_of(desk.click("enter", player="Ivy")).hand("Ivy").nations == ["gallic"]
     assert "has gone to Anna" in desk.press(None, "receive", text=code("Ana")).text
     assert [player.name for player in event_of(desk.click("enter", player="Anna")).players] == ["Ivy", "Anna"]

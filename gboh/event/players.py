@@ -159,7 +159,7 @@ def _by_hand(records: Records, finding: Finding, verdict: Verdict) -> Finding:
     """A finding with its cause in the player's hand, if it has one: his bid, or a nation that is not his."""
     hand = records.event.find_hand(verdict.army.player)
     if hand and hand.bid and finding.category is Category.MOUNTED and finding.code in OVER_THE_LIMIT:
-        return replace(finding, problem=f"{finding.problem} The bid of {hand.bid} comes off that limit.")
+        return replace(finding, problem=f"{finding.problem} That limit is lower by the bid of {hand.bid}.")
     if finding.code is not Code.NATION_NOT_ALLOWED or not records.event.hands:
         return finding
     army, whose = verdict.army, hands.holders(records.event, verdict.army.nation.id)

@@ -7,8 +7,8 @@ from gboh.engine.check import Verdict
 from gboh.errors import GbohError, InputError
 from gboh.event import players
 from gboh.event.messages import read_report, report_code
-from gboh.event.model import Event, a_name
-from gboh.event.records import Change
+from gboh.event.model import a_name
+from gboh.event.records import Change, Records
 from gboh.event.reported import DifferenceError, Levels, record_report
 from gboh.notation.kinds import Holds, codes_in, holds, looks_like_roster
 from gboh.notation.links import armies_in, is_shared, text_of
@@ -131,7 +131,8 @@ def _entered(stored: StoredEvent, one: Waiting, ask: Ask) -> tuple[StoredEvent, 
     try:
         change = entering(records, army, one)
     except players.IllegalEntryError as error:
-        return stored, replace(one, problem=why_illegal(error.verdict), reply=_reply(event, error.verdict, ask))
+        problem, reply = why_illegal(records, error.verdict), _reply(records, error.verdict, ask)
+        return stored, replace(one, problem=problem, reply=reply)
     except GbohError:
         return stored, replace(one, button=obstacle(event, "")[1])
     if earlier and earlier.army == change.event.player(player).army:
@@ -141,7 +142,7 @@ def _entered(stored: StoredEvent, one: Waiting, ask: Ask) -> tuple[StoredEvent, 
     return stored.changed(change.event, change.files), lines(change._replace(said=change.said.partition("\n")[0]))
 
 
-def _reply(event: Event, verdict: Verdict, ask: Ask) -> str:
-    steps, code = players.repair_of(event, verdict, ask.host.setup.lists)
+def _reply(records: Records, verdict: Verdict, ask: Ask) -> str:
+    steps, code = players.repair_of(records.event, verdict, ask.host.setup.lists)
     how = "Here is your army with that repair. Open it, change it if you like, and press Share to keep and send it"
-    return "\n".join([*faults_in(event, verdict), *steps, *[f"{how}: {ask.link_to(code) or code}"] * bool(code)])
+    return "\n".join([*faults_in(records, verdict), *steps, *[f"{how}: {ask.link_to(code) or code}"] * bool(code)])

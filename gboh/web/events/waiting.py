@@ -11,6 +11,7 @@ from gboh.event.records import Change, Records
 from gboh.event.reported import DifferenceError, Levels, record_report
 from gboh.event.schedule import why_closed
 from gboh.in_force.fingerprints import digest
+from gboh.in_force.terms import terms_of
 from gboh.notation.stored import Waiting
 from gboh.reports.provenance import judged_by
 from gboh.rules.army import Army
@@ -48,7 +49,7 @@ def obstacle(event: Event, player: str) -> tuple[str, str]:
         return "he has entered another.", "Replace his army"
     if is_unlisted(event, player):
         hint = did_you_mean(player, [hand.player for hand in event.hands])
-        return f"he has been handed no nation. {hint}".strip(), "Give him this nation, and enter"
+        return f"{player} has been handed no nation. {hint}".strip(), "Enter with this nation"
     return ("the event has begun.", "Enter late") if event.rounds else ("", "Enter")
 
 
@@ -56,14 +57,19 @@ def is_unlisted(event: Event, player: str) -> bool:
     return bool(player) and event.hands_out and not event.find_hand(player)
 
 
-def why_illegal(verdict: Verdict) -> str:
-    return f"It is not legal in this event. {verdict.errors[0].message(WORDING)} {judged_by(verdict.terms)}"
+def why_illegal(records: Records, verdict: Verdict) -> str:
+    return f"It is not legal in this event. {verdict.errors[0].message(WORDING)} {_judged_by(records, verdict)}"
 
 
-def faults_in(event: Event, verdict: Verdict) -> list[str]:
+def faults_in(records: Records, verdict: Verdict) -> list[str]:
     """The lines with which the reply to an illegal army begins."""
     faults = (finding.message(WORDING) for finding in verdict.errors)
-    return [f"Your army is not legal in {event.name}.", judged_by(verdict.terms), *faults]
+    return [f"Your army is not legal in {records.event.name}.", _judged_by(records, verdict), *faults]
+
+
+def _judged_by(records: Records, verdict: Verdict) -> str:
+    """The event's own rules. A player's hand is no house rule, and the fault names it if it is the cause."""
+    return judged_by(terms_of(verdict.army, records.rules))
 
 
 def _result_card(records: Records, one: Waiting, blank: Card) -> Card:
@@ -88,8 +94,8 @@ def _army_card(records: Records, one: Waiting, blank: Card) -> Card:
     try:
         entering(records, army, one)
     except players.IllegalEntryError as error:
-        problem = why_illegal(error.verdict)  # The stored reply has the repair, which takes seconds to find.
-        reply = one.reply if problem == one.problem else "\n".join(faults_in(event, error.verdict))
+        problem = why_illegal(records, error.verdict)  # The stored reply has the repair, which takes seconds to find.
+        reply = one.reply if problem == one.problem else "\n".join(faults_in(records, error.verdict))
         # The nation may be his after all, under another spelling of his name.
         return blank._replace(problem=problem, reply=reply, button="Enter" if is_unlisted(event, one.player) else "")
     except GbohError as error:  # The card names the source already, so this names the army.
