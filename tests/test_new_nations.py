@@ -395,3 +395,21 @@ def test_in_a_terminal_a_renamed_correction_stays_one(run):
     run("list export club.toml -o club.xlsx")
     run("list import club.xlsx -o again.toml")
     assert run("show again.toml --json").json["corrects"] == "greek"
+
+
+@pytest.mark.parametrize("place", [("Armies List", "A1"), ("Cycles and notes", "C2")], ids=["title", "setting"])
+@pytest.mark.parametrize("origin", ["ours", "corrected", "his"])
+def test_a_retitled_workbook_that_is_imported_again_updates_its_own_nation(place, origin):
+    tab = started("Mine", "carthaginian") if origin == "his" else Tab().go("/list?id=carthaginian")
+    if origin == "corrected":
+        retype(tab, "Bruttian", "max", "1")
+    name, book = tab.click("download xlsx").download
+    book = typed_over(book, {place: "Syracusans"})
+    if tab.press("/lists", "import", file=(name, book)).buttons("beside"):
+        tab.click("beside", name="Syracusans")
+    address, before = tab.answer.address, rows(tab)
+    tab.press("/lists", "import", file=(name, typed_over(book, {("Armies List", "F6"): 2})))
+    assert ("The file looks like Syracusans" in tab.text, "Update Syracusans" in tab.text) == (True, True)
+    after = rows(tab.click("replace"))
+    assert (tab.answer.address, [row["id"] for row in after.values()]) == (address, [r["id"] for r in before.values()])
+    assert next(iter(after.values()))["tq"] == 2

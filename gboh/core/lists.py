@@ -79,8 +79,14 @@ def _under_its_title(nation: Nation, report: "Report", setup: Setup) -> Nation:
     name, title = nation.own_name, re.sub(r" \(corrected by .*", "", report.title)
     if not title or name.startswith(title):
         return nation
-    known = {one.own_name for one in setup.lists.readable()[0]}
-    meant = title if name in known and title not in known else name
+
+    def likeness_to_origin(text: str) -> tuple[bool, ...]:
+        """The name that he has left alone is that of a list here, which has these very rows, and most often ours."""
+        named = (one for one in setup.lists.readable()[0] if one.own_name == text)
+        marks = ((bool(one.pieces.keys() & nation.pieces), one.shipped or one.corrects) for one in named)
+        return max(marks, default=())
+
+    meant = min(name, title, key=likeness_to_origin)
     note(report.inferred, f"Its title is {title} and its Name is {name}. It is called {meant}.", remedy=Way.NAME_LIST)
     return replace(nation, own_name=meant)
 
