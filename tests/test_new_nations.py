@@ -413,3 +413,13 @@ def test_a_retitled_workbook_that_is_imported_again_updates_its_own_nation(place
     after = rows(tab.click("replace"))
     assert (tab.answer.address, [row["id"] for row in after.values()]) == (address, [r["id"] for r in before.values()])
     assert next(iter(after.values()))["tq"] == 2
+
+
+def test_the_bar_says_when_a_commander_may_take_no_more_leaders():
+    tab = retype(typed_in(), "Antiochus III", "commands", "2 SC")
+    assert "Next Antiochus III commands only 2 SC: raise Commands." in tab.text
+    assert f'href="#row-{rows(tab)["Antiochus III"]["id"]}"' in tab.answer.html
+    assert "Next Antiochus III commands nobody: raise" in retype(tab, "Antiochus III", "commands", "none").text
+    assert "✓ Playable" in retype(tab, "Antiochus III", "commands", "4 SC").text
+    tab = retype(typed_in(SELEUCIDS[:10]), "Antiochus III", "commands", "1 SC, 2 CC")
+    assert "more points of Leaders. Antiochus III has room for 2 CC." in tab.text

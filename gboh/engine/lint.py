@@ -98,7 +98,8 @@ def _leaders(terms: Terms, clock: Clock) -> Iterator[Remark]:
             text = f"{commander.name} ({commander.cost}) can lead no staff that costs {pool.band} points."
             remedy = "Check what he commands and who serves him, or give the list a house split."
             if commander.commands and (most := dearest_staff(pool, commander)) < pool.band.low:
-                remedy = f"With all whom he commands he costs {most:,}. Add leaders, or give the list a house split."
+                remedy = f"With all whom he commands he costs {most:,}. "
+                remedy += "Give him more leaders to command, or give the list a house split."
             elif commander.cost < pool.band.low and not commander.commands:
                 remedy = "He commands nobody. Give him a staff of other leaders."
             yield Remark("no-legal-staff", Severity.ERROR, category, text, remedy)
