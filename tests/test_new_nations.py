@@ -423,3 +423,17 @@ def test_the_bar_says_when_a_commander_may_take_no_more_leaders():
     assert "✓ Playable" in retype(tab, "Antiochus III", "commands", "4 SC").text
     tab = retype(typed_in(SELEUCIDS[:10]), "Antiochus III", "commands", "1 SC, 2 CC")
     assert "more points of Leaders. Antiochus III has room for 2 CC." in tab.text
+
+
+@pytest.mark.parametrize("typed", [1, len(SELEUCIDS)], ids=["unfinished", "whole"])
+def test_a_slip_is_shown_at_its_row_and_first_in_the_bar(typed):
+    tab = retype(typed_in(SELEUCIDS[:typed]), "Phalanx", "size", "11")
+    id_, page, warning = (
+        rows(tab)["Phalanx"]["id"],
+        tab.answer.html,
+        "Phalanx has size 11, and more than 10 is unusual.",
+    )
+    bar, row = (re.search(part, page, re.S)[0] for part in ('id="verdict".*?</p>', f'id="row-{id_}".*?</tbody>'))
+    assert (warning in row, warning in bar, f'href="#row-{id_}"' in bar) == (True, True, True)
+    assert ("Infantry ⚠" in tab.text, "Build an army" in bar) == (True, typed > 1)
+    assert "⚠" not in retype(tab, "Phalanx", "size", "10").text

@@ -31,6 +31,7 @@ class Remark(NamedTuple):
     category: Category | None
     problem: str
     remedy: Remedy = ""
+    row: str = ""  # the id of the counter or leader whose rating looks like a slip
 
     def message(self, wording: Wording = PLAIN) -> str:
         return Note(self.problem, self.remedy, self.category.label if self.category else "").message(wording)
@@ -128,7 +129,7 @@ def _implausible(nation: Nation) -> Iterator[Remark]:
                 label, most = _PLAUSIBLE[key]
                 if (slower_ma(value) if key == "ma" else value) > most:
                     text = f"{piece.name} ({id_}) has {label} {value}, and more than {most} is unusual."
-                    yield Remark("implausible-rating", Severity.WARNING, nation.categories[id_], text, "Check it.")
+                    yield Remark("implausible-rating", Severity.WARNING, nation.categories[id_], text, "Check it.", id_)
 
 
 def _ratings(nation: Nation) -> Iterator[Remark]:
@@ -137,12 +138,12 @@ def _ratings(nation: Nation) -> Iterator[Remark]:
             who = f"{counter.name} ({counter.id})"
             if (slower_ma(counter.ma) > MOUNTED_OVER_MA) != (category is Category.MOUNTED):
                 text = f"{who} has MA {counter.ma}, and a counter is mounted when its MA is over {MOUNTED_OVER_MA}."
-                yield Remark("ma-category", Severity.WARNING, category, text)
+                yield Remark("ma-category", Severity.WARNING, category, text, row=counter.id)
             elif TYPES[counter.type].category is not category:
                 text = (
                     f"{who} has type {counter.type}, which usually belongs under {TYPES[counter.type].category.label}."
                 )
-                yield Remark("type-category", Severity.WARNING, category, text)
+                yield Remark("type-category", Severity.WARNING, category, text, row=counter.id)
             for code in counter.missile.split(","):
                 if code and code not in MISSILES:
                     yield Remark(
@@ -150,6 +151,7 @@ def _ratings(nation: Nation) -> Iterator[Remark]:
                         Severity.WARNING,
                         category,
                         f"{who} has the unusual missile code {code}.",
+                        row=counter.id,
                     )
 
 

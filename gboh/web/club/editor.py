@@ -73,6 +73,7 @@ def editor(ask: Ask) -> Answer:
         "playable": review and playable(remarks),
         "steps": steps(terms, remarks),
         "remarks": [(remark.severity, in_words(remark, terms)) for remark in remarks],
+        "slips": [one._replace(problem=in_words(one._replace(category=None), terms)) for one in remarks if one.row],
         "fitted_points": review and review.fitted and Terms(review.fitted, setup.rules).limit,
         "points": terms.limit,
         "is_small": Terms(nation).limit < usual.limit,
