@@ -437,3 +437,22 @@ def test_a_slip_is_shown_at_its_row_and_first_in_the_bar(typed):
     assert (warning in row, warning in bar, f'href="#row-{id_}"' in bar) == (True, True, True)
     assert ("Infantry ⚠" in tab.text, "Build an army" in bar) == (True, typed > 1)
     assert "⚠" not in retype(tab, "Phalanx", "size", "10").text
+
+
+def test_a_row_goes_with_its_type_to_the_other_category():
+    tab = retype(typed_in(), "Galatians", "ma", "6")
+    stale, before = Tab(tab.stored).go(tab.answer.address), rows(tab)["Galatians"]
+    row = rows(retype(tab, "Galatians", "type", "HC"))["Galatians"]
+    assert (row["box"], row["group"], "ma" in row) == (f"mounted {before['id']}", "HC", False)
+    assert ("Galatians is now under Mounted." in tab.text, "BI" in data(tab)["infantry"]["cycle"]) == (True, False)
+    assert rows(tab.click("undo"))["Galatians"] == before
+    assert rows(retype(tab, "Cataphracts", "type", "MI"))["Cataphracts"]["box"].startswith("infantry")
+    assert rows(retype(stale, "Cataphracts", "tq", "8"))["Cataphracts"]["tq"] == 8
+
+
+def test_our_capped_row_moves_and_comes_back():
+    tab = Tab().go("/list?id=late-macedonian")
+    before = data(tab)
+    id_ = before["mounted"]["caps"][0]["counters"][0]
+    assert id_ in [row["id"] for row in data(tab.type({f"mounted {id_} type": "HI"}))["infantry"]["counters"]]
+    assert data(tab.click(f"ours {id_}$")) == before

@@ -16,7 +16,7 @@ from gboh.notation.list_ids import fresh_id
 from gboh.notation.nation_file import Data, read_nation, short_data
 from gboh.notation.rows import CATAPHRACT_MA, DOUBLE_SIZE, LEADER_RATINGS
 from gboh.notation.toml_text import put
-from gboh.rules.counters import TROOPS, Basis, Category, Counter, Leader, Piece, Role, TroopClass
+from gboh.rules.counters import TROOPS, TYPES, Basis, Category, Counter, Leader, Piece, Role, TroopClass
 from gboh.rules.cycle import MOST_SLOTS, Cycle, read_runs
 from gboh.rules.nation import Nation, whole_staff
 from gboh.rules.prices import Formula
@@ -59,6 +59,7 @@ def with_cells(nation: Nation, typed: Mapping[Cell, str], formula: Formula, ours
             draft.set_in_row(cell, text)
         elif cell.within not in TROOPS:
             put(draft.data, [cell.within, cell.key] if cell.within else [cell.key], _value(cell.key, text))
+    draft.move_retyped_rows()
     draft.follow_rows()
     for cell, text in typed.items():
         if cell.within in TROOPS and not cell.row:
@@ -92,9 +93,7 @@ def with_new_row(
 def without_row(nation: Nation, id_: str, formula: Formula, ours: Nation | None = None) -> Nation:
     draft = _Draft(nation, formula, ours)
     draft.release_staff_of(id_)
-    for table in (draft.data[category] for category in Category):
-        table["counters"] = [row for row in table["counters"] if row["id"] != id_]
-        table["caps"] = _caps_among(table, nation.pieces.keys() - {id_})
+    draft.take_out(id_, Category)
     draft.follow_rows()
     return draft.read()
 
@@ -102,9 +101,10 @@ def without_row(nation: Nation, id_: str, formula: Formula, ours: Nation | None 
 def with_our_row(nation: Nation, ours: Nation, id_: str, formula: Formula) -> Nation:
     """The list with our row back in its old place, and under its old caps unless those have been changed."""
     category, draft = ours.categories[id_], _Draft(nation, formula, ours)
+    draft.take_out(id_, (other for other in TROOPS if other is not category))
     table, original = draft.data[category], short_data(ours, formula)[category]
-    if table.get("caps", []) == _caps_among(original, nation.pieces):
-        table["caps"] = _caps_among(original, {*nation.pieces, id_})
+    if table.get("caps", []) == _caps_among(original, ids := {row["id"] for row in table["counters"]}):
+        table["caps"] = _caps_among(original, {*ids, id_})
     order = [row["id"] for row in original["counters"]]
     rows = [*(row for row in table["counters"] if row["id"] != id_), original["counters"][order.index(id_)]]
     table["counters"] = sorted(rows, key=lambda row: order.index(row["id"]) if row["id"] in order else len(order))
@@ -150,17 +150,33 @@ class _Draft:
         rows: list[Data] = self.data[category]["counters"]
         return rows
 
+    def take_out(self, id_: str, categories: Iterable[Category]) -> None:
+        for table in (self.data[category] for category in categories):
+            table["counters"] = [row for row in table["counters"] if row["id"] != id_]
+            table["caps"] = _caps_among(table, self._before.pieces.keys() - {id_})
+
+    def move_retyped_rows(self) -> None:
+        """A counter whose type goes from foot to mounted, or back, goes with it, and leaves its MA and class behind."""
+        for old, new in (TROOPS, TROOPS[::-1]):
+            were_at_home = {one.id for one in self._before.troops(old).counters if TYPES[one.type].category is old}
+            for row in self.rows(old):
+                if row["id"] in were_at_home and row.get("type") in TYPES and TYPES[row["type"]].category is new:
+                    self.take_out(row["id"], [old])
+                    kept = {key: value for key, value in row.items() if key not in ("ma", "class")}
+                    self.rows(new).append(kept | {"group": _group_for(row["type"], self.rows(new))})
+
     def set_in_row(self, cell: Cell, text: str) -> None:
         """Type into a row, unless another tab has removed it."""
-        row, key = next((row for row in self.rows(cell.within) if row["id"] == cell.row), None), cell.key
+        parts = TROOPS if cell.within in TROOPS else [Category.LEADERS]  # It may have moved since his page was made.
+        row, key = next((row for part in parts for row in self.rows(part) if row["id"] == cell.row), None), cell.key
         if row is None:
             return
         piece = self._before.pieces[cell.row]
         if key == "estimated":
             row["basis"] = Basis.ESTIMATED if text else Basis.USER
             return
-        if key == "type" and text and self._group_follows(row, Category(cell.within)):
-            row["group"] = _group_for(text, (other for other in self.rows(cell.within) if other is not row))
+        if key == "type" and text and self._group_follows(row, category := self._before.categories[piece.id]):
+            row["group"] = _group_for(text, (other for other in self.rows(category) if other is not row))
         if key == "name" and not text.strip():
             raise InputError("It needs a name.")
         put(row, [key], _value(key, text))

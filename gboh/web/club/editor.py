@@ -110,6 +110,8 @@ def _act(ask: Ask, browser: Browser, nation: Nation) -> Answer:
     if after != nation:
         writes |= _stored(after, author, ask)
     said = [f"Removed {nation.pieces[target].name}."] if action == "remove" and target in nation.pieces else []
+    moved = {id_: now for id_, now in after.categories.items() if nation.categories.get(id_, now) is not now}
+    said += [f"{after.name_of(id_)} is now under {category.label}." for id_, category in moved.items()]
     texts = (nation_text(one, setup.formula) for one in (nation, after))
     loss = live_forms.loss_in(writes, ask, live_forms.typed_over(*texts) if TEXT in typed else _LOSING.get(action, ""))
     said = said or (["That replaces what was there."] if loss else [])
