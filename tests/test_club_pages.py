@@ -112,8 +112,8 @@ def test_an_army_opens_on_a_friends_device_and_changes_nothing_there(run):
 
 def test_rows_are_added_priced_by_hand_and_removed():
     tab = Tab().go(CAESAR).press(None, "add infantry")
-    row = "infantry " + tab.buttons("remove new-counter")[0].split()[1]
-    assert "New counter is new, at 25 points" in tab.text  # (5 × 4 + 3) × 1.1
+    row = "infantry " + tab.buttons("remove medium-infantry")[0].split()[1]
+    assert "Medium infantry is new, at 25 points" in tab.text  # (5 × 4 + 3) × 1.1
     assert "Pila is new, at 30 points" in tab.type({f"{row} name": "Pila", f"{row} cost": "30"}).text
     assert 'cycle = "VET:4, REC:2, SK:1, NEW:1"' in tab.type({f"{row} group": "NEW"}).box("list-text")
     assert "in neither the cycle nor a substitution" in tab.type({"infantry  cycle": "VET:4, REC:2, SK:1"}).text

@@ -456,3 +456,8 @@ def test_our_capped_row_moves_and_comes_back():
     id_ = before["mounted"]["caps"][0]["counters"][0]
     assert id_ in [row["id"] for row in data(tab.type({f"mounted {id_} type": "HI"}))["infantry"]["counters"]]
     assert data(tab.click(f"ours {id_}$")) == before
+
+
+def test_a_row_without_a_name_is_called_after_its_type_or_role():
+    tab = add(add(started(), "mounted", name=" ", type="RC"), "leaders", role="OC")
+    assert list(rows(tab)) == ["Roman cavalry", "Overall Commander"]

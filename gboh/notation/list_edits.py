@@ -16,7 +16,7 @@ from gboh.notation.list_ids import fresh_id
 from gboh.notation.nation_file import Data, read_nation, short_data
 from gboh.notation.rows import CATAPHRACT_MA, DOUBLE_SIZE, LEADER_RATINGS
 from gboh.notation.toml_text import put
-from gboh.rules.counters import TROOPS, TYPES, Basis, Category, Counter, Leader, Piece, Role, TroopClass
+from gboh.rules.counters import TROOPS, TYPES, Basis, Category, Counter, Leader, Piece, Role, TroopClass, group_name
 from gboh.rules.cycle import MOST_SLOTS, Cycle, read_runs
 from gboh.rules.nation import Nation, whole_staff
 from gboh.rules.prices import Formula
@@ -76,10 +76,12 @@ def with_new_row(
     draft = _Draft(nation, formula, ours)
     row: Data = {key: value for key, text in typed.items() if (value := _value(key, text)) is not None}
     if category is Category.LEADERS:
-        row = {"name": "New leader", "role": Role.SC, **row}
+        row = {"role": Role.SC, **row}
+        row.setdefault("name", next((role.label for role in Role if role == row["role"]), "Leader"))
         needed = [] if row["role"] == Role.MCC else ["initiative"]
     else:
-        row = {"name": "New counter", "type": "MI" if category is Category.INFANTRY else "LC", "max": 1, **row}
+        row = {"type": "MI" if category is Category.INFANTRY else "LC", "max": 1, **row}
+        row.setdefault("name", group_name(row["type"]).capitalize() or "Counter")
         row["group"], needed = _group_for(row["type"], draft.rows(category)), ["size", "tq"]
         row |= {"hexes": 2} if isinstance(row.get("size"), int) and row["size"] >= DOUBLE_SIZE else {}
         row |= {"ma": CATAPHRACT_MA} if row.get("class") == TroopClass.CATAPHRACT else {}
