@@ -461,3 +461,11 @@ def test_our_capped_row_moves_and_comes_back():
 def test_a_row_without_a_name_is_called_after_its_type_or_role():
     tab = add(add(started(), "mounted", name=" ", type="RC"), "leaders", role="OC")
     assert list(rows(tab)) == ["Roman cavalry", "Overall Commander"]
+
+
+def test_a_file_of_several_armies_is_answered_with_the_fold_that_has_the_box():
+    file = ("two.csv", b"Army,Name,Type,Size,TQ\nCelts,Spears,HI,5,6\nPicts,Bows,SK,1,4\n")
+    tab = Tab().go("/lists").click("import", file=file)
+    fold = re.search('unfold "(.*?)", type one under Army', tab.problem)[1]
+    assert 'name="army"' in re.search(f"(?s)<summary>{fold}</summary>.*?</details>", tab.answer.html)[0]
+    assert list(rows(tab.click("import", file=file, army="Picts"))) == ["Bows"]

@@ -2,15 +2,16 @@
 
 from gboh.remedies import Way, Wording
 
+_UNFOLD = 'unfold "If the file holds several armies"'
 WORDING: Wording = {
     Way.SEE_NATIONS: "The army may come from a list of its owner's own, which is not here.",
     Way.SEE_COUNTERS: "Use a name from the list of counters.",
     Way.LINT_LIST: "Its page under Club, Lists says more.",
     Way.ALLOW_ELITE: "The Elite Initiative format under Club allows it.",
     Way.ALLOW_BOXES: "Choose a smaller game, or allow {boxes} boxes under Club, House rules.",
-    Way.CHOOSE_SHEET: "Name one under Sheets, and import again.",
-    Way.CHOOSE_ARMY: "Name one under Army, and import again.",
-    Way.TAKE_SHEET: 'To take them too, name "{sheet}" under Sheets, and import again.',
+    Way.CHOOSE_SHEET: f"To choose, {_UNFOLD}, type one under Sheets, and import again.",
+    Way.CHOOSE_ARMY: f"To choose, {_UNFOLD}, type one under Army, and import again.",
+    Way.TAKE_SHEET: f'To take them too, import again: {_UNFOLD}, and add "{{sheet}}" under Sheets.',
     Way.NAME_ENCODING: 'Import it again under Club, Lists, and choose its encoding under "If accents come out wrong".',
     Way.CREDIT_DESIGNER: 'If they are Sal Vasta\'s, set prices = "1996" under As text.',
     Way.FIT_LIST: "",
