@@ -469,3 +469,11 @@ def test_a_file_of_several_armies_is_answered_with_the_fold_that_has_the_box():
     fold = re.search('unfold "(.*?)", type one under Army', tab.problem)[1]
     assert 'name="army"' in re.search(f"(?s)<summary>{fold}</summary>.*?</details>", tab.answer.html)[0]
     assert list(rows(tab.click("import", file=file, army="Picts"))) == ["Bows"]
+
+
+def test_an_import_says_what_it_brought():
+    tab = Tab().press("/lists", "import", file=("Celts.xlsx", workbook([*SHEET, ["Guard", "LI", 4, 5, 4]])))
+    assert "Imported Celts: 13 counters in 2 kinds, and 0 leaders." in tab.text
+    assert "What gboh had to guess" in tab.text
+    tab.press("/lists", "import", file=("Celts.xlsx", workbook())).click("replace")
+    assert "Imported 9 counters in 1 kind, and 0 leaders. It replaces your list." in tab.text

@@ -24,7 +24,6 @@ from gboh.render.document import Block, Text, section
 from gboh.render.formats import DOCUMENT_FORMATS, format_of
 from gboh.rules.nation import CommandRules, PriceSource
 from gboh.search.clock import DEFAULT_SECONDS
-from gboh.words import counted
 
 app = group("Start, import, export and lint nation lists.")
 IMPORT_LINT_SECONDS = 1.0
@@ -107,11 +106,7 @@ def import_(
     verdict = "The list is playable." if playable(remarks) else "The list is not playable yet."
     if not is_linted:
         verdict = f"The list is too large to lint at once. Run 'gboh list lint {output}'."
-    troops, leaders = nation.infantry.counters + nation.mounted.counters, nation.leaders.counters
-    size = f"{counted(sum(c.max for c in troops), 'counter')} in {counted(len(troops), 'kind')}"
-    blocks: list[Block] = [
-        Text(f"Wrote {output}: {size}, and {counted(sum(one.max for one in leaders), 'leader')}.", "strong")
-    ]
+    blocks: list[Block] = [Text(f"Wrote {output}: {lists.contents(nation)}.", "strong")]
     for heading, lines in report.sections(WORDING).items():
         blocks += section(heading, lines)
     blocks += section("What lint says", [_remark(remark) for remark in remarks])

@@ -21,7 +21,7 @@ from gboh.rules.look import Look
 from gboh.rules.nation import Leaders, Nation, Troops
 from gboh.rules.prices import Quote
 from gboh.search.clock import Clock
-from gboh.words import did_you_mean, one_line, slug
+from gboh.words import counted, did_you_mean, one_line, slug
 
 if TYPE_CHECKING:
     from gboh.notation.spreadsheets.report import Report
@@ -89,6 +89,13 @@ def _under_its_title(nation: Nation, report: "Report", setup: Setup) -> Nation:
     meant = min(name, title, key=likeness_to_origin)
     note(report.inferred, f"Its title is {title} and its Name is {name}. It is called {meant}.", remedy=Way.NAME_LIST)
     return replace(nation, own_name=meant)
+
+
+def contents(nation: Nation) -> str:
+    """How much a list holds, in words."""
+    troops, leaders = nation.infantry.counters + nation.mounted.counters, nation.leaders.counters
+    size = f"{counted(sum(one.max for one in troops), 'counter')} in {counted(len(troops), 'kind')}"
+    return f"{size}, and {counted(sum(one.max for one in leaders), 'leader')}"
 
 
 def with_true_bases(nation: Nation, setup: Setup) -> Nation:

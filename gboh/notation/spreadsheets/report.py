@@ -31,8 +31,8 @@ class Report:
         parts = {
             "Not read, and so not in the list": self.unread,
             "Check the accents": self.accents,
-            "Inferred": self.inferred,
-            "Passed over": self.passed_over,
+            "What gboh had to guess": self.inferred,
+            "What gboh ignored in the file": self.passed_over,
         }
         return {heading: lines(remarks, wording) for heading, remarks in parts.items() if remarks}
 

@@ -81,7 +81,7 @@ def starting(name: str, origin: Nation | None, ask: Ask) -> Answer:
         raise InputError("Give the new nation a name first.")
     nation = core.started(fresh_id(name), name, player_setup.author(ask.stored), origin)
     check_name(nation, ask.setup)
-    return _added(nation, {}, ask)
+    return _stored(_adding(nation, ask), {}, ask)
 
 
 def importing(file: File, ask: Ask) -> Answer:
@@ -180,15 +180,20 @@ def _is_same(one: Nation, other: Nation) -> bool:
     return replace(one, author=other.author, corrects=other.corrects, shipped=other.shipped) == other
 
 
+def _adding(nation: Nation, ask: Ask) -> Edit:
+    return Edit({**player_setup.list_entry(nation, ask.stored)}, editor_of(nation))
+
+
 def _added(nation: Nation, report: Report, ask: Ask) -> Answer:
-    return _stored(Edit({**player_setup.list_entry(nation, ask.stored)}, editor_of(nation)), report, ask)
+    return _stored(_adding(nation, ask), report, ask, f"Imported {nation.own_name}: {core.contents(nation)}.")
 
 
 def _replacing(old: Nation, nation: Nation, report: Report, ask: Ask) -> Answer:
     nation = core.standing_in(nation, old, ask.setup)
     entries = player_setup.setup_entries(ask.stored) | player_setup.list_entry(nation, ask.stored)
     edit = live_forms.replacing(entries, ask, editor_of(nation), "Replaced by an import", is_part=True)
-    return _stored(edit, report, ask, "It replaces your list." if edit.loss else f"It stands in for {old.own_name}.")
+    place = "It replaces your list." if edit.loss else f"It stands in for {old.own_name}."
+    return _stored(edit, report, ask, f"Imported {core.contents(nation)}. {place}")
 
 
 def _stored(edit: Edit, report: Report, ask: Ask, *said: str) -> Answer:
