@@ -477,3 +477,10 @@ def test_an_import_says_what_it_brought():
     assert "What gboh had to guess" in tab.text
     tab.press("/lists", "import", file=("Celts.xlsx", workbook())).click("replace")
     assert "Imported 9 counters in 1 kind, and 0 leaders. It replaces your list." in tab.text
+
+
+def test_the_terminal_calls_a_copy_whole_and_warns_of_a_name_that_is_taken(run):
+    done = run("list new Bactrians --from indian -o my-lists/bactrians.toml")
+    assert ("It is a copy of Indian" in done.out, "Give it a row" in done.out, done.err) == (True, False, "")
+    assert run("list new Bactrians -o my-lists/bactrians.toml --force").err == ""
+    assert "There is a list called Persian already." in run("list new Persian -o persian.toml").err

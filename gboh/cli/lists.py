@@ -1,5 +1,6 @@
 """The commands for keeping lists."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -60,7 +61,13 @@ def new(
     workspace.disk.write([Output(output, data + EXAMPLE_ROWS.encode() * is_blank_text, Kind.WORK)], force)
     say_written({output: format_})
     then = ("import", output, "-o", output.with_suffix(".toml")) if format_ == ".xlsx" else ("lint", output)
-    terminal.say(f"Give it a row for each kind of counter and each leader. Then run: {typed('list', *then)}")
+    to_do = "Give it a row for each kind of counter and each leader."
+    if copied:
+        to_do = f"It is a copy of {copied.name}, with {lists.contents(nation)}. Change what you like."
+    terminal.say(f"{to_do} Then run: {typed('list', *then)}")
+    own_id = "" if workspace.lists.shipped(nation.id) else nation.id  # The new file may be among the lists by now.
+    if other := lists.same_named(replace(nation, id=own_id), workspace.setup):
+        terminal.warn(f"There is a list called {other.own_name} already. Another name would tell them apart.")
 
 
 @app.command("import")

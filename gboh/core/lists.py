@@ -137,6 +137,11 @@ def is_namesake(one: Nation, other: Nation) -> bool:
     return (slug(one.own_name) or one.own_name) == (slug(other.own_name) or other.own_name)
 
 
+def same_named(nation: Nation, setup: Setup) -> Nation | None:
+    """Another list that a player could not tell from this one by its name."""
+    return next((one for one in setup.lists.readable()[0] if one.id != nation.id and is_namesake(nation, one)), None)
+
+
 def namesake(nation: Nation, others: Sequence[Nation]) -> Nation | None:
     """The one other list that has this one's name, or whose id begins with it, as `caesar-roman` for Caesar."""
     names = {one.id: slug(one.own_name) for one in others}

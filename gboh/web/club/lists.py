@@ -72,7 +72,7 @@ def editor_of(nation: Nation) -> str:
 
 def check_name(nation: Nation, setup: Setup) -> None:
     """Refuse a name by which a player could not tell this list from another."""
-    if other := _same_named(nation, setup):
+    if other := core.same_named(nation, setup):
         raise InputError(f"There is a list called {other.own_name} already.", "Choose another name.")
 
 
@@ -88,7 +88,7 @@ def importing(file: File, ask: Ask) -> Answer:
     catalog, (nation, report) = ask.setup.lists, _read(file, ask)
     if chosen := ask.params.get("corrects"):
         return _replacing(catalog.by_id(chosen), nation, report, ask)
-    like = _same_named(replace(nation, id=""), ask.setup)
+    like = core.same_named(replace(nation, id=""), ask.setup)
     ours = catalog.shipped(nation.id) if nation.corrects else None
     if ask.params.get("title", "").strip() or (ours and not core.is_namesake(nation, ours)):  # He has named it anew.
         nation = nation if like else _as_other(nation, ask)
@@ -117,7 +117,7 @@ def _choice(nation: Nation, ask: Ask) -> Answer:
         check_name(nation, setup)
         return _added(nation, tab.report, ask)
     names = (f"{nation.own_name} {number}" if number > 1 else nation.own_name for number in count(1))
-    name = next(name for name in names if not _same_named(replace(nation, id="", own_name=name), setup))
+    name = next(name for name in names if not core.same_named(replace(nation, id="", own_name=name), setup))
     changes = corrections(core.standing_in(nation, old, setup), old) if old else {}
     state = {key: ask.params[key] for key in ("like", "author") if key in ask.params}
     html = ask.render("club/list_choice", old=old, name=name, changes=list(changes.values()), state=state)
@@ -168,12 +168,6 @@ def _ids_used(ask: Ask) -> Collection[str]:
 def _nations_in(entries: Stored) -> set[str]:
     armies = (ARMY.read(entries, id_) for id_ in ARMY.ids(entries))
     return {dict(parse_qsl(army.link)).get("nation", "") for army in armies if army}
-
-
-def _same_named(nation: Nation, setup: Setup) -> Nation | None:
-    return next(
-        (one for one in setup.lists.readable()[0] if one.id != nation.id and core.is_namesake(nation, one)), None
-    )
 
 
 def _is_same(one: Nation, other: Nation) -> bool:
