@@ -8,7 +8,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 import tomli
-from helpers import CASES, FORMULA, edit, read, write
+from helpers import CASES, FORMULA, SHIPPED, edit, read, write
 from tabs import Tab
 
 import gboh
@@ -484,3 +484,12 @@ def test_the_terminal_calls_a_copy_whole_and_warns_of_a_name_that_is_taken(run):
     assert ("It is a copy of Indian" in done.out, "Give it a row" in done.out, done.err) == (True, False, "")
     assert run("list new Bactrians -o my-lists/bactrians.toml --force").err == ""
     assert "There is a list called Persian already." in run("list new Persian -o persian.toml").err
+
+
+def test_each_new_nation_has_a_colour_of_its_own_and_the_others_stay_as_they_are():
+    tab = started("Copy", "greek", started("Blank"))
+    before, file = dict(tab.stored), tab.click("download toml").download
+    tab.press("/lists", "import", file=("Celts.xlsx", workbook())).press("/lists", "import", file=file, title="Twin")
+    colours = re.findall(r'--nation:(#\w+)" id="list-', tab.go("/lists").answer.html)
+    assert len(set(colours) - {"#5b554c"}) == len(colours) == len(SHIPPED) + 4
+    assert before.items() <= tab.stored.items()

@@ -17,7 +17,7 @@ from gboh.notation.packs import Pack
 from gboh.notation.rows import read_counter, read_leader, stand_in_commander
 from gboh.remedies import Note, Way
 from gboh.rules.findings import Severity
-from gboh.rules.look import Look
+from gboh.rules.look import PLAIN, Look
 from gboh.rules.nation import Leaders, Nation, Troops
 from gboh.rules.prices import Quote
 from gboh.search.clock import Clock
@@ -129,6 +129,8 @@ def standing_in(nation: Nation, old: Nation, setup: Setup) -> Nation:
     if nation.look == Look():
         drawn = tuple(id_ for id_ in old.look.counters if id_ in nation.pieces)
         nation = replace(nation, look=replace(old.look, counters=drawn))
+    elif nation.look.colour == PLAIN:
+        nation = replace(nation, look=replace(nation.look, colour=old.look.colour))
     nation = replace(nation, id=old.id, own_name=old.own_name, corrects=False)
     return as_correction(nation, ours) if ours else nation
 

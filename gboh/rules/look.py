@@ -1,5 +1,6 @@
 """How a nation is shown to a player who is choosing one. None of it counts in play, or in a fingerprint."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from math import dist
 
@@ -7,6 +8,8 @@ PLAIN = "#5b554c"
 # Of a colour under white lettering, or of lettering on the page, for the contrast of 4.5 that WCAG asks for.
 MOST_LUMINANCE = 0.14
 SPARE = ("#1d4e91", "#8a4b00", "#a02a1c", "#1f5f3a")  # for a side that would look like the other
+# For players' own nations. None is the colour of one of ours.
+FREE = ("#0b6e2e", "#b3175b", "#0a5fb4", "#666400", "#7a1fa2", "#00666b", "#3d2b56", "#4a3a10", "#6b0f0f", "#12403a")
 LEAST_DISTANCE = 75  # between two sides' colours, in steps of red, green and blue
 
 
@@ -30,11 +33,16 @@ class Look:
 
 def unlike(taken: str, wanted: str) -> str:
     """The wanted colour, unless it is so near the taken one that a spare must serve."""
+    return wanted if _distance(taken, wanted) >= LEAST_DISTANCE else farthest(SPARE, [taken])
 
-    def distance(colour: str) -> float:
-        return dist(bytes.fromhex(taken[1:]), bytes.fromhex(colour[1:]))
 
-    return wanted if distance(wanted) >= LEAST_DISTANCE else max(SPARE, key=distance)
+def farthest(colours: Collection[str], taken: Collection[str]) -> str:
+    """The colour that is least like any of those that are taken."""
+    return max(colours, key=lambda colour: min(_distance(colour, one) for one in taken))
+
+
+def _distance(one: str, other: str) -> float:
+    return dist(bytes.fromhex(one[1:]), bytes.fromhex(other[1:]))
 
 
 def _luminance(parts: tuple[int, ...]) -> float:

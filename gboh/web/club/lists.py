@@ -21,7 +21,7 @@ from gboh.notation.stored import ARMY, AUTHOR, SavedAuthor, Stored
 from gboh.notation.text import USUAL, reading_of
 from gboh.remedies import Way
 from gboh.reports.provenance import basis_of, corrections
-from gboh.rules.look import Look
+from gboh.rules.look import FREE, PLAIN, Look, farthest
 from gboh.rules.nation import Nation
 from gboh.web import keeping, live_forms, player_setup
 from gboh.web.exchange import Answer, Ask, File, Tab
@@ -175,6 +175,10 @@ def _is_same(one: Nation, other: Nation) -> bool:
 
 
 def _adding(nation: Nation, ask: Ask) -> Edit:
+    """The change that stores a new list, in a colour that no other has."""
+    taken = {PLAIN, *(one.look.colour for one in ask.setup.lists.readable()[0])}
+    if nation.look.colour in taken:
+        nation = replace(nation, look=replace(nation.look, colour=farthest(FREE, taken)))
     return Edit({**player_setup.list_entry(nation, ask.stored)}, editor_of(nation))
 
 
