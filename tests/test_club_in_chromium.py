@@ -114,6 +114,13 @@ def test_the_seleucids_are_typed_in_on_a_phone(page, site):
         expect(page.locator("tbody[id^=row-]")).to_have_count(number)
         expect(box(page, f"new_{category}_name")).to_have_value("")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+    for row in page.locator("tbody[id^=row-]").all():
+        name, cross = (row.locator(part).bounding_box() for part in (".name input", "button"))
+        assert abs(name["y"] - cross["y"]) < 4
+    click(page, "a[href$='/lists']")
+    remove, edit = (page.locator(f"[id^=list-seleucids] {part}").bounding_box() for part in ("button", ".button"))
+    assert remove["y"] == edit["y"]
+    click(page, "[id^=list-seleucids] .button")
     press(button(page, "Build an army"), "finish")
     expect(page.locator("#verdict")).to_contain_text("✓ Legal")
     expect(page.locator("#verdict")).to_contain_text("of 2,350")
