@@ -493,3 +493,36 @@ def test_each_new_nation_has_a_colour_of_its_own_and_the_others_stay_as_they_are
     colours = re.findall(r'--nation:(#\w+)" id="list-', tab.go("/lists").answer.html)
     assert len(set(colours) - {"#5b554c"}) == len(colours) == len(SHIPPED) + 4
     assert before.items() <= tab.stored.items()
+
+
+def test_undo_says_what_it_takes_back():
+    tab = typed_in(SELEUCIDS[:2])
+    for change, said in [
+        (lambda: retype(tab, "Phalanx", "tq", "8"), "Phalanx: TQ 8 → 7, price 61 → 55."),  # (8 × 4 + 10) × 1.45
+        (lambda: retype(tab, "Phalanx", "name", "Pikes"), "Pikes is called Phalanx again."),
+        (lambda: retype(tab, "Phalanx", "estimated", "1"), "Phalanx is no estimate."),
+        (lambda: tab.type({"  name": "Syrians"}), "Syrians is called Seleucids again."),
+        (lambda: tab.type({"limits  mounted": "900"}), "The list has its earlier limits."),
+        (lambda: tab.click("remove phalanx"), "Phalanx is put back."),
+        (lambda: tab.click("remove argyraspides").reload(), "Argyraspides is put back."),
+    ]:
+        assert f"That is undone. {said}" in change().click("undo").text
+    assert "It is empty." in tab.go("/bin").text
+
+
+def test_the_bin_keeps_a_row_or_a_nation_that_undo_removes():
+    tab = typed_in(SELEUCIDS[:2])
+    address, before = tab.answer.address, rows(tab)
+    assert re.search("Argyraspides is removed.*The bin keeps", tab.click("undo").text)
+    assert "Before Undo removed Argyraspides" in tab.go("/bin").text
+    assert rows(tab.click("back").go(address)) == before
+    tab = Tab().press("/lists", "import", file=("Celts.xlsx", workbook()))
+    assert "The nation Celts is removed, with 9 counters in 1 kind" in tab.click("undo").text
+    assert names(tab.go("/bin").click("back"))[0] == "Celts"
+
+
+def test_undo_asks_if_the_bin_has_no_room_for_a_row():
+    tab = typed_in(SELEUCIDS[:2])
+    tab.refuses = lambda would_be: any(key.startswith("gboh/bin/") for key in would_be)
+    assert (list(rows(tab.click("undo"))), "for good?" in tab.questions[0]) == (["Phalanx"], True)
+    assert "The bin keeps" not in tab.text

@@ -23,6 +23,7 @@ from gboh.notation.stored import (
 )
 from gboh.web import keeping, player_setup
 from gboh.web.army_links import judged_code
+from gboh.web.club import list_changes
 from gboh.web.club.hub import described
 from gboh.web.events import storage
 from gboh.web.exchange import Answer, Ask, Browser
@@ -60,7 +61,7 @@ def bin_(ask: Ask) -> Answer:
         return keeping.done(browser, Edit({key: None}), PATH, "It is deleted for good.")
     # Only Undo drops what the step made. A step without a page brought something out of the bin, which goes back.
     if action == "undo" and steps[key].page and keeping.is_untouched(steps[key], browser.stored):
-        return keeping.undo(browser, key, steps[key], steps[key].page)
+        return list_changes.undo(ask, key, steps[key])
     if action:
         step, thing = _with_things(steps, browser.stored)[key]
         answer = _bring_back(key, step, thing, f"Brought back: {_item(key, step, thing, ask).title[:200]}.", browser)

@@ -129,10 +129,12 @@ def undone(browser: Browser, page: str) -> Answer:
     return undo(browser, *last, page) if last else done(browser, Edit({}), page)
 
 
-def undo(browser: Browser, key: str, step: Step, address: str) -> Answer:
+def undo(browser: Browser, key: str, step: Step, address: str, *said: str, loss: Loss | None = None) -> Answer:
+    """Take a step back. With a `loss`, the bin keeps what that takes away."""
     if not is_untouched(step, browser.stored):
         raise InputError("This has been changed elsewhere since, so it cannot be undone here.")
-    return done(browser, Edit(step.before | {key: None}), address, "That is undone.")
+    edit = Edit(step.before, loss=loss, also={key: None}, is_deletion=bool(loss))
+    return done(browser, edit, address, " ".join(["That is undone.", *said]))
 
 
 def _differing(writes: Writes, stored: Stored) -> Writes:

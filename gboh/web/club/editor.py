@@ -25,7 +25,8 @@ from gboh.rules.counters import MISSILES, TROOPS, TYPES, Category, Role, count_e
 from gboh.rules.nation import CommandRules, Nation
 from gboh.rules.ruleset import Rules
 from gboh.search.clock import Clock
-from gboh.web import army_links, live_forms, player_setup
+from gboh.web import army_links, keeping, live_forms, player_setup
+from gboh.web.club import list_changes
 from gboh.web.club.list_steps import in_words, steps
 from gboh.web.club.lists import LISTS, check_name, editor_of, starting
 from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, Browser, News, Tab, titled
@@ -96,6 +97,8 @@ def editor(ask: Ask) -> Answer:
 
 def _act(ask: Ask, browser: Browser, nation: Nation) -> Answer:
     (action, target), setup, address = ask.action, ask.setup, editor_of(nation)
+    if action == "undo" and (last := keeping.last_step(browser, address)):
+        return list_changes.undo(ask, *last)
     if answer := live_forms.taken_back(ask, address):
         return answer
     if action == "copy":

@@ -1,0 +1,87 @@
+"""What going back to an earlier state does to a player's lists, in words, for Undo and for the bin."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from gboh.core.lists import contents
+from gboh.notation.stored import LIST, Loss, Step, Writes, after
+from gboh.reports.provenance import corrections
+from gboh.rules.counters import Basis
+from gboh.rules.nation import Nation
+from gboh.web import keeping, player_setup
+from gboh.web.exchange import Answer, Ask
+from gboh.words import counted, listed
+
+MOST_SAID = 3
+Pair = tuple[Nation | None, Nation | None]  # a list as it is, and as it would be
+
+
+def changes(writes: Writes, ask: Ask) -> list[str]:
+    return [line for pair in _pairs(writes, ask) for line in _lines(*pair)]
+
+
+def undo(ask: Ask, key: str, step: Step) -> Answer:
+    """Take a step back, and say what that does. The bin keeps a list from which it takes rows that he has added."""
+    lines = changes(step.before, ask)
+    if len(lines) > MOST_SAID + 1:
+        lines[MOST_SAID:] = [f"And {len(lines) - MOST_SAID} more changes."]
+    pairs = _pairs(step.before, ask)
+    lost = [
+        one.name for now, then in pairs if now for one in now.pieces.values() if not then or one.id not in then.pieces
+    ]
+    what = f"Undo removed {lost[0] if len(lost) == 1 else counted(len(lost), 'row')}"
+    loss = Loss(f"Before {what}", is_part=True) if lost and not step.loss else None
+    answer = keeping.undo(ask.need_browser(), key, step, step.page, *lines, loss=loss)
+    if not answer.news.binned:
+        return answer
+    # The usual words for that come with a second Undo, which would do the opposite of the page's.
+    return replace(
+        answer, news=answer.news._replace(said=[*answer.news.said, "The bin keeps what you had."], binned="")
+    )
+
+
+def _pairs(writes: Writes, ask: Ask) -> list[Pair]:
+    host, keys = ask.host.setup, [key for key in writes if key.startswith(LIST.key)]
+    now, then = (
+        {one.id: one for one in player_setup.pack_of({key: stored[key] for key in keys if key in stored}, host).lists}
+        for stored in (ask.stored, after(ask.stored, writes))
+    )
+    ours = {id_: host.lists.shipped(id_) for id_ in now | then}
+    return [(now.get(id_, usual), then.get(id_, usual)) for id_, usual in ours.items()]
+
+
+def _lines(now: Nation | None, then: Nation | None) -> Iterator[str]:
+    if not (now and then):
+        for nation in filter(None, (now, then)):
+            yield f"The nation {nation.own_name} is {'removed' if now else 'put back'}, with {contents(nation)}."
+        return
+    rated = corrections(then, now)
+    yield from (rated[id_] for id_ in now.pieces if id_ not in then.pieces)
+    for id_, piece in then.pieces.items():
+        if (old := now.pieces.get(id_)) is None:
+            yield f"{piece.name} is put back."
+            continue
+        if old.name != piece.name:
+            yield f"{old.name} is called {piece.name} again."
+        if id_ in rated:
+            yield rated[id_]
+        elif (old.basis is Basis.ESTIMATED) != (piece.basis is Basis.ESTIMATED):
+            yield f"{piece.name} is {'an' if piece.basis is Basis.ESTIMATED else 'no'} estimate."
+        elif old.name == piece.name and old != piece:
+            yield f"{piece.name} is as it was."
+    if now.own_name != then.own_name:
+        yield f"{now.own_name} is called {then.own_name} again."
+    before = _settings(now)
+    if others := [what for what, value in _settings(then).items() if value != before[what]]:
+        yield f"The list has its earlier {listed(others)}."
+
+
+def _settings(nation: Nation) -> dict[str, object]:
+    return {
+        "limits": (nation.limits, nation.roman),
+        "order of buying": (nation.infantry.cycle, nation.mounted.cycle),
+        "caps": (nation.infantry.caps, nation.mounted.caps, nation.leaders.caps),
+        "command rules": nation.game,
+        "look": nation.look,
+        "notes": nation.notes,
+    }
