@@ -526,3 +526,11 @@ def test_undo_asks_if_the_bin_has_no_room_for_a_row():
     tab.refuses = lambda would_be: any(key.startswith("gboh/bin/") for key in would_be)
     assert (list(rows(tab.click("undo"))), "for good?" in tab.questions[0]) == (["Phalanx"], True)
     assert "The bin keeps" not in tab.text
+
+
+def test_the_bin_names_a_removed_row_and_all_that_bringing_it_back_changes():
+    tab = retype(typed_in(SELEUCIDS[:3]).click("remove argyraspides"), "Phalanx", "tq", "8").click("remove galatians")
+    latest, earlier = tab.go("/bin").text.split("Bring it back")[:2]
+    assert ("Before Galatians was removed" in latest, "Before Argyraspides was removed" in earlier) == (True, True)
+    assert ("Galatians is put back." in latest, "Argyraspides" in latest, "TQ" in latest) == (True, False, False)
+    assert "Phalanx: TQ 8 → 7, price 61 → 55. Argyraspides is put back. Galatians is put back." in earlier

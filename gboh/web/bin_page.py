@@ -1,6 +1,7 @@
 """The bin: all that was deleted, cleared, replaced or set aside, and bringing it back."""
 
 import contextlib
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 from typing import NamedTuple
@@ -45,6 +46,7 @@ class Item(NamedTuple):
     about: str = ""
     is_whole: bool = True  # It is not, if it is a step of an event that was deleted for good.
     pack: dict[str, object] | None = None  # its rules and lists, as the Club page gives them
+    changes: Sequence[str] = ()  # what bringing back a single list would do
 
 
 def bin_(ask: Ask) -> Answer:
@@ -113,7 +115,10 @@ def _item(key: str, step: Step, thing: Thing | None, ask: Ask) -> Item:
     if not _is_whole(thing):
         return item._replace(title="A part of an event that was deleted for good", is_whole=False)
     with contextlib.suppress(GbohError):
-        return _named(item, thing, ask) if thing else item
+        item = _named(item, thing, ask) if thing else item
+        if item.pack and loss.is_part and RULES.key not in step.before:
+            changes = list_changes.changes(step.before, ask) or ["No row or setting changes."]
+            return item._replace(pack=None, changes=changes)
     return item
 
 

@@ -35,7 +35,7 @@ from gboh.web.live_forms import TEXT
 
 AUTHOR_BOX = "  author"
 DOWNLOADS = ("xlsx", "toml")
-_LOSING = {"remove": "Before a row was removed", "ours": "Before our row was used"}
+_LOSING = {"remove": "Before {} was removed", "ours": "Before our row for {} was used"}
 _NEW_COUNTER, _NEW_LEADER = (
     ("name", "type", "size", "tq", "missile", "max"),
     ("name", "role", "initiative", "range", "max"),
@@ -116,7 +116,9 @@ def _act(ask: Ask, browser: Browser, nation: Nation) -> Answer:
     moved = {id_: now for id_, now in after.categories.items() if nation.categories.get(id_, now) is not now}
     said += [f"{after.name_of(id_)} is now under {category.label}." for id_, category in moved.items()]
     texts = (nation_text(one, setup.formula) for one in (nation, after))
-    loss = live_forms.loss_in(writes, ask, live_forms.typed_over(*texts) if TEXT in typed else _LOSING.get(action, ""))
+    row = nation.pieces.get(target) or after.pieces.get(target)
+    how = _LOSING.get(action, "").format(row.name if row else "a row")
+    loss = live_forms.loss_in(writes, ask, live_forms.typed_over(*texts) if TEXT in typed else how)
     said = said or (["That replaces what was there."] if loss else [])
     edit = Edit(writes, address, loss, list(typed) if action == "set" else [])
     return live_forms.saved(browser, edit, errors, *said)
