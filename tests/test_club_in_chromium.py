@@ -113,7 +113,10 @@ def test_the_seleucids_are_typed_in_on_a_phone(page, site):
         press(page, f"add {category}")
         expect(page.locator("tbody[id^=row-]")).to_have_count(number)
         expect(box(page, f"new_{category}_name")).to_have_value("")
+    page.get_by_label("TQ of Phalanx").fill("77")
+    expect(page.locator("tbody[id^=row-phalanx]")).to_contain_text("unusual")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+    press(page, "undo")
     for row in page.locator("tbody[id^=row-]").all():
         name, cross = (row.locator(part).bounding_box() for part in (".name input", "button"))
         assert abs(name["y"] - cross["y"]) < 4
