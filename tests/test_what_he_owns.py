@@ -12,17 +12,20 @@ from playwright.sync_api import expect
 from tabs import Tab
 from test_storage_in_chromium import with_entries
 
+from gboh.core import shipped
 from gboh.notation.stored import ARMY, COLLECTION, SavedArmy
 
 BATTLES = ["Issus", "Gaugamela", "Granicus"]
 ONLY, DOUBT = "Only the counters in your collection", "We cannot tell whether you own"
+NO_BATTLES = "No battles that we have counted would give you enough."
 CIVIL_WARS = "Caesar: The Civil Wars"
 # Gaugamela has two Indian javelinmen, and none of the three has an Indian elephant.
 INDIANS = "nation=indian&infantry=5*indian-javelin&mounted=2*indian-elephant"
-LACKS = (
-    "3 × Indian javelinman, 2 × Indian elephant. The box Deluxe Alexander (model-estimated) would help, "
-    "with the counters of Arigaeum and Hydaspes."
+ENOUGH = (
+    "With the counters of Arigaeum and Hydaspes, from the box Deluxe Alexander (model-estimated), "
+    "you would have enough."
 )
+LACKS = f"3 × Indian javelinman, 2 × Indian elephant. {ENOUGH}"
 
 
 def owner(battles=BATTLES):
@@ -43,8 +46,7 @@ def test_the_nations_say_which_he_can_field_only_once_he_has_a_collection(run):
     assert "fielding" not in Tab().go("/").answer.html
     expected = {
         ("Persian", "persian"): "You can field it.",
-        ("Indian", "indian"): "You have too few counters. The box Deluxe Alexander (model-estimated) would help, "
-        "with the counters of Hydaspes.",
+        ("Indian", "indian"): f"You have too few counters. {ENOUGH}",
         ("Caesar", "caesar-roman"): "We cannot tell whether you own enough of it.",
     }
     write("owned.toml", f"battles = {json.dumps(BATTLES)}")
@@ -69,7 +71,7 @@ def test_having_the_points_is_not_enough_and_an_unplayable_list_is_not_blamed_on
     """The drill list's Mounted cycle needs its elephant, though three Companions and a scout cost 320."""
     write("owned.toml", "[owned]\nelephant = 0")
     write("my-lists/drill.toml", read("drill.toml"))
-    assert "drill: You have too few counters.\n" in run("nations --collection owned.toml").out
+    assert f"drill: You have too few counters. {NO_BATTLES}\n" in run("nations --collection owned.toml").out
     edit("my-lists/drill.toml", "infantry = 200", "infantry = 2000")
     assert "drill: You" not in run("nations --collection owned.toml").out
 
@@ -131,13 +133,54 @@ def test_an_army_says_what_it_lacks_in_the_builder_and_on_its_card(limits):
     assert "cannot field" not in Tab().go(f"/army?{INDIANS}").text
 
 
-def test_a_refusal_names_the_box_that_would_help():
+def test_the_banner_and_every_refusal_name_the_same_battles():
     tab = owner().go("/").follow("Indian")
-    assert "You cannot field this nation." in tab.text and "You own none" in tab.text
-    helps = "The box Deluxe Alexander (model-estimated) would help, with the counters of"
-    assert f"your collection has 0. {helps} Hydaspes." in tab.click("buy indian-elephant").text
-    for action in ("finish", "start"):
-        assert f"short. {helps} Arigaeum." in tab.click(action).text
+    assert f"You cannot field this nation. {ENOUGH}" in tab.text and "You own none" in tab.text
+    assert f"your collection has 0. {ENOUGH}" in tab.click("buy indian-elephant").text
+    for action in ("finish", "start hydaspes"):
+        assert f"short. {ENOUGH}" in tab.press(None, action).text
+
+
+def advised(words):
+    return [name for name in shipped.battles() if name in words.partition("With the counters of")[2]]
+
+
+@pytest.mark.parametrize("battles", [["Chaeronea", "Granicus", "Issus"], ["Zama"], ["Leuctra", "Gaza", "Hydaspes"]])
+def test_the_battles_advised_are_enough_and_none_of_them_is_spare(run, battles):
+    def build(id_, more, code):
+        write("owned.toml", f"battles = {json.dumps([*battles, *more])}")
+        return run(f"build {id_} --collection owned.toml", code=code)
+
+    write("owned.toml", f"battles = {json.dumps(battles)}")
+    short = dict(re.findall(r"(\S+): You have too few counters. (.*)", run("nations --collection owned.toml").out))
+    assert len(short) > 5
+    for id_, words in short.items():
+        more = advised(words)
+        assert more and words in build(id_, [], code=1).err
+        for name in more:
+            assert advised(build(id_, [other for other in more if other != name], code=1).err) == [name]
+        build(id_, more, code=0)
+        assert f"{id_}: You can field it." in run("nations --collection owned.toml").out
+
+
+def test_the_battles_advised_grant_his_wishes_too_and_are_not_named_when_they_cannot(run):
+    write("owned.toml", f"battles = {json.dumps(BATTLES)}")
+    wish = "build late-macedonian --with '2 dahae' --collection owned.toml"
+    more = advised(run(wish, code=1).err)
+    assert (
+        "you would have"
+        not in run("build persian --without LC --without HC --without LN --collection owned.toml", code=1).err
+    )
+    write("owned.toml", f"battles = {json.dumps([*BATTLES, *more])}")
+    run(wish)
+
+
+def test_he_is_told_when_no_battles_are_enough_or_his_own_count_stands_in_the_way():
+    tab = owner().click(f"none {CIVIL_WARS}")
+    where = f"The counters that no battle counts belong to {CIVIL_WARS} (model-estimated)."
+    assert says_of(tab, "Caesar") == f"You have too few counters. {NO_BATTLES} {where}"
+    tab.go("/collection?nation=indian").type({"owned indian-elephant": "1"})
+    assert says_of(tab, "Indian").endswith(f"{ENOUGH} A count of your own overrules a battle's, so raise yours too.")
 
 
 def test_the_command_line_says_the_same(run):
@@ -151,7 +194,7 @@ def test_the_command_line_says_the_same(run):
         {"counter": "indian-elephant", "needed": 2, "owned": 0},
     ]
     for command in ("build indian", "buy army.toml indian-elephant --any-order"):
-        assert "Deluxe Alexander (model-estimated) would help" in run(f"{command} --collection owned.toml", code=1).err
+        assert ENOUGH in run(f"{command} --collection owned.toml", code=1).err
 
 
 def test_the_command_line_doubts_until_the_file_has_the_answer(run):

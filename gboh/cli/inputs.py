@@ -60,9 +60,9 @@ def warn_of_doubt(nation: Nation, setup: Setup, army: Army | None = None) -> Non
 
 def lacking(army: Army, setup: Setup) -> list[str]:
     """A sentence on what the collection lacks for an army, if it lacks anything."""
-    short = owning.lacks_of(army, setup)
-    text = f"You cannot field this army. You lack {listed(map(str, short))}. {owning.what_helps(short, army.nation)}"
-    return [text.strip()] if short else []
+    if not (short := owning.lacks_of(army, setup)):
+        return []
+    return [f"You cannot field this army. You lack {listed(map(str, short))}. {owning.what_helps(army, setup)}".strip()]
 
 
 def all_nations(workspace: Workspace) -> list[Nation]:

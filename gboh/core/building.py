@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from gboh.core import shipped
 from gboh.core.checking import repaired
-from gboh.core.owning import naming_the_box
+from gboh.core.owning import naming_the_battles
 from gboh.core.setup import Setup
 from gboh.engine.build import complete
 from gboh.engine.check import Verdict, check
@@ -84,7 +84,7 @@ def start(army: Army, setup: Setup, clock: Clock) -> Verdict:
 def build(army: Army, request: Request, setup: Setup, clock: Clock) -> Built:
     """A legal army that keeps all of this one: the best by some measure if that is asked for, and else any."""
     army, wishes = wishes_of(army.afresh(), request, setup)
-    with naming_the_box(army, wishes, setup):
+    with naming_the_battles(army, wishes, setup):
         return _built(army, request, wishes, setup, clock)
 
 

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from gboh.core.owning import lacks, what_helps
+from gboh.core.owning import what_helps
 from gboh.core.setup import Setup
 from gboh.engine import steps
 from gboh.engine.lookahead import Outlook, outlook
 from gboh.engine.names import find_counter, names_of
+from gboh.engine.wishes import Wishes
 from gboh.errors import ImpossibleError
 from gboh.rules.army import Army
 from gboh.rules.counters import Elite
@@ -29,8 +30,8 @@ def buy(army: Army, id_: str, setup: Setup, count: int = 1, any_order: bool = Fa
             army = steps.buy(army, terms, id_, owned, any_order)
     except ImpossibleError as error:
         is_legal = not steps.refusal(army, terms, id_, {}, any_order)
-        short = lacks({id_: army.all_ids.count(id_) + 1}, army.nation, setup) if is_legal else []
-        refused = RefusedError(error.problem, what_helps(short, army.nation), error.place)
+        helps = what_helps(army, setup, Wishes({id_: army.all_ids.count(id_) + 1})) if is_legal else ""
+        refused = RefusedError(error.problem, helps, error.place)
         refused.instead = partial(outlook, army, terms, army.nation.categories[id_], owned, any_order=any_order)
         raise refused from None
     return army

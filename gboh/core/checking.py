@@ -1,6 +1,6 @@
 """What goes with a verdict: warnings, and the repair."""
 
-from gboh.core.owning import lacks_of, naming_the_box
+from gboh.core.owning import lacks_of, naming_the_battles
 from gboh.core.setup import Setup
 from gboh.engine.check import Verdict
 from gboh.engine.repair import Repair, repair
@@ -20,7 +20,7 @@ def not_owned(army: Army, setup: Setup) -> list[Note]:
 def repaired(army: Army, verdict: Verdict, setup: Setup, clock: Clock) -> Repair:
     """The smallest change within the collection that makes the army legal."""
     owned, empty = setup.owned(army.nation), Army(army.nation, doctrine=army.doctrine, points=army.points)
-    with naming_the_box(empty, Wishes(owned=owned), setup):
+    with naming_the_battles(empty, Wishes(owned=owned), setup):
         return repair(army, verdict, owned, clock)
 
 

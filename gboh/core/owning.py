@@ -1,4 +1,4 @@
-"""What a collection can field, what an army lacks and which box would help, and what the collection leaves unsaid."""
+"""What a collection can field, what an army lacks, which battles would be enough, and what is left unsaid."""
 
 import contextlib
 from collections import Counter as Tally
@@ -11,11 +11,11 @@ from typing import NamedTuple
 from gboh.core import shelves, shipped
 from gboh.core.setup import Setup
 from gboh.core.shelves import NO_BOX, Box, Kept
-from gboh.engine.wishes import Wishes, best_counts
-from gboh.errors import ImpossibleError, SearchLimitError
+from gboh.engine.wishes import NO_WISHES, NoFinishError, Wishes
+from gboh.errors import SearchLimitError
 from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
-from gboh.rules.battles import Battle
+from gboh.rules.battles import Battles, owned_with
 from gboh.rules.buying import Buyer
 from gboh.rules.counters import Category, Counter, Piece, entry_for
 from gboh.rules.nation import Nation
@@ -26,7 +26,7 @@ from gboh.search.troops import TroopSearch
 from gboh.words import counted, listed
 
 SECONDS = 1.0  # for each search. Without its answer, gboh says less.
-MOST_BATTLES = 3  # in a sentence
+NO_BATTLES = "No battles that we have counted would give you enough."
 
 
 class Lack(NamedTuple):
@@ -59,57 +59,132 @@ def lacks_of(army: Army, setup: Setup) -> list[Lack]:
     return lacks(Tally(army.all_ids), army.nation, setup) if setup.collection else []
 
 
-def what_helps(short: Sequence[Lack], nation: Nation) -> str:
-    """A sentence on the boxes that have these counters, and the battles that use them. It is '' if we know of none."""
-    boxes, owned = _boxes_with(short, nation), {one.piece.id: one.owned for one in short}
-    kept = (one for box in boxes for one in box.counters)
-    battles = {
-        one.battle.name: 0 for one in kept if one.battle and _copies(one.piece, one.battle) > owned[one.piece.id]
-    }
-    return _would_help(boxes, list(battles))
-
-
-def _would_help(boxes: Sequence[Box], battles: Sequence[str]) -> str:
-    which = f", with the counters of {listed(battles)}" if 0 < len(battles) <= MOST_BATTLES else ""
-    return f"The box{'es' * (len(boxes) > 1)} {listed(box.label for box in boxes)} would help{which}." if boxes else ""
-
-
-def _boxes_with(short: Sequence[Lack], nation: Nation) -> list[Box]:
-    """Each counter is looked for in the battle that has most of it."""
-    boxes = shelves.boxes(((one.piece, nation) for one in short), list(shipped.battles()))
-    return [box for box in boxes if box.name != NO_BOX]
-
-
-def _copies(piece: Piece, battle: Battle) -> int:
-    found = entry_for(piece, battle.pieces)
-    return (found and found.copies) or 0
+def what_helps(army: Army, setup: Setup, wishes: Wishes = NO_WISHES) -> str:
+    """A sentence on the battles that he needs to field the army and finish it as wished, or '' if he needs none."""
+    needed = Tally(army.all_ids) | Tally(wishes.include)
+    return _what_helps(
+        _Need(setup.terms(army), frozenset(needed.items()), wishes.exclude), _Stock.of(army.nation, setup)
+    )
 
 
 @contextlib.contextmanager
-def naming_the_box(army: Army, wishes: Wishes, setup: Setup) -> Iterator[None]:
-    """If a category cannot be finished for want of counters, add the box that would help to the refusal."""
+def naming_the_battles(army: Army, wishes: Wishes, setup: Setup) -> Iterator[None]:
+    """If the army cannot be finished for want of counters, add the battles that would be enough to the refusal."""
     try:
         yield
-    except ImpossibleError as error:
-        category = next((one for one in Category if one.label == error.place), None)
-        if category is None or not setup.collection:
-            raise
-        short = lacks(_nearest(army, category, wishes, setup.terms(army)), army.nation, setup)
-        raise ImpossibleError(error.problem, (error.remedy, what_helps(short, army.nation)), error.place) from None
+    except NoFinishError as error:
+        raise NoFinishError(error.problem, (error.remedy, what_helps(army, setup, wishes)), error.place) from None
 
 
-def _nearest(army: Army, category: Category, wishes: Wishes, terms: Terms) -> Mapping[str, int]:
-    """The counters of the legal category that grants the wishes, and goes least beyond the collection."""
-    bounds = wishes.bounds(army)
-    wanted = {id_: number for id_, number in bounds.at_least.items() if army.nation.categories.get(id_) is category}
+class _Stock(NamedTuple):
+    """A collection as far as it bears on one list, in a form that can be remembered."""
 
-    def thrift(id_: str, count: int) -> int:
-        return -max(0, count - bounds.at_most.get(id_, count))
+    counts: frozenset[tuple[str, int]]
+    battles: tuple[str, ...]
+
+    @classmethod
+    def of(cls, nation: Nation, setup: Setup) -> "_Stock":
+        return cls(frozenset(one for one in setup.owned(nation).items() if one[0] in nation.pieces), setup.battles)
+
+
+class _Need(NamedTuple):
+    """A legal army that has some counters and is without others."""
+
+    terms: Terms
+    counters: frozenset[tuple[str, int]] = frozenset()
+    without: frozenset[str] = frozenset()
+
+    def is_within(self, owned: Mapping[str, int]) -> bool:
+        return all(number <= owned.get(id_, number) for id_, number in self.counters)
+
+    def is_met(self, owned: Mapping[str, int]) -> bool:
+        least, most = dict(self.counters), {**owned, **dict.fromkeys(self.without, 0)}
+
+        def can_fill(category: Category) -> bool:
+            pieces = (self.terms.pieces[one.id] for one in self.terms.nation.section(category).counters)
+            ranges = tuple((one.id, *Bounds(least, most).of(one.id, one.max)) for one in pieces)
+            return _can_fill(self.terms, category, ranges)
+
+        return self.is_within(owned) and all(map(can_fill, Category))
+
+    def surely(self, owned: Mapping[str, int]) -> dict[str, int]:
+        """The counts if he has none of the uncounted counters."""
+        return dict.fromkeys(self.terms.counters, 0) | dict(owned)
+
+
+@lru_cache(maxsize=256)
+def _what_helps(need: _Need, stock: _Stock) -> str:
+    nation, owned = need.terms.nation, dict(stock.counts)
+
+    def with_(names: Iterable[str]) -> dict[str, int]:
+        return owned | {id_: max(copies, owned.get(id_, 0)) for id_, copies in _counted_by(names, nation).items()}
 
     with contextlib.suppress(SearchLimitError):
-        within = Bounds(wanted, dict.fromkeys(wishes.exclude, 0))
-        return best_counts(terms, category, within, thrift, army.elite, Clock(SECONDS)) or {}
-    return {}
+        # An army that no purchases can make legal needs only the counters that it has.
+        suffice = need.is_met if owned and need.is_met({}) else need.is_within
+        if suffice(owned):
+            return ""
+        names = _on_offer(nation, stock)
+        if not suffice(with_(names)):
+            return f"{NO_BATTLES} {_where_the_rest_are(nation, owned)}".strip()
+        for name in names[:]:
+            if suffice(with_(rest := [other for other in names if other != name])):
+                names = rest
+        proviso = "" if suffice(need.surely(with_(names))) else ", if you own the uncounted ones"
+        ticked, added = _counted_by(stock.battles, nation), _counted_by(names, nation)
+        is_overruled = any(ticked.get(id_) != number < added.get(id_, 0) for id_, number in owned.items())
+        own_counts = " A count of your own overrules a battle's, so raise yours too." * is_overruled
+        return f"With the counters of {_with_boxes(names)}, you would have enough{proviso}.{own_counts}"
+    return ""
+
+
+def _counted_by(battles: Iterable[str], nation: Nation) -> dict[str, int]:
+    """The counts of this list's counters that ticking these battles gives."""
+    return owned_with(battles, _battles_of(nation))
+
+
+@lru_cache(maxsize=64)
+def _battles_of(nation: Nation) -> Battles:
+    """The battles with only this list's counters, under their ids of today."""
+    return {
+        name: battle._replace(
+            pieces={id_: found for id_, one in nation.pieces.items() if (found := entry_for(one, battle.pieces))}
+        )
+        for name, battle in shipped.battles().items()
+    }
+
+
+def _on_offer(nation: Nation, stock: _Stock) -> list[str]:
+    """The battles that would add to his counters, with those first that he had best do without.
+
+    Those are the battles of a box that he has nothing of, and then the boxes and battles that have least of the list.
+    """
+    owned, his = dict(stock.counts), set(map(shelves.box_of, stock.battles))
+    counts = {name: _counted_by([name], nation) for name in shipped.battles() if name not in stock.battles}
+    box_worth, worth = Tally[str](), Tally[str]()
+    for name, copies in counts.items():
+        if any(number > owned.get(id_, 0) for id_, number in copies.items()):
+            worth[name] = sum(nation.pieces[id_].cost * number for id_, number in copies.items())
+            box_worth[shelves.box_of(name)] += worth[name]
+    return sorted(worth, key=lambda name: ((box := shelves.box_of(name)) in his, box_worth[box], box, worth[name]))
+
+
+def _with_boxes(names: Sequence[str]) -> str:
+    """Such as 'Gaza, from the box Diadochoi (model-estimated), and of Zama, from the box SPQR (model-estimated)'."""
+    parts = []
+    for box in sorted(set(map(shelves.box_of, names))):
+        battles = sorted(name for name in names if shelves.box_of(name) == box)
+        is_sourced = all(shipped.battles()[name].box for name in battles)
+        parts.append(f"{listed(battles)}, from the box {box}{'' if is_sourced else shelves.ESTIMATE}")
+    return ", and of ".join(parts)
+
+
+def _where_the_rest_are(nation: Nation, owned: Mapping[str, int]) -> str:
+    """A sentence on the boxes of the counters that he has too few of, and that no battle counts."""
+    in_battles = _counted_by(shipped.battles(), nation)
+    rest = (one for id_, one in nation.pieces.items() if id_ not in in_battles and owned.get(id_, one.max) < one.max)
+    boxes = [box.label for box in shelves.boxes((one, nation) for one in rest) if box.is_known]
+    return f"The counters that no battle counts belong to {listed(boxes)}." if boxes else ""
 
 
 def uncounted(nation: Nation, setup: Setup) -> list[Counter]:
@@ -145,7 +220,7 @@ class Fielding(NamedTuple):
     """Whether a collection makes any legal army of a nation."""
 
     can: Can
-    remedy: str = ""  # a sentence on the box that would help most
+    remedy: str = ""  # a sentence on the battles that would be enough
 
     def __str__(self) -> str:
         if self.can is Can.NO:
@@ -155,44 +230,33 @@ class Fielding(NamedTuple):
 
 def fielding(terms: Terms, setup: Setup) -> Fielding | None:
     """None if no collection could field it, since the list has no legal army on these terms."""
-    owned = setup.owned(terms.nation)
-    return _fielding(terms, tuple((id_, owned[id_]) for id_ in terms.pieces if id_ in owned))
+    return _fielding(terms, _Stock.of(terms.nation, setup))
 
 
 @lru_cache(maxsize=128)
-def _fielding(terms: Terms, counts: tuple[tuple[str, int], ...]) -> Fielding | None:
-    owned, clock = dict(counts), Clock(SECONDS)
-    certain = dict.fromkeys(terms.counters, 0) | owned
-    ways = [replace(terms, doctrine=True)] if terms.has_doctrine else []
+def _fielding(terms: Terms, stock: _Stock) -> Fielding | None:
+    owned = dict(stock.counts)
+    ways = [_Need(terms), *([_Need(replace(terms, doctrine=True))] if terms.has_doctrine else [])]
+    certain = ways[0].surely(owned)
 
-    def suffice(at_most: Mapping[str, int]) -> bool:
-        return any(all(_can_fill(way, category, at_most, clock) for category in Category) for way in [terms, *ways])
+    def first_met(at_most: Mapping[str, int]) -> _Need | None:
+        return next((way for way in ways if way.is_met(at_most)), None)
 
     with contextlib.suppress(SearchLimitError):
-        if suffice(certain):
+        if first_met(certain):
             return Fielding(Can.YES)
-        if not suffice({}):
+        if not (need := first_met({})):
             return None
-        if certain == owned or not suffice(owned):
-            return Fielding(Can.NO, _what_helps_most(terms, owned))
+        if certain == owned or not first_met(owned):
+            return Fielding(Can.NO, _what_helps(need, stock))
     return Fielding(Can.UNKNOWN)
 
 
-def _what_helps_most(terms: Terms, owned: Mapping[str, int]) -> str:
-    """The box with most kinds of the counters that he lacks, and the battle in it that adds most points."""
-    short = [Lack(one, one.max, owned[id_]) for id_, one in terms.pieces.items() if owned.get(id_, one.max) < one.max]
-    boxes = _boxes_with(short, terms.nation)[:1]
-
-    def points(name: str) -> int:
-        battle = shipped.battles()[name]
-        return sum(max(0, _copies(one.piece, battle) - one.owned) * one.piece.cost for one in short)
-
-    best = sorted(filter(points, boxes[0].battles if boxes else []), key=points)
-    return _would_help(boxes, best[-1:])
-
-
-def _can_fill(terms: Terms, category: Category, at_most: Mapping[str, int], clock: Clock) -> bool:
-    bounds = Bounds({}, at_most)
+@lru_cache(maxsize=512)
+def _can_fill(terms: Terms, category: Category, ranges: tuple[tuple[str, int, int], ...]) -> bool:
+    """Whether some legal category has each counter, by id, between a least and a most."""
+    bounds = Bounds({id_: least for id_, least, _ in ranges if least}, {id_: most for id_, _, most in ranges})
+    clock = Clock(SECONDS)
     if category is Category.LEADERS:
         return bool(staffs(terms.pool, clock, bounds))
     market = terms.markets[category]

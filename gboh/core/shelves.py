@@ -9,6 +9,7 @@ from gboh.rules.counters import TYPES, Counter, Piece
 from gboh.rules.nation import Nation
 
 NO_BOX, LEADERS = "No box that we know", "leaders"
+ESTIMATE = " (model-estimated)"
 LIKELY = "A box marked model-estimated is where an AI model expects the counters to be, since no source says."
 
 
@@ -24,7 +25,7 @@ class Kept(NamedTuple):
     @property
     def box(self) -> str:
         if self.battle:
-            return self.battle.box or shipped.likely_boxes()[self.battle.name]
+            return box_of(self.battle.name)
         is_ours = self.nation.shipped or self.nation.corrects
         return shipped.likely_boxes().get(self.nation.id, NO_BOX) if is_ours else NO_BOX
 
@@ -44,12 +45,15 @@ class Box(NamedTuple):
 
     @property
     def label(self) -> str:
-        return f"{self.name} (model-estimated)" if self.is_estimate else self.name
+        return self.name + ESTIMATE * self.is_estimate
 
     @property
     def battles(self) -> list[str]:
-        likely = shipped.likely_boxes()
-        return sorted(name for name, battle in shipped.battles().items() if (battle.box or likely[name]) == self.name)
+        return sorted(name for name in shipped.battles() if box_of(name) == self.name)
+
+
+def box_of(battle: str) -> str:
+    return shipped.battles()[battle].box or shipped.likely_boxes()[battle]
 
 
 def counted_in(box: str) -> set[str]:

@@ -36,6 +36,10 @@ class Wishes:
 NO_WISHES = Wishes()
 
 
+class NoFinishError(ImpossibleError):
+    """A category has legal finishes, but none within the wishes and the collection."""
+
+
 def best_counts(
     terms: Terms, category: Category, bounds: Bounds, worth: Worth, elite: Mapping[str, Elite], clock: Clock
 ) -> Tally[str] | None:
@@ -84,7 +88,7 @@ def impossible(army: Army, terms: Terms, category: Category, wishes: Wishes, clo
         elif count > most:
             reasons.append(f"needs {count} {piece.name} ({piece.id}) and you own {most}: {count - most} short")
     cycle = "" if category is Category.LEADERS else str(terms.markets[category].cycle)
-    return ImpossibleError(
+    return NoFinishError(
         f"there is no legal way to spend {band} points as asked{(f', buying {cycle}' if cycle else '')}.",
         f"The nearest legal army {listed(reasons)}.",
         category.label,

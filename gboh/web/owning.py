@@ -37,7 +37,7 @@ class Supply:
 
     @property
     def what_helps(self) -> str:
-        return owning.what_helps(self.lacks, self.verdict.army.nation)
+        return owning.what_helps(self.verdict.army, self.setup)
 
     @property
     def doubt_of_army(self) -> str:
