@@ -111,7 +111,7 @@ def test_the_app_and_the_command_line_name_each_change_and_those_of_the_army_fir
         ("tolerances.mounted = 10", "Mounted tolerance: 50 to 10"),
         ("prices.scout = 44", "Scout: price 50 to 44"),
         ("price_changes.cavalry = -10", "Companion: price 90 to 81"),
-        ("rout.max_bonus = 5", "Largest bonus for underspending: unlimited to 5%"),
+        ("rout.max_bonus = 5", "Largest bonus for underspending: 15% to 5%"),
         ("rout.elephant = 4", "Rout Points of an elephant: 2 to 4"),
         ("rout.multipliers.phalanx = 3", "Phalanx: rout multiplier by house rule none to 3"),
         ("battle.push = true", "The Push: not played to played"),

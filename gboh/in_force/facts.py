@@ -65,11 +65,12 @@ def of_terms(terms: Terms) -> Mapping[Key, str]:
 def of_rules(rules: Rules) -> Facts:
     """The facts that hold whatever the list."""
     rout, battle = rules.rout, rules.battle
+    bonus = max((step.adjust for step in rout.steps), default=0) if rout.max_bonus is None else rout.max_bonus
     facts = {
         **{f"{category.label} tolerance": tolerance for category, tolerance in rules.tolerances.items()},
         "Rout Ratio": f"{rout.ratio}%",
         "Steps of the Rout Ratio": f"({', '.join(f'{step.adjust}% up to {step.up_to}' for step in rout.steps)})",
-        "Largest bonus for underspending": "unlimited" if rout.max_bonus is None else f"{rout.max_bonus}%",
+        "Largest bonus for underspending": f"{bonus}%",
         **{what: getattr(rout, key) for key, what in _ROUT.items()},
         "Elite Initiative": "on" if rules.elite else "off",
         "Boxes of troops": rules.boxes,
