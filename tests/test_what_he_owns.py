@@ -197,6 +197,17 @@ def test_the_command_line_says_the_same(run):
         assert ENOUGH in run(f"{command} --collection owned.toml", code=1).err
 
 
+@pytest.mark.parametrize("files", ["army.toml", "army.toml army.toml"])
+def test_a_legal_army_that_he_cannot_field_does_not_end_on_a_bare_legal(run, files):
+    write("owned.toml", f"battles = {json.dumps(BATTLES)}")
+    run("build indian --seed 1 -o army.toml")
+    printed = run(f"check {files} --collection owned.toml").out
+    assert re.search(r"army.toml: LEGAL, routs at \d+, fingerprint \S+, but you cannot field it\n", printed)
+    assert printed.rstrip().endswith(ENOUGH)
+    assert run("check army.toml --collection owned.toml --json").json["legal"] is True
+    assert "cannot field" not in run(f"check {files}").out
+
+
 def test_the_command_line_doubts_until_the_file_has_the_answer(run):
     write("owned.toml", f"battles = {json.dumps(BATTLES)}")
     warning = run("build caesar --collection owned.toml").err

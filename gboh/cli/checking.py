@@ -136,11 +136,11 @@ def _judge(file: Path, workspace: Workspace, seconds: float, fix: bool, advise: 
     return verdict, advice
 
 
-def _verdict_line(file: str, verdict: Verdict) -> str:
+def _verdict_line(file: str, verdict: Verdict, lacks: list[str]) -> str:
     if not verdict.legal:
         return f"{file}: {verdict.status.upper()}, {counted(len(verdict.errors), 'error')}"
     rout = f", routs at {verdict.rout.routs_at}" if verdict.rout else ""
-    return f"{file}: LEGAL{rout}, fingerprint {verdict.fingerprint}"
+    return f"{file}: LEGAL{rout}, fingerprint {verdict.fingerprint}{', but you cannot field it' * bool(lacks)}"
 
 
 def _advice_lines(verdict: Verdict, advice: Advice) -> list[str]:
@@ -153,7 +153,8 @@ def _advice_lines(verdict: Verdict, advice: Advice) -> list[str]:
 
 def _in_full(file: str, verdict: Verdict, advice: Advice, lacks: list[str]) -> None:
     document = roster_document(roster(verdict, WORDING), findings=False)
-    blocks: list[Block] = [Text(""), Text(_verdict_line(file, verdict), "good" if verdict.legal else "bad")]
+    is_good = verdict.legal and not lacks
+    blocks: list[Block] = [Text(""), Text(_verdict_line(file, verdict, lacks), "good" if is_good else "bad")]
     blocks += [Text(judged_by(verdict.terms)), *(Text(line, "bad") for line in lacks)]
     blocks.append(Bullets([with_code(f) + (f" Rule: {f.code.rule}" if f.is_error else "") for f in _findings(verdict)]))
     blocks += map(Text, _then_and_now(verdict))
@@ -169,7 +170,7 @@ def _in_brief(file: str, verdict: Verdict, advice: Advice, lacks: list[str]) -> 
     details = [judged_by(verdict.terms), *lacks, *map(with_code, _findings(verdict)), *_then_and_now(verdict)]
     for heading, changes in what_changed.sections(verdict.history).items():
         details += [f"{heading}:", *(f"  {_with_codes(line)}" for line in changes)]
-    terminal.say("\n  ".join([_verdict_line(file, verdict), *details, *_advice_lines(verdict, advice)]))
+    terminal.say("\n  ".join([_verdict_line(file, verdict, lacks), *details, *_advice_lines(verdict, advice)]))
 
 
 def _findings(verdict: Verdict) -> list[Finding]:
