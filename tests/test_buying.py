@@ -149,7 +149,7 @@ def test_wishes(run, how):
     [
         ("--with '4 companion'", "the Max is 3"),
         ("--with '3 phalanx'", "The nearest legal army has 2 Phalanx where 3 must be kept."),
-        ("--without HC", "needs 2 Companion (companion), which you left out"),
+        ("--without HC", "needs 2 Companion, which you left out"),
         ("--with scout --without scout", "is asked for and is also left out"),
         ("--commander king --with prince", "same person"),
         ("--ratio 20", "No legal army of Drill has a Rout Ratio of 20%"),

@@ -51,7 +51,7 @@ def test_a_legal_army(run):
             {"infantry": ["3 phalanx", "archer"]},
             "illegal",
             "cycle-broken",
-            "Infantry: no order of buying these counters follows the cycle HI:1, LI:1, SK:1. Go-around 1 needs another "
+            "Infantry: no order of buying these counters follows the cycle 1 HI, 1 LI, 1 SK. Go-around 1 needs another "
             "LI, which cannot be skipped while Peltast (25) is available and affordable. That leaves 2 HI and 1 SK "
             "with no slot. Add LI, or drop HI or SK.",
         ),
@@ -240,12 +240,12 @@ def test_a_saved_army_survives_changes_to_its_list(run):
     found = {finding["code"]: finding["message"] for finding in result["findings"]}
     assert found["price-changed"] == "Infantry: Phalanx cost 60 when this army was saved, and costs 61 now."
     assert "tq was 7 and is 6" in found["ratings-changed"]
-    assert "It was Elephant, at 51 points." in found["unknown-counter"]
+    assert "Elephant is no longer in the list. It cost 51 points." in found["unknown-counter"]
     assert "leaders limit went from 100 to 101" in found["list-changed"]
     assert result["army"]["mounted"] == ["companion", "companion", "ranger", "elephant"]
     assert result["spent"]["infantry"] == 196
     run("remove saved.toml mcc")
-    assert "It was Elephant, at 51 points." in run("check saved.toml", code=1).out
+    assert "Elephant is no longer in the list. It cost 51 points." in run("check saved.toml", code=1).out
 
 
 def test_other_rules_than_it_was_saved_under_give_a_notice(run):

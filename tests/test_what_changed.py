@@ -64,7 +64,7 @@ def change_much():
 
 TOUCHING = [
     "Mounted limit: 300 to 1,000",
-    "Mounted cycle: HC:2, LC:1, EL:1 becomes HC:3, LC:1, EL:1",
+    "Mounted cycle: 2 HC, 1 LC, 1 EL becomes 3 HC, 1 LC, 1 EL",
     "Rout Ratio: 35% to 40%",
     "Elephant: no longer in the list",
     "Archer: price 12 to 13, TQ 4 to 5, Max 3 to 4",
@@ -207,10 +207,23 @@ def test_a_counter_that_the_list_has_lost_keeps_its_name_through_a_move_and_late
     assert "Elephant" not in ARMY.read(tab.click("remove elephant").stored, "a").link
 
 
+def test_the_app_speaks_of_a_lost_counter_by_name_and_of_a_cycle_as_the_form_writes_it(run):
+    edit("drill.toml", '"elephant"', '"elephant-c27fef3e"')
+    edit("army.toml", "elephant", "elephant-c27fef3e")
+    tab = holding(link_of("army.toml"))
+    write("drill.toml", re.sub(r'.*id = "elephant-c27fef3e".*\n', "", read("drill.toml")))
+    edit("drill.toml", "HC:2, LC:1, EL:1", "HC:1, LC:3")
+    pages = [playing(tab, run).go("/changes?saved=a").text, tab.click("move").go("/army?saved=a").text]
+    assert "Mounted: Elephant is no longer in the list. It cost 51 points." in pages[0]
+    assert "follows the cycle 1 HC, 3 LC." in pages[0]
+    assert "Elephant is not in this list, so it does not count. Remove Elephant" in pages[1]
+    assert not re.search(r"c27fef3e|[A-Z]:[0-9]", " ".join(pages))
+
+
 def test_a_counter_that_a_correction_has_removed_has_our_name_for_it(run):
     write("greek.toml", re.sub(r'.*id = "athens-hoplite".*\n', "", read(TESTS.parent / "lists/greek.toml")))
     write("typed.toml", 'nation = "greek.toml"\ninfantry = ["athens-hoplite"]')
-    assert "It was Athenian hoplite" in run("check typed.toml", code=1).out
+    assert "Athenian hoplite is no longer in the list" in run("check typed.toml", code=1).out
     assert "dropped 1 Athenian hoplite" in run("remove typed.toml Athenian").out
 
 

@@ -185,7 +185,7 @@ def _dead_ends(
 def _nation_findings(army: Army, terms: Terms) -> Iterator[Finding]:
     nation, rules = army.nation, terms.rules
     if not rules.allows(nation):
-        text = f"These rules do not allow {nation.name} ({nation.id})."
+        text = f"These rules do not allow {nation.name}."
         yield Finding(Code.NATION_NOT_ALLOWED, None, text, f"Play {listed(rules.nations, 'or')}.")
     if army.points and army.points != terms.limit:
         text = f"The rules fix the game at {terms.limit:,} points, so the army's own {army.points:,} do not count."
@@ -202,12 +202,13 @@ def _stray_ids(army: Army) -> Iterator[Finding]:
             if home is None:
                 was = army.saved.counters.get(id_) if army.saved else None
                 if was:
-                    hint = f"It was {army.name_of(id_)}" + (f", at {was['cost']} points." if "cost" in was else ".")
+                    price = f" It cost {was['cost']} points." if "cost" in was else ""
+                    text, hint = f"{army.name_of(id_)} is no longer in the list.{price}", ""
                 else:
                     suggestions += 1
+                    text = f"{nation.name} has no counter '{id_}'."
                     hint = did_you_mean(id_, nation.pieces) if suggestions <= 20 else ""
                 remedy = hint, f"It is kept ({count} in the army) but not counted: replace or remove it."
-                text = f"{nation.name} has no counter '{id_}'."
                 yield Finding(Code.UNKNOWN_COUNTER, category, text, remedy, {"count": count}, id_)
             elif home is not category:
                 text = f"{nation.name_of(id_)} belongs under {home.label} and is not counted here."

@@ -59,7 +59,7 @@ def _cycle_fault(terms: Terms, category: Category, market: Market, ids: Sequence
         rest[dearest.id] -= 1
     by_group = Tally(market.offers[id_].group for id_ in rest.elements())
     spare = listed(f"{count} {group}" for group, count in by_group.items())
-    text = f"no order of buying these counters follows the cycle {market.cycle}. "
+    text = f"no order of buying these counters follows the cycle {market.cycle.label}. "
     for reading in buyer.due():
         group = market.cycle.slots[reading.position.slot]
         if blocker := buyer.affordable(group):

@@ -84,12 +84,12 @@ def impossible(army: Army, terms: Terms, category: Category, wishes: Wishes, clo
         if count < wanted[piece.id]:
             reasons.append(f"has {count or 'no'} {piece.name} where {wanted[piece.id]} must be kept")
         elif count > most and piece.id in wishes.exclude:
-            reasons.append(f"needs {count} {piece.name} ({piece.id}), which you left out")
+            reasons.append(f"needs {count} {piece.name}, which you left out")
         elif count > most:
-            reasons.append(f"needs {count} {piece.name} ({piece.id}) and you own {most}: {count - most} short")
-    cycle = "" if category is Category.LEADERS else str(terms.markets[category].cycle)
+            reasons.append(f"needs {count} {piece.name} and you own {most}: {count - most} short")
+    cycle = "" if category is Category.LEADERS else terms.markets[category].cycle.label
     return NoFinishError(
-        f"there is no legal way to spend {band} points as asked{(f', buying {cycle}' if cycle else '')}.",
+        f"there is no legal way to spend {band} points as asked{(f', with the cycle {cycle}' if cycle else '')}.",
         f"The nearest legal army {listed(reasons)}.",
         category.label,
     )

@@ -44,7 +44,7 @@ class Change(NamedTuple):
         if kind is Kind.PRESENCE and NONE in (self.before, self.after):
             return "no longer in the list" if self.after == NONE else "new in the list"
         if what.endswith("cycle"):
-            return f"{self.before} becomes {self.after}"
+            return " becomes ".join(map(facts.cycle_label, (self.before, self.after)))
         label = RATING_NAMES.get(what, what) if kind in _OF_ONE_COUNTER else ""
         return f"{label} {self.before} to {self.after}".lstrip()
 

@@ -94,6 +94,11 @@ def in_words(terms: Terms) -> dict[str, str]:
     return words
 
 
+def cycle_label(recorded: str) -> str:
+    """A cycle of `in_words` as a player reads it: 'HI:3, LI:1' is '3 HI, 1 LI'."""
+    return re.sub(r"(^|, )([^,:]+):([0-9]+)", r"\1\3 \2", recorded)
+
+
 def of_record(words: Mapping[str, str], counters: Mapping[str, Mapping[str, Any]]) -> Facts:
     """The facts in what an army file records: `in_words`, and the ratings of its counters."""
     facts = Facts()

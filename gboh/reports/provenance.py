@@ -64,9 +64,8 @@ def provenance(terms: Terms, ids: Collection[str]) -> Provenance:
     """Where the figures of the counters and leaders with these ids come from."""
     nation, pieces = terms.nation, [terms.pieces[id_] for id_ in ids]
     bases = [text for basis, text in _BASES.items() if any(piece.basis is basis for piece in pieces)]
-    which = nation.name if nation.corrects else nation.id
     return Provenance(
-        origin=[] if nation.shipped else [f"The list '{which}' is not one that comes with gboh."],
+        origin=[] if nation.shipped else [f"The list '{nation.name}' is not one that comes with gboh."],
         prices=_whose_prices(nation, pieces),
         ratings=[f"Ratings are {listed(bases, 'or')}."] if bases else [],
         method=[REBUILT] if nation.shipped else [],

@@ -42,7 +42,7 @@ class Purchases(NamedTuple):
 
 
 def cycle_in_words(cycle: Cycle) -> str:
-    return "; ".join(map(str, [cycle, *cycle.substitutions])) if cycle.runs else "any order"
+    return "; ".join(map(str, [cycle.label, *cycle.substitutions])) if cycle.runs else "any order"
 
 
 def purchases(terms: Terms, category: Category, buyer: Buyer) -> Purchases:

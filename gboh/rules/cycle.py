@@ -35,6 +35,11 @@ class Cycle:
     def __str__(self) -> str:
         return ", ".join(f"{group}:{count}" for group, count in self.runs)
 
+    @property
+    def label(self) -> str:
+        """As a player reads it, such as '3 HI, 1 LI'. A file has 'HI:3, LI:1'."""
+        return ", ".join(f"{count} {group}" for group, count in self.runs)
+
     @cached_property
     def slots(self) -> tuple[str, ...]:
         """Buying in any order is a cycle of one slot that every counter fits."""

@@ -211,8 +211,8 @@ def _faults(army: Army, verdict: Verdict, panels: list[Panel], touched: str) -> 
 
 
 def _notices(verdict: Verdict) -> list[str]:
-    """The notices that have no place of their own on the page, as officers and changes do."""
-    elsewhere = (Code.REORDERED, Code.NO_OFFICER, *CHANGES)
+    """The notices but for officers and changes, which have their own places, and those that only a file shows."""
+    elsewhere = (Code.REORDERED, Code.RENAMED, Code.NO_OFFICER, *CHANGES)
     return [one.message(WORDING) for one in verdict.findings if not one.is_error and one.code not in elsewhere]
 
 
