@@ -220,6 +220,23 @@ def test_the_app_speaks_of_a_lost_counter_by_name_and_of_a_cycle_as_the_form_wri
     assert not re.search(r"c27fef3e|[A-Z]:[0-9]", " ".join(pages))
 
 
+def test_his_own_game_gets_a_quiet_line_and_any_other_a_banner_while_the_roster_has_the_fingerprints(run):
+    def line(tab):
+        found = re.search(r'<p class="(\w+)" id="game">(.*?)</p>', tab.answer.html)
+        return found and (found[1], html.unescape(found[2]))
+
+    tab = holding(link_of("army.toml"))
+    foreign = 'Not the standard game: judged by the 1996 rules and a player\'s own list "Drill".'
+    assert line(tab.go("/army?saved=a")) == ("news", foreign)
+    assert line(playing(tab, run).go("/army?saved=a")) == ("quiet", "With your own list.")
+    assert "With your own list." in tab.go("/armies").text and not re.search(FINGERPRINT, tab.text)
+    assert line(tab.go("/").follow("Greek")) is None
+    assert line(playing(tab, run, 'name = "Ours"\nrout.ratio = 40').go("/army?saved=a")) == ("news", foreign)
+    assert line(tab.click("adopt")) == ("quiet", 'With the house rules "Ours" and your own list.')
+    roster = tab.go(tab.answer.address.replace("/army", "/roster")).text
+    assert re.search(rf'Not the standard game: judged by the house rules "Ours" \({FINGERPRINT}\)', roster)
+
+
 def test_a_counter_that_a_correction_has_removed_has_our_name_for_it(run):
     write("greek.toml", re.sub(r'.*id = "athens-hoplite".*\n', "", read(TESTS.parent / "lists/greek.toml")))
     write("typed.toml", 'nation = "greek.toml"\ninfantry = ["athens-hoplite"]')

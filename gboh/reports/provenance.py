@@ -86,22 +86,30 @@ def _whose_prices(nation: Nation, pieces: list[Piece]) -> list[str]:
     return [whose, rebuilt] if by_formula else [whose]
 
 
-def judged_by(terms: Terms) -> str:
-    title = terms_title(terms)
+def judged_by(terms: Terms, fingerprints: bool = True) -> str:
+    """The rules, size and list in a sentence. Names can be copied, so all that is not standard has its fingerprint."""
+    nation, size = terms.nation, f" at {terms.size:,} points" if terms.size else ""
+    whose = f"{nation.author}'s" if nation.author else "a player's"
+    which = f"({list_fingerprint(nation)})" if fingerprints else f'"{nation.name}"'
+    own = f"{whose} {'correction of the list' if nation.corrects else 'own list'} {which}"
+    list_ = "the list that comes with gboh" if nation.shipped else own
+    title = f"{rules_title(terms.rules, fingerprints)}{size} and {list_}"
     return f"Judged by {title}." if is_standard(terms) else f"Not the standard game: judged by {title}."
 
 
-def terms_title(terms: Terms) -> str:
-    """The rules, size and list in words. Names can be copied, so all that is not standard has its fingerprint."""
-    nation, size = terms.nation, f" at {terms.size:,} points" if terms.size else ""
-    whose = f"{nation.author}'s" if nation.author else "a player's"
-    own = f"{whose} {'correction of the list' if nation.corrects else 'own list'} ({list_fingerprint(nation)})"
-    return f"{rules_title(terms.rules)}{size} and {'the list that comes with gboh' if nation.shipped else own}"
+def own_game(terms: Terms) -> str:
+    """What is not standard, in a few words to the player whose game it is, or '' if nothing."""
+    nation = terms.nation
+    parts = [] if is_1996(terms.rules) else [rules_title(terms.rules, fingerprint=False)]
+    parts += [f"{terms.size:,} points"] if terms.size else []
+    parts += [] if nation.shipped else ["a corrected list" if nation.corrects else "your own list"]
+    return f"With {listed(parts)}." if parts else ""
 
 
-def rules_title(rules: Rules) -> str:
+def rules_title(rules: Rules, fingerprint: bool = True) -> str:
     name = f' "{rules.name}"' if rules.name else ""
-    return "the 1996 rules" if is_1996(rules) else f"the house rules{name} ({rules_fingerprint(rules)})"
+    mark = f" ({rules_fingerprint(rules)})" if fingerprint else ""
+    return "the 1996 rules" if is_1996(rules) else f"the house rules{name}{mark}"
 
 
 def limit_change(terms: Terms) -> str:

@@ -14,7 +14,6 @@ from gboh.engine.check import Status, Verdict
 from gboh.engine.optimise import Objective
 from gboh.engine.repair import Repair
 from gboh.errors import GbohError, InputError
-from gboh.in_force.fingerprints import is_standard
 from gboh.notation.stored import LONGEST_NOTES, Loss
 from gboh.reports.provenance import ESTIMATED, provenance
 from gboh.reports.roster import roster
@@ -237,7 +236,6 @@ def _about_the_setup(verdict: Verdict) -> dict[str, Any]:
     terms = verdict.terms
     too_large = size_problem(terms)
     return {
-        "is_standard": is_standard(terms),
         "too_large": too_large.message(WORDING) if too_large else "",
         "starting_armies": shipped.starting_armies(terms.nation),
     }

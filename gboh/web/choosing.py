@@ -88,7 +88,7 @@ def nations(ask: Ask) -> Answer:
         "nations",
         eras=[Era(name, cards) for name, cards in by_era.items()],
         errors=[*(note.message(WORDING) for note in warnings), *player_setup.problems(ask.stored, ask.host.setup)],
-        house_rules="" if is_1996(rules) else rules_title(rules),
+        house_rules="" if is_1996(rules) else rules_title(rules, fingerprint=False),
         credit=CREDIT,
     )
     return Answer("Choose a nation", html, "/")

@@ -9,10 +9,11 @@ from gboh.core.opening import Opened, Policy, open_army
 from gboh.engine.check import Status, Verdict, check
 from gboh.errors import InputError, SearchLimitError
 from gboh.in_force.changes import History, Line
-from gboh.in_force.fingerprints import digest, list_fingerprint, rules_fingerprint
+from gboh.in_force.fingerprints import digest, is_standard, list_fingerprint, rules_fingerprint
 from gboh.notation.links import as_query
 from gboh.notation.stored import ARMY, PURPOSE, Loss, SavedArmy
 from gboh.reports import what_changed
+from gboh.reports.provenance import judged_by, own_game
 from gboh.rules.army import Saved
 from gboh.search.clock import Clock
 from gboh.web import keeping
@@ -65,6 +66,19 @@ class Move:
     def is_to_his_game(self) -> bool:
         """Whether the move gives it other rules or another list than those that judge it now."""
         return self.link != query_of(self.now.army.afresh(), self.now.terms.rules, self.ask)
+
+    @property
+    def follows_his_game(self) -> bool:
+        """Whether its rules and its list are the player's own, so that he needs no warning of them."""
+        return not (self.stays or self.is_to_his_game) and self.now.terms.nation.id in self.ask.setup.lists.ids
+
+    @property
+    def game(self) -> str:
+        """A sentence on its rules and its list, or '' if they are the standard ones and so are his."""
+        terms = self.now.terms
+        if self.follows_his_game:
+            return own_game(terms)
+        return judged_by(terms, fingerprints=False) if self.is_to_his_game or not is_standard(terms) else ""
 
     @property
     def built(self) -> str:

@@ -8,10 +8,8 @@ from urllib.parse import urlencode
 from gboh.core.building import empty_army
 from gboh.engine.check import Verdict
 from gboh.errors import GbohError, InputError
-from gboh.in_force.fingerprints import is_standard
 from gboh.notation.fields import LONGEST_NAME
 from gboh.notation.stored import ARMY, UNSAVED, Kind, SavedArmy, day, new_id
-from gboh.reports.provenance import judged_by
 from gboh.rules.counters import TROOPS, Piece
 from gboh.web import backup, keeping
 from gboh.web.army_links import judged_code, query_of
@@ -57,11 +55,6 @@ class Card(NamedTuple):
     problem: str = ""  # why it cannot be opened here
     move: Move | None = None  # to his own game
     supply: Supply | None = None
-
-    @property
-    def judged_by(self) -> str:
-        """A sentence on the army's rules and list, or '' if they are the standard ones."""
-        return judged_by(self.verdict.terms) if self.verdict and not is_standard(self.verdict.terms) else ""
 
     @property
     def title(self) -> str:
