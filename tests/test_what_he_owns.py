@@ -141,6 +141,31 @@ def test_the_banner_and_every_refusal_name_the_same_battles():
         assert f"short. {ENOUGH}" in tab.press(None, action).text
 
 
+def main_button(tab):
+    assert not tab.buttons("finish|surprise|best")
+    return re.search(r'<a id="next" class="button main" href="#?(.*?)">(.*?)</a>', tab.answer.html).groups()
+
+
+def test_where_no_army_can_be_finished_the_main_button_leads_on(run, drill):
+    def playing(rules):
+        write("rules.toml", rules)
+        return Tab().press("/open", code=run("rules pack --rules rules.toml --list drill.toml").out).click("accept")
+
+    tab = owner().go("/").follow("Indian")
+    assert main_button(tab) == ("/collection", "Open your collection")
+    assert "You own too few counters for its Infantry." in tab.text
+    assert tab.go("/collection").type({"limits": ""}).go("/").follow("Indian").buttons("finish")
+    assert main_button(Tab().go("/army?nation=indian&points=9000")) == ("size", "Change the size")
+    assert main_button(playing("limits.mounted = 9000").go("/").follow("Greek")) == ("/rules", "Change the house rules")
+
+    edit("drill.toml", "leaders = 100", "leaders = 900")
+    tab = playing("format = 1").go("/").follow("Drill")
+    assert main_button(tab) == ("/list?id=drill", "Mend the list")
+    assert "Drill has no legal way to spend 875 to 925 points on Leaders." in tab.text
+    assert main_button(Tab().go(tab.answer.address)) == ("/", "Choose another nation")
+    assert not tab.follow("Mend the list").problem
+
+
 def advised(words):
     return [name for name in shipped.battles() if name in words.partition("With the counters of")[2]]
 

@@ -98,14 +98,15 @@ class _Need(NamedTuple):
         return all(number <= owned.get(id_, number) for id_, number in self.counters)
 
     def is_met(self, owned: Mapping[str, int]) -> bool:
-        least, most = dict(self.counters), {**owned, **dict.fromkeys(self.without, 0)}
+        return self.is_within(owned) and self.unmet(owned) is None
 
-        def can_fill(category: Category) -> bool:
+    def unmet(self, owned: Mapping[str, int]) -> Category | None:
+        bounds = Bounds(dict(self.counters), {**owned, **dict.fromkeys(self.without, 0)})
+        for category in Category:
             pieces = (self.terms.pieces[one.id] for one in self.terms.nation.section(category).counters)
-            ranges = tuple((one.id, *Bounds(least, most).of(one.id, one.max)) for one in pieces)
-            return _can_fill(self.terms, category, ranges)
-
-        return self.is_within(owned) and all(map(can_fill, Category))
+            if not _can_fill(self.terms, category, tuple((one.id, *bounds.of(one.id, one.max)) for one in pieces)):
+                return category
+        return None
 
     def surely(self, owned: Mapping[str, int]) -> dict[str, int]:
         """The counts if he has none of the uncounted counters."""
@@ -250,6 +251,13 @@ def _fielding(terms: Terms, stock: _Stock) -> Fielding | None:
         if certain == owned or not first_met(owned):
             return Fielding(Can.NO, _what_helps(need, stock))
     return Fielding(Can.UNKNOWN)
+
+
+def unfillable(terms: Terms, owned: Mapping[str, int]) -> Category | None:
+    """The first category that is proven to have no legal finish within these counts."""
+    with contextlib.suppress(SearchLimitError):
+        return _Need(terms).unmet(owned)
+    return None
 
 
 @lru_cache(maxsize=512)

@@ -6,17 +6,21 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from gboh.core.buying import remove
+from gboh.core.owning import unfillable
 from gboh.core.setup import Setup
 from gboh.engine.check import Verdict
 from gboh.engine.repair import Repair
 from gboh.engine.swaps import better_ratio, make_room
 from gboh.engine.trim import trim
 from gboh.errors import GbohError, SearchLimitError
+from gboh.notation.links import as_query
 from gboh.remedies import Note
 from gboh.rules.army import Army
 from gboh.rules.counters import Category
 from gboh.rules.rout import Rout, ratio_bands
 from gboh.search.clock import Clock
+from gboh.web import player_setup
+from gboh.web.moving import Move
 from gboh.web.wording import WORDING
 from gboh.words import listed
 
@@ -35,6 +39,14 @@ class Refusal(NamedTuple):
     id: str
     why: str
     swap: Change | None
+
+
+class Detour(NamedTuple):
+    """Where to go when no purchases can make any legal army."""
+
+    why: str
+    words: str = "Choose another nation"
+    address: str = "/"  # of a page, or of a part of this one
 
 
 class Ratio(NamedTuple):
@@ -87,6 +99,28 @@ def way_out(army: Army, setup: Setup, stuck: Sequence[Category]) -> Change | Non
             return _change(army, roomier)
     words = " ".join(Repair(army, trimmed).steps()).removesuffix(".")
     return _change(army, trimmed)._replace(words=words) if trimmed != army else None
+
+
+def detour(move: Move, setup: Setup, is_stuck: bool) -> Detour | None:
+    """The way forward if the rules, the list or the collection leave no army to finish."""
+    terms, ask = move.now.terms, move.ask
+    nation = terms.nation
+    if not terms.rules.allows(nation):
+        return Detour(f"These rules do not allow {nation.name}.")
+    if not is_stuck:
+        return None
+    if category := unfillable(terms, {}):
+        why = f"{nation.name} has no legal way to spend {terms.bands[category]} points on {category.label}."
+        if terms.size and not terms.rules.points:
+            return Detour(why, "Change the size", "#size")
+        if move.follows_his_game and not nation.shipped:
+            return Detour(why, "Mend the list", f"/list?{as_query({'id': nation.id})}")
+        return Detour(why, "Change the house rules", "/rules") if move.follows_his_game else Detour(why)
+    if category := unfillable(terms, setup.owned(nation)):
+        why = f"You own too few counters for its {category.label}."
+        is_stored = bool(player_setup.collection(ask.stored)[0].counts)
+        return Detour(why, "Open your collection", "/collection") if is_stored else Detour(why)
+    return None
 
 
 def ratio(verdict: Verdict, setup: Setup, hasty: bool) -> Ratio:

@@ -152,6 +152,7 @@ def _show(ask: Ask, army: Army, setup: Setup, step: _Step) -> Answer:
     stuck = [one.category for one in panels if one.status is Status.ILLEGAL]
     ratio = advice.ratio(verdict, setup, step.hasty)
     move = Move(verdict, ask, stays=not draft or bool(draft.purpose.event))
+    way_out = advice.way_out(army, setup, stuck)
     html = ask.render(
         "builder/page",
         **_about_the_list(verdict, setup),
@@ -168,7 +169,8 @@ def _show(ask: Ask, army: Army, setup: Setup, step: _Step) -> Answer:
         touched=ask.tab.touched or next(iter(stuck), Category.INFANTRY),
         field=drawn_up(army, verdict.terms),
         ratio=ratio,
-        way_out=advice.way_out(army, setup, stuck),
+        way_out=way_out,
+        detour=None if way_out else advice.detour(move, setup, bool(stuck)),
         state=pairs_of(army, setup.rules, ask),
         said=[*_news(ask, verdict), *step.said],
         step=step,
