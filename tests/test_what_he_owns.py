@@ -141,6 +141,16 @@ def test_the_banner_and_every_refusal_name_the_same_battles():
         assert f"short. {ENOUGH}" in tab.press(None, action).text
 
 
+def test_setting_up_a_game_marks_each_army_that_he_cannot_field():
+    tab = owner()
+    for n in range(12):
+        tab.stored |= ARMY.entry(SavedArmy(INDIANS if n % 2 else "nation=indian&infantry=2*indian-javelin"), f"a{n}")
+    labels = dict(re.findall(r'<option value="saved a(\d+)"[^>]*>(.*?)<', tab.go("/match").answer.html))
+    assert len(labels) == 12
+    assert all(label.endswith("you cannot field it") == bool(int(n) % 2) for n, label in labels.items())
+    assert "cannot field" not in tab.go("/collection").click("clear").go("/match").text
+
+
 def main_button(tab):
     assert not tab.buttons("finish|surprise|best")
     return re.search(r'<a id="next" class="button main" href="#?(.*?)">(.*?)</a>', tab.answer.html).groups()

@@ -6,14 +6,18 @@ A choice is 'saved ID', 'starting NATION ID', or an army's code. Few armies are 
 import contextlib
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import parse_qsl
 
 from gboh.core import shipped
 from gboh.core.building import start_from
+from gboh.core.opening import Policy, open_army
+from gboh.core.owning import lacks_of
 from gboh.core.setup import Setup
 from gboh.engine.check import Verdict
 from gboh.errors import GbohError, InputError
+from gboh.notation.catalog import Catalog
 from gboh.notation.links import to_code
 from gboh.notation.stored import ARMY
 from gboh.rules.army import Army
@@ -22,8 +26,10 @@ from gboh.search.clock import Clock
 from gboh.web.army_links import judged_code
 from gboh.web.exchange import PAGE_SECONDS, Ask
 from gboh.web.finding_armies import found
+from gboh.web.owning import at_hand
 
 MOST_JUDGED = 8  # of his latest armies
+LACKING = "you cannot field it"
 Fit = tuple[Rules, int | None]  # what a starting army is fitted to: the rules, and any size
 
 
@@ -51,14 +57,28 @@ def groups(ask: Ask, own: list[Option] | None = None) -> dict[str, list[Option]]
 def own_armies(ask: Ask) -> list[Option]:
     """His armies, the latest first."""
     options, names = [], {nation.id: nation.name for nation in ask.setup.lists.readable()[0]}
+    his = at_hand(ask)
     for n, id_ in enumerate(found(ask.stored, ask.host.setup)):
+        if (saved := ARMY.read(ask.stored, id_)) is None:
+            continue
         if n < MOST_JUDGED:
-            with contextlib.suppress(GbohError):
-                options.append(option_of(_saved(id_, ask), f"saved {id_}"))
-        elif saved := ARMY.read(ask.stored, id_):
+            try:
+                option = option_of(_saved(id_, ask), f"saved {id_}")
+            except GbohError:
+                continue
+        else:
             player, name, nation = (dict(parse_qsl(saved.link)).get(key, "") for key in ("player", "name", "nation"))
-            options.append(Option(f"saved {id_}", " · ".join(filter(None, [player, name, names.get(nation, nation)]))))
+            option = Option(f"saved {id_}", " · ".join(filter(None, [player, name, names.get(nation, nation)])))
+        army = _unjudged(saved.link, ask.host.setup.lists) if his.collection else None
+        options.append(option._replace(label=f"{option.label} · {LACKING}") if army and lacks_of(army, his) else option)
     return options
+
+
+@lru_cache(maxsize=2000)
+def _unjudged(link: str, lists: Catalog) -> Army | None:
+    with contextlib.suppress(GbohError):
+        return open_army(dict(parse_qsl(link)), Setup(lists), Policy.CARRIED).army
+    return None
 
 
 def _starting_armies(ask: Ask) -> list[Option]:
