@@ -67,7 +67,7 @@ def test_an_event_goes_on_with_its_frozen_list(run):
     assert STANDARD in entered.out and alarms(entered.out + entered.err) == []
     assert run("event invite cup").out == read("invitation.txt")
     run("build republican --start cannae --player Dan -o dan.toml")
-    assert "paullus" in "".join(run("event enter cup dan.toml", code=1))
+    assert "Paullus is not in this list" in "".join(run("event enter cup dan.toml", code=1))
 
 
 def test_a_pack_that_holds_the_list_without_him_does_not_offer_him(run):

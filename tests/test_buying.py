@@ -173,7 +173,7 @@ def test_complete_keeps_everything_whatever_its_order(run):
 def test_a_collection_limits_but_never_relaxes(run):
     write("owned.toml", "[owned]\nPhalanx = 0\nelephant = 0")
     result = run("build drill.toml --collection owned.toml -o mine.toml --json", code=1)
-    assert "needs 1 Elephant (elephant) and you own 0: 1 short" in result.err
+    assert "needs 1 Elephant and you own 0: 1 short" in result.err
     write("owned.toml", "[owned]\nPhalanx = 0")
     for seed in range(5):
         run(f"build drill.toml --collection owned.toml --seed {seed} -o mine.toml --force")

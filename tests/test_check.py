@@ -240,12 +240,12 @@ def test_a_saved_army_survives_changes_to_its_list(run):
     found = {finding["code"]: finding["message"] for finding in result["findings"]}
     assert found["price-changed"] == "Infantry: Phalanx cost 60 when this army was saved, and costs 61 now."
     assert "tq was 7 and is 6" in found["ratings-changed"]
-    assert "Elephant is no longer in the list. It cost 51 points." in found["unknown-counter"]
+    assert "Elephant is not in this list. It cost 51 points." in found["unknown-counter"]
     assert "leaders limit went from 100 to 101" in found["list-changed"]
     assert result["army"]["mounted"] == ["companion", "companion", "ranger", "elephant"]
     assert result["spent"]["infantry"] == 196
     run("remove saved.toml mcc")
-    assert "Elephant is no longer in the list. It cost 51 points." in run("check saved.toml", code=1).out
+    assert "Elephant is not in this list. It cost 51 points." in run("check saved.toml", code=1).out
 
 
 def test_other_rules_than_it_was_saved_under_give_a_notice(run):

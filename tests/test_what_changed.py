@@ -214,7 +214,7 @@ def test_the_app_speaks_of_a_lost_counter_by_name_and_of_a_cycle_as_the_form_wri
     write("drill.toml", re.sub(r'.*id = "elephant-c27fef3e".*\n', "", read("drill.toml")))
     edit("drill.toml", "HC:2, LC:1, EL:1", "HC:1, LC:3")
     pages = [playing(tab, run).go("/changes?saved=a").text, tab.click("move").go("/army?saved=a").text]
-    assert "Mounted: Elephant is no longer in the list. It cost 51 points." in pages[0]
+    assert "Mounted: Elephant is not in this list. It cost 51 points." in pages[0]
     assert "follows the cycle 1 HC, 3 LC." in pages[0]
     assert "Elephant is not in this list, so it does not count. Remove Elephant" in pages[1]
     assert not re.search(r"c27fef3e|[A-Z]:[0-9]", " ".join(pages))
@@ -240,7 +240,7 @@ def test_his_own_game_gets_a_quiet_line_and_any_other_a_banner_while_the_roster_
 def test_a_counter_that_a_correction_has_removed_has_our_name_for_it(run):
     write("greek.toml", re.sub(r'.*id = "athens-hoplite".*\n', "", read(TESTS.parent / "lists/greek.toml")))
     write("typed.toml", 'nation = "greek.toml"\ninfantry = ["athens-hoplite"]')
-    assert "Athenian hoplite is no longer in the list" in run("check typed.toml", code=1).out
+    assert "Athenian hoplite is not in this list" in run("check typed.toml", code=1).out
     assert "dropped 1 Athenian hoplite" in run("remove typed.toml Athenian").out
 
 

@@ -203,7 +203,7 @@ def _stray_ids(army: Army) -> Iterator[Finding]:
                 was = army.saved.counters.get(id_) if army.saved else None
                 if was:
                     price = f" It cost {was['cost']} points." if "cost" in was else ""
-                    text, hint = f"{army.name_of(id_)} is no longer in the list.{price}", ""
+                    text, hint = f"{army.name_of(id_)} is not in this list.{price}", ""
                 else:
                     suggestions += 1
                     text = f"{nation.name} has no counter '{id_}'."
