@@ -16,7 +16,7 @@ from test_what_players_send import paired_again
 ARMY = "nation=republican-roman&infantry=velites-i&name=Hammer"
 PLAIN = ["", "armies", "bin", "play", "odds", "club", "rules", "prices", "lists", "list?id=greek", "collection"]
 PLAIN += ["collection?box=Hoplite", "pack", "events", "match", "compare", "audit", "nowhere", "army?nation=persian"]
-PLAIN += ["armies?sort=name", "armies?find=nothing"]
+PLAIN += ["armies?sort=name", "armies?find=nothing", "army?nation=indian&points=9000"]
 SHOW = """([stored, tab, address]) => {
   localStorage.clear();
   Object.entries(stored).forEach(([key, text]) => localStorage.setItem(key, text));
