@@ -28,6 +28,7 @@ def formula() -> Formula:
     return Formula(weights["counters"], weights["leaders"])
 
 
+@cache
 def catalog() -> Catalog:
     """The shipped lists alone, for a front end that has no disk."""
     paths = sorted(resources.folder("lists").glob("*.toml"))
