@@ -46,7 +46,7 @@ def record_report(records: Records, code: str, levels: Levels | None = None) -> 
     renames = [f"It says {old} for {new}." for old, new in names.items() if as_id(old) != as_id(new)]
     differences = _differences(records.event, report, pairing, ends.get(Levels.EVENT))
     if not (differences or pairing.result or renames):
-        return _recorded(records, report)
+        return changes.get(Levels.EVENT) or _recorded(records, report)  # If it cannot count, that says why.
     if pairing.result:
         said = in_words(
             as_played(report) if report.levels else _as_recorded(_recorded(records, report), report, pairing)
@@ -101,10 +101,8 @@ def _renamed(event: Event, report: Report) -> dict[str, str]:
 def _countable(records: Records, report: Report, pairing: Pairing) -> dict[Levels, Change]:
     """The change that each way of counting would make, if it can be made."""
     ways, changes = {Levels.EVENT: records}, {}
-    if report.levels and (handicaps := _handicaps_played(records.event, report, pairing)) not in (
-        None,
-        pairing.handicaps,
-    ):
+    handicaps = _handicaps_played(records.event, report, pairing) if report.levels else None
+    if handicaps and handicaps != pairing.handicaps:
         ways = {Levels.PLAYED: records.draft(), **ways}
         find_pairing(ways[Levels.PLAYED].event, {*pairing.players}, report.round).handicaps = handicaps
     for levels, one in ways.items():

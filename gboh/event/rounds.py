@@ -173,6 +173,8 @@ def first_moves(event: Event) -> dict[str, tuple[str, str]]:
             moves.setdefault("fix", (one, other))
         if seated & {one, other} and not any(a in dropped and b in opponents for a, b in ((one, other), (other, one))):
             moves.setdefault("swap", (one, other))
+        if len(moves) == 2:
+            break
     return moves
 
 
