@@ -8,7 +8,7 @@ from gboh.engine.build import complete
 from gboh.engine.check import check
 from gboh.errors import ImpossibleError, InputError
 from gboh.event.entries import TELL_HIM, entry_of
-from gboh.event.model import Event, Hand, Player, a_name
+from gboh.event.model import Event, Hand, Player, a_name, unheld
 from gboh.event.outdated import stale_invitation, stale_links
 from gboh.event.records import ARMIES, Change, Records
 from gboh.notation.rules_file import rules_text
@@ -29,8 +29,7 @@ def rules_files(records: Records) -> dict[str, str]:
 
 def free_nations(records: Records) -> list[str]:
     """The nations that nobody holds. A player who has dropped out holds none."""
-    held = {id_ for hand in records.event.held_hands for id_ in hand.nations}
-    return [id_ for id_ in records.nations if id_ not in held]
+    return unheld(records.nations, records.event.held_hands)
 
 
 def on_offer(records: Records, name: str = "") -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from typing import NamedTuple
 
 from gboh.event.event_file import LARGEST, read_hand
-from gboh.event.model import Event, Hand
+from gboh.event.model import Event, Hand, unheld
 from gboh.event.records import Records
 from gboh.in_force.fingerprints import digest, list_fingerprint
 from gboh.notation import packs, toml_text
@@ -18,7 +18,6 @@ from gboh.rules.army import Army
 from gboh.rules.prices import Formula
 from gboh.rules.rout import MOST_HANDICAP, Rout
 from gboh.rules.ruleset import Rules
-from gboh.words import as_id
 
 
 class Invitation(NamedTuple):
@@ -29,14 +28,10 @@ class Invitation(NamedTuple):
     nations: Mapping[str, str]  # each frozen list's fingerprint, whether or not the pack holds that list
     hands: Sequence[Hand]
 
-    def hand_of(self, player: str) -> Hand | None:
-        return next((hand for hand in self.hands if as_id(hand.player) == as_id(player)), None)
-
     @property
     def free_nations(self) -> list[str]:
         """What a player without a hand may field: a nation that nobody holds, or any if none is left."""
-        held = {id_ for hand in self.hands for id_ in hand.nations}
-        return [id_ for id_ in self.nations if id_ not in held] or list(self.nations)
+        return unheld(self.nations, self.hands) or list(self.nations)
 
 
 class Fixture(NamedTuple):

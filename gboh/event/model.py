@@ -166,8 +166,7 @@ class Event:
         raise InputError(f"The event has no player called '{typed}'.", _hint(typed, self.names))
 
     def find_hand(self, name: str) -> Hand | None:
-        wanted = as_id(name)
-        return next((hand for hand in self.hands if as_id(hand.player) == wanted), None)
+        return hand_of(name, self.hands)
 
     def hand(self, name: str) -> Hand:
         if found := self.find_hand(name):
@@ -207,6 +206,16 @@ class Event:
 
     def pairings(self) -> Iterator[Pairing]:
         return (pairing for round_ in self.rounds for pairing in round_.pairings)
+
+
+def hand_of(name: str, hands: Iterable[Hand]) -> Hand | None:
+    wanted = as_id(name)
+    return next((hand for hand in hands if as_id(hand.player) == wanted), None)
+
+
+def unheld(nations: Iterable[str], hands: Iterable[Hand]) -> list[str]:
+    held = {id_ for hand in hands for id_ in hand.nations}
+    return [id_ for id_ in nations if id_ not in held]
 
 
 def a_name(typed: str) -> str:

@@ -6,6 +6,7 @@ from gboh.core.building import empty_army
 from gboh.core.setup import Setup
 from gboh.errors import InputError
 from gboh.event.messages import Invitation, Report, fixture_code, parse_invitation, read_fixture, report_code
+from gboh.event.model import hand_of
 from gboh.event.records import rules_of_hand
 from gboh.event.reported import as_played
 from gboh.event.results import in_words
@@ -51,7 +52,7 @@ def _build(invited: Invitation, nations: dict[str, Nation], ask: Ask) -> Answer:
     player = player or ask.params.get("player", "").strip()
     if not player or id_ not in nations:
         raise InputError("Type your name first, so that the organiser knows whose army it is.")
-    if (hand := invited.hand_of(player)) and id_ not in hand.nations:
+    if (hand := hand_of(player, invited.hands)) and id_ not in hand.nations:
         raise InputError(f"{hand.player} is on the list above.", "Press the nation beside that name.")
     setup, rules = ask.host.setup.with_pack(Pack(lists=(nations[id_],))), invited.pack.rules
     setup = replace(setup, rules=rules_of_hand(rules, hand, setup.lists) if hand else rules)
