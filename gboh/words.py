@@ -54,6 +54,11 @@ def listed(items: Iterable[str], last: str = "and") -> str:
     return f"{', '.join(most)} {last} {final}" if most else final
 
 
+def counts_text(counts: Iterable[tuple[str, int]]) -> str:
+    """So many of each, such as '3 HI, 1 LI'."""
+    return ", ".join(f"{count} {name}" for name, count in counts)
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

@@ -37,10 +37,6 @@ def read_cycle(text: str, groups: Iterable[str]) -> str:
     return str(Cycle(tuple((_meant(name, names) or name, count) for name, count in runs)))
 
 
-def counts_text(counts: Iterable[tuple[str, int]]) -> str:
-    return ", ".join(f"{count} {name}" for name, count in counts)
-
-
 def proposed_cycle(entries: Sequence[Mapping[str, Any]]) -> str:
     """The groups in the proportion of their counters, in about eight slots, as the designer derived his."""
     counts: Tally[str] = Tally()

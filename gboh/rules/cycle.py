@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from gboh.errors import InputError
+from gboh.words import counts_text
 
 ANY_GROUP = "any"
 MOST_SLOTS = 200
@@ -38,7 +39,7 @@ class Cycle:
     @property
     def label(self) -> str:
         """As a player reads it, such as '3 HI, 1 LI'. A file has 'HI:3, LI:1'."""
-        return ", ".join(f"{count} {group}" for group, count in self.runs)
+        return counts_text(self.runs)
 
     @cached_property
     def slots(self) -> tuple[str, ...]:

@@ -12,7 +12,6 @@ from gboh.errors import InputError, SearchLimitError
 from gboh.in_force.terms import Terms
 from gboh.notation import classes, list_edits
 from gboh.notation.catalog import Catalog
-from gboh.notation.counts import counts_text
 from gboh.notation.list_edits import Cell
 from gboh.notation.list_ids import with_fresh_ids
 from gboh.notation.nation_file import nation_text, parse_nation
@@ -32,6 +31,7 @@ from gboh.web.club.lists import LISTS, check_name, editor_of, starting
 from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, Browser, News, Tab, titled
 from gboh.web.keeping import Edit
 from gboh.web.live_forms import TEXT
+from gboh.words import counts_text
 
 AUTHOR_BOX = "  author"
 DOWNLOADS = ("xlsx", "toml")

@@ -8,11 +8,11 @@ from gboh.engine.fit import all_counters
 from gboh.engine.lint import Remark
 from gboh.in_force.sizes import dearest_staff
 from gboh.in_force.terms import Terms
-from gboh.notation.counts import counts_text
 from gboh.rules.counters import Category
 from gboh.rules.findings import Severity
 from gboh.rules.nation import whole_staff
 from gboh.web.wording import WORDING
+from gboh.words import counts_text
 
 
 class Step(NamedTuple):
