@@ -11,7 +11,7 @@ import tomli
 from gboh import resources
 from gboh.core import shipped
 from gboh.errors import InputError
-from gboh.in_force.fingerprints import before_additions, is_same_list, list_fingerprint, rules_fingerprint
+from gboh.in_force.fingerprints import is_same_list, rules_fingerprint
 from gboh.notation.catalog import Catalog
 from gboh.notation.fields import Fields
 from gboh.notation.nation_file import frozen_data, read_nation
@@ -97,7 +97,7 @@ def is_earlier_release(nation: Nation, fingerprint: str) -> bool:
     """Whether the list is ours, and the fingerprint is one that it had before a change."""
     return (
         nation.shipped
-        and before_additions(fingerprint) != before_additions(list_fingerprint(nation))
+        and not is_same_list(nation, fingerprint)
         and fingerprint in shipped.fingerprints().get(nation.id, [])
     )
 

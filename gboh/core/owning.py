@@ -45,18 +45,16 @@ class Lack(NamedTuple):
         return {"counter": self.piece.id, "needed": self.needed, "owned": self.owned}
 
 
-def lacks(needed: Mapping[str, int], nation: Nation, setup: Setup) -> list[Lack]:
-    """Those of these counters that the collection has too few of, in the list's order."""
-    owned = setup.owned(nation)
+def lacks_of(army: Army, setup: Setup) -> list[Lack]:
+    """Those of an army's counters that the collection has too few of, in the list's order."""
+    if not setup.collection:
+        return []
+    needed, owned = Tally(army.all_ids), setup.owned(army.nation)
     return [
         Lack(piece, needed[id_], owned[id_])
-        for id_, piece in nation.pieces.items()
-        if id_ in owned and needed.get(id_, 0) > owned[id_]
+        for id_, piece in army.nation.pieces.items()
+        if id_ in owned and needed[id_] > owned[id_]
     ]
-
-
-def lacks_of(army: Army, setup: Setup) -> list[Lack]:
-    return lacks(Tally(army.all_ids), army.nation, setup) if setup.collection else []
 
 
 def what_helps(army: Army, setup: Setup, wishes: Wishes = NO_WISHES) -> str:

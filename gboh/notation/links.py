@@ -91,7 +91,7 @@ def to_code(army: Army, rules: Rules, event: str = "") -> str:
 
 def spelled_out(code: str) -> str:
     """An army's code as a link, which packs better within a larger code."""
-    return code if code.startswith(_PATH) else _PATH + ARMY_CODE.read(code)
+    return _PATH + ARMY_CODE.read(code)
 
 
 def packed_again(text: str) -> str:
