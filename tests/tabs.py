@@ -46,6 +46,11 @@ class Tab:
         action, fields = _Forms(self.answer.notice + self.answer.html).sent[self.buttons(pattern)[0]]
         return self.press(action, boxes=fields | boxes, file=file)
 
+    def click_any(self, dice, pattern, **boxes):
+        """Press any one of the buttons that match. Says whether there was one."""
+        values = self.buttons(pattern)
+        return bool(values and self.click(re.escape(dice.choice(values)) + "$", **boxes))
+
     def follow(self, words):
         links = re.findall(r'(?s)<a [^>]*href="#(/[^"]*)"[^>]*>(.*?)</a>', self.answer.html)
         return self.go(html.unescape(next(address for address, text in links if words in html.unescape(text))))

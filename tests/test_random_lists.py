@@ -72,8 +72,7 @@ class Player:
         return f"Mark{next(self.numbers)}x"
 
     def press(self, tab, pattern, **boxes):
-        values = tab.buttons(pattern)
-        return bool(values and tab.click(re.escape(self.dice.choice(values)) + "$", **boxes))
+        return tab.click_any(self.dice, pattern, **boxes)
 
     def editing(self, tab):
         """The id of the list whose form he has before him, perhaps as it was long ago."""

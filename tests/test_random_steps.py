@@ -97,9 +97,7 @@ class Player:
         return f"mark{next(self.numbers)}x"
 
     def press(self, tab, pattern, **boxes):
-        """Any one of the buttons that match. Says whether there was one."""
-        values = tab.buttons(pattern)
-        return bool(values and tab.click(re.escape(self.dice.choice(values)) + "$", **boxes))
+        return tab.click_any(self.dice, pattern, **boxes)
 
     def in_the_builder(self, tab):
         return tab if tab.answer.address.startswith("/army?") else self.open_an_army(tab)
