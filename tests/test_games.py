@@ -130,6 +130,15 @@ def test_a_second_game_of_the_same_armies_has_losses_of_its_own():
     assert "A game with 1 counter lost" in tab.go("/bin").text
 
 
+def test_a_rematch_keeps_the_handicap_and_leaves_the_first_game_in_the_bin():
+    tab = zama(lost=[PHALANX], turn=3).follow("Match sheet").type({"a_handicap": "10"}).go("/play")
+    first = tab.answer.html
+    second = tab.click("rematch").answer.html
+    assert (levels(second), tracked(second)["key"] == tracked(first)["key"]) == (levels(first), False)
+    assert "had lost" not in tab.follow("Match sheet").text
+    assert "A game with 1 counter lost: in turn 3, Hannibal had lost 14" in tab.go("/bin").text
+
+
 @pytest.mark.parametrize("progress", [{"routed": [PHALANX]}, {"turn": 2}, {"acted": ["0/0/hanno/0"]}])
 def test_a_game_without_a_loss_may_still_have_begun(progress):
     assert zama(lost=[], **progress).go("/match").click("start cannae").questions

@@ -182,7 +182,7 @@ def test_a_translated_page_works(page, site):
     assert tap("[data-print]").evaluate("window.printed")
     press(page, "start").click("[data-row] .name")
     page.click(".game .menu > summary")
-    expect(tap("[data-new-game]").locator("[data-box]:checked")).to_have_count(0)
+    expect(tap("[value=rematch]").locator("[data-box]:checked")).to_have_count(0)
     expect(tap("[data-undo]").locator("[data-box]:checked")).to_have_count(1)
 
 

@@ -48,6 +48,8 @@ def play(ask: Ask) -> Answer:
         return new_game.started(new_game.ready_battle(battle, ask) if battle else chosen(ask), ask)
     if not (current := under_way(ask.stored, ask)):
         return new_game.form(ask, "/play", DAMAGED if GAME.key in ask.stored else "")
+    if action == "rematch":
+        return new_game.rematch(current, ask)
     game, odds = current.game, odds_page.asked(ask, odds_page.in_play(current.game))
     unusual = (one.judged_by for side in game.sides for one in side.rosters if not is_standard(one.verdict.terms))
     html = ask.render(

@@ -9,7 +9,7 @@ function close(within) {
   }
 }
 
-document.addEventListener("click", ({ target }) => close(target instanceof Element && target.closest("a[href], [data-new-game]") ? null : target));
+document.addEventListener("click", ({ target }) => close(target instanceof Element && target.closest("a[href]") ? null : target));
 document.addEventListener("focusin", ({ target }) => close(target));
 document.addEventListener("submit", () => close());
 document.addEventListener("keydown", ({ key }) => key === "Escape" && close());
