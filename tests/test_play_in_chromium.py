@@ -65,7 +65,7 @@ def test_passing_the_level_is_announced_at_once_and_settled_at_end_turn(sheet):
     expect(outcome).to_have_text("Ann routed. Victory for Ben.")
     expect(sheet.locator("[data-end-turn]")).to_be_hidden()
     sheet.click("[data-undo]")
-    tap(sheet, "Ben: King 1").click("[data-end-turn]")
+    tap(sheet, "Ben: King 1").dblclick("[data-end-turn]", delay=50)
     expect(outcome).to_have_text("Both sides have routed.")
     expect(sheet.locator("#the-turn h2")).to_contain_text("Turn 2")
 
