@@ -148,7 +148,7 @@ def test_play_on_a_roster_keeps_its_handicap_and_its_opponent(run):
     rout = rout_of(run, code("Ann"))
     wanted = rout["points"] * (rout["ratio"] + 15) // 100 + 1
     tab = Tab().go(f"/match?a1_code={code('Ann')}&b1_code={code('Ben', 'persian')}&a_handicap=15")
-    assert "Against Ben" in tab.follow("Roster of Ann").text
+    assert "Ann, with a handicap of 15, against Ben" in tab.follow("Roster of Ann").text
     assert (levels(tab.click("start").answer.html)[0], "Ann against Ben" in tab.text) == (wanted, True)
     assert 'name="a_handicap" value="8"' in Tab().go("/match?nation=greek&handicap=8").answer.html
 
@@ -160,7 +160,7 @@ def test_each_ally_has_a_roster_with_the_sides_level_and_losses(run):
     tab = Tab().press("/play", "start", armies)
     lost = ["0/0/thebes-hoplite/0", "0/1/hannibal/0"]
     tab.stored[tracked(tab.answer.html)["key"]] = json.dumps({"format": 2, "lost": lost})
-    assert f"With Ann, against Ben ROUTS AT {team} " in tab.follow("Roster of Cat").text
+    assert f"Cat, with Ann, against Ben ROUTS AT {team} " in tab.follow("Roster of Cat").text
     assert re.findall(r'data-passed-at="(\d+)"', tab.answer.html)[-1] == str(team)
     file = tab.press(tab.answer.address.replace("/roster", "/download/html")).download.data.decode()
     assert (levels(file), tracked(file)["start"]) == ([team], {"lost": ["hannibal/0"], "allies": 12})

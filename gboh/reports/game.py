@@ -51,9 +51,9 @@ class Game:
         side = self.sides[seat.side]
         allies = [army for army in range(len(side.armies)) if army != seat.army]
         sheet = roster(side.armies[seat.army], wording, side.handicap, purchase_order, [side.armies[n] for n in allies])
-        with_allies = f"With {listed(side.names[n] for n in allies)}, against" if allies else "Against"
-        handicap = f", with a handicap of {side.handicap}" if side.handicap else ""
-        fixture = f"{with_allies} {self.sides[1 - seat.side].name}{handicap}"
+        aid = [side.names[n] for n in allies] + [f"a handicap of {side.handicap}"] * bool(side.handicap)
+        with_aid = f", with {listed(aid)}," if aid else ""
+        fixture = f"{self.name_at(seat)}{with_aid} against {self.sides[1 - seat.side].name}"
         return replace(sheet, fixture=fixture, colour=self.colours[seat.side])
 
     def rows(self, side: int) -> Iterator[tuple[Seat, CounterRow | LeaderRow]]:
