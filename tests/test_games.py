@@ -65,7 +65,7 @@ def test_any_starting_army_is_an_opponent_of_his_armys_size(run):
 def test_a_starting_army_is_an_enemy_to_build_against():
     tab = Tab().go("/").follow("Carthaginian").press(None, "start zama")
     tab.press(tab.answer.address.replace("/army", "/enemy"), "army", saved_army="starting scipio-roman zama")
-    assert "Against Zama" in tab.text
+    assert "Against Scipio Africanus at Zama" in tab.text
     tab.press(tab.answer.address.replace("/army", "/match"))
     first, second = re.findall(r'<option value="([^"]+)" selected', tab.answer.html)
     assert "Hannibal against Scipio" in tab.press("/play", "start", a1=first, b1=second).text

@@ -95,7 +95,7 @@ def starting(nation: str, id_: str) -> str:
 
 def codes_of(sides: Sequence[Sequence[str]], ask: Ask, like: Fit | None = None) -> list[list[str]]:
     """The code of each choice. A starting army is fitted to the rules and size of the first that is not one."""
-    codes = {choice: _code(choice, ask) for side in sides for choice in side if not _is_starting(choice)}
+    codes = {choice: _code(choice, ask) for side in sides for choice in side if not is_starting(choice)}
     if codes and not like:
         with contextlib.suppress(GbohError):  # A bad code is refused later, with its side.
             first = judged_code(next(iter(codes.values())), ask.host.setup)
@@ -103,7 +103,7 @@ def codes_of(sides: Sequence[Sequence[str]], ask: Ask, like: Fit | None = None) 
     return [[codes.get(choice) or _fitted(choice, like, ask) for choice in side] for side in sides]
 
 
-def _is_starting(choice: str) -> bool:
+def is_starting(choice: str) -> bool:
     return choice.startswith("starting ") and len(choice.split()) == 3
 
 

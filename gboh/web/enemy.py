@@ -42,7 +42,9 @@ def choice(ask: Ask) -> Answer:
         if not (chosen := ask.params.get("code", "").strip() or ask.params.get("saved_army", "")):
             raise InputError("Choose an army, or paste a code.")
         [[code]] = army_choice.codes_of([[chosen]], ask, like=(rules, army.points))
-        judged_code(code, ask.host.setup)  # A bad code is refused now, before it is stored.
+        enemy = judged_code(code, ask.host.setup)  # A bad code is refused now, before it is stored.
+        if army_choice.is_starting(chosen):  # Its name is only its battle's, which may be that of his own army.
+            code = to_code(replace(enemy.army, name=f"{enemy.army.commander} at {enemy.army.name}"), enemy.terms.rules)
     writes = draft.purpose_entry(replace(draft.purpose, enemy=code)) if draft.saved else {}
     answer = keeping.done(draft.browser, Edit(writes), address(army, setup.rules, ask))
     return replace(answer, same_step=False, tab=replace(draft.tab, enemy=code))
