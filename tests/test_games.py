@@ -166,6 +166,12 @@ def test_each_ally_has_a_roster_with_the_sides_level_and_losses(run):
     assert (levels(file), tracked(file)["start"]) == ([team], {"lost": ["hannibal/0"], "allies": 12})
 
 
+def test_a_game_and_its_sheet_lead_to_each_sides_pull_list():
+    assert "African phalanx" in zama().follow("Pull list of Hannibal").text
+    text = zama().follow("Match sheet").follow("Pull list of Scipio").text
+    assert ("Hastati" in text, "African phalanx" in text) == (True, False)
+
+
 def test_the_sheet_shows_before_its_edge_and_a_download_has_both():
     tab = Tab().go("/match?a1=starting carthaginian zama&b1=starting scipio-roman zama")
     assert ("Setting up" in tab.text, "The edge is" in tab.text, tab.answer.ask_again) == (True, False, True)

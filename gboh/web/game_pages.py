@@ -36,7 +36,7 @@ def match(ask: Ask) -> Answer:
         "sides": dict(zip(SIDES, shown.game.sides, strict=True)),
         "can_carry_on": bool(same_armies and not shown.game.id),
         "suggestion": None if is_hasty else MatchUp(shown.game.sides).suggestion,
-        "rosters": _rosters(shown),
+        "own_sheets": _own_sheets(shown),
     }
     return replace(document_answer(ask, sheet, shown.pairs, "match", **values), ask_again=is_hasty)
 
@@ -59,7 +59,7 @@ def play(ask: Ask) -> Answer:
         tracking=tracking.in_the_app(game),
         odds=odds,
         warnings=[] if game.table else [*different_terms(game.sides), *dict.fromkeys(unusual)],
-        rosters=_rosters(current),
+        own_sheets=_own_sheets(current),
         query=urlencode(current.pairs),
     )
     address = f"/play?{odds.query}" if action or ask.params else "/play"
@@ -73,7 +73,10 @@ def _with_handicaps(current: Match, shown: Match, ask: Ask) -> Answer:
     return keeping.done(ask.need_browser(), edit, onward)
 
 
-def _rosters(match: Match) -> list[tuple[str, str]]:
-    """Each player's name, and the address of his roster."""
-    game = match.game
-    return [(game.name_at(seat), f"/roster?{urlencode(match.pairs | {'of': key_of(seat)})}") for seat in game.seats]
+def _own_sheets(match: Match) -> list[tuple[str, str]]:
+    """The title and the address of each player's roster and pull list."""
+    return [
+        (f"{title} of {match.game.name_at(seat)}", f"{path}?{urlencode(match.pairs | {'of': key_of(seat)})}")
+        for title, path in (("Roster", "/roster"), ("Pull list", "/pull"))
+        for seat in match.game.seats
+    ]
