@@ -186,6 +186,19 @@ def test_asking_for_odds_disturbs_nothing_and_the_roster_shares_the_losses(page,
     assert scores(nav(page, "Play"))[0].split()[0] == "28"
 
 
+def test_a_shock_is_as_he_left_it_after_a_volley(page, site):
+    def choose(**boxes):
+        for name, value in boxes.items():
+            settle(page).select_option(f"select[name={name}]", value)
+        return settle(page).inner_text("#answer")
+
+    press(visit(page, f"{site}#/play"), "start zama")
+    shock = choose(attacker="african-elephant", attacker2="african-elephant", defender_hits="2", shift="1")
+    volley = choose(fire="1", moved="1")
+    assert shock != volley
+    assert (choose(fire=""), choose(fire="1")) == (shock, volley)
+
+
 def test_a_games_roster_leaves_the_rout_to_end_turn_and_its_pull_list_leads_back(page, site):
     button(press(visit(page, f"{site}#/play"), "start zama"), "Roster of Hannibal")
     page.eval_on_selector_all("[data-box]", "all => all.forEach(it => it.click())")

@@ -23,6 +23,8 @@ PLACES = ("", "2", "3")  # of a role's counters
 PARTS = ("_army", *(place + part for place in PLACES for part in ("", "_hits")))
 CIRCUMSTANCES = ("fire", "range", "moved", "from", "standing", "support", "shift", "modifier")
 KEYS = (*CIRCUMSTANCES, *(role + part for role in ROLES for part in PARTS))
+OF_FIRE = ("range", "moved")
+OF_BOTH = ("fire", "from", *(role + part for role in ROLES for part in ("", "_army")))
 
 
 class Source(NamedTuple):
@@ -41,6 +43,12 @@ class Odds(NamedTuple):
     @property
     def query(self) -> str:
         return urlencode({key: value for key, value in self.asked.items() if value})
+
+    @property
+    def aside(self) -> dict[str, str]:
+        """The boxes of the other kind of combat, which wait for him: a volley often comes before the same shock."""
+        is_fire = bool(self.asked["fire"])
+        return {key: text for key, text in self.asked.items() if key not in OF_BOTH and (key in OF_FIRE) != is_fire}
 
     def places(self, role: str) -> list[str]:
         """The names of a role's boxes: one for each counter that he has picked, and one to pick another."""
