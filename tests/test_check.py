@@ -84,7 +84,7 @@ def test_a_legal_army(run):
             {"infantry": [*FOOT, "scout"]},
             "illegal",
             "wrong-category",
-            "Infantry: Scout belongs under Mounted and is not counted here. Move it there.",
+            "Infantry: Scout belongs under Mounted and is not counted here. Remove it, and buy it there.",
         ),
         (
             {"leaders": ["general"]},

@@ -212,4 +212,6 @@ def _stray_ids(army: Army) -> Iterator[Finding]:
                 yield Finding(Code.UNKNOWN_COUNTER, category, text, remedy, {"count": count}, id_)
             elif home is not category:
                 text = f"{nation.name_of(id_)} belongs under {home.label} and is not counted here."
-                yield Finding(Code.WRONG_CATEGORY, category, text, "Move it there.", {"count": count}, id_)
+                yield Finding(
+                    Code.WRONG_CATEGORY, category, text, "Remove it, and buy it there.", {"count": count}, id_
+                )
