@@ -113,6 +113,14 @@ def test_a_game_that_is_no_longer_paired_waits_until_they_meet_again():
     assert event_of(desk).rounds[0].pairing_of(first[0]).result.winner == first[0]
 
 
+def test_a_result_of_a_round_that_was_taken_back_waits_for_that_round():
+    desk = begun("Ann Ben").click("pair")
+    link = Tab(desk.stored).go(desk.answer.address).follow("Links for Play").box("game-1")
+    sent = through(link).click("start").go("/result?ending=1").box("result")
+    assert "To count it, first pair round 1." in desk.click("unpair").click("receive", text=sent).text
+    assert event_of(desk.click("pair").click("enter")).rounds[0].is_complete
+
+
 def test_both_players_copies_wait_as_one_and_can_be_dismissed(stale):
     desk, result = stale
     desk.press(None, "receive", text=f"Ann: {result(5, 6)} Good game! Ben: {result(5, 6)} Thanks")

@@ -74,7 +74,9 @@ def _pairing_of(event: Event, report: Report, names: list[str]) -> Pairing:
         if not report.levels:
             raise
     problem = f"{listed(names)} are not paired in round {report.round}, so they played from an old link."
-    remedy = Way.LET_MEET.using(one=names[0], other=names[1]) if report.round >= len(event.rounds) else ""
+    remedy: Remedy = Way.LET_MEET.using(one=names[0], other=names[1]) if report.round == len(event.rounds) else ""
+    if report.round > len(event.rounds):
+        remedy = f"To count it, first pair round {report.round}."
     raise DifferenceError(f"{problem} At the table it was: {in_words(as_played(report))}.", {}, remedy)
 
 
