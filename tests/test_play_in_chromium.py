@@ -247,3 +247,10 @@ def test_a_phone_shows_every_column_of_the_comparison(page, site):
     page.set_viewport_size({"width": 360, "height": 740})
     last = visit(page, f"{site}#/compare").locator(".grid th").last.bounding_box()
     assert last["x"] + last["width"] <= 360
+
+
+def test_a_grid_that_is_too_wide_for_a_phone_cuts_no_figure_off(page, site):
+    page.set_viewport_size({"width": 360, "height": 740})
+    visit(page, f"{site}#/match?a1=starting early-macedonian gaugamela&b1=starting persian gaugamela")
+    expect(page.get_by_text("Swipe sideways")).to_be_visible()
+    assert page.eval_on_selector_all(".grid :is(th, td)", "all => all.every(it => it.scrollWidth <= it.clientWidth)")
