@@ -221,6 +221,9 @@ def test_many_enter_at_once_and_a_refusal_brings_its_repair(run):
     run("export Cat.toml -o Cat.txt")
     refusal = run("event enter cup Ann.toml Ben.toml Cat.txt", code=1).err
     assert (list(table(run)), "The smallest repair" in refusal) == (["Ann", "Cat"], True)
+    # The King needs two more leaders: Captains, for 64 Rout Points × 40%, or one and a General, for 35%.
+    outcome = "555 of 600 spent, routs at 26" if "add 2 Captain" in refusal else "575 of 600 spent, routs at 23"
+    assert f"It is then legal, {outcome}." in refusal
     assert "Entered Ben" in run("event enter cup", re.search(r"gboh1-\w+", refusal)[0]).out
     write_army()
     assert "Add --player NAME" in run("event enter cup army.toml", code=2).err
