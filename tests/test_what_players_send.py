@@ -214,6 +214,7 @@ def test_an_unlisted_player_enters_at_one_press_or_under_his_right_name():
     assert ("Ivy has been handed no nation" in desk.text, event_of(desk).players) == (True, [])
     assert event_of(desk.click("enter", player="Ivy")).hand("Ivy").nations == ["gallic"]
     assert "has gone to Anna" in desk.press(None, "receive", text=code("Ana")).text
+    assert "Ana has been handed no nation. Did you mean" in desk.text
     assert [player.name for player in event_of(desk.click("enter", player="Anna")).players] == ["Ivy", "Anna"]
 
 

@@ -96,8 +96,9 @@ def _army_card(records: Records, one: Waiting, blank: Card) -> Card:
     except players.IllegalEntryError as error:
         problem = why_illegal(records, error.verdict)  # The stored reply has the repair, which takes seconds to find.
         reply = one.reply if problem == one.problem else "\n".join(faults_in(records, error.verdict))
-        # The nation may be his after all, under another spelling of his name.
-        return blank._replace(problem=problem, reply=reply, button="Enter" if is_unlisted(event, one.player) else "")
+        if is_unlisted(event, one.player):  # The nation may be his after all, under another spelling of his name.
+            return blank._replace(problem=f"{obstacle(event, one.player)[0]} {problem}", reply=reply, button="Enter")
+        return blank._replace(problem=problem, reply=reply)
     except GbohError as error:  # The card names the source already, so this names the army.
         problem = error.note._replace(place=army.name or army.nation.name).message(WORDING)
         return blank._replace(problem=problem, button=obstacle(event, "")[1])  # Another name may do.
