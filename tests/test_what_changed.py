@@ -125,6 +125,15 @@ def test_each_house_rule_is_named_for_a_code(run, rules, line):
     assert line in [change["message"] for change in changes]
 
 
+def test_a_row_that_has_become_another_gives_its_old_name(run):
+    tab = holding(link_of("army.toml"))
+    edit("drill.toml", 'name = "Archer"', 'name = "Slinger"')
+    edit("drill.toml", "tq = 4, max = 3, cost = 12", "tq = 5, max = 3, cost = 12")
+    assert lines(playing(tab, run).go("/armies").follow("See 1 change")) == [
+        ["Slinger: TQ 4 to 5, name Archer to Slinger"]
+    ]
+
+
 def test_moving_is_one_button_and_can_be_undone(run):
     tab = holding(link_of("army.toml"), "Mind the flank")
     before = tab.stored[ARMY.key + "a"]

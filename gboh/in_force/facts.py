@@ -58,6 +58,7 @@ def of_terms(terms: Terms) -> Mapping[Key, str]:
     for id_, piece in terms.pieces.items():
         facts[Key(Kind.PRESENCE, "", (id_,))] = nation.categories[id_].label
         details = _of_counter(piece, terms) if isinstance(piece, Counter) else _of_leader(piece, terms)
+        facts[Key(Kind.DETAIL, "name", (id_,))] = piece.name
         facts |= {Key(Kind.DETAIL, what, (id_,)): str(value) for what, value in details.items() if value}
     return facts
 
