@@ -111,7 +111,7 @@ async function copy(button) {
 // A translator wraps a button's text in elements of its own, so the target may be within the button.
 document.addEventListener("click", ({ target }) => {
   if (!(target instanceof Element)) return;
-  if (target.closest("[data-row], [data-acts], [data-end-turn]")) notice(""); // Once a game has begun, the only Undo on show is its own.
+  if (target.closest("[data-row], [data-acts], [data-end-turn], [data-undo]")) notice(""); // Once a game has begun, the only Undo on show is its own.
   const button = target.closest("button");
   if (!button) return;
   if ("print" in button.dataset) print();
