@@ -21,7 +21,7 @@ from bench.samples import broken, new_event
 from bench.shock import measure as measure_shock
 from bench.variations import variations
 from gboh.core import shipped
-from gboh.core.opening import ArmySource, Policy, open_army
+from gboh.core.opening import ArmySource, as_built
 from gboh.core.setup import Setup
 from gboh.engine.lookahead import outlook
 from gboh.errors import InputError
@@ -178,7 +178,7 @@ def growth():
     head = 'name = "x"\nsystem = "swiss"\nseed = 1\n'
 
     def read_army(text):
-        open_army(ArmySource(text), setup, Policy.IN_FORCE)
+        as_built(ArmySource(text), setup)
 
     readers = {
         "blank lines": lambda n: read_army('name = "x"' + "\n" * 50 * n),

@@ -1,12 +1,16 @@
 """The functions that programs may rely on."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from gboh.core import shipped
+from gboh.core.opening import need_its_rules
 from gboh.engine import build as building
 from gboh.engine import check as judging
 from gboh.engine.check import Verdict
-from gboh.rules.army import Army
+from gboh.notation.packs import read_carried
+from gboh.rules.army import Army, Saved
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import RULES_1996, Rules
 
@@ -36,37 +40,53 @@ def load_rules(path: str | Path) -> Rules:
 def build(
     nation: Nation | str | Path, rules: Rules = RULES_1996, *, seed: int | None = None, points: int | None = None
 ) -> Army:
-    """A complete legal army. The same seed gives the same army."""
+    """A complete legal army, which remembers its rules. The same seed gives the same army."""
     return complete(
         Army(nation if isinstance(nation, Nation) else load_nation(nation), points=points), rules, seed=seed
     )
 
 
-def complete(army: Army, rules: Rules = RULES_1996, *, seed: int | None = None) -> Army:
-    """A legal army that keeps all of this one."""
-    return building.complete(army, rules, seed=seed)
+def complete(army: Army, rules: Rules | None = None, *, seed: int | None = None) -> Army:
+    """A legal army that keeps all of this one. Here and below, an army has its own rules unless `rules` are given."""
+    army, rules = _taken(army, rules)
+    need_its_rules(army, rules)
+    return replace(building.complete(army, rules, seed=seed), saved=Saved(rules=rules))
 
 
-def check(army: Army, rules: Rules = RULES_1996) -> Verdict:
-    return judging.check(army, rules)
+def check(army: Army, rules: Rules | None = None) -> Verdict:
+    return judging.check(*_taken(army, rules))
 
 
-def save_army(army: Army, path: str | Path, rules: Rules = RULES_1996, *, force: bool = False) -> None:
+def save_army(army: Army, path: str | Path, rules: Rules | None = None, *, force: bool = False) -> None:
     """Write an army file. A different file that is already there is replaced only with `force`."""
     from gboh.disk.workspace import army_output
 
+    army, rules = _taken(army, rules)
+    need_its_rules(army, rules)
     _disk_for(army).write([army_output(army, rules, Path(path))], force)
 
 
-def export(army: Army, path: str | Path, rules: Rules = RULES_1996) -> None:
+def export(army: Army, path: str | Path, rules: Rules | None = None) -> None:
     """Write a roster, in the format that the path's extension names."""
     from gboh.disk.access import Kind, Output
     from gboh.render.formats import format_of
     from gboh.reports.roster import roster
     from gboh.reports.roster_files import ROSTER_FORMATS, roster_as
 
-    data = roster_as(roster(check(army, rules)), format_of(Path(path), ROSTER_FORMATS))
+    verdict = check(army, rules)
+    need_its_rules(army, verdict.terms.rules)
+    data = roster_as(roster(verdict), format_of(Path(path), ROSTER_FORMATS))
     _disk_for(army).write([Output(Path(path), data, Kind.REPORT)])
+
+
+def _taken(army: Army, rules: Rules | None) -> tuple[Army, Rules]:
+    """A program's army, with the rules that judge it."""
+    saved = army.saved or Saved()
+    if rules is None and saved.own_rules:
+        rules = read_carried(saved.own_rules, shipped.formula()).rules
+    elif rules is None and not saved.rules_fingerprint:  # It was built here, and has not been saved.
+        rules = saved.rules
+    return army, rules or RULES_1996
 
 
 def _workspace(rules: Path | None = None) -> "Workspace":

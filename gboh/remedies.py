@@ -29,7 +29,7 @@ class Way(Enum):
     SEE_COUNTERS = "The nation's list has their names."
     SEE_REASONS = "Its verdict gives the reasons."
     ALLOW_ELITE = "To allow it, use rules with elite = true."
-    USE_SAVED_RULES = "It is judged by those in force."
+    NAME_RULES = "Say which rules are to judge it."
     USE_OWN_RULES = "What it carries counts only if you choose that."
     ALLOW_BOXES = "Choose a smaller game, or rules with boxes = {boxes}."
     SEE_FORMATS = "The formats are {formats}."

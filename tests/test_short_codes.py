@@ -18,7 +18,7 @@ from test_roster_in_chromium import most_rows
 
 import gboh
 from gboh.core import shipped
-from gboh.core.opening import ArmySource, Policy, open_army
+from gboh.core.opening import ArmySource, as_built
 from gboh.core.setup import Setup
 from gboh.notation import codes
 from gboh.notation.catalog import Catalog, Source
@@ -62,7 +62,7 @@ def test_the_most_varied_army_with_five_corrections_and_house_rules_takes_900_le
     army = replace(army, nation=with_corrections(id_))
     link = LONG_ADDRESS + to_code(army, shipped.formats()["tournament"].rules)
     assert len(link) <= 900
-    opened = open_army(ArmySource(link), Setup(shipped.catalog()), Policy.CARRIED).army
+    opened = as_built(ArmySource(link), Setup(shipped.catalog())).army
     assert replace(opened, saved=None) == army
 
 
@@ -138,7 +138,7 @@ def test_saved_codes_open_with_their_list_whatever_ships_later():
     """Ann's veterans have TQ 6, and so cost 41. The later list has other ratings all over."""
     later = read(ROOT / "lists" / "caesar-roman.toml").replace("tq = 7", "tq = 2").replace("tq = 5", "tq = 3")
     lists = Catalog({"caesar-roman": Source("later", lambda: later, True)}, shipped.formula())
-    opened = open_army(ArmySource(read(SAVED / "army.txt")), Setup(lists), Policy.CARRIED)
+    opened = as_built(ArmySource(read(SAVED / "army.txt")), Setup(lists))
     veterans = opened.army.nation.pieces["veteran-cohort"]
     assert (veterans.tq, veterans.cost, lists.by_id("caesar-roman").pieces["veteran-cohort"].tq) == (6, 41, 2)
     assert (gboh.check(opened.army).legal, opened.notes) == (True, [])

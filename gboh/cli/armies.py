@@ -13,7 +13,6 @@ from gboh.cli.outputs import say_written
 from gboh.cli.wording import WORDING, warn_of
 from gboh.core import building
 from gboh.core.building import Built, Request
-from gboh.core.opening import Opened
 from gboh.disk.access import Kind, Output
 from gboh.disk.swap import real
 from gboh.disk.workspace import Workspace, army_output
@@ -150,17 +149,15 @@ def export(
     workspace = Workspace(rules)
     verdict = judge(file, workspace)
     sheet = roster(verdict, WORDING, handicap, not no_purchase_order, [judge(one, workspace) for one in allies or []])
-    workspace.disk.write(_outputs(verdict, outputs, workspace.to_save(verdict.army), sheet), force)
+    workspace.disk.write(_outputs(verdict, outputs, sheet), force)
     say_written(outputs)
     if not verdict.legal:
         warn_of([Note(f"The army is {verdict.status}, and the roster says so.", Way.SEE_REASONS)])
 
 
-def _outputs(
-    verdict: Verdict, paths: Sequence[Path], kept: Opened | None = None, sheet: Roster | None = None
-) -> list[Output]:
-    """The files that -o names. `kept` is what an army file is to hold, if not what the verdict judged."""
-    army, rules = (kept.army, kept.setup.rules) if kept else (verdict.army, verdict.terms.rules)
+def _outputs(verdict: Verdict, paths: Sequence[Path], sheet: Roster | None = None) -> list[Output]:
+    """The files that -o names."""
+    army, rules = verdict.army, verdict.terms.rules
     sheet = sheet or roster(verdict, WORDING)
     return [
         army_output(army, rules, path) if format_ == ".toml" else Output(path, roster_as(sheet, format_), Kind.REPORT)

@@ -59,7 +59,7 @@ def new(
     verdict = building.start(army, workspace.setup, shared.clock())
     warn_of(finding.note for finding in verdict.findings if finding.code is Code.SIZE_FIXED)
     workspace.disk.write([army_output(verdict.army, verdict.terms.rules, file)], force)
-    command = typed("buy", file, *(["--rules", "saved"] if rules else []))
+    command = typed("buy", file)
     size = f", {verdict.terms.size:,} points" if verdict.terms.size else ""
     terminal.say(f"Started {file}: {army.nation.name}{size}. '{command}' guides you through the purchases.")
 

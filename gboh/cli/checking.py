@@ -24,6 +24,7 @@ from gboh.engine.check import Verdict
 from gboh.engine.repair import Repair
 from gboh.errors import GbohError, InputError
 from gboh.in_force.changes import Line
+from gboh.in_force.fingerprints import is_standard
 from gboh.remedies import Note
 from gboh.render.document import Block, Bullets, Heading, Text, section
 from gboh.reports import what_changed
@@ -45,6 +46,7 @@ Work = Callable[[Sequence[str]], int]  # prints its results, and returns an exit
 class Job(NamedTuple):
     rules: Path | None
     collection: Path | None
+    points: int | None
     seconds: float
     fix: bool
     as_json: bool
@@ -54,13 +56,14 @@ class Job(NamedTuple):
 def check(
     files: Annotated[list[str], typer.Argument(metavar="ARMY", help="Army files, rosters or codes.")],
     fix: Annotated[bool, typer.Option("--fix", help="Make the smallest change that makes each army legal.")] = False,
+    points: shared.PointsOption = None,
     rules: shared.RulesOption = None,
     collection: shared.CollectionOption = None,
     seconds: shared.TimeOption = DEFAULT_SECONDS,
     as_json: shared.JsonOption = False,
 ) -> None:
     """Give the verdict on armies, with the reasons and the smallest repair."""
-    job = Job(rules, collection, seconds, fix, as_json, len(files))
+    job = Job(rules, collection, points, seconds, fix, as_json, len(files))
     if fix or len(files) < FILES_WORTH_SHARING:
         raise typer.Exit(_check_all(job, files))
     Workspace(rules, collection)  # A bad rules file is reported once, before any work is shared out.
@@ -69,8 +72,8 @@ def check(
 
 def _check_all(job: Job, files: Sequence[str]) -> int:
     """Print the verdicts, and return the exit status."""
-    rules, collection, seconds, fix, as_json, how_many = job
-    workspace, worst, nations = Workspace(rules, collection), 0, {}
+    rules, collection, points, seconds, fix, as_json, how_many = job
+    workspace, worst, nations = Workspace(rules, collection, points), 0, {}
     for file in files:
         try:
             with workspace.disk.holding(Path(file)) if fix else nullcontext():
@@ -137,10 +140,16 @@ def _judge(file: Path, workspace: Workspace, seconds: float, fix: bool, advise: 
 
 
 def _verdict_line(file: str, verdict: Verdict, lacks: list[str]) -> str:
+    """A referee may read no other line, so it names all that is not the standard game."""
+    game = "" if is_standard(verdict.terms) else f". {judged_by(verdict.terms)}"
     if not verdict.legal:
-        return f"{file}: {verdict.status.upper()}, {counted(len(verdict.errors), 'error')}"
+        return f"{file}: {verdict.status.upper()}, {counted(len(verdict.errors), 'error')}{game}"
     rout = f", routs at {verdict.rout.routs_at}" if verdict.rout else ""
-    return f"{file}: LEGAL{rout}, fingerprint {verdict.fingerprint}{', but you cannot field it' * bool(lacks)}"
+    return f"{file}: LEGAL{rout}, fingerprint {verdict.fingerprint}{', but you cannot field it' * bool(lacks)}{game}"
+
+
+def _if_standard(verdict: Verdict) -> list[str]:
+    return [judged_by(verdict.terms)] if is_standard(verdict.terms) else []
 
 
 def _advice_lines(verdict: Verdict, advice: Advice) -> list[str]:
@@ -155,7 +164,7 @@ def _in_full(file: str, verdict: Verdict, advice: Advice, lacks: list[str]) -> N
     document = roster_document(roster(verdict, WORDING), findings=False)
     is_good = verdict.legal and not lacks
     blocks: list[Block] = [Text(""), Text(_verdict_line(file, verdict, lacks), "good" if is_good else "bad")]
-    blocks += [Text(judged_by(verdict.terms)), *(Text(line, "bad") for line in lacks)]
+    blocks += [*map(Text, _if_standard(verdict)), *(Text(line, "bad") for line in lacks)]
     blocks.append(Bullets([with_code(f) + (f" Rule: {f.code.rule}" if f.is_error else "") for f in _findings(verdict)]))
     blocks += map(Text, _then_and_now(verdict))
     for heading, changes in what_changed.sections(verdict.history).items():
@@ -167,7 +176,7 @@ def _in_full(file: str, verdict: Verdict, advice: Advice, lacks: list[str]) -> N
 
 
 def _in_brief(file: str, verdict: Verdict, advice: Advice, lacks: list[str]) -> None:
-    details = [judged_by(verdict.terms), *lacks, *map(with_code, _findings(verdict)), *_then_and_now(verdict)]
+    details = [*_if_standard(verdict), *lacks, *map(with_code, _findings(verdict)), *_then_and_now(verdict)]
     for heading, changes in what_changed.sections(verdict.history).items():
         details += [f"{heading}:", *(f"  {_with_codes(line)}" for line in changes)]
     terminal.say("\n  ".join([_verdict_line(file, verdict, lacks), *details, *_advice_lines(verdict, advice)]))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from gboh.cli.options import clock
 from gboh.cli.wording import warn_of
 from gboh.core import owning
-from gboh.core.opening import Opened
+from gboh.core.opening import Opened, need_its_rules
 from gboh.core.setup import Setup
 from gboh.disk.workspace import Workspace
 from gboh.engine.check import Verdict, check
@@ -26,13 +26,20 @@ MOST_IDS = 20  # in a warning
 
 def load(file: Path, workspace: Workspace) -> Opened:
     opened = workspace.army(file)
-    warn_of(opened.notes, file)
-    warn_of(opened.setup.typos([opened.army.nation]))
+    _warn_of_changes(opened, file)
     return opened
 
 
+def _warn_of_changes(opened: Opened, file: Path) -> None:
+    warn_of(opened.notes, file)
+    warn_of(opened.setup.typos([opened.army.nation]))
+
+
 def judge(file: Path, workspace: Workspace) -> Verdict:
-    army, setup = load(file, workspace)
+    """The verdict on an army that is to go onto a sheet."""
+    army, setup = workspace.army(file)
+    need_its_rules(army, setup.rules, file)
+    _warn_of_changes(Opened(army, setup), file)
     return check(army, setup.rules, clock())
 
 

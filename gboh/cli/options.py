@@ -65,7 +65,7 @@ RulesOption = Annotated[
     typer.Option(
         "--rules",
         metavar="RULES",
-        help="A rules file, a club pack, a format such as tournament, or for an army: saved.",
+        help="A rules file, a club pack, or a format such as tournament or 1996. Without it, an army keeps its own.",
     ),
 ]
 PointsOption = Annotated[

@@ -12,6 +12,7 @@ from gboh.cli.inputs import judge
 from gboh.cli.outputs import deliver, deliver_or_json
 from gboh.cli.wording import warn_of
 from gboh.disk.workspace import Workspace
+from gboh.errors import InputError
 from gboh.render.document import Block, Cell, Table, Text
 from gboh.render.formats import format_of
 from gboh.reports import cardboard, match_sheet
@@ -79,6 +80,11 @@ def match(
     workspace = Workspace(rules, collection)
     one, other = _armies([first, *(allies_a or [])], workspace), _armies([second, *(allies_b or [])], workspace)
     sides = two_sides(one, other, (handicap_a, handicap_b))
+    if not match_sheet.shared_battle_rules(sides):
+        raise InputError(
+            "These armies were built for different rules of battle: the set-up, the Aux Phase or the Push.",
+            "Add --rules with the file or the format that is to count for both, or --rules 1996.",
+        )
     (sheet, warnings), match_up = match_sheet.match(Game(sides), workspace.at_hand), MatchUp(sides)
     deliver_or_json(sheet, outputs, workspace.disk, match_up.to_json() if as_json else None)
     if (hint := match_up.suggestion) and not (handicap_a or handicap_b or as_json):

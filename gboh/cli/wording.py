@@ -42,8 +42,8 @@ WORDING: Wording = {
     Way.SEE_COUNTERS: "'gboh show {nation}' lists them.",
     Way.SEE_REASONS: "'gboh check' gives the reasons.",
     Way.ALLOW_ELITE: "To allow it, add --rules elite, or give --rules a file with elite = true.",
-    Way.USE_SAVED_RULES: "To check it under those, give their file with --rules, or none for the 1996 rules.",
-    Way.USE_OWN_RULES: "To judge it as it was saved, add --rules saved.",
+    Way.NAME_RULES: "Say which rules are to judge it: add --rules with their file, a format, or 1996.",
+    Way.USE_OWN_RULES: "To judge it as it was built, leave out --rules.",
     Way.ALLOW_BOXES: "Choose fewer --points, or give --rules a file with boxes = {boxes}.",
     Way.SEE_FORMATS: Way.SEE_FORMATS.value,
     Way.START_ARMY: "'gboh build' and 'gboh new' make one from it.",
@@ -85,7 +85,7 @@ WORDING: Wording = {
 # An event's commands take no --rules.
 IN_AN_EVENT: Wording = {
     **WORDING,
-    **dict.fromkeys((Way.USE_SAVED_RULES, Way.USE_OWN_RULES), "Only the event's own rules and lists count."),
+    **dict.fromkeys((Way.NAME_RULES, Way.USE_OWN_RULES), "Only the event's own rules and lists count."),
 }
 
 

@@ -1,8 +1,7 @@
-"""The one way to open an army. It decides which rules and which list judge it."""
+"""The two ways to open an army: as it was built, and under a setup that the player or an event names."""
 
 from collections.abc import Mapping
 from dataclasses import replace
-from enum import Enum, auto
 from functools import partial
 from pathlib import PurePosixPath
 from typing import NamedTuple, Protocol
@@ -11,29 +10,18 @@ from gboh.core import shipped
 from gboh.core.earlier import with_names, with_origins
 from gboh.core.setup import Setup
 from gboh.errors import InputError
-from gboh.in_force.changes import notices
+from gboh.in_force.changes import lacks_its_rules, notices
 from gboh.in_force.fingerprints import list_fingerprint, rules_fingerprint
 from gboh.in_force.terms import Terms
 from gboh.notation import links
 from gboh.notation.army_file import parse_army_toml, read_army, read_reference, read_saved
 from gboh.notation.catalog import Catalog, is_path
-from gboh.notation.fields import Fields
 from gboh.notation.packs import read_carried, read_carried_list
-from gboh.remedies import Note
+from gboh.remedies import Note, Way
 from gboh.rules.army import Army, Saved
 from gboh.rules.nation import Nation
-from gboh.rules.ruleset import RULES_1996
+from gboh.rules.ruleset import RULES_1996, Rules
 from gboh.words import as_id, one_line
-
-
-class Policy(Enum):
-    """Whether an army's own rules and list count. It carries those with it, unless they are the standard ones."""
-
-    IN_FORCE = auto()  # The setup's rules and list count. A carried list serves only a nation that the setup lacks.
-    FROZEN = auto()  # The same, for an event: the setup must have the nation, and its rules alone set the size.
-    CARRIED = auto()  # What the army carries counts, and the setup supplies the rest.
-    CARRIED_ON_OWN_LIST = auto()  # The same, but a list that the player keeps himself counts as it is today.
-    SAVED = auto()  # What the army carries counts, and the 1996 rules and our lists supply the rest.
 
 
 class ListsBeside(Protocol):
@@ -66,93 +54,104 @@ class Opened(NamedTuple):
         return [notice.note for notice in notices(self.army, self.terms)]
 
 
-def open_army(source: ArmySource | Mapping[str, str] | Army, setup: Setup, policy: Policy) -> Opened:
-    """Open an army from a text, from the pairs of a link, or again under another setup or policy."""
-    army, setup = _under(policy, source, setup)
-    return Opened(with_names(army, setup.lists), setup)
+Source = ArmySource | Mapping[str, str]  # a text, or the pairs of a link
 
 
-def _under(policy: Policy, source: ArmySource | Mapping[str, str] | Army, setup: Setup) -> Opened:
-    army = source if isinstance(source, Army) else _read(source, setup.lists)
-    name = source.name if isinstance(source, ArmySource) else ""
-    lists, nation, saved = setup.lists, army.nation, army.saved or Saved()
-    match policy:
-        case Policy.IN_FORCE:
-            # One that was just read is on the right list. One from another setup moves to this one's, if it has one.
-            must_move = army is source and nation.id in lists.ids and not nation.path
-            return Opened(replace(army, nation=lists.by_id(nation.id)) if must_move else army, setup)
-        case Policy.FROZEN:
-            if nation.id not in lists.ids:
-                raise InputError(f"the event has no list for {nation.name}.", place=name)
-            return Opened(replace(army, nation=lists.by_id(nation.id), points=None), setup)
-        case Policy.CARRIED_ON_OWN_LIST if army.saved and not nation.shipped:
-            saved = replace(saved, own_list="")
-            army = replace(army, saved=saved)
-        case Policy.SAVED:
-            name = name or "The army"
-            if not saved.own_rules and saved.rules_fingerprint not in ("", rules_fingerprint(RULES_1996)):
-                problem = "it was saved under other rules than those of 1996, and does not carry them."
-                raise InputError(problem, "Name their file.", name)
-            if nation.corrects and saved.list_fingerprint not in ("", list_fingerprint(nation)):
-                nation = lists.shipped(nation.id) or nation
-            setup = replace(setup, rules=RULES_1996)
-    try:  # The other three policies let what the army carries count.
-        if saved.own_list:
-            nation = lists.labelled(read_carried_list(saved.own_list, lists.formula))
-        if saved.own_rules:
-            setup = replace(setup, rules=read_carried(saved.own_rules, lists.formula).rules)
-    except InputError as error:
-        raise error.at(name) from None
-    return Opened(replace(army, nation=nation), setup)
+def as_built(source: Source, at_hand: Setup) -> Opened:
+    """An army with the rules and the list that it was built with. What it does not record comes from `at_hand`."""
+    army = _read(source, at_hand.lists, keeps_its_list=True)
+    saved, rules = army.saved or Saved(), at_hand.rules
+    if saved.own_rules:
+        try:
+            rules = read_carried(saved.own_rules, at_hand.formula).rules
+        except InputError as error:
+            raise error.at(_name(source)) from None
+    elif saved.rules_fingerprint == rules_fingerprint(RULES_1996):
+        rules = RULES_1996
+    return Opened(with_names(army, at_hand.lists), replace(at_hand, rules=rules))
 
 
-def _read(source: ArmySource | Mapping[str, str], lists: Catalog) -> Army:
-    """The army on the list that it names, before any policy applies."""
-    if not isinstance(source, ArmySource):
-        return _from_link(links.Link(source), lists, None)
+def under(source: Source | Army, setup: Setup) -> Opened:
+    """An army with the setup's rules and list. Unless that is closed, a list file or a nation of its own stays."""
+    army = source if isinstance(source, Army) else _read(source, setup.lists, keeps_its_list=False)
+    nation = army.nation
+    if nation.id in setup.lists.ids and (setup.closed or not nation.path):
+        nation = setup.lists.by_id(nation.id)
+    elif setup.closed:
+        raise InputError(f"{setup.closed} has no list for {nation.name}.", place=_name(source))
+    return Opened(with_names(replace(army, nation=nation), setup.lists), setup)
+
+
+def need_its_rules(army: Army, rules: Rules, name: object = "") -> None:
+    """Refuse to save or print an army by rules that it was not built with, and that nobody has chosen for it."""
+    if lacks_its_rules(army, rules):
+        problem = "This army was saved under other rules than those of 1996, and does not carry them."
+        raise InputError(problem, Way.NAME_RULES, name)
+
+
+def _name(source: Source | Army) -> str:
+    return source.name if isinstance(source, ArmySource) else ""
+
+
+def _read(source: Source, lists: Catalog, keeps_its_list: bool) -> Army:
     try:
-        if link := links.link_in(source.text):
-            return _from_link(link, lists, source.beside)
+        link = links.link_in(source.text) if isinstance(source, ArmySource) else links.Link(source)
+        if link:
+            return _from_link(link, lists, source.beside if isinstance(source, ArmySource) else None, keeps_its_list)
     except InputError as error:
-        raise error.at(source.name) from None
+        raise error.at(_name(source)) from None
+    assert isinstance(source, ArmySource)
     file = parse_army_toml(source.text, source.name)
-    return with_origins(_on_named_list(file, read_reference(file), lists, source.beside), lists, {})
+    reference, saved = read_reference(file), read_saved(file)
+    find = partial(_named_list, reference, saved or Saved(), lists, source.beside, keeps_its_list)
+    return with_origins(read_army(file, file.read("nation", find), saved), lists, {})
 
 
-def _from_link(link: links.Link, lists: Catalog, beside: ListsBeside | None) -> Army:
-    """The army in a link, on the list of its id. That may be at hand, in a file so named, or in the link."""
+def _from_link(link: links.Link, lists: Catalog, beside: ListsBeside | None, keeps_its_list: bool) -> Army:
+    """A link names no file. Only a list that was too large for it to carry is looked for in one."""
     file = link.as_file()
-    id_ = file.data["nation"]
-    if id_ not in lists.ids and (is_path(id_) or not (beside or link.pairs.get("own_list"))):
+    id_, saved = file.data["nation"], read_saved(file) or Saved()
+    if id_ in lists.ids or saved.own_list:
+        nation = _list_by_id(id_, saved, lists, keeps_its_list)
+    elif beside and not is_path(id_):
+        nation = file.read("nation", partial(beside.read, PurePosixPath(f"{id_}.toml")))
+    else:
         raise lists.no_nation(id_)
-    army = _on_named_list(file, id_ if id_ in lists.ids else f"{id_}.toml", lists, beside)
-    return with_origins(army, lists, link.lost_names)
+    return with_origins(read_army(file, nation, saved), lists, link.lost_names)
 
 
-def _on_named_list(file: Fields, reference: str, lists: Catalog, beside: ListsBeside | None) -> Army:
-    saved = read_saved(file)
-    return read_army(file, file.read("nation", partial(_named_list, reference, saved or Saved(), lists, beside)), saved)
+def _named_list(
+    reference: str, saved: Saved, lists: Catalog, beside: ListsBeside | None, keeps_its_list: bool
+) -> Nation:
+    """The list of an army file. A list file that it names, by its path or in the player's folder, counts as it is."""
+    if not is_path(reference):
+        nation = _list_by_id(one_line(reference), saved, lists, keeps_its_list)
+        return lists.by_id(nation.id) if saved.own_list and _is_kept(nation, lists) else nation
+    path = PurePosixPath(reference.replace("\\", "/"))
+    if beside and (beside.has(path) or not (saved.own_list or _same_list(saved.list_id, saved, lists))):
+        return beside.read(path)
+    return _list_by_id(saved.list_id or one_line(path.stem), saved, lists, keeps_its_list)
 
 
-def _named_list(reference: str, saved: Saved, lists: Catalog, beside: ListsBeside | None) -> Nation:
-    """The list in the file that an army names, or else the one of its id, or as a last resort the one it carries."""
-    id_ = one_line(reference)
-    if is_path(reference):
-        path = PurePosixPath(reference.replace("\\", "/"))
-        if beside and (beside.has(path) or not (saved.own_list or _has_its_list(lists, saved))):
-            return beside.read(path)
-        id_ = saved.list_id or one_line(path.stem)
-    if saved.own_list and as_id(id_) not in lists.ids:
-        own = read_carried_list(saved.own_list, lists.formula)
-        if own.id == as_id(id_):
+def _list_by_id(id_: str, saved: Saved, lists: Catalog, keeps_its_list: bool) -> Nation:
+    """The list at hand, unless the army keeps the one that it was built with, or has the only one."""
+    if keeps_its_list or as_id(id_) not in lists.ids:
+        carried = saved.own_list and lists.labelled(read_carried_list(saved.own_list, lists.formula))
+        if (own := carried or _same_list(as_id(id_), saved, lists)) and own.id == as_id(id_):
             return own
     return lists.by_id(id_)
 
 
-def _has_its_list(lists: Catalog, saved: Saved) -> bool:
-    """Whether the list that an army was saved with, or a later release of it, is at hand under its id."""
-    if saved.list_id not in lists.sources:
+def _is_kept(carried: Nation, lists: Catalog) -> bool:
+    """Whether the player keeps this list in his folder. Many correct our lists, so only the author tells whose."""
+    if carried.id not in lists.sources or (kept := lists.by_id(carried.id)).shipped:
         return False
-    nation = lists.by_id(saved.list_id)
-    earlier = shipped.fingerprints().get(nation.id, []) if nation.shipped else []
-    return saved.list_fingerprint in (list_fingerprint(nation), *earlier)
+    return not kept.corrects or (bool(kept.author) and kept.author == carried.author)
+
+
+def _same_list(id_: str, saved: Saved, lists: Catalog) -> Nation | None:
+    """The list at hand that the army was saved with. Ours counts in a later release too."""
+    if saved.list_fingerprint in shipped.fingerprints().get(id_, []) and (ours := lists.shipped(id_)):
+        return ours
+    nation = lists.by_id(id_) if id_ in lists.sources else None
+    return nation if nation and list_fingerprint(nation) == saved.list_fingerprint else None

@@ -23,6 +23,7 @@ class Setup:
     collection: Mapping[str, int] = field(default_factory=dict)
     collection_name: str = ""
     battles: tuple[str, ...] = ()  # that the collection names
+    closed: str = ""  # what to call it if no other lists count, such as "the event"
 
     @property
     def formula(self) -> Formula:

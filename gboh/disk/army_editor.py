@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
+from gboh.core.opening import need_its_rules
 from gboh.disk.access import ChangedError, Kind, Output
 from gboh.disk.workspace import Workspace
 from gboh.errors import InputError
@@ -35,21 +35,21 @@ class ArmyEditor:
 
     def save(self, army: Army, others: Sequence[Output] = (), force: bool = False) -> None:
         """Save the army together with the `others`, or not at all."""
-        if text := self._text.changed_to(replace(army, nation=self._text.army.nation), self._rules):
+        if text := self._text.changed_to(army, self.setup.rules):
             self._write(text, others, force)
         else:
             self._disk.write(others, force)
 
     def undo(self) -> None:
-        self._write(self._text.undone(self._rules))
+        self._write(self._text.undone(self.setup.rules))
 
     def _load(self, data: bytes) -> None:
         text = text_of(data, str(self.path), self._disk.encodings)
         if is_shared(text):
             raise InputError("a roster or a code cannot be changed.", Way.SAVE_AS_ARMY.using(file=self.path), self.path)
         self.army, self.setup = self.opened = self._workspace.open(text, self.path)
-        kept = self._workspace.to_save(self.army)
-        self._data, self._text, self._rules = data, ArmyText(text, str(self.path), kept.army), kept.setup.rules
+        need_its_rules(self.army, self.setup.rules, self.path)
+        self._data, self._text = data, ArmyText(text, str(self.path), self.army)
 
     def _write(self, text: str, others: Sequence[Output] = (), force: bool = False) -> None:
         data = with_line_ends_of(text, self._data)

@@ -4,8 +4,9 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
+from gboh import resources
 from gboh.core import shipped
-from gboh.core.opening import ArmySource, Opened, Policy, open_army
+from gboh.core.opening import ArmySource, Opened, as_built, under
 from gboh.core.setup import Setup
 from gboh.disk.access import Disk, Kind, Output
 from gboh.disk.lists import ListFiles, ListsIn, path_from
@@ -23,43 +24,43 @@ from gboh.rules.army import Army
 from gboh.rules.ruleset import Rules
 from gboh.words import did_you_mean, listed
 
-SAVED = "saved"  # in the place of a rules file: those that each army carries
+SAVED, STANDARD = "saved", "1996"  # in the place of a rules file: those of each army, and the whole standard game
 
 
 class Workspace:
     def __init__(self, rules: Path | None = None, collection: Path | None = None, points: int | None = None) -> None:
         """Read the rules and the collection. `rules` is a file, or else a format, a pack's code or SAVED."""
-        self.disk = Disk()
-        self._files, self._stamps = ListFiles(self.disk), dict[Path, int]()
-        self._has_rules = rules is not None
-        by_saved = rules is not None and str(rules).casefold() == SAVED and not rules.is_file()
-        self._policy = Policy.SAVED if by_saved else Policy.IN_FORCE
-        self._rules_text, name = ("", "") if rules is None or by_saved else _rules_source(rules, self.disk)
-        self._pack = parse_pack(self._rules_text, name, self._files.formula) if self._rules_text else Pack()
-        if points and points != self._pack.rules.points:
-            self._pack, self._rules_text = self._pack._replace(rules=replace(self._pack.rules, points=points)), ""
-        self.lists = self._files.with_lists(self._pack.lists)
-        self.at_hand = Setup(self.lists, self._pack.rules)
+        self.disk, self._points = Disk(), points
+        word = str(rules).casefold() if rules and not os.path.isfile(rules) else ""  # noqa: PTH113 (a code is long)
+        self._needs_army, self._folders = word == SAVED, [resources.folder("lists")] if word == STANDARD else None
+        self._rules_text, name = ("", "") if rules is None or word == SAVED else _rules_source(rules, self.disk)
+        files, self._stamps = ListFiles(self.disk, self._folders), dict[Path, int]()
+        self._pack = parse_pack(self._rules_text, name, files.formula) if self._rules_text else Pack()
+        self.lists = files.with_lists(self._pack.lists)
+        self.at_hand = Setup(self.lists, self._pack.rules, closed="the standard game" if word == STANDARD else "")
         if collection:
             owned = parse_collection(self.disk.read_text(collection), str(collection), shipped.battles)
-            self.at_hand = Setup(self.lists, self._pack.rules, owned.counts, str(collection), owned.battles)
+            self.at_hand = replace(
+                self.at_hand, collection=owned.counts, collection_name=str(collection), battles=owned.battles
+            )
 
     @property
     def setup(self) -> Setup:
-        """The setup for a command that reads no army, and so cannot go by what one carries."""
-        if self._policy is Policy.SAVED:
+        """The setup for a command that reads no army. Any size that it names is part of the rules."""
+        if self._needs_army:
             raise InputError(f"'{SAVED}' means the rules that an army carries, and there is no army here.", _formats())
-        return self.at_hand
+        rules = self.at_hand.rules
+        return replace(self.at_hand, rules=replace(rules, points=self._points)) if self._points else self.at_hand
 
     @property
     def rules_text(self) -> str:
         """The text of the rules, as it was typed if they are a plain rules file."""
         is_plain = self._rules_text and not self._pack.lists and not packs.is_code(self._rules_text)
-        return self._rules_text if is_plain else rules_text(self.setup.rules)
+        return self._rules_text if is_plain and self.setup.rules == self._pack.rules else rules_text(self.setup.rules)
 
     def current_setup(self) -> Setup:
         """The setup with the lists as they are now, for a server that goes on while they are edited."""
-        fresh = ListFiles(self.disk)
+        fresh = ListFiles(self.disk, self._folders)
         if fresh.stamps() != self._stamps:
             self.lists, self._stamps = fresh.with_lists(self._pack.lists), fresh.stamps()
             self.at_hand = replace(self.at_hand, lists=self.lists)
@@ -71,11 +72,8 @@ class Workspace:
 
     def open(self, text: str, path: Path) -> Opened:
         source = ArmySource(text, str(path) if path.name else "", ListsIn(path.parent, self.lists))
-        return open_army(source, self.at_hand, self._policy)
-
-    def to_save(self, army: Army) -> Opened:
-        """An army as it is to be saved: with the rules and list that it carries, unless the command names rules."""
-        return open_army(army, self.at_hand, self._policy if self._has_rules else Policy.CARRIED_ON_OWN_LIST)
+        army, setup = (under if self._rules_text else as_built)(source, self.at_hand)
+        return Opened(replace(army, points=self._points) if self._points or setup.closed else army, setup)
 
 
 def _rules_source(rules: Path, disk: Disk) -> tuple[str, str]:

@@ -4,8 +4,6 @@ import contextlib
 from dataclasses import replace
 
 from gboh.core import shipped
-from gboh.core.opening import Policy, open_army
-from gboh.core.setup import Setup
 from gboh.engine.check import Verdict, check
 from gboh.errors import GbohError
 from gboh.event.model import Player
@@ -15,7 +13,7 @@ from gboh.in_force.fingerprints import digest, is_same_list, rules_fingerprint
 from gboh.in_force.terms import terms_of
 from gboh.notation.army_file import army_text
 from gboh.remedies import Note
-from gboh.rules.army import Army
+from gboh.rules.army import Army, Saved
 from gboh.rules.rout import Rout
 from gboh.rules.ruleset import Rules
 
@@ -56,10 +54,9 @@ def differences(records: Records, sent: Army, verdict: Verdict) -> list[Note]:
 
 def _on_his_roster(army: Army) -> Rout | None:
     """The army's Rout Level under the rules and the list that it was built with, if those are known."""
-    ours = shipped.catalog()
-    with contextlib.suppress(GbohError):
-        nation = ours.labelled(replace(army.nation, shipped=False))
-        built = open_army(replace(army, nation=nation), Setup(ours), Policy.SAVED)
-        if army.saved and is_same_list(built.army.nation, army.saved.list_fingerprint):
-            return check(built.army, built.setup.rules).rout
+    saved = army.saved or Saved()
+    for nation in (saved.nation, shipped.catalog().shipped(army.nation.id)):
+        if nation and saved.rules and is_same_list(nation, saved.list_fingerprint):
+            with contextlib.suppress(GbohError):
+                return check(replace(army, nation=nation), saved.rules).rout
     return None

@@ -10,7 +10,7 @@ from pathlib import PurePath
 from types import MappingProxyType
 from typing import NamedTuple
 
-from gboh.core.opening import ArmySource, Policy, open_army
+from gboh.core.opening import ArmySource, under
 from gboh.core.setup import Setup
 from gboh.engine.check import Verdict, check
 from gboh.errors import InputError
@@ -79,8 +79,7 @@ class Records:
 
     def army(self, text: str, name: str) -> Army:
         """An army that a player has sent: on the frozen list, but still of the size that he built it for."""
-        army = _entered_army(text, name, self.lists, self.event.shipped)
-        return replace(army, points=open_army(ArmySource(text, name), Setup(self.lists), Policy.IN_FORCE).army.points)
+        return _entered_army(text, name, self.lists, self.event.shipped)
 
     def verdict(self, player: Player) -> Verdict:
         return self._verdict(player, self.rules_for(player.name))
@@ -141,13 +140,13 @@ class Records:
 
 def _entered_army(text: str, name: str, lists: Catalog, shipped: Sequence[str]) -> Army:
     """The army on the frozen list, which counts as one that comes with gboh if it did when the event began."""
-    army = open_army(ArmySource(text, name), Setup(lists), Policy.FROZEN).army
+    army = under(ArmySource(text, name), Setup(lists, closed="the event")).army
     return replace(army, nation=replace(army.nation, shipped=army.nation.id in shipped))
 
 
 @lru_cache(maxsize=512)
 def _judged(text: str, name: str, lists: Catalog, shipped: tuple[str, ...], player: str, rules: Rules) -> Verdict:
-    return check(replace(_entered_army(text, name, lists, shipped), player=player), rules)
+    return check(replace(_entered_army(text, name, lists, shipped), player=player, points=None), rules)
 
 
 def rules_of_hand(rules: Rules, hand: Hand, lists: Catalog) -> Rules:

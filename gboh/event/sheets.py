@@ -129,7 +129,7 @@ def _table_sheet(records: Records, number: int, table: int) -> Document:
         Side(name, [records.verdict(event.player(name))], handicap)
         for name, handicap in zip(pairing.players, pairing.handicaps, strict=True)
     )
-    sheet = match_sheet(Game((first, second), table_title(event, number, table)), records.box)
+    sheet = match_sheet(Game((first, second), table_title(event, number, table)), records.box, records.rules.battle)
     bids = (hand for hand in event.hands if hand.bid and hand.player in pairing.players)
     sheet.blocks[2:2] = [Text(f"{one.player}'s bid of {one.bid} is taken off the Mounted limit.") for one in bids]
     return sheet

@@ -14,6 +14,7 @@ from gboh.remedies import Remedy, Way
 from gboh.rules.army import Army, Saved
 from gboh.rules.counters import RATING_NAMES
 from gboh.rules.findings import Code, Finding
+from gboh.rules.ruleset import Rules
 from gboh.words import listed
 
 _CODES = {Kind.RULE: Code.RULES_CHANGED, Kind.PRICE: Code.PRICE_CHANGED, Kind.RATING: Code.RATINGS_CHANGED}
@@ -133,7 +134,7 @@ class History:
     def headlines(self) -> list[Finding]:
         """That the list or the rules are others, and the way back to them."""
         saved, found = self.saved, list[tuple[Code, str, Remedy]]()
-        if self.has_other_list and saved.own_list and not self.terms.nation.path:
+        if self.has_other_list and saved.own_list and self.terms.nation.shipped:
             text = "This army was saved with a list of its own, and is judged by the one here."
             found.append((Code.LIST_CHANGED, text, Way.USE_OWN_RULES))
         elif self.has_other_list:
@@ -145,7 +146,7 @@ class History:
             found.append((Code.LIST_CHANGED, f"The list has changed since this army was saved{spared}.", ""))
         if self.has_other_rules:
             in_force = "those of 1996, which are in force" if is_1996(self.terms.rules) else "those in force"
-            way = Way.USE_OWN_RULES if saved.own_rules else Way.USE_SAVED_RULES
+            way = Way.USE_OWN_RULES if saved.own_rules else Way.NAME_RULES
             found.append((Code.RULES_CHANGED, f"This army was saved under other rules than {in_force}.", way))
         return [
             Finding(code, None, f"{text} {self.unknown}".strip() if n == len(found) else text, way)
@@ -235,6 +236,12 @@ class History:
 def notices(army: Army, terms: Terms) -> list[Finding]:
     history = History(army, terms)
     return [*history.headlines, *history.renamings, *history.details]
+
+
+def lacks_its_rules(army: Army, rules: Rules) -> bool:
+    """Whether an army was saved under rules that it does not carry, and the player has named none in their place."""
+    saved = army.saved or Saved()
+    return not (saved.own_rules or rules.source) and saved.rules_fingerprint not in ("", rules_fingerprint(rules))
 
 
 def record(army: Army, terms: Terms) -> Saved:

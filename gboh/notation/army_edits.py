@@ -12,6 +12,7 @@ import tomlkit
 from gboh.errors import ImpossibleError
 from gboh.in_force.fingerprints import digest
 from gboh.notation.army_file import SAVED_COMMENT, entry, parse_army_toml, runs, saved_text
+from gboh.notation.catalog import is_path
 from gboh.notation.fields import Fields
 from gboh.notation.toml_text import editable
 from gboh.remedies import Way
@@ -66,6 +67,13 @@ class ArmyText:
             raise ImpossibleError(f"An army may hold {MOST_COUNTERS:,} counters at most.")
         document = editable(self.text)
         document.pop("saved", None)
+        # The player may have moved the army to another size, or from a list file to our list.
+        if army.points is None:
+            document.pop("points", None)
+        elif army.points != document.get("points"):
+            document["points"] = army.points
+        if army.nation.shipped and not army.nation.path and is_path(document["nation"]):
+            document["nation"] = army.nation.id
         for category in Category:
             if army.ids(category) != self.army.ids(category):
                 _set_entries(document, category, army)

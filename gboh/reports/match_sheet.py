@@ -21,6 +21,10 @@ from gboh.rules.ruleset import AuxPhase, BattleRules
 from gboh.words import listed
 
 PENDING = "Working out the edge…"
+BY_THE_HOUSE = (
+    "The armies were built for different rules of battle. The set-up, the Aux Phase and the Push on this sheet "
+    "are those that you have set under Club, House rules."
+)
 
 
 def match(game: Game, setup: Setup, with_edge: bool = True) -> tuple[Document, list[Note]]:
@@ -35,21 +39,32 @@ def match(game: Game, setup: Setup, with_edge: bool = True) -> tuple[Document, l
     }
     legal = all(army.legal for side in game.sides for army in side.armies)
     warnings = [] if legal else [Note("An army is not legal, and the sheet says so.", Way.SEE_REASONS)]
-    return match_sheet(game, setup.box(), list(short.values()), with_edge), warnings
+    return match_sheet(game, setup.box(), setup.rules.battle, list(short.values()), with_edge), warnings
 
 
-def match_sheet(game: Game, box: Iterable[Nation], warnings: Sequence[str] = (), with_edge: bool = True) -> Document:
+def shared_battle_rules(sides: Sequence[Side]) -> BattleRules | None:
+    """The rules of battle that all the armies were built with, if those are the same."""
+    first, *others = {army.terms.rules.battle for side in sides for army in side.armies}
+    return None if others else first
+
+
+def match_sheet(
+    game: Game, box: Iterable[Nation], house: BattleRules, warnings: Sequence[str] = (), with_edge: bool = True
+) -> Document:
     """The sheet of a game. `box` has the lists that tell what one copy of the games holds.
 
+    The `house` rules of battle count if the armies' own differ.
     In an event its terms are settled: the rules may differ, and no handicap is suggested.
     """
     sides, is_agreed = game.sides, bool(game.table)
     everyone = [(side, one) for side in sides for one in side.rosters]
-    battle = sides[0].armies[0].terms.rules.battle
+    shared = shared_battle_rules(sides)
+    battle = shared or house
     blocks: list[Block] = [Text(f"{side.name}: {side.level}", "strong") for side in sides]
     blocks += [Text(f"When this sheet was made, {game.state}.")] if game.progress.has_begun else []
     blocks += map(Text, _for_all_or_each(everyone, lambda one: [one.judged_by]))
     blocks += [Text(text, "bad") for text in different_terms(sides) if not is_agreed]
+    blocks += [] if shared else [Text(BY_THE_HOUSE, "bad")]
     blocks += [
         Text(f"{side.name_of(one)}: {one.title} is {one.stamp}. {' '.join(one.errors)}", "bad")
         for side, one in everyone

@@ -10,8 +10,8 @@ from gboh.reports.roster import FOR_ONE, Roster
 
 def roster_document(roster: Roster, findings: bool = True) -> Document:
     """The roster in blocks. Without `findings` it leaves out the errors, for a caller that gives them in full."""
-    blocks: list[Block] = [Text(roster.byline), Text(roster.stamp, "good" if roster.verdict.legal else "bad")]
-    blocks.append(Text(roster.judged_by))
+    stamp = Text(f"{roster.stamp}. {roster.judged_by}", "good" if roster.verdict.legal else "bad")
+    blocks: list[Block] = [Text(roster.byline), stamp]
     if findings and roster.errors:
         blocks.append(Bullets(roster.errors))
     blocks += _counters(roster)

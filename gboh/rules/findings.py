@@ -54,7 +54,7 @@ class Code(StrEnum):
     RATINGS_CHANGED = "ratings-changed", "An army is checked with today's ratings.", Severity.NOTICE
     RENAMED = "counter-renamed", "A counter's old id stays valid.", Severity.NOTICE
     LIST_CHANGED = "list-changed", "An army is checked against today's list.", Severity.NOTICE
-    RULES_CHANGED = "rules-changed", "An army is checked under the rules given now.", Severity.NOTICE
+    RULES_CHANGED = "rules-changed", "Rules that the player names count before the army's own.", Severity.NOTICE
 
 
 CHANGES = (Code.PRICE_CHANGED, Code.RATINGS_CHANGED, Code.LIST_CHANGED, Code.RULES_CHANGED)  # since an army was saved

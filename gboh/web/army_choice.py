@@ -12,7 +12,7 @@ from urllib.parse import parse_qsl
 
 from gboh.core import shipped
 from gboh.core.building import start_from
-from gboh.core.opening import Policy, open_army
+from gboh.core.opening import as_built
 from gboh.core.owning import lacks_of
 from gboh.core.setup import Setup
 from gboh.engine.check import Verdict
@@ -77,7 +77,7 @@ def own_armies(ask: Ask) -> list[Option]:
 @lru_cache(maxsize=2000)
 def _unjudged(link: str, lists: Catalog) -> Army | None:
     with contextlib.suppress(GbohError):
-        return open_army(dict(parse_qsl(link)), Setup(lists), Policy.CARRIED).army
+        return as_built(dict(parse_qsl(link)), Setup(lists)).army
     return None
 
 

@@ -1,22 +1,19 @@
 """An army in an address of the app. It is judged by the rules and the list that it carries, which every page names."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 
 from gboh.core.earlier import is_earlier_release
-from gboh.core.opening import ArmySource, Opened, Policy, open_army
+from gboh.core.opening import ArmySource, Opened, Source, as_built
 from gboh.core.setup import Setup
 from gboh.engine.check import Verdict, check
 from gboh.engine.reach import too_large
 from gboh.errors import InputError, SearchLimitError
-from gboh.in_force.fingerprints import is_1996
 from gboh.in_force.terms import Terms
 from gboh.notation import links
 from gboh.notation.catalog import Catalog
 from gboh.notation.fields import typed_value
 from gboh.notation.links import is_shared
-from gboh.notation.packs import Pack, pack_code
 from gboh.remedies import Note
 from gboh.rules.army import Army
 from gboh.rules.rout import MOST_HANDICAP
@@ -25,10 +22,10 @@ from gboh.search.clock import Clock
 from gboh.web.exchange import PAGE_SECONDS, Ask
 
 
-def army_in(source: ArmySource | Mapping[str, str], ask: Ask, policy: Policy = Policy.CARRIED) -> Opened:
+def army_in(source: Source, ask: Ask) -> Opened:
     """An army from an address or a text. Of the player's own setup, only his collection counts for it."""
     host = ask.host.setup
-    return open_army(source, replace(ask.setup, lists=host.lists, rules=host.rules), policy)
+    return as_built(source, replace(ask.setup, lists=host.lists, rules=host.rules))
 
 
 def pairs_of(army: Army, rules: Rules, ask: Ask) -> dict[str, str]:
@@ -43,8 +40,6 @@ def pairs_of(army: Army, rules: Rules, ask: Ask) -> dict[str, str]:
         pairs.pop("own_list", None)
     if rules == host.rules:
         pairs.pop("own_rules", None)
-    elif "own_rules" not in pairs and not is_1996(host.rules):
-        pairs["own_rules"] = pack_code(Pack())
     return pairs
 
 
@@ -86,5 +81,5 @@ def judged_code(code: str, host: Setup) -> Verdict:
 
 @lru_cache(maxsize=2000)
 def _judged_code(code: str, lists: Catalog, rules: Rules) -> Verdict:
-    army, setup = open_army(pasted(code), Setup(lists, rules), Policy.CARRIED)
+    army, setup = as_built(pasted(code), Setup(lists, rules))
     return check(army, setup.rules, Clock(PAGE_SECONDS))

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from urllib.parse import urlsplit
 
+from gboh.core.opening import need_its_rules
 from gboh.engine.check import Verdict, check
 from gboh.notation.army_file import army_text
 from gboh.notation.links import as_query
@@ -63,6 +64,7 @@ def download(ask: Ask) -> Answer:
 def judged(ask: Ask) -> tuple[Verdict, dict[str, str]]:
     """The verdict on the army in the address, and the pairs of its link."""
     army, setup = army_in(ask.params, ask)
+    need_its_rules(army, setup.rules)
     return check(army, setup.rules, Clock(PAGE_SECONDS)), pairs_of(army, setup.rules, ask)
 
 

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlencode
 
 from gboh.core import shipped
 from gboh.core.building import ADAPTED
-from gboh.core.opening import Policy, open_army
+from gboh.core.opening import need_its_rules, under
 from gboh.core.setup import Setup
 from gboh.engine.check import Status, Verdict
 from gboh.engine.optimise import Objective
@@ -69,6 +69,8 @@ def army(ask: Ask) -> Answer:
 
         return answered(ask, address(before, setup.rules, ask))
     try:
+        if ask.action[0] not in ("adopt", "undo", "set", "rename"):
+            need_its_rules(before, setup.rules)
         if ask.browser and ask.browser.acting:
             return _act_and_save(ask, Draft.of(ask.browser), before, setup)
         after, news = act(before, setup, ask)
@@ -104,7 +106,7 @@ def _act_and_save(ask: Ask, draft: Draft, shown: Army, setup: Setup) -> Answer:
         after, setup, edit = _undone(ask, draft, before, setup, typed)
     else:
         if action == "adopt":
-            after, setup = open_army(before, ask.setup, Policy.IN_FORCE)
+            after, setup = under(before, ask.setup)
         else:
             after, news = act(before, setup, ask)
         after = after.afresh()

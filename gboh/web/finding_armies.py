@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import parse_qsl
 
-from gboh.core.opening import Policy, open_army
+from gboh.core.opening import as_built
 from gboh.core.setup import Setup
 from gboh.errors import GbohError
 from gboh.notation.catalog import Catalog
@@ -47,7 +47,7 @@ def found(stored: Stored, host: Setup, words: str = "", order: str = LATEST) -> 
 def _label(link: str, lists: Catalog) -> Label:
     pairs = {key: value for key, value in parse_qsl(link) if key not in TROOPS}
     try:
-        army = open_army(pairs, Setup(lists), Policy.CARRIED).army
+        army = as_built(pairs, Setup(lists)).army
     except GbohError:
         return Label(pairs.get("name", ""), pairs.get("nation", ""), pairs.get("player", ""))
     return Label(army.name or army.nation.name, army.nation.name, army.player, army.commander)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from gboh.core.earlier import is_earlier_release
-from gboh.core.opening import Opened, Policy, open_army
+from gboh.core.opening import Opened, under
 from gboh.engine.check import Status, Verdict, check
 from gboh.errors import InputError, SearchLimitError
 from gboh.in_force.changes import History, Line
@@ -46,7 +46,7 @@ class Move:
         army = replace(army, saved=saved)
         if self.stays:
             return Opened(army, replace(self.ask.setup, rules=terms.rules))
-        return open_army(army, self.ask.setup, Policy.IN_FORCE)
+        return under(army, self.ask.setup)
 
     @cached_property
     def link(self) -> str:

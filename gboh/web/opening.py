@@ -6,7 +6,7 @@ from dataclasses import replace
 from enum import StrEnum, auto
 from pathlib import PurePath
 
-from gboh.core.opening import ArmySource, Policy
+from gboh.core.opening import ArmySource
 from gboh.errors import InputError
 from gboh.notation.kinds import Holds, codes_in, holds
 from gboh.notation.links import as_query, link_in, text_of, words_of
@@ -116,7 +116,7 @@ def _taken_in(kind: Holds | Is, file: File, text: str, ask: Ask) -> Answer:
 
 
 def _army(text: str, name: str, ask: Ask) -> Answer:
-    opened = army_in(ArmySource(text, name) if ask.file else pasted(text), ask, Policy.CARRIED_ON_OWN_LIST)
+    opened = army_in(ArmySource(text, name) if ask.file else pasted(text), ask)
     onward = address(opened.army, opened.setup.rules, ask)
     if lines := [note.message(WORDING) for note in opened.notes]:
         title = "Changed since this army was saved"

@@ -14,6 +14,7 @@ WORDING: Wording = {
     Way.TAKE_SHEET: f'To take them too, import again: {_UNFOLD}, and add "{{sheet}}" under Sheets.',
     Way.NAME_ENCODING: 'Import it again under Club, Lists, and choose its encoding under "If accents come out wrong".',
     Way.CREDIT_DESIGNER: 'If they are Sal Vasta\'s, set prices = "1996" under As text.',
+    Way.NAME_RULES: "To go on with your own rules, accept the change at the top of the army's page.",
     Way.FIT_LIST: "",
     Way.SEE_HANDS: "",
     Way.NAME_ROUND: "",
