@@ -63,20 +63,21 @@ def save_army(army: Army, path: str | Path, rules: Rules | None = None, *, force
 
     army, rules = _taken(army, rules)
     need_its_rules(army, rules)
-    _disk_for(army).write([army_output(army, rules, Path(path))], force)
+    _disk_for(army).write([army_output(army, rules, Path(path))], lambda _: force)
 
 
-def export(army: Army, path: str | Path, rules: Rules | None = None) -> None:
-    """Write a roster, in the format that the path's extension names."""
-    from gboh.disk.access import Kind, Output
+def export(army: Army, path: str | Path, rules: Rules | None = None, *, force: bool = False) -> None:
+    """Write a roster, in the format that the path's extension names. `force` lets it replace any file."""
+    from gboh.disk.access import Output
+    from gboh.disk.replacing import origin
     from gboh.render.formats import format_of
     from gboh.reports.roster import roster
     from gboh.reports.roster_files import ROSTER_FORMATS, roster_as
 
     verdict = check(army, rules)
     need_its_rules(army, verdict.terms.rules)
-    data = roster_as(roster(verdict), format_of(Path(path), ROSTER_FORMATS))
-    _disk_for(army).write([Output(Path(path), data, Kind.REPORT)])
+    data = roster_as(roster(verdict), format_of(Path(path), ROSTER_FORMATS), origin=origin(army, Path(path)))
+    _disk_for(army, army.file).write([Output(Path(path), data)], lambda _: force)
 
 
 def _taken(army: Army, rules: Rules | None) -> tuple[Army, Rules]:
@@ -96,9 +97,9 @@ def _workspace(rules: Path | None = None) -> "Workspace":
     return Workspace(rules)
 
 
-def _disk_for(army: Army) -> "Disk":
-    """A disk on which no write replaces the list that the army stands on."""
+def _disk_for(army: Army, *read: str) -> "Disk":
+    """A disk on which no write replaces these files that it was made from, or the list that the army stands on."""
     workspace = _workspace()
-    if path := workspace.lists.path_of(army.nation):
-        workspace.disk.also_read(path)
+    for path in filter(None, (workspace.lists.path_of(army.nation), *read)):
+        workspace.disk.also_read(Path(path))
     return workspace.disk

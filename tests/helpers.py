@@ -56,6 +56,17 @@ def write_army(file="army.toml", **changes):
     write(file, tomlkit.dumps(ARMY | changes))
 
 
+def everything():
+    return {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")}
+
+
+def refused(run, command, cause):
+    """The command fails for this cause, and changes no file."""
+    before = everything()
+    assert cause in run(command, code=2).err
+    assert everything() == before
+
+
 def need(program, name):
     if not program:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")

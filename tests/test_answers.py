@@ -90,9 +90,9 @@ import os, sys, time
 if {exits_early} and os.fork():
     sys.exit()
 with open(target, "wb", buffering=0) as file:
-    file.write(b"%PDF half")
+    file.write(b"%PDF half\\n")
     time.sleep(0.3)
-    file.write(b" whole %%EOF")
+    file.write(b"startxref %%EOF")
 time.sleep(0 if {exits_early} else 100)
 """
 
@@ -104,7 +104,21 @@ def test_a_pdf_is_taken_when_the_file_is_whole(run, monkeypatch, exits_early):
     Path("browser").chmod(0o755)
     monkeypatch.setenv("GBOH_BROWSER", str(Path("browser").resolve()))
     run("export army.toml -o r.pdf")
-    assert read("r.pdf") == "%PDF half whole %%EOF"
+    assert read("r.pdf").splitlines()[::2] == ["%PDF half", "startxref %%EOF"]
+
+
+@on_posix
+def test_a_browser_that_is_a_snap_gets_its_page_in_the_home_folder(run, monkeypatch):
+    confined = "assert not os.path.relpath(target, os.environ['HOME']).startswith('.')\nif True"
+    write("browser", BROWSER.format(python=sys.executable, exits_early=True).replace("if True", confined, 1))
+    Path("browser").chmod(0o755)
+    Path("home").mkdir()
+    monkeypatch.setenv("HOME", str(Path("home").resolve()))
+    monkeypatch.setenv("GBOH_BROWSER", str(Path("browser").resolve()))
+    assert "did not print" in run("export army.toml -o r.pdf", code=2).err
+    monkeypatch.setattr("gboh.render.pdf.SNAP", Path("browser"))
+    run("export army.toml -o r.pdf")
+    assert not list(Path("home").iterdir())
 
 
 @pytest.mark.parametrize(

@@ -109,7 +109,13 @@ def test_the_app_draws_boxes_only_on_paper_and_can_leave_off_the_purchases(page,
 
 def test_pdf(run, drill, browser):
     run("export army.toml -o roster.pdf")
-    assert "ROUTS AT 23" in PdfReader("roster.pdf").pages[0].extract_text()
+    assert "ROUTS AT 23" in PdfReader("roster.pdf", strict=True).pages[0].extract_text()
+    assert PdfReader("roster.pdf").pages[0].mediabox.width == 8.5 * 72
+    run("remove army.toml mcc")
+    run("export army.toml -o roster.pdf --paper A4")
+    run("stand-ins army.toml --all -o stand-ins.pdf --paper a4")
+    for name in ("roster.pdf", "stand-ins.pdf"):
+        assert PdfReader(name).pages[0].mediabox.height == pytest.approx(297 / 25.4 * 72, abs=1)
 
 
 def test_the_tracker(run, drill, page):

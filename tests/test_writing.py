@@ -1,4 +1,4 @@
-"""No command loses a file: what it may replace, all or nothing, and two commands at once."""
+"""No command loses a file: what it has read, all or nothing, and two commands at once."""
 
 import os
 import shutil
@@ -6,23 +6,12 @@ import subprocess
 import sys
 from pathlib import Path
 
-import openpyxl
 import pytest
-from helpers import on_posix, read, write, write_army
+from helpers import on_posix, read, refused, write, write_army
 
 import gboh
 
 pytestmark = pytest.mark.usefixtures("drill")
-
-
-def everything():
-    return {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")}
-
-
-def refused(run, command, cause):
-    before = everything()
-    assert cause in run(command, code=2).err
-    assert everything() == before
 
 
 @pytest.mark.parametrize(
@@ -64,44 +53,6 @@ def test_complete_may_name_the_army_itself(run):
     run("check mine.toml")
 
 
-@pytest.mark.parametrize("target", ["p.xlsx", "sheet.csv", "army.toml.txt", "list.txt", "own.xlsx"])
-@pytest.mark.parametrize("command", ["build p.toml --force", "export army.toml"])
-def test_a_roster_replaces_no_list_or_army(run, command, target):
-    run("list export pyrrhic -o p.xlsx")
-    run("list import p.xlsx -o p.toml")
-    write("sheet.csv", "Type;Name;TQ;Size\nHI;Hillmen;6;5")
-    shutil.copy("army.toml", "army.toml.txt")
-    shutil.copy("drill.toml", "list.txt")
-    run("export army.toml -o own.xlsx")
-    roster = openpyxl.load_workbook("own.xlsx")
-    roster.create_sheet("My list")
-    roster.save("own.xlsx")
-    refused(run, f"{command} -o new.html -o {target}", "so it is left alone")
-
-
-def test_nor_does_any_other_report(run):
-    run("list export pyrrhic -o p.xlsx")
-    run("event new cup")
-    shutil.copy("army.toml", "other.txt")
-    for command in ("match army.toml army.toml -o p.xlsx", "event standings cup -o p.xlsx"):
-        refused(run, command, "this file holds a list")
-    refused(run, "list export greek -o other.txt --force", "this file holds an army")
-    with pytest.raises(gboh.InputError, match="holds a list"):
-        gboh.export(gboh.load_army("army.toml"), "p.xlsx")
-
-
-def test_a_roster_replaces_a_roster(run):
-    outputs = " ".join(f"-o r.{form}" for form in ("html", "xlsx", "txt", "md", "bbcode", "csv"))
-    run(f"build persian {outputs}")
-    openpyxl.load_workbook("r.xlsx").save("r.xlsx")
-    run(f"build greek {outputs}")
-    assert "Greek" in read("r.csv")
-    run("event new cup")
-    for command in ("match army.toml army.toml", "event standings cup", "export army.toml"):
-        run(f"{command} -o r.xlsx -o r.txt -o r.md")
-    assert read("r.txt").startswith("Drill")
-
-
 @pytest.mark.parametrize(
     ("file", "command"),
     [
@@ -119,8 +70,8 @@ def test_a_write_protected_file_stays(run, file, command):
 @pytest.mark.parametrize(
     "command",
     [
-        "build greek -o new/army.toml -o old.html -o r.xlsx",
-        "complete short.toml -o old.html -o r.xlsx",
+        "build greek -o new/army.toml -o old.html -o r.xlsx --force",
+        "complete short.toml -o old.html -o r.xlsx --force",
         "list export greek -o g.toml -o r.xlsx --force",
         "event pair cup --sheets",
         "event new fresh",

@@ -1,6 +1,7 @@
 """The commands that buy and print whole armies."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -9,16 +10,18 @@ import typer
 from gboh.cli import options as shared
 from gboh.cli import terminal
 from gboh.cli.inputs import editing, judge, lacking, warn_of_doubt
-from gboh.cli.outputs import say_written
+from gboh.cli.outputs import consent, say_written
 from gboh.cli.wording import WORDING, warn_of
 from gboh.core import building
 from gboh.core.building import Built, Request
-from gboh.disk.access import Kind, Output
+from gboh.disk.access import Output
+from gboh.disk.replacing import origin
 from gboh.disk.swap import real
 from gboh.disk.workspace import Workspace, army_output
 from gboh.engine.check import Verdict
 from gboh.engine.optimise import Objective
 from gboh.remedies import Note, Way
+from gboh.render.document import Paper
 from gboh.render.formats import format_of
 from gboh.reports.roster import Roster, roster
 from gboh.reports.roster_document import roster_document
@@ -75,6 +78,7 @@ def build(
     rules: shared.RulesOption = None,
     collection: shared.CollectionOption = None,
     seconds: shared.TimeOption = DEFAULT_SECONDS,
+    paper: shared.PaperOption = Paper.LETTER,
     force: shared.ForceOption = False,
     as_json: shared.JsonOption = False,
 ) -> None:
@@ -89,7 +93,7 @@ def build(
         army, warnings = building.start_from(army, start, workspace.setup, shared.clock(seconds))
         warn_of(warnings)
     built = building.build(army, request, workspace.setup, shared.clock(seconds))
-    workspace.disk.write(_outputs(built.verdict, paths), force)
+    workspace.disk.write(_outputs(built.verdict, paths, paper), consent(force))
     _report(built._replace(seed=None) if start else built, saves[0] if saves else None, paths, as_json)
 
 
@@ -107,6 +111,7 @@ def complete(
     rules: shared.RulesOption = None,
     collection: shared.CollectionOption = None,
     seconds: shared.TimeOption = DEFAULT_SECONDS,
+    paper: shared.PaperOption = Paper.LETTER,
     force: shared.ForceOption = False,
     as_json: shared.JsonOption = False,
 ) -> None:
@@ -119,7 +124,7 @@ def complete(
         warn_of(editor.setup.typos([editor.army.nation]))
         warn_of_doubt(editor.army.nation, editor.setup)
         built = building.build(editor.army, request, editor.setup, shared.clock(seconds))
-        editor.save(built.verdict.army, _outputs(built.verdict, paths), force)
+        editor.save(built.verdict.army, _outputs(built.verdict, paths, paper), consent(force))
     _report(built, file, [file, *paths], as_json)
     warn_of(map(Note, lacking(built.verdict.army, editor.setup)), file)
 
@@ -143,25 +148,29 @@ def export(
     no_purchase_order: Annotated[
         bool, typer.Option("--no-purchase-order", help="Leave off the order in which the counters were bought.")
     ] = False,
+    paper: shared.PaperOption = Paper.LETTER,
     force: shared.ForceOption = False,
 ) -> None:
     """Write an army's roster. An illegal or unfinished one is marked as such."""
     workspace = Workspace(rules)
     verdict = judge(file, workspace)
     sheet = roster(verdict, WORDING, handicap, not no_purchase_order, [judge(one, workspace) for one in allies or []])
-    workspace.disk.write(_outputs(verdict, outputs, sheet), force)
+    workspace.disk.write(_outputs(verdict, outputs, paper, sheet), consent(force))
     say_written(outputs)
     if not verdict.legal:
         warn_of([Note(f"The army is {verdict.status}, and the roster says so.", Way.SEE_REASONS)])
 
 
-def _outputs(verdict: Verdict, paths: Sequence[Path], sheet: Roster | None = None) -> list[Output]:
-    """The files that -o names."""
-    army, rules = verdict.army, verdict.terms.rules
-    sheet = sheet or roster(verdict, WORDING)
+def _outputs(verdict: Verdict, paths: Sequence[Path], paper: Paper, sheet: Roster | None = None) -> list[Output]:
+    """The files that -o names. An army that came from no army file belongs to the first that it is saved in."""
+    formats, army = {path: format_of(path, ARMY_FORMATS) for path in paths}, verdict.army
+    army_files = (str(path) for path in (Path(army.file), *paths) if path.suffix.lower() == ".toml")
+    army, sheet = replace(army, file=next(army_files, army.file)), sheet or roster(verdict, WORDING)
     return [
-        army_output(army, rules, path) if format_ == ".toml" else Output(path, roster_as(sheet, format_), Kind.REPORT)
-        for path, format_ in [(path, format_of(path, ARMY_FORMATS)) for path in paths]
+        army_output(army, verdict.terms.rules, path)
+        if format_ == ".toml"
+        else Output(path, roster_as(sheet, format_, paper=paper, origin=origin(army, path)))
+        for path, format_ in formats.items()
     ]
 
 

@@ -7,6 +7,7 @@ import typer
 from gboh.cli import options as shared
 from gboh.cli import terminal
 from gboh.cli.inputs import editing, lacking, load, warn_of_doubt
+from gboh.cli.outputs import consent
 from gboh.cli.wording import explained, typed, warn_of
 from gboh.core import building, buying
 from gboh.core.building import Request
@@ -58,7 +59,7 @@ def new(
     army = building.empty_army(workspace.lists.find(nation), name, player, doctrine, points)
     verdict = building.start(army, workspace.setup, shared.clock())
     warn_of(finding.note for finding in verdict.findings if finding.code is Code.SIZE_FIXED)
-    workspace.disk.write([army_output(verdict.army, verdict.terms.rules, file)], force)
+    workspace.disk.write([army_output(verdict.army, verdict.terms.rules, file)], consent(force))
     command = typed("buy", file)
     size = f", {verdict.terms.size:,} points" if verdict.terms.size else ""
     terminal.say(f"Started {file}: {army.nation.name}{size}. '{command}' guides you through the purchases.")

@@ -9,10 +9,10 @@ import typer
 from gboh.cli import options as shared
 from gboh.cli import terminal
 from gboh.cli.options import group
-from gboh.cli.outputs import say_written
+from gboh.cli.outputs import consent, say_written
 from gboh.cli.wording import WORDING, explained, typed
 from gboh.core import lists
-from gboh.disk.access import Kind, Output
+from gboh.disk.access import Output
 from gboh.disk.lists import own_lists
 from gboh.disk.swap import real
 from gboh.disk.workspace import Workspace
@@ -21,7 +21,7 @@ from gboh.engine.review import Review
 from gboh.errors import GbohError, InputError
 from gboh.notation.catalog import list_id
 from gboh.notation.text import check_size
-from gboh.render.document import Block, Text, section
+from gboh.render.document import Block, Paper, Text, section
 from gboh.render.formats import DOCUMENT_FORMATS, format_of
 from gboh.rules.nation import CommandRules, PriceSource
 from gboh.search.clock import DEFAULT_SECONDS
@@ -58,7 +58,7 @@ def new(
     nation = lists.started(list_id(output), name, author, copied)
     data = list_as(nation, format_, workspace.setup)
     is_blank_text = format_ == ".toml" and not copied
-    workspace.disk.write([Output(output, data + EXAMPLE_ROWS.encode() * is_blank_text, Kind.WORK)], force)
+    workspace.disk.write([Output(output, data + EXAMPLE_ROWS.encode() * is_blank_text)], consent(force))
     say_written({output: format_})
     then = ("import", output, "-o", output.with_suffix(".toml")) if format_ == ".xlsx" else ("lint", output)
     to_do = "Give it a row for each kind of counter and each leader."
@@ -108,7 +108,7 @@ def import_(
     seconds = DEFAULT_SECONDS if fit else IMPORT_LINT_SECONDS
     nation, text, report, remarks, is_linted = lists.import_list(contents, request, workspace.setup, seconds)
     check_size(text.encode(), str(output))
-    workspace.disk.write([Output(output, text.encode(), Kind.WORK)], force)
+    workspace.disk.write([Output(output, text.encode())], consent(force))
 
     verdict = "The list is playable." if playable(remarks) else "The list is not playable yet."
     if not is_linted:
@@ -138,6 +138,7 @@ def export(
             help="A .toml or .xlsx to edit, or a .html, .pdf, .txt, .md or .bbcode to read.",
         ),
     ],
+    paper: shared.PaperOption = Paper.LETTER,
     force: shared.ForceOption = False,
 ) -> None:
     """Write a list to edit or to print."""
@@ -148,12 +149,8 @@ def export(
         workspace.lists.find(nation),
         {path: format_of(path, (".toml", *DOCUMENT_FORMATS)) for path in outputs},
     )
-    kinds = {".toml": Kind.WORK, ".xlsx": Kind.WORK}
-    files = [
-        Output(path, list_as(found, format_, workspace.setup), kinds.get(format_, Kind.REPORT))
-        for path, format_ in formats.items()
-    ]
-    workspace.disk.write(files, force)
+    files = [Output(path, list_as(found, format_, workspace.setup, paper)) for path, format_ in formats.items()]
+    workspace.disk.write(files, consent(force))
     say_written(formats)
     if ".toml" in formats.values():
         terminal.say(f"Use it by its path, or keep it, under a name that no nation has, in {own_lists()}")

@@ -15,7 +15,7 @@ from gboh.disk.lists import own_lists
 from gboh.disk.workspace import Workspace
 from gboh.errors import GbohError, ImpossibleError
 from gboh.in_force.terms import Terms
-from gboh.render.document import Cell, Table, Text, section
+from gboh.render.document import Cell, Paper, Table, Text, section
 from gboh.reports.provenance import basis_of
 from gboh.rules.counters import count_estimated
 from gboh.search.clock import DEFAULT_SECONDS
@@ -94,10 +94,12 @@ def compare(
     collection: shared.CollectionOption = None,
     seconds: shared.TimeOption = DEFAULT_SECONDS,
     outputs: shared.OutputsOption = None,
+    paper: shared.PaperOption = Paper.LETTER,
+    force: shared.ForceOption = False,
     as_json: shared.JsonOption = False,
 ) -> None:
     """Set nations side by side: a typical army, fair opponents, and the range of their legal armies."""
-    from gboh.cli.outputs import deliver_or_json
+    from gboh.cli.outputs import Delivery
     from gboh.reports.comparison import comparison, comparison_sheet, profile
 
     workspace, profiles, worst = Workspace(rules, collection), [], 0
@@ -110,7 +112,9 @@ def compare(
             worst = max(worst, 1 if isinstance(error, ImpossibleError) else 2)
     found = comparison(profiles)
     if profiles:
-        deliver_or_json(comparison_sheet(found), outputs, workspace.disk, found.to_json() if as_json else None)
+        Delivery(outputs, paper, force).send(
+            comparison_sheet(found), workspace.disk, found.to_json() if as_json else None
+        )
     elif as_json:
         shared.print_json([])
     raise typer.Exit(worst)

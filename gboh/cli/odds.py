@@ -5,9 +5,10 @@ from typing import Annotated
 import typer
 
 from gboh.cli import options as shared
-from gboh.cli.outputs import deliver_or_json
+from gboh.cli.outputs import Delivery
 from gboh.disk.workspace import Workspace
 from gboh.errors import InputError
+from gboh.render.document import Paper
 from gboh.reports import fire_sheet
 from gboh.reports.odds_sheet import counter_of, odds_sheet, shock
 from gboh.rules.counters import Counter
@@ -39,6 +40,8 @@ def odds(
     modifier: Annotated[int, typer.Option(metavar="N", help="Added to the roll on the results chart.")] = 0,
     rules: shared.RulesOption = None,
     outputs: shared.OutputsOption = None,
+    paper: shared.PaperOption = Paper.LETTER,
+    force: shared.ForceOption = False,
     as_json: shared.JsonOption = False,
 ) -> None:
     """Work out the exact odds of a shock attack, with up to three counters a side."""
@@ -47,7 +50,7 @@ def odds(
     defenders = [_counter(typed, "The defender", workspace) for typed in (defender, *(with_defender or ()))]
     attack = Attack(aspect, not standing, shift, modifier, support)
     found = shock(attackers, defenders, attack, (attacker_hits or (), defender_hits or ()))
-    deliver_or_json(odds_sheet(found), outputs, workspace.disk, found.to_json() if as_json else None)
+    Delivery(outputs, paper, force).send(odds_sheet(found), workspace.disk, found.to_json() if as_json else None)
 
 
 def fire(
@@ -60,13 +63,17 @@ def fire(
     ] = Aspect.FRONT,
     rules: shared.RulesOption = None,
     outputs: shared.OutputsOption = None,
+    paper: shared.PaperOption = Paper.LETTER,
+    force: shared.ForceOption = False,
     as_json: shared.JsonOption = False,
 ) -> None:
     """Work out the chance that one counter's missiles hit another."""
     workspace = Workspace(rules)
     counters = _counter(firer, "The firer", workspace), _counter(target, "The target", workspace)
     found = fire_sheet.fire(*counters, range_, moved, aspect)
-    deliver_or_json(fire_sheet.fire_sheet(found), outputs, workspace.disk, found.to_json() if as_json else None)
+    Delivery(outputs, paper, force).send(
+        fire_sheet.fire_sheet(found), workspace.disk, found.to_json() if as_json else None
+    )
 
 
 def _counter(typed: str, who: str, workspace: Workspace) -> Counter:

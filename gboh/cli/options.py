@@ -10,6 +10,7 @@ from gboh.cli.terminal import warn
 from gboh.disk.workspace import Workspace
 from gboh.notation.fields import typed_value
 from gboh.notation.rows import MOST_POINTS
+from gboh.render.document import Paper
 from gboh.rules.rout import MOST_HANDICAP
 from gboh.rules.ruleset import FEWEST_POINTS
 from gboh.search.clock import DEFAULT_SECONDS, Clock
@@ -76,7 +77,8 @@ CollectionOption = Annotated[
 ]
 HandicapOption = Annotated[int, handicap("--handicap", "the army's")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-ForceOption = Annotated[bool, typer.Option("--force", help="Replace an army or list file that is already there.")]
+ForceOption = Annotated[bool, typer.Option("--force", help="Replace any file that is already there.")]
+PaperOption = Annotated[Paper, typer.Option("--paper", case_sensitive=False, help="The paper of a PDF.")]
 OutputsOption = Annotated[
     list[Path] | None,
     typer.Option(

@@ -7,11 +7,11 @@ import typer
 from gboh.cli import options as shared
 from gboh.cli import terminal
 from gboh.cli.inputs import named_nations
-from gboh.cli.outputs import deliver_or_json
+from gboh.cli.outputs import Delivery
 from gboh.core.lists import price_counter, price_leader
 from gboh.disk.workspace import Workspace
 from gboh.errors import InputError
-from gboh.render.document import Table, Text
+from gboh.render.document import Paper, Table, Text
 from gboh.reports.audit_sheet import audit as audited
 from gboh.reports.audit_sheet import audit_sheet
 from gboh.reports.provenance import RECONSTRUCTION
@@ -78,10 +78,12 @@ def audit(
     names: shared.NationsArgument = None,
     rules: shared.RulesOption = None,
     outputs: shared.OutputsOption = None,
+    paper: shared.PaperOption = Paper.LETTER,
+    force: shared.ForceOption = False,
     as_json: shared.JsonOption = False,
 ) -> None:
     """Set each counter's price against its record in shock."""
     workspace = Workspace(rules)
     nations = named_nations(names, workspace)
     found = audited(nations, workspace.setup)
-    deliver_or_json(audit_sheet(found), outputs, workspace.disk, found.to_json() if as_json else None)
+    Delivery(outputs, paper, force).send(audit_sheet(found), workspace.disk, found.to_json() if as_json else None)

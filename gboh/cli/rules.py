@@ -9,15 +9,15 @@ from gboh.cli import options as shared
 from gboh.cli import terminal
 from gboh.cli.inputs import all_nations, named_nations
 from gboh.cli.options import group
-from gboh.cli.outputs import deliver, print_code
+from gboh.cli.outputs import Delivery, consent, print_code
 from gboh.cli.wording import warn_of
 from gboh.core import shipped
 from gboh.core.lists import club_pack, twins
-from gboh.disk.access import Kind, Output
+from gboh.disk.access import Output
 from gboh.disk.workspace import Workspace
 from gboh.in_force.fingerprints import rules_fingerprint
 from gboh.notation.packs import pack_code, pack_text
-from gboh.render.document import Table, Text
+from gboh.render.document import Paper, Table, Text
 from gboh.render.formats import format_of
 from gboh.reports.price_sheet import price_sheet
 from gboh.reports.provenance import rules_title
@@ -42,12 +42,14 @@ def show(
     outputs: shared.OutputsOption = None,
     points: shared.PointsOption = None,
     seconds: shared.TimeOption = DEFAULT_SECONDS,
+    paper: shared.PaperOption = Paper.LETTER,
+    force: shared.ForceOption = False,
 ) -> None:
     """Show what the rules change, with old and new prices, and whether each nation is playable."""
     workspace = Workspace(rules, points=points)
     nations = named_nations(names, workspace)
     warn_of(workspace.setup.typos(nations) if names else [])
-    deliver(price_sheet(nations, workspace.setup.rules, seconds), outputs or [], workspace.disk)
+    Delivery(outputs, paper, force).send(price_sheet(nations, workspace.setup.rules, seconds), workspace.disk)
 
 
 @app.command()
@@ -75,7 +77,7 @@ def pack(
         print_code(pack_code(made))
         return
     format_of(output, [".toml"])
-    workspace.disk.write([Output(output, pack_text(made).encode(), Kind.WORK)], force)
+    workspace.disk.write([Output(output, pack_text(made).encode())], consent(force))
     names = listed(nation.name for nation in made.lists)
     terminal.say(f"Wrote {output}, with {rules_title(made.rules)}. Lists: {names}.")
     terminal.say(f"Members open it in the app, or add --rules {output} to a command.")

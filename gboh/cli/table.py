@@ -9,11 +9,11 @@ import typer
 from gboh.cli import options as shared
 from gboh.cli import terminal
 from gboh.cli.inputs import judge
-from gboh.cli.outputs import deliver, deliver_or_json
+from gboh.cli.outputs import Delivery
 from gboh.cli.wording import warn_of
 from gboh.disk.workspace import Workspace
 from gboh.errors import InputError
-from gboh.render.document import Block, Cell, Table, Text
+from gboh.render.document import Block, Cell, Paper, Table, Text
 from gboh.render.formats import format_of
 from gboh.reports import cardboard, match_sheet
 from gboh.reports.cardboard import HALF_INCH, LARGEST_MM, SMALLEST_MM
@@ -74,6 +74,8 @@ def match(
     ] = None,
     handicap_a: Annotated[int, shared.handicap("--handicap-a", "side A's")] = 0,
     handicap_b: Annotated[int, shared.handicap("--handicap-b", "side B's")] = 0,
+    paper: shared.PaperOption = Paper.LETTER,
+    force: shared.ForceOption = False,
     as_json: shared.JsonOption = False,
 ) -> None:
     """Write the sheet for a battle between two armies, and say whether it looks even."""
@@ -86,7 +88,7 @@ def match(
             "Add --rules with the file or the format that is to count for both, or --rules 1996.",
         )
     (sheet, warnings), match_up = match_sheet.match(Game(sides), workspace.at_hand), MatchUp(sides)
-    deliver_or_json(sheet, outputs, workspace.disk, match_up.to_json() if as_json else None)
+    Delivery(outputs, paper, force).send(sheet, workspace.disk, match_up.to_json() if as_json else None)
     if (hint := match_up.suggestion) and not (handicap_a or handicap_b or as_json):
         terminal.say(
             f"To play with the handicap that the sheet suggests, add --handicap-{'ab'[hint.side]} {hint.points}."
@@ -100,10 +102,12 @@ def pull(
     outputs: shared.OutputsOption = None,
     rules: shared.RulesOption = None,
     collection: LackingOption = None,
+    paper: shared.PaperOption = Paper.LETTER,
+    force: shared.ForceOption = False,
 ) -> None:
     """List an army's counters by box, and then by type."""
     workspace = Workspace(rules, collection)
-    deliver(cardboard.pull_list(judge(file, workspace), workspace.at_hand), outputs or [], workspace.disk)
+    Delivery(outputs, paper, force).send(cardboard.pull_list(judge(file, workspace), workspace.at_hand), workspace.disk)
 
 
 def stand_ins(
@@ -118,6 +122,8 @@ def stand_ins(
     ] = HALF_INCH,
     rules: shared.RulesOption = None,
     collection: LackingOption = None,
+    paper: shared.PaperOption = Paper.LETTER,
+    force: shared.ForceOption = False,
 ) -> None:
     """Print stand-in counters, at true size, for those that you may lack."""
     format_of(output, (".html", ".pdf"))
@@ -125,7 +131,7 @@ def stand_ins(
     own = _armies([file], workspace)
     sides = two_sides(own, _armies([against], workspace)) if against else [side_of(own)]
     sheet = cardboard.stand_ins(sides, workspace.at_hand, [len(sides) - 1] * every, size)
-    deliver(sheet, [output], workspace.disk)
+    Delivery([output], paper, force).send(sheet, workspace.disk)
     if not sheet.values["stand_ins"]:
         terminal.say("No counter is missing. Say what you own with --collection, or add --all.")
 

@@ -4,7 +4,7 @@ import contextlib
 import os
 import stat
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
@@ -23,8 +23,7 @@ ENCODING_VARIABLE = "GBOH_ENCODING"
 class Kind(Enum):
     """What an output is, which settles what it may replace. Only an edit replaces a file that was read."""
 
-    REPORT = auto()  # a roster or a sheet: it replaces anything but a player's own work
-    WORK = auto()  # an army or a list: it replaces a different file only by force
+    NEW = auto()  # unless the player agrees, it replaces only what gboh knows to be its own
     EDIT = auto()  # a change to a file, which must still be as it was read
     KEPT = auto()  # a file that gboh keeps in an event's folder
 
@@ -32,7 +31,14 @@ class Kind(Enum):
 class Output(NamedTuple):
     path: Path
     data: bytes
-    kind: Kind
+    kind: Kind = Kind.NEW
+
+
+Consent = Callable[[str], bool]  # whether the player lets a file be replaced, once he is told what speaks against it
+
+
+def never(_: str) -> bool:
+    return False
 
 
 class ChangedError(InputError):
@@ -73,7 +79,7 @@ class Disk:
             finally:
                 self._held.remove(target)
 
-    def write(self, outputs: Sequence[Output], force: bool = False) -> None:
+    def write(self, outputs: Sequence[Output], consent: Consent = never) -> None:
         """Write all of the outputs or none, the last one last."""
         for output in outputs:
             _refuse_devices(output.path)
@@ -83,12 +89,12 @@ class Disk:
                 with naming(output.path, "write"):
                     stack.enter_context(_folder(target.parent))
                     stack.enter_context(self.holding(target))
-                    self._allow(output, force)
+                    self._allow(output, consent)
             swap_in({output.path: output.data for output in by_target.values()})
         self._read |= {output.path: hash(output.data) for output in outputs if output.kind is Kind.EDIT}
 
-    def _allow(self, output: Output, force: bool) -> None:
-        from gboh.disk.contents import own_work
+    def _allow(self, output: Output, consent: Consent) -> None:
+        from gboh.disk.replacing import why_it_stays
 
         path, data, kind = output
         try:
@@ -105,10 +111,10 @@ class Disk:
                 raise ChangedError("another program has changed the file meanwhile.", "Nothing was saved.", path)
         elif self._was_read(status) and not (kind is Kind.KEPT and old == data):
             raise InputError("this command reads that file, so it does not replace it.", OTHER_NAME, path)
-        elif kind is Kind.WORK and old != data and not force:
-            raise InputError("a different file is already there.", Way.REPLACE_FILE, path)
-        elif kind is Kind.REPORT and old != data and (what := own_work(old, path.suffix)):
-            raise InputError(f"this file holds {what}, so it is left alone.", OTHER_NAME, path)
+        elif kind is Kind.NEW and old != data:
+            problem = why_it_stays(old, data, path, self._read)
+            if problem and not consent(f"{path}: {problem}"):
+                raise InputError(problem, Way.REPLACE_FILE, path)
 
     def _was_read(self, status: os.stat_result) -> bool:
         """Whether this command has read the file, whatever links or letter case lead to it."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gboh.core.opening import need_its_rules
-from gboh.disk.access import ChangedError, Kind, Output
+from gboh.disk.access import ChangedError, Consent, Kind, Output, never
 from gboh.disk.workspace import Workspace
 from gboh.errors import InputError
 from gboh.notation.army_edits import ArmyText
@@ -33,12 +33,12 @@ class ArmyEditor:
         problem = f"it is read as {encoding}, which gives {shown}, and is saved as UTF-8."
         return [Note(problem, "If an accent is wrong, correct it in the file.")] if words else []
 
-    def save(self, army: Army, others: Sequence[Output] = (), force: bool = False) -> None:
+    def save(self, army: Army, others: Sequence[Output] = (), consent: Consent = never) -> None:
         """Save the army together with the `others`, or not at all."""
         if text := self._text.changed_to(army, self.setup.rules):
-            self._write(text, others, force)
+            self._write(text, others, consent)
         else:
-            self._disk.write(others, force)
+            self._disk.write(others, consent)
 
     def undo(self) -> None:
         self._write(self._text.undone(self.setup.rules))
@@ -51,10 +51,10 @@ class ArmyEditor:
         need_its_rules(self.army, self.setup.rules, self.path)
         self._data, self._text = data, ArmyText(text, str(self.path), self.army)
 
-    def _write(self, text: str, others: Sequence[Output] = (), force: bool = False) -> None:
+    def _write(self, text: str, others: Sequence[Output] = (), consent: Consent = never) -> None:
         data = with_line_ends_of(text, self._data)
         try:
-            self._disk.write([Output(self.path, data, Kind.EDIT), *others], force)
+            self._disk.write([Output(self.path, data, Kind.EDIT), *others], consent)
         except ChangedError:
             self._load(self._disk.read(self.path))  # A dialogue goes on from what is there now.
             raise

@@ -8,7 +8,7 @@ from gboh import resources
 from gboh.core import shipped
 from gboh.core.opening import ArmySource, Opened, as_built, under
 from gboh.core.setup import Setup
-from gboh.disk.access import Disk, Kind, Output
+from gboh.disk.access import Disk, Output
 from gboh.disk.lists import ListFiles, ListsIn, path_from
 from gboh.errors import InputError
 from gboh.notation import packs
@@ -73,7 +73,8 @@ class Workspace:
     def open(self, text: str, path: Path) -> Opened:
         source = ArmySource(text, str(path) if path.name else "", ListsIn(path.parent, self.lists))
         army, setup = (under if self._rules_text else as_built)(source, self.at_hand)
-        return Opened(replace(army, points=self._points) if self._points or setup.closed else army, setup)
+        points = self._points if self._points or setup.closed else army.points
+        return Opened(replace(army, points=points, file=str(path.absolute()) if path.name else ""), setup)
 
 
 def _rules_source(rules: Path, disk: Disk) -> tuple[str, str]:
@@ -102,4 +103,4 @@ def army_source(path: Path, disk: Disk) -> tuple[str, Path]:
 
 
 def army_output(army: Army, rules: Rules, path: Path) -> Output:
-    return Output(path, army_text(army, rules, path_from(path.parent, army.nation)).encode(), Kind.WORK)
+    return Output(path, army_text(army, rules, path_from(path.parent, army.nation)).encode())

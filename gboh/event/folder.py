@@ -10,7 +10,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path, PureWindowsPath
 
-from gboh.disk.access import Disk, Kind, Output
+from gboh.disk.access import Consent, Disk, Kind, Output, never
 from gboh.disk.lists import ListFiles
 from gboh.disk.swap import naming, was_interrupted
 from gboh.errors import InputError
@@ -20,6 +20,7 @@ from gboh.event.records import LISTS, STATE, Records
 from gboh.notation.file_names import is_device, is_litter
 from gboh.notation.packs import id_problem
 from gboh.remedies import Way
+from gboh.render.marks import mark_in
 
 
 def why_no_file(id_: str) -> str:
@@ -36,7 +37,7 @@ class Folder:
     def create(self, event: Event, files: Mapping[str, str]) -> None:
         with self.disk.holding(self._state):
             self._make_room()
-            self.disk.write([*self._outputs(files), Output(self._state, event_text(event).encode(), Kind.WORK)])
+            self.disk.write([*self._outputs(files), Output(self._state, event_text(event).encode())])
 
     def unpack(self, files: Mapping[str, bytes]) -> None:
         """Write an event's files into a new folder."""
@@ -49,6 +50,11 @@ class Folder:
         """The names of all the files in the folder."""
         paths = (Path(folder, name) for folder, _, names in os.walk(self.path) for name in names if not is_litter(name))
         return sorted(path.relative_to(self.path).as_posix() for path in paths if path.is_file())
+
+    def is_own_sheet(self, name: str) -> bool:
+        """Whether a sheet is as gboh wrote it, with nothing of the organiser's on it."""
+        found = mark_in(Disk().read(self._within(name)))
+        return bool(found and found.is_unchanged)
 
     def remove(self, names: Iterable[str]) -> None:
         """Remove files that the event no longer needs, and any folder that is then empty."""
@@ -70,14 +76,14 @@ class Folder:
         with self.disk.holding(self._state):
             yield self.read()
 
-    def save(self, event: Event | None, files: Mapping[str, str] | None = None) -> None:
+    def save(self, event: Event | None, files: Mapping[str, str] | None = None, consent: Consent = never) -> None:
         """Save the event, if one is given, and the `files`, which go by their names within the folder."""
         state = [Output(self._state, event_text(event).encode(), Kind.EDIT)] if event else []
-        self.disk.write([*self._outputs(files or {}), *state])
+        self.disk.write([*self._outputs(files or {}), *state], consent)
 
     def _outputs(self, files: Mapping[str, str]) -> list[Output]:
         return [
-            Output(self._within(name), text.encode(), Kind.KEPT if name.endswith(".toml") else Kind.REPORT)
+            Output(self._within(name), text.encode(), Kind.KEPT if name.endswith(".toml") else Kind.NEW)
             for name, text in files.items()
         ]
 

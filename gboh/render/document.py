@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum, auto
 from typing import Literal
 
 Cell = str | int | float | None
@@ -49,3 +50,10 @@ class Document:
 def section(heading: str, items: Sequence[str]) -> list[Block]:
     """A heading over its items, or nothing if there are none."""
     return [Heading(heading), Bullets(items)] if items else []
+
+
+class Paper(StrEnum):
+    """That of a PDF, by its name in CSS."""
+
+    LETTER = auto()
+    A4 = auto()

@@ -12,6 +12,7 @@ from gboh.errors import InputError
 
 BROWSER_VARIABLE = "GBOH_BROWSER"
 SECONDS = 60
+SNAP = Path("/snap/bin/chromium")
 _COMMANDS = (
     "chromium",
     "chromium-browser",
@@ -52,7 +53,7 @@ def print_to_pdf(html: str) -> bytes:
             "A PDF needs Chrome, Chromium or Edge, and none was found.",
             f"{_INSTEAD} Or set {BROWSER_VARIABLE} to the browser's program.",
         )
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+    with tempfile.TemporaryDirectory(prefix="gboh-", dir=_within_reach(), ignore_cleanup_errors=True) as folder:
         source, target = Path(folder, "page.html"), Path(folder, "page.pdf")
         source.write_text(html, encoding="utf-8")
         command = [
@@ -66,6 +67,11 @@ def print_to_pdf(html: str) -> bytes:
         if pdf := _printed([*command, source.as_uri()], target):
             return pdf
     raise InputError(f"{browser} did not print the page.", _INSTEAD)
+
+
+def _within_reach() -> Path | None:
+    """Where to put the page. Ubuntu's Chromium is a snap, which sees only what is not hidden in the home folder."""
+    return Path.home() if SNAP.exists() else None
 
 
 def _printed(command: list[str], target: Path) -> bytes:

@@ -6,7 +6,7 @@ from gboh.core.setup import Setup
 from gboh.in_force.fingerprints import is_1996
 from gboh.in_force.terms import Terms
 from gboh.notation.nation_file import nation_text
-from gboh.render.document import Block, Bullets, Cell, Document, Heading, Table, Text, section
+from gboh.render.document import Block, Bullets, Cell, Document, Heading, Paper, Table, Text, section
 from gboh.render.formats import document_as
 from gboh.reports.columns import DEATH, LEADER_RATINGS, RATINGS, ROLE, ROUT, cells, filled, headings
 from gboh.reports.provenance import ESTIMATED, provenance, rule_changes, rules_title
@@ -16,14 +16,14 @@ from gboh.rules.nation import Formation, Nation
 from gboh.words import listed
 
 
-def list_as(nation: Nation, format_: str, setup: Setup) -> bytes:
+def list_as(nation: Nation, format_: str, setup: Setup, paper: Paper = Paper.LETTER) -> bytes:
     if format_ == ".xlsx":
         from gboh.reports.list_workbook import list_workbook
 
         return list_workbook(nation, setup.formula)
     if format_ == ".toml":
         return nation_text(nation, setup.formula).encode()
-    return document_as(list_sheet(Terms(nation)), format_)
+    return document_as(list_sheet(Terms(nation)), format_, paper)
 
 
 def list_sheet(terms: Terms, names: bool = True) -> Document:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from gboh.render.document import Cell, Text
+from gboh.render.document import Cell, Paper, Text
 from gboh.render.formats import TEXT_FORMATS, document_as, html_as
+from gboh.render.marks import NO_ARMY, Mark, digest, marked
 from gboh.reports import columns
 from gboh.reports.columns import headings
 from gboh.reports.game import Seated
@@ -16,24 +17,28 @@ from gboh.rules.rout import level_text
 ROSTER_FORMATS = (".html", ".xlsx", ".pdf", *TEXT_FORMATS, ".csv")
 
 
-def roster_as(roster: Roster, format_: str, seated: Seated | None = None) -> bytes:
+def roster_as(
+    roster: Roster, format_: str, seated: Seated | None = None, paper: Paper = Paper.LETTER, origin: Mark = NO_ARMY
+) -> bytes:
     """The web page of an army that is `seated` in a game begins with that game's losses."""
+    mark = origin._replace(army=digest(roster.code.encode()))
     if format_ in TEXT_FORMATS:
         document = roster_document(roster)
         document.blocks += [Text(CODE_HELP, "quiet"), Text(roster.code, "quiet")]
-        return document_as(document, format_)
+        return document_as(document, format_, mark=mark)
     if format_ == ".xlsx":
         from gboh.reports.roster_workbook import workbook
 
-        return workbook(roster)
+        return marked(workbook(roster), format_, mark)
     if format_ == ".csv":
         from gboh.render.workbooks import csv_bytes
 
-        return csv_bytes(_csv_rows(roster))
+        return marked(csv_bytes(_csv_rows(roster)), format_, mark)
     from gboh.render.html import page
     from gboh.reports.tracking import in_a_roster_file
 
-    return html_as(page("roster.html", tracking=in_a_roster_file(roster, seated), **sheet_values(roster)), format_)
+    html = page("roster.html", tracking=in_a_roster_file(roster, seated), **sheet_values(roster))
+    return html_as(html, format_, paper, mark)
 
 
 def sheet_values(roster: Roster) -> dict[str, object]:

@@ -39,6 +39,7 @@ class Army:
     player: str = ""
     saved: Saved | None = None
     points: int | None = None  # the size of the game, if not the usual
+    file: str = field(default="", compare=False)  # the file that it was read from, which its roster notes
 
     def ids(self, category: Category) -> tuple[str, ...]:
         ids: tuple[str, ...] = getattr(self, category.value)

@@ -12,6 +12,7 @@ from gboh.event import hands
 from gboh.event.folder import Folder
 from gboh.event.records import Change, Records
 from gboh.event.sheets import outdated_by, outdated_sheets, renewed_sheets
+from gboh.remedies import Note
 from gboh.render.document import Document
 from gboh.render.formats import document_as
 from gboh.words import counted
@@ -20,6 +21,7 @@ DirArgument = Annotated[Path, typer.Argument(metavar="DIR", help="The event's fo
 NameArgument = Annotated[str, typer.Argument(metavar="NAME", help="A player.")]
 OtherArgument = Annotated[str, typer.Argument(metavar="OTHER", help="Another player.")]
 UndoOption = Annotated[bool, typer.Option("--undo", help="Take that back.")]
+OUTDATED = Note("this sheet is out of date, but may have your own notes on it.", "Delete it when you can spare it.")
 
 
 def change(path: Path, make: Callable[[Records], Change], quietly: bool = False) -> tuple[Records, Records]:
@@ -30,8 +32,11 @@ def change(path: Path, make: Callable[[Records], Change], quietly: bool = False)
         after = before.after(made)
         sheets = as_html(renewed_sheets(before, after, names))
         rules = hands.rules_files(after) if after.event.hands != before.event.hands else {}
+        gone = (names & outdated_by(before, after) | {*outdated_sheets(made.event, names)}) - {*rules}
+        his = {name for name in names & {*gone, *sheets} if name.endswith(".html") and not folder.is_own_sheet(name)}
+        sheets = {name: sheet for name, sheet in sheets.items() if name not in his}
+        gone -= {*sheets, *his}
         folder.save(made.event, {**made.files, **rules, **sheets})
-        gone = (names & outdated_by(before, after) | {*outdated_sheets(made.event, names)}) - {*rules, *sheets}
         folder.remove(gone)
     if not quietly:
         terminal.say(made.said)
@@ -39,6 +44,7 @@ def change(path: Path, make: Callable[[Records], Change], quietly: bool = False)
         terminal.say(f"Wrote {counted(len(sheets), 'match sheet')} again.")
     elif any(name.endswith(".html") for name in gone):
         terminal.say("The match sheets of games that are no longer paired are removed.")
+    warn_of(OUTDATED.at(path / name) for name in sorted(his))
     warn_of(made.warnings, wording=IN_AN_EVENT)
     return before, after
 

@@ -10,7 +10,7 @@ import typer
 from gboh.cli import options as shared
 from gboh.cli import terminal
 from gboh.cli.events.changing import DirArgument, NameArgument, OtherArgument, as_html, change
-from gboh.cli.outputs import deliver
+from gboh.cli.outputs import Delivery, consent
 from gboh.cli.wording import warn_of
 from gboh.errors import InputError
 from gboh.event import rounds, schedule
@@ -19,6 +19,7 @@ from gboh.event.model import MOST_ROUNDS, named_numbers
 from gboh.event.reported import Levels, record_report
 from gboh.event.sheets import round_folder, round_sheet, table_sheets
 from gboh.notation.codes import RESULT_CODE
+from gboh.render.document import Paper
 from gboh.words import counted
 
 RoundOption = Annotated[int | None, typer.Option("--round", metavar="N", min=1, help="The round, if not the latest.")]
@@ -37,6 +38,7 @@ def plan(
 def pair(
     path: DirArgument,
     with_sheets: Annotated[bool, typer.Option("--sheets", help="Write the round's match sheets too.")] = False,
+    force: shared.ForceOption = False,
     as_json: shared.JsonOption = False,
 ) -> None:
     """Pair the next round."""
@@ -46,7 +48,7 @@ def pair(
         records = records.after(made)
         number, round_ = len(records.event.rounds), records.event.rounds[-1]
         files = as_html(table_sheets(records, number)) if with_sheets else {}
-        folder.save(records.event, files)
+        folder.save(records.event, files, consent(force))
     warn_of(made.warnings)
     if as_json:
         pairs = {"pairs": [pairing.players for pairing in round_.pairings], "bye": round_.bye or None, "round": number}
@@ -59,11 +61,17 @@ def pair(
         _say_sheets_written(files, path, number)
 
 
-def round_(path: DirArgument, number: RoundOption = None, outputs: shared.OutputsOption = None) -> None:
+def round_(
+    path: DirArgument,
+    number: RoundOption = None,
+    outputs: shared.OutputsOption = None,
+    paper: shared.PaperOption = Paper.LETTER,
+    force: shared.ForceOption = False,
+) -> None:
     """Show a round's pairings again, or write them to print."""
     folder = Folder(path)
     records = folder.read()
-    deliver(round_sheet(records, number or len(records.event.rounds)), outputs or [], folder.disk)
+    Delivery(outputs, paper, force).send(round_sheet(records, number or len(records.event.rounds)), folder.disk)
 
 
 def unpair(
@@ -86,13 +94,13 @@ def swap(path: DirArgument, name: NameArgument, other: OtherArgument) -> None:
     change(path, lambda records: rounds.swap(records, name, other))
 
 
-def sheets(path: DirArgument, number: RoundOption = None) -> None:
+def sheets(path: DirArgument, number: RoundOption = None, force: shared.ForceOption = False) -> None:
     """Write a round's match sheets."""
     folder = Folder(path)
     records = folder.read()
     number = number or len(records.event.rounds)
     files = as_html(table_sheets(records, number))
-    folder.save(None, files)
+    folder.save(None, files, consent(force))
     _say_sheets_written(files, path, number)
 
 

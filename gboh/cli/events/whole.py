@@ -9,10 +9,10 @@ from gboh.cli import options as shared
 from gboh.cli import terminal
 from gboh.cli.events.changing import DirArgument
 from gboh.cli.inputs import all_nations
-from gboh.cli.outputs import deliver, print_code, say_written
+from gboh.cli.outputs import Delivery, consent, print_code, say_written
 from gboh.cli.wording import typed, warn_of
 from gboh.core import shipped
-from gboh.disk.access import Kind, Output
+from gboh.disk.access import Output
 from gboh.disk.swap import real
 from gboh.disk.workspace import Workspace
 from gboh.event import hands, starting
@@ -22,6 +22,7 @@ from gboh.event.messages import invitation_text
 from gboh.event.model import MOST_ROUNDS, Event, System
 from gboh.event.sheets import standings_sheet
 from gboh.notation.packs import code_of
+from gboh.render.document import Paper
 from gboh.render.formats import format_of
 from gboh.words import counted
 
@@ -82,18 +83,22 @@ def invite(
         print_code(code_of(text))
         return
     format_of(output, [".toml"])
-    folder.disk.write([Output(output, text.encode(), Kind.WORK)], force)
+    folder.disk.write([Output(output, text.encode())], consent(force))
     say_written([output])
 
 
-def standings(path: DirArgument, outputs: shared.OutputsOption = None, as_json: shared.JsonOption = False) -> None:
+def standings(
+    path: DirArgument,
+    outputs: shared.OutputsOption = None,
+    paper: shared.PaperOption = Paper.LETTER,
+    force: shared.ForceOption = False,
+    as_json: shared.JsonOption = False,
+) -> None:
     """Show the standings, or write them as .html, .xlsx, .pdf or text."""
     folder = Folder(path)
     records = folder.read()
-    if outputs or not as_json:
-        deliver(standings_sheet(records), outputs or [], folder.disk, quietly=as_json)
-    if as_json:
-        shared.print_json([row.to_json() for row in table.standings(records.event)])
+    data = [row.to_json() for row in table.standings(records.event)] if as_json else None
+    Delivery(outputs, paper, force).send(standings_sheet(records), folder.disk, data)
 
 
 def save(path: DirArgument, output: ArchiveArgument, force: shared.ForceOption = False) -> None:
@@ -104,7 +109,7 @@ def save(path: DirArgument, output: ArchiveArgument, force: shared.ForceOption =
     folder = Folder(path)
     with folder.held():
         files = {name: folder.disk.read(path / name) for name in folder.names() if real(path / name) != real(output)}
-    folder.disk.write([Output(output, archive.packed(files, str(output)), Kind.WORK)], force)
+    folder.disk.write([Output(output, archive.packed(files, str(output)))], consent(force))
     say_written([output])
 
 

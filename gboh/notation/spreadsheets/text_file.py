@@ -30,10 +30,6 @@ def text_grid(file: str, data: bytes, encoding: str | None) -> Grid:
     return Grid(file, "", rows, code_page="" if reading.encoding.startswith("utf") else reading.encoding)
 
 
-def has_headings(text: str) -> bool:
-    return any(_headings(text, separator) for separator in SEPARATORS)
-
-
 def _headings(text: str, separator: str) -> int:
     """The most columns that any row of headings has, if this is the separator."""
     top = text.split("\n", HEADER_SEARCH_ROWS)[:HEADER_SEARCH_ROWS]

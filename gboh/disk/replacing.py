@@ -1,0 +1,69 @@
+"""What a new file may replace unasked: only a roster or a sheet that gboh wrote, and that can be made again."""
+
+import io
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from gboh.disk.swap import real
+from gboh.errors import InputError
+from gboh.notation.codes import ARMY_CODE
+from gboh.notation.links import ZIP, link_in, text_of
+from gboh.render.marks import NO_ARMY, Mark, digest, mark_in
+from gboh.rules.army import Army
+
+# A text roster ends with its code, in lines of 60 letters if it is plain text, and a web page with its script.
+_EARLIER_END = re.compile(rb"(gboh1-\w+|gboh1-\w{54}(\r?\n\w{60})*+(\r?\n\w+)?|</script></body>\s*</html>)\s*\Z")
+_EARLIER_WORKBOOK = b"1996-12-20T00:00:00Z</dcterms:modified>"  # A spreadsheet program puts the day on which it saves.
+
+
+def origin(army: Army, roster: Path) -> Mark:
+    """What a roster at this path notes of the file that its army is in."""
+    return Mark(source=Path(army.file).name, place=_place(Path(army.file), roster)) if army.file else NO_ARMY
+
+
+def why_it_stays(old: bytes, new: bytes, path: Path, read: Iterable[Path]) -> str:
+    """Why the file at this path is not to be replaced, or ''. `read` are the files that the new one was made from."""
+    if not (ours := mark_in(new)):  # an army, a list or another file for the player to work on
+        return "a different file is already there."
+    is_from_file = ours.mark.place in {_place(file, path) for file in read}
+    if not (found := mark_in(old)):
+        is_renewed = is_from_file and _is_earlier_roster(old, new)
+        return "" if is_renewed else "this file has no mark of gboh's, so it may be your own work."
+    was, is_unchanged = found
+    if not is_unchanged:
+        return "this file has been changed since gboh wrote it."
+    if was.army in ("", ours.mark.army) or (is_from_file and was.place == ours.mark.place):
+        return ""
+    if was.place and was.place != ours.mark.place:
+        return f"this is the roster of the army in {was.source}."
+    return "this roster may be the only copy of its army."
+
+
+def _place(file: Path, roster: Path) -> str:
+    """The way from a roster to an army's file, which stays the same when their folder is moved."""
+    try:
+        way = os.path.relpath(real(file), real(roster).parent)
+    except ValueError:  # On Windows, another drive has no relative path.
+        way = str(real(file))
+    return digest(os.fsencode(Path(way).as_posix()))
+
+
+def _is_earlier_roster(old: bytes, new: bytes) -> bool:
+    """Whether a release before 0.4.0 wrote it for the same army, and it still begins and ends as it was written."""
+    import zipfile
+
+    try:
+        if not ARMY_CODE.is_in(text_of(old, "")) or _whose(old) != _whose(new):
+            return False
+        if old.startswith(ZIP):
+            return _EARLIER_WORKBOOK in zipfile.ZipFile(io.BytesIO(old)).open("docProps/core.xml").read(10_000)
+    except (InputError, KeyError):
+        return False
+    return old.splitlines()[0] == new.splitlines()[0] and bool(_EARLIER_END.search(old))
+
+
+def _whose(roster: bytes) -> list[str | None]:
+    link = link_in(text_of(roster, ""))
+    return [link and link.pairs.get(key) for key in ("nation", "name", "player")]
