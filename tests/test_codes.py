@@ -1,6 +1,7 @@
 """An army as a code, and every roster as a way back to the army."""
 
 import hashlib
+import json
 import random
 import re
 import textwrap
@@ -11,10 +12,12 @@ from urllib.parse import quote
 import openpyxl
 import pytest
 from helpers import ROOT, SHIPPED, read, write
+from tabs import Tab
 from test_roster_in_chromium import most_rows
 
 import gboh
 from gboh.notation import links
+from gboh.notation.codes import ARMY_CODE
 from gboh.notation.links import to_code
 from gboh.rules.counters import TROOPS
 from gboh.rules.ruleset import RULES_1996
@@ -119,3 +122,30 @@ def test_a_roster_from_before_codes_gets_a_plain_message(run):
 def test_a_link_has_nothing_that_markdown_eats():
     army = gboh.Army(gboh.load_nation("greek"), ("thebes-hoplite",) * 2, name="_a_ ~b~ *c*")
     assert not set(links.as_query(links.to_pairs(army, RULES_1996))) & set("*_~")
+
+
+def test_every_army_of_a_message_is_checked_and_entered(run):
+    codes, levels = [], []
+    for player, nation in (("Ann", "greek"), ("Ben", "gallic"), ("Cat", "persian")):
+        built = run(f"build {nation} --seed 1 --player {player} -o {player}.txt -o {player}.md --json").json
+        codes.append(re.search(r"gboh1-\w+", read(f"{player}.md"))[0])
+        levels.append((player, built["rout"]["routs_at"]))
+    write("mail.txt", f"Ann: {codes[0]}\n\n{read('Ben.txt')}\n> {codes[0]}\nDan: {codes[1][:80]}\nCat: {codes[2]}")
+    ann, ben, dan, cat = map(json.loads, run("check mail.txt --json", code=2).out.splitlines())
+    assert [(one["player"], one["rout"]["routs_at"]) for one in (ann, ben, cat)] == levels
+    assert dan["error"].startswith("mail.txt, army 3: The code is damaged")
+    assert "mail.txt, army 4 (Cat): LEGAL" in run("check mail.txt", code=2).out
+    run("event new cup")
+    assert "--player names the player of one" in run("event enter cup mail.txt --player Eve", code=2).err
+    assert re.findall(r"Entered (\w+)", run("event enter cup mail.txt", code=2).out) == ["Ann", "Ben", "Cat"]
+    assert "mail.txt: this holds 4 armies" in run("export mail.txt -o r.html", code=2).err
+    assert "holds 2 armies" in Tab().press("/open", code=f"{codes[0]} or {codes[1]}").problem
+    write("many.txt", f"{codes[0]}\n" * 501)
+    assert "many.txt: this holds more than 500 armies" in run("check many.txt", code=2).err
+
+
+@pytest.mark.parametrize("ending", ["txt", "md", "bbcode", "csv", "html", "xlsx"])
+def test_a_roster_is_one_army_even_if_it_is_named_after_anothers_code(run, ending):
+    code = ARMY_CODE.write("v=1&nation=gallic")
+    run(f"build greek -o r.{ending} --name {code} --player gboh1-{'x' * 30}")
+    assert run(f"check r.{ending} --json").json["nation"] == "greek"

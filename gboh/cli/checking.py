@@ -18,7 +18,7 @@ from gboh.cli import terminal
 from gboh.cli.inputs import editing, lacking, warn_of_doubt
 from gboh.cli.wording import WORDING, explained, warn_of, with_code
 from gboh.core import checking, owning
-from gboh.disk.workspace import Workspace
+from gboh.disk.workspace import ArmyIn, Workspace, each_army
 from gboh.engine import check as judging
 from gboh.engine.check import Verdict
 from gboh.engine.repair import Repair
@@ -72,32 +72,46 @@ def check(
 
 def _check_all(job: Job, files: Sequence[str]) -> int:
     """Print the verdicts, and return the exit status."""
-    rules, collection, points, seconds, fix, as_json, how_many = job
-    workspace, worst, nations = Workspace(rules, collection, points), 0, {}
+    workspace, worst, nations = Workspace(job.rules, job.collection, job.points), 0, {}
     for file in files:
-        try:
-            with workspace.disk.holding(Path(file)) if fix else nullcontext():
-                verdict, advice = _judge(Path(file), workspace, seconds, fix, advise=how_many <= MOST_FILES_TO_ADVISE)
-        except GbohError as error:
-            message = explained(error if isinstance(error, InputError) else error.at(file))
-            terminal.warn(message)
-            if as_json:
-                shared.print_json({"file": file, "error": message})
-            worst = 2
-            continue
-        nations[verdict.army.nation.id] = verdict.army.nation
-        worst = max(worst, 0 if verdict.legal else 1)
-        warn_of_doubt(verdict.army.nation, workspace.at_hand, verdict.army)
-        if as_json:
-            short = [one.to_json() for one in owning.lacks_of(verdict.army, workspace.at_hand)]
-            change = {**advice.to_json(), "applied": fix} if isinstance(advice, Repair) else None
-            shared.print_json({"file": file, **verdict.to_json(WORDING), "repair": change, "lacks": short})
-        elif how_many == 1:
-            _in_full(file, verdict, advice, lacking(verdict.army, workspace.at_hand))
-        else:
-            _in_brief(file, verdict, advice, lacking(verdict.army, workspace.at_hand))
+        with workspace.disk.holding(Path(file)) if job.fix else nullcontext():
+            try:
+                armies = each_army(Path(file), workspace.disk)
+            except GbohError as error:
+                armies, worst = [], _failed(job, file, error)
+            for found in armies:
+                try:
+                    verdict = _check_one(job._replace(how_many=max(job.how_many, len(armies))), file, found, workspace)
+                    nations[verdict.army.nation.id] = verdict.army.nation
+                    worst = max(worst, 0 if verdict.legal else 1)
+                except GbohError as error:
+                    worst = _failed(job, file, error)
     warn_of(workspace.at_hand.typos(nations.values()))
     return worst
+
+
+def _check_one(job: Job, file: str, found: ArmyIn, workspace: Workspace) -> Verdict:
+    verdict, advice = _judge(job, file, found, workspace)
+    warn_of_doubt(verdict.army.nation, workspace.at_hand, verdict.army)
+    if job.as_json:
+        short = [one.to_json() for one in owning.lacks_of(verdict.army, workspace.at_hand)]
+        change = {**advice.to_json(), "applied": job.fix} if isinstance(advice, Repair) else None
+        whose = {"file": file, "name": verdict.army.name, "player": verdict.army.player}
+        shared.print_json({**whose, **verdict.to_json(WORDING), "repair": change, "lacks": short})
+    else:
+        whose_army = f"{found.name} ({verdict.army.player})" if verdict.army.player else found.name
+        show = _in_full if job.how_many == 1 else _in_brief
+        show(whose_army if found.number else file, verdict, advice, lacking(verdict.army, workspace.at_hand))
+    return verdict
+
+
+def _failed(job: Job, file: str, error: GbohError) -> int:
+    """Report an army that has no verdict, and return the exit status for that."""
+    message = explained(error if isinstance(error, InputError) else error.at(file))
+    terminal.warn(message)
+    if job.as_json:
+        shared.print_json({"file": file, "error": message})
+    return 2
 
 
 def _on_all_cores(work: Work, files: Sequence[str]) -> int:
@@ -123,17 +137,16 @@ def _captured(work: Work, files: Sequence[str]) -> tuple[int, str, str]:
         return work(files), out.getvalue(), errors.getvalue()
 
 
-def _judge(file: Path, workspace: Workspace, seconds: float, fix: bool, advise: bool) -> tuple[Verdict, Advice]:
-    army, setup = workspace.army(file)
-    verdict = judging.check(army, setup.rules, shared.clock(seconds))
-    warn_of(checking.not_owned(army, setup), file)
-    if verdict.legal or not (fix or advise):
+def _judge(job: Job, file: str, found: ArmyIn, workspace: Workspace) -> tuple[Verdict, Advice]:
+    army, setup = workspace.open(found)
+    verdict = judging.check(army, setup.rules, shared.clock(job.seconds))
+    warn_of(checking.not_owned(army, setup), found.name or file)
+    if verdict.legal or not (job.fix or job.how_many <= MOST_FILES_TO_ADVISE):
         return verdict, None
-    advice = checking.advise(
-        army, verdict, setup, shared.clock(seconds) if fix else Clock(min(seconds, ADVICE_SECONDS))
-    )
-    if fix and isinstance(advice, Repair):
-        with editing(file, workspace) as editor:
+    clock = shared.clock(job.seconds) if job.fix else Clock(min(job.seconds, ADVICE_SECONDS))
+    advice = checking.advise(army, verdict, setup, clock)
+    if job.fix and isinstance(advice, Repair):
+        with editing(Path(file), workspace) as editor:
             editor.save(advice.after)
         verdict = judging.check(replace(advice.after, saved=None), setup.rules)
     return verdict, advice

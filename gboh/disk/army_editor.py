@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gboh.core.opening import need_its_rules
 from gboh.disk.access import ChangedError, Consent, Kind, Output, never
-from gboh.disk.workspace import Workspace
+from gboh.disk.workspace import ArmyIn, Workspace
 from gboh.errors import InputError
 from gboh.notation.army_edits import ArmyText
 from gboh.notation.links import is_shared, text_of
@@ -47,7 +47,7 @@ class ArmyEditor:
         text = text_of(data, str(self.path), self._disk.encodings)
         if is_shared(text):
             raise InputError("a roster or a code cannot be changed.", Way.SAVE_AS_ARMY.using(file=self.path), self.path)
-        self.army, self.setup = self.opened = self._workspace.open(text, self.path)
+        self.army, self.setup = self.opened = self._workspace.open(ArmyIn(text, self.path))
         need_its_rules(self.army, self.setup.rules, self.path)
         self._data, self._text = data, ArmyText(text, str(self.path), self.army)
 

@@ -3,6 +3,7 @@
 import os
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from gboh import resources
 from gboh.core import shipped
@@ -16,7 +17,7 @@ from gboh.notation.army_file import army_text
 from gboh.notation.catalog import is_path
 from gboh.notation.codes import PACK_CODE
 from gboh.notation.collection_file import parse_collection
-from gboh.notation.links import is_shared, text_of
+from gboh.notation.links import armies_in, is_shared, text_of
 from gboh.notation.packs import Pack, parse_pack
 from gboh.notation.rules_file import rules_text
 from gboh.remedies import Remedy, Way
@@ -25,6 +26,18 @@ from gboh.rules.ruleset import Rules
 from gboh.words import did_you_mean, listed
 
 SAVED, STANDARD = "saved", "1996"  # in the place of a rules file: those of each army, and the whole standard game
+
+
+class ArmyIn(NamedTuple):
+    text: str  # that holds the army
+    path: Path = Path()  # of its file: none, if the text was typed in the place of one
+    number: int = 0  # if it is one of several there
+
+    @property
+    def name(self) -> str:
+        """What messages call it."""
+        parts = [str(self.path)] * bool(self.path.name) + [f"army {self.number}"] * bool(self.number)
+        return ", ".join(parts)
 
 
 class Workspace:
@@ -68,10 +81,11 @@ class Workspace:
 
     def army(self, path: Path) -> Opened:
         """The army in a file or a roster. A code or a link may stand in the place of the path."""
-        return self.open(*army_source(path, self.disk))
+        return self.open(army_source(path, self.disk))
 
-    def open(self, text: str, path: Path) -> Opened:
-        source = ArmySource(text, str(path) if path.name else "", ListsIn(path.parent, self.lists))
+    def open(self, found: ArmyIn) -> Opened:
+        path = found.path
+        source = ArmySource(found.text, found.name, ListsIn(path.parent, self.lists))
         army, setup = (under if self._rules_text else as_built)(source, self.at_hand)
         points = self._points if self._points or setup.closed else army.points
         return Opened(replace(army, points=points, file=str(path.absolute()) if path.name else ""), setup)
@@ -95,11 +109,20 @@ def _formats() -> Remedy:
     return Way.SEE_FORMATS.using(formats=listed(shipped.formats()))
 
 
-def army_source(path: Path, disk: Disk) -> tuple[str, Path]:
-    """The text that holds an army, and the file that it is from: none, if the text was typed in the place of one."""
+def army_source(path: Path, disk: Disk) -> ArmyIn:
     if is_shared(path.as_posix()) and not os.path.lexists(path):
-        return path.as_posix(), Path()
-    return text_of(disk.read(path), str(path), disk.encodings), path
+        return ArmyIn(path.as_posix())
+    return ArmyIn(text_of(disk.read(path), str(path), disk.encodings), path)
+
+
+def each_army(path: Path, disk: Disk) -> list[ArmyIn]:
+    """The army in a file, or each of those in a message."""
+    whole = army_source(path, disk)
+    try:
+        texts = armies_in(whole.text)
+    except InputError as error:
+        raise error.at(whole.name) from None
+    return [ArmyIn(text, whole.path, number) for number, text in enumerate(texts, 1)] if texts[1:] else [whole]
 
 
 def army_output(army: Army, rules: Rules, path: Path) -> Output:

@@ -14,7 +14,7 @@ from gboh.in_force.changes import lacks_its_rules
 from gboh.in_force.fingerprints import list_fingerprint, rules_fingerprint
 from gboh.notation.army_file import CARRIED_KEYS, carried, link_entries
 from gboh.notation.army_workbook import changed_army
-from gboh.notation.codes import ARMY_CODE
+from gboh.notation.codes import ARMY_CODE, PACK_CODE
 from gboh.notation.fields import FORMAT, LONGEST_NAME, Fields, typed_value
 from gboh.notation.kinds import LINK, Holds, codes_in, kind_of_file, looks_like_roster
 from gboh.notation.text import MOST_BYTES, USUAL, check_size, decode
@@ -27,8 +27,10 @@ from gboh.words import as_id, did_you_mean, one_line, visible
 KEYS = ("v", "nation", "name", "player", "points", "doctrine", *Category, "elite", "list", "rules", *CARRIED_KEYS)
 ZIP = b"PK\x03\x04"
 NO_CODE = "Only a roster that has an army code on it can be opened."
+MOST_IN_A_TEXT = 500  # armies
 LOST = "was."  # This and an id give the name of a counter that the list has lost.
 _PATH = "/army?"
+_START = re.compile(r"(?:gboh\d+-|/army\?)[\w=&%+]{1,40}")  # of a code or a link: enough to tell it from any other
 
 
 class Link(NamedTuple):
@@ -132,19 +134,40 @@ def is_shared(text: str) -> bool:
 
 
 def armies_in(text: str) -> list[str]:
-    """Each code and link of a message that may hold many. An army file is one."""
-    return _shared(text) or [text]
+    """Each army of a message, once. An army file is one, and so is a roster with a name that looks like a code."""
+    shared = _shared(text)
+    if len(shared) > MOST_IN_A_TEXT:
+        raise InputError(f"this holds more than {MOST_IN_A_TEXT} armies.", "Give them in parts.")
+    if len(shared) <= 1:
+        return shared or [text]
+    armies, in_names = dict[object, str](), set[str]()
+    for one in shared:
+        try:
+            pairs = _link_of(one).pairs
+            own_words = [PACK_CODE.read(text) if key in CARRIED_KEYS else text for key, text in pairs.items()]
+            in_names.update(_START.findall(" ".join(own_words)))
+            armies.setdefault(frozenset(item for item in pairs.items() if item[0] != "v"), one)
+        except InputError:  # Whoever opens it is told why.
+            armies[one] = one
+    return [one for one in armies.values() if in_names.isdisjoint(_START.findall(one)[:1])] or shared[-1:]
 
 
 def link_in(text: str) -> Link | None:
-    """The link in a text's last code, or else its last link. None if the text may be an army file."""
-    if not (shared := _shared(text)):
+    """The link in a text's one code or link. None if the text may be an army file."""
+    if not is_shared(text):
         if looks_like_roster(text):
             raise InputError("this looks like a roster, but has no army code.", NO_CODE)
         return None
-    if codes := [one for one in shared if not LINK.match(one)]:
-        return Link(dict(parse_qsl(ARMY_CODE.read(codes[-1]))), ARMY_CODE.name)
-    return Link(dict(parse_qsl(shared[-1].partition("?")[2].replace("&amp;", "&").rstrip(".,)"))))
+    first, *others = armies_in(text)
+    if others:
+        raise InputError(f"this holds {len(others) + 1} armies, and only one can be used here.", "Give its code alone.")
+    return _link_of(first)
+
+
+def _link_of(shared: str) -> Link:
+    if LINK.match(shared):
+        return Link(dict(parse_qsl(shared.partition("?")[2].replace("&amp;", "&").rstrip(".,)"))))
+    return Link(dict(parse_qsl(ARMY_CODE.read(shared))), ARMY_CODE.name)
 
 
 def _shared(text: str) -> list[str]:

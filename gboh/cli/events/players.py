@@ -11,7 +11,7 @@ from gboh.cli.events.changing import DirArgument, NameArgument, OtherArgument, U
 from gboh.cli.wording import IN_AN_EVENT, explained, with_code
 from gboh.core import shipped
 from gboh.disk.access import Disk
-from gboh.disk.workspace import army_source
+from gboh.disk.workspace import ArmyIn, each_army
 from gboh.errors import GbohError, ImpossibleError, InputError
 from gboh.event import players, renaming
 from gboh.event.folder import Folder
@@ -31,19 +31,24 @@ def enter(
     ] = False,
 ) -> None:
     """Check armies against the frozen rules and lists, and enter them. A refusal comes with its repair."""
-    if player and len(files) > 1:
-        raise InputError("--player names the player of one army.", "Enter that army on its own.")
     Folder(path).read()
-
-    def one(file: Path, records: Records) -> Change:
-        text, source = army_source(file, Disk())
-        name = str(source) if source.name else "The army"
-        return players.enter(records, records.army(text, name), name, player, replacing, late)
-
-    worst = 0
+    found, worst = list[ArmyIn](), 0
     for file in files:
         try:
-            change(path, partial(one, file))
+            found += each_army(file, Disk())
+        except InputError as error:
+            terminal.warn(explained(error))
+            worst = 2
+    if player and max(len(files), len(found)) > 1:
+        raise InputError("--player names the player of one army.", "Enter that army on its own.")
+
+    def one(army: ArmyIn, records: Records) -> Change:
+        name = army.name or "The army"
+        return players.enter(records, records.army(army.text, name), name, player, replacing, late)
+
+    for army in found:
+        try:
+            change(path, partial(one, army))
         except GbohError as error:
             terminal.warn(_refusal(error) if isinstance(error, players.IllegalEntryError) else explained(error))
             worst = max(worst, 1 if isinstance(error, ImpossibleError) else 2)

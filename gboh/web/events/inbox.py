@@ -10,7 +10,7 @@ from gboh.event.messages import read_report, report_code
 from gboh.event.model import a_name
 from gboh.event.records import Change, Records
 from gboh.event.reported import DifferenceError, Levels, record_report
-from gboh.notation.kinds import Holds, codes_in, holds, looks_like_roster
+from gboh.notation.kinds import Holds, codes_in, holds
 from gboh.notation.links import armies_in, is_shared, text_of
 from gboh.notation.stored import Waiting
 from gboh.web.events.storage import StoredEvent
@@ -77,8 +77,7 @@ def _received(ask: Ask, said: list[str]) -> list[Waiting]:
     for source, text in _texts(ask, said):
         results += (codes := codes_in(text, Holds.RESULT))
         found = armies_in(text) if is_shared(text) or not codes else []
-        is_roster = source and looks_like_roster(text)  # Its own code is the last in it.
-        for n, army in enumerate(found[-1:] if is_roster else found, 1):
+        for n, army in enumerate(found, 1):
             armies.setdefault(army, Waiting(army, source or f"Pasted army {n}"))
     if not (results or armies or said):
         raise InputError("Paste a link or a code first, or choose files.")
