@@ -49,7 +49,7 @@ def build(
 def complete(army: Army, rules: Rules | None = None, *, seed: int | None = None) -> Army:
     """A legal army that keeps all of this one. Here and below, an army has its own rules unless `rules` are given."""
     army, rules = _taken(army, rules)
-    need_its_rules(army, rules)
+    need_its_rules(army)
     return replace(building.complete(army, rules, seed=seed), saved=Saved(rules=rules))
 
 
@@ -62,7 +62,7 @@ def save_army(army: Army, path: str | Path, rules: Rules | None = None, *, force
     from gboh.disk.workspace import army_output
 
     army, rules = _taken(army, rules)
-    need_its_rules(army, rules)
+    need_its_rules(army)
     _disk_for(army).write([army_output(army, rules, Path(path))], lambda _: force)
 
 
@@ -74,8 +74,9 @@ def export(army: Army, path: str | Path, rules: Rules | None = None, *, force: b
     from gboh.reports.roster import roster
     from gboh.reports.roster_files import ROSTER_FORMATS, roster_as
 
-    verdict = check(army, rules)
-    need_its_rules(army, verdict.terms.rules)
+    army, rules = _taken(army, rules)
+    need_its_rules(army)
+    verdict = judging.check(army, rules)
     data = roster_as(roster(verdict), format_of(Path(path), ROSTER_FORMATS), origin=origin(army, Path(path)))
     _disk_for(army, army.file).write([Output(Path(path), data)], lambda _: force)
 
@@ -83,11 +84,12 @@ def export(army: Army, path: str | Path, rules: Rules | None = None, *, force: b
 def _taken(army: Army, rules: Rules | None) -> tuple[Army, Rules]:
     """A program's army, with the rules that judge it."""
     saved = army.saved or Saved()
-    if rules is None and saved.own_rules:
-        rules = read_carried(saved.own_rules, shipped.formula()).rules
-    elif rules is None and not saved.rules_fingerprint:  # It was built here, and has not been saved.
-        rules = saved.rules
-    return army, rules or RULES_1996
+    if rules is not None:
+        return army.with_rules_named(), rules
+    if saved.own_rules:
+        return army, read_carried(saved.own_rules, shipped.formula()).rules
+    is_unsaved = not saved.rules_fingerprint  # It was built here, or put together by hand.
+    return army, (is_unsaved and saved.rules) or RULES_1996
 
 
 def _workspace(rules: Path | None = None) -> "Workspace":

@@ -3,12 +3,16 @@
 Ann sends armies of Caesar's. Ben opens them, and has a correction of that list and house rules of his own.
 """
 
+import contextlib
 import re
 import shutil
+import tempfile
 from pathlib import Path
 
 import pytest
-from helpers import CASES, edit, read, server, write
+from helpers import CASES, SHIPPED, edit, read, server, write
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from tabs import Tab
 
 import gboh
@@ -206,3 +210,81 @@ def test_in_a_match_each_army_keeps_its_level_and_one_set_of_battle_rules_counts
     for tab, push in ((Tab(), "No Push"), (pushing, "Both sides play the Push")):
         tab.press("/match", a1_code=read("c.txt"), b1_code=read("a.txt"))
         assert push in tab.text and "that you have set under Club, House rules" in tab.text
+
+
+GAMES = [
+    "",
+    "--rules tournament",
+    "--rules evening",
+    "--rules club.toml",
+    "--points 1500",
+    "--rules club.toml --doctrine",
+]
+FORMS = ["toml", "html", "xlsx", "txt", "md", "bbcode", "csv"]
+
+
+def _exported(run, file, to):
+    run("export", file, "-o", to)
+
+
+def _by_a_program(run, file, to):
+    (gboh.save_army if to.suffix == ".toml" else gboh.export)(gboh.load_army(file), to)
+
+
+def _through_the_app(run, file, to):
+    client = server().test_client()
+    with file.open("rb") as upload:
+        answer = client.post("/open", data={"file": upload})
+    to.write_bytes(client.get(answer.location.replace("/army?", f"/download/{to.suffix[1:]}?")).data)
+
+
+def _as_a_link(run, file, to):
+    client = server().test_client()
+    with file.open("rb") as upload:
+        run("export", f"http://localhost{client.post('/open', data={'file': upload}).location}", "-o", to)
+
+
+def _edited_and_taken_back(run, file, to):
+    army = to.with_name("edited.toml")
+    run("export", file, "-o", army)
+    run("remove", army, gboh.load_army(army).leaders[0])
+    run("undo", army)
+    run("check --fix", army)
+    run("export", army, "-o", to)
+
+
+STEPS = [_exported, _by_a_program, _through_the_app, _as_a_link, _edited_and_taken_back]
+
+
+def figures(verdict):
+    return {key: verdict[key] for key in ("legal", "spent", "rout", "army", "elite", "fingerprint", "judged_by")}
+
+
+def test_an_army_has_the_same_figures_after_any_chain_of_saving_exporting_and_opening(run):
+    """It is built on one computer, and each step is on another that has neither its rules nor its list."""
+    shutil.copy(CASES / "drill.toml", "drill.toml")
+    write("club.toml", "elite = true\nrout.ratio = 42\nrout.max_bonus = 0\nprice_changes.infantry = -15")
+    run("list export caesar -o mine.toml")
+    edit("mine.toml", "format = 1", 'corrects = "caesar-roman"\nauthor = "Ann"')
+    edit("mine.toml", "tq = 7", "tq = 6")
+    on_our_lists = st.tuples(st.sampled_from([*SHIPPED, "../mine.toml"]), st.sampled_from(GAMES))
+    chains = st.lists(st.tuples(st.sampled_from(STEPS), st.sampled_from(FORMS)), min_size=1, max_size=4)
+
+    @settings(max_examples=40)
+    @given(on_our_lists | st.tuples(st.just("../drill.toml"), st.sampled_from(GAMES[::3])), st.integers(0, 99), chains)
+    def trial(game, seed, chain):
+        with tempfile.TemporaryDirectory(dir=".") as folder, contextlib.chdir(folder):
+            line = f"build {' '.join(game).replace('club', '../club')} --seed {seed} -o first/army.toml --json"
+            built, file = figures(run(line).json), Path("first/army.toml")
+            for number, (step, form) in enumerate(chain):
+                sent, to = Path("sent/by/mail", str(number), file.name), Path("kept", str(number), f"army.{form}")
+                for one in (sent, to):
+                    one.parent.mkdir(parents=True)
+                step(run, shutil.copy(file, sent), to)
+                file = to
+                assert figures(run("check --json", file).json) == built
+                assert figures(gboh.check(gboh.load_army(to)).to_json()) == built
+                if form not in ("toml", "xlsx", "csv"):
+                    assert re.search(rf"(?i)routs at\s*{built['rout']['routs_at']}\b", re.sub("<.*?>", "", read(to)))
+
+    trial()

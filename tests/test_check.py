@@ -277,10 +277,11 @@ def test_a_fix_corrects_a_misspelling_rather_than_buy_something_else(run):
 @pytest.mark.parametrize(
     "command", ["losses saved.toml", "match saved.toml army.toml", "next saved.toml", "export saved.toml -o r.txt"]
 )
-def test_forgetting_the_rules_file_never_goes_unsaid(run, command):
+def test_naming_other_rules_than_its_own_never_goes_unsaid(run, command):
     write("rules.toml", "rout.ratio = 45")
     run("export army.toml -o saved.toml --rules rules.toml")
-    assert "saved.toml: This army was saved under other rules" in run(command).err
+    assert not run(command).err
+    assert "saved.toml: This army was saved under other rules" in run(command, "--rules", "tournament").err
 
 
 @pytest.mark.parametrize("start", ["fork", "spawn"])

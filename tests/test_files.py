@@ -172,8 +172,8 @@ def test_an_army_that_is_sent_without_its_list(run):
     run("build cup/greek.toml -o other.toml")
     shutil.rmtree("cup")
     assert run("check same.toml --json").json["findings"] == []
-    assert "a list of its own" in run("check other.toml").out
-    assert run("check other.toml --rules saved --json").json["findings"] == []
+    assert "a list of its own" in run("check other.toml --rules 1996").out
+    assert run("check other.toml --json").json["findings"] == []
 
 
 def test_a_list_or_a_web_page_is_not_an_army(run):

@@ -87,18 +87,14 @@ def test_the_shipped_lists_do_not_count_towards_an_invitations_limit(run, drill)
     assert "invitation.toml: a pack may hold 30 lists" in run("rules show invitation.toml", code=2).err
 
 
-def test_an_army_carries_its_rules_but_is_judged_by_1996_unless_asked(run):
+def test_an_army_carries_its_rules_and_no_name_passes_them_off_as_those_of_1996(run):
     write("cheap.toml", 'name = "the 1996 rules"\nprice_changes.infantry = -50')
     run("build persian --rules cheap.toml -o army.toml -o roster.html")
     Path("cheap.toml").unlink()
     for file in ("army.toml", "roster.html"):
-        out = run("check", file, code=1).out
+        assert 'Not the standard game: judged by the house rules "the 1996 rules" (' in run("check", file).out
+        out = run("check --rules 1996", file, code=1).out
         assert "Judged by the 1996 rules and the list that comes with gboh." in out
-        assert "add --rules saved" in out
-        assert (
-            'Not the standard game: judged by the house rules "the 1996 rules" ('
-            in run("check --rules saved", file).out
-        )
 
 
 def test_an_army_carries_its_list(run, drill, correction):
@@ -109,8 +105,11 @@ def test_an_army_carries_its_list(run, drill, correction):
         Path(file).unlink()
     assert "a player's own list (" in run("check sent/drill-army.toml").out
     assert "no list for Drill" in run("event enter cup sent/drill-army.toml --player Ann", code=2).err
-    assert "Ann's correction of the list (" in run("check sent/caesar.toml --rules saved").out
-    assert "Judged by the 1996 rules and the list that comes with gboh" in run("check sent/caesar.toml", code=1).out
+    assert "Ann's correction of the list (" in run("check sent/caesar.toml").out
+    assert (
+        "Judged by the 1996 rules and the list that comes with gboh"
+        in run("check sent/caesar.toml --rules 1996", code=1).out
+    )
 
 
 def test_saved_means_our_list_even_where_a_correction_stands_in(run, correction):

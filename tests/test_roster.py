@@ -218,7 +218,7 @@ def test_the_match_sheet_counts_leaders_names_allies_and_owns_up_to_other_rules(
         "2 × Captain (MCC) 9 each",
         "Ann: Drill -",
         "Cat: Drill -",
-        "King: This army was saved under other rules",
+        "King: Not the standard game: judged by the house rules",
     ):
         assert text in sheet
     assert "Ann and Cat: Drill" not in sheet

@@ -24,22 +24,17 @@ if TYPE_CHECKING:
 MOST_IDS = 20  # in a warning
 
 
-def load(file: Path, workspace: Workspace) -> Opened:
+def load(file: Path, workspace: Workspace, for_a_sheet: bool = False) -> Opened:
     opened = workspace.army(file)
-    _warn_of_changes(opened, file)
+    if for_a_sheet:
+        need_its_rules(opened.army, file)
+    warn_of(opened.notes, file)
+    warn_of(opened.setup.typos([opened.army.nation]))
     return opened
 
 
-def _warn_of_changes(opened: Opened, file: Path) -> None:
-    warn_of(opened.notes, file)
-    warn_of(opened.setup.typos([opened.army.nation]))
-
-
 def judge(file: Path, workspace: Workspace) -> Verdict:
-    """The verdict on an army that is to go onto a sheet."""
-    army, setup = workspace.army(file)
-    need_its_rules(army, setup.rules, file)
-    _warn_of_changes(Opened(army, setup), file)
+    army, setup = load(file, workspace, for_a_sheet=True)
     return check(army, setup.rules, clock())
 
 

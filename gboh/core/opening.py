@@ -10,7 +10,7 @@ from gboh.core import shipped
 from gboh.core.earlier import with_names, with_origins
 from gboh.core.setup import Setup
 from gboh.errors import InputError
-from gboh.in_force.changes import lacks_its_rules, notices
+from gboh.in_force.changes import notices
 from gboh.in_force.fingerprints import list_fingerprint, rules_fingerprint
 from gboh.in_force.terms import Terms
 from gboh.notation import links
@@ -20,7 +20,7 @@ from gboh.notation.packs import read_carried, read_carried_list
 from gboh.remedies import Note, Way
 from gboh.rules.army import Army, Saved
 from gboh.rules.nation import Nation
-from gboh.rules.ruleset import RULES_1996, Rules
+from gboh.rules.ruleset import RULES_1996
 from gboh.words import as_id, one_line
 
 
@@ -68,12 +68,14 @@ def as_built(source: Source, at_hand: Setup) -> Opened:
             raise error.at(_name(source)) from None
     elif saved.rules_fingerprint == rules_fingerprint(RULES_1996):
         rules = RULES_1996
+    elif saved.rules_fingerprint not in ("", rules_fingerprint(rules)) and not rules.source:
+        army = replace(army, saved=replace(saved, needs_rules=True))
     return Opened(with_names(army, at_hand.lists), replace(at_hand, rules=rules))
 
 
 def under(source: Source | Army, setup: Setup) -> Opened:
     """An army with the setup's rules and list. Unless that is closed, a list file or a nation of its own stays."""
-    army = source if isinstance(source, Army) else _read(source, setup.lists, keeps_its_list=False)
+    army = source.with_rules_named() if isinstance(source, Army) else _read(source, setup.lists, keeps_its_list=False)
     nation = army.nation
     if nation.id in setup.lists.ids and (setup.closed or not nation.path):
         nation = setup.lists.by_id(nation.id)
@@ -82,9 +84,9 @@ def under(source: Source | Army, setup: Setup) -> Opened:
     return Opened(with_names(replace(army, nation=nation), setup.lists), setup)
 
 
-def need_its_rules(army: Army, rules: Rules, name: object = "") -> None:
+def need_its_rules(army: Army, name: object = "") -> None:
     """Refuse to save or print an army by rules that it was not built with, and that nobody has chosen for it."""
-    if lacks_its_rules(army, rules):
+    if army.saved and army.saved.needs_rules:
         problem = "This army was saved under other rules than those of 1996, and does not carry them."
         raise InputError(problem, Way.NAME_RULES, name)
 
@@ -124,13 +126,13 @@ def _named_list(
     reference: str, saved: Saved, lists: Catalog, beside: ListsBeside | None, keeps_its_list: bool
 ) -> Nation:
     """The list of an army file. A list file that it names, by its path or in the player's folder, counts as it is."""
-    if not is_path(reference):
-        nation = _list_by_id(one_line(reference), saved, lists, keeps_its_list)
-        return lists.by_id(nation.id) if saved.own_list and _is_kept(nation, lists) else nation
-    path = PurePosixPath(reference.replace("\\", "/"))
-    if beside and (beside.has(path) or not (saved.own_list or _same_list(saved.list_id, saved, lists))):
-        return beside.read(path)
-    return _list_by_id(saved.list_id or one_line(path.stem), saved, lists, keeps_its_list)
+    id_, path = one_line(reference), PurePosixPath(reference.replace("\\", "/"))
+    if is_path(reference):
+        if beside and (beside.has(path) or not (saved.own_list or _same_list(saved.list_id, saved, lists))):
+            return beside.read(path)
+        id_ = saved.list_id or one_line(path.stem)
+    nation = _list_by_id(id_, saved, lists, keeps_its_list)
+    return lists.by_id(nation.id) if saved.own_list and _is_kept(nation, lists) else nation
 
 
 def _list_by_id(id_: str, saved: Saved, lists: Catalog, keeps_its_list: bool) -> Nation:

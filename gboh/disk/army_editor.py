@@ -48,7 +48,7 @@ class ArmyEditor:
         if is_shared(text):
             raise InputError("a roster or a code cannot be changed.", Way.SAVE_AS_ARMY.using(file=self.path), self.path)
         self.army, self.setup = self.opened = self._workspace.open(ArmyIn(text, self.path))
-        need_its_rules(self.army, self.setup.rules, self.path)
+        need_its_rules(self.army, self.path)
         self._data, self._text = data, ArmyText(text, str(self.path), self.army)
 
     def _write(self, text: str, others: Sequence[Output] = (), consent: Consent = never) -> None:

@@ -14,7 +14,6 @@ from gboh.remedies import Remedy, Way
 from gboh.rules.army import Army, Saved
 from gboh.rules.counters import RATING_NAMES
 from gboh.rules.findings import Code, Finding
-from gboh.rules.ruleset import Rules
 from gboh.words import listed
 
 _CODES = {Kind.RULE: Code.RULES_CHANGED, Kind.PRICE: Code.PRICE_CHANGED, Kind.RATING: Code.RATINGS_CHANGED}
@@ -236,12 +235,6 @@ class History:
 def notices(army: Army, terms: Terms) -> list[Finding]:
     history = History(army, terms)
     return [*history.headlines, *history.renamings, *history.details]
-
-
-def lacks_its_rules(army: Army, rules: Rules) -> bool:
-    """Whether an army was saved under rules that it does not carry, and the player has named none in their place."""
-    saved = army.saved or Saved()
-    return not (saved.own_rules or rules.source) and saved.rules_fingerprint not in ("", rules_fingerprint(rules))
 
 
 def record(army: Army, terms: Terms) -> Saved:

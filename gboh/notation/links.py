@@ -10,7 +10,6 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
 from gboh.errors import InputError
-from gboh.in_force.changes import lacks_its_rules
 from gboh.in_force.fingerprints import list_fingerprint, rules_fingerprint
 from gboh.notation.army_file import CARRIED_KEYS, carried, link_entries
 from gboh.notation.army_workbook import changed_army
@@ -78,7 +77,7 @@ def to_pairs(army: Army, rules: Rules) -> dict[str, str]:
         pairs[category.value] = link_entries(army.ids(category))
     pairs["elite"] = " ".join(f"{level}*{id_}" for id_, level in army.elite.items())
     pairs |= {"list": list_fingerprint(army.nation), "rules": rules_fingerprint(rules), **carried(army, rules)}
-    if army.saved and lacks_its_rules(army, rules):
+    if army.saved and army.saved.needs_rules:
         pairs["rules"] = army.saved.rules_fingerprint
     pairs |= {LOST + id_: name for id_, name in army.lost_names.items()}
     return {key: value for key, value in pairs.items() if value}

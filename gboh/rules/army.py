@@ -25,6 +25,7 @@ class Saved:
     own_list: str = ""  # the same for the list, unless it comes with gboh
     nation: Nation | None = field(default=None, compare=False)  # the list of that fingerprint, if it could be found
     rules: Rules | None = field(default=None, compare=False)  # the same for the rules
+    needs_rules: bool = field(default=False, compare=False)  # It does not carry its own, and nobody has named others.
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,10 @@ class Army:
     def _lost(self) -> dict[str, Mapping[str, Any]]:
         rows = self.saved.counters if self.saved else {}
         return {id_: row for id_, row in rows.items() if id_ not in self.nation.pieces and id_ in self.all_ids}
+
+    def with_rules_named(self) -> "Army":
+        """The army once the player has said which rules are to judge it."""
+        return replace(self, saved=replace(self.saved, needs_rules=False)) if self.saved else self
 
     def afresh(self) -> "Army":
         """The army with no memory of the terms that it was saved with, but for the counters that the list has lost."""

@@ -64,7 +64,7 @@ def download(ask: Ask) -> Answer:
 def judged(ask: Ask) -> tuple[Verdict, dict[str, str]]:
     """The verdict on the army in the address, and the pairs of its link."""
     army, setup = army_in(ask.params, ask)
-    need_its_rules(army, setup.rules)
+    need_its_rules(army)
     return check(army, setup.rules, Clock(PAGE_SECONDS)), pairs_of(army, setup.rules, ask)
 
 

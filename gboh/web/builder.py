@@ -70,7 +70,7 @@ def army(ask: Ask) -> Answer:
         return answered(ask, address(before, setup.rules, ask))
     try:
         if ask.action[0] not in ("adopt", "undo", "set", "rename"):
-            need_its_rules(before, setup.rules)
+            need_its_rules(before)
         if ask.browser and ask.browser.acting:
             return _act_and_save(ask, Draft.of(ask.browser), before, setup)
         after, news = act(before, setup, ask)
