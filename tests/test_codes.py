@@ -16,6 +16,9 @@ from tabs import Tab
 from test_roster_in_chromium import most_rows
 
 import gboh
+from gboh.core import shipped
+from gboh.core.opening import ArmySource, as_built
+from gboh.core.setup import Setup
 from gboh.notation import links
 from gboh.notation.codes import ARMY_CODE
 from gboh.notation.links import to_code
@@ -149,3 +152,16 @@ def test_a_roster_is_one_army_even_if_it_is_named_after_anothers_code(run, endin
     code = ARMY_CODE.write("v=1&nation=gallic")
     run(f"build greek -o r.{ending} --name {code} --player gboh1-{'x' * 30}")
     assert run(f"check r.{ending} --json").json["nation"] == "greek"
+
+
+def test_a_link_that_gboh_writes_knows_that_it_is_cut_off(run):
+    run("build greek --rules tournament --seed 1 --player Ann -o a.html")
+    link = Tab().press("/open", code=read("a.html")).answer.address
+    whole = run("check --json", link).json
+    assert whole["judged_by"]["rules"]["name"] == "Tournament"
+    assert run("check --json", f"[url]http://club{link}[/url]").json | {"file": link} == whole
+    for end in range(len("/army?v"), len(link)):
+        with pytest.raises(gboh.InputError, match=r"cut off|in format ''"):
+            as_built(ArmySource(link[:end]), Setup(shipped.catalog()))
+    assert "cut off" in Tab().go(link.partition("&list=")[0]).problem
+    assert gboh.load_army("/army?v=1&nation=greek&infantry=2*thebes-hoplite").infantry == ("thebes-hoplite",) * 2

@@ -1,6 +1,8 @@
 """An army as a link or a code, and finding those in a message or a roster.
 
 A code, such as gboh1-0Ab3…, is a packed link. Players pass both on, so their format is kept like a file's.
+A link of format 2 ends with the fingerprint of its rules, so one that was cut off shows it. Format 1 promises no end:
+it is that of a typed link, and of the link within a code, which has a checksum.
 """
 
 import io
@@ -14,7 +16,7 @@ from gboh.in_force.fingerprints import list_fingerprint, rules_fingerprint
 from gboh.notation.army_file import CARRIED_KEYS, carried, link_entries
 from gboh.notation.army_workbook import changed_army
 from gboh.notation.codes import ARMY_CODE, PACK_CODE
-from gboh.notation.fields import FORMAT, LONGEST_NAME, Fields, typed_value
+from gboh.notation.fields import LONGEST_NAME, Fields, typed_value
 from gboh.notation.kinds import LINK, Holds, codes_in, kind_of_file, looks_like_roster
 from gboh.notation.text import MOST_BYTES, USUAL, check_size, decode
 from gboh.remedies import Way
@@ -24,11 +26,14 @@ from gboh.rules.ruleset import Rules
 from gboh.words import as_id, did_you_mean, one_line, visible
 
 KEYS = ("v", "nation", "name", "player", "points", "doctrine", *Category, "elite", "list", "rules", *CARRIED_KEYS)
+OPEN_ENDED, WHOLE = "1", "2"  # the formats
+LAST_KEY = "rules"
 ZIP = b"PK\x03\x04"
 NO_CODE = "Only a roster that has an army code on it can be opened."
 MOST_IN_A_TEXT = 500  # armies
 LOST = "was."  # This and an id give the name of a counter that the list has lost.
 _PATH = "/army?"
+_FINGERPRINT = re.compile("[0-9a-f]{4}-[0-9a-f]{4}")
 _START = re.compile(r"(?:gboh\d+-|/army\?)[\w=&%+]{1,40}")  # of a code or a link: enough to tell it from any other
 
 
@@ -48,8 +53,12 @@ class Link(NamedTuple):
     def as_file(self) -> Fields:
         """The army file that says the same. Keys that mail and forums add to a link are passed over."""
         pairs, name = self
-        if (version := pairs.get("v", str(FORMAT))) != str(FORMAT):
-            raise InputError(f"{name} is in format '{version[:20]}', and this gboh reads format {FORMAT}.", Way.UPGRADE)
+        if (version := pairs.get("v", OPEN_ENDED)) not in (OPEN_ENDED, WHOLE):
+            raise InputError(f"{name} is in format '{version[:20]}', and this gboh reads format {WHOLE}.", Way.UPGRADE)
+        if version == WHOLE:
+            if not (end := _FINGERPRINT.match(pairs.get(LAST_KEY, ""))):
+                raise InputError(f"{name} is cut off.", "Copy the whole of it again, or ask for the army's code.")
+            pairs = {**pairs, LAST_KEY: end[0]}
         for key in pairs:
             if key not in KEYS and len(key) > 3 and (near := did_you_mean(key, Category)) and key[0] in "iml":
                 raise InputError(f"{name} has an unknown part '{key[:40]}'.", near)
@@ -71,26 +80,29 @@ class Link(NamedTuple):
 
 def to_pairs(army: Army, rules: Rules) -> dict[str, str]:
     """The keys and values of an army's link. Spaces part its ids, and `2*id` repeats one."""
-    pairs = {"v": str(FORMAT), "nation": army.nation.id, "name": army.name, "player": army.player}
+    pairs = {"v": WHOLE, "nation": army.nation.id, "name": army.name, "player": army.player}
     pairs |= {"points": str(army.points or ""), "doctrine": "1" if army.doctrine else ""}
     for category in Category:
         pairs[category.value] = link_entries(army.ids(category))
     pairs["elite"] = " ".join(f"{level}*{id_}" for id_, level in army.elite.items())
-    pairs |= {"list": list_fingerprint(army.nation), "rules": rules_fingerprint(rules), **carried(army, rules)}
-    if army.saved and army.saved.needs_rules:
-        pairs["rules"] = army.saved.rules_fingerprint
+    pairs |= {"list": list_fingerprint(army.nation), **carried(army, rules)}
     pairs |= {LOST + id_: name for id_, name in army.lost_names.items()}
+    pairs[LAST_KEY] = (
+        army.saved.rules_fingerprint if army.saved and army.saved.needs_rules else rules_fingerprint(rules)
+    )
     return {key: value for key, value in pairs.items() if value}
 
 
 def as_query(pairs: Mapping[str, str]) -> str:
     """The query of a link, with none of the signs that Markdown takes for emphasis."""
-    return urlencode(pairs).replace("_", "%5F").replace("~", "%7E")
+    in_order = sorted(pairs.items(), key=lambda pair: pair[0] == LAST_KEY)
+    return urlencode(in_order).replace("_", "%5F").replace("~", "%7E")
 
 
 def to_code(army: Army, rules: Rules, event: str = "") -> str:
     """An army's code. An organiser's names the `event` that the army is for."""
-    return ARMY_CODE.write(urlencode(to_pairs(army, rules) | ({"event": event} if event else {}), safe="*"))
+    pairs = to_pairs(army, rules) | {"v": OPEN_ENDED} | ({"event": event} if event else {})
+    return ARMY_CODE.write(urlencode(pairs, safe="*"))
 
 
 def spelled_out(code: str) -> str:

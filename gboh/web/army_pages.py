@@ -15,7 +15,7 @@ from gboh.reports.roster_files import roster_as, sheet_values
 from gboh.reports.tracking import in_the_app
 from gboh.search.clock import Clock
 from gboh.web.army_links import army_in, handicap_in, pairs_of
-from gboh.web.autosave import Draft, picks_digest
+from gboh.web.autosave import Draft, is_same_link, picks_digest
 from gboh.web.exchange import LOCAL_NAMES, PAGE_SECONDS, Answer, Ask, Tab, titled
 from gboh.web.keeping import Edit
 from gboh.web.under_way import addressed, key_of, names_a_game
@@ -48,7 +48,7 @@ def _keeping(link: str, ask: Ask) -> tuple[Writes, Tab]:
     if not (ask.browser and ask.browser.acting):
         return {}, ask.tab
     draft, saved = Draft.of(ask.browser), (ARMY.read(ask.stored, id_) for id_ in ARMY.ids(ask.stored))
-    if draft.saved or not draft.may_replace or any(one and one.link == link for one in saved):
+    if draft.saved or not draft.may_replace or any(one and is_same_link(one.link, link) for one in saved):
         return {}, ask.tab
     return draft.saving(Edit(draft.entries(link, {}))), replace(draft.tab, seen=picks_digest(link))
 

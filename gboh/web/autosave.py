@@ -10,7 +10,7 @@ from functools import lru_cache
 from urllib.parse import parse_qsl
 
 from gboh.in_force.fingerprints import before_additions, digest
-from gboh.notation.links import LOST, as_query
+from gboh.notation.links import LOST, OPEN_ENDED, as_query
 from gboh.notation.stored import ARMY, LONGEST_NOTES, PURPOSE, UNDO, UNSAVED, Loss, Purpose, SavedArmy, Writes, new_id
 from gboh.rules.army import Army
 from gboh.web import keeping
@@ -154,6 +154,12 @@ def _list_of(link: str) -> str:
     return before_additions(dict(parse_qsl(link)).get("list", ""))
 
 
+def is_same_link(link: str, other: str) -> bool:
+    """Whether two links say the same, in whichever format."""
+    one, another = (dict(parse_qsl(each)) | {"v": OPEN_ENDED} for each in (link, other))
+    return one == another
+
+
 def with_names_of(named: str, link: str) -> str:
     """The link with another's names. Its picks stay as they are, and in their order."""
     names = {key: dict(parse_qsl(named)).get(key, "") for key in NAMES}
@@ -162,11 +168,11 @@ def with_names_of(named: str, link: str) -> str:
 
 @lru_cache(maxsize=8)
 def picks_digest(link: str) -> str:
-    """A digest of an army apart from its names, and from what has become of our own lists and rules since.
+    """A digest of an army apart from its names, its link's format, and what has become of our lists and rules.
 
     What it carries is told by its fingerprint, since a later release may pack that into other letters.
     """
     pairs = {key: value for key, value in parse_qsl(link) if not key.startswith(LOST)}
     for key in ("list", "rules"):
         pairs[key] = pairs.get(key, "") if pairs.pop(f"own_{key}", "") else ""
-    return digest(pairs | dict.fromkeys(NAMES, ""))
+    return digest(pairs | dict.fromkeys(NAMES, "") | {"v": OPEN_ENDED})
