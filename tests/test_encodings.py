@@ -2,13 +2,15 @@
 
 import contextlib
 import gzip
+import html
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, edit, read, write, write_army
+from helpers import ROOT, edit, read, server, write, write_army
 from tabs import Tab
 from test_sheets import imported, rows
 
+import gboh
 from gboh.errors import InputError
 from gboh.notation.text import decode
 
@@ -111,11 +113,53 @@ def test_the_encoding_of_an_army_and_its_list_can_be_named(run, drill, monkeypat
     assert "Armée légère" in read("army.toml")
 
 
-def test_an_edit_shows_the_accents_that_it_saves_as_unicode(run, drill):
-    write_army(player="André")
-    Path("army.toml").write_bytes(read("army.toml").encode("mac-roman"))
-    assert 'read as cp1252, which gives "AndrŽ", and is saved as UTF-8' in run("remove army.toml scout").err
-    assert run("undo army.toml").err == ""
+@pytest.mark.parametrize("text", ["# André\n", "Müller", 'name = "Zoë"', 'name = "Zoë" '])
+def test_a_short_file_in_windows_1252(text):
+    assert decode(text.encode("cp1252"), "file") == text
+
+
+@pytest.fixture
+def polish(drill):
+    """An army in Windows-1250, and what is to be said of it."""
+    write_army(nation="greek", infantry=[], mounted=[], leaders=[], player="Łukasz Wałęsa")
+    Path("army.toml").write_bytes(read("army.toml").encode("cp1250"))
+    return 'army.toml: this file is not in Unicode. It was read as cp1252, which gives "£ukasz" and "Wa³êsa". Open it'
+
+
+@pytest.mark.parametrize(
+    ("command", "status"),
+    [
+        ("check army.toml", 1),
+        ("export army.toml -o r.txt", 0),
+        ("complete army.toml", 0),
+        ("event enter cup army.toml", 1),
+    ],
+)
+def test_a_command_shows_once_how_it_has_read_the_accents(run, polish, command, status):
+    run("event new cup")
+    assert run(command, code=status).err.count(polish) == 1
+
+
+def test_so_it_does_for_rules_a_list_and_a_collection(run, drill):
+    edit("drill.toml", "Phalanx", "Phalange légère")
+    for file, text in {
+        "drill.toml": read("drill.toml"),
+        "club.toml": 'name = "Épée"',
+        "own.toml": "[owned] # André",
+    }.items():
+        Path(file).write_bytes(text.encode("cp1252"))
+    said = run("check army.toml --rules club.toml --collection own.toml").err
+    assert [word for word in ("légère", "Épée", "André") if f'which gives "{word}"' not in said] == []
+
+
+def test_so_do_a_program_and_the_app(polish):
+    with pytest.warns(UnicodeWarning, match=polish):
+        gboh.load_army("army.toml")
+    file = ("army.toml", Path("army.toml").read_bytes())
+    assert polish in html.unescape(Tab().press("/open", file=file).answer.notice)
+    with Path("army.toml").open("rb") as upload:
+        assert polish in html.unescape(server().test_client().post("/open", data={"file": upload}).text)
+    assert not Tab().press("/open", file=("army.toml", file[1].decode("cp1250").encode())).answer.notice
 
 
 def sheet(encoding, *names):
@@ -170,12 +214,6 @@ def test_the_report_shows_accented_names_as_they_were_read(run, encoding, option
     _, summary = imported(run, sheet(encoding, "Vélites", "Hoplites", "Épire", "Vélites"), option)
     way_out = "Do they look wrong? Name the file's encoding: --encoding mac-roman"
     assert f"in.csv was read as {shown}. {way_out}" in " ".join(summary.split())
-
-
-def test_a_roster_never_replaces_a_list_whose_encoding_is_unknown(run, drill):
-    before = Path(sheet("mac-roman", "Hoplites de Thèbes")).read_bytes()
-    assert "this file holds a list, so it is left alone" in run("export army.toml -o in.csv", code=2).err
-    assert Path("in.csv").read_bytes() == before
 
 
 def test_the_report_counts_the_accented_names_that_it_has_no_room_for(run):

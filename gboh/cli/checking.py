@@ -133,7 +133,8 @@ def _on_all_cores(work: Work, files: Sequence[str]) -> int:
 
 
 def _captured(work: Work, files: Sequence[str]) -> tuple[int, str, str]:
-    with contextlib.redirect_stdout(io.StringIO()) as out, contextlib.redirect_stderr(io.StringIO()) as errors:
+    out, errors = io.StringIO(), io.StringIO()
+    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(errors), terminal.plain_warnings():
         return work(files), out.getvalue(), errors.getvalue()
 
 

@@ -45,7 +45,7 @@ def editing(file: Path, workspace: Workspace) -> Iterator["ArmyEditor"]:
 
     with workspace.disk.holding(file):
         editor = ArmyEditor(file, workspace)
-        warn_of([*editor.accent_warnings(), *editor.opened.notes], file)
+        warn_of(editor.opened.notes, file)
         yield editor
 
 

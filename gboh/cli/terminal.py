@@ -1,8 +1,10 @@
 """Documents and messages on a terminal."""
 
+import contextlib
 import shutil
 import sys
 import textwrap
+import warnings
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, TextIO
 
@@ -23,6 +25,14 @@ def say(text: str = "") -> None:
 
 def warn(text: str) -> None:
     _write(text, sys.stderr)
+
+
+@contextlib.contextmanager
+def plain_warnings() -> Iterator[None]:
+    """Show each of Python's warnings once, and without the line of code that gave it."""
+    with warnings.catch_warnings(action="default", category=UnicodeWarning):
+        warnings.showwarning = lambda message, *_, **__: warn(str(message))
+        yield
 
 
 def _write(text: str, stream: TextIO) -> None:

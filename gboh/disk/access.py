@@ -4,6 +4,7 @@ import contextlib
 import os
 import stat
 import sys
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
 from pathlib import Path
@@ -13,7 +14,7 @@ from gboh.disk.locks import locked
 from gboh.disk.swap import naming, real, swap_in
 from gboh.errors import InputError
 from gboh.notation.file_names import is_device
-from gboh.notation.text import MOST_BYTES, UNICODE, USUAL, decode
+from gboh.notation.text import MOST_BYTES, UNICODE, USUAL, accents_in_doubt, decode
 from gboh.remedies import Way
 
 OTHER_NAME = "Choose another name."
@@ -58,8 +59,15 @@ class Disk:
         self._read[path] = hash(data)
         return data
 
+    def read_words(self, path: Path) -> bytes:
+        """A file that may be text. If its accents had to be guessed, a warning says how they were read."""
+        data = self.read(path)
+        if note := accents_in_doubt(data, str(path), self.encodings):
+            warnings.warn(note.message(), UnicodeWarning, stacklevel=1)
+        return data
+
     def read_text(self, path: Path) -> str:
-        return decode(self.read(path), str(path), self.encodings)
+        return decode(self.read_words(path), str(path), self.encodings)
 
     def also_read(self, path: Path) -> None:
         """Protect a file that was read earlier, through another `Disk`."""

@@ -1,6 +1,5 @@
 """An army file that is changed in place."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,28 +9,15 @@ from gboh.disk.workspace import ArmyIn, Workspace
 from gboh.errors import InputError
 from gboh.notation.army_edits import ArmyText
 from gboh.notation.links import is_shared, text_of
-from gboh.notation.text import MOST_ACCENTED, reading_of, with_line_ends_of
-from gboh.remedies import Note, Way
+from gboh.notation.text import with_line_ends_of
+from gboh.remedies import Way
 from gboh.rules.army import Army
-from gboh.words import listed
 
 
 class ArmyEditor:
     def __init__(self, path: Path, workspace: Workspace) -> None:
         self.path, self._workspace, self._disk = path, workspace, workspace.disk
-        self._load(self._disk.read(path))
-
-    def accent_warnings(self) -> list[Note]:
-        """A warning if the file is not in Unicode and has accents, since saving it keeps them as they were read."""
-        text, encoding = reading_of(self._data, str(self.path), self._disk.encodings)
-        words = (
-            []
-            if encoding.startswith("utf")
-            else [word for word in re.findall(r"[^\s\"']+", text) if not word.isascii()]
-        )
-        shown = listed(f'"{word[:60]}"' for word in list(dict.fromkeys(words))[:MOST_ACCENTED])
-        problem = f"it is read as {encoding}, which gives {shown}, and is saved as UTF-8."
-        return [Note(problem, "If an accent is wrong, correct it in the file.")] if words else []
+        self._load(self._disk.read_words(path))
 
     def save(self, army: Army, others: Sequence[Output] = (), consent: Consent = never) -> None:
         """Save the army together with the `others`, or not at all."""

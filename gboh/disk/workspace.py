@@ -112,7 +112,7 @@ def _formats() -> Remedy:
 def army_source(path: Path, disk: Disk) -> ArmyIn:
     if is_shared(path.as_posix()) and not os.path.lexists(path):
         return ArmyIn(path.as_posix())
-    return ArmyIn(text_of(disk.read(path), str(path), disk.encodings), path)
+    return ArmyIn(text_of(disk.read_words(path), str(path), disk.encodings), path)
 
 
 def each_army(path: Path, disk: Disk) -> list[ArmyIn]:

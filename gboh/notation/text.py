@@ -7,11 +7,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from gboh.errors import InputError
-from gboh.remedies import Remedy, Way
+from gboh.remedies import Note, Remedy, Way
+from gboh.words import listed, one_line
 
 MOST_BYTES = 5_000_000
 MOST_ACCENTED = 12  # words that a player is shown, to tell whether his file was read right
-UNICODE = ("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be")
+_WIDE = ("utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be")  # with no mark at the start
+UNICODE = ("ascii", "utf_8", "utf_16", "utf_32", *_WIDE)
 # With more to choose from, such as Mac Roman, charset-normalizer misreads short files in Windows-1252.
 USUAL = (*UNICODE, "cp1252")
 _PLAIN = re.compile(r"[\t\n\r\x1a -~]")
@@ -38,7 +40,8 @@ def reading_of(data: bytes, name: str, encodings: Sequence[str], remedy: Remedy 
     check_size(data, name)
     matches = from_bytes(
         data,
-        cp_isolation=list(encodings),
+        # A wide text has a zero in each plain letter. Without one, the library would take "Müller" for Chinese.
+        cp_isolation=[one for one in encodings if b"\0" in data or one not in _WIDE] or list(encodings),
         steps=1,  # One sample tells these few apart as well as five, in a fifth of the time.
         threshold=math.inf,  # Beside prose, a table of figures looks like noise, and would be turned down.
         preemptive_behaviour=False,  # A comment that names an encoding stays when the file is saved in another.
@@ -55,6 +58,20 @@ def reading_of(data: bytes, name: str, encodings: Sequence[str], remedy: Remedy 
     if not text.strip():
         raise InputError("the file is empty.", place=name)
     return Reading(text, codecs.lookup(best.encoding).name)
+
+
+def accents_in_doubt(data: bytes, name: str, encodings: Sequence[str] = USUAL) -> Note | None:
+    """How the accents of a text were read, if it is not in Unicode. Only the player can tell whether they are right."""
+    try:
+        text, encoding = Reading("", "ascii") if data.isascii() else reading_of(data, name, encodings)
+    except InputError:  # It is no text, and its reader says so.
+        return None
+    words = dict.fromkeys(word for word in re.split(r"[\s\"',;]+", text) if not word.isascii())
+    if encoding.startswith("utf") or not words:
+        return None
+    shown = listed(f'"{one_line(word[:60])}"' for word in list(words)[:MOST_ACCENTED])
+    problem = f"this file is not in Unicode. It was read as {encoding}, which gives {shown}."
+    return Note(problem, Way.SAVE_AS_UTF8, name)
 
 
 def with_line_ends_of(text: str, old: bytes) -> bytes:

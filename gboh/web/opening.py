@@ -35,7 +35,7 @@ TAKES: dict[tuple[str, str], tuple[Holds | Is, ...]] = {
     ("/match", ""): (Holds.ARMY,),
     ("/enemy", "army"): (Holds.ARMY,),
 }
-_SHEETS = (".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv")
+SHEETS = (".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv")
 _BOX = re.compile(r"([ab]\d_)?code|text")
 
 
@@ -70,9 +70,9 @@ def _kind_of(file: File) -> Holds | Is:
     if ending == ".zip":
         return Is.ARCHIVE
     with contextlib.suppress(InputError):  # Its own reader says what is wrong with it.
-        if (kind := holds(words_of(file.data, file.name))) is Holds.ARMY or ending not in _SHEETS:
+        if (kind := holds(words_of(file.data, file.name))) is Holds.ARMY or ending not in SHEETS:
             return kind
-    return Is.SHEET if ending in _SHEETS else Holds.UNKNOWN
+    return Is.SHEET if ending in SHEETS else Holds.UNKNOWN
 
 
 def _opened(kind: Holds | Is, text: str, ask: Ask) -> Answer:

@@ -6,8 +6,9 @@ from urllib.parse import parse_qsl
 
 from gboh.errors import GbohError
 from gboh.notation.stored import BIN
+from gboh.notation.text import accents_in_doubt
 from gboh.web import keeping, opening
-from gboh.web.exchange import Answer, Ask, QuestionError
+from gboh.web.exchange import Answer, Ask, News, QuestionError
 from gboh.web.wording import WORDING
 
 # Each page with its module and function. A module loads when it is first needed, so that the app starts sooner.
@@ -64,12 +65,29 @@ def respond(ask: Ask) -> Answer:
         return Answer(question=str(question))
     except GbohError as error:
         return trouble(ask, error.message(WORDING))
+    answer = _with_accents(ask, answer)
     return _followed(ask, answer) if answer.onward and ask.browser else answer
 
 
 def trouble(ask: Ask, problem: str, status: int = 400) -> Answer:
     title = "That did not work"
     return Answer(title, ask.render("message", title=title, lines=[problem], onward=""), "", status, problem=problem)
+
+
+def _with_accents(ask: Ask, answer: Answer) -> Answer:
+    """The answer, with how the accents of each file were read if that was a guess. An import reports on a sheet's."""
+    texts = (
+        file for file in ask.files if not (file.name.lower().endswith(opening.SHEETS) or ask.params.get("encoding"))
+    )
+    lines = [note.message(WORDING) for file in texts if (note := accents_in_doubt(file.data, file.name))]
+    if not lines:
+        return answer
+    if not answer.onward:
+        return replace(answer, notice=_notice(replace(ask, news=News(lines))))
+    if ask.browser:
+        return replace(answer, news=answer.news._replace(said=[*answer.news.said, *lines]))
+    title = "Check the accents"
+    return Answer(title, ask.render("message", title=title, lines=lines, onward=answer.address))
 
 
 def _followed(ask: Ask, answer: Answer) -> Answer:
