@@ -32,6 +32,11 @@ def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
 
 
+def has_keys(typed: str) -> bool:
+    """Whether a key that is no letter was pressed. An arrow key sends a control character and then a letter."""
+    return bool(_UNPRINTABLE.search(visible("".join(typed.split()))))
+
+
 def as_id(text: str) -> str:
     """An id as files spell it: letter case and stray spaces do not matter."""
     return re.sub(r"\s*-\s*|\s+", "-", _normalized("NFC", text).strip().casefold())
@@ -87,7 +92,7 @@ def matches(typed: str, names: Mapping[str, Sequence[str]]) -> list[str]:
     if as_id(typed) in names:
         return [as_id(typed)]
     wanted = slug(typed)
-    if not wanted:
+    if not wanted or has_keys(typed):
         return []
     spellings = {id_: [slug(name) for name in (id_, *others)] for id_, others in names.items()}
     tests = (

@@ -228,3 +228,13 @@ def test_at_ten_times_the_size_an_unproven_army_still_gains_by_underspending(run
     )
     result = run("build large.toml --maximize rout-level --json").json
     assert (result["legal"], result["optimum"]["proven"], result["rout"]["ratio"] > 35) == (True, False, True)
+
+
+@pytest.mark.parametrize("keys", ["\x1b[A", "\x1bOA", "2 \x1b[A", "\x1b[Barcher", "arch\x1b[D"])
+def test_an_arrow_key_buys_nothing(run, monkeypatch, keys):
+    answers = ["q", keys]
+    monkeypatch.setattr("builtins.input", lambda _: answers.pop())
+    run("new early-macedonian mine.toml")
+    assert "The arrow keys do not work here. Nothing was bought." in run("buy mine.toml --any-order").out
+    run("buy mine.toml --any-order", keys, code=2)
+    assert gboh.load_army("mine.toml").all_ids == ()

@@ -27,7 +27,7 @@ from gboh.rules.army import Army
 from gboh.rules.counters import Category, Elite, count_estimated
 from gboh.rules.findings import Code
 from gboh.search.clock import DEFAULT_SECONDS
-from gboh.words import listed, split_count
+from gboh.words import has_keys, listed, split_count
 
 if TYPE_CHECKING:
     from gboh.disk.army_editor import ArmyEditor
@@ -39,6 +39,7 @@ CountersArgument = Annotated[
 AnyOrderOption = Annotated[
     bool, typer.Option("--any-order", help="Pick freely, and let gboh find the order of purchase.")
 ]
+NOT_BOUGHT = "Nothing was bought."
 KEYS = "Number or name; u undo, f finish for me, q quit; i, m, l change category."
 _CATEGORIES = {word: category for category in Category for word in (category.value, category[0])}
 
@@ -92,7 +93,7 @@ def buy(
         except buying.RefusedError as error:
             instead = error.instead(shared.clock())
             allowed = listed([*instead.buy, *(f"{id_} (a dead end)" for id_ in instead.dead_ends)])
-            text = f"{explained(error)}\nAllowed at that point: {allowed}.\nNothing was bought."
+            text = f"{explained(error)}\nAllowed at that point: {allowed}.\n{NOT_BOUGHT}"
             raise ImpossibleError(text) from None
         editor.save(after)
     if wanted:
@@ -182,10 +183,9 @@ class Dialogue:
             ]
         )
         while True:
-            answer = input("> ").strip().casefold()
-            if answer in ("q", "quit", "exit"):
-                return False
             try:
+                if (answer := _answer_to("> ")) in ("q", "quit", "exit"):
+                    return False
                 if answer:
                     self._do(answer, [row.piece.id for row in view.offered])
                     return True
@@ -218,13 +218,20 @@ class Dialogue:
         leader = self._terms.pool.leaders.get(id_)
         if count and leader and leader.elite and self._terms.rules.elite:
             prices = ", ".join(f"{level} {leader.price(level)}" for level in Elite)
-            typed = input(f"Elite Initiative ({prices})? [none] ").strip().casefold()
-            level = next((one for one in Elite if one.startswith(typed)), Elite.NONE)
+            typed = _answer_to(f"Elite Initiative ({prices})? [none] ")
+            if (level := next((one for one in Elite if one.startswith(typed)), None)) is None:
+                raise InputError(f"Elite Initiative is {listed(Elite, 'or')}.", NOT_BOUGHT)
             army = buying.set_elite(army, id_, level, self._setup)
         self._editor.save(army)
         category = army.nation.categories[id_]
         still_open = any(finding.category is category for finding in check(army, self._terms.rules).errors)
         self._chosen = category if still_open else None
+
+
+def _answer_to(question: str) -> str:
+    if has_keys(answer := input(question)):
+        raise InputError("The arrow keys do not work here.", (NOT_BOUGHT, "Type a row's number or a name."))
+    return answer.strip().casefold()
 
 
 def _progress(verdict: Verdict, setup: Setup) -> list[str]:
