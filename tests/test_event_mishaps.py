@@ -10,7 +10,7 @@ from itertools import combinations
 from pathlib import Path
 
 import pytest
-from helpers import edit, read, write, write_army
+from helpers import edit, read, refused, write, write_army
 from test_events import KILLED, files, play, simulated, start, table
 
 from gboh.event.model import Ending, Result, System
@@ -339,3 +339,24 @@ def test_an_edit_is_named_by_its_line_and_a_false_ratio_is_refused(run):
     assert f"line {len(lines) - 1}," in run("event standings cup", code=2).err
     write("cup/event.toml", whole.replace("ratio = 35", "ratio = 20"))
     assert "a ratio of 20, but his army has 64 and 35" in run(f"event result cup {first}=0 {second}=15", code=2).err
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "problem"),
+    [
+        ('"elephant",\n', "", "has been changed, and is unfinished"),
+        ('"mcc",\n', '"mcc",\n"mcc",\n"mcc",\n"mcc",\n', "has been changed, and is illegal"),
+        ('"archer",\n  "phalanx"', '"2 archer",\n  "guard"', "Rout Points and a ratio of 35, but his army has"),
+    ],
+)
+def test_an_army_that_was_edited_in_the_folder_is_neither_paired_nor_scored(run, drill, old, new, problem):
+    run("event new cup --list drill.toml")
+    for name in ("Ann", "Ben"):
+        run(f"event enter cup army.toml --player {name}")
+    (file,) = Path("cup/armies").glob("ann-*")
+    entered = read(file)
+    for command in ("event pair cup", "event result cup Ann=30 Ben=10"):
+        edit(file, old, new)
+        refused(run, command, problem)
+        write(file, entered)
+        run(command)

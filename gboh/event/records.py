@@ -99,13 +99,17 @@ class Records:
         )
 
     def misstated(self, name: str) -> str:
-        """What is wrong if event.toml gives a player other figures than his army has, or else ''."""
+        """What is wrong if a player's army is no longer legal or has other figures than event.toml gives it, or ''."""
         player = self.event.player(name)
-        with contextlib.suppress(InputError):
-            rout = None if self.event.uses_legacy_scoring else self.verdict(player).rout
-            if rout and (rout.points, rout.ratio) != (player.points, player.ratio):
-                given = f"{STATE} gives {name} {player.points} Rout Points and a ratio of {player.ratio}"
-                return f"{given}, but his army has {rout.points} and {rout.ratio}."
+        try:
+            verdict = None if self.event.uses_legacy_scoring else self.verdict(player)
+        except InputError:  # An army that cannot be read holds up no round.
+            return ""
+        if verdict and not (verdict.legal and verdict.rout):
+            return f"{name}'s army in {ARMIES}/{PurePath(player.army).name} has been changed, and is {verdict.status}."
+        if verdict and (rout := verdict.rout) and (rout.points, rout.ratio) != (player.points, player.ratio):
+            given = f"{STATE} gives {name} {player.points} Rout Points and a ratio of {player.ratio}"
+            return f"{given}, but his army has {rout.points} and {rout.ratio}."
         return ""
 
     def clash(self, one: str, other: str) -> list[str]:
