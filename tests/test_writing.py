@@ -154,3 +154,13 @@ def test_a_list_whose_name_is_not_text(run):
     run("build caf -o a.toml")
     run("check a.toml")
     run("event new cup")
+
+
+@on_posix
+def test_an_event_of_more_files_than_a_program_may_have_open(run):
+    run("event new cup")
+    for number in range(300):
+        write(f"cup/armies/{number}.toml", read("army.toml"))
+    run("event save cup cup.zip")
+    subprocess.run(["sh", "-c", 'ulimit -n 256; "$0" -m gboh event open cup.zip again', sys.executable], check=True)
+    assert len(list(Path("again/armies").iterdir())) == 300

@@ -87,8 +87,11 @@ class Disk:
             finally:
                 self._held.remove(target)
 
-    def write(self, outputs: Sequence[Output], consent: Consent = never) -> None:
-        """Write all of the outputs or none, the last one last."""
+    def write(self, outputs: Sequence[Output], consent: Consent = never, guard: Path | None = None) -> None:
+        """Write all of the outputs or none, the last one last.
+
+        Each is held meanwhile, unless the file `guard` stands for them all: a Mac lets a program open only 256.
+        """
         for output in outputs:
             _refuse_devices(output.path)
         by_target = _by_target(outputs)
@@ -96,7 +99,7 @@ class Disk:
             for target, output in sorted(by_target.items()):  # in one order, so that no two commands block each other
                 with naming(output.path, "write"):
                     stack.enter_context(_folder(target.parent))
-                    stack.enter_context(self.holding(target))
+                    stack.enter_context(self.holding(guard or target))
                     self._allow(output, consent)
             swap_in({output.path: output.data for output in by_target.values()})
         self._read |= {output.path: hash(output.data) for output in outputs if output.kind is Kind.EDIT}

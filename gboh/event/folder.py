@@ -37,14 +37,14 @@ class Folder:
     def create(self, event: Event, files: Mapping[str, str]) -> None:
         with self.disk.holding(self._state):
             self._make_room()
-            self.disk.write([*self._outputs(files), Output(self._state, event_text(event).encode())])
+            self._write([*self._outputs(files), Output(self._state, event_text(event).encode())])
 
     def unpack(self, files: Mapping[str, bytes]) -> None:
         """Write an event's files into a new folder."""
         with self.disk.holding(self._state):
             self._make_room()
             in_order = sorted(files, key=STATE.__eq__)
-            self.disk.write([Output(self._within(name), files[name], Kind.KEPT) for name in in_order])
+            self._write([Output(self._within(name), files[name], Kind.KEPT) for name in in_order])
 
     def names(self) -> list[str]:
         """The names of all the files in the folder."""
@@ -79,7 +79,10 @@ class Folder:
     def save(self, event: Event | None, files: Mapping[str, str] | None = None, consent: Consent = never) -> None:
         """Save the event, if one is given, and the `files`, which go by their names within the folder."""
         state = [Output(self._state, event_text(event).encode(), Kind.EDIT)] if event else []
-        self.disk.write([*self._outputs(files or {}), *state], consent)
+        self._write([*self._outputs(files or {}), *state], consent)
+
+    def _write(self, outputs: list[Output], consent: Consent = never) -> None:
+        self.disk.write(outputs, consent, guard=self._state)
 
     def _outputs(self, files: Mapping[str, str]) -> list[Output]:
         return [
