@@ -9,8 +9,11 @@ from gboh.core.opening import need_its_rules
 from gboh.engine import build as building
 from gboh.engine import check as judging
 from gboh.engine.check import Verdict
+from gboh.notation.army_file import read_army
+from gboh.notation.fields import Fields
 from gboh.notation.packs import read_carried
 from gboh.rules.army import Army, Saved
+from gboh.rules.counters import Category
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import RULES_1996, Rules
 
@@ -82,8 +85,11 @@ def export(army: Army, path: str | Path, rules: Rules | None = None, *, force: b
 
 
 def _taken(army: Army, rules: Rules | None) -> tuple[Army, Rules]:
-    """A program's army, with the rules that judge it."""
-    saved = army.saved or Saved()
+    """A program's army as its file would be read, so that nothing is saved that cannot be, and its rules."""
+    data = {key: getattr(army, key) for key in ("name", "player", "points", "doctrine", *Category)}
+    data = {key: list(value) if isinstance(value, tuple) else value for key, value in data.items() if value is not None}
+    file = Fields(data | {"elite": dict(army.elite)}, "The army")
+    army, saved = replace(read_army(file, army.nation, army.saved), file=army.file), army.saved or Saved()
     if rules is not None:
         return army.with_rules_named(), rules
     if saved.own_rules:

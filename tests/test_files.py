@@ -1,6 +1,8 @@
 """Files as people save them, and files that cannot be used."""
 
 import shutil
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -8,7 +10,8 @@ from helpers import FORMULA, edit, read, write, write_army
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gboh.disk.workspace import Workspace
+import gboh
+from gboh.disk.workspace import ArmyIn, Workspace
 from gboh.errors import InputError
 from gboh.notation.nation_file import parse_nation
 
@@ -102,7 +105,9 @@ def test_no_damage_to_a_file_gives_a_traceback(data):
     try:
         text = " ".join(words)
         result = (
-            Workspace().open(text, Path(name)).army if name == "army.toml" else parse_nation(text, name, "x", FORMULA)
+            Workspace().open(ArmyIn(text, Path(name))).army
+            if name == "army.toml"
+            else parse_nation(text, name, "x", FORMULA)
         )
         assert result.name is not None
     except InputError as error:
@@ -180,3 +185,30 @@ def test_a_list_or_a_web_page_is_not_an_army(run):
     write("page.html", "<p>Hello")
     assert "a nation's list and not an army" in run("check drill.toml", code=2).err
     assert "looks like a web page" in run("check page.html", code=2).err
+
+
+@pytest.mark.parametrize(
+    ("change", "problem"),
+    [
+        ({"name": "x" * 201}, "The army, name: "),
+        ({"points": 50}, "The army, points: "),
+        ({"infantry": "phalanx"}, "The army, infantry: "),
+        ({"leaders": ["mcc"] * 2001}, "2,000 counters at most"),
+        ({"elite": {"king": "very"}}, "The army, elite"),
+    ],
+)
+def test_a_program_saves_no_army_that_cannot_be_loaded(change, problem):
+    army = replace(gboh.load_army("army.toml"), **change)
+    for call in (gboh.check, gboh.complete, partial(gboh.save_army, path="a.toml"), partial(gboh.export, path="a.txt")):
+        with pytest.raises(gboh.InputError, match=problem):
+            call(army)
+    assert not list(Path().glob("a.*"))
+
+
+def test_a_program_may_give_lists_but_no_size_that_buys_no_troops():
+    army = gboh.load_army("army.toml")
+    assert gboh.check(gboh.Army(army.nation, list(army.infantry), list(army.mounted), list(army.leaders))).legal
+    with pytest.raises(gboh.InputError, match="points"):
+        gboh.build("greek", points=99)
+    with pytest.raises(gboh.ImpossibleError, match="nothing for troops"):
+        gboh.build("greek", points=100)

@@ -84,6 +84,8 @@ def finish(
     if staff is None:
         raise impossible(army, terms, Category.LEADERS, wishes, clock)
     done = with_staff(done, staff)
+    if terms.size and not (done.infantry or done.mounted):
+        raise ImpossibleError(f"At {terms.size:,} points the leaders leave nothing for troops.", "Play a larger game.")
     if len(done.all_ids) > MOST_COUNTERS:
         raise ImpossibleError(f"These limits buy {len(done.all_ids):,} counters; an army holds {MOST_COUNTERS:,}.")
     return done
