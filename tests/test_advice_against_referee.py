@@ -11,7 +11,7 @@ from gboh.engine.check import check
 from gboh.engine.compare import ranges
 from gboh.engine.lookahead import outlook
 from gboh.engine.optimise import optimise
-from gboh.engine.repair import repair
+from gboh.engine.repair import best_repair, repair
 from gboh.engine.wishes import Wishes
 from gboh.errors import ImpossibleError
 from gboh.in_force.terms import Terms
@@ -131,3 +131,38 @@ def test_ranges(dice):
     levels = [points * ratio for points, _, ratio in outcomes(tables, referee.rout_points)]
     sizes, spent, _ = zip(*outcomes(tables, lambda table, army: len(army)), strict=True)
     assert (found.rout_level, found.counters, found.spent) == tuple((min(x), max(x)) for x in (levels, sizes, spent))
+
+
+@given(dice)
+def test_of_the_smallest_repairs_the_one_that_routs_latest_and_then_one_that_does_not_overspend(dice):
+    tables = a_whole_list(dice)
+    nation, rules = as_gboh(*(table for table, _ in tables))
+    picks = [
+        dice.choice(sorted(legal))[dice.randrange(3) :] + tuple(dice.choices(ids_of(table), k=dice.randrange(2)))
+        for table, legal in tables
+    ]
+    army, limit = Army(nation, *picks), sum(table["limit"] for table, _ in tables)
+
+    def facts(choices):
+        """For each army of these parts: the changes that lead to it, its Rout Level with a minus, and its ratio."""
+        parts = []
+        for category, (table, _), mine, some in zip(Category, tables, picks, choices, strict=True):
+            points = (lambda *_: 0) if category is Category.LEADERS else referee.rout_points
+            parts.append({(referee.distance(mine, one), points(table, one), referee.cost(table, one)) for one in some})
+        totals = {(0, 0, 0)}
+        for part in parts:
+            totals = {(a + x, b + y, c + z) for a, b, c in totals for x, y, z in part if a + x <= reach}
+        return [(size, -points * (ratio := referee.ratio(limit - spent)), ratio) for size, points, spent in totals]
+
+    def of(found):
+        return facts([[found.after.ids(category)] for category in Category])[0]
+
+    reach = 8 + sum(
+        min(referee.distance(mine, one) for one in legal) for mine, (_, legal) in zip(picks, tables, strict=True)
+    )
+    verdict, every = check(army, rules), facts([legal for _, legal in tables])
+    best = best_repair(repair(army, verdict, {}, Clock()), verdict, {}, Clock())
+    assert check(best.after, rules).legal
+    assert of(best)[:2] == min(every)[:2]
+    thrifty = min((one for one in every if one[2] >= 35), default=None)
+    assert (best.thrifty and of(best.thrifty)[:2]) == (thrifty[:2] if thrifty and of(best)[2] < 35 else None)

@@ -31,6 +31,7 @@ from gboh.reports import what_changed
 from gboh.reports.provenance import judged_by
 from gboh.reports.roster import roster
 from gboh.reports.roster_document import roster_document
+from gboh.reports.what_changed import outcome
 from gboh.rules.findings import Finding
 from gboh.search.clock import DEFAULT_SECONDS, Clock
 from gboh.words import counted
@@ -169,9 +170,15 @@ def _if_standard(verdict: Verdict) -> list[str]:
 def _advice_lines(verdict: Verdict, advice: Advice) -> list[str]:
     if not isinstance(advice, Repair):
         return [explained(advice)] if advice else []
+    rules = verdict.terms.rules
+    lines = ["The smallest change that makes it legal (--fix makes it):", *advice.steps(), outcome(advice, rules)]
     if verdict.legal:
-        return ["Fixed ('gboh undo' takes it back):", *advice.steps(done=True)]
-    return ["The smallest change that makes it legal (--fix makes it):", *advice.steps()]
+        lines = ["Fixed ('gboh undo' takes it back):", *advice.steps(done=True)]
+    if advice.thrifty:
+        instead = "take it back and make" if verdict.legal else "make"
+        steps = " ".join([*advice.thrifty.steps(), outcome(advice.thrifty, rules)])
+        lines.append(f"That overspends, which lowers the Rout Ratio. To avoid that, {instead} this change. {steps}")
+    return lines
 
 
 def _in_full(file: str, verdict: Verdict, advice: Advice, lacks: list[str]) -> None:

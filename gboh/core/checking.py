@@ -3,7 +3,7 @@
 from gboh.core.owning import lacks_of, naming_the_battles
 from gboh.core.setup import Setup
 from gboh.engine.check import Verdict
-from gboh.engine.repair import Repair, repair
+from gboh.engine.repair import Repair, best_repair, repair
 from gboh.engine.wishes import Wishes
 from gboh.errors import ImpossibleError, SearchLimitError
 from gboh.remedies import Note, Way
@@ -25,9 +25,9 @@ def repaired(army: Army, verdict: Verdict, setup: Setup, clock: Clock) -> Repair
 
 
 def advise(army: Army, verdict: Verdict, setup: Setup, clock: Clock) -> Repair | Note:
-    """The smallest change that makes the army legal, or why there is none."""
+    """Of the smallest changes that make the army legal, the one that routs latest; or why there is none."""
     try:
-        return repaired(army, verdict, setup, clock)
+        return best_repair(repaired(army, verdict, setup, clock), verdict, setup.owned(army.nation), clock)
     except ImpossibleError as error:
         return error.note.at("No repair")
     except SearchLimitError as error:

@@ -4,48 +4,25 @@ from collections import Counter as Tally
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import product
-from typing import NamedTuple
 
 from gboh.engine.check import check, staff_of
 from gboh.engine.frontier import Frontier
 from gboh.engine.officers import Officers, Search
 from gboh.engine.repair import Repair
+from gboh.engine.surroundings import Reach, Staffing, Surroundings
 from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
-from gboh.rules.counters import TROOPS, Category
+from gboh.rules.counters import Category
 from gboh.rules.formations import units, unled
-from gboh.rules.rout import Rout, rout_ratio
+from gboh.rules.rout import Rout
 from gboh.rules.staff import Staff
 from gboh.search.bounds import Bounds, likeness
-from gboh.search.clock import Account, Clock
+from gboh.search.clock import Clock
 from gboh.search.leaders import staffs
-from gboh.search.nearby import Nearby
 
 # Changes. Nearly all armies are this near to a better ratio, so it pays to look there before asking if one exists.
 NEAR = 6
 SWAP = 2  # changes. A search is much quicker for a shorter reach, so the first ones grow by only this.
-SPLIT_BYTES = 120
-
-
-class _Staffing(NamedTuple):
-    staff: Staff
-    changes: int
-
-
-class _Split(NamedTuple):
-    """What each category spends in an army that has a better ratio."""
-
-    fewest_changes: int
-    infantry: int
-    mounted: int
-    staffing: _Staffing
-    ratio: int
-
-
-class _Lifted(NamedTuple):
-    rout: Rout
-    counts: Mapping[Category, Tally[str]]
 
 
 class Lift:
@@ -84,45 +61,11 @@ class Lift:
         return min(found, key=lambda one: (self._changes(one), -self._rout_level(one)), default=None)
 
     def _within(self, least: int, most: int, bounds: Bounds, choice: Sequence[Staff]) -> Army | None:
-        army, terms, account = self._army, self._terms, Account(self._clock)
-        foot, horse = (
-            Nearby(terms.markets[category], Tally(army.ids(category)), bounds, self._points, most, self._clock)
-            for category in TROOPS
-        )
-        splits = list(self._splits(foot, horse, choice, most, account))
-        for size in range(least, most + 1):
-            armies = (one for split in splits for one in self._armies(foot, horse, split, size))
-            best = max(armies, key=lambda one: one.rout.hundredths, default=None)
-            if best and self._is_better(best.rout):
-                for category, counts in best.counts.items():
-                    army = army.with_counts(category, counts)
-                return army
-        return None
-
-    def _splits(
-        self, foot: Nearby, horse: Nearby, choice: Sequence[Staff], most: int, account: Account
-    ) -> Iterator[_Split]:
-        have = self._staff.counts
-        staffings = [_Staffing(staff, ((have - staff.counts) + (staff.counts - have)).total()) for staff in choice]
-        for staffing, (infantry, more) in product(staffings, foot.fewest_changes.items()):
-            under = self._terms.limit - staffing.staff.spent - infantry
-            for mounted, yet_more in horse.fewest_changes.items():
-                if (fewest := staffing.changes + more + yet_more) <= most:
-                    ratio = rout_ratio(under - mounted, self._terms.rules.rout)
-                    if ratio is not None and ratio > self._now.ratio:
-                        account.hold(SPLIT_BYTES)
-                        yield _Split(fewest, infantry, mounted, staffing, ratio)
-
-    def _armies(self, foot: Nearby, horse: Nearby, split: _Split, size: int) -> Iterator[_Lifted]:
-        """For each way to share out so many changes, the army of this split that has the most Rout Points."""
-        staff, staff_changes = split.staffing
-        for spare in range(size - split.fewest_changes + 1):
-            self._clock.tick()
-            changes = foot.fewest_changes[split.infantry] + spare
-            second = horse.most_valuable(split.mounted, size - staff_changes - changes)
-            if second and (first := foot.most_valuable(split.infantry, changes)):
-                counts = Tally(dict(first.counts)), Tally(dict(second.counts)), staff.counts
-                yield _Lifted(Rout(first.value + second.value, split.ratio), dict(zip(Category, counts, strict=True)))
+        have, reach = self._staff.counts, Reach(most, most, most)
+        staffings = [Staffing(staff, ((have - staff.counts) + (staff.counts - have)).total()) for staff in choice]
+        near = Surroundings(self._army, self._terms, bounds, staffings, reach, self._now.ratio + 1, self._clock)
+        found = filter(None, map(near.latest, range(least, most + 1)))
+        return next((army for army, rout in found if self._is_better(rout)), None)
 
     def _any(self, bounds: Bounds, choice: Sequence[Staff]) -> Army | None:
         """Some better army, at any distance."""

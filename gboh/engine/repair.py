@@ -1,31 +1,35 @@
 """The smallest change that makes an army legal, counted in counters dropped and added."""
 
+import contextlib
 from collections import Counter as Tally
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 
 from gboh.engine.build import with_staff
 from gboh.engine.check import Verdict, check
 from gboh.engine.names import names_of
+from gboh.engine.surroundings import Reach, Staffing, Surroundings
 from gboh.engine.wishes import Wishes, impossible
-from gboh.errors import ImpossibleError
+from gboh.errors import ImpossibleError, SearchLimitError
 from gboh.rules.army import Army
 from gboh.rules.buying import Buyer, Market
 from gboh.rules.counters import TROOPS, Category, Elite
 from gboh.rules.findings import Code
 from gboh.search.bounds import Bounds, likeness
 from gboh.search.clock import Clock
-from gboh.search.leaders import staffs
+from gboh.search.leaders import FoundStaff, staffs
 from gboh.search.troops import TroopSearch
 from gboh.words import matches, nearest
 
 MOST_TYPOS = 20
+FURTHER = (2, 4, 8)  # So many changes more than the smallest repair are tried in turn, to avoid overspending.
 
 
 @dataclass(frozen=True)
 class Repair:
     before: Army
     after: Army
+    thrifty: "Repair | None" = None  # If this one overspends into a worse ratio: the smallest that does not.
 
     def dropped(self, category: Category) -> Tally[str]:
         return Tally(self.before.ids(category)) - Tally(self.after.ids(category))
@@ -57,6 +61,7 @@ class Repair:
             "add": {category: list(self.added(category).elements()) for category in Category},
             "elite": dict(self.after.elite),
             "message": " ".join(self.steps()),
+            **({"without_overspending": self.thrifty.to_json()} if self.thrifty else {}),
         }
 
 
@@ -78,8 +83,52 @@ def repair(army: Army, verdict: Verdict, owned: Mapping[str, int], clock: Clock)
         options = staffs(terms.pool, clock, Bounds({}, at_most), army.elite, alike, keep_elite=False).values()
         if not options:
             raise impossible(Army(army.nation), terms, Category.LEADERS, Wishes(owned=at_most), clock)
-        fixed = with_staff(fixed, max(options, key=lambda o: (o.worth - o.elite_changes, -o.elite_changes)).staff)
+        fixed = with_staff(fixed, max(options, key=_nearness).staff)
     return Repair(army, _as_meant(army, fixed, verdict, at_most, clock))
+
+
+def best_repair(smallest: Repair, verdict: Verdict, owned: Mapping[str, int], clock: Clock) -> Repair:
+    """Of the repairs that are as small as this one, the one that routs latest. If time runs out, the best so far."""
+    army, rules, best = smallest.before, verdict.terms.rules, smallest
+    at_most = Wishes(owned=owned).bounds(army).at_most
+    with contextlib.suppress(SearchLimitError):
+        nearest_with = _search_around(smallest, verdict, at_most, clock)
+        if latest := nearest_with(0, 0):
+            best = Repair(army, _as_meant(army, latest, verdict, at_most, clock))
+        if (rout := check(best.after, rules, clock).rout) and rout.ratio < rules.rout.ratio:
+            thrifty = filter(None, (nearest_with(more, rules.rout.ratio) for more in FURTHER))
+            best = replace(best, thrifty=next((Repair(army, one) for one in thrifty), None))
+    return best
+
+
+def _search_around(
+    smallest: Repair, verdict: Verdict, at_most: Mapping[str, int], clock: Clock
+) -> Callable[[int, int], Army | None]:
+    """A search for the nearest army that has at least some ratio, within so many changes more than the smallest."""
+    terms, army = verdict.terms, smallest.before
+    # A category without a fault may keep what the collection lacks.
+    at_most = {id_: max(count, smallest.after.all_ids.count(id_)) for id_, count in at_most.items()}
+    for category, market in terms.markets.items():  # Every repair drops what is unknown or too many.
+        most = Tally({id_: min(offer.max, at_most.get(id_, offer.max)) for id_, offer in market.offers.items()})
+        army = army.with_counts(category, Tally(army.ids(category)) & most)
+    foot, horse = map(Repair(army, smallest.after).size, TROOPS)
+    bounds, alike = Bounds({}, at_most), likeness(Tally(army.leaders))
+    options = staffs(terms.pool, clock, bounds, army.elite, alike, keep_elite=False).values()
+    nearest_staff = max(map(_nearness, options))
+    staffings = [Staffing(one.staff, nearest_staff[0] - _nearness(one)[0]) for one in options]
+
+    def nearest_with(more: int, least_ratio: int) -> Army | None:
+        reach = Reach(foot + more, horse + more, foot + horse + more)
+        near = Surroundings(army, terms, bounds, staffings, reach, least_ratio, clock)
+        found = filter(None, map(near.latest, range(foot + horse, reach.in_all + 1)))
+        return next((one for one, _ in found), None)
+
+    return nearest_with
+
+
+def _nearness(option: FoundStaff) -> tuple[int, int]:
+    """A change of Elite Initiative counts as one too."""
+    return option.worth - option.elite_changes, -option.elite_changes
 
 
 def _as_meant(army: Army, fixed: Army, verdict: Verdict, at_most: Mapping[str, int], clock: Clock) -> Army:

@@ -17,7 +17,7 @@ from gboh.event.schedule import is_last_round, is_over
 from gboh.notation.catalog import Catalog
 from gboh.remedies import Note, Way
 from gboh.reports.provenance import judged_by
-from gboh.reports.what_changed import standing
+from gboh.reports.what_changed import outcome
 from gboh.rules.army import Army
 from gboh.rules.counters import Category
 from gboh.rules.findings import Code, Finding
@@ -86,8 +86,10 @@ def repair_of(event: Event, verdict: Verdict, ours: Catalog) -> tuple[list[str],
     if not isinstance(found, Repair):
         return [Note(found.problem, place=found.place).message()], ""
     rules = verdict.terms.rules
-    outcome = f"It is then {standing(check(found.after, rules))}."  # The fewest changes may leave a poor Rout Ratio.
-    return ["The smallest repair:", *found.steps(), outcome], army_code(found.after, rules, ours, event.name)
+    lines = ["The smallest repair:", *found.steps(), outcome(found, rules)]
+    if found.thrifty:
+        lines += ["That overspends. The smallest that does not:", *found.thrifty.steps(), outcome(found.thrifty, rules)]
+    return lines, army_code(found.after, rules, ours, event.name)
 
 
 def drop(records: Records, name: str) -> Change:

@@ -4,9 +4,11 @@ import contextlib
 from dataclasses import replace
 
 from gboh.engine.check import Verdict, check
+from gboh.engine.repair import Repair
 from gboh.errors import SearchLimitError
 from gboh.in_force.changes import History, Line
 from gboh.rules.counters import Category
+from gboh.rules.ruleset import Rules
 from gboh.search.clock import Clock
 
 TOUCHING, OTHERS = "Changes that touch this army", "Changes to counters that it does not have"
@@ -37,3 +39,7 @@ def standing(verdict: Verdict) -> str:
     """Such as 'legal, 2,310 of 2,350 spent, routs at 98'."""
     rout = f", routs at {verdict.rout.routs_at}" if verdict.rout else ""
     return f"{verdict.status}, {verdict.total:,} of {verdict.terms.limit:,} spent{rout}"
+
+
+def outcome(repair: Repair, rules: Rules) -> str:
+    return f"It is then {standing(check(repair.after, rules))}."
