@@ -73,12 +73,15 @@ def need(program, name):
     return program
 
 
+def soffice():
+    """The command that starts LibreOffice. Its settings lie where the later tests of this process find them ready."""
+    profile = f"-env:UserInstallation={(Path.cwd().parent / 'office-profile').as_uri()}"
+    return [need(shutil.which("soffice"), "LibreOffice"), profile, "--headless"]
+
+
 def libreoffice(file, form, *others):
     """The file as LibreOffice saves it in another form. The others are saved beside it."""
-    program = need(shutil.which("soffice"), "LibreOffice")
-    # Beside the test's own folder, where the later tests of this process find it ready.
-    profile = f"-env:UserInstallation={(Path.cwd().parent / 'office-profile').as_uri()}"
-    command = [program, profile, "--headless", "--convert-to", form, "--outdir", "converted", file, *others]
+    command = [*soffice(), "--convert-to", form, "--outdir", "converted", file, *others]
     subprocess.run(command, check=True, capture_output=True, timeout=180)
     return Path("converted", file).with_suffix(f".{form}")
 

@@ -1,20 +1,23 @@
 """The workbook as a calculator: its formulas as LibreOffice works them out, its print, and the army typed in it."""
 
 import random
+import sys
+import zipfile
 from pathlib import Path
 
 import openpyxl
 import pytest
-from helpers import SHIPPED, edit, libreoffice, write, write_army
+from helpers import SHIPPED, TESTS, edit, libreoffice, write, write_army
 from pypdf import PdfReader, mult
 from tabs import Tab
 
 import gboh
 from gboh.rules.findings import Code
+from gboh.rules.ruleset import RULES_1996
 
 pytestmark = pytest.mark.usefixtures("drill")
 
-COUNT, MAX, LOST = 2, 3, 14
+COUNT, MAX, COST, STATE, LOST = 2, 3, 4, 7, 14
 ELITE = "Elite Initiative"
 
 
@@ -44,8 +47,9 @@ def figures(book, *labels):
 
 
 def warnings(book):
-    rows = book["Checks"].iter_rows(min_row=4, values_only=True)
-    return [f"{rule} {state}" for rule, state, _ in rows if state != "ok"]
+    sheet = book["Roster"]
+    rows = sheet.iter_rows(min_row=rows_of(sheet)["What this sheet checks"][0].row + 1, values_only=True)
+    return [f"{row[0]} {row[STATE]}" for row in rows if row[STATE] != "ok"]
 
 
 def test_it_has_every_counter_and_leader_with_his_max(run):
@@ -113,12 +117,13 @@ def test_a_rout_level_that_is_whole_is_not_rounded_down(run):
 
 def test_each_rule_that_a_formula_can_check_has_its_warning(run):
     run("export army.toml -o r.xlsx")
+    whole = "A count is a whole number, and a choice is one of those on offer."
     keep_buying = "you must keep buying while anything fits within"
     cases = [
         ({"Phalanx": 1, "Guard": 1, "Archer": 3}, []),
         ({"Scout": 0, "Elephant": 2}, ["Nothing is bought beyond its Max. Elephant has a Max of 1."]),
-        ({"Guard": "one"}, ["A count is a whole number. See Guard."]),
-        ({"Archer": 2.5}, ["A count is a whole number. See Archer*."]),
+        ({"Guard": "one"}, [f"{whole} See Guard."]),
+        ({"Archer": 2.5}, [f"{whole} See Archer*."]),
         (
             {"Guard": 2, "Peltast": 0, "Archer": 0},
             ["Phalanx and Guard share a Max of 3. Drop 1."],
@@ -143,7 +148,7 @@ def test_each_rule_that_a_formula_can_check_has_its_warning(run):
     assert [warnings(book) for book in books] == [expected for _, expected in cases]
     assert books[0]["Roster"]["A4"].value.startswith("CHANGED, with no warning. Formulas cannot check the cycle")
     assert books[-1]["Roster"]["A4"].value == (
-        "WARNING: King and Prince are the same person. Keep one. The Checks sheet has 1 more."
+        "WARNING: King and Prince are the same person. Keep one. The foot of this sheet has 1 more."
     )
 
 
@@ -218,7 +223,7 @@ def army_of(file):
     return sorted(army.infantry), sorted(army.leaders), dict(army.elite), army.doctrine, army.player
 
 
-@pytest.mark.parametrize("saved_as", ["", "xlsx", "ods"])
+@pytest.mark.parametrize("saved_as", ["", "xlsx", "ods", "xls"])
 def test_it_opens_as_the_army_that_is_typed_in_it(run, saved_as):
     write("rules.toml", "elite = true")
     write_army(player="Ann")
@@ -273,7 +278,7 @@ def test_a_cell_that_cannot_be_read_is_named(run, change, message):
 
 @pytest.mark.parametrize(
     ("cell", "value", "message"),
-    [("C90", 2, "cell C90: this count is in a row of your own"), ("B7", "gboh workbook 3", "is in format 3")],
+    [("C190", 2, "cell C190: this count is in a row of your own"), ("B7", "gboh workbook 4", "is in format 4")],
 )
 def test_a_row_of_his_own_and_a_later_format_are_refused(run, cell, value, message):
     run("export army.toml -o r.xlsx")
@@ -294,7 +299,7 @@ def test_without_its_hidden_column_it_is_refused_and_not_taken_for_unchanged(run
 def test_no_roster_replaces_an_army_that_is_typed_in_it(run):
     run("export army.toml -o r.xlsx")
     before = Path(typed({"Guard": 1}, to="r.xlsx")).read_bytes()
-    assert "holds an army that you have changed in it" in run("export army.toml -o r.xlsx", code=2).err
+    assert "may be your own work" in run("export army.toml -o r.xlsx", code=2).err
     assert Path("r.xlsx").read_bytes() == before
 
 
@@ -306,3 +311,69 @@ def test_the_app_opens_the_typed_army_or_names_the_cell():
 
     assert "infantry=sacred-band+2%2Athebes-hoplite" in opened(2).answer.address
     assert "'two' is no count" in opened("two").problem
+
+
+def test_a_price_that_he_has_changed_is_named_on_the_sheet_and_by_gboh(run):
+    run("export army.toml -o r.xlsx")
+    book = openpyxl.load_workbook("r.xlsx")
+    rows_of(book["Roster"])["Phalanx"][COST].value = 5
+    book.save("cheap.xlsx")
+    result = run("check cheap.xlsx --json").json
+    (notice,) = (one for one in result["findings"] if one["counter"] == "phalanx")
+    assert (result["spent"]["total"], notice["code"]) == (575, "workbook-differs")
+    assert "the workbook gives Phalanx Cost 5, but the army is judged by Cost 60." in notice["message"]
+    status = worked_out(["cheap.xlsx"])[0]["Roster"]["A4"].value
+    assert status.startswith("WARNING: Each Max, Cost and Rout Points figure is the list's. See Phalanx.")
+
+
+@pytest.mark.parametrize("id_", ["early-macedonian", "caesar-roman", "indian"])
+def test_one_that_is_as_gboh_wrote_it_has_no_such_notice(run, id_):
+    write("rules.toml", "elite = true\nboxes = 2\nrout.elephant = 3")
+    run(f"build {id_} --rules rules.toml --doctrine --seed 1 -o r.xlsx")
+    assert "workbook-differs" not in run("check r.xlsx --json").out
+    assert Code.WORKBOOK_DIFFERS not in {one.code for one in gboh.check(gboh.load_army("r.xlsx"), RULES_1996).findings}
+
+
+def test_the_line_that_says_legal_names_other_rules(run):
+    write("rules.toml", 'name = "Club"\nelite = true')
+    run("export army.toml --rules rules.toml -o r.xlsx")
+    status = openpyxl.load_workbook("r.xlsx", data_only=True)["Roster"]["A4"].value
+    assert status.startswith("LEGAL")
+    assert status.endswith('With the house rules "Club" and your own list.')
+
+
+def test_the_counts_in_a_workbook_of_format_1_are_read(run):
+    """It was written with 7 phalanxes at 55 and 2 contingent commanders, and with 850 spent on Infantry."""
+    book = openpyxl.load_workbook(TESTS / "saved" / "format-1" / "roster.xlsx")
+    rows = rows_of(book["Roster"])
+    rows["Macedonian phalanx"][9].value, rows["Contingent commander"][9].value = 5, None
+    rows["Prodromoi"][0].value = "Scouts"
+    book.save("old.xlsx")
+    result = run("check old.xlsx --json", code=1).json
+    assert (result["army"]["infantry"].count("macedon-ph"), result["spent"]["infantry"]) == (5, 850 - 2 * 55)
+    assert result["army"]["leaders"] == ["alexander", "parmenion", "craterus"]
+    assert any(one["message"].endswith("their Count is not read: Scouts.") for one in result["findings"])
+
+
+def test_it_opens_among_many_sheets_however_they_are_packed(run):
+    """Google Sheets packs each sheet with a part of its own, and the shared words last."""
+    run("export army.toml -o r.xlsx")
+    run("build greek -o other.txt")
+    book = openpyxl.load_workbook(typed({"Guard": 1}))
+    for n in range(12):
+        book.create_sheet(f"Notes {n}")["A1"] = Path("other.txt").read_text(encoding="utf-8")
+        book[f"Notes {n}"]["A1"].hyperlink = "other.txt"
+    book.save("many.xlsx")
+    with zipfile.ZipFile("many.xlsx") as many, zipfile.ZipFile("packed.xlsx", "w") as packed:
+        for part in sorted(many.namelist(), key=lambda part: "sharedStrings" in part):
+            packed.writestr(part, many.read(part))
+    army = gboh.load_army("packed.xlsx")
+    assert (army.nation.id, army.infantry.count("guard")) == ("drill", 1)
+
+
+@pytest.mark.parametrize("form", ["ods", "xls"])
+def test_the_app_asks_for_xlsx_alone_where_it_cannot_read_a_form(run, monkeypatch, form):
+    run("export army.toml -o r.xlsx")
+    monkeypatch.setitem(sys.modules, "pandas", None)
+    problem = Tab().press("/open", None, file=(f"r.{form}", libreoffice("r.xlsx", form).read_bytes())).problem
+    assert problem.endswith("cannot be read here. Open it in a spreadsheet program, and save it as .xlsx.")

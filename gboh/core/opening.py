@@ -15,6 +15,7 @@ from gboh.in_force.fingerprints import list_fingerprint, rules_fingerprint
 from gboh.in_force.terms import Terms
 from gboh.notation import links
 from gboh.notation.army_file import parse_army_toml, read_army, read_reference, read_saved
+from gboh.notation.army_workbook import with_rows
 from gboh.notation.catalog import Catalog, is_path
 from gboh.notation.packs import read_carried, read_carried_list
 from gboh.remedies import Note, Way
@@ -119,7 +120,7 @@ def _from_link(link: links.Link, lists: Catalog, beside: ListsBeside | None, kee
         nation = file.read("nation", partial(beside.read, PurePosixPath(f"{id_}.toml")))
     else:
         raise lists.no_nation(id_)
-    return with_origins(read_army(file, nation, saved), lists, link.lost_names)
+    return with_origins(with_rows(read_army(file, nation, saved), link.pairs), lists, link.lost_names)
 
 
 def _named_list(

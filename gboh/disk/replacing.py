@@ -9,7 +9,8 @@ from pathlib import Path
 from gboh.disk.swap import real
 from gboh.errors import InputError
 from gboh.notation.codes import ARMY_CODE
-from gboh.notation.links import ZIP, link_in, text_of
+from gboh.notation.links import link_in, text_of
+from gboh.notation.text import ZIP
 from gboh.render.marks import NO_ARMY, Mark, digest, mark_in
 from gboh.rules.army import Army
 

@@ -12,7 +12,7 @@ from gboh.in_force.fingerprints import is_1996, is_same_list, list_fingerprint, 
 from gboh.in_force.terms import Terms
 from gboh.remedies import Remedy, Way
 from gboh.rules.army import Army, Saved
-from gboh.rules.counters import RATING_NAMES
+from gboh.rules.counters import RATING_NAMES, Elite, Leader
 from gboh.rules.findings import Code, Finding
 from gboh.words import listed
 
@@ -234,7 +234,27 @@ class History:
 
 def notices(army: Army, terms: Terms) -> list[Finding]:
     history = History(army, terms)
-    return [*history.headlines, *history.renamings, *history.details]
+    found = [*history.headlines, *history.renamings, *history.details]
+    rows = army.saved.shown if army.saved else {}
+    # Under other terms a workbook's figures differ as a matter of course, and those changes have their own notices.
+    edits = () if history.headlines else (_edit(army, terms, id_, rows[id_]) for id_ in rows if id_ in terms.pieces)
+    if unread := [row[:60] for row in rows if row not in terms.pieces and "Count" in rows[row]]:
+        text = f"Some rows match no single counter of the list, so their Count is not read: {listed(unread)}."
+        found.append(Finding(Code.WORKBOOK_DIFFERS, None, text))
+    return [*found, *filter(None, edits)]
+
+
+def _edit(army: Army, terms: Terms, id_: str, shown: Mapping[str, str]) -> Finding | None:
+    """A notice if a row of the army's workbook has other figures than those that judge it."""
+    piece, loss = terms.pieces[id_], terms.loss(id_)
+    cost = piece.price(army.elite.get(id_, Elite.NONE)) if isinstance(piece, Leader) else piece.cost
+    figures = {"Max": str(piece.max), "Cost": str(cost), "Rout Points": str(loss), "Death": str(loss)}
+    if not (edited := [what for what, figure in figures.items() if shown.get(what, figure) != figure]):
+        return None
+    typed, true = (listed(f"{what} {source[what]}" for what in edited) for source in (shown, figures))
+    text = f"the workbook gives {piece.name} {typed}, but the army is judged by {true}."
+    remedy = "To change that, correct the list."
+    return Finding(Code.WORKBOOK_DIFFERS, terms.nation.categories[id_], text, remedy, counter=id_)
 
 
 def record(army: Army, terms: Terms) -> Saved:

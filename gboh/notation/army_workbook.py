@@ -1,12 +1,16 @@
 """What a player has typed into a roster's workbook, as a change to the army whose code it carries.
 
-Format 1 has only the code. In format 2 a hidden column, headed `gboh workbook 2`, says what each cell under Count is:
-`infantry ID`, `mounted ID`, `leaders ID`, `elite ID` or `doctrine`. So rows and columns may move.
+In formats 2 and 3 a hidden column, headed `gboh workbook 3`, says what each cell under Count is: `infantry ID`,
+`mounted ID`, `leaders ID`, `elite ID` or `doctrine`. So rows and columns may move. Format 2 had its checks on a sheet
+of their own. Format 1 has no such column, and its rows are known by their names.
+
+What only the army's list can make sense of joins its code, as pairs such as `row.phalanx=Max*3 Cost*50`.
 """
 
 import re
 from collections import Counter as Tally
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
@@ -14,18 +18,22 @@ from gboh.errors import InputError
 from gboh.notation.army_file import link_entries
 from gboh.notation.codes import ARMY_CODE
 from gboh.remedies import Way
-from gboh.rules.army import MOST_COUNTERS
+from gboh.rules.army import MOST_COUNTERS, Army, Saved
 from gboh.rules.counters import Category, Elite
 
 if TYPE_CHECKING:
     from gboh.notation.spreadsheets.grid import Grid
 
-FORMAT = 2
-SHEET, CHECKS = "Roster", "Checks"
+FORMAT = 3
+SHEET, NOTES = "Roster", "Purchases and notes"
 KEY_HEADING, COUNT_HEADING = f"gboh workbook {FORMAT}", "Count"
 ELITE, DOCTRINE = "elite", "doctrine"
 NO, YES = "no", "yes"
+NO_CODE = "Only a roster that has an army code on it can be opened."
+ROW, NAMED = "row.", "named"
+_FIGURES = ("Max", "Cost", "Rout Points", "Death")  # the headings of what the list says of a row
 _KEY_HEADING = re.compile(r"gboh workbook ([0-9]{1,4})")
+_FIGURE = re.compile(r"([A-Z][A-Za-z ]{1,10})\*(-?[0-9.]{1,12})")
 
 
 class _Typed(NamedTuple):
@@ -33,6 +41,7 @@ class _Typed(NamedTuple):
     id: str
     text: str
     place: str
+    figures: str  # of its row
 
     def number(self) -> int:
         if not re.fullmatch("[0-9]{0,9}", self.text) or int(self.text or 0) > MOST_COUNTERS:
@@ -47,57 +56,100 @@ class _Typed(NamedTuple):
         return chosen
 
 
-def changed_army(data: bytes, words: str, name: str) -> str | None:
-    """The code of the army as the workbook now has it, or None if that is the one whose code is among its `words`."""
-    if not _KEY_HEADING.search(words):
-        return None
-    from gboh.notation.spreadsheets.reading import read_grids
+def words_in(data: bytes, name: str) -> str:
+    """The text of a workbook that has an army's code."""
+    cells = (cell for grid in _grids(data, name) for row in grid.rows for cell in row)
+    if not ARMY_CODE.is_in(words := "\n|".join(cell for cell in cells if isinstance(cell, str) and cell)):
+        raise InputError("this workbook holds no army.", NO_CODE, name)
+    return words
 
-    grids = sorted(read_grids({name: data}), key=lambda grid: grid.sheet != SHEET)  # before any copy of it
-    typed = next(filter(None, (list(_typed_in(grid)) for grid in grids)), None)
-    if typed is None:
-        if any(grid.sheet == CHECKS for grid in grids):
+
+def typed_army(data: bytes, name: str) -> str:
+    """The code of the army as the workbook now has it. One that is not ours may hold codes as a message does."""
+    words, grids = words_in(data, name), _grids(data, name)
+    if not (typed := next(filter(None, (list(_typed_in(grid)) for grid in grids)), None)):
+        # The first column has a player's own words.
+        if any(_format_of(cell) for grid in grids for row in grid.rows for cell in row[1:]):
             problem = f"the sheet {SHEET} has lost its heading {COUNT_HEADING}, or the hidden column before it."
             raise InputError(problem, "Undo that change, or export the workbook again.", name)
-        return None
+        return words
     try:
-        written = dict(parse_qsl(ARMY_CODE.read(words)))
+        pairs = dict(parse_qsl(ARMY_CODE.read(words)))
     except InputError as error:
         raise error.at(name) from None
-    changes = _changes(written, typed)
-    pairs = {key: value for key, value in (written | changes).items() if value}
-    return ARMY_CODE.write(urlencode(pairs, safe="*")) if changes else None
+    if typed[0].kind == NAMED:
+        pairs |= {ROW + one.id: f"{COUNT_HEADING}*{one.number()} {one.figures}" for one in typed}
+    else:
+        pairs |= _changes(pairs, typed)
+        pairs |= {ROW + one.id: one.figures for one in typed if one.kind in list(Category) and one.number()}
+    return ARMY_CODE.write(urlencode({key: value for key, value in pairs.items() if value}, safe="*"))
+
+
+def with_rows(army: Army, pairs: Mapping[str, str]) -> Army:
+    """The army with the counts of the rows that go by their names, and with the figures that its workbook shows."""
+    pieces, shown = army.nation.pieces, {}
+    named = Tally(piece.name for piece in pieces.values())
+    ids = {piece.name: id_ for id_, piece in pieces.items() if named[piece.name] == 1}
+    for key, text in pairs.items():
+        if key.startswith(ROW):
+            row, figures = key.removeprefix(ROW), dict(_FIGURE.findall(text))
+            id_ = ids.get(row, row) if COUNT_HEADING in figures else army.nation.current_id(row)
+            if id_ in pieces and (count := figures.pop(COUNT_HEADING, "")).isdecimal():
+                category = army.nation.categories[id_]
+                counts = Tally(army.ids(category))
+                counts[id_] = min(int(count), MOST_COUNTERS)
+                army = army.with_counts(category, counts)
+            shown[id_] = figures
+    return replace(army, saved=replace(army.saved or Saved(), shown=shown)) if shown else army
+
+
+def _grids(data: bytes, name: str) -> list["Grid"]:
+    from gboh.notation.spreadsheets.reading import read_grids
+
+    # The first tables count, and the last code. So a player's own sheets, and his copies of ours, go in between.
+    return sorted(read_grids({name: data}), key=lambda grid: (grid.sheet != SHEET, grid.sheet == NOTES))
 
 
 def _typed_in(grid: "Grid") -> Iterator[_Typed]:
     from gboh.notation.spreadsheets.grid import BadCell, cell_name
 
-    if not (columns := _columns(grid)):
-        return
-    keys, counts = columns
-    for number, row in enumerate(grid.rows):
-        key, cell = (row[column] if column < len(row) else "" for column in (keys, counts))
-        kind, _, id_ = str(key).partition(" ")
-        place = f"{grid.place}, cell {cell_name(number, counts)}"
-        if kind in (*Category, ELITE, DOCTRINE):
+    for number, kind, id_, headings in _rows_of(grid):
+        cells = dict(zip(headings, grid.rows[number], strict=False))
+        cell = cells.get(COUNT_HEADING, "")
+        place = f"{grid.place}, cell {cell_name(number, headings.index(COUNT_HEADING))}"
+        if kind in (*Category, ELITE, DOCTRINE, NAMED):
             if isinstance(cell, BadCell):
                 raise InputError(f"{cell.problem.rstrip('.')}.", place=grid.place)
-            yield _Typed(kind, id_, str(cell).strip().removesuffix(".0"), place)
-        elif not key and isinstance(cell, int | float) and cell:
+            figures = (f"{what}*{cells[what]:g}" for what in _FIGURES if isinstance(cells.get(what), int | float))
+            yield _Typed(kind, id_, str(cell).strip().removesuffix(".0"), place, " ".join(figures))
+        elif not kind and isinstance(cell, int | float) and cell:
             problem = "this count is in a row of your own, and an army holds only the counters of its list."
             raise InputError(problem, "Delete the row. To add a counter, correct the list.", place)
 
 
-def _columns(grid: "Grid") -> tuple[int, int] | None:
-    """Those of the keys and of the counts."""
-    for row in (row for row in grid.rows if COUNT_HEADING in row):
-        for column, cell in enumerate(row[1:], 1):  # The first has a player's own words.
-            if found := _KEY_HEADING.fullmatch(str(cell)):
-                if int(found[1]) != FORMAT:
-                    problem = f"this workbook is in format {found[1]}, and this gboh reads up to format {FORMAT}."
-                    raise InputError(problem, Way.UPGRADE, grid.file)
-                return column, row.index(COUNT_HEADING)
-    return None
+def _rows_of(grid: "Grid") -> Iterator[tuple[int, str, str, list[object]]]:
+    """For each row of the tables: its number, the two words of its key, and the headings that it stands under."""
+    tables = {number: row for number, row in enumerate(grid.rows) if COUNT_HEADING in row}
+    headings = next(iter(tables.values()), [])
+    keys = next((column for column, cell in enumerate(headings) if column and _format_of(cell)), 0)
+    if keys and (format_ := _format_of(headings[keys])) > FORMAT:
+        problem = f"this workbook is in format {format_}, and this gboh reads up to format {FORMAT}."
+        raise InputError(problem, Way.UPGRADE, grid.file)
+    is_format_1 = "Total cost" in headings and "Losses" in headings
+    for number, row in enumerate(grid.rows):
+        headings, key = tables.get(number, headings), str(row[keys] if keys < len(row) else "")
+        if keys:
+            kind, _, id_ = key.partition(" ")
+            yield number, kind, id_, headings
+        elif not is_format_1 or key == "Spending":
+            return
+        elif key and number > min(tables) and number not in tables:
+            yield number, NAMED, key.rstrip("* "), headings
+
+
+def _format_of(cell: object) -> int:
+    found = _KEY_HEADING.fullmatch(cell) if isinstance(cell, str) else None
+    return int(found[1]) if found else 0
 
 
 def _changes(written: Mapping[str, str], typed: Sequence[_Typed]) -> dict[str, str]:

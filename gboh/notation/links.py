@@ -5,7 +5,6 @@ A link of format 2 ends with the fingerprint of its rules, so one that was cut o
 it is that of a typed link, and of the link within a code, which has a checksum.
 """
 
-import io
 import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -14,11 +13,11 @@ from urllib.parse import parse_qsl, urlencode
 from gboh.errors import InputError
 from gboh.in_force.fingerprints import list_fingerprint, rules_fingerprint
 from gboh.notation.army_file import CARRIED_KEYS, carried, link_entries
-from gboh.notation.army_workbook import changed_army
+from gboh.notation.army_workbook import NO_CODE, typed_army, words_in
 from gboh.notation.codes import ARMY_CODE, PACK_CODE
 from gboh.notation.fields import LONGEST_NAME, Fields, typed_value
 from gboh.notation.kinds import LINK, Holds, codes_in, kind_of_file, looks_like_roster
-from gboh.notation.text import MOST_BYTES, USUAL, check_size, decode
+from gboh.notation.text import USUAL, WORKBOOKS, decode
 from gboh.remedies import Way
 from gboh.rules.army import Army
 from gboh.rules.counters import Category
@@ -28,8 +27,6 @@ from gboh.words import as_id, did_you_mean, one_line, visible
 KEYS = ("v", "nation", "name", "player", "points", "doctrine", *Category, "elite", "list", "rules", *CARRIED_KEYS)
 OPEN_ENDED, WHOLE = "1", "2"  # the formats
 LAST_KEY = "rules"
-ZIP = b"PK\x03\x04"
-NO_CODE = "Only a roster that has an army code on it can be opened."
 MOST_IN_A_TEXT = 500  # armies
 LOST = "was."  # This and an id give the name of a counter that the list has lost.
 _PATH = "/army?"
@@ -116,27 +113,13 @@ def packed_again(text: str) -> str:
 
 
 def text_of(data: bytes, name: str, encodings: Sequence[str] = USUAL) -> str:
-    """A file's text. For a workbook in which the army has been changed, that is the code of the changed army."""
-    words = words_of(data, name, encodings)
-    return (data.startswith(ZIP) and changed_army(data, words, name)) or words
+    """A file's text. For a roster's workbook, that is the code of the army as it is typed there."""
+    return typed_army(data, name) if data.startswith(WORKBOOKS) else decode(data, name, encodings)
 
 
-def words_of(data: bytes, name: str, encodings: Sequence[str] = USUAL) -> str:
-    """A file's text, or the words of a workbook."""
-    if not data.startswith(ZIP):
-        return decode(data, name, encodings)
-    import zipfile
-
-    check_size(data, name)
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            parts = [part for part in archive.namelist() if re.search(r"sheet\d\.xml|sharedStrings|content\.xml", part)]
-            words = "".join(archive.open(part).read(MOST_BYTES).decode(errors="replace") for part in parts[:10])
-    except Exception:  # Damage shows in many ways.
-        raise InputError("this workbook is damaged or cut off.", place=name) from None
-    if not ARMY_CODE.is_in(words):
-        raise InputError("this workbook holds no army.", NO_CODE, name)
-    return words
+def words_of(data: bytes, name: str) -> str:
+    """Enough of a file to tell what it holds, even if a workbook has a slip in it."""
+    return words_in(data, name) if data.startswith(WORKBOOKS) else decode(data, name)
 
 
 def is_shared(text: str) -> bool:

@@ -16,6 +16,8 @@ _WIDE = ("utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be")  # with no mark at 
 UNICODE = ("ascii", "utf_8", "utf_16", "utf_32", *_WIDE)
 # With more to choose from, such as Mac Roman, charset-normalizer misreads short files in Windows-1252.
 USUAL = (*UNICODE, "cp1252")
+ZIP = b"PK\x03\x04"
+WORKBOOKS = (ZIP, b"\xd0\xcf\x11\xe0")  # how an xlsx or ods file begins, and an xls file: they are no text
 _PLAIN = re.compile(r"[\t\n\r\x1a -~]")
 
 

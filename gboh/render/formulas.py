@@ -85,6 +85,11 @@ def rounded_down(amount: Formula) -> Formula:
     return _call("INT", lambda value: int(value or 0), amount)
 
 
+def word(cell: Formula) -> Formula:
+    """A cell's text in small letters, without the spaces around it."""
+    return Formula(f"LOWER(TRIM({cell.text}))", str(cell.value).strip().lower())
+
+
 def total(*parts: Formula) -> Formula:
     return _call("SUM", lambda *values: sum(_numbers(*values)), *parts or [0])
 

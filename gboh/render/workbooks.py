@@ -67,7 +67,7 @@ class Sheet:
 
     def put(self, row: int, column: int, cell: Cell | Formula, style: str = "") -> None:
         if isinstance(cell, Formula):
-            self.sheet.write_formula(row, column, self.as_typed(cell), self.book.style(style), cell.value)
+            self.sheet.write_formula(row, column, f"={cell.text}", self.book.style(style), cell.value)
         elif isinstance(cell, str) and cell.startswith("<r>") and cell.endswith("</r>"):
             # XlsxWriter takes such a string for its own rich text and would not escape it.
             self.sheet.write_rich_string(row, column, cell[:1], cell[1:2], cell[2:], self.book.style(f"{style} text"))
@@ -77,10 +77,6 @@ class Sheet:
             self.sheet.write_number(row, column, cell, self.book.style(style))
         else:
             self.sheet.write_blank(row, column, None, self.book.style(style))
-
-    def as_typed(self, formula: Formula) -> str:
-        """A formula does not name the sheet that it stands on."""
-        return "=" + formula.text.replace(f"{self.sheet.name}!", "")
 
     def add(self, cells: Sequence[Cell], style: str = "row", words: Sequence[int] = (0,)) -> None:
         for column, cell in enumerate(cells):

@@ -1,15 +1,15 @@
 """The roster as a workbook to plan in: counts and losses drive every total, and a warning shows what is amiss."""
 
-from gboh.notation.army_workbook import SHEET
+from gboh.notation.army_workbook import KEY_HEADING, NOTES, SHEET
 from gboh.render.document import Block, Document, Text, section
 from gboh.render.formulas import Formula, Operand, if_, is_number, joined, total
 from gboh.render.sheet_form import Form
 from gboh.render.workbooks import Book, write_document
-from gboh.reports.provenance import ESTIMATED, RECONSTRUCTION
+from gboh.reports.provenance import ESTIMATED, RECONSTRUCTION, own_game
 from gboh.reports.roster import CODE_HELP, LOSS_REMINDER, Roster
 from gboh.reports.roster_document import note_blocks, purchase_blocks
 from gboh.reports.workbook_checks import UNCHECKED, Warnings, write_checks
-from gboh.reports.workbook_rows import IS_CHANGED, NAME, WIDTHS, write_tables
+from gboh.reports.workbook_rows import IS_CHANGED, IS_REWRITTEN, NAME, WIDTHS, write_tables
 from gboh.reports.workbook_totals import Totals, write_totals
 from gboh.rules.counters import count_estimated
 
@@ -21,23 +21,26 @@ def workbook(roster: Roster) -> bytes:
     book, terms = Book(), roster.verdict.terms
     book.add_style("banner", bold=True, font_color="#FFFFFF", bg_color=terms.nation.look.shade)
     form = Form(book, SHEET, WIDTHS)
+    form.put(IS_REWRITTEN, KEY_HEADING)  # so that the format is known even if the tables have lost their keys
     form.line(roster.title, "title")
     form.row = FIXED_ROWS
     form.line(f"{roster.byline_with(doctrine=False)}. {roster.judged_by} Type in the shaded cells.", "quiet")
     tables = write_tables(form, roster)
-    is_changed = total(form.span(IS_CHANGED, range(FIXED_ROWS, form.row))) > 0
+    is_changed = total(*(form.span(flag, tables.all_rows) for flag in range(IS_CHANGED, IS_REWRITTEN + 1))) > 0
     totals = write_totals(form, roster, tables)
     form.begin_part()
     form.line(UNCHECKED, "bold")
     notes = [LOSS_REMINDER, *[RECONSTRUCTION] * roster.provenance.is_reconstruction]
     form.line(" ".join([*notes, *[ESTIMATED] * bool(count_estimated(terms.pieces.values()))]), "quiet")
-    warnings = write_checks(book, form, tables, terms, totals.spent)
+    printed_rows = form.row
+    form.line()
+    warnings = write_checks(form, tables, terms, totals.spent)
     form.row = 1
     form.line(_headline(totals), "large")
     form.line(_spending(roster, totals), "bold")
     _verdict(form, roster, warnings, is_changed)
-    form.finish(FIXED_ROWS)
-    write_document(book, "Purchases and notes", _notes(roster))
+    form.finish(FIXED_ROWS, printed_rows)
+    write_document(book, NOTES, _notes(roster))
     return book.close()
 
 
@@ -59,11 +62,11 @@ def _spending(roster: Roster, totals: Totals) -> Formula:
 def _verdict(form: Form, roster: Roster, warnings: Warnings, is_changed: Formula) -> None:
     """The verdict of gboh until something is typed, and from then on that of the formulas."""
     checked = f"{roster.stamp}, as gboh checked it. Fingerprint {roster.verdict.fingerprint}."
-    written = form.put(IS_CHANGED, " ".join([checked, *roster.errors[:1]]))
-    more = if_(warnings.number > 1, joined(" The Checks sheet has ", warnings.number - 1, " more."), "")
+    sentences = [checked, own_game(roster.verdict.terms), *roster.errors[:1]]
+    written = form.put(IS_CHANGED, " ".join(filter(None, sentences)))
+    more = if_(warnings.number > 1, joined(" The foot of this sheet has ", warnings.number - 1, " more."), "")
     now = if_(warnings.number > 0, joined("WARNING: ", warnings.first, more), CHANGED)
-    # An older Excel lets the test of a cell's style look only at its own sheet.
-    is_amiss = form.put(IS_CHANGED + 1, if_(is_changed, warnings.number, len(roster.errors))) > 0
+    is_amiss = if_(is_changed, warnings.number, len(roster.errors)) > 0
     form.mark(range(NAME, form.last + 1), is_amiss, "alarm")
     form.line(if_(is_changed, now, written), "middle", lines=2)
 

@@ -1,10 +1,9 @@
-"""The rules that a formula can check, as a sheet of the workbook. They follow rules/limits.py and rules/staff.py."""
+"""The rules that a formula can check, as a table below the roster. They follow rules/limits.py and rules/staff.py."""
 
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from gboh.in_force.terms import Terms
-from gboh.notation.army_workbook import CHECKS, KEY_HEADING
 from gboh.render.formulas import (
     Formula,
     Operand,
@@ -19,18 +18,33 @@ from gboh.render.formulas import (
     total,
 )
 from gboh.render.sheet_form import Form
-from gboh.render.workbooks import Book
-from gboh.reports.workbook_rows import IS_MISTYPED, IS_OVER_MAX, MAX, NAME, STILL_ON_OFFER, Tables
+from gboh.reports.workbook_rows import (
+    GROUP,
+    IS_CHANGED,
+    IS_MISTYPED,
+    IS_OVER_COUNT,
+    IS_OVER_MAX,
+    IS_REWRITTEN,
+    MAX,
+    NAME,
+    STILL_ON_OFFER,
+    Tables,
+)
 from gboh.rules.counters import Category, Elite, Leader, Piece, Role
 from gboh.words import listed
 
 UNCHECKED = (
     "Formulas cannot check that some order of buying these counters follows the cycle, with only the last purchase "
     "crossing a limit. Nor do they check your collection, or the officers of formations. Save the workbook and open it "
-    "in gboh, which reads your counts, Elite Initiative and Doctrine, and checks everything."
+    "in gboh, which reads your counts, Elite Initiative and Doctrine from the sheet named Roster, and checks it all."
 )
 KEPT = "ok"
-RULE, STATE, IS_BROKEN = range(3)
+STATE, IS_BROKEN = GROUP, IS_CHANGED  # the columns that this table takes over
+_OF_EACH_ROW = {
+    "Each Max, Cost and Rout Points figure is the list's.": IS_REWRITTEN,
+    "A count is a whole number, and a choice is one of those on offer.": IS_MISTYPED,
+    "Lost is a whole number, and no more than the Count.": IS_OVER_COUNT,
+}
 
 
 class Check(NamedTuple):
@@ -44,36 +58,32 @@ class Warnings(NamedTuple):
     first: Formula
 
 
-def write_checks(book: Book, roster: Form, tables: Tables, terms: Terms, spent: Mapping[Category, Formula]) -> Warnings:
-    _note_what_is_on_offer(roster, tables, terms)
-    form = Form(book, CHECKS, (58, 40, 0))
-    form.line("What this workbook checks", "title")
-    form.line(UNCHECKED)
-    form.put(IS_BROKEN, KEY_HEADING)  # so that the format is known even if the other sheet has lost it
-    form.put(RULE, "Rule", "banner")
-    form.put(STATE, "Your army", "banner")
+def write_checks(form: Form, tables: Tables, terms: Terms, spent: Mapping[Category, Formula]) -> Warnings:
+    _note_what_is_on_offer(form, tables, terms)
+    form.put(NAME, "What this sheet checks", "banner", STATE - 1)
+    form.put(STATE, "Your army", "banner", form.last)
     first = form.row = form.row + 1
-    checks = [*_counts(roster, tables, terms), *_staff(tables, terms), *_spending(roster, tables, terms, spent)]
+    checks = [*_counts(form, tables, terms), *_staff(tables, terms), *_spending(form, tables, terms, spent)]
     for rule, is_broken, how in checks:
         broken = form.put(IS_BROKEN, if_(is_broken, 1, 0)).equals(1)
-        form.put(RULE, rule, "row wrap middle")
-        form.put(STATE, if_(broken, how, KEPT), "row wrap middle", lines=2)
-        form.mark(range(STATE, STATE + 1), broken, "alarm")
+        form.put(NAME, rule, "row wrap middle", STATE - 1)
+        form.put(STATE, if_(broken, how, KEPT), "row wrap middle", form.last, lines=2)
+        form.mark(range(STATE, form.last + 1), broken, "alarm")
         form.row += 1
-    form.finish(fixed_rows=first)
-    rules, states, flags = (form.span(column, range(first, form.row)) for column in (RULE, STATE, IS_BROKEN))
+    rules, states, flags = (form.span(column, range(first, form.row)) for column in (NAME, STATE, IS_BROKEN))
     return Warnings(total(flags), joined(first_where(flags, 1, rules), " ", first_where(flags, 1, states)))
 
 
-def _counts(roster: Form, tables: Tables, terms: Terms) -> Iterator[Check]:
-    rows = range(tables.rows[Category.INFANTRY].start, tables.rows[Category.LEADERS].stop)
-    names, most, mistyped, over = (roster.span(column, rows) for column in (NAME, MAX, IS_MISTYPED, IS_OVER_MAX))
+def _counts(form: Form, tables: Tables, terms: Terms) -> Iterator[Check]:
+    names, most, over = (form.span(column, tables.all_rows) for column in (NAME, MAX, IS_OVER_MAX))
+    for rule, column in _OF_EACH_ROW.items():
+        flags = form.span(column, tables.all_rows)
+        yield Check(rule, total(flags) > 0, joined("See ", first_where(flags, 1, names), "."))
     if not terms.rules.allows(terms.nation):
         yield Check("The rules name the nations that may be played.", Formula("TRUE", True), "This is not one of them.")
     if tables.strangers:
         strangers = total(*tables.strangers)
         yield Check("An army holds only the counters of its list.", strangers > 0, joined("Drop ", strangers, "."))
-    yield Check("A count is a whole number.", total(mistyped) > 0, joined("See ", first_where(mistyped, 1, names), "."))
     beyond = joined(first_where(over, 1, names), " has a Max of ", first_where(over, 1, most), ".")
     yield Check("Nothing is bought beyond its Max.", total(over) > 0, beyond)
     for cap in (cap for category in Category for cap in terms.caps(category)):
@@ -99,18 +109,18 @@ def _staff(tables: Tables, terms: Terms) -> Iterator[Check]:
         rule = f"{one.name} serves only {listed(map(terms.nation.name_of, one.serves), 'or')}."
         yield Check(rule, is_astray, "Drop him or change commander.")
     for id_, level in tables.elite.items() if not terms.rules.elite else ():
-        has_it = all_of(tables.counts[id_] > 0, level.differs(Elite.NONE), joined(level, "").differs(""))
+        has_it = all_of(tables.counts[id_] > 0, level.differs(Elite.NONE))
         yield Check(f"These rules allow {terms.nation.name_of(id_)} no Elite Initiative.", has_it, "Choose none.")
 
 
-def _spending(roster: Form, tables: Tables, terms: Terms, spending: Mapping[Category, Formula]) -> Iterator[Check]:
+def _spending(form: Form, tables: Tables, terms: Terms, spending: Mapping[Category, Formula]) -> Iterator[Check]:
     for category, spent in spending.items():
         band = terms.bands[category]
         rule, is_over = f"{category.label} must cost {band}.", spent > band.high
         short = joined("Spend at least ", constant(band.low) - spent, " more.")
         how = if_(is_over, joined("Spend at least ", spent - band.high, " less."), short)
         yield Check(rule, any_of(is_over, spent < band.low), how)
-        prices, names = (roster.span(column, tables.rows[category]) for column in (STILL_ON_OFFER, NAME))
+        prices, names = (form.span(column, tables.rows[category]) for column in (STILL_ON_OFFER, NAME))
         cheapest = least(prices)
         yield Check(
             f"{category.label}: you must keep buying while anything fits within {band.limit:,}.",
@@ -132,13 +142,13 @@ def _room(tables: Tables, terms: Terms, role: Role) -> Formula:
     return total(*(tables.counts[one.id] * one.commands.get(role, 0) for one in terms.pool.commanders))
 
 
-def _note_what_is_on_offer(roster: Form, tables: Tables, terms: Terms) -> None:
+def _note_what_is_on_offer(form: Form, tables: Tables, terms: Terms) -> None:
     """Beside each piece, in a hidden column, its price for as long as one more may be bought."""
-    row = roster.row
+    row = form.row
     for id_, piece in terms.pieces.items():
-        roster.row = tables.row_of[id_]
-        roster.put(STILL_ON_OFFER, if_(all_of(*_is_available(tables, terms, piece)), tables.prices[id_], "-"))
-    roster.row = row
+        form.row = tables.row_of[id_]
+        form.put(STILL_ON_OFFER, if_(all_of(*_is_available(tables, terms, piece)), tables.prices[id_], "-"))
+    form.row = row
 
 
 def _is_available(tables: Tables, terms: Terms, piece: Piece) -> Iterator[Formula]:

@@ -9,7 +9,19 @@ from itertools import groupby
 from gboh.in_force.terms import Terms
 from gboh.notation import army_workbook
 from gboh.render.document import Cell
-from gboh.render.formulas import Formula, any_of, constant, if_, joined, number, rounded_down, total, total_where
+from gboh.render.formulas import (
+    Formula,
+    all_of,
+    any_of,
+    constant,
+    if_,
+    joined,
+    number,
+    rounded_down,
+    total,
+    total_where,
+    word,
+)
 from gboh.render.sheet_form import Form
 from gboh.reports import columns
 from gboh.reports.columns import cells, headings
@@ -19,9 +31,9 @@ from gboh.rules.counters import Category, Counter, Elite, Leader, Piece, Role, f
 
 # The keys stand between the names and the counts, so that no sorting can part them. The workings are hidden too.
 NAME, KEY, COUNT, MAX, COST, SPENT, LOSS, GROUP, RATINGS = range(9)
-LOST, POINTS, LOSSES, IS_MISTYPED, IS_OVER_MAX, IS_CHANGED, STILL_ON_OFFER = range(14, 21)
-WIDTHS = (25, 0, 6, 4.3, 4.7, 5.7, 6.3, 6, 4.7, 6, 4.3, 4.7, 4.7, 4, 4.5, *[0] * 6)
-TYPED = "row input open centre middle"
+LOST, BOUGHT, POINTS, LOSSES, STILL_ON_OFFER = range(14, 19)
+IS_CHANGED, IS_MISTYPED, IS_OVER_MAX, IS_OVER_COUNT, IS_REWRITTEN = range(19, 24)
+WIDTHS = (25, 0, 6, 4.3, 4.7, 5.7, 6.3, 6, 4.7, 6, 4.3, 4.7, 4.7, 4, 4.5, *[0] * 9)
 _LOOKS = "row centre middle"
 
 
@@ -35,6 +47,7 @@ class Tables:
     prices: dict[str, Formula] = field(default_factory=dict)  # without Elite Initiative
     elite: dict[str, Formula] = field(default_factory=dict)
     strangers: list[Formula] = field(default_factory=list)  # the counts of what the list does not have
+    all_rows: range = range(0)  # from that of Doctrine to the last leader's
 
     def count(self, ids: Sequence[str]) -> Formula:
         return total(*(self.counts[id_] for id_ in ids))
@@ -42,7 +55,7 @@ class Tables:
 
 def write_tables(form: Form, roster: Roster) -> Tables:
     army, terms, tables = roster.verdict.army, roster.verdict.terms, Tables()
-    doctrine = None
+    doctrine, top = None, form.row
     if terms.has_doctrine:
         chosen = army_workbook.YES if army.doctrine else army_workbook.NO
         choices = [army_workbook.NO, army_workbook.YES]
@@ -68,6 +81,7 @@ def write_tables(form: Form, roster: Roster) -> Tables:
         if category is not Category.LEADERS:
             _cycle(form, terms, category, tables)
         form.line()
+    tables.all_rows = range(top, form.row)
     return tables
 
 
@@ -121,8 +135,8 @@ def _leader(form: Form, tables: Tables, terms: Terms, leader: Leader, count: int
 def _row(form: Form, tables: Tables, terms: Terms, piece: Piece, bought: int, price: Formula | int) -> None:
     put = partial(form.put, style=_LOOKS)
     tables.row_of[piece.id] = form.row
-    typed = _count(form, flagged(piece), f"{terms.nation.categories[piece.id]} {piece.id}", bought)
-    count = tables.counts[piece.id] = number(typed)
+    key = f"{terms.nation.categories[piece.id]} {piece.id}"
+    count = tables.counts[piece.id] = _count(form, flagged(piece), key, bought)
     most, cost, loss = put(MAX, piece.max), put(COST, price), put(LOSS, terms.loss(piece.id))
     tables.prices[piece.id] = cost
     form.put(SPENT, count * cost, f"{_LOOKS} no_zero")
@@ -132,39 +146,53 @@ def _row(form: Form, tables: Tables, terms: Terms, piece: Piece, bought: int, pr
         form.put(POINTS, count * loss)
     for column, detail in enumerate(details, GROUP):
         put(column, detail)
-    lost = form.put(LOST, 0, TYPED)
     advice = "Type how many of these you have lost. That is no more than their Count."
-    form.allow(
-        LOST, validate="integer", criteria="between", minimum=0, maximum=form.as_typed(typed), error_message=advice
-    )
-    form.put(LOSSES, number(lost) * loss)
-    is_odd = any_of(joined(typed, "").differs(joined(rounded_down(count), "")), count < 0)
-    mistyped = form.put(IS_MISTYPED, if_(joined(typed, "").equals(""), 0, if_(is_odd, 1, 0)))
-    over = form.put(IS_OVER_MAX, if_(count > most, 1, 0))
-    form.mark(range(COUNT, MAX + 1), mistyped + over > 0, "alarm")
-    form.mark(range(NAME, SPENT + 1), count > 0, "bold")
+    lost = form.ask(LOST, 0, **_whole_number(f"={form.beside(BOUGHT).text}", advice))
+    form.put(LOSSES, if_(number(lost) > count, count, number(lost)) * loss)
+    _flag(form, IS_OVER_COUNT, any_of(_is_no_count(lost), all_of(number(lost) > 0, number(lost) > count)))
+    _flag(form, IS_OVER_MAX, count > most)
+    _flag(form, IS_REWRITTEN, any_of(most.differs(piece.max), cost.differs(price), loss.differs(loss.value)))
+    form.mark(range(COUNT, MAX + 1), form.beside(IS_MISTYPED) + form.beside(IS_OVER_MAX) > 0, "alarm")
+    form.mark(range(LOST, LOST + 1), form.beside(IS_OVER_COUNT) > 0, "alarm")
+    form.mark(range(NAME, SPENT + 1), form.beside(BOUGHT) > 0, "bold")
     form.row += 1
 
 
 def _count(form: Form, name: str, key: str, bought: int) -> Formula:
     form.put(NAME, name, "row wrap middle")
     form.put(KEY, key)
-    typed = form.put(COUNT, bought, TYPED)
-    advice = "Type a whole number, or leave the cell empty."
-    form.allow(COUNT, validate="integer", criteria="between", minimum=0, maximum=MOST_COUNTERS, error_message=advice)
-    form.put(IS_CHANGED, if_(number(typed).equals(bought), 0, 1))
-    return typed
+    typed = form.ask(COUNT, bought, **_whole_number(MOST_COUNTERS, "Type a whole number, or leave the cell empty."))
+    count = form.put(BOUGHT, number(typed))
+    _flag(form, IS_CHANGED, count.differs(bought))
+    _flag(form, IS_MISTYPED, _is_no_count(typed))
+    return count
 
 
 def _choice(form: Form, label: str, key: str, chosen: str, choices: Sequence[str], hint: str) -> Formula:
+    """An empty cell is the first choice."""
     form.put(NAME, label, "row middle")
     form.put(KEY, key)
-    typed = form.put(COUNT, str(chosen), TYPED)
-    form.allow(COUNT, validate="list", source=[*map(str, choices)])
+    typed = word(form.ask(COUNT, str(chosen), validate="list", source=[*map(str, choices)]))
+    choice = form.put(BOUGHT, if_(typed.equals(""), choices[0], typed))
     form.put(MAX, f" {hint}", "row quiet middle", LOST)
-    form.put(IS_CHANGED, if_(typed.equals(chosen), 0, 1))
+    _flag(form, IS_CHANGED, choice.differs(chosen))
+    _flag(form, IS_MISTYPED, all_of(*map(choice.differs, choices)))
     form.row += 1
-    return typed
+    return choice
+
+
+def _whole_number(most: int | str, advice: str) -> dict[str, object]:
+    """It holds only for what is typed. Whatever is pasted or filled in gets past it, and has a warning instead."""
+    return {"validate": "integer", "criteria": "between", "minimum": 0, "maximum": most, "error_message": advice}
+
+
+def _is_no_count(typed: Formula) -> Formula:
+    text, amount = joined(typed, ""), number(typed)
+    return all_of(text.differs(""), any_of(text.differs(joined(rounded_down(amount), "")), amount < 0))
+
+
+def _flag(form: Form, column: int, test: Formula) -> None:
+    form.put(column, if_(test, 1, 0))
 
 
 def _cycle(form: Form, terms: Terms, category: Category, tables: Tables) -> None:
@@ -172,7 +200,7 @@ def _cycle(form: Form, terms: Terms, category: Category, tables: Tables) -> None
     cycle, rows = terms.markets[category].cycle, tables.rows[category]
     form.line(f"Cycle: {cycle_in_words(cycle)}.", "quiet")
     if cycle.runs:
-        groups, counts = form.span(GROUP, rows), form.span(COUNT, rows)
+        groups, counts = form.span(GROUP, rows), form.span(BOUGHT, rows)
         firsts = {one.group: one.id for one in reversed(terms.nation.troops(category).counters)}
         parts: list[Formula | str] = []
         for group in dict.fromkeys([*cycle.slots, *firsts]):

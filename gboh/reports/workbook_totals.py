@@ -24,11 +24,10 @@ class Totals(NamedTuple):
 
 
 def write_totals(form: Form, roster: Roster, tables: Tables) -> Totals:
-    rows = range(tables.rows[Category.INFANTRY].start, tables.rows[Category.LEADERS].stop)
     form.begin_part()
     spent, in_all = _spending(form, roster, tables)
     form.begin_part()
-    points = total(form.span(POINTS, rows))
+    points = total(form.span(POINTS, tables.all_rows))
     found = _ratio_table(form, roster, in_all, points)
     form.begin_part()
     _line(form, "Rout", [None], "banner")
@@ -36,7 +35,7 @@ def write_totals(form: Form, roster: Roster, tables: Tables) -> Totals:
     (ratio,) = _line(form, "Rout Ratio %", [found])
     _line(form, "Rout Level", [if_(is_number(ratio), points * ratio / 100, NONE)])
     (routs_at,) = _line(form, "Routs at", [if_(is_number(ratio), _routs_at(points, ratio, roster), NONE)], "row bold")
-    (losses,) = _line(form, "Losses", [total(form.span(LOSSES, rows))])
+    (losses,) = _line(form, "Losses", [total(form.span(LOSSES, tables.all_rows))])
     _line(form, "Routed", [if_(is_number(ratio), if_(losses >= routs_at, "YES", "no"), NONE)], "row bold")
     form.line()
     return Totals(spent, in_all, points, ratio, routs_at, losses)

@@ -25,6 +25,7 @@ class Saved:
     own_list: str = ""  # the same for the list, unless it comes with gboh
     nation: Nation | None = field(default=None, compare=False)  # the list of that fingerprint, if it could be found
     rules: Rules | None = field(default=None, compare=False)  # the same for the rules
+    shown: Mapping[str, Mapping[str, str]] = field(default_factory=dict, compare=False)  # its workbook's rows, by id
     needs_rules: bool = field(default=False, compare=False)  # It does not carry its own, and nobody has named others.
 
 

@@ -54,6 +54,7 @@ class Code(StrEnum):
     RATINGS_CHANGED = "ratings-changed", "An army is checked with today's ratings.", Severity.NOTICE
     RENAMED = "counter-renamed", "A counter's old id stays valid.", Severity.NOTICE
     LIST_CHANGED = "list-changed", "An army is checked against today's list.", Severity.NOTICE
+    WORKBOOK_DIFFERS = "workbook-differs", "Prices come from the list, never from a workbook.", Severity.NOTICE
     RULES_CHANGED = "rules-changed", "Rules that the player names count before the army's own.", Severity.NOTICE
 
 

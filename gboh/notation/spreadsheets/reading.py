@@ -7,17 +7,17 @@ import zipfile
 from collections import Counter as Tally
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import PurePath
 from typing import TypeVar
 
 from gboh.errors import InputError
 from gboh.notation.spreadsheets.grid import Grid, Look, grids_as_seen
 from gboh.notation.spreadsheets.text_file import text_grid
-from gboh.notation.text import check_size
+from gboh.notation.text import WORKBOOKS, ZIP, check_size
 
 MOST_UNPACKED_BYTES = 50_000_000
-ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-SAVE_AS = "Open it in a spreadsheet program, and save it as .xlsx or .csv."
+SAVE_AS = "Open it in a spreadsheet program, and save it as .xlsx."
 VALUES_ONLY = (
     "warning: only the values could be read. Merged cells, hidden parts, error cells and raised footnote marks "
     "cannot be seen in this file, so check the list. Saving it again as .xlsx may help."
@@ -36,9 +36,10 @@ def read_grids(files: Mapping[str, bytes], encoding: str | None = None) -> list[
     ]
 
 
+@lru_cache(maxsize=1)  # A file is read to learn what it is, and then for what it holds.
 def _grids(file: str, data: bytes, encoding: str | None) -> list[Grid]:
     check_size(data, file)
-    if data.startswith((ZIP, OLD_EXCEL)):
+    if data.startswith(WORKBOOKS):
         with _minding_damage(file):
             return _zipped(file, data) if data.startswith(ZIP) else _old_excel(file, data)
     if companion := _COMPANION.fullmatch(PurePath(file).name):
