@@ -55,6 +55,26 @@ def test_a_workbook_of_format_2_opens_as_the_army_that_was_typed_in_it(run):
     )
 
 
+def test_a_workbook_of_format_3_opens_as_the_army_that_was_typed_in_it(run):
+    """The drill army, with its peltasts' count moved to the guard, and partial Elite Initiative."""
+    shutil.copy(TESTS / "saved" / "format-3" / "roster.xlsx", "typed.xlsx")
+    result = run("check typed.xlsx --json", code=1).json
+    assert (result["spent"], result["elite"]) == (
+        {"infantry": 244, "mounted": 281, "leaders": 110, "total": 635},
+        {"king": "partial"},
+    )
+
+
+@pytest.mark.parametrize("ending", ["txt", "csv", "html", "xlsx"])
+def test_a_roster_with_a_mark_opens_and_gives_way_to_the_next_of_its_army_file(run, ending):
+    shutil.copy(TESTS / "saved" / "format-2" / "rosters" / "ann.toml", ".")
+    roster = shutil.copy(TESTS / "saved" / "format-3" / "rosters" / f"ann.{ending}", ".")
+    assert gboh.load_army(roster).all_ids == gboh.load_army("ann.toml").all_ids
+    edit("ann.toml", "Sacred Band", "Renamed")
+    run(f"export ann.toml -o {roster}")
+    assert gboh.load_army(roster).name == "Renamed"
+
+
 def test_an_event(run):
     assert [(row["player"], row["points"]) for row in run("event standings event --json").json] == [
         ("Ann", 3),
@@ -63,9 +83,10 @@ def test_an_event(run):
     assert run("event pair event --sheets --json").json["pairs"] == [["Ann", "Ben"]]
 
 
-def test_a_link():
-    client = server().test_client()
-    write("linked.toml", client.get(read("link.txt").strip().replace("/army", "/download/toml")).text)
+@pytest.mark.parametrize("format_", [1, 2])
+def test_a_link(format_):
+    client, link = server().test_client(), read(TESTS / "saved" / f"format-{format_}" / "link.txt")
+    write("linked.toml", client.get(link.strip().replace("/army", "/download/toml")).text)
     army = gboh.load_army("linked.toml")
     assert (army.name, army.infantry, army.elite) == (
         "Épire & co",
