@@ -262,7 +262,7 @@ def test_bad_input_gets_a_plain_message_and_changes_nothing(page, site):
     for hash_, cause in {
         code[:-30]: "damaged or cut off",
         code.replace("gboh1", "gboh7"): "in format 7",
-        "/army?nation=greek&v=2": "in format '2'",
+        "/army?nation=greek&v=3": "in format '3'",
         "/army?nation=greek&name=" + "x" * 600_000: "longer than any link",
         "/nowhere": "no such page",
         "hello": "no army code",

@@ -204,7 +204,7 @@ def test_an_illegal_stamp_does_not_look_like_a_legal_one(run, drill, page):
     write_army("bad.toml", mounted=["9 scout"])
     looks = []
     for name in ("army", "bad"):
-        run(f"export {name}.toml -o roster.html")
+        run(f"export {name}.toml -o roster.html --force")
         looks.append(opened(page).eval_on_selector(".stamp", "it => getComputedStyle(it).borderTopWidth"))
     assert looks == ["2px", "4px"]
 

@@ -135,8 +135,10 @@ def test_the_server_runs_a_clubs_game_and_an_event(page, home):
 def test_the_download_is_the_command_lines_file(run, client):
     write_army(nation="drill")
     run("export army.toml -o saved.toml -o saved.bbcode")
+    mark = re.compile("Written by gboh.*\nMark 1: .*")  # A download comes from no file.
     for form in ("toml", "bbcode"):
-        assert client.get(LINK.replace("/army", f"/download/{form}")).text == read(f"saved.{form}")
+        downloaded = client.get(LINK.replace("/army", f"/download/{form}")).text
+        assert mark.sub("", downloaded) == mark.sub("", read(f"saved.{form}"))
     response = client.get(LINK.replace("/army", "/download/xlsx") + '&name=../a/b:"c%0D%0A')
     assert response.headers["Content-Disposition"] == "attachment; filename=a-b-c.xlsx"
 
@@ -237,7 +239,7 @@ def test_a_collection_applies():
     [
         ("/army", 400, "names no nation"),
         ("/army?nation=drill.toml", 400, "There is no nation"),
-        ("/army?nation=drill&v=2", 400, "Get the latest gboh"),
+        ("/army?nation=drill&v=3", 400, "Get the latest gboh"),
         ("/army?nation=drill&infantry=99999*archer", 400, "2,000 counters at most"),
         ("/army?nation=drill&infantyr=archer", 400, "Did you mean &#39;infantry&#39;?"),
         ("/army?nation=drill&elite=much*king", 400, "expected none, partial or full"),
