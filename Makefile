@@ -13,7 +13,7 @@ SIDE_BY_SIDE := --numprocesses auto --maxprocesses 8 --dist worksteal
 # Where the computer has no Node.js, one is installed beside Python.
 export PATH := $(PATH)$(if $(findstring ;,$(PATH)),;,:)$(abspath $(BIN))
 
-.PHONY: demo site test test-windows test-oldest lint bench docs figures lock
+.PHONY: demo site quick test test-windows test-oldest lint bench docs figures lock
 
 demo: $(READY)
 	$(BIN)/gboh build early-macedonian -o demo/army.toml -o demo/roster.html -o demo/roster.xlsx --force
@@ -25,6 +25,11 @@ site: $(SCRIPTS)
 test: site
 	$(BIN)/python -m compileall -q gboh
 	$(BIN)/python -m pytest $(SIDE_BY_SIDE)
+
+# With no browser, no LibreOffice, no slow test, and fewer random examples.
+quick: $(READY)
+	$(BIN)/python -m compileall -q gboh
+	GBOH_QUICK=1 GBOH_EXAMPLES=15 $(BIN)/python -m pytest $(SIDE_BY_SIDE) -m "not slow" -rfE $(TESTS)
 
 test-windows: $(READY)
 	bash tests/windows.sh

@@ -68,6 +68,8 @@ def refused(run, command, cause):
 
 
 def need(program, name):
+    if os.environ.get("GBOH_QUICK"):
+        pytest.skip(f"'make quick' does without {name}")
     if not program:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
     return program

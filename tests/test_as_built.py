@@ -260,6 +260,7 @@ def figures(verdict):
     return {key: verdict[key] for key in ("legal", "spent", "rout", "army", "elite", "fingerprint", "judged_by")}
 
 
+@pytest.mark.slow
 def test_an_army_has_the_same_figures_after_any_chain_of_saving_exporting_and_opening(run):
     """It is built on one computer, and each step is on another that has neither its rules nor its list."""
     shutil.copy(CASES / "drill.toml", "drill.toml")

@@ -243,6 +243,7 @@ def test_a_latecomer_takes_a_nation_that_nobody_holds(run):
     assert "Cat plays gallic" in run("event hands cup").out
 
 
+@pytest.mark.slow
 def test_an_interrupted_start_can_be_tried_again(run):
     for moment in range(40, 400, 17):
         shutil.rmtree("cup", ignore_errors=True)

@@ -299,6 +299,7 @@ main(sys.argv[2:])
 """
 
 
+@pytest.mark.slow
 def test_a_command_killed_at_any_point_leaves_the_old_event_or_the_new(run, drill):
     start(run, "Ann Ben Cat Dan")
     (a, b), (c, d) = run("event pair cup --json").json["pairs"]

@@ -18,6 +18,8 @@ from gboh.notation.spreadsheets.importer import import_list
 from gboh.notation.spreadsheets.report import lines
 from gboh.words import split_count
 
+pytestmark = pytest.mark.slow
+
 MILLION = 1_000_000
 SPACES = " " * MILLION
 HEADINGS = "Type,Name,TQ,Size"

@@ -101,6 +101,7 @@ def test_no_edge_without_a_rout_level(run, armies):
     assert "gives no edge" in run("match Ann.toml empty.toml", code=1).out
 
 
+@pytest.mark.slow
 def test_the_shipped_figures_are_current():
     """`make figures` mends it."""
     assert read(ROOT / "gboh" / "figures.json") == shipped_figures.afresh()

@@ -87,6 +87,7 @@ def test_the_shipped_lists_do_not_count_towards_an_invitations_limit(run, drill)
     assert "invitation.toml: a pack may hold 30 lists" in run("rules show invitation.toml", code=2).err
 
 
+@pytest.mark.slow
 def test_an_army_carries_its_rules_and_no_name_passes_them_off_as_those_of_1996(run):
     write("cheap.toml", 'name = "the 1996 rules"\nprice_changes.infantry = -50')
     run("build persian --rules cheap.toml -o army.toml -o roster.html")

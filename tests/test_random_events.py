@@ -358,6 +358,7 @@ EVENTS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("drill")
 @pytest.mark.parametrize("seed", range(SEEDS))
 def test_the_standings_are_the_referees_and_the_archive_loses_nothing(run, seed):

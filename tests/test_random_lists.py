@@ -174,6 +174,7 @@ class Player:
         return Tab(dict(self.stored)).go(f"/download/csv?{link}").download.data
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(SEEDS))
 def test_no_list_is_replaced_unasked_and_no_id_names_two_counters(seed):
     player = Player(seed)

@@ -212,6 +212,7 @@ def entry(player):
     return code(player, "indian")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(SEEDS))
 def test_all_that_was_called_saved_is_there_or_can_be_brought_back(seed):
     player = Player(seed)

@@ -82,6 +82,7 @@ def test_every_command_that_writes_is_tried_and_takes_force():
     assert all("--paper" in found[name] for name, (_, endings) in WRITERS.items() if "html" in endings)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", WRITERS)
 def test_without_force_no_command_changes_a_file_that_gboh_did_not_write(run, cup, command):
     arguments, endings = WRITERS[command]

@@ -228,6 +228,7 @@ AWKWARD = [
 words = st.sampled_from(AWKWARD) | st.text(min_size=1, max_size=12).filter(lambda text: text.split())
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(dice, st.lists(words, min_size=5, max_size=5))
 def test_any_list_goes_out_and_in_again(dice, texts):

@@ -125,6 +125,7 @@ def assert_near(exact, routs):
         assert abs(count - TRIALS * chance) <= 4 * (TRIALS * chance * (1 - chance)) ** 0.5 + (0 < chance < 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("numbers", [(1, 1)] * 4 + [(1, 2), (2, 1), (2, 2), (1, 3), (3, 2), (3, 3)])
 def test_one_shock_against_dice(request, numbers):
     chance = random.Random(request.node.name)
@@ -142,6 +143,7 @@ def test_one_shock_against_dice(request, numbers):
             assert not any(routs)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("numbers", [(1, 1)] * 3 + [(1, 2), (2, 1)])
 def test_a_fight_against_dice(request, numbers):
     for n in range(25):
@@ -149,6 +151,7 @@ def test_a_fight_against_dice(request, numbers):
         assert_near(chain(*odds.fight(*sides, odds.start(*sides, hits))), routs)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("batch", range(3))
 def test_a_fight_in_line_against_dice(batch):
     chance = random.Random(batch)

@@ -29,6 +29,7 @@ def test_the_leaders_share_moves_and_the_troops_take_the_difference(run):
     assert limits(run, "early-macedonian --points 3000")[2] == 300
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("id_", SHIPPED)
 def test_every_nation_and_commander_plays_from_1000_to_2350(run, id_):
     nation, known = gboh.load_nation(id_), {}

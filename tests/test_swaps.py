@@ -151,6 +151,7 @@ def test_room_is_made_by_the_fewest_drops_and_the_likeliest(dice):
     assert found == best
 
 
+@pytest.mark.slow
 @given(dice)
 def test_among_too_many_ways_to_make_room_one_that_is_legal_at_once_still_wins(dice):
     with pytest.MonkeyPatch.context() as patch:

@@ -180,6 +180,7 @@ def advised(words):
     return [name for name in shipped.battles() if name in words.partition("With the counters of")[2]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("battles", [["Chaeronea", "Granicus", "Issus"], ["Zama"], ["Leuctra", "Gaza", "Hydaspes"]])
 def test_the_battles_advised_are_enough_and_none_of_them_is_spare(run, battles):
     def build(id_, more, code):
