@@ -374,6 +374,8 @@ def test_it_opens_among_many_sheets_however_they_are_packed(run):
 @pytest.mark.parametrize("form", ["ods", "xls"])
 def test_the_app_asks_for_xlsx_alone_where_it_cannot_read_a_form(run, monkeypatch, form):
     run("export army.toml -o r.xlsx")
-    monkeypatch.setitem(sys.modules, "pandas", None)
+    monkeypatch.delitem(sys.modules, "gboh.notation.spreadsheets.xls_file", raising=False)
+    for library in ("pandas", "xlrd"):
+        monkeypatch.setitem(sys.modules, library, None)
     problem = Tab().press("/open", None, file=(f"r.{form}", libreoffice("r.xlsx", form).read_bytes())).problem
     assert problem.endswith("cannot be read here. Open it in a spreadsheet program, and save it as .xlsx.")

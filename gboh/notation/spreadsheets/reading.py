@@ -68,9 +68,12 @@ def _zipped(file: str, data: bytes) -> list[Grid]:
 
 
 def _old_excel(file: str, data: bytes) -> list[Grid]:
-    from gboh.notation.spreadsheets.xls_file import xls_looks
+    def looks() -> Mapping[str, Look]:
+        from gboh.notation.spreadsheets.xls_file import xls_looks  # The app has no xlrd.
 
-    return _with_pandas(file, data, _if_possible(lambda: xls_looks(file, data)))
+        return xls_looks(file, data)
+
+    return _with_pandas(file, data, _if_possible(looks))
 
 
 def _with_pandas(file: str, data: bytes, looks: Mapping[str, Look] | None) -> list[Grid]:
