@@ -152,6 +152,20 @@ def test_the_line_that_says_legal_names_all_but_the_standard_game(run, army, exp
         assert whose(line) == expected if expected != "1996 ours" else "udged" not in line
 
 
+@pytest.mark.parametrize("army", ["nothing", "rules", "a correction", "both"], indirect=True)
+@pytest.mark.parametrize("rules", ["1996", "Ben-rules.toml"])
+def test_undo_takes_back_a_move_to_other_rules_another_list_and_size(run, army, rules):
+    edit("sent.toml", "infantry = [", "points = 2300\ninfantry = [")
+    before = run("check sent.toml --json", code=1).json
+    run(f"remove sent.toml {before['army']['leaders'][0]} --rules {rules}")
+    run(f"remove sent.toml {before['army']['mounted'][0]}")
+    assert run("check sent.toml --json", code=1).json["judged_by"] != before["judged_by"]
+    run("undo sent.toml")
+    run("undo sent.toml")
+    after = run("check sent.toml --json", code=1).json
+    assert all(after[key] == before[key] for key in ("judged_by", "army", "spent", "fingerprint"))
+
+
 @pytest.mark.parametrize("file", ["drill.toml", "my-lists/drill.toml"])
 def test_a_list_file_that_an_army_names_counts_as_it_is_today(run, file):
     write(file, read(CASES / "drill.toml"))

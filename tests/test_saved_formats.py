@@ -34,6 +34,14 @@ def test_an_army_with_its_list_rules_and_undo(run):
     assert gboh.load_army("army.toml").elite == {}
 
 
+def test_an_army_that_undo_takes_back_to_its_own_rules(run):
+    shutil.copy(TESTS / "saved" / "format-2" / "moved-army.toml", ".")
+    assert "Judged by the 1996 rules" in run("check moved-army.toml", code=1).out
+    run("undo moved-army.toml")
+    assert "LEGAL, routs at 162" in (said := run("check moved-army.toml").out)
+    assert 'the house rules "Club"' in said
+
+
 def test_a_collection_and_a_list_workbook(run):
     assert parse_collection(read("collection.toml"), "", dict).counts == {"phalanx": 2}
     run("list import drill.xlsx -o again/drill.toml")

@@ -27,15 +27,21 @@ class ArmyEditor:
             self._disk.write(others, consent)
 
     def undo(self) -> None:
+        self._open(self._text.moved_back())
         self._write(self._text.undone(self.setup.rules))
 
     def _load(self, data: bytes) -> None:
         text = text_of(data, str(self.path), self._disk.encodings)
         if is_shared(text):
             raise InputError("a roster or a code cannot be changed.", Way.SAVE_AS_ARMY.using(file=self.path), self.path)
-        self.army, self.setup = self.opened = self._workspace.open(ArmyIn(text, self.path))
-        need_its_rules(self.army, self.path)
-        self._data, self._text = data, ArmyText(text, str(self.path), self.army)
+        self._open(text)
+        self._data = data
+
+    def _open(self, text: str) -> None:
+        opened = self._workspace.open(ArmyIn(text, self.path))
+        need_its_rules(opened.army, self.path)
+        self.army, self.setup = self.opened = opened
+        self._text = ArmyText(text, str(self.path), self.army)
 
     def _write(self, text: str, others: Sequence[Output] = (), consent: Consent = never) -> None:
         data = with_line_ends_of(text, self._data)

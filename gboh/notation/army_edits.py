@@ -11,7 +11,16 @@ import tomlkit
 
 from gboh.errors import ImpossibleError
 from gboh.in_force.fingerprints import digest
-from gboh.notation.army_file import SAVED_COMMENT, entry, parse_army_toml, runs, saved_text
+from gboh.notation.army_file import (
+    CARRIED_KEYS,
+    SAVED_COMMENT,
+    WITH_MOVES,
+    carried,
+    entry,
+    parse_army_toml,
+    runs,
+    saved_text,
+)
 from gboh.notation.catalog import is_path
 from gboh.notation.fields import Fields
 from gboh.notation.toml_text import editable
@@ -27,7 +36,10 @@ _STRING_OR_COMMENT = re.compile(
 )
 
 # A step of undo holds, for each category that changed, [where, how many to take out, ids to put back].
+# If the army was moved to other rules, another list or size, it also holds the keys that said what it was built with.
 Step = dict[str, Any]
+_MOVED_FROM = "moved_from"
+_HEAD_KEYS, _SAVED_KEYS = ("nation", "points"), ("list", "list_fingerprint", "rules_fingerprint", *CARRIED_KEYS)
 
 
 @dataclass(frozen=True)
@@ -38,8 +50,25 @@ class ArmyText:
 
     def changed_to(self, army: Army, rules: Rules) -> str | None:
         """The text changed to hold this army, or None if it does already."""
-        step = _step_back(army, self.army)
-        return self._with(army, [*self._steps(), step][-MOST_UNDO_STEPS:], rules) if step else None
+        if not (step := _step_back(army, self.army)):
+            return None
+        if self._is_moved(army, rules):
+            step[_MOVED_FROM] = _some(self._file, _HEAD_KEYS) | _some(self._saved, _SAVED_KEYS)
+        return self._with(army, [*self._steps(), step][-MOST_UNDO_STEPS:], rules)
+
+    def moved_back(self) -> str:
+        """The text with the rules, the list and the size that the army had before the last step."""
+        if not self._steps() or _MOVED_FROM not in (step := self._saved.tables("undo")[-1]):
+            return self.text
+        document, before = editable(self.text), step.table(_MOVED_FROM)
+        tables: list[tuple[Any, tuple[str, ...]]] = [(document, _HEAD_KEYS), (document["saved"], _SAVED_KEYS)]
+        for table, keys in tables:
+            for key in keys:
+                if key not in before:
+                    table.pop(key, None)
+                elif table.get(key) != before.data[key]:
+                    table[key] = before.data[key]
+        return tomlkit.dumps(document)
 
     def undone(self, rules: Rules) -> str:
         steps = self._steps()
@@ -56,6 +85,10 @@ class ArmyText:
     def _saved(self) -> Fields:
         return self._file.table("saved")
 
+    def _is_moved(self, army: Army, rules: Rules) -> bool:
+        was_carried = _some(self._saved, CARRIED_KEYS)
+        return carried(army, rules) != was_carried or army.points != self._file.data.get("points")
+
     def _steps(self) -> list[Step]:
         """The steps of undo. They are places in the lists, so there are none once somebody has edited those."""
         if self._saved.text("undo_from", "") != _state(self._file):
@@ -67,6 +100,8 @@ class ArmyText:
             raise ImpossibleError(f"An army may hold {MOST_COUNTERS:,} counters at most.")
         document = editable(self.text)
         document.pop("saved", None)
+        if any(_MOVED_FROM in step for step in steps):
+            document["format"] = WITH_MOVES
         # The player may have moved the army to another size, or from a list file to our list.
         if army.points is None:
             document.pop("points", None)
@@ -86,6 +121,10 @@ class ArmyText:
         # A comment whose line has gone is kept all the same.
         head += "".join(f"{comment}\n" for comment in (_comments(self.text) - _comments(head)).elements())
         return f"{head}\n{saved_text(army, rules, steps, _state(parse_army_toml(head, self.name)))}"
+
+
+def _some(table: Fields, keys: tuple[str, ...]) -> dict[str, Any]:
+    return {key: table.data[key] for key in keys if key in table}
 
 
 def _state(file: Fields) -> str:
@@ -132,7 +171,7 @@ def _step_back(now: Army, before: Army) -> Step:
 
 
 def _undone(army: Army, step: Fields) -> Army:
-    step.only(*Category, "elite")
+    step.only(*Category, "elite", _MOVED_FROM)
     for category in filter(step.__contains__, Category):
         change = step.get(category, list, "a list")
         start, count = (step.in_range(category, n, 0, MOST_COUNTERS) for n in (*change, None, None)[:2])

@@ -23,6 +23,7 @@ from gboh.words import as_id, split_count
 KEYS = ("nation", "name", "player", "points", "doctrine", *Category, "elite", "saved")
 SAVED_KEYS = ("list", "list_fingerprint", "rules_fingerprint", "terms", "counters", "undo", "undo_from")
 CARRIED_KEYS = ("own_rules", "own_list")
+WITH_MOVES = 2  # the format in which a step of undo may take the army back to other rules, another list or size
 
 SAVED_COMMENT = "# Written by gboh, to tell you what has changed since. Totals are always worked out afresh."
 
@@ -30,7 +31,7 @@ SAVED_COMMENT = "# Written by gboh, to tell you what has changed since. Totals a
 def parse_army_toml(text: str, name: str) -> Fields:
     if kind_of_file(text) is Holds.LIST:
         raise InputError("this is a nation's list and not an army.", Way.START_ARMY, name)
-    return parse_toml(text, name, KEYS)
+    return parse_toml(text, name, KEYS, WITH_MOVES)
 
 
 def read_reference(file: Fields) -> str:
