@@ -241,6 +241,20 @@ def test_a_deal_binds_each_player_to_his_nation(run):
     run("event enter cup a.toml --player Ann")
 
 
+def test_a_players_rules_file_with_the_organisers_note_stays(run):
+    run("event new cup --seed 1")
+    run("event give cup Ann persian")
+    write("cup/players/ben-rules.toml", "# mine")
+    write("cup/players/ann-rules.toml", noted := read("cup/players/ann-rules.toml") + "# Sent on Monday\n")
+    assert "ben-rules.toml: this file is out of date" in run("event give cup Ben greek").err
+    assert "ann-rules.toml: this file is out of date" in run("event give cup Ann gallic").err
+    assert "add --force" in run("event hands cup", code=2).err
+    assert (read("cup/players/ann-rules.toml"), read("cup/players/ben-rules.toml")) == (noted, "# mine")
+    run("event hands cup --force")
+    assert "out of date" not in run("event give cup Ann indian").err
+    assert "indian" in read("cup/players/ann-rules.toml")
+
+
 def test_pass_and_pick(run):
     def hands(out):
         return [line.partition(" of ")[2].rstrip(".").replace(" and", ",").split(", ") for line in out.splitlines()]

@@ -16,11 +16,13 @@ from gboh.disk.swap import naming, was_interrupted
 from gboh.errors import InputError
 from gboh.event.event_file import event_text, parse_event
 from gboh.event.model import Event
-from gboh.event.records import LISTS, STATE, Records
+from gboh.event.records import ARMIES, LISTS, RULES, STATE, Records
 from gboh.notation.file_names import is_device, is_litter
 from gboh.notation.packs import id_problem
 from gboh.remedies import Way
 from gboh.render.marks import mark_in
+
+_KEPT = (RULES, f"{LISTS}/", f"{ARMIES}/")  # The rest is handed out, and may have got the organiser's notes.
 
 
 def why_no_file(id_: str) -> str:
@@ -51,10 +53,11 @@ class Folder:
         paths = (Path(folder, name) for folder, _, names in os.walk(self.path) for name in names if not is_litter(name))
         return sorted(path.relative_to(self.path).as_posix() for path in paths if path.is_file())
 
-    def is_own_sheet(self, name: str) -> bool:
-        """Whether a sheet is as gboh wrote it, with nothing of the organiser's on it."""
-        found = mark_in(Disk().read(self._within(name)))
-        return bool(found and found.is_unchanged)
+    def is_own(self, name: str, texts: Iterable[str | None]) -> bool:
+        """Whether a file is as gboh wrote it: a sheet by its mark, and any other by being one of these texts."""
+        data = Disk().read(self._within(name)).replace(b"\r\n", b"\n")
+        found = mark_in(data)
+        return found.is_unchanged if found else data.decode(errors="replace") in texts
 
     def remove(self, names: Iterable[str]) -> None:
         """Remove files that the event no longer needs, and any folder that is then empty."""
@@ -86,7 +89,7 @@ class Folder:
 
     def _outputs(self, files: Mapping[str, str]) -> list[Output]:
         return [
-            Output(self._within(name), text.encode(), Kind.KEPT if name.endswith(".toml") else Kind.NEW)
+            Output(self._within(name), text.encode(), Kind.KEPT if name.startswith(_KEPT) else Kind.NEW)
             for name, text in files.items()
         ]
 

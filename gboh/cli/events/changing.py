@@ -21,7 +21,7 @@ DirArgument = Annotated[Path, typer.Argument(metavar="DIR", help="The event's fo
 NameArgument = Annotated[str, typer.Argument(metavar="NAME", help="A player.")]
 OtherArgument = Annotated[str, typer.Argument(metavar="OTHER", help="Another player.")]
 UndoOption = Annotated[bool, typer.Option("--undo", help="Take that back.")]
-OUTDATED = Note("this sheet is out of date, but may have your own notes on it.", "Delete it when you can spare it.")
+OUTDATED = Note("this file is out of date, but may have your own notes on it.", "Delete it when you can spare it.")
 
 
 def change(path: Path, make: Callable[[Records], Change], quietly: bool = False) -> tuple[Records, Records]:
@@ -31,12 +31,13 @@ def change(path: Path, make: Callable[[Records], Change], quietly: bool = False)
         made, names = make(before), set(folder.names())
         after = before.after(made)
         sheets = as_html(renewed_sheets(before, after, names))
-        rules = hands.rules_files(after) if after.event.hands != before.event.hands else {}
-        gone = (names & outdated_by(before, after) | {*outdated_sheets(made.event, names)}) - {*rules}
-        his = {name for name in names & {*gone, *sheets} if name.endswith(".html") and not folder.is_own_sheet(name)}
-        sheets = {name: sheet for name, sheet in sheets.items() if name not in his}
-        gone -= {*sheets, *his}
-        folder.save(made.event, {**made.files, **rules, **sheets})
+        is_dealt = (after.event.hands, after.event.passes_left) != (before.event.hands, before.event.passes_left)
+        was, now = (hands.rules_files(one) if is_dealt else {} for one in (before, after))
+        new = sheets | {name: text for name, text in now.items() if name not in names or text != was.get(name)}
+        gone = (names & outdated_by(before, after) | {*outdated_sheets(made.event, names)}) - {*now, *new}
+        his = {name for name in names & {*gone, *new} if not folder.is_own(name, (was.get(name), now.get(name)))}
+        sheets, gone = {name: sheet for name, sheet in sheets.items() if name not in his}, gone - his
+        folder.save(made.event, {**made.files, **{name: new[name] for name in new.keys() - his}}, lambda _: True)
         folder.remove(gone)
     if not quietly:
         terminal.say(made.said)

@@ -6,8 +6,10 @@ from typing import Annotated
 
 import typer
 
+from gboh.cli import options as shared
 from gboh.cli import terminal
 from gboh.cli.events.changing import DirArgument, NameArgument, change
+from gboh.cli.outputs import consent
 from gboh.errors import InputError
 from gboh.event import hands
 from gboh.event.folder import Folder
@@ -79,6 +81,7 @@ def give(
 def hands_(
     path: DirArgument,
     clear: Annotated[bool, typer.Option("--clear", help="Take them all back, with any armies for them.")] = False,
+    force: shared.ForceOption = False,
 ) -> None:
     """Show who has which nations, and write their rules files again."""
     if clear:
@@ -86,7 +89,7 @@ def hands_(
         return
     folder = Folder(path)
     records = folder.read()
-    folder.save(None, hands.rules_files(records))
+    folder.save(None, hands.rules_files(records), consent(force))
     _tell_hands(records, path)
 
 
