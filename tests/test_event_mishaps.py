@@ -356,7 +356,7 @@ def test_an_army_that_was_edited_in_the_folder_is_neither_paired_nor_scored(run,
         run(f"event enter cup army.toml --player {name}")
     (file,) = Path("cup/armies").glob("ann-*")
     entered = read(file)
-    for command in ("event pair cup", "event result cup Ann=30 Ben=10"):
+    for command in ("event pair cup", "event sheets cup", "event result cup Ann=30 Ben=10"):
         edit(file, old, new)
         refused(run, command, problem)
         write(file, entered)

@@ -101,16 +101,23 @@ class Records:
     def misstated(self, name: str) -> str:
         """What is wrong if a player's army is no longer legal or has other figures than event.toml gives it, or ''."""
         player = self.event.player(name)
+        file = f"{ARMIES}/{PurePath(player.army).name}"
         try:
             verdict = None if self.event.uses_legacy_scoring else self.verdict(player)
         except InputError:  # An army that cannot be read holds up no round.
             return ""
         if verdict and not (verdict.legal and verdict.rout):
-            return f"{name}'s army in {ARMIES}/{PurePath(player.army).name} has been changed, and is {verdict.status}."
+            return f"{name}'s army in {file} has been changed, and is {verdict.status}."
         if verdict and (rout := verdict.rout) and (rout.points, rout.ratio) != (player.points, player.ratio):
             given = f"{STATE} gives {name} {player.points} Rout Points and a ratio of {player.ratio}"
-            return f"{given}, but his army has {rout.points} and {rout.ratio}."
+            return f"{given}, but his army has {rout.points} and {rout.ratio} in {file}."
         return ""
+
+    def refuse_misstated(self, players: Iterable[str]) -> None:
+        """Refuse an army that was edited by hand, since its level is the one of the day it entered."""
+        if problems := list(filter(None, map(self.misstated, players))):
+            remedy = "Undo that change first. If he has not played, you can enter his army again."
+            raise InputError("\n".join(problems), remedy)
 
     def clash(self, one: str, other: str) -> list[str]:
         """The leaders that both players field, and the counters of which the event's boxes cannot supply both."""

@@ -1,6 +1,6 @@
 """An event's rounds: pairing one, changing it by hand, its results, and what the organiser should know of it."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import permutations
 
@@ -20,17 +20,9 @@ def pair(records: Records) -> Change:
     from gboh.event.pairing import next_round
 
     event = replace(records.event, rounds=[*records.event.rounds, next_round(records.event, records.clash)], bidders=[])
-    _refuse_misstated(records, [name for pairing in event.rounds[-1].pairings for name in pairing.players])
+    records.refuse_misstated([name for pairing in event.rounds[-1].pairings for name in pairing.players])
     warnings = [Note(line, Way.LET_IN_LATE) for line in not_entered(records.event)]
     return Change(event, f"Round {len(event.rounds)} is paired.", warnings)
-
-
-def _refuse_misstated(records: Records, players: Iterable[str]) -> None:
-    """Refuse to pair or score an army that was edited by hand, since its level is the one of the day it entered."""
-    if problems := list(filter(None, map(records.misstated, players))):
-        raise InputError(
-            "\n".join(problems), "Undo that change first. If he has not played, you can enter his army again."
-        )
 
 
 def not_entered(event: Event) -> list[str]:
@@ -82,7 +74,7 @@ def record(
         raise InputError("If neither came, there are no losses.")
     number = number or len(event.rounds)
     pairing = find_pairing(event, {*losses, *losers}, number)
-    _refuse_misstated(records, losses)
+    records.refuse_misstated(losses)
     before = f" This corrects: {in_words(pairing)}." if pairing.result else ""
     pairing.result = (
         Result(Ending.NO_SHOW, "", None) if len(losers) > 1 else decide(event, pairing, losses, time, "".join(losers))

@@ -125,6 +125,7 @@ def played_by(records: Records) -> str:
 
 def _table_sheet(records: Records, number: int, table: int) -> Document:
     event, pairing = records.event, records.event.round(number).pairings[table - 1]
+    records.refuse_misstated(pairing.players)
     first, second = (
         Side(name, [records.verdict(event.player(name))], handicap)
         for name, handicap in zip(pairing.players, pairing.handicaps, strict=True)
