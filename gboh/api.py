@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gboh.core import shipped
-from gboh.core.opening import need_its_rules
+from gboh.core.opening import need_its_rules, under
+from gboh.core.setup import Setup
 from gboh.engine import build as building
 from gboh.engine import check as judging
 from gboh.engine.check import Verdict
@@ -20,6 +21,8 @@ from gboh.rules.ruleset import RULES_1996, Rules
 if TYPE_CHECKING:
     from gboh.disk.access import Disk
     from gboh.disk.workspace import Workspace
+
+Named = Setup | Rules  # what load_rules gives, or bare rules
 
 
 def nations() -> list[str]:
@@ -36,31 +39,33 @@ def load_army(path: str | Path) -> Army:
     return _workspace().army(Path(path)).army
 
 
-def load_rules(path: str | Path) -> Rules:
-    return _workspace(Path(path)).setup.rules
+def load_rules(path: str | Path) -> Setup:
+    """Rules with the lists that count under them, as --rules names them."""
+    return _workspace(Path(path)).setup
 
 
 def build(
-    nation: Nation | str | Path, rules: Rules = RULES_1996, *, seed: int | None = None, points: int | None = None
+    nation: Nation | str | Path, rules: Named = RULES_1996, *, seed: int | None = None, points: int | None = None
 ) -> Army:
     """A complete legal army, which remembers its rules. The same seed gives the same army."""
-    return complete(
-        Army(nation if isinstance(nation, Nation) else load_nation(nation), points=points), rules, seed=seed
-    )
+    if isinstance(nation, str) and isinstance(rules, Setup):
+        nation = rules.lists.find(nation)
+    army = Army(nation if isinstance(nation, Nation) else load_nation(nation), points=points)
+    return complete(army, rules, seed=seed)
 
 
-def complete(army: Army, rules: Rules | None = None, *, seed: int | None = None) -> Army:
+def complete(army: Army, rules: Named | None = None, *, seed: int | None = None) -> Army:
     """A legal army that keeps all of this one. Here and below, an army has its own rules unless `rules` are given."""
     army, rules = _taken(army, rules)
     need_its_rules(army)
     return replace(building.complete(army, rules, seed=seed), saved=Saved(rules=rules))
 
 
-def check(army: Army, rules: Rules | None = None) -> Verdict:
+def check(army: Army, rules: Named | None = None) -> Verdict:
     return judging.check(*_taken(army, rules))
 
 
-def save_army(army: Army, path: str | Path, rules: Rules | None = None, *, force: bool = False) -> None:
+def save_army(army: Army, path: str | Path, rules: Named | None = None, *, force: bool = False) -> None:
     """Write an army file. A different file that is already there is replaced only with `force`."""
     from gboh.disk.workspace import army_output
 
@@ -69,7 +74,7 @@ def save_army(army: Army, path: str | Path, rules: Rules | None = None, *, force
     _disk_for(army).write([army_output(army, rules, Path(path))], lambda _: force)
 
 
-def export(army: Army, path: str | Path, rules: Rules | None = None, *, force: bool = False) -> None:
+def export(army: Army, path: str | Path, rules: Named | None = None, *, force: bool = False) -> None:
     """Write a roster, in the format that the path's extension names. `force` lets it replace any file."""
     from gboh.disk.access import Output
     from gboh.disk.replacing import origin
@@ -84,12 +89,16 @@ def export(army: Army, path: str | Path, rules: Rules | None = None, *, force: b
     _disk_for(army, army.file).write([Output(Path(path), data)], lambda _: force)
 
 
-def _taken(army: Army, rules: Rules | None) -> tuple[Army, Rules]:
+def _taken(army: Army, rules: Named | None) -> tuple[Army, Rules]:
     """A program's army as its file would be read, so that nothing is saved that cannot be, and its rules."""
     data = {key: getattr(army, key) for key in ("name", "player", "points", "doctrine", *Category)}
     data = {key: list(value) if isinstance(value, tuple) else value for key, value in data.items() if value is not None}
     file = Fields(data | {"elite": dict(army.elite)}, "The army")
     army, saved = replace(read_army(file, army.nation, army.saved), file=army.file), army.saved or Saved()
+    if isinstance(rules, Setup):
+        if army.file or saved.rules_fingerprint:  # A program that makes an army has named its list and size itself.
+            army = under(replace(army, points=None) if rules.closed else army, rules).army
+        return army, rules.rules
     if rules is not None:
         return army.with_rules_named(), rules
     if saved.own_rules:

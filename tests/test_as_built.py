@@ -100,7 +100,7 @@ def test_so_does_the_app(army, expected):
 
 @each_army("as built, on Ben's server")
 def test_so_does_a_server_with_rules_and_a_list_of_its_own(army, bens_list, expected):
-    client = server(rules=gboh.load_rules("Ben-rules.toml")).test_client()
+    client = server(rules=gboh.load_rules("Ben-rules.toml").rules).test_client()
     with Path("sent.toml").open("rb") as file:
         answer = client.post("/open", data={"file": file})
     address = answer.location or re.search(r'href="(/army\?[^"]*)"', answer.text)[1].replace("&amp;", "&")
@@ -150,6 +150,17 @@ def test_the_line_that_says_legal_names_all_but_the_standard_game(run, army, exp
     for files in ("sent.toml", "sent.toml sent.toml"):
         line = re.search("sent.toml: LEGAL.*", run(f"check {files}").out)[0]
         assert whose(line) == expected if expected != "1996 ours" else "udged" not in line
+
+
+@pytest.mark.parametrize("army", ["nothing", "both"], indirect=True)
+@pytest.mark.parametrize("rules", ["1996", "Ben-rules.toml", "pack.toml"])
+def test_rules_that_a_program_names_count_as_they_do_in_a_command(run, army, rules):
+    run("rules pack --rules Ben-rules.toml --list Ben.toml -o pack.toml")
+    edit("sent.toml", "infantry = [", "points = 1000\ninfantry = [")
+    said = run(f"check sent.toml --json --rules {rules}", code=int(rules != "1996")).json
+    verdict = gboh.check(gboh.load_army("sent.toml"), gboh.load_rules(rules)).to_json()
+    assert all(verdict[key] == said[key] for key in ("judged_by", "status", "fingerprint"))
+    assert gboh.build("caesar", gboh.load_rules(rules)).nation.author == "Ben" * (rules == "pack.toml")
 
 
 @pytest.mark.parametrize("army", ["nothing", "rules", "a correction", "both"], indirect=True)

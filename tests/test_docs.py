@@ -30,9 +30,9 @@ def test_the_example_files_load(run):
     assert len(gboh.load_army("army.toml").all_ids) == 9
     assert gboh.load_nation("list.toml").name == "Example"
     assert run("list lint list.toml").out == "list.toml: playable\n"
-    assert gboh.load_rules("rules.toml") == RULES_1996
+    assert gboh.load_rules("rules.toml").rules == RULES_1996
     write("rules.toml", re.sub(r"(?m)^# ", "", rules))
-    assert gboh.load_rules("rules.toml").prices["alexander"] == (150, 170, 210)
+    assert gboh.load_rules("rules.toml").rules.prices["alexander"] == (150, 170, 210)
     assert not run("build early-macedonian --collection owned.toml").err
 
 

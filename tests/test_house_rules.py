@@ -25,7 +25,7 @@ def test_the_other_formats(run):
     for out in (run("event new cup").out, run("rules formats").out):
         assert all(name in out for name in ("tournament", "evening", "elite"))
     run("event new evening-cup --rules evening")
-    assert gboh.load_rules("evening-cup/rules.toml").points == 1400
+    assert gboh.load_rules("evening-cup/rules.toml").rules.points == 1400
 
 
 def test_a_file_counts_before_a_format_and_a_misspelling_gets_the_names(run):

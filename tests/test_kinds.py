@@ -106,7 +106,7 @@ def test_a_list_rules_a_pack_and_an_event_of_any_name_open(run, name):
     assert [held_by("drill.toml"), held_by("cup/event.toml")] == [Holds.LIST, Holds.EVENT]
     assert read("cup/rules.toml") == read("rules.toml")
     for file in ("rules.toml", "pack.toml", "invitation.toml"):
-        assert (held_by(file), gboh.load_rules(file).name) == (Holds.PACK, name)
+        assert (held_by(file), gboh.load_rules(file).rules.name) == (Holds.PACK, name)
     run("build drill --rules pack.toml -o r.txt -o r.md")
     assert [gboh.load_army(file).nation.name for file in ("r.txt", "r.md")] == [name, name]
 

@@ -141,7 +141,7 @@ def test_the_manual_quotes_disputed_rows_as_the_lists_have_them():
 )
 def test_why_a_list_has_a_house_split(id_, short_of, without_staff):
     write("rules.toml", "house_splits = false")
-    terms = Terms(BY_ID[id_], gboh.load_rules("rules.toml"))
+    terms = Terms(BY_ID[id_], gboh.load_rules("rules.toml").rules)
     stock = {name: sum(o.cost * o.max for o in market.offers.values()) for name, market in terms.markets.items()}
     staffs = legal_staffs(terms)
     assert [name for name in stock if stock[name] < terms.bands[name].low] == short_of
