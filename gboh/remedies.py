@@ -30,7 +30,7 @@ class Way(Enum):
     SEE_REASONS = "Its verdict gives the reasons."
     ALLOW_ELITE = "To allow it, use rules with elite = true."
     NAME_RULES = "Say which rules are to judge it."
-    USE_OWN_RULES = "What it carries counts only if you choose that."
+    USE_OWN_RULES = "What it was built with counts only if you choose that."
     ALLOW_BOXES = "Choose a smaller game, or rules with boxes = {boxes}."
     SEE_FORMATS = "The formats are {formats}."
     START_ARMY = "Build an army from it."

@@ -152,6 +152,11 @@ def test_the_line_that_says_legal_names_all_but_the_standard_game(run, army, exp
         assert whose(line) == expected if expected != "1996 ours" else "udged" not in line
 
 
+@pytest.mark.parametrize("army", ["nothing", "rules", "only its rules' fingerprint"], indirect=True)
+def test_a_referee_who_has_named_rules_is_not_asked_to(run, army):
+    assert "add --rules" not in run("check sent.toml --rules Ben-rules.toml").out
+
+
 @pytest.mark.parametrize("army", ["nothing", "both"], indirect=True)
 @pytest.mark.parametrize("rules", ["1996", "Ben-rules.toml", "pack.toml"])
 def test_rules_that_a_program_names_count_as_they_do_in_a_command(run, army, rules):

@@ -120,8 +120,9 @@ def test_only_its_own_army_replaces_a_roster(run, ending):
     run(f"export moved/ann.toml -o moved/r.{ending}")
     assert gboh.load_army(f"moved/r.{ending}").name == "Renamed"
     write_army("ann.toml")
-    for command in ("export army.toml", "export ann.toml", "build greek", "build greek -o moved/ben.toml"):
+    for command in ("export army.toml", "build greek", "build greek -o moved/ben.toml"):
         refused(run, f"{command} -o moved/r.{ending}", "this is the roster of the army in ann.toml")
+    refused(run, f"export ann.toml -o moved/r.{ending}", "this is the roster of another ann.toml")
     Path("moved/ann.toml").unlink()
     refused(run, f"build greek -o moved/ann.toml -o moved/r.{ending}", "may be the only copy")
 

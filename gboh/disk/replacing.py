@@ -37,8 +37,10 @@ def why_it_stays(old: bytes, new: bytes, path: Path, read: Iterable[Path]) -> st
         return "this file has been changed since gboh wrote it."
     if was.army in ("", ours.mark.army) or (is_from_file and was.place == ours.mark.place):
         return ""
-    if was.place and was.place != ours.mark.place:
+    if was.place and was.source != ours.mark.source:
         return f"this is the roster of the army in {was.source}."
+    if was.place and was.place != ours.mark.place:
+        return f"this is the roster of another {was.source}, or one of the two files has been moved."
     return "this roster may be the only copy of its army."
 
 

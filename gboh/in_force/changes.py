@@ -14,6 +14,7 @@ from gboh.remedies import Remedy, Way
 from gboh.rules.army import Army, Saved
 from gboh.rules.counters import RATING_NAMES, Elite, Leader
 from gboh.rules.findings import Code, Finding
+from gboh.rules.ruleset import RULES_1996
 from gboh.words import listed
 
 _CODES = {Kind.RULE: Code.RULES_CHANGED, Kind.PRICE: Code.PRICE_CHANGED, Kind.RATING: Code.RATINGS_CHANGED}
@@ -145,7 +146,8 @@ class History:
             found.append((Code.LIST_CHANGED, f"The list has changed since this army was saved{spared}.", ""))
         if self.has_other_rules:
             in_force = "those of 1996, which are in force" if is_1996(self.terms.rules) else "those in force"
-            way = Way.USE_OWN_RULES if saved.own_rules else Way.NAME_RULES
+            is_known = saved.own_rules or saved.rules_fingerprint == rules_fingerprint(RULES_1996)
+            way = Way.NAME_RULES if saved.needs_rules else Way.USE_OWN_RULES if is_known else ""
             found.append((Code.RULES_CHANGED, f"This army was saved under other rules than {in_force}.", way))
         return [
             Finding(code, None, f"{text} {self.unknown}".strip() if n == len(found) else text, way)
