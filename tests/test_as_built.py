@@ -193,6 +193,14 @@ def test_a_list_file_that_an_army_names_counts_as_it_is_today(run, file):
     assert run("check a.html --json").json["spent"]["mounted"] == built  # A roster names no file.
 
 
+def test_a_friends_nation_is_not_taken_for_mine_of_the_same_name(run):
+    write("my-lists/drill.toml", 'author = "Ann"\n' + read(CASES / "drill.toml"))
+    built = run("build drill --with scout --seed 1 -o a.toml --json").json["spent"]
+    edit("my-lists/drill.toml", '"Ann"', '"Ben"')
+    edit("my-lists/drill.toml", "cost = 50 }", "cost = 51 }")
+    assert run("check a.toml --json").json["spent"] == built
+
+
 @LOST_RULES
 @pytest.mark.parametrize(
     "command",

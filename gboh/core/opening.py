@@ -147,10 +147,10 @@ def _list_by_id(id_: str, saved: Saved, lists: Catalog, keeps_its_list: bool) ->
 
 
 def _is_kept(carried: Nation, lists: Catalog) -> bool:
-    """Whether the player keeps this list in his folder. Many correct our lists, so only the author tells whose."""
+    """Whether the player keeps this list in his folder. Many correct our lists, so a correction needs an author."""
     if carried.id not in lists.sources or (kept := lists.by_id(carried.id)).shipped:
         return False
-    return not kept.corrects or (bool(kept.author) and kept.author == carried.author)
+    return kept.author == carried.author and bool(kept.author or not kept.corrects)
 
 
 def _same_list(id_: str, saved: Saved, lists: Catalog) -> Nation | None:
