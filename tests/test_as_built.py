@@ -216,6 +216,14 @@ def test_an_army_without_its_rules_is_neither_saved_nor_printed_until_rules_are_
     run(command.replace("buy sent.toml", "next sent.toml"), "--rules", "1996")
 
 
+@pytest.mark.parametrize("army", ["rules", "only its rules' fingerprint"], indirect=True)
+def test_a_finished_army_moves_to_the_rules_that_complete_names(run, army):
+    counters = run("check sent.toml --json").json["army"]
+    run("complete sent.toml --rules 1996")
+    assert whose(run("export sent.toml -o r.txt").out + read("r.txt")) == "1996 ours"
+    assert run("check sent.toml --json").json["army"] == counters
+
+
 @LOST_RULES
 def test_nor_by_a_fix_a_program_or_the_app(run, army):
     assert "saved under other rules than those of 1996" in run("check sent.toml").out

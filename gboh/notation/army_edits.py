@@ -10,7 +10,7 @@ from typing import Any
 import tomlkit
 
 from gboh.errors import ImpossibleError
-from gboh.in_force.fingerprints import digest
+from gboh.in_force.fingerprints import digest, rules_fingerprint
 from gboh.notation.army_file import (
     CARRIED_KEYS,
     SAVED_COMMENT,
@@ -50,11 +50,10 @@ class ArmyText:
 
     def changed_to(self, army: Army, rules: Rules) -> str | None:
         """The text changed to hold this army, or None if it does already."""
-        if not (step := _step_back(army, self.army)):
-            return None
+        step = _step_back(army, self.army)
         if self._is_moved(army, rules):
-            step[_MOVED_FROM] = _some(self._file, _HEAD_KEYS) | _some(self._saved, _SAVED_KEYS)
-        return self._with(army, [*self._steps(), step][-MOST_UNDO_STEPS:], rules)
+            step[_MOVED_FROM] = _values_of(self._file, _HEAD_KEYS) | _values_of(self._saved, _SAVED_KEYS)
+        return self._with(army, [*self._steps(), step][-MOST_UNDO_STEPS:], rules) if step else None
 
     def moved_back(self) -> str:
         """The text with the rules, the list and the size that the army had before the last step."""
@@ -86,8 +85,11 @@ class ArmyText:
         return self._file.table("saved")
 
     def _is_moved(self, army: Army, rules: Rules) -> bool:
-        was_carried = _some(self._saved, CARRIED_KEYS)
-        return carried(army, rules) != was_carried or army.points != self._file.data.get("points")
+        return (
+            carried(army, rules) != _values_of(self._saved, CARRIED_KEYS)
+            or self._saved.text("rules_fingerprint", "") not in ("", rules_fingerprint(rules))
+            or army.points != self._file.data.get("points")
+        )
 
     def _steps(self) -> list[Step]:
         """The steps of undo. They are places in the lists, so there are none once somebody has edited those."""
@@ -123,7 +125,7 @@ class ArmyText:
         return f"{head}\n{saved_text(army, rules, steps, _state(parse_army_toml(head, self.name)))}"
 
 
-def _some(table: Fields, keys: tuple[str, ...]) -> dict[str, Any]:
+def _values_of(table: Fields, keys: tuple[str, ...]) -> dict[str, Any]:
     return {key: table.data[key] for key in keys if key in table}
 
 
