@@ -165,4 +165,6 @@ def test_of_the_smallest_repairs_the_one_that_routs_latest_and_then_one_that_doe
     assert check(best.after, rules).legal
     assert of(best)[:2] == min(every)[:2]
     thrifty = min((one for one in every if one[2] >= 35), default=None)
-    assert (best.thrifty and of(best.thrifty)[:2]) == (thrifty[:2] if thrifty and of(best)[2] < 35 else None)
+    assert (best.without_overspending and of(best.without_overspending)[:2]) == (
+        thrifty[:2] if thrifty and of(best)[2] < 35 else None
+    )

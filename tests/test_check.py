@@ -268,6 +268,17 @@ def test_the_fingerprint_follows_counters_prices_and_rules_only(run):
     assert fingerprint() != first
 
 
+def test_a_misspelling_does_not_change_how_the_rest_is_repaired(run):
+    foot = "carthage-levy african-li carthage-levy carthage-levy african-li balearic-slinger bruttian bruttian"
+    horse = ["2 numidian-lc", "4 carthage-hc", "2 african-elephant", "celt-ln", "numidian-lc", "carthage-hc"]
+    rest = ["3 bruttian", *foot.split(), "2 carthage-levy", "2 african-li", "2 balearic-slinger", "celt-mi"]
+    for first in ("bruttian", "bruttianx"):
+        army = {"nation": "carthaginian", "points": 1400, "infantry": [first, *rest], "mounted": horse, "leaders": []}
+        write_army(f"{first}.toml", **army)
+    right, misspelt = (run(f"check {name}.toml --fix --json").json for name in ("bruttian", "bruttianx"))
+    assert misspelt["rout"] == right["rout"]
+
+
 def test_a_fix_corrects_a_misspelling_rather_than_buy_something_else(run):
     write_army(infantry=["2 Falanx", "2 peltast", "2 archer"], leaders=["king", "general", "Captain"])
     assert run("check army.toml --fix --json").json["army"]["infantry"] == FOOT

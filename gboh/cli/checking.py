@@ -174,9 +174,9 @@ def _advice_lines(verdict: Verdict, advice: Advice) -> list[str]:
     lines = ["The smallest change that makes it legal (--fix makes it):", *advice.steps(), outcome(advice, rules)]
     if verdict.legal:
         lines = ["Fixed ('gboh undo' takes it back):", *advice.steps(done=True)]
-    if advice.thrifty:
+    if other := advice.without_overspending:
         instead = "take it back and make" if verdict.legal else "make"
-        steps = " ".join([*advice.thrifty.steps(), outcome(advice.thrifty, rules)])
+        steps = " ".join([*other.steps(), outcome(other, rules)])
         lines.append(f"That overspends, which lowers the Rout Ratio. To avoid that, {instead} this change. {steps}")
     return lines
 

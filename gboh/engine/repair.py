@@ -29,7 +29,7 @@ FURTHER = (2, 4, 8)  # So many changes more than the smallest repair are tried i
 class Repair:
     before: Army
     after: Army
-    thrifty: "Repair | None" = None  # If this one overspends into a worse ratio: the smallest that does not.
+    without_overspending: "Repair | None" = None  # the smallest that keeps the usual ratio, if this one does not
 
     def dropped(self, category: Category) -> Tally[str]:
         return Tally(self.before.ids(category)) - Tally(self.after.ids(category))
@@ -61,7 +61,7 @@ class Repair:
             "add": {category: list(self.added(category).elements()) for category in Category},
             "elite": dict(self.after.elite),
             "message": " ".join(self.steps()),
-            **({"without_overspending": self.thrifty.to_json()} if self.thrifty else {}),
+            **({"without_overspending": self.without_overspending.to_json()} if self.without_overspending else {}),
         }
 
 
@@ -94,10 +94,10 @@ def best_repair(smallest: Repair, verdict: Verdict, owned: Mapping[str, int], cl
     with contextlib.suppress(SearchLimitError):
         nearest_with = _search_around(smallest, verdict, at_most, clock)
         if latest := nearest_with(0, 0):
-            best = Repair(army, _as_meant(army, latest, verdict, at_most, clock))
+            best = Repair(army, latest)
         if (rout := check(best.after, rules, clock).rout) and rout.ratio < rules.rout.ratio:
             thrifty = filter(None, (nearest_with(more, rules.rout.ratio) for more in FURTHER))
-            best = replace(best, thrifty=next((Repair(army, one) for one in thrifty), None))
+            best = replace(best, without_overspending=next((Repair(army, one) for one in thrifty), None))
     return best
 
 
@@ -105,7 +105,10 @@ def _search_around(
     smallest: Repair, verdict: Verdict, at_most: Mapping[str, int], clock: Clock
 ) -> Callable[[int, int], Army | None]:
     """A search for the nearest army that has at least some ratio, within so many changes more than the smallest."""
-    terms, army = verdict.terms, smallest.before
+    terms, army, meant = verdict.terms, smallest.before, _respelled(smallest.before, verdict)
+    for category in Category:
+        if meant.ids(category) == smallest.after.ids(category):  # Correcting its spelling was all that it needed.
+            army = army.with_ids(category, meant.ids(category))
     # A category without a fault may keep what the collection lacks.
     at_most = {id_: max(count, smallest.after.all_ids.count(id_)) for id_, count in at_most.items()}
     for category, market in terms.markets.items():  # Every repair drops what is unknown or too many.
@@ -133,19 +136,27 @@ def _nearness(option: FoundStaff) -> tuple[int, int]:
 
 def _as_meant(army: Army, fixed: Army, verdict: Verdict, at_most: Mapping[str, int], clock: Clock) -> Army:
     """Where correcting the misspelt ids is as small a change as any, it is the one that the player wants."""
+    meant = _respelled(army, verdict)
+    for category in Category:
+        if meant.ids(category) != army.ids(category):
+            trial = fixed.with_ids(category, meant.ids(category))
+            owned = all(count <= at_most.get(id_, count) for id_, count in Tally(trial.ids(category)).items())
+            small = Repair(army, trial).size(category) <= Repair(army, fixed).size(category)
+            if owned and small and check(trial, verdict.terms.rules, clock).legal:
+                fixed = trial
+    return fixed
+
+
+def _respelled(army: Army, verdict: Verdict) -> Army:
+    """The army with the likeliest id in the place of each that is misspelt."""
     names = names_of(army.nation)
     unknown = [f.counter for f in verdict.errors if f.counter and f.code is Code.UNKNOWN_COUNTER][:MOST_TYPOS]
     meant = {
         id_: found[0] for id_ in unknown if (found := matches(id_, names) or [*filter(None, [nearest(id_, names)])])
     }
     for category in Category:
-        if meant.keys() & set(army.ids(category)):
-            trial = fixed.with_ids(category, (meant.get(id_, id_) for id_ in army.ids(category)))
-            owned = all(count <= at_most.get(id_, count) for id_, count in Tally(trial.ids(category)).items())
-            small = Repair(army, trial).size(category) <= Repair(army, fixed).size(category)
-            if owned and small and check(trial, verdict.terms.rules, clock).legal:
-                fixed = trial
-    return fixed
+        army = army.with_ids(category, (meant.get(id_, id_) for id_ in army.ids(category)))
+    return army
 
 
 def _closest_legal(market: Market, have: Tally[str], at_most: Mapping[str, int], clock: Clock) -> Tally[str] | None:

@@ -87,8 +87,8 @@ def repair_of(event: Event, verdict: Verdict, ours: Catalog) -> tuple[list[str],
         return [Note(found.problem, place=found.place).message()], ""
     rules = verdict.terms.rules
     lines = ["The smallest repair:", *found.steps(), outcome(found, rules)]
-    if found.thrifty:
-        lines += ["That overspends. The smallest that does not:", *found.thrifty.steps(), outcome(found.thrifty, rules)]
+    if other := found.without_overspending:
+        lines += ["That overspends. The smallest that does not:", *other.steps(), outcome(other, rules)]
     return lines, army_code(found.after, rules, ours, event.name)
 
 
