@@ -1,5 +1,6 @@
 """The functions that programs may rely on."""
 
+import contextlib
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,6 +11,7 @@ from gboh.core.setup import Setup
 from gboh.engine import build as building
 from gboh.engine import check as judging
 from gboh.engine.check import Verdict
+from gboh.errors import GbohError
 from gboh.notation.army_file import read_army
 from gboh.notation.fields import Fields
 from gboh.notation.packs import read_carried
@@ -82,11 +84,18 @@ def export(army: Army, path: str | Path, rules: Named | None = None, *, force: b
     from gboh.reports.roster import roster
     from gboh.reports.roster_files import ROSTER_FORMATS, roster_as
 
-    army, rules = _taken(army, rules)
+    army, rules = _taken(army if _is_in_its_file(army) else replace(army, file=""), rules)
     need_its_rules(army)
     verdict = judging.check(army, rules)
     data = roster_as(roster(verdict), format_of(Path(path), ROSTER_FORMATS), origin=origin(army, Path(path)))
     _disk_for(army, army.file).write([Output(Path(path), data)], lambda _: force)
+
+
+def _is_in_its_file(army: Army) -> bool:
+    """Whether its file still holds it. If a program has changed it, a roster may be its only copy."""
+    with contextlib.suppress(GbohError):
+        return bool(army.file) and replace(load_army(army.file), saved=None) == replace(army, saved=None)
+    return False
 
 
 def _taken(army: Army, rules: Named | None) -> tuple[Army, Rules]:

@@ -183,7 +183,12 @@ def test_a_roster_of_the_release_without_marks_gives_way_to_the_same_army(run, e
 def test_a_program_replaces_the_same_and_takes_force():
     army = gboh.load_army("army.toml")
     gboh.export(army, "r.html")
-    gboh.export(gboh.complete(replace(army, leaders=(), name="Changed")), "r.html")
+    changed = gboh.complete(replace(army, leaders=(), name="Changed"))
+    gboh.export(changed, "only.html")
+    with pytest.raises(gboh.InputError, match="may be the only copy"):
+        gboh.export(army, "only.html")
+    gboh.save_army(changed, "army.toml", force=True)
+    gboh.export(changed, "r.html")
     assert gboh.load_army("r.html").name == "Changed"
     with pytest.raises(gboh.InputError, match=r"the roster of the army in army\.toml"):
         gboh.export(gboh.build("greek"), "r.html")
