@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from gboh.disk.access import Disk
     from gboh.disk.workspace import Workspace
 
-Named = Setup | Rules  # what load_rules gives, or bare rules
+AnyRules = Setup | Rules  # what load_rules gives, or bare rules
 
 
 def nations() -> list[str]:
@@ -47,7 +47,7 @@ def load_rules(path: str | Path) -> Setup:
 
 
 def build(
-    nation: Nation | str | Path, rules: Named = RULES_1996, *, seed: int | None = None, points: int | None = None
+    nation: Nation | str | Path, rules: AnyRules = RULES_1996, *, seed: int | None = None, points: int | None = None
 ) -> Army:
     """A complete legal army, which remembers its rules. The same seed gives the same army."""
     if isinstance(nation, str) and isinstance(rules, Setup):
@@ -56,27 +56,27 @@ def build(
     return complete(army, rules, seed=seed)
 
 
-def complete(army: Army, rules: Named | None = None, *, seed: int | None = None) -> Army:
+def complete(army: Army, rules: AnyRules | None = None, *, seed: int | None = None) -> Army:
     """A legal army that keeps all of this one. Here and below, an army has its own rules unless `rules` are given."""
-    army, rules = _taken(army, rules)
+    army, rules = _with_its_rules(army, rules)
     need_its_rules(army)
     return replace(building.complete(army, rules, seed=seed), saved=Saved(rules=rules))
 
 
-def check(army: Army, rules: Named | None = None) -> Verdict:
-    return judging.check(*_taken(army, rules))
+def check(army: Army, rules: AnyRules | None = None) -> Verdict:
+    return judging.check(*_with_its_rules(army, rules))
 
 
-def save_army(army: Army, path: str | Path, rules: Named | None = None, *, force: bool = False) -> None:
+def save_army(army: Army, path: str | Path, rules: AnyRules | None = None, *, force: bool = False) -> None:
     """Write an army file. A different file that is already there is replaced only with `force`."""
     from gboh.disk.workspace import army_output
 
-    army, rules = _taken(army, rules)
+    army, rules = _with_its_rules(army, rules)
     need_its_rules(army)
     _disk_for(army).write([army_output(army, rules, Path(path))], lambda _: force)
 
 
-def export(army: Army, path: str | Path, rules: Named | None = None, *, force: bool = False) -> None:
+def export(army: Army, path: str | Path, rules: AnyRules | None = None, *, force: bool = False) -> None:
     """Write a roster, in the format that the path's extension names. `force` lets it replace any file."""
     from gboh.disk.access import Output
     from gboh.disk.replacing import origin
@@ -84,7 +84,7 @@ def export(army: Army, path: str | Path, rules: Named | None = None, *, force: b
     from gboh.reports.roster import roster
     from gboh.reports.roster_files import ROSTER_FORMATS, roster_as
 
-    army, rules = _taken(army if _is_in_its_file(army) else replace(army, file=""), rules)
+    army, rules = _with_its_rules(army if _is_in_its_file(army) else replace(army, file=""), rules)
     need_its_rules(army)
     verdict = judging.check(army, rules)
     data = roster_as(roster(verdict), format_of(Path(path), ROSTER_FORMATS), origin=origin(army, Path(path)))
@@ -98,7 +98,7 @@ def _is_in_its_file(army: Army) -> bool:
     return False
 
 
-def _taken(army: Army, rules: Named | None) -> tuple[Army, Rules]:
+def _with_its_rules(army: Army, rules: AnyRules | None) -> tuple[Army, Rules]:
     """A program's army as its file would be read, so that nothing is saved that cannot be, and its rules."""
     data = {key: getattr(army, key) for key in ("name", "player", "points", "doctrine", *Category)}
     data = {key: list(value) if isinstance(value, tuple) else value for key, value in data.items() if value is not None}

@@ -32,7 +32,7 @@ def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
 
 
-def has_keys(typed: str) -> bool:
+def has_control_keys(typed: str) -> bool:
     """Whether a key that is no letter was pressed. An arrow key sends a control character and then a letter."""
     return bool(_UNPRINTABLE.search(visible("".join(typed.split()))))
 
@@ -92,7 +92,7 @@ def matches(typed: str, names: Mapping[str, Sequence[str]]) -> list[str]:
     if as_id(typed) in names:
         return [as_id(typed)]
     wanted = slug(typed)
-    if not wanted or has_keys(typed):
+    if not wanted or has_control_keys(typed):
         return []
     spellings = {id_: [slug(name) for name in (id_, *others)] for id_, others in names.items()}
     tests = (

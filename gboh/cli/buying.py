@@ -27,7 +27,7 @@ from gboh.rules.army import Army
 from gboh.rules.counters import Category, Elite, count_estimated
 from gboh.rules.findings import Code
 from gboh.search.clock import DEFAULT_SECONDS
-from gboh.words import has_keys, listed, split_count
+from gboh.words import has_control_keys, listed, split_count
 
 if TYPE_CHECKING:
     from gboh.disk.army_editor import ArmyEditor
@@ -229,7 +229,7 @@ class Dialogue:
 
 
 def _answer_to(question: str) -> str:
-    if has_keys(answer := input(question)):
+    if has_control_keys(answer := input(question)):
         raise InputError("The arrow keys do not work here.", (NOT_BOUGHT, "Type a row's number or a name."))
     return answer.strip().casefold()
 

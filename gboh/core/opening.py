@@ -75,7 +75,10 @@ def as_built(source: Source, at_hand: Setup) -> Opened:
 
 
 def under(source: Source | Army, setup: Setup) -> Opened:
-    """An army with the setup's rules and list. Unless that is closed, a list file or a nation of its own stays."""
+    """An army with the setup's rules, and the setup's list of its nation.
+
+    It keeps a list file that it names, or a nation that the setup lacks. An event or the standard game allows neither.
+    """
     army = source.with_rules_named() if isinstance(source, Army) else _read(source, setup.lists, keeps_its_list=False)
     nation = army.nation
     if nation.id in setup.lists.ids and (setup.closed or not nation.path):

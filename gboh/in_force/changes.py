@@ -239,14 +239,15 @@ def notices(army: Army, terms: Terms) -> list[Finding]:
     found = [*history.headlines, *history.renamings, *history.details]
     rows = army.saved.shown if army.saved else {}
     # Under other terms a workbook's figures differ as a matter of course, and those changes have their own notices.
-    edits = () if history.headlines else (_edit(army, terms, id_, rows[id_]) for id_ in rows if id_ in terms.pieces)
+    known = [] if history.headlines else [id_ for id_ in rows if id_ in terms.pieces]
+    edits = (_rewritten_row(army, terms, id_, rows[id_]) for id_ in known)
     if unread := [row[:60] for row in rows if row not in terms.pieces and "Count" in rows[row]]:
         text = f"Some rows match no single counter of the list, so their Count is not read: {listed(unread)}."
         found.append(Finding(Code.WORKBOOK_DIFFERS, None, text))
     return [*found, *filter(None, edits)]
 
 
-def _edit(army: Army, terms: Terms, id_: str, shown: Mapping[str, str]) -> Finding | None:
+def _rewritten_row(army: Army, terms: Terms, id_: str, shown: Mapping[str, str]) -> Finding | None:
     """A notice if a row of the army's workbook has other figures than those that judge it."""
     piece, loss = terms.pieces[id_], terms.loss(id_)
     cost = piece.price(army.elite.get(id_, Elite.NONE)) if isinstance(piece, Leader) else piece.cost

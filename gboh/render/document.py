@@ -53,7 +53,7 @@ def section(heading: str, items: Sequence[str]) -> list[Block]:
 
 
 class Paper(StrEnum):
-    """That of a PDF, by its name in CSS."""
+    """The size of a PDF's pages, by its name in CSS."""
 
     LETTER = auto()
     A4 = auto()

@@ -53,7 +53,7 @@ def print_to_pdf(html: str) -> bytes:
             "A PDF needs Chrome, Chromium or Edge, and none was found.",
             f"{_INSTEAD} Or set {BROWSER_VARIABLE} to the browser's program.",
         )
-    with tempfile.TemporaryDirectory(prefix="gboh-", dir=_within_reach(), ignore_cleanup_errors=True) as folder:
+    with tempfile.TemporaryDirectory(prefix="gboh-", dir=_folder_for_browser(), ignore_cleanup_errors=True) as folder:
         source, target = Path(folder, "page.html"), Path(folder, "page.pdf")
         source.write_text(html, encoding="utf-8")
         command = [
@@ -69,7 +69,7 @@ def print_to_pdf(html: str) -> bytes:
     raise InputError(f"{browser} did not print the page.", _INSTEAD)
 
 
-def _within_reach() -> Path | None:
+def _folder_for_browser() -> Path | None:
     """Where to put the page. Ubuntu's Chromium is a snap, which sees only what is not hidden in the home folder."""
     return Path.home() if SNAP.exists() else None
 
