@@ -279,6 +279,18 @@ def test_a_misspelling_does_not_change_how_the_rest_is_repaired(run):
     assert misspelt["rout"] == right["rout"]
 
 
+def test_a_repair_that_overspends_comes_with_one_that_does_not(run):
+    """It costs 2,660 of 2,350. Three drops can make it legal, but it takes four to keep the usual ratio."""
+    foot = ["12 macedon-ph", "5 thrace-lp", "2 mercenary-slinger", "2 macedon-archer", "agrianian"]
+    horse = ["5 thessalian", "2 greek-ally-lc", "2 prodromoi", "4 companion", "companion-agema", "thessalian-elite"]
+    horse += ["paeonian-lc", "macedon-lc", "asian-lc", "thrace-lc"]
+    leaders = ["alexander", "parmenion", "craterus", "2 mcc"]
+    write_army(nation="early-macedonian", infantry=foot, mounted=horse, leaders=leaders)
+    repair = run("check army.toml --json", code=1).json["repair"]
+    assert (len(repair["drop"]["mounted"]), len(repair["without_overspending"]["drop"]["mounted"])) == (3, 4)
+    assert "That overspends, which lowers the Rout Ratio" in run("check army.toml --fix").out
+
+
 def test_a_fix_corrects_a_misspelling_rather_than_buy_something_else(run):
     write_army(infantry=["2 Falanx", "2 peltast", "2 archer"], leaders=["king", "general", "Captain"])
     assert run("check army.toml --fix --json").json["army"]["infantry"] == FOOT
