@@ -42,7 +42,7 @@ def load_army(path: str | Path) -> Army:
 
 
 def load_rules(path: str | Path) -> Setup:
-    """Rules with the lists that count under them, as --rules names them."""
+    """Rules with the lists that count under them, as a command has them."""
     return _workspace(Path(path)).setup
 
 
