@@ -34,8 +34,8 @@ def test_notepad_files_read_like_clean_ones(run, encoding):
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\x81", "bad.toml: this is not a text file, or it is damaged or cut off."),
         (b'nation = "greek"\ninfantry = ["a",', "bad.toml, line 2: the file ends too soon"),
         (
-            b"format = 2\nnovelty = 1",
-            "bad.toml, line 1, format: this file is in format 2, and this gboh reads up to 1.",
+            b"format = 3\nnovelty = 1",
+            "bad.toml, line 1, format: this file is in format 3, and this gboh reads up to 2.",
         ),
         (b'nation = "greek"\ninfantery = []', "bad.toml, line 2, infantery: unknown key. Did you mean 'infantry'?"),
         (b'name = "x"', "bad.toml, nation: this key is missing."),

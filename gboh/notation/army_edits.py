@@ -10,12 +10,11 @@ from typing import Any
 import tomlkit
 
 from gboh.errors import ImpossibleError
-from gboh.in_force.fingerprints import digest, rules_fingerprint
+from gboh.in_force.fingerprints import digest, list_fingerprint, rules_fingerprint
 from gboh.notation.army_file import (
     CARRIED_KEYS,
     SAVED_COMMENT,
     WITH_MOVES,
-    carried,
     entry,
     parse_army_toml,
     runs,
@@ -27,7 +26,7 @@ from gboh.notation.toml_text import editable
 from gboh.remedies import Way
 from gboh.rules.army import MOST_COUNTERS, Army
 from gboh.rules.counters import Category, Elite
-from gboh.rules.ruleset import Rules
+from gboh.rules.ruleset import RULES_1996, Rules
 from gboh.words import as_id, one_line, same_at_start, split_count
 
 MOST_UNDO_STEPS = 200
@@ -85,10 +84,11 @@ class ArmyText:
         return self._file.table("saved")
 
     def _is_moved(self, army: Army, rules: Rules) -> bool:
+        saved, list_now = self._saved, list_fingerprint(army.nation)
         return (
-            carried(army, rules) != _values_of(self._saved, CARRIED_KEYS)
-            or self._saved.text("rules_fingerprint", "") not in ("", rules_fingerprint(rules))
-            or army.points != self._file.data.get("points")
+            saved.text("rules_fingerprint", rules_fingerprint(RULES_1996)) != rules_fingerprint(rules)
+            or saved.text("list_fingerprint", list_now) != list_now
+            or self._file.data.get("points") != army.points
         )
 
     def _steps(self) -> list[Step]:
