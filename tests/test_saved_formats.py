@@ -79,7 +79,7 @@ def test_a_roster_with_a_mark_opens_and_gives_way_to_the_next_of_its_army_file(r
     roster = shutil.copy(TESTS / "saved" / "format-3" / "rosters" / f"ann.{ending}", ".")
     assert gboh.load_army(roster).all_ids == gboh.load_army("ann.toml").all_ids
     edit("ann.toml", "Sacred Band", "Renamed")
-    run(f"export ann.toml -o {roster}")
+    run("export ann.toml -o", roster)
     assert gboh.load_army(roster).name == "Renamed"
 
 
