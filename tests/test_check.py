@@ -5,9 +5,12 @@ import multiprocessing
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from helpers import ARMY, edit, read, write, write_army
+
+from gboh.disk import locks
 
 pytestmark = pytest.mark.usefixtures("drill")
 FOOT = ARMY["infantry"]
@@ -266,6 +269,15 @@ def test_the_fingerprint_follows_counters_prices_and_rules_only(run):
     assert fingerprint() == first != fingerprint("--rules rules.toml")
     edit("drill.toml", "cost = 51", "cost = 52")
     assert fingerprint() != first
+
+
+def test_a_file_that_another_command_holds_keeps_no_other_from_being_fixed(run, monkeypatch):
+    write_army("short.toml", leaders=["king"])
+    monkeypatch.setattr(locks, "WAIT_SECONDS", 0.05)
+    with locks.locked(Path("army.toml").resolve()):
+        held, fixed = map(json.loads, run("check army.toml short.toml --fix --json", code=2).out.splitlines())
+    assert "another gboh command has been changing it" in held["error"]
+    assert fixed["legal"]
 
 
 def test_a_misspelling_does_not_change_how_the_rest_is_repaired(run):

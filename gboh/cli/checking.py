@@ -4,7 +4,7 @@ import contextlib
 import io
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
@@ -33,6 +33,7 @@ from gboh.reports.roster import roster
 from gboh.reports.roster_document import roster_document
 from gboh.reports.what_changed import outcome
 from gboh.rules.findings import Finding
+from gboh.rules.nation import Nation
 from gboh.search.clock import DEFAULT_SECONDS, Clock
 from gboh.words import counted
 
@@ -73,22 +74,30 @@ def check(
 
 def _check_all(job: Job, files: Sequence[str]) -> int:
     """Print the verdicts, and return the exit status."""
-    workspace, worst, nations = Workspace(job.rules, job.collection, job.points), 0, {}
+    workspace, worst, nations = Workspace(job.rules, job.collection, job.points), 0, dict[str, Nation]()
     for file in files:
-        with workspace.disk.holding(Path(file)) if job.fix else nullcontext():
-            try:
-                armies = each_army(Path(file), workspace.disk)
-            except GbohError as error:
-                armies, worst = [], _failed(job, file, error)
-            for found in armies:
-                try:
-                    verdict = _check_one(job._replace(how_many=max(job.how_many, len(armies))), file, found, workspace)
-                    nations[verdict.army.nation.id] = verdict.army.nation
-                    worst = max(worst, 0 if verdict.legal else 1)
-                except GbohError as error:
-                    worst = _failed(job, file, error)
+        try:
+            with workspace.disk.holding(Path(file)) if job.fix else nullcontext():
+                verdicts = list(_check_file(job, file, workspace))
+        except GbohError as error:
+            _report_failure(job, file, error)
+            verdicts = [None]
+        nations |= {verdict.army.nation.id: verdict.army.nation for verdict in verdicts if verdict}
+        worst = max(worst, *(2 if verdict is None else 0 if verdict.legal else 1 for verdict in verdicts))
     warn_of(workspace.at_hand.typos(nations.values()))
     return worst
+
+
+def _check_file(job: Job, file: str, workspace: Workspace) -> Iterator[Verdict | None]:
+    """Print and give the verdict on each army in a file, or None for one that has none."""
+    armies = each_army(Path(file), workspace.disk)
+    job = job._replace(how_many=max(job.how_many, len(armies)))
+    for found in armies:
+        try:
+            yield _check_one(job, file, found, workspace)
+        except GbohError as error:
+            _report_failure(job, file, error)
+            yield None
 
 
 def _check_one(job: Job, file: str, found: ArmyIn, workspace: Workspace) -> Verdict:
@@ -106,13 +115,11 @@ def _check_one(job: Job, file: str, found: ArmyIn, workspace: Workspace) -> Verd
     return verdict
 
 
-def _failed(job: Job, file: str, error: GbohError) -> int:
-    """Report an army that has no verdict, and return the exit status for that."""
+def _report_failure(job: Job, file: str, error: GbohError) -> None:
     message = explained(error if isinstance(error, InputError) else error.at(file))
     terminal.warn(message)
     if job.as_json:
         shared.print_json({"file": file, "error": message})
-    return 2
 
 
 def _on_all_cores(work: Work, files: Sequence[str]) -> int:
