@@ -178,9 +178,10 @@ def _advice_lines(verdict: Verdict, advice: Advice) -> list[str]:
     if not isinstance(advice, Repair):
         return [explained(advice)] if advice else []
     rules = verdict.terms.rules
-    lines = ["The smallest change that makes it legal (--fix makes it):", *advice.steps(), outcome(advice, rules)]
     if verdict.legal:
         lines = ["Fixed ('gboh undo' takes it back):", *advice.steps(done=True)]
+    else:
+        lines = ["The smallest change that makes it legal (--fix makes it):", *advice.steps(), outcome(advice, rules)]
     if other := advice.without_overspending:
         instead = "take it back and make" if verdict.legal else "make"
         steps = " ".join([*other.steps(), outcome(other, rules)])

@@ -236,10 +236,11 @@ class History:
 
 def notices(army: Army, terms: Terms) -> list[Finding]:
     history = History(army, terms)
-    found = [*history.headlines, *history.renamings, *history.details]
+    headlines = history.headlines
+    found = [*headlines, *history.renamings, *history.details]
     rows = army.saved.shown if army.saved else {}
     # Under other terms a workbook's figures differ as a matter of course, and those changes have their own notices.
-    known = [] if history.headlines else [id_ for id_ in rows if id_ in terms.pieces]
+    known = [] if headlines else [id_ for id_ in rows if id_ in terms.pieces]
     edits = (_rewritten_row(army, terms, id_, rows[id_]) for id_ in known)
     if unread := [row[:60] for row in rows if row not in terms.pieces and "Count" in rows[row]]:
         text = f"Some rows match no single counter of the list, so their Count is not read: {listed(unread)}."

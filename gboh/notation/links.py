@@ -129,11 +129,15 @@ def is_shared(text: str) -> bool:
 
 def armies_in(text: str) -> list[str]:
     """Each army of a message, once. An army file is one, and so is a roster with a name that looks like a code."""
-    shared = _shared(text)
+    return _each_once(_shared(text)) or [text]
+
+
+def _each_once(shared: list[str]) -> list[str]:
+    """The codes and links without repeats, and without any that is only part of another army's name."""
     if len(shared) > MOST_IN_A_TEXT:
         raise InputError(f"this holds more than {MOST_IN_A_TEXT} armies.", "Give them in parts.")
     if len(shared) <= 1:
-        return shared or [text]
+        return shared
     armies, in_names = dict[object, str](), set[str]()
     for one in shared:
         try:
@@ -148,11 +152,11 @@ def armies_in(text: str) -> list[str]:
 
 def link_in(text: str) -> Link | None:
     """The link in a text's one code or link. None if the text may be an army file."""
-    if not is_shared(text):
+    if not (shared := _shared(text)):
         if looks_like_roster(text):
             raise InputError("this looks like a roster, but has no army code.", NO_CODE)
         return None
-    first, *others = armies_in(text)
+    first, *others = _each_once(shared)
     if others:
         raise InputError(f"this holds {len(others) + 1} armies, and only one can be used here.", "Give its code alone.")
     return _link_of(first)

@@ -98,7 +98,10 @@ def standings(
     folder = Folder(path)
     records = folder.read()
     data = [row.to_json() for row in table.standings(records.event)] if as_json else None
-    Delivery(outputs, paper, force).send(standings_sheet(records), folder.disk, data)
+    if outputs or not as_json:
+        Delivery(outputs, paper, force).send(standings_sheet(records), folder.disk, data)
+    else:
+        shared.print_json(data)
 
 
 def save(path: DirArgument, output: ArchiveArgument, force: shared.ForceOption = False) -> None:
