@@ -11,7 +11,7 @@ from typing import NamedTuple
 from gboh import resources
 from gboh.core import shipped
 from gboh.disk.access import Disk, Kind, Output
-from gboh.disk.swap import real
+from gboh.disk.swap import real, way_to
 from gboh.errors import InputError
 from gboh.notation.catalog import Catalog, Source, is_path, list_id
 from gboh.notation.file_names import is_litter
@@ -113,10 +113,7 @@ def path_from(folder: Path, nation: Nation) -> str:
     """How an army file in this folder names a list that is not known by its id."""
     if not nation.path:
         return ""
-    try:
-        path = Path(os.path.relpath(real(Path(nation.path).parent), real(folder)), Path(nation.path).name)
-    except ValueError:  # On Windows, another drive has no relative path.
-        path = Path(nation.path)
+    path = way_to(Path(nation.path), folder)
     if printable(str(path)) != str(path):
         raise InputError("this name is not plain text, so an army file cannot hold it.", "Rename the list.", path)
     return path.as_posix() if path.suffix.lower() == ".toml" or path.parent.name else f"./{path.as_posix()}"

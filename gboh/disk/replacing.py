@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from gboh.disk.swap import real
+from gboh.disk.swap import real, way_to
 from gboh.errors import InputError
 from gboh.notation.codes import ARMY_CODE
 from gboh.notation.links import link_in, text_of
@@ -46,11 +46,7 @@ def why_it_stays(old: bytes, new: bytes, path: Path, read: Iterable[Path]) -> st
 
 def _place(file: Path, roster: Path) -> str:
     """The way from a roster to an army's file, which stays the same when their folder is moved."""
-    try:
-        way = os.path.relpath(real(file), real(roster).parent)
-    except ValueError:  # On Windows, another drive has no relative path.
-        way = str(real(file))
-    return digest(os.fsencode(Path(way).as_posix()))
+    return digest(os.fsencode(way_to(real(file), real(roster).parent).as_posix()))
 
 
 def _is_earlier_roster(old: bytes, new: bytes) -> bool:

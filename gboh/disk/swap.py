@@ -20,6 +20,14 @@ def real(path: Path) -> Path:
         return path.absolute()
 
 
+def way_to(file: Path, folder: Path) -> Path:
+    """The path from a folder to a file, with links among their folders followed."""
+    try:
+        return Path(os.path.relpath(real(file.parent), real(folder)), file.name)
+    except ValueError:  # On Windows, another drive has no relative path.
+        return file
+
+
 def beside(target: Path, purpose: str) -> Path:
     """The path of a hidden helper of a file. Its name is short, however long the file's is."""
     code = hashlib.sha256(os.fsencode(target.name.casefold())).hexdigest()[:12]

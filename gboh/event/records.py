@@ -93,7 +93,7 @@ class Records:
             yield player, self._verdict(player, rules)
 
     def _verdict(self, player: Player, rules: Rules) -> Verdict:
-        name = f"{ARMIES}/{PurePath(player.army).name}"
+        name = _army_name(player)
         return _judged(
             self.text_of(name), str(self.place / name), self.lists, (*self.event.shipped,), player.name, rules
         )
@@ -101,7 +101,7 @@ class Records:
     def misstated(self, name: str) -> str:
         """What is wrong if a player's army is no longer legal or has other figures than event.toml gives it, or ''."""
         player = self.event.player(name)
-        file = f"{ARMIES}/{PurePath(player.army).name}"
+        file = _army_name(player)
         try:
             verdict = None if self.event.uses_legacy_scoring else self.verdict(player)
         except InputError:  # An army that cannot be read holds up no round.
@@ -147,6 +147,11 @@ class Records:
     @cached_property
     def _names(self) -> dict[str, str]:
         return {id_: piece.name for nation in self.box for id_, piece in nation.pieces.items()}
+
+
+def _army_name(player: Player) -> str:
+    """The name of his army's file within the event."""
+    return f"{ARMIES}/{PurePath(player.army).name}"
 
 
 def _entered_army(text: str, name: str, lists: Catalog, shipped: Sequence[str]) -> Army:

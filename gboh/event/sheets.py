@@ -8,7 +8,7 @@ from dataclasses import replace
 from gboh.errors import InputError
 from gboh.event.hands import rules_files
 from gboh.event.model import Event, TieBreak
-from gboh.event.outdated import changed_tables, tables
+from gboh.event.outdated import changed_tables, has_other_hands, tables
 from gboh.event.records import Records
 from gboh.event.results import in_words, routs, with_handicaps
 from gboh.event.rounds import idle, remarks
@@ -91,7 +91,7 @@ def outdated_by(before: Records, after: Records) -> set[str]:
     """The names of the match sheets and the players' rules files that a change has made wrong."""
     old = tables(before.event)
     sheets = {_sheet_name(*table, old[table].players) for table in changed_tables(before.event, after.event)}
-    if (before.event.hands, before.event.passes_left) == (after.event.hands, after.event.passes_left):
+    if not has_other_hands(before.event, after.event):
         return sheets
     return sheets | {name for name, _ in rules_files(before).items() - rules_files(after).items()}
 

@@ -11,6 +11,7 @@ from gboh.cli.outputs import consent
 from gboh.cli.wording import IN_AN_EVENT, warn_of
 from gboh.event import hands
 from gboh.event.folder import Folder
+from gboh.event.outdated import has_other_hands
 from gboh.event.records import Change, Records
 from gboh.event.sheets import outdated_by, outdated_sheets, renewed_sheets
 from gboh.remedies import Note
@@ -55,7 +56,7 @@ def change(path: Path, make: Callable[[Records], Change], quietly: bool = False)
 
 def _upkeep(folder: Folder, before: Records, after: Records) -> Upkeep:
     names = set(folder.names())
-    is_dealt = (after.event.hands, after.event.passes_left) != (before.event.hands, before.event.passes_left)
+    is_dealt = has_other_hands(before.event, after.event)
     old_rules, new_rules = (hands.rules_files(records) if is_dealt else {} for records in (before, after))
     fresh = as_html(renewed_sheets(before, after, names))
     fresh |= {name: text for name, text in new_rules.items() if name not in names or text != old_rules.get(name)}
