@@ -101,14 +101,16 @@ class Records:
     def misstated(self, name: str) -> str:
         """What is wrong if a player's army is no longer legal or has other figures than event.toml gives it, or ''."""
         player = self.event.player(name)
-        file = _army_name(player)
+        if self.event.uses_legacy_scoring:
+            return ""
         try:
-            verdict = None if self.event.uses_legacy_scoring else self.verdict(player)
+            verdict = self.verdict(player)
         except InputError:  # An army that cannot be read holds up no round.
             return ""
-        if verdict and not (verdict.legal and verdict.rout):
+        file, rout = _army_name(player), verdict.rout
+        if not (verdict.legal and rout):
             return f"{name}'s army in {file} has been changed, and is {verdict.status}."
-        if verdict and (rout := verdict.rout) and (rout.points, rout.ratio) != (player.points, player.ratio):
+        if (rout.points, rout.ratio) != (player.points, player.ratio):
             given = f"{STATE} gives {name} {player.points} Rout Points and a ratio of {player.ratio}"
             return f"{given}, but his army has {rout.points} and {rout.ratio} in {file}."
         return ""

@@ -64,10 +64,11 @@ def marked(data: bytes, format_: str, mark: Mark) -> bytes:
 
 def mark_in(data: bytes) -> Found | None:
     """A file's mark. It is the last, since an army may have a name that looks like one."""
-    for found in reversed(list(_MARK.finditer(data))):
-        mark = Mark(*((found[field] or b"").decode(errors="replace") for field in Mark._fields))
-        return Found(mark, found["seal"].decode() == _seal(data, found))
-    return None
+    if not (marks := list(_MARK.finditer(data))):
+        return None
+    last = marks[-1]
+    mark = Mark(*((last[field] or b"").decode(errors="replace") for field in Mark._fields))
+    return Found(mark, last["seal"].decode() == _seal(data, last))
 
 
 def _seal(data: bytes, found: re.Match[bytes]) -> str:
