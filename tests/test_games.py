@@ -17,6 +17,7 @@ from gboh.web import army_choice
 from gboh.web.army_choice import starting
 
 PHALANX = "0/0/africa-ph/0"  # double-sized, of TQ 7
+ZAMA = "/match?a1=starting carthaginian zama&b1=starting scipio-roman zama"
 
 
 def zama(tab=None, **progress):
@@ -111,16 +112,50 @@ def test_changing_the_handicap_keeps_the_losses(run):
     wanted = rout["points"] * (rout["ratio"] + 10) // 100 + 1
     tab.follow("Match sheet").type({"a_handicap": "10"})
     assert f"Hannibal: ROUTS AT {wanted} " in tab.text and "in turn 3, Hannibal had lost 14 and Scipio" in tab.text
-    sheet = tab.answer.address
     roster = tab.follow("Roster of Hannibal").answer.html
     play = tab.follow("Play").answer.html
     for page in (roster, play):
         assert (tracked(page)["key"], levels(page)) == (key, [wanted, before[1]])
     assert (json.loads(tab.stored[key])["lost"], tab.questions) == ([PHALANX], [])
-    # An older address of the sheet changes nothing by itself.
-    assert "with another handicap" in tab.go(sheet.replace("a_handicap=10", "")).text
-    assert levels(Tab(tab.stored).go("/play").answer.html)[0] == wanted
-    assert (levels(tab.click("carry-on").answer.html), tracked(tab.answer.html)["key"]) == (before, key)
+
+
+def test_an_earlier_address_of_a_game_shows_it_as_it_is_now():
+    tab = zama(lost=[PHALANX]).follow("Roster of Hannibal")
+    second, before = Tab(tab.stored).go(tab.answer.address), tracked(tab.answer.html)
+    now = tracked(tab.follow("Play").follow("Match sheet").type({"a_handicap": "10"}).go("/play").answer.html)
+    assert now["key"] == before["key"] and now["sides"] != before["sides"]
+    assert tracked(tab.back().back().back().answer.html) == tracked(second.refresh().answer.html) == now
+
+
+def test_the_sheet_that_a_game_was_started_from_is_that_games():
+    tab = Tab().go(ZAMA)
+    second = Tab(tab.stored).go(tab.answer.address)
+    key = tracked(tab.click("start").answer.html)["key"]
+    tab.stored[key] = json.dumps({"format": 2, "lost": [PHALANX]})
+    assert "Hannibal had lost 14" in tab.back().text and "Back to the game" in tab.text
+    assert (tracked(second.click("start").answer.html)["key"], second.questions) == (key, [])
+    assert PHALANX in tab.stored[key]
+
+
+@pytest.mark.parametrize("boxes", [{"do": "suggested"}, {"do": "set", "a_handicap": "10"}])
+def test_a_handicap_for_the_same_armies_set_up_again_leaves_the_first_game_alone(boxes):
+    tab = zama(lost=[PHALANX], over=True)
+    before = dict(tab.stored)
+    tab.go(ZAMA).press(None, boxes=boxes)
+    assert (tab.stored, "had lost" in tab.text, "with a handicap of" in tab.text) == (before, False, True)
+    assert tracked(tab.click("start").answer.html)["key"] not in before
+
+
+def test_a_page_of_a_game_in_the_bin_says_so_until_it_is_brought_back():
+    tab = zama(lost=[PHALANX])
+    second = Tab(tab.stored).go("/play").follow("Roster of Hannibal")
+    first = tracked(second.answer.html)
+    tab.click("rematch")
+    assert "Hannibal against Scipio Africanus is no longer under way: in turn 1, Hannibal had lost 14" in (
+        second.refresh().text
+    )
+    tab.go("/bin").click("back")
+    assert tracked(second.reload().answer.html) == first
 
 
 def test_a_second_game_of_the_same_armies_has_losses_of_its_own():
@@ -173,7 +208,7 @@ def test_a_game_and_its_sheet_lead_to_each_sides_pull_list():
 
 
 def test_the_sheet_shows_before_its_edge_and_a_download_has_both():
-    tab = Tab().go("/match?a1=starting carthaginian zama&b1=starting scipio-roman zama")
+    tab = Tab().go(ZAMA)
     assert ("Setting up" in tab.text, "The edge is" in tab.text, tab.answer.ask_again) == (True, False, True)
     assert b"The edge is" in tab.press(None, download="txt").download.data
     assert ("The edge is" in tab.refresh().text, tab.answer.ask_again) == (True, False)

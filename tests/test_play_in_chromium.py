@@ -199,11 +199,11 @@ def test_a_shock_is_as_he_left_it_after_a_volley(page, site):
     assert (choose(fire=""), choose(fire="1")) == (shock, volley)
 
 
-def test_the_notice_of_a_new_game_covers_no_menu_and_goes_with_undo(page, site):
+def test_the_notice_of_a_new_game_covers_no_menu_and_goes_with_the_first_tap(page, site):
     page.set_viewport_size(PHONE)
     press(visit(page, f"{site}#/play"), "start zama").click("[data-end-turn]")
     expect(press(press(page, "rematch"), "rematch").locator("#notice")).to_contain_text("replaces the last game")
-    expect(click(page, "[data-undo]").locator("#notice")).to_be_empty()
+    expect(click(page, "[data-end-turn]").locator("#notice")).to_be_empty()
 
 
 def test_a_games_roster_leaves_the_rout_to_end_turn_and_its_pull_list_leads_back(page, site):

@@ -183,7 +183,8 @@ def test_a_translated_page_works(page, site):
     press(page, "start").click("[data-row] .name")
     page.click(".game .menu > summary")
     expect(tap("[value=rematch]").locator("[data-box]:checked")).to_have_count(0)
-    expect(tap("[data-undo]").locator("[data-box]:checked")).to_have_count(1)
+    expect(page.locator("[data-undo]")).to_be_disabled()
+    expect(tap("#notice [value^=undo]").locator("[data-box]:checked")).to_have_count(1)
 
 
 def test_the_wheel_changes_no_number(run, drill, page, tmp_path):

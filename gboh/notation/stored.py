@@ -199,6 +199,9 @@ class Kind(Generic[Value]):
     def pattern(self) -> str:
         return self.key + ("[A-Za-z0-9_-]{1,40}" if self.key.endswith("/") else "")
 
+    def may_have(self, id_: str) -> bool:
+        return bool(re.fullmatch(self.pattern, self.key + id_))
+
     def ids(self, stored: Mapping[str, object]) -> list[str]:
         return sorted(key.removeprefix(self.key) for key in stored if key.startswith(self.key))
 

@@ -28,7 +28,7 @@ class Seat(NamedTuple):
 class Game:
     sides: tuple[Side, Side]
     table: str = ""  # its title, if it is a game of an event
-    id: str = ""  # if it is under way in the app
+    id: str = ""  # Only the app gives one. Each file that a command writes is a game of its own.
     progress: Progress = field(default_factory=lambda: Progress([]))
 
     @property

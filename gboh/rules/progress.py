@@ -16,10 +16,3 @@ class Progress:
     @property
     def has_begun(self) -> bool:
         return self != Progress([])
-
-
-@dataclass(frozen=True)
-class Rematch(Progress):
-    """The start of a second game with the same armies, from which the tracker's Undo leads back to the first."""
-
-    past: list[Progress] = field(default_factory=list)

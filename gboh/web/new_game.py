@@ -9,7 +9,6 @@ from gboh.notation.links import as_query
 from gboh.notation.stored import GAME, LOSSES, Loss, SavedGame, new_id
 from gboh.rules.army import Army
 from gboh.rules.look import unlike
-from gboh.rules.progress import Progress, Rematch
 from gboh.web import army_choice, keeping
 from gboh.web.army_choice import Option, option_of
 from gboh.web.army_links import handicap_in, judged_code
@@ -18,7 +17,7 @@ from gboh.web.autosave import Draft
 from gboh.web.exchange import Answer, Ask
 from gboh.web.keeping import Edit
 from gboh.web.things import things
-from gboh.web.under_way import MOST_ARMIES, SIDES, Match, judged, under_way
+from gboh.web.under_way import MOST_ARMIES, SIDES, judged, under_way
 
 ENDING = "This ends the game that is under way, and puts it in the bin with its losses. Go on?"
 
@@ -72,18 +71,17 @@ def ready_battle(id_: str, ask: Ask) -> SavedGame:
     return SavedGame(new_id(), army_choice.codes_of(sides, ask), [0, 0])
 
 
-def rematch(current: Match, ask: Ask) -> Answer:
-    return started(replace(current.saved, id=new_id()), ask, Rematch([], past=[current.game.progress]))
-
-
-def started(saved: SavedGame, ask: Ask, progress: Progress | None = None) -> Answer:
+def started(saved: SavedGame, ask: Ask) -> Answer:
+    """Make this the game under way, unless it is that already."""
     judged(saved, ask)  # Refuse it before the old game is given up.
     browser, current = ask.need_browser(), under_way(ask.stored, ask)
+    if current and current.saved.id == saved.id:
+        return Answer(address="/play", onward=True)
     if current and current.game.progress.has_begun:
         browser.confirm(ENDING)
     old = things(ask.stored).get(GAME.key)
     # The new game's losses are named too, so that Undo can tell when it has begun.
-    writes = {**dict.fromkeys(old.entries if old else ()), **GAME.entry(saved), **LOSSES.entry(progress, saved.id)}
+    writes = {**dict.fromkeys(old.entries if old else ()), **GAME.entry(saved), **LOSSES.entry(None, saved.id)}
     edit, said = (Edit(writes, "/play", Loss("Ended")), ["This replaces the last game."]) if old else (Edit(writes), [])
     return replace(keeping.done(browser, edit, "/play", *said), same_step=False)
 

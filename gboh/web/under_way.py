@@ -1,4 +1,7 @@
-"""A game in the app: the one that an address names, and the one that the browser has stored."""
+"""A game in the app: the one that an address names, and the one that the browser has stored.
+
+A game is known by its id alone. It gets one with its first match sheet, and keeps that when it is started.
+"""
 
 import contextlib
 from dataclasses import replace
@@ -9,25 +12,33 @@ from gboh.errors import GbohError, InputError
 from gboh.notation.stored import GAME, LOSSES, SavedGame, Stored, new_id
 from gboh.reports.game import Game, Seat
 from gboh.reports.sides import two_sides
+from gboh.web import keeping
 from gboh.web.army_choice import codes_of
 from gboh.web.army_links import handicap_in, judged_code
 from gboh.web.exchange import Ask
 
 SIDES = ("a", "b")
 MOST_ARMIES = 3  # on a side
+ID = "game"  # its key in an address
 
 
 class Match(NamedTuple):
-    """A game, with the form in which it is stored. Only the game under way has an id of its own, and losses."""
+    """A game, with the form in which it is stored."""
 
     saved: SavedGame
     game: Game
+    is_under_way: bool = False
 
     @property
     def pairs(self) -> dict[str, str]:
-        """The game as an address has it."""
-        pairs = {key_of(seat): self.saved.sides[seat.side][seat.army] for seat in self.game.seats}
-        return pairs | {f"{side}_handicap": str(n) for side, n in zip(SIDES, self.saved.handicaps, strict=True) if n}
+        """The game as an address has it. Its armies and handicaps count only where the game is not stored."""
+        armies = {key_of(seat): self.saved.sides[seat.side][seat.army] for seat in self.game.seats}
+        handicaps = {f"{side}_handicap": str(n) for side, n in zip(SIDES, self.saved.handicaps, strict=True) if n}
+        return {ID: self.saved.id} | armies | handicaps
+
+    @property
+    def losses_key(self) -> str:
+        return LOSSES.key + self.saved.id
 
 
 def key_of(seat: Seat) -> str:
@@ -42,21 +53,35 @@ def under_way(stored: Stored, ask: Ask) -> Match | None:
     """The stored game. One that is damaged counts as none, so that it blocks nothing."""
     if saved := GAME.read(stored):
         with contextlib.suppress(GbohError):
-            game = replace(judged(saved, ask).game, id=saved.id)
-            return Match(saved, replace(game, progress=LOSSES.read(stored, saved.id) or game.progress))
+            game = judged(saved, ask).game
+            return Match(saved, replace(game, progress=LOSSES.read(stored, saved.id) or game.progress), True)
     return None
 
 
 def addressed(ask: Ask) -> Match:
-    """The game in the form or the address, which is the one under way if it has the same armies and handicaps."""
-    saved, current = chosen(ask), under_way(ask.stored, ask)
-    if current and (current.saved.sides, current.saved.handicaps) == (saved.sides, saved.handicaps):
+    """The game that the form or the address names: the one under way, or else one that is yet to start."""
+    return started_as(ask.params.get(ID, ""), ask) or judged(chosen(ask), ask)
+
+
+def started_as(id_: str, ask: Ask) -> Match | None:
+    """The game under way, if it has this id. A game that has gone to the bin is refused, and never begins again."""
+
+    def held_by(entries: Stored) -> Match | None:
+        return under_way(entries, ask) if (saved := GAME.read(entries)) and saved.id == id_ else None
+
+    if current := held_by(ask.stored):
         return current
-    return judged(saved, ask)
+    for step in keeping.in_bin(ask.stored).values():
+        if ended := held_by({key: text for key, text in step.before.items() if text}):
+            raise InputError(
+                f"This game of {ended.game.title} is no longer under way: {ended.game.state}.",
+                "To go on with it, bring it back from the bin, under My armies.",
+            )
+    return None
 
 
 def chosen(ask: Ask) -> SavedGame:
-    """A new game of the armies in the form or the address. A pasted code counts before a chosen army."""
+    """A game of the armies in the form or the address. A pasted code counts before a chosen army."""
     sides = []
     for side in SIDES:
         keys = (f"{side}{n + 1}" for n in range(MOST_ARMIES))
@@ -64,12 +89,18 @@ def chosen(ask: Ask) -> SavedGame:
         if not texts:
             raise InputError(f"Side {side.upper()} has no army.", "Choose one, or paste its code.")
         sides.append(texts)
-    return SavedGame(new_id(), codes_of(sides, ask), [handicap_in(ask, f"{side}_handicap") for side in SIDES])
+    id_ = ask.params.get(ID, "")
+    return SavedGame(id_ if LOSSES.may_have(id_) else new_id(), codes_of(sides, ask), handicaps_in(ask))
+
+
+def handicaps_in(ask: Ask) -> list[int]:
+    return [handicap_in(ask, f"{side}_handicap") for side in SIDES]
 
 
 def judged(saved: SavedGame, ask: Ask) -> Match:
     first, second = ([(_judged_on(n, code, ask), "") for code in codes] for n, codes in enumerate(saved.sides))
-    return Match(saved, Game(two_sides(first, second, (saved.handicaps[0], saved.handicaps[1])), _table(saved)))
+    sides = two_sides(first, second, (saved.handicaps[0], saved.handicaps[1]))
+    return Match(saved, Game(sides, _table(saved), saved.id))
 
 
 def _table(saved: SavedGame) -> str:

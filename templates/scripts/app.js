@@ -315,17 +315,23 @@ export function start(host) {
     moves++;
     visit();
   });
-  window.addEventListener("storage", ({ key }) => {
-    if (isRefreshDue || (key !== null && !store.kindOf(key)?.redraws)) return;
+
+  /** A page that follows the storage may name one more entry that it is made from, such as its game's losses. */
+  const follows = () => document.querySelector("[data-follows-storage]")?.getAttribute("data-follows-storage");
+
+  function refresh() {
+    if (isRefreshDue) return;
     isRefreshDue = true;
     enqueue(async (isLate) => {
       isRefreshDue = false;
-      if (!document.querySelector("[data-follows-storage]")) return;
+      if (follows() === undefined) return;
       await run({ ...here, by: "refresh" }, isLate);
       typing.askAgain();
       saveTyped();
     });
-  });
+  }
+
+  window.addEventListener("storage", ({ key }) => (key === null || key === follows() || store.kindOf(key)?.redraws) && refresh());
 
   showGameAtOnce(host);
   const leftBehind = typing.leftBehind();

@@ -21,7 +21,7 @@ from gboh.web.army_links import address
 from gboh.web.club.hub import described
 from gboh.web.exchange import Answer, Ask, Tab
 from gboh.web.new_game import started
-from gboh.web.under_way import judged, under_way
+from gboh.web.under_way import ID, judged, started_as, under_way
 
 MOST_TABLES = 100  # in one message
 
@@ -96,7 +96,7 @@ def _choice_of_table(codes: list[str], ask: Ask) -> Answer:
 
 def result(ask: Ask) -> Answer:
     stored = ask.need_browser().stored
-    match = under_way(stored, ask)
+    match = started_as(ask.params[ID], ask) if ID in ask.params else under_way(stored, ask)
     if match is None or not match.saved.fixture:
         raise InputError(
             "No game of an event is under way.", "Open the link that the organiser has sent for your table."
@@ -114,10 +114,7 @@ def result(ask: Ask) -> Answer:
             raise InputError("An army of this game has no Rout Level.", "Tell the organiser the losses instead.")
         report = Report(fixture.event, fixture.round, {} if is_unplayed else losses, ending == "time", loser, levels)
         message = f"{fixture.title}: {' v '.join(levels)}, {in_words(as_played(report))}.\n{report_code(report)}"
-    html = ask.render("events/result", title=fixture.title, sides=sides, losses=losses, message=message, ending=ending)
-    return Answer(
-        "The result",
-        html,
-        f"{ask.path}?ending={ending}" if ending and not has_routed else ask.path,
-        same_step=bool(ask.browser and ask.browser.acting),
-    )
+    state = {ID: game.id} | ({"ending": ending} if ending and not has_routed else {})
+    html = ask.render("events/result", match=match, losses=losses, message=message, ending=ending)
+    same_step = bool(ask.browser and ask.browser.acting)
+    return Answer("The result", html, f"{ask.path}?{as_query(state)}", same_step=same_step)
