@@ -5,8 +5,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-from browsing import button, click, nav, press, settle, visit
-from helpers import write_army
+from browsing import built, button, click, downloaded, nav, press, settle, visit
+from helpers import TESTS, write_army
 from playwright.sync_api import expect
 from pypdf import PdfReader
 from tabs import Tab
@@ -103,45 +103,84 @@ def test_the_die_shows_0_to_9(sheet):
     assert set(rolls) == set("0123456789")
 
 
-def test_a_sheet_written_again_with_a_handicap_keeps_its_losses(run, sheet):
+def carried_on(page):
+    page.click("[data-carry-on]")
+    expect(page.locator("[data-carry-on]")).to_be_hidden()
+    return page
+
+
+def test_a_sheet_written_again_is_a_new_game_unless_he_carries_on(run, sheet):
     tap(sheet, "Ann: Phalanx 1")
     run("match ann.toml ben.toml --handicap-a 15 -o match.html -o second.html")
-    sheet.reload()
-    assert scores(sheet) == ["14 of 33", "0 of 23"]  # 64 × 50%
-    assert scores(opened(sheet, "second.html")) == ["0 of 33", "0 of 23"]
+    assert scores(opened(sheet, "second.html")) == ["0 of 33", "0 of 23"]  # 64 × 50%
+    expect(sheet.locator("[data-carry-on]")).to_be_hidden()
+    assert scores(opened(sheet, "match.html")) == ["0 of 33", "0 of 23"]
+    assert scores(carried_on(sheet)) == ["14 of 33", "0 of 23"]
+    sheet.click("[data-undo]")
+    assert (scores(sheet), sheet.is_visible("[data-carry-on]")) == (["0 of 33", "0 of 23"], True)
 
 
 @pytest.mark.parametrize("player", ["Ann", ""])
-def test_each_roster_file_has_its_own_game_and_takes_it_along(run, drill, page, player):
+def test_a_copy_of_a_roster_starts_afresh_and_one_that_was_moved_can_carry_on(run, drill, page, player):
     write_army(player=player)
     run("export army.toml -o roster.html -o other.html")
+    shutil.copy("roster.html", "copy.html")
     opened(page).click("#page-one span:text-is('Phalanx')")
-    assert losses(opened(page, "other.html")) == "Losses 0 · 23 to rout"
-    page.click("#reset")
+    assert losses(opened(page, "other.html")) == losses(opened(page, "copy.html")) == "Losses 0 · 23 to rout"
     Path("folder").mkdir()
     shutil.move("roster.html", "folder/moved.html")
-    assert losses(opened(page, "folder/moved.html")) == "Losses 14 · 9 to rout"
-    shutil.copy("folder/moved.html", "copy.html")
-    page.click("#page-one span:text-is('Scout')")
-    opened(page, "copy.html").click("#reset")
-    assert losses(opened(page, "folder/moved.html")) == "Losses 20 · 3 to rout"
+    assert losses(carried_on(opened(page, "folder/moved.html"))) == "Losses 14 · 9 to rout"
+    opened(page, "copy.html").click("#page-one span:text-is('Scout')")
+    assert (losses(page), losses(opened(page, "folder/moved.html"))) == (
+        "Losses 6 · 17 to rout",
+        "Losses 14 · 9 to rout",
+    )
 
 
-def test_a_file_saved_again_from_the_app_has_the_apps_losses_and_undo_has_its_own(page):
+def saved_roster(tab):
+    Path("roster.html").write_bytes(tab.press(tab.answer.address.replace("/roster", "/download/html")).download.data)
+
+
+def test_a_file_saved_again_from_the_app_has_the_apps_losses_unless_he_carries_on(page):
     tab = Tab().go("/play").click("start zama").follow("Roster of Hannibal")
-
-    def save():
-        Path("roster.html").write_bytes(
-            tab.press(tab.answer.address.replace("/roster", "/download/html")).download.data
-        )
-
-    save()
+    saved_roster(tab)
     opened(page).click("#page-one span:text-is('African phalanx')")
     assert losses(opened(page)).startswith("Losses 14 ")
-    save()
+    saved_roster(tab)
     assert losses(opened(page)).startswith("Losses 0 ")
-    page.click("#undo")
-    assert losses(opened(page)).startswith("Losses 14 ")
+    assert losses(carried_on(page)).startswith("Losses 14 ")
+
+
+def test_the_roster_for_another_enemy_has_nothing_of_the_one_that_it_replaces(page):
+    for enemy in ("scipio-roman zama", "pyrrhic heraclea"):
+        saved_roster(Tab().go(f"/roster?a1=starting carthaginian zama&b1=starting {enemy}"))
+        assert losses(opened(page)).startswith("Losses 0 ")
+        assert (page.is_visible("[data-carry-on]"), page.is_enabled("#undo")) == (False, False)
+        page.click("#page-one span:text-is('African phalanx')")
+
+
+def test_a_sheet_saved_from_the_apps_file_does_not_follow_the_app(page):
+    """The two share their storage, as all files do in Chromium."""
+    press(visit(page, f"{(built() / 'gboh.html').as_uri()}#/play"), "start zama")
+    button(tap(page, "Hannibal: African phalanx 1"), "Match sheet")
+    file = downloaded(page, "[name=download][value=html]")
+    tap(nav(page, "Play"), "Hannibal: African elephant 1")
+    sheet = opened(page.context.new_page(), file)
+    assert (scores(sheet)[0].split()[0], sheet.is_visible("[data-carry-on]")) == ("14", False)
+    tap(sheet, "Hannibal: African phalanx 1")
+    page.reload()
+    assert scores(settle(page))[0].split()[0] == "16"
+
+
+def test_a_roster_of_an_earlier_release_keeps_its_game_and_a_new_one_can_carry_it_on(run, page):
+    shutil.copytree(TESTS / "saved/format-2/rosters", ".", dirs_exist_ok=True)
+    opened(page, "ann.html").click("[data-row] .name")
+    before = losses(page)
+    run("export ann.toml -o new.html")
+    opened(page, "new.html").locator("[data-row] .name").last.click()
+    assert losses(opened(page, "ann.html")) == before != losses(opened(page, "new.html"))
+    run("export ann.toml -o ann.html")
+    assert losses(carried_on(opened(page, "ann.html"))) == before
 
 
 def test_a_typed_level_changes_the_headline_and_the_track(run, drill, page):

@@ -163,6 +163,7 @@ def test_ticks_stay_with_their_counters_and_off_the_paper(run, drill, page):
     write("drill.toml", "\n".join(lines))
     run("export army.toml -o roster.html")
     page.reload()
+    page.click("[data-carry-on]")
     assert page.get_by_label("Scout 1 lost").is_checked()
     page.emulate_media(media="print")
     assert page.get_by_label("Scout 1 lost").evaluate("it => getComputedStyle(it, '::before').content") == "none"

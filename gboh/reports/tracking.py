@@ -18,12 +18,15 @@ class Tally(NamedTuple):
 
 
 class Tracking(NamedTuple):
-    """A file keeps its game under the key and its own path. It is found again by `file` when it has been moved."""
+    """Each file has losses of its own, under the key, its id and its path.
+
+    The key alone finds the games that it may ask the player about: those of a file that was moved or replaced.
+    """
 
     key: str
     sides: Sequence[Tally]
-    start: Mapping[str, object] | None = None  # how far the game had come, in a file that is saved from one under way
-    file: str = ""
+    start: Mapping[str, object] | None = None  # how far the game had come, in a file that is saved from the app
+    file: str = ""  # its id, which is new each time that it is written
 
     def to_json(self) -> dict[str, object]:
         return self._asdict() | {"sides": [side._asdict() for side in self.sides]}
@@ -35,7 +38,7 @@ def in_the_app(game: Game) -> Tracking:
 
 
 def in_a_match_file(game: Game) -> Tracking:
-    """A sheet that is written again with another handicap keeps its losses, so the key has 0 for that."""
+    """The key has 0 for each handicap, so that a sheet which is written again with another can ask to carry on."""
     armies = [[0, *(army.fingerprint for army in side.armies)] for side in game.sides]
     key = LOSSES.key + (game.id or digest([game.title, armies]))
     return Tracking(key, in_the_app(game).sides, asdict(game.progress) if game.id else None, new_id())

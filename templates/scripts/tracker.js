@@ -69,23 +69,23 @@ function keptIn(keeper) {
   if (!root) return null;
   /** @type {Tracking} */
   const { key, sides, start, file } = JSON.parse(root.dataset.tracker ?? "");
-  const own = file ? key + location.pathname : key;
+  const own = file ? `${key}-${file}${location.pathname}` : key;
+  /** @returns {Entry} */
+  const read = () => parsed(keeper.get(own)) ?? { ...NEW_GAME, ...start, past: [] };
 
-  /** A file that has been moved goes on with its latest game. The first to ask takes over one of an earlier release. */
-  function inherited() {
-    const unclaimed = parsed(keeper.get(key));
-    if (unclaimed && !unclaimed.file) {
-      keeper.set(key, JSON.stringify({ ...JSON.parse(keeper.get(key) ?? ""), file }));
-    }
-    const entries = keeper.keys().flatMap((one) => (one.startsWith(key) ? (parsed(keeper.get(one)) ?? []) : []));
-    return entries.filter((one) => one.file === file).sort((a, b) => (b.changed ?? 0) - (a.changed ?? 0))[0];
-  }
-
-  /** A file saved from the app over an earlier one has the app's losses, and Undo has the earlier one's. @returns {Entry} */
-  function read() {
-    const kept = parsed(keeper.get(own)) ?? (file ? inherited() : null);
-    if (!kept) return { ...NEW_GAME, ...start, past: [] };
-    return start && kept.file !== file ? { ...NEW_GAME, ...start, past: [...kept.past, partOf(kept, NEW_GAME)] } : kept;
+  /**
+   * The latest game of this file at another path, or of the file that it has replaced, until he plays in this one.
+   * A page cannot tell a move from a copy, nor a new handicap from a new game, so he is asked.
+   */
+  function earlier() {
+    if (!file || read().past.length) return;
+    const wasHere = (/** @type {string} */ one) => (one === key ? !start : one.slice(key.length).replace(/^-\w+/, "") === location.pathname);
+    const entries = keeper.keys().flatMap((one) => {
+      const entry = one.startsWith(key) && one !== own ? parsed(keeper.get(one)) : null;
+      return entry && (entry.file === file || wasHere(one)) ? [entry] : [];
+    });
+    const [latest] = entries.sort((a, b) => (b.changed ?? 0) - (a.changed ?? 0));
+    return latest && (latest.lost.length || latest.routed.length || latest.turn > 1) ? partOf(latest, NEW_GAME) : undefined;
   }
 
   /** @param {Partial<Entry>} change */
@@ -106,7 +106,7 @@ function keptIn(keeper) {
     write({ ...past.at(-1), past: past.slice(0, -1) });
   }
 
-  return { sides, read, write, step, undo };
+  return { sides, read, earlier, write, step, undo };
 }
 
 /** What a page may show of one side. @param {Tally} side @param {Progress} progress */
@@ -124,9 +124,10 @@ export function tracker(keeper) {
     const now = game.read();
     const sides = game.sides.map((side) => figuresOf(side, now));
     const passed = all("output[data-side]").filter((output) => sides[Number(output.dataset.side)].passed);
+    const earlier = Boolean(game.earlier());
     const over = now.over && passed.length > 0; // A handicap may have saved him since.
     /** @type {(part: Element) => Record<string, number | boolean>} */
-    const factsAt = (part) => ({ scripts: true, turn: now.turn, over, ...sides[Number(part.closest("[data-side]")?.getAttribute("data-side"))] });
+    const factsAt = (part) => ({ scripts: true, earlier, turn: now.turn, over, ...sides[Number(part.closest("[data-side]")?.getAttribute("data-side"))] });
 
     for (const part of all("[data-figure]")) say(part, String(factsAt(part)[part.dataset.figure ?? ""]));
     for (const part of all("[data-if]")) part.hidden = !factsAt(part)[part.dataset.if ?? ""];
@@ -155,7 +156,7 @@ export function tracker(keeper) {
   document.addEventListener("click", ({ target, detail }) => {
     const game = keptIn(keeper);
     if (!game || !(target instanceof Element) || (detail > 1 && target.closest("[data-end-turn]"))) return;
-    const change = changeBy(target, game.read(), game.sides);
+    const change = target.closest("[data-carry-on]") ? game.earlier() : changeBy(target, game.read(), game.sides);
     if (change) game.step(change);
     else if (target.closest("[data-undo]")) game.undo();
     else return;
