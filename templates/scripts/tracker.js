@@ -173,17 +173,18 @@ export function tracker(keeper) {
 }
 
 /**
- * A tap marks a box as lost or as routed, whichever the page has chosen, and a second one clears it. A tap on a row's
- * name marks its next fresh box. @param {Element} row @param {Element} target @param {Progress} now
+ * A tap marks a fresh box as lost or as routed, whichever the page has chosen, and clears a box that is marked. A tap on
+ * a row's name marks its next box. @param {Element} row @param {Element} target @param {Progress} now
  */
 function marked(row, target, { lost, routed }) {
   const boxes = all("[data-box]", row).map((input) => input.dataset.box ?? "");
   const isRout = all("[data-routing]:checked").length > 0 && !row.hasAttribute("data-leader");
-  const next = boxes.find((one) => !lost.includes(one) && !routed.includes(one)) ?? boxes.find((one) => !isRout && routed.includes(one));
-  const box = target.getAttribute("data-box") ?? next;
+  const isFresh = (/** @type {string} */ one) => !lost.includes(one) && !routed.includes(one);
+  const tapped = target.getAttribute("data-box");
+  const box = tapped ?? boxes.find(isFresh) ?? boxes.find((one) => !isRout && routed.includes(one));
   if (!box) return;
-  const [isLost, isRouted] = [!isRout && !lost.includes(box), isRout && !routed.includes(box)];
-  return { lost: withBox(lost, box, isLost), routed: withBox(routed, box, isRouted), over: false };
+  const marks = !tapped || isFresh(box);
+  return { lost: withBox(lost, box, marks && !isRout), routed: withBox(routed, box, marks && isRout), over: false };
 }
 
 /** @param {Progress} now */
