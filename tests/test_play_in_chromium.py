@@ -67,8 +67,24 @@ def test_passing_the_level_is_announced_at_once_and_settled_at_end_turn(sheet):
     expect(sheet.locator("[data-end-turn]")).to_be_hidden()
     sheet.click("[data-undo]")
     tap(sheet, "Ben: King 1").dblclick("[data-end-turn]", delay=50)
-    expect(outcome).to_have_text("Both sides have routed.")
+    expect(outcome).to_contain_text("Both sides have routed. Victory for Ann,")
     expect(sheet.locator("#the-turn h2")).to_contain_text("Turn 2")
+
+
+@pytest.mark.parametrize(
+    ("handicap", "ann", "ben", "ending"),
+    [
+        (0, ["Phalanx 1", "Phalanx 2"], ["Phalanx 1", "Phalanx 2"], "It is a draw"),
+        (0, ["King 1"], ["Phalanx 1", "Phalanx 2"], "Victory for Ben"),
+        # 49 is 118% of 41.6, and 28 is 125% of 22.4, although Ann has lost more, and is more points past her level.
+        (30, ["King 1", "Phalanx 1"], ["Phalanx 1", "Phalanx 2"], "Victory for Ann"),
+    ],
+)
+def test_if_both_rout_the_lower_percentage_of_the_level_wins(run, sheet, handicap, ann, ben, ending):
+    run(f"match ann.toml ben.toml --handicap-a {handicap} -o match.html")
+    tap(opened(sheet, "match.html"), *(f"Ann: {one}" for one in ann), *(f"Ben: {one}" for one in ben))
+    sheet.click("[data-end-turn]")
+    expect(sheet.locator("[data-outcome]")).to_contain_text(ending)
 
 
 def test_tied_leaders_alternate_any_may_go_out_of_turn_and_the_dead_drop_out(sheet):

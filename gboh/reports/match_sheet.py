@@ -183,6 +183,7 @@ def _combat(battle: BattleRules, sides: tuple[Side, Side]) -> list[str]:
         else "No Push: both sides skip that step of Shock Combat.",
         "Both sides pursue by the SPQR rules.",
         f"A side routs if its losses exceed its Rout Level at the end of a turn, so both may. {LOSS_REMINDER}",
+        "If both rout, the side whose losses are the lower percentage of its own Rout Level wins, by our ruling.",
     ]
     if any(len(side.armies) > 1 for side in sides):
         lines.append("Allies add their losses and rout together. Team games are an addition to the 1996 rules.")

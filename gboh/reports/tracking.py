@@ -8,6 +8,7 @@ from gboh.in_force.fingerprints import digest
 from gboh.notation.stored import LOSSES, new_id
 from gboh.reports.game import Game, Seated
 from gboh.reports.roster import Roster
+from gboh.rules.rout import loss_weights
 
 
 class Tally(NamedTuple):
@@ -15,6 +16,7 @@ class Tally(NamedTuple):
 
     points: Mapping[str, int]  # by box, less its number
     routs_at: int | None
+    weight: int = 0  # of each point, if both sides rout
 
 
 class Tracking(NamedTuple):
@@ -34,7 +36,9 @@ class Tracking(NamedTuple):
 
 def in_the_app(game: Game) -> Tracking:
     """All the app's pages about one game have the same losses."""
-    return Tracking(LOSSES.key + game.id, [Tally(game.points(n), side.routs_at) for n, side in enumerate(game.sides)])
+    weights = loss_weights(*(side.hundredths or 0 for side in game.sides))
+    tallies = [Tally(game.points(n), side.routs_at, weights[n]) for n, side in enumerate(game.sides)]
+    return Tracking(LOSSES.key + game.id, tallies)
 
 
 def in_a_match_file(game: Game) -> Tracking:

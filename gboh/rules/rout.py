@@ -38,6 +38,14 @@ def joint_level(routs: Iterable[Rout | None], handicap: int) -> int | None:
     return None if None in each else sum(rout.with_handicap(handicap).hundredths for rout in each if rout)
 
 
+def loss_weights(first: int, second: int) -> tuple[int, int]:
+    """What a point of each side's losses weighs when both rout, given their Rout Levels. The lighter side wins.
+
+    Ruling: that is the side whose losses are the lower percentage of its own level. Cross-multiplied, this is exact.
+    """
+    return second, first
+
+
 def level_text(hundredths: int) -> str:
     return f"{hundredths // 100}.{hundredths % 100:02}".rstrip("0").rstrip(".")
 

@@ -3,7 +3,7 @@
 
 /**
  * @typedef { {get(key: string): string | null, set(key: string, text: string): boolean, keys(): string[]} } Keeper
- * @typedef { {points: Record<string, number>, routs_at: number | null} } Tally
+ * @typedef { {points: Record<string, number>, routs_at: number | null, weight: number} } Tally
  * @typedef { {key: string, sides: Tally[], start: object | null, file: string} } Tracking As in reports/tracking.py.
  * @typedef {typeof NEW_GAME} Progress As in rules/progress.py, with the two figures that may be typed on a roster.
  * @typedef { Progress & {past: Partial<Progress>[], file?: string, changed?: number} } Entry Each step has what it replaced.
@@ -110,10 +110,10 @@ function keptIn(keeper) {
 }
 
 /** What a page may show of one side. @param {Tally} side @param {Progress} progress */
-function figuresOf({ points, routs_at }, { lost, routed, allies, level: typed }) {
+function figuresOf({ points, routs_at, weight }, { lost, routed, allies, level: typed }) {
   const worth = (/** @type {string[]} */ boxes) => boxes.reduce((sum, box) => sum + (points[box.replace(/\/\d+$/, "")] ?? 0), 0);
   const [total, level] = [worth(lost) + allies, typed || routs_at || 0];
-  return { total, level, left: level - total, risk: worth(routed), passed: level > 0 && total >= level };
+  return { total, weighed: total * weight, level, left: level - total, risk: worth(routed), passed: level > 0 && total >= level };
 }
 
 /** Track whichever game the page shows. Call `draw` when the page has changed. @param {Keeper} keeper */
@@ -136,7 +136,7 @@ export function tracker(keeper) {
     for (const input of all("[data-typed]:not(:focus)")) input.value = String(input.dataset.typed === "level" ? now.level || "" : now.allies || "");
     for (const button of all("[data-undo]")) button.disabled = !now.past.length;
     for (const bar of all(".tracker")) bar.classList.toggle("routed", passed.length > 0);
-    for (const line of all("[data-outcome]")) say(line, (passed.length > 1 ? line : passed[0])?.dataset[over ? "routed" : "passed"]);
+    for (const line of all("[data-outcome]")) say(line, outcome(line, passed, sides, over));
     for (const track of all("[data-track]")) drawTrack(track, factsAt(track));
     drawBoxes(now);
     drawLeaders({ ...now, over });
@@ -185,6 +185,17 @@ function marked(row, target, { lost, routed }) {
   if (!box) return;
   const marks = !tapped || isFresh(box);
   return { lost: withBox(lost, box, marks && !isRout), routed: withBox(routed, box, marks && isRout), over: false };
+}
+
+/**
+ * Which of the page's sentences holds. Each side's score has those about that side, and the line has those about both.
+ * @param {HTMLElement} line @param {HTMLElement[]} passed The scores of the sides that are past their levels.
+ * @param { {weighed: number}[] } sides @param {boolean} over
+ */
+function outcome(line, passed, sides, over) {
+  if (passed.length < 2) return passed[0]?.dataset[over ? "routed" : "passed"];
+  const lighter = passed.find((_, n) => sides[n].weighed < sides[1 - n].weighed);
+  return over ? (lighter ?? line).dataset.bothRouted : line.dataset.passed;
 }
 
 /** @param {Progress} now */
