@@ -101,6 +101,14 @@ def test_the_leaders_stand_from_the_lowest_initiative_up_and_ties_alternate():
     assert "does not have the rules" not in tab.text
 
 
+def test_only_the_tribunes_and_praefects_of_spqr_come_back():
+    def returning(tab):
+        return set(re.findall(r'data-replace="\d/0/([^/]+)/', tab.answer.html))
+
+    assert returning(zama()) == {"tribune", "plautius", "rebilus", "drusus"}  # and not Laelius, nor Maharbal
+    assert not returning(Tab().go("/play").click("start pharsalus"))
+
+
 def test_an_unknown_range_is_the_one_that_the_price_assumes():
     assert re.search(r"Hanno\* range 5\* .* Hannibal range 7 ", zama().text)
 
@@ -198,7 +206,10 @@ def test_each_ally_has_a_roster_with_the_sides_level_and_losses(run):
     assert f"Cat, with Ann, against Ben ROUTS AT {team} " in tab.follow("Roster of Cat").text
     assert re.findall(r'data-passed-at="(\d+)"', tab.answer.html)[-1] == str(team)
     file = tab.press(tab.answer.address.replace("/roster", "/download/html")).download.data.decode()
-    assert (levels(file), tracked(file)["start"]) == ([team], {"lost": ["hannibal/0"], "allies": 12})
+    assert (levels(file), tracked(file)["start"]) == (
+        [team],
+        {"lost": ["hannibal/0"], "routed": [], "replaced": [], "allies": 12},
+    )
 
 
 def test_a_game_and_its_sheet_lead_to_each_sides_pull_list():

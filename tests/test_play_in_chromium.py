@@ -112,6 +112,24 @@ def test_after_one_sides_leader_the_others_is_next(run, drill, page):
     assert {box[0] for box in next_leaders(page)} == {"0"}
 
 
+def test_a_dead_tribune_comes_back_for_the_next_turn_and_each_death_counts(page, site):
+    """His Initiative is 3, so each death costs 9."""
+
+    def killed_and_replaced():
+        expect(tap(page, "Scipio Africanus: Tribune 1").locator(acts)).to_be_disabled()
+        page.get_by_role("button", name="Replace Tribune").click()
+        return scores(page)[1].split()[1]
+
+    acts = "[data-acts='1/0/tribune/0']"
+    press(visit(page, f"{site}#/play"), "start zama")
+    assert (killed_and_replaced(), page.is_checked(acts)) == ("9", True)
+    page.click("[data-end-turn]")
+    assert (page.is_enabled(acts), page.is_checked(acts), killed_and_replaced()) == (True, False, "18")
+    expect(button(page, "Match sheet").locator("main")).to_contain_text("Scipio Africanus had lost 18")
+    nav(page, "Play").get_by_role("button", name="Clear one death").click()
+    assert scores(page)[1].split()[1] == "9"
+
+
 def test_the_die_shows_0_to_9(sheet):
     rolls = sheet.evaluate("""() => Array.from({ length: 500 }, () => {
       document.querySelector("[data-die]").click();
@@ -148,10 +166,8 @@ def test_a_copy_of_a_roster_starts_afresh_and_one_that_was_moved_can_carry_on(ru
     shutil.move("roster.html", "folder/moved.html")
     assert losses(carried_on(opened(page, "folder/moved.html"))) == "Losses 14 · 9 to rout"
     opened(page, "copy.html").click("#page-one span:text-is('Scout')")
-    assert (losses(page), losses(opened(page, "folder/moved.html"))) == (
-        "Losses 6 · 17 to rout",
-        "Losses 14 · 9 to rout",
-    )
+    assert losses(page) == "Losses 6 · 17 to rout"
+    assert losses(opened(page, "folder/moved.html")) == "Losses 14 · 9 to rout"
 
 
 def saved_roster(tab):

@@ -225,7 +225,7 @@ ARMY = Kind("gboh/army/", SavedArmy, Merge.BESIDE, "army", "armies")
 PURPOSE = Kind("gboh/purpose/", Purpose, Merge.BESIDE, part_of=ARMY, backup_format=2)
 GAME = Kind("gboh/game", SavedGame, Merge.BIN, "game under way")
 # The losses of the game under way are part of it. Only the tracker changes them, and it adds its steps for Undo.
-LOSSES = Kind("gboh/losses/", Progress, Merge.OURS, format=2, backup_format=2, redraws=False)
+LOSSES = Kind("gboh/losses/", Progress, Merge.OURS, format=3, backup_format=2, redraws=False)
 RULES = Kind("gboh/rules", SavedPack, Merge.BIN, "rules and lists")
 LIST = Kind("gboh/list/", SavedPack, Merge.BIN, part_of=RULES)
 COLLECTION = Kind("gboh/collection", SavedCollection, Merge.BIN, "collection")
@@ -238,7 +238,7 @@ EARLIER = Kind("gboh/earlier/", SetAside, Merge.OURS)
 UNDO = Kind("gboh/undo/", Step, Merge.NEVER, place=Place.TAB)
 UNSAVED = Kind("gboh/unsaved/", SavedArmy, Merge.NEVER, place=Place.TAB)  # an army for which there was no room
 TYPED = Kind("gboh/typed/", Typed, Merge.NEVER, redraws=False, gives_way=True)
-SCREEN = Kind("gboh/screen", Screen, Merge.NEVER, format=2, place=Place.SCRIPT, redraws=False, gives_way=True)
+SCREEN = Kind("gboh/screen", Screen, Merge.NEVER, format=3, place=Place.SCRIPT, redraws=False, gives_way=True)
 WRITER = Kind("gboh/writer", Writer, Merge.NEVER, place=Place.TAB)
 
 KINDS: tuple[Kind[Any], ...] = (

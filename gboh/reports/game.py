@@ -1,6 +1,7 @@
 """One game: its sides, their allies and handicaps, and how far it has come. Every sheet of it is a view of this."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter as Tally
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -22,6 +23,10 @@ class Seat(NamedTuple):
     def prefix(self) -> str:
         """What the boxes of its counters begin with."""
         return f"{self.side}/{self.army}/"
+
+    def own(self, boxes: Iterable[str]) -> list[str]:
+        """Those of the boxes that are its army's, without the prefix."""
+        return [box.removeprefix(self.prefix) for box in boxes if box.startswith(self.prefix)]
 
 
 @dataclass(frozen=True)
@@ -64,12 +69,15 @@ class Game:
         """What each of a side's counters and leaders adds to its losses, by its box less the number."""
         return {seat.prefix + row.piece.id: row.loss for seat, row in self.rows(side)}
 
-    def worth(self, side: int, boxes: Sequence[str]) -> int:
-        points = self.points(side)
-        return sum(points.get(box.rpartition("/")[0], 0) for box in set(boxes))
-
     def losses(self, side: int) -> int:
-        return self.worth(side, self.progress.lost)
+        return sum(self.losses_at(seat) for seat in self.seats if seat.side == side)
+
+    def losses_at(self, seat: Seat) -> int:
+        lost = by_id(seat.own(self.progress.losses))
+        return sum(row.loss * lost[row.piece.id] for row in self.sides[seat.side].rosters[seat.army].rows)
+
+    def allies_losses(self, seat: Seat) -> int:
+        return self.losses(seat.side) - self.losses_at(seat)
 
     @property
     def state(self) -> str:
@@ -80,6 +88,11 @@ class Game:
     def has_passed_its_level(self, side: int) -> bool:
         routs_at = self.sides[side].routs_at
         return routs_at is not None and self.losses(side) >= routs_at
+
+
+def by_id(boxes: Iterable[str]) -> Tally[str]:
+    """How many of one army's boxes each of its counters and leaders has."""
+    return Tally(box.rpartition("/")[0] for box in boxes)
 
 
 Seated = tuple[Game, Seat]

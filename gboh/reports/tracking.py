@@ -54,7 +54,6 @@ def in_a_roster_file(roster: Roster, seated: Seated | None = None) -> Tracking:
     key = f"{LOSSES.key}roster-{digest([roster.verdict.fingerprint, army.name, army.player])}"
     if seated and seated[0].id:
         game, seat = seated
-        own = [box for box in game.progress.lost if box.startswith(seat.prefix)]
-        allies = game.losses(seat.side) - game.worth(seat.side, own)
-        key, start = key + game.id, {"lost": [box.removeprefix(seat.prefix) for box in own], "allies": allies}
+        own = {part: seat.own(getattr(game.progress, part)) for part in ("lost", "routed", "replaced")}
+        key, start = key + game.id, {**own, "allies": game.allies_losses(seat)}
     return Tracking(key, [Tally({row.piece.id: row.loss for row in roster.rows}, roster.routs_at)], start, new_id())

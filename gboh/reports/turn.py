@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from gboh.reports.game import Game, Seat
 from gboh.reports.roster import LeaderRow
-from gboh.rules.counters import Elite
-from gboh.rules.nation import CommandRules
+from gboh.rules.counters import Elite, Leader, Role
+from gboh.rules.nation import CommandRules, Nation
 from gboh.shock.charts import DIE
 from gboh.words import listed
 
@@ -30,6 +30,7 @@ class Officer(NamedTuple):
     name: str
     row: LeaderRow
     army: str  # what it goes by, in a team game
+    returns: bool
 
     @property
     def about(self) -> str:
@@ -57,6 +58,12 @@ class Turn(NamedTuple):
     faces: int = len(DIE)
 
 
+def _returns(leader: Leader, nation: Nation) -> bool:
+    """Whether a leader who is killed comes back as the same counter: SPQR's tribunes and praefects do (4.74)."""
+    is_praefect_of_horse = leader.role is Role.CC and nation.roman
+    return nation.game is CommandRules.SPQR and (leader.role in (Role.RLC, Role.ALC) or is_praefect_of_horse)
+
+
 def turn_of(game: Game) -> Turn:
     others = {army.army.nation.game for side in game.sides for army in side.armies} - {CommandRules.SPQR}
     names = listed(one.label for one in sorted(others))
@@ -70,7 +77,8 @@ def _ranks(game: Game) -> list[Rank]:
     def officer(seat: Seat, row: LeaderRow, n: int) -> Officer:
         army = game.name_at(seat) if len(game.sides[seat.side].armies) > 1 else ""
         box, name = f"{seat.prefix}{row.piece.id}/{n}", row.name + f" {n + 1}" * (row.number > 1)
-        return Officer(seat.side, box, name, row, "" if army == row.piece.name else army)
+        nation = game.sides[seat.side].armies[seat.army].army.nation
+        return Officer(seat.side, box, name, row, "" if army == row.piece.name else army, _returns(row.piece, nation))
 
     leaders = [
         officer(seat, row, n)

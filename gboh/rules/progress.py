@@ -12,6 +12,12 @@ class Progress:
     acted: list[str] = field(default_factory=list)  # the leaders who have, in this turn and in that order
     turn: int = 1
     over: bool = False  # The turn has ended with a side past its level.
+    replaced: list[str] = field(default_factory=list)  # an officer who is back in play, once for each of his deaths
+
+    @property
+    def losses(self) -> list[str]:
+        """Each box that counts towards a rout, as often as it does."""
+        return [*dict.fromkeys(self.lost), *self.replaced]
 
     @property
     def has_begun(self) -> bool:

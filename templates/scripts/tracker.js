@@ -9,10 +9,10 @@
  * @typedef { Progress & {past: Partial<Progress>[], file?: string, changed?: number} } Entry Each step has what it replaced.
  */
 
-const FORMAT = 2;
+const FORMAT = 3;
 const MOST_UNDO_STEPS = 100;
 const NONE = /** @type {string[]} */ ([]);
-const NEW_GAME = { lost: NONE, routed: NONE, acted: NONE, turn: 1, over: false, level: 0, allies: 0 };
+const NEW_GAME = { lost: NONE, routed: NONE, acted: NONE, replaced: NONE, turn: 1, over: false, level: 0, allies: 0 };
 
 /** @type {(selector: string, within?: ParentNode) => HTMLInputElement[]} */
 const all = (selector, within = document) => /** @type {HTMLInputElement[]} */ ([...within.querySelectorAll(selector)]);
@@ -22,6 +22,9 @@ const say = (place, text = "") => void (place.textContent === text || (place.tex
 
 /** @type {(boxes: string[], box: string, isIn: boolean) => string[]} */
 const withBox = (boxes, box, isIn) => boxes.filter((one) => one !== box).concat(isIn ? [box] : []);
+
+/** A box less its number. @param {string} box */
+const rowOf = (box) => box.replace(/\/\d+$/, "");
 
 /** What a change would replace. @type {(now: Progress, change: Partial<Progress>) => Partial<Progress>} */
 const partOf = (now, change) => Object.fromEntries(Object.entries(now).filter(([name]) => name in change));
@@ -47,7 +50,7 @@ export function fileStorage() {
   };
 }
 
-/** The entry in a stored text, in either format, or null. @param {string | null} text @returns {Entry | null} */
+/** The entry in a stored text, in any format, or null. @param {string | null} text @returns {Entry | null} */
 function parsed(text) {
   try {
     const { format, last, ...stored } = JSON.parse(text ?? "");
@@ -57,7 +60,7 @@ function parsed(text) {
       entry.past = entry.past.map((/** @type {string[]} */ lost) => ({ lost }));
       Object.assign(entry.past[last?.steps - 1] ?? {}, { level: last?.level ?? 0, allies: last?.allies ?? 0 });
     }
-    return format <= FORMAT && [entry.lost, entry.routed, entry.acted, entry.past].every(Array.isArray) ? entry : null;
+    return format <= FORMAT && [entry.lost, entry.routed, entry.acted, entry.replaced, entry.past].every(Array.isArray) ? entry : null;
   } catch {
     return null;
   }
@@ -85,7 +88,7 @@ function keptIn(keeper) {
       return entry && (entry.file === file || wasHere(one)) ? [entry] : [];
     });
     const [latest] = entries.sort((a, b) => (b.changed ?? 0) - (a.changed ?? 0));
-    return latest && (latest.lost.length || latest.routed.length || latest.turn > 1) ? partOf(latest, NEW_GAME) : undefined;
+    return latest && ([...latest.lost, ...latest.routed, ...latest.replaced].length || latest.turn > 1) ? partOf(latest, NEW_GAME) : undefined;
   }
 
   /** @param {Partial<Entry>} change */
@@ -110,9 +113,9 @@ function keptIn(keeper) {
 }
 
 /** What a page may show of one side. @param {Tally} side @param {Progress} progress */
-function figuresOf({ points, routs_at, weight }, { lost, routed, allies, level: typed }) {
-  const worth = (/** @type {string[]} */ boxes) => boxes.reduce((sum, box) => sum + (points[box.replace(/\/\d+$/, "")] ?? 0), 0);
-  const [total, level] = [worth(lost) + allies, typed || routs_at || 0];
+function figuresOf({ points, routs_at, weight }, { lost, routed, replaced, allies, level: typed }) {
+  const worth = (/** @type {string[]} */ boxes) => boxes.reduce((sum, box) => sum + (points[rowOf(box)] ?? 0), 0);
+  const [total, level] = [worth(lost) + worth(replaced) + allies, typed || routs_at || 0];
   return { total, weighed: total * weight, level, left: level - total, risk: worth(routed), passed: level > 0 && total >= level };
 }
 
@@ -145,10 +148,15 @@ export function tracker(keeper) {
   /** @param {Element} target @param {Entry} now @param {Tally[]} sides @returns {Partial<Progress> | undefined} */
   function changeBy(target, now, sides) {
     const [row, leader] = [target.closest("[data-row]"), target.getAttribute("data-acts")];
+    const dead = target.closest("[data-replace]")?.getAttribute("data-replace");
+    const death = now.replaced.map(rowOf).lastIndexOf(target.closest("[data-replaced] button")?.parentElement?.dataset.replaced ?? "");
     const question = target.closest("[data-new-game]")?.getAttribute("data-new-game");
     if (row) return marked(row, target, now);
     if (leader) return { acted: withBox(now.acted, leader, !now.acted.includes(leader)) };
-    if (question) return !now.lost.length || confirm(question) ? NEW_GAME : undefined;
+    // His death still counts, and he acts again from the next turn.
+    if (dead) return { lost: withBox(now.lost, dead, false), replaced: [...now.replaced, dead], acted: withBox(now.acted, dead, true) };
+    if (death >= 0) return { replaced: now.replaced.filter((_, n) => n !== death), over: false };
+    if (question) return !(now.lost.length + now.replaced.length) || confirm(question) ? NEW_GAME : undefined;
     if (!target.closest("[data-end-turn]")) return;
     return sides.some((side) => figuresOf(side, now).passed) ? { over: true } : { turn: now.turn + 1, acted: [] };
   }
@@ -199,10 +207,15 @@ function outcome(line, passed, sides, over) {
 }
 
 /** @param {Progress} now */
-function drawBoxes({ lost, routed }) {
+function drawBoxes({ lost, routed, replaced }) {
   for (const input of all("[data-box]")) {
     input.checked = lost.includes(input.dataset.box ?? "");
     input.indeterminate = routed.includes(input.dataset.box ?? "");
+  }
+  for (const line of all("[data-replaced]")) {
+    const deaths = replaced.filter((box) => rowOf(box) === line.dataset.replaced).length;
+    line.hidden = !deaths;
+    say(line.children[0], String(deaths));
   }
   for (const row of all("[data-row]")) row.classList.toggle("all-lost", !row.querySelector("input:not(:checked)"));
 }
@@ -213,6 +226,7 @@ function drawLeaders({ acted, lost, over }) {
     input.checked = acted.includes(input.dataset.acts ?? "");
     input.disabled = lost.includes(input.dataset.acts ?? "");
   }
+  for (const button of all("[data-replace]")) button.hidden = !lost.includes(button.dataset.replace ?? "");
   const waiting = (/** @type {Element} */ rank) => all("[data-acts]:enabled:not(:checked)", rank);
   const rank = all("[data-rank]").find((one) => !over && waiting(one).length);
   const inputs = rank ? all("[data-acts]", rank) : [];
