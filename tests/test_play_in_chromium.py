@@ -258,6 +258,24 @@ def test_asking_for_odds_disturbs_nothing_and_the_roster_shares_the_losses(page,
     assert scores(nav(page, "Play"))[0].split()[0] == "28"
 
 
+def test_undo_on_a_roster_takes_back_only_taps_on_its_own_army(page, site):
+    press(visit(page, f"{site}#/play"), "start zama")
+    roster = button(visit(page.context.new_page(), f"{site}#/play"), "Roster of Hannibal")
+    for unseen in ("[data-end-turn]", "[data-box='1/0/scipio/0']", "[data-acts='0/0/hanno/0']"):
+        page.click(unseen)
+        click(roster, "#page-one span:text-is('African phalanx')").click("#undo")
+        expect(roster.locator("#undo")).to_be_disabled()
+        assert losses(roster).startswith("Losses 0 ")
+    assert (page.inner_text("#the-turn h2")[:6], page.locator(".game :checked[type=checkbox]").count()) == ("Turn 2", 2)
+
+
+def test_a_match_sheet_in_another_tab_follows_the_losses(page, site):
+    press(visit(page, f"{site}#/play"), "start zama")
+    sheet = button(visit(page.context.new_page(), f"{site}#/play"), "Match sheet")
+    tap(page, "Hannibal: African phalanx 1")
+    expect(sheet.locator("main")).to_contain_text("Hannibal had lost 14")
+
+
 def test_a_shock_is_as_he_left_it_after_a_volley(page, site):
     def choose(**boxes):
         for name, value in boxes.items():

@@ -137,7 +137,7 @@ export function tracker(keeper) {
     for (const part of all("[data-unless]")) part.hidden = Boolean(factsAt(part)[part.dataset.unless ?? ""]);
     for (const bar of all("[data-bar]")) for (const name of ["total", "risk", "level"]) bar.style.setProperty(`--${name}`, String(factsAt(bar)[name]));
     for (const input of all("[data-typed]:not(:focus)")) input.value = String(input.dataset.typed === "level" ? now.level || "" : now.allies || "");
-    for (const button of all("[data-undo]")) button.disabled = !now.past.length;
+    for (const button of all("[data-undo]")) button.disabled = !canUndo(now);
     for (const bar of all(".tracker")) bar.classList.toggle("routed", passed.length > 0);
     for (const line of all("[data-outcome]")) say(line, outcome(line, passed, sides, over));
     for (const track of all("[data-track]")) drawTrack(track, factsAt(track));
@@ -193,6 +193,14 @@ function marked(row, target, { lost, routed }) {
   if (!box) return;
   const marks = !tapped || isFresh(box);
   return { lost: withBox(lost, box, marks && !isRout), routed: withBox(routed, box, marks && isRout), over: false };
+}
+
+/** The roster of a game under way shows one army and no turn, so its Undo takes back only taps on that army. @param {Entry} now */
+function canUndo({ past, lost, routed }) {
+  const step = past.at(-1);
+  if (!step || !all("[data-undo=own]").length) return Boolean(step);
+  const boxes = all("[data-box]").map((input) => input.dataset.box ?? "");
+  return !step.replaced && boxes.some((box) => step.lost?.includes(box) === !lost.includes(box) || step.routed?.includes(box) === !routed.includes(box));
 }
 
 /**
