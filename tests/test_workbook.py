@@ -1,5 +1,6 @@
 """The workbook as a calculator: its formulas as LibreOffice works them out, its print, and the army typed in it."""
 
+import json
 import random
 import sys
 import zipfile
@@ -9,9 +10,10 @@ import openpyxl
 import pytest
 from helpers import SHIPPED, TESTS, edit, libreoffice, write, write_army
 from pypdf import PdfReader, mult
-from tabs import Tab
+from tabs import Tab, tracked
 
 import gboh
+from gboh.notation.links import to_code
 from gboh.rules.findings import Code
 from gboh.rules.ruleset import RULES_1996
 
@@ -104,6 +106,23 @@ def test_the_sums_follow_house_rules_and_a_handicap(run):
     cases = [{ELITE: "full"}, {ELITE: "partial"}, {"King": 0, ELITE: "full"}]
     books = worked_out([typed(counts, to=f"{n}.xlsx") for n, counts in enumerate(cases)])
     assert [figures(book, "Total", "Routs at") for book in books] == [(605, 29), (585, 29), (515, 33)]
+
+
+def test_a_team_games_workbook_starts_from_the_sides_losses_and_its_headline_adds_up(run):
+    """Each army has 64 Rout Points at 35%. A phalanx is worth 14, a scout 6, and a captain's death 9."""
+    write_army("ally.toml", leaders=["regent", "2 mcc"])
+    own, ally = (to_code(gboh.load_army(file), RULES_1996) for file in ("army.toml", "ally.toml"))
+    tab = Tab().press("/play", "start", a1_code=own, a2_code=ally, b1_code=own)
+    lost = {"format": 3, "lost": ["0/0/phalanx/1", "0/1/scout/0", "1/0/phalanx/0"], "replaced": ["0/0/mcc/0"]}
+    tab.stored[tracked(tab.answer.html)["key"]] = json.dumps(lost)
+    tab.follow("Roster of").press(tab.answer.address.replace("/roster", "/download/xlsx"))
+    Path("r.xlsx").write_bytes(tab.download.data)
+    saved, later = worked_out([typed(to="saved.xlsx"), typed({"Other losses": 31})])
+    level = 64 * (35 + (ratio := run("check ally.toml --json", code=1).json["rout"]["ratio"])) // 100 + 1
+    sum_ = f"ROUTS AT {level} · 64 Rout Points × 35% + {64 * ratio / 100:g} for allies"
+    assert saved["Roster"]["A2"].value == f"{sum_} · Losses 29, with {level - 29} to go"
+    assert (rows_of(saved["Roster"])["Phalanx"][LOST].value, figures(later, "Losses")) == (1, (45,))
+    assert run("check typed.xlsx --json").json["legal"]
 
 
 def test_a_rout_level_that_is_whole_is_not_rounded_down(run):

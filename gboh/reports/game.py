@@ -59,7 +59,9 @@ class Game:
         aid = [side.names[n] for n in allies] + [f"a handicap of {side.handicap}"] * bool(side.handicap)
         with_aid = f", with {listed(aid)}," if aid else ""
         fixture = f"{self.name_at(seat)}{with_aid} against {self.sides[1 - seat.side].name}"
-        return replace(sheet, fixture=fixture, colour=self.colours[seat.side])
+        lost = _by_id(seat.own(set(self.progress.lost)))
+        others = self.losses(seat.side) - sum(row.loss * lost[row.piece.id] for row in sheet.rows)
+        return replace(sheet, fixture=fixture, colour=self.colours[seat.side], lost=lost, other_losses=others)
 
     def rows(self, side: int) -> Iterator[tuple[Seat, CounterRow | LeaderRow]]:
         for army, one in enumerate(self.sides[side].rosters):
@@ -73,7 +75,7 @@ class Game:
         return sum(self.losses_at(seat) for seat in self.seats if seat.side == side)
 
     def losses_at(self, seat: Seat) -> int:
-        lost = by_id(seat.own(self.progress.losses))
+        lost = _by_id(seat.own(self.progress.losses))
         return sum(row.loss * lost[row.piece.id] for row in self.sides[seat.side].rosters[seat.army].rows)
 
     def allies_losses(self, seat: Seat) -> int:
@@ -90,7 +92,7 @@ class Game:
         return routs_at is not None and self.losses(side) >= routs_at
 
 
-def by_id(boxes: Iterable[str]) -> Tally[str]:
+def _by_id(boxes: Iterable[str]) -> Tally[str]:
     """How many of one army's boxes each of its counters and leaders has."""
     return Tally(box.rpartition("/")[0] for box in boxes)
 

@@ -1,8 +1,8 @@
 """Everything that a roster says, worked out once so that no two formats can disagree."""
 
 from collections import Counter as Tally
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
@@ -159,6 +159,8 @@ class Roster:
     allies: Sequence[Verdict] = ()
     fixture: str = ""  # with whom and against whom it is played
     colour: str = ""  # of its side
+    lost: Mapping[str, int] = field(default_factory=dict)  # by id
+    other_losses: int = 0  # those of its allies, and of officers who have been replaced
 
     @property
     def title(self) -> str:

@@ -12,6 +12,7 @@ from gboh.reports.workbook_checks import UNCHECKED, Warnings, write_checks
 from gboh.reports.workbook_rows import IS_CHANGED, IS_REWRITTEN, NAME, WIDTHS, write_tables
 from gboh.reports.workbook_totals import Totals, write_totals
 from gboh.rules.counters import count_estimated
+from gboh.rules.rout import level_text
 
 FIXED_ROWS = 4  # the title, the Rout Level, the spending and the warning
 CHANGED = "CHANGED, with no warning. Formulas cannot check the cycle, so open this workbook in gboh before you play."
@@ -36,7 +37,7 @@ def workbook(roster: Roster) -> bytes:
     form.line()
     warnings = write_checks(form, tables, terms, totals.spent)
     form.row = 1
-    form.line(_headline(totals), "large")
+    form.line(_headline(roster, totals), "large")
     form.line(_spending(roster, totals), "bold")
     _verdict(form, roster, warnings, is_changed)
     form.finish(FIXED_ROWS, printed_rows)
@@ -44,11 +45,14 @@ def workbook(roster: Roster) -> bytes:
     return book.close()
 
 
-def _headline(totals: Totals) -> Formula:
+def _headline(roster: Roster, totals: Totals) -> Formula | str:
+    if roster.allies and roster.allied is None:
+        return f"{roster.headline}, since an ally has none"
     _, _, points, ratio, routs_at, losses = totals
     state = if_(losses >= routs_at, ": ROUTED", joined(", with ", routs_at - losses, " to go"))
     lost = if_(losses > 0, joined(" · Losses ", losses, state), "")
-    rated = joined("ROUTS AT ", routs_at, " · ", points, " Rout Points × ", ratio, "%", lost)
+    allied = f" + {level_text(roster.allied)} for allies" if roster.allied else ""
+    rated = joined("ROUTS AT ", routs_at, " · ", points, " Rout Points × ", ratio, f"%{allied}", lost)
     return if_(is_number(ratio), rated, joined("NO ROUT LEVEL at this total · ", points, " Rout Points"))
 
 

@@ -1,7 +1,7 @@
 """The workbook's tables: every counter and leader of the nation, with the cells that a player types in."""
 
 from collections import Counter as Tally
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import groupby
@@ -41,6 +41,7 @@ _LOOKS = "row centre middle"
 class Tables:
     """Where the tables stand, and the cells that other formulas need, by id."""
 
+    lost: Mapping[str, int]  # what the Lost cells begin with
     rows: dict[Category, range] = field(default_factory=dict)
     row_of: dict[str, int] = field(default_factory=dict)
     counts: dict[str, Formula] = field(default_factory=dict)
@@ -54,7 +55,7 @@ class Tables:
 
 
 def write_tables(form: Form, roster: Roster) -> Tables:
-    army, terms, tables = roster.verdict.army, roster.verdict.terms, Tables()
+    army, terms, tables = roster.verdict.army, roster.verdict.terms, Tables(roster.lost)
     doctrine, top = None, form.row
     if terms.has_doctrine:
         chosen = army_workbook.YES if army.doctrine else army_workbook.NO
@@ -147,7 +148,7 @@ def _row(form: Form, tables: Tables, terms: Terms, piece: Piece, bought: int, pr
     for column, detail in enumerate(details, GROUP):
         put(column, detail)
     advice = "Type how many of these you have lost. That is no more than their Count."
-    lost = form.ask(LOST, 0, **_whole_number(f"={form.beside(BOUGHT).text}", advice))
+    lost = form.ask(LOST, tables.lost.get(piece.id, 0), **whole_number(f"={form.beside(BOUGHT).text}", advice))
     form.put(LOSSES, if_(number(lost) > count, count, number(lost)) * loss)
     _flag(form, IS_OVER_COUNT, any_of(_is_no_count(lost), all_of(number(lost) > 0, number(lost) > count)))
     _flag(form, IS_OVER_MAX, count > most)
@@ -161,7 +162,7 @@ def _row(form: Form, tables: Tables, terms: Terms, piece: Piece, bought: int, pr
 def _count(form: Form, name: str, key: str, bought: int) -> Formula:
     form.put(NAME, name, "row wrap middle")
     form.put(KEY, key)
-    typed = form.ask(COUNT, bought, **_whole_number(MOST_COUNTERS, "Type a whole number, or leave the cell empty."))
+    typed = form.ask(COUNT, bought, **whole_number(MOST_COUNTERS, "Type a whole number, or leave the cell empty."))
     count = form.put(BOUGHT, number(typed))
     _flag(form, IS_CHANGED, count.differs(bought))
     _flag(form, IS_MISTYPED, _is_no_count(typed))
@@ -181,7 +182,7 @@ def _choice(form: Form, label: str, key: str, chosen: str, choices: Sequence[str
     return choice
 
 
-def _whole_number(most: int | str, advice: str) -> dict[str, object]:
+def whole_number(most: int | str, advice: str) -> dict[str, object]:
     """It holds only for what is typed. Whatever is pasted or filled in gets past it, and has a warning instead."""
     return {"validate": "integer", "criteria": "between", "minimum": 0, "maximum": most, "error_message": advice}
 

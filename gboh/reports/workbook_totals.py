@@ -3,14 +3,15 @@
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from gboh.render.formulas import Formula, all_of, constant, first_where, if_, is_number, rounded_down, total
+from gboh.render.formulas import Formula, all_of, constant, first_where, if_, is_number, number, rounded_down, total
 from gboh.render.sheet_form import Form
 from gboh.reports.roster import Roster
-from gboh.reports.workbook_rows import KEY, LOSSES, NAME, POINTS, SPENT, Tables
+from gboh.reports.workbook_rows import COUNT, KEY, LOSSES, LOST, MAX, NAME, POINTS, SPENT, Tables, whole_number
 from gboh.rules.counters import Category
 from gboh.rules.rout import level_text, rout_ratio
 
 NONE, OWN = "none", "Your army"
+MOST_LOSSES = 99_999
 _FIGURES = ((2, 3), (4, 5), (6, 7), (8, 9))  # The tables' columns are narrow, so each figure takes several.
 
 
@@ -34,11 +35,24 @@ def write_totals(form: Form, roster: Roster, tables: Tables) -> Totals:
     (points,) = _line(form, "Rout Points", [points])
     (ratio,) = _line(form, "Rout Ratio %", [found])
     _line(form, "Rout Level", [if_(is_number(ratio), points * ratio / 100, NONE)])
+    if roster.allied:
+        _line(form, "Allies' Rout Level", [constant(roster.allied) / 100])
     (routs_at,) = _line(form, "Routs at", [if_(is_number(ratio), _routs_at(points, ratio, roster), NONE)], "row bold")
-    (losses,) = _line(form, "Losses", [total(form.span(LOSSES, tables.all_rows))])
+    others = [_other_losses(form, roster)] if roster.allies or roster.other_losses else []
+    (losses,) = _line(form, "Losses", [total(form.span(LOSSES, tables.all_rows), *others)])
     _line(form, "Routed", [if_(is_number(ratio), if_(losses >= routs_at, "YES", "no"), NONE)], "row bold")
     form.line()
     return Totals(spent, in_all, points, ratio, routs_at, losses)
+
+
+def _other_losses(form: Form, roster: Roster) -> Formula:
+    form.put(NAME, "Other losses", "row")
+    form.put(KEY, "total")
+    typed = form.ask(COUNT, roster.other_losses, **whole_number(MOST_LOSSES, "Type a whole number of Rout Points."))
+    whose = "your allies, and of " * bool(roster.allies)
+    form.put(MAX, f" Those of {whose}officers who were killed and replaced.", "row quiet middle", LOST)
+    form.row += 1
+    return number(typed)
 
 
 def _routs_at(points: Formula, ratio: Formula, roster: Roster) -> Formula:
@@ -69,7 +83,7 @@ def _ratio_table(form: Form, roster: Roster, in_all: Formula, points: Formula) -
     if roster.handicap:
         form.line(f"These ratios include a handicap of {roster.handicap} for this game.", "quiet")
     if roster.allied:
-        form.line(f"Allies add {level_text(roster.allied)} to the level. Add their losses to yours.", "quiet")
+        form.line(f"These include the {level_text(roster.allied)} that your allies add to the level.", "quiet")
     form.line()
     return if_(all_of(in_all >= bands[0][0], in_all <= bands[-1][1]), first_where(labels, OWN, ratios), NONE)
 
