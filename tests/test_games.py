@@ -54,9 +54,9 @@ def test_a_ready_battle_names_its_commanders_and_follows_his_rules():
 
 
 def test_any_starting_army_is_an_opponent_of_his_armys_size(run):
-    offered = set(re.findall(r'value="starting ([^"]+)"', Tab().go("/play").answer.html))
+    starting_armies = set(re.findall(r'value="starting ([^"]+)"', Tab().go("/play").answer.html))
     nations = map(gboh.load_nation, gboh.nations())
-    assert offered == {f"{nation.id} {id_}" for nation in nations for id_ in shipped.starting_armies(nation)}
+    assert starting_armies == {f"{nation.id} {id_}" for nation in nations for id_ in shipped.starting_armies(nation)}
     run("build greek --points 1200 --seed 1 -o small.txt")
     tab = Tab().press("/play", "start", a1_code=read("small.txt"), b1="starting persian issus")
     enemy = run("check --json", json.loads(tab.stored["gboh/game"])["sides"][1][0]).json
@@ -227,9 +227,8 @@ def test_the_sheet_shows_before_its_edge_and_a_download_has_both():
 
 def test_odds_in_play_are_between_the_games_own_counters(run):
     tab = zama()
-    offered = re.search(r'(?s)<select name="attacker".*?</select>', tab.answer.html)[0]
     army = shipped.starting_armies(gboh.load_nation("carthaginian"))["zama"].army
-    assert set(re.findall('value="([^"]+)"', offered)) == {*army.infantry, *army.mounted}
+    assert offered(tab, "attacker") == {*army.infantry, *army.mounted}
     tab.type({"attacker": "africa-ph", "defender": "hastati-x", "defender3": "hastati-x", "defender3_hits": "2"})
     assert "defender2=hastati-x&defender2_hits=2" in tab.answer.address
     tab.press(None, "swap", attacker2_hits="", defender2_hits="", support="2")
@@ -240,6 +239,29 @@ def test_odds_in_play_are_between_the_games_own_counters(run):
     assert "50%" in tab.type({"fire": "1"}).text
     assert "It gives 1 hit" in tab.press(None, "swap").text  # The phalanx has no missiles, so another counter fires.
     assert len(tab.history) == 1
+
+
+def offered(tab, box):
+    found = re.search(rf'(?s)<select name="{box}".*?</select>', tab.answer.html)
+    return set(re.findall('value="([^"]+)"', found[0]))
+
+
+@pytest.mark.parametrize("page", ["/play", "/odds"])
+def test_odds_offer_only_the_counters_that_are_left(page):
+    """Hannibal has two phalanxes, two Ligurians and one Balearic MI."""
+    tab = zama(lost=[PHALANX, "0/0/ligurian/0", "0/0/ligurian/1"], routed=["0/0/balearic-mi/0"]).go(page)
+    assert {"africa-ph", "balearic-mi", "ligurian"} & offered(tab, "attacker") == {"africa-ph", "balearic-mi"}
+    tab.type({"attacker": "africa-ph", "attacker2": "africa-ph", "attacker3": "balearic-mi"})
+    assert "attacker=africa-ph&attacker2=balearic-mi&defender" in tab.answer.address
+    assert {"africa-ph", "balearic-mi"} & offered(tab, "attacker3") == set()
+
+
+@pytest.mark.parametrize(("second", "firer"), [("african-li", "attacker2"), ("carthage-levy", "firer")])
+def test_a_volley_takes_no_attacker_out_of_the_shock(second, firer):
+    tab = zama().type({"attacker": "africa-ph", "attacker_hits": "1", "attacker2": second})
+    shock = tab.text
+    assert "africa-ph" not in offered(tab.type({"fire": "1"}), firer) and "It gives" in tab.text
+    assert tab.type({"fire": ""}).text == shock
 
 
 def test_a_game_in_the_middle_of_a_turn_is_restored_from_a_backup():

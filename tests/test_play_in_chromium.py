@@ -13,6 +13,8 @@ from tabs import Tab
 from test_roster_in_chromium import losses, opened
 from test_storage_in_chromium import PHONE
 
+import gboh
+
 pytestmark = pytest.mark.engine("shared")
 
 WAKE_LOCK = """window.locks = 0;
@@ -234,12 +236,13 @@ def test_on_a_phone_no_tap_needs_the_engine_and_the_screen_stays_on(page, site):
       new MutationObserver(() => window.asked++).observe(document.body, { attributeFilter: ["aria-busy"] }) }""")
     page.locator(".next input").first.check()
     page.get_by_role("radio", name="Hannibal").check()
-    tap(page, "Hannibal: African phalanx 1").get_by_label("routed", exact=True).check()
+    tap(page, "Hannibal: African elephant 2", "Hannibal: Hanno 1").get_by_label("routed", exact=True).check()
     tap(page, "Hannibal: African elephant 1")
     for selector in ("[data-die]", "[data-end-turn]", "[data-undo]", "#view-odds", ".score[data-side='1']"):
         page.click(selector)
     expect(page.locator("#army-1")).to_be_visible()
-    assert (scores(page)[0].split()[::4], page.evaluate("[asked, locks]")) == (["14", "2"], [0, 1])
+    lost = 2 + 3 * gboh.load_nation("carthaginian").pieces["hanno"].initiative
+    assert (scores(page)[0].split()[::4], page.evaluate("[asked, locks]")) == ([str(lost), "2"], [0, 1])
     assert nav(page, "My armies").evaluate("locks") == 0
 
 
@@ -283,10 +286,22 @@ def test_a_shock_is_as_he_left_it_after_a_volley(page, site):
         return settle(page).inner_text("#answer")
 
     press(visit(page, f"{site}#/play"), "start zama")
-    shock = choose(attacker="african-elephant", attacker2="african-elephant", defender_hits="2", shift="1")
+    shock = choose(attacker="africa-ph", attacker2="african-elephant", defender_hits="2", shift="1")
     volley = choose(fire="1", moved="1")
     assert shock != volley
     assert (choose(fire=""), choose(fire="1")) == (shock, volley)
+
+
+def test_the_odds_follow_the_losses_as_he_taps(page, site):
+    phalanx = page.locator("[name=attacker] [value=africa-ph]")
+    press(visit(page, f"{site}#/play"), "start zama").select_option("[name=attacker]", "africa-ph")
+    answer = settle(page).inner_text("#answer")
+    expect(tap(page, "Hannibal: African phalanx 1").locator("[name=attacker2] [value=africa-ph]")).to_have_count(0)
+    tap(page, "Hannibal: African phalanx 2")
+    expect(phalanx).to_have_count(0)
+    assert (page.inner_text("#answer") != answer, scores(page)[0].split()[0]) == (True, "28")
+    page.click("[data-undo]")
+    expect(phalanx).to_have_count(1)
 
 
 def test_the_notice_of_a_new_game_covers_no_menu_and_goes_with_the_first_tap(page, site):

@@ -59,7 +59,7 @@ class Game:
         aid = [side.names[n] for n in allies] + [f"a handicap of {side.handicap}"] * bool(side.handicap)
         with_aid = f", with {listed(aid)}," if aid else ""
         fixture = f"{self.name_at(seat)}{with_aid} against {self.sides[1 - seat.side].name}"
-        lost = _by_id(seat.own(set(self.progress.lost)))
+        lost = self.lost_at(seat)
         others = self.losses(seat.side) - sum(row.loss * lost[row.piece.id] for row in sheet.rows)
         return replace(sheet, fixture=fixture, colour=self.colours[seat.side], lost=lost, other_losses=others)
 
@@ -70,6 +70,10 @@ class Game:
     def points(self, side: int) -> dict[str, int]:
         """What each of a side's counters and leaders adds to its losses, by its box less the number."""
         return {seat.prefix + row.piece.id: row.loss for seat, row in self.rows(side)}
+
+    def lost_at(self, seat: Seat) -> Tally[str]:
+        """How many of each of an army's counters and leaders are off the map."""
+        return _by_id(seat.own(set(self.progress.lost)))
 
     def losses(self, side: int) -> int:
         return sum(self.losses_at(seat) for seat in self.seats if seat.side == side)

@@ -58,6 +58,7 @@ def play(ask: Ask) -> Answer:
         turn=turn_of(game),
         tracking=tracking.in_the_app(game),
         odds=odds,
+        holds_for=odds_page.holds_for(odds, game),
         warnings=[] if game.table else [*different_terms(game.sides), *dict.fromkeys(unusual)],
         own_sheets=_own_sheets(current),
         query=urlencode(current.pairs),

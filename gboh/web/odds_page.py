@@ -1,16 +1,17 @@
 """The odds of one shock or one volley: on a page of their own, and in Play between the game's own counters."""
 
+from collections import Counter as Tally
 from collections.abc import Mapping
 from typing import NamedTuple
 from urllib.parse import urlencode
 
 from gboh.errors import GbohError, InputError
 from gboh.notation.fields import typed_value
-from gboh.notation.stored import GAME
 from gboh.render.document import Document
 from gboh.reports.fire_sheet import fire, fire_sheet
 from gboh.reports.game import Game
 from gboh.reports.odds_sheet import odds_sheet, shock
+from gboh.reports.roster import CounterRow
 from gboh.rules.counters import Counter
 from gboh.shock.charts import Aspect
 from gboh.shock.clash import Attack
@@ -21,15 +22,19 @@ from gboh.web.wording import WORDING
 ROLES = ("attacker", "defender")
 PLACES = ("", "2", "3")  # of a role's counters
 PARTS = ("_army", *(place + part for place in PLACES for part in ("", "_hits")))
-CIRCUMSTANCES = ("fire", "range", "moved", "from", "standing", "support", "shift", "modifier")
+CIRCUMSTANCES = ("fire", "firer", "range", "moved", "from", "standing", "support", "shift", "modifier")
 KEYS = (*CIRCUMSTANCES, *(role + part for role in ROLES for part in PARTS))
-OF_FIRE = ("range", "moved")
-OF_BOTH = ("fire", "from", *(role + part for role in ROLES for part in ("", "_army")))
+OF_FIRE = ("firer", "range", "moved")
+OF_BOTH = ("fire", "from", "defender", *(f"{role}_army" for role in ROLES))
 
 
 class Source(NamedTuple):
     name: str
     counters: dict[str, Counter]
+    left: Mapping[str, int] | None = None  # how many of each a side in play has not lost
+
+    def has(self, id_: str, number: int) -> bool:
+        return id_ in self.counters and (self.left is None or number <= self.left[id_])
 
 
 class Odds(NamedTuple):
@@ -47,22 +52,30 @@ class Odds(NamedTuple):
     @property
     def aside(self) -> dict[str, str]:
         """The boxes of the other kind of combat, which wait for him: a volley often comes before the same shock."""
-        is_fire = bool(self.asked["fire"])
-        return {key: text for key, text in self.asked.items() if key not in OF_BOTH and (key in OF_FIRE) != is_fire}
+        is_fire, shown = bool(self.asked["fire"]), (*OF_BOTH, *self.places("attacker"))
+        return {key: text for key, text in self.asked.items() if key not in shown and (key in OF_FIRE) != is_fire}
 
     def places(self, role: str) -> list[str]:
-        """The names of a role's boxes: one for each counter that he has picked, and one to pick another."""
-        keys = [role + place for place in PLACES]
-        return keys[: 1 if self.asked["fire"] else 1 + sum(bool(self.asked[key]) for key in keys)]
+        """The names of a role's boxes: one for each counter that he has picked, and one to pick another.
 
-    def choices(self, role: str) -> dict[str, Counter]:
-        """The counters that he may pick. A firer is one with missiles, if his army has any."""
-        counters = self.sources[self.asked[f"{role}_army"]].counters
+        The firer is the first attacker that has missiles. If none has, it has a box of its own.
+        """
+        keys = [role + place for place in PLACES]
+        if not self.asked["fire"]:
+            return [key for key in keys[: 1 + sum(bool(self.asked[key]) for key in keys)] if self.choices(role, key)]
+        armed = (key for key in keys if (one := self.counter(role, key)) and one.missile)
+        return [role if role == "defender" else next(armed, "firer")]
+
+    def choices(self, role: str, key: str) -> dict[str, Counter]:
+        """The counters that he may pick in a box. A firer is one with missiles, if his army has any."""
+        source = self.sources[self.asked[f"{role}_army"]]
+        others = [self.asked[role + place] for place in PLACES if role + place != key and not self.asked["fire"]]
+        counters = {id_: one for id_, one in source.counters.items() if source.has(id_, others.count(id_) + 1)}
         firers = {id_: one for id_, one in counters.items() if one.missile}
         return firers if firers and self.asked["fire"] and role == "attacker" else counters
 
     def counter(self, role: str, key: str) -> Counter | None:
-        return self.choices(role).get(self.asked[key])
+        return self.sources[self.asked[f"{role}_army"]].counters.get(self.asked[key])
 
 
 def odds(ask: Ask) -> Answer:
@@ -73,17 +86,34 @@ def odds(ask: Ask) -> Answer:
         if counters := nation.infantry.counters + nation.mounted.counters:
             sources[nation.id] = Source(nation.name, {one.id: one for one in counters})
     found = asked(ask, sources)
-    html = ask.render("odds", odds=found, has_game=GAME.key in ask.stored)
+    html = ask.render("odds", odds=found, current=current)
     return Answer("Odds", html, f"{ask.path}?{found.query}", same_step=bool(ask.action[0]))
 
 
 def in_play(game: Game) -> dict[str, Source]:
-    """The counters of each side that has any."""
-    rows = ([row for one in side.rosters for row in one.counters] for side in game.sides)
-    sides = (
-        Source(side.name, {row.piece.id: row.piece for row in own}) for side, own in zip(game.sides, rows, strict=True)
-    )
-    return {f"side {n}": side for n, side in enumerate(sides, 1) if side.counters}
+    """The counters of each side that has any left."""
+    sources: dict[str, Source] = {}
+    for n, side in enumerate(game.sides):
+        counters, left = {}, Tally[str]()
+        for seat, row in game.rows(n):
+            if isinstance(row, CounterRow) and (number := row.number - game.lost_at(seat)[row.piece.id]) > 0:
+                counters[row.piece.id] = row.piece
+                left[row.piece.id] += number
+        sources |= {f"side {n + 1}": Source(side.name, counters, left)} if counters else {}
+    return sources
+
+
+def holds_for(odds: Odds, game: Game) -> dict[str, tuple[int, int]]:
+    """The fewest and the most of each counter that may be lost before the form must be drawn again.
+
+    Counters are named as the tracker has them. The form needs those that he has picked, and one more to offer.
+    """
+    picked, ranges = Tally(odds.asked[role + place] for role in ROLES for place in PLACES), {}
+    for seat, row in (*game.rows(0), *game.rows(1)):
+        if isinstance(row, CounterRow):
+            lost, spare = game.lost_at(seat)[row.piece.id], row.number - picked[row.piece.id] - 1
+            ranges[seat.prefix + row.piece.id] = (0, spare) if lost <= spare else (lost, lost)
+    return ranges
 
 
 def asked(ask: Ask, sources: Mapping[str, Source]) -> Odds:
@@ -94,6 +124,7 @@ def asked(ask: Ask, sources: Mapping[str, Source]) -> Odds:
         for part in PARTS:
             boxes[f"attacker{part}"], boxes[f"defender{part}"] = boxes[f"defender{part}"], boxes[f"attacker{part}"]
     attackers, defenders = (_picked(boxes, role, sources, n) for n, role in enumerate(ROLES))
+    attackers = [_firer(boxes, sources)] if boxes["fire"] else attackers
     try:
         return Odds(boxes, sources, _sheet(boxes, attackers, defenders))
     except GbohError as error:
@@ -120,13 +151,22 @@ def _picked(boxes: dict[str, str], role: str, sources: Mapping[str, Source], usu
     """The counters in one role, with the boxes put right: they close up, and a new army brings its first counter."""
     if boxes[f"{role}_army"] not in sources:
         boxes[f"{role}_army"] = list(sources)[usual % len(sources)]
-    counters, keys = Odds(boxes, sources).choices(role), [role + place for place in PLACES]
-    picks = [(boxes[key], boxes[f"{key}_hits"]) for key in keys if boxes[key] in counters] or [
-        (next(iter(counters)), "")
-    ]
+    source, keys = sources[boxes[f"{role}_army"]], [role + place for place in PLACES]
+    ids, counters = [boxes[key] for key in keys], source.counters
+    picks = [(id_, boxes[f"{keys[n]}_hits"]) for n, id_ in enumerate(ids) if source.has(id_, ids[: n + 1].count(id_))]
+    picks = picks or [(next(iter(counters)), "")]
     for key, pick in zip(keys, [*picks, *[("", "")] * len(keys)], strict=False):
         boxes[key], boxes[f"{key}_hits"] = pick
     counted = [counters[id_] for id_, _ in picks]
     if role == "defender" and counted[0].type != "PH":
         boxes["support"] = ""
     return counted
+
+
+def _firer(boxes: dict[str, str], sources: Mapping[str, Source]) -> Counter:
+    """The counter that fires, with its box put right."""
+    odds = Odds(boxes, sources)
+    (key,) = odds.places("attacker")
+    firers = odds.choices("attacker", key)
+    boxes[key] = boxes[key] if boxes[key] in firers else next(iter(firers))
+    return firers[boxes[key]]

@@ -331,6 +331,7 @@ export function start(host) {
     });
   }
 
+  addEventListener("outdated", () => host.isReady() && refresh()); // Until then, his first request is still to be answered.
   window.addEventListener("storage", ({ key }) => (key === null || key === follows() || store.kindOf(key)?.redraws) && refresh());
 
   showGameAtOnce(host);

@@ -121,6 +121,19 @@ function figuresOf({ points, routs_at, weight }, { lost, routed, replaced, allie
 
 /** Track whichever game the page shows. Call `draw` when the page has changed. @param {Keeper} keeper */
 export function tracker(keeper) {
+  let askedAt = "";
+
+  /** Play's odds offer only counters that are left, so gboh draws them again when those run short. @param {Progress} now */
+  function renewOdds({ lost }) {
+    const [page] = all("[data-holds-for]");
+    /** @type {[string, number[]][]} */
+    const ranges = Object.entries(JSON.parse(page?.dataset.holdsFor ?? "{}"));
+    const count = (/** @type {string} */ row) => lost.filter((box) => rowOf(box) === row).length;
+    const now = ranges.some(([row, [fewest, most]]) => count(row) < fewest || count(row) > most) ? JSON.stringify(lost) : "";
+    if (now && now !== askedAt) dispatchEvent(new Event("outdated"));
+    askedAt = now;
+  }
+
   function draw() {
     const game = keptIn(keeper);
     if (!game) return;
@@ -143,6 +156,7 @@ export function tracker(keeper) {
     for (const track of all("[data-track]")) drawTrack(track, factsAt(track));
     drawBoxes(now);
     drawLeaders({ ...now, over });
+    renewOdds(now);
   }
 
   /** @param {Element} target @param {Entry} now @param {Tally[]} sides @returns {Partial<Progress> | undefined} */
