@@ -101,6 +101,12 @@ def test_the_leaders_stand_from_the_lowest_initiative_up_and_ties_alternate():
     assert "does not have the rules" not in tab.text
 
 
+def test_the_outline_of_the_turn_has_the_rulebooks_order():
+    steps = re.findall(r"<li><b>([\w ]+)\.</b> ([^<]+)", zama().answer.html)
+    assert [name.split()[0] for name, _ in steps] == ["Activate", "Give", "Shock", "Momentum", "Rout", "Count"]  # 3.0
+    assert "routed phalanxes are eliminated" in dict(steps)["Rout and reload"]  # 10.23
+
+
 def test_only_the_tribunes_and_praefects_of_spqr_come_back():
     def returning(tab):
         return set(re.findall(r'data-replace="\d/0/([^/]+)/', tab.answer.html))

@@ -12,14 +12,17 @@ from gboh.shock.charts import DIE
 from gboh.words import listed
 
 SEQUENCE = {
-    "Activate": "Of the leaders who have not acted, the one with the lowest Initiative is next. A better one may try "
-    "to trump him, and so go in his place.",
-    "Give orders": "His counters move and fire, or rally, or recover from hits. Then fight all the shock combat.",
-    "Go again": "He may roll for Momentum, to give more orders. When he is finished, activate the next leader.",
-    "Rout and reload": "When all have acted, routed counters run for their Retreat Edge, and missile troops reload.",
-    "Count the losses": "Only now does an army rout, so both may do so in one turn.",
+    "Activate": "The waiting leader with the lowest Initiative is due. Only his own side may begin a trump. The enemy "
+    "may answer a trump, or Momentum.",
+    "Give orders": "He moves, fires, rallies or removes hits.",
+    "Shock": "Only counters that he ordered, or commands within range, attack. Heavy troops that moved into "
+    "contact must.",
+    "Momentum": "Rolling his Initiative or less repeats orders and shock, twice at most.",
+    "Rout and reload": "When all have acted, routed phalanxes are eliminated, other routed counters run, and missile "
+    "troops reload.",
+    "Count the losses": "Only now does an army rout, so both may.",
 }
-SOURCE = "An AI model wrote this outline from its memory of SPQR's rules. The rulebook decides."
+SOURCE = "An AI model summed this up from SPQR's rulebook (4th edition, draft of October 2022), which decides."
 
 
 class Officer(NamedTuple):
