@@ -10,7 +10,7 @@ from helpers import TESTS, write_army
 from playwright.sync_api import expect
 from pypdf import PdfReader
 from tabs import Tab
-from test_roster_in_chromium import losses, opened
+from test_roster_in_chromium import boxes_of, losses, opened
 from test_storage_in_chromium import PHONE
 
 import gboh
@@ -353,6 +353,34 @@ def test_the_outcome_is_in_sight_with_large_text_and_sideways(page, site, screen
     press(visit(page, f"{site}#/play"), "start zama").check("#view-0")
     page.eval_on_selector_all("#army-0 [data-box]", "all => all.forEach(it => it.click())")
     expect(page.locator("[data-outcome]")).to_be_in_viewport(ratio=0.9)
+
+
+@pytest.mark.parametrize("view", ["Play", "Roster", "match.html", "roster.html"])
+def test_a_tap_that_is_not_stored_is_told_of_wherever_he_has_scrolled(run, sheet, site, view):
+    sheet.set_viewport_size({"width": 360, "height": 600})
+    run("export ann.toml -o roster.html")
+    opened(sheet, view) if "." in view else press(visit(sheet, f"{site}#/play"), "start zama")
+    button(sheet, "Roster of Hannibal") if view == "Roster" else None
+    sheet.evaluate("document.querySelector('#view-1')?.click()")
+    sheet.evaluate("() => { Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError') } }")
+    sheet.locator("[data-box]").last.click()
+    warning = sheet.get_by_text("not keeping your taps")
+    expect(warning).to_be_in_viewport(ratio=0.9)
+    assert warning.evaluate("it => document.elementFromPoint(20, it.getBoundingClientRect().y + 5) === it")
+
+
+def test_a_long_game_shows_its_turn_on_a_phone_and_prints_whole(page, site):
+    page.set_viewport_size({"width": 360, "height": 740})
+    press(visit(page, f"{site}#/play"), "start zama")
+    page.eval_on_selector("[data-end-turn]", "it => Array.from({ length: 19 }, () => it.click())")
+    assert page.eval_on_selector("label:has(#view-turn)", "it => [it.innerText, it.scrollWidth - it.clientWidth]") == [
+        "Turn 20",
+        0,
+    ]
+    (sheet,) = PdfReader(io.BytesIO(page.pdf(format="A4"))).pages
+    assert all(words in sheet.extract_text() for words in ("Turn 20", "Hannibal", "African phalanx", "Drusus"))
+    page.emulate_media(media="print")
+    assert all(0 <= box["left"] <= box["right"] <= 360 for box in boxes_of(page, ".game :is(h2, .score, .chit)"))
 
 
 def test_a_phone_shows_every_column_of_the_comparison(page, site):

@@ -51,6 +51,9 @@ export const hasOwnSetup = () => keys().some((key) => new RegExp(`^(${table.ownS
 /** @param {string} key */
 export const get = (key) => unstored.get(key) ?? areaOf(key)?.getItem(key) ?? null;
 
+/** Whether only this tab has the entry. @param {string} key */
+export const isUnstored = (key) => unstored.has(key);
+
 /** The value of an entry that a script has written, or null. @param {Named} kind */
 export function read(kind, key = kind.key) {
   try {

@@ -2,7 +2,7 @@
 // Pages include this file as a template, so it has no double braces.
 
 /**
- * @typedef { {get(key: string): string | null, set(key: string, text: string): boolean, keys(): string[]} } Keeper
+ * @typedef { {get(key: string): string | null, set(key: string, text: string): unknown, isUnstored(key: string): boolean, keys(): string[]} } Keeper
  * @typedef { {points: Record<string, number>, routs_at: number | null, weight: number} } Tally
  * @typedef { {key: string, sides: Tally[], start: object | null, file: string} } Tracking As in reports/tracking.py.
  * @typedef {typeof NEW_GAME} Progress As in rules/progress.py, with the two figures that may be typed on a roster.
@@ -45,8 +45,9 @@ export function fileStorage() {
     get: (key) => unstored.get(key) ?? ifAllowed(() => localStorage.getItem(key), null),
     set(key, text) {
       unstored.set(key, text);
-      return ifAllowed(() => (localStorage.setItem(key, text), unstored.delete(key)), false);
+      ifAllowed(() => (localStorage.setItem(key, text), unstored.delete(key)), false);
     },
+    isUnstored: (key) => unstored.has(key),
   };
 }
 
@@ -94,8 +95,7 @@ function keptIn(keeper) {
   /** @param {Partial<Entry>} change */
   function write(change) {
     const entry = { format: FORMAT, ...read(), ...change, ...(file && { file, changed: Date.now() }) };
-    const isStored = keeper.set(own, JSON.stringify(entry));
-    for (const warning of all("[data-unstored]")) warning.hidden = isStored;
+    keeper.set(own, JSON.stringify(entry));
   }
 
   /** A change that Undo takes back. @param {Partial<Progress>} change */
@@ -109,7 +109,7 @@ function keptIn(keeper) {
     write({ ...past.at(-1), past: past.slice(0, -1) });
   }
 
-  return { sides, read, earlier, write, step, undo };
+  return { sides, isUnstored: () => keeper.isUnstored(own), read, earlier, write, step, undo };
 }
 
 /** What a page may show of one side. @param {Tally} side @param {Progress} progress */
@@ -140,10 +140,10 @@ export function tracker(keeper) {
     const now = game.read();
     const sides = game.sides.map((side) => figuresOf(side, now));
     const passed = all("output[data-side]").filter((output) => sides[Number(output.dataset.side)].passed);
-    const earlier = Boolean(game.earlier());
+    const [unstored, earlier] = [game.isUnstored(), Boolean(game.earlier())];
     const over = now.over && passed.length > 0; // A handicap may have saved him since.
     /** @type {(part: Element) => Record<string, number | boolean>} */
-    const factsAt = (part) => ({ scripts: true, earlier, turn: now.turn, over, ...sides[Number(part.closest("[data-side]")?.getAttribute("data-side"))] });
+    const factsAt = (part) => ({ scripts: true, unstored, earlier, turn: now.turn, over, ...sides[Number(part.closest("[data-side]")?.getAttribute("data-side"))] });
 
     for (const part of all("[data-figure]")) say(part, String(factsAt(part)[part.dataset.figure ?? ""]));
     for (const part of all("[data-if]")) part.hidden = !factsAt(part)[part.dataset.if ?? ""];
