@@ -124,6 +124,15 @@ def test_the_snapshot_gives_up_its_room_when_that_is_short(come_back):
     assert page.evaluate("starts") == ["fast"]
 
 
+def test_so_it_does_in_chrome_which_makes_its_quota_up(first_visit, come_back):
+    chrome, site = first_visit.context.new_cdp_session(first_visit), {"origin": first_visit.evaluate("origin")}
+    chrome.send("Storage.overrideQuotaForOrigin", site | {"quotaSize": 150e6})
+    try:
+        has_snapshot(come_back(), False)
+    finally:
+        chrome.send("Storage.overrideQuotaForOrigin", site)
+
+
 def test_the_snapshot_goes_with_its_release(page):
     host = Path(shutil.copytree(built() / "site", "host")).resolve()
     with hosted(host) as (site, _):

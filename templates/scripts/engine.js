@@ -108,13 +108,16 @@ export async function ask(request, progress) {
   }
 }
 
-/** In a worker of its own, once the player pauses. */
+/** In a worker of its own. */
 async function makeSnapshot() {
-  do await pause(QUIET_MS);
-  while (!running || Date.now() - lastAnswered < QUIET_MS);
   const maker = new Engine();
   return (await maker.start({ makesSnapshot: true }).finally(() => maker.end())).snapshot;
 }
 
+async function playerPauses() {
+  do await pause(QUIET_MS);
+  while (!running || Date.now() - lastAnswered < QUIET_MS);
+}
+
 /** See that the next start is a fast one. */
-export const prepareNextStart = () => started.then(() => snapshot.tend(makeSnapshot)).catch(() => {});
+export const prepareNextStart = () => started.then(playerPauses).then(() => snapshot.tend(makeSnapshot)).catch(() => {});

@@ -31,10 +31,18 @@ async function put(snapshot, failures) {
   if (await caches.has(cacheName())) await (await caches.open(cacheName())).put(ADDRESS, new Response(snapshot, { headers }));
 }
 
-/** Whether there is room to spare, as far as the browser tells. */
+/** Whether there is room to spare. Chrome makes its quota up, so an empty file also asks for that room, and is not kept. */
 async function hasRoom() {
   const { quota = Infinity, usage = 0 } = (await navigator.storage?.estimate?.()) ?? {};
-  return quota - usage > SPARE_BYTES;
+  if (quota - usage <= SPARE_BYTES) return false;
+  try {
+    const file = await (await navigator.storage.getDirectory()).getFileHandle("gboh-room", { create: true });
+    const writing = await file.createWritable();
+    await writing.truncate(SPARE_BYTES).finally(() => writing.abort());
+    return true;
+  } catch (error) {
+    return !(error instanceof DOMException && error.name === "QuotaExceededError"); // Safari may have no such files.
+  }
 }
 
 /** The snapshot, if there is one and it is sound. */
