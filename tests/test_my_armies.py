@@ -181,3 +181,9 @@ def test_a_tap_beside_an_open_menu_only_closes_it(page, site):
     with_entries(page, site, entries(), "/armies").click("#army-a0 .menu > summary")
     page.locator("#army-a1").click(position={"x": 200, "y": 70})
     assert (settle(page).inner_text("h1"), page.locator(".menu[open]").count()) == ("My armies", 0)
+
+
+def test_a_copy_is_built_against_the_same_enemy():
+    tab = Tab().go("/army?nation=greek").press(None, "buy sacred-band")
+    tab.press(tab.answer.address.replace("/army", "/enemy"), "army", saved_army="starting scipio-roman zama")
+    assert "Against Scipio Africanus at Zama" in tab.go("/armies").click("copy").follow("(copy)").text

@@ -8,7 +8,6 @@ import random
 import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields, is_dataclass
-from datetime import date, timedelta
 from enum import Enum, auto
 from functools import cached_property, lru_cache
 from types import UnionType
@@ -275,10 +274,6 @@ def after(stored: Stored, writes: Mapping[str, str | None]) -> dict[str, str]:
 
 def new_id() -> str:
     return random.SystemRandom().randbytes(6).hex()
-
-
-def day(milliseconds: int) -> date:
-    return date(1970, 1, 1) + timedelta(days=max(0, min(milliseconds // 86_400_000, 1_000_000)))
 
 
 def _parsed(kind: Kind[Any], text: str) -> object:

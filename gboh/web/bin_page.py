@@ -20,7 +20,6 @@ from gboh.notation.stored import (
     Merge,
     Step,
     Stored,
-    day,
 )
 from gboh.web import keeping, player_setup
 from gboh.web.army_links import judged_code
@@ -110,7 +109,7 @@ def _is_whole(thing: Thing | None) -> bool:
 
 
 def _item(key: str, step: Step, thing: Thing | None, ask: Ask) -> Item:
-    when, loss = day(step.changed), step.loss or Loss("")
+    when, loss = ask.need_browser().day(step.changed), step.loss or Loss("")
     item = Item(key, loss.how, when, None if loss.stays else when + timedelta(days=keeping.DAYS))
     if not _is_whole(thing):
         return item._replace(title="A part of an event that was deleted for good", is_whole=False)

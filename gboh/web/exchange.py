@@ -5,6 +5,7 @@ import contextlib
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass, field, replace
+from datetime import date, timedelta
 from functools import cached_property
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
@@ -80,6 +81,7 @@ class Browser:
     tab: Tab = field(default_factory=Tab)
     writer: str = ""  # tells this tab from the others
     now: int = 0  # in milliseconds
+    behind_utc: int = 0  # in minutes
     home: str = ""  # the app's address, if it has one that others can open
     acting: bool = False  # The player pressed a button. A link alone never changes what is stored.
     refreshing: bool = False  # The page is on show already, so he is not waiting for it.
@@ -91,6 +93,11 @@ class Browser:
         """Go on only if he agrees. The script asks him, and then sends the action again."""
         if question not in self.agreed:
             raise QuestionError(question)
+
+    def day(self, milliseconds: int) -> date:
+        """The date of a moment, where he is."""
+        days = (milliseconds - self.behind_utc * 60_000) // 86_400_000
+        return date(1970, 1, 1) + timedelta(days=max(0, min(days, 1_000_000)))
 
     def after(self, writes: Writes, tab: Tab) -> "Browser":
         """The browser as it will be once an answer has arrived."""

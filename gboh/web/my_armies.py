@@ -9,7 +9,7 @@ from gboh.core.building import empty_army
 from gboh.engine.check import Verdict
 from gboh.errors import GbohError, InputError
 from gboh.notation.fields import LONGEST_NAME
-from gboh.notation.stored import ARMY, UNSAVED, Kind, SavedArmy, day, new_id
+from gboh.notation.stored import ARMY, UNSAVED, Kind, SavedArmy
 from gboh.rules.counters import TROOPS, Piece
 from gboh.web import backup, keeping
 from gboh.web.army_links import judged_code, query_of
@@ -19,6 +19,7 @@ from gboh.web.finding_armies import LATEST, ORDERS, found
 from gboh.web.keeping import Edit
 from gboh.web.moving import Move, move_of_stored
 from gboh.web.owning import Supply, supply_of
+from gboh.web.things import things
 from gboh.web.wording import WORDING
 
 TITLE, PATH = "My armies", "/armies"
@@ -109,7 +110,7 @@ def _card(id_: str, ask: Ask, kind: Kind[SavedArmy] = ARMY) -> Card:
 def _act(ask: Ask, browser: Browser, here: str) -> Answer:
     action, id_ = ask.action
     if action == "backup":
-        return Answer(download=File(f"gboh-backup-{day(browser.now)}.json", backup.backup(browser.stored)))
+        return Answer(download=File(f"gboh-backup-{browser.day(browser.now)}.json", backup.backup(browser.stored)))
     if action == "restore":
         if ask.file is None:
             raise InputError("Choose a backup file first.")
@@ -125,7 +126,8 @@ def _act(ask: Ask, browser: Browser, here: str) -> Answer:
     army = replace(card.verdict.army, name=empty_army(card.verdict.army.nation, name).name)
     link = query_of(army, card.verdict.terms.rules, ask)
     if action == "copy":
-        copy = SavedArmy(link, card.saved.notes, browser.now)
-        return keeping.done(browser, Edit(ARMY.entry(copy, new_id())), here, f"Copied {card.title}.")
+        copy = things(browser.stored)[ARMY.key + id_].beside(browser.stored)
+        writes = {**copy.entries, **ARMY.entry(SavedArmy(link, card.saved.notes, browser.now), copy.id)}
+        return keeping.done(browser, Edit(writes), here, f"Copied {card.title}.")
     renamed = replace(card.saved, link=with_names_of(link, card.saved.link))
     return keeping.done(browser, Edit(ARMY.entry(renamed, id_)), here, "Renamed.")

@@ -178,7 +178,8 @@ export function start(host) {
     async function askAndStore() {
       for (;;) {
         const stored = store.everything();
-        const browser = { ...action, stored, tab, writer: store.writer, now: Date.now(), home: host.home, durable: store.durable };
+        const clock = { now: Date.now(), behind_utc: new Date().getTimezoneOffset() };
+        const browser = { ...action, ...clock, stored, tab, writer: store.writer, home: host.home, durable: store.durable };
         const answer = await host.ask({ path, params: pairs(query), files: uploads, browser }, progress);
         const outcome = store.commit(answer.writes, stored);
         if (outcome === "done") return answer;
