@@ -61,6 +61,7 @@ def test_a_browser_as_a_release_left_it_carries_on(run, page, tmp_path):
     for sample in ("format-1/browser.json", "format-2/typed.json"):
         page.evaluate(STORE, json.loads(read(saved / sample)))
     page.reload()
+    page.click("[data-carry-on]")
     expect(page.locator("#losses")).to_contain_text("Losses 14")
     app = (built() / "gboh.html").as_uri()
     expect(visit(page, f"{app}#/play").locator("output").first).to_contain_text("12 of ")
@@ -212,3 +213,46 @@ def test_a_history_that_takes_no_more_changes_catches_up_later(page, site):
     assert (len(armies(page)), page.is_visible("#trouble"), "companion" in page.url) == (1, False, False)
     page.evaluate("delete history.pushState, delete history.replaceState")
     page.wait_for_url(lambda address: "macedon-ph" in address and "companion" in address)
+
+
+COUNT_ASKING = "window.asked = 0; navigator.storage.persist = async () => ++window.asked > 1"
+INSTALLED = "window.matchMedia = (query) => ({ matches: query.includes('standalone'), addEventListener() {} })"
+
+
+def test_the_browser_is_asked_to_keep_his_work_with_his_first_entry_and_once_he_installs(page, site):
+    page.add_init_script(COUNT_ASKING)
+    assert press(press(begin(page, site), "buy macedon-ph"), "buy companion").evaluate("asked") == 1
+    expect(nav(page, "My armies").locator("#backup")).to_contain_text("download a backup first")
+    page.evaluate("dispatchEvent(new Event('appinstalled'))")
+    expect(nav(nav(page, "Club"), "My armies").locator("#backup")).not_to_contain_text("Safari")
+    page.reload()
+    assert settle(page).evaluate("asked") == 0
+    page.add_init_script(INSTALLED)
+    page.reload()
+    assert settle(page).evaluate("asked") == 1
+
+
+@pytest.mark.parametrize("steps", ["file open code", "file code", "code file open"])
+def test_a_file_that_is_no_army_does_not_stand_in_the_way_of_a_code(page, site, steps):
+    visit(page, f"{site}#/armies")
+    for step in steps.split():
+        if step == "file":
+            page.set_input_files("#opener [type=file]", {"name": "x.txt", "mimeType": "text/plain", "buffer": b"?"})
+        elif step == "code":
+            unfolded(page, "#opener [name=code]").fill(code("Ann"))
+        else:
+            expect(button(page, "Open").locator("#trouble")).to_contain_text("x.txt")
+    assert "player=Ann" in button(page, "Open").url
+
+
+def test_the_bin_goes_by_his_own_date(page, site):
+    """The tests' clock stands at ten in the morning of 25 December, by UTC. In Kiritimati that is the next day."""
+    page.context.new_cdp_session(page).send("Emulation.setTimezoneOverride", {"timezoneId": "Pacific/Kiritimati"})
+    click(nav(press(begin(page, site), "buy macedon-ph"), "My armies"), "[value^=delete]")
+    assert "2026-12-26" in downloaded(page, "[value=backup]")
+    assert "Deleted, 2026-12-26. It stays until 2027-01-25." in visit(page, f"{site}#/bin").inner_text("main")
+
+
+def test_dark_reader_is_told_to_leave_the_qr_code_alone(page, site):
+    visit(page, f"{site}#/share?nation=greek")
+    assert page.locator("head meta[name=darkreader-lock], figure svg").count() == 2

@@ -108,7 +108,8 @@ export function commit(writes, seen) {
     for (const [key, text] of [...unstored]) set(key, text); // There may be room for them now.
     tell();
     if (wasRefused) return "refused";
-    askToKeep();
+    if (!hasEntries) askToKeep();
+    hasEntries = true;
   }
   for (const [key, text] of entries) if (!shared || areaOf(key) !== shared) set(key, text);
   return "done";
@@ -170,9 +171,9 @@ leaveName();
 export let durable = false;
 navigator.storage?.persisted?.().then((answer) => (durable = answer), () => {});
 
-/** Some browsers ask the player, so it is done once: when his first entry is stored. */
-let hasAsked = Object.keys(shared ?? {}).some((key) => kindOf(key)?.redraws);
-function askToKeep() {
-  if (!hasAsked) navigator.storage?.persist?.().then((answer) => (durable = answer), () => {});
-  hasAsked = true;
-}
+// Some browsers put this question to the player, so it comes only with his first entry. Others say yes only to an app
+// that is installed, which he may do at any time.
+const askToKeep = () => navigator.storage?.persist?.().then((answer) => (durable = answer), () => {});
+let hasEntries = Object.keys(shared ?? {}).some((key) => kindOf(key)?.redraws);
+addEventListener("appinstalled", askToKeep);
+if (matchMedia("(display-mode: standalone)").matches) askToKeep();

@@ -51,9 +51,15 @@ export function follow(box) {
   if (box instanceof HTMLSelectElement && box.selectedIndex < 0) box.value = given(box);
 }
 
-/** He has changed a box. @param {Box} box */
+/** @param {HTMLFormElement | null} form */
+function forgetFiles(form) {
+  for (const box of form?.querySelectorAll("input") ?? []) if (box.type === "file") box.value = "";
+}
+
+/** He has changed a box. A `code` takes the place of a file that he has chosen before it. @param {Box} box */
 export function note(box) {
   typedIn.add(box);
+  if (box.name === "code") forgetFiles(box.form);
   if (isLive(box) || now(box) !== given(box)) his.set(idOf(box), now(box));
   else his.delete(idOf(box));
 }
@@ -99,7 +105,7 @@ export function sending(form, pressed) {
       his.delete(id);
       answered.delete(id);
     }
-    if (refused && pressed) for (const box of form.querySelectorAll("input")) if (box.type === "file") box.value = "";
+    if (pressed && (refused || form.elements.namedItem("code"))) forgetFiles(form); // or a bad file would hide his code
   };
 }
 
