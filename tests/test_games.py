@@ -270,11 +270,12 @@ def test_a_volley_takes_no_attacker_out_of_the_shock(second, firer):
     assert tab.type({"fire": ""}).text == shock
 
 
-def test_a_game_in_the_middle_of_a_turn_is_restored_from_a_backup():
-    tab = Tab().press("/armies", "restore", file=("b.json", (TESTS / "saved/format-2/game-backup.json").read_bytes()))
-    assert (
-        "in turn 2, Hannibal had lost 14 and Scipio Africanus had lost 0" in tab.go("/play").follow("Match sheet").text
-    )
+@pytest.mark.parametrize(("format_", "hannibal", "scipio"), [(2, 14, 0), (3, 0, 18)])
+def test_a_game_in_the_middle_of_a_turn_is_restored_from_a_backup(format_, hannibal, scipio):
+    """Hannibal has lost a phalanx in the first. In the second a tribune was killed, replaced and killed again."""
+    file = "b.json", (TESTS / f"saved/format-{format_}/game-backup.json").read_bytes()
+    sheet = Tab().press("/armies", "restore", file=file).go("/play").follow("Match sheet").text
+    assert f"in turn 2, Hannibal had lost {hannibal} and Scipio Africanus had lost {scipio}" in sheet
 
 
 def test_setting_up_another_game_leads_back_to_the_one_under_way():

@@ -1,17 +1,18 @@
 """Play at the table, in a real browser: on a phone, without the engine, and in the files."""
 
 import io
+import json
 import shutil
 from pathlib import Path
 
 import pytest
 from browsing import built, button, click, downloaded, nav, press, settle, visit
-from helpers import TESTS, write_army
+from helpers import TESTS, read, write_army
 from playwright.sync_api import expect
 from pypdf import PdfReader
 from tabs import Tab
 from test_roster_in_chromium import boxes_of, losses, opened
-from test_storage_in_chromium import PHONE
+from test_storage_in_chromium import PHONE, STORE
 
 import gboh
 
@@ -216,6 +217,18 @@ def test_a_roster_of_an_earlier_release_keeps_its_game_and_a_new_one_can_carry_i
     assert losses(opened(page, "ann.html")) == before != losses(opened(page, "new.html"))
     run("export ann.toml -o ann.html")
     assert losses(carried_on(opened(page, "ann.html"))) == before
+
+
+def test_a_game_and_its_sheet_of_an_earlier_release_each_carry_on(page):
+    """Both are of one game, in turn 2, in which Hannibal has lost a phalanx and an elephant is routed."""
+    shutil.copy(TESTS / "saved/format-2/game/match.html", ".")
+    opened(page, "match.html").evaluate(STORE, json.loads(read(TESTS / "saved/format-2/game-backup.json"))["entries"])
+    tap(page, "Hannibal: African phalanx 2")
+    visit(page, f"{(built() / 'gboh.html').as_uri()}#/play")
+    assert (scores(page)[0].split()[::4], page.inner_text("#the-turn h2")[:6]) == (["14", "2"], "Turn 2")
+    page.click("[data-undo]")
+    assert scores(tap(page, "Hannibal: African elephant 3"))[0].split()[0] == "16"
+    assert scores(opened(page, "match.html"))[0].split()[0] == "28"
 
 
 def test_a_typed_level_changes_the_headline_and_the_track(run, drill, page):
