@@ -90,16 +90,13 @@ def test_a_name_is_corrected_everywhere(run):
     assert "already has a player called Ben" in run("event rename cup anne ' BEN'", code=2).err
     assert "Wrote 2 match sheets again" in run("event rename cup anne Zoë").out
     assert run("event standings cup --json").json == json.loads(before.replace('"Anne"', '"Zoë"'))
-    assert re.findall(r"(?i)(?<!of-)\banne\b", everything_in("cup")) == []
+    assert re.findall(r"(?i).*(?<!of-)\banne\b.*", everything_in("cup")) == ['former_names = { "Zoë" = ["Anne"] }']
     assert 'apart = [["Ben", "Zoë"]]' in read("cup/event.toml")
     assert run("show of-anne.toml --rules cup/players/zoe-rules.toml --json").json["limits"]["mounted"] == 270
     for old, new in (("Zoë", "zoë"), ("zoë", "Zoe")):
         run("event rename cup", old, new)
-        assert (old in everything_in("cup"), new in table(run), everything_in("cup").count(".html ")) == (
-            False,
-            True,
-            3,
-        )
+        rest = re.sub("former_names = .*", "", everything_in("cup"))
+        assert (old in rest, new in table(run), rest.count(".html ")) == (False, True, 3)
 
 
 def test_a_name_that_has_only_a_hand_or_a_bid_is_corrected(run):
@@ -216,11 +213,10 @@ def test_an_auction_is_not_over_while_a_bidder_has_nothing(run):
     start(run, "")
     run("event auction cup drill Ann=10 Ben=0 Cat=0")
     assert "no nation yet for Ben and Cat" in run("event invite cup").err
-    assert "format = 2" in read("cup/event.toml")
     assert "'gboh event give' gives him a nation" in words(run("event enter cup army.toml --player Zoe", code=2).err)
     run("event auction cup greek ben=0")
     run("event drop cup Cat")
-    assert (run("event invite cup").err, "format = 1" in read("cup/event.toml")) == ("", True)
+    assert run("event invite cup").err == ""
 
 
 def test_striking_off_the_only_winner_keeps_the_other_bidders(run):
@@ -285,11 +281,13 @@ def test_a_bye_that_was_given_up_never_seats_a_player_twice(run):
     steps = [f"drop cup {bye}", f"result cup --concede {one}", "pair cup", f"drop cup {bye} --undo", "unpair cup"]
     for step in (*steps, f"clear cup {one}", f"swap cup {bye} {one}", f"drop cup {bye}", f"drop cup {bye} --undo"):
         run(f"event {step}")
-    assert (table(run), "format = 1" in read("cup/event.toml")) == ({"Ann": 0, "Ben": 0, "Cat": 0}, True)
+    assert (table(run), "bye_given_up" in read("cup/event.toml")) == ({"Ann": 0, "Ben": 0, "Cat": 0}, False)
 
 
 def test_an_event_file_of_format_2_opens():
-    event = parse_event(text := read(TESTS / "saved/format-2/event-with-bidders/event.toml"), "")
-    assert (event.bidders, [hand.player for hand in event.hands], event_text(event)) == (["Ben", "Cat"], ["Ann"], text)
-    event = parse_event(text := read(TESTS / "saved/format-2/event-with-a-bye-given-up/event.toml"), "")
-    assert (event.rounds[0].bye, event.rounds[0].bye_given_up, event_text(event)) == ("", "Cat", text)
+    event = parse_event(read(TESTS / "saved/format-2/event-with-bidders/event.toml"), "")
+    assert (event.bidders, [hand.player for hand in event.hands]) == (["Ben", "Cat"], ["Ann"])
+    assert parse_event(event_text(event), "") == event
+    event = parse_event(read(TESTS / "saved/format-2/event-with-a-bye-given-up/event.toml"), "")
+    assert (event.rounds[0].bye, event.rounds[0].bye_given_up) == ("", "Cat")
+    assert parse_event(event_text(event), "") == event

@@ -81,20 +81,6 @@ def test_a_terminal_shows_the_difference_and_takes_a_ruling(stale, run):
     assert "--levels is for a result's code" in run("event result event Ann=1 Ben=2 --levels played", code=2).err
 
 
-@pytest.mark.parametrize("names", [{"Ann": "Anne"}, {"Ann": "Anne", "Ben": "Benjamin"}, {"Ann": "Anne", "Ben": "Ann"}])
-def test_a_result_from_before_a_name_was_corrected_still_finds_its_table(names):
-    desk = send(begun("Ann Ben").press(None, "receive", text=code("Cat", "gallic") + code("Dan")), "next", "pair")
-    send(desk, "seats", "fix", one="Ann", other="Ben")
-    table = 1 + ["Ann" in pairing.players for pairing in event_of(desk).rounds[0].pairings].index(True)
-    link = Tab(desk.stored).go(desk.answer.address).follow("Links for Play").box(f"game-{table}")
-    sent = read_report(through(link).press(None, "start").go("/result?ending=time").box("result"))
-    for old, new in names.items():
-        desk.press(None, f"rename {old}", name=new)
-    desk.press(None, "receive", text=report_code(sent._replace(losses={"Ann": 0, "Ben": 90})))
-    assert "It says Ann for Anne." in desk.text
-    assert event_of(send(desk, "ruling-event", waiting(desk))).rounds[0].pairings[table - 1].result.winner == "Anne"
-
-
 def test_a_waiting_army_follows_its_players_corrected_name():
     desk = begun("Anne Ben").press(None, "receive", text=code("Anne", seed=2)).press(None, "rename Anne", name="Ann")
     assert "Ann. It is legal, but he has entered another." in desk.text

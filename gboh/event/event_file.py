@@ -8,21 +8,21 @@ from functools import partial
 from gboh.event.model import Ending, Event, Hand, Pairing, Player, Result, Round, System, TieBreak
 from gboh.event.results import check_result
 from gboh.notation import toml_text
-from gboh.notation.fields import FORMAT, Fields, parse_toml
+from gboh.notation.fields import Fields, parse_toml
 from gboh.rules.rout import MOST_HANDICAP
 from gboh.words import as_id
 
 _HEAD = ("name", "system", "seed", "planned_rounds", "handicap", "tie_break", "shipped", "passes_left", "apart")
-KEYS = (*_HEAD, "bidders", "hands", "players", "rounds")
-LATEST_FORMAT = 2  # It adds `bidders` and `bye_given_up`, and is written only while one of them is needed.
+_IF_ANY = ("bidders", "former_names")
+KEYS = (*_HEAD, *_IF_ANY, "hands", "players", "rounds")
+FORMAT = 3  # Each format only adds keys to those before it.
 LARGEST = 10**9
 LARGEST_SEED = 2**63 - 1
 
 
 def event_text(event: Event) -> str:
-    head = {key: getattr(event, key) for key in _HEAD} | ({"bidders": event.bidders} if event.bidders else {})
-    version = LATEST_FORMAT if event.bidders or any(round_.bye_given_up for round_ in event.rounds) else FORMAT
-    lines = ["# Kept by gboh. Make your changes through it.", *toml_text.pairs({"format": version, **head})]
+    head = {key: getattr(event, key) for key in (*_HEAD, *_IF_ANY) if key in _HEAD or getattr(event, key)}
+    lines = ["# Kept by gboh. Make your changes through it.", *toml_text.pairs({"format": FORMAT, **head})]
     lines += [
         toml_text.column("hands", map(asdict, event.hands)),
         toml_text.column("players", ({k: v for k, v in asdict(one).items() if v != []} for one in event.players)),
@@ -48,7 +48,8 @@ def _pairing_data(pairing: Pairing) -> dict[str, object]:
 
 
 def parse_event(text: str, name: str) -> Event:
-    file = parse_toml(text, name, KEYS, LATEST_FORMAT)
+    file = parse_toml(text, name, KEYS, FORMAT)
+    renamed = file.table("former_names")
     event = Event(
         name=file.text("name"),
         system=file.choice("system", System),
@@ -61,6 +62,7 @@ def parse_event(text: str, name: str) -> Event:
         hands=[read_hand(row) for row in _each_once(file.tables("hands"), "player")],
         players=[_player(row) for row in _each_once(file.tables("players"), "name")],
         bidders=list(file.texts("bidders")),
+        former_names={name: list(renamed.texts(name)) for name in renamed.data},
     )
     players = {player.name: player for player in event.players}
     event.rounds = [_round(row, event, players) for row in file.tables("rounds")]

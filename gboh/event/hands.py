@@ -120,6 +120,7 @@ def auction(records: Records, typed: str, bids: Mapping[str, int]) -> Change:
     event, nation = draft.event, _nation(records, typed)
     _before_entries(event)
     _check_free(records, nation, free_nations(records))
+    bids = _under_todays_names(event, bids)
     for name, bid in bids.items():
         if hand := event.find_hand(name):
             raise InputError(f"{hand.player} already has {records.named(hand.nations)}, and cannot bid again.")
@@ -154,6 +155,8 @@ def give(records: Records, name: str, typed: str, bid: int | None = None) -> Cha
     _put(draft, hand)
     warnings, files = _judge_again(records, draft, player) if player else ([], {})
     warnings += stale_links(records.event, event) or stale_invitation(records.event, name)
+    if (renamed := event.about_former_name(name)) and len(event.names) > len(records.event.names):
+        warnings.append(Note(f"{renamed} This is another player."))
     return Change(event, said, warnings, files)
 
 
@@ -189,6 +192,12 @@ def freed(records: Records, after: Event, name: str) -> str:
     hand = records.event.find_hand(name)
     nations = [id_ for id_ in dict.fromkeys(hand.nations if hand else ()) if not holders(after, id_)]
     return f" That frees {records.named(nations)}." if nations else ""
+
+
+def _under_todays_names(event: Event, bids: Mapping[str, int]) -> Mapping[str, int]:
+    """The bids of players who may have been renamed. If both of someone's names bid, the old one is a newcomer's."""
+    renamed = {event.todays_name(name, event.names): bid for name, bid in bids.items()}
+    return renamed if len(set(map(as_id, renamed))) == len(bids) else bids
 
 
 def _put(draft: Records, hand: Hand) -> None:

@@ -111,6 +111,7 @@ class Event:
     tie_break: TieBreak = TieBreak.AVERAGE
     apart: list[list[str]] = field(default_factory=list)  # pairs who should not meet, each in alphabetical order
     bidders: list[str] = field(default_factory=list)  # in an auction, those who have yet to win a nation
+    former_names: dict[str, list[str]] = field(default_factory=dict)  # by the name that each has now
 
     @property
     def names(self) -> list[str]:
@@ -156,14 +157,33 @@ class Event:
     def player(self, name: str) -> Player:
         if found := self.find(name):
             return found
-        raise InputError(f"The event has no player called '{name}'.", _hint(name, [p.name for p in self.players]))
+        raise InputError(f"The event has no player called '{name}'.", self._hint(name, [p.name for p in self.players]))
 
     def name_of(self, typed: str) -> str:
         """The name of anyone whom the event knows, as it spells it."""
         for name in self.names:
             if as_id(name) == as_id(typed):
                 return name
-        raise InputError(f"The event has no player called '{typed}'.", _hint(typed, self.names))
+        raise InputError(f"The event has no player called '{typed}'.", self._hint(typed, self.names))
+
+    def once_called(self, name: str) -> list[str]:
+        """Everyone who had this name before he was renamed, by the name that he has now."""
+        return [now for now, former in self.former_names.items() if as_id(name) in map(as_id, former)]
+
+    def ever_called(self, name: str, among: Iterable[str]) -> list[str]:
+        """Those among these players who have this name or once had it. Whoever has it now is first."""
+        known, ids = {as_id(one): one for one in among}, map(as_id, [name, *self.once_called(name)])
+        return [known[id_] for id_ in dict.fromkeys(ids) if id_ in known]
+
+    def todays_name(self, typed: str, among: Iterable[str]) -> str:
+        """The name of the one among these players who has this name or once had it. Any other stays as typed."""
+        found = self.ever_called(typed, among)
+        return found[0] if len(found) == 1 else typed
+
+    def about_former_name(self, name: str) -> str:
+        """A sentence on those who were once called so, or '' if nobody was."""
+        who = self.once_called(name)
+        return f"{listed(who)} {'were' if who[1:] else 'was'} called {name} before." if who else ""
 
     def find_hand(self, name: str) -> Hand | None:
         return hand_of(name, self.hands)
@@ -171,7 +191,8 @@ class Event:
     def hand(self, name: str) -> Hand:
         if found := self.find_hand(name):
             return found
-        hint, way = _hint(name, [hand.player for hand in self.hands]), "" if self.passes_left else Way.GIVE_NATION
+        hint = self._hint(name, [hand.player for hand in self.hands])
+        way = "" if self.passes_left else Way.GIVE_NATION
         raise InputError(f"No nation has been handed out to '{name}'.", (hint, way))
 
     def round(self, number: int) -> Round:
@@ -207,6 +228,10 @@ class Event:
     def pairings(self) -> Iterator[Pairing]:
         return (pairing for round_ in self.rounds for pairing in round_.pairings)
 
+    def _hint(self, name: str, names: list[str]) -> str:
+        everyone = f"There is {listed(names)}." if 0 < len(names) <= 20 else ""
+        return self.about_former_name(name) or did_you_mean(name, names) or everyone
+
 
 def hand_of(name: str, hands: Iterable[Hand]) -> Hand | None:
     wanted = as_id(name)
@@ -235,7 +260,3 @@ def named_numbers(words: Iterable[str], what: str) -> dict[str, int]:
         named.add(as_id(parts[1]))
         numbers[a_name(parts[1])] = int(parts[2])
     return numbers
-
-
-def _hint(name: str, names: list[str]) -> str:
-    return did_you_mean(name, names) or (f"There is {listed(names)}." if 0 < len(names) <= 20 else "")

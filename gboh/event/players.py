@@ -34,6 +34,12 @@ class IllegalEntryError(ImpossibleError):
     verdict: Verdict
 
 
+def whose_army(event: Event, army: Army) -> str:
+    """The question for the organiser if an army names a former name, since a newcomer may have it too; or ''."""
+    renamed = event.about_former_name(army.player)
+    return renamed and f"{renamed} Whose army is this?"
+
+
 def enter(
     records: Records, army: Army, name: str, player: str = "", replacing: bool = False, late: bool = False
 ) -> Change:
@@ -46,6 +52,8 @@ def enter(
         raise InputError("Pass and pick is still under way.", Way.SEE_HANDS)
     if not (player or army.player):
         raise InputError("it does not name its player.", Way.NAME_PLAYER, name)
+    if not player and (question := whose_army(event, army)):
+        raise InputError(question, Way.NAME_PLAYER, name)
     player = a_name(player or army.player)
     earlier = event.find(player)
     if earlier and event.has_played(earlier.name):

@@ -1,4 +1,4 @@
-"""Correcting a player's name, wherever the event has it."""
+"""Correcting a player's name, wherever the event has it. He keeps the old one, for whatever he sends under it."""
 
 import contextlib
 from dataclasses import replace
@@ -26,8 +26,16 @@ def rename(records: Records, typed: str, new: str) -> Change:
             verdict = records.verdict(player)
             player.army, files = army_file(replace(verdict.army, player=new), verdict.terms.rules)
     _replace_name(event, old, new)
+    _keep_former_name(event, old, new)
     invitation = [] if event.rounds and player else stale_invitation(records.event, old)
     return Change(event, f"{old} is now called {new}.", [*stale_links(records.event, event), *invitation], files)
+
+
+def _keep_former_name(event: Event, old: str, new: str) -> None:
+    his = [name for now, names in event.former_names.items() if as_id(now) == as_id(old) for name in names]
+    others = {now: names for now, names in event.former_names.items() if as_id(now) not in (as_id(old), as_id(new))}
+    former = [name for name in (*his, old) if as_id(name) != as_id(new)]
+    event.former_names = others | ({new: former} if former else {})
 
 
 def _replace_name(event: Event, old: str, new: str) -> None:

@@ -10,11 +10,13 @@ from gboh.event.model import Ending, Event, Pairing, Player, System
 from gboh.event.records import Change, Records
 from gboh.event.results import decide, find_pairing, in_words, routs
 from gboh.event.rounds import heading, record
+from gboh.event.senders import Names, senders
 from gboh.remedies import Remedy, Way
 from gboh.rules.rout import MOST_HANDICAP
 from gboh.words import as_id, listed
 
 TYPE_IT = "It cannot count as it is. Let them play on, or record the result that you rule."
+ASK_THEM = "Ask them, and type it in."
 
 
 class Levels(StrEnum):
@@ -37,15 +39,20 @@ def record_report(records: Records, code: str, levels: Levels | None = None) -> 
     sent = read_report(code)
     if sent.event != event_key(records.event):
         raise InputError("This result is from another event.")
-    report, names = _under_todays_names(records.event, sent)
+    readings, is_certain = senders(records.event, sent)
+    if len(readings) > 1:
+        games = listed(sorted(" v ".join(one.values()) for one in readings), "or")
+        raise DifferenceError(f"Names have changed, so this result may be that of {games}.", {}, ASK_THEM)
+    names = readings[0]
+    report = _under(names, sent)
     pairing = _pairing_of(records.event, report, list(names.values()))
     where, changes = heading(report.round, pairing), _countable(records, report, pairing)
     ends = {one: _as_recorded(change, report, pairing) for one, change in changes.items()}
     if pairing in ends.values():
         return Change(records.event, f"{where}: that result is in already.")
-    renames = [f"It says {old} for {new}." for old, new in names.items() if as_id(old) != as_id(new)]
+    doubts = [] if is_certain else [_names_in_doubt(names)]
     differences = _differences(records.event, report, pairing, ends.get(Levels.EVENT))
-    if not (differences or pairing.result or renames):
+    if not (differences or pairing.result or doubts):
         return changes.get(Levels.EVENT) or _recorded(records, report)  # If it cannot count, that says why.
     if pairing.result:
         said = in_words(
@@ -57,7 +64,7 @@ def record_report(records: Records, code: str, levels: Levels | None = None) -> 
     if levels in changes:
         return changes[levels]
     rulings = {one: in_words(end) for one, end in ends.items()}
-    raise DifferenceError(" ".join([f"{where}.", *differences, *renames]), rulings)
+    raise DifferenceError(" ".join([f"{where}.", *differences, *doubts]), rulings)
 
 
 def as_played(report: Report) -> Pairing:
@@ -80,24 +87,16 @@ def _pairing_of(event: Event, report: Report, names: list[str]) -> Pairing:
     raise DifferenceError(f"{problem} At the table it was: {in_words(as_played(report))}.", {}, remedy)
 
 
-def _under_todays_names(event: Event, report: Report) -> tuple[Report, dict[str, str]]:
-    """The report with the names that its players have now, and those by their old ones."""
-    sent = dict.fromkeys(filter(None, [*report.levels, *report.losses, report.conceded_by]))
-    names = _renamed(event, report) or {name: event.player(name).name for name in sent}
+def _under(names: Names, report: Report) -> Report:
+    """The report with the names that its players have now."""
     losses = {names[name]: count for name, count in report.losses.items()}
     levels = {names[name]: level for name, level in report.levels.items()}
-    return report._replace(losses=losses, levels=levels, conceded_by=names.get(report.conceded_by, "")), names
+    return report._replace(losses=losses, levels=levels, conceded_by=names.get(report.conceded_by, ""))
 
 
-def _renamed(event: Event, report: Report) -> dict[str, str]:
-    """The players of the one table that fits, if a name has been corrected since. The armies' Rout Points tell."""
-    if all(map(event.find, report.levels)) or report.round > len(event.rounds):
-        return {}
-    points, sent = [level.points for level in report.levels.values()], set(map(as_id, report.levels))
-    tables = [pairing.players for pairing in event.round(report.round).pairings]
-    fitting = [names for names in tables if [event.player(name).points for name in names] == points]
-    found = [names for names in fitting if sent & set(map(as_id, names))] or fitting
-    return dict(zip(report.levels, found[0], strict=True)) if len(found) == 1 else {}
+def _names_in_doubt(names: Names) -> str:
+    changed = [f"It says {old} for {new}." for old, new in names.items() if as_id(old) != as_id(new)]
+    return " ".join(changed) or "They have had each other's names, so check who won."
 
 
 def _countable(records: Records, report: Report, pairing: Pairing) -> dict[Levels, Change]:

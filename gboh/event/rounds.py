@@ -62,10 +62,14 @@ def record(
     conceded_by: Sequence[str] = (),
     number: int | None = None,
 ) -> Change:
-    """Record a result, in the latest round unless another is named. `losses` are by the players' names."""
+    """Record a result, in the latest round unless another is named. `losses` are by name, present or former."""
     event = records.draft().event
-    losses = {event.player(name).name: count for name, count in losses.items()}
-    losers = list(dict.fromkeys(event.player(name).name for name in conceded_by))
+    entered = [player.name for player in event.players]
+    names = {name: event.player(event.todays_name(name, entered)).name for name in (*losses, *conceded_by)}
+    if len(losses) == 2 and len({names[name] for name in losses}) == 1:
+        raise InputError(f"{names[min(losses)]} is named twice.")
+    losses = {names[name]: count for name, count in losses.items()}
+    losers = list(dict.fromkeys(names[name] for name in conceded_by))
     if len(losses) != 2 and (losses or not losers):
         raise InputError("A result needs both players' losses, unless one concedes.", Way.GIVE_LOSSES)
     if time and losers:

@@ -19,7 +19,7 @@ from gboh.web import keeping, live_forms
 from gboh.web.events import buttons, inbox, storage
 from gboh.web.events.buttons import version_of
 from gboh.web.events.storage import StoredEvent
-from gboh.web.events.waiting import id_of
+from gboh.web.events.waiting import id_of, title
 from gboh.web.exchange import Answer, Ask, Browser, News, Tab, titled
 from gboh.web.keeping import Edit
 from gboh.web.wording import WORDING
@@ -85,7 +85,7 @@ def _shown(one: StoredEvent, ask: Ask) -> dict[str, Any]:
 
 
 def _still_waiting(one: StoredEvent) -> list[str]:
-    names = dict.fromkeys(army.player or army.source for army in one.waiting if not army.is_result)
+    names = dict.fromkeys(title(one.records, army) for army in one.waiting if not army.is_result)
     return [f"Still waiting, and not entered: {listed(names)}."] if names else []
 
 

@@ -14,7 +14,7 @@ from gboh.notation.kinds import Holds, codes_in, holds
 from gboh.notation.links import armies_in, is_shared, text_of
 from gboh.notation.stored import Waiting
 from gboh.web.events.storage import StoredEvent
-from gboh.web.events.waiting import entering, faults_in, id_of, obstacle, why_illegal
+from gboh.web.events.waiting import entering, faults_in, id_of, obstacle, title, why_illegal
 from gboh.web.exchange import Ask
 from gboh.web.wording import WORDING
 from gboh.words import as_id
@@ -45,16 +45,14 @@ def act(stored: StoredEvent, ask: Ask) -> tuple[StoredEvent, list[str]]:
         if chosen and action == "enter":
             sent = [replace(chosen, player=asked.get("player", ""), button=asked.get("shown", chosen.button))]
         elif chosen:
-            said.append(f"Dismissed {chosen.player or chosen.source or 'the result'}.")
+            said.append(f"Dismissed {'the result' if chosen.is_result else title(stored.records, chosen)}.")
     for one in sent:
         before = stored.event
         stored, outcome = (_counted if one.is_result else _entered)(stored, one, ask)
         if isinstance(outcome, Waiting):
             waiting[id_of(outcome)] = outcome
             what = (
-                "A result waits for your ruling"
-                if one.is_result
-                else f"Not entered: {outcome.player or outcome.source}"
+                "A result waits for your ruling" if one.is_result else f"Not entered: {title(stored.records, outcome)}"
             )
             said.append(f"{what}. See below.")
         else:
@@ -115,7 +113,7 @@ def _counted(stored: StoredEvent, one: Waiting, ask: Ask) -> tuple[StoredEvent, 
 
 
 def _entered(stored: StoredEvent, one: Waiting, ask: Ask) -> tuple[StoredEvent, Waiting | list[str]]:
-    """Try to enter an army. To replace one, to enter late or without a hand, it waits for the organiser's button."""
+    """Try to enter an army. It waits for the organiser if it replaces one, is late, or has no hand or a former name."""
     records, event, pressed = stored.records, stored.event, one.button
     try:
         army = records.army(one.text, one.source)
@@ -124,6 +122,8 @@ def _entered(stored: StoredEvent, one: Waiting, ask: Ask) -> tuple[StoredEvent, 
         is_noise = not (is_shared(one.text) or kind is Holds.ARMY or (kind is Holds.UNKNOWN and is_toml))
         why = f"{one.source} holds no army or result." if is_noise else error.message(WORDING)
         return stored, [Unused(f"Not read. {why}")]
+    if not one.player.strip() and players.whose_army(event, army):
+        return stored, Waiting(one.text, one.source)
     player = one.player.strip() or army.player
     (but, button), earlier = obstacle(event, player), event.find(player)
     one = Waiting(one.text, one.source, player, button=button)

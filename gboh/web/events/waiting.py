@@ -1,6 +1,8 @@
 """What waits in an event's inbox, as it stands now: the event may have changed since it was sent."""
 
-from collections.abc import Mapping
+import contextlib
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from gboh.engine.check import Verdict
@@ -16,7 +18,15 @@ from gboh.notation.stored import Waiting
 from gboh.reports.provenance import judged_by
 from gboh.rules.army import Army
 from gboh.web.wording import WORDING
-from gboh.words import did_you_mean
+from gboh.words import as_id, did_you_mean
+
+
+class Owner(NamedTuple):
+    """Someone whose army it may be."""
+
+    player: str
+    is_newcomer: bool
+    button: str  # that would enter it as his
 
 
 class Card(NamedTuple):
@@ -27,14 +37,23 @@ class Card(NamedTuple):
     button: str = ""  # that would enter the army all the same
     reply: str = ""  # to send back, if it is not legal
     rulings: Mapping[Levels, str] = {}  # how the result would end, by each way that it can count
+    owners: Sequence[Owner] = ()  # to choose from, if the army names a former name
 
 
 def id_of(one: Waiting) -> str:
     return digest(one.text)
 
 
+def title(records: Records, one: Waiting) -> str:
+    """What to call a waiting army or result. Until the organiser says whose an army is, it goes by the name in it."""
+    if not (one.player or one.is_result):
+        with contextlib.suppress(GbohError):
+            return records.army(one.text, one.source).player or one.source
+    return one.player or one.source or "A result"
+
+
 def card(records: Records, one: Waiting) -> Card:
-    blank = Card(id_of(one), one.player or one.source or "A result", "", one.player)
+    blank = Card(id_of(one), title(records, one), "", one.player)
     return _result_card(records, one, blank) if one.is_result else _army_card(records, one, blank)
 
 
@@ -83,6 +102,13 @@ def _result_card(records: Records, one: Waiting, blank: Card) -> Card:
     return blank._replace(problem="It now fits the event.", rulings={Levels.EVENT: change.said.removesuffix(".")})
 
 
+def _owners(event: Event, name: str) -> list[Owner]:
+    """Whoever has this name now, those who had it before, and a newcomer if the name is free."""
+    holders = [one for one in event.names if as_id(one) == as_id(name)]
+    known = [Owner(one, False, obstacle(event, one)[1]) for one in (*holders, *event.once_called(name))]
+    return known if holders else [*known, Owner(name, True, obstacle(event, name)[1])]
+
+
 def _army_card(records: Records, one: Waiting, blank: Card) -> Card:
     event = records.event
     if closed := why_closed(event):
@@ -91,6 +117,10 @@ def _army_card(records: Records, one: Waiting, blank: Card) -> Card:
         army = records.army(one.text, one.source)
     except GbohError as error:
         return blank._replace(problem=error.message(WORDING))
+    if not one.player:
+        if question := players.whose_army(event, army):
+            return blank._replace(problem=f"{army.nation.name}. {question}", owners=_owners(event, army.player))
+        one, blank = replace(one, player=army.player), blank._replace(player=army.player)
     try:
         entering(records, army, one)
     except players.IllegalEntryError as error:
