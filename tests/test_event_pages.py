@@ -183,6 +183,14 @@ def test_nations_are_handed_out_and_the_invitation_knows(how):
     assert "Entered Ann" in desk.press(None, "receive", text=sent).text
 
 
+def test_a_line_is_one_player_even_with_a_comma():
+    desk = begun("").click("deal", names="Smith, John\r\nAnn", copies="1")
+    assert re.findall(r"<b>([^<]+)</b> plays", desk.answer.html) == ["Smith, John", "Ann"]
+    desk = begun("").click("auction", nation="greek", names="Smith, John 60\nAnn, 50")
+    assert ("Smith, John wins it for 60." in desk.text, "Ann has no nation yet" in desk.text) == (True, True)
+    assert "one on each line" in desk.click("auction", nation="indian", names="Ann 60, Ben 50").problem
+
+
 def test_names_stay_text_on_every_page():
     desk = Tab().press("/events", "new", name="<i>x").press(None, "receive", text=code('"><i>y') + " " + code("<i>z"))
     pages = [through(desk.box("link")).answer.html, send(desk, "next", "pair").answer.html]

@@ -200,6 +200,33 @@ def test_a_choice_in_pass_and_pick_is_taken_back_even_after_the_pass(run):
     assert run("event invite cup").err == ""
 
 
+def dealt(run, folder, *names):
+    return dict(re.findall(r"(?m)^(\w+) plays ([\w-]+)", run("event deal", folder, *names).out))
+
+
+def test_a_deal_repeats_by_its_seed_but_not_once_it_is_begun_again(run):
+    names, deals = ["Ann", "Ben", "Cat", "Dan", "Eve", "Fay"], []
+    for folder, order in (("cup", names), ("twin", names[::-1])):
+        run("event new --seed 1", folder)
+        deals.append([dealt(run, folder, *order)])
+        run("event hands --clear", folder)
+        deals[-1].append(dealt(run, folder, *order))
+        for name in names:
+            run("event give --undo", folder, name)
+        deals[-1].append(dealt(run, folder, *order))
+    assert deals[0] == deals[1]
+    assert len({frozenset(deal.values()) for deal in deals[0]}) == 3
+
+
+def test_lots_are_drawn_anew_when_an_auction_is_begun_again(run):
+    run("event new cup --seed 1")
+    winners = set()
+    for _ in range(12):
+        winners.add(run("event auction cup greek Ann=0 Ben=0").out.split()[0])
+        run("event hands cup --clear")
+    assert winners == {"Ann", "Ben"}
+
+
 def test_pass_and_pick_goes_on_without_one_who_has_left(run):
     run("event new cup")
     for line in run("event draft cup A B C").out.splitlines()[:2]:

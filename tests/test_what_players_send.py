@@ -205,7 +205,7 @@ def test_an_unlisted_player_enters_at_one_press_or_under_his_right_name():
 
 
 def test_an_unlisted_player_is_offered_only_the_nations_that_nobody_holds():
-    desk = begun("").press(None, "deal", names="Ann Lee,Ben", copies="1")
+    desk = begun("").press(None, "deal", names="Ann Lee\nBen", copies="1")
     held = {hand.nations[0] for hand in event_of(desk).hands}
     tab = through(desk.box("link"))
     offered = {value.split()[1] for value in tab.buttons(r"build \S+$")}

@@ -13,7 +13,7 @@ from gboh.rules.rout import MOST_HANDICAP
 from gboh.words import as_id
 
 _HEAD = ("name", "system", "seed", "planned_rounds", "handicap", "tie_break", "shipped", "passes_left", "apart")
-_IF_ANY = ("bidders", "former_names")
+_IF_ANY = ("bidders", "former_names", "restarts")
 KEYS = (*_HEAD, *_IF_ANY, "hands", "players", "rounds")
 FORMAT = 3  # Each format only adds keys to those before it.
 LARGEST = 10**9
@@ -63,6 +63,7 @@ def parse_event(text: str, name: str) -> Event:
         players=[_player(row) for row in _each_once(file.tables("players"), "name")],
         bidders=list(file.texts("bidders")),
         former_names={name: list(renamed.texts(name)) for name in renamed.data},
+        restarts=file.number("restarts", 0, LARGEST, 0),
     )
     players = {player.name: player for player in event.players}
     event.rounds = [_round(row, event, players) for row in file.tables("rounds")]

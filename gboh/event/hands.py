@@ -67,8 +67,9 @@ def deal(records: Records, names: Sequence[str], each: int = 1, copies: int = 1)
             f"{counted(len(players), 'player')} need {needed} nations, and the event has {len(nations)}.",
             Way.ALLOW_COPIES.using(copies=-(-needed // len(nations))),
         )
-    deck = _deck(records, needed)
-    event.hands = [Hand(name, deck[n * each : (n + 1) * each]) for n, name in enumerate(players)]
+    deck = _deck(records, needed)  # It is dealt by the alphabet, so the order of typing decides nothing.
+    dealt = {name: deck[n * each : (n + 1) * each] for n, name in enumerate(sorted(players, key=as_id))}
+    event.hands = [Hand(name, dealt[name]) for name in players]
     event.passes_left = PASSES if each > 1 else 0
     return Change(event, "The nations are dealt.")
 
@@ -126,7 +127,7 @@ def auction(records: Records, typed: str, bids: Mapping[str, int]) -> Change:
             raise InputError(f"{hand.player} already has {records.named(hand.nations)}, and cannot bid again.")
         _check_bid(name, bid)
     highest, known = max(bids.values()), set(map(as_id, event.bidders))
-    winner = event.dice(f"auction {nation}").choice(sorted(name for name, bid in bids.items() if bid == highest))
+    winner = event.lots(f"auction {nation}").choice(sorted(name for name, bid in bids.items() if bid == highest))
     event.bidders += [name for name in bids if as_id(name) not in known]
     _put(draft, Hand(winner, [nation], highest))
     by_lot = ", by lot, since the highest bids were equal" if [*bids.values()].count(highest) > 1 else ""
@@ -235,7 +236,7 @@ def _taken_out(records: Records, player: Player, why: str) -> Note:
 
 
 def _deck(records: Records, size: int) -> list[str]:
-    dice, deck = records.event.dice("deal"), list[str]()
+    dice, deck = records.event.lots("deal"), list[str]()
     while len(deck) < size:
         deck += dice.sample(sorted(records.nations), len(records.nations))
     return deck[:size]

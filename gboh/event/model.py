@@ -112,6 +112,7 @@ class Event:
     apart: list[list[str]] = field(default_factory=list)  # pairs who should not meet, each in alphabetical order
     bidders: list[str] = field(default_factory=list)  # in an auction, those who have yet to win a nation
     former_names: dict[str, list[str]] = field(default_factory=dict)  # by the name that each has now
+    restarts: int = 0  # how often the handing out of nations has been taken back whole
 
     @property
     def names(self) -> list[str]:
@@ -149,6 +150,10 @@ class Event:
 
     def dice(self, purpose: str) -> random.Random:
         return random.Random(f"{self.seed} {purpose}")
+
+    def lots(self, purpose: str) -> random.Random:
+        """The dice for handing out nations, which fall anew each time that is begun again."""
+        return self.dice(f"{purpose} {self.restarts}" if self.restarts else purpose)
 
     def find(self, name: str) -> Player | None:
         wanted = as_id(name)
@@ -220,10 +225,12 @@ class Event:
 
     def strike_off(self, name: str) -> None:
         """Forget a player who has never been seated. With the last hand, pass and pick ends."""
+        handed_out = self.hands_out
         self.remove_entry(name)
         self.hands = [hand for hand in self.hands if as_id(hand.player) != as_id(name)]
         self.bidders = [bidder for bidder in self.bidders if as_id(bidder) != as_id(name)]
         self.passes_left = self.passes_left if self.hands else 0
+        self.restarts += handed_out and not self.hands_out
 
     def pairings(self) -> Iterator[Pairing]:
         return (pairing for round_ in self.rounds for pairing in round_.pairings)

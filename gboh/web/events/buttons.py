@@ -98,14 +98,14 @@ def _give(records: Records, ask: Ask) -> Change:
 
 
 def _bids(ask: Ask) -> dict[str, int]:
-    lines = [re.sub(r"(?<![\s:=])[\s:=]++(\d+)$", r"=\1", line) for line in _lines(ask)]
-    for line in (line for line in lines if not re.search(r".=\d{1,9}$", line)):
-        raise InputError(f"'{line[:200]}' is not a name and a bid.", "Type them as in: Ann 60")
+    lines = [re.sub(r"(?<![\s:=,])[\s:=,]++(\d+)$", r"=\1", line) for line in _lines(ask)]
+    for line in (line for line in lines if not re.search(r".=\d{1,9}$", line) or re.search(r"\d\s*,", line)):
+        raise InputError(f"'{line[:200]}' is not a name and a bid.", "Type one on each line, as in: Ann 60")
     return named_numbers(lines, "BID")
 
 
 def _lines(ask: Ask) -> list[str]:
-    if lines := [line.strip() for line in re.split("[\n,]", ask.params.get("names", "")) if line.strip()]:
+    if lines := [line.strip() for line in ask.params.get("names", "").splitlines() if line.strip()]:
         return lines
     raise InputError("Name the players first, one on each line.")
 
