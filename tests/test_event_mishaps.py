@@ -319,6 +319,22 @@ def test_byes_never_decide_a_round_robin(size, mishap):
     assert {(row.rank, row.points) for row in standings(event)} == {(1, size - 1 + 3 * (not mishap))}
 
 
+def test_whatever_takes_the_points_of_a_bye_away_or_brings_them_back_says_so(run):
+    def said(command):
+        return " ".join(run(f"event {command}").err.split())
+
+    start(run, "Ann Ben Cat", "--system round-robin")
+    first = run("event pair cup --json").json
+    bye, loser = first["bye"], first["pairs"][0][0]
+    run("event result cup --concede", loser)
+    lost, back = f"So {bye}'s bye of round 1 no longer gives 3 points.", f"{bye}'s bye of round 1 gives 3 points again."
+    assert (said(f"sit-out cup {loser}"), table(run)[bye]) == ("", 3)
+    assert (lost in said("pair cup"), table(run)[bye]) == (True, 0)
+    assert (back in said("unpair cup"), table(run)[bye]) == (True, 3)
+    assert (lost in said("enter cup army.toml --player Dan --late"), table(run)[bye]) == (True, 0)
+    assert said("enter cup army.toml --player Eve --late") == ""
+
+
 def test_a_ruling_by_hand_stands_in_an_old_event(run):
     start(run)
     run("event pair cup")

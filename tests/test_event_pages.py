@@ -104,6 +104,13 @@ def test_no_army_is_replaced_or_enters_late_unasked():
     assert "joins at round 2" in desk.press(None, waiting(desk), player="Eve").text
 
 
+def test_a_late_entry_says_beforehand_which_bye_it_would_undo():
+    desk = begun("Ann Ben Cat", system="round-robin").click("pair")
+    lost = "So {}'s bye of round 1 no longer gives 3 points.".format(re.search(r"Bye: (\w+)", desk.text)[1])
+    assert lost in desk.click("receive", text=code("Dan")).reload().text.partition("If he enters:")[2]
+    assert lost in desk.click("enter", player="Dan").text.partition("Entered Dan")[2]
+
+
 def test_a_stale_tab_loses_no_result():
     one = send(begun(), "next", "pair")
     other = Tab(one.stored).go(one.answer.address)

@@ -1,10 +1,10 @@
-"""What a change leaves out of date: links and sheets that were sent, and the handicaps of later rounds."""
+"""What a change leaves out of date: links and sheets that were sent, the points of byes, and later handicaps."""
 
 from collections.abc import Collection
 from itertools import groupby
 
 from gboh.event.model import Event, Pairing
-from gboh.event.standings import new_pairing, wins_of
+from gboh.event.standings import WIN, new_pairing, wins_of
 from gboh.remedies import Note, Remedy, Way
 from gboh.words import listed
 
@@ -48,6 +48,18 @@ def stale_invitation(before: Event, name: str) -> list[Note]:
     """A warning if the invitation, which names each player with his hand, may have gone out."""
     is_out = before.find_hand(name) and not before.hands_are_pending
     return [Note("Any invitation that you have sent has the old hands.", Way.INVITE_AGAIN)] * bool(is_out)
+
+
+def revalued_byes(before: Event, after: Event) -> list[Note]:
+    """A warning if the byes of a round robin have ceased to score, or score again. Almost any change can do that."""
+    if before.byes_score == after.byes_score:
+        return []
+    rounds = enumerate(zip(before.rounds, after.rounds, strict=False), 1)
+    byes = [f"{new.bye}'s bye of round {number}" for number, (old, new) in rounds if new.bye and new.bye == old.bye]
+    give = f"{'give' if byes[1:] else 'gives'} {WIN} points"
+    outcome = f"{give} again" if after.byes_score else f"no longer {give}"
+    rule = "In a round robin, byes count only if everyone gets exactly one."
+    return [Note(f"{rule} So {listed(byes)} {outcome}.")] * bool(byes)
 
 
 def due_handicaps(event: Event, number: int) -> dict[int, Pairing]:

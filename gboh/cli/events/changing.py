@@ -11,7 +11,7 @@ from gboh.cli.outputs import consent
 from gboh.cli.wording import IN_AN_EVENT, warn_of
 from gboh.event import hands
 from gboh.event.folder import Folder
-from gboh.event.outdated import has_other_hands
+from gboh.event.outdated import has_other_hands, revalued_byes
 from gboh.event.records import Change, Records
 from gboh.event.sheets import outdated_by, outdated_sheets, renewed_sheets
 from gboh.remedies import Note
@@ -50,7 +50,7 @@ def change(path: Path, make: Callable[[Records], Change], quietly: bool = False)
     elif any(name.endswith(".html") for name in upkeep.to_remove):
         terminal.say("The match sheets of games that are no longer paired are removed.")
     warn_of(OUTDATED.at(path / name) for name in sorted(upkeep.to_leave))
-    warn_of(made.warnings, wording=IN_AN_EVENT)
+    warn_of([*made.warnings, *revalued_byes(before.event, after.event)], wording=IN_AN_EVENT)
     return before, after
 
 

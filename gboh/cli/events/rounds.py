@@ -16,6 +16,7 @@ from gboh.errors import InputError
 from gboh.event import rounds, schedule
 from gboh.event.folder import Folder
 from gboh.event.model import MOST_ROUNDS, named_numbers
+from gboh.event.outdated import revalued_byes
 from gboh.event.reported import Levels, record_report
 from gboh.event.sheets import round_folder, round_sheet, table_sheets
 from gboh.notation.codes import RESULT_CODE
@@ -43,13 +44,13 @@ def pair(
 ) -> None:
     """Pair the next round."""
     folder = Folder(path)
-    with folder.held() as records:
-        made = rounds.pair(records)
-        records = records.after(made)
+    with folder.held() as before:
+        made = rounds.pair(before)
+        records = before.after(made)
         number, round_ = len(records.event.rounds), records.event.rounds[-1]
         files = as_html(table_sheets(records, number)) if with_sheets else {}
         folder.save(records.event, files, consent(force))
-    warn_of(made.warnings)
+    warn_of([*made.warnings, *revalued_byes(before.event, made.event)])
     if as_json:
         pairs = {"pairs": [pairing.players for pairing in round_.pairings], "bye": round_.bye or None, "round": number}
         shared.print_json(

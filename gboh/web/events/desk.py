@@ -122,6 +122,7 @@ def _act(ask: Ask, browser: Browser, one: StoredEvent) -> Answer:
         after, said = _without_outdated(one, one.changed(change.event, change.files)), inbox.lines(change)
         said += _still_waiting(one) if action == "pair" else []
         after = inbox.renamed(after, ask.action[1], ask.params["name"]) if action == "rename" else after
+    said += inbox.cautions(outdated.revalued_byes(one.event, after.event))
     gone = set(map(id_of, one.waiting)) - set(map(id_of, after.waiting))
     gone -= {ask.action[1]} if action == "enter" else set()
     loss = None if action == "rename" else _loss(one.event, after.event)

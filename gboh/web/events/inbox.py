@@ -1,6 +1,6 @@
 """All that players send: armies and results, many at once. What needs the organiser waits in the inbox."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from gboh.engine.check import Verdict
@@ -13,6 +13,7 @@ from gboh.event.reported import DifferenceError, Levels, record_report
 from gboh.notation.kinds import Holds, codes_in, holds
 from gboh.notation.links import armies_in, is_shared, text_of
 from gboh.notation.stored import Waiting
+from gboh.remedies import Note
 from gboh.web.events.storage import StoredEvent
 from gboh.web.events.waiting import entering, faults_in, id_of, obstacle, title, why_illegal
 from gboh.web.exchange import Ask
@@ -31,7 +32,11 @@ class Unused(Caution):
 
 
 def lines(change: Change) -> list[str]:
-    return [change.said, *(Caution(note.message(WORDING)) for note in change.warnings)]
+    return [change.said, *cautions(change.warnings)]
+
+
+def cautions(warnings: Iterable[Note]) -> list[str]:
+    return [Caution(note.message(WORDING)) for note in warnings]
 
 
 def act(stored: StoredEvent, ask: Ask) -> tuple[StoredEvent, list[str]]:

@@ -9,6 +9,7 @@ from gboh.engine.check import Verdict
 from gboh.errors import GbohError
 from gboh.event import players
 from gboh.event.model import Event
+from gboh.event.outdated import revalued_byes
 from gboh.event.records import Change, Records
 from gboh.event.reported import DifferenceError, Levels, record_report
 from gboh.event.schedule import why_closed
@@ -122,7 +123,7 @@ def _army_card(records: Records, one: Waiting, blank: Card) -> Card:
             return blank._replace(problem=f"{army.nation.name}. {question}", owners=_owners(event, army.player))
         one, blank = replace(one, player=army.player), blank._replace(player=army.player)
     try:
-        entering(records, army, one)
+        change = entering(records, army, one)
     except players.IllegalEntryError as error:
         problem = why_illegal(records, error.verdict)  # The stored reply has the repair, which takes seconds to find.
         reply = one.reply if problem == one.problem else "\n".join(faults_in(records, error.verdict))
@@ -133,4 +134,6 @@ def _army_card(records: Records, one: Waiting, blank: Card) -> Card:
         problem = error.note._replace(place=army.name or army.nation.name).message(WORDING)
         return blank._replace(problem=problem, button=obstacle(event, "")[1])  # Another name may do.
     but, button = obstacle(event, one.player)
-    return blank._replace(problem=f"It is legal, but {but}" if but else "It can now be entered.", button=button)
+    problem = f"It is legal, but {but}" if but else "It can now be entered."
+    effects = (f"If he enters: {note.problem}" for note in revalued_byes(event, change.event))
+    return blank._replace(problem=" ".join([problem, *effects]), button=button)
