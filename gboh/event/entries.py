@@ -2,11 +2,13 @@
 
 import contextlib
 from dataclasses import replace
+from itertools import chain
+from typing import NamedTuple
 
 from gboh.core import shipped
 from gboh.engine.check import Verdict, check
 from gboh.errors import GbohError
-from gboh.event.model import Player
+from gboh.event.model import BIDS, Player
 from gboh.event.records import ARMIES, Records, file_name
 from gboh.in_force.changes import notices
 from gboh.in_force.fingerprints import digest, is_same_list, rules_fingerprint
@@ -35,17 +37,33 @@ def army_file(army: Army, rules: Rules) -> tuple[str, dict[str, str]]:
     return file, {f"{ARMIES}/{file}": text}
 
 
+class BuiltFor(NamedTuple):
+    bid: int
+    rules: Rules
+
+
+def built_for(records: Records, army: Army, player: str) -> BuiltFor | None:
+    """The bid that the army of a player with a hand was built for, if it was built by the event's rules at all."""
+    if not (army.saved and (hand := records.event.find_hand(player))):
+        return None
+    bids = (hand.bid, *BIDS) if len(hand.nations) == 1 else (hand.bid,)
+    with_hand = (BuiltFor(bid, records.rules_with_bid(player, bid)) for bid in bids)
+    options = chain(with_hand, [BuiltFor(0, records.rules)])
+    return next((one for one in options if rules_fingerprint(one.rules) == army.saved.rules_fingerprint), None)
+
+
 def differences(records: Records, sent: Army, verdict: Verdict) -> list[Note]:
     """How the event sees a legal army otherwise than its player did, who `sent` it."""
     assert verdict.rout
-    player, own = verdict.army.player, _on_his_roster(sent)
-    is_without_hand = sent.saved is not None and sent.saved.rules_fingerprint == rules_fingerprint(records.rules)
-    bid = records.event.hand(player).bid if records.event.hands and is_without_hand else 0
-    notes = [Note(f"{player} built this army without his bid of {bid}.")] * bool(bid)
+    player, own, notes = verdict.army.player, _on_his_roster(sent), list[Note]()
+    built = built_for(records, sent, player)
+    if built and built.bid != (bid := records.event.hand(player).bid):
+        how = f"for a bid of {built.bid}, but his bid is {bid}" if built.bid else f"without his bid of {bid}"
+        notes = [Note(f"{player} built this army {how}.")]
     if own and own.routs_at != verdict.rout.routs_at:
         figures = f"routs at {verdict.rout.routs_at} in this event, but at {own.routs_at} on his own roster."
-        notes = [Note(f"{notes[0].problem} It {figures}" if bid else f"{player}'s army {figures}", TELL_HIM)]
-    terms = terms_of(verdict.army, records.rules) if is_without_hand else verdict.terms  # His hand is no change.
+        notes = [Note(f"{notes[0].problem} It {figures}" if notes else f"{player}'s army {figures}", TELL_HIM)]
+    terms = terms_of(verdict.army, built.rules) if built else verdict.terms  # His hand is no change.
     return notes + [
         Note(notice.note.problem, OURS_COUNT if notice.note.remedy else "", player)
         for notice in notices(verdict.army, terms)

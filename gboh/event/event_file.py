@@ -18,6 +18,7 @@ KEYS = (*_HEAD, *_IF_ANY, "hands", "players", "rounds")
 FORMAT = 3  # Each format only adds keys to those before it.
 LARGEST = 10**9
 LARGEST_SEED = 2**63 - 1
+HIGHEST_RATIO = 200
 
 
 def event_text(event: Event) -> str:
@@ -25,7 +26,7 @@ def event_text(event: Event) -> str:
     lines = ["# Kept by gboh. Make your changes through it.", *toml_text.pairs({"format": FORMAT, **head})]
     lines += [
         toml_text.column("hands", map(asdict, event.hands)),
-        toml_text.column("players", ({k: v for k, v in asdict(one).items() if v != []} for one in event.players)),
+        toml_text.column("players", map(_player_data, event.players)),
     ]
     for round_ in event.rounds:
         lines += [
@@ -38,10 +39,16 @@ def event_text(event: Event) -> str:
     return "\n".join(lines) + "\n"
 
 
+def _player_data(player: Player) -> dict[str, object]:
+    former_bids = [{"bid": bid, "ratio": ratio} for bid, ratio in player.former_bids.items()]
+    return {key: value for key, value in (asdict(player) | {"former_bids": former_bids}).items() if value != []}
+
+
 def _pairing_data(pairing: Pairing) -> dict[str, object]:
     data = {
         "players": pairing.players,
         "handicaps": pairing.handicaps,
+        "bids": pairing.bids or None,
         **(asdict(pairing.result) if pairing.result else {}),
     }
     return {key: value for key, value in data.items() if value is not None and (key, value) != ("handicaps", (0, 0))}
@@ -95,12 +102,15 @@ def _each_once(rows: list[Fields], key: str) -> list[Fields]:
 
 
 def _player(row: Fields) -> Player:
-    row.only("name", "nation", "army", "points", "ratio", "dropped", "sits_out")
+    row.only("name", "nation", "army", "points", "ratio", "dropped", "sits_out", "former_bids")
     texts = row.text("name"), row.text("nation"), row.text("army")
     rounds = [
         row.in_range("sits_out", number, 1, LARGEST) for number in row.get("sits_out", list, "a list of rounds", [])
     ]
-    return Player(*texts, row.number("points", 0, LARGEST), row.number("ratio", 0, 200), row.flag("dropped"), rounds)
+    former = (one.only("bid", "ratio") for one in row.tables("former_bids"))
+    bids = {one.number("bid", 0, LARGEST): one.number("ratio", 0, HIGHEST_RATIO) for one in former}
+    figures = row.number("points", 0, LARGEST), row.number("ratio", 0, HIGHEST_RATIO)
+    return Player(*texts, *figures, row.flag("dropped"), rounds, bids)
 
 
 def _round(table: Fields, event: Event, entered: Mapping[str, Player]) -> Round:
@@ -117,12 +127,16 @@ def _round(table: Fields, event: Event, entered: Mapping[str, Player]) -> Round:
 
 
 def _pairing(row: Fields, event: Event, entered: Mapping[str, Player]) -> Pairing:
-    players = row.only("players", "handicaps", "ending", "winner", "losses").texts("players")
+    players = row.only("players", "handicaps", "bids", "ending", "winner", "losses").texts("players")
     if len(players) != 2 or any(name not in entered for name in players):
         raise row.error("players", "a game needs two of the event's players.")
     if players[0] == players[1]:
         raise row.error("players", f"{players[0]} is seated twice in this game.")
     pairing = Pairing((players[0], players[1]), _two(row, "handicaps") or (0, 0))
+    for name in (bids := row.table("bids").only(*players)).data:
+        pairing.bids[name] = bids.number(name, 0, LARGEST)
+        if pairing.bids[name] not in entered[name].former_bids:
+            raise row.error("bids", f"{pairing.bids[name]} is none of {name}'s former_bids.")
     is_strict = not event.uses_legacy_scoring  # Its organiser may have ruled on a game by hand, and that stands.
     if is_strict and max(pairing.handicaps) > MOST_HANDICAP:
         raise row.error("handicaps", f"a handicap is {MOST_HANDICAP} at most.")

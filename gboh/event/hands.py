@@ -8,7 +8,7 @@ from gboh.engine.build import complete
 from gboh.engine.check import check
 from gboh.errors import ImpossibleError, InputError
 from gboh.event.entries import TELL_HIM, entry_of
-from gboh.event.model import Event, Hand, Player, a_name, unheld
+from gboh.event.model import BID_STEP, BIDS, HIGHEST_BID, Event, Hand, Player, a_bid, a_name, unheld
 from gboh.event.outdated import stale_invitation, stale_links
 from gboh.event.records import ARMIES, Change, Records
 from gboh.notation.rules_file import rules_text
@@ -17,7 +17,6 @@ from gboh.rules.army import Army
 from gboh.rules.rout import Rout
 from gboh.words import as_id, counted, listed, pick
 
-BID_STEP, HIGHEST_BID = 10, 100
 PASSES = 2
 
 
@@ -218,13 +217,19 @@ def _judge_again(before: Records, draft: Records, player: Player) -> tuple[list[
     """Keep a player's army under his new hand if it is still legal, and else take it out."""
     event, name = draft.event, player.name
     verdict = check(replace(before.verdict(player).army, saved=None), draft.rules_for(name))
+    old_bid, hand = before.event.hand(name).bid, event.hand(name)
+    cause = f" with {a_bid(hand.bid)}" if hand.bid != old_bid and player.nation in hand.nations else ""
     if not verdict.legal or verdict.rout is None:
         if event.has_been_seated(name):
-            raise InputError(f"{name} has been paired, and his army would no longer be legal.", Way.UNPAIR_LATEST)
+            raise InputError(
+                f"{name} has been paired, and his army would no longer be legal{cause}.", Way.UNPAIR_LATEST
+            )
         event.remove_entry(name)
-        return [_taken_out(before, player, "since it is no longer legal")], {}
+        return [_taken_out(before, player, f"since it is no longer legal{cause}")], {}
     entry, files = entry_of(verdict)
     old, new = Rout(player.points, player.ratio).routs_at, verdict.rout.routs_at
+    ratios = player.former_bids | {old_bid: player.ratio}
+    player.former_bids = {bid: ratio for bid, ratio in ratios.items() if bid != hand.bid}
     player.army, player.points, player.ratio = entry.army, entry.points, entry.ratio
     moved = Note(f"{name}'s army is still legal, but routs at {new} and no longer at {old}.", TELL_HIM)
     return [moved] if old != new else [], files
@@ -274,7 +279,7 @@ def _check_free(records: Records, nation: str, free: Sequence[str]) -> None:
 
 
 def _check_bid(name: str, bid: int) -> None:
-    if bid % BID_STEP or not 0 <= bid <= HIGHEST_BID:
+    if bid not in BIDS:
         raise InputError(f"{name} bids {bid}, and bids go from 0 to {HIGHEST_BID} in steps of {BID_STEP}.")
 
 

@@ -12,6 +12,8 @@ from gboh.remedies import Way
 from gboh.words import as_id, counted, did_you_mean, listed, one_line
 
 MOST_ROUNDS = 1000
+BID_STEP, HIGHEST_BID = 10, 100
+BIDS = range(0, HIGHEST_BID + 1, BID_STEP)
 
 
 class System(StrEnum):
@@ -42,6 +44,7 @@ class Player:
     ratio: int
     dropped: bool = False
     sits_out: list[int] = field(default_factory=list)  # rounds
+    former_bids: dict[int, int] = field(default_factory=dict)  # the army's ratio under each bid that was corrected
 
 
 @dataclass
@@ -58,6 +61,7 @@ class Pairing:
     players: tuple[str, str]
     handicaps: tuple[int, int] = (0, 0)
     result: Result | None = None
+    bids: dict[str, int] = field(default_factory=dict)  # of each who played it with one of his former bids
 
     def opponent_of(self, name: str) -> str:
         first, second = self.players
@@ -80,7 +84,8 @@ class Round:
 
     def as_data(self) -> dict[str, object]:
         """The round as plain data, for a digest. Browsers store that digest, so these keys must stay."""
-        return {"games": [asdict(pairing) for pairing in self.pairings], "bye": self.bye}
+        games = [{key: value for key, value in asdict(pairing).items() if value != {}} for pairing in self.pairings]
+        return {"games": games, "bye": self.bye}
 
     def pairing_of(self, name: str) -> Pairing | None:
         return next((pairing for pairing in self.pairings if name in pairing.players), None)
@@ -248,6 +253,10 @@ def hand_of(name: str, hands: Iterable[Hand]) -> Hand | None:
 def unheld(nations: Iterable[str], hands: Iterable[Hand]) -> list[str]:
     held = {id_ for hand in hands for id_ in hand.nations}
     return [id_ for id_ in nations if id_ not in held]
+
+
+def a_bid(bid: int) -> str:
+    return f"a bid of {bid}" if bid else "no bid"
 
 
 def a_name(typed: str) -> str:

@@ -8,7 +8,7 @@ from gboh.engine.check import Verdict, check
 from gboh.engine.repair import Repair
 from gboh.errors import ImpossibleError, InputError
 from gboh.event import hands
-from gboh.event.entries import differences, entry_of
+from gboh.event.entries import built_for, differences, entry_of
 from gboh.event.messages import army_code
 from gboh.event.model import Event, Hand, Player, System, a_name
 from gboh.event.outdated import stale_links
@@ -74,6 +74,7 @@ def enter(
     (entry, files), is_seated = entry_of(verdict), event.has_been_seated(player)
     if earlier:
         entry.sits_out, entry.dropped = earlier.sits_out, earlier.dropped
+        entry.former_bids = earlier.former_bids if earlier.army == entry.army else {}
     event.players = [*(one for one in event.players if one is not earlier), entry]
     said = f"Entered {player}: {army.nation.name}, routs at {verdict.rout.routs_at}, fingerprint {verdict.fingerprint}."
     warnings = [*differences(records, army, verdict), *stale_links(before, event)]
@@ -171,6 +172,10 @@ def _with_player(records: Records, name: str) -> tuple[Event, Player]:
 def _by_hand(records: Records, finding: Finding, verdict: Verdict) -> Finding:
     """A finding with its cause in the player's hand, if it has one: his bid, or a nation that is not his."""
     hand = records.event.find_hand(verdict.army.player)
+    built = built_for(records, verdict.army, verdict.army.player)
+    if hand and built and built.bid not in (0, hand.bid) and finding.category is Category.MOUNTED:
+        bids = f"It was built for a bid of {built.bid}, but {hand.player}'s bid is {hand.bid}."
+        return replace(finding, problem=f"{finding.problem} {bids}")
     if hand and hand.bid and finding.category is Category.MOUNTED and finding.code in OVER_THE_LIMIT:
         return replace(finding, problem=f"{finding.problem} That limit is lower by the bid of {hand.bid}.")
     if finding.code is not Code.NATION_NOT_ALLOWED or not records.event.hands:

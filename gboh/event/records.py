@@ -14,7 +14,7 @@ from gboh.core.opening import ArmySource, under
 from gboh.core.setup import Setup
 from gboh.engine.check import Verdict, check
 from gboh.errors import InputError
-from gboh.event.model import Event, Hand, Player
+from gboh.event.model import Event, Hand, Pairing, Player
 from gboh.in_force.terms import Terms
 from gboh.notation.catalog import Catalog, in_one_box
 from gboh.notation.packs import pack_fields, read_kept_pack
@@ -71,6 +71,10 @@ class Records:
     def rules_for(self, player: str) -> Rules:
         return rules_of_hand(self.rules, self.event.hand(player), self.lists) if self.event.hands_out else self.rules
 
+    def rules_with_bid(self, player: str, bid: int) -> Rules:
+        """The rules that a player has, or would have, with that bid for his nation."""
+        return rules_of_hand(self.rules, replace(self.event.hand(player), bid=bid), self.lists)
+
     def rules_name(self, hand: Hand) -> str:
         """The name of the rules file that a player builds against."""
         namesakes = [other for other in self.event.hands if file_name(other.player) == file_name(hand.player)]
@@ -83,6 +87,13 @@ class Records:
 
     def verdict(self, player: Player) -> Verdict:
         return self._verdict(player, self.rules_for(player.name))
+
+    def verdict_in(self, pairing: Pairing, name: str) -> Verdict:
+        """The verdict on a player's army in one game, which he may have played with a former bid."""
+        verdict = self.verdict(self.event.player(name))
+        if name not in pairing.bids:
+            return verdict
+        return check(replace(verdict.army, saved=None), self.rules_with_bid(name, pairing.bids[name]))
 
     def verdicts(self) -> Iterator[tuple[Player, Verdict]]:
         """Each player with the verdict on his army, found without a search for each one's hand."""

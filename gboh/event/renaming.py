@@ -52,5 +52,6 @@ def _replace_name(event: Event, old: str, new: str) -> None:
         round_.bye, round_.bye_given_up = corrected(round_.bye), corrected(round_.bye_given_up)
     for pairing in event.pairings():
         pairing.players = corrected(pairing.players[0]), corrected(pairing.players[1])
+        pairing.bids = {corrected(name): bid for name, bid in pairing.bids.items()}
         if pairing.result:
             pairing.result.winner = corrected(pairing.result.winner)

@@ -3,6 +3,7 @@
 import contextlib
 from dataclasses import replace
 from enum import StrEnum, auto
+from typing import NamedTuple
 
 from gboh.errors import InputError
 from gboh.event.messages import Report, event_key, read_report
@@ -22,8 +23,15 @@ ASK_THEM = "Ask them, and type it in."
 class Levels(StrEnum):
     """The Rout Levels by which a result is to count."""
 
-    PLAYED = auto()  # The table's handicaps become those that it was played with.
+    PLAYED = auto()  # The table gets the handicaps and the bids that it was played with.
     EVENT = auto()
+
+
+class _Terms(NamedTuple):
+    """What one player had at his table."""
+
+    handicap: int
+    bids: dict[str, int]  # his own, if it was a former one
 
 
 class DifferenceError(InputError):
@@ -102,21 +110,28 @@ def _names_in_doubt(names: Names) -> str:
 def _countable(records: Records, report: Report, pairing: Pairing) -> dict[Levels, Change]:
     """The change that each way of counting would make, if it can be made."""
     ways, changes = {Levels.EVENT: records}, {}
-    handicaps = _handicaps_played(records.event, report, pairing) if report.levels else None
-    if handicaps and handicaps != pairing.handicaps:
-        ways = {Levels.PLAYED: records.draft(), **ways}
-        find_pairing(ways[Levels.PLAYED].event, {*pairing.players}, report.round).handicaps = handicaps
+    first, second = (_terms_played(records.event, report, pairing, seat) for seat in (0, 1))
+    if first and second:
+        terms = (first.handicap, second.handicap), first.bids | second.bids
+        if terms != (pairing.handicaps, pairing.bids):
+            ways = {Levels.PLAYED: records.draft(), **ways}
+            table = find_pairing(ways[Levels.PLAYED].event, {*pairing.players}, report.round)
+            table.handicaps, table.bids = terms
     for levels, one in ways.items():
         with contextlib.suppress(InputError):
             changes[levels] = _recorded(one, report)
     return changes
 
 
-def _handicaps_played(event: Event, report: Report, pairing: Pairing) -> tuple[int, int] | None:
-    """The handicaps that give the report's levels, or None if those are the levels of other armies."""
-    sides = [(event.player(name), report.levels[name]) for name in pairing.players]
-    first, second = (level.ratio - player.ratio if level.points == player.points else -1 for player, level in sides)
-    return (first, second) if 0 <= first <= MOST_HANDICAP and 0 <= second <= MOST_HANDICAP else None
+def _terms_played(event: Event, report: Report, pairing: Pairing, seat: int) -> _Terms | None:
+    """What gives a player the level in the report, with the handicap nearest his table's. None for another army."""
+    player = event.player(pairing.players[seat])
+    if not (level := report.levels.get(player.name)) or level.points != player.points:
+        return None
+    options = [_Terms(level.ratio - player.ratio, {})]
+    options += [_Terms(level.ratio - ratio, {player.name: bid}) for bid, ratio in reversed(player.former_bids.items())]
+    possible = (one for one in options if 0 <= one.handicap <= MOST_HANDICAP)
+    return min(possible, key=lambda one: abs(one.handicap - pairing.handicaps[seat]), default=None)
 
 
 def _recorded(records: Records, report: Report) -> Change:
@@ -133,10 +148,16 @@ def _differences(event: Event, report: Report, pairing: Pairing, by_the_event: P
         problem = "The players saw no rout, and so must have had other levels than the event has."
         return [problem] if is_rout and (report.time or report.conceded_by) else []
     lines = []
-    for name, level in zip(pairing.players, routs(event, pairing), strict=True):
+    for seat, (name, level) in enumerate(zip(pairing.players, routs(event, pairing), strict=True)):
         played = report.levels[name]
         if played.routs_at != level.routs_at:
             lines.append(f"{name} played to rout at {played.routs_at}, but the event has {level.routs_at}.")
         elif played.hundredths != level.hundredths:
             lines.append(f"{name} played at a Rout Level of {played.level}, but the event has {level.level}.")
+        if played.hundredths != level.hundredths and (hand := event.find_hand(name)):
+            terms = _terms_played(event, report, pairing, seat)
+            if terms and terms.bids:
+                lines.append(f"His bid was corrected from {terms.bids[name]} to {hand.bid}.")
+            elif hand.bid:
+                lines.append(f"That is with his bid of {hand.bid}.")
     return lines if report.losses else []  # A game that was never played had no levels.

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from gboh.errors import InputError
-from gboh.event.model import Ending, Event, Pairing, Result
+from gboh.event.model import Ending, Event, Pairing, Result, a_bid
 from gboh.remedies import Way
 from gboh.rules.rout import Rout
 from gboh.words import listed
@@ -16,11 +16,12 @@ RULING = "To give the game to another, take out its losses."
 
 
 def routs(event: Event, pairing: Pairing) -> list[Rout]:
-    players = map(event.player, pairing.players)
-    return [
-        Rout(one.points, one.ratio).with_handicap(handicap)
-        for one, handicap in zip(players, pairing.handicaps, strict=True)
-    ]
+    def rout(name: str, handicap: int) -> Rout:
+        player = event.player(name)
+        ratio = player.former_bids[pairing.bids[name]] if name in pairing.bids else player.ratio
+        return Rout(player.points, ratio).with_handicap(handicap)
+
+    return list(map(rout, pairing.players, pairing.handicaps))
 
 
 def margins(losses: tuple[int, int], levels: list[Rout]) -> list[Fraction]:
@@ -100,8 +101,11 @@ def in_words(pairing: Pairing) -> str:
 
 
 def with_handicaps(pairing: Pairing) -> list[str]:
-    """The two players' names, each with any handicap that he has."""
-    return [
-        name + (f" (ratio +{more})" if more else "")
-        for name, more in zip(pairing.players, pairing.handicaps, strict=True)
-    ]
+    """The two players' names, each with any handicap that he has, and any former bid that he played with."""
+
+    def labelled(name: str, handicap: int) -> str:
+        terms = [f"ratio +{handicap}"] if handicap else []
+        terms += [f"played with {a_bid(pairing.bids[name])}"] if name in pairing.bids else []
+        return f"{name} ({', '.join(terms)})" if terms else name
+
+    return list(map(labelled, pairing.players, pairing.handicaps))

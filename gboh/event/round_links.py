@@ -12,9 +12,8 @@ from gboh.notation.codes import LONGEST_MESSAGE
 def fixture_at(records: Records, number: int, table: int, ours: Catalog) -> Fixture | None:
     """The game at a table of that round, or None if a list of it is too large for a link."""
     event, pairing = records.event, records.event.round(number).pairings[table - 1]
-    first, second = (
-        army_code(records.verdict(event.player(name)).army, records.rules_for(name), ours) for name in pairing.players
-    )
+    verdicts = (records.verdict_in(pairing, name) for name in pairing.players)
+    first, second = (army_code(verdict.army, verdict.terms.rules, ours) for verdict in verdicts)
     fixture = Fixture(table_title(event, number, table), event_key(event), number, (first, second), pairing.handicaps)
     return fixture if first and second else None
 

@@ -99,7 +99,8 @@ def clear(records: Records, name: str, number: int | None = None) -> Change:
     pairing = find_pairing(event, {event.player(name).name}, number)
     if pairing.result is None:
         raise InputError(f"{heading(number, pairing)} has no result.")
-    said, pairing.result = f"{heading(number, pairing)} has no result now. It was: {in_words(pairing)}.", None
+    said = f"{heading(number, pairing)} has no result now. It was: {in_words(pairing)}."
+    pairing.result, pairing.bids = None, {}
     return Change(event, said, stale_handicaps(event, number, pairing.players))
 
 

@@ -127,12 +127,13 @@ def _table_sheet(records: Records, number: int, table: int) -> Document:
     event, pairing = records.event, records.event.round(number).pairings[table - 1]
     records.refuse_misstated(pairing.players)
     first, second = (
-        Side(name, [records.verdict(event.player(name))], handicap)
+        Side(name, [records.verdict_in(pairing, name)], handicap)
         for name, handicap in zip(pairing.players, pairing.handicaps, strict=True)
     )
     sheet = match_sheet(Game((first, second), table_title(event, number, table)), records.box, records.rules.battle)
-    bids = (hand for hand in event.hands if hand.bid and hand.player in pairing.players)
-    sheet.blocks[2:2] = [Text(f"{one.player}'s bid of {one.bid} is taken off the Mounted limit.") for one in bids]
+    bids = {hand.player: hand.bid for hand in event.hands if hand.player in pairing.players} | pairing.bids
+    lines = (f"{name}'s bid of {bid} is taken off the Mounted limit." for name, bid in bids.items() if bid)
+    sheet.blocks[2:2] = map(Text, lines)
     return sheet
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from gboh.errors import InputError
 from gboh.event import hands, outdated, rounds, schedule
 from gboh.event.messages import event_key, invitation_text, read_report
-from gboh.event.model import Event
+from gboh.event.model import BIDS, Event
 from gboh.event.results import in_words, routs, with_handicaps
 from gboh.event.sheets import outdated_by, outdated_sheets, played_by, standings_sheet, without_a_game
 from gboh.event.standings import standings
@@ -51,7 +51,7 @@ def _shown(one: StoredEvent, ask: Ask) -> dict[str, Any]:
         "free_nations": hands.free_nations(records),
         "on_offer": partial(hands.on_offer, records),
         "can_pass_back": hands.can_pass_back(event),
-        "bids": range(0, hands.HIGHEST_BID + 1, hands.BID_STEP),
+        "bids": BIDS,
         "pending": pending and pending.message(WORDING),
     }
     tools = (
