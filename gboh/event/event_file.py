@@ -13,7 +13,7 @@ from gboh.rules.rout import MOST_HANDICAP
 from gboh.words import as_id
 
 _HEAD = ("name", "system", "seed", "planned_rounds", "handicap", "tie_break", "shipped", "passes_left", "apart")
-_IF_ANY = ("bidders", "former_names", "restarts")
+_IF_ANY = ("first_name", "bidders", "former_names", "restarts")
 KEYS = (*_HEAD, *_IF_ANY, "hands", "players", "rounds")
 FORMAT = 3  # Each format only adds keys to those before it.
 LARGEST = 10**9
@@ -59,6 +59,7 @@ def parse_event(text: str, name: str) -> Event:
     renamed = file.table("former_names")
     event = Event(
         name=file.text("name"),
+        first_name=file.text("first_name", ""),
         system=file.choice("system", System),
         seed=file.number("seed", -LARGEST_SEED, LARGEST_SEED),
         planned_rounds=file.number("planned_rounds", 0, LARGEST, 0),

@@ -60,7 +60,7 @@ class Report(NamedTuple):
 
 
 def event_key(event: Event) -> str:
-    return digest([event.name, event.seed])
+    return digest([event.first_name or event.name, event.seed])
 
 
 def invitation_text(records: Records, ours: Catalog, whole: bool) -> str:

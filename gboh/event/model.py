@@ -118,6 +118,7 @@ class Event:
     bidders: list[str] = field(default_factory=list)  # in an auction, those who have yet to win a nation
     former_names: dict[str, list[str]] = field(default_factory=dict)  # by the name that each has now
     restarts: int = 0  # how often the handing out of nations has been taken back whole
+    first_name: str = ""  # if it has been renamed. Its links and results know it by that name.
 
     @property
     def names(self) -> list[str]:

@@ -1,4 +1,4 @@
-"""Correcting a player's name, wherever the event has it. He keeps the old one, for whatever he sends under it."""
+"""Renaming a player or an event. The old name is kept, for whatever is still sent under it."""
 
 import contextlib
 from dataclasses import replace
@@ -9,6 +9,14 @@ from gboh.event.model import Event, a_name
 from gboh.event.outdated import stale_invitation, stale_links
 from gboh.event.records import Change, Records
 from gboh.words import as_id
+
+
+def rename_event(records: Records, typed: str) -> Change:
+    event, new = records.event, a_name(typed)
+    if new == event.name:
+        return Change(event, f"{new} has that name already.")
+    renamed = replace(event, name=new, first_name=event.first_name or event.name)
+    return Change(renamed, f"{event.name} is now called {new}.")
 
 
 def rename(records: Records, typed: str, new: str) -> Change:

@@ -57,10 +57,16 @@ def enter(
 
 def rename(
     path: DirArgument,
-    old: Annotated[str, typer.Argument(metavar="OLD", help="The name that the event has.")],
-    new: Annotated[str, typer.Argument(metavar="NEW", help="The right one.")],
+    old: Annotated[str, typer.Argument(metavar="OLD", help="The name that a player has now.")] = "",
+    new: Annotated[str, typer.Argument(metavar="NEW", help="The right one.")] = "",
+    name: Annotated[str, typer.Option(help="A new name for the event itself.")] = "",
 ) -> None:
-    """Correct a player's name everywhere."""
+    """Correct a player's name everywhere, or rename the event."""
+    if name and not old:
+        change(path, lambda records: renaming.rename_event(records, name))
+        return
+    if name or not old or not new:
+        raise InputError("Give either a player's OLD and NEW name, or --name with the event's new name.")
     before, after = change(path, lambda records: renaming.rename(records, old, new))
     copied = {player.army for player in before.event.players} - {player.army for player in after.event.players}
     Folder(path).remove(f"{ARMIES}/{Path(file).name}" for file in copied)

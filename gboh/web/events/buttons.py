@@ -25,6 +25,7 @@ def change(records: Records, ask: Ask) -> Change:
     one, other = asked.get("one", ""), asked.get("other", "")
     _check_seen(records.event, ask)
     changes: dict[str, Callable[[], Change]] = {
+        "name": lambda: renaming.rename_event(records, asked.get("name", "")),
         "rounds": lambda: schedule.plan(records, _number(ask, "rounds", "The number of rounds", 0)),
         "pair": lambda: rounds.pair(records),
         "unpair": lambda: _unpair(records, ask),

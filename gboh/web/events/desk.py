@@ -7,8 +7,9 @@ from typing import Any
 
 from gboh.errors import InputError
 from gboh.event import hands, outdated, rounds, schedule
-from gboh.event.messages import event_key, invitation_text, read_report
+from gboh.event.messages import army_code, event_key, invitation_text, read_report
 from gboh.event.model import BIDS, Event
+from gboh.event.records import Records
 from gboh.event.results import in_words, routs, with_handicaps
 from gboh.event.sheets import outdated_by, outdated_sheets, played_by, standings_sheet, without_a_game
 from gboh.event.standings import standings
@@ -16,7 +17,7 @@ from gboh.in_force.fingerprints import digest
 from gboh.notation.packs import code_of
 from gboh.notation.stored import EVENT, Loss
 from gboh.web import keeping, live_forms
-from gboh.web.events import buttons, inbox, storage
+from gboh.web.events import buttons, copies, inbox, storage
 from gboh.web.events.buttons import version_of
 from gboh.web.events.storage import StoredEvent
 from gboh.web.events.waiting import id_of, title
@@ -31,10 +32,21 @@ def desk(ask: Ask) -> Answer:
     one = replace(one, waiting=list(dict.fromkeys([*one.waiting, *browser.tab.waiting])))
     if ask.action[0]:
         return _act(ask, browser, one)
-    answer = live_forms.shown(ask, "events/desk", one.event.name, one.address(), **_shown(one, ask))
+    if player := ask.params.get("army"):
+        return _army_of(player, one.records, ask)
+    shown, name = _shown(one, ask), copies.titles(browser.stored)[one.id]
+    answer = live_forms.shown(ask, "events/desk", name, one.address(), event_title=name, **shown)
     if browser.tab.waiting and not browser.refusals:  # An earlier release has left them in the tab.
         return replace(answer, writes=keeping.writes_for(Edit(one.inbox_entry()), browser)[0])
     return replace(answer, tab=Tab(waiting=browser.tab.waiting))
+
+
+def _army_of(player: str, records: Records, ask: Ask) -> Answer:
+    """Lead to the builder with a player's army as the event judges it. What is changed there is only a copy."""
+    verdict = records.verdict(records.event.player(player))
+    if not (code := army_code(verdict.army, verdict.terms.rules, ask.host.setup.lists, records.event.name)):
+        raise InputError("This army's list is too large for a link.", "The match sheets show the army.")
+    return Answer(address=f"/open?code={code}", onward=True)
 
 
 def _shown(one: StoredEvent, ask: Ask) -> dict[str, Any]:

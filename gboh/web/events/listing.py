@@ -2,6 +2,7 @@
 
 import contextlib
 from dataclasses import replace
+from typing import NamedTuple
 
 from gboh.core import shipped
 from gboh.errors import GbohError, InputError
@@ -10,16 +11,24 @@ from gboh.event.event_file import LARGEST_SEED
 from gboh.event.model import MOST_ROUNDS, Event, System, a_name
 from gboh.notation.fields import Fields, typed_value
 from gboh.notation.rules_file import rules_text
-from gboh.notation.stored import EVENT, new_id
+from gboh.notation.stored import EVENT, Stored, new_id
 from gboh.reports.provenance import rules_title
 from gboh.web import keeping
-from gboh.web.events import storage
+from gboh.web.events import copies, storage
 from gboh.web.events.storage import StoredEvent
 from gboh.web.exchange import Answer, Ask, File, News
 from gboh.web.keeping import Edit
 from gboh.web.wording import WORDING
 
 PATH = "/events"
+
+
+class Card(NamedTuple):
+    id: str
+    title: str
+    about: str
+    difference: str = ""  # from the other events of its name
+    opens: bool = True
 
 
 def events(ask: Ask) -> Answer:
@@ -32,14 +41,21 @@ def events(ask: Ask) -> Answer:
         return opening(ask.file, ask)
     if action == "delete":
         return keeping.done(browser, keeping.deletion(EVENT, id_, PATH), PATH, "The event is deleted.")
-    cards: list[tuple[str, Event | None, str]] = []
-    for id_ in EVENT.ids(browser.stored):
-        try:
-            cards.append((id_, storage.read(id_, browser.stored).event, ""))
-        except GbohError as error:
-            cards.append((id_, None, error.message(WORDING)))
     values = {"own_rules": rules_title(ask.setup.rules), "formats": shipped.formats(), "systems": list(System)}
-    return Answer("Events", ask.render("events/listing", cards=cards, **values), PATH)
+    return Answer("Events", ask.render("events/listing", cards=_cards(browser.stored), **values), PATH)
+
+
+def _cards(stored: Stored) -> list[Card]:
+    cards, titles = list[Card](), copies.titles(stored)
+    for id_ in EVENT.ids(stored):
+        try:
+            one = storage.read(id_, stored)
+            event, results = one.event, sum(bool(pairing.result) for pairing in one.event.pairings())
+            about = f"Players: {len(event.players)} · Rounds: {len(event.rounds)} · Results: {results}"
+            cards.append(Card(id_, titles[id_], about, copies.difference(one, stored)))
+        except GbohError as error:
+            cards.append(Card(id_, "An event that cannot be opened", error.message(WORDING), opens=False))
+    return sorted(cards, key=lambda card: card.title.casefold())
 
 
 def opening(file: File, ask: Ask) -> Answer:
