@@ -262,7 +262,7 @@ def everything(folder):
 
 def test_an_archive_holds_the_whole_folder(run):
     start(run, "Ann Bénédicte")
-    run("event pair cup --sheets")
+    run("event pair cup")
     Path("cup/photo.jpg").write_bytes(bytes(range(256)))
     run("event save cup cup.zip")
     run("event open cup.zip again")

@@ -155,7 +155,7 @@ def test_a_round_trip_loses_nothing(run):
     for name, nation in {"ann": "greek", "ben": "indian"}.items():
         run(f"build {nation} --player {name} --rules cup/players/{name}-rules.toml -o {name}.toml")
     run("event enter cup ann.toml ben.toml")
-    run("event pair cup --sheets")
+    run("event pair cup")
     Path("cup/notes.doc").write_bytes(b"\0\xff")
     run("event save cup cup.zip")
     archive = ("cup.zip", Path("cup.zip").read_bytes())
@@ -272,20 +272,18 @@ def test_a_corrected_name_reaches_the_files_of_a_folder_and_can_be_undone(run):
     for name, nation in {"Anne": "greek", "Ben": "indian"}.items():
         run(f"event auction cup {nation} {name}=0")
         run("event enter cup", code(name, nation))
-    run("event pair cup --sheets")
+    run("event pair cup")
     run("event save cup cup.zip")
     desk = Tab().press("/events", "open", file=("cup.zip", Path("cup.zip").read_bytes()))
     assert "table 1 of round 1 is out of date" in desk.click("rename Anne", name="Zoë").text
     assert "The bin" not in desk.text
     Path("renamed.zip").write_bytes(desk.press(None, "save").download.data)
     run("event open renamed.zip renamed")
-    kept = [path.name for path in everything("renamed") if path.parts[0] in ("players", "round-1")]
+    kept = [path.name for path in everything("renamed") if path.parts[0] == "players"]
     assert sorted(kept) == ["ben-rules.toml", "zoe-rules.toml"]
     Path("undone.zip").write_bytes(desk.click("undo").press(None, "save").download.data)
     run("event open undone.zip undone")
     assert everything("undone").items() >= everything("cup").items()
-    desk.click("unpair").click("receive", text=code("Ben", "indian", seed=2)).click("enter", player="Ben").click("pair")
-    assert b"round-1/" not in desk.press(None, "save").download.data  # That sheet has Ben's first army.
 
 
 def test_an_outdated_handicap_is_offered_anew_at_its_table():

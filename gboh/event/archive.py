@@ -1,4 +1,4 @@
-"""An event's folder as one zip file. Whatever else is in the folder goes along, so that a round trip loses nothing."""
+"""An event's folder as one zip file. All goes along but the match sheets that gboh can draw again."""
 
 import io
 import re
@@ -11,14 +11,28 @@ from pathlib import PurePath, PurePosixPath
 from gboh.errors import InputError
 from gboh.event.event_file import parse_event
 from gboh.event.records import LISTS, STATE, Records
+from gboh.event.sheets import is_sheet_name
+from gboh.event.unmarked_sheets import UnmarkedSheets
 from gboh.notation.catalog import Catalog, Source, list_id
 from gboh.notation.file_names import is_litter, why_no_file_name
 from gboh.notation.text import MOST_BYTES, check_size, decode
+from gboh.render.marks import NO_ARMY, Found, mark_in
 from gboh.rules.prices import Formula
 
 MOST_FILES, MOST_UNPACKED_BYTES = 2000, 50_000_000
 DEEPEST = 6
 Contents = Mapping[str, bytes]  # by their names within the folder
+
+
+def without_sheets(files: Contents, records: Records) -> dict[str, bytes]:
+    """An event's files, less each match sheet that is as gboh wrote it. One that anyone has changed stays."""
+    unmarked = UnmarkedSheets(records)
+
+    def is_untouched(data: bytes) -> bool:
+        found = mark_in(data)
+        return found == Found(NO_ARMY, is_unchanged=True) if found else unmarked.is_untouched(data)
+
+    return {name: data for name, data in files.items() if not (is_sheet_name(name) and is_untouched(data))}
 
 
 def packed(files: Contents, name: str) -> bytes:

@@ -25,7 +25,7 @@ from gboh.rules.nation import Nation
 from gboh.rules.ruleset import Rules
 from gboh.words import as_id, listed, slug
 
-STATE, RULES, LISTS, ARMIES = "event.toml", "rules.toml", "lists", "armies"
+STATE, RULES, LISTS, ARMIES, PLAYERS = "event.toml", "rules.toml", "lists", "armies", "players"
 
 
 class Change(NamedTuple):
@@ -79,7 +79,7 @@ class Records:
         """The name of the rules file that a player builds against."""
         namesakes = [other for other in self.event.hands if file_name(other.player) == file_name(hand.player)]
         number = f"-{namesakes.index(hand) + 1}" if namesakes.index(hand) else ""
-        return f"players/{file_name(hand.player)}{number}-rules.toml"
+        return f"{PLAYERS}/{file_name(hand.player)}{number}-rules.toml"
 
     def army(self, text: str, name: str) -> Army:
         """An army that a player has sent: on the frozen list, but still of the size that he built it for."""

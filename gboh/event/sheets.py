@@ -81,10 +81,14 @@ def table_sheets(records: Records, number: int) -> dict[str, Document]:
     return {_sheet_name(number, table, one.players): _table_sheet(records, number, table) for table, one in pairings}
 
 
+def is_sheet_name(name: str) -> bool:
+    return bool(_SHEET.fullmatch(name))
+
+
 def outdated_sheets(event: Event, names: Iterable[str]) -> list[str]:
     """The names, among these, of match sheets for pairings that no longer stand."""
     current = {_sheet_name(*table, pairing.players) for table, pairing in tables(event).items()}
-    return [name for name in names if _SHEET.fullmatch(name) and name not in current]
+    return [name for name in names if is_sheet_name(name) and name not in current]
 
 
 def outdated_by(before: Records, after: Records) -> set[str]:

@@ -105,14 +105,15 @@ def standings(
 
 
 def save(path: DirArgument, output: ArchiveArgument, force: shared.ForceOption = False) -> None:
-    """Save the event's folder as one archive, which the app opens."""
+    """Save the event's folder as one archive, which the app opens. It leaves out gboh's own match sheets."""
     from gboh.event import archive
 
     format_of(output, [".zip"])
     folder = Folder(path)
-    with folder.held():
+    with folder.held() as records:
         files = {name: folder.disk.read(path / name) for name in folder.names() if real(path / name) != real(output)}
-    folder.disk.write([Output(output, archive.packed(files, str(output)))], consent(force))
+    data = archive.packed(archive.without_sheets(files, records), str(output))
+    folder.disk.write([Output(output, data)], consent(force))
     say_written([output])
 
 

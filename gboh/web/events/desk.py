@@ -11,7 +11,7 @@ from gboh.event.messages import army_code, event_key, invitation_text, read_repo
 from gboh.event.model import BIDS, Event
 from gboh.event.records import Records
 from gboh.event.results import in_words, routs, with_handicaps
-from gboh.event.sheets import outdated_by, outdated_sheets, played_by, standings_sheet, without_a_game
+from gboh.event.sheets import played_by, standings_sheet, without_a_game
 from gboh.event.standings import standings
 from gboh.in_force.fingerprints import digest
 from gboh.notation.packs import code_of
@@ -123,15 +123,15 @@ def _act(ask: Ask, browser: Browser, one: StoredEvent) -> Answer:
             raise InputError(*pending)
         text = invitation_text(one.records, ask.host.setup.lists, whole=True)
         return Answer(download=titled(one.event.name, "-invitation.toml", text.encode(), "event"))
+    held, one = one.files.keys(), one.lightened()  # An earlier release has stored the sheets too.
     if action == "save":  # A full browser still gives the copy, and only goes on reminding him.
         writes = {} if browser.refusals else replace(one, copied=storage.stamp(one.event)).files_entry()
         return replace(keeping.done(browser, Edit(writes), one.address()), download=one.as_archive(), tab=browser.tab)
     if action in ("receive", "enter", "dismiss"):
         after, said = inbox.act(one, ask)
-        after = _without_outdated(one, after)
     else:
         change = buttons.change(one.records, ask)
-        after, said = _without_outdated(one, one.changed(change.event, change.files)), inbox.lines(change)
+        after, said = one.changed(change.event, change.files), inbox.lines(change)
         said += _still_waiting(one) if action == "pair" else []
         after = inbox.renamed(after, ask.action[1], ask.params["name"]) if action == "rename" else after
     said += inbox.cautions(outdated.revalued_byes(one.event, after.event))
@@ -140,24 +140,12 @@ def _act(ask: Ask, browser: Browser, one: StoredEvent) -> Answer:
     loss = None if action == "rename" else _loss(one.event, after.event)
     loss = loss or (Loss("Before a waiting army or result was dismissed") if gone else None)
     # No file goes that cannot be made again, so Undo need not take the files back.
-    files = after.files_entry() if after.files.keys() != one.files.keys() else {}
+    files = after.files_entry() if after.files.keys() != held else {}
     edit = Edit(after.state_entry() | after.inbox_entry(), one.address(), loss, also=files)
     # Pasted text stays in its box if any of it was of no use.
     is_unread = ask.params.get("text", "").strip() and any(isinstance(line, inbox.Unused) for line in said)
     news = News(errors={"text": ""} if is_unread else {}, where="" if loss else ask.params.get("where", ""))
     return keeping.done(browser, edit, edit.page, *said, news=news)
-
-
-def _without_outdated(before: StoredEvent, after: StoredEvent) -> StoredEvent:
-    """The event without those files from a folder that a change has made wrong.
-
-    The sheet of a pairing that is gone stays for Undo, since the archive leaves it out. It goes if they meet again.
-    """
-    if not any(name.startswith(("round-", "players/")) for name in after.files):
-        return after
-    wrong = outdated_by(before.records, after.records) | {*outdated_sheets(before.event, before.files)}
-    wrong -= {*outdated_sheets(after.event, after.files)}
-    return replace(after, files={name: data for name, data in after.files.items() if name not in wrong})
 
 
 def _loss(before: Event, after: Event) -> Loss | None:

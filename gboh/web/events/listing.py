@@ -61,7 +61,7 @@ def _cards(stored: Stored) -> list[Card]:
 def opening(file: File, ask: Ask) -> Answer:
     """Take in an event's archive. It never replaces an event that is here."""
     stored = ask.need_browser().stored
-    new = StoredEvent(new_id(), archive.opened(file.data, file.name, shipped.formula()))
+    new = StoredEvent(new_id(), archive.opened(file.data, file.name, shipped.formula())).lightened()
     for id_ in EVENT.ids(stored):
         with contextlib.suppress(GbohError):  # A damaged one is what he may want to replace.
             if (here := storage.read(id_, stored)).as_archive() == new.as_archive():

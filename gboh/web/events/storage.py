@@ -1,4 +1,4 @@
-"""An event in the browser's storage: the same files as in a folder.
+"""An event in the browser's storage: the files of a folder, less those that gboh can write again.
 
 event.toml has an entry of its own, since it changes with every result. The other files are only ever added to.
 """
@@ -14,8 +14,7 @@ from gboh.errors import InputError
 from gboh.event import archive, hands
 from gboh.event.event_file import event_text
 from gboh.event.model import Event
-from gboh.event.records import STATE, Records
-from gboh.event.sheets import outdated_sheets
+from gboh.event.records import PLAYERS, STATE, Records
 from gboh.in_force.fingerprints import digest
 from gboh.notation.stored import EVENT, EVENT_FILES, INBOX, Inbox, SavedEvent, SavedEventFiles, Stored, Waiting, Writes
 from gboh.notation.text import decode
@@ -57,6 +56,14 @@ class StoredEvent:
         texts = {**files, STATE: event_text(event)}
         return replace(self, files={**self.files, **{name: text.encode() for name, text in texts.items()}})
 
+    def lightened(self) -> "StoredEvent":
+        """The event without the match sheets and the players' rules files that are just as gboh writes them."""
+        kept = archive.without_sheets(self.files, self.records)
+        for name in [name for name in kept if name.startswith(f"{PLAYERS}/")]:
+            if kept[name].replace(b"\r\n", b"\n") == self._players_rules.get(name):
+                del kept[name]
+        return self if len(kept) == len(self.files) else replace(self, files=kept)
+
     def state_entry(self) -> Writes:
         return EVENT.entry(SavedEvent(decode(self.files[STATE], STATE)), self.id)
 
@@ -71,11 +78,13 @@ class StoredEvent:
         return EVENT_FILES.entry(SavedEventFiles(base64.b64encode(data).decode(), self.copied), self.id)
 
     def as_archive(self) -> File:
-        """The event as a zip file, with each player's rules as they are now, and without outdated match sheets."""
-        outdated = outdated_sheets(self.event, self.files)
-        rules = {name: text.encode() for name, text in hands.rules_files(self.records).items()}
-        files = {name: data for name, data in {**self.files, **rules}.items() if name not in outdated}
+        """The event as a zip file, with each player's rules as they are now unless the organiser has his own."""
+        files = {**self._players_rules, **self.lightened().files}
         return titled(self.event.name, f"-round-{len(self.event.rounds)}.zip", archive.packed(files, NAME), "event")
+
+    @cached_property
+    def _players_rules(self) -> dict[str, bytes]:
+        return {name: text.encode() for name, text in hands.rules_files(self.records).items()}
 
 
 def stamp(event: Event) -> str:
