@@ -22,8 +22,10 @@ def key(number, game):
 
 
 def levels(event, game):
-    """Each player's Rout Level."""
+    """Each player's Rout Level, with the bid that he played with."""
     armies = {player["name"]: player for player in event["players"]}
+    for name, bid in game.get("bids", {}).items():
+        armies[name] = armies[name] | next(one for one in armies[name]["former_bids"] if one["bid"] == bid)
     return {
         name: Fraction(armies[name]["points"] * (armies[name]["ratio"] + more), 100)
         for name, more in zip(game["players"], game.get("handicaps", [0, 0]), strict=True)

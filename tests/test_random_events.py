@@ -2,7 +2,8 @@
 
 Every button on show must succeed with fitting input, and a refusal must change nothing. The standings must be the
 referee's, from the results as they were typed or sent. A result from Play counts unasked only at the levels that it was
-played at. The archive must come back whole, through a folder too.
+played at, and for the people who played it, whatever they are called by then. An army under a former name waits. The
+archive must come back whole, through a folder too.
 """
 
 import html
@@ -45,7 +46,7 @@ WEIGHTS |= {
     "fix": 2,
     "swap": 2,
     "clear": 2,
-    "rename": 2,
+    "rename": 5,
     "undeal": 0.2,
     "ungive": 0.5,
     "unkeep": 0.7,
@@ -115,8 +116,10 @@ class Organiser:
         tab = Tab().press("/events", "open", file=("cup.zip", Path("cup.zip").read_bytes()))
         self.stored, self.address = tab.stored, tab.answer.address
         self.tabs = {tab: self.event, Tab(self.stored).go(self.address): self.event}  # with the event as each shows it
-        self.results, self.earlier, self.tried = {}, {state(self.stored): {}}, set()
-        self.links, self.reports = [], []  # each game's round and levels, as they were sent out; and what came back
+        self.results, self.tried = {}, set()
+        self.people = {}  # by the name that each has now: a number of his own, and then each name that he has had
+        self.earlier = {state(self.stored): (self.results, self.people)}
+        self.links, self.reports = [], []  # each game's round, levels and people, as they were sent; and what came back
 
     @property
     def event(self):
@@ -196,7 +199,11 @@ class Organiser:
             pairs = [{"one": one, "other": other} for one, other in itertools.permutations(choices["one"], 2)]
             return dice.sample(pairs, len(pairs))
         if action == "rename":
-            return [{"name": dice.choice([target.swapcase(), self.new_name()])}]
+            free = [name for name in self.former_names() if name not in self.names(shown)]
+            name = dice.choice([target.swapcase(), self.new_name(), *free[-2:]])  # his own again, or another's
+            return [{"name": name}, {"name": self.new_name()}]
+        if action == "name":
+            return [{"name": self.new_name()}]
         if action == "rounds":
             return [{"rounds": dice.choice(["", *(str(len(shown.get("rounds", [])) + n) for n in (0, 1, 2))])}]
         if action in ("deal", "draft"):
@@ -218,6 +225,17 @@ class Organiser:
     def new_name(self):
         return f"{self.dice.choice(NAMES)} no{next(self.numbers)}x"
 
+    def names(self, event):
+        entered, holders = [one["name"] for one in event["players"]], [one["player"] for one in event["hands"]]
+        return [*entered, *holders, *event.get("bidders", [])]
+
+    def former_names(self):
+        return [name for now, his in self.people.items() for name in his[1:] if name.casefold() != now.casefold()]
+
+    def bearers(self, name):
+        """The numbers of all who have this name, or have had it."""
+        return {his[0] for his in self.people.values() if name.casefold() in map(str.casefold, his[1:])}
+
     def an_army(self, shown):
         entered = [player["name"] for player in shown["players"]]
         hands = {hand["player"]: hand["nations"] for hand in shown["hands"]}
@@ -225,31 +243,50 @@ class Organiser:
         name = self.dice.choice(entered if entered and self.dice.random() < 0.15 else due)
         free = [id_ for id_ in NATIONS if not any(id_ in nations for nations in hands.values())]
         nation = self.dice.choice(hands.get(name) or free or NATIONS)
+        name = self.dice.choice([name, *self.people.get(name, ())[1:], *self.former_names()[-1:]])
         return tomlkit.dumps(ARMY | {"nation": nation, "player": name, "leaders": self.dice.choice(LEADERS)})
 
     def a_report(self, shown):
         """From one of the latest links, which may be out of date. Now and then a player had another handicap."""
-        number, levels = self.dice.choice(self.links[-4:])
+        number, levels, people = self.dice.choice(self.links[-4:])
         levels = {name: level.with_handicap(self.dice.choice([0, 0, 0, 0, 2])) for name, level in levels.items()}
         most = {name: level.points * level.ratio // 100 for name, level in levels.items()}
         losses = {name: level + self.dice.choice([1, 0, 0, -1, -5]) for name, level in most.items()}
         is_time = all(losses[name] <= most[name] for name in most)
-        self.reports.append(Report(digest([shown["name"], shown["seed"]]), number, losses, is_time, "", levels))
-        return report_code(self.reports[-1])
+        report = Report(digest(["cup", shown["seed"]]), number, losses, is_time, "", levels)
+        self.reports.append((report, people))
+        return report_code(report)
+
+    def check_received(self, text, before):
+        """What was sent under a former name: an army has changed nothing, and a result that fits has counted."""
+        if not text.startswith("gbohresult"):
+            if tomllib.loads(text)["player"] in self.former_names():
+                assert self.event | {"inbox": []} == before | {"inbox": []}
+                self.done["army under a former name"] += 1
+            return
+        report, people = next(one for one in reversed(self.reports) if report_code(one[0]) == text)
+        if any(self.bearers(name) != {number} for name, number in people.items()):
+            return
+        played = {people[name]: exactly(level) for name, level in report.levels.items()}
+        for number, game in referee.games(self.event):
+            levels = {self.people[name][0]: level for name, level in referee.levels(self.event, game).items()}
+            if (number, levels) == (report.round, played):
+                assert "ending" in game
+                self.done["result under a former name"] += set(people) != set(game["players"])
 
     def note_reports(self, event, ruling):
         """Find the report behind each new result. A name in it may have been corrected since."""
         for number, game in referee.games(event):
             if "ending" in game and referee.key(number, game) not in self.results:
                 lost = dict(zip(game["players"], game["losses"], strict=True))
-                levels = referee.levels(event, game)
+                levels, by_person = referee.levels(event, game), {self.people[name][0]: lost[name] for name in lost}
                 assert any(
                     report.round == number
-                    and (ruling or set(map(str.casefold, lost)) == set(map(str.casefold, report.losses)))
+                    and (ruling or by_person == {people[name]: n for name, n in report.losses.items()})
                     and sorted(lost.values()) == sorted(report.losses.values())
-                    and all(lost.get(name, n) == n for name, n in report.losses.items())
+                    and all(by_person.get(people[name], n) == n for name, n in report.losses.items())
                     and (ruling == "event" or sorted(levels.values()) == sorted(map(exactly, report.levels.values())))
-                    for report in self.reports
+                    for report, people in self.reports
                 )
                 self.results = self.results | {referee.key(number, game): Typed(lost, set())}
                 self.done[f"counted {ruling or 'unasked'}"] += 1
@@ -258,7 +295,8 @@ class Organiser:
         armies = {player["name"]: Rout(player["points"], player["ratio"]) for player in event["players"]}
         for number, game in (one for one in referee.games(event) if "ending" not in one[1]):
             sides = zip(game["players"], game.get("handicaps", [0, 0]), strict=True)
-            link = number, {name: armies[name].with_handicap(more) for name, more in sides}
+            people = {name: self.people[name][0] for name in game["players"]}
+            link = number, {name: armies[name].with_handicap(more) for name, more in sides}, people
             self.links += [link] * (link not in self.links)
 
     def a_result(self, game, shown):
@@ -285,19 +323,26 @@ class Organiser:
                 self.results[referee.key(number, game)] = Typed(losses, gave_up)
         elif action in ("receive", "enter"):
             self.note_reports(event, sent.get("levels"))
+            if action == "receive":
+                self.check_received(sent["text"], before)
         elif action == "unpair":
             self.results = {at: typed for at, typed in self.results.items() if at[0] < len(before["rounds"])}
         elif action == "rename":
             self.rename(target, sent["name"])
         elif action == "undo":
-            self.results = self.earlier[state(self.stored)]
+            self.results, self.people = self.earlier[state(self.stored)]
         elif action == "drop" and (latest := event.get("rounds", [None])[-1]):
             assert latest["bye"] != target or all("ending" in game for game in latest["games"])
         if action in ("pair", "fix", "swap", "renew"):
             number, old = len(event["rounds"]), referee.games(before)
             for game in (game for game in event["rounds"][-1]["games"] if (number, game) not in old):
                 assert game.get("handicaps", [0, 0]) == referee.handicaps(event, self.results, number, game["players"])
-        self.earlier[state(self.stored)] = self.results
+        known = {name.casefold(): his for name, his in self.people.items()}
+        here = {
+            name: known.pop(name.casefold(), (next(self.numbers), name)) for name in dict.fromkeys(self.names(event))
+        }
+        self.people = {name: his for name, his in self.people.items() if name.casefold() in known} | here
+        self.earlier[state(self.stored)] = self.results, self.people
         self.send_links(event)
 
     def rename(self, old, new):
@@ -310,7 +355,10 @@ class Organiser:
             )
             for (number, names), typed in self.results.items()
         }
-        assert old == new or f'"{old}"' not in state(self.stored)
+        others = {name: his for name, his in self.people.items() if now(name).casefold() != new.casefold()}
+        (his,) = (his for name, his in self.people.items() if name.casefold() == old.casefold())
+        self.people = others | {new: (*his, new)}
+        assert old == new or f'"{old}"' not in re.sub("former_names = .*", "", state(self.stored))
 
     def check(self, tab):
         event = self.event
