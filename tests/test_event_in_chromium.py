@@ -6,7 +6,7 @@ from itertools import count
 
 import pytest
 from browsing import button, click, downloaded, nav, press, settle, unfolded, visit
-from helpers import read, write
+from helpers import TESTS, read, write
 from playwright.sync_api import expect
 
 import gboh
@@ -184,3 +184,16 @@ def test_a_name_and_the_rounds_are_corrected_from_their_menus(page, site):
     box.press("Enter")
     expect(settle(page).locator(".event > .quiet")).to_contain_text("4 rounds")
     expect(press(press(page, "undo"), "undo").locator("#round h3")).to_contain_text("Anne")
+
+
+def test_an_earlier_archive_opens_and_its_renamed_player_is_not_entered_twice(page, site):
+    visit(page, f"{site}#/events")
+    unfolded(page, "#opener [name=file]").set_input_files(TESTS / "saved/format-2/unmarked-sheets/cup.zip")
+    press(page, "open")
+    assert page.evaluate("JSON.stringify(localStorage).length") < 25_000  # With its two sheets it is over 55,000.
+    unfolded(page, "#players [name=name]").fill("Ann")
+    paste(press(page, "rename Anne"), to_code(gboh.Army(gboh.load_nation("greek"), player="Anne"), RULES_1996))
+    expect(page.locator("#inbox .ruling button")).to_contain_text(["It is Ann's", "It is a newcomer's"])
+    expect(click(page, "text=Open his army").locator("main")).to_contain_text("Routs at 162")
+    page.go_back()
+    expect(settle(page).locator("#players > summary")).to_have_text("Players: 3")
