@@ -17,7 +17,8 @@ from gboh.render.marks import digest
 from gboh.rules.counters import Category, Role, group_name
 from gboh.rules.nation import CommandRules
 
-_CODE, _CODE_DIGEST = re.compile(r"(?s)<style>.*?</style>|<script .*?</script>"), "54fbf762"
+_CODE = re.compile(r"(?s)<style>.*?(?:</style>|\Z)|<script .*?(?:</script>|\Z)")
+_CODE_DIGEST = "54fbf762"
 _VALUE = re.compile(r'="[^"]*"')
 _TAG_AND_TEXT = re.compile(r"(^|<[^>]*>?)([^<]*)")
 # A fingerprint; a column's size, TQ, missiles and letter; and the words that a list of any length may have.
@@ -27,6 +28,8 @@ Phrase = tuple[str, ...]  # a tag without its values, alone or with the words of
 
 
 class UnmarkedSheets:
+    """The judge of one event's sheets. It reads the lists and armies only once it meets such a sheet."""
+
     def __init__(self, records: Records) -> None:
         self._records = records
 
@@ -57,15 +60,8 @@ class UnmarkedSheets:
 def _names_in(records: Records) -> Iterator[str]:
     """All the names that an event's match sheets may have."""
     event, rules = records.event, records.rules
-    yield from (
-        event.name,
-        event.first_name,
-        *event.names,
-        rules.name,
-        *rules.weights,
-        *rules.nations,
-        *records.nations,
-    )
+    yield from (event.name, event.first_name, *event.names)
+    yield from (rules.name, *rules.weights, *rules.nations, *records.nations)
     yield from (*Role, *(one.label for one in Category), *(one.label for one in CommandRules))
     yield from (name for former in event.former_names.values() for name in former)
     yield from (group_name(kind) or kind for kind in rules.price_changes)

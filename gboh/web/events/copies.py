@@ -6,10 +6,11 @@ from itertools import chain
 from string import ascii_uppercase
 
 from gboh.errors import GbohError
-from gboh.event.event_file import parse_event
+from gboh.event.event_file import FORMAT, KEYS
 from gboh.event.model import a_bid
 from gboh.event.results import in_words
 from gboh.event.rounds import heading
+from gboh.notation.fields import parse_toml
 from gboh.notation.stored import EVENT, Stored
 from gboh.rules.rout import Rout
 from gboh.web.events import storage
@@ -66,5 +67,5 @@ def _names(stored: Stored) -> dict[str, str]:
 @lru_cache(maxsize=64)  # Each click in one event reads the names of all.
 def _name_in(text: str) -> str:
     with contextlib.suppress(GbohError):
-        return parse_event(text, "").name
+        return parse_toml(text, "", KEYS, FORMAT).text("name")
     return ""
