@@ -71,7 +71,7 @@ def test_an_invitation_with_corrections_to_three_lists_and_eight_hands_takes_900
     for id_ in ("republican-roman", "persian"):
         desk.go(f"/list?id={id_}").type({" ".join(cell): text for cell, text in slips(id_, 2).items()})
     desk.press("/events", "new", name="The Winter Cup of 2026", format="")
-    names = "Ann Lee,Ben Okafor,Catherine Roy,Dan Smith,Eve Novak,Fred Costa,Gil Meyer,Łukasz Kowalski"
+    names = "Ann Lee\nBen Okafor\nCatherine Roy\nDan Smith\nEve Novak\nFred Costa\nGil Meyer\nŁukasz Kowalski"
     link = desk.press(None, "deal", names=names, copies="1").box("link")
     assert len(LONG_ADDRESS + link.partition("#")[2]) <= 900
     assert "Veteran cohort: TQ 7 → 6" in through(link).text
