@@ -11,6 +11,7 @@ import tomlkit
 
 from gboh.core import shipped
 from gboh.disk.workspace import Workspace
+from gboh.notation.collection_file import Collection
 from gboh.rules.ruleset import RULES_1996
 from gboh.web.server import create_app
 
@@ -90,5 +91,5 @@ def libreoffice(file, form, *others):
 
 def server(collection=None, host="127.0.0.1", rules=RULES_1996):
     """The builder, to be called within this process."""
-    workspace = Workspace()
-    return create_app(lambda: replace(workspace.current_setup(), collection=collection or {}, rules=rules), host)
+    workspace, owned = Workspace(), Collection(counts=collection or {})
+    return create_app(lambda: replace(workspace.current_setup(), collection=owned, rules=rules), host)

@@ -237,7 +237,7 @@ def test_a_collection_limits_the_builder_or_only_tells_what_is_lacking():
 
 def test_the_collection_goes_by_box_and_then_by_type():
     tab = Tab().go("/collection").click("own Diadochoi")
-    assert "Diadochoi model-estimated Gabiene Gaza" in tab.text
+    assert "Diadochoi model-estimated Do you own this box? Yes No Gabiene Gaza" in tab.text
     assert 'battles = ["Gabiene", "Gaza"]' in tab.press(None, "download").download.data.decode()
     page = tab.go("/collection?box=SPQR").answer.html
     kinds = re.findall('<h2 class="kind">(.*?)<', page)

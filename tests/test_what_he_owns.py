@@ -1,11 +1,13 @@
 """What a collection can field, what an army lacks, and what we cannot tell. Counts are those of gboh/battles.toml."""
 
 import html
+import itertools
 import json
 import re
 import shutil
 
 import pytest
+import tomli
 from browsing import button, click, nav, press
 from helpers import TESTS, edit, read, write, write_army
 from playwright.sync_api import expect
@@ -13,7 +15,7 @@ from tabs import Tab
 from test_storage_in_chromium import with_entries
 
 from gboh.core import shipped
-from gboh.notation.stored import ARMY, COLLECTION, SavedArmy
+from gboh.notation.stored import ARMY, COLLECTION, SavedArmy, SavedCollection
 
 BATTLES = ["Issus", "Gaugamela", "Granicus"]
 ONLY, DOUBT = "Only the counters in your collection", "We cannot tell whether you own"
@@ -38,8 +40,8 @@ def says_of(tab, nation):
     return html.unescape(re.search(r'class="fielding.*?</span> (.*?)</p>', card)[1])
 
 
-def counts(tab):
-    return dict(re.findall(r"(?m)^([\w-]+) = (\d+)$", COLLECTION.read(tab.stored).text.partition("[owned]")[2]))
+def said(tab):
+    return tomli.loads(COLLECTION.read(tab.stored).text)
 
 
 def test_the_nations_say_which_he_can_field_only_once_he_has_a_collection(run):
@@ -76,34 +78,123 @@ def test_having_the_points_is_not_enough_and_an_unplayable_list_is_not_blamed_on
     assert "drill: You" not in run("nations --collection owned.toml").out
 
 
-@pytest.mark.parametrize(("answer", "veterans", "says"), [("all", "30", "You can"), ("none", "0", "You have too few")])
-def test_he_is_asked_once_about_a_box_that_no_battle_counts(answer, veterans, says):
+@pytest.mark.parametrize(("answer", "is_his", "says"), [("all", True, "You can"), ("none", False, "You have too few")])
+def test_he_is_asked_once_about_a_box_that_no_battle_counts(answer, is_his, says):
     tab = owner().go("/").follow("Caesar").click("buy veteran-cohort")
     assert f"{DOUBT} 15 kinds of counter" in tab.text and ONLY not in tab.text
     assert f"Do you own the box {CIVIL_WARS} (model-estimated)?" in tab.text
     tab.click(f"{answer} {CIVIL_WARS}")
-    assert counts(tab)["veteran-cohort"] == veterans
+    assert said(tab) == {"format": 2, "battles": sorted(BATTLES), "boxes": {CIVIL_WARS: is_his}}
     assert DOUBT not in tab.text and ONLY in tab.text and "· saved" in tab.text
     assert len(ARMY.ids(tab.click("remove veteran-cohort").stored)) == 1
     assert says_of(tab, "Pompe").startswith(says) and DOUBT not in tab.follow("Pompe").text
     assert DOUBT in tab.go("/").follow("Vercingetorix").text
-    assert counts(tab.go("/collection").click("undo")) == {}
+    assert "boxes" not in said(tab.go("/collection").click("undo"))
 
 
 def test_an_answer_leaves_his_own_counts_alone_and_can_be_forgotten():
     stale = owner().go("/").follow("Caesar")
     tab = Tab(stale.stored).go("/collection?nation=caesar-roman").type({"owned veteran-cohort": "3"})
-    assert (counts(stale.click("none"))["veteran-cohort"], counts(stale)["recruit-cohort"]) == ("3", "0")
-    assert "You own 1 of its 28 kinds of counter." in tab.go("/collection").text
-    assert counts(tab.click(f"uncount {CIVIL_WARS}")) == {}
-    assert says_of(tab, "Caesar").startswith("We cannot tell")
+    assert said(stale.click("none"))["owned"] == {"veteran-cohort": 3}
+    assert "You own 1 of its 28 kinds of counter. Your own counts come before" in tab.go("/collection").text
+    assert f'value="none {CIVIL_WARS}" aria-pressed="true"' in tab.answer.html
+    assert "You own none of its 28 kinds" in tab.click(f"uncount {CIVIL_WARS}").text
+    assert says_of(tab.click(f"unsaid {CIVIL_WARS}"), "Caesar").startswith("We cannot tell")
 
 
-def test_a_box_whose_battles_are_counted_is_asked_about_only_for_the_rest():
-    tab = owner().go("/").follow("Pyrrh")
-    assert "Do you own the uncounted ones of the box SPQR (model-estimated)?" in tab.text
-    assert says_of(tab.click("all SPQR"), "Pyrrh") == "You can field it."
-    assert says_of(tab, "Carthag").startswith("You have too few")
+def test_yes_gives_the_whole_box_and_no_leaves_him_the_battles_that_he_has_ticked():
+    tab = owner(["Zama"]).go("/").follow("Pyrrh")
+    assert "Do you own the box SPQR (model-estimated)?" in tab.text
+    tab.click("none SPQR")
+    assert says_of(tab, "Pyrrh").startswith("You have too few") and says_of(tab, "Carthag") == "You can field it."
+    tab = owner().go("/").follow("Pyrrh").click("all SPQR")
+    assert says_of(tab, "Pyrrh") == says_of(tab, "Carthag") == "You can field it."
+
+
+@pytest.mark.parametrize(
+    "answers", list(itertools.permutations([f"all {CIVIL_WARS}", "none Deluxe Alexander", "all Diadochoi"]))
+)
+def test_no_to_one_box_takes_nothing_from_another(answers):
+    """The Antigonids need Sitacenian archers, of which Gabiene has 8 and Gaugamela 6."""
+    tab = Tab().go("/collection")
+    for answer in answers:
+        tab.click(answer)
+    assert says_of(tab, "Antigonid") == says_of(tab, "Caesar") == "You can field it."
+    assert says_of(tab, "Persian").startswith("You have too few")
+    army = "nation=antigonid&infantry=8*sitacenian-archer,1*greek-ally-ln"
+    assert "lack" not in tab.go(f"/pull?{army}").text and "No counter is missing" in tab.go(f"/stand-ins?{army}").text
+
+
+def test_yes_to_one_box_takes_nothing_from_another_that_he_has_not_been_asked_about():
+    """Gabiene has 2 Uxian slingers, and Gaugamela 5."""
+    tab = Tab().go("/collection").click("all Diadochoi")
+    assert DOUBT not in tab.go("/").follow("Antigonid").text
+    assert "cannot field" not in tab.go("/army?nation=persian&infantry=5*uxian-slinger").text
+    assert "You lack 3 × Uxian slinger" in tab.click("none Deluxe Alexander").text
+
+
+@pytest.mark.parametrize(("most", "lacks"), [("9", []), ("5", ["3"])])
+def test_yes_follows_a_max_that_he_corrects_later(most, lacks):
+    tab = Tab().go("/collection").click(f"all {CIVIL_WARS}")
+    tab.go("/list?id=caesar-roman").type({"mounted caesar-gallic-ln max": most})
+    army = "nation=caesar-roman&mounted=8*caesar-gallic-ln"  # Our list has 6.
+    assert re.findall(r"You lack (\d+) ×", tab.go(f"/army?{army}").text) == lacks
+
+
+def test_an_answer_for_his_own_nation_outlasts_a_new_name_and_covers_a_new_row():
+    tab = Tab().go("/lists").click("new", name="Seleucids", **{"from": "antigonid"})
+    editor = tab.answer.address
+    assert says_of(tab.go("/collection").click("all seleucids"), "Seleucids") == "You can field it."
+    tab.go(editor).type({"  name": "Syrians"}).click("add infantry", new_infantry_type="LG")
+    assert DOUBT not in tab.go("/").follow("Syrians").text
+    assert says_of(tab.go("/collection").click("none seleucids"), "Syrians").startswith("You have too few")
+
+
+def test_the_pull_list_goes_to_a_box_that_he_has_said_yes_to():
+    tab = Tab().go("/collection").click("all Hoplite").go("/pull?nation=greek&infantry=athens-hoplite")
+    assert "Hoplite (model-estimated) Counter" in tab.text
+
+
+def test_a_file_of_answers_is_a_collection_wherever_it_is_opened_and_its_slips_are_named(run):
+    write("owned.toml", "[boxes]\ndiadochoi = true")
+    tab = Tab().press("/open", file=("owned.toml", read("owned.toml").encode()))
+    assert said(tab)["boxes"] == {"Diadochoi": True}
+    assert "1 answer on boxes" in tab.click("clear").go("/bin").text
+    write("owned.toml", "[boxes]\nDiadokoi = true")
+    refusal = run("nations --collection owned.toml", code=2).err
+    assert "line 2, boxes.Diadokoi: there is no box 'Diadokoi'. Did you mean 'Diadochoi'?" in refusal
+    write("owned.toml", '[boxes]\nSPQR = "yes"')
+    assert "expected true or false" in run("nations --collection owned.toml", code=2).err
+    write("owned.toml", "[nations]\nsamnites = true")
+    assert "owned.toml: there is no nation 'samnites'" in run("build greek --collection owned.toml").err
+
+
+def test_a_saved_collection_of_answers(run):
+    """Yes for Diadochoi and the drill list, No for Deluxe Alexander, the battle of Zama, and 3 of Caesar's veterans."""
+    shutil.copy(TESTS / "saved" / "format-2" / "collection.toml", "owned.toml")
+    write("my-lists/drill.toml", read(TESTS / "saved" / "format-1" / "drill.toml"))
+    can = {one["id"]: one["can_field"] for one in run("nations --collection owned.toml --json").json}
+    assert [can[id_] for id_ in ("antigonid", "drill", "carthaginian", "persian")] == ["yes", "yes", "yes", "no"]
+    write_army(nation="caesar-roman", infantry=["4 veteran-cohort"], mounted=[], leaders=[])
+    assert run("check army.toml --collection owned.toml --json", code=1).json["lacks"][0]["owned"] == 3
+
+
+def test_the_zeros_that_an_earlier_release_stored_for_no_stay_until_he_forgets_them():
+    """There he answered Yes for Caesar, No for Deluxe Alexander and Yes for Diadochoi, and lost the Antigonids."""
+    backup = read(TESTS / "saved" / "format-1" / "answered" / "backup.json").encode()
+    tab = Tab().press("/armies", "restore", file=("backup.json", backup))
+    assert says_of(tab, "Caesar") == says_of(tab, "Eumenid") == "You can field it."
+    assert says_of(tab, "Pyrrh").startswith("We cannot tell")
+    before = said(tab)["owned"]
+    assert said(tab.go("/collection").click("all Diadochoi").type({"battle Issus": "1"}))["owned"] == before
+    assert says_of(tab, "Antigonid").startswith("You have too few")
+    assert says_of(tab.go("/collection").click("uncount Diadochoi"), "Antigonid") == "You can field it."
+
+
+def test_an_empty_collection_of_an_earlier_release_gives_way_to_a_backup():
+    backup = owner().press("/armies", "backup").download
+    tab = Tab(COLLECTION.entry(SavedCollection("format = 1\nbattles = []\n\n[owned]\n", limits=False)))
+    assert said(tab.press("/armies", "restore", file=backup))["battles"] == sorted(BATTLES)
 
 
 def test_one_who_owns_only_caesar_can_say_so_and_tick_a_battle_later():
@@ -118,7 +209,10 @@ def test_he_is_asked_about_a_list_that_an_army_carries(run, drill):
     run("export army.toml -o sent.toml")
     tab = owner().press("/open", file=("sent.toml", read("sent.toml").encode()))
     assert "Do you own the counters of Drill?" in tab.text
-    assert counts(tab.click("all Drill"))["peltast"] == "4"
+    assert said(tab.click("all drill"))["nations"] == {"drill": True}
+    assert DOUBT not in tab.text and "cannot field" not in tab.text
+    assert "Drill Do you own its counters?" in tab.go("/collection").text
+    assert "nations" not in said(tab.click("unsaid drill"))
 
 
 @pytest.mark.parametrize("limits", ["1", ""])
@@ -247,7 +341,9 @@ def test_a_legal_army_that_he_cannot_field_does_not_end_on_a_bare_legal(run, fil
 def test_the_command_line_doubts_until_the_file_has_the_answer(run):
     write("owned.toml", f"battles = {json.dumps(BATTLES)}")
     warning = run("build caesar --collection owned.toml").err
-    assert all(words in warning for words in (f"owned.toml: {DOUBT} 15 kinds", CIVIL_WARS, "veteran-cohort"))
+    assert all(
+        words in warning for words in (f"owned.toml: {DOUBT} 15 kinds", f'"{CIVIL_WARS}" = true', "veteran-cohort")
+    )
     assert run("build persian --collection owned.toml").err == ""
     write("owned.toml", owner().click(f"all {CIVIL_WARS}").click("download").download.data.decode())
     assert run("build caesar --collection owned.toml").err == ""

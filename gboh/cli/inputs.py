@@ -12,6 +12,7 @@ from gboh.core.opening import Opened, need_its_rules
 from gboh.core.setup import Setup
 from gboh.disk.workspace import Workspace
 from gboh.engine.check import Verdict, check
+from gboh.notation import toml_text
 from gboh.remedies import Note
 from gboh.rules.army import Army
 from gboh.rules.nation import Nation
@@ -54,10 +55,13 @@ def warn_of_doubt(nation: Nation, setup: Setup, army: Army | None = None) -> Non
     if doubt := owning.doubt(nation, setup, army.all_ids if army else None):
         ids = [one.id for one in owning.uncounted(nation, setup) if army is None or one.id in army.all_ids]
         which = listed(ids) if len(ids) <= MOST_IDS else f"'gboh show {nation.reference}' has their ids"
-        boxes = [box.label for box in owning.uncounted_boxes([nation], setup) if box.is_known]
-        where = f"They belong to {listed(boxes)}." if boxes else ""
-        remedy = f"You are taken to own them until each has a count under [owned], which may be 0: {which}."
-        warn_of([Note(doubt, (where, remedy), setup.collection_name)])
+        remedy = [
+            f"Do you own {one.subject}? "
+            f"Under [{'boxes' if one.is_box else 'nations'}], write {toml_text.key(one.key)} = true or false."
+            for one in owning.questions(nation, setup)
+        ]
+        counting = f"Or give each a count under [owned]: {which}. Until then you are taken to own them."
+        warn_of([Note(doubt, (*remedy, counting), setup.collection_name)])
 
 
 def lacking(army: Army, setup: Setup) -> list[str]:

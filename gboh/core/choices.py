@@ -12,7 +12,7 @@ from gboh.engine.check import MAY_MEND, Status, Verdict, check
 from gboh.engine.lookahead import Outlook, outlook
 from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
-from gboh.rules.counters import Category, Elite, Leader, Piece, entry_for, flagged
+from gboh.rules.counters import Category, Elite, Leader, Piece, flagged
 from gboh.search.clock import Clock
 
 MOST_REMEMBERED = 256
@@ -93,7 +93,7 @@ class Row:
     @property
     def is_unowned(self) -> bool:
         """Whether the collection has none of it."""
-        return entry_for(self.piece, self._of.setup.collection) == 0
+        return self._of.setup.owned(self._of.verdict.army.nation).get(self.piece.id) == 0
 
     @property
     def is_dead_end(self) -> bool:

@@ -9,11 +9,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gboh.core import shelves, shipped
+from gboh.core.holdings import battles_of
 from gboh.core.setup import Setup
-from gboh.core.shelves import NO_BOX, Box, Kept
 from gboh.engine.wishes import NO_WISHES, NoFinishError, Wishes
 from gboh.errors import SearchLimitError
 from gboh.in_force.terms import Terms
+from gboh.notation.list_ids import name_of_list
 from gboh.rules.army import Army
 from gboh.rules.battles import Battles, owned_with
 from gboh.rules.buying import Buyer
@@ -78,11 +79,19 @@ class _Stock(NamedTuple):
     """A collection as far as it bears on one list, in a form that can be remembered."""
 
     counts: frozenset[tuple[str, int]]
+    at_least: frozenset[tuple[str, int]]  # what he is sure to have, even of the uncounted counters
+    counted: frozenset[str]  # the ids that he has counted himself
     battles: tuple[str, ...]
 
     @classmethod
     def of(cls, nation: Nation, setup: Setup) -> "_Stock":
-        return cls(frozenset(one for one in setup.owned(nation).items() if one[0] in nation.pieces), setup.battles)
+        his = setup.collection
+        return cls(
+            frozenset(setup.owned(nation).items()),
+            frozenset((id_, one.least) for id_, one in (setup.holdings(nation) if his else {}).items()),
+            frozenset(nation.by_current_id(his.counts)),
+            tuple(battles_of(his)) if his else (),
+        )
 
 
 class _Need(NamedTuple):
@@ -106,17 +115,13 @@ class _Need(NamedTuple):
                 return category
         return None
 
-    def surely(self, owned: Mapping[str, int]) -> dict[str, int]:
-        """The counts if he has none of the uncounted counters."""
-        return dict.fromkeys(self.terms.counters, 0) | dict(owned)
-
 
 @lru_cache(maxsize=256)
 def _what_helps(need: _Need, stock: _Stock) -> str:
-    nation, owned = need.terms.nation, dict(stock.counts)
+    nation, owned, at_least = need.terms.nation, dict(stock.counts), dict(stock.at_least)
 
     def with_(names: Iterable[str]) -> dict[str, int]:
-        return owned | {id_: max(copies, owned.get(id_, 0)) for id_, copies in _counted_by(names, nation).items()}
+        return owned | {id_: max(copies, at_least.get(id_, 0)) for id_, copies in _counted_by(names, nation).items()}
 
     with contextlib.suppress(SearchLimitError):
         # An army that no purchases can make legal needs only the counters that it has.
@@ -129,9 +134,8 @@ def _what_helps(need: _Need, stock: _Stock) -> str:
         for name in names[:]:
             if suffice(with_(rest := [other for other in names if other != name])):
                 names = rest
-        proviso = "" if suffice(need.surely(with_(names))) else ", if you own the uncounted ones"
-        ticked, added = _counted_by(stock.battles, nation), _counted_by(names, nation)
-        is_overruled = any(ticked.get(id_) != number < added.get(id_, 0) for id_, number in owned.items())
+        proviso = "" if suffice(at_least | with_(names)) else ", if you own the uncounted ones"
+        is_overruled = any(id_ in stock.counted and owned[id_] < n for id_, n in _counted_by(names, nation).items())
         own_counts = " A count of your own overrules a battle's, so raise yours too." * is_overruled
         return f"With the counters of {_with_boxes(names)}, you would have enough{proviso}.{own_counts}"
     return ""
@@ -192,13 +196,29 @@ def uncounted(nation: Nation, setup: Setup) -> list[Counter]:
     return [one for one in nation.infantry.counters + nation.mounted.counters if one.id not in owned]
 
 
-def uncounted_boxes(nations: Iterable[Nation], setup: Setup) -> list[Box]:
-    """The uncounted counters by box, since one answer settles a box. Those of no box stand under their list's name."""
-    found: dict[str, list[Kept]] = {}
-    for box in shelves.boxes((one, nation) for nation in nations for one in uncounted(nation, setup)):
-        for one in box.counters:
-            found.setdefault(one.nation.own_name if box.name == NO_BOX else box.name, []).append(one)
-    return [Box(name, counters) for name, counters in found.items()]
+class Question(NamedTuple):
+    """Whether he owns a box, or the counters of a list that is in no box."""
+
+    key: str  # the box's name, or the list's id
+    name: str
+
+    @property
+    def is_box(self) -> bool:
+        return self.key in shipped.boxes()
+
+    @property
+    def subject(self) -> str:
+        return f"the box {self.name}{shelves.ESTIMATE}" if self.is_box else f"the counters of {self.name}"
+
+
+def questions(nation: Nation, setup: Setup) -> list[Question]:
+    """The questions that would settle a list's uncounted counters."""
+    keys = dict.fromkeys(one.open_box for one in setup.holdings(nation).values() if one.open_box)
+    return [question(key, [nation]) for key in keys]
+
+
+def question(key: str, lists: Iterable[Nation]) -> Question:
+    return Question(key, key if key in shipped.boxes() else name_of_list(key, lists))
 
 
 def doubt(nation: Nation, setup: Setup, among: Iterable[str] | None = None) -> str:
@@ -236,7 +256,7 @@ def fielding(terms: Terms, setup: Setup) -> Fielding | None:
 def _fielding(terms: Terms, stock: _Stock) -> Fielding | None:
     owned = dict(stock.counts)
     ways = [_Need(terms), *([_Need(replace(terms, doctrine=True))] if terms.has_doctrine else [])]
-    certain = ways[0].surely(owned)
+    certain = dict(stock.at_least) | owned
 
     def first_met(at_most: Mapping[str, int]) -> _Need | None:
         return next((way for way in ways if way.is_met(at_most)), None)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from gboh.core import shipped
 from gboh.rules.battles import Battle, home_of
-from gboh.rules.counters import TYPES, Counter, Piece
+from gboh.rules.counters import TYPES, Counter, Piece, entry_for
 from gboh.rules.nation import Nation
 
 NO_BOX, LEADERS = "No box that we know", "leaders"
@@ -29,6 +29,17 @@ class Kept(NamedTuple):
         is_ours = self.nation.shipped or self.nation.corrects
         return shipped.likely_boxes().get(self.nation.id, NO_BOX) if is_ours else NO_BOX
 
+    @property
+    def home(self) -> str:
+        """What a player answers Yes or No for: its box, or else its list's id.
+
+        A copy of our row names the same source, but is other cardboard once it has an id of its own.
+        """
+        is_ours = (
+            self.nation.shipped or self.nation.corrects or (self.battle and entry_for(self.piece, self.battle.pieces))
+        )
+        return self.box if is_ours and self.box != NO_BOX else self.nation.id
+
 
 class Box(NamedTuple):
     name: str
@@ -47,19 +58,9 @@ class Box(NamedTuple):
     def label(self) -> str:
         return self.name + ESTIMATE * self.is_estimate
 
-    @property
-    def battles(self) -> list[str]:
-        return sorted(name for name in shipped.battles() if box_of(name) == self.name)
-
 
 def box_of(battle: str) -> str:
     return shipped.battles()[battle].box or shipped.likely_boxes()[battle]
-
-
-def counted_in(box: str) -> set[str]:
-    """The ids of the counters that the battles of a box count."""
-    battles = (shipped.battles()[name] for name in Box(box, []).battles)
-    return {id_ for battle in battles for id_, found in battle.pieces.items() if found.copies}
 
 
 def by_type(pieces: Iterable[tuple[Piece, Nation]], battles_owned: Sequence[str] = ()) -> list[Kept]:

@@ -81,6 +81,13 @@ def battles() -> Battles:
     return found
 
 
+@cache
+def boxes() -> Mapping[str, list[str]]:
+    """The battles of each box, whether a source says so or it is model-estimated. Some boxes have none."""
+    box_of = {name: battle.box or likely_boxes()[name] for name, battle in sorted(battles().items())}
+    return {box: [name for name in box_of if box_of[name] == box] for box in likely_boxes().values()}
+
+
 class StartingArmy(NamedTuple):
     about: str
     army: Army  # with its name

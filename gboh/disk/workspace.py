@@ -52,10 +52,8 @@ class Workspace:
         self.lists = files.with_lists(self._pack.lists)
         self.at_hand = Setup(self.lists, self._pack.rules, closed="the standard game" if word == STANDARD else "")
         if collection:
-            owned = parse_collection(self.disk.read_text(collection), str(collection), shipped.battles)
-            self.at_hand = replace(
-                self.at_hand, collection=owned.counts, collection_name=str(collection), battles=owned.battles
-            )
+            owned = parse_collection(self.disk.read_text(collection), str(collection), shipped.boxes())
+            self.at_hand = replace(self.at_hand, collection=owned, collection_name=str(collection))
 
     @property
     def setup(self) -> Setup:

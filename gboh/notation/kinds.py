@@ -30,9 +30,10 @@ _OWN_KEYS = {
     Holds.ARMY: {"nation", "player", "doctrine", "saved", *Category},
     Holds.LIST: {"game", "roman", "notes", "formations", "corrects", "author", "look", *map("[{}]".format, Category)},
     Holds.EVENT: {"system", "seed", "planned_rounds", "tie_break", "shipped", "hands", "players", "rounds"},
-    Holds.COLLECTION: {"battles", "owned"},
+    Holds.COLLECTION: {"battles", "owned", "[boxes]", "[nations]"},
     Holds.PACK: {*rules_file.KEYS, "lists", "event"} - {"name", "points", "elite", "limits", "prices"},
 }
+_TABLES_OR_KEYS = (*Category, "boxes", "nations")
 
 
 def holds(text: str) -> Holds:
@@ -62,7 +63,7 @@ def looks_like_roster(text: str) -> bool:
 
 def _kind_by_keys(seen: Outline) -> Holds | None:
     """The kind that most keys belong to, so that the right reader reports a stray one. Rules may have none."""
-    keys = {f"[{key}]" if key in seen.tables and key in list(Category) else key for key in seen.keys}
+    keys = {f"[{key}]" if key in seen.tables and key in _TABLES_OR_KEYS else key for key in seen.keys}
     kind = max(_OWN_KEYS, key=lambda kind: len(keys & _OWN_KEYS[kind]))
     if keys & _OWN_KEYS[kind]:
         return kind

@@ -28,6 +28,11 @@ def is_made(id_: str) -> bool:
     return bool(_ENDING.search(id_))
 
 
+def name_of_list(id_: str, lists: Iterable[Nation]) -> str:
+    """What a player calls the list of an id. If it is not at hand, the id still tells the name that it began with."""
+    return next((one.own_name for one in lists if one.id == id_), _ENDING.sub("", id_).replace("-", " ").title())
+
+
 def with_fresh_ids(nation: Nation, ids: Iterable[str]) -> Nation:
     """The list with these rows as cardboard of their own. They share one ending, which keeps an army's link short."""
     ending, wanted = new_id()[:DIGITS], set(ids)

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from gboh.core import shelves
+from gboh.core.holdings import battles_of
 from gboh.core.setup import Setup
 from gboh.engine.check import Verdict
 from gboh.notation.catalog import in_one_box
@@ -43,7 +44,7 @@ def pull_list(verdict: Verdict, setup: Setup) -> Document:
 
     headings = ["Counter", "In the source", "Type", "SZ", "TQ", "Count"] + ["You lack"] * bool(lacking)
     blocks: list[Block] = [Text(army.byline), Text(f"{army.stamp}. {army.judged_by}")]
-    boxes = shelves.boxes(((row.piece, nation) for row in army.rows), setup.battles)
+    boxes = shelves.boxes(((row.piece, nation) for row in army.rows), battles_of(setup.collection))
     for box in boxes:
         blocks += [Heading(box.label), Table(headings, list(map(cells, box.counters)), (0, 1))]
     notes = [NAMES] + [shelves.LIKELY] * any(box.is_estimate for box in boxes) + [ESTIMATED] * army.has_estimates
@@ -108,7 +109,7 @@ def _the_rest(sides: Sequence[Side], wanted: Sequence[StandIn], setup: Setup) ->
         for row in one.rows
         if (n, row.piece.id) not in covered
     ]
-    labels = [box.label for box in shelves.boxes(real, setup.battles) if box.name != shelves.NO_BOX]
+    labels = [box.label for box in shelves.boxes(real, battles_of(setup.collection)) if box.name != shelves.NO_BOX]
     return [f"Look for {'the others' if wanted else 'them'} in {listed(labels)}."] if labels else []
 
 

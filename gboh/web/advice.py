@@ -118,7 +118,7 @@ def detour(move: Move, setup: Setup, is_stuck: bool) -> Detour | None:
         return Detour(why, "Change the house rules", "/rules") if move.follows_his_game else Detour(why)
     if category := unfillable(terms, setup.owned(nation)):
         why = f"You own too few counters for its {category.label}."
-        is_stored = bool(player_setup.collection(ask.stored)[0].counts)
+        is_stored = bool(player_setup.collection(ask.stored)[0])
         return Detour(why, "Open your collection", "/collection") if is_stored else Detour(why)
     return None
 

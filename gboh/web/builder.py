@@ -65,9 +65,9 @@ def army(ask: Ask) -> Answer:
     if "do" not in ask.params:
         return _show(ask, before, setup, _Step(hasty=bool(ask.browser and not ask.tab.id)))
     if ask.action[0] in ANSWERS:
-        from gboh.web.club.collection import answered  # Few need it, and the app starts sooner without.
+        from gboh.web.club.collection import record_answer  # Few need it, and the app starts sooner without.
 
-        return answered(ask, address(before, setup.rules, ask))
+        return record_answer(ask, address(before, setup.rules, ask))
     try:
         if ask.action[0] not in ("adopt", "undo", "set", "rename"):
             need_its_rules(before)
@@ -162,7 +162,7 @@ def _show(ask: Ask, army: Army, setup: Setup, step: _Step) -> Answer:
         **_about_the_setup(verdict),
         move=move,
         supply=supply_of(verdict, ask),
-        can_answer=bool(player_setup.collection(ask.stored)[0].counts),
+        can_answer=bool(player_setup.collection(ask.stored)[0]),
         notices=_notices(verdict),
         army=army,
         against=_against(verdict, enemy, ask) if enemy else None,

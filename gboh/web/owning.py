@@ -3,21 +3,20 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from gboh.core import owning, shelves
-from gboh.core.owning import Fielding, Lack
+from gboh.core import owning
+from gboh.core.owning import Fielding, Lack, Question
 from gboh.core.setup import Setup
-from gboh.core.shelves import Box
 from gboh.engine.check import Verdict
 from gboh.web import player_setup
 from gboh.web.exchange import Ask
 
-ANSWERS = ("all", "none")  # the actions that say how many he owns of a box's uncounted counters
+ANSWERS = {"all": True, "none": False, "unsaid": None}  # the actions that say whether he owns a box
 
 
 def at_hand(ask: Ask) -> Setup:
     """The player's setup with his collection, which counts here even if he builds without it."""
     owned = player_setup.collection(ask.stored)[0]
-    return replace(ask.setup, collection=owned.counts, battles=owned.battles) if owned.counts else ask.setup
+    return replace(ask.setup, collection=owned) if owned else ask.setup
 
 
 @dataclass(frozen=True)
@@ -56,11 +55,8 @@ class Supply:
         return owning.fielding(self.verdict.terms, self.setup)
 
     @property
-    def questions(self) -> list[Box]:
-        return owning.uncounted_boxes([self.verdict.army.nation], self.setup)
-
-    def counts_part_of(self, box: Box) -> bool:
-        return not shelves.counted_in(box.name).isdisjoint(self.setup.collection)
+    def questions(self) -> list[Question]:
+        return owning.questions(self.verdict.army.nation, self.setup)
 
 
 def supply_of(verdict: Verdict, ask: Ask) -> Supply | None:

@@ -25,7 +25,7 @@ def setup_in(stored: Stored, host: Setup) -> Setup:
     """The host's setup, with the player's own rules, lists and collection over it."""
     own = host.with_pack(pack_of(stored, host))
     owned, limits = collection(stored)
-    return replace(own, collection=owned.counts, collection_name=YOUR_COLLECTION) if limits and owned.counts else own
+    return replace(own, collection=owned, collection_name=YOUR_COLLECTION) if limits and owned else own
 
 
 def pack_of(entries: Stored, host: Setup) -> Pack:
@@ -68,7 +68,7 @@ def collection(stored: Stored) -> tuple[Collection, bool]:
 @lru_cache(maxsize=4)
 def _collection(saved: SavedCollection | None) -> tuple[Collection, bool] | None:
     with contextlib.suppress(InputError):
-        return (parse_collection(saved.text, YOUR_COLLECTION, shipped.battles), saved.limits) if saved else None
+        return (parse_collection(saved.text, YOUR_COLLECTION, shipped.boxes()), saved.limits) if saved else None
     return None
 
 

@@ -2,18 +2,25 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import NamedTuple
 from urllib.parse import urlencode
 
 from gboh.core import owning, shelves, shipped
-from gboh.core.shelves import Box
+from gboh.core.owning import Question
+from gboh.core.setup import Setup
+from gboh.core.shelves import Kept
 from gboh.errors import InputError
-from gboh.notation.catalog import in_one_box
-from gboh.notation.collection_file import Collection, collection_text, parse_collection, read_collection
+from gboh.notation.collection_file import (
+    Collection,
+    collection_data,
+    collection_text,
+    parse_collection,
+    read_collection,
+)
 from gboh.notation.fields import Fields, typed_value
 from gboh.notation.stored import COLLECTION, Loss, SavedCollection, Writes
 from gboh.notation.text import decode
 from gboh.notation.toml_text import put
-from gboh.rules.battles import owned_with
 from gboh.rules.counters import Counter
 from gboh.rules.nation import Nation
 from gboh.web import keeping, live_forms, player_setup
@@ -26,31 +33,83 @@ PATH = "/collection"
 MOST_COUNTERS = 2000
 
 
+class Card(NamedTuple):
+    """A box, or a list that is in no box, with the counters that belong to it."""
+
+    question: Question
+    counters: list[Kept]
+    setup: Setup  # with his collection
+
+    @property
+    def battles(self) -> list[str]:
+        return shipped.boxes().get(self.question.key, [])
+
+    @property
+    def counted(self) -> list[str]:
+        """The ids under which he has counted any of them."""
+        ids = {id_ for one in self.counters for id_ in (one.piece.id, *one.piece.aliases)}
+        return [id_ for id_ in self.setup.collection.counts if id_ in ids]
+
+    @property
+    def tally(self) -> str:
+        """A sentence on how many of its kinds of counter he owns, or '' while nothing is known."""
+        kinds = [
+            self.setup.holdings(one.nation)[one.piece.id] for one in self.counters if isinstance(one.piece, Counter)
+        ]
+        known = [one.most for one in kinds if not one.open_box]
+        rest = f", and we cannot tell for {len(kinds) - len(known)}" * (len(known) < len(kinds))
+        own = " Your own counts come before your answer." * bool(self.counted and self.answer is not None)
+        return f"You own {sum(map(bool, known)) or 'none'} of its {len(kinds)} kinds of counter{rest}.{own}" * bool(
+            known
+        )
+
+    @property
+    def answer(self) -> bool | None:
+        return self.setup.collection.answers.get(self.question.key)
+
+
 def collection(ask: Ask) -> Answer:
     browser, nations = ask.need_browser(), ask.setup.lists.readable()[0]
-    boxes = shelves.boxes((piece, nation) for nation in nations for piece in nation.pieces.values())
-    box, state = _open_box(ask.params, boxes, nations)
+    owned, limits = player_setup.collection(browser.stored)
+    cards = _cards(nations, replace(ask.setup, collection=owned))
+    name, counters, state = _being_counted(ask.params, cards, nations)
     address = f"{ask.path}?{urlencode(state)}" if state else ask.path
     if ask.action[0]:
-        return _act(ask, browser, address, boxes)
-    owned, limits = player_setup.collection(browser.stored)
-    values = {"boxes": boxes, "box": box, "state": state, "likely": shelves.LIKELY, "questions": _uncounted(ask, owned)}
-    his = {"collection": owned, "limits": limits, "from_battles": owned_with(owned.battles, shipped.battles())}
-    in_stock = {id_ for id_, number in owned.counts.items() if number}
-    return live_forms.shown(ask, "club/collection", "Your collection", address, in_stock=in_stock, **values, **his)
+        return _act(ask, browser, address, cards)
+    uncounted = replace(ask.setup, collection=replace(owned, counts={}))
+    counting = {"name": name, "counters": [(one, _grey_number(one, uncounted)) for one in counters], "state": state}
+    values = {"cards": cards.values(), "collection": owned, "limits": limits, "likely": shelves.LIKELY}
+    return live_forms.shown(ask, "club/collection", "Your collection", address, **counting, **values)
 
 
-def _open_box(asked: Mapping[str, str], boxes: list[Box], nations: list[Nation]) -> tuple[Box | None, dict[str, str]]:
-    """The counters that he is counting, which are those of a box or of a nation, and the pair that names them."""
-    if box := next((one for one in boxes if one.name == asked.get("box")), None):
-        return box, {"box": box.name}
+def _cards(nations: list[Nation], setup: Setup) -> dict[str, Card]:
+    """The boxes, then his own lists, and then any list that he has answered for and that is not here."""
+    found: dict[str, list[Kept]] = {}
+    for box in shelves.boxes((piece, nation) for nation in nations for piece in nation.pieces.values()):
+        for one in box.counters:
+            found.setdefault(one.home, []).append(one)
+    keys = dict.fromkeys([*found, *setup.collection.answers])
+    return {key: Card(owning.question(key, nations), found.get(key, []), setup) for key in keys}
+
+
+def _being_counted(
+    asked: Mapping[str, str], cards: Mapping[str, Card], nations: list[Nation]
+) -> tuple[str, list[Kept], dict[str, str]]:
+    """The name and the counters of the box or the nation that he is counting, and the pair that asks for it."""
+    if card := cards.get(asked.get("box", "")):
+        return card.question.name, card.counters, {"box": card.question.key}
     if nation := next((one for one in nations if one.id == asked.get("nation")), None):
-        counters = shelves.by_type((piece, nation) for piece in nation.pieces.values())
-        return Box(nation.name, counters), {"nation": nation.id}
-    return None, {}
+        return nation.name, shelves.by_type((piece, nation) for piece in nation.pieces.values()), {"nation": nation.id}
+    return "", [], {}
 
 
-def _act(ask: Ask, browser: Browser, address: str, boxes: list[Box]) -> Answer:
+def _grey_number(one: Kept, uncounted: Setup) -> str:
+    """How many he has by his boxes and battles alone, with a ? if they leave it open."""
+    holding = uncounted.holdings(one.nation).get(one.piece.id)
+    return f"{holding.most}{'?' * (holding.least < holding.most)}" if holding else f"{one.piece.max}?"
+
+
+def _act(ask: Ask, browser: Browser, address: str, cards: Mapping[str, Card]) -> Answer:
     (action, target), (owned, limits) = ask.action, player_setup.collection(browser.stored)
     if answer := live_forms.taken_back(ask, address):
         return answer
@@ -59,56 +118,34 @@ def _act(ask: Ask, browser: Browser, address: str, boxes: list[Box]) -> Answer:
     if action == "clear":
         edit = Edit(COLLECTION.entry(None), address, Loss("Cleared"))
         return live_forms.saved(browser, edit, {}, "Your collection is empty.")
-    if action in ANSWERS:
-        return answered(ask, address)
     if action == "open":
         if not ask.file:
             raise InputError("Choose a collection file first.")
         return opening(ask.file, ask, address)
     typed = {name: text for name, text in ask.params.items() if name.startswith(("battle ", "owned "))}
-    if action == "own":
-        typed |= {f"battle {name}": "1" for box in boxes if box.name == target for name in box.battles}
-    if action == "uncount":
-        typed |= {f"owned {one.piece.id}": "" for box in boxes if box.name == target for one in box.counters}
-    typed = _reconsidered(owned, typed, boxes) | typed
-    owned, errors = live_forms.applied(owned, typed, _changed)
+    if card := cards.get(target):
+        owned = _with_answer(owned, card.question, ANSWERS[action]) if action in ANSWERS else owned
+        typed |= {f"battle {name}": "1" for name in card.battles if action == "own"}
+        typed |= {f"owned {id_}": "" for id_ in card.counted if action == "uncount"}
+    owned, errors = live_forms.applied(owned, typed, _with_typed)
     writes = _entry(owned, bool(ask.params.get("limits", limits)))
     return live_forms.saved(browser, Edit(writes, address, live_forms.loss_in(writes, ask), list(typed)), errors)
 
 
-def answered(ask: Ask, address: str) -> Answer:
-    """Keep his word that he owns all or none of a box's uncounted counters, as counts, and go back to his page."""
-    (action, name), (owned, limits) = ask.action, player_setup.collection(ask.stored)
-    pieces = [one.piece for box in _uncounted(ask, owned) if box.name == name for one in box.counters]
-    most = in_one_box(ask.setup.box())
-    counts = {piece.id: str(max(piece.max, most[piece.id]) if action == "all" else 0) for piece in pieces}
-    writes = _entry(_changed(owned, {f"owned {id_}": count for id_, count in counts.items()}), limits) if counts else {}
-    said = ["That is saved. You can change it under Club, Your collection."] if ask.path != PATH else []
-    edit = Edit(writes, address if ask.path == PATH else PATH, live_forms.loss_in(writes, ask))
-    return replace(keeping.done(ask.need_browser(), edit, address, *said), tab=ask.tab)
-
-
-def _uncounted(ask: Ask, owned: Collection) -> list[Box]:
-    """The uncounted counters of all his lists, and of any that the builder's army carries."""
-    carried = [army_in(ask.params, ask).army.nation] if ask.path != PATH else []
-    return owning.uncounted_boxes(
-        [*ask.setup.lists.readable()[0], *carried], replace(ask.setup, collection=owned.counts)
-    )
-
-
-def _reconsidered(owned: Collection, typed: Mapping[str, str], boxes: list[Box]) -> dict[str, str]:
-    """The counts to take out when he ticks a battle of a box that he had said he does not own."""
-    emptied: dict[str, str] = {}
-    for box in boxes:
-        ids = [one.piece.id for one in box.counters if isinstance(one.piece, Counter)]
-        if any(typed.get(f"battle {name}") for name in box.battles) and all(owned.owned.get(id_) == 0 for id_ in ids):
-            emptied |= {f"owned {id_}": "" for id_ in ids}
-    return emptied
+def record_answer(ask: Ask, address: str) -> Answer:
+    """Keep the Yes or No that he gives in the builder, and go back to his army."""
+    (action, key), (owned, limits) = ask.action, player_setup.collection(ask.stored)
+    question = owning.question(key, [])
+    if not question.is_box and key != army_in(ask.params, ask).army.nation.id:
+        raise InputError("There is no such box.")
+    writes = _entry(_with_answer(owned, question, ANSWERS[action]), limits)
+    edit, said = Edit(writes, PATH, live_forms.loss_in(writes, ask)), "You can change it under Club, Your collection."
+    return replace(keeping.done(ask.need_browser(), edit, address, f"That is saved. {said}"), tab=ask.tab)
 
 
 def opening(file: File, ask: Ask, address: str) -> Answer:
-    owned = parse_collection(decode(file.data, file.name), file.name, shipped.battles)
-    if len(owned.owned) > MOST_COUNTERS:
+    owned = parse_collection(decode(file.data, file.name), file.name, shipped.boxes())
+    if len(owned.counts) + len(owned.nations) > MOST_COUNTERS:
         raise InputError(f"the app keeps a collection of {MOST_COUNTERS:,} kinds at most.", place=file.name)
     writes = _entry(owned, player_setup.collection(ask.stored)[1])
     edit = Edit(writes, address, live_forms.loss_in(writes, ask, "Replaced by a file"))
@@ -117,15 +154,20 @@ def opening(file: File, ask: Ask, address: str) -> Answer:
 
 def _entry(owned: Collection, limits: bool) -> Writes:
     """The write that stores a collection, or that removes it if it is empty."""
-    saved = SavedCollection(collection_text(owned), limits)
-    return COLLECTION.entry(None if saved.is_blank and limits else saved)
+    return COLLECTION.entry(SavedCollection(collection_text(owned), limits) if owned or not limits else None)
 
 
-def _changed(before: Collection, typed: Mapping[str, str]) -> Collection:
-    battles, owned = set(before.battles), dict(before.owned)
+def _with_answer(before: Collection, question: Question, is_his: bool | None) -> Collection:
+    data = collection_data(before)
+    put(data, ["boxes" if question.is_box else "nations", question.key], is_his)
+    return read_collection(Fields(data, ""), shipped.boxes())
+
+
+def _with_typed(before: Collection, typed: Mapping[str, str]) -> Collection:
+    data, battles = collection_data(before), before.battles
     for (kind, _, name), text in ((name.partition(" "), text) for name, text in typed.items()):
         if kind == "battle":
             battles = battles | {name} if text else battles - {name}
         else:
-            put(owned, [name], typed_value(text) if text.strip() else None)
-    return read_collection(Fields({"battles": sorted(battles), "owned": owned}, ""), shipped.battles)
+            put(data, ["owned", name], typed_value(text) if text.strip() else None)
+    return read_collection(Fields(data | {"battles": sorted(battles)}, ""), shipped.boxes())
