@@ -26,8 +26,12 @@ IN_NO_BATTLE = {"veteran-cohort": "caesar-roman", "recruit-hastati": "republican
 PLENTY = 33  # more than any box has of these nations' counters
 
 
+def list_of(nation):
+    return tomli.loads(read(TESTS.parent / "lists" / f"{nation}.toml"))
+
+
 def rows_of(nation):
-    data = tomli.loads(read(TESTS.parent / "lists" / f"{nation}.toml"))
+    data = list_of(nation)
     return [(part, row) for part in ("infantry", "mounted") for row in data[part]["counters"]]
 
 
@@ -160,6 +164,10 @@ def compare_what_is_lacking(run, player, nation):
     page = tab.press("/open", file=("army.toml", read("army.toml").encode())).answer.html
     lacking = re.findall(r"(\d+) × ", html.unescape(page).partition("</b> You lack ")[2].partition("<")[0])
     assert lacking == [str(PLENTY - most) for most in expected.values()]
+    text = tab.go("/").follow(list_of(nation)["name"]).text
+    for row in (row for _, row in rows if row["id"] in IN_NO_BATTLE):
+        on_offer = re.search(rf"{re.escape(row['name'])}\* \d+ pts.*?(\d+ left|You own none)", text)[1]
+        assert on_offer == (f"{number} left" if (number := min(numbers[row["id"]][1:])) else "You own none")
 
 
 @pytest.mark.slow

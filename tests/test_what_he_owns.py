@@ -137,6 +137,7 @@ def test_yes_to_one_box_takes_nothing_from_another_that_he_has_not_been_asked_ab
 def test_yes_follows_a_max_that_he_corrects_later(most, lacks):
     tab = Tab().go("/collection").click(f"all {CIVIL_WARS}")
     tab.go("/list?id=caesar-roman").type({"mounted caesar-gallic-ln max": most})
+    assert f"{most} left" in tab.go("/").follow("Caesar").text.partition("Gallic lancer*")[2].partition("Aeduan")[0]
     army = "nation=caesar-roman&mounted=8*caesar-gallic-ln"  # Our list has 6.
     assert re.findall(r"You lack (\d+) ×", tab.go(f"/army?{army}").text) == lacks
 

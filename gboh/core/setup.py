@@ -25,6 +25,7 @@ class Setup:
     rules: Rules = RULES_1996
     collection: Collection = NO_COLLECTION
     collection_name: str = ""
+    owners_lists: Catalog | None = None  # which say what the collection's boxes hold, if `lists` are not his own
     closed: str = ""  # what to call it if no other lists count, such as "the event"
 
     @property
@@ -43,7 +44,7 @@ class Setup:
         return terms_of(army, self.rules)
 
     def holdings(self, nation: Nation) -> Mapping[str, Holding]:
-        return holdings(nation, self.collection, self._readable)
+        return holdings(nation, self.collection, self._of_the_owner)
 
     def owned(self, nation: Nation) -> dict[str, int]:
         """How many he owns of a list's counters. He is taken to own any that is left out, up to its Max."""
@@ -51,8 +52,8 @@ class Setup:
         return {id_: one.most for id_, one in found.items() if not one.open_box}
 
     @cached_property
-    def _readable(self) -> tuple[Nation, ...]:
-        return tuple(self.lists.readable()[0])
+    def _of_the_owner(self) -> tuple[Nation, ...]:
+        return tuple((self.owners_lists or self.lists).readable()[0])
 
     def nations(self) -> tuple[list[Nation], list[Note]]:
         """The nations that the rules allow, and a warning for each list that cannot be read."""
@@ -61,7 +62,7 @@ class Setup:
 
     def box(self) -> list[Nation]:
         """The lists that tell what one copy of the games holds."""
-        return [nation for nation in self._readable if nation.shipped or nation.corrects]
+        return [nation for nation in self.lists.readable()[0] if nation.shipped or nation.corrects]
 
     def typos(self, nations: Iterable[Nation]) -> list[Note]:
         """A warning for each id in the rules or the collection that no list at hand knows."""
@@ -79,7 +80,7 @@ class Setup:
         priced = [*rules.prices, *rules.doctrine_prices, *rules.rout.multipliers]
         for file, named in ((rules.source, priced), (self.collection_name, list(self.collection.counts))):
             if unknown := _unknown(named, nations):
-                known = [*nations, *self._readable]
+                known = [*nations, *self.lists.readable()[0]]
                 for id_ in _unknown(unknown, known)[:MOST_TYPOS]:
                     hint = did_you_mean(id_, (piece for nation in known for piece in nation.pieces))
                     notes.append(Note(f"no list has a counter '{id_}', so that line does nothing.", hint, file))

@@ -25,7 +25,7 @@ from gboh.web.exchange import PAGE_SECONDS, Ask
 def army_in(source: Source, ask: Ask) -> Opened:
     """An army from an address or a text. Of the player's own setup, only his collection counts for it."""
     host = ask.host.setup
-    return as_built(source, replace(ask.setup, lists=host.lists, rules=host.rules))
+    return as_built(source, replace(ask.setup, lists=host.lists, rules=host.rules, owners_lists=ask.setup.lists))
 
 
 def pairs_of(army: Army, rules: Rules, ask: Ask) -> dict[str, str]:
