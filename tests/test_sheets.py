@@ -11,6 +11,7 @@ from helpers import FORMULA, SHIPPED, libreoffice, read, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from small_lists import dice, random_leaders, random_troops
+from tabs import Tab
 
 import gboh
 from gboh.notation.nation_file import frozen_data, nation_text, parse_nation
@@ -70,6 +71,30 @@ def imported(run, file, more=""):
 def rows(data, *keys):
     pieces = (row for name in ("infantry", "mounted", "leaders") for row in data[name]["counters"])
     return [tuple(row.get(key) for key in keys) for row in pieces]
+
+
+@pytest.mark.parametrize("heading", ["How many", "How many?", "Owned", "AMOUNT", "Counters", "No. of counters"])
+def test_a_column_of_counts_under_any_usual_heading(run, heading):
+    table = [["Name", "Type", "Size", "TQ", heading], ["Spears", "HI", 5, 6, 9], ["Riders", "LC", 3, 5, 4]]
+    data, summary = imported(run, text_file(table))
+    assert (rows(data, "max"), "Check the counts" in summary) == ([(9,), (4,)], False)
+
+
+def test_a_column_that_only_ticks_what_he_owns_spoils_no_row_and_gives_way_to_a_count(run):
+    table = [["Name", "Type", "Size", "TQ", "Owned", "Max"], ["Spears", "HI", 5, 6, "yes", 9]]
+    assert rows(imported(run, text_file(table))[0], "max") == [(9,)]
+    data, summary = imported(run, text_file(row[:-1] for row in table))
+    assert rows(data, "max") == [(1,)] and "row 2: no count, so 1 is taken." in summary
+
+
+@pytest.mark.parametrize("heading", ["Number", "No.", "#", "Stück"])
+def test_with_no_column_of_counts_he_is_told_in_plain_sight(run, heading):
+    file = text_file([["Name", "Type", "Size", "TQ", heading], ["Spears", "HI", 5, 6, 9]])
+    data, summary = imported(run, file)
+    assert rows(data, "max") == [(1,)] and summary.rstrip().endswith("Some counts were not given: see above.")
+    assert (f"The column {heading} may hold serial numbers" in summary) == (heading != "Stück")
+    page = Tab().press("/lists", "import", file=(file, Path(file).read_bytes())).answer.html
+    assert " open><summary>Check the counts</summary><ul><li>in.csv has no column of counts, so each row" in page
 
 
 def test_the_1996_layout(run):

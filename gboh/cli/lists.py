@@ -118,6 +118,7 @@ def import_(
         blocks += section(heading, lines)
     blocks += section("What lint says", [_remark(remark) for remark in remarks])
     verdict += " Some rows were not read: see above." if report.unread else ""
+    verdict += " Some counts were not given: see above." if report.counts else ""
     blocks += [Text(""), Text(verdict, "strong")]
     if not nation.corrects and (ours := lists.namesake(nation, workspace.setup.box())):
         blocks.append(Text(f"It is a nation beside {ours.name}. To stand in for that, add --corrects {ours.id}."))

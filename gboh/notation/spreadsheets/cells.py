@@ -51,6 +51,14 @@ def number(cell: object) -> Fraction:
     return Fraction(digits.replace(",", "."))
 
 
+def is_number(cell: object) -> bool:
+    try:
+        number(unmarked(text(cell)))
+    except InputError:
+        return False
+    return True
+
+
 def whole(cell: object) -> int:
     value = number(cell)
     if value.denominator != 1:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from gboh.notation.spreadsheets.cells import text, unmarked
 
+LOOSE_MAX = "loose max"  # It gives the counts if no column has a surer heading, and as far as it holds numbers.
 _SPELLINGS = {
     "type": "type kind unittype trooptype subcategory",
     "printed_type": "printedtype",
@@ -21,7 +22,8 @@ _SPELLINGS = {
     "size": "sz size",
     "tq": "tq troopquality quality",
     "ma": "ma move movement movementallowance",
-    "max": "max maximum count qty quantity copies",
+    "max": "max maximum count counts qty quantity copies howmany numberofcounters noofcounters countercount",
+    LOOSE_MAX: "owned own amount counters pieces available numberowned",
     "each": "cost price points pts each costeach priceeach costnormal pricenormal",
     "$": "totalcost costtotal totalprice pricetotal",
     "rout_multiplier": "routmultiplier",
@@ -52,6 +54,12 @@ class Header(NamedTuple):
     columns: dict[str, int]
     unused: list[str]
     titled: frozenset[int]
+    is_max_loose: bool = False
+
+    @property
+    def numbering(self) -> list[str]:
+        """The headings of unread columns that may hold either counts or serial numbers."""
+        return [title for title in self.unused if re.fullmatch(r"(?i)(number|num|no|nr|n°|nº|#)\.?", title)]
 
 
 def read_header(row: Sequence[object]) -> Header | None:
@@ -66,13 +74,15 @@ def read_header(row: Sequence[object]) -> Header | None:
             key = next((price for price in PRICES if price not in columns), None)
         if key:
             columns.setdefault(key, n)
+    loose = columns.pop(LOOSE_MAX, None)
+    is_max_loose = loose is not None and columns.setdefault("max", loose) == loose
     has = columns.keys()
     counters = "tq" in has and bool(has & {"size", "type", "name"})
     if counters or has >= {"initiative", "name"} or has >= {"setting", "value"}:
         unused = [
             f"{'the second ' * (keys[n] in has)}{title}" for n, title in titles.items() if n not in columns.values()
         ]
-        return Header(columns, unused, frozenset(titles))
+        return Header(columns, unused, frozenset(titles), is_max_loose)
     return None
 
 

@@ -61,7 +61,7 @@ def counter_entry(row: Row, its_group: Group | None, say: Say) -> Entry:
         entry["formation"] = row.text("formation")
     if class_ := class_of(row, type_):
         entry["class"] = class_
-    entry["max"] = _count(row, say)
+    entry["max"] = _count(row)
     cost, under_doctrine, _ = _prices(row, entry["max"], say)
     if cost and not cost.by_formula:
         entry["cost"] = cost.each
@@ -88,7 +88,7 @@ def leader_entry(row: Row, say: Say) -> Entry:
     entry |= _optional(row, {"line": lambda cell: 0.5 if cells.number(cell) == Fraction(1, 2) else cells.whole(cell)})
     entry |= {key: row.text(key) for key in ("person",) if key in row.cells}
     entry["serves"] = row.text("serves").split()
-    entry["max"] = _count(row, say)
+    entry["max"] = _count(row)
     prices = [price for price in _prices(row, entry["max"], say) if price]
     if len(set(prices)) == 1 and "exported" not in row.cells:  # the same price thrice: no Elite Initiative
         prices = prices[:1]
@@ -135,12 +135,8 @@ def _optional(row: Row, readers: dict[str, Callable[[Any], object]]) -> Entry:
     return {key: _read(row, key, reader) for key, reader in readers.items() if row.has(key)}
 
 
-def _count(row: Row, say: Say) -> int:
-    if row.has("max"):
-        return _read(row, "max", cells.whole)
-    if row.has_column("max"):
-        say("no Max, so 1 is taken.")
-    return 1
+def _count(row: Row) -> int:
+    return _read(row, "max", cells.whole) if row.has("max") else 1
 
 
 def _commands(cell: object) -> dict[str, int]:

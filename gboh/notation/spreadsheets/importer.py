@@ -124,6 +124,7 @@ def _entries(rows: Sequence[Row], formula: Formula, report: Report) -> dict[Cate
             note_unread(report, error, row.place)
             continue
         kinds.setdefault(key, (entry, Tally()))[1][row.grid] += entry["max"]
+        _note_no_count(row, report)
         for remark in inferred:
             note(report.inferred, remark, row.place)
     entries: dict[Category, list[Entry]] = {category: [] for category in Category}
@@ -132,6 +133,21 @@ def _entries(rows: Sequence[Row], formula: Formula, report: Report) -> dict[Cate
         if len(counts) > 1:
             note(report.inferred, "A counter that is on several sheets gets its largest count, not the sum.")
     return entries
+
+
+def _note_no_count(row: Row, report: Report) -> None:
+    """Say so if a row is taken as one counter for want of a count. A leader needs none."""
+    if row.has("max") or row.kind == "leader" or row.header is None:
+        return
+    if row.has_column("max"):
+        note(report.counts, "no count, so 1 is taken.", row.place)
+    else:
+        remedy = "If you have more, add a column headed Count, and import it again."
+        if numbering := row.header.numbering:
+            remedy = f"The column {numbering[0]} may hold serial numbers, so it is not read. "
+            remedy += "If it says how many you have, head it Count, and import it again."
+        problem = f"{row.grid.place} has no column of counts, so each row is taken as one counter."
+        note(report.counts, problem, remedy=remedy)
 
 
 def _entry(row: Row, group: Group | None, say: Say) -> tuple[Category, Entry]:

@@ -22,6 +22,7 @@ class Report:
     inferred: Remarks = field(default_factory=dict)
     passed_over: Remarks = field(default_factory=dict)
     unread: Remarks = field(default_factory=dict)
+    counts: Remarks = field(default_factory=dict)
     accents: Remarks = field(default_factory=dict)
     title: str = ""  # above the first table, if there is one
     made_ids: set[str] = field(default_factory=set)  # of the rows to which the sheet gives none
@@ -30,6 +31,7 @@ class Report:
         """The lines of the report under their headings, the most pressing first."""
         parts = {
             "Not read, and so not in the list": self.unread,
+            "Check the counts": self.counts,
             "Check the accents": self.accents,
             "What gboh had to guess": self.inferred,
             "What gboh ignored in the file": self.passed_over,

@@ -6,7 +6,7 @@ from itertools import pairwise, takewhile
 from typing import Any, Literal, NamedTuple
 
 from gboh.errors import InputError
-from gboh.notation.spreadsheets.cells import is_blank, text, unmarked
+from gboh.notation.spreadsheets.cells import is_blank, is_number, text, unmarked
 from gboh.notation.spreadsheets.columns import (
     OWN_COLUMNS,
     PRICES,
@@ -124,6 +124,8 @@ class _Scanner:
         row = Row("stray", self._grid, number, self._title, self._category, header=self.header, raw=raw)
         if self.header:
             row.cells = {key: raw[n] for key, n in self.header.columns.items() if n < len(raw) and text(raw[n])}
+            if self.header.is_max_loose and not is_number(row.text("max")):
+                row.cells.pop("max", None)
         if not row.has_column("setting") and self._took_as_heading(row):
             self._above, self._summing = {}, False
             return
