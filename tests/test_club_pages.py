@@ -115,8 +115,8 @@ def test_rows_are_added_priced_by_hand_and_removed():
     row = "infantry " + tab.buttons("remove medium-infantry")[0].split()[1]
     assert "Medium infantry is new, at 25 points" in tab.text  # (5 × 4 + 3) × 1.1
     assert "Pila is new, at 30 points" in tab.type({f"{row} name": "Pila", f"{row} cost": "30"}).text
-    assert 'cycle = "VET:4, REC:2, SK:1, NEW:1"' in tab.type({f"{row} group": "NEW"}).box("list-text")
-    assert "in neither the cycle nor a substitution" in tab.type({"infantry  cycle": "VET:4, REC:2, SK:1"}).text
+    assert "1 NEW may replace VET in each go-around" in tab.type({f"{row} group": "NEW"}).text
+    assert "The cycle has no SK slot to fill" in tab.type({"infantry  cycle": "VET:4, REC:2"}).text
     assert "Not saved" not in tab.type({f"{row} group": "OLD", "infantry  cycle": "VET:4, REC:2, SK:1, OLD:1"}).text
     assert "✗ Not playable" in tab.press(None, "remove caesar").text
     assert "✓ Playable" in tab.press(None, "undo").text

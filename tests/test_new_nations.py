@@ -230,13 +230,14 @@ def test_a_group_follows_its_type_and_the_cycle_its_counters_until_he_sets_them(
     tab = retype(typed_in(SELEUCIDS[:2]), "Argyraspides", "type", "MI")
     assert (rows(tab)["Argyraspides"]["group"], data(tab)["infantry"]["cycle"]) == ("MI", "PH:3, MI:1")
     add(tab.type({"infantry  slots of MI": "2"}), "infantry", name="Bows", type="SK", max="30")
-    assert data(tab)["infantry"]["cycle"] == "PH:3, MI:2, SK:1"
+    assert data(tab)["infantry"]["cycle"] == "PH:3, MI:2"
+    assert data(tab)["infantry"]["substitutions"] == [{"buy": "SK", "instead_of": "PH", "up_to": 1}]
     for group in ("G", "Gu", "Guards"):
         retype(tab, "Argyraspides", "group", group)
-    assert data(retype(tab, "Argyraspides", "type", "HI"))["infantry"]["cycle"] == "PH:3, Guards:2, SK:1"
+    assert data(retype(tab, "Argyraspides", "type", "HI"))["infantry"]["cycle"] == "PH:3, Guards:2"
     assert "cycle" not in data(add(tab.type({"infantry  any_order": "1"}), "infantry"))["infantry"]
     assert "cycle" in data(tab.type({"infantry  any_order": ""}))["infantry"]
-    assert rows(add(Tab().go("/list?id=late-macedonian"), "infantry", name="P", type="PH"))["P"]["group"] == "HI"
+    assert rows(add(started("Copy", "late-macedonian"), "infantry", name="P", type="PH"))["P"]["group"] == "HI"
 
 
 def test_a_commander_has_all_the_leaders_until_he_is_given_a_staff():

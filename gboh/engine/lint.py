@@ -9,7 +9,7 @@ from gboh.in_force.terms import Terms
 from gboh.remedies import PLAIN, Note, Remedy, Wording
 from gboh.rules.army import Army
 from gboh.rules.buying import Buyer
-from gboh.rules.counters import BLOCK_SIZE, MISSILES, TROOPS, TYPES, Category, ratings, slower_ma
+from gboh.rules.counters import BLOCK_SIZE, MISSILES, TROOPS, TYPES, Category, Leader, Piece, ratings, slower_ma
 from gboh.rules.findings import Severity
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import NON_ROMAN_LIMITS, RULES_1996, Rules
@@ -114,12 +114,17 @@ def _never_bought(terms: Terms, category: Category, clock: Clock) -> Iterator[Re
     usable |= {commander.id for commander in terms.pool.commanders}
     for piece in nation.section(category).counters:
         if piece.id not in usable:
-            yield Remark(
-                "never-bought",
-                Severity.WARNING,
-                category,
-                f"no legal army can hold {piece.name} ({piece.id}).",
-            )
+            problem = f"no legal army can hold {piece.name} ({piece.id})."
+            yield Remark("never-bought", Severity.WARNING, category, problem, _why_never(piece, terms))
+
+
+def _why_never(piece: Piece, terms: Terms) -> str:
+    if not isinstance(piece, Leader) or not piece.max:
+        return ""
+    masters = [one for one in terms.pool.commanders if not piece.serves or one.id in piece.serves]
+    if not any(one.commands.get(piece.role) for one in masters):
+        return f"No Overall Commander may lead him: add 1 {piece.role} to the Commands of one whom he serves."
+    return f"No staff with him costs {terms.pool.band} points. Check his price, and the Commands of his commanders."
 
 
 def _implausible(nation: Nation) -> Iterator[Remark]:

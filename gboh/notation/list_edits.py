@@ -1,7 +1,8 @@
 """Changing a list one cell or one row at a time. The reader of list files is the judge of each change.
 
 What a newcomer would not know to set follows his counters until he sets it: a counter's group, the cycle, and the staff
-of an Overall Commander. Nothing that comes from `ours`, the list that he corrects, ever changes by itself.
+of an Overall Commander. But once a list `is_in_use`, as ours always are, its cycle stays, and a new row only gets the
+room that `added_rows.py` gives it. `ours` is the list that he corrects.
 """
 
 from collections import Counter as Tally
@@ -10,6 +11,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from gboh.errors import InputError
+from gboh.notation.added_rows import OPTIONAL, command_new_roles, missing_substitutions, optional_group, slots_of
 from gboh.notation.counts import CYCLE_MARKS, proposed_cycle, read_cycle, read_staff
 from gboh.notation.fields import Boxes, typed_value
 from gboh.notation.list_ids import fresh_id
@@ -48,12 +50,14 @@ class Cell(NamedTuple):
         return self.key in _OF_THE_LIST.get(self.within, ())
 
 
-def with_cells(nation: Nation, typed: Mapping[Cell, str], formula: Formula, ours: Nation | None = None) -> Nation:
+def with_cells(
+    nation: Nation, typed: Mapping[Cell, str], formula: Formula, ours: Nation | None = None, is_in_use: bool = False
+) -> Nation:
     """The list with these cells typed in. An empty cell goes back to its default.
 
     A row whose ratings are typed becomes the author's, unless they are again those of `ours`.
     """
-    draft = _Draft(nation, formula, ours)
+    draft = _Draft(nation, formula, ours, is_in_use)
     for cell, text in typed.items():
         if cell.row:
             draft.set_in_row(cell, text)
@@ -70,10 +74,10 @@ def with_cells(nation: Nation, typed: Mapping[Cell, str], formula: Formula, ours
 
 
 def with_new_row(
-    nation: Nation, category: Category, typed: Mapping[str, str], formula: Formula, ours: Nation | None = None
+    nation: Nation, category: Category, typed: Mapping[str, str], formula: Formula, ours: Nation | None, is_in_use: bool
 ) -> Nation:
     """The list with one more row. If he leaves out a rating that it needs, it is a middling one and an estimate."""
-    draft = _Draft(nation, formula, ours)
+    draft = _Draft(nation, formula, ours, is_in_use)
     row: Data = {key: value for key, text in typed.items() if (value := _value(key, text)) is not None}
     if category is Category.LEADERS:
         row = {"role": Role.SC, **row}
@@ -82,7 +86,7 @@ def with_new_row(
     else:
         row = {"type": "MI" if category is Category.INFANTRY else "LC", "max": 1, **row}
         row.setdefault("name", group_name(row["type"]).capitalize() or "Counter")
-        row["group"], needed = _group_for(row["type"], draft.rows(category)), ["size", "tq"]
+        row["group"], needed = draft.group_of_new(row["type"], category), ["size", "tq"]
         row |= {"hexes": 2} if isinstance(row.get("size"), int) and row["size"] >= DOUBLE_SIZE else {}
         row |= {"ma": CATAPHRACT_MA} if row.get("class") == TroopClass.CATAPHRACT else {}
     guessed = {key: MIDDLING[key] for key in needed if key not in row}
@@ -92,8 +96,8 @@ def with_new_row(
     return draft.read()
 
 
-def without_row(nation: Nation, id_: str, formula: Formula, ours: Nation | None = None) -> Nation:
-    draft = _Draft(nation, formula, ours)
+def without_row(nation: Nation, id_: str, formula: Formula, ours: Nation | None, is_in_use: bool) -> Nation:
+    draft = _Draft(nation, formula, ours, is_in_use)
     draft.release_staff_of(id_)
     draft.take_out(id_, Category)
     draft.follow_rows()
@@ -129,19 +133,20 @@ def as_correction(nation: Nation, ours: Nation) -> Nation:
     return replace(with_own_rows(nation, [ours]), id=ours.id, corrects=True)
 
 
-def cycle_follows(nation: Nation, category: Category, ours: Nation | None) -> bool:
+def cycle_follows(nation: Nation, category: Category, is_in_use: bool) -> bool:
     """Whether a cycle is still the one that gboh proposes for its counters, and so changes with them."""
     troops = nation.troops(category)
     proposed = proposed_cycle([{"group": one.group, "max": one.max} for one in troops.counters])
-    return not ours and not troops.cycle.substitutions and str(troops.cycle) == proposed
+    return not is_in_use and not troops.cycle.substitutions and str(troops.cycle) == proposed
 
 
 class _Draft:
     """The data of a list that is being changed."""
 
-    def __init__(self, nation: Nation, formula: Formula, ours: Nation | None) -> None:
+    def __init__(self, nation: Nation, formula: Formula, ours: Nation | None, is_in_use: bool = False) -> None:
         self.data = short_data(nation, formula)
         self._before, self._formula, self._ours = nation, formula, ours
+        self._is_in_use = is_in_use or bool(ours)
         self._our_ids = ours.pieces.keys() if ours else set[str]()
         self._given_staff: set[str] = set()
 
@@ -151,6 +156,14 @@ class _Draft:
     def rows(self, category: str) -> list[Data]:
         rows: list[Data] = self.data[category]["counters"]
         return rows
+
+    def group_of_new(self, type_: str, category: Category) -> str:
+        table = self.data[category]
+        return (
+            optional_group(type_, table)
+            if self._is_in_use and slots_of(table)
+            else _group_for(type_, table["counters"])
+        )
 
     def take_out(self, id_: str, categories: Iterable[Category]) -> None:
         for table in (self.data[category] for category in categories):
@@ -165,7 +178,7 @@ class _Draft:
                 if row["id"] in were_at_home and row.get("type") in TYPES and TYPES[row["type"]].category is new:
                     self.take_out(row["id"], [old])
                     kept = {key: value for key, value in row.items() if key not in ("ma", "class")}
-                    self.rows(new).append(kept | {"group": _group_for(row["type"], self.rows(new))})
+                    self.rows(new).append(kept | {"group": self.group_of_new(row["type"], new)})
 
     def set_in_row(self, cell: Cell, text: str) -> None:
         """Type into a row, unless another tab has removed it."""
@@ -178,7 +191,9 @@ class _Draft:
             row["basis"] = Basis.ESTIMATED if text else Basis.USER
             return
         if key == "type" and text and self._group_follows(row, category := self._before.categories[piece.id]):
-            row["group"] = _group_for(text, (other for other in self.rows(category) if other is not row))
+            others, slots = (one for one in self.rows(category) if one is not row), slots_of(self.data[category])
+            is_optional = self._is_in_use and slots and row["group"].casefold() not in slots
+            row["group"] = self.group_of_new(text, category) if is_optional else _group_for(text, others)
         if key == "name" and not text.strip():
             raise InputError("It needs a name.")
         put(row, [key], _value(key, text))
@@ -203,8 +218,12 @@ class _Draft:
             groups = [*(row["group"] for row in table["counters"]), *dict(self._runs(category))]
             table["cycle"] = read_cycle(text, groups)
         elif key == "any_order":
-            usual = str(self._ours.troops(category).cycle) if self._ours else ""
-            table["cycle"] = "" if text else table.get("cycle") or usual or proposed_cycle(table["counters"])
+            ours = short_data(self._ours, self._formula)[category] if self._ours else {}
+            if text:
+                table |= {"cycle": "", "substitutions": []}
+            elif not table.get("cycle"):
+                table["cycle"] = ours.get("cycle") or proposed_cycle(table["counters"])
+                table["substitutions"] = ours.get("substitutions", [])
             self._reach_every_group(category)
         else:
             number = Boxes({"number": _value(key, text) or 0}).number("number", 1, MOST_SLOTS)
@@ -227,7 +246,9 @@ class _Draft:
                 row["group"] = one_line(row.get("group") or row.get("type", ""))
             if self._runs(category) and any(mark in row["group"] for row in rows for mark in CYCLE_MARKS):
                 raise InputError("A group's name cannot have a comma, a colon or a semicolon in it.")
-            if cycle_follows(self._before, category, self._ours) and all(_is_count(row.get("max")) for row in rows):
+            if cycle_follows(self._before, category, self._is_in_use) and all(
+                _is_count(row.get("max")) for row in rows
+            ):
                 self.data[category]["cycle"] = proposed_cycle(rows)
             self._reach_every_group(category)
         leaders = self.rows(Category.LEADERS)
@@ -235,28 +256,44 @@ class _Draft:
             staff = whole_staff((Role(row["role"]), row.get("max", 1)) for row in leaders)
             for row in filter(self._staff_follows, leaders):
                 row["commands"] = staff
+            self._reach_every_role(leaders)
 
     def _runs(self, category: Category) -> tuple[tuple[str, int], ...]:
         return read_runs(self.data[category].get("cycle", ""))
 
     def _reach_every_group(self, category: Category) -> None:
-        """Give a new group the slots of one that has just lost its last counter, or else one at the cycle's end."""
-        before, runs = self._before.troops(category), self._runs(category)
+        """Give a new group the slots of one that has just lost its last counter, or else a substitution."""
+        table, runs = self.data[category], self._runs(category)
+        if not runs:
+            return
         groups = {row["group"].casefold(): row["group"] for row in self.rows(category) if row["group"]}
-        swapped = {group.casefold() for swap in before.cycle.substitutions for group in (swap.buy, swap.instead_of)}
-        ours = {group.casefold() for group in self._ours.troops(category).cycle.slots} if self._ours else set()
-        emptied = {one.group.casefold() for one in before.counters} - groups.keys() - swapped - ours
-        reached = swapped | {group.casefold() for group, _ in runs}
-        new = [group for key, group in groups.items() if key not in reached]
-        heirs = dict(zip(sorted(emptied), new, strict=False))
-        kept = [(heirs.get(g.casefold(), g), n) for g, n in runs if g.casefold() not in emptied - heirs.keys()]
-        if runs:
-            self.data[category]["cycle"] = str(Cycle((*kept, *((group, 1) for group in new[len(heirs) :]))))
+        ours = self._ours.troops(category).cycle if self._ours else Cycle()
+        emptied = {one.group.casefold() for one in self._before.troops(category).counters} - groups.keys()
+        emptied -= {group.casefold() for group in (*ours.slots, *(swap.buy for swap in ours.substitutions))}
+        swaps = [swap for swap in table.get("substitutions", ()) if swap["buy"].casefold() not in emptied]
+        swapped = {swap[key].casefold() for swap in swaps for key in ("buy", "instead_of")}
+        vacant = (emptied - swapped) & slots_of(table).keys()
+        new = [group for key, group in groups.items() if key not in swapped | slots_of(table).keys()]
+        heirs = dict(zip(sorted(vacant), new, strict=False))
+        kept = ((heirs.get(g.casefold(), g), n) for g, n in runs if g.casefold() not in vacant - heirs.keys())
+        table |= {"cycle": str(Cycle(tuple(kept))), "substitutions": swaps}
+        swaps += missing_substitutions(table)
+
+    def _reach_every_role(self, leaders: list[Data]) -> None:
+        """Let the Overall Commanders command a role that is new. In a correction, that goes with its last leader."""
+        old_roles = {one.role for one in self._before.leaders.counters}
+        command_new_roles([row for row in leaders if row["id"] not in self._given_staff], old_roles)
+        gone = old_roles - {row["role"] for row in leaders}
+        for row in leaders:
+            if self._ours and isinstance(ours := self._ours.pieces.get(row["id"]), Leader) and "commands" in row:
+                row["commands"] = {
+                    role: n for role, n in row["commands"].items() if role in ours.commands or role not in gone
+                }
 
     def _group_follows(self, row: Data, category: Category) -> bool:
         is_capped = any(row["id"] in cap.counters for cap in self._before.section(category).caps)
         usual = row.get("type"), _group_for(row.get("type", ""), (one for one in self.rows(category) if one is not row))
-        return row["id"] not in self._our_ids and not is_capped and row.get("group") in usual
+        return row["id"] not in self._our_ids and not is_capped and row.get("group", "").rstrip(OPTIONAL) in usual
 
     def _staff_follows(self, row: Data) -> bool:
         if row["role"] != Role.OC or row["id"] in self._given_staff:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 
 from gboh.errors import InputError
+from gboh.notation.added_rows import command_new_roles, missing_substitutions
 from gboh.notation.counts import proposed_cycle
 from gboh.notation.fields import Boxes, Fields
 from gboh.notation.nation_file import Data, read_nation
@@ -17,11 +18,12 @@ from gboh.notation.spreadsheets.grid import Grid
 from gboh.notation.spreadsheets.reading import read_grids
 from gboh.notation.spreadsheets.report import Report, lines, note, note_unread
 from gboh.notation.spreadsheets.scan import Row
-from gboh.notation.spreadsheets.settings import missing_groups, with_settings
+from gboh.notation.spreadsheets.settings import with_settings
 from gboh.notation.spreadsheets.troop_types import Group, groups_of, label_of
 from gboh.notation.text import MOST_ACCENTED
 from gboh.remedies import Way
 from gboh.rules.counters import TROOPS, TYPES, Category, Role
+from gboh.rules.cycle import Substitution
 from gboh.rules.nation import Nation, whole_staff
 from gboh.rules.prices import Formula
 from gboh.words import as_id, listed, one_line, slug
@@ -200,6 +202,9 @@ def _give_roles(leaders: Sequence[Entry], commands_given: bool, title: str, repo
         if "commands" not in leader and (not commands_given or leader["id"] in report.made_ids):
             leader["commands"] = dict(staff)
             note(report.inferred, f"{leader['name']} is taken to command all the other leaders.")
+    if old_roles := {leader["role"] for leader in leaders if leader["id"] not in report.made_ids}:
+        for role in command_new_roles(leaders, old_roles):
+            note(report.inferred, f"The role {role.label} is new, so every Overall Commander may command it.")
     known = {leader["id"] for leader in commanders}
     for leader in leaders:
         named = [id_ if id_ in known else as_id(id_.strip(",;")) for id_ in leader["serves"]]
@@ -247,10 +252,9 @@ def _reachable(data: Data, report: Report) -> Data:
             table["cycle"] = proposed_cycle(table["counters"])
             if table["cycle"]:
                 note(report.inferred, f"The {category.label} cycle is proposed from the counts: {table['cycle']}.")
-        missing = missing_groups(data, category)
-        table["cycle"] += "".join(f", {group}:1" for group in missing)
-        for group in missing:
-            note(report.inferred, f"The {category.label} cycle lacks {group}, so it gets one slot at the end.")
+        for swap in missing_substitutions(table):
+            table["substitutions"] = [*table.get("substitutions", ()), swap]
+            note(report.inferred, f"The {category.label} cycle lacks {swap['buy']}, so {Substitution(**swap)}.")
     return data
 
 

@@ -80,12 +80,3 @@ class _Draft:
         """The ids in a cell. A comma after one parts it from the next, unless it belongs to the id."""
         words = value.split()
         return [word if any(word in self._ids[one] for one in categories) else word.strip(",;") for word in words]
-
-
-def missing_groups(data: Data, category: Category) -> list[str]:
-    """The groups that the cycle and its substitutions would never reach."""
-    table = data[category]
-    reached = [*(group for group, _ in read_runs(table["cycle"])), *(s["buy"] for s in table.get("substitutions", []))]
-    groups = {entry["group"].casefold(): entry["group"] for entry in table["counters"]}
-    keys = set(map(str.casefold, reached))
-    return [group for key, group in groups.items() if table["cycle"] and key not in keys]

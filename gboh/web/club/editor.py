@@ -27,7 +27,7 @@ from gboh.search.clock import Clock
 from gboh.web import army_links, keeping, live_forms, player_setup
 from gboh.web.club import list_changes
 from gboh.web.club.list_steps import in_words, steps
-from gboh.web.club.lists import LISTS, check_name, editor_of, starting
+from gboh.web.club.lists import LISTS, check_name, editor_of, nations_of_armies, starting
 from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, Browser, News, Tab, titled
 from gboh.web.keeping import Edit
 from gboh.web.live_forms import TEXT
@@ -81,7 +81,9 @@ def editor(ask: Ask) -> Answer:
         "usual": usual,
         "ours": ours,
         "corrections": corrections(nation, ours) if ours else {},
-        "following": [category for category in TROOPS if list_edits.cycle_follows(nation, category, ours)],
+        "following": [
+            category for category in TROOPS if list_edits.cycle_follows(nation, category, _is_in_use(nation, ask))
+        ],
         "author": _signer(nation, browser),
         "estimates": count_estimated(nation.pieces.values()),
         "text": nation_text(nation, setup.formula),
@@ -115,6 +117,8 @@ def _act(ask: Ask, browser: Browser, nation: Nation) -> Answer:
     said = [f"Removed {nation.pieces[target].name}."] if action == "remove" and target in nation.pieces else []
     moved = {id_: now for id_, now in after.categories.items() if nation.categories.get(id_, now) is not now}
     said += [f"{after.name_of(id_)} is now under {category.label}." for id_, category in moved.items()]
+    if action in ("add", "set") and TEXT not in typed and _is_in_use(nation, ask):
+        said += list_changes.room_made(nation, after, setup.rules)
     texts = (nation_text(one, setup.formula) for one in (nation, after))
     row = nation.pieces.get(target) or after.pieces.get(target)
     how = _LOSING.get(action, "").format(row.name if row else "a row")
@@ -132,7 +136,7 @@ def _with_typed(ask: Ask, nation: Nation, typed: Mapping[str, str]) -> Nation:
     if edited.id != nation.id:
         raise InputError(f"This is the list of {nation.own_name}, and cannot correct another.")
     cells = {cell: text for name, text in typed.items() if (cell := _cell(name))}
-    edited = list_edits.with_cells(edited, cells, setup.formula, ours)
+    edited = list_edits.with_cells(edited, cells, setup.formula, ours, _is_in_use(nation, ask))
     if edited.own_name != nation.own_name:
         if ours and edited.own_name != ours.own_name:
             raise InputError(
@@ -151,14 +155,19 @@ def _after_button(nation: Nation, ask: Ask) -> Nation:
         typed = {key: ask.params.get(f"new_{target}_{key}", "") for key in keys}
         if "type" in typed:
             typed["type"], _, typed["class"] = typed["type"].partition(" ")
-        return list_edits.with_new_row(nation, Category(target), typed, formula, ours)
+        return list_edits.with_new_row(nation, Category(target), typed, formula, ours, _is_in_use(nation, ask))
     if action == "remove":
-        return list_edits.without_row(nation, target, formula, ours)
+        return list_edits.without_row(nation, target, formula, ours, _is_in_use(nation, ask))
     if action == "ours" and ours and target in ours.pieces:
         return list_edits.with_our_row(nation, ours, target, formula)
     if action == "usual":
         return replace(nation, limits=ours.limits if ours else {})
     return _fitted(nation, ask) if action == "fit" else nation
+
+
+def _is_in_use(nation: Nation, ask: Ask) -> bool:
+    """Whether armies stand on a list: it is ours, or he has saved an army of it."""
+    return bool(ask.setup.lists.shipped(nation.id)) or nation.id in nations_of_armies(ask.stored)
 
 
 def _fitted(nation: Nation, ask: Ask) -> Nation:

@@ -1,13 +1,15 @@
-"""What going back to an earlier state does to a player's lists, in words, for Undo and for the bin."""
+"""What a change does to a player's lists, in words: adding a row, Undo, and bringing a list back from the bin."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from gboh.core.lists import contents
+from gboh.in_force.terms import Terms
 from gboh.notation.stored import LIST, Loss, Step, Writes, after
 from gboh.reports.provenance import corrections
-from gboh.rules.counters import Basis
+from gboh.rules.counters import TROOPS, Basis, Role
 from gboh.rules.nation import Nation
+from gboh.rules.ruleset import Rules
 from gboh.web import keeping, player_setup
 from gboh.web.exchange import Answer, Ask
 from gboh.words import counted, listed
@@ -38,6 +40,19 @@ def undo(ask: Ask, key: str, step: Step) -> Answer:
     return replace(
         answer, news=answer.news._replace(said=[*answer.news.said, "The bin keeps what you had."], binned="")
     )
+
+
+def room_made(before: Nation, now: Nation, rules: Rules) -> Iterator[str]:
+    """What has come with the rows that he has added or changed, and whether the rules force an army to buy one."""
+    for category in TROOPS:
+        old, new = before.troops(category).cycle, now.troops(category).cycle
+        yield from (f"{swap}." for swap in new.substitutions if old.runs and swap not in old.substitutions)
+    terms, old_roles = Terms(now, rules), {one.role for one in before.leaders.counters}
+    for role in sorted({one.role for one in now.leaders.counters} - old_roles - {Role.OC}):
+        yield f"The role {role.label} is now among each Overall Commander's Commands."
+    for id_ in now.pieces.keys() - before.pieces.keys():
+        if (cost := terms.pieces[id_].cost) <= terms.bands[now.categories[id_]].tolerance:
+            yield f"{now.name_of(id_)} costs only {cost}, so by the rules an army with that much left must keep buying."
 
 
 def _pairs(writes: Writes, ask: Ask) -> list[Pair]:

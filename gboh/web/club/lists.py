@@ -161,11 +161,13 @@ def _ids_used(ask: Ask) -> Collection[str]:
     ids = set(ask.setup.lists.ids)
     binned = ({key: text for key, text in step.before.items() if text} for step in keeping.in_bin(ask.stored).values())
     for entries in (ask.stored, *binned):
-        ids |= {nation.id for nation in player_setup.pack_of(entries, ask.host.setup).lists} | _nations_in(entries)
+        ids |= {nation.id for nation in player_setup.pack_of(entries, ask.host.setup).lists} | nations_of_armies(
+            entries
+        )
     return ids
 
 
-def _nations_in(entries: Stored) -> set[str]:
+def nations_of_armies(entries: Stored) -> set[str]:
     armies = (ARMY.read(entries, id_) for id_ in ARMY.ids(entries))
     return {dict(parse_qsl(army.link)).get("nation", "") for army in armies if army}
 
