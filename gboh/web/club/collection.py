@@ -52,16 +52,17 @@ class Card(NamedTuple):
 
     @property
     def tally(self) -> str:
-        """A sentence on how many of its kinds of counter he owns, or '' while nothing is known."""
-        kinds = [
-            self.setup.holdings(one.nation)[one.piece.id] for one in self.counters if isinstance(one.piece, Counter)
-        ]
-        known = [one.most for one in kinds if not one.open_box]
+        """How many of its kinds of counter he owns, and why that may differ from his answer. '' if nothing is known."""
+        troops = (one for one in self.counters if isinstance(one.piece, Counter))
+        kinds = [self.setup.holdings(one.nation)[one.piece.id] for one in troops]
+        if not (known := [one.most for one in kinds if not one.open_box]):
+            return ""
         rest = f", and we cannot tell for {len(kinds) - len(known)}" * (len(known) < len(kinds))
-        own = " Your own counts come before your answer." * bool(self.counted and self.answer is not None)
-        return f"You own {sum(map(bool, known)) or 'none'} of its {len(kinds)} kinds of counter{rest}.{own}" * bool(
-            known
-        )
+        tally = f"You own {sum(map(bool, known)) or 'none'} of its {len(kinds)} kinds of counter{rest}."
+        if self.counted and self.answer is not None:
+            return f"{tally} Your own counts come before your answer."
+        is_shared = self.answer is False and any(one.most for one in kinds)
+        return tally + " You keep those that your battles and other boxes have too." * is_shared
 
     @property
     def answer(self) -> bool | None:
