@@ -198,10 +198,45 @@ def test_a_pack_changes_nothing_until_it_is_accepted_and_loses_nothing_then(run)
     assert ben.go("/pack").box("link") == link
     write("pack.toml", ben.press(None, download="toml").download.data.decode())
     assert "corrected by Ann" in run("nations --rules pack.toml").out
-    assert "your game already" in ben.press("/open", file=("pack.toml", read("pack.toml").encode())).text
+    assert "in your game already" in ben.press("/open", file=("pack.toml", read("pack.toml").encode())).text
     ben.go("/club").follow("The bin").click("back")
     assert before.items() <= ben.stored.items()
-    assert "Elite Initiative and Caesar's Romans (corrected by Ann)" in ben.go("/bin").text
+    assert "corrected by Ann" in ben.go("/").text and "Elite Initiative" in ben.go("/bin").text
+
+
+def with_nation(name, tab=None):
+    """A tab that is on the page of a new nation."""
+    return (tab or Tab()).go("/lists").click("new", name=name, **{"from": "antigonid"})
+
+
+def own_nations(tab):
+    return sorted(re.findall("<h3>(Seleucids|Ptolemies)", tab.go("/").answer.html))
+
+
+def test_a_pack_replaces_only_what_it_has_and_so_does_bringing_that_back():
+    link = with_nation("Ptolemies", corrected()).go("/club").click("format evening").go("/pack").box("link")
+    ben = with_nation("Seleucids").go("/rules").type({"boxes": "3"}).go(CAESAR).type({f"{VETERAN} tq": "8"})
+    before = dict(ben.stored)
+    assert "It replaces your house rules and your list Caesar's Romans." in ben.press("/open", code=link).text
+    assert own_nations(Tab(ben.click("accept").stored)) == ["Ptolemies", "Seleucids"]
+    assert ben.click("undo").stored == before
+    assert "Ptolemies" not in ben.press("/open", code=link).click("accept").go("/bin").text
+    assert before.items() <= ben.click("back").stored.items()
+    assert own_nations(ben) == ["Ptolemies", "Seleucids"]
+    assert "Evening game" in ben.go("/bin").click("back").text and own_nations(ben) == ["Ptolemies", "Seleucids"]
+
+
+def test_a_pack_of_lists_alone_leaves_him_his_house_rules():
+    link = with_nation("Ptolemies").go("/pack").box("link")
+    ben = Tab().go("/rules").type({"boxes": "3"}).press("/open", code=link)
+    assert "It has no house rules, so yours stay." in ben.text
+    assert "Troops come from 3 boxes" in ben.click("accept").text and not ben.go("/bin").buttons("back")
+
+
+def test_what_he_set_aside_for_the_standard_game_comes_back_beside_a_pack():
+    link = with_nation("Ptolemies").go("/pack").box("link")
+    ben = with_nation("Seleucids").go("/club").click("standard").press("/open", code=link).click("accept")
+    assert own_nations(ben.go("/bin").click("back")) == ["Ptolemies", "Seleucids"]
 
 
 def test_a_damaged_pack_is_refused_whole():

@@ -62,17 +62,16 @@ def shown(ask: Ask, template: str, title: str, address: str, **values: object) -
     )
 
 
-def replacing(entries: Stored, ask: Ask, page: str, how: str, is_part: bool = False) -> Edit:
+def replacing(entries: Stored, ask: Ask, page: str, how: str) -> Edit:
     """The change that makes these his rules and lists. Whatever of his own they replace stays in the bin.
 
-    With `is_part` the bin gets only what differs, so that bringing it back leaves the rest of his setup alone.
+    The bin gets only what differs, so that bringing it back leaves the rest of his setup alone.
     """
     current = player_setup.setup_entries(ask.stored)
     formats = [player_setup.rules_entry(one.rules, ask.host.setup).get(RULES.key) for one in shipped.formats().values()]
-    writes: Writes = {**dict.fromkeys(current), **entries}
-    writes = {key: text for key, text in writes.items() if not is_part or text != current.get(key)}
+    writes: Writes = {key: entries.get(key) for key in {**current, **entries} if entries.get(key) != current.get(key)}
     loses = any(text not in (entries.get(key), *formats) for key, text in current.items())
-    return Edit(writes, page, Loss(how, stays=True, is_part=is_part) if loses else None)
+    return Edit(writes, page, Loss(how, stays=True, is_part=True) if loses else None)
 
 
 def loss_in(writes: Writes, ask: Ask, how: str = "") -> Loss | None:

@@ -14,6 +14,7 @@ from gboh.reports.provenance import all_changes, corrections, rules_title
 from gboh.web import keeping, live_forms, player_setup
 from gboh.web.exchange import Answer, Ask, Browser, Tab, document_answer, titled
 from gboh.web.wording import WORDING
+from gboh.words import listed
 
 SECONDS_A_NATION = 1.0
 CLUB = "/club"
@@ -45,7 +46,7 @@ def _act(ask: Ask, browser: Browser) -> Answer:
         raise InputError("There is no such format.")
     entries.pop(RULES.key, None)
     entries |= player_setup.rules_entry(shipped.formats()[target].rules, ask.host.setup)
-    edit = live_forms.replacing(entries, ask, CLUB, "Set aside for a format", is_part=True)
+    edit = live_forms.replacing(entries, ask, CLUB, "Set aside for a format")
     return keeping.done(browser, edit, CLUB, *(["That format replaces your house rules."] if edit.loss else []))
 
 
@@ -90,14 +91,19 @@ def offer(ask: Ask) -> Answer:
         return offering(ask.params["code"], "", ask)
     if (entries := browser.tab.offer) is None:
         return Answer(address=CLUB, onward=True)
-    edit = live_forms.replacing(entries, ask, CLUB, "Set aside for a pack")
+    pack, his = player_setup.pack_of(entries, host), player_setup.setup_entries(browser.stored)
+    player_setup.check_fits(pack, his)
+    edit = live_forms.replacing(his | entries, ask, CLUB, "Set aside for a pack")
     if ask.action[0] == "accept":
-        return keeping.done(browser, edit, CLUB, "The pack is now your game.")
+        return keeping.done(browser, edit, CLUB, "The pack is now part of your game.")
+    replaced = {key: text for key, text in his.items() if edit.loss and key in edit.writes}
+    lists = [f"your list {one.own_name}" for one in player_setup.pack_of(replaced, host).lists]
     html = ask.render(
         "club/offer",
-        pack=described(player_setup.pack_of(entries, host), host),
-        is_in_force=entries == player_setup.setup_entries(browser.stored),
-        sets_aside=bool(edit.loss),
+        pack=described(pack, ask.setup),
+        is_in_force=not edit.writes,
+        replaced=listed(["your house rules"] * (RULES.key in replaced) + lists) if replaced else "",
+        keeps_rules=RULES.key in his.keys() - entries.keys(),
     )
     return Answer("A club pack", html, "/offer", tab=Tab(offer=entries))
 

@@ -49,7 +49,7 @@ def lists(ask: Ask) -> Answer:
     entries = player_setup.setup_entries(browser.stored)
     if action == "remove":
         entries.pop(player_setup.list_key(target), None)
-        edit = live_forms.replacing(entries, ask, ask.path, "Removed", is_part=True)._replace(is_deletion=True)
+        edit = live_forms.replacing(entries, ask, ask.path, "Removed")._replace(is_deletion=True)
         return keeping.done(browser, edit, ask.path, "It is removed. Armies that were built with it keep their copy.")
     if action == "new":
         origin = ask.params.get("from")
@@ -191,7 +191,7 @@ def _added(nation: Nation, report: Report, ask: Ask) -> Answer:
 def _replacing(old: Nation, nation: Nation, report: Report, ask: Ask) -> Answer:
     nation = core.standing_in(nation, old, ask.setup)
     entries = player_setup.setup_entries(ask.stored) | player_setup.list_entry(nation, ask.stored)
-    edit = live_forms.replacing(entries, ask, editor_of(nation), "Replaced by an import", is_part=True)
+    edit = live_forms.replacing(entries, ask, editor_of(nation), "Replaced by an import")
     place = "It replaces your list." if edit.loss else f"It stands in for {old.own_name}."
     return _stored(edit, report, ask, f"Imported {core.contents(nation)}. {place}")
 
