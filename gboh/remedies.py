@@ -37,6 +37,7 @@ class Way(Enum):
     REMOVE_COUNTER = "You can still remove any counter."
     SEARCH_LONGER = "A longer search may find one."
     UPGRADE = "Upgrade gboh."
+    PLAY_ALLOWED = "Play one of the nations that they allow."
     GIVE_UP_ELITE = "Remove him from 'elite', or use a rules file with elite = true."
     SAVE_AS_ARMY = "Save it as an army file first."
     START_EVENT = "Start one first."

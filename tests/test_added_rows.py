@@ -105,9 +105,7 @@ def test_lint_says_why_a_leader_cannot_be_bought():
     unled = replace(
         nation, leaders=replace(ours.leaders, counters=(*ours.leaders.counters, nation.leaders.counters[-1]))
     )
-    assert ["add 1 RLC to the Commands" in one.message() for one in lint(unled) if one.code == "never-bought"] == [
-        True
-    ]
+    assert ["add 1 RLC to the Commands" in one.message() for one in lint(unled) if one.code == "never-bought"] == [True]
 
 
 def test_rows_added_to_a_workbook_get_the_same_room(run):

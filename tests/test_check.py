@@ -339,4 +339,4 @@ def test_a_house_split_keeps_its_name_when_only_a_tolerance_changes(run):
     write("rules.toml", "tolerances.leaders = 20")
     assert "A house split: Infantry 200" in run("check army.toml --rules rules.toml").out
     write("rules.toml", "limits.mounted = 290")
-    assert "Limits from the rules file: Infantry 200" in run("check army.toml --rules rules.toml").out
+    assert "Limits from the house rules: Infantry 200" in run("check army.toml --rules rules.toml").out

@@ -239,6 +239,52 @@ def test_what_he_set_aside_for_the_standard_game_comes_back_beside_a_pack():
     assert own_nations(ben.go("/bin").click("back")) == ["Ptolemies", "Seleucids"]
 
 
+def test_removing_the_only_nation_that_is_allowed_leaves_him_the_others_and_a_box_to_untick():
+    tab = with_nation("Seleucids")
+    box = f"nations.{tab.answer.address.partition('=')[2]}"
+    assert "Persian" not in tab.go("/rules").type({box: "1"}).go("/").text
+    tab.go("/list?id=persian")
+    assert "The house rules do not allow this nation." in tab.text and "Nothing is wrong" not in tab.text
+    assert "✓ Legal" in army_of(tab.go("/lists").click("remove"), "Greek").text
+    assert f'name="{box}" checked> Seleucids (not here)' in tab.go("/rules").type({"boxes": "2"}).answer.html
+    assert "Persian" not in Tab(dict(tab.stored)).go("/bin").click("back").go("/").text
+    assert "Seleucids" not in tab.type({box: ""}).text
+
+
+@pytest.mark.parametrize("typed", ["–10", "—10%", "‑10", "- 10"])  # noqa: RUF001
+def test_any_dash_is_a_minus(typed):
+    assert "cavalry 10% cheaper" in Tab().go("/rules").type({"price_changes.cavalry": typed}).text
+
+
+def test_a_dash_in_a_file_is_named():
+    assert "a plain hyphen" in Tab().go("/rules").type({"text": "price_changes.cavalry = –10"}).text
+
+
+def test_no_page_shows_an_id_or_a_key_of_the_rules():
+    tab = with_nation("Seleucids")
+    editor, row = tab.answer.address, tab.buttons("remove ")[0].split()[1]
+    id_ = editor.partition("=")[2]
+    rules = f"""name = "Club"
+    nations = ["{id_}", "caesar-roman"]
+    limits.infantry = 800
+    price_changes = {{ {id_} = -10, caesar-roman = 5 }}
+    prices.{row} = 40
+    weights.leaders.initiative_squared = 1"""
+    tab.go("/rules").type({"text": rules}).go(editor).type({"  name": "Syrians"})
+    assert "Nations allowed: Syrians and Caesar's Romans." in tab.go("/club").text
+    armies = [army_of(tab, name).answer.address.partition("?")[2] for name in ("Syrians", "Caesar")]
+    codes = [tab.go(f"/share?{army}").box("code") for army in armies]
+    pages = ["/", "/armies", "/club", "/rules", "/prices", "/pack", "/collection", "/bin", "/list?id=greek"]
+    pages += [f"/roster?{army}" for army in armies] + [f"/match?a1_code={codes[0]}&b1_code={codes[1]}"]
+    texts = [tab.go(page).text for page in pages] + [Tab().press("/open", code=tab.go("/pack").box("link")).text]
+    texts += [tab.go("/army?nation=greek").press(None, "adopt").text]
+    tab.go("/lists").click("remove")
+    texts += [tab.go(page).text for page in pages]
+    for text in texts:
+        words = re.sub(r"The rules in full.*?Nothing has changed", "", text)
+        assert not re.findall(r"(?i)\S*-[0-9a-f]{8}\b|caesar-roman|initiative_squared|(?<!or a )rules file", words)
+
+
 def test_a_damaged_pack_is_refused_whole():
     code = corrected().go("/pack").box("link")
     tab = Tab().press("/offer", "open", code=code[:-20])

@@ -41,6 +41,7 @@ WORDING: Wording = {
     Way.SEE_NATIONS: "'gboh nations' lists them.",
     Way.SEE_COUNTERS: "'gboh show {nation}' lists them.",
     Way.SEE_REASONS: "'gboh check' gives the reasons.",
+    Way.PLAY_ALLOWED: "Play {ids}.",
     Way.ALLOW_ELITE: "To allow it, add --rules elite, or give --rules a file with elite = true.",
     Way.NAME_RULES: "Say which rules are to judge it: add --rules with their file, a format, or 1996.",
     Way.USE_OWN_RULES: "To judge it as it was built, leave out --rules.",

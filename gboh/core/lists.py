@@ -183,6 +183,9 @@ def lint(nation: Nation, setup: Setup, clock: Clock, fit: bool = False) -> Revie
         problem = f"It is called {nation.own_name}, but it takes the place of {ours.own_name}."
         remedy = "To have both, start a new nation as a copy of it, and remove this one."
         remarks.append(Remark("renamed-correction", Severity.WARNING, None, problem, remedy))
+    if not setup.rules.allows(nation):
+        problem, remedy = "The house rules do not allow this nation.", "Add it to their nations to build an army of it."
+        remarks.insert(0, Remark("not-allowed", Severity.WARNING, None, problem, remedy))
     return found._replace(remarks=remarks)
 
 

@@ -84,7 +84,7 @@ def under(source: Source | Army, setup: Setup) -> Opened:
     if nation.id in setup.lists.ids and (setup.closed or not nation.path):
         nation = setup.lists.by_id(nation.id)
     elif setup.closed:
-        problem = f"{setup.closed} has no list for {nation.name} ('{nation.id}'), which is this player's own nation."
+        problem = f"{setup.closed} has no list for {nation.name}, which is this player's own nation."
         raise InputError(problem, "Build the army on one of the lists that count.", _name(source))
     return Opened(with_names(replace(army, nation=nation), setup.lists), setup)
 

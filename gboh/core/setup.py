@@ -8,6 +8,7 @@ from gboh.core.holdings import Holding, holdings
 from gboh.in_force.terms import Terms, terms_of
 from gboh.notation.catalog import Catalog
 from gboh.notation.collection_file import NO_COLLECTION, Collection
+from gboh.notation.list_ids import is_made, name_in
 from gboh.notation.packs import Pack
 from gboh.remedies import Note
 from gboh.rules.army import Army
@@ -67,24 +68,35 @@ class Setup:
     def typos(self, nations: Iterable[Nation]) -> list[Note]:
         """A warning for each id in the rules or the collection that no list at hand knows."""
         nations, rules, ids = list(nations), self.rules, self.lists.ids
-        by_file = {rules.source: {*rules.nations, *rules.nation_limits}}
-        by_file.setdefault(self.collection_name, set()).update(self.collection.nations)
+        at_hand = {*ids, *(nation.id for nation in nations)}
         notes = [
-            Note(f"there is no nation '{id_}'.", did_you_mean(id_, ids), file)
-            for file, named_ids in by_file.items()
-            for id_ in sorted(named_ids - {nation.id for nation in nations} - set(ids))
+            _stray(id_, f"there is no nation '{id_}'.", ids, file)
+            for file, named in (
+                (rules.source, {*rules.nations, *rules.nation_limits}),
+                (self.collection_name, self.collection.nations),
+            )
+            for id_ in sorted({*named} - at_hand)
         ]
-        for kind in sorted({*rules.price_changes} - {nation.id for nation in nations} - {*ids, *PRICE_KINDS}):
+        for kind in sorted({*rules.price_changes} - at_hand - {*PRICE_KINDS}):
             problem = f"'{kind}' is no type, category or nation, so its price change does nothing."
-            notes.append(Note(problem, did_you_mean(kind, (*PRICE_KINDS, *ids)), rules.source))
+            notes.append(_stray(kind, problem, (*PRICE_KINDS, *ids), rules.source))
         priced = [*rules.prices, *rules.doctrine_prices, *rules.rout.multipliers]
-        for file, named in ((rules.source, priced), (self.collection_name, list(self.collection.counts))):
-            if unknown := _unknown(named, nations):
+        for file, counters in ((rules.source, priced), (self.collection_name, list(self.collection.counts))):
+            if unknown := _unknown(counters, nations):
                 known = [*nations, *self.lists.readable()[0]]
+                pieces = [id_ for nation in known for id_ in nation.pieces]
                 for id_ in _unknown(unknown, known)[:MOST_TYPOS]:
-                    hint = did_you_mean(id_, (piece for nation in known for piece in nation.pieces))
-                    notes.append(Note(f"no list has a counter '{id_}', so that line does nothing.", hint, file))
-        return notes
+                    notes.append(
+                        _stray(id_, f"no list has a counter '{id_}', so that line does nothing.", pieces, file)
+                    )
+        return list(dict.fromkeys(notes))
+
+
+def _stray(id_: str, problem: str, known: Iterable[str], file: str) -> Note:
+    """The warning for an id that no list has. One that the app made is no typo, and he knows it only by a name."""
+    if is_made(id_):
+        return Note(f"{name_in(id_)} is not in the lists here, so what is set for it does nothing.", place=file)
+    return Note(problem, did_you_mean(id_, known), file)
 
 
 def _unknown(ids: Iterable[str], nations: list[Nation]) -> list[str]:

@@ -11,7 +11,7 @@ from gboh.engine.faults import troop_faults
 from gboh.in_force.changes import History, notices
 from gboh.in_force.fingerprints import army_fingerprint, is_1996, is_standard, list_fingerprint, rules_fingerprint
 from gboh.in_force.terms import Terms, terms_of
-from gboh.remedies import PLAIN, Wording
+from gboh.remedies import PLAIN, Way, Wording
 from gboh.rules.army import Army
 from gboh.rules.buying import Basket, Buyer, replay
 from gboh.rules.counters import TROOPS, Category
@@ -186,7 +186,7 @@ def _nation_findings(army: Army, terms: Terms) -> Iterator[Finding]:
     nation, rules = army.nation, terms.rules
     if not rules.allows(nation):
         text = f"These rules do not allow {nation.name}."
-        yield Finding(Code.NATION_NOT_ALLOWED, None, text, f"Play {listed(rules.nations, 'or')}.")
+        yield Finding(Code.NATION_NOT_ALLOWED, None, text, Way.PLAY_ALLOWED.using(ids=listed(rules.nations, "or")))
     if army.points and army.points != terms.limit:
         text = f"The rules fix the game at {terms.limit:,} points, so the army's own {army.points:,} do not count."
         yield Finding(Code.SIZE_FIXED, None, text)

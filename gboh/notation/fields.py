@@ -13,6 +13,7 @@ from gboh.words import as_id, did_you_mean, listed, one_line
 
 FORMAT = 1
 LONGEST_NAME = 200
+_DASHES = "\u2010-\u2015\u2212\ufe63\uff0d"  # what keyboards and word processors make of a minus
 _TEXT = 'text in "quotes"'
 _LABELS = {"tq": "TQ", "ma": "MA", "cost": "Price", "cost_doctrine": "Price under Doctrine"}
 Choice = TypeVar("Choice", bound=str)
@@ -39,7 +40,8 @@ def parse_toml(text: str, name: str, keys: Iterable[str], latest: int = FORMAT) 
 
 def typed_value(text: str) -> int | float | str:
     """What is typed into a box, as a number if it is one: 1,500 or −10% or 1.25 or 1,25."""
-    plain = re.sub(r"(?<=\d)[, ](?=\d{3}$)|%$", "", text.strip()).rstrip().replace("−", "-").replace(",", ".")
+    plain = re.sub(r"(?<=\d)[, ](?=\d{3}$)|%$", "", text.strip()).rstrip().replace(",", ".")
+    plain = re.sub(rf"^[-{_DASHES}] ?", "-", plain)
     if re.fullmatch(r"[-+]?[0-9]{1,12}", plain):
         return int(plain)
     return float(plain) if re.fullmatch(r"[-+]?[0-9]{0,12}\.[0-9]{1,12}", plain) else text.strip()
@@ -58,6 +60,8 @@ def _syntax_error(error: str, text: str, name: str) -> InputError:
         hint = "This looks like a web page, and not a .toml file."
     elif re.search("[“”‘’]", line):  # noqa: RUF001
         hint = 'Use plain "quotes", not curly ones.'
+    elif re.search(rf"= *[{_DASHES}] ?[0-9]", line):
+        hint = "Write the minus as a plain hyphen, as in -10."
     elif "\\" in line:
         hint = "Write a path with / or between 'single quotes'."
     elif "\xa0" in line:

@@ -28,9 +28,14 @@ def is_made(id_: str) -> bool:
     return bool(_ENDING.search(id_))
 
 
+def name_in(id_: str) -> str:
+    """The name that a list or a row began with, as far as its id tells."""
+    return _ENDING.sub("", id_).replace("-", " ").title()
+
+
 def name_of_list(id_: str, lists: Iterable[Nation]) -> str:
-    """What a player calls the list of an id. If it is not at hand, the id still tells the name that it began with."""
-    return next((one.own_name for one in lists if one.id == id_), _ENDING.sub("", id_).replace("-", " ").title())
+    """What a player calls the list of an id, even if it is not at hand."""
+    return next((one.own_name for one in lists if one.id == id_), name_in(id_))
 
 
 def with_fresh_ids(nation: Nation, ids: Iterable[str]) -> Nation:

@@ -25,7 +25,10 @@ def price_sheet(lists: Iterable[Nation], rules: Rules, seconds: float) -> Docume
         [terms.nation.name, "NO" if problems else "yes", " / ".join(f"{n:,}" for n in terms.limits.values()), len(new)]
         for (terms, problems), new in zip(nations, changed, strict=True)
     ]
-    blocks: list[Block] = [*section("What differs from 1996", all_changes(rules)), Heading("Nations")]
+    blocks: list[Block] = [
+        *section("What differs from 1996", all_changes(rules, [terms.nation for terms, _ in nations])),
+        Heading("Nations"),
+    ]
     blocks += [Table(["Nation", "Playable", "Limits", "New prices"], rows, (0, 1))]
     blocks += [Text("Limits are for Infantry, Mounted and Leaders.", "quiet"), *section("Not playable", unplayable)]
     for (terms, _), new in zip(nations, changed, strict=True):

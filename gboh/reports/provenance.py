@@ -1,17 +1,22 @@
 """Where a roster's figures come from, and how its rules and its list differ from the standard ones."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from gboh.core import shipped
 from gboh.in_force.fingerprints import is_1996, is_standard, list_fingerprint, rules_fingerprint
 from gboh.in_force.terms import Terms
+from gboh.notation.list_ids import name_of_list
 from gboh.rules.counters import (
+    MISSILES,
     RATING_NAMES,
+    TYPES,
     Basis,
     Category,
     Leader,
     Piece,
+    Role,
     count_estimated,
     entry_for,
     group_name,
@@ -19,7 +24,7 @@ from gboh.rules.counters import (
     ratings,
 )
 from gboh.rules.nation import Nation, PriceSource
-from gboh.rules.ruleset import NON_ROMAN_LIMITS, ROMAN_LIMITS, RULES_1996, TOLERANCES, AuxPhase, Rules
+from gboh.rules.ruleset import NON_ROMAN_LIMITS, PRICE_KINDS, ROMAN_LIMITS, RULES_1996, TOLERANCES, AuxPhase, Rules
 from gboh.words import counted, listed
 
 ESTIMATED = "* Estimated ratings: check them against your own counters."
@@ -40,6 +45,9 @@ ROUT_NUMBERS = {
     "leader_multiplier": "The multiplier of another dead leader's Initiative",
     "mcc_initiative": "A dead MCC's Initiative",
 }
+_COUNTER_WEIGHTS = {"tq": "Points for each TQ", "size": "Points for each size", "mounted": "Factor for Mounted"}
+_COUNTER_WEIGHTS["doctrine"] = "Factor under Doctrine"
+_LEADER_WEIGHTS = {"initiative": "Initiative", "initiative_squared": "Initiative²", "heroic": "Heroic Charisma"}
 
 
 class Provenance(NamedTuple):
@@ -118,7 +126,7 @@ def limit_change(terms: Terms) -> str:
     limits = terms.limits
     if limits == usual:
         return ""
-    whose = "A house split" if limits == Terms(terms.nation).limits else "Limits from the rules file"
+    whose = "A house split" if limits == Terms(terms.nation).limits else "Limits from the house rules"
     whose = f"A game of {terms.size:,} points" if terms.size else whose
     return (
         f"{whose}: {listed(f'{c.label} {limits[c]:,} (1996: {usual[c]:,})' for c in limits if limits[c] != usual[c])}."
@@ -128,9 +136,9 @@ def limit_change(terms: Terms) -> str:
 def rule_changes(terms: Terms) -> list[str]:
     rules, nation = terms.rules, terms.nation
     lines = [
-        f"Rules file: {rules.name}." if rules.name else "",
+        f"House rules: {rules.name}." if rules.name else "",
         limit_change(terms),
-        *_general_changes(replace(rules, points=None)),
+        *_general_changes(replace(rules, points=None), [nation]),
     ]
     priced = {**rules.prices, **rules.doctrine_prices}
     plain = Terms(nation, doctrine=terms.doctrine).pieces
@@ -143,9 +151,9 @@ def rule_changes(terms: Terms) -> list[str]:
     return [line for line in lines if line]
 
 
-def all_changes(rules: Rules) -> list[str]:
-    """How the rules differ from 1996, in brief, for all nations at once."""
-    lines = _general_changes(rules)
+def all_changes(rules: Rules, lists: Sequence[Nation] = ()) -> list[str]:
+    """How the rules differ from 1996, in brief, for all nations at once. `lists` give the names of those not ours."""
+    lines = _general_changes(rules, lists)
     if rules.limits or rules.roman_limits or rules.non_roman_limits or rules.nation_limits:
         lines.append("The spending limits are changed.")
     if not rules.house_splits:
@@ -155,7 +163,7 @@ def all_changes(rules: Rules) -> list[str]:
     return lines
 
 
-def _general_changes(rules: Rules) -> list[str]:
+def _general_changes(rules: Rules, lists: Sequence[Nation]) -> list[str]:
     """The differences from 1996 that read the same for every nation."""
     usual, lines = RULES_1996, [f"Every army has {rules.points:,} points."] if rules.points else []
     for category, tolerance in rules.tolerances.items():
@@ -164,10 +172,10 @@ def _general_changes(rules: Rules) -> list[str]:
     if rules.elite:
         lines.append("Elite Initiative is allowed, and with it Heroic Charisma.")
     if rules.nations:
-        lines.append(f"Nations allowed: {listed(rules.nations)}.")
+        lines.append(f"Nations allowed: {listed(_nation_name(id_, lists) for id_ in rules.nations)}.")
     if rules.boxes > 1:
         lines.append(f"Troops come from {rules.boxes} boxes, so each Max and cap is {rules.boxes} times the list's.")
-    lines += _price_changes(rules)
+    lines += _price_changes(rules, lists)
     for key, what in ROUT_NUMBERS.items():
         if getattr(rules.rout, key) != getattr(usual.rout, key):
             lines.append(f"{what} is {getattr(rules.rout, key)}, not {getattr(usual.rout, key)}.")
@@ -188,15 +196,39 @@ def _general_changes(rules: Rules) -> list[str]:
     return lines
 
 
-def _price_changes(rules: Rules) -> list[str]:
+def _nation_name(id_: str, lists: Sequence[Nation]) -> str:
+    return name_of_list(id_, [*lists, *filter(None, [shipped.catalog().shipped(id_)])])
+
+
+def _price_changes(rules: Rules, lists: Sequence[Nation]) -> list[str]:
+    def name_of(kind: str) -> str:
+        return (group_name(kind) or kind) if kind in PRICE_KINDS else _nation_name(kind, lists)
+
     changes = [
-        f"{group_name(kind) or kind} {abs(percent)}% {'cheaper' if percent < 0 else 'dearer'}"
+        f"{name_of(kind)} {abs(percent)}% {'cheaper' if percent < 0 else 'dearer'}"
         for kind, percent in rules.price_changes.items()
     ]
     usual = rules.formula.weights if rules.formula else {}
-    weights = [f"{name} {weight} (usually {usual[name]})" for name, weight in rules.weights.items()]
-    named = {"Prices are changed": changes, "The price formula has other weights": weights}
-    return [f"{what}: {listed(parts)}." for what, parts in named.items() if parts]
+    return [f"Prices are changed: {listed(changes)}."] * bool(changes) + [
+        f"{weight_label(name)} in the price formula: {weight}, not {usual[name]}."
+        for name, weight in rules.weights.items()
+    ]
+
+
+def weight_label(name: str) -> str:
+    """A weight of the price formula in words, from its key in a rules file."""
+    match name.split("."):
+        case ["type", code]:
+            return f"Factor for {TYPES[code].name}"
+        case ["missile", code]:
+            return f"Points for {MISSILES.get(code, 'other missiles')}"
+        case ["leaders", "role", code]:
+            return f"Factor for each {Role(code).label}"
+        case ["leaders", "elite", level]:
+            return f"Factor for {level} Elite Initiative"
+        case ["leaders", *_, rating]:
+            return f"Points for a leader's {_LEADER_WEIGHTS.get(rating, rating)}"
+    return _COUNTER_WEIGHTS.get(name, name)
 
 
 def basis_of(nation: Nation) -> str:
@@ -216,24 +248,25 @@ def corrections(own: Nation, ours: Nation) -> dict[str, str]:
     for id_, piece in own.pieces.items():
         if id_ not in ours.pieces:
             lines[id_] = f"{piece.name} is new, at {price_text(piece)} points."
-        elif changes := _changes(piece, ours.pieces[id_]):
+        elif changes := _changes(_shown(piece, own), _shown(ours.pieces[id_], ours)):
             lines[id_] = f"{piece.name}: {', '.join(changes)}."
     now, before = _others(own), _others(ours)
     others = [what for what in now if now[what] != before[what]]
     return lines | {"": f"It has its own {listed(others)}."} if others else lines
 
 
-def _changes(own: Piece, ours: Piece) -> list[str]:
-    now, before = (_shown(piece) for piece in (own, ours))
+def _changes(now: dict[str, object], before: dict[str, object]) -> list[str]:
     keys = (key for key in {**before, **now} if now.get(key) != before.get(key))
     return [f"{RATING_NAMES.get(key, key)} {before.get(key, 'none')} → {now.get(key, 'none')}" for key in keys]
 
 
-def _shown(piece: Piece) -> dict[str, object]:
+def _shown(piece: Piece, nation: Nation) -> dict[str, object]:
     shown = {key: value for key, value in ratings(piece).items() if key != "cost"} | {"cost": price_text(piece)}
     if isinstance(piece, Leader):
         staff = {f"{role}s commanded": number for role, number in piece.commands.items()}
-        return shown | staff | {"serves": listed(piece.serves), "person": piece.person, "heroic": piece.heroic}
+        same = nation.name_of(piece.person) if piece.person != piece.id else "none"
+        ties = {"serves": listed(map(nation.name_of, piece.serves)), "same person as": same}
+        return shown | staff | ties | {"Heroic Charisma": "yes" if piece.heroic else "no"}
     return shown | {"Doctrine price": piece.cost_doctrine or "none", "class": piece.class_ or "none"}
 
 

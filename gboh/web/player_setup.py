@@ -24,6 +24,8 @@ YOUR_COLLECTION = "Your collection"
 def setup_in(stored: Stored, host: Setup) -> Setup:
     """The host's setup, with the player's own rules, lists and collection over it."""
     own = host.with_pack(pack_of(stored, host))
+    if own.rules.nations and set(own.rules.nations).isdisjoint(own.lists.ids):  # He would have nothing to play.
+        own = replace(own, rules=replace(own.rules, nations=()))
     owned, limits = collection(stored)
     return replace(own, collection=owned, collection_name=YOUR_COLLECTION) if limits and owned else own
 

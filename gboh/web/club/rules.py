@@ -8,12 +8,14 @@ from gboh.core.setup import Setup
 from gboh.errors import InputError
 from gboh.notation import toml_text
 from gboh.notation.fields import Fields, typed_value
+from gboh.notation.list_ids import name_in
 from gboh.notation.packs import Pack, parse_pack
 from gboh.notation.rules_file import read_rules, rules_data, rules_text
 from gboh.notation.stored import RULES
-from gboh.reports.provenance import ROUT_NUMBERS, all_changes
-from gboh.rules.counters import CAVALRY, MISSILES, TYPES, Category, Role
-from gboh.rules.ruleset import NON_ROMAN_LIMITS, ROMAN_LIMITS, RULES_1996, TOLERANCES, AuxPhase, Rules
+from gboh.reports.provenance import ROUT_NUMBERS, all_changes, weight_label
+from gboh.rules.counters import CAVALRY, TYPES, Category
+from gboh.rules.nation import Leaders, Nation, Troops
+from gboh.rules.ruleset import NON_ROMAN_LIMITS, PRICE_KINDS, ROMAN_LIMITS, RULES_1996, TOLERANCES, AuxPhase, Rules
 from gboh.web import live_forms, player_setup
 from gboh.web.exchange import Answer, Ask
 from gboh.web.keeping import Edit
@@ -25,10 +27,6 @@ _AUX = {
     AuxPhase.BOTH: "Both sides",
     AuxPhase.BOTH_IF_CAESAR: "Both, if either plays by Caesar",
 }
-
-_COUNTER_WEIGHTS = {"tq": "Points for each TQ", "size": "Points for each size", "mounted": "Factor for Mounted"}
-_COUNTER_WEIGHTS["doctrine"] = "Factor under Doctrine"
-_LEADER_WEIGHTS = {"initiative": "Initiative", "initiative_squared": "Initiative²", "heroic": "Heroic Charisma"}
 
 
 class Box(NamedTuple):
@@ -67,7 +65,8 @@ class Section(NamedTuple):
 
 def rules(ask: Ask) -> Answer:
     browser, setup = ask.need_browser(), ask.setup
-    sections = _sections(setup)
+    his, nations = player_setup.pack_of(browser.stored, ask.host.setup).rules, setup.lists.readable()[0]
+    sections = _sections(setup, [*nations, *_absent(his, nations)])
     boxes = {box.name: box for section in sections for box in section.boxes}
 
     def apply(before: Rules, typed: Mapping[str, str]) -> Rules:
@@ -82,15 +81,15 @@ def rules(ask: Ask) -> Answer:
         return answer
     if ask.action[0]:
         typed = {name: text for name, text in ask.params.items() if name in boxes or name == TEXT}
-        after, errors = live_forms.applied(setup.rules, typed, apply)
-        writes = RULES.entry(None) | player_setup.rules_entry(after, ask.host.setup) if after != setup.rules else {}
-        how = live_forms.typed_over(rules_text(setup.rules), rules_text(after)) if TEXT in typed else ""
+        after, errors = live_forms.applied(his, typed, apply)
+        writes = RULES.entry(None) | player_setup.rules_entry(after, ask.host.setup) if after != his else {}
+        how = live_forms.typed_over(rules_text(his), rules_text(after)) if TEXT in typed else ""
         edit = Edit(writes, ask.path, live_forms.loss_in(writes, ask, how), list(typed))
         return live_forms.saved(
             browser, edit, errors, *(["That text replaces your rules."] if how and edit.loss else [])
         )
-    typos = [note._replace(place="").message(WORDING) for note in Setup(setup.lists, setup.rules).typos([])]
-    values = {"data": rules_data(setup.rules), "text": rules_text(setup.rules), "changes": all_changes(setup.rules)}
+    typos = [note._replace(place="").message(WORDING) for note in Setup(setup.lists, his).typos([])]
+    values = {"data": rules_data(his), "text": rules_text(his), "changes": all_changes(setup.rules, nations)}
     return live_forms.shown(ask, "club/rules", "House rules", ask.path, sections=sections, typos=typos, **values)
 
 
@@ -101,8 +100,14 @@ def _from_text(text: str, setup: Setup) -> Rules:
     return pack.rules
 
 
-def _sections(setup: Setup) -> list[Section]:
-    usual, nations = RULES_1996, setup.lists.readable()[0]
+def _absent(rules: Rules, nations: Sequence[Nation]) -> list[Nation]:
+    """A blank list for each nation that the rules name and that is not here, so that it keeps its boxes."""
+    ids = {*rules.nations, *rules.nation_limits, *rules.price_changes} - {*PRICE_KINDS, *(one.id for one in nations)}
+    return [Nation(id_, f"{name_in(id_)} (not here)", Troops(), Troops(), Leaders()) for id_ in sorted(ids)]
+
+
+def _sections(setup: Setup, nations: Sequence[Nation]) -> list[Section]:
+    usual = RULES_1996
     general = [
         Box(("name",), "Name of these rules"),
         Box(("points",), "Points for every army", "each player's choice"),
@@ -127,8 +132,7 @@ def _sections(setup: Setup) -> list[Section]:
     ]
     kinds = {CAVALRY: "Cavalry", **{category.value: category.label for category in Category}}
     weights = [
-        Box(("weights", *name.split(".")), _weight_label(name), weight)
-        for name, weight in setup.formula.weights.items()
+        Box(("weights", *name.split(".")), weight_label(name), weight) for name, weight in setup.formula.weights.items()
     ]
     return [
         Section("The game", "An empty box keeps the rule of 1996.", general),
@@ -149,7 +153,9 @@ def _sections(setup: Setup) -> list[Section]:
         Section("Limits", "", [*limits, Box(("house_splits",), "Lists keep their house splits", usual.house_splits)]),
         Section("Rout", "", [Box(("rout", key), what, getattr(usual.rout, key)) for key, what in ROUT_NUMBERS.items()]),
         Section(
-            "Nations allowed", "Tick none to allow all.", [Box(("nations", one.id), one.name, False) for one in nations]
+            "Nations allowed",
+            "All are allowed until you tick one that is here.",
+            [Box(("nations", one.id), one.name, False) for one in nations],
         ),
         Section("The battle", "", battle),
     ]
@@ -157,18 +163,3 @@ def _sections(setup: Setup) -> list[Section]:
 
 def _percentages(labels: Mapping[str, str]) -> list[Box]:
     return [Box(("price_changes", kind), label, 0) for kind, label in labels.items()]
-
-
-def _weight_label(name: str) -> str:
-    match name.split("."):
-        case ["type", code]:
-            return f"Factor for {TYPES[code].name}"
-        case ["missile", code]:
-            return f"Points for {MISSILES.get(code, 'other missiles')}"
-        case ["leaders", "role", code]:
-            return f"Factor for each {Role(code).label}"
-        case ["leaders", "elite", level]:
-            return f"Factor for {level} Elite Initiative"
-        case ["leaders", *_, rating]:
-            return f"Points for a leader's {_LEADER_WEIGHTS.get(rating, rating)}"
-    return _COUNTER_WEIGHTS.get(name, name)
