@@ -68,27 +68,26 @@ class Setup:
     def typos(self, nations: Iterable[Nation]) -> list[Note]:
         """A warning for each id in the rules or the collection that no list at hand knows."""
         nations, rules, ids = list(nations), self.rules, self.lists.ids
-        at_hand = {*ids, *(nation.id for nation in nations)}
+        at_hand, his = {*ids, *(nation.id for nation in nations)}, self.collection
         notes = [
             _stray(id_, f"there is no nation '{id_}'.", ids, file)
             for file, named in (
                 (rules.source, {*rules.nations, *rules.nation_limits}),
-                (self.collection_name, self.collection.nations),
+                (self.collection_name, {*his.nations}),
             )
-            for id_ in sorted({*named} - at_hand)
+            for id_ in sorted(named - at_hand)
         ]
         for kind in sorted({*rules.price_changes} - at_hand - {*PRICE_KINDS}):
             problem = f"'{kind}' is no type, category or nation, so its price change does nothing."
             notes.append(_stray(kind, problem, (*PRICE_KINDS, *ids), rules.source))
         priced = [*rules.prices, *rules.doctrine_prices, *rules.rout.multipliers]
-        for file, counters in ((rules.source, priced), (self.collection_name, list(self.collection.counts))):
+        for file, counters in ((rules.source, priced), (self.collection_name, list(his.counts))):
             if unknown := _unknown(counters, nations):
                 known = [*nations, *self.lists.readable()[0]]
                 pieces = [id_ for nation in known for id_ in nation.pieces]
                 for id_ in _unknown(unknown, known)[:MOST_TYPOS]:
-                    notes.append(
-                        _stray(id_, f"no list has a counter '{id_}', so that line does nothing.", pieces, file)
-                    )
+                    problem = f"no list has a counter '{id_}', so that line does nothing."
+                    notes.append(_stray(id_, problem, pieces, file))
         return list(dict.fromkeys(notes))
 
 

@@ -35,9 +35,8 @@ class Kept(NamedTuple):
 
         A copy of our row names the same source, but is other cardboard once it has an id of its own.
         """
-        is_ours = (
-            self.nation.shipped or self.nation.corrects or (self.battle and entry_for(self.piece, self.battle.pieces))
-        )
+        is_in_battle = self.battle and entry_for(self.piece, self.battle.pieces)
+        is_ours = self.nation.shipped or self.nation.corrects or is_in_battle
         return self.box if is_ours and self.box != NO_BOX else self.nation.id
 
 

@@ -246,9 +246,8 @@ class _Draft:
                 row["group"] = one_line(row.get("group") or row.get("type", ""))
             if self._runs(category) and any(mark in row["group"] for row in rows for mark in CYCLE_MARKS):
                 raise InputError("A group's name cannot have a comma, a colon or a semicolon in it.")
-            if cycle_follows(self._before, category, self._is_in_use) and all(
-                _is_count(row.get("max")) for row in rows
-            ):
+            follows = cycle_follows(self._before, category, self._is_in_use)
+            if follows and all(_is_count(row.get("max")) for row in rows):
                 self.data[category]["cycle"] = proposed_cycle(rows)
             self._reach_every_group(category)
         leaders = self.rows(Category.LEADERS)
@@ -284,11 +283,10 @@ class _Draft:
         old_roles = {one.role for one in self._before.leaders.counters}
         command_new_roles([row for row in leaders if row["id"] not in self._given_staff], old_roles)
         gone = old_roles - {row["role"] for row in leaders}
-        for row in leaders:
-            if self._ours and isinstance(ours := self._ours.pieces.get(row["id"]), Leader) and "commands" in row:
-                row["commands"] = {
-                    role: n for role, n in row["commands"].items() if role in ours.commands or role not in gone
-                }
+        our_staffs = {one.id: one.commands for one in self._ours.leaders.counters} if self._ours else {}
+        for row in (row for row in leaders if row["id"] in our_staffs and "commands" in row):
+            spare = gone - our_staffs[row["id"]].keys()
+            row["commands"] = {role: number for role, number in row["commands"].items() if role not in spare}
 
     def _group_follows(self, row: Data, category: Category) -> bool:
         is_capped = any(row["id"] in cap.counters for cap in self._before.section(category).caps)

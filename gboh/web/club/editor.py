@@ -81,9 +81,7 @@ def editor(ask: Ask) -> Answer:
         "usual": usual,
         "ours": ours,
         "corrections": corrections(nation, ours) if ours else {},
-        "following": [
-            category for category in TROOPS if list_edits.cycle_follows(nation, category, _is_in_use(nation, ask))
-        ],
+        "following": [one for one in TROOPS if list_edits.cycle_follows(nation, one, _is_in_use(nation, ask))],
         "author": _signer(nation, browser),
         "estimates": count_estimated(nation.pieces.values()),
         "text": nation_text(nation, setup.formula),
