@@ -10,6 +10,7 @@ from tabs import Tab
 
 import gboh
 from gboh.core import shipped
+from gboh.core.setup import Setup
 from gboh.notation.collection_file import parse_collection
 from gboh.rules.battles import home_of
 
@@ -26,7 +27,8 @@ def stand_ins(file):
 
 def test_battles_reuse_counters_so_the_largest_count_is_owned():
     text = 'battles = ["zama", "The Great Plains"]\n[owned]\nbruttian = 3'
-    counts = parse_collection(text, "", shipped.battles).counts
+    setup = Setup(shipped.catalog(), collection=parse_collection(text, "", shipped.boxes()))
+    counts = {id_: number for nation in setup.box() for id_, number in setup.owned(nation).items()}
     # Numidian horse: 5 at Zama and 4 on the Great Plains. No battle of theirs has a Macedonian phalanx.
     assert [counts[id_] for id_ in ("numidian-lc", "iberian-hi", "bruttian", "macedon-ph")] == [5, 10, 3, 0]
     assert not {"alexander", "veteran-cohort"} & set(counts)

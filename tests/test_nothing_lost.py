@@ -35,7 +35,8 @@ def playing(tab=None, lost=("0/0/thebes-hoplite/0",)):
 
 
 def pack_link():
-    return Tab().go("/club").press(None, "format elite").go("/pack").box("link")
+    tab = corrected().type({"infantry veteran-cohort tq": "5"})
+    return tab.go("/club").press(None, "format elite").go("/pack").box("link")
 
 
 def test_a_pack_that_leaves_no_room_for_his_lists_is_not_accepted():
@@ -111,7 +112,7 @@ def test_a_backup_leaves_nothing_out():
     for value in wanted:
         ours.press("/bin", value)
     assert theirs.stored.items() <= ours.stored.items()
-    assert "gboh/rules" not in ours.stored
+    assert ours.stored["gboh/rules"] == before["gboh/rules"]
     for value in ours.go("/bin").buttons("back"):
         ours.press("/bin", value)
     assert before.items() <= ours.stored.items()

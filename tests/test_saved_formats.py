@@ -43,7 +43,7 @@ def test_an_army_that_undo_takes_back_to_its_own_rules(run):
 
 
 def test_a_collection_and_a_list_workbook(run):
-    assert parse_collection(read("collection.toml"), "", dict).counts == {"phalanx": 2}
+    assert parse_collection(read("collection.toml"), "", {}).counts == {"phalanx": 2}
     run("list import drill.xlsx -o again/drill.toml")
     assert run("show again/drill.toml --json").json == run("show drill.toml --json").json
 
@@ -183,7 +183,7 @@ def test_a_backup_with_a_clubs_game():
     assert '"Old"' in Tab(dict(tab.go("/rules").type({"boxes": "2"}).stored)).go("/bin").click("back").text
     assert "Set aside, " in tab.go("/bin").text
     saved = tab.go("/collection").press(None, "download").download.data.decode()
-    assert tomli.loads(saved) == tomli.loads(read("club/collection.toml"))
+    assert tomli.loads(saved) == tomli.loads(read("club/collection.toml")) | {"format": 2}
 
 
 def test_an_events_archive_and_its_messages(run):

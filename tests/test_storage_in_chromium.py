@@ -71,14 +71,14 @@ def test_a_browser_as_a_release_left_it_carries_on(run, page, tmp_path):
 
 def test_an_answers_writes_are_made_whole_or_not_at_all(page, site):
     mine = corrected().go("/list?id=greek").type({"infantry sacred-band max": "2"}).stored
-    theirs = corrected().go("/list?id=indian").click("add mounted").go("/club").click("format elite").go("/pack")
+    theirs = corrected().go("/list?id=greek").click("add mounted").go("/club").click("format elite").go("/pack")
     with_entries(page, site, mine, theirs.box("link").partition("#")[2])
     for first in count(1):
         page.evaluate(REFUSE_FROM, first)
         if not press(page, "accept").locator("#trouble").is_visible():
             break
         assert (stored(page), "nothing was changed" in page.inner_text("#trouble")) == (mine, True)
-    assert first == 4  # the rules, the new list and the bin's entry
+    assert first == 4  # the rules, the longer list and the bin's entry
     expect(page.locator("#storage-full")).to_be_hidden()
     page.evaluate(REFUSE_FROM, 99)
     assert stored(click(page, "#notice >> text=Undo")) == mine

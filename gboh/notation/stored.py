@@ -13,7 +13,7 @@ from functools import cached_property, lru_cache
 from types import UnionType
 from typing import Any, Generic, TypeVar, cast, get_args, get_origin
 
-from gboh.notation.collection_file import NO_COLLECTION, collection_text
+from gboh.notation.collection_file import has_answers
 from gboh.rules.progress import Progress
 
 Value = TypeVar("Value")
@@ -67,7 +67,7 @@ class SavedCollection:
 
     @property
     def is_blank(self) -> bool:
-        return self.text.split() == collection_text(NO_COLLECTION).split()
+        return not has_answers(self.text)
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from gboh.notation.stored import (
     Merge,
     Step,
     Stored,
+    Writes,
 )
 from gboh.web import keeping, player_setup
 from gboh.web.army_links import judged_code
@@ -65,6 +66,8 @@ def bin_(ask: Ask) -> Answer:
         return list_changes.undo(ask, key, steps[key])
     if action:
         step, thing = _with_things(steps, browser.stored)[key]
+        if action != "undo" or step.page:
+            step = _without_removals(step, thing)
         answer = _bring_back(key, step, thing, f"Brought back: {_item(key, step, thing, ask).title[:200]}.", browser)
         return replace(answer, same_step=action == "undo")
     items = [_item(key, step, thing, ask) for key, (step, thing) in _with_things(steps, browser.stored).items()]
@@ -97,11 +100,17 @@ def _bring_back(key: str, step: Step, thing: Thing | None, said: str, browser: B
         said += f" It stands beside the {thing.kind.noun} as it is now." if present else ""
         return keeping.done(browser, Edit({**thing.beside(stored).entries, key: None}), home, said)
     writes = dict(step.before)
-    if present and present.kind.merge is Merge.BIN and not loss.is_part:
+    if present and present.kind.merge is Merge.BIN and not (loss.is_part or present.kind is RULES):
         writes = {**dict.fromkeys(present.entries), **writes}
     replaces = any(stored.get(entry, text) != text for entry, text in writes.items())
     in_turn = replace(loss, how="Replaced from the bin") if replaces and not (present and present.is_blank) else None
     return keeping.done(browser, Edit(writes, loss=in_turn, also={key: None}), home, said)
+
+
+def _without_removals(step: Step, thing: Thing | None) -> Step:
+    """Rules and lists come back beside whatever else he has, such as the other lists of a pack that replaced them."""
+    kept: Writes = {key: text for key, text in step.before.items() if text is not None}
+    return replace(step, before=kept) if thing and thing.kind is RULES else step
 
 
 def _is_whole(thing: Thing | None) -> bool:
@@ -116,7 +125,7 @@ def _item(key: str, step: Step, thing: Thing | None, ask: Ask) -> Item:
     with contextlib.suppress(GbohError):
         item = _named(item, thing, ask) if thing else item
         if item.pack and loss.is_part and RULES.key not in step.before:
-            changes = list_changes.changes(step.before, ask) or ["No row or setting changes."]
+            changes = list_changes.changes(_without_removals(step, thing).before, ask) or ["No row or setting changes."]
             return item._replace(pack=None, changes=changes)
     return item
 
@@ -142,7 +151,5 @@ def _named(item: Item, thing: Thing, ask: Ask) -> Item:
         rules = [pack.rules.name or "House rules"] if RULES.key in entries else []
         return item._replace(title=listed([*rules, *(one.name for one in pack.lists)]), pack=described(pack, host))
     if thing.kind is COLLECTION and thing.is_readable:
-        owned = player_setup.collection(entries)[0]
-        about = f"{counted(len(owned.battles), 'battle')}, and {counted(len(owned.owned), 'kind')} counted singly"
-        return item._replace(title="Your collection", about=about)
+        return item._replace(title="Your collection", about=player_setup.collection(entries)[0].summary)
     return item
