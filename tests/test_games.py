@@ -224,6 +224,17 @@ def test_a_game_and_its_sheet_lead_to_each_sides_pull_list():
     assert ("Hastati" in text, "African phalanx" in text) == (True, False)
 
 
+@pytest.mark.parametrize("seat", ["a1", "b1"])
+def test_in_a_mirror_match_each_pull_list_lacks_what_the_sheet_does(seat):
+    mirror = "a1=starting carthaginian zama&b1=starting carthaginian zama"
+    needed, held = re.search(
+        r"need (\d+) × Bruttian and one box holds (\d+)", Tab().go(f"/match?{mirror}").text
+    ).groups()
+    row = re.search(r"Bruttian .*? HI \d+ \d+ (\d+) (\d+) ", Tab().go(f"/pull?{mirror}&of={seat}").text)
+    assert (needed, *row.groups()) == ("12", "6", str(12 - int(held)))
+    assert "You lack" not in zama().follow("Pull list of Hannibal").text
+
+
 def test_the_sheet_shows_before_its_edge_and_a_download_has_both():
     tab = Tab().go(ZAMA)
     assert ("Setting up" in tab.text, "The edge is" in tab.text, tab.answer.ask_again) == (True, False, True)

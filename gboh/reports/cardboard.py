@@ -21,6 +21,7 @@ HALF_INCH, SMALLEST_MM, LARGEST_MM = 12.7, 8, 40
 NAMES = "The second column has the name that our source prints, which may differ from the counter's."
 HOW_TO_PRINT = "Print at 100%, without 'fit to page'. The bar below must then be 50 mm long."
 SHORT = "Your collection, or else one box, has too few of some."
+SHARED = "The last column is what you lack for all the armies of this game together."
 UNSEEN = "No source shows the counters with a * after their names, so you may lack them."
 
 
@@ -30,10 +31,12 @@ class StandIn(NamedTuple):
     numbers: range  # of its copies. They go on from those of the real counters, and from an ally's.
 
 
-def pull_list(verdict: Verdict, setup: Setup) -> Document:
+def pull_list(verdict: Verdict, setup: Setup, sides: Sequence[Side] = ()) -> Document:
+    """An army's counters by box. In a game, the armies of both `sides` need them at once."""
     army, nation = roster(verdict), verdict.army.nation
     rows = {row.piece.id: row for row in army.rows}
-    lacking = {one.row.piece.id: len(one.numbers) for one in _beyond([side_of([(verdict, "")])], setup)}
+    short = _beyond(sides or [side_of([(verdict, "")])], setup)
+    lacking = Tally(one.row.piece.id for one in short if one.row.piece.id in rows for _ in one.numbers)
 
     def cells(one: shelves.Kept) -> list[Cell]:
         piece, row = one.piece, rows[one.piece.id]
@@ -44,6 +47,7 @@ def pull_list(verdict: Verdict, setup: Setup) -> Document:
 
     headings = ["Counter", "In the source", "Type", "SZ", "TQ", "Count"] + ["You lack"] * bool(lacking)
     blocks: list[Block] = [Text(army.byline), Text(f"{army.stamp}. {army.judged_by}")]
+    blocks += [Text(SHARED, "bad")] if sides and lacking else []
     boxes = shelves.boxes(((row.piece, nation) for row in army.rows), battles_of(setup.collection))
     for box in boxes:
         blocks += [Heading(box.label), Table(headings, list(map(cells, box.counters)), (0, 1))]

@@ -20,8 +20,9 @@ class Choice(NamedTuple):
 
 
 def pull(ask: Ask) -> Answer:
-    sheet, state, _ = addressed_roster(ask)
-    return document_answer(ask, cardboard.pull_list(sheet.verdict, at_hand(ask)), state, "pull")
+    sheet, state, seated = addressed_roster(ask)
+    sides = seated[0].sides if seated else ()
+    return document_answer(ask, cardboard.pull_list(sheet.verdict, at_hand(ask), sides), state, "pull")
 
 
 def stand_ins(ask: Ask) -> Answer:
