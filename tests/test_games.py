@@ -227,11 +227,9 @@ def test_a_game_and_its_sheet_lead_to_each_sides_pull_list():
 @pytest.mark.parametrize("seat", ["a1", "b1"])
 def test_in_a_mirror_match_each_pull_list_lacks_what_the_sheet_does(seat):
     mirror = "a1=starting carthaginian zama&b1=starting carthaginian zama"
-    needed, held = re.search(
-        r"need (\d+) × Bruttian and one box holds (\d+)", Tab().go(f"/match?{mirror}").text
-    ).groups()
-    row = re.search(r"Bruttian .*? HI \d+ \d+ (\d+) (\d+) ", Tab().go(f"/pull?{mirror}&of={seat}").text)
-    assert (needed, *row.groups()) == ("12", "6", str(12 - int(held)))
+    sheet, pull = (Tab().go(f"{page}?{mirror}&of={seat}").text for page in ("/match", "/pull"))
+    assert "need 10 × Numidian horse and one box holds 5" in sheet
+    assert "Numidian horse Numidian LC 4 8 5 5 African elephant" in pull  # It needs 5, and the game lacks 5.
     assert "You lack" not in zama().follow("Pull list of Hannibal").text
 
 
