@@ -1,6 +1,7 @@
 """An event in the app, without a browser."""
 
 import html
+import json
 import re
 from pathlib import Path
 
@@ -120,6 +121,23 @@ def test_a_stale_tab_loses_no_result():
     assert "Another tab" in send(stale, "unpair", "unpair").problem
     assert send(other, "game-1-2", "result", ending="no-show").text.count("✓") == 2
     assert "changed elsewhere" in one.press(None, "undo").problem
+
+
+def test_a_tables_link_that_is_sent_again_after_a_rename_carries_its_game_on():
+    desk = send(begun(), "next", "pair")
+    address, first = desk.answer.address, desk.follow("Links for Play").box("game-1")
+    player = through(first).press(None, "start")
+    key = tracked(player.answer.html)["key"]
+    player.stored[key] = json.dumps({"format": 3, "lost": [], "turn": 4})
+    seated = re.search(r'class="score".*?<b>(\w+)', player.answer.html)[1]
+    desk.go(address).click(f"rename {seated}", name="Zed").go(address).follow("Links for Play")
+    assert "Its losses stay" in through(desk.box("game-1"), player).text
+    assert (tracked(player.click("start").answer.html)["key"], "Zed" in player.text, player.questions) == (
+        key,
+        True,
+        [],
+    )
+    assert "Start the game" in through(desk.box("game-2"), player).text
 
 
 def test_a_game_goes_to_play_with_its_handicap_and_its_result_comes_back():

@@ -44,6 +44,11 @@ class Fixture(NamedTuple):
     handicaps: tuple[int, int]
 
     @property
+    def place(self) -> tuple[str, int, str]:
+        """Its event, its round, and the number of its table, with which its title ends."""
+        return self.event, self.round, self.title.rpartition(" ")[2]
+
+    @property
     def players(self) -> list[str]:
         return [link.pairs.get("player", "") for link in map(link_in, self.armies) if link]
 

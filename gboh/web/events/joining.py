@@ -13,15 +13,17 @@ from gboh.event.results import in_words
 from gboh.in_force.fingerprints import is_same_list
 from gboh.notation.codes import GAME_CODE
 from gboh.notation.links import as_query
+from gboh.notation.list_ids import name_in
 from gboh.notation.packs import Pack
-from gboh.notation.stored import SavedGame, new_id
+from gboh.notation.stored import GAME, SavedGame, new_id
 from gboh.rules.nation import Nation
-from gboh.web import player_setup
+from gboh.web import keeping, player_setup
 from gboh.web.army_links import address
 from gboh.web.club.hub import described
 from gboh.web.exchange import Answer, Ask, Tab
+from gboh.web.keeping import Edit
 from gboh.web.new_game import started
-from gboh.web.under_way import ID, judged, started_as, under_way
+from gboh.web.under_way import ID, Match, judged, started_as, under_way
 
 MOST_TABLES = 100  # in one message
 
@@ -34,7 +36,9 @@ def invitation(ask: Ask) -> Answer:
     if ask.action[0] == "build":
         return _build(invited, nations, ask)
     own = tuple(nation for nation in nations.values() if not nation.shipped)
-    missing = (ours.name if (ours := host.lists.shipped(id_)) else id_ for id_ in invited.nations.keys() - nations)
+    missing = (
+        ours.name if (ours := host.lists.shipped(id_)) else name_in(id_) for id_ in invited.nations.keys() - nations
+    )
     values = {"pack": described(Pack(invited.pack.rules, own), host), "missing": sorted(missing)}
     html = ask.render("events/invitation", invited=invited, nations=nations, **values)
     return Answer(invited.name, html, ask.path, tab=Tab(invitation=text))
@@ -68,13 +72,23 @@ def table(ask: Ask) -> Answer:
         return _choice_of_table(codes, ask)
     fixture = read_fixture(ask.params.get("code", ""))
     code = fixture_code(fixture)
-    if current and current.saved.fixture and read_fixture(current.saved.fixture) == fixture:
+    was = read_fixture(current.saved.fixture) if current and current.saved.fixture else None
+    if was == fixture:
         return Answer(address="/play", onward=True)
-    game = SavedGame(new_id(), [[army] for army in fixture.armies], list(fixture.handicaps), code)
+    shown = judged(SavedGame(new_id(), [[army] for army in fixture.armies], list(fixture.handicaps), code), ask)
+    # The organiser may send a table's link again, with a name, a handicap or a bid put right.
+    same = current if current and was and was.place == fixture.place and _picks(current) == _picks(shown) else None
+    if ask.action[0] == "start" and same:
+        edit = Edit(GAME.entry(replace(shown.saved, id=same.saved.id)))
+        return replace(keeping.done(ask.need_browser(), edit, "/play"), same_step=False)
     if ask.action[0] == "start":
-        return started(game, ask)
-    html = ask.render("events/table", title=fixture.title, code=code, sides=judged(game, ask).game.sides)
+        return started(shown.saved, ask)
+    html = ask.render("events/table", title=fixture.title, code=code, sides=shown.game.sides, carries_on=bool(same))
     return Answer(fixture.title, html, f"{ask.path}?code={code}")
+
+
+def _picks(match: Match) -> list[list[str]]:
+    return [sorted(side.armies[0].army.all_ids) for side in match.game.sides]
 
 
 def _choice_of_table(codes: list[str], ask: Ask) -> Answer:
