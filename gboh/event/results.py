@@ -7,7 +7,7 @@ from fractions import Fraction
 from gboh.errors import InputError
 from gboh.event.model import Ending, Event, Pairing, Result, a_bid
 from gboh.remedies import Way
-from gboh.rules.rout import Rout
+from gboh.rules.rout import Rout, loss_weights
 from gboh.words import listed
 
 WINNING_LEAD = 10
@@ -54,8 +54,8 @@ def decide(event: Event, pairing: Pairing, losses: Mapping[str, int], time: bool
         return first if lead > 0 else second if lead < 0 else ""
 
     if any(routed):
-        # If both rout, the lower share of its Rout Level wins. Cross-multiplied, the shares compare exactly.
-        shares = lost[1] * levels[0].hundredths - lost[0] * levels[1].hundredths
+        weights = loss_weights(levels[0].hundredths, levels[1].hundredths)
+        shares = lost[1] * weights[1] - lost[0] * weights[0]
         result = Result(Ending.ROUT, winner(shares if all(routed) else routed[1] - routed[0]), lost)
         if conceded_by and result.winner in (conceded_by, ""):
             raise InputError(

@@ -124,7 +124,7 @@ def played_by(records: Records) -> str:
     rules = f"Played by {rules_title(records.rules)}"
     rules += f", with the club's own lists for {listed(lists)}." if lists else " and the lists that come with gboh."
     allowed = [f"Nations allowed: {records.named(records.nations)}."] * bool(records.rules.nations)
-    return " ".join([rules, *allowed, *all_changes(replace(records.rules, nations=()))])
+    return " ".join([rules, *allowed, *all_changes(replace(records.rules, nations=()), list(records.box))])
 
 
 def _table_sheet(records: Records, number: int, table: int) -> Document:
