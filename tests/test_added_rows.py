@@ -91,6 +91,28 @@ def test_the_cycle_of_his_own_list_stops_following_its_counters_once_he_has_an_a
     assert "✓ Legal" in tab.go(army).click("adopt").text
 
 
+SAMNITES = "Name,Type,Size,TQ,Count\nA,HI,5,6,40\n{}B,HC,4,6,40\n\nLeader,Role,Initiative,Max\nK,OC,5,1\nS,SC,4,9\n"
+
+
+def test_a_list_with_enough_for_an_army_keeps_its_cycle_since_a_friend_may_have_one():
+    tab = Tab().press("/lists", "import", file=("Samnites.csv", SAMNITES.format("").encode()))
+    infantry = data(add(tab, "infantry", name="C", type="MI", size="5", tq="7", max="20"))["infantry"]
+    assert (infantry["cycle"], infantry["substitutions"]) == ("HI:1", [{"buy": "MI", "instead_of": "HI", "up_to": 1}])
+
+
+@pytest.mark.parametrize(("type_", "group"), [("MI", "MI"), ("HI", "HI+")])
+def test_his_sheet_imported_again_with_one_more_row_keeps_the_cycle(type_, group):
+    def imported(row=""):
+        return tab.press("/lists", "import", file=("Samnites.csv", SAMNITES.format(row).encode()))
+
+    tab = Tab()
+    army = with_an_army(imported(), "Samnites")
+    infantry = data(imported(f"C,{type_},5,7,20\n").click("replace"))["infantry"]
+    assert (infantry["cycle"], [swap["buy"] for swap in infantry["substitutions"]]) == ("HI:1", [group])
+    assert "The file has nothing that this list lacks" in imported(f"C,{type_},5,7,20\n").text
+    assert "✓ Legal" in tab.go(army).click("adopt").text
+
+
 def test_a_leader_of_a_new_role_is_commanded_and_goes_without_a_trace():
     tab = add(Tab().go(CAESAR), "leaders", name="Tribune", role="RLC", initiative="4", max="2")
     commanders = [row for row in data(tab)["leaders"]["counters"] if row["role"] == "OC"]

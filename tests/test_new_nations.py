@@ -237,7 +237,8 @@ def test_a_group_follows_its_type_and_the_cycle_its_counters_until_he_sets_them(
     assert data(retype(tab, "Argyraspides", "type", "HI"))["infantry"]["cycle"] == "PH:3, Guards:2"
     assert "cycle" not in data(add(tab.type({"infantry  any_order": "1"}), "infantry"))["infantry"]
     assert "cycle" in data(tab.type({"infantry  any_order": ""}))["infantry"]
-    assert rows(add(started("Copy", "late-macedonian"), "infantry", name="P", type="PH"))["P"]["group"] == "HI"
+    copy = add(started("Copy", "late-macedonian"), "infantry", name="P", type="PH")  # Its phalanxes are HI.
+    assert (data(copy)["infantry"]["substitutions"][-1]["instead_of"], rows(copy)["P"]["group"]) == ("HI", "PH")
 
 
 def test_a_commander_has_all_the_leaders_until_he_is_given_a_staff():
@@ -444,7 +445,7 @@ def test_a_row_goes_with_its_type_to_the_other_category():
     tab = retype(typed_in(), "Galatians", "ma", "6")
     stale, before = Tab(tab.stored).go(tab.answer.address), rows(tab)["Galatians"]
     row = rows(retype(tab, "Galatians", "type", "HC"))["Galatians"]
-    assert (row["box"], row["group"], "ma" in row) == (f"mounted {before['id']}", "HC", False)
+    assert (row["box"], row["group"], "ma" in row) == (f"mounted {before['id']}", "HC+", False)
     assert ("Galatians is now under Mounted." in tab.text, "BI" in data(tab)["infantry"]["cycle"]) == (True, False)
     assert rows(tab.click("undo"))["Galatians"] == before
     assert rows(retype(tab, "Cataphracts", "type", "MI"))["Cataphracts"]["box"].startswith("infantry")

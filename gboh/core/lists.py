@@ -10,7 +10,7 @@ from gboh.engine.lint import Remark, oddities
 from gboh.engine.review import Review, review
 from gboh.errors import InputError, SearchLimitError
 from gboh.notation.fields import Boxes, Fields
-from gboh.notation.list_edits import as_correction, with_own_rows
+from gboh.notation.list_edits import as_correction, with_cycles_of, with_own_rows
 from gboh.notation.list_ids import with_fresh_ids, with_ids_of
 from gboh.notation.nation_file import Data, nation_text
 from gboh.notation.packs import Pack
@@ -117,12 +117,13 @@ def started(id_: str, name: str, author: str, origin: Nation | None = None) -> N
     return with_fresh_ids(replace(copy, corrects=False, shipped=False, path=""), origin.pieces)
 
 
-def standing_in(nation: Nation, old: Nation, setup: Setup) -> Nation:
-    """An imported list in the place of an old one, whose limits, command rules and look stay if the sheet is bare."""
+def standing_in(nation: Nation, old: Nation, setup: Setup, without_cycle: Sequence[str] = ()) -> Nation:
+    """An imported list in the place of an old one. A bare sheet keeps its limits, rules, cycles and look."""
     ours = setup.lists.shipped(old.id)
     if not nation.pieces.keys() & old.pieces and nation.own_name != old.own_name:
         nation = replace(nation, roman=old.roman, game=old.game, limits=nation.limits or old.limits)
     nation = with_own_rows(with_ids_of(nation, old), [old])
+    nation = with_cycles_of(nation, old, without_cycle, setup.formula) if without_cycle else nation
     if not ours:
         others = {id_ for one in setup.lists.readable()[0] for id_ in one.pieces}
         nation = with_fresh_ids(nation, others - old.pieces.keys())

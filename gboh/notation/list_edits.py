@@ -133,6 +133,22 @@ def as_correction(nation: Nation, ours: Nation) -> Nation:
     return replace(with_own_rows(nation, [ours]), id=ours.id, corrects=True)
 
 
+def with_cycles_of(nation: Nation, old: Nation, categories: Container[str], formula: Formula) -> Nation:
+    """An import with these cycles of the list that it replaces, if it has rows for them. Its new rows are optional."""
+    draft, old_data = _Draft(nation, formula, None, is_in_use=True), short_data(old, formula)
+    for category in (one for one in TROOPS if one in categories):
+        groups = {one.id: one.group for one in old.troops(category).counters}
+        rows = draft.rows(category)
+        if groups and {groups.get(row["id"]) for row in rows} >= set(groups.values()):
+            table = draft.data[category]
+            table |= {"cycle": "", "substitutions": []}
+            table |= {key: old_data[category][key] for key in ("cycle", "substitutions") if key in old_data[category]}
+            for row in rows:
+                row["group"] = groups.get(row["id"]) or optional_group(row["group"], table)
+            table["substitutions"] += missing_substitutions(table)
+    return draft.read()
+
+
 def cycle_follows(nation: Nation, category: Category, is_in_use: bool) -> bool:
     """Whether a cycle is still the one that gboh proposes for its counters, and so changes with them."""
     troops = nation.troops(category)

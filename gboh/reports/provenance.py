@@ -252,7 +252,7 @@ def corrections(own: Nation, ours: Nation) -> dict[str, str]:
             lines[id_] = f"{piece.name}: {', '.join(changes)}."
     now, before = _others(own), _others(ours)
     others = [what for what in now if now[what] != before[what]]
-    return lines | {"": f"It has its own {listed(others)}."} if others else lines
+    return lines | {"": f"The list has its own {listed(others)}."} if others else lines
 
 
 def _changes(now: dict[str, object], before: dict[str, object]) -> list[str]:

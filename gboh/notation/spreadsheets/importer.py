@@ -250,6 +250,7 @@ def _reachable(data: Data, report: Report) -> Data:
         table = data[category]
         if "cycle" not in table:
             table["cycle"] = proposed_cycle(table["counters"])
+            report.without_cycle.append(category.value)
             if table["cycle"]:
                 note(report.inferred, f"The {category.label} cycle is proposed from the counts: {table['cycle']}.")
         for swap in missing_substitutions(table):

@@ -26,6 +26,7 @@ class Report:
     accents: Remarks = field(default_factory=dict)
     title: str = ""  # above the first table, if there is one
     made_ids: set[str] = field(default_factory=set)  # of the rows to which the sheet gives none
+    without_cycle: list[str] = field(default_factory=list)  # the categories for which it gives none
 
     def sections(self, wording: Wording) -> dict[str, list[str]]:
         """The lines of the report under their headings, the most pressing first."""

@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 
 from gboh.core import lists as core
 from gboh.core.setup import Setup
+from gboh.engine.fit import all_counters
 from gboh.engine.lint import oddities, playable
 from gboh.engine.review import Review
 from gboh.errors import InputError, SearchLimitError
@@ -164,8 +165,10 @@ def _after_button(nation: Nation, ask: Ask) -> Nation:
 
 
 def _is_in_use(nation: Nation, ask: Ask) -> bool:
-    """Whether armies stand on a list: it is ours, or he has saved an army of it."""
-    return bool(ask.setup.lists.shipped(nation.id)) or nation.id in nations_of_armies(ask.stored)
+    """Whether armies may stand on a list, here or at a friend's: it is ours, he has one, or it has enough for one."""
+    terms = Terms(nation, ask.setup.rules)
+    has_enough = terms.pool.commanders and all(all_counters(terms, one) >= terms.bands[one].low for one in TROOPS)
+    return bool(has_enough or ask.setup.lists.shipped(nation.id) or nation.id in nations_of_armies(ask.stored))
 
 
 def _fitted(nation: Nation, ask: Ask) -> Nation:

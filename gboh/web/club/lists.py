@@ -85,9 +85,9 @@ def starting(name: str, origin: Nation | None, ask: Ask) -> Answer:
 
 
 def importing(file: File, ask: Ask) -> Answer:
-    catalog, (nation, report) = ask.setup.lists, _read(file, ask)
+    catalog, (nation, report, bare) = ask.setup.lists, _read(file, ask)
     if chosen := ask.params.get("corrects"):
-        return _replacing(catalog.by_id(chosen), nation, report, ask)
+        return _replacing(catalog.by_id(chosen), nation, report, bare, ask)
     like = core.same_named(replace(nation, id=""), ask.setup)
     ours = catalog.shipped(nation.id) if nation.corrects else None
     if ask.params.get("title", "").strip() or (ours and not core.is_namesake(nation, ours)):  # He has named it anew.
@@ -97,20 +97,20 @@ def importing(file: File, ask: Ask) -> Answer:
         like = like or core.namesake(nation, ask.setup.box())
     if like is None:
         return _added(_as_new(nation, ask), report, ask)
-    if nation.own_name == like.own_name and _is_same(core.standing_in(nation, like, ask.setup), like):
+    if nation.own_name == like.own_name and _is_same(core.standing_in(nation, like, ask.setup, bare), like):
         return _stored(Edit({}, editor_of(like)), report, ask, "The file has nothing that this list lacks.")
     waiting = player_setup.list_entry(nation, {})
     signing = {"author": author} if (author := _author(ask)) else {}
-    address = f"{LISTS}?{urlencode({'like': like.id, **signing})}"
+    address = f"{LISTS}?{urlencode({'like': like.id, 'bare': ' '.join(bare), **signing})}"
     return Answer(address=address, onward=True, tab=Tab(offer=waiting, report=report))
 
 
 def _choice(nation: Nation, ask: Ask) -> Answer:
     """An import that looks like a list of his waits in the tab, until he says whether it replaces that."""
     setup, tab, like = ask.setup, ask.tab, ask.params["like"]
-    old = setup.lists.by_id(like) if like in setup.lists.ids else None
+    old, bare = setup.lists.by_id(like) if like in setup.lists.ids else None, ask.params.get("bare", "").split()
     if ask.action[0] == "replace" and old:
-        return _replacing(old, nation, tab.report, ask)
+        return _replacing(old, nation, tab.report, bare, ask)
     if ask.action[0] == "beside":
         name = Boxes({"name": ask.params.get("name", "")}).text("name")
         nation = _as_new(replace(nation, own_name=name, shipped=False), ask)
@@ -118,14 +118,18 @@ def _choice(nation: Nation, ask: Ask) -> Answer:
         return _added(nation, tab.report, ask)
     names = (f"{nation.own_name} {number}" if number > 1 else nation.own_name for number in count(1))
     name = next(name for name in names if not core.same_named(replace(nation, id="", own_name=name), setup))
-    changes = corrections(core.standing_in(nation, old, setup), old) if old else {}
-    state = {key: ask.params[key] for key in ("like", "author") if key in ask.params}
+    changes = corrections(core.standing_in(nation, old, setup, bare), old) if old else {}
+    state = {key: ask.params[key] for key in ("like", "bare", "author") if key in ask.params}
     html = ask.render("club/list_choice", old=old, name=name, changes=list(changes.values()), state=state)
     return Answer("A new nation?", html, f"{LISTS}?{urlencode(state)}", tab=tab)
 
 
-def _read(file: File, ask: Ask) -> tuple[Nation, Report]:
-    """The list in a file, under the id that the file claims for it, or '' for a sheet that gboh did not name."""
+def _read(file: File, ask: Ask) -> tuple[Nation, Report, list[str]]:
+    """The list in a file, its report, and the categories for which a sheet gives no cycle.
+
+    The list has the id that the file claims for it, or '' if it is a sheet that gboh did not name.
+    """
+    bare: list[str] = []
     id_, encoding, setup = list_id(PurePath(file.name)), ask.params.get("encoding") or None, ask.setup
     given = {"name": Boxes({"name": title}).text("name")} if (title := ask.params.get("title", "").strip()) else {}
     if file.name.lower().endswith(".toml"):
@@ -138,7 +142,8 @@ def _read(file: File, ask: Ask) -> tuple[Nation, Report]:
         request = core.ImportRequest(id_ if is_made(id_) else "", sheets, army, given, encoding=encoding)
         nation, _, report, *_ = core.import_list({file.name: file.data}, request, setup, lint_seconds=0)
         nation, sections = with_fresh_ids(nation, report.made_ids), report.sections(WORDING)
-    return replace(nation, author=_author(ask) or nation.author or player_setup.author(ask.stored)), sections
+        bare = report.without_cycle
+    return replace(nation, author=_author(ask) or nation.author or player_setup.author(ask.stored)), sections, bare
 
 
 def _author(ask: Ask) -> str:
@@ -188,8 +193,8 @@ def _added(nation: Nation, report: Report, ask: Ask) -> Answer:
     return _stored(_adding(nation, ask), report, ask, f"Imported {nation.own_name}: {core.contents(nation)}.")
 
 
-def _replacing(old: Nation, nation: Nation, report: Report, ask: Ask) -> Answer:
-    nation = core.standing_in(nation, old, ask.setup)
+def _replacing(old: Nation, nation: Nation, report: Report, bare: list[str], ask: Ask) -> Answer:
+    nation = core.standing_in(nation, old, ask.setup, bare)
     entries = player_setup.setup_entries(ask.stored) | player_setup.list_entry(nation, ask.stored)
     edit = live_forms.replacing(entries, ask, editor_of(nation), "Replaced by an import")
     place = "It replaces your list." if edit.loss else f"It stands in for {old.own_name}."
