@@ -2,6 +2,7 @@
 
 import html
 import re
+from pathlib import Path
 
 import pytest
 from helpers import TESTS, read
@@ -68,6 +69,15 @@ def test_a_terminal_renames_either_a_player_or_the_event(run, more):
     assert files() == before
 
 
+def test_the_sheets_of_a_renamed_event_have_its_new_name(run):
+    run("event new cup")
+    for player in ("Ann", "Ben"):
+        run(f"event enter cup {code(player)}")
+    run("event pair cup --sheets")
+    assert "Wrote 1 match sheet again" in run("event rename cup --name Summer").out
+    assert "<h1>Summer, round 1, table 1" in next(Path("cup/round-1").iterdir()).read_text(encoding="utf-8")
+
+
 def test_an_entered_army_opens_as_the_event_judges_it_and_changes_nothing():
     desk = begun("", format="evening").click("auction", nation="persian", names="Anne 60")
     anne = through(desk.box("link")).click("build persian Anne").press(None, "finish")
@@ -75,8 +85,7 @@ def test_an_entered_army_opens_as_the_event_judges_it_and_changes_nothing():
     routs_at = re.search(r"routs at (\d+)", desk.click("receive", text=sent).text)[1]
     before = dict(desk.click("rename Anne", name="Ann & Zoë").stored)
     desk.follow("Open his army")
-    assert desk.answer.address.startswith("/army?")
-    for shown in ("✓ Legal", "of 1,340", f"Routs at {routs_at}", "For Cup."):
-        assert shown in desk.text
-    assert (desk.stored, 'value="Ann &amp; Zoë"' in desk.answer.html) == (before, True)
+    for shown in ("LEGAL", "of 1,340", f"ROUTS AT {routs_at}", "Player: Ann & Zoë"):
+        assert shown in desk.text.replace("\xa0", " ")
+    assert (desk.stored, desk.answer.address[:8]) == (before, "/roster?")
     assert "Players: 1" in desk.back().text

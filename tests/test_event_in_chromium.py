@@ -194,6 +194,6 @@ def test_an_earlier_archive_opens_and_its_renamed_player_is_not_entered_twice(pa
     unfolded(page, "#players [name=name]").fill("Ann")
     paste(press(page, "rename Anne"), to_code(gboh.Army(gboh.load_nation("greek"), player="Anne"), RULES_1996))
     expect(page.locator("#inbox .ruling button")).to_contain_text(["It is Ann's", "It is a newcomer's"])
-    expect(click(page, "text=Open his army").locator("main")).to_contain_text("Routs at 162")
+    expect(click(page, "text=Open his army").locator("main")).to_contain_text("ROUTS AT 162")
     page.go_back()
     expect(settle(page).locator("#players > summary")).to_have_text("Players: 3")

@@ -20,7 +20,7 @@ def tables(event: Event) -> dict[Table, Pairing]:
 
 
 def changed_tables(before: Event, after: Event) -> list[Table]:
-    """The tables that are gone, or that have other players, armies, handicaps or bids."""
+    """The tables that are gone, or that have another title, or other players, armies, handicaps or bids."""
     old, new = _terms(before), _terms(after)
     return [table for table in old if old[table] != new.get(table)]
 
@@ -113,6 +113,6 @@ def _handicap_remedy(event: Event, number: int, table: int) -> Remedy:
 def _terms(event: Event) -> dict[Table, object]:
     armies = {player.name: player.army for player in event.players}
     return {
-        table: (pairing.players, pairing.handicaps, pairing.bids, [armies[name] for name in pairing.players])
-        for table, pairing in tables(event).items()
+        table: (event.name, one.players, one.handicaps, one.bids, [armies[name] for name in one.players])
+        for table, one in tables(event).items()
     }

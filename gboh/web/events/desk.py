@@ -17,6 +17,7 @@ from gboh.in_force.fingerprints import digest
 from gboh.notation.packs import code_of
 from gboh.notation.stored import EVENT, Loss
 from gboh.web import keeping, live_forms
+from gboh.web.army_links import address, army_in, pasted
 from gboh.web.events import buttons, copies, inbox, storage
 from gboh.web.events.buttons import version_of
 from gboh.web.events.storage import StoredEvent
@@ -42,11 +43,12 @@ def desk(ask: Ask) -> Answer:
 
 
 def _army_of(player: str, records: Records, ask: Ask) -> Answer:
-    """Lead to the builder with a player's army as the event judges it. What is changed there is only a copy."""
+    """Lead to the roster of a player's army, as the event judges it."""
     verdict = records.verdict(records.event.player(player))
-    if not (code := army_code(verdict.army, verdict.terms.rules, ask.host.setup.lists, records.event.name)):
+    if not (code := army_code(verdict.army, verdict.terms.rules, ask.host.setup.lists)):
         raise InputError("This army's list is too large for a link.", "The match sheets show the army.")
-    return Answer(address=f"/open?code={code}", onward=True)
+    army, setup = army_in(pasted(code), ask)
+    return Answer(address=address(army, setup.rules, ask, "/roster"), onward=True)
 
 
 def _shown(one: StoredEvent, ask: Ask) -> dict[str, Any]:
