@@ -213,7 +213,8 @@ def test_a_line_is_one_player_even_with_a_comma():
     assert re.findall(r"<b>([^<]+)</b> plays", desk.answer.html) == ["Smith, John", "Ann"]
     desk = begun("").click("auction", nation="greek", names="Smith, John 60\nAnn, 50")
     assert ("Smith, John wins it for 60." in desk.text, "Ann has no nation yet" in desk.text) == (True, True)
-    assert "one on each line" in desk.click("auction", nation="indian", names="Ann 60, Ben 50").problem
+    assert "'Ann 60, Ben 50' is not a" in desk.click("auction", nation="indian", names="Ann 60, Ben 50").problem
+    assert "a line of his own" in begun("").click("deal", names="Ann, Ben, Cat", copies="1").problem
 
 
 def test_names_stay_text_on_every_page():

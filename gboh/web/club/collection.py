@@ -62,7 +62,7 @@ class Card(NamedTuple):
         if self.counted and self.answer is not None:
             return f"{tally} Your own counts come before your answer."
         is_shared = self.answer is False and any(one.most for one in kinds)
-        return tally + " You keep those that your battles and other boxes have too." * is_shared
+        return tally + " Some of its counters come in other boxes too, so your answers for those count." * is_shared
 
     @property
     def answer(self) -> bool | None:

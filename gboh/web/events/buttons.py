@@ -87,7 +87,9 @@ def _result(records: Records, ask: Ask) -> Change:
 
 
 def _deal(records: Records, ask: Ask, each: int) -> Change:
-    return hands.deal(records, _lines(ask), each, _number(ask, "copies", "The number of copies"))
+    if len(names := _lines(ask)) == 1 and "," in names[0]:
+        raise InputError("That is a deal for one player.", "Type each player on a line of his own.")
+    return hands.deal(records, names, each, _number(ask, "copies", "The number of copies"))
 
 
 def _give(records: Records, ask: Ask) -> Change:
@@ -99,10 +101,12 @@ def _give(records: Records, ask: Ask) -> Change:
 
 
 def _bids(ask: Ask) -> dict[str, int]:
-    lines = [re.sub(r"(?<![\s:=,])[\s:=,]++(\d+)$", r"=\1", line) for line in _lines(ask)]
-    for line in (line for line in lines if not re.search(r".=\d{1,9}$", line) or re.search(r"\d\s*,", line)):
-        raise InputError(f"'{line[:200]}' is not a name and a bid.", "Type one on each line, as in: Ann 60")
-    return named_numbers(lines, "BID")
+    bids = []
+    for line in _lines(ask):
+        bids.append(re.sub(r"(?<![\s:=,])[\s:=,]++(\d+)$", r"=\1", line))
+        if not re.search(r".=\d{1,9}$", bids[-1]) or re.search(r"\d\s*,", line):
+            raise InputError(f"'{line[:200]}' is not a name and a bid.", "Type one on each line, as in: Ann 60")
+    return named_numbers(bids, "BID")
 
 
 def _lines(ask: Ask) -> list[str]:

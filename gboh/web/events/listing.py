@@ -11,7 +11,7 @@ from gboh.event.event_file import LARGEST_SEED
 from gboh.event.model import MOST_ROUNDS, Event, System, a_name
 from gboh.notation.fields import Fields, typed_value
 from gboh.notation.rules_file import rules_text
-from gboh.notation.stored import EVENT, Stored, new_id
+from gboh.notation.stored import EVENT, Stored, after, new_id
 from gboh.reports.provenance import rules_title
 from gboh.web import keeping
 from gboh.web.events import copies, storage
@@ -66,7 +66,8 @@ def opening(file: File, ask: Ask) -> Answer:
         with contextlib.suppress(GbohError):  # A damaged one is what he may want to replace.
             if (here := storage.read(id_, stored)).as_archive() == new.as_archive():
                 return Answer(address=here.address(), onward=True, news=News(["This event is here already."]))
-    said = [f"Opened {new.event.name}. Any other copy of it in this browser stays as it is."]
+    title = copies.titles(after(stored, new.state_entry()))[new.id]
+    said = [f"Opened {title}." + " Your other copy stays as it is." * (title != new.event.name)]
     return _added(replace(new, copied=storage.stamp(new.event)), said, ask)
 
 
@@ -84,7 +85,8 @@ def _start(ask: Ask) -> Answer:
     setup = replace(ask.setup, rules=format_.rules) if format_ else ask.setup
     nations, unreadable = setup.nations()
     event, files, _, left_out = starting.start(event, nations, setup, rules_text(setup.rules))
-    said = [note.message(WORDING) for note in (*unreadable, *setup.typos(nations), *left_out)]
+    typos = (note._replace(place="") for note in setup.typos(nations))
+    said = [note.message(WORDING) for note in (*unreadable, *typos, *left_out)]
     return _added(StoredEvent(new_id(), {}).changed(event, files), said, ask)
 
 
