@@ -128,7 +128,7 @@ def test_a_tables_link_that_is_sent_again_after_a_rename_carries_its_game_on():
     address, first = desk.answer.address, desk.follow("Links for Play").box("game-1")
     player = through(first).press(None, "start")
     key = tracked(player.answer.html)["key"]
-    player.stored[key] = json.dumps({"format": 3, "lost": [], "turn": 4})
+    player.stored[key] = json.dumps({"format": 2, "lost": [], "turn": 4})
     seated = re.search(r'class="score".*?<b>(\w+)', player.answer.html)[1]
     desk.go(address).click(f"rename {seated}", name="Zed").go(address).follow("Links for Play")
     assert "Its losses stay" in through(desk.box("game-1"), player).text

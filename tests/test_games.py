@@ -214,7 +214,7 @@ def test_each_ally_has_a_roster_with_the_sides_level_and_losses(run):
     file = tab.press(tab.answer.address.replace("/roster", "/download/html")).download.data.decode()
     assert (levels(file), tracked(file)["start"]) == (
         [team],
-        {"lost": ["hannibal/0"], "routed": [], "replaced": [], "allies": 12},
+        {"lost": ["hannibal/0"], "routed": [], "allies": 12},
     )
 
 
@@ -279,10 +279,10 @@ def test_a_volley_takes_no_attacker_out_of_the_shock(second, firer):
     assert tab.type({"fire": ""}).text == shock
 
 
-@pytest.mark.parametrize(("format_", "hannibal", "scipio"), [(2, 14, 0), (3, 0, 18)])
-def test_a_game_in_the_middle_of_a_turn_is_restored_from_a_backup(format_, hannibal, scipio):
+@pytest.mark.parametrize(("name", "hannibal", "scipio"), [("game-backup", 14, 0), ("game/replaced", 0, 18)])
+def test_a_game_in_the_middle_of_a_turn_is_restored_from_a_backup(name, hannibal, scipio):
     """Hannibal has lost a phalanx in the first. In the second a tribune was killed, replaced and killed again."""
-    file = "b.json", (TESTS / f"saved/format-{format_}/game-backup.json").read_bytes()
+    file = "b.json", (TESTS / f"saved/format-2/{name}.json").read_bytes()
     sheet = Tab().press("/armies", "restore", file=file).go("/play").follow("Match sheet").text
     assert f"in turn 2, Hannibal had lost {hannibal} and Scipio Africanus had lost {scipio}" in sheet
 

@@ -11,6 +11,7 @@ from helpers import TESTS, read, write_army
 from playwright.sync_api import expect
 from pypdf import PdfReader
 from tabs import Tab
+from test_app import stored
 from test_roster_in_chromium import boxes_of, losses, opened
 from test_storage_in_chromium import PHONE, STORE
 
@@ -129,6 +130,7 @@ def test_a_dead_tribune_comes_back_for_the_next_turn_and_each_death_counts(page,
     page.click("[data-end-turn]")
     assert (page.is_enabled(acts), page.is_checked(acts), killed_and_replaced()) == (True, False, "18")
     expect(button(page, "Match sheet").locator("main")).to_contain_text("Scipio Africanus had lost 18")
+    expect(button(page, "Roster of Scipio Africanus").get_by_text("Killed and replaced: 2")).to_be_visible()
     nav(page, "Play").get_by_role("button", name="Clear one death").click()
     assert scores(page)[1].split()[1] == "9"
 
@@ -228,6 +230,8 @@ def test_a_game_and_its_sheet_of_an_earlier_release_each_carry_on(page):
     assert (scores(page)[0].split()[::4], page.inner_text("#the-turn h2")[:6]) == (["14", "2"], "Turn 2")
     page.click("[data-undo]")
     assert scores(tap(page, "Hannibal: African elephant 3"))[0].split()[0] == "16"
+    # A tab that still runs that release would clear the losses of a later format with its next tap.
+    assert {json.loads(text)["format"] for key, text in stored(page).items() if "/losses/" in key} == {2}
     assert scores(opened(page, "match.html"))[0].split()[0] == "28"
 
 

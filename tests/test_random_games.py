@@ -113,7 +113,7 @@ class Player:
         if "data-tracker" in tab.answer.html:
             key, box = tracked(tab.answer.html)["key"], self.dice.choice(list(BOXES))
             lost = set(json.loads(self.stored.get(key, "{}")).get("lost", [])) ^ {box}
-            self.stored[key] = json.dumps({"format": 3, "lost": sorted(lost)})
+            self.stored[key] = json.dumps({"format": 2, "lost": sorted(lost)})
             self.game_in(tab).lost ^= {box}
 
     def look_around(self, tab):

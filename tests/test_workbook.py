@@ -113,7 +113,7 @@ def test_a_team_games_workbook_starts_from_the_sides_losses_and_its_headline_add
     write_army("ally.toml", leaders=["regent", "2 mcc"])
     own, ally = (to_code(gboh.load_army(file), RULES_1996) for file in ("army.toml", "ally.toml"))
     tab = Tab().press("/play", "start", a1_code=own, a2_code=ally, b1_code=own)
-    lost = {"format": 3, "lost": ["0/0/phalanx/1", "0/1/scout/0", "1/0/phalanx/0"], "replaced": ["0/0/mcc/0"]}
+    lost = {"format": 2, "lost": ["0/0/phalanx/1", "0/1/scout/0", "1/0/phalanx/0", "0/0/mcc/9000"]}
     tab.stored[tracked(tab.answer.html)["key"]] = json.dumps(lost)
     tab.follow("Roster of").press(tab.answer.address.replace("/roster", "/download/xlsx"))
     Path("r.xlsx").write_bytes(tab.download.data)

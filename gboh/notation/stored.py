@@ -224,7 +224,7 @@ ARMY = Kind("gboh/army/", SavedArmy, Merge.BESIDE, "army", "armies")
 PURPOSE = Kind("gboh/purpose/", Purpose, Merge.BESIDE, part_of=ARMY, backup_format=2)
 GAME = Kind("gboh/game", SavedGame, Merge.BIN, "game under way")
 # The losses of the game under way are part of it. Only the tracker changes them, and it adds its steps for Undo.
-LOSSES = Kind("gboh/losses/", Progress, Merge.OURS, format=3, backup_format=2, redraws=False)
+LOSSES = Kind("gboh/losses/", Progress, Merge.OURS, format=2, backup_format=2, redraws=False)
 RULES = Kind("gboh/rules", SavedPack, Merge.BIN, "rules and lists")
 LIST = Kind("gboh/list/", SavedPack, Merge.BIN, part_of=RULES)
 COLLECTION = Kind("gboh/collection", SavedCollection, Merge.BIN, "collection")

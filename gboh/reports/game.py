@@ -73,13 +73,13 @@ class Game:
 
     def lost_at(self, seat: Seat) -> Tally[str]:
         """How many of each of an army's counters and leaders are off the map."""
-        return _by_id(seat.own(set(self.progress.lost)))
+        return _by_id(seat.own(self.progress.off_the_map))
 
     def losses(self, side: int) -> int:
         return sum(self.losses_at(seat) for seat in self.seats if seat.side == side)
 
     def losses_at(self, seat: Seat) -> int:
-        lost = _by_id(seat.own(self.progress.losses))
+        lost = _by_id(seat.own(set(self.progress.lost)))
         return sum(row.loss * lost[row.piece.id] for row in self.sides[seat.side].rosters[seat.army].rows)
 
     def allies_losses(self, seat: Seat) -> int:

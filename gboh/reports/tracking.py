@@ -54,6 +54,6 @@ def in_a_roster_file(roster: Roster, seated: Seated | None = None) -> Tracking:
     key = f"{LOSSES.key}roster-{digest([roster.verdict.fingerprint, army.name, army.player])}"
     if seated and seated[0].id:
         game, seat = seated
-        own = {part: seat.own(getattr(game.progress, part)) for part in ("lost", "routed", "replaced")}
+        own = {"lost": seat.own(game.progress.lost), "routed": seat.own(game.progress.routed)}
         key, start = key + game.id, {**own, "allies": game.allies_losses(seat)}
     return Tracking(key, [Tally({row.piece.id: row.loss for row in roster.rows}, roster.routs_at)], start, new_id())

@@ -1,6 +1,9 @@
 """How far a game has come. The tracker writes it, and every view of the game reads it."""
 
+import re
 from dataclasses import dataclass, field
+
+_REPLACED = re.compile(r"/9\d{3}$")  # When an officer is replaced, his death moves to a box with a number from 9000 up.
 
 
 @dataclass(frozen=True)
@@ -12,12 +15,11 @@ class Progress:
     acted: list[str] = field(default_factory=list)  # the leaders who have, in this turn and in that order
     turn: int = 1
     over: bool = False  # The turn has ended with a side past its level.
-    replaced: list[str] = field(default_factory=list)  # an officer who is back in play, once for each of his deaths
 
     @property
-    def losses(self) -> list[str]:
-        """Each box that counts towards a rout, as often as it does."""
-        return [*dict.fromkeys(self.lost), *self.replaced]
+    def off_the_map(self) -> set[str]:
+        """The lost boxes, less the deaths of officers who are back in play."""
+        return {box for box in self.lost if not _REPLACED.search(box)}
 
     @property
     def has_begun(self) -> bool:

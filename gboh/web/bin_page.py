@@ -144,8 +144,9 @@ def _named(item: Item, thing: Thing, ask: Ask) -> Item:
             title=one.event.name, about=about + f", and {len(one.waiting)} waiting" * bool(one.waiting)
         )
     if thing.kind is GAME and (match := under_way(entries, ask)):
-        lost = counted(len(match.game.progress.losses), "counter")
-        return item._replace(title=match.game.title, about=f"A game with {lost} lost: {match.game.state}")
+        lost = counted(len(match.game.progress.lost), "counter")
+        about = f"A game with {lost} lost: {match.game.state}" if match.game.progress.has_begun else "Not begun"
+        return item._replace(title=match.game.title, about=about)
     if thing.kind is RULES and player_setup.packs_in(entries, host):
         pack = player_setup.pack_of(entries, host)
         rules = [pack.rules.name or "House rules"] if RULES.key in entries else []

@@ -9,10 +9,11 @@
  * @typedef { Progress & {past: Partial<Progress>[], file?: string, changed?: number} } Entry Each step has what it replaced.
  */
 
-const FORMAT = 3;
+const FORMAT = 2;
 const MOST_UNDO_STEPS = 100;
+const REPLACED = 9000; // as in rules/progress.py
 const NONE = /** @type {string[]} */ ([]);
-const NEW_GAME = { lost: NONE, routed: NONE, acted: NONE, replaced: NONE, turn: 1, over: false, level: 0, allies: 0 };
+const NEW_GAME = { lost: NONE, routed: NONE, acted: NONE, turn: 1, over: false, level: 0, allies: 0 };
 
 /** @type {(selector: string, within?: ParentNode) => HTMLInputElement[]} */
 const all = (selector, within = document) => /** @type {HTMLInputElement[]} */ ([...within.querySelectorAll(selector)]);
@@ -25,6 +26,9 @@ const withBox = (boxes, box, isIn) => boxes.filter((one) => one !== box).concat(
 
 /** A box less its number. @param {string} box */
 const rowOf = (box) => box.replace(/\/\d+$/, "");
+
+/** The deaths of a row's officers who are back in play. @param {string} row @param {string[]} lost */
+const replacedIn = (row, lost) => lost.filter((box) => rowOf(box) === row && Number(box.slice(row.length + 1)) >= REPLACED);
 
 /** What a change would replace. @type {(now: Progress, change: Partial<Progress>) => Partial<Progress>} */
 const partOf = (now, change) => Object.fromEntries(Object.entries(now).filter(([name]) => name in change));
@@ -51,7 +55,7 @@ export function fileStorage() {
   };
 }
 
-/** The entry in a stored text, in any format, or null. @param {string | null} text @returns {Entry | null} */
+/** The entry in a stored text, in either format, or null. @param {string | null} text @returns {Entry | null} */
 function parsed(text) {
   try {
     const { format, last, ...stored } = JSON.parse(text ?? "");
@@ -61,7 +65,7 @@ function parsed(text) {
       entry.past = entry.past.map((/** @type {string[]} */ lost) => ({ lost }));
       Object.assign(entry.past[last?.steps - 1] ?? {}, { level: last?.level ?? 0, allies: last?.allies ?? 0 });
     }
-    return format <= FORMAT && [entry.lost, entry.routed, entry.acted, entry.replaced, entry.past].every(Array.isArray) ? entry : null;
+    return format <= FORMAT && [entry.lost, entry.routed, entry.acted, entry.past].every(Array.isArray) ? entry : null;
   } catch {
     return null;
   }
@@ -89,7 +93,7 @@ function keptIn(keeper) {
       return entry && (entry.file === file || wasHere(one)) ? [entry] : [];
     });
     const [latest] = entries.sort((a, b) => (b.changed ?? 0) - (a.changed ?? 0));
-    return latest && ([...latest.lost, ...latest.routed, ...latest.replaced].length || latest.turn > 1) ? partOf(latest, NEW_GAME) : undefined;
+    return latest && (latest.lost.length || latest.routed.length || latest.turn > 1) ? partOf(latest, NEW_GAME) : undefined;
   }
 
   /** @param {Partial<Entry>} change */
@@ -113,9 +117,9 @@ function keptIn(keeper) {
 }
 
 /** What a page may show of one side. @param {Tally} side @param {Progress} progress */
-function figuresOf({ points, routs_at, weight }, { lost, routed, replaced, allies, level: typed }) {
+function figuresOf({ points, routs_at, weight }, { lost, routed, allies, level: typed }) {
   const worth = (/** @type {string[]} */ boxes) => boxes.reduce((sum, box) => sum + (points[rowOf(box)] ?? 0), 0);
-  const [total, level] = [worth(lost) + worth(replaced) + allies, typed || routs_at || 0];
+  const [total, level] = [worth(lost) + allies, typed || routs_at || 0];
   return { total, weighed: total * weight, level, left: level - total, risk: worth(routed), passed: level > 0 && total >= level };
 }
 
@@ -163,14 +167,13 @@ export function tracker(keeper) {
   function changeBy(target, now, sides) {
     const [row, leader] = [target.closest("[data-row]"), target.getAttribute("data-acts")];
     const dead = target.closest("[data-replace]")?.getAttribute("data-replace");
-    const death = now.replaced.map(rowOf).lastIndexOf(target.closest("[data-replaced] button")?.parentElement?.dataset.replaced ?? "");
+    const death = replacedIn(target.closest("[data-replaced] button")?.parentElement?.dataset.replaced ?? "", now.lost).at(-1);
     const question = target.closest("[data-new-game]")?.getAttribute("data-new-game");
     if (row) return marked(row, target, now);
     if (leader) return { acted: withBox(now.acted, leader, !now.acted.includes(leader)) };
-    // His death still counts, and he acts again from the next turn.
-    if (dead) return { lost: withBox(now.lost, dead, false), replaced: [...now.replaced, dead], acted: withBox(now.acted, dead, true) };
-    if (death >= 0) return { replaced: now.replaced.filter((_, n) => n !== death), over: false };
-    if (question) return !(now.lost.length + now.replaced.length) || confirm(question) ? NEW_GAME : undefined;
+    if (dead) return replacing(dead, now);
+    if (death) return { lost: withBox(now.lost, death, false), over: false };
+    if (question) return !now.lost.length || confirm(question) ? NEW_GAME : undefined;
     if (!target.closest("[data-end-turn]")) return;
     return sides.some((side) => figuresOf(side, now).passed) ? { over: true } : { turn: now.turn + 1, acted: [] };
   }
@@ -209,12 +212,18 @@ function marked(row, target, { lost, routed }) {
   return { lost: withBox(lost, box, marks && !isRout), routed: withBox(routed, box, marks && isRout), over: false };
 }
 
+/** An officer's death still counts, under a box of its own, and he acts again from the next turn. @param {string} box @param {Progress} now */
+function replacing(box, { lost, acted }) {
+  const death = `${rowOf(box)}/${REPLACED + replacedIn(rowOf(box), lost).length}`;
+  return { lost: [...withBox(lost, box, false), death], acted: withBox(acted, box, true) };
+}
+
 /** The roster of a game under way shows one army and no turn, so its Undo takes back only taps on that army. @param {Entry} now */
 function canUndo({ past, lost, routed }) {
   const step = past.at(-1);
   if (!step || !all("[data-undo=own]").length) return Boolean(step);
   const boxes = all("[data-box]").map((input) => input.dataset.box ?? "");
-  return !step.replaced && boxes.some((box) => step.lost?.includes(box) === !lost.includes(box) || step.routed?.includes(box) === !routed.includes(box));
+  return !step.acted && boxes.some((box) => step.lost?.includes(box) === !lost.includes(box) || step.routed?.includes(box) === !routed.includes(box));
 }
 
 /**
@@ -229,13 +238,13 @@ function outcome(line, passed, sides, over) {
 }
 
 /** @param {Progress} now */
-function drawBoxes({ lost, routed, replaced }) {
+function drawBoxes({ lost, routed }) {
   for (const input of all("[data-box]")) {
     input.checked = lost.includes(input.dataset.box ?? "");
     input.indeterminate = routed.includes(input.dataset.box ?? "");
   }
   for (const line of all("[data-replaced]")) {
-    const deaths = replaced.filter((box) => rowOf(box) === line.dataset.replaced).length;
+    const deaths = replacedIn(line.dataset.replaced ?? "", lost).length;
     line.hidden = !deaths;
     say(line.children[0], String(deaths));
   }
