@@ -22,6 +22,10 @@ SEQUENCE = {
     "troops reload.",
     "Count the losses": "Only now does an army rout, so both may.",
 }
+ELITE = {
+    "Elite Initiative": "An elite commander may open the turn with one extra round of orders. If both sides have one, "
+    "the higher of Initiative plus a die has it."
+}
 SOURCE = "An AI model summed this up from SPQR's rulebook (4th edition, draft of October 2022), which decides."
 
 
@@ -56,7 +60,7 @@ class Turn(NamedTuple):
 
     ranks: list[Rank]
     other_rules: str  # a word on the armies that do not play by SPQR's command rules
-    sequence: Mapping[str, str] = SEQUENCE
+    sequence: Mapping[str, str]
     source: str = SOURCE
     faces: int = len(DIE)
 
@@ -71,7 +75,9 @@ def turn_of(game: Game) -> Turn:
     others = {army.army.nation.game for side in game.sides for army in side.armies} - {CommandRules.SPQR}
     names = listed(one.label for one in sorted(others))
     note = f"gboh does not have the rules of {names}. Where an army's own rulebook differs, follow that."
-    return Turn(_ranks(game), note if others else "")
+    ranks = _ranks(game)
+    has_elite = any(one.row.elite is not Elite.NONE for rank in ranks for one in rank.leaders)
+    return Turn(ranks, note if others else "", ELITE | SEQUENCE if has_elite else SEQUENCE)
 
 
 def _ranks(game: Game) -> list[Rank]:
