@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from browsing import built, button, click, downloaded, nav, press, settle, visit
+from browsing import built, button, click, downloaded, nav, press, settle, unfolded, visit
 from helpers import TESTS, read, write_army
 from playwright.sync_api import expect
 from pypdf import PdfReader
@@ -116,6 +116,18 @@ def test_after_one_sides_leader_the_others_is_next(run, drill, page):
     assert {box[0] for box in next_leaders(page)} == {"0"}
 
 
+def test_a_game_that_a_handicap_has_revived_ends_only_at_end_turn_again(page, site):
+    def with_handicap(points):
+        unfolded(button(page, "Match sheet"), "[name=a_handicap]").fill(points)
+        return nav(page, "Play")
+
+    press(visit(page, f"{site}#/play"), "start zama")
+    page.eval_on_selector_all("#army-0 [data-box]", "all => all.slice(0, 13).forEach(it => it.click())")
+    expect(click(page, "[data-end-turn]").locator("[data-outcome]")).to_contain_text("Hannibal routed")
+    with_handicap("30").click("[data-end-turn]")
+    expect(with_handicap("0").locator("[data-outcome]")).to_contain_text("will rout at End turn")
+
+
 def test_a_dead_tribune_comes_back_for_the_next_turn_and_each_death_counts(page, site):
     """His Initiative is 3, so each death costs 9."""
 
@@ -175,8 +187,8 @@ def test_a_copy_of_a_roster_starts_afresh_and_one_that_was_moved_can_carry_on(ru
     assert losses(opened(page, "folder/moved.html")) == "Losses 14 · 9 to rout"
 
 
-def saved_roster(tab):
-    Path("roster.html").write_bytes(tab.press(tab.answer.address.replace("/roster", "/download/html")).download.data)
+def saved_roster(tab, name="roster.html"):
+    Path(name).write_bytes(tab.press(tab.answer.address.replace("/roster", "/download/html")).download.data)
 
 
 def test_a_file_saved_again_from_the_app_has_the_apps_losses_unless_he_carries_on(page):
@@ -187,6 +199,8 @@ def test_a_file_saved_again_from_the_app_has_the_apps_losses_unless_he_carries_o
     saved_roster(tab)
     assert losses(opened(page)).startswith("Losses 0 ")
     assert losses(carried_on(page)).startswith("Losses 14 ")
+    saved_roster(tab, "roster (1).html")
+    assert "with 1 of its counters lost" in opened(page, "roster (1).html").inner_text("aside")
 
 
 def test_the_roster_for_another_enemy_has_nothing_of_the_one_that_it_replaces(page):

@@ -89,7 +89,8 @@ class Game:
     def state(self) -> str:
         """How far it has come, in words that stay true on a sheet that he has saved or printed."""
         first, second = (f"{side.name} had lost {self.losses(n)}" for n, side in enumerate(self.sides))
-        return f"{'after' if self.progress.over else 'in'} turn {self.progress.turn}, {first} and {second}"
+        is_over = self.progress.over and any(map(self.has_passed_its_level, range(2)))  # A handicap may have saved him.
+        return f"{'after' if is_over else 'in'} turn {self.progress.turn}, {first} and {second}"
 
     def has_passed_its_level(self, side: int) -> bool:
         routs_at = self.sides[side].routs_at

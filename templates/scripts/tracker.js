@@ -82,15 +82,16 @@ function keptIn(keeper) {
   const read = () => parsed(keeper.get(own)) ?? { ...NEW_GAME, ...start, past: [] };
 
   /**
-   * The latest game of this file at another path, or of the file that it has replaced, until he plays in this one.
+   * The latest game of this file at another path, of the file that it has replaced, or of another file from the same
+   * game of the app, until he plays in this one.
    * A page cannot tell a move from a copy, nor a new handicap from a new game, so he is asked.
    */
   function earlier() {
     if (!file || read().past.length) return;
-    const wasHere = (/** @type {string} */ one) => (one === key ? !start : one.slice(key.length).replace(/^-\w+/, "") === location.pathname);
+    const isAkin = (/** @type {string} */ one) => (start ? one !== key : ["", location.pathname].includes(one.slice(key.length).replace(/^-\w+/, "")));
     const entries = keeper.keys().flatMap((one) => {
       const entry = one.startsWith(key) && one !== own ? parsed(keeper.get(one)) : null;
-      return entry && (entry.file === file || wasHere(one)) ? [entry] : [];
+      return entry && (entry.file === file || isAkin(one)) ? [entry] : [];
     });
     const [latest] = entries.sort((a, b) => (b.changed ?? 0) - (a.changed ?? 0));
     return latest && (latest.lost.length || latest.routed.length || latest.turn > 1) ? partOf(latest, NEW_GAME) : undefined;
@@ -144,10 +145,10 @@ export function tracker(keeper) {
     const now = game.read();
     const sides = game.sides.map((side) => figuresOf(side, now));
     const passed = all("output[data-side]").filter((output) => sides[Number(output.dataset.side)].passed);
-    const [unstored, earlier] = [game.isUnstored(), Boolean(game.earlier())];
+    const [unstored, earlier] = [game.isUnstored(), game.earlier()];
     const over = now.over && passed.length > 0; // A handicap may have saved him since.
     /** @type {(part: Element) => Record<string, number | boolean>} */
-    const factsAt = (part) => ({ scripts: true, unstored, earlier, turn: now.turn, over, ...sides[Number(part.closest("[data-side]")?.getAttribute("data-side"))] });
+    const factsAt = (part) => ({ scripts: true, unstored, earlier: Boolean(earlier), earlierLost: earlier?.lost?.length ?? 0, turn: now.turn, over, ...sides[Number(part.closest("[data-side]")?.getAttribute("data-side"))] });
 
     for (const part of all("[data-figure]")) say(part, String(factsAt(part)[part.dataset.figure ?? ""]));
     for (const part of all("[data-if]")) part.hidden = !factsAt(part)[part.dataset.if ?? ""];
@@ -175,7 +176,7 @@ export function tracker(keeper) {
     if (death) return { lost: withBox(now.lost, death, false), over: false };
     if (question) return !now.lost.length || confirm(question) ? NEW_GAME : undefined;
     if (!target.closest("[data-end-turn]")) return;
-    return sides.some((side) => figuresOf(side, now).passed) ? { over: true } : { turn: now.turn + 1, acted: [] };
+    return sides.some((side) => figuresOf(side, now).passed) ? { over: true } : { turn: now.turn + 1, acted: [], over: false };
   }
 
   document.addEventListener("click", ({ target, detail }) => {
