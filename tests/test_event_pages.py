@@ -137,7 +137,8 @@ def test_a_tables_link_that_is_sent_again_after_a_rename_carries_its_game_on():
         True,
         [],
     )
-    assert "Start the game" in through(desk.box("game-2"), player).text
+    assert "Start the game" in through(desk.box("game-2"), player).text and "the bin" not in player.text
+    assert "You have begun a game at this table: in turn 4" in through(first, player.click("start")).text
 
 
 def test_a_game_goes_to_play_with_its_handicap_and_its_result_comes_back():

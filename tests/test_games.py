@@ -104,6 +104,8 @@ def test_the_leaders_stand_from_the_lowest_initiative_up_and_ties_alternate():
 def test_the_outline_of_the_turn_has_the_rulebooks_order():
     steps = re.findall(r"<li><b>([\w ]+)\.</b> ([^<]+)", zama().answer.html)
     assert [name.split()[0] for name, _ in steps] == ["Activate", "Give", "Shock", "Momentum", "Rout", "Count"]  # 3.0
+    elite = "/army?nation=carthaginian&leaders=hannibal&elite=full*hannibal"
+    assert "<ol><li><b>Elite Initiative." in Tab().press("/play", "start", a1_code=elite, b1_code=elite).answer.html
     assert "routed phalanxes are eliminated" in dict(steps)["Rout and reload"]  # 10.23
 
 
@@ -141,6 +143,15 @@ def test_an_earlier_address_of_a_game_shows_it_as_it_is_now():
     assert tracked(tab.back().back().back().answer.html) == tracked(second.refresh().answer.html) == now
 
 
+def test_so_does_that_of_a_game_that_is_yet_to_start():
+    tab = Tab().go(ZAMA)
+    sheet, second = tab.answer.address, Tab(tab.stored).go(tab.follow("Roster of Hannibal").answer.address)
+    level = re.search(r"Hannibal: (ROUTS AT \d+ )", tab.go(sheet).type({"a_handicap": "10"}).text)[1]
+    assert level not in second.text and level in second.refresh().text and level in tab.back().text
+    assert f"ROUTS AT {levels(tab.click('start').answer.html)[0]} " == level
+    assert "with a handicap" not in tab.go(ZAMA).text
+
+
 def test_the_sheet_that_a_game_was_started_from_is_that_games():
     tab = Tab().go(ZAMA)
     second = Tab(tab.stored).go(tab.answer.address)
@@ -156,7 +167,11 @@ def test_a_handicap_for_the_same_armies_set_up_again_leaves_the_first_game_alone
     tab = zama(lost=[PHALANX], over=True)
     before = dict(tab.stored)
     tab.go(ZAMA).press(None, boxes=boxes)
-    assert (tab.stored, "had lost" in tab.text, "with a handicap of" in tab.text) == (before, False, True)
+    assert ({key: tab.stored[key] for key in before}, "had lost" in tab.text, "with a handicap of" in tab.text) == (
+        before,
+        False,
+        True,
+    )
     assert tracked(tab.click("start").answer.html)["key"] not in before
 
 
@@ -168,8 +183,9 @@ def test_a_page_of_a_game_in_the_bin_says_so_until_it_is_brought_back():
     assert "Hannibal against Scipio Africanus is no longer under way: in turn 1, Hannibal had lost 14" in (
         second.refresh().text
     )
+    assert "data-follows-storage" in second.answer.html and "did not work" not in second.text
     tab.go("/bin").click("back")
-    assert tracked(second.reload().answer.html) == first
+    assert tracked(second.refresh().answer.html) == first
 
 
 def test_a_second_game_of_the_same_armies_has_losses_of_its_own():
@@ -285,6 +301,11 @@ def test_a_game_in_the_middle_of_a_turn_is_restored_from_a_backup(name, hannibal
     file = "b.json", (TESTS / f"saved/format-2/{name}.json").read_bytes()
     sheet = Tab().press("/armies", "restore", file=file).go("/play").follow("Match sheet").text
     assert f"in turn 2, Hannibal had lost {hannibal} and Scipio Africanus had lost {scipio}" in sheet
+
+
+def test_a_handicap_that_was_stored_before_the_start_still_counts():
+    stored = json.loads(read(TESTS / "saved/format-1/planned.json"))
+    assert "with a handicap of 10" in Tab(stored).go(f"{ZAMA}&game={json.loads(stored['gboh/planned'])['id']}").text
 
 
 def test_setting_up_another_game_leads_back_to_the_one_under_way():

@@ -33,7 +33,7 @@ def hannibals_rout():
 
 @dataclass(eq=False)
 class Game:
-    """Hannibal's side of it. Until it is started, only each page's own address has its handicap."""
+    """Hannibal's side of it."""
 
     handicap: int = 0
     lost: set = field(default_factory=set)
@@ -49,6 +49,7 @@ class Player:
     def __init__(self, seed):
         self.dice, self.stored, self.done = random.Random(seed), {}, Counter()
         self.games, self.under_way = {}, None  # by the id in the address at which he first saw each
+        self.planned = None  # the last that was given a handicap before its start
         self.tabs = [Tab(self.stored).go("/play") for _ in range(3)]
 
     def step(self):
@@ -75,6 +76,7 @@ class Player:
             return
         if not game.was_started:
             assert "had lost" not in tab.text and "data-tracker" not in tab.answer.html
+            assert game is not self.planned or f"ROUTS AT {game.figures[0]} " in tab.text
         elif game is not self.under_way:
             assert f"no longer under way: in turn 1, Hannibal had lost {game.figures[1]} " in tab.text
             self.done["ended"] += 1
@@ -91,7 +93,8 @@ class Player:
 
     def start(self, tab):
         if tab.buttons("start$") and (game := self.game_in(tab)):
-            game.handicap = int(dict(parse_qsl(tab.answer.address)).get("a_handicap", 0))
+            if game is not self.planned:  # An earlier one that is yet to start has only its address to go by.
+                game.handicap = int(dict(parse_qsl(tab.answer.address)).get("a_handicap", 0))
             tab.press(tab.answer.address.replace("/match", "/play").replace("/roster", "/play"), "start")
             self.under_way, game.was_started = game, True
 
@@ -106,6 +109,7 @@ class Player:
         if 'id="handicap"' in tab.answer.html:
             game = self.game_in(tab)
             game.handicap = self.dice.randrange(31)
+            self.planned = self.planned if game.was_started else game
             tab.type({"a_handicap": str(game.handicap)})
 
     def tap(self, tab):

@@ -223,6 +223,7 @@ class Kind(Generic[Value]):
 ARMY = Kind("gboh/army/", SavedArmy, Merge.BESIDE, "army", "armies")
 PURPOSE = Kind("gboh/purpose/", Purpose, Merge.BESIDE, part_of=ARMY, backup_format=2)
 GAME = Kind("gboh/game", SavedGame, Merge.BIN, "game under way")
+PLANNED = Kind("gboh/planned", SavedGame, Merge.NEVER)  # the last game that was given a handicap before its start
 # The losses of the game under way are part of it. Only the tracker changes them, and it adds its steps for Undo.
 LOSSES = Kind("gboh/losses/", Progress, Merge.OURS, format=2, backup_format=2, redraws=False)
 RULES = Kind("gboh/rules", SavedPack, Merge.BIN, "rules and lists")
@@ -242,7 +243,7 @@ WRITER = Kind("gboh/writer", Writer, Merge.NEVER, place=Place.TAB)
 
 KINDS: tuple[Kind[Any], ...] = (
     *(ARMY, PURPOSE, GAME, LOSSES, RULES, LIST, COLLECTION, AUTHOR, EVENT, EVENT_FILES, INBOX),
-    *(BIN, EARLIER, UNDO, UNSAVED, TYPED, SCREEN, WRITER),
+    *(BIN, EARLIER, PLANNED, UNDO, UNSAVED, TYPED, SCREEN, WRITER),
 )
 _KEY = re.compile("|".join(f"({kind.pattern})" for kind in KINDS))
 

@@ -69,6 +69,10 @@ class Tab:
     waiting: list[Waiting] = field(default_factory=list)  # an event's inbox, as an earlier release left it here
 
 
+class InTheBinError(InputError):
+    """What a page was about has gone to the bin since, which is nobody's mistake."""
+
+
 class QuestionError(Exception):
     """The action goes no further until the player has agreed."""
 

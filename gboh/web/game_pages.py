@@ -4,7 +4,7 @@ from dataclasses import replace
 from urllib.parse import urlencode
 
 from gboh.in_force.fingerprints import is_standard
-from gboh.notation.stored import GAME, new_id
+from gboh.notation.stored import GAME, PLANNED, new_id
 from gboh.reports import match_sheet, tracking
 from gboh.reports.match_up import MatchUp
 from gboh.reports.sides import different_terms
@@ -23,11 +23,11 @@ def match(ask: Ask) -> Answer:
         return new_game.form(ask, "/match")
     shown, action = addressed(ask), ask.params.get("do")
     # An event's game is played at the handicaps that the organiser has set.
-    if shown.is_under_way and not shown.game.table and ask.action[0] in ("set", "suggested"):
+    if ask.action[0] in ("set", "suggested") and not shown.game.table:
         saved = replace(shown.saved, handicaps=_suggested(shown) if action == "suggested" else handicaps_in(ask))
-        onward = f"/match?{urlencode(shown.pairs | {'do': 'set'})}"
-        return keeping.done(ask.need_browser(), Edit(GAME.entry(saved)), onward)
-    if action == "suggested" and not shown.is_under_way:
+        edit = Edit((GAME if shown.is_under_way else PLANNED).entry(saved))
+        return keeping.done(ask.need_browser(), edit, f"/match?{urlencode(shown.pairs | {'do': 'set'})}")
+    if action == "suggested" and not ask.browser:
         shown = judged(replace(shown.saved, handicaps=_suggested(shown)), ask)
     # The edge takes a second or two, so the sheet is first shown without it.
     is_hasty = bool(ask.browser and not ask.browser.refreshing and not action and "download" not in ask.params)

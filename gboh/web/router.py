@@ -8,7 +8,7 @@ from gboh.errors import GbohError
 from gboh.notation.stored import BIN
 from gboh.notation.text import accents_in_doubt
 from gboh.web import keeping, opening
-from gboh.web.exchange import Answer, Ask, News, QuestionError
+from gboh.web.exchange import Answer, Ask, InTheBinError, News, QuestionError
 from gboh.web.wording import WORDING
 
 # Each page with its module and function. A module loads when it is first needed, so that the app starts sooner.
@@ -63,6 +63,11 @@ def respond(ask: Ask) -> Answer:
         answer: Answer = elsewhere or getattr(import_module(f"gboh.web.{module}"), function)(ask)
     except QuestionError as question:
         return Answer(question=str(question))
+    except InTheBinError as error:
+        title = "That is in the bin"
+        return Answer(
+            title, ask.render("message", title=title, lines=[error.problem], in_bin=True), problem=error.problem
+        )
     except GbohError as error:
         return trouble(ask, error.message(WORDING))
     answer = _with_accents(ask, answer)

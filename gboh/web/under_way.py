@@ -4,18 +4,19 @@ A game is known by its id alone. It gets one with its first match sheet, and kee
 """
 
 import contextlib
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
 from gboh.engine.check import Verdict
 from gboh.errors import GbohError, InputError
-from gboh.notation.stored import GAME, LOSSES, SavedGame, Stored, new_id
+from gboh.notation.stored import GAME, LOSSES, PLANNED, SavedGame, Stored, after, new_id
 from gboh.reports.game import Game, Seat
 from gboh.reports.sides import two_sides
 from gboh.web import keeping
 from gboh.web.army_choice import codes_of
 from gboh.web.army_links import handicap_in, judged_code
-from gboh.web.exchange import Ask
+from gboh.web.exchange import Ask, InTheBinError
 
 SIDES = ("a", "b")
 MOST_ARMIES = 3  # on a side
@@ -60,23 +61,24 @@ def under_way(stored: Stored, ask: Ask) -> Match | None:
 
 def addressed(ask: Ask) -> Match:
     """The game that the form or the address names: the one under way, or else one that is yet to start."""
-    return started_as(ask.params.get(ID, ""), ask) or judged(chosen(ask), ask)
+    id_, planned = ask.params.get(ID, ""), PLANNED.read(ask.stored)
+    return started_as(id_, ask) or judged(planned if planned and planned.id == id_ else chosen(ask), ask)
 
 
 def started_as(id_: str, ask: Ask) -> Match | None:
     """The game under way, if it has this id. A game that has gone to the bin is refused, and never begins again."""
+    if (saved := GAME.read(ask.stored)) and saved.id == id_:
+        return under_way(ask.stored, ask)
+    if ended := in_the_bin(lambda one: one.id == id_, ask):
+        raise InTheBinError(f"This game of {ended.game.title} is no longer under way: {ended.game.state}.")
+    return None
 
-    def held_by(entries: Stored) -> Match | None:
-        return under_way(entries, ask) if (saved := GAME.read(entries)) and saved.id == id_ else None
 
-    if current := held_by(ask.stored):
-        return current
+def in_the_bin(is_wanted: Callable[[SavedGame], bool], ask: Ask) -> Match | None:
+    """The latest such game that has gone to the bin."""
     for step in keeping.in_bin(ask.stored).values():
-        if ended := held_by({key: text for key, text in step.before.items() if text}):
-            raise InputError(
-                f"This game of {ended.game.title} is no longer under way: {ended.game.state}.",
-                "To go on with it, bring it back from the bin, under My armies.",
-            )
+        if (saved := GAME.read(step.before)) and is_wanted(saved):
+            return under_way(after({}, step.before), ask)
     return None
 
 

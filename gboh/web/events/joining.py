@@ -23,7 +23,7 @@ from gboh.web.club.hub import described
 from gboh.web.exchange import Answer, Ask, Tab
 from gboh.web.keeping import Edit
 from gboh.web.new_game import started
-from gboh.web.under_way import ID, Match, judged, started_as, under_way
+from gboh.web.under_way import ID, Match, in_the_bin, judged, started_as, under_way
 
 MOST_TABLES = 100  # in one message
 
@@ -83,7 +83,8 @@ def table(ask: Ask) -> Answer:
         return replace(keeping.done(ask.need_browser(), edit, "/play"), same_step=False)
     if ask.action[0] == "start":
         return started(shown.saved, ask)
-    html = ask.render("events/table", title=fixture.title, code=code, sides=shown.game.sides, carries_on=bool(same))
+    ended = in_the_bin(lambda one: bool(one.fixture) and read_fixture(one.fixture).place == fixture.place, ask)
+    html = ask.render("events/table", game=shown.game, code=code, carries_on=bool(same), ended=ended)
     return Answer(fixture.title, html, f"{ask.path}?code={code}")
 
 
