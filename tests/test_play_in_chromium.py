@@ -408,7 +408,7 @@ def test_a_long_game_shows_its_turn_on_a_phone_and_prints_whole(page, site):
         "Turn 20",
         0,
     ]
-    (sheet,) = PdfReader(io.BytesIO(page.pdf(format="A4"))).pages
+    (sheet,) = PdfReader(io.BytesIO(page.pdf(format="Letter"))).pages
     assert all(words in sheet.extract_text() for words in ("Turn 20", "Hannibal", "African phalanx", "Drusus"))
     page.emulate_media(media="print")
     assert all(0 <= box["left"] <= box["right"] <= 360 for box in boxes_of(page, ".game :is(h2, .score, .chit)"))
