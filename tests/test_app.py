@@ -109,7 +109,7 @@ def test_play_follows_handicaps_and_teams_and_starts_clean(page, site):
     expect(button(page, "End turn").locator("[data-outcome]")).to_have_text("Ben routed. Victory for Ann and Cat.")
     button(page, "New game, same armies")
     expect(page.locator("output")).to_have_text([f"0 of {team}", f"0 of {alone}"])
-    expect(click(page, "[data-undo]").locator("[data-outcome]")).to_contain_text("Ben routed")
+    expect(click(page, "#notice [value^=undo]").locator("[data-outcome]")).to_contain_text("Ben routed")
 
 
 def test_my_armies_rename_copy_delete_undo_back_up_and_restore(page, new_browser, site):
