@@ -59,7 +59,7 @@ class Game:
         aid = [side.names[n] for n in allies] + [f"a handicap of {side.handicap}"] * bool(side.handicap)
         with_aid = f", with {listed(aid)}," if aid else ""
         fixture = f"{self.name_at(seat)}{with_aid} against {self.sides[1 - seat.side].name}"
-        lost = self.lost_at(seat)
+        lost = {row.piece.id: self.number_lost(seat, row) for row in sheet.rows}
         others = self.losses(seat.side) - sum(row.loss * lost[row.piece.id] for row in sheet.rows)
         return replace(sheet, fixture=fixture, colour=self.colours[seat.side], lost=lost, other_losses=others)
 
@@ -71,19 +71,20 @@ class Game:
         """What each of a side's counters and leaders adds to its losses, by its box less the number."""
         return {seat.prefix + row.piece.id: row.loss for seat, row in self.rows(side)}
 
-    def lost_at(self, seat: Seat) -> Tally[str]:
-        """How many of each of an army's counters and leaders are off the map."""
-        return _by_id(seat.own(self.progress.off_the_map))
+    @cached_property
+    def _off_the_map(self) -> Tally[str]:
+        return Tally(box.rpartition("/")[0] for box in self.progress.off_the_map)
+
+    def number_lost(self, seat: Seat, row: CounterRow | LeaderRow) -> int:
+        """How many of a row are off the map."""
+        return self._off_the_map[seat.prefix + row.piece.id]
+
+    def worth(self, side: int, boxes: Iterable[str]) -> int:
+        points = self.points(side)
+        return sum(points.get(box.rpartition("/")[0], 0) for box in set(boxes))
 
     def losses(self, side: int) -> int:
-        return sum(self.losses_at(seat) for seat in self.seats if seat.side == side)
-
-    def losses_at(self, seat: Seat) -> int:
-        lost = _by_id(seat.own(set(self.progress.lost)))
-        return sum(row.loss * lost[row.piece.id] for row in self.sides[seat.side].rosters[seat.army].rows)
-
-    def allies_losses(self, seat: Seat) -> int:
-        return self.losses(seat.side) - self.losses_at(seat)
+        return self.worth(side, self.progress.lost)
 
     @property
     def state(self) -> str:
@@ -95,11 +96,6 @@ class Game:
     def has_passed_its_level(self, side: int) -> bool:
         routs_at = self.sides[side].routs_at
         return routs_at is not None and self.losses(side) >= routs_at
-
-
-def _by_id(boxes: Iterable[str]) -> Tally[str]:
-    """How many of one army's boxes each of its counters and leaders has."""
-    return Tally(box.rpartition("/")[0] for box in boxes)
 
 
 Seated = tuple[Game, Seat]

@@ -55,5 +55,6 @@ def in_a_roster_file(roster: Roster, seated: Seated | None = None) -> Tracking:
     if seated and seated[0].id:
         game, seat = seated
         own = {"lost": seat.own(game.progress.lost), "routed": seat.own(game.progress.routed)}
-        key, start = key + game.id, {**own, "allies": game.allies_losses(seat)}
+        allies = game.worth(seat.side, (box for box in game.progress.lost if not box.startswith(seat.prefix)))
+        key, start = key + game.id, {**own, "allies": allies}
     return Tracking(key, [Tally({row.piece.id: row.loss for row in roster.rows}, roster.routs_at)], start, new_id())

@@ -96,7 +96,7 @@ def in_play(game: Game) -> dict[str, Source]:
     for n, side in enumerate(game.sides):
         counters, left = {}, Tally[str]()
         for seat, row in game.rows(n):
-            if isinstance(row, CounterRow) and (number := row.number - game.lost_at(seat)[row.piece.id]) > 0:
+            if isinstance(row, CounterRow) and (number := row.number - game.number_lost(seat, row)) > 0:
                 counters[row.piece.id] = row.piece
                 left[row.piece.id] += number
         sources |= {f"side {n + 1}": Source(side.name, counters, left)} if counters else {}
@@ -111,7 +111,7 @@ def holds_for(odds: Odds, game: Game) -> dict[str, tuple[int, int]]:
     picked, ranges = Tally(odds.asked[role + place] for role in ROLES for place in PLACES), {}
     for seat, row in (*game.rows(0), *game.rows(1)):
         if isinstance(row, CounterRow):
-            lost, spare = game.lost_at(seat)[row.piece.id], row.number - picked[row.piece.id] - 1
+            lost, spare = game.number_lost(seat, row), row.number - picked[row.piece.id] - 1
             ranges[seat.prefix + row.piece.id] = (0, spare) if lost <= spare else (lost, lost)
     return ranges
 
