@@ -35,6 +35,7 @@ class Game:
     table: str = ""  # its title, if it is a game of an event
     id: str = ""  # Only the app gives one. Each file that a command writes is a game of its own.
     progress: Progress = field(default_factory=lambda: Progress([]))
+    is_under_way: bool = False  # in the app
 
     @property
     def title(self) -> str:

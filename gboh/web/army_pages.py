@@ -18,7 +18,7 @@ from gboh.web.army_links import army_in, handicap_in, pairs_of
 from gboh.web.autosave import Draft, is_same_link, picks_digest
 from gboh.web.exchange import LOCAL_NAMES, PAGE_SECONDS, Answer, Ask, Tab, titled
 from gboh.web.keeping import Edit
-from gboh.web.under_way import addressed, key_of, names_a_game, started_as
+from gboh.web.under_way import addressed, key_of, names_a_game
 from gboh.web.wording import WORDING
 from gboh.words import slug
 
@@ -26,7 +26,7 @@ from gboh.words import slug
 def roster_page(ask: Ask) -> Answer:
     sheet, state, seated = addressed_roster(ask)
     game, seat = seated or (None, None)
-    values = {"game": game, "seat": seat, "tracking": game and started_as(game.id, ask) and in_the_app(game)}
+    values = {"game": game, "seat": seat, "tracking": game and in_the_app(game)}
     return _about_the_army(ask, "roster", f"{sheet.title}: roster", state, **values, **sheet_values(sheet))
 
 

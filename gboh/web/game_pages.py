@@ -25,7 +25,7 @@ def match(ask: Ask) -> Answer:
     # An event's game is played at the handicaps that the organiser has set.
     if ask.action[0] in ("set", "suggested") and not shown.game.table:
         saved = replace(shown.saved, handicaps=_suggested(shown) if action == "suggested" else handicaps_in(ask))
-        edit = Edit((GAME if shown.is_under_way else PLANNED).entry(saved))
+        edit = Edit((GAME if shown.game.is_under_way else PLANNED).entry(saved))
         return keeping.done(ask.need_browser(), edit, f"/match?{urlencode(shown.pairs | {'do': 'set'})}")
     if action == "suggested" and not ask.browser:
         shown = judged(replace(shown.saved, handicaps=_suggested(shown)), ask)

@@ -28,7 +28,6 @@ class Match(NamedTuple):
 
     saved: SavedGame
     game: Game
-    is_under_way: bool = False
 
     @property
     def pairs(self) -> dict[str, str]:
@@ -55,7 +54,8 @@ def under_way(stored: Stored, ask: Ask) -> Match | None:
     if saved := GAME.read(stored):
         with contextlib.suppress(GbohError):
             game = judged(saved, ask).game
-            return Match(saved, replace(game, progress=LOSSES.read(stored, saved.id) or game.progress), True)
+            progress = LOSSES.read(stored, saved.id) or game.progress
+            return Match(saved, replace(game, progress=progress, is_under_way=True))
     return None
 
 
