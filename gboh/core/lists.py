@@ -9,8 +9,9 @@ from gboh.core.setup import Setup
 from gboh.engine.lint import Remark, oddities
 from gboh.engine.review import Review, review
 from gboh.errors import InputError, SearchLimitError
+from gboh.notation.added_rows import with_cycles_of
 from gboh.notation.fields import Boxes, Fields
-from gboh.notation.list_edits import as_correction, with_cycles_of, with_own_rows
+from gboh.notation.list_edits import as_correction, with_own_rows
 from gboh.notation.list_ids import with_fresh_ids, with_ids_of
 from gboh.notation.nation_file import Data, nation_text
 from gboh.notation.packs import Pack

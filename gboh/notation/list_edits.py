@@ -11,7 +11,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from gboh.errors import InputError
-from gboh.notation.added_rows import OPTIONAL, command_new_roles, missing_substitutions, optional_group, slots_of
+from gboh.notation.added_rows import OPTIONAL, optional_group, reach_every_group, reach_every_role, slots_of
 from gboh.notation.counts import CYCLE_MARKS, proposed_cycle, read_cycle, read_staff
 from gboh.notation.fields import Boxes, typed_value
 from gboh.notation.list_ids import fresh_id
@@ -131,22 +131,6 @@ def with_own_rows(nation: Nation, origins: Iterable[Nation]) -> Nation:
 
 def as_correction(nation: Nation, ours: Nation) -> Nation:
     return replace(with_own_rows(nation, [ours]), id=ours.id, corrects=True)
-
-
-def with_cycles_of(nation: Nation, old: Nation, categories: Container[str], formula: Formula) -> Nation:
-    """An import with these cycles of the list that it replaces, if it has rows for them. Its new rows are optional."""
-    draft, old_data = _Draft(nation, formula, None, is_in_use=True), short_data(old, formula)
-    for category in (one for one in TROOPS if one in categories):
-        groups = {one.id: one.group for one in old.troops(category).counters}
-        rows = draft.rows(category)
-        if groups and {groups.get(row["id"]) for row in rows} >= set(groups.values()):
-            table = draft.data[category]
-            table |= {"cycle": "", "substitutions": []}
-            table |= {key: old_data[category][key] for key in ("cycle", "substitutions") if key in old_data[category]}
-            for row in rows:
-                row["group"] = groups.get(row["id"]) or optional_group(row["group"], table)
-            table["substitutions"] += missing_substitutions(table)
-    return draft.read()
 
 
 def cycle_follows(nation: Nation, category: Category, is_in_use: bool) -> bool:
@@ -271,38 +255,14 @@ class _Draft:
             staff = whole_staff((Role(row["role"]), row.get("max", 1)) for row in leaders)
             for row in filter(self._staff_follows, leaders):
                 row["commands"] = staff
-            self._reach_every_role(leaders)
+            reach_every_role(leaders, self._before, self._ours, self._given_staff)
 
     def _runs(self, category: Category) -> tuple[tuple[str, int], ...]:
         return read_runs(self.data[category].get("cycle", ""))
 
     def _reach_every_group(self, category: Category) -> None:
-        """Give a new group the slots of one that has just lost its last counter, or else a substitution."""
-        table, runs = self.data[category], self._runs(category)
-        if not runs:
-            return
-        groups = {row["group"].casefold(): row["group"] for row in self.rows(category) if row["group"]}
         ours = self._ours.troops(category).cycle if self._ours else Cycle()
-        emptied = {one.group.casefold() for one in self._before.troops(category).counters} - groups.keys()
-        emptied -= {group.casefold() for group in (*ours.slots, *(swap.buy for swap in ours.substitutions))}
-        swaps = [swap for swap in table.get("substitutions", ()) if swap["buy"].casefold() not in emptied]
-        swapped = {swap[key].casefold() for swap in swaps for key in ("buy", "instead_of")}
-        vacant = (emptied - swapped) & slots_of(table).keys()
-        new = [group for key, group in groups.items() if key not in swapped | slots_of(table).keys()]
-        heirs = dict(zip(sorted(vacant), new, strict=False))
-        kept = ((heirs.get(g.casefold(), g), n) for g, n in runs if g.casefold() not in vacant - heirs.keys())
-        table |= {"cycle": str(Cycle(tuple(kept))), "substitutions": swaps}
-        swaps += missing_substitutions(table)
-
-    def _reach_every_role(self, leaders: list[Data]) -> None:
-        """Let the Overall Commanders command a role that is new. In a correction, that goes with its last leader."""
-        old_roles = {one.role for one in self._before.leaders.counters}
-        command_new_roles([row for row in leaders if row["id"] not in self._given_staff], old_roles)
-        gone = old_roles - {row["role"] for row in leaders}
-        our_staffs = {one.id: one.commands for one in self._ours.leaders.counters} if self._ours else {}
-        for row in (row for row in leaders if row["id"] in our_staffs and "commands" in row):
-            spare = gone - our_staffs[row["id"]].keys()
-            row["commands"] = {role: number for role, number in row["commands"].items() if role not in spare}
+        reach_every_group(self.data[category], self._before.troops(category), ours)
 
     def _group_follows(self, row: Data, category: Category) -> bool:
         is_capped = any(row["id"] in cap.counters for cap in self._before.section(category).caps)
