@@ -70,7 +70,7 @@ def editor(ask: Ask) -> Answer:
         return _act(ask, browser, nation)
     review, ours = _review(nation, ask.host.setup.lists, setup.rules), setup.lists.shipped(id_)
     remarks, terms = review.remarks if review else oddities(nation), Terms(nation, setup.rules)
-    usual = Terms(replace(nation, limits={}))
+    usual, is_in_use = Terms(replace(nation, limits={})), _is_in_use(nation, ask)
     values = {
         "playable": review and playable(remarks),
         "steps": steps(terms, remarks),
@@ -82,7 +82,7 @@ def editor(ask: Ask) -> Answer:
         "usual": usual,
         "ours": ours,
         "corrections": corrections(nation, ours) if ours else {},
-        "following": [one for one in TROOPS if list_edits.cycle_follows(nation, one, _is_in_use(nation, ask))],
+        "following": [one for one in TROOPS if list_edits.cycle_follows(nation, one, is_in_use)],
         "author": _signer(nation, browser),
         "estimates": count_estimated(nation.pieces.values()),
         "text": nation_text(nation, setup.formula),
@@ -166,9 +166,11 @@ def _after_button(nation: Nation, ask: Ask) -> Nation:
 
 def _is_in_use(nation: Nation, ask: Ask) -> bool:
     """Whether armies may stand on a list, here or at a friend's: it is ours, he has one, or it has enough for one."""
+    if ask.setup.lists.shipped(nation.id):
+        return True
     terms = Terms(nation, ask.setup.rules)
     has_enough = terms.pool.commanders and all(all_counters(terms, one) >= terms.bands[one].low for one in TROOPS)
-    return bool(has_enough or ask.setup.lists.shipped(nation.id) or nation.id in nations_of_armies(ask.stored))
+    return bool(has_enough or nation.id in nations_of_armies(ask.stored))
 
 
 def _fitted(nation: Nation, ask: Ask) -> Nation:
