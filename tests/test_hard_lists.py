@@ -5,6 +5,7 @@ import shutil
 import threading
 import tomllib
 import tracemalloc
+from collections import Counter
 from pathlib import Path
 from unittest.mock import patch
 
@@ -27,7 +28,7 @@ from gboh.rules.buying import Buyer
 from gboh.rules.counters import Category
 from gboh.rules.cycle import Cycle, Substitution
 from gboh.search import clock, troops
-from gboh.search.bounds import Bounds
+from gboh.search.bounds import Bounds, likeness
 from gboh.search.clock import Clock
 from gboh.web import turns
 
@@ -122,14 +123,31 @@ def test_the_optimum_with_many_substitutions_is_proven():
     assert referee.rout_points(table, best.army.infantry) == most[-1]
 
 
+@pytest.mark.parametrize("goal", ["rout-level", "shock"])
+@pytest.mark.parametrize("nation", gboh.nations())
+def test_the_optimum_of_every_shipped_list_is_proven_with_little_work(nation, goal):
+    best = optimise(gboh.Army(gboh.load_nation(nation)), goal, clock=Counting(40_000))
+    assert best.proven
+    assert check(best.army).legal
+
+
+@pytest.mark.parametrize("nation", gboh.nations())
+def test_a_legal_army_is_its_own_nearest_with_little_work(nation):
+    army = gboh.build(nation, seed=1)
+    have = Counter(army.infantry)
+    buyer = Buyer(Terms(army.nation).markets[Category.INFANTRY])
+    assert Counter(troops.TroopSearch(buyer, Counting(30_000), worth=likeness(have)).best().order) == have
+
+
 @pytest.mark.parametrize(
     ("module", "settings"),
     [
-        ("troops", {"MOST_VARIATIONS": 0, "MOST_PLANS": 0}),
+        ("troops", {"MOST_LISTING": 0}),
+        ("tables", {"FEW_TABLES": -1}),
         ("tables", {"FIRST_WAYS": 1}),
         ("tables", {"FIRST_WAYS": 1, "FEW_FAILURES": -(10**9)}),
     ],
-    ids=["shapes first", "one cap in the tables", "tighter tables at each failure"],
+    ids=["shapes first", "whole groups in the tables", "one cap in the tables", "tighter tables at each failure"],
 )
 @given(dice)
 def test_the_methods_for_hard_lists_are_exact_on_small_ones(module, settings, dice):
@@ -148,6 +166,25 @@ def test_the_methods_for_hard_lists_are_exact_on_small_ones(module, settings, di
     assert {cost: best.worth for cost, best in found.items()} == expected, table
     assert all(referee.legal_order(table, best.order) for best in found.values())
     assert (overall and overall.worth) == max(expected.values(), default=None)
+
+
+@given(dice)
+def test_the_best_army_when_further_copies_are_worth_less(dice):
+    table = random_troops(dice, "i")
+    gains = {id_: sorted((dice.randint(-4, 12) for _ in range(3)), reverse=True) for id_ in referee.by_id(table)}
+
+    def worth(id_, count):
+        return sum(gains[id_][:count])
+
+    expected = {}
+    for army in referee.legal_armies(table):
+        cost, total = referee.cost(table, army), sum(worth(*pair) for pair in Counter(army).items())
+        expected[cost] = max(total, expected.get(cost, total))
+
+    search = troops.TroopSearch(Buyer(Terms(*as_gboh(table)).markets[Category.INFANTRY]), Clock(), worth=worth)
+    overall, ceilings = search.best(), search.ceilings()
+    assert (overall and overall.worth) == max(expected.values(), default=None), table
+    assert all(ceilings[cost] >= most == search.best_at(cost).worth for cost, most in expected.items()), table
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from gboh.rules.ruleset import Band
 from gboh.search.bounds import ANYTHING
 from gboh.search.clock import Clock
 from gboh.search.fill import Fill
-from gboh.search.plans import PlannedSkip, plans
+from gboh.search.plans import PlannedSkip, Walk
 from gboh.search.stock import Stock
 from gboh.search.tables import Tables
 
@@ -27,7 +27,7 @@ def tables():
 
 
 def plan_and_skips():
-    every = plans(Buyer(MARKET), STOCKS, 130, Clock())
+    every = Walk(Buyer(MARKET), STOCKS, 130, Clock()).plans()
     plan = next(plan for plan in every if plan.counts == SHAPE and plan.crossing is None)
     return plan, list(plan.skips(list(STOCKS.values()), stops=True))
 

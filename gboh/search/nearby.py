@@ -8,8 +8,8 @@ from gboh.rules.buying import Buyer, Market
 from gboh.search.bounds import Bounds, likeness
 from gboh.search.clock import Clock
 from gboh.search.fill import Valued
-from gboh.search.plans import Counts, Near, Plan, plans
-from gboh.search.troops import TroopSearch
+from gboh.search.plans import Near
+from gboh.search.troops import Record, TroopSearch
 
 
 class Nearby(TroopSearch):
@@ -30,15 +30,15 @@ class Nearby(TroopSearch):
             {id_: min(have[id_] + reach, most) for id_, (_, most) in limits.items()},
         )
         super().__init__(Buyer(market), clock, box, likeness(have))
-        self._size, self._values = have.total(), values
+        self._size, self._values, self._reach = have.total(), values, reach
         self._near = Near(tuple(sum(have[kind.id] for kind in stock.kinds) for stock in self._stocks), reach)
         self._valued: dict[tuple[int, int], Valued | None] = {}
 
     @cached_property
     def fewest_changes(self) -> dict[int, int]:
         """For each amount that might be spent within reach, a number of changes that is surely needed."""
-        changes = {spend: self._size - ceiling for spend, ceiling in self.ceilings().items()}
-        return {spend: count for spend, count in changes.items() if count <= self._near.reach}
+        ceilings = self._ceilings(self._band, self._size - self._reach)
+        return {spend: self._size - ceiling for spend, ceiling in ceilings.items()}
 
     def most_valuable(self, spend: int, changes: int) -> Valued | None:
         """Of those that spend exactly this after no more than so many changes, the one with the most value."""
@@ -47,12 +47,8 @@ class Nearby(TroopSearch):
         return self._valued[spend, changes]
 
     def _by_plan(self, spend: int, least_worth: int) -> Iterator[Valued]:
-        for plan, ceilings in zip(self._all_plans, self._all_ceilings, strict=True):
-            if spend in ceilings and ceilings[spend] >= least_worth:
-                floor = self._tables.floor(plan.shape)
-                for _, fill in self._fills(plan, spend):
-                    if found := fill.most_valuable(spend - floor.cost, least_worth - floor.worth, self._values):
-                        yield found
-
-    def _plans(self, only: Counts | None = None) -> Iterator[Plan]:
-        return plans(self._buyer, self._by_group, self._least_spend, self._clock, only, self._near)
+        for plan, _, _ in self._leads(range(spend, spend + 1), Record(least_worth)):
+            floor = self._tables.floor(plan.shape)
+            for _, fill in self._fills(plan, spend):
+                if found := fill.most_valuable(spend - floor.cost, least_worth - floor.worth, self._values):
+                    yield found

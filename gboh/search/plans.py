@@ -4,9 +4,11 @@ A plan says how many counters each group gets, and how many of them come after e
 for want of points. Only price ranges prune the walk, so a plan may turn out to have no army.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import OrderedDict
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from operator import ge, sub
+from math import inf
+from operator import ge, getitem, itemgetter, sub
 from typing import NamedTuple
 
 from gboh.rules.buying import Buyer
@@ -15,31 +17,23 @@ from gboh.search.clock import WORD, Account, Clock
 from gboh.search.stock import Stock
 
 Counts = tuple[int, ...]  # one number a group
+SkippedAt = tuple[Counts | None, ...]  # for each group, the counts when it was first skipped for points
 Path = tuple[int, "Path"] | None  # the groups bought, latest first
-STATE_BYTES = 200
-MOST_COMPARED = 20  # To compare a plan with more of the earlier ones would cost more than to keep it.
+STATE_BYTES = 250
+PATH_BYTES = 64  # what may stay of a state that is dropped
+MOST_COMPARED = 20  # To compare skips with more of the earlier ones would cost more than to keep them.
 
 
 class Plan(NamedTuple):
     counts: Counts  # the purchases that stay within the limit
-    skipped_at: tuple[Counts | None, ...]  # for each group, `counts` when it was first skipped for points
+    skipped_at: SkippedAt
     crossing: int | None  # the group of a last purchase that crosses the limit
     path: Path
 
     @property
     def shape(self) -> Counts:
         """How many counters each group gets in all."""
-        return self.counts if self.crossing is None else _one_more(self.counts, self.crossing)
-
-    def covers(self, other: "Plan") -> bool:
-        """Whether every army of another plan, with the same counts and crossing, is also an army of this one.
-
-        That holds if the other plan makes every skip that this one makes, and makes it no later.
-        """
-        for ours, theirs in zip(self.skipped_at, other.skipped_at, strict=True):
-            if ours is not None and (theirs is None or not all(map(ge, ours, theirs))):
-                return False
-        return True
+        return self.counts if self.crossing is None else _changed(self.counts, self.crossing, 1)
 
     def skips(self, stocks: Sequence[Stock], stops: bool) -> Iterator["PlannedSkip"]:
         """The skips that need the points to be short. Stopping short of the limit is skipping every group."""
@@ -75,28 +69,17 @@ class Near(NamedTuple):
     shape: Counts
     reach: int
 
-    def may_lead_on(self, counts: Counts, skipped_at: Sequence[Counts | None]) -> bool:
-        """Whether a walk can still end at one of them. A group that is skipped gets one more counter at most."""
-        changes = 0
-        for count, wanted, skipped in zip(counts, self.shape, skipped_at, strict=True):
-            if count > wanted:
-                changes += count - wanted
-            elif count < wanted and skipped is not None:
-                changes += wanted - count - 1
-        return changes <= self.reach
-
-    def holds(self, shape: Counts) -> bool:
-        return sum(map(abs, map(sub, shape, self.shape))) <= self.reach
+    def fewest_more(self, counts: Counts) -> float:
+        """How many more counters it takes to reach one of them: infinitely many, if a group has gone too far."""
+        changes = list(map(sub, counts, self.shape))
+        if sum([over for over in changes if over > 0]) > self.reach:
+            return inf
+        return sum(map(abs, changes)) - self.reach
 
 
-class _State(NamedTuple):
-    position: Position
-    counts: Counts
-    skipped_at: tuple[Counts | None, ...]
-    least_spent: int  # since the search began
-    most_spent: int
-    committed: int  # the least that is spent in the end, with all that the bounds need
-    path: Path
+# One way to have bought some counts: the most points that can be left, the slot that is due, the skips and the path.
+# There are so many that a named tuple is too slow.
+_State = tuple[int, Position, SkippedAt, Path]
 
 
 class _Way(NamedTuple):
@@ -106,126 +89,180 @@ class _Way(NamedTuple):
     onward: Position
 
 
-def plans(
-    buyer: Buyer,
-    by_group: Mapping[str, Stock],
-    least_spend: int,
-    clock: Clock,
-    only: Counts | None = None,
-    near: Near | None = None,
-) -> Iterator[Plan]:
-    """Every plan that could take the buyer to an end, or `only` those of one shape, or those `near` one.
+class Walk:
+    """The ways to take a buyer to an end: all, or `only` those to one shape, or those `near` one.
 
-    The walk is depth first, so one comes soon.
+    It is walked once, for its `plans` or for its `shapes`. All ways to the same counts take their next step together.
     """
-    every = _Walk(buyer, by_group, least_spend, clock, only).plans(near)
-    return (plan for plan in every if near.holds(plan.shape)) if near else every
 
-
-def without_covered(in_order: Iterable[Plan], clock: Clock) -> Iterator[Plan]:
-    """Leave out plans that have no army beyond those of an earlier one."""
-    kept: dict[tuple[Counts, int | None], list[Plan]] = {}
-    for plan in in_order:
-        clock.tick()
-        alike = kept.setdefault((plan.counts, plan.crossing), [])
-        if not any(earlier.covers(plan) for earlier in alike[:MOST_COMPARED]):
-            alike.append(plan)
-            yield plan
-
-
-class _Walk:
     def __init__(
-        self, buyer: Buyer, by_group: Mapping[str, Stock], least_spend: int, clock: Clock, only: Counts | None
+        self,
+        buyer: Buyer,
+        by_group: Mapping[str, Stock],
+        least_spend: int,
+        clock: Clock,
+        only: Counts | None = None,
+        near: Near | None = None,
     ) -> None:
-        self._buyer, self._only, self._left = buyer, only, buyer.left
+        self._buyer, self._near, self._left = buyer, near, buyer.left
         self._least_spend, self._most_spend = least_spend, buyer.market.band.high - buyer.spent
-        self._stocks = list(by_group.values())
+        self._stocks = stocks = list(by_group.values())
         self._groups = tuple(by_group)
-        self._needed = only or tuple(stock.needed for stock in self._stocks)
-        self._capacity = only or tuple(stock.capacity for stock in self._stocks)
-        self._unskipped = (None,) * len(self._stocks)
+        self._needed = only or tuple(stock.needed for stock in stocks)
+        self._capacity = only or tuple(stock.capacity for stock in stocks)
+        self._cheapest = [stock.cheapest for stock in stocks]
+        self._dearest = [stock.dearest for stock in stocks]
+        self._committed = [stock.committed for stock in stocks]
+        self._lowest_price = min((stock.lowest_price for stock in stocks), default=1)
         self._ways: dict[Position, Sequence[_Way]] = {}
-        self._seen: set[object] = set()
+        self._states: dict[Counts, list[_State]] = {}
+        # By counts, and then by a position or by the crossing of a plan.
+        self._seen: dict[Counts, dict[Position | int | None, list[SkippedAt]]] = {}
         self._account = Account(clock)
-        self._state_bytes = STATE_BYTES + WORD * 2 * len(self._stocks)
+        self._state_bytes = STATE_BYTES + WORD * 2 * len(stocks)
 
-    def plans(self, near: Near | None) -> Iterator[Plan]:
-        stack = self._starts()
-        while stack:
-            state = stack.pop()
-            position, counts, skipped_at = state.position, state.counts, state.skipped_at
-            if not self._is_new((position, counts, skipped_at)) or (near and not near.may_lead_on(counts, skipped_at)):
+    def plans(self) -> Iterator[Plan]:
+        """Depth first, so that one comes soon. A plan with skips has fewer armies, and waits for the longer ones."""
+        waiting: list[Plan] = []
+        for counts, states, endings in self._stages(depth_first=True):
+            while waiting and sum(waiting[-1].counts) >= sum(counts):
+                yield waiting.pop()
+            for crossing in endings:
+                for plan in self._plans_from(counts, states, crossing, self._seen[counts].setdefault(crossing, [])):
+                    if any(plan.skipped_at):
+                        waiting.append(plan)
+                    else:
+                        yield plan
+        yield from reversed(waiting)
+
+    def shapes(self, most_states: float) -> list[Counts] | None:
+        """Those of all the plans, or None if it takes more than so many states to find them."""
+        shapes: dict[Counts, None] = {}
+        for counts, states, endings in self._stages(depth_first=False):
+            del self._seen[counts]  # Breadth first, no counts come twice.
+            if endings:
+                self._states[counts] = states
+            else:
+                self._account.hold((PATH_BYTES - self._state_bytes) * len(states))
+            for crossing in endings:
+                shapes[counts if crossing is None else _changed(counts, crossing, 1)] = None
+            if (most_states := most_states - len(states)) < 0:
+                return None
+        return [shape for shape in shapes if not self._near or self._near.fewest_more(shape) <= 0]
+
+    def plans_of(self, shape: Counts) -> list[Plan]:
+        """Those of one of the `shapes`. Fewer skips come first: the tables are closer to the truth for them."""
+        plans: list[Plan] = []
+        for crossing in (None, *range(len(shape))):
+            counts = shape if crossing is None else _changed(shape, crossing, -1)
+            if counts in self._states:
+                plans += self._plans_from(counts, self._states[counts], crossing, earlier=[])
+        return sorted(plans, key=lambda plan: -plan.skipped_at.count(None))
+
+    def _stages(self, depth_first: bool) -> Iterator[tuple[Counts, list[_State], list[int | None]]]:
+        """Counts within the limit, their new states, and how a plan may end there: by a group's crossing, or None."""
+        unskipped = (None,) * len(self._stocks)
+        starts: list[_State] = [(self._left, reading.position, unskipped, None) for reading in self._buyer.readings]
+        waiting = OrderedDict({(0,) * len(self._stocks): starts} if all(s.possible for s in self._stocks) else {})
+        unbooked = len(starts)  # the change in the number of waiting states
+        while waiting:
+            counts, arrivals = waiting.popitem(last=depth_first)
+            unbooked -= len(arrivals)
+            if (seen := self._seen.get(counts)) and all(skips in seen.get(at, ()) for _, at, skips, _ in arrivals):
                 continue
-            ways = self._ways.get(position) or self._learn_ways(position)
-            if skipped := self._after_skip(state, own=ways[0]):
-                stack.append(skipped)
-            if state.most_spent >= self._least_spend and self._is_new_plan(state, counts, crossing=None):
-                yield Plan(counts, skipped_at, None, state.path)
-            for group, onward in self._best_last(ways, counts):
-                if bought := self._after_purchase(state, group, onward):
-                    if bought.most_spent > self._left and self._is_new_plan(state, bought.counts, crossing=group):
-                        yield Plan(counts, skipped_at, group, bought.path)
-                    if skipped_at[group] is None and bought.least_spent <= self._left:
-                        stack.append(bought)
+            lacking = sum([short for short in map(sub, self._needed, counts) if short > 0])
+            fewest_more = max(lacking, self._near.fewest_more(counts)) if self._near else lacking
+            still_to_pay = max(0, fewest_more - 1) * self._lowest_price  # Only the last may cross the limit.
+            most_in_hand = self._left - sum(map(getitem, self._cheapest, counts))
+            slack = self._most_spend - sum(map(getitem, self._committed, counts))
+            if still_to_pay > most_in_hand or slack < 0:
+                continue
+            most_spent = sum(map(getitem, self._dearest, counts))
+            states = self._with_skips(counts, arrivals, max(still_to_pay, self._left - most_spent), most_in_hand)
+            endings: list[int | None] = [None] if most_spent >= self._least_spend and not lacking else []
+            purchases = self._purchases(states)
+            for group in self._best_last(purchases, counts) if depth_first and len(purchases) > 1 else purchases:
+                stock, had = self._stocks[group], counts[group]
+                if had >= self._capacity[group] or stock.committed[had + 1] - stock.committed[had] > slack:
+                    continue
+                may_cross = most_spent + stock.dearest[had + 1] - stock.dearest[had] > self._left
+                if may_cross and lacking <= (1 if had < self._needed[group] else 0):
+                    endings.append(group)
+                if purchases[group]:
+                    waiting.setdefault(_changed(counts, group, 1), []).extend(purchases[group])
+                    unbooked += len(purchases[group])
+            self._account.hold(self._state_bytes * (unbooked + len(states)))
+            unbooked = 0
+            yield counts, states, endings
 
-    def _starts(self) -> list[_State]:
-        committed = sum(stock.committed[0] for stock in self._stocks)
-        if committed > self._most_spend or not all(stock.possible for stock in self._stocks):
-            return []
-        nothing, readings = (0,) * len(self._stocks), self._buyer.readings
-        return [_State(reading.position, nothing, self._unskipped, 0, 0, committed, None) for reading in readings]
+    def _with_skips(
+        self, counts: Counts, arrivals: list[_State], least_in_hand: float, most_in_hand: int
+    ) -> list[_State]:
+        """The new states among these, and those that skips lead to. More points in hand cover more, so come first."""
+        states, seen = [], self._seen.setdefault(counts, {})
+        for in_hand, position, skipped_at, path in sorted(arrivals, key=itemgetter(0), reverse=True):
+            in_hand = min(in_hand, most_in_hand)
+            while _is_new(skipped_at, seen.setdefault(position, [])):
+                states.append((in_hand, position, skipped_at, path))
+                group, position = (self._ways.get(position) or self._learn_ways(position))[0]
+                stock, had = self._stocks[group], counts[group]
+                if skipped_at[group] is None and not stock.used_up(had):
+                    in_hand = min(in_hand, stock.cheapest_left(had, crosses=True) - 1)
+                    # A skipped group can give only one more counter: the last, which crosses the limit.
+                    if in_hand < least_in_hand or had + 1 < self._needed[group]:
+                        break
+                    skipped_at = (*skipped_at[:group], counts, *skipped_at[group + 1 :])
+        return states
 
-    def _is_new(self, key: object) -> bool:
-        known = len(self._seen)
-        self._seen.add(key)
-        if len(self._seen) == known:
-            return False
-        self._account.hold(self._state_bytes)
-        return True
+    def _purchases(self, states: list[_State]) -> dict[int, list[_State]]:
+        """For each group that may come next, the states after one of its counters that stays within the limit."""
+        by_group: dict[int, list[_State]] = {}
+        for in_hand, position, skipped_at, path in states:
+            for group, onward in self._ways[position] if in_hand else ():
+                bought = by_group.setdefault(group, [])
+                if skipped_at[group] is None and (left := in_hand - self._stocks[group].lowest_price) >= 0:
+                    bought.append((left, onward, skipped_at, (group, path)))
+        return by_group
 
-    def _is_new_plan(self, state: _State, shape: Counts, crossing: int | None) -> bool:
-        """Whether to end here gives each group what the bounds need, in a way that has not been seen."""
-        return all(map(ge, shape, self._needed)) and self._is_new((crossing, state.counts, state.skipped_at))
+    def _best_last(self, purchases: Mapping[int, list[_State]], counts: Counts) -> list[int]:
+        """The last is tried first: a group that needs no skip, then the furthest from its need, then the slot's own."""
+
+        def urgency(group: int) -> tuple[bool, float]:
+            unskipped = any(not any(skipped_at) for _, _, skipped_at, _ in purchases[group][:1])
+            return unskipped, max(0, self._needed[group] - counts[group]) / (self._needed[group] + 1)
+
+        return sorted(purchases, key=urgency, reverse=True)[::-1]
+
+    def _plans_from(
+        self, counts: Counts, states: list[_State], crossing: int | None, earlier: list[SkippedAt]
+    ) -> Iterator[Plan]:
+        for in_hand, position, skipped_at, path in states:
+            may_end = crossing is None or (in_hand and crossing in map(itemgetter(0), self._ways[position]))
+            if may_end and _is_new(skipped_at, earlier):
+                self._account.hold(self._state_bytes)
+                yield Plan(counts, skipped_at, crossing, path if crossing is None else (crossing, path))
 
     def _learn_ways(self, position: Position) -> Sequence[_Way]:
         ways = self._ways[position] = _ways_to_fill(self._buyer.market.cycle, self._groups, position)
         self._account.hold((STATE_BYTES + WORD * len(position.used)) * len(ways))
         return ways
 
-    def _best_last(self, ways: Sequence[_Way], counts: Counts) -> Sequence[_Way]:
-        """The last is tried first: the slot's own group or, on the way to one shape, the group that lacks the most."""
-        if shape := self._only:
-            return sorted(ways, key=lambda way: shape[way.group] - counts[way.group])
-        return ways[::-1]
 
-    def _after_purchase(self, state: _State, group: int, onward: Position) -> _State | None:
-        """The state after one more counter of this group, unless there is no such counter or no points for it."""
-        _, counts, skipped_at, least_spent, most_spent, committed, path = state
-        stock, had = self._stocks[group], counts[group]
-        if had >= self._capacity[group] or least_spent >= self._left:
-            return None
-        committed += stock.committed[had + 1] - stock.committed[had]
-        if committed > self._most_spend:
-            return None
-        # After a skip, `least_spent` no longer rests on the cheapest counters having been bought already.
-        cheap_ones_gone = had if skipped_at == self._unskipped else 0
-        least_spent += stock.cheapest[cheap_ones_gone + 1] - stock.cheapest[cheap_ones_gone]
-        most_spent += stock.dearest[had + 1] - stock.dearest[had]
-        return _State(onward, _one_more(counts, group), skipped_at, least_spent, most_spent, committed, (group, path))
+def _is_new(skipped_at: SkippedAt, earlier: list[SkippedAt]) -> bool:
+    """Whether these skips may allow an army that the earlier ones do not. If so, they join them.
 
-    def _after_skip(self, state: _State, own: _Way) -> _State | None:
-        """The state after skipping the slot, unless its group must have something affordable."""
-        _, counts, skipped_at, least_spent, most_spent, committed, path = state
-        group, onward = own
-        stock, had = self._stocks[group], counts[group]
-        if skipped_at[group] is None and not stock.used_up(had):
-            must_have_spent = self._left - stock.cheapest_left(had, crosses=True) + 1
-            # A skipped group can give only one more counter: the last, which crosses the limit.
-            if most_spent < must_have_spent or had + 1 < self._needed[group]:
-                return None
-            skipped_at = (*skipped_at[:group], counts, *skipped_at[group + 1 :])
-            least_spent = max(least_spent, must_have_spent)
-        return _State(onward, counts, skipped_at, least_spent, most_spent, committed, path)
+    They cannot if they include every skip of an earlier one, and make it no later.
+    """
+    if skipped_at in earlier:
+        return False
+    for other in earlier[:MOST_COMPARED]:
+        for theirs, ours in zip(other, skipped_at, strict=True):
+            if theirs is not ours and theirs and not (ours and all(map(ge, theirs, ours))):
+                break
+        else:
+            return False
+    earlier.append(skipped_at)
+    return True
 
 
 @lru_cache(maxsize=128)  # A look-ahead makes many short walks of the same cycle.
@@ -234,7 +271,7 @@ def _ways_to_fill(cycle: Cycle, groups: tuple[str, ...], position: Position) -> 
     return tuple(_Way(groups.index(group), onward) for group, onward in cycle.fills(position))
 
 
-def _one_more(counts: Counts, group: int) -> Counts:
-    more = list(counts)
-    more[group] += 1
-    return tuple(more)
+def _changed(counts: Counts, group: int, by: int) -> Counts:
+    changed = list(counts)
+    changed[group] += by
+    return tuple(changed)

@@ -12,7 +12,7 @@ from gboh.search.bounds import Worth
 from gboh.search.clock import WORD, Account, Clock
 from gboh.search.plans import Counts
 from gboh.search.stock import Stock
-from gboh.search.tables import NO_WAY, Tables
+from gboh.search.tables import Tables
 
 SHARE_BYTES = 200
 TAIL_BYTES = 150
@@ -87,8 +87,7 @@ class Shapes:
     def _shares_of(self, stock: Stock, use_up: int, worth: Worth) -> Iterator[_Share]:
         tables = Tables([stock], worth, self._clock)
         for count in range(stock.needed, stock.capacity + 1):
-            floor, whole = tables.floor((count,)), tables.whole((count,), [use_up])
-            for cost in range(floor.cost, min(stock.dearest[count], stock.budget) + 1):
-                if (extra := tables.ceiling(whole, cost - floor.cost)) != NO_WAY:
-                    self._account.hold(SHARE_BYTES)
-                    yield _Share(count, cost, floor.worth + extra)
+            costs = range(stock.committed[count], min(stock.dearest[count], stock.budget) + 1)
+            for cost, most in tables.ceilings((count,), costs, [use_up]).items():
+                self._account.hold(SHARE_BYTES)
+                yield _Share(count, cost, most)

@@ -39,6 +39,7 @@ class Stock:
         # The least and the most that n counters can cost, as lists indexed by n.
         self.cheapest = self._totals((kind.cost, kind.most) for kind in self.kinds)
         self.dearest = self._totals((kind.cost, kind.most) for kind in reversed(self.kinds))
+        self.lowest_price = next((kind.cost for kind in self.kinds if kind.most), NOTHING_LEFT)
         # The least that the group costs in the end, once it has n counters and all that the bounds need.
         self.committed = self._commitments() if self.needed else self.cheapest
 

@@ -19,13 +19,14 @@ from gboh.search.plans import Counts
 from gboh.search.stock import Stock
 
 ENTRY_BYTES = 400  # a table's key and its place in the dict
-EXTRA_BYTES = 200  # the cost and worth of one count of one kind
+EXTRA_BYTES = 300  # the cost and worth of one count of one kind
 BITS_A_BYTE = 7  # Python keeps 30 bits in 4 bytes, and the allocator leaves gaps.
 WORKING_COPIES = 4  # of the longest table, while one is made or read
 # The tables are multiplied by the ways in which their caps can stand, so they begin with few and grow at need.
 FIRST_WAYS = 12
 GROWTH = 4
 FEW_FAILURES = 500
+FEW_TABLES = 500
 
 NO_WAY = -1  # the ceiling at a cost that no choice of counters has
 ONLY_NOTHING = 1  # the table whose one pair is no cost and no worth
@@ -58,17 +59,19 @@ class TooLooseError(Exception):
     """The tables mislead so often that tighter ones are worth making."""
 
 
-class _Group:
+class Group:
     """One group's costs and worths, split into a floor and the extras above it."""
 
     def __init__(self, stock: Stock, worth: Worth) -> None:
         self.stock = stock
         worths = [[worth(k.id, n) for n in range(k.least, max(k.least, k.most) + 1)] for k in stock.kinds]
-        # What each counter would add, of those that the bounds allow but do not need. The best come first.
-        self._gains = sorted((more - less for row in worths for less, more in pairwise(row)), reverse=True)
+        # What each counter would cost and add, of those that the bounds allow but do not need.
+        rows = zip(stock.kinds, worths, strict=True)
+        self.gains = [(kind.cost, more - less) for kind, row in rows for less, more in pairwise(row)]
+        self._best_first = sorted([gain for _, gain in self.gains], reverse=True)
         # The floor: the counters that the bounds need, and for each other one the least that it can cost and be worth.
         self.needed = Amount(stock.committed[0], sum(row[0] for row in worths))
-        self.each = each = Amount(stock.kinds[0].cost if stock.kinds else 0, min(self._gains, default=0))
+        self.each = each = Amount(stock.kinds[0].cost if stock.kinds else 0, min(self._best_first, default=0))
         # By kind, and by count beyond its least.
         self.extras = [
             [Amount(n * (kind.cost - each.cost), total - row[0] - n * each.worth) for n, total in enumerate(row)]
@@ -80,7 +83,7 @@ class _Group:
             self.to_come[place - 1] = self.to_come[place] + stock.kinds[place].most
 
     def rough_ceiling(self, count: int) -> int:
-        return self.needed.worth + sum(self._gains[: count - self.stock.needed])
+        return self.needed.worth + sum(self._best_first[: count - self.stock.needed])
 
 
 class Tables:
@@ -92,7 +95,7 @@ class Tables:
         for stock in stocks:
             counts = sum(max(0, kind.most - kind.least) + 1 for kind in stock.kinds)
             self._account.hold(counts * EXTRA_BYTES + 2 * WORD * len(stock.kinds) * len(stock.cap_rooms))
-        self._groups = [_Group(stock, worth) for stock in stocks]
+        self.groups = [Group(stock, worth) for stock in stocks]
         self._caps = [tightest_caps(stock, FIRST_WAYS * GROWTH**tightness) for stock in stocks]
         self.all_caps = [Caps(stock, range(len(stock.cap_rooms))) for stock in stocks]
         self._known: dict[Rest, int] = {}
@@ -112,7 +115,7 @@ class Tables:
     def floor(self, shape: Counts) -> Amount:
         """The cost and worth that every army of this shape has, and that the tables leave out."""
         cost = worth = 0
-        for group, count in zip(self._groups, shape, strict=True):
+        for group, count in zip(self.groups, shape, strict=True):
             others = count - group.stock.needed
             cost += group.needed.cost + others * group.each.cost
             worth += group.needed.worth + others * group.each.worth
@@ -120,7 +123,7 @@ class Tables:
 
     def rough_ceiling(self, shape: Counts) -> int:
         """A ceiling on the whole worth, floor included, that ignores cost and needs no table."""
-        return sum(map(_Group.rough_ceiling, self._groups, shape))
+        return sum(map(Group.rough_ceiling, self.groups, shape))
 
     def ceiling(self, rest: Rest, cost: int) -> int:
         """The most worth above the floor at exactly this cost above the floor, or NO_WAY."""
@@ -129,10 +132,10 @@ class Tables:
         worths = (self._table(rest) >> cost * self._width) & self._row
         return worths.bit_length() - 1 if worths else NO_WAY
 
-    def ceilings(self, shape: Counts, costs: Sequence[int], use_up: Sequence[int] = ()) -> dict[int, int | None]:
-        """The most that a shape is worth at each of these costs, floor included, or None if it cannot cost that."""
-        floor, table = self.floor(shape), self._table(self.whole(shape, use_up))
-        ceilings: dict[int, int | None] = dict.fromkeys(costs)
+    def ceilings(self, shape: Counts, costs: Sequence[int], use_up: Sequence[int] = ()) -> dict[int, int]:
+        """The most that a shape is worth, floor included, at each of these costs that it can have."""
+        floor, table = self.floor(shape), self._table(self.whole(shape, use_up)) if costs else 0
+        ceilings = {}
         for cost in costs:
             if cost >= floor.cost and (worths := (table >> (cost - floor.cost) * self._width) & self._row):
                 ceilings[cost] = floor.worth + worths.bit_length() - 1
@@ -141,7 +144,7 @@ class Tables:
     def choices(self, rest: Rest) -> list[tuple[int, Amount, Rest]]:
         """Each count of the next kind, with its cost and worth above the floor, and what then remains."""
         group, place, wanted, use_up, later, rooms = rest
-        amounts, caps = self._groups[group], self._caps[group]
+        amounts, caps = self.groups[group], self._caps[group]
         kind, extras = amounts.stock.kinds[place], amounts.extras[place]
         # A kind under a cap can be used up by buying others.
         must_take_all = use_up and not kind.caps
@@ -177,26 +180,30 @@ class Tables:
     def _table(self, rest: Rest) -> int:
         bits = self._known.get(rest)
         if bits is None:
-            group_is_chosen = rest.place == len(self.stocks[rest.group].kinds)
-            bits = self._known[rest] = self._of_later_groups(rest) if group_is_chosen else self._of_choices(rest)
+            bits = 0
+            for shift, part in self._parts(rest):
+                if part:
+                    if part.bit_length() + shift > self._longest:
+                        self._make_room(part.bit_length() + shift)
+                    bits |= part << shift
+            self._known[rest] = bits
             self._account.hold(self._entry_bytes + bits.bit_length() // BITS_A_BYTE)
         return bits
 
-    def _of_choices(self, rest: Rest) -> int:
-        bits = 0
-        for _, extra, remains in self.choices(rest):
-            if part := self._table(remains):
-                shift = extra.cost * self._width + extra.worth
-                if part.bit_length() + shift > self._longest:
-                    self._make_room(part.bit_length() + shift)
-                bits |= part << shift
-        return bits
-
-    def _of_later_groups(self, rest: Rest) -> int:
-        if rest.wanted:
-            return 0
-        onward = self.next_group(rest)
-        return self._table(onward) if onward else ONLY_NOTHING
+    def _parts(self, rest: Rest) -> list[tuple[int, int]]:
+        """The tables that make up this one, each after the shift that adds a cost and a worth to all its pairs."""
+        if rest.place == len(self.stocks[rest.group].kinds):
+            onward = self.next_group(rest)
+            return [] if rest.wanted else [(0, self._table(onward) if onward else ONLY_NOTHING)]
+        if not rest.place and len(self._known) > FEW_TABLES and (onward := self.next_group(rest)):
+            # A group's own table is the same whatever follows, which pays once there are many shapes.
+            own, later, parts = self._table(rest._replace(later=())), self._table(onward), []
+            while own:
+                best_of_row = own.bit_length() - 1
+                parts.append((best_of_row, later))
+                own &= (1 << best_of_row - best_of_row % self._width) - 1
+            return parts
+        return [(extra.cost * self._width + extra.worth, self._table(then)) for _, extra, then in self.choices(rest)]
 
     def _make_room(self, length: int) -> None:
         """Booked beforehand, since at large prices one table alone can pass the limit."""
@@ -206,7 +213,7 @@ class Tables:
     def _most_extra_worth(self) -> int:
         """Neither more than all counters together have, nor more than the budget buys at the best rate."""
         total = at_best_rate = 0
-        for group in self._groups:
+        for group in self.groups:
             for kind, by_count in zip(group.stock.kinds, group.extras, strict=True):
                 total += by_count[-1].worth
                 if len(by_count) > 1:

@@ -5,26 +5,25 @@ from collections import Counter as Tally
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
-from math import prod
+from math import inf, prod
 from typing import NamedTuple
 
 from gboh.rules.buying import Buyer, Market, replay
 from gboh.search.bounds import ANYTHING, Bounds, Worth, worthless
-from gboh.search.clock import WORD, Account, Clock
+from gboh.search.clock import Account, Clock
 from gboh.search.fill import Fill
-from gboh.search.plans import Counts, Plan, plans, without_covered
+from gboh.search.hopes import Hopes
+from gboh.search.plans import Counts, Near, Plan, Walk
 from gboh.search.shapes import Shapes
 from gboh.search.stock import Kind, Stock
 from gboh.search.tables import Tables, TooLooseError
 
 NO_WORTH = -(10**12)  # less than any army is worth
 MOST_WAITING = 200  # unlikely plans
-# With more ways than this to use a go-around's substitutions, and more plans than this, the shapes come first.
-MOST_VARIATIONS = 10
-MOST_PLANS = 2000
-PLAN_BYTES = 200
-CEILING_BYTES = 130  # what one plan or shape can be worth at one cost
+# The cycle's shapes are not listed if the states of that walk, times the ways to use a go-around's substitutions, pass
+# this. The more such ways, the less the cycle rules out.
+MOST_LISTING = 20_000_000
+PLAN_BYTES = 250
 TOTAL_BYTES = 130  # the three price totals of one count in a stock
 
 Ceilings = dict[int, int]  # for each amount that might be spent, a worth that is not exceeded
@@ -36,14 +35,24 @@ class Found(NamedTuple):
 
 
 @dataclass
-class _Record:
+class Record:
     """The best finish so far, and the least that another must be worth to replace it."""
 
     least_worth: int = NO_WORTH
     found: Found | None = None
 
 
+class _Lead(NamedTuple):
+    """Where to look for a finish."""
+
+    plan: Plan
+    spend: int
+    ceiling: int
+
+
 class TroopSearch:
+    _near: Near | None = None  # the only shapes to look at
+
     def __init__(
         self,
         buyer: Buyer,
@@ -63,9 +72,10 @@ class TroopSearch:
             self._account.hold(TOTAL_BYTES * len(stock.committed))
         self._stocks = list(self._by_group.values())
         self._least_spend = max(0, buyer.market.band.low - buyer.spent) if stops else 0
-        self._read: dict[Counts, dict[int, int | None]] = {}  # from the tables, by shape and amount spent
+        self._band = range(self._least_spend, buyer.market.band.high - buyer.spent + 1)
+        self._listed_plans: dict[Counts, list[tuple[Plan, range]]] = {}  # each with what it might spend
         self._shapes_by_use_up: dict[Counts, Shapes] = {}
-        # Tables and Fill go two calls deeper for each kind of counter.
+        # Tables and Fill go up to three calls deeper for each kind of counter.
         sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + 4 * len(buyer.market.offers)))
 
     def any(self, least_worth: int = NO_WORTH) -> Found | None:
@@ -75,61 +85,95 @@ class TroopSearch:
             done = least_worth <= 0 and not any(stock.needed for stock in self._stocks)
             return Found(tuple(buyer.bought), 0) if done else None
         for plan in self._likely_plans():
-            if self._tables.rough_ceiling(plan.shape) >= least_worth:
-                for spend, ceiling in _highest_first(self._ceilings_of(plan)):
+            if self._first_tables.rough_ceiling(plan.shape) >= least_worth:
+                for spend, ceiling in _highest_first(self._first_tables.ceilings(plan.shape, self._spends(plan))):
                     if ceiling >= least_worth and (found := self._fill(plan, spend, least_worth)):
                         return found
         return None
 
     def best(self) -> Found | None:
         """The finish of the greatest worth."""
-        record = _Record()
-        if self._shapes_first:
-            for spend, ceiling in _highest_first(self.ceilings()):
-                if ceiling >= record.least_worth:
-                    self._improve_by_shapes(record, spend)
-            return record.found
-        for plan in sorted(self._all_plans, key=lambda plan: -self._tables.rough_ceiling(plan.shape)):
-            if self._tables.rough_ceiling(plan.shape) < record.least_worth:
-                break
-            for spend, ceiling in _highest_first(self._ceilings_of(plan)):
-                self._improve(record, plan, spend, ceiling)
-        return record.found
+        return self._best(self._band, Record())
 
     def ceilings(self) -> Ceilings:
         """For each amount that might be spent, a worth that no finish exceeds."""
-        if self._shapes_first:
-            spends = range(self._least_spend, self._buyer.market.band.high - self._buyer.spent + 1)
-            return {spend: most for spend in spends if (most := self._shapes(spend).ceiling(spend)) is not None}
-        highest: Ceilings = {}
-        for ceilings in self._all_ceilings:
-            for spend, ceiling in ceilings.items():
-                if spend not in highest or ceiling > highest[spend]:
-                    highest[spend] = ceiling
-        return highest
+        return self._ceilings(self._band, NO_WORTH)
 
     def best_at(self, spend: int, least_worth: int = NO_WORTH) -> Found | None:
         """The finish of the greatest worth that spends exactly this. The more it must be worth, the quicker."""
-        record = _Record(least_worth)
-        if self._shapes_first:
-            self._improve_by_shapes(record, spend)
-            return record.found
-        by_plan = {n: ceilings[spend] for n, ceilings in enumerate(self._all_ceilings) if spend in ceilings}
-        for n, ceiling in _highest_first(by_plan):
-            self._improve(record, self._all_plans[n], spend, ceiling)
+        return self._best(range(spend, spend + 1), Record(least_worth))
+
+    def _best(self, spends: range, record: Record) -> Found | None:
+        for plan, spend, ceiling in self._leads(spends, record):
+            while ceiling >= record.least_worth and (better := self._fill(plan, spend, record.least_worth)):
+                record.found, record.least_worth = better, better.worth + 1
         return record.found
+
+    def _ceilings(self, spends: range, least_worth: int) -> Ceilings:
+        """Amounts at which no finish can be worth so much may be left out."""
+        if not self._hopes:
+            return {spend: most for spend in spends if (most := self._shapes(spend).ceiling(spend)) is not None}
+        highest: Ceilings = {}
+        for spend in spends:
+            record = Record(least_worth)
+            for lead in self._leads(range(spend, spend + 1), record):
+                highest[spend], record.least_worth = lead.ceiling, lead.ceiling + 1
+        return highest
+
+    def _leads(self, spends: range, record: Record) -> Iterator[_Lead]:
+        """Every plan and amount that might beat the record, which may rise meanwhile."""
+        if not self._hopes:
+            yield from self._leads_by_shapes(spends, record)
+            return
+        for hope, shape in self._hopes.best_first(spends):
+            self._clock.tick()
+            if hope < record.least_worth:
+                return
+            if shape not in self._listed_plans:
+                self._listed_plans[shape] = [(plan, self._spends(plan)) for plan in self._listed_walk.plans_of(shape)]
+                self._account.hold(PLAN_BYTES * (1 + len(self._listed_plans[shape])))
+            ceilings: Ceilings | None = None
+            for plan, its_spends in self._listed_plans[shape]:
+                if any(map(its_spends.__contains__, spends)):
+                    ceilings = self._first_tables.ceilings(shape, spends) if ceilings is None else ceilings
+                    for spend, ceiling in _highest_first({n: ceilings[n] for n in its_spends if n in ceilings}):
+                        if ceiling >= record.least_worth:
+                            yield _Lead(plan, spend, ceiling)
+
+    def _leads_by_shapes(self, spends: range, record: Record) -> Iterator[_Lead]:
+        """The same, from shapes that ignore the cycle."""
+        for spend, _ in _highest_first(self._ceilings(spends, record.least_worth)):
+            for ceiling, shape in self._shapes(spend).best_first(spend):
+                if ceiling < record.least_worth:
+                    break
+                for plan in self._walk(only=shape).plans():
+                    if spend in self._spends(plan):
+                        yield _Lead(plan, spend, ceiling)
+                        if ceiling < record.least_worth:
+                            break
+
+    @cached_property
+    def _first_tables(self) -> Tables:
+        """They give the ceilings, for which tighter ones would cost too much."""
+        return Tables(self._stocks, self._worth, self._clock)
 
     @cached_property
     def _tables(self) -> Tables:
-        return Tables(self._stocks, self._worth, self._clock)
+        """They lead the fills."""
+        return self._first_tables
 
-    def _plans(self, only: Counts | None = None) -> Iterator[Plan]:
-        return plans(self._buyer, self._by_group, self._least_spend, self._clock, only)
+    def _walk(self, only: Counts | None = None) -> Walk:
+        return Walk(self._buyer, self._by_group, self._least_spend, self._clock, only, self._near)
 
     @cached_property
-    def _shapes_first(self) -> bool:
+    def _hopes(self) -> Hopes | None:
+        """None if the cycle reaches too many shapes to list."""
         variations = prod(swap.up_to + 1 for swap in self._buyer.market.cycle.substitutions)
-        return variations > MOST_VARIATIONS and any(islice(self._plans(), MOST_PLANS, None))
+        walk = self._walk()
+        if (shapes := walk.shapes(inf if self._near else MOST_LISTING / variations)) is None:
+            return None
+        self._listed_walk = walk
+        return Hopes(shapes, self._first_tables.groups, self._buyer.left, self._stops, self._clock)
 
     def _shapes(self, spend: int) -> Shapes:
         """To stop short of the limit, all that is still affordable must be used up."""
@@ -138,36 +182,6 @@ class TroopSearch:
         if use_up not in self._shapes_by_use_up:
             self._shapes_by_use_up[use_up] = Shapes(self._stocks, use_up, self._worth, self._clock)
         return self._shapes_by_use_up[use_up]
-
-    def _improve_by_shapes(self, record: _Record, spend: int) -> None:
-        for ceiling, shape in self._shapes(spend).best_first(spend):
-            if ceiling < record.least_worth:
-                break
-            for plan in self._plans(only=shape):
-                if spend in self._spends(plan):
-                    self._improve(record, plan, spend, ceiling)
-                    if ceiling < record.least_worth:
-                        break
-
-    @cached_property
-    def _all_plans(self) -> list[Plan]:
-        """Plans with fewer skips first: the tables are closer to the truth for them."""
-        every = []
-        for plan in self._plans():
-            self._account.hold(PLAN_BYTES + WORD * len(self._stocks))
-            every.append(plan)
-        every.sort(key=lambda plan: -plan.skipped_at.count(None))
-        return list(without_covered(every, self._clock))
-
-    @cached_property
-    def _all_ceilings(self) -> list[Ceilings]:
-        """Those of each plan."""
-        every = []
-        for plan in self._all_plans:
-            ceilings = self._ceilings_of(plan)
-            self._account.hold(CEILING_BYTES * len(ceilings))
-            every.append(ceilings)
-        return every
 
     def _cost_range(self, plan: Plan) -> tuple[int, int]:
         low = high = 0
@@ -178,7 +192,7 @@ class TroopSearch:
     def _likely_plans(self) -> Iterator[Plan]:
         """A plan that reaches the band only with its dearest counters has few armies, so it waits a little."""
         waiting: list[Plan] = []
-        for plan in self._plans():
+        for plan in self._walk().plans():
             low, high = self._cost_range(plan)
             reaches_band_at_middling_prices = low + high >= 2 * self._least_spend
             if reaches_band_at_middling_prices:
@@ -200,21 +214,6 @@ class TroopSearch:
         least_over = max(1, cheapest.cost - most_spare)
         most_over = min(self._buyer.market.band.tolerance, dearest.cost - 1)
         return range(max(low, left + least_over), min(high, left + most_over) + 1)
-
-    def _ceilings_of(self, plan: Plan) -> Ceilings:
-        """Each amount that the plan might spend, with the most that its shape is then worth."""
-        spends, shape = self._spends(plan), plan.shape
-        if not spends:
-            return {}
-        read = self._read.setdefault(shape, {})
-        if unread := [spend for spend in spends if spend not in read]:
-            read |= self._tables.ceilings(shape, unread)
-            self._account.hold(CEILING_BYTES * len(unread))
-        return {spend: ceiling for spend in spends if (ceiling := read[spend]) is not None}
-
-    def _improve(self, record: _Record, plan: Plan, spend: int, ceiling: int) -> None:
-        while ceiling >= record.least_worth and (better := self._fill(plan, spend, record.least_worth)):
-            record.found, record.least_worth = better, better.worth + 1
 
     def _fill(self, plan: Plan, spend: int, least_worth: int) -> Found | None:
         while True:
