@@ -22,7 +22,7 @@ NO_WORTH = -(10**12)  # less than any army is worth
 MOST_WAITING = 200  # unlikely plans
 # The cycle's shapes are not listed if the states of that walk, times the ways to use a go-around's substitutions, pass
 # this. The more such ways, the less the cycle rules out.
-MOST_LISTING = 20_000_000
+MOST_LISTING = 10_000_000
 PLAN_BYTES = 250
 TOTAL_BYTES = 130  # the three price totals of one count in a stock
 
