@@ -8,14 +8,14 @@ from pathlib import Path
 import tomli
 
 from gboh.core import shipped
-from gboh.core.earlier import as_table
 from gboh.in_force.fingerprints import list_fingerprint
 from gboh.notation import toml_text
 from gboh.notation.nation_file import parse_nation
+from gboh.notation.releases import as_table
 from gboh.rules.prices import Formula
 
-# What is no part of a fingerprint. A row that the list has lost keeps its name, to be called by.
-IDLE = ("format", "notes", "formations", "formation", "basis", "source", "class", "prices")
+# What no release needs to have back. A row that the list has lost keeps its name, to be called by.
+IDLE = ("format", "formations", "formation", "basis", "source", "class", "prices")
 
 
 def difference(old, new):
@@ -32,13 +32,15 @@ def lines(table, path=""):
     for key, value in table.items():
         if isinstance(value, dict) and not path.endswith("counters."):
             yield from lines(value, f"{path}{toml_text.key(key)}.")
+        elif key == "notes":
+            yield toml_text.column(key, value)
         else:
             yield f"{path}{toml_text.key(key)} = {toml_text.value(value)}"
 
 
 def entry(old, new):
-    heading = f"[{new.id}.{list_fingerprint(old)}]"
-    return "\n".join(["", heading, *lines(difference(as_table(old), as_table(new)))])
+    before, now = (f"[{new.id}.{list_fingerprint(one)}]" for one in (old, new))
+    return "\n".join(["", before, *lines(difference(as_table(old), as_table(new))), "", now])
 
 
 def main(commit="HEAD"):
@@ -52,6 +54,8 @@ def main(commit="HEAD"):
             old = parse_nation(git("show", f"{commit}:{file}"), file, new.id, formula)
             if list_fingerprint(old) != list_fingerprint(new):
                 print(entry(old, new))
+        else:
+            print(f"\n[{new.id}.{list_fingerprint(new)}]")
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from helpers import TESTS, read
 from tabs import Tab
 
 import gboh
-from gboh.in_force.fingerprints import before_additions, list_fingerprint
+from gboh.in_force.fingerprints import list_fingerprint, same_lists
 
 STANDARD = "Judged by the 1996 rules and the list that comes with gboh."
 ALARMS = ("has changed", "orrect", "Not the standard game", "list of its own", "different versions")
@@ -29,7 +29,7 @@ def test_paullus_is_an_estimate_and_all_that_the_list_has_gained():
     assert (paullus.role, paullus.initiative, paullus.basis) == ("OC", 5, "estimated")
     others = tuple(one for one in nation.leaders.counters if one is not paullus)
     without = replace(nation, leaders=replace(nation.leaders, counters=others))
-    assert list_fingerprint(without) == before_additions(list_fingerprint(nation)) == "a6fe-fedc"
+    assert list_fingerprint(without) == same_lists(list_fingerprint(nation))[0] == "a6fe-fedc"
 
 
 @pytest.mark.parametrize("rules", ["", "--rules saved", "--rules pack.txt", "--rules invitation.txt"])
@@ -67,12 +67,21 @@ def test_an_event_goes_on_with_its_frozen_list(run):
     assert STANDARD in entered.out and alarms(entered.out + entered.err) == []
     assert run("event invite cup").out == read("invitation.txt")
     run("build republican --start cannae --player Dan -o dan.toml")
-    assert "Paullus is not in this list" in "".join(run("event enter cup dan.toml", code=1))
+    refusal = " ".join(run("event enter cup dan.toml", code=1).err.split())
+    assert "Paullus is not in this list" in refusal and "The list is frozen as an earlier gboh had it" in refusal
 
 
-def test_a_pack_that_holds_the_list_without_him_does_not_offer_him(run):
-    run("build republican --start cannae --rules pack.txt -o cannae.toml")
-    assert "paullus" not in gboh.load_army("cannae.toml").leaders
+@pytest.mark.parametrize("rules", ["pack.txt", "invitation.txt"])
+def test_an_army_built_on_the_list_without_him_stays_on_it(run, rules):
+    run(f"build republican --start cannae --rules {rules} -o cannae.toml")
+    army = gboh.load_army("cannae.toml")
+    assert "paullus" not in {*army.leaders, *army.nation.pieces}
+    assert STANDARD in run("check cannae.toml").out
+
+
+def test_the_invitation_does_not_offer_him_in_the_app():
+    tab = Tab().press("/open", code=read("invitation.txt")).click("build republican-roman", player="Cat")
+    assert tab.buttons("buy regulus") and not tab.buttons("buy paullus")
 
 
 def test_armies_from_before_and_after_meet_on_the_same_terms(run):

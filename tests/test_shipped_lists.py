@@ -8,8 +8,7 @@ import referee
 from helpers import ROOT, SHIPPED, TESTS, edit, read, write
 
 import gboh
-from gboh.core import shipped
-from gboh.in_force.fingerprints import list_fingerprint
+from gboh.in_force.fingerprints import list_fingerprint, list_history
 from gboh.in_force.terms import Terms
 from gboh.rules.counters import ratings
 from gboh.rules.staff import Staff
@@ -196,8 +195,8 @@ def test_no_released_id_has_gone():
 
 @pytest.mark.parametrize("nation", NATIONS, ids=SHIPPED)
 def test_every_change_to_a_list_is_recorded(nation):
-    now, recorded = list_fingerprint(nation), shipped.fingerprints().get(nation.id, [])
-    assert recorded[-1:] == [now], f'Add "{now}" to the end of {nation.id} in gboh/list_fingerprints.toml.'
+    now, recorded = list_fingerprint(nation), list(list_history().get(nation.id, {}))
+    assert recorded[-1:] == [now], "Put what `python tests/list_history.py` prints into gboh/list_history.toml."
 
 
 def test_cavalry_costs_more_than_any_infantry_of_its_tq_or_less():

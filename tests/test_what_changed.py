@@ -16,9 +16,10 @@ from list_history import entry
 from tabs import Tab
 
 import gboh
-from gboh.core import earlier, shipped
+from gboh.core import shipped
 from gboh.errors import SearchLimitError
-from gboh.in_force.fingerprints import list_fingerprint
+from gboh.in_force.fingerprints import list_fingerprint, list_history
+from gboh.notation import releases
 from gboh.notation.links import as_query, to_pairs
 from gboh.notation.stored import ARMY, SavedArmy
 from gboh.rules.ruleset import RULES_1996
@@ -262,7 +263,7 @@ def test_a_stored_link_names_its_lost_counter_as_text():
 def first_release_of(id_):
     """The link of an army as the first release stored it."""
     pairs = dict(parse_qsl(link_of(SAVED / "format-1" / "shipped" / f"{id_}.toml")))
-    return as_query(pairs | {"list": shipped.fingerprints()[id_][0]})
+    return as_query(pairs | {"list": next(iter(list_history()[id_]))})
 
 
 ARCHER = "Gallic archer: price 12 to 20, group SK to LI, type SK to LI, size 1 to 5, MA 6 to 5"
@@ -303,16 +304,15 @@ def test_my_armies_judges_no_army_a_second_time(run, monkeypatch):
 
 @pytest.mark.parametrize("id_", SHIPPED)
 def test_every_earlier_release_of_a_list_can_be_rebuilt(id_):
-    nation = shipped.catalog().by_id(id_)
-    rebuilt = [list_fingerprint(one) for one in (*reversed(earlier.releases(nation)), nation)]
-    advice = "Add what `python tests/list_history.py` prints to gboh/list_history.toml."
-    assert rebuilt == shipped.fingerprints()[id_], advice
+    rebuilt = [list_fingerprint(one) for one in shipped.catalog().releases(id_)]
+    advice = "Put what `python tests/list_history.py` prints into gboh/list_history.toml."
+    assert rebuilt[::-1] == list(list_history()[id_]), advice
 
 
 def test_the_entry_that_a_maintainer_is_given_rebuilds_the_list_that_he_changed(monkeypatch):
     old = gboh.load_nation("drill.toml")
     change_much()
     new = gboh.load_nation("drill.toml")
-    monkeypatch.setattr(earlier, "_history", lambda: tomli.loads(entry(old, new)))
-    (rebuilt,) = earlier.releases(replace(new, shipped=True))
+    monkeypatch.setattr(releases, "list_history", lambda: tomli.loads(entry(old, new)))
+    (rebuilt,) = releases.earlier_releases(replace(new, shipped=True), shipped.formula())
     assert (list_fingerprint(rebuilt), rebuilt.name_of("elephant")) == (list_fingerprint(old), "Elephant")

@@ -3,25 +3,16 @@
 import contextlib
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import cache, lru_cache
-from typing import Any
 
-import tomli
-
-from gboh import resources
 from gboh.core import shipped
 from gboh.errors import InputError
-from gboh.in_force.fingerprints import is_same_list, rules_fingerprint
+from gboh.in_force.fingerprints import is_same_list, list_fingerprint, list_history, rules_fingerprint
 from gboh.notation.catalog import Catalog
-from gboh.notation.fields import Fields
-from gboh.notation.nation_file import frozen_data, read_nation
 from gboh.notation.packs import read_carried, read_carried_list
 from gboh.rules.army import Army, Saved
-from gboh.rules.counters import Category, ratings
+from gboh.rules.counters import ratings
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import RULES_1996, Rules
-
-Table = dict[str, Any]
 
 
 def with_origins(army: Army, lists: Catalog, names: Mapping[str, str]) -> Army:
@@ -42,7 +33,7 @@ def with_names(army: Army, lists: Catalog) -> Army:
     if not (unnamed := set(army.all_ids) - army.nation.pieces.keys() - saved.counters.keys()):
         return army
     counters = dict(saved.counters)
-    for version in (*filter(None, [saved.nation]), *_our_versions(army.nation.id, lists)):
+    for version in (*filter(None, [saved.nation]), *lists.releases(army.nation.id)):
         for id_ in unnamed & version.pieces.keys():
             counters.setdefault(id_, {"name": version.name_of(id_), **ratings(version.pieces[id_])})
     return army if counters == saved.counters else replace(army, saved=replace(saved, counters=counters))
@@ -57,9 +48,9 @@ def _list_of(saved: Saved, named: Nation, lists: Catalog) -> Nation | None:
         if saved.own_list:
             with contextlib.suppress(InputError):
                 yield lists.labelled(read_carried_list(saved.own_list, lists.formula))
-        yield from _our_versions(saved.list_id or named.id, lists)
+        yield from lists.releases(saved.list_id or named.id)
 
-    return next((one for one in versions() if is_same_list(one, saved.list_fingerprint)), None)
+    return next((one for one in versions() if list_fingerprint(one) == saved.list_fingerprint), None)
 
 
 def _rules_of(saved: Saved, lists: Catalog) -> Rules | None:
@@ -76,55 +67,6 @@ def _rules_of(saved: Saved, lists: Catalog) -> Rules | None:
     return next((one for one in known() if rules_fingerprint(one) == saved.rules_fingerprint), None)
 
 
-def _our_versions(id_: str, lists: Catalog) -> Iterator[Nation]:
-    """The list of this id that comes with gboh, and then its earlier releases."""
-    if ours := lists.shipped(id_):
-        yield ours
-        yield from releases(ours)
-
-
-@lru_cache(maxsize=16)
-def releases(ours: Nation) -> tuple[Nation, ...]:
-    """The earlier releases of a list that comes with gboh, the latest first."""
-    table, found = as_table(ours), []
-    for difference in reversed(_history().get(ours.id, {}).values()):
-        table = _patched(table, difference)
-        found.append(replace(_from_table(table, ours.id), shipped=True))
-    return tuple(found)
-
-
 def is_earlier_release(nation: Nation, fingerprint: str) -> bool:
-    """Whether the list is ours, and the fingerprint is one that it had before a change."""
-    return (
-        nation.shipped
-        and not is_same_list(nation, fingerprint)
-        and fingerprint in shipped.fingerprints().get(nation.id, [])
-    )
-
-
-def as_table(nation: Nation) -> Table:
-    """A list as list_history.toml speaks of it: with every price written out, and its rows by their ids."""
-    table = frozen_data(nation)
-    for category in Category:
-        table[category]["counters"] = {row.pop("id"): row for row in table[category]["counters"]}
-    return {key: value for key, value in table.items() if key != "look"}
-
-
-def _from_table(table: Table, id_: str) -> Nation:
-    sections: Table = {
-        c: table[c] | {"counters": [{"id": key, **row} for key, row in table[c]["counters"].items()]} for c in Category
-    }
-    return read_nation(Fields({**table, **sections}, "list_history.toml"), id_, shipped.formula())
-
-
-def _patched(table: Table, difference: Table) -> Table:
-    """The table with the difference laid over it, in which `false` takes a key out."""
-    patched = dict(table)
-    for key, value in difference.items():
-        patched[key] = _patched(table.get(key, {}), value) if isinstance(value, dict) else value
-    return {key: value for key, value in patched.items() if value is not False}
-
-
-@cache
-def _history() -> Table:
-    return tomli.loads(resources.text("list_history.toml"))
+    """Whether the list is ours, and the fingerprint is one that it had before a change that did more than widen it."""
+    return nation.shipped and not is_same_list(nation, fingerprint) and fingerprint in list_history().get(nation.id, {})

@@ -115,7 +115,7 @@ def started(id_: str, name: str, author: str, origin: Nation | None = None) -> N
     if origin.shipped or origin.corrects:  # Their notes tell of another army.
         notes = (f"Started from a copy of {origin.name}. Where no source gives an MA, it is the usual one.",)
     copy = replace(origin, id=id_, own_name=name, author=author, notes=notes, look=Look())
-    return with_fresh_ids(replace(copy, corrects=False, shipped=False, path=""), origin.pieces)
+    return with_fresh_ids(replace(copy, corrects=False, shipped=False, frozen=False, path=""), origin.pieces)
 
 
 def standing_in(nation: Nation, old: Nation, setup: Setup, without_cycle: Sequence[str] = ()) -> Nation:

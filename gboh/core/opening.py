@@ -6,13 +6,12 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import NamedTuple, Protocol
 
-from gboh.core import shipped
 from gboh.core.earlier import with_names, with_origins
 from gboh.core.setup import Setup
 from gboh.errors import InputError
 from gboh.in_force.changes import notices
-from gboh.in_force.fingerprints import list_fingerprint, rules_fingerprint
-from gboh.in_force.terms import Terms
+from gboh.in_force.fingerprints import is_1996, is_same_list, list_fingerprint, list_history, rules_fingerprint
+from gboh.in_force.terms import Terms, terms_of
 from gboh.notation import links
 from gboh.notation.army_file import parse_army_toml, read_army, read_reference, read_saved
 from gboh.notation.army_workbook import with_rows
@@ -21,7 +20,7 @@ from gboh.notation.packs import read_carried, read_carried_list
 from gboh.remedies import Note, Way
 from gboh.rules.army import Army, Saved
 from gboh.rules.nation import Nation
-from gboh.rules.ruleset import RULES_1996
+from gboh.rules.ruleset import RULES_1996, Rules
 from gboh.words import as_id, one_line
 
 
@@ -71,7 +70,7 @@ def as_built(source: Source, at_hand: Setup) -> Opened:
         rules = RULES_1996
     elif saved.rules_fingerprint not in ("", rules_fingerprint(rules)) and not rules.source:
         army = replace(army, saved=replace(saved, needs_rules=True))
-    return Opened(with_names(army, at_hand.lists), replace(at_hand, rules=rules))
+    return Opened(with_names(_sparing_its_staff(army, rules), at_hand.lists), replace(at_hand, rules=rules))
 
 
 def under(source: Source | Army, setup: Setup) -> Opened:
@@ -86,7 +85,8 @@ def under(source: Source | Army, setup: Setup) -> Opened:
     elif setup.closed:
         problem = f"{setup.closed} has no list for {nation.name}, which is this player's own nation."
         raise InputError(problem, "Build the army on one of the lists that count.", _name(source))
-    return Opened(with_names(replace(army, nation=nation), setup.lists), setup)
+    army = replace(army, nation=nation)
+    return Opened(with_names(army if setup.closed else _sparing_its_staff(army, setup.rules), setup.lists), setup)
 
 
 def need_its_rules(army: Army, name: object = "") -> None:
@@ -94,6 +94,22 @@ def need_its_rules(army: Army, name: object = "") -> None:
     if army.saved and army.saved.needs_rules:
         problem = "This army was saved under other rules than those of 1996, and does not carry them."
         raise InputError(problem, Way.NAME_RULES, name)
+
+
+def _sparing_its_staff(army: Army, rules: Rules) -> Army:
+    """The army on the release that it was saved with, if its house rules would let a newer leader change its verdict.
+
+    Under them he may move a limit, or cost so little that a finished staff must buy him.
+    """
+    saved = army.saved or Saved()
+    if not (saved.nation and saved.nation.frozen and army.nation.shipped) or is_1996(rules):
+        return army
+    if saved.rules_fingerprint != rules_fingerprint(rules) or not is_same_list(army.nation, saved.list_fingerprint):
+        return army
+    earlier = replace(army, nation=saved.nation)
+    now, before = terms_of(army, rules), terms_of(earlier, rules)
+    costs = (now.pieces[id_].cost for id_ in army.nation.pieces.keys() - saved.nation.pieces.keys())
+    return earlier if now.bands != before.bands or any(cost <= now.pool.band.tolerance for cost in costs) else army
 
 
 def _name(source: Source | Army) -> str:
@@ -115,11 +131,15 @@ def _read(source: Source, lists: Catalog, keeps_its_list: bool) -> Army:
 
 
 def _from_link(link: links.Link, lists: Catalog, beside: ListsBeside | None, keeps_its_list: bool) -> Army:
-    """A link names no file. Only a list that was too large for it to carry is looked for in one."""
+    """A link names no file. Only a list that was too large for it to carry is looked for in one.
+
+    An army for an event stays on the release of our list that its link names, since the event has frozen that.
+    """
     file = link.as_file()
     id_, saved = file.data["nation"], read_saved(file) or Saved()
     if id_ in lists.ids or saved.own_list:
-        nation = _list_by_id(id_, saved, lists, keeps_its_list)
+        frozen = link.event and keeps_its_list and not saved.own_list and lists.as_frozen(id_, saved.list_fingerprint)
+        nation = frozen or _list_by_id(id_, saved, lists, keeps_its_list)
     elif beside and not is_path(id_):
         nation = file.read("nation", partial(beside.read, PurePosixPath(f"{id_}.toml")))
     else:
@@ -158,7 +178,7 @@ def _is_kept(carried: Nation, lists: Catalog) -> bool:
 
 def _same_list(id_: str, saved: Saved, lists: Catalog) -> Nation | None:
     """The list at hand that the army was saved with. Ours counts in a later release too."""
-    if saved.list_fingerprint in shipped.fingerprints().get(id_, []) and (ours := lists.shipped(id_)):
+    if saved.list_fingerprint in list_history().get(id_, {}) and (ours := lists.shipped(id_)):
         return ours
     nation = lists.by_id(id_) if id_ in lists.sources else None
     return nation if nation and list_fingerprint(nation) == saved.list_fingerprint else None

@@ -36,12 +36,6 @@ def catalog() -> Catalog:
 
 
 @cache
-def fingerprints() -> Mapping[str, list[str]]:
-    """Every fingerprint that each shipped list has had, oldest first."""
-    return tomli.loads(resources.text("list_fingerprints.toml"))
-
-
-@cache
 def figures() -> Mapping[str, Any]:
     """The figures for our lists under the 1996 rules that are slow to work out. `make figures` writes them."""
     return dict(json.loads(resources.text("figures.json")))

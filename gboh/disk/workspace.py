@@ -18,10 +18,11 @@ from gboh.notation.catalog import is_path
 from gboh.notation.codes import PACK_CODE
 from gboh.notation.collection_file import parse_collection
 from gboh.notation.links import armies_in, is_shared, text_of
-from gboh.notation.packs import Pack, parse_pack
+from gboh.notation.packs import Pack
 from gboh.notation.rules_file import rules_text
 from gboh.remedies import Remedy, Way
 from gboh.rules.army import Army
+from gboh.rules.nation import Nation
 from gboh.rules.ruleset import Rules
 from gboh.words import did_you_mean, listed
 
@@ -48,8 +49,13 @@ class Workspace:
         self._needs_army, self._folders = word == SAVED, [resources.folder("lists")] if word == STANDARD else None
         self._rules_text, name = ("", "") if rules is None or word == SAVED else _rules_source(rules, self.disk)
         files, self._stamps = ListFiles(self.disk, self._folders), dict[Path, int]()
-        self._pack = parse_pack(self._rules_text, name, files.formula) if self._rules_text else Pack()
-        self.lists = files.with_lists(self._pack.lists)
+        self._pack, self._of_the_event = Pack(), list[Nation]()
+        if rules and self._rules_text:
+            file = packs.pack_fields(self._rules_text, name)
+            self._pack = packs.read_pack(file, files.formula)
+            named = (files.as_frozen(*one) for one in packs.invited_lists(file).items())
+            self._of_the_event = [*filter(None, named), *_lists_of_hand(rules, self._pack.rules, self.disk)]
+        self.lists = self._with_lists_of_the_rules(files)
         self.at_hand = Setup(self.lists, self._pack.rules, closed="the standard game" if word == STANDARD else "")
         if collection:
             owned = parse_collection(self.disk.read_text(collection), str(collection), shipped.boxes())
@@ -73,9 +79,12 @@ class Workspace:
         """The setup with the lists as they are now, for a server that goes on while they are edited."""
         fresh = ListFiles(self.disk, self._folders)
         if fresh.stamps() != self._stamps:
-            self.lists, self._stamps = fresh.with_lists(self._pack.lists), fresh.stamps()
+            self.lists, self._stamps = self._with_lists_of_the_rules(fresh), fresh.stamps()
             self.at_hand = replace(self.at_hand, lists=self.lists)
         return self.setup
+
+    def _with_lists_of_the_rules(self, files: ListFiles) -> ListFiles:
+        return files.with_lists([*self._of_the_event, *self._pack.lists])
 
     def army(self, path: Path) -> Opened:
         """The army in a file or a roster. A code or a link may stand in the place of the path."""
@@ -101,6 +110,15 @@ def _rules_source(rules: Path, disk: Disk) -> tuple[str, str]:
             hints = did_you_mean(typed, shipped.formats()), _formats()
             raise InputError("there is no such file or format.", hints, rules)
     return disk.read_text(rules), str(rules)
+
+
+def _lists_of_hand(path: Path, rules: Rules, disk: Disk) -> list[Nation]:
+    """The frozen lists of a player's nations, if the path is that of his rules file in an event's folder."""
+    event = path.parent.parent
+    if path.parent.name != "players" or not os.path.isfile(event / "event.toml"):  # noqa: PTH113 (a code is long)
+        return []
+    frozen = ListFiles(disk, [event / "lists"])
+    return [frozen.by_id(id_) for id_ in rules.nations if id_ in frozen.ids]
 
 
 def _formats() -> Remedy:

@@ -2,7 +2,7 @@
 
 from collections import Counter as Tally
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import Any
@@ -28,6 +28,7 @@ from gboh.words import did_you_mean, listed
 
 # Errors that further purchases might mend.
 MAY_MEND = {Code.UNDERSPENT, Code.MUST_KEEP_BUYING, Code.CYCLE_BROKEN, Code.NO_COMMANDER}
+FROZEN = "The list is frozen as an earlier gboh had it, without the substitutions and leaders added since."
 
 
 class Status(StrEnum):
@@ -145,6 +146,8 @@ def check(
     errors = {finding.code for finding in found if finding.is_error}
     status = Status.LEGAL if not errors else Status.UNFINISHED if errors <= MAY_MEND else Status.ILLEGAL
     found.sort(key=lambda finding: (not finding.is_error, [None, *Category].index(finding.category)))
+    if errors & {Code.CYCLE_BROKEN, Code.UNKNOWN_COUNTER} and History(army, terms).had_wider_list:
+        found[0] = replace(found[0], problem=f"{found[0].problem} {FROZEN}")
     points = sum(terms.loss(id_) for category in TROOPS for id_ in army.known(category))
     return Verdict(army, terms, status, tuple(found), spent, points, buyers)
 

@@ -82,17 +82,15 @@ def parse_invitation(text: str, name: str, formula: Formula) -> Invitation | Non
     file = packs.pack_fields(text, name)
     if "event" not in file:
         return None
-    table = file.table("event").only("name", "nations", "hands")
-    fingerprints = table.table("nations")
-    nations = {id_: fingerprints.text(key) for id_, key in fingerprints.by_id().items()}
+    table, nations = file.table("event").only("name", "nations", "hands"), packs.invited_lists(file)
     return Invitation(
         table.text("name"), packs.read_pack(file, formula), nations, list(map(read_hand, table.tables("hands")))
     )
 
 
 def army_code(army: Army, rules: Rules, ours: Catalog, event: str = "") -> str:
-    """An entered army's code, with the frozen list unless gboh has the same; or '' if that is too large."""
-    nation = ours.labelled(replace(army.nation, shipped=False))
+    """An entered army's code, with the frozen list unless gboh knows it; or '' if that is too large."""
+    nation = replace(ours.labelled(replace(army.nation, shipped=False)), frozen=False)
     return to_code(replace(army, nation=nation), rules, event) if nation.shipped or packs.carried_list(nation) else ""
 
 

@@ -1,14 +1,14 @@
 """What an army file records of its list and rules, and what has changed since, in words."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
 from gboh.in_force import facts
 from gboh.in_force.facts import NONE, Facts, Key, Kind
-from gboh.in_force.fingerprints import is_1996, is_same_list, list_fingerprint, rules_fingerprint
+from gboh.in_force.fingerprints import is_1996, is_same_list, list_fingerprint, rules_fingerprint, same_lists
 from gboh.in_force.terms import Terms
 from gboh.remedies import Remedy, Way
 from gboh.rules.army import Army, Saved
@@ -81,13 +81,25 @@ class History:
     army: Army
     terms: Terms
 
-    @property
+    @cached_property
     def saved(self) -> Saved:
-        return self.army.saved or Saved()
+        """What its file records. If our list has only been widened, its cycles count as those in force."""
+        saved = self.army.saved or Saved()
+        if saved.list_fingerprint == list_fingerprint(self.terms.nation) or self.has_other_list:
+            return saved
+        cycles = {what: words for what, words in facts.in_words(self.terms).items() if what.endswith("_cycle")}
+        return replace(saved, terms={what: cycles.get(what, words) for what, words in saved.terms.items()})
 
     @cached_property
     def has_other_list(self) -> bool:
-        return bool(self.saved.list_fingerprint) and not is_same_list(self.terms.nation, self.saved.list_fingerprint)
+        saved = self.army.saved or Saved()
+        return bool(saved.list_fingerprint) and not is_same_list(self.terms.nation, saved.list_fingerprint)
+
+    @property
+    def had_wider_list(self) -> bool:
+        """Whether it was saved with a later release of our list than the one that judges it, as an old event's does."""
+        same = same_lists(now := list_fingerprint(self.terms.nation))
+        return self.saved.list_fingerprint in same[same.index(now) + 1 :]
 
     @cached_property
     def has_other_rules(self) -> bool:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import Counter as Tally
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from functools import cache, lru_cache
 from typing import Any
@@ -16,6 +16,8 @@ from gboh.rules.army import Army
 from gboh.rules.counters import TROOPS, Category, ratings
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import RULES_1996, Rules
+
+ONLY_WIDENED = "only_widened"  # in list_history.toml
 
 
 def digest(data: object) -> str:
@@ -38,18 +40,29 @@ def list_fingerprint(nation: Nation) -> str:
 
 
 def is_same_list(nation: Nation, fingerprint: str) -> bool:
-    """Whether a fingerprint is this list's, or differs only by a commander whom a release of gboh has added."""
-    return before_additions(list_fingerprint(nation)) == before_additions(fingerprint)
+    """Whether a fingerprint is this list's, or differs only by what a release of gboh has widened it with."""
+    return fingerprint in same_lists(list_fingerprint(nation))
 
 
-def before_additions(fingerprint: str) -> str:
-    """The fingerprint that a shipped list had before it gained any commanders. Any other stays as it is."""
-    return _additions().get(fingerprint, fingerprint)
+def same_lists(fingerprint: str) -> Sequence[str]:
+    """The fingerprints that count as one list with this one, oldest first. Each only widens the one before it."""
+    return _widenings().get(fingerprint, [fingerprint])
 
 
 @cache
-def _additions() -> Mapping[str, str]:
-    return tomli.loads(resources.text("list_additions.toml"))
+def list_history() -> Mapping[str, Mapping[str, dict[str, Any]]]:
+    """Each shipped list's releases by their fingerprints, oldest first, with how each differs from the next."""
+    return tomli.loads(resources.text("list_history.toml"))
+
+
+@cache
+def _widenings() -> Mapping[str, Sequence[str]]:
+    found, same = {}, list[str]()
+    for fingerprint, difference in (release for one in list_history().values() for release in one.items()):
+        same.append(fingerprint)
+        found[fingerprint] = same
+        same = same if difference.get(ONLY_WIDENED) else []
+    return found
 
 
 @lru_cache(maxsize=64)

@@ -10,7 +10,7 @@ from typing import Any
 import tomlkit
 
 from gboh.errors import ImpossibleError
-from gboh.in_force.fingerprints import digest, list_fingerprint, rules_fingerprint
+from gboh.in_force.fingerprints import digest, is_same_list, list_fingerprint, rules_fingerprint
 from gboh.notation.army_file import (
     CARRIED_KEYS,
     SAVED_COMMENT,
@@ -85,9 +85,11 @@ class ArmyText:
 
     def _is_moved(self, army: Army, rules: Rules) -> bool:
         saved, list_now = self._saved, list_fingerprint(army.nation)
+        list_before = saved.text("list_fingerprint", list_now)
+        is_widened = is_same_list(army.nation, list_before) and not (army.nation.frozen or "own_list" in saved)
         return (
             saved.text("rules_fingerprint", rules_fingerprint(RULES_1996)) != rules_fingerprint(rules)
-            or saved.text("list_fingerprint", list_now) != list_now
+            or (list_before != list_now and not is_widened)
             or self._file.data.get("points") != army.points
         )
 

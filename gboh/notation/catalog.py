@@ -1,15 +1,17 @@
 """The lists at hand, wherever their text is kept."""
 
 from collections import Counter as Tally
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from copy import copy
 from dataclasses import replace
+from functools import partial
 from pathlib import PurePath
 from typing import NamedTuple, Self
 
 from gboh.errors import InputError
 from gboh.in_force.fingerprints import is_same_list, list_fingerprint
 from gboh.notation.nation_file import parse_nation
+from gboh.notation.releases import distance, earlier_releases
 from gboh.remedies import Way
 from gboh.rules.nation import Nation
 from gboh.rules.prices import Formula
@@ -58,6 +60,22 @@ class Catalog:
         """The list of this id that comes with gboh, whatever stands in for it."""
         return self.read(id_, self._shipped[id_]) if id_ in self._shipped else None
 
+    def releases(self, id_: str) -> Iterator[Nation]:
+        """The list of this id that comes with gboh, and then its earlier releases."""
+        if ours := self.shipped(id_):
+            yield ours
+            yield from earlier_releases(ours, self.formula)
+
+    def as_frozen(self, id_: str, fingerprint: str) -> Nation | None:
+        """Our list as it was when it had this fingerprint, unless we have done more than widen it since."""
+        if not ((ours := self.shipped(id_)) and is_same_list(ours, fingerprint)):
+            return None
+        return next(one for one in self.releases(id_) if list_fingerprint(one) == fingerprint)
+
+    def corrected_by(self, nation: Nation) -> Nation | None:
+        """The release of our list that a correction was made from. It does not say, so that is the one most like it."""
+        return min(self.releases(nation.id), key=partial(distance, nation), default=None)
+
     @property
     def ids(self) -> list[str]:
         return list({**self.sources, **self._given})
@@ -96,16 +114,8 @@ class Catalog:
         return self._read[source.name]
 
     def labelled(self, nation: Nation) -> Nation:
-        """The list marked as a correction if it differs from ours of its id, or ours itself if it is the same.
-
-        A copy of ours from before it gained a commander is ours without him, since an event that froze it has none.
-        """
-        ours = None if nation.corrects else self.shipped(nation.id)
-        if ours is None:
+        """Our list if this is a copy of it, and else the list, marked as a correction if we have one of its id."""
+        if nation.corrects or nation.id not in self._shipped:
             return nation
-        if ours.classes != nation.classes or not is_same_list(ours, list_fingerprint(nation)):
-            return replace(nation, corrects=True)
-        if list_fingerprint(ours) == list_fingerprint(nation):
-            return ours
-        leaders = tuple(one for one in ours.leaders.counters if one.id in nation.pieces)
-        return replace(ours, leaders=replace(ours.leaders, counters=leaders))
+        ours = self.as_frozen(nation.id, list_fingerprint(nation))
+        return ours if ours and ours.classes == nation.classes else replace(nation, corrects=True)

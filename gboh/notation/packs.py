@@ -72,6 +72,12 @@ def read_kept_pack(file: Fields, formula: Formula) -> Pack:
     return Pack(rules_file.read_rules(file, formula), tuple(lists.values()))
 
 
+def invited_lists(file: Fields) -> dict[str, str]:
+    """The fingerprint of each list of an invitation, by its id, whether or not it holds that list."""
+    fingerprints = file.table("event").table("nations")
+    return {id_: fingerprints.text(key) for id_, key in fingerprints.by_id().items()}
+
+
 def id_problem(id_: str) -> str:
     return (why := why_no_list_id(id_)) and f"the id '{id_[:60]}' cannot be a file's name, since {why}."
 
@@ -111,8 +117,8 @@ def carried_rules(rules: Rules) -> str:
 
 
 def carried_list(nation: Nation) -> str:
-    """The code in which an army carries its list, or '' for one that comes with gboh."""
-    return "" if nation.shipped else carried_pack(Pack(lists=(nation,)))
+    """The code in which an army carries its list, or '' for one that comes with gboh today."""
+    return "" if nation.shipped and not nation.frozen else carried_pack(Pack(lists=(nation,)))
 
 
 @lru_cache(maxsize=64)

@@ -10,7 +10,7 @@ from string import ascii_uppercase
 from gboh.engine.check import Verdict
 from gboh.engine.names import counted_names, find_counter
 from gboh.errors import ImpossibleError, InputError
-from gboh.in_force.fingerprints import before_additions, list_fingerprint, rules_fingerprint
+from gboh.in_force.fingerprints import list_fingerprint, rules_fingerprint, same_lists
 from gboh.remedies import Note, Way
 from gboh.reports.roster import Roster, roster
 from gboh.rules.look import unlike
@@ -140,7 +140,7 @@ def _refuse_shared_leaders(side: Side) -> None:
 def different_terms(sides: tuple[Side, Side]) -> list[str]:
     """Warnings, if the armies were not all bought on the same terms."""
     terms = [army.terms for side in sides for army in side.armies]
-    lists = {(one.nation.id, before_additions(list_fingerprint(one.nation))) for one in terms}
+    lists = {(one.nation.id, same_lists(list_fingerprint(one.nation))[0]) for one in terms}
     differ = {
         "under different rules": len({rules_fingerprint(replace(one.rules, nations=())) for one in terms}) > 1,
         "for games of different sizes": len({one.size for one in terms}) > 1 and len({one.limit for one in terms}) > 1,

@@ -22,7 +22,7 @@ class Saved:
     counters: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     terms: Mapping[str, str] = field(default_factory=dict)  # limits, cycles and caps, in words
     own_rules: str = ""  # the rules themselves, as the code of a pack, unless they are those of 1996
-    own_list: str = ""  # the same for the list, unless it comes with gboh
+    own_list: str = ""  # the same for the list, unless it comes with gboh today
     nation: Nation | None = field(default=None, compare=False)  # the list of that fingerprint, if it could be found
     rules: Rules | None = field(default=None, compare=False)  # the same for the rules
     shown: Mapping[str, Mapping[str, str]] = field(default_factory=dict, compare=False)  # its workbook's rows, by id

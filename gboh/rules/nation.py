@@ -86,6 +86,7 @@ class Nation:
     corrects: bool = False  # It stands in for the shipped list of its id.
     author: str = ""
     shipped: bool = False
+    frozen: bool = False  # It is an earlier release of a shipped list, so an army must carry it to stay on it.
     path: str = ""  # the list file, if it was asked for by its path and not by its id
     look: Look = field(default_factory=Look)
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from urllib.parse import parse_qsl
 
-from gboh.in_force.fingerprints import before_additions, digest
+from gboh.in_force.fingerprints import digest, list_history, same_lists
 from gboh.notation.links import LOST, OPEN_ENDED, as_query
 from gboh.notation.stored import ARMY, LONGEST_NOTES, PURPOSE, UNDO, UNSAVED, Loss, Purpose, SavedArmy, Writes, new_id
 from gboh.rules.army import Army
@@ -151,7 +151,7 @@ def _letters_lost(old: str, new: str) -> int:
 
 
 def _list_of(link: str) -> str:
-    return before_additions(dict(parse_qsl(link)).get("list", ""))
+    return same_lists(dict(parse_qsl(link)).get("list", ""))[0]
 
 
 def is_same_link(link: str, other: str) -> bool:
@@ -173,6 +173,8 @@ def picks_digest(link: str) -> str:
     What it carries is told by its fingerprint, since a later release may pack that into other letters.
     """
     pairs = {key: value for key, value in parse_qsl(link) if not key.startswith(LOST)}
+    if pairs.get("list") in list_history().get(pairs.get("nation", ""), {}):
+        pairs.pop("own_list", None)
     for key in ("list", "rules"):
         pairs[key] = pairs.get(key, "") if pairs.pop(f"own_{key}", "") else ""
     return digest(pairs | dict.fromkeys(NAMES, "") | {"v": OPEN_ENDED})

@@ -61,7 +61,8 @@ class _Step(NamedTuple):
 def army(ask: Ask) -> Answer:
     if ask.browser and "saved" in ask.params:
         return _open_saved(ask.params["saved"], ask.browser)
-    before, setup = army_in(ask.params, ask)
+    event = Draft(ask.browser).purpose.event if ask.browser else ""
+    before, setup = army_in({**ask.params, "event": event}, ask)
     if "do" not in ask.params:
         return _show(ask, before, setup, _Step(hasty=bool(ask.browser and not ask.tab.id)))
     if ask.action[0] in ANSWERS:

@@ -64,8 +64,11 @@ class Move:
 
     @cached_property
     def is_to_his_game(self) -> bool:
-        """Whether the move gives it other rules or another list than those that judge it now."""
-        return self.link != query_of(self.now.army.afresh(), self.now.terms.rules, self.ask)
+        """Whether the move gives it other rules or another list than those that judge it now. Widening is no move."""
+        army, nation = self.now.army.afresh(), self.moved.army.nation
+        if army.nation.shipped and nation.shipped:
+            army = replace(army, nation=nation)
+        return self.link != query_of(army, self.now.terms.rules, self.ask)
 
     @property
     def follows_his_game(self) -> bool:

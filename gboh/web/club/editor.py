@@ -68,7 +68,7 @@ def editor(ask: Ask) -> Answer:
     nation = setup.lists.by_id(id_)
     if ask.action[0]:
         return _act(ask, browser, nation)
-    review, ours = _review(nation, ask.host.setup.lists, setup.rules), setup.lists.shipped(id_)
+    review, ours = _review(nation, ask.host.setup.lists, setup.rules), setup.lists.corrected_by(nation)
     remarks, terms = review.remarks if review else oddities(nation), Terms(nation, setup.rules)
     usual, is_in_use = Terms(replace(nation, limits={})), _is_in_use(nation, ask)
     values = {
@@ -112,7 +112,7 @@ def _act(ask: Ask, browser: Browser, nation: Nation) -> Answer:
     if after.author != nation.author or (AUTHOR_BOX in typed and AUTHOR_BOX not in errors):
         author, writes = after.author, AUTHOR.entry(SavedAuthor(after.author))
     if after != nation:
-        writes |= _stored(after, author, ask)
+        writes |= _stored(nation, after, author, ask)
     said = [f"Removed {nation.pieces[target].name}."] if action == "remove" and target in nation.pieces else []
     moved = {id_: now for id_, now in after.categories.items() if nation.categories.get(id_, now) is not now}
     said += [f"{after.name_of(id_)} is now under {category.label}." for id_, category in moved.items()]
@@ -128,7 +128,7 @@ def _act(ask: Ask, browser: Browser, nation: Nation) -> Answer:
 
 
 def _with_typed(ask: Ask, nation: Nation, typed: Mapping[str, str]) -> Nation:
-    setup, ours = ask.setup, ask.setup.lists.shipped(nation.id)
+    setup, ours = ask.setup, ask.setup.lists.corrected_by(nation)
     edited = nation
     if TEXT in typed:
         edited = list_edits.with_own_rows(parse_nation(typed[TEXT], "The text", nation.id, setup.formula), [nation])
@@ -148,7 +148,7 @@ def _with_typed(ask: Ask, nation: Nation, typed: Mapping[str, str]) -> Nation:
 
 
 def _after_button(nation: Nation, ask: Ask) -> Nation:
-    (action, target), formula, ours = ask.action, ask.setup.formula, ask.setup.lists.shipped(nation.id)
+    (action, target), formula, ours = ask.action, ask.setup.formula, ask.setup.lists.corrected_by(nation)
     if action == "add" and target in list(Category):
         keys = _NEW_LEADER if target == Category.LEADERS else _NEW_COUNTER
         typed = {key: ask.params.get(f"new_{target}_{key}", "") for key in keys}
@@ -189,12 +189,14 @@ def _signer(nation: Nation, browser: Browser) -> str:
     return player_setup.author(browser.stored) or ("" if nation.corrects else nation.author)
 
 
-def _stored(nation: Nation, author: str, ask: Ask) -> Writes:
+def _stored(before: Nation, nation: Nation, author: str, ask: Ask) -> Writes:
     """The write that stores a list, signed by whoever changed it, or that removes it if it is ours again."""
     lists = ask.host.setup.lists
-    if lists.shipped(nation.id) and lists.by_id(nation.id) == replace(nation, author="", corrects=False, shipped=True):
+    ours = lists.corrected_by(before)
+    usual = ours and (ours if ours.frozen else lists.by_id(nation.id))
+    if usual and usual == replace(nation, author="", corrects=False, shipped=True, frozen=usual.frozen):
         return {player_setup.list_key(nation.id): None}
-    signed = replace(nation, author=author, corrects=bool(lists.shipped(nation.id)), shipped=False)
+    signed = replace(nation, author=author, corrects=bool(ours), shipped=False, frozen=False)
     return {**player_setup.list_entry(signed, ask.stored)}
 
 

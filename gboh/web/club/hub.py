@@ -109,6 +109,6 @@ def offer(ask: Ask) -> Answer:
 
 
 def described(pack: Pack, setup: Setup) -> dict[str, object]:
-    lists = [(own, ours and corrections(own, ours)) for own in pack.lists for ours in [setup.lists.shipped(own.id)]]
+    lists = [(own, ours and corrections(own, ours)) for own in pack.lists for ours in [setup.lists.corrected_by(own)]]
     changes = all_changes(pack.rules, [*pack.lists, *setup.lists.readable()[0]])
     return {"rules": rules_title(pack.rules), "changes": changes, "text": rules_text(pack.rules), "lists": lists}

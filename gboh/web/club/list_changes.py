@@ -61,7 +61,7 @@ def _pairs(writes: Writes, ask: Ask) -> list[Pair]:
         {one.id: one for one in player_setup.pack_of({key: stored[key] for key in keys if key in stored}, host).lists}
         for stored in (ask.stored, after(ask.stored, writes))
     )
-    ours = {id_: host.lists.shipped(id_) for id_ in now | then}
+    ours = {id_: host.lists.corrected_by(one) for id_, one in (now | then).items()}
     return [(now.get(id_, usual), then.get(id_, usual)) for id_, usual in ours.items()]
 
 

@@ -97,7 +97,7 @@ def importing(file: File, ask: Ask) -> Answer:
         like = like or core.namesake(nation, ask.setup.box())
     if like is None:
         return _added(_as_new(nation, ask), report, ask)
-    if nation.own_name == like.own_name and _is_same(core.standing_in(nation, like, ask.setup, bare), like):
+    if nation.own_name == like.own_name and _is_same(*_with_what_it_replaces(nation, like, bare, ask.setup)):
         return _stored(Edit({}, editor_of(like)), report, ask, "The file has nothing that this list lacks.")
     waiting = player_setup.list_entry(nation, {})
     signing = {"author": author} if (author := _author(ask)) else {}
@@ -118,10 +118,16 @@ def _choice(nation: Nation, ask: Ask) -> Answer:
         return _added(nation, tab.report, ask)
     names = (f"{nation.own_name} {number}" if number > 1 else nation.own_name for number in count(1))
     name = next(name for name in names if not core.same_named(replace(nation, id="", own_name=name), setup))
-    changes = corrections(core.standing_in(nation, old, setup, bare), old) if old else {}
+    changes = corrections(*_with_what_it_replaces(nation, old, bare, setup)) if old else {}
     state = {key: ask.params[key] for key in ("like", "bare", "author") if key in ask.params}
     html = ask.render("club/list_choice", old=old, name=name, changes=list(changes.values()), state=state)
     return Answer("A new nation?", html, f"{LISTS}?{urlencode(state)}", tab=tab)
+
+
+def _with_what_it_replaces(nation: Nation, old: Nation, bare: list[str], setup: Setup) -> tuple[Nation, Nation]:
+    """An import as it would stand in for a list, and that list. Of ours, it is the release that the import is from."""
+    new = core.standing_in(nation, old, setup, bare)
+    return new, (old.shipped and setup.lists.corrected_by(new)) or old
 
 
 def _read(file: File, ask: Ask) -> tuple[Nation, Report, list[str]]:
@@ -178,7 +184,8 @@ def nations_of_armies(entries: Stored) -> set[str]:
 
 
 def _is_same(one: Nation, other: Nation) -> bool:
-    return replace(one, author=other.author, corrects=other.corrects, shipped=other.shipped) == other
+    marked = replace(one, author=other.author, corrects=other.corrects, shipped=other.shipped, frozen=other.frozen)
+    return marked == other
 
 
 def _adding(nation: Nation, ask: Ask) -> Edit:

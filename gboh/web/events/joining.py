@@ -45,9 +45,9 @@ def invitation(ask: Ask) -> Answer:
 
 
 def _nations(invited: Invitation, host: Setup) -> dict[str, Nation]:
-    """The nations that the invitation holds, or that are the same here as in the event."""
+    """The nations that the invitation holds, or names by a fingerprint that our list has had."""
     given = {one.id: host.lists.labelled(one) for one in invited.pack.lists}
-    found = {id_: given.get(id_) or host.lists.shipped(id_) for id_ in invited.nations}
+    found = {id_: given.get(id_) or host.lists.as_frozen(id_, named) for id_, named in invited.nations.items()}
     return {id_: one for id_, one in found.items() if one and is_same_list(one, invited.nations[id_])}
 
 
