@@ -254,3 +254,8 @@ def test_lint(run, drill, old, new, code, exit_code):
 def test_lint_tries_doctrine_too(run, drill):
     edit("drill.toml", "max = 3, cost = 90", "max = 3, cost = 90, cost_doctrine = 1")
     assert "Mounted: no purchases end at 250 to 350 points with Doctrine." in run("list lint drill.toml", code=1).out
+
+
+def test_show_names_all_the_substitutions_of_a_cycle_in_one_sentence(run):
+    said = "Cycle: 3 EL, 1 CH, 1 LC; 1 CH may replace EL and 1 LC may replace EL in each go-around."
+    assert said in " ".join(run("show indian").out.split())

@@ -20,7 +20,7 @@ from gboh.rules.findings import Code
 from gboh.rules.formations import units
 from gboh.rules.rout import Rout, joint_level, level_text, next_step, routs_at
 from gboh.rules.ruleset import Band
-from gboh.words import counted
+from gboh.words import counted, listed
 
 CODE_HELP = "Army code. gboh opens this roster, or the code alone, as the army."
 ASSUMED = "A range or line with a * is an estimate: the usual one, which the price formula assumes."
@@ -42,7 +42,9 @@ class Purchases(NamedTuple):
 
 
 def cycle_in_words(cycle: Cycle) -> str:
-    return "; ".join(map(str, [cycle.label, *cycle.substitutions])) if cycle.runs else "any order"
+    if cycle.substitutions:
+        return f"{cycle.label}; {listed(swap.label for swap in cycle.substitutions)} in each go-around"
+    return cycle.label or "any order"
 
 
 def purchases(terms: Terms, category: Category, buyer: Buyer) -> Purchases:

@@ -18,7 +18,11 @@ class Substitution(NamedTuple):
     up_to: int
 
     def __str__(self) -> str:
-        return f"{self.up_to} {self.buy} may replace {self.instead_of} in each go-around"
+        return f"{self.label} in each go-around"
+
+    @property
+    def label(self) -> str:
+        return f"{self.up_to} {self.buy} may replace {self.instead_of}"
 
 
 class Position(NamedTuple):
