@@ -66,7 +66,7 @@ def screens():
         "stand-ins": f"stand-ins?{of_army}&every=1",
         "match sheet": f"match?a1_code={code('Ann')}&b1_code={code('Ben', 'gallic')}",
         "long list": f"army?{ARMY}",
-        "dead end": "army?nation=carthaginian&mounted=11*african-elephant",
+        "dead end": "army?nation=eumenid&mounted=12*eumenid-elephant",
     }
     return {name or "nations": Screen(stored, {}, f"/{address}") for name, address in addresses.items()} | {
         "whole army": Screen.of(whole),

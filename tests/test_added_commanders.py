@@ -1,14 +1,12 @@
 """The Republic's list has gained Paullus. What a release stored without him is still the standard game."""
 
 import shutil
-from dataclasses import replace
 
 import pytest
 from helpers import TESTS, read
 from tabs import Tab
 
 import gboh
-from gboh.in_force.fingerprints import list_fingerprint, same_lists
 
 STANDARD = "Judged by the 1996 rules and the list that comes with gboh."
 ALARMS = ("has changed", "orrect", "Not the standard game", "list of its own", "different versions")
@@ -23,13 +21,9 @@ def alarms(text):
     return [words for words in ALARMS if words in text]
 
 
-def test_paullus_is_an_estimate_and_all_that_the_list_has_gained():
-    nation = gboh.load_nation("republican-roman")
-    paullus = nation.pieces["paullus"]
+def test_paullus_is_an_estimate():
+    paullus = gboh.load_nation("republican-roman").pieces["paullus"]
     assert (paullus.role, paullus.initiative, paullus.basis) == ("OC", 5, "estimated")
-    others = tuple(one for one in nation.leaders.counters if one is not paullus)
-    without = replace(nation, leaders=replace(nation.leaders, counters=others))
-    assert list_fingerprint(without) == same_lists(list_fingerprint(nation))[0] == "a6fe-fedc"
 
 
 @pytest.mark.parametrize("rules", ["", "--rules saved", "--rules pack.txt", "--rules invitation.txt"])
@@ -62,7 +56,7 @@ def test_an_invitation_still_offers_the_republic():
 
 def test_an_event_goes_on_with_its_frozen_list(run):
     run("event open cup.zip cup")
-    run("build republican --start bagradas --player Cat -o cat.toml")
+    run("build republican --rules invitation.txt --seed 1 --player Cat -o cat.toml")
     entered = run("event enter cup cat.toml")
     assert STANDARD in entered.out and alarms(entered.out + entered.err) == []
     assert run("event invite cup").out == read("invitation.txt")

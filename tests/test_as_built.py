@@ -171,7 +171,7 @@ def test_rules_that_a_program_names_count_as_they_do_in_a_command(run, army, rul
 @pytest.mark.parametrize("army", ["nothing", "rules", "a correction", "both"], indirect=True)
 @pytest.mark.parametrize("rules", ["1996", "Ben-rules.toml"])
 def test_undo_takes_back_a_move_to_other_rules_another_list_and_size(run, army, rules):
-    edit("sent.toml", "infantry = [", "points = 2300\ninfantry = [")
+    edit("sent.toml", "infantry = [", "points = 2000\ninfantry = [")
     before = run("check sent.toml --json", code=1).json
     run(f"remove sent.toml {before['army']['leaders'][0]} --rules {rules}")
     run(f"remove sent.toml {before['army']['mounted'][0]}")

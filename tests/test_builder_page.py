@@ -154,8 +154,8 @@ def test_an_army_far_over_its_limit_is_shown_a_way_out():
 
 
 def test_a_dead_end_keeps_its_reason_beside_the_way_out():
-    dock = words(server(), "nation=carthaginian&mounted=11*african-elephant", "dock")
-    assert re.search(r"The 650 points left cannot .* 1,150 to 1,250\. Mounted: drop 1 African elephant\.", dock)
+    dock = words(server(), "nation=eumenid&mounted=12*eumenid-elephant", "dock")
+    assert re.search(r"The 678 points left cannot .* 1,300 to 1,400\. Mounted: drop 1 Indian elephant\.", dock)
 
 
 def test_the_best_army_keeps_its_officers_unless_he_says_otherwise():

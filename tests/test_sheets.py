@@ -297,7 +297,7 @@ def test_edits_to_the_workbook_come_back_and_nothing_else_moves(run):
     before, (after, summary) = run("show early-macedonian --json").json, imported(run, "list.xlsx")
     keys = ("id", "tq", "max", "cost")
     changed = {("hypaspist", 7, 2, 44), ("companion", 8, 3, 95), ("prodromoi", 7, 2, 80), ("chariot", 5, 2, 50)}
-    assert set(rows(after, *keys)[:-6]) - set(rows(before, *keys)[:-6]) == changed
+    assert set(rows(after, *keys)[:-7]) - set(rows(before, *keys)[:-7]) == changed
     assert after["leaders"] == before["leaders"]
     assert "The Mounted cycle lacks CH" in summary
 

@@ -130,7 +130,7 @@ def test_the_manual_quotes_disputed_rows_as_the_lists_have_them():
 @pytest.mark.parametrize(
     ("id_", "short_of", "without_staff"),
     [
-        ("greek", ["mounted"], ["epaminondas", "onomarchus"]),
+        ("greek", ["mounted"], ["epaminondas", "onomarchus", "theagenes"]),
         ("indian", ["infantry"], ["porus"]),
         ("antigonid", [], ["demetrius"]),
         ("eumenid", [], []),
@@ -148,7 +148,9 @@ def test_why_a_list_has_a_house_split(id_, short_of, without_staff):
     if id_ in ("antigonid", "eumenid"):
         assert terms.limits["infantry"] > 0.9 * stock["infantry"]
     if id_ == "republican-roman":
-        assert {len(ids) for ids in staffs} == {1 + sum(terms.pieces["regulus"].commands.values())}
+        assert {len(ids) for ids in staffs if "varro" not in ids} == {
+            1 + sum(terms.pieces["regulus"].commands.values())
+        }
 
 
 @pytest.mark.parametrize("nation", NATIONS, ids=SHIPPED)

@@ -175,8 +175,8 @@ def test_the_advice_is_the_fewest_drops_and_only_where_the_fault_is(client):
     army = "nation=carthaginian&infantry=7*balearic-slinger&leaders=maharbal+bostar+mago"
     assert re.search(r"Leaders: drop 1 \w+\. (Undo )?Do that", words(server(), army, "dock"))
     assert "7%2Abalearic-slinger" in client.get(f"/army?{army}&do=trim").location
-    elephants = "nation=carthaginian&mounted=11*african-elephant"
-    assert "Mounted: drop 1 African elephant. Do that" in words(server(), elephants, "dock")
+    elephants = "nation=eumenid&mounted=12*eumenid-elephant"
+    assert "Mounted: drop 1 Indian elephant. Do that" in words(server(), elephants, "dock")
     assert "Spend at least" not in words(server(), elephants)
 
 
@@ -190,7 +190,8 @@ def test_advice_names_no_leader_who_cannot_be_bought():
 
 
 def test_a_staff_that_needs_elite_initiative_is_told_so():
-    leaders = words(server(rules=ELITE), "nation=early-macedonian&leaders=alexander+craterus+3*mcc", "leaders")
+    without_coenus = server({"coenus": 0}, rules=ELITE)
+    leaders = words(without_coenus, "nation=early-macedonian&leaders=alexander+craterus+3*mcc", "leaders")
     assert "Leaders: unfinished" in leaders
     assert "One way to finish: partial Elite Initiative for Alexander." in leaders
     assert "Scipio Africanus 168 pts" in words(
