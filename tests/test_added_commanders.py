@@ -62,7 +62,7 @@ def test_an_event_goes_on_with_its_frozen_list(run):
     assert run("event invite cup").out == read("invitation.txt")
     run("build republican --start cannae --player Dan -o dan.toml")
     refusal = " ".join(run("event enter cup dan.toml", code=1).err.split())
-    assert "Paullus is not in this list" in refusal and "The list is frozen as an earlier gboh had it" in refusal
+    assert "Varro is not in this list" in refusal and "The list is frozen as an earlier gboh had it" in refusal
 
 
 @pytest.mark.parametrize("rules", ["pack.txt", "invitation.txt"])

@@ -91,4 +91,4 @@ def test_a_starting_army_is_adapted_to_the_size_and_the_collection(run):
     built = run("build carthag --start zama --points 1400 --collection mine.toml --json")
     assert "adapted" in built.err
     assert (built.json["legal"], built.json["army"]["mounted"].count("african-elephant")) == (True, 2)
-    assert "Carthaginian has zama, great-plains and cannae" in run("build carthag --start waterloo", code=2).err
+    assert "Carthaginian has zama, army-of-spain and cannae" in run("build carthag --start waterloo", code=2).err

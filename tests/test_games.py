@@ -63,6 +63,20 @@ def test_any_starting_army_is_an_opponent_of_his_armys_size(run):
     assert (enemy["legal"], enemy["judged_by"]["points"], "Warning" in tab.text) == (True, 1200, False)
 
 
+@pytest.mark.parametrize(
+    ("nation", "former", "name"),
+    [
+        ("carthaginian", "great-plains", "Army of Spain"),
+        ("gallic", "sabis", "Gergovia"),
+        ("persian", "granicus", "Western satrapies"),
+        ("republican-roman", "lautulae", "Fifth Legion"),
+    ],
+)
+def test_an_address_may_name_a_starting_army_by_its_former_id(nation, former, name):
+    sheet = Tab().go(f"/match?a1=starting {nation} {former}&b1=starting greek leuctra")
+    assert name in sheet.follow("Roster of").text
+
+
 def test_a_starting_army_is_an_enemy_to_build_against():
     tab = Tab().go("/").follow("Carthaginian").press(None, "start zama")
     tab.press(tab.answer.address.replace("/army", "/enemy"), "army", saved_army="starting scipio-roman zama")
@@ -113,7 +127,7 @@ def test_only_the_tribunes_and_praefects_of_spqr_come_back():
     def returning(tab):
         return set(re.findall(r'data-replace="\d/0/([^/]+)/', tab.answer.html))
 
-    assert returning(zama()) == {"tribune", "plautius", "rebilus", "drusus"}  # and not Laelius, nor Maharbal
+    assert returning(zama()) == {"tribune", "plautius", "drusus"}  # and not Masinissa, nor Hanno
     assert not returning(Tab().go("/play").click("start pharsalus"))
 
 
@@ -164,9 +178,11 @@ def test_the_sheet_that_a_game_was_started_from_is_that_games():
 
 @pytest.mark.parametrize("boxes", [{"do": "suggested"}, {"do": "set", "a_handicap": "10"}])
 def test_a_handicap_for_the_same_armies_set_up_again_leaves_the_first_game_alone(boxes):
-    tab = zama(lost=[PHALANX], over=True)
+    uneven = "/match?a1=starting carthaginian zama&b1=starting caesar-roman pharsalus"
+    tab = Tab().go(uneven).click("start")
+    tab.stored[tracked(tab.answer.html)["key"]] = json.dumps({"format": 2, "lost": [PHALANX], "over": True})
     before = dict(tab.stored)
-    tab.go(ZAMA).press(None, boxes=boxes)
+    tab.go(uneven).press(None, boxes=boxes)
     assert ({key: tab.stored[key] for key in before}, "had lost" in tab.text, "with a handicap of" in tab.text) == (
         before,
         False,
@@ -279,8 +295,9 @@ def offered(tab, box):
 
 @pytest.mark.parametrize("page", ["/play", "/odds"])
 def test_odds_offer_only_the_counters_that_are_left(page):
-    """Hannibal has two phalanxes, two Ligurians and one Balearic MI."""
-    tab = zama(lost=[PHALANX, "0/0/ligurian/0", "0/0/ligurian/1"], routed=["0/0/balearic-mi/0"]).go(page)
+    """Hannibal has three phalanxes, two Ligurians and one Balearic MI."""
+    lost = [f"0/0/{id_}/{n}" for id_ in ("africa-ph", "ligurian") for n in (0, 1)]
+    tab = zama(lost=lost, routed=["0/0/balearic-mi/0"]).go(page)
     assert {"africa-ph", "balearic-mi", "ligurian"} & offered(tab, "attacker") == {"africa-ph", "balearic-mi"}
     tab.type({"attacker": "africa-ph", "attacker2": "africa-ph", "attacker3": "balearic-mi"})
     assert "attacker=africa-ph&attacker2=balearic-mi&defender" in tab.answer.address
@@ -311,11 +328,11 @@ def test_a_handicap_that_was_stored_before_the_start_still_counts():
 def test_setting_up_another_game_leads_back_to_the_one_under_way():
     assert "under way" not in Tab().go("/match").text
     tab = Tab().go("/play").click("start cannae").go("/match")
-    assert "Hannibal against Paullus is under way" in tab.text
+    assert "Hannibal against Varro is under way" in tab.text
     assert tab.follow("Back to the game").answer.address == "/play"
 
 
 def test_an_allys_officers_say_whose_they_are():
     sides = {"a1": starting("persian", "gaugamela"), "a2": starting("carthaginian", "zama")}
     tab = Tab().press("/play", "start", b1=starting("scipio-roman", "zama"), **sides)
-    assert all(words in tab.text for words in ("Maharbal with Hannibal, range", "7 Hannibal range", "Laelius range"))
+    assert all(words in tab.text for words in ("Bostar with Hannibal, range", "7 Hannibal range", "Masinissa* range"))

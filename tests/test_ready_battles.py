@@ -18,14 +18,12 @@ def test_seven_battles_are_ready_and_hannibal_against_scipio_is_the_first():
     assert (zama.name, zama.year, commanders(zama)) == ("Zama", "202 BC", ["hannibal", "scipio"])
 
 
-def test_paullus_leads_the_romans_at_cannae():
-    assert commanders(shipped.ready_battles()["cannae"]) == ["hannibal", "paullus"]
-
-
 @pytest.mark.parametrize("id_", shipped.ready_battles())
-def test_a_ready_battle_has_two_nations_with_starting_armies_that_are_legal_as_they_stand(run, id_):
+def test_a_ready_battle_has_legal_armies_of_two_nations_and_an_edge_within_a_quarter(run, id_):
     (first, _), (second, _) = sides = shipped.ready_battles()[id_].sides
-    assert first != second
     for nation, name in sides:
-        built = run(f"build {nation} --start {name} --json")
-        assert (built.err, built.json["legal"]) == ("", True)
+        assert "adapted" not in run(f"build {nation} --start {name} -o {nation}.toml").err
+    match = run(f"match {first}.toml {second}.toml --json").json
+    assert first != second
+    assert [(side["legal"], side["handicap"]) for side in match["sides"]] == [(True, 0), (True, 0)]
+    assert 1 / 1.25 <= match["edge"] <= 1.25

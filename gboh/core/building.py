@@ -27,7 +27,7 @@ from gboh.rules.findings import Code
 from gboh.rules.nation import Nation
 from gboh.rules.rout import level_text
 from gboh.search.clock import Clock
-from gboh.words import listed, one_line, pick
+from gboh.words import listed, one_line, pick, slug
 
 ADAPTED = "This starting army is adapted, since it does not fit this game or your collection as it stands."
 
@@ -104,6 +104,7 @@ def start_from(army: Army, typed: str, setup: Setup, clock: Clock) -> tuple[Army
     if not (choice := shipped.starting_armies(army.nation)):
         raise InputError(f"{army.nation.name} has no starting armies.")
     names = {id_: [one.army.name] for id_, one in choice.items()}
+    typed = next((id_ for id_, one in choice.items() if slug(typed) in one.aliases), typed)
     model = choice[pick(typed, names, "starting army", f"{army.nation.name} has {listed(choice)}.")].army
     terms, usual, owned = setup.terms(army), Terms(army.nation), setup.owned(army.nation)
     is_his_name = army.name and [army.name] not in names.values()

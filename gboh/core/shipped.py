@@ -85,6 +85,7 @@ def boxes() -> Mapping[str, list[str]]:
 class StartingArmy(NamedTuple):
     about: str
     army: Army  # with its name
+    aliases: tuple[str, ...]  # the ids that it had before it was renamed, which still name it
 
 
 @lru_cache(maxsize=32)
@@ -95,8 +96,9 @@ def starting_armies(nation: Nation) -> Mapping[str, StartingArmy]:
         return {}
     armies = {}
     for row in parse_toml(path.read_text("utf-8"), path.name, ["armies"]).tables("armies"):
-        title = row.only("name", "about", *Category).text("name")
-        armies[slug(title)] = StartingArmy(row.text("about"), read_ids(row, Army(nation, name=title)))
+        title = row.only("name", "aliases", "about", *Category).text("name")
+        army = read_ids(row, Army(nation, name=title))
+        armies[slug(title)] = StartingArmy(row.text("about"), army, row.ids("aliases"))
     return armies
 
 
