@@ -36,6 +36,7 @@ class Way(Enum):
     START_ARMY = "Build an army from it."
     REMOVE_COUNTER = "You can still remove any counter."
     SEARCH_LONGER = "A longer search may find one."
+    BUILD_AFRESH = "An army that is bought afresh can have {ratio}%."
     UPGRADE = "Upgrade gboh."
     PLAY_ALLOWED = "Play one of the nations that they allow."
     GIVE_UP_ELITE = "Remove him from 'elite', or use a rules file with elite = true."

@@ -120,14 +120,17 @@ def roles(category, staff):
     return Counter(by_id(category)[id_]["role"] for id_ in staff)
 
 
-def officers_needed(formations, categories, parts):
-    """How many of each role the troops need: one for every formation, or for every `size` counters begun."""
+def officers_needed(formations, categories, parts, shared=False):
+    """How many of each role the troops need: one for every formation, or for every `size` counters begun.
+
+    Under SPQR they are `shared`, so one of each role will do.
+    """
     have = Counter(by_id(categories[n])[id_].get("formation") for n in (0, 1) for id_ in parts[n])
     needed = Counter()
     for formation in formations:
         count = have[formation["name"]]
         needed[formation["officer"]] += len(range(0, count, formation.get("size", count + 1)))
-    return needed
+    return Counter(set(+needed)) if shared else needed
 
 
 def rout_points(category, army):

@@ -127,7 +127,7 @@ def with_formations(dice, tables):
     return [formation for formation in formations if formation["name"] in used]
 
 
-def as_gboh(infantry=NO_TROOPS, mounted=NO_TROOPS, leaders=ONE_LEADER, formations=()):
+def as_gboh(infantry=NO_TROOPS, mounted=NO_TROOPS, leaders=ONE_LEADER, formations=(), game="alexander"):
     """The nation and the rules that say the same as the referee's three categories."""
     categories = dict(zip(Category, (infantry, mounted, leaders), strict=True))
     tables = {
@@ -138,7 +138,7 @@ def as_gboh(infantry=NO_TROOPS, mounted=NO_TROOPS, leaders=ONE_LEADER, formation
         limits={category: table["limit"] for category, table in categories.items()},
         tolerances={category: table["tolerance"] for category, table in categories.items()},
     )
-    head = {"name": "Small", "formations": formations} if formations else {"name": "Small"}
+    head = {"name": "Small", "game": game} | ({"formations": formations} if formations else {})
     return parse_nation(tomlkit.dumps(head | tables), "small.toml", "small", FORMULA), rules
 
 

@@ -196,7 +196,7 @@ def test_undo_back_reload_names_and_the_keyboard(page, site):
     expect(settle(page).locator("h1")).to_have_text("Hammer")
     assert len(armies(page)) == 1
     page.focus("nav >> text=Club")
-    for key in ("Tab", "Enter", "Tab", "Tab"):  # the link that skips the counters, then Undo
+    for key in ("Tab", "Enter", "Tab", "Tab", "Tab"):  # the link that skips the counters, Undo, Last longest
         page.keyboard.press(key)
     assert page.evaluate("document.activeElement.textContent") == "Finish for me"
 

@@ -160,8 +160,8 @@ def test_a_dead_end_keeps_its_reason_beside_the_way_out():
 
 def test_the_best_army_keeps_its_officers_unless_he_says_otherwise():
     led, bare = (words(server(), f"nation=scipio-roman&do=best{wish}") for wish in ("", "&officers=any"))
-    assert ("leave no formation without an officer" in led, "lack" in led) == (True, False)
-    assert ("among all legal armies" in bare, "formations lack their officers" in bare) == (True, True)
+    assert ("have their officers" in led, "lack" in led) == (True, False)
+    assert ("among all legal armies" in bare, "Some troops lack an officer" in bare) == (True, True)
 
 
 def test_a_phones_first_screen_has_the_army_the_go_around_and_counters_to_buy(page, site):

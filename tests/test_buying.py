@@ -153,7 +153,7 @@ def test_wishes(run, how):
         ("--with scout --without scout", "is asked for and is also left out"),
         ("--commander king --with prince", "same person"),
         ("--ratio 20", "No legal army of Drill has a Rout Ratio of 20%"),
-        ("--ratio 33", "The rules give 20, 25, 30, 35, 40, 45 or 50."),
+        ("--ratio 33", "The rules give 20%, 25%, 30%, 35%, 40%, 45% or 50%."),
     ],
 )
 def test_an_impossible_wish_gets_the_reason(run, wishes, why):

@@ -174,7 +174,7 @@ def test_an_army_that_is_sent_without_its_list(run):
     run("list export greek -o cup/greek.toml")
     run("build cup/greek.toml -o same.toml")
     edit("cup/greek.toml", "tq = 9", "tq = 8")
-    run("build cup/greek.toml -o other.toml")
+    run("build cup/greek.toml --without sacred-band -o other.toml")
     shutil.rmtree("cup")
     assert run("check same.toml --json").json["findings"] == []
     assert "a list of its own" in run("check other.toml --rules 1996").out

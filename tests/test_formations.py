@@ -26,13 +26,13 @@ def test_a_consul_fields_a_whole_legion_and_part_of_one_more(seed):
     for kind, whole in (("principes", 4), ("velites", 3), ("triarii", 3)):
         own = (f"{kind}-{first}", f"first-{kind}-{first}", f"{first}-{kind}")
         assert sum(id_ in own for id_ in army.infantry) >= whole
-    assert sum("tribune" in id_ for id_ in army.leaders) == 2
+    assert any("tribune" in id_ for id_ in army.leaders)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_scipio_and_caesar_bring_their_officers(seed):
     scipio, caesar = gboh.build("scipio-roman", seed=seed), gboh.build("caesar-roman", seed=seed)
-    assert sum("tribune" in id_ for id_ in scipio.leaders) >= len(legions(scipio.infantry)) >= 1
+    assert any("tribune" in id_ for id_ in scipio.leaders)
     assert {"plautius", "rebilus"} & set(scipio.leaders)
     assert caesar.leaders.count("caesar-legate") >= 3
 
@@ -56,19 +56,27 @@ def test_a_legion_without_an_officer_is_legal_with_a_notice(run):
     assert (verdict["legal"], notice["severity"], notice["numbers"]) == (True, "notice", {"needed": 3, "count": 0})
 
 
-def test_the_largest_legion_gets_the_tribune_and_rosters_group_by_formation(run):
+def test_under_spqr_one_tribune_leads_every_legion_and_rosters_group_by_formation(run):
     foot = ["hastati-i", "2 hastati-x", "cohort-i", "principes-x", "numidian-mi"]
     write_army(nation="scipio-roman", infantry=foot, mounted=[], leaders=["scipio", "tribune"])
     run("export army.toml -o r.html -o r.md -o r.csv")
-    assert "no Roman Legion Commander (RLC) for Legion I (1 counter)" in read("r.html")
+    assert re.findall("there is no (.*?)[.]", read("r.md")) == ["Alae Legion Commander (ALC) for Ala I (1 counter)"]
     assert re.findall(r"<h3>(.*?) <small>(.*?)<", read("r.html")) == [
-        ("Legion I", "1 of 14, no RLC"),
+        ("Legion I", "1 of 14"),
         ("Ala I", "1 of 14, no ALC"),
-        ("Legion X", "3 of 14, with its RLC"),
+        ("Legion X", "3 of 14"),
         ("Others", ""),
     ]
     assert re.search(r"(?s)Infantry: Legion X.*Hastati X.*Principes X.*\| Infantry \|.*Numidian", read("r.md"))
     assert "Formation,Legion X" in read("r.csv")
+
+
+def test_under_caesar_the_largest_legion_gets_the_legate(run):
+    foot = ["tenth-legion-cohort", "2 veteran-cohort"]
+    write_army(nation="caesar-roman", infantry=foot, mounted=[], leaders=["caesar", "caesar-legate"])
+    run("export army.toml -o r.html")
+    assert "no Legion Commander (LC) for Tenth Legion (1 counter)" in read("r.html")
+    assert re.findall(r"<h3>.*? <small>(.*?)<", read("r.html")) == ["1 of 10, no LC", "2 of 10, with its LC"]
 
 
 @pytest.mark.parametrize("id_", SHIPPED)

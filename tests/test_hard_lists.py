@@ -27,6 +27,8 @@ from gboh.in_force.terms import Terms
 from gboh.rules.buying import Buyer
 from gboh.rules.counters import Category
 from gboh.rules.cycle import Cycle, Substitution
+from gboh.rules.formations import Officers
+from gboh.rules.ruleset import Rules
 from gboh.search import clock, troops
 from gboh.search.bounds import Bounds, likeness
 from gboh.search.clock import Clock
@@ -103,6 +105,12 @@ def test_lint_finds_a_hard_list_playable(name):
     assert playable(lint(empty_army(name).nation, clock=Counting(50_000)))
 
 
+@pytest.mark.parametrize("boxes", [3, 5, 10])
+def test_too_few_legates_for_a_large_army_take_no_long_search(boxes):
+    army, rules = gboh.Army(gboh.load_nation("caesar-roman"), points=2350 * boxes), Rules(boxes=boxes)
+    assert check(complete(army, rules, seed=0, clock=Counting(5_000)), rules).rout.ratio == 35
+
+
 def test_a_substitution_is_forgotten_once_its_slots_are_past():
     cycle = Cycle((("HI", 1), ("LI", 1)), (Substitution("SK", "HI", 1),))
     (_, after_own), (_, after_substitute) = cycle.fills(cycle.start)
@@ -126,7 +134,7 @@ def test_the_optimum_with_many_substitutions_is_proven():
 @pytest.mark.parametrize("goal", ["rout-level", "shock"])
 @pytest.mark.parametrize("nation", gboh.nations())
 def test_the_optimum_of_every_shipped_list_is_proven_with_little_work(nation, goal):
-    best = optimise(gboh.Army(gboh.load_nation(nation)), goal, clock=Counting(40_000))
+    best = optimise(gboh.Army(gboh.load_nation(nation)), goal, clock=Counting(40_000), officers=Officers.NONE)
     assert best.proven
     assert check(best.army).legal
 

@@ -72,8 +72,8 @@ def test_a_handicap_is_suggested_up_to_15_and_never_applied_unasked(run, armies)
 
 
 def test_the_suggested_handicap_closes_half_the_gap(run):
-    run("build greek --seed 3 -o a.toml")
-    run("build late-mac --seed 3 -o b.toml")
+    run("build late-mac --seed 3 -o a.toml")
+    run("build indian --seed 3 -o b.toml")
     found = run("match a.toml b.toml --json").json
     side, points = found["suggested_handicap"].values()
     halfway = (1 + found["edge"]) / 2

@@ -39,14 +39,14 @@ def keeps_its_order(before, after):
 def test_a_better_ratio_is_the_nearest_and_then_routs_latest(dice):
     tables, choices = zip(*a_whole_list(dice), strict=True)
     formations = with_formations(dice, tables) if dice.random() < 0.5 else []
-    nation, rules = as_gboh(*tables, formations)
+    game = dice.choice(["spqr", "caesar"])
+    nation, rules = as_gboh(*tables, formations, game)
     mine = tuple(dice.choice(sorted(legal)) for legal in choices)
     owned = a_collection(dice, dice.choice(tables))
     at_most = {id_: max(count, sum(mine, ()).count(id_)) for id_, count in owned.items()}
-    at_work = referee.officers_needed(formations, tables, mine) & referee.roles(tables[2], mine[2])
     commander = next(id_ for id_ in mine[2] if id_.startswith("oc"))
     allowed = [within(legal, at_most) for legal in choices]
-    allowed[2] = {staff for staff in allowed[2] if commander in staff and referee.roles(tables[2], staff) >= at_work}
+    allowed[2] = {staff for staff in allowed[2] if commander in staff}
 
     def figures(n, part):
         """The changes, the Rout Points and the points unspent; then the troops' formations, or the leaders' roles."""
@@ -60,7 +60,8 @@ def test_a_better_ratio_is_the_nearest_and_then_routs_latest(dice):
         return changes, referee.ratio(under), points * referee.ratio(under) // 100 + 1
 
     def unled(parts):
-        return (referee.officers_needed(formations, tables, parts) - referee.roles(tables[2], parts[2])).total()
+        needed = referee.officers_needed(formations, tables, parts, shared=game == "spqr")
+        return (needed - referee.roles(tables[2], parts[2])).total()
 
     _, ratio, routs_at = outcome([*map(figures, range(3), mine)])
     unlike = [{figures(n, part): part for part in allowed[n]} for n in range(3)]
@@ -97,7 +98,7 @@ def test_a_shipped_army_at_the_plain_ratio_is_lifted(nation):
 
 @pytest.mark.parametrize("seed", [6, 9, 18])
 def test_a_better_ratio_begins_no_legion_that_would_lack_its_tribune(seed):
-    verdict = check(complete(Army(gboh.load_nation("republican-roman")), seed=seed, officers=True))
+    verdict = check(complete(Army(gboh.load_nation("republican-roman")), seed=seed))
     found = better_ratio(verdict, {}, Clock())
     assert Code.NO_OFFICER not in {finding.code for finding in found.findings}
 

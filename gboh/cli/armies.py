@@ -28,6 +28,7 @@ from gboh.reports.roster_document import roster_document
 from gboh.reports.roster_files import ROSTER_FORMATS, roster_as
 from gboh.rules.counters import Elite
 from gboh.rules.findings import Code
+from gboh.rules.formations import Officers
 from gboh.search.clock import DEFAULT_SECONDS
 
 WithOption = Annotated[
@@ -49,11 +50,17 @@ MaximizeOption = Annotated[
     typer.Option("--maximize", case_sensitive=False, help=f"Find the best army by this measure.\n\n{GOALS}"),
 ]
 RatioOption = Annotated[
-    int | None, typer.Option("--ratio", metavar="PERCENT", help="The best army that has this Rout Ratio.")
+    int | None,
+    typer.Option("--ratio", metavar="PERCENT", help="Underspend to have this Rout Ratio, such as 45, and last longer."),
 ]
 OfficersOption = Annotated[
-    bool, typer.Option("--officers", help="Keep an officer for each legion or ala, or for as many as can have one.")
+    bool | None,
+    typer.Option(
+        "--officers/--no-officers",
+        help="An officer for each legion or ala, or leave to go without. By default it has those that it needs.",
+    ),
 ]
+OFFICERS = {None: Officers.NEEDED, True: Officers.ONE_EACH, False: Officers.NONE}
 ARMY_FORMATS = (".toml", *ROSTER_FORMATS)
 
 
@@ -70,7 +77,7 @@ def build(
     elite: EliteOption = None,
     maximize: MaximizeOption = None,
     ratio: RatioOption = None,
-    officers: OfficersOption = False,
+    officers: OfficersOption = None,
     name: shared.NameOption = "",
     player: shared.PlayerOption = "",
     points: shared.PointsOption = None,
@@ -86,7 +93,7 @@ def build(
     workspace, paths = Workspace(rules, collection), outputs or []
     saves = [path for path in paths if format_of(path, ARMY_FORMATS) == ".toml"]
     army = building.empty_army(workspace.lists.find(nation), name, player, doctrine, points)
-    request = Request(seed, include or (), exclude or (), commander, elite, maximize, ratio, officers)
+    request = Request(seed, include or (), exclude or (), commander, elite, maximize, ratio, OFFICERS[officers])
     warn_of(workspace.setup.typos([army.nation]))
     warn_of_doubt(army.nation, workspace.setup)
     if start:
@@ -107,7 +114,7 @@ def complete(
     elite: EliteOption = None,
     maximize: MaximizeOption = None,
     ratio: RatioOption = None,
-    officers: OfficersOption = False,
+    officers: OfficersOption = None,
     rules: shared.RulesOption = None,
     collection: shared.CollectionOption = None,
     seconds: shared.TimeOption = DEFAULT_SECONDS,
@@ -119,7 +126,7 @@ def complete(
     workspace = Workspace(rules, collection)
     # The army is saved in any case, so to name its file again asks for nothing more.
     paths = [path for path in outputs or () if format_of(path, ARMY_FORMATS) != ".toml" or real(path) != real(file)]
-    request = Request(seed, include or (), exclude or (), commander, elite, maximize, ratio, officers)
+    request = Request(seed, include or (), exclude or (), commander, elite, maximize, ratio, OFFICERS[officers])
     with editing(file, workspace) as editor:
         warn_of(editor.setup.typos([editor.army.nation]))
         warn_of_doubt(editor.army.nation, editor.setup)

@@ -23,10 +23,8 @@ def better_against(army: Army, enemy: Verdict, request: Request, setup: Setup, c
 
 
 def _grants(verdict: Verdict, start: Army, wishes: Wishes, ratio: int | None) -> bool:
-    counts, bounds = Tally(verdict.army.all_ids), wishes.bounds(start)
     return (
-        Tally(bounds.at_least) <= counts
-        and all(counts[id_] <= most for id_, most in bounds.at_most.items())
+        wishes.bounds(start).allow(Tally(verdict.army.all_ids))
         and start.elite.items() <= verdict.army.elite.items()
         and ratio in (None, verdict.rout and verdict.rout.ratio)
     )

@@ -4,17 +4,19 @@ import random
 from collections import Counter as Tally
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 from gboh.core import shipped
 from gboh.core.checking import repaired
 from gboh.core.owning import naming_the_battles
 from gboh.core.setup import Setup
-from gboh.engine.build import complete
+from gboh.engine.build import complete, last_longest
 from gboh.engine.check import Verdict, check
 from gboh.engine.names import counted_names, find_all, find_counter, names_of
 from gboh.engine.optimise import Objective, optimise
 from gboh.engine.reach import too_large
+from gboh.engine.repair import best_repair
 from gboh.engine.steps import with_elite
 from gboh.engine.wishes import Wishes
 from gboh.errors import ImpossibleError, InputError
@@ -24,6 +26,7 @@ from gboh.remedies import Note
 from gboh.rules.army import Army
 from gboh.rules.counters import TROOPS, Category, Elite
 from gboh.rules.findings import Code
+from gboh.rules.formations import Officers
 from gboh.rules.nation import Nation
 from gboh.rules.rout import level_text
 from gboh.search.clock import Clock
@@ -43,7 +46,8 @@ class Request:
     elite: Elite | None = None
     maximize: Objective | None = None
     ratio: int | None = None
-    officers: bool = False  # an officer for each formation, or for as many as his other wishes allow
+    officers: Officers = Officers.NEEDED  # or as many of them as his other wishes allow
+    lasts_longest: bool = False  # Unless he names a ratio, it has the one at which it routs latest.
 
 
 class Optimum(NamedTuple):
@@ -67,7 +71,13 @@ def empty_army(
 
 
 def emptied(army: Army) -> Army:
-    return replace(army, infantry=(), mounted=(), leaders=(), elite={})
+    """The army with nothing bought. It is no longer the starting army whose name it may have."""
+    return replace(army.emptied(), name=army.name if has_own_name(army) else "")
+
+
+def has_own_name(army: Army) -> bool:
+    """Whether the player has named it, and not a starting army."""
+    return army.name not in ("", *(one.army.name for one in shipped.starting_armies(army.nation).values()))
 
 
 def start(army: Army, setup: Setup, clock: Clock) -> Verdict:
@@ -82,18 +92,18 @@ def start(army: Army, setup: Setup, clock: Clock) -> Verdict:
 
 
 def build(army: Army, request: Request, setup: Setup, clock: Clock) -> Built:
-    """A legal army that keeps all of this one: the best by some measure if that is asked for, and else any."""
+    """A legal army that keeps all of this one: the best by some measure if that is asked for, and else a good one."""
     army, wishes = wishes_of(army.afresh(), request, setup)
     with naming_the_battles(army, wishes, setup):
         return _built(army, request, wishes, setup, clock)
 
 
 def _built(army: Army, request: Request, wishes: Wishes, setup: Setup, clock: Clock) -> Built:
-    if request.maximize is None and request.ratio is None:
+    if (goal := request.maximize) is None:
         seed = random.randrange(1_000_000) if request.seed is None else request.seed
-        done = complete(army, setup.rules, seed=seed, wishes=wishes, clock=clock, officers=request.officers)
+        buy = last_longest if request.lasts_longest and not request.ratio else partial(complete, ratio=request.ratio)
+        done = buy(army, setup.rules, seed=seed, wishes=wishes, clock=clock, officers=request.officers)
         return Built(check(done, setup.rules), seed)
-    goal = request.maximize or Objective.ROUT_LEVEL
     best = optimise(army, goal, setup.rules, ratio=request.ratio, wishes=wishes, clock=clock, officers=request.officers)
     value = level_text(best.score) if goal is Objective.ROUT_LEVEL else str(best.score)
     return Built(check(best.army, setup.rules), optimum=Optimum(goal, value, best.stopped))
@@ -107,15 +117,15 @@ def start_from(army: Army, typed: str, setup: Setup, clock: Clock) -> tuple[Army
     typed = next((id_ for id_, one in choice.items() if slug(typed) in one.aliases), typed)
     model = choice[pick(typed, names, "starting army", f"{army.nation.name} has {listed(choice)}.")].army
     terms, usual, owned = setup.terms(army), Terms(army.nation), setup.owned(army.nation)
-    is_his_name = army.name and [army.name] not in names.values()
-    army = replace(army, name=army.name if is_his_name else model.name, elite={}, saved=None)
+    army = replace(army, name=army.name if has_own_name(army) else model.name, elite={}, saved=None)
     for category in Category:
         share = (terms.limits[category], usual.limits[category] or 1) if category in TROOPS else (1, 1)
         counts = _scaled(Tally(model.known(category)), *share)
         army = army.with_ids(category, (id_ for id_, n in counts.items() for _ in range(min(n, owned.get(id_, n)))))
     verdict = check(army, setup.rules, clock)
     if not verdict.legal:
-        verdict = check(repaired(army, verdict, setup, clock).after, setup.rules, clock)
+        repair = best_repair(repaired(army, verdict, setup, clock), verdict, owned, clock)
+        verdict = check((repair.without_overspending or repair).after, setup.rules, clock)
     return verdict.army, [] if Tally(verdict.army.all_ids) == Tally(model.all_ids) else [Note(ADAPTED)]
 
 

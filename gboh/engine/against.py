@@ -15,7 +15,7 @@ from gboh.engine.wishes import Wishes
 from gboh.errors import ImpossibleError, SearchLimitError
 from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
-from gboh.rules.formations import unled
+from gboh.rules.formations import Officers, officers_lacking
 from gboh.search.clock import Clock
 from gboh.shock.edge import Force, losses
 
@@ -49,19 +49,20 @@ class Against:
         whole, rout = self._whole(army), check(army, self._terms.rules).rout
         return whole.gives * rout.routs_at / whole.takes if rout and whole.takes else 0
 
-    def best(self, army: Army, wishes: Wishes, ratio: int | None = None, officers: bool = False) -> Army:
-        """The best legal army found that keeps all of this one. With `officers`, leaving few unled comes first."""
+    def best(self, army: Army, wishes: Wishes, ratio: int | None = None, officers: Officers = Officers.NEEDED) -> Army:
+        """The best legal army found that keeps all of this one. To lack few of the `officers` comes first."""
         last, found = complete(army, self._terms.rules, seed=0, wishes=wishes, clock=self._clock), list[Army]()
         try:
             for round_ in range(1, ROUNDS + 1):
                 measure = Measure(self._at_the_margin(last), times_ratio=True, ratio=ratio)
                 # Officers slow a search down, and the earlier rounds are there to settle the worths.
-                last = best_by(measure, army, self._terms, wishes, self._clock, officers and round_ == ROUNDS).army
+                wanted = officers if round_ == ROUNDS else Officers.NONE
+                last = best_by(measure, army, self._terms, wishes, self._clock, wanted).army
                 found.append(last)
         except SearchLimitError:
             if not found:
                 raise
-        return max(found, key=lambda one: (-unled(one) if officers else 0, self.merit(one)))
+        return max(found, key=lambda one: (-officers_lacking(one, officers), self.merit(one)))
 
     def _whole(self, army: Army) -> _Part:
         own = [self._parts[id_] for id_ in army.infantry + army.mounted]

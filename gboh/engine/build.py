@@ -1,33 +1,39 @@
-"""Buying a whole army, or the rest of one, at random but never illegally."""
+"""Buying a whole army, or the rest of one, as a veteran would: at random, but well, and never illegally.
+
+A few drafts are bought to taste, and one of them nearly always has the ratio and the officers that are wanted. If none
+has, the exact search finds the army nearest to the first draft that has them, or proves that there is none.
+"""
 
 import contextlib
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter as Tally
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
+from itertools import product
 
-from gboh.engine.check import choice_findings
-from gboh.engine.officers import Officers
+from gboh.engine.check import staff_of
+from gboh.engine.finishing import finish_troops, with_staff, with_troops
+from gboh.engine.frontier import Frontier
+from gboh.engine.officers import ANY_NUMBER, OfficerSearch
+from gboh.engine.ratios import by_preference, need_a_possible_ratio, no_such_ratio
 from gboh.engine.taste import Taste
 from gboh.engine.wishes import NO_WISHES, Wishes, impossible
 from gboh.errors import ImpossibleError, SearchLimitError
 from gboh.in_force.terms import Terms, terms_of
-from gboh.rules.army import MOST_COUNTERS, Army
-from gboh.rules.buying import Buyer, Market, Offer, replay
-from gboh.rules.counters import Category
-from gboh.rules.findings import Code
-from gboh.rules.formations import unled
+from gboh.rules.army import Army
+from gboh.rules.counters import TROOPS, Category
+from gboh.rules.formations import Officers, officers_needed
 from gboh.rules.nation import Nation
+from gboh.rules.rout import rout_ratio
 from gboh.rules.ruleset import RULES_1996, Rules
 from gboh.rules.staff import Staff
 from gboh.search.bounds import Bounds
 from gboh.search.clock import Clock
-from gboh.search.leaders import staffs, with_fewest_changes
-from gboh.search.troops import TroopSearch, find_order
+from gboh.search.leaders import ranked_staffs
 
-_BEYOND_BUYING = {Code.NATION_NOT_ALLOWED, Code.UNKNOWN_COUNTER, Code.WRONG_CATEGORY}
-_BEYOND_BUYING |= {Code.ELITE_NOT_ALLOWED, Code.NOT_ELITE}
-
-Chooser = Callable[[Buyer, Sequence[Offer]], Offer]
+DRAFTS = 8
+FIRST_ENDING, GROWTH = 3, 4  # The search changes only so many last purchases, and then so many times as many.
 
 
 def complete(
@@ -37,19 +43,47 @@ def complete(
     seed: int | None = None,
     wishes: Wishes = NO_WISHES,
     clock: Clock | None = None,
-    officers: bool = False,
+    ratio: int | None = None,
+    officers: Officers = Officers.NEEDED,
 ) -> Army:
     """A legal army that keeps all of this one. The same seed gives the same army.
 
-    With `officers`, it leaves as few formations without an officer as can be found in the time.
+    Unless a `ratio` is asked for, it has the usual one, or else the nearest better, or else the nearest worse. At that
+    ratio it has its officers if it can. A wish for one to each formation comes before the usual ratio.
     """
-    terms, dice, clock = terms_of(army, rules), random.Random(seed), clock or Clock()
-    done = finish(army, terms, wishes, dice, clock)
-    if officers:
-        with contextlib.suppress(SearchLimitError):
-            for better in better_led(army, terms, wishes.bounds(army), unled(done), dice, clock):
-                done = better
-    return done
+    terms, clock = terms_of(army, rules), clock or Clock()
+    need_a_possible_ratio(ratio, rules)
+    builder = Builder(army, terms, wishes, officers, random.Random(seed), clock)
+    ratios = by_preference(rules) if ratio is None else [ratio]
+    if ratio is None and officers is not Officers.ONE_EACH and builder.has_nothing_to_buy:
+        return builder.first
+    try:
+        found = builder.best_led(ratios) if officers is Officers.ONE_EACH else builder.at_first_of(ratios)
+    except SearchLimitError:
+        if ratio is not None:
+            raise
+        found = None
+    if found is None and ratio is not None:
+        raise no_such_ratio(ratio, army, terms, wishes, clock)
+    return found or builder.first
+
+
+def last_longest(
+    army: Army, rules: Rules, *, seed: int | None, wishes: Wishes, clock: Clock, officers: Officers
+) -> Army:
+    """As `complete`, at the ratio at which it routs latest. It gives up no officers for that."""
+    terms, found = terms_of(army, rules), list[Army]()
+    builder = Builder(army, terms, wishes, officers, random.Random(seed), clock)
+    with contextlib.suppress(SearchLimitError):
+        for ratio in by_preference(rules):
+            if ratio >= rules.rout.ratio or not found:
+                found += filter(None, [builder.at_first_of([ratio])])
+
+    def rank(one: Army) -> tuple[bool, int]:
+        points = sum(map(terms.loss, one.infantry + one.mounted))
+        return not builder.lacking(one), points * (builder.ratio_of(one) or 0)
+
+    return max(found, key=rank, default=builder.first)
 
 
 def why_no_army(nation: Nation, rules: Rules) -> ImpossibleError | None:
@@ -64,91 +98,109 @@ def why_no_army(nation: Nation, rules: Rules) -> ImpossibleError | None:
     return errors[0]
 
 
-def finish(
-    army: Army, terms: Terms, wishes: Wishes, dice: random.Random, clock: Clock, choose: Chooser | None = None
-) -> Army:
-    """To a taste that the `dice` give, unless `choose` picks the troops."""
-    faults = [finding.message() for finding in choice_findings(army, terms) if finding.code in _BEYOND_BUYING]
-    faults += [f"{army.nation.name} has no counter '{i}'." for i in wishes.include if i not in terms.pieces]
-    if faults:
-        raise ImpossibleError("\n".join(faults))
-    bounds, done = wishes.bounds(army), army
-    taste = Taste(army.nation, bounds.at_least, dice)
-    for category, market in terms.markets.items():
-        within = bounds if choose else taste.narrowed(market, bounds, clock)
-        order = finish_troops(market, army.ids(category), within, choose or taste.choose, clock)
-        if order is None:
-            raise impossible(army, terms, category, wishes, clock)
-        done = done.with_ids(category, order)
-    staff = _finish_staff(done, terms, bounds, taste, clock)
-    if staff is None:
-        raise impossible(army, terms, Category.LEADERS, wishes, clock)
-    done = with_staff(done, staff)
-    if terms.size and not (done.infantry or done.mounted):
-        raise ImpossibleError(f"At {terms.size:,} points the leaders leave nothing for troops.", "Play a larger game.")
-    if len(done.all_ids) > MOST_COUNTERS:
-        raise ImpossibleError(f"These limits buy {len(done.all_ids):,} counters; an army holds {MOST_COUNTERS:,}.")
-    return done
+class Builder:
+    """The well-built armies that keep all of one army. To make it raises ImpossibleError if no legal army does."""
 
+    def __init__(
+        self, army: Army, terms: Terms, wishes: Wishes, officers: Officers, dice: random.Random, clock: Clock
+    ) -> None:
+        self._army, self._terms, self._wishes, self._dice, self._clock = army, terms, wishes, dice, clock
+        self._bounds, self._officers = wishes.bounds(army), OfficerSearch(army, terms, officers, clock)
+        self._taste = Taste(terms, self._bounds.at_least, dice)
+        self._drafts = [with_troops(army, terms, wishes, self._taste.choose, clock)]
+        self._liking, needed = self._taste.of_leaders(), officers_needed(self._drafts[0], officers)
+        led = ranked_staffs(terms.pool, clock, self._bounds, army.elite, [needed], self._liking)
+        self._staffs = self._his_staff() + (led or self._every_staff)
+        if not self._staffs:
+            raise impossible(army, terms, Category.LEADERS, wishes, clock)
+        self.first = with_staff(self._drafts[0], self._staffs[0])  # legal, whatever its ratio
+        self.lacking = self._officers.lacking
 
-def better_led(
-    army: Army, terms: Terms, bounds: Bounds, to_beat: int, dice: random.Random, clock: Clock
-) -> Iterator[Army]:
-    """Ways to finish an army that leave ever fewer formations without an officer. The last leaves the fewest."""
-    taste, officers = Taste(army.nation, bounds.at_least, dice), Officers(army, terms, clock)
+    @property
+    def has_nothing_to_buy(self) -> bool:
+        return len(self.first.all_ids) == len(self._army.all_ids) and self.first.elite == self._army.elite
 
-    def some_army(within: Bounds, choice: Sequence[Staff]) -> Army | None:
-        done = army
-        for category, market in terms.markets.items():
-            if (order := finish_troops(market, army.ids(category), within, taste.choose, clock)) is None:
-                return None
-            done = done.with_ids(category, order)
-        return with_staff(done, taste.staff(done, choice))
+    def ratio_of(self, army: Army) -> int | None:
+        return rout_ratio(self._left_by_troops(army) - staff_of(army, self._terms).spent, self._terms.rules.rout)
 
-    while to_beat and (better := next(officers.armies(bounds, to_beat - 1, some_army), None)):
-        yield better
-        to_beat = unled(better)
-
-
-def with_staff(army: Army, staff: Staff) -> Army:
-    return replace(army.with_counts(Category.LEADERS, staff.counts), elite=staff.elite)
-
-
-def finish_troops(
-    market: Market, ids: Sequence[str], bounds: Bounds, choose: Chooser, clock: Clock
-) -> tuple[str, ...] | None:
-    """Buy on as a player would. If that ends badly, take purchases back until the search can finish."""
-    buyer = find_order(market, ids, clock, stops=False) or Buyer(market)
-    wanted = {id_: count for id_, count in bounds.at_least.items() if id_ in market.offers}
-    while True:
-        lacking = {id_ for id_, count in wanted.items() if buyer.counts[id_] < count}
-        offers = [o for o in buyer.allowed() if buyer.counts[o.id] < bounds.of(o.id, o.max)[1]]
-        if not offers or (buyer.finished and not lacking):
-            break
-        affordable = [offer for offer in offers if offer.cost <= buyer.left]
-        buyer.buy(choose(buyer, [o for o in offers if o.id in lacking] or affordable or offers).id)
-    if any(count > bounds.at_most.get(id_, count) for id_, count in buyer.counts.items()):
+    def at_first_of(self, ratios: Sequence[int]) -> Army | None:
+        """An army at the first of the ratios that any has, with all its officers if any at that ratio has them."""
+        for ratio in ratios:
+            if found := self._at([ratio], 0) or (self._officers.are_wanted and self._at([ratio], ANY_NUMBER)):
+                return found
         return None
-    if buyer.finished and not lacking:
-        return tuple(buyer.bought)
-    bought = buyer.bought
-    keeps = {max(0, len(bought) - 2**n) for n in range(len(bought).bit_length() + 1)}
-    for keep in sorted(keeps | {min(len(ids), len(bought))}, reverse=True):
-        start = replay(market, bought[:keep])
-        if start and (found := TroopSearch(start, clock, bounds).any()):
-            return found.order
-    return None
 
+    def best_led(self, ratios: Sequence[int]) -> Army | None:
+        """Of the armies at any of the ratios, one that lacks the fewest officers. An earlier ratio breaks a tie."""
+        if (found := self.at_first_of(ratios)) is None:
+            return None
+        with contextlib.suppress(SearchLimitError):
+            while (lacking := self.lacking(found)) and self._at(ratios, lacking - 1):
+                found = next(filter(None, (self._at([ratio], lacking - 1) for ratio in ratios)))
+        return found
 
-def _finish_staff(army: Army, terms: Terms, bounds: Bounds, taste: Taste, clock: Clock) -> Staff | None:
-    have = Staff(terms.pool, army.leaders, army.elite)
-    wishes_met = all(
-        least <= have.counts[id_] <= most
-        for id_, leader in terms.pool.leaders.items()
-        for least, most in [bounds.of(id_, leader.max)]
-    )
-    if wishes_met and have.legal:
-        return have
-    options = staffs(terms.pool, clock, bounds, army.elite, taste.of_leaders(army, terms.pool))
-    plain = sorted((option.staff for option in with_fewest_changes(options)), key=lambda staff: staff.spent)
-    return taste.staff(army, plain) if plain else None
+    def _at(self, ratios: Collection[int], most_lacking: int) -> Army | None:
+        """An army that has one of the ratios and lacks no more officers than this, if there is any."""
+        for troops in self._drafted():
+            left, needed = self._left_by_troops(troops), officers_needed(troops, self._officers.wanted)
+            fitting = (one for one in self._staffs if rout_ratio(left - one.spent, self._terms.rules.rout) in ratios)
+            staff = min(fitting, key=lambda one: (needed - one.roles).total() if needed else 0, default=None)
+            if staff and (needed - staff.roles).total() <= most_lacking:
+                return with_staff(troops, staff)
+        return self._nearest(ratios, most_lacking)
+
+    def _drafted(self) -> Iterator[Army]:
+        """Each draft's Infantry with each one's Mounted. A new draft is bought only when it is needed."""
+        for n in range(DRAFTS):
+            if n == len(self._drafts):
+                taste = Taste(self._terms, self._bounds.at_least, self._dice)
+                self._drafts.append(with_troops(self._army, self._terms, self._wishes, taste.choose, self._clock))
+            latest = self._drafts[n]
+            yield latest
+            for earlier, category in product(self._drafts[:n], TROOPS):
+                yield latest.with_ids(category, earlier.ids(category))
+
+    def _nearest(self, ratios: Collection[int], most_lacking: int) -> Army | None:
+        if not self._officers.is_possible(self._bounds, most_lacking, self._every_staff):
+            return None
+        worth = self._taste.nearness_to(Tally(self.first.all_ids))
+
+        def search(bounds: Bounds, choice: Sequence[Staff]) -> Army | None:
+            frontier = Frontier(self._army, self._terms, worth, bounds, self._clock, choice)
+            found = list(frontier.improving(lambda worth, _, ratio: worth if ratio in ratios else None))
+            return found[-1].army if found else None
+
+        for bounds in self._ever_wider():
+            if found := next(self._officers.armies(bounds, most_lacking, search, self._every_staff), None):
+                return self._in_his_order(found)
+        return None
+
+    def _ever_wider(self) -> Iterator[Bounds]:
+        """Bounds that keep ever less of the first draft. The last keep only what the player has asked for."""
+        draft, ending = self.first, FIRST_ENDING
+        while kept := Tally(draft.infantry[:-ending] + draft.mounted[:-ending]) - Tally(self._bounds.at_least):
+            yield replace(self._bounds, at_least=kept + Tally(self._bounds.at_least))
+            ending *= GROWTH
+        yield self._bounds
+
+    def _in_his_order(self, found: Army) -> Army:
+        """The same counters in an order that begins with the player's own purchases, if the rules allow one."""
+        counts = Tally(found.all_ids)
+        exactly = Bounds(counts, {id_: counts[id_] for id_ in self._terms.counters})
+        for category, market in self._terms.markets.items():
+            order = finish_troops(market, self._army.ids(category), exactly, self._taste.choose, self._clock)
+            found = found.with_ids(category, order or found.ids(category))
+        return found
+
+    @cached_property
+    def _every_staff(self) -> list[Staff]:
+        """Whichever officers an army needs, one of these has them at each price that any staff with them has."""
+        return self._his_staff() + self._officers.staffs(self._bounds, self._liking)
+
+    def _his_staff(self) -> list[Staff]:
+        """The staff that the player has bought, if it is legal and grants his wishes."""
+        staff, kept = staff_of(self._army, self._terms), self._drafts[0]
+        return [staff] if staff.ids and self._bounds.allow(Tally(kept.all_ids)) and staff.legal else []
+
+    def _left_by_troops(self, army: Army) -> int:
+        return self._terms.limit - sum(market.cost(army.ids(one)) for one, market in self._terms.markets.items())

@@ -1,26 +1,26 @@
 """The best army for any score. The categories meet only in their totals, so each is searched alone."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from typing import NamedTuple
 
-from gboh.engine.build import with_staff
+from gboh.engine.finishing import with_staff
 from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
 from gboh.rules.buying import Buyer, Market
 from gboh.rules.counters import TROOPS
 from gboh.rules.rout import rout_ratio
 from gboh.rules.staff import Staff
-from gboh.search.bounds import Bounds
+from gboh.search.bounds import Bounds, Worth
 from gboh.search.clock import Account, Clock
-from gboh.search.leaders import ablest_staffs
+from gboh.search.leaders import ranked_staffs
 from gboh.search.troops import Found, TroopSearch
 
 SPLIT_BYTES = 280
 
-# Scores an army from its counters' values added up, its total spent and its Rout Ratio. It never falls as
+# Scores an army from its counters' worth, its total spent and its Rout Ratio. It never falls as
 # the first rises. None rules the army out.
 Score = Callable[[int, int, int], int | None]
 _Rank = tuple[int, int]  # an army's score; then its ratio, to break ties
@@ -52,9 +52,9 @@ class _Staffed(NamedTuple):
 class _Category:
     """The search for Infantry or Mounted, with what it has shown so far."""
 
-    def __init__(self, market: Market, values: Mapping[str, int], bounds: Bounds, clock: Clock) -> None:
-        self._search = TroopSearch(Buyer(market), clock, bounds, lambda id_, count: values[id_] * count)
-        self.lowest_worth = sum(min(0, values[offer.id]) * offer.max for offer in market.offers.values())
+    def __init__(self, market: Market, worth: Worth, bounds: Bounds, clock: Clock) -> None:
+        self._search = TroopSearch(Buyer(market), clock, bounds, worth)
+        self.lowest_worth = sum(min(0, worth(offer.id, offer.max)) for offer in market.offers.values())
         self._found: dict[int, Found] = {}
         self._lowered: dict[int, int] = {}
 
@@ -85,15 +85,15 @@ class Frontier:
         self,
         army: Army,
         terms: Terms,
-        values: Mapping[str, int],
+        worth: Worth,
         bounds: Bounds,
         clock: Clock,
         choice: Sequence[Staff] | None = None,
     ) -> None:
         """The army has one of the `choice` of staffs, the earlier between equals, or else any legal staff."""
         self._army, self._terms, self._clock = army, terms, clock
-        self._foot, self._horse = (_Category(terms.markets[category], values, bounds, clock) for category in TROOPS)
-        self._staffs = ablest_staffs(terms.pool, clock, bounds, army.elite) if choice is None else choice
+        self._foot, self._horse = (_Category(terms.markets[category], worth, bounds, clock) for category in TROOPS)
+        self._staffs = ranked_staffs(terms.pool, clock, bounds, army.elite) if choice is None else choice
 
     def improving(self, score: Score) -> Iterator[Best]:
         """Ever better armies, of which the last is the best.

@@ -5,18 +5,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from gboh.engine.check import check, staff_of
+from gboh.engine.check import staff_of
 from gboh.engine.frontier import Frontier
-from gboh.engine.officers import Officers, Search
-from gboh.engine.repair import Repair
+from gboh.engine.officers import OfficerSearch, Search
+from gboh.engine.repair import Repair, remoteness
 from gboh.engine.surroundings import Reach, Staffing, Surroundings
 from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
 from gboh.rules.counters import Category
-from gboh.rules.formations import units, unled
+from gboh.rules.formations import Officers, officers_lacking
 from gboh.rules.rout import Rout
 from gboh.rules.staff import Staff
-from gboh.search.bounds import Bounds, likeness
+from gboh.search.bounds import Bounds, added_up, likeness
 from gboh.search.clock import Clock
 from gboh.search.leaders import staffs
 
@@ -28,8 +28,8 @@ SWAP = 2  # changes. A search is much quicker for a shorter reach, so the first 
 class Lift:
     def __init__(self, army: Army, terms: Terms, now: Rout, at_most: Mapping[str, int], clock: Clock) -> None:
         self._army, self._terms, self._now, self._at_most, self._clock = army, terms, now, at_most, clock
-        self._points = {id_: terms.loss(id_) for id_ in terms.counters}
-        self._officers, self._most_unled = Officers(army, terms, clock), unled(army)
+        self._points = added_up({id_: terms.loss(id_) for id_ in terms.counters})
+        self._officers, self._lacking = OfficerSearch(army, terms, Officers.NEEDED, clock), officers_lacking(army)
         self._staff = staff_of(army, terms)
         self._staffs = self._nearest_staffs()
 
@@ -44,8 +44,8 @@ class Lift:
         return found
 
     def _led(self, bounds: Bounds, search: Search) -> Iterator[Army]:
-        """What a search finds among the armies that have no more formations without an officer than this one."""
-        return self._officers.armies(bounds, self._most_unled, search, self._staffs)
+        """What a search finds among the armies that lack no more officers than this one."""
+        return self._officers.armies(bounds, self._lacking, search, self._staffs)
 
     def _led_within(self, least: int, most: int) -> Army | None:
         have, found = Tally(self._army.infantry + self._army.mounted), list[Army]()
@@ -58,7 +58,7 @@ class Lift:
         staying = Tally({id_: count - most for id_, count in have.items() if count > most})
         for army in self._led(Bounds(staying, self._at_most), search):
             found.append(army)
-        return min(found, key=lambda one: (self._changes(one), -self._rout_level(one)), default=None)
+        return min(found, key=partial(remoteness, self._army, self._terms, self._clock), default=None)
 
     def _within(self, least: int, most: int, bounds: Bounds, choice: Sequence[Staff]) -> Army | None:
         have, reach = self._staff.counts, Reach(most, most, most)
@@ -76,20 +76,15 @@ class Lift:
     def _changes(self, other: Army) -> int:
         return sum(map(Repair(self._army, other).size, Category))
 
-    def _rout_level(self, other: Army) -> int:
-        rout = check(other, self._terms.rules, self._clock).rout
-        return rout.hundredths if rout else 0
-
     def _is_better(self, rout: Rout) -> bool:
         return rout.ratio > self._now.ratio and rout.routs_at > self._now.routs_at
 
     def _nearest_staffs(self) -> list[Staff]:
-        """Those that keep the commander and the officers: the nearest at each price, and for each demand for more."""
+        """Those that keep the commander: the nearest at each price, and for each demand for officers."""
         army, pool, staff = self._army, self._terms.pool, self._staff
         # With only his plain price on offer, a leader who has no Elite Initiative is given none.
         leaders = {i: one if i in army.elite else replace(one, costs=(one.cost,)) for i, one in pool.leaders.items()}
-        at_work = Tally(unit.formation.officer for unit in units(army) if unit.formation.officer and unit.is_led)
         bounds, alike = Bounds({staff.commanders[0].id: 1}, self._at_most), likeness(staff.counts)
         search = partial(staffs, replace(pool, leaders=leaders), self._clock, bounds, army.elite, alike)
-        options = (search(officers=demand).values() for demand in self._officers.demands() if demand >= at_work)
+        options = (search(officers=demand).values() for demand in self._officers.demands())
         return list({option.staff.ids: option.staff for some in options for option in some}.values())

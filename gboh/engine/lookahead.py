@@ -9,7 +9,8 @@ from gboh.engine.wishes import Wishes
 from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
 from gboh.rules.buying import Basket, Buyer, replay
-from gboh.rules.counters import Category, Counter, Elite, flagged
+from gboh.rules.counters import Category, Counter, Elite, Role, flagged
+from gboh.rules.formations import officers_needed
 from gboh.search.bounds import Bounds, Worth, worthless
 from gboh.search.clock import Clock
 from gboh.search.leaders import best_staff, staffs
@@ -53,10 +54,12 @@ def outlook(
     clock: Clock,
     any_order: bool = False,
     hasty: bool = False,
+    officers: Mapping[Role, int] | None = None,
 ) -> Outlook:
     """The army's order counts as the purchases so far, unless `any_order` is on or the rules forbid it.
 
     A `hasty` outlook on free picks of troops stops at the first way to finish, and leaves the other choices unsettled.
+    The way to finish a staff has the `officers` if it can: by default, those that the army's troops need.
     """
     ids = army.known(category)
     have = Tally(ids)
@@ -82,6 +85,10 @@ def outlook(
             return [option.staff.counts for option in best_first if option.worth >= least]
 
         view = _as_a_set(have, choices, some_staffs, staff.legal, {}, in_order=True)
+        needed = officers_needed(army) if officers is None else officers
+        if view.lacks and needed:
+            led = best_staff(staffs(terms.pool, clock, bounds, army.elite, lambda _, count: -count, officers=needed))
+            view = replace(view, lacks=tuple((led.staff.counts - have).elements())) if led else view
         return _with_elite(view, army, terms, clock) if terms.rules.elite and not view.finished else view
 
     market = terms.markets[category]

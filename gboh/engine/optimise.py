@@ -5,26 +5,25 @@ from collections import Counter as Tally
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from enum import StrEnum
-from itertools import count
 from typing import NamedTuple
 
-from gboh.engine.build import better_led, finish
-from gboh.engine.check import check
-from gboh.engine.frontier import Best, Frontier, Score
-from gboh.engine.officers import Officers
+from gboh.engine.build import Builder
+from gboh.engine.check import check, staff_of
+from gboh.engine.finishing import with_staff, with_troops
+from gboh.engine.frontier import Best, Frontier
+from gboh.engine.officers import OfficerSearch
+from gboh.engine.ratios import by_preference, need_a_possible_ratio, no_such_ratio
 from gboh.engine.wishes import NO_WISHES, Wishes
-from gboh.errors import ImpossibleError, SearchLimitError
+from gboh.errors import SearchLimitError
 from gboh.in_force.terms import Terms, terms_of
 from gboh.rules.army import Army
 from gboh.rules.buying import Buyer, Offer
 from gboh.rules.counters import Counter
-from gboh.rules.formations import unled
-from gboh.rules.rout import possible_ratios
+from gboh.rules.formations import Officers
 from gboh.rules.ruleset import RULES_1996, Rules
 from gboh.rules.staff import Staff
-from gboh.search.bounds import Bounds
+from gboh.search.bounds import Bounds, added_up
 from gboh.search.clock import Clock
-from gboh.words import listed
 
 LARGE_ARMY = 120
 ENDING = 12  # purchases
@@ -73,6 +72,9 @@ class Measure(NamedTuple):
     times_ratio: bool  # Their sum is multiplied by the Rout Ratio.
     ratio: int | None = None  # the only one that will do
 
+    def of(self, army: Army) -> int:
+        return sum(self.values[id_] for id_ in army.infantry + army.mounted)
+
     def score(self, worth: int, total: int, ratio: int) -> int | None:
         if self.ratio not in (None, ratio):
             return None
@@ -87,11 +89,11 @@ def optimise(
     ratio: int | None = None,
     wishes: Wishes = NO_WISHES,
     clock: Clock | None = None,
-    officers: bool = False,
+    officers: Officers = Officers.NEEDED,
 ) -> Best:
     """The best legal army that keeps all of this one. At the clock's limit, the best found so far.
 
-    With `officers`, it is the best of those that leave the fewest formations without an officer.
+    It is the best of those that lack the fewest of the `officers`.
     """
     terms, goal = terms_of(army, rules), Objective(objective)
     values = {id_: goal.worth(counter, terms) for id_, counter in terms.counters.items()}
@@ -99,49 +101,41 @@ def optimise(
     return best_by(measure, army, terms, wishes, clock or Clock(), officers)
 
 
-def best_by(measure: Measure, army: Army, terms: Terms, wishes: Wishes, clock: Clock, officers: bool) -> Best:
+def best_by(measure: Measure, army: Army, terms: Terms, wishes: Wishes, clock: Clock, officers: Officers) -> Best:
     """As `optimise`, for any measure."""
-    rules, values, ratio, score = terms.rules, measure.values, measure.ratio, measure.score
-    ratios = possible_ratios(rules.rout)
-    if ratio is not None and ratio not in ratios:
-        raise ImpossibleError(
-            f"No army has a Rout Ratio of {ratio}%.", f"The rules give {listed(map(str, ratios), 'or')}."
-        )
+    need_a_possible_ratio(measure.ratio, terms.rules)
+    search = OfficerSearch(army, terms, officers, clock)
 
     def best_value(buyer: Buyer, offers: Sequence[Offer]) -> Offer:
-        return max(offers, key=lambda offer: values[offer.id] / offer.cost)
+        return max(offers, key=lambda offer: measure.values[offer.id] / offer.cost)
 
-    def rank(best: Best) -> tuple[int, int]:
-        return -unled(best.army) if officers else 0, best.score
-
-    def as_found(army: Army) -> list[Best]:
-        verdict, worth = check(army, rules), sum(values.get(id_, 0) for id_ in army.all_ids)
-        points = score(worth, verdict.total, verdict.rout.ratio) if verdict.rout else None
-        return [] if points is None else [Best(verdict.army, points)]
-
-    # A good army to fall back on. It is found at once, but even the shortest limit must leave time for it.
-    dice, bounds = random.Random(0), wishes.bounds(army)
-    greedy = finish(army, terms, wishes, dice, Clock(max(1, clock.seconds)), best_value)
-    found, stopped = as_found(greedy), ""
-    officers = officers and army.nation.has_officers
+    # Armies to fall back on. They are found at once, but even the shortest limit must leave time for them.
+    at_once = Clock(max(1, clock.seconds))
+    builder = Builder(army, terms, wishes, officers, random.Random(0), at_once)
+    greedy = with_staff(with_troops(army, terms, wishes, best_value, at_once), staff_of(builder.first, terms))
+    found, stopped = _scored(greedy, measure, terms), ""
     try:
-        for better in better_led(army, terms, bounds, unled(greedy), dice, clock) if officers else ():
-            greedy = better
-            found += as_found(greedy)
-        for within in _widening(greedy, bounds):
-            if officers:
-                improving = _improving_with_officers(army, terms, values, within, score, unled(greedy), clock)
-            else:
-                improving = Frontier(army, terms, values, within, clock).improving(score)
-            for best in improving:
-                found.append(best)
+        if led := builder.best_led(by_preference(terms.rules) if measure.ratio is None else [measure.ratio]):
+            found += _scored(led, measure, terms)
+            start = greedy if search.lacking(greedy) <= search.lacking(led) else led
+            for within in _widening(start, wishes.bounds(army)):
+                # One at a time, since the clock may stop the search.
+                for best in _improving(army, terms, measure, within, search, search.lacking(led), clock):
+                    found.append(best)
     except SearchLimitError as limit:
         if not found:
             raise
         stopped = str(limit)
     if not found:
-        raise ImpossibleError(f"No legal army of {army.nation.name} has a Rout Ratio of {ratio}% as asked.")
-    return replace(max(reversed(found), key=rank), stopped=stopped)
+        raise no_such_ratio(measure.ratio or terms.rules.rout.ratio, army, terms, wishes, clock)
+    return replace(max(reversed(found), key=lambda best: (-search.lacking(best.army), best.score)), stopped=stopped)
+
+
+def _scored(army: Army, measure: Measure, terms: Terms) -> list[Best]:
+    """The army with its score, unless the measure rules it out."""
+    verdict = check(army, terms.rules)
+    points = measure.score(measure.of(army), verdict.total, verdict.rout.ratio) if verdict.rout else None
+    return [] if points is None else [Best(verdict.army, points)]
 
 
 def _widening(greedy: Army, bounds: Bounds) -> Iterator[Bounds]:
@@ -152,26 +146,26 @@ def _widening(greedy: Army, bounds: Bounds) -> Iterator[Bounds]:
     yield bounds
 
 
-def _improving_with_officers(
-    army: Army, terms: Terms, values: Mapping[str, int], bounds: Bounds, score: Score, fewest_unled: int, clock: Clock
+def _improving(
+    army: Army, terms: Terms, measure: Measure, bounds: Bounds, search: OfficerSearch, most_lacking: int, clock: Clock
 ) -> Iterator[Best]:
-    """Ever better armies, of those that the score allows and that leave the fewest formations without an officer."""
+    """Ever better armies, of those that lack no more than so many officers."""
+    worth, staffs = added_up(measure.values), search.staffs(bounds)
+    if not search.are_wanted:
+        yield from Frontier(army, terms, worth, bounds, clock, staffs).improving(measure.score)
+        return
     record: tuple[int, int] | None = None  # the best score so far, and its ratio
 
     def beating(worth: int, total: int, ratio: int) -> int | None:
-        points = score(worth, total, ratio)
+        points = measure.score(worth, total, ratio)
         return None if points is None or (record and (points, ratio) <= record) else points
 
-    def best_army(within: Bounds, choice: Sequence[Staff] | None) -> Army | None:
-        found = list(Frontier(army, terms, values, within, clock, choice).improving(beating))
+    def best_army(within: Bounds, choice: Sequence[Staff]) -> Army | None:
+        found = list(Frontier(army, terms, worth, within, clock, choice).improving(beating))
         return found[-1].army if found else None
 
-    for most_unled in count(fewest_unled):
-        for better in Officers(army, terms, clock).armies(bounds, most_unled, best_army):
-            verdict, worth = check(better, terms.rules, clock), sum(values.get(id_, 0) for id_ in better.all_ids)
-            if verdict.rout and (points := beating(worth, verdict.total, verdict.rout.ratio)) is not None:
-                record = points, verdict.rout.ratio
-                yield Best(better, points)
-        # A wish for one ratio can cost more officers, or rule out every army.
-        if record or (most_unled == fewest_unled and not best_army(bounds, None)):
-            return
+    for better in search.armies(bounds, most_lacking, best_army, staffs):
+        verdict = check(better, terms.rules, clock)
+        if verdict.rout and (points := beating(measure.of(better), verdict.total, verdict.rout.ratio)) is not None:
+            record = points, verdict.rout.ratio
+            yield Best(better, points)

@@ -2,19 +2,24 @@
 
 import contextlib
 from collections import Counter as Tally
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
-from gboh.engine.build import with_staff
 from gboh.engine.check import Verdict, check
+from gboh.engine.finishing import with_staff
 from gboh.engine.names import names_of
+from gboh.engine.officers import ANY_NUMBER, OfficerSearch
 from gboh.engine.surroundings import Reach, Staffing, Surroundings
 from gboh.engine.wishes import Wishes, impossible
 from gboh.errors import ImpossibleError, SearchLimitError
+from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
 from gboh.rules.buying import Buyer, Market
 from gboh.rules.counters import TROOPS, Category, Elite
 from gboh.rules.findings import Code
+from gboh.rules.formations import Officers, officers_lacking
+from gboh.rules.staff import Staff
 from gboh.search.bounds import Bounds, likeness
 from gboh.search.clock import Clock
 from gboh.search.leaders import FoundStaff, staffs
@@ -88,23 +93,28 @@ def repair(army: Army, verdict: Verdict, owned: Mapping[str, int], clock: Clock)
 
 
 def best_repair(smallest: Repair, verdict: Verdict, owned: Mapping[str, int], clock: Clock) -> Repair:
-    """Of the repairs that are as small as this one, the one that routs latest. If time runs out, the best so far."""
+    """Of the repairs that are as small as this one, the one that routs latest. If time runs out, the best so far.
+
+    It is a few changes larger if that saves the army from lacking more officers, or a mended staff from lacking any.
+    """
     army, rules, best = smallest.before, verdict.terms.rules, smallest
     at_most = Wishes(owned=owned).bounds(army).at_most
+    may_lack = 0 if smallest.size(Category.LEADERS) else officers_lacking(army)
     with contextlib.suppress(SearchLimitError):
         nearest_with = _search_around(smallest, verdict, at_most, clock)
-        if latest := nearest_with(0, 0):
-            best = Repair(army, latest)
+        led = filter(None, (nearest_with(more, 0, may_lack) for more in (0, *FURTHER)))
+        best = Repair(army, next(led, None) or nearest_with(0, 0, ANY_NUMBER) or smallest.after)
         if (rout := check(best.after, rules, clock).rout) and rout.ratio < rules.rout.ratio:
-            thrifty = filter(None, (nearest_with(more, rules.rout.ratio) for more in FURTHER))
+            may_lack = max(may_lack, officers_lacking(best.after))
+            thrifty = filter(None, (nearest_with(more, rules.rout.ratio, may_lack) for more in FURTHER))
             best = replace(best, without_overspending=next((Repair(army, one) for one in thrifty), None))
     return best
 
 
 def _search_around(
     smallest: Repair, verdict: Verdict, at_most: Mapping[str, int], clock: Clock
-) -> Callable[[int, int], Army | None]:
-    """A search for the nearest army that has at least some ratio, within so many changes more than the smallest."""
+) -> Callable[[int, int, int], Army | None]:
+    """A search for the nearest army, given its most changes beyond the smallest, least ratio and officers lacking."""
     terms, army, meant = verdict.terms, smallest.before, _respelled(smallest.before, verdict)
     for category in Category:
         if meant.ids(category) == smallest.after.ids(category):  # Correcting its spelling was all that it needed.
@@ -115,18 +125,32 @@ def _search_around(
         most = Tally({id_: min(offer.max, at_most.get(id_, offer.max)) for id_, offer in market.offers.items()})
         army = army.with_counts(category, Tally(army.ids(category)) & most)
     foot, horse = map(Repair(army, smallest.after).size, TROOPS)
-    bounds, alike = Bounds({}, at_most), likeness(Tally(army.leaders))
-    options = staffs(terms.pool, clock, bounds, army.elite, alike, keep_elite=False).values()
-    nearest_staff = max(map(_nearness, options))
-    staffings = [Staffing(one.staff, nearest_staff[0] - _nearness(one)[0]) for one in options]
+    bounds, officers = Bounds({}, at_most), OfficerSearch(army, terms, Officers.NEEDED, clock)
+    search = partial(staffs, terms.pool, clock, bounds, army.elite, likeness(Tally(army.leaders)), keep_elite=False)
+    each = (one for demand in officers.demands() for one in search(officers=demand).values())
+    options = {(one.staff.spent, one.staff.ids): one for one in each}
+    nearest_staff = max(map(_nearness, options.values()))
+    staffings = [Staffing(one.staff, nearest_staff[0] - _nearness(one)[0]) for one in options.values()]
 
-    def nearest_with(more: int, least_ratio: int) -> Army | None:
+    def nearest_with(more: int, least_ratio: int, most_lacking: int) -> Army | None:
         reach = Reach(foot + more, horse + more, foot + horse + more)
-        near = Surroundings(army, terms, bounds, staffings, reach, least_ratio, clock)
-        found = filter(None, map(near.latest, range(foot + horse, reach.in_all + 1)))
-        return next((one for one, _ in found), None)
+
+        def nearest(within: Bounds, choice: Sequence[Staff]) -> Army | None:
+            chosen = [one for one in staffings if one.staff in choice]
+            near = Surroundings(army, terms, within, chosen, reach, least_ratio, clock)
+            found = filter(None, map(near.latest, range(foot + horse, reach.in_all + 1)))
+            return next((one for one, _ in found), None)
+
+        led = officers.armies(bounds, most_lacking, nearest, [one.staff for one in staffings])
+        return min(led, key=partial(remoteness, army, terms, clock), default=None)
 
     return nearest_with
+
+
+def remoteness(army: Army, terms: Terms, clock: Clock, other: Army) -> tuple[int, int]:
+    """Sorts legal armies by the changes that lead to them, and between equals puts first the one that routs latest."""
+    rout = check(other, terms.rules, clock).rout
+    return sum(map(Repair(army, other).size, Category)), -rout.hundredths if rout else 0
 
 
 def _nearness(option: FoundStaff) -> tuple[int, int]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from gboh.engine.build import with_staff
+from gboh.engine.finishing import with_staff
 from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
 from gboh.rules.counters import TROOPS

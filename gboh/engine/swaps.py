@@ -13,6 +13,7 @@ from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
 from gboh.rules.buying import Basket, Buyer
 from gboh.rules.counters import Category, Counter
+from gboh.rules.formations import officers_lacking
 from gboh.rules.rout import possible_ratios
 from gboh.rules.staff import Staff
 from gboh.search.bounds import Bounds
@@ -27,8 +28,7 @@ def better_ratio(verdict: Verdict, owned: Mapping[str, int], clock: Clock) -> Ve
     """The verdict on the nearest legal army that has a better Rout Ratio and routs later, if there is one.
 
     Nearness is counted in counters dropped and added, and between equals the army that routs latest wins. It has the
-    same Overall Commander and Elite Initiative, as many leaders of each role as now lead a formation, and no more
-    formations without an officer.
+    same Overall Commander and Elite Initiative, and lacks no more officers.
     """
     army, terms, now = verdict.army, verdict.terms, verdict.rout
     if not verdict.legal or now is None or now.ratio >= max(possible_ratios(terms.rules.rout)):
@@ -46,7 +46,8 @@ def better_ratio(verdict: Verdict, owned: Mapping[str, int], clock: Clock) -> Ve
 def make_room(army: Army, terms: Terms, id_: str, owned: Mapping[str, int], clock: Clock) -> Army | None:
     """The army with one more of a counter, after the fewest drops of others that let its category be finished.
 
-    Between equals, one that is legal at once wins, then drops from the same group, then the nearest price.
+    Between equals, one that keeps its officers wins, then one that is legal at once, then drops from the same group,
+    then the nearest price.
     There is none if no legal army in the collection has so many of the counter.
     """
     category, at_most = army.nation.categories[id_], Wishes(owned=owned).bounds(army).at_most
@@ -57,7 +58,11 @@ def make_room(army: Army, terms: Terms, id_: str, owned: Mapping[str, int], cloc
         return None
     dropped = have - Tally(fewest.known(category))
     ways = sorted(_ways_to_drop(wanted, terms, id_, dropped, clock), key=lambda way: _unlikeness(way, id_, terms))
-    for at_once, way in product((True, False), ways):
+
+    def lacking(trial: tuple[bool, Tally[str]]) -> int:
+        return officers_lacking(army.with_counts(category, have - trial[1]))
+
+    for at_once, way in sorted(product((True, False), ways), key=lacking):
         if _can_finish(army, terms, category, Bounds(have - way, at_most), at_once, clock):
             return _changed(army, terms, category, have - way)
     # These drops are enough only because Elite Initiative is given up too.

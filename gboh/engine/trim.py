@@ -4,7 +4,7 @@ from collections import Counter as Tally
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from gboh.engine.build import finish_troops
+from gboh.engine.finishing import finish_troops
 from gboh.engine.wishes import Wishes, impossible
 from gboh.errors import SearchLimitError
 from gboh.in_force.terms import Terms

@@ -14,22 +14,15 @@ SAMPLE = 15
 
 
 def typical_army(terms: Terms, owned: Mapping[str, int], clock: Clock) -> Verdict:
-    """Of some armies bought at random, one with the usual Rout Ratio, whose mix of counters is nearest to their mean.
-
-    Any nation can raise its ratio by underspending, so that would only blur a comparison.
-    """
+    """Of some armies that gboh builds, the one whose mix of counters is nearest to their mean."""
     empty = Army(terms.nation, doctrine=terms.doctrine, points=terms.points)
     armies = (
         complete(empty, terms.rules, seed=seed, wishes=Wishes(owned=owned), clock=clock) for seed in range(SAMPLE)
     )
-    mixes = [(check(army, terms.rules, clock), _mix(army, terms)) for army in armies]
+    mixes = [(army, _mix(army, terms)) for army in armies]
     total = sum((mix for _, mix in mixes), Tally[tuple[str, int]]())
-
-    def distance(verdict: Verdict, mix: Tally[tuple[str, int]]) -> tuple[int, int]:
-        ratio = verdict.rout.ratio if verdict.rout else 0
-        return abs(ratio - terms.rules.rout.ratio), sum(abs(SAMPLE * mix[kind] - total[kind]) for kind in total)
-
-    return min(mixes, key=lambda pair: distance(*pair))[0]
+    army, _ = min(mixes, key=lambda pair: sum(abs(SAMPLE * pair[1][kind] - total[kind]) for kind in total))
+    return check(army, terms.rules, clock)
 
 
 def _mix(army: Army, terms: Terms) -> Tally[tuple[str, int]]:

@@ -125,7 +125,7 @@ def comparison_sheet(comparison: Comparison) -> Document:
         [one.name, one.typical.rout.routs_at if one.typical.rout else None, one.counters, one.typical.total]
         for one in profiles
     ]
-    how = f"Of {SAMPLE} armies bought at random, it is the one with the usual Rout Ratio and the most average counters."
+    how = f"Of {SAMPLE} armies that gboh builds, it is the one with the most average counters."
     blocks: list[Block] = [Heading("A typical army"), Table(["Nation", "Routs at", "Counters", "Spent"], rows)]
     blocks += [Text(f"{how} Counters leave out leaders.", "quiet"), *_chart(comparison), *_extremes(profiles)]
     notes = ["* Has estimated ratings."] * any(one.name.endswith("*") for one in profiles)

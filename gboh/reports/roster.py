@@ -17,7 +17,7 @@ from gboh.rules.buying import Buyer, Purchase, Skip
 from gboh.rules.counters import TROOPS, Category, Counter, Elite, Leader, Role, count_estimated, flagged
 from gboh.rules.cycle import Cycle
 from gboh.rules.findings import Code
-from gboh.rules.formations import units
+from gboh.rules.formations import shares_officers, units
 from gboh.rules.rout import Rout, joint_level, level_text, next_step, routs_at
 from gboh.rules.ruleset import Band
 from gboh.words import counted, listed
@@ -254,11 +254,12 @@ class Roster:
 
     @cached_property
     def formations(self) -> dict[str, str]:
-        """Each of the army's formations with its strength and its officer, such as '14 of 14, with its RLC'."""
+        """Each of the army's formations with its strength and its officer, such as '10 of 10, with its LC'."""
         states: dict[str, list[str]] = {}
         for unit in units(self.verdict.army):
             officer = unit.formation.officer
-            led = f", {'with its' if unit.is_led else 'no'} {officer}" if officer else ""
+            is_his_own = officer and not shares_officers(self.verdict.army.nation)
+            led = f", no {officer}" if unit.lacks_officer else f", with its {officer}" if is_his_own else ""
             states.setdefault(unit.formation.name, []).append(f"{unit.counters} of {unit.full}{led}")
         return {name: "; ".join(parts) for name, parts in states.items()}
 

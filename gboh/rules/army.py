@@ -83,6 +83,9 @@ class Army:
         """The army with no memory of the terms that it was saved with, but for the counters that the list has lost."""
         return replace(self, saved=Saved(counters=self._lost) if self._lost else None)
 
+    def emptied(self) -> "Army":
+        return replace(self, infantry=(), mounted=(), leaders=(), elite={})
+
     def with_ids(self, category: Category, ids: Iterable[str]) -> "Army":
         change: dict[str, Any] = {category.value: tuple(ids)}
         return replace(self, **change)

@@ -132,7 +132,7 @@ class Nation:
 
     @property
     def has_officers(self) -> bool:
-        """Whether any of its formations has an officer of its own."""
+        """Whether any of its formations needs an officer."""
         return any(formation.officer for formation in self.members)
 
     @cached_property

@@ -12,6 +12,11 @@ def worthless(id_: str, count: int) -> int:
     return 0
 
 
+def added_up(values: Mapping[str, int]) -> Worth:
+    """Every copy of a counter is worth its value."""
+    return lambda id_, count: values[id_] * count
+
+
 def likeness(have: Tally[str]) -> Worth:
     """The size of an army less the number of counters that another drops from it or adds to it."""
     return lambda id_, count: have[id_] - abs(count - have[id_])
@@ -26,6 +31,9 @@ class Bounds:
 
     def of(self, id_: str, max_: int) -> tuple[int, int]:
         return self.at_least.get(id_, 0), min(max_, self.at_most.get(id_, max_))
+
+    def allow(self, counts: Tally[str]) -> bool:
+        return Tally(self.at_least) <= counts and all(counts[id_] <= most for id_, most in self.at_most.items())
 
 
 ANYTHING = Bounds()

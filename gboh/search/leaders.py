@@ -108,14 +108,15 @@ def with_fewest_changes(options: Mapping[Any, FoundStaff]) -> list[FoundStaff]:
     return [option for option in options.values() if option.elite_changes == fewest]
 
 
-def ablest_staffs(
+def ranked_staffs(
     pool: LeaderPool,
     clock: Clock,
     bounds: Bounds,
     elite: Mapping[str, Elite],
     officers: Iterable[Mapping[Role, int]] = ({},),
+    worth: Worth | None = None,
 ) -> list[Staff]:
-    """At each price, and for each demand for officers, the staff with the most Initiative. The ablest come first."""
+    """The best staff at each price and for each demand for officers, the best first. By default, by its Initiative."""
 
     def initiative(id_: str, count: int) -> int:
         return (pool.leaders[id_].initiative or 0) * count
@@ -123,7 +124,7 @@ def ablest_staffs(
     options = {
         (option.staff.spent, option.staff.ids): option
         for demand in officers
-        for option in staffs(pool, clock, bounds, elite, initiative, officers=demand).values()
+        for option in staffs(pool, clock, bounds, elite, worth or initiative, officers=demand).values()
     }
     return [option.staff for option in sorted(with_fewest_changes(options), key=lambda option: -option.worth)]
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import replace
 
 from gboh.core.building import Request, build, emptied, start_from
@@ -17,6 +18,7 @@ from gboh.notation.fields import Fields, typed_value
 from gboh.notation.rules_file import read_points
 from gboh.rules.army import Army
 from gboh.rules.counters import Elite
+from gboh.rules.formations import Officers, officers_lacking, posts
 from gboh.rules.nation import Nation
 from gboh.search.clock import Clock
 from gboh.web.army_links import judged_code
@@ -25,7 +27,8 @@ from gboh.web.exchange import PAGE_SECONDS, Ask
 
 Outcome = dict[str, str]  # what the next page says of the action, as keys and numbers for its address
 LONGEST_WISH = 2000
-SEARCHES = ("finish", "surprise", "optimise", "best")
+KEEPING_PICKS = ("finish", "longest", "optimise")
+SEARCHES = (*KEEPING_PICKS, "surprise", "best")
 
 
 class UnknownActionError(InputError):
@@ -37,7 +40,7 @@ def act(army: Army, setup: Setup, ask: Ask) -> tuple[Army, Outcome]:
     action, _, target = ask.params["do"].partition(" ")
     clock, owned = Clock(PAGE_SECONDS), setup.owned(army.nation)
     if action in SEARCHES:
-        return _search(army if action in ("finish", "optimise") else emptied(army), action, setup, ask)
+        return _search(army if action in KEEPING_PICKS else emptied(army), action, setup, ask)
     match action:
         case "buy":
             return buy(army, _known(target, army), setup, any_order=True), {}
@@ -83,14 +86,15 @@ def _swapped(army: Army, target: str, setup: Setup) -> Army:
 
 def _search(start: Army, action: str, setup: Setup, ask: Ask) -> tuple[Army, Outcome]:
     request = _request(ask.params, start.nation, optimising=action in ("optimise", "best"))
-    if request.maximize is None and request.ratio is None:
-        return build(start, request, setup, Clock(PAGE_SECONDS)).verdict.army, {}
-    with ask.host.long_search() as clock:
+    request = replace(request, lasts_longest=action == "longest")
+    is_long = request.maximize or request.ratio or request.lasts_longest
+    with ask.host.long_search() if is_long else nullcontext(Clock(PAGE_SECONDS)) as clock:
         verdict, _, optimum = build(start, request, setup, clock)
-    assert optimum
+    if optimum is None:
+        return verdict.army, {"news": "unled"} if officers_lacking(verdict.army, request.officers) else {}
     news = {"news": "unproven" if optimum.stopped else "proven", "goal": optimum.goal, "kept": str(len(start.all_ids))}
     is_wished = request != Request(maximize=request.maximize, officers=request.officers)
-    limits = {"wished": is_wished, "led": request.officers and start.nation.has_officers}
+    limits = {"wished": is_wished, "led": posts(start.nation, request.officers)}
     return verdict.army, news | {key: "1" for key, holds in limits.items() if holds}
 
 
@@ -125,7 +129,7 @@ def _request(asked: Mapping[str, str], nation: Nation, optimising: bool) -> Requ
         commander=asked.get("commander") or None,
         elite=Elite(elite) if elite else None,
         maximize=Objective(goal) if optimising else None,
-        officers=asked.get("officers") != "any",
+        officers=Officers.NONE if asked.get("officers") == "any" else Officers.NEEDED,
         ratio=int(ratio[:3]) if ratio else None,
     )
 

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
 from gboh.core import shipped
-from gboh.core.building import ADAPTED
+from gboh.core.building import ADAPTED, has_own_name
 from gboh.core.opening import need_its_rules, under
 from gboh.core.setup import Setup
 from gboh.engine.check import Status, Verdict
 from gboh.engine.optimise import Objective
+from gboh.engine.ratios import PicksRuleOutError
 from gboh.engine.repair import Repair
 from gboh.errors import GbohError, InputError
 from gboh.notation.stored import LONGEST_NOTES, Loss
@@ -20,9 +21,9 @@ from gboh.reports.roster import roster
 from gboh.rules.army import Army
 from gboh.rules.counters import MISSILES, TYPES, Category, Elite, count_estimated
 from gboh.rules.findings import CHANGES, Code
-from gboh.rules.formations import unled
+from gboh.rules.formations import officers_lacking
 from gboh.web import advice, keeping, player_setup
-from gboh.web.actions import Outcome, UnknownActionError, act
+from gboh.web.actions import KEEPING_PICKS, Outcome, UnknownActionError, act
 from gboh.web.advice import Refusal
 from gboh.web.army_links import address, army_in, pairs_of, query_of, size_problem
 from gboh.web.autosave import Draft, picks_digest
@@ -42,6 +43,7 @@ REPLACING = {"clear": Loss("Cleared")}
 REPLACING |= dict.fromkeys(("surprise", "best", "against", "start", "adopt"), Loss("Replaced"))
 NEWS = {
     "adapted": ADAPTED,
+    "unled": "Some of its troops lack an officer: see Leaders.",
     "against": "This is the best army found against him, by the edge. There may be a better one.",
     "unbeaten": "No army was found with a better edge against him than yours, so it stays.",
 }
@@ -53,6 +55,7 @@ class _Step(NamedTuple):
     said: Sequence[str] = ()
     added: Repair | None = None  # by gboh, to his own picks
     refusal: str = ""
+    afresh: str = ""  # the action that would do what was refused, at the price of his picks
     refused_pick: Refusal | None = None  # It is told in its row.
     hasty: bool = False  # Show it at once, and settle the dead ends afterwards.
     binned: str = ""  # what to say of the picks or notes that it has replaced
@@ -81,7 +84,8 @@ def army(ask: Ask) -> Answer:
         action, _, id_ = ask.params["do"].partition(" ")
         if action == "buy":
             return _show(ask, before, setup, _Step(refused_pick=advice.refusal(before, setup, id_, error)))
-        return _show(ask, before, setup, _Step(refusal=error.message(WORDING)))
+        afresh = ("best" if action == "optimise" else "surprise") if isinstance(error, PicksRuleOutError) else ""
+        return _show(ask, before, setup, _Step(refusal=error.message(WORDING), afresh=afresh))
     onward = address(after.afresh(), setup.rules, ask)
     return Answer(address="&".join(filter(None, [onward, urlencode(news)])), onward=True)
 
@@ -117,7 +121,7 @@ def _act_and_save(ask: Ask, draft: Draft, shown: Army, setup: Setup) -> Answer:
             link, query_of(after, setup.rules, ask), typed, REPLACING.get(action) if before.all_ids else None
         )
     change, binned = Repair(before, after), PICKS_BINNED if edit.loss else ""
-    added = change if action in ("finish", "optimise", "repair") and before.all_ids else None
+    added = change if action in (*KEEPING_PICKS, "repair") and before.all_ids else None
     touched = next((category.value for category in Category if change.size(category)), draft.tab.touched)
     step = _Step(said, added, hasty=action in ("buy", "remove") and not (said or binned), binned=binned)
     writes = draft.saving(edit)
@@ -139,7 +143,7 @@ def _undone(ask: Ask, draft: Draft, shown: Army, setup: Setup, typed: Mapping[st
         return shown, setup, Edit({})
     key, saved = step
     army, setup = army_in(dict(parse_qsl(saved.link)), ask)
-    is_his = shown.name not in (one.army.name for one in shipped.starting_armies(shown.nation).values())
+    is_his = has_own_name(shown) or has_own_name(army)
     army = replace(army, name=shown.name if is_his else army.name, player=shown.player)
     return army, setup, Edit(draft.entries(query_of(army, setup.rules, ask), typed) | {key: None})
 
@@ -260,9 +264,10 @@ def _news(ask: Ask, verdict: Verdict) -> list[str]:
     worth = sum(Objective(goal).worth(row.piece, verdict.terms) * row.number for row in roster(verdict).counters)
     limits = [f"keep your {counted(int(kept), 'pick')}"] if kept.isdecimal() and int(kept) else []
     limits += ["grant your wishes"] if "wished" in ask.params else []
+    unled = [NEWS["unled"]] if "led" in ask.params and officers_lacking(verdict.army) else []
     if "led" in ask.params:
-        limits.append(f"leave no {'more formations' if unled(verdict.army) else 'formation'} without an officer")
+        limits.append("lack as few officers as can be" if unled else "have their officers")
     among = f"all armies that {listed(limits)}" if limits else "all legal armies"
     if goal == Objective.ROUT_LEVEL:
-        return [f"It routs at {verdict.rout.routs_at}, which is proven best among {among}."]
-    return [f"{Objective(goal).label} {worth:,} is proven best among {among}.", Objective(goal).about]
+        return [f"It routs at {verdict.rout.routs_at}, which is proven best among {among}.", *unled]
+    return [f"{Objective(goal).label} {worth:,} is proven best among {among}.", Objective(goal).about, *unled]

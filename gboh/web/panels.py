@@ -104,7 +104,7 @@ class Panel:
     advice: list[str]  # the most pressing first
     rules: list[str]
     groups: list[Group]
-    unled: list[str]  # of Leaders: a notice for each formation that lacks its officer
+    unled: list[str]  # of Leaders: a notice for each role of officer that the troops lack
 
     @property
     def only_names_the_next_slot(self) -> bool:

@@ -1,0 +1,61 @@
+"""Which Rout Ratios an army can still reach, and why not the one that a player wants."""
+
+from collections.abc import Mapping
+
+from gboh.engine.frontier import Frontier
+from gboh.engine.wishes import Wishes
+from gboh.errors import ImpossibleError
+from gboh.in_force.terms import Terms
+from gboh.remedies import Way
+from gboh.rules.army import Army
+from gboh.rules.rout import possible_ratios
+from gboh.rules.ruleset import Rules
+from gboh.search.bounds import worthless
+from gboh.search.clock import Clock
+from gboh.words import listed
+
+
+class PicksRuleOutError(ImpossibleError):
+    """An army that is bought afresh can have the ratio, but none that keeps the player's picks."""
+
+
+def by_preference(rules: Rules) -> list[int]:
+    """The usual ratio, then the better ones and then the worse, the nearest first."""
+    usual = rules.rout.ratio
+    return sorted(possible_ratios(rules.rout), key=lambda ratio: (ratio < usual, abs(ratio - usual)))
+
+
+def need_a_possible_ratio(ratio: int | None, rules: Rules) -> None:
+    if ratio is not None and ratio not in (ratios := possible_ratios(rules.rout)):
+        raise ImpossibleError(f"No army has a Rout Ratio of {ratio}%.", f"The rules give {_percentages(ratios)}.")
+
+
+def no_such_ratio(ratio: int, army: Army, terms: Terms, wishes: Wishes, clock: Clock) -> ImpossibleError:
+    """Say what rules the ratio out, and which ratios there are instead."""
+    ratios = _reachable(army, terms, wishes, clock)
+    limits = ["your picks"] * bool(army.all_ids) + ["your wishes"] * bool(wishes.include or wishes.exclude)
+    limits += standing_limits(terms, wishes.owned)
+    no_army = f"With {listed(limits)}, no legal army" if limits else f"No legal army of {army.nation.name}"
+    problem = f"{no_army} has a Rout Ratio of {ratio}%." + f" It can have {_percentages(ratios)}." * bool(ratios)
+    if army.all_ids and ratio in _reachable(army.emptied(), terms, wishes, clock):
+        return PicksRuleOutError(problem, Way.BUILD_AFRESH.using(nation=army.nation.id, ratio=ratio))
+    return ImpossibleError(problem)
+
+
+def standing_limits(terms: Terms, owned: Mapping[str, int]) -> list[str]:
+    """What every search keeps to although the rules do not, in words. None buys Elite Initiative unasked."""
+    has_elite = terms.rules.elite and any(leader.elite for leader in terms.pool.leaders.values())
+    return ["your collection"] * bool(owned) + ["Elite Initiative as it is"] * has_elite
+
+
+def _reachable(army: Army, terms: Terms, wishes: Wishes, clock: Clock) -> list[int]:
+    frontier = Frontier(army, terms, worthless, wishes.bounds(army), clock)
+
+    def is_reachable(wanted: int) -> bool:
+        return any(frontier.improving(lambda worth, total, ratio: 0 if ratio == wanted else None))
+
+    return list(filter(is_reachable, possible_ratios(terms.rules.rout)))
+
+
+def _percentages(ratios: list[int]) -> str:
+    return listed((f"{ratio}%" for ratio in ratios), "or")
