@@ -64,6 +64,11 @@ class Verdict:
         return self.terms.rout(self.rout_points, self.total)
 
     @property
+    def routs_at(self) -> int | None:
+        """The figure to give beside its status. An unfinished army has none, since more purchases will change it."""
+        return self.rout.routs_at if self.rout and self.status is not Status.UNFINISHED else None
+
+    @property
     def fingerprint(self) -> str:
         return army_fingerprint(self.army, self.terms)
 

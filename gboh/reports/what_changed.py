@@ -37,7 +37,7 @@ def as_it_was(history: History, clock: Clock) -> Verdict | None:
 
 def standing(verdict: Verdict) -> str:
     """Such as 'legal, 2,310 of 2,350 spent, routs at 98'."""
-    rout = f", routs at {verdict.rout.routs_at}" if verdict.rout else ""
+    rout = f", routs at {verdict.routs_at}" if verdict.routs_at else ""
     return f"{verdict.status}, {verdict.total:,} of {verdict.terms.limit:,} spent{rout}"
 
 

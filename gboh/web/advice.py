@@ -9,6 +9,7 @@ from gboh.core.buying import remove
 from gboh.core.owning import unfillable
 from gboh.core.setup import Setup
 from gboh.engine.check import Verdict
+from gboh.engine.ratios import standing_limits
 from gboh.engine.repair import Repair
 from gboh.engine.swaps import better_ratio, make_room
 from gboh.engine.trim import trim
@@ -58,6 +59,7 @@ class Ratio(NamedTuple):
     better: Rout | None = None  # after that swap
     is_pending: bool = False  # The search for a swap is yet to come.
     is_unsure: bool = False  # That search met its limit.
+    no_better: str = ""  # the sentence that says so, if it has proved that there is no such swap
 
 
 def _change(before: Army, after: Army) -> Change:
@@ -130,12 +132,25 @@ def ratio(verdict: Verdict, setup: Setup, hasty: bool) -> Ratio:
     is_overspent = bool(rout and rout.ratio < terms.rules.rout.ratio)
     is_near = bool(rout) or verdict.total >= NEAR * terms.limit
     standing = Ratio(bands, terms.limit - verdict.total, is_overspent, is_near)
-    if not verdict.legal or rout is None or rout.ratio == max(bands):
+    if not verdict.legal or rout is None:
         return standing
+    if rout.ratio == max(bands):
+        return standing._replace(no_better="There is no better ratio.")
     if hasty:
         return standing._replace(is_pending=True)
     try:
         better = better_ratio(verdict, setup.owned(terms.nation), Clock(SECONDS))
     except SearchLimitError:
         return standing._replace(is_unsure=True)
-    return standing._replace(swap=_change(verdict.army, better.army), better=better.rout) if better else standing
+    if better is None:
+        return standing._replace(no_better=_no_better(verdict, setup))
+    return standing._replace(swap=_change(verdict.army, better.army), better=better.rout)
+
+
+def _no_better(verdict: Verdict, setup: Setup) -> str:
+    """That no better ratio routs later, with every condition that the search has kept."""
+    terms = verdict.terms
+    kept = ["this commander"] * (len(terms.pool.commanders) > 1) + standing_limits(terms, setup.owned(terms.nation))
+    text = f"With {listed(kept)}, a" if kept else "A"
+    unless = ", unless more of your troops went without an officer" * terms.nation.has_officers
+    return f"{text} better ratio would not make you rout later{unless}."
