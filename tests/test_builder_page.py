@@ -180,6 +180,14 @@ def test_a_phones_first_screen_has_the_army_the_go_around_and_counters_to_buy(pa
         expect(settle(page).locator(part)).to_be_in_viewport(ratio=1)
 
 
+@pytest.mark.parametrize("width", [320, 360])
+def test_the_buttons_that_finish_an_army_keep_to_one_row(page, site, width):
+    page.set_viewport_size({"width": width, "height": 640})
+    click(visit(page, site), "a[href*='nation=early-macedonian']")
+    tops = [page.locator(part).bounding_box()["y"] for part in ("#undo", "#longest", "#next", "#for-me > summary")]
+    assert max(tops) - min(tops) < 5
+
+
 def test_enter_in_a_wish_builds_and_a_menu_closes(page, site):
     click(visit(page, site), "a[href*='nation=early-macedonian']").click("#for-me > summary")
     page.click("#wishes summary")
