@@ -33,6 +33,7 @@ from gboh.search.clock import Clock
 from gboh.search.leaders import ranked_staffs
 
 DRAFTS = 8
+FEW_OFFICERS = 3  # An army that must lack so many is a very small or a very large one, and not worth a longer search.
 FIRST_ENDING, GROWTH = 3, 4  # The search changes only so many last purchases, and then so many times as many.
 
 
@@ -124,11 +125,9 @@ class Builder:
         return rout_ratio(self._left_by_troops(army) - staff_of(army, self._terms).spent, self._terms.rules.rout)
 
     def at_first_of(self, ratios: Sequence[int]) -> Army | None:
-        """An army at the first of the ratios that any has, with all its officers if any at that ratio has them."""
-        for ratio in ratios:
-            if found := self._at([ratio], 0) or (self._officers.are_wanted and self._at([ratio], ANY_NUMBER)):
-                return found
-        return None
+        """An army at the first of the ratios that any has. It lacks as few officers as it can, if that is few."""
+        shortages = (*range(FEW_OFFICERS), ANY_NUMBER) if self._officers.are_wanted else (0,)
+        return next(filter(None, (self._at([ratio], most) for ratio in ratios for most in shortages)), None)
 
     def best_led(self, ratios: Sequence[int]) -> Army | None:
         """Of the armies at any of the ratios, one that lacks the fewest officers. An earlier ratio breaks a tie."""

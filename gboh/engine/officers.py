@@ -7,6 +7,7 @@ its army lacks too many, the case is split in two: one post is charged an office
 from collections import Counter as Tally
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import product
 
 from gboh.engine.check import staff_of
@@ -65,7 +66,7 @@ class OfficerSearch:
 
         Every army within the bounds that lacks so few belongs to a case that gave an army, or that was given up.
         """
-        stack: list[tuple[_Case, Army | None]] = [(_Case(bounds, dict.fromkeys(self._posts, 0)), None)]
+        stack: list[tuple[_Case, Army | None]] = [(_Case(bounds, self._first_charges), None)]
         while stack:
             self._clock.tick()
             case, earlier = stack.pop()
@@ -95,6 +96,16 @@ class OfficerSearch:
         officers = most_lacking + max((sum(staff.roles[role] for role in roles) for staff in staffs), default=0)
         is_enough = all(self._most_spent(one, officers) >= one.band.low for one in self._terms.markets.values())
         return is_enough and any(self.armies(bounds, most_lacking, some_army, staffs))
+
+    @cached_property
+    def _first_charges(self) -> dict[Post, int]:
+        """Where one officer leads all the troops of his role, a quick search tells if every army needs him."""
+
+        def is_needed(post: Post) -> bool:
+            without = Bounds({}, dict.fromkeys(post.ids, 0))
+            return not all(TroopSearch(Buyer(one), self._clock, without).any() for one in self._terms.markets.values())
+
+        return {post: int(post.size == MOST_COUNTERS and is_needed(post)) for post in self._posts}
 
     def _most_spent(self, market: Market, officers: int) -> int:
         """No troops that need only so many officers cost more. In a large game this saves a long search."""
