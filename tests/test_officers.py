@@ -68,10 +68,10 @@ def test_a_repair_brings_the_officers_that_the_troops_need(run, nation):
 
 
 @pytest.mark.parametrize("nation", ROMANS)
-def test_the_way_to_finish_a_staff_has_the_officers_that_the_troops_need(run, nation):
+def test_the_way_to_finish_a_staff_has_the_officers_that_troops_will_need(run, nation):
     army = gboh.build(nation, seed=1)
     troops = {"nation": nation, "infantry": army.infantry, "mounted": army.mounted}
-    write_army(**troops, leaders=army.leaders[:1])
+    write_army(nation=nation, infantry=[], mounted=[], leaders=army.leaders[:1])
     write_army(**troops, leaders=[army.leaders[0], *run("next army.toml --json").json["leaders"]["lacks"]])
     assert not lacks_officers(run("check army.toml --json").json)
 

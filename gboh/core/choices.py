@@ -12,8 +12,7 @@ from gboh.engine.check import MAY_MEND, Status, Verdict, check
 from gboh.engine.lookahead import Outlook, outlook
 from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
-from gboh.rules.counters import Category, Elite, Leader, Piece, Role, flagged
-from gboh.rules.formations import officers_needed
+from gboh.rules.counters import Category, Elite, Leader, Piece, flagged
 from gboh.search.clock import Clock
 
 MOST_REMEMBERED = 256
@@ -129,7 +128,6 @@ class _Question(NamedTuple):
     ids: tuple[str, ...]
     elite: tuple[tuple[str, Elite], ...]
     owned: tuple[tuple[str, int], ...]
-    officers: tuple[tuple[Role, int], ...]  # that the troops need
 
 
 class FreePicks:
@@ -147,27 +145,19 @@ class FreePicks:
         views = {}
         for category in Category:
             elite = tuple(army.elite.items()) if category is Category.LEADERS else ()
-            officers = tuple(officers_needed(army).items()) if category is Category.LEADERS else ()
-            question = _Question(terms, category, tuple(sorted(army.known(category))), elite, owned, officers)
+            question = _Question(terms, category, tuple(sorted(army.known(category))), elite, owned)
             views[category] = self._outlook(question, Clock(seconds), hasty)
         finishable = [category for category, view in views.items() if view.lacks is not None]
         verdict = check(army, setup.rules, Clock(seconds), finishable)
         return verdict, [Choices(verdict, category, view, setup, any_order=True) for category, view in views.items()]
 
     def _outlook(self, question: _Question, clock: Clock, hasty: bool) -> Outlook:
-        terms, category, ids, elite, owned, officers = question
+        terms, category, ids, elite, owned = question
         known = view = self._remembered.get(question)
         if view is None or (view.unsettled and not hasty):
             army = Army(terms.nation, elite=dict(elite), doctrine=terms.doctrine, points=terms.points)
             view = outlook(
-                army.with_ids(category, ids),
-                terms,
-                category,
-                dict(owned),
-                clock,
-                any_order=True,
-                hasty=hasty,
-                officers=dict(officers),
+                army.with_ids(category, ids), terms, category, dict(owned), clock, any_order=True, hasty=hasty
             )
             # So that the page does not flicker, the way to finish stays as it was first given, and so do dead ends.
             view = replace(view, lacks=known.lacks) if known else self._with_last_dead_ends(view, category)

@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from gboh.engine.check import staff_of
+from gboh.engine.officers import OfficerSearch
 from gboh.engine.wishes import Wishes
 from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
 from gboh.rules.buying import Basket, Buyer, replay
-from gboh.rules.counters import Category, Counter, Elite, Role, flagged
-from gboh.rules.formations import officers_needed
+from gboh.rules.counters import Category, Counter, Elite, flagged
+from gboh.rules.formations import Officers
 from gboh.search.bounds import Bounds, Worth, worthless
 from gboh.search.clock import Clock
 from gboh.search.leaders import best_staff, staffs
@@ -54,12 +55,10 @@ def outlook(
     clock: Clock,
     any_order: bool = False,
     hasty: bool = False,
-    officers: Mapping[Role, int] | None = None,
 ) -> Outlook:
     """The army's order counts as the purchases so far, unless `any_order` is on or the rules forbid it.
 
     A `hasty` outlook on free picks of troops stops at the first way to finish, and leaves the other choices unsettled.
-    The way to finish a staff has the `officers` if it can: by default, those that the army's troops need.
     """
     ids = army.known(category)
     have = Tally(ids)
@@ -85,10 +84,8 @@ def outlook(
             return [option.staff.counts for option in best_first if option.worth >= least]
 
         view = _as_a_set(have, choices, some_staffs, staff.legal, {}, in_order=True)
-        needed = officers_needed(army) if officers is None else officers
-        if view.lacks and needed:
-            led = best_staff(staffs(terms.pool, clock, bounds, army.elite, lambda _, count: -count, officers=needed))
-            view = replace(view, lacks=tuple((led.staff.counts - have).elements())) if led else view
+        if view.lacks and army.nation.has_officers:
+            view = replace(view, lacks=_with_most_officers(army, terms, bounds, clock))
         return _with_elite(view, army, terms, clock) if terms.rules.elite and not view.finished else view
 
     market = terms.markets[category]
@@ -113,6 +110,14 @@ def outlook(
     capped = {id_ for cap in market.caps for id_ in cap.counters}
     alike = {id_: (offer.group, offer.cost) for id_, offer in market.offers.items() if id_ not in capped}
     return _as_a_set(have, choices, some_army, finished, alike, in_order=False)
+
+
+def _with_most_officers(army: Army, terms: Terms, bounds: Bounds, clock: Clock) -> tuple[str, ...]:
+    """The fewest leaders who finish a staff with all the officers that its troops, bought or not, may need."""
+    demands = sorted(OfficerSearch(army, terms, Officers.NEEDED, clock).demands(), key=Tally.total, reverse=True)
+    options = (staffs(terms.pool, clock, bounds, army.elite, lambda _, n: -n, officers=demand) for demand in demands)
+    best = next(filter(None, map(best_staff, options)))
+    return tuple((best.staff.counts - Tally(bounds.at_least)).elements())
 
 
 def _with_elite(view: Outlook, army: Army, terms: Terms, clock: Clock) -> Outlook:
