@@ -3,7 +3,7 @@
 from collections import Counter as Tally
 
 import pytest
-from helpers import SHIPPED
+from helpers import SHIPPED, write
 
 import gboh
 from gboh.core import shipped
@@ -124,3 +124,16 @@ def test_a_consul_has_a_whole_legion_with_its_ala(name, number):
 )
 def test_an_army_has_the_troops_that_its_battle_is_known_for(name, present, absent):
     assert set(ARMIES[name].all_ids) & {*present.split(), *absent.split()} == set(present.split())
+
+
+@pytest.mark.parametrize("points", [1400, 1800])
+@pytest.mark.parametrize("start", ["greek --start chaeronea", "carth --start zama", "early-mac --start granicus"])
+def test_an_adapted_army_keeps_the_usual_ratio(run, start, points):
+    assert run(f"build {start} --points {points} --json").json["rout"]["ratio"] == 35
+
+
+def test_an_adapted_army_that_loses_its_commander_loses_the_battles_name(run):
+    write("mine.toml", "[owned]\ntheagenes = 0")
+    run("build greek --start chaeronea --collection mine.toml -o other.toml")
+    run("build greek --start chaeronea --points 1800 -o same.toml")
+    assert [gboh.load_army(file).name for file in ("other.toml", "same.toml")] == ["", "Chaeronea"]

@@ -1,5 +1,6 @@
 """Starting an army, and buying the whole of it as a player wishes."""
 
+import contextlib
 import random
 from collections import Counter as Tally
 from collections.abc import Sequence
@@ -15,11 +16,12 @@ from gboh.engine.build import complete, last_longest
 from gboh.engine.check import Verdict, check
 from gboh.engine.names import counted_names, find_all, find_counter, names_of
 from gboh.engine.optimise import Objective, optimise
+from gboh.engine.ratios import nearest_at
 from gboh.engine.reach import too_large
 from gboh.engine.repair import best_repair
 from gboh.engine.steps import with_elite
 from gboh.engine.wishes import Wishes
-from gboh.errors import ImpossibleError, InputError
+from gboh.errors import ImpossibleError, InputError, SearchLimitError
 from gboh.in_force.terms import Terms
 from gboh.notation.fields import LONGEST_NAME
 from gboh.remedies import Note
@@ -29,6 +31,7 @@ from gboh.rules.findings import Code
 from gboh.rules.formations import Officers
 from gboh.rules.nation import Nation
 from gboh.rules.rout import level_text
+from gboh.rules.ruleset import RULES_1996
 from gboh.search.clock import Clock
 from gboh.words import listed, one_line, pick, slug
 
@@ -122,11 +125,27 @@ def start_from(army: Army, typed: str, setup: Setup, clock: Clock) -> tuple[Army
         share = (terms.limits[category], usual.limits[category] or 1) if category in TROOPS else (1, 1)
         counts = _scaled(Tally(model.known(category)), *share)
         army = army.with_ids(category, (id_ for id_, n in counts.items() for _ in range(min(n, owned.get(id_, n)))))
-    verdict = check(army, setup.rules, clock)
-    if not verdict.legal:
-        repair = best_repair(repaired(army, verdict, setup, clock), verdict, owned, clock)
-        verdict = check((repair.without_overspending or repair).after, setup.rules, clock)
-    return verdict.army, [] if Tally(verdict.army.all_ids) == Tally(model.all_ids) else [Note(ADAPTED)]
+    if not (verdict := check(army, setup.rules, clock)).legal:
+        army = best_repair(repaired(army, verdict, setup, clock), verdict, owned, clock).after
+    if Tally(army.all_ids) == Tally(model.all_ids):
+        return check(army, setup.rules, clock).army, []
+    army = _as_thrifty_as(model, army, setup, clock)
+    is_another = army.commander != model.commander and not has_own_name(army)
+    return check(replace(army, name="" if is_another else army.name), setup.rules, clock).army, [Note(ADAPTED)]
+
+
+def _as_thrifty_as(model: Army, army: Army, setup: Setup, clock: Clock) -> Army:
+    """An adapted army with the nearest troops that underspend as far as its model does, or else not at all."""
+    terms, usual = setup.terms(army), setup.rules.rout.ratio
+    meant, now = check(model).rout, check(army, setup.rules, clock).rout
+    bonus = max(0, meant.ratio - RULES_1996.rout.ratio) if meant else 0
+    with contextlib.suppress(SearchLimitError):
+        for ratio in dict.fromkeys((usual + bonus, usual)):
+            if now and now.ratio == ratio:
+                break
+            if found := nearest_at(ratio, army, terms, setup.owned(army.nation), clock):
+                return found
+    return army
 
 
 def _scaled(counts: Tally[str], part: int, whole: int) -> Tally[str]:

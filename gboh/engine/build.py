@@ -165,9 +165,7 @@ class Builder:
         worth = self._taste.nearness_to(Tally(self.first.all_ids))
 
         def search(bounds: Bounds, choice: Sequence[Staff]) -> Army | None:
-            frontier = Frontier(self._army, self._terms, worth, bounds, self._clock, choice)
-            found = list(frontier.improving(lambda worth, _, ratio: worth if ratio in ratios else None))
-            return found[-1].army if found else None
+            return Frontier(self._army, self._terms, worth, bounds, self._clock, choice).best_at(ratios)
 
         for bounds in self._ever_wider():
             if found := next(self._officers.armies(bounds, most_lacking, search, self._every_staff), None):

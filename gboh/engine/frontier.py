@@ -1,7 +1,7 @@
 """The best army for any score. The categories meet only in their totals, so each is searched alone."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from typing import NamedTuple
@@ -126,6 +126,11 @@ class Frontier:
                 best = points, ratio
                 army = self._army.with_ids(TROOPS[0], first.order).with_ids(TROOPS[1], second.order)
                 yield Best(with_staff(army, chosen.staff), points)
+
+    def best_at(self, ratios: Collection[int]) -> Army | None:
+        """The army of the greatest worth, of those that have one of these ratios."""
+        found = list(self.improving(lambda worth, _, ratio: worth if ratio in ratios else None))
+        return found[-1].army if found else None
 
     def _splits(self, rank: Callable[[int, int], _Rank]) -> Iterator[_Split]:
         """The most hopeful first."""

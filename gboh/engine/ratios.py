@@ -1,16 +1,21 @@
-"""Which Rout Ratios an army can still reach, and why not the one that a player wants."""
+"""Which Rout Ratios an army can reach and how, and why not the one that a player wants."""
 
-from collections.abc import Mapping
+from collections import Counter as Tally
+from collections.abc import Mapping, Sequence
 
+from gboh.engine.check import staff_of
 from gboh.engine.frontier import Frontier
+from gboh.engine.officers import OfficerSearch
 from gboh.engine.wishes import Wishes
 from gboh.errors import ImpossibleError
 from gboh.in_force.terms import Terms
 from gboh.remedies import Way
 from gboh.rules.army import Army
+from gboh.rules.formations import Officers
 from gboh.rules.rout import possible_ratios
 from gboh.rules.ruleset import Rules
-from gboh.search.bounds import worthless
+from gboh.rules.staff import Staff
+from gboh.search.bounds import Bounds, likeness, worthless
 from gboh.search.clock import Clock
 from gboh.words import listed
 
@@ -42,6 +47,16 @@ def no_such_ratio(ratio: int, army: Army, terms: Terms, wishes: Wishes, clock: C
     return ImpossibleError(problem)
 
 
+def nearest_at(ratio: int, army: Army, terms: Terms, owned: Mapping[str, int], clock: Clock) -> Army | None:
+    """The legal army of this ratio whose troops are most like this one's, with the same staff and as well led."""
+    officers, alike = OfficerSearch(army, terms, Officers.NEEDED, clock), likeness(Tally(army.all_ids))
+
+    def search(bounds: Bounds, choice: Sequence[Staff]) -> Army | None:
+        return Frontier(army, terms, alike, bounds, clock, choice).best_at([ratio])
+
+    return next(officers.armies(Bounds({}, owned), officers.lacking(army), search, [staff_of(army, terms)]), None)
+
+
 def standing_limits(terms: Terms, owned: Mapping[str, int]) -> list[str]:
     """What every search keeps to although the rules do not, in words. None buys Elite Initiative unasked."""
     has_elite = terms.rules.elite and any(leader.elite for leader in terms.pool.leaders.values())
@@ -50,11 +65,7 @@ def standing_limits(terms: Terms, owned: Mapping[str, int]) -> list[str]:
 
 def _reachable(army: Army, terms: Terms, wishes: Wishes, clock: Clock) -> list[int]:
     frontier = Frontier(army, terms, worthless, wishes.bounds(army), clock)
-
-    def is_reachable(wanted: int) -> bool:
-        return any(frontier.improving(lambda worth, total, ratio: 0 if ratio == wanted else None))
-
-    return list(filter(is_reachable, possible_ratios(terms.rules.rout)))
+    return [ratio for ratio in possible_ratios(terms.rules.rout) if frontier.best_at([ratio])]
 
 
 def _percentages(ratios: list[int]) -> str:
