@@ -49,6 +49,13 @@ def test_finish_for_me_has_the_usual_ratio_and_last_longest_a_better_one_with_th
     assert "bruttian" in tab.answer.address and "What was added to your picks" in tab.text
 
 
+def test_last_longest_outranks_a_wished_ratio_and_is_still_there_once_the_army_is_legal():
+    tab = Tab().go("/army?nation=gallic")
+    assert ratio_shown(tab.click("longest", ratio="30")) == 50
+    assert ratio_shown(tab.click("surprise$")) == 35
+    assert ratio_shown(tab.click("surprise longest")) == 50
+
+
 def test_picks_that_rule_out_a_ratio_are_told_so_and_can_be_given_up():
     tab = Tab().go(DEAR_STAFF).click("finish", ratio="50")
     assert "With your picks, no legal army has a Rout Ratio of 50%." in tab.text and "Start afresh" in tab.text

@@ -50,7 +50,7 @@ class Request:
     maximize: Objective | None = None
     ratio: int | None = None
     officers: Officers = Officers.NEEDED  # or as many of them as his other wishes allow
-    lasts_longest: bool = False  # Unless he names a ratio, it has the one at which it routs latest.
+    lasts_longest: bool = False  # It has the ratio at which it routs latest, whichever he has wished for.
 
 
 class Optimum(NamedTuple):
@@ -104,7 +104,7 @@ def build(army: Army, request: Request, setup: Setup, clock: Clock) -> Built:
 def _built(army: Army, request: Request, wishes: Wishes, setup: Setup, clock: Clock) -> Built:
     if (goal := request.maximize) is None:
         seed = random.randrange(1_000_000) if request.seed is None else request.seed
-        buy = last_longest if request.lasts_longest and not request.ratio else partial(complete, ratio=request.ratio)
+        buy = last_longest if request.lasts_longest else partial(complete, ratio=request.ratio)
         done = buy(army, setup.rules, seed=seed, wishes=wishes, clock=clock, officers=request.officers)
         return Built(check(done, setup.rules), seed)
     best = optimise(army, goal, setup.rules, ratio=request.ratio, wishes=wishes, clock=clock, officers=request.officers)

@@ -86,7 +86,7 @@ def _swapped(army: Army, target: str, setup: Setup) -> Army:
 
 def _search(start: Army, action: str, setup: Setup, ask: Ask) -> tuple[Army, Outcome]:
     request = _request(ask.params, start.nation, optimising=action in ("optimise", "best"))
-    request = replace(request, lasts_longest=action == "longest")
+    request = replace(request, lasts_longest="longest" in ask.params["do"].split())
     is_long = request.maximize or request.ratio or request.lasts_longest
     with ask.host.long_search() if is_long else nullcontext(Clock(PAGE_SECONDS)) as clock:
         verdict, _, optimum = build(start, request, setup, clock)
