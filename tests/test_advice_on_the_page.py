@@ -39,7 +39,7 @@ def test_no_better_ratio_is_said_only_where_the_best_army_agrees(monkeypatch, na
     if best.ratio > ratio and best.routs_at > gboh.check(army).rout.routs_at:
         assert ", and rout at " in opened(army).text
     else:
-        assert "a better ratio would not make you rout later" in opened(army).text.lower()
+        assert "is no better ratio at which you rout later" in opened(army).text
 
 
 def test_finish_for_me_has_the_usual_ratio_and_last_longest_a_better_one_with_the_same_picks():
@@ -77,7 +77,7 @@ def test_an_unfinished_army_is_not_said_to_rout_at_any_figure(run):
     assert "does not count until the army is legal" in tab.text and "outs at" not in tab.text
     assert "outs at" not in tab.click("rename").go("/armies").text
     gboh.save_army(army, "army.toml")
-    assert "So far routs at" in run("next army.toml").out
+    assert "That does not count until the army is legal." in " ".join(run("next army.toml").out.split())
 
 
 @pytest.mark.parametrize("action", ["surprise", "best", "clear"])

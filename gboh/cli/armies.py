@@ -57,7 +57,7 @@ OfficersOption = Annotated[
     bool | None,
     typer.Option(
         "--officers/--no-officers",
-        help="An officer for each legion or ala, or leave to go without. By default it has those that it needs.",
+        help="Give each legion and ala its own officer, or ignore officers. By default it has those it needs.",
     ),
 ]
 OFFICERS = {None: Officers.NEEDED, True: Officers.ONE_EACH, False: Officers.NONE}

@@ -322,8 +322,9 @@ def running_rout(verdict: Verdict) -> list[str]:
     if rout is None:
         so_far = Rout(verdict.rout_points, rules.ratio)
         return [f"So far routs at {so_far.routs_at} ({so_far.points} Rout Points × {so_far.ratio}%)."]
-    routs = "Routs" if verdict.routs_at else "So far routs"
-    parts = [f"{routs} at {rout.routs_at} ({rout.points} Rout Points × {rout.ratio}%)."]
+    figure = f"at {rout.routs_at} ({rout.points} Rout Points × {rout.ratio}%)."
+    so_far_only = f"So far routs {figure} That does not count until the army is legal."
+    parts = [f"Routs {figure}" if verdict.legal else so_far_only]
     for direction, word in ((1, "more"), (-1, "less")):
         if step := next_step(under, rules, direction):
             parts.append(f"Spend {counted(step[0], 'point')} {word} and the ratio is {step[1]}%.")

@@ -151,6 +151,5 @@ def _no_better(verdict: Verdict, setup: Setup) -> str:
     """That no better ratio routs later, with every condition that the search has kept."""
     terms = verdict.terms
     kept = ["this commander"] * (len(terms.pool.commanders) > 1) + standing_limits(terms, setup.owned(terms.nation))
-    text = f"With {listed(kept)}, a" if kept else "A"
-    unless = ", unless more of your troops went without an officer" * terms.nation.has_officers
-    return f"{text} better ratio would not make you rout later{unless}."
+    text = f"With {listed(kept)}, there" if kept else "There"
+    return f"{text} is no better ratio at which you rout later{' and are as well led' * terms.nation.has_officers}."
