@@ -167,4 +167,4 @@ def test_picks_that_rule_a_ratio_out_are_named_with_the_way_to_start_afresh(run)
     )
     error = run("complete army.toml --ratio 50", code=1).err
     assert "With your picks, no legal army has a Rout Ratio of 50%." in error
-    assert "'gboh build early-macedonian --ratio 50' starts afresh" in error
+    assert "An army that 'gboh build' buys afresh can have 50%." in error

@@ -50,7 +50,7 @@ WORDING: Wording = {
     Way.START_ARMY: "'gboh build' and 'gboh new' make one from it.",
     Way.REMOVE_COUNTER: "'gboh remove' takes out any counter.",
     Way.SEARCH_LONGER: "--fix searches for as long as --time-limit allows.",
-    Way.BUILD_AFRESH: "'gboh build {nation} --ratio {ratio}' starts afresh, and has it.",
+    Way.BUILD_AFRESH: "An army that 'gboh build' buys afresh can have {ratio}%.",
     Way.UPGRADE: Way.UPGRADE.value,
     Way.GIVE_UP_ELITE: Way.GIVE_UP_ELITE.value,
     Way.SAVE_AS_ARMY: "'gboh export {file} -o army.toml' makes an army file of it.",

@@ -43,7 +43,7 @@ def no_such_ratio(ratio: int, army: Army, terms: Terms, wishes: Wishes, clock: C
     no_army = f"With {listed(limits)}, no legal army" if limits else f"No legal army of {army.nation.name}"
     problem = f"{no_army} has a Rout Ratio of {ratio}%." + f" It can have {_percentages(ratios)}." * bool(ratios)
     if army.all_ids and ratio in _reachable(army.emptied(), terms, wishes, clock):
-        return PicksRuleOutError(problem, Way.BUILD_AFRESH.using(nation=army.nation.id, ratio=ratio))
+        return PicksRuleOutError(problem, Way.BUILD_AFRESH.using(ratio=ratio))
     return ImpossibleError(problem)
 
 

@@ -18,7 +18,8 @@ from gboh.search.bounds import Worth, added_up, likeness
 
 # These weights are model-estimated.
 TQ_POWER = 8  # One more TQ is liked about three times as much.
-BONUS, GUARD_TQ, MOST_GUARDS = 2, 8, 2
+BONUS = 2  # TQ, for an elephant or a guard
+GUARD_TQ, MOST_GUARDS = 8, 2  # A guard has at least this TQ, and at most this Max.
 WHIM = 0.7  # the spread of the logarithm by which one player's likings differ from another's
 KNOWN_FOR = 4  # He buys so many of each counter on his nation's card, if there are so many.
 OWN_GROUP = 9  # A substitute must be liked so many times as much to have an even chance.
