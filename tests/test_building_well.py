@@ -46,7 +46,7 @@ def test_the_usual_ratio_or_the_nearest_better_or_the_nearest_worse_and_then_the
     case = Case(dice)
 
     def rank(lacking, _, ratio):
-        return ratio < 35, abs(ratio - 35), min(lacking, 3)
+        return ratio < 35, abs(ratio - 35), lacking if case.shared else lacking > 0
 
     if every := case.every():
         with pytest.MonkeyPatch.context() as patch:
@@ -63,7 +63,7 @@ def test_a_ratio_is_granted_if_any_army_has_it_and_else_the_refusal_is_true(dice
     search = dice.choice([complete, lambda army, rules, **options: optimise(army, "tq", rules, **options).army])
     if lacking := [lacking for lacking, _, ratio in every if ratio == wanted]:
         found = case.of(search(case.army, case.rules, ratio=wanted, wishes=case.wishes))
-        assert (min(found[0], 3), found[2]) == (min(*lacking, 3), wanted)
+        assert (found[0] > 0, found[2]) == (min(lacking) > 0, wanted)
     elif every:
         with pytest.raises(ImpossibleError) as refusal:
             search(case.army, case.rules, ratio=wanted, wishes=case.wishes)

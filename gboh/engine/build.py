@@ -23,7 +23,7 @@ from gboh.errors import ImpossibleError, SearchLimitError
 from gboh.in_force.terms import Terms, terms_of
 from gboh.rules.army import Army
 from gboh.rules.counters import TROOPS, Category
-from gboh.rules.formations import Officers, officers_needed
+from gboh.rules.formations import Officers, officers_needed, shares_officers
 from gboh.rules.nation import Nation
 from gboh.rules.rout import rout_ratio
 from gboh.rules.ruleset import RULES_1996, Rules
@@ -33,7 +33,6 @@ from gboh.search.clock import Clock
 from gboh.search.leaders import ranked_staffs
 
 DRAFTS = 8
-FEW_OFFICERS = 3  # An army that must lack so many is a very small or a very large one, and not worth a longer search.
 FIRST_ENDING, GROWTH = 3, 4  # The search changes only so many last purchases, and then so many times as many.
 
 
@@ -125,8 +124,12 @@ class Builder:
         return rout_ratio(self._left_by_troops(army) - staff_of(army, self._terms).spent, self._terms.rules.rout)
 
     def at_first_of(self, ratios: Sequence[int]) -> Army | None:
-        """An army at the first of the ratios that any has. It lacks as few officers as it can, if that is few."""
-        shortages = (*range(FEW_OFFICERS), ANY_NUMBER) if self._officers.are_wanted else (0,)
+        """An army at the first of the ratios that any has, with all its officers if any at that ratio has them.
+
+        Under SPQR it otherwise has as many roles of officer as it can. Legions are too many to count down like that.
+        """
+        roles = len({post.role for post in self._officers.posts})
+        shortages = [*range(roles if shares_officers(self._army.nation) else min(roles, 1)), ANY_NUMBER]
         return next(filter(None, (self._at([ratio], most) for ratio in ratios for most in shortages)), None)
 
     def best_led(self, ratios: Sequence[int]) -> Army | None:

@@ -38,8 +38,7 @@ class _Case:
 class OfficerSearch:
     def __init__(self, army: Army, terms: Terms, officers: Officers, clock: Clock) -> None:
         self._army, self._terms, self._clock = army, terms, clock
-        self.wanted, self._posts = officers, posts(army.nation, officers)
-        self.are_wanted = bool(self._posts)
+        self.wanted, self.posts = officers, posts(army.nation, officers)
 
     def lacking(self, army: Army) -> int:
         return officers_lacking(army, self.wanted)
@@ -48,10 +47,10 @@ class OfficerSearch:
         """Every number of officers of each role that a commander might have, and that his troops might need."""
         pool, ranges = self._terms.pool, dict[Role, range]()
         every = Tally({id_: counter.max for id_, counter in self._terms.counters.items()})
-        for role in dict.fromkeys(post.role for post in self._posts):
+        for role in dict.fromkeys(post.role for post in self.posts):
             commanded = max((one.commands.get(role, 0) for one in pool.commanders), default=0)
             listed = sum(one.max for one in pool.leaders.values() if one.role is role)
-            needed = sum(post.officers_for(every) for post in self._posts if post.role is role)
+            needed = sum(post.officers_for(every) for post in self.posts if post.role is role)
             ranges[role] = range(min(commanded, listed, needed) + 1)
         for counts in product(*ranges.values()):
             self._clock.tick()
@@ -90,9 +89,9 @@ class OfficerSearch:
                 army = army.with_ids(category, found.order)
             return army
 
-        if not self._posts:
+        if not self.posts:
             return True
-        roles = {post.role for post in self._posts}
+        roles = {post.role for post in self.posts}
         officers = most_lacking + max((sum(staff.roles[role] for role in roles) for staff in staffs), default=0)
         is_enough = all(self._most_spent(one, officers) >= one.band.low for one in self._terms.markets.values())
         return is_enough and any(self.armies(bounds, most_lacking, some_army, staffs))
@@ -105,11 +104,11 @@ class OfficerSearch:
             without = Bounds({}, dict.fromkeys(post.ids, 0))
             return not all(TroopSearch(Buyer(one), self._clock, without).any() for one in self._terms.markets.values())
 
-        return {post: int(post.size == MOST_COUNTERS and is_needed(post)) for post in self._posts}
+        return {post: int(post.size == MOST_COUNTERS and is_needed(post)) for post in self.posts}
 
     def _most_spent(self, market: Market, officers: int) -> int:
         """No troops that need only so many officers cost more. In a large game this saves a long search."""
-        sizes = {id_: post.size for post in self._posts for id_ in post.ids}
+        sizes = {id_: post.size for post in self.posts for id_ in post.ids}
         unled = sum(offer.cost * offer.max for offer in market.offers.values() if offer.id not in sizes)
         return unled + officers * max((one.cost * sizes.get(one.id, 0) for one in market.offers.values()), default=0)
 
@@ -123,7 +122,7 @@ class OfficerSearch:
         # Each staff that will do, with how many more officers the army may then lack.
         slack = [(staff, spare) for staff in staffs if (spare := most_lacking - (needed - staff.roles).total()) >= 0]
         held = set(case.held)
-        for post in self._posts if slack else ():
+        for post in self.posts if slack else ():
             free = (spare + max(0, staff.roles[post.role] - needed[post.role]) for staff, spare in slack)
             if not (more := 0 if post in held else max(free)):
                 held.add(post)
@@ -141,7 +140,7 @@ class OfficerSearch:
         short = officers_needed(army, self.wanted) - staff_of(army, self._terms).roles
         beyond = {
             post: sum(counts[id_] for id_ in post.ids) - case.charged[post] * post.size
-            for post in self._posts
+            for post in self.posts
             if post.role in short
         }
         post = max(beyond, key=beyond.__getitem__)

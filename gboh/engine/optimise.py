@@ -151,7 +151,7 @@ def _improving(
 ) -> Iterator[Best]:
     """Ever better armies, of those that lack no more than so many officers."""
     worth, staffs = added_up(measure.values), search.staffs(bounds)
-    if not search.are_wanted:
+    if not search.posts:
         yield from Frontier(army, terms, worth, bounds, clock, staffs).improving(measure.score)
         return
     record: tuple[int, int] | None = None  # the best score so far, and its ratio
