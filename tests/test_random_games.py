@@ -15,6 +15,7 @@ from pathlib import Path
 from urllib.parse import parse_qsl
 
 import pytest
+from playwright.sync_api import expect
 from tabs import Tab, tracked
 from test_roster_in_chromium import opened
 
@@ -177,7 +178,7 @@ def test_a_file_has_the_losses_that_it_was_saved_with_and_those_that_he_tapped_i
         dice.choice([save, save, write, copy])(dice.choice(names))
         for name in dice.sample(sorted(saved), min(2, len(saved))):
             game = tapped.setdefault((saved[name], name), Game(lost=set(saved[name].lost)))
-            assert int(opened(page, name).locator("[data-figure=total]").first.text_content()) == game.figures[1]
+            expect(opened(page, name).locator("[data-figure=total]").first).to_have_text(str(game.figures[1]))
             box = dice.choice(list(BOXES))
             page.locator(f"[data-box='{box}'], [data-box='{box.removeprefix('0/0/')}']").click()
             game.lost ^= {box}
