@@ -126,18 +126,19 @@ def start_from(army: Army, typed: str, setup: Setup, clock: Clock) -> tuple[Army
         counts = _scaled(Tally(model.known(category)), *share)
         army = army.with_ids(category, (id_ for id_, n in counts.items() for _ in range(min(n, owned.get(id_, n)))))
     if not (verdict := check(army, setup.rules, clock)).legal:
-        army = best_repair(repaired(army, verdict, setup, clock), verdict, owned, clock).after
-    if Tally(army.all_ids) == Tally(model.all_ids):
-        return check(army, setup.rules, clock).army, []
-    army = _as_thrifty_as(model, army, setup, clock)
+        repair = best_repair(repaired(army, verdict, setup, clock), verdict, owned, clock)
+        verdict = check(repair.after, setup.rules, clock)
+    if Tally(verdict.army.all_ids) == Tally(model.all_ids):
+        return verdict.army, []
+    army = _as_thrifty_as(model, verdict, setup, clock)
     is_another = army.commander != model.commander and not has_own_name(army)
     return check(replace(army, name="" if is_another else army.name), setup.rules, clock).army, [Note(ADAPTED)]
 
 
-def _as_thrifty_as(model: Army, army: Army, setup: Setup, clock: Clock) -> Army:
+def _as_thrifty_as(model: Army, verdict: Verdict, setup: Setup, clock: Clock) -> Army:
     """An adapted army with the nearest troops that underspend as far as its model does, or else not at all."""
-    terms, usual = setup.terms(army), setup.rules.rout.ratio
-    meant, now = check(model).rout, check(army, setup.rules, clock).rout
+    army, terms, usual = verdict.army, verdict.terms, setup.rules.rout.ratio
+    meant, now = check(model).rout, verdict.rout
     bonus = max(0, meant.ratio - RULES_1996.rout.ratio) if meant else 0
     with contextlib.suppress(SearchLimitError):
         for ratio in dict.fromkeys((usual + bonus, usual)):

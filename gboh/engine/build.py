@@ -8,12 +8,11 @@ import contextlib
 import random
 from collections import Counter as Tally
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 from itertools import product
 
-from gboh.engine.check import staff_of
-from gboh.engine.finishing import finish_troops, with_staff, with_troops
+from gboh.engine.check import check, staff_of
+from gboh.engine.finishing import finish_troops, keeping_all_but, with_staff, with_troops
 from gboh.engine.frontier import Frontier
 from gboh.engine.officers import ANY_NUMBER, OfficerSearch
 from gboh.engine.ratios import by_preference, need_a_possible_ratio, no_such_ratio
@@ -80,8 +79,8 @@ def last_longest(
                 found += filter(None, [builder.at_first_of([ratio])])
 
     def rank(one: Army) -> tuple[bool, int]:
-        points = sum(map(terms.loss, one.infantry + one.mounted))
-        return not builder.lacking(one), points * (builder.ratio_of(one) or 0)
+        rout = check(one, rules).rout
+        return not builder.lacking(one), rout.hundredths if rout else 0
 
     return max(found, key=rank, default=builder.first)
 
@@ -119,9 +118,6 @@ class Builder:
     @property
     def has_nothing_to_buy(self) -> bool:
         return len(self.first.all_ids) == len(self._army.all_ids) and self.first.elite == self._army.elite
-
-    def ratio_of(self, army: Army) -> int | None:
-        return rout_ratio(self._left_by_troops(army) - staff_of(army, self._terms).spent, self._terms.rules.rout)
 
     def at_first_of(self, ratios: Sequence[int]) -> Army | None:
         """An army at the first of the ratios that any has, with all its officers if any at that ratio has them.
@@ -177,9 +173,9 @@ class Builder:
 
     def _ever_wider(self) -> Iterator[Bounds]:
         """Bounds that keep ever less of the first draft. The last keep only what the player has asked for."""
-        draft, ending = self.first, FIRST_ENDING
-        while kept := Tally(draft.infantry[:-ending] + draft.mounted[:-ending]) - Tally(self._bounds.at_least):
-            yield replace(self._bounds, at_least=kept + Tally(self._bounds.at_least))
+        ending = FIRST_ENDING
+        while (narrow := keeping_all_but(ending, self.first, self._bounds)).at_least != self._bounds.at_least:
+            yield narrow
             ending *= GROWTH
         yield self._bounds
 

@@ -9,6 +9,7 @@ from gboh.engine.frontier import Frontier, Score
 from gboh.engine.wishes import Wishes
 from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
+from gboh.search.bounds import added_up
 from gboh.search.clock import Clock
 
 
@@ -29,7 +30,7 @@ def ranges(terms: Terms, owned: Mapping[str, int], clock: Clock) -> Ranges:
     complete(army, terms.rules, seed=0, wishes=wishes, clock=clock)  # says why, if there is no legal army
 
     def frontier(value: Callable[[str], int]) -> Frontier:
-        return Frontier(army, terms, lambda id_, count: value(id_) * count, wishes.bounds(army), clock)
+        return Frontier(army, terms, added_up({id_: value(id_) for id_ in terms.counters}), wishes.bounds(army), clock)
 
     def most(of: Frontier, score: Score) -> int:
         return max(best.score for best in of.improving(score))

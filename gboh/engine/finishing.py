@@ -1,5 +1,6 @@
 """Some legal way to finish an army, found quickly: buy on as a player would, and search only if that ends badly."""
 
+from collections import Counter as Tally
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -43,6 +44,12 @@ def with_troops(army: Army, terms: Terms, wishes: Wishes, choose: Chooser, clock
 
 def with_staff(army: Army, staff: Staff) -> Army:
     return replace(army.with_counts(Category.LEADERS, staff.counts), elite=staff.elite)
+
+
+def keeping_all_but(ending: int, army: Army, bounds: Bounds) -> Bounds:
+    """The bounds within which a search may change only so many last purchases of Infantry, and of Mounted."""
+    begun = Tally(army.infantry[:-ending] + army.mounted[:-ending])
+    return Bounds(begun | Tally(bounds.at_least), bounds.at_most)
 
 
 def finish_troops(

@@ -127,10 +127,13 @@ class Frontier:
                 army = self._army.with_ids(TROOPS[0], first.order).with_ids(TROOPS[1], second.order)
                 yield Best(with_staff(army, chosen.staff), points)
 
+    def best(self, score: Score) -> Army | None:
+        found = list(self.improving(score))
+        return found[-1].army if found else None
+
     def best_at(self, ratios: Collection[int]) -> Army | None:
         """The army of the greatest worth, of those that have one of these ratios."""
-        found = list(self.improving(lambda worth, _, ratio: worth if ratio in ratios else None))
-        return found[-1].army if found else None
+        return self.best(lambda worth, _, ratio: worth if ratio in ratios else None)
 
     def _splits(self, rank: Callable[[int, int], _Rank]) -> Iterator[_Split]:
         """The most hopeful first."""

@@ -12,13 +12,12 @@ from gboh.engine.repair import Repair, remoteness
 from gboh.engine.surroundings import Reach, Staffing, Surroundings
 from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
-from gboh.rules.counters import Category
 from gboh.rules.formations import Officers, officers_lacking
 from gboh.rules.rout import Rout
 from gboh.rules.staff import Staff
 from gboh.search.bounds import Bounds, added_up, likeness
 from gboh.search.clock import Clock
-from gboh.search.leaders import staffs
+from gboh.search.leaders import staffs_for_demands
 
 # Changes. Nearly all armies are this near to a better ratio, so it pays to look there before asking if one exists.
 NEAR = 6
@@ -74,7 +73,7 @@ class Lift:
         return next((one.army for one in better), None)
 
     def _changes(self, other: Army) -> int:
-        return sum(map(Repair(self._army, other).size, Category))
+        return Repair(self._army, other).changes
 
     def _is_better(self, rout: Rout) -> bool:
         return rout.ratio > self._now.ratio and rout.routs_at > self._now.routs_at
@@ -85,6 +84,6 @@ class Lift:
         # With only his plain price on offer, a leader who has no Elite Initiative is given none.
         leaders = {i: one if i in army.elite else replace(one, costs=(one.cost,)) for i, one in pool.leaders.items()}
         bounds, alike = Bounds({staff.commanders[0].id: 1}, self._at_most), likeness(staff.counts)
-        search = partial(staffs, replace(pool, leaders=leaders), self._clock, bounds, army.elite, alike)
-        options = (search(officers=demand).values() for demand in self._officers.demands())
-        return list({option.staff.ids: option.staff for some in options for option in some}.values())
+        demands = self._officers.demands()
+        options = staffs_for_demands(replace(pool, leaders=leaders), self._clock, bounds, army.elite, alike, demands)
+        return [option.staff for option in options]

@@ -1,7 +1,6 @@
 """The provably best army."""
 
 import random
-from collections import Counter as Tally
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from enum import StrEnum
@@ -9,7 +8,7 @@ from typing import NamedTuple
 
 from gboh.engine.build import Builder
 from gboh.engine.check import check, staff_of
-from gboh.engine.finishing import with_staff, with_troops
+from gboh.engine.finishing import keeping_all_but, with_staff, with_troops
 from gboh.engine.frontier import Best, Frontier
 from gboh.engine.officers import OfficerSearch
 from gboh.engine.ratios import by_preference, need_a_possible_ratio, no_such_ratio
@@ -141,8 +140,7 @@ def _scored(army: Army, measure: Measure, terms: Terms) -> list[Best]:
 def _widening(greedy: Army, bounds: Bounds) -> Iterator[Bounds]:
     """A large search may not end, so first find the best ending to the greedy army, where the ratio is won."""
     if len(greedy.all_ids) > LARGE_ARMY:
-        begun = Tally(greedy.infantry[:-ENDING] + greedy.mounted[:-ENDING])
-        yield Bounds(begun | Tally(bounds.at_least), bounds.at_most)
+        yield keeping_all_but(ENDING, greedy, bounds)
     yield bounds
 
 
@@ -161,8 +159,7 @@ def _improving(
         return None if points is None or (record and (points, ratio) <= record) else points
 
     def best_army(within: Bounds, choice: Sequence[Staff]) -> Army | None:
-        found = list(Frontier(army, terms, worth, within, clock, choice).improving(beating))
-        return found[-1].army if found else None
+        return Frontier(army, terms, worth, within, clock, choice).best(beating)
 
     for better in search.armies(bounds, most_lacking, best_army, staffs):
         verdict = check(better, terms.rules, clock)

@@ -59,7 +59,7 @@ def nearest_at(ratio: int, army: Army, terms: Terms, owned: Mapping[str, int], c
 
 def standing_limits(terms: Terms, owned: Mapping[str, int]) -> list[str]:
     """What every search keeps to although the rules do not, in words. None buys Elite Initiative unasked."""
-    has_elite = terms.rules.elite and any(leader.elite for leader in terms.pool.leaders.values())
+    has_elite = terms.rules.elite and terms.pool.has_elite
     return ["your collection"] * bool(owned) + ["Elite Initiative as it is"] * has_elite
 
 

@@ -22,7 +22,7 @@ from gboh.rules.formations import Officers, officers_lacking
 from gboh.rules.staff import Staff
 from gboh.search.bounds import Bounds, likeness
 from gboh.search.clock import Clock
-from gboh.search.leaders import FoundStaff, staffs
+from gboh.search.leaders import FoundStaff, staffs, staffs_for_demands
 from gboh.search.troops import TroopSearch
 from gboh.words import matches, nearest
 
@@ -44,6 +44,10 @@ class Repair:
 
     def size(self, category: Category) -> int:
         return self.dropped(category).total() + self.added(category).total()
+
+    @property
+    def changes(self) -> int:
+        return sum(map(self.size, Category))
 
     def steps(self, done: bool = False) -> list[str]:
         """One sentence for each category that changes: what to do, or what was `done`."""
@@ -126,11 +130,10 @@ def _search_around(
         army = army.with_counts(category, Tally(army.ids(category)) & most)
     foot, horse = map(Repair(army, smallest.after).size, TROOPS)
     bounds, officers = Bounds({}, at_most), OfficerSearch(army, terms, Officers.NEEDED, clock)
-    search = partial(staffs, terms.pool, clock, bounds, army.elite, likeness(Tally(army.leaders)), keep_elite=False)
-    each = (one for demand in officers.demands() for one in search(officers=demand).values())
-    options = {(one.staff.spent, one.staff.ids): one for one in each}
-    nearest_staff = max(map(_nearness, options.values()))
-    staffings = [Staffing(one.staff, nearest_staff[0] - _nearness(one)[0]) for one in options.values()]
+    alike = likeness(Tally(army.leaders))
+    options = staffs_for_demands(terms.pool, clock, bounds, army.elite, alike, officers.demands(), keep_elite=False)
+    nearest_staff = max(map(_nearness, options))
+    staffings = [Staffing(one.staff, nearest_staff[0] - _nearness(one)[0]) for one in options]
 
     def nearest_with(more: int, least_ratio: int, most_lacking: int) -> Army | None:
         reach = Reach(foot + more, horse + more, foot + horse + more)
@@ -150,7 +153,7 @@ def _search_around(
 def remoteness(army: Army, terms: Terms, clock: Clock, other: Army) -> tuple[int, int]:
     """Sorts legal armies by the changes that lead to them, and between equals puts first the one that routs latest."""
     rout = check(other, terms.rules, clock).rout
-    return sum(map(Repair(army, other).size, Category)), -rout.hundredths if rout else 0
+    return Repair(army, other).changes, -rout.hundredths if rout else 0
 
 
 def _nearness(option: FoundStaff) -> tuple[int, int]:

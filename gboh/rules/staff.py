@@ -27,6 +27,11 @@ class LeaderPool:
     def commanders(self) -> list[Leader]:
         return [leader for leader in self.leaders.values() if leader.role is Role.OC]
 
+    @property
+    def has_elite(self) -> bool:
+        """Whether any leader could have Elite Initiative, if the rules allow it."""
+        return any(leader.elite for leader in self.leaders.values())
+
 
 @dataclass(frozen=True)
 class Staff:

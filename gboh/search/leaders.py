@@ -6,8 +6,8 @@ Those that can no longer reach the band are dropped.
 
 from collections import Counter as Tally
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 from gboh.rules.counters import Elite, Leader, Role
 from gboh.rules.staff import LeaderPool, Staff
@@ -102,10 +102,24 @@ def best_staff(options: Mapping[int, FoundStaff]) -> FoundStaff | None:
     return max(options.values(), key=lambda option: option.rank, default=None)
 
 
-def with_fewest_changes(options: Mapping[Any, FoundStaff]) -> list[FoundStaff]:
+def with_fewest_changes(options: Collection[FoundStaff]) -> list[FoundStaff]:
     """Those that change Elite Initiative the least."""
-    fewest = min((option.elite_changes for option in options.values()), default=0)
-    return [option for option in options.values() if option.elite_changes == fewest]
+    fewest = min((option.elite_changes for option in options), default=0)
+    return [option for option in options if option.elite_changes == fewest]
+
+
+def staffs_for_demands(
+    pool: LeaderPool,
+    clock: Clock,
+    bounds: Bounds,
+    elite: Mapping[str, Elite],
+    worth: Worth,
+    demands: Iterable[Mapping[Role, int]],
+    keep_elite: bool = True,
+) -> list[FoundStaff]:
+    """What `staffs` finds for each demand for officers, with no staff twice."""
+    each = (one for demand in demands for one in staffs(pool, clock, bounds, elite, worth, keep_elite, demand).values())
+    return list({(one.staff.spent, one.staff.ids): one for one in each}.values())
 
 
 def ranked_staffs(
@@ -121,11 +135,7 @@ def ranked_staffs(
     def initiative(id_: str, count: int) -> int:
         return (pool.leaders[id_].initiative or 0) * count
 
-    options = {
-        (option.staff.spent, option.staff.ids): option
-        for demand in officers
-        for option in staffs(pool, clock, bounds, elite, worth or initiative, officers=demand).values()
-    }
+    options = staffs_for_demands(pool, clock, bounds, elite, worth or initiative, officers)
     return [option.staff for option in sorted(with_fewest_changes(options), key=lambda option: -option.worth)]
 
 

@@ -233,7 +233,7 @@ def _about_the_list(verdict: Verdict, setup: Setup) -> dict[str, Any]:
         "levels": list(Elite),
         "types": {code: TYPES[code].name for code in types},
         "missiles": MISSILES,
-        "has_elite": any(leader.elite for leader in terms.pool.leaders.values()),
+        "has_elite": terms.pool.has_elite,
         "has_estimates": bool(estimates),
         "is_limited": bool(setup.collection),
         "longest_notes": LONGEST_NOTES,
