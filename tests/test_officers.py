@@ -7,10 +7,10 @@ from small_armies import Case
 from small_lists import dice
 
 import gboh
-from gboh.engine.build import complete
+from gboh.engine.build import Builder, complete
 from gboh.engine.optimise import Objective, optimise
 from gboh.engine.swaps import make_room
-from gboh.errors import ImpossibleError
+from gboh.errors import ImpossibleError, SearchLimitError
 from gboh.in_force.terms import Terms
 from gboh.rules.counters import Category
 from gboh.rules.formations import Officers
@@ -84,6 +84,19 @@ def test_room_for_a_leader_is_not_made_at_the_price_of_the_only_tribune():
     assert set(army.leaders) - set(roomier.leaders) == {"drusus"}
     roomier = make_room(army, Terms(army.nation), "tribune-antonius", {}, Clock())
     assert not lacks_officers(gboh.check(roomier).to_json())
+
+
+def test_the_best_army_is_not_proven_if_the_search_for_officers_met_its_limit(monkeypatch):
+    search = Builder._at
+
+    def out_of_memory_across_ratios(self, ratios, most_lacking):
+        if len(ratios) > 1:
+            raise SearchLimitError("The search stopped.")
+        return search(self, ratios, most_lacking)
+
+    monkeypatch.setattr(Builder, "_at", out_of_memory_across_ratios)
+    best = optimise(gboh.Army(gboh.load_nation("caesar-roman"), points=1400), "tq")
+    assert (gboh.check(best.army).legal, best.proven) == (True, False)
 
 
 def test_picks_that_need_too_many_officers_are_kept_with_a_notice(run):

@@ -56,12 +56,15 @@ def complete(
     ratios = by_preference(rules) if ratio is None else [ratio]
     if ratio is None and officers is not Officers.ONE_EACH and builder.has_nothing_to_buy:
         return builder.first
+    found = None
     try:
-        found = builder.best_led(ratios) if officers is Officers.ONE_EACH else builder.at_first_of(ratios)
+        for better in builder.ever_better_led(ratios):
+            found = better
+            if officers is not Officers.ONE_EACH:
+                break
     except SearchLimitError:
-        if ratio is not None:
+        if found is None and ratio is not None:
             raise
-        found = None
     if found is None and ratio is not None:
         raise no_such_ratio(ratio, army, terms, wishes, clock)
     return found or builder.first
@@ -128,14 +131,14 @@ class Builder:
         shortages = [*range(roles if shares_officers(self._army.nation) else min(roles, 1)), ANY_NUMBER]
         return next(filter(None, (self._at([ratio], most) for ratio in ratios for most in shortages)), None)
 
-    def best_led(self, ratios: Sequence[int]) -> Army | None:
-        """Of the armies at any of the ratios, one that lacks the fewest officers. An earlier ratio breaks a tie."""
-        if (found := self.at_first_of(ratios)) is None:
-            return None
-        with contextlib.suppress(SearchLimitError):
-            while (lacking := self.lacking(found)) and self._at(ratios, lacking - 1):
-                found = next(filter(None, (self._at([ratio], lacking - 1) for ratio in ratios)))
-        return found
+    def ever_better_led(self, ratios: Sequence[int]) -> Iterator[Army]:
+        """Armies at any of the ratios, of which the last lacks the fewest officers. An earlier ratio breaks a tie."""
+        found = self.at_first_of(ratios)
+        while found:
+            yield found
+            if not ((lacking := self.lacking(found)) and self._at(ratios, lacking - 1)):
+                return
+            found = next(filter(None, (self._at([ratio], lacking - 1) for ratio in ratios)))
 
     def _at(self, ratios: Collection[int], most_lacking: int) -> Army | None:
         """An army that has one of the ratios and lacks no more officers than this, if there is any."""

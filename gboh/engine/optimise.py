@@ -114,8 +114,10 @@ def best_by(measure: Measure, army: Army, terms: Terms, wishes: Wishes, clock: C
     greedy = with_staff(with_troops(army, terms, wishes, best_value, at_once), staff_of(builder.first, terms))
     found, stopped = _scored(greedy, measure, terms), ""
     try:
-        if led := builder.best_led(by_preference(terms.rules) if measure.ratio is None else [measure.ratio]):
+        led = None
+        for led in builder.ever_better_led(by_preference(terms.rules) if measure.ratio is None else [measure.ratio]):
             found += _scored(led, measure, terms)
+        if led:
             start = greedy if search.lacking(greedy) <= search.lacking(led) else led
             for within in _widening(start, wishes.bounds(army)):
                 # One at a time, since the clock may stop the search.
