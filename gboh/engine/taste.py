@@ -13,6 +13,7 @@ from statistics import fmean
 from gboh.in_force.terms import Terms
 from gboh.rules.buying import Buyer, Offer
 from gboh.rules.counters import Counter, Leader, Role
+from gboh.rules.formations import legions
 from gboh.rules.nation import Nation
 from gboh.search.bounds import Worth, added_up, likeness
 
@@ -35,7 +36,7 @@ class Taste:
         listed = terms.nation.infantry.counters + terms.nation.mounted.counters
         self._liking = {one.id: self._liking_for([one]) for one in listed}
         self._legion: dict[str, list[str]] = {}  # of each counter that has one
-        for members in _legions(terms.nation):
+        for members in legions(terms.nation).values():
             ids = [one.id for one in members]
             liking = self._liking_for(members) * (FIRST if any(id_ in begun for id_ in ids) else 1)
             self._liking |= {id_: liking + self._liking[id_] / FIRST for id_ in ids}  # Its own liking breaks a tie.
@@ -96,11 +97,3 @@ def _known_for(nation: Nation) -> Tally[str]:
     """How many he wants of each counter on his nation's card. A legion of several kinds stands for any other."""
     sizes = {one.id: formation.size or 0 for formation, members in nation.members.items() for one in members}
     return Tally({id_: sizes.get(id_, KNOWN_FOR) for id_ in nation.look.counters})
-
-
-def _legions(nation: Nation) -> Iterable[list[Counter]]:
-    """The counters of each formation, with those of the formations that go beside it."""
-    legions: dict[str, list[Counter]] = {}
-    for formation, members in nation.members.items():
-        legions.setdefault(formation.beside or formation.name, []).extend(members)
-    return legions.values()

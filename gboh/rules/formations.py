@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gboh.rules.army import MOST_COUNTERS, Army
-from gboh.rules.counters import Category, Role
+from gboh.rules.counters import Category, Counter, Role
 from gboh.rules.findings import Code, Finding
 from gboh.rules.nation import CommandRules, Formation, Nation
 from gboh.words import counted, listed
@@ -39,6 +39,14 @@ class Unit(NamedTuple):
     counters: int
     full: int  # counters, when it is complete
     lacks_officer: bool = False
+
+
+def legions(nation: Nation) -> dict[str, list[Counter]]:
+    """The counters of each formation, with those of the formations that go beside it, under its name."""
+    found: dict[str, list[Counter]] = {}
+    for formation, members in nation.members.items():
+        found.setdefault(formation.beside or formation.name, []).extend(members)
+    return found
 
 
 def shares_officers(nation: Nation) -> bool:
