@@ -11,8 +11,10 @@ from gboh.engine import steps
 from gboh.engine.check import MAY_MEND, Status, Verdict, check
 from gboh.engine.lookahead import Outlook, outlook
 from gboh.in_force.terms import Terms
+from gboh.remedies import Note, Wording
 from gboh.rules.army import Army
 from gboh.rules.counters import Category, Elite, Leader, Piece, flagged
+from gboh.rules.findings import Code
 from gboh.search.clock import Clock
 
 MOST_REMEMBERED = 256
@@ -53,6 +55,16 @@ class Choices:
             return f"{how} {spent:,}, where buying ends, but no order of these picks is legal"
         left = f"{band.limit - spent:,} points left{' after it' if is_ahead else ''}"
         return f"the {left} cannot both fill the cycle's other slots and end at {band}"
+
+    def why_stuck(self, wording: Wording) -> list[str]:
+        """Why the category cannot become legal. It says nothing of buying more, since no purchase helps."""
+        errors = [f for f in self.verdict.errors if f.category is self.category and f.code not in MAY_MEND]
+        reasons = [Note(finding.problem, finding.remedy).message(wording) for finding in errors]
+        if errors and all(finding.code is Code.DEAD_END for finding in errors):
+            reasons = [f"{self.why_no_finish(self.verdict.spent[self.category])}."]
+        return [text[0].upper() + text[1:] for text in reasons] or [
+            "Your collection has too few counters to finish this."
+        ]
 
     @cached_property
     def rows(self) -> list["Row"]:

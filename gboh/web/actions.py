@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import replace
 
+from gboh.core.advice import swapped
 from gboh.core.building import Request, build, emptied, start_from
 from gboh.core.buying import buy, remove, set_elite
 from gboh.core.checking import repaired
@@ -75,13 +76,10 @@ def act(army: Army, setup: Setup, ask: Ask) -> tuple[Army, Outcome]:
 def _swapped(army: Army, target: str, setup: Setup) -> Army:
     """`target` has up to three lists of ids: those to drop, those to add, and the leaders who give up Elite."""
     drops, adds, plain, *_ = [*target.split(" "), "", ""]
-    for id_ in filter(None, plain.split(",")):
-        army = set_elite(army, _known(id_, army), Elite.NONE, setup)
-    for id_ in filter(None, drops.split(",")):
-        army = remove(army, id_)
-    for id_ in filter(None, adds.split(",")):
-        army = buy(army, _known(id_, army), setup, any_order=True)
-    return army
+    dropped, added, made_plain = (list(filter(None, ids.split(","))) for ids in (drops, adds, plain))
+    for id_ in added + made_plain:
+        _known(id_, army)
+    return swapped(army, dropped, added, made_plain, setup)
 
 
 def _search(start: Army, action: str, setup: Setup, ask: Ask) -> tuple[Army, Outcome]:

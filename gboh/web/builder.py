@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
-from gboh.core import shipped
+from gboh.core import advice, shipped
 from gboh.core.building import ADAPTED, has_own_name
 from gboh.core.opening import need_its_rules, under
 from gboh.core.setup import Setup
@@ -22,9 +22,9 @@ from gboh.rules.army import Army
 from gboh.rules.counters import MISSILES, TYPES, Category, Elite, count_estimated
 from gboh.rules.findings import CHANGES, Code
 from gboh.rules.formations import officers_lacking
-from gboh.web import advice, keeping, player_setup
+from gboh.web import keeping, player_setup
 from gboh.web.actions import KEEPING_PICKS, Outcome, UnknownActionError, act
-from gboh.web.advice import Refusal
+from gboh.web.advice import Refusal, detour, refusal
 from gboh.web.army_links import address, army_in, pairs_of, query_of, size_problem
 from gboh.web.autosave import Draft, picks_digest
 from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, Browser, Tab
@@ -83,7 +83,7 @@ def army(ask: Ask) -> Answer:
     except GbohError as error:
         action, _, id_ = ask.params["do"].partition(" ")
         if action == "buy":
-            return _show(ask, before, setup, _Step(refused_pick=advice.refusal(before, setup, id_, error)))
+            return _show(ask, before, setup, _Step(refused_pick=refusal(before, setup, id_, error)))
         afresh = ("best" if action == "optimise" else "surprise") if isinstance(error, PicksRuleOutError) else ""
         return _show(ask, before, setup, _Step(refusal=error.message(WORDING), afresh=afresh))
     onward = address(after.afresh(), setup.rules, ask)
@@ -177,7 +177,7 @@ def _show(ask: Ask, army: Army, setup: Setup, step: _Step) -> Answer:
         field=drawn_up(army, verdict.terms),
         ratio=ratio,
         way_out=way_out,
-        detour=None if way_out else advice.detour(move, setup, bool(stuck)),
+        detour=None if way_out else detour(move, setup, bool(stuck)),
         state=pairs_of(army, setup.rules, ask),
         said=[*_news(ask, verdict), *step.said],
         step=step,

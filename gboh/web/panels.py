@@ -3,21 +3,20 @@
 from collections import Counter as Tally
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from markupsafe import Markup
 
 from gboh.core.choices import Choices, Row
-from gboh.engine.check import MAY_MEND, Status
+from gboh.core.go_around import GoAround, go_around
+from gboh.engine.check import Status
 from gboh.in_force.terms import Terms
-from gboh.remedies import Note
 from gboh.render.html import page
 from gboh.reports.columns import LEADER_RATINGS
 from gboh.reports.list_sheet import limits_in_words
 from gboh.reports.roster import cycle_in_words
-from gboh.rules.buying import Purchase
 from gboh.rules.counters import Category, Counter, Elite, Leader, Role, group_name
-from gboh.rules.cycle import Cycle, Substitution
+from gboh.rules.cycle import Cycle
 from gboh.rules.findings import Code
 from gboh.rules.ruleset import Band
 from gboh.web.advice import Refusal
@@ -80,20 +79,6 @@ class Group(NamedTuple):
         return self.rows[: len(self.rows) - len(self.folded)]
 
 
-class Slot(NamedTuple):
-    group: str
-    state: Literal["filled", "skipped", "next", "open"]
-
-
-class GoAround(NamedTuple):
-    number: int
-    slots: list[Slot]
-
-    @property
-    def due(self) -> str:
-        return next((slot.group for slot in self.slots if slot.state == "next"), "")
-
-
 @dataclass(frozen=True)
 class Panel:
     category: Category
@@ -121,7 +106,7 @@ class Panel:
 def panel(choices: Choices, added: Tally[str], refusal: Refusal | None) -> Panel:
     verdict, category, terms = choices.verdict, choices.category, choices.verdict.terms
     cycle = Cycle() if category is Category.LEADERS else terms.markets[category].cycle
-    go_around = _go_around(choices, cycle) if cycle.runs and choices.status is Status.UNFINISHED else None
+    under_way = go_around(choices)
     by_code: dict[str, list[RowView]] = {}
     for row in choices.rows:
         code = row.piece.group if isinstance(row.piece, Counter) else row.piece.role
@@ -131,8 +116,8 @@ def panel(choices: Choices, added: Tally[str], refusal: Refusal | None) -> Panel
         verdict.spent[category],
         terms.bands[category],
         choices.status,
-        go_around,
-        _why_stuck(choices) if choices.status is Status.ILLEGAL else _way_on(choices, go_around),
+        under_way,
+        choices.why_stuck(WORDING) if choices.status is Status.ILLEGAL else _way_on(choices, under_way),
         [*([f"The cycle is {cycle_in_words(cycle)}."] if cycle.runs else []), *limits_in_words(terms, category)],
         [Group(code, _name_of(code), rows) for code, rows in by_code.items()],
         [f.message(WORDING) for f in verdict.findings if f.code is Code.NO_OFFICER and category is Category.LEADERS],
@@ -141,51 +126,6 @@ def panel(choices: Choices, added: Tally[str], refusal: Refusal | None) -> Panel
 
 def _name_of(code: str) -> str:
     return code.label if isinstance(code, Role) else group_name(code) or code
-
-
-def _go_around(choices: Choices, cycle: Cycle) -> GoAround | None:
-    """The first go-around with a slot to fill. He may pick in any order, so later slots can be filled already."""
-    verdict, offers = choices.verdict, choices.verdict.terms.markets[choices.category].offers
-    if buyer := verdict.buyers.get(choices.category):
-        bought = Tally(step.slot_group for step in buyer.steps() if isinstance(step, Purchase))
-    else:
-        bought = Tally(offers[id_].group for id_ in verdict.army.known(choices.category))
-    on_offer = {offers[id_].group for id_ in choices.outlook.buy} & set(cycle.slots)
-    if not on_offer:
-        return None
-    number, filled = 1, _fill(cycle, bought)
-    while all(filled[n] for n, group in enumerate(cycle.slots) if group in on_offer):
-        number, filled = number + 1, _fill(cycle, bought)
-    slots: list[Slot] = []
-    for group, is_filled in zip(cycle.slots, filled, strict=True):
-        if is_filled:
-            slots.append(Slot(group, "filled"))
-        elif group not in on_offer:
-            slots.append(Slot(group, "skipped"))
-        else:
-            slots.append(Slot(group, "open" if any(slot.state == "next" for slot in slots) else "next"))
-    return GoAround(number, slots)
-
-
-def _fill(cycle: Cycle, bought: Tally[str]) -> list[bool]:
-    """Take one go-around's counters out of those bought, and say which slots have one. Stand-ins take what is left."""
-    filled = [False] * len(cycle.slots)
-    own = (Substitution(group, group, len(filled)) for group in dict.fromkeys(cycle.slots))
-    for buy, instead_of, up_to in (*own, *cycle.substitutions):
-        empty = [n for n, group in enumerate(cycle.slots) if group == instead_of and not filled[n]]
-        for n in empty[: min(up_to, bought[buy])]:
-            filled[n] = True
-            bought[buy] -= 1
-    return filled
-
-
-def _why_stuck(choices: Choices) -> list[str]:
-    """Why a category cannot become legal. It says nothing of buying more, since no purchase helps."""
-    errors = [f for f in choices.verdict.errors if f.category is choices.category and f.code not in MAY_MEND]
-    reasons = [Note(finding.problem, finding.remedy).message(WORDING) for finding in errors]
-    if errors and all(finding.code is Code.DEAD_END for finding in errors):
-        reasons = [f"{choices.why_no_finish(choices.verdict.spent[choices.category])}."]
-    return [text[0].upper() + text[1:] for text in reasons] or ["Your collection has too few counters to finish this."]
 
 
 def _way_on(choices: Choices, go_around: GoAround | None) -> list[str]:
