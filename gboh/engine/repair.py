@@ -24,7 +24,7 @@ from gboh.search.bounds import Bounds, likeness
 from gboh.search.clock import Clock
 from gboh.search.leaders import FoundStaff, staffs, staffs_for_demands
 from gboh.search.troops import TroopSearch
-from gboh.words import matches, nearest
+from gboh.words import listed, matches, nearest
 
 MOST_TYPOS = 20
 FURTHER = (2, 4, 8)  # So many changes more than the smallest repair are tried in turn, to avoid overspending.
@@ -54,8 +54,11 @@ class Repair:
         drop, add, give = ("dropped", "added", "gave") if done else ("drop", "add", "give")
         name_of, steps = self.before.name_of, []
         for category in Category:
-            parts = [f"{drop} {count} {name_of(id_)}" for id_, count in self.dropped(category).items()]
-            parts += [f"{add} {count} {name_of(id_)}" for id_, count in self.added(category).items()]
+            parts = [
+                f"{verb} {listed(f'{count} {name_of(id_)}' for id_, count in ids.items())}"
+                for verb, ids in ((drop, self.dropped(category)), (add, self.added(category)))
+                if ids
+            ]
             for id_ in {**self.before.elite, **self.after.elite} if category is Category.LEADERS else ():
                 level = self.after.elite.get(id_, Elite.NONE)
                 if level is not self.before.elite.get(id_) and id_ not in self.dropped(category):
