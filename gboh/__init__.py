@@ -9,7 +9,18 @@ from gboh.errors import GbohError, ImpossibleError, InputError
 from gboh.version import __version__
 
 if TYPE_CHECKING:
-    from gboh.api import build, check, complete, export, load_army, load_nation, load_rules, nations, save_army
+    from gboh.api import (
+        build,
+        check,
+        complete,
+        export,
+        load_army,
+        load_nation,
+        load_rules,
+        nations,
+        save_army,
+        to_frame,
+    )
     from gboh.engine.check import Verdict
     from gboh.rules.army import Army
 
@@ -29,6 +40,7 @@ __all__ = [
     "load_rules",
     "nations",
     "save_army",
+    "to_frame",
 ]
 
 

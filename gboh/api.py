@@ -21,6 +21,8 @@ from gboh.rules.nation import Nation
 from gboh.rules.ruleset import RULES_1996, Rules
 
 if TYPE_CHECKING:
+    from pandas import DataFrame
+
     from gboh.disk.access import Disk
     from gboh.disk.workspace import Workspace
 
@@ -50,10 +52,7 @@ def build(
     nation: Nation | str | Path, rules: AnyRules = RULES_1996, *, seed: int | None = None, points: int | None = None
 ) -> Army:
     """A complete legal army, which remembers its rules. The same seed gives the same army."""
-    if isinstance(nation, str) and isinstance(rules, Setup):
-        nation = rules.lists.find(nation)
-    army = Army(nation if isinstance(nation, Nation) else load_nation(nation), points=points)
-    return complete(army, rules, seed=seed)
+    return complete(Army(_nation(nation, rules), points=points), rules, seed=seed)
 
 
 def complete(army: Army, rules: AnyRules | None = None, *, seed: int | None = None) -> Army:
@@ -89,6 +88,21 @@ def export(army: Army, path: str | Path, rules: AnyRules | None = None, *, force
     verdict = judging.check(army, rules)
     data = roster_as(roster(verdict), format_of(Path(path), ROSTER_FORMATS), origin=origin(army, Path(path)))
     _disk_for(army, army.file).write([Output(Path(path), data)], lambda _: force)
+
+
+def to_frame(subject: Army | Nation | str | Path, rules: AnyRules | None = None) -> "DataFrame":
+    """A pandas table with a row for each kind of counter and leader that a nation's list has, or that an army has."""
+    from gboh.reports.frames import frame
+
+    if isinstance(subject, Army):
+        return frame(check(subject, rules), only_bought=True)
+    return frame(check(Army(_nation(subject, rules)), rules), only_bought=False)
+
+
+def _nation(nation: Nation | str | Path, rules: AnyRules | None) -> Nation:
+    if isinstance(nation, str) and isinstance(rules, Setup):
+        return rules.lists.find(nation)
+    return nation if isinstance(nation, Nation) else load_nation(nation)
 
 
 def _is_in_its_file(army: Army) -> bool:
