@@ -162,7 +162,7 @@ def test_any_order_will_do_and_a_legal_one_is_shown(run):
 def test_the_purchases_are_told(run):
     write_army(infantry=["phalanx", "2 peltast", "phalanx", "peltast"], mounted=["2 companion", "2 scout"])
     edit("drill.toml", "max = 1, cost = 51", "max = 0, cost = 51")
-    out = run("check army.toml").out
+    out = run("check army.toml --full").out
     assert "Go-around 1: Phalanx; Peltast; Peltast (LI instead of SK). Spent 110." in out
     assert "Go-around 1: 2 × Companion; Scout; EL skipped (used up). Spent 230." in out
     assert "Go-around 2: 2 × HC skipped (70 left, cheapest 90); Scout. Spent 280." in out
@@ -221,7 +221,7 @@ def test_a_rules_file_moves_the_numbers(run, rules, points, ratio):
     write("rules.toml", rules)
     rout = run("check army.toml --rules rules.toml --json").json["rout"]
     assert (rout["points"], rout["ratio"]) == (points, ratio)
-    assert "Rules that differ from 1996" in run("check army.toml --rules rules.toml").out
+    assert "Rules that differ from 1996" in run("check army.toml --rules rules.toml --full").out
 
 
 def test_a_rules_file_names_the_nations_and_hears_of_typos(run):
@@ -337,6 +337,6 @@ def test_many_files_come_back_in_order(start):
 
 def test_a_house_split_keeps_its_name_when_only_a_tolerance_changes(run):
     write("rules.toml", "tolerances.leaders = 20")
-    assert "A house split: Infantry 200" in run("check army.toml --rules rules.toml").out
+    assert "A house split: Infantry 200" in run("check army.toml --rules rules.toml --full").out
     write("rules.toml", "limits.mounted = 290")
-    assert "Limits from the house rules: Infantry 200" in run("check army.toml --rules rules.toml").out
+    assert "Limits from the house rules: Infantry 200" in run("check army.toml --rules rules.toml --full").out

@@ -107,7 +107,7 @@ def test_the_encoding_of_an_army_and_its_list_can_be_named(run, drill, monkeypat
     write("club.toml", 'name = "Épée"')
     assert "set GBOH_ENCODING" in run("check army.toml", code=2).err
     monkeypatch.setenv("GBOH_ENCODING", "mac-roman")
-    said = run("check army.toml --rules club.toml").out
+    said = run("check army.toml --rules club.toml --full").out
     assert [name for name in ("Armée légère", "Phalange légère", "Épée") if name not in said] == []
     run("remove army.toml scout")
     assert "Armée légère" in read("army.toml")

@@ -151,7 +151,7 @@ def test_own_lists_stand_beside_the_shipped(run):
     assert (names["my-drill"], names["greek"]) == ("Drill", "Greek city-states")
     assert "broken.toml" in result.err
     assert "another list already has this id" in result.err
-    assert "not one that comes with gboh" in run("build my-dr").out
+    assert "not one that comes with gboh" in run("build my-dr --full").out
     assert "not one that comes with gboh" not in run("build greek").out
 
 

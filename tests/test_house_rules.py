@@ -94,7 +94,7 @@ def test_the_page_of_old_and_new_prices_says_who_is_still_playable(run):
     assert "| Kinsmen | HC | 87 | 44 |" in page
     assert "| Early Macedonian | NO |" in page  # All its horse then costs about 800.
     assert "| Persian | yes |" in page
-    assert "cavalry 50% cheaper" in run("build persian --rules taste.toml").out
+    assert "cavalry 50% cheaper" in run("build persian --rules taste.toml --full").out
 
 
 def test_rules_are_written_as_they_were_read():

@@ -60,7 +60,8 @@ def test_all_forms_agree(run):
         figures = rf"{name}\D*{count}\b.{{0,70}}?\b{cost}\D+{loss}\b"
         shown = f"{count} × " if loss_name(name) == "Rout Points" else ""
         assert re.search(rf"{shown}{name}\b.{{0,70}}? Cost {cost} {loss_name(name)} {loss}\b", words("html")), name
-        for form in ("txt", "md", "bbcode"):
+        assert re.search(rf"(?m)^- ({count} )?{name}\b.* \({cost}, {loss}\)$", read("r.txt")), name
+        for form in ("md", "bbcode"):
             assert re.search(figures, words(form)), (form, name)
         row = labelled("r.xlsx", data_only=True)[name]
         assert (row[2].value, row[4].value, row[6].value) == (count, cost, loss)
@@ -84,8 +85,8 @@ def test_rout_points_have_one_name_but_scripts_keep_their_heading(run):
     export(run)
     for text in (*map(words, ("html", "txt", "md", "bbcode")), run("show drill.toml").out):
         assert not re.search(r"\bRP\b|Rout \d|Rout \|", text)
-    assert "Cost 60, Rout Points 14" in words("txt")
-    assert re.search(r"Rout\s*\n.* Cost +Points", run("show drill.toml").out)
+    assert "Infantry (cost, Rout Points): - 2 Phalanx: PH HX2 SZ10 TQ7 MA4/5 (60, 14)" in words("txt")
+    assert re.search(r"Cost +Rout Points", run("show drill.toml").out)
     assert read("r.csv").splitlines()[0].endswith("Type,HX,MS,SZ,TQ,MA,Initiative,Elite,Count,Cost,Rout,Basis,Value")
 
 
@@ -95,7 +96,7 @@ def test_a_leader_shows_every_rating_that_he_has_and_no_other_but_an_assumed_lin
     king = gboh.load_nation("drill.toml").pieces["king"]
     assert leader_ratings(king) == [("Initiative", 7), ("Range", 9), ("Strategy", 0), ("Combat", 6)]
     assert "King Overall Commander Initiative 7 Range 9 Line 2* Strategy 0 Combat 6 Cost 60" in words("html")
-    assert "Role OC, Init 7, Range 9, Line 2*, Strat 0, Cbt 6," in words("txt")
+    assert "King: OC I7 R9 L2* S0 Cb6 (60, 35)" in words("txt")
     assert re.search("Role +Init +Range +Strat +Cbt +Max", run("show drill.toml").out)
 
 

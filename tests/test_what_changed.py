@@ -90,7 +90,7 @@ def test_the_app_and_the_command_line_name_each_change_and_those_of_the_army_fir
     printed = run("check saved.toml saved.toml --rules rules.toml", code=1).out
     assert re.findall(r"(?m)^    (.*?) \[", printed) == [*TOUCHING, *OTHERS] * 2
     assert "As it was built: legal, 575 of 600 spent, routs at 23." in printed
-    assert f"- {OTHERS[1]} [price-changed]" in run("check saved.toml --rules rules.toml", code=1).out
+    assert f"- {OTHERS[1]} [price-changed]" in run("check saved.toml --rules rules.toml --full", code=1).out
     assert {
         "code": "price-changed",
         "message": "Guard: price 50 to 55",

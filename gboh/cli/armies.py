@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from gboh.cli import options as shared
-from gboh.cli import terminal
+from gboh.cli import terminal, verdicts
 from gboh.cli.inputs import editing, judge, lacking, warn_of_doubt
 from gboh.cli.outputs import consent, say_written
 from gboh.cli.wording import WORDING, warn_of
@@ -20,12 +20,13 @@ from gboh.disk.swap import real
 from gboh.disk.workspace import Workspace, army_output
 from gboh.engine.check import Verdict
 from gboh.engine.optimise import Objective
+from gboh.errors import InputError
 from gboh.remedies import Note, Way
 from gboh.render.document import Paper
 from gboh.render.formats import format_of
 from gboh.reports.roster import Roster, roster
-from gboh.reports.roster_document import roster_document
 from gboh.reports.roster_files import ROSTER_FORMATS, roster_as
+from gboh.rules.army import Army
 from gboh.rules.counters import Elite
 from gboh.rules.findings import Code
 from gboh.rules.formations import Officers
@@ -87,6 +88,7 @@ def build(
     seconds: shared.TimeOption = DEFAULT_SECONDS,
     paper: shared.PaperOption = Paper.LETTER,
     force: shared.ForceOption = False,
+    full: shared.FullOption = False,
     as_json: shared.JsonOption = False,
 ) -> None:
     """Buy a complete legal army."""
@@ -101,7 +103,7 @@ def build(
         warn_of(warnings)
     built = building.build(army, request, workspace.setup, shared.clock(seconds))
     workspace.disk.write(_outputs(built.verdict, paths, paper), consent(force))
-    _report(built._replace(seed=None) if start else built, saves[0] if saves else None, paths, as_json)
+    _report(built._replace(seed=None) if start else built, saves[0] if saves else None, paths, full, as_json)
 
 
 def complete(
@@ -120,6 +122,7 @@ def complete(
     seconds: shared.TimeOption = DEFAULT_SECONDS,
     paper: shared.PaperOption = Paper.LETTER,
     force: shared.ForceOption = False,
+    full: shared.FullOption = False,
     as_json: shared.JsonOption = False,
 ) -> None:
     """Buy the rest of an army, keeping all that it has."""
@@ -132,21 +135,22 @@ def complete(
         warn_of_doubt(editor.army.nation, editor.setup)
         built = building.build(editor.army, request, editor.setup, shared.clock(seconds))
         editor.save(built.verdict.army, _outputs(built.verdict, paths, paper), consent(force))
-    _report(built, file, [file, *paths], as_json)
+    _report(built, file, [file, *paths], full, as_json)
     warn_of(map(Note, lacking(built.verdict.army, editor.setup)), file)
 
 
 def export(
     file: shared.ArmyArgument,
     outputs: Annotated[
-        list[Path],
+        list[Path] | None,
         typer.Option(
             "--output",
             "-o",
             metavar="FILE",
-            help=f"A file to write: {' '.join(ARMY_FORMATS)}. May be repeated.",
+            help=f"A file to write: {' '.join(ARMY_FORMATS)}. May be repeated. "
+            "Without it, the .html and the .xlsx are written beside the army's file, and named after it.",
         ),
-    ],
+    ] = None,
     rules: shared.RulesOption = None,
     handicap: shared.HandicapOption = 0,
     allies: Annotated[
@@ -161,11 +165,19 @@ def export(
     """Write an army's roster. An illegal or unfinished one is marked as such."""
     workspace = Workspace(rules)
     verdict = judge(file, workspace)
+    outputs = outputs or _beside(file, verdict.army)
     sheet = roster(verdict, WORDING, handicap, not no_purchase_order, [judge(one, workspace) for one in allies or []])
     workspace.disk.write(_outputs(verdict, outputs, paper, sheet), consent(force))
     say_written(outputs)
     if not verdict.legal:
         warn_of([Note(f"The army is {verdict.status}, and the roster says so.", Way.SEE_REASONS)])
+
+
+def _beside(file: Path, army: Army) -> list[Path]:
+    """Where an army's two sheets go if the player names no file. He may have given one of them as the army."""
+    if not army.file:
+        raise InputError("A code has no file that its sheets could be named after.", "Add -o roster.html, say.")
+    return [file.with_suffix(ending) for ending in (".html", ".xlsx") if ending != file.suffix.lower()]
 
 
 def _outputs(verdict: Verdict, paths: Sequence[Path], paper: Paper, sheet: Roster | None = None) -> list[Output]:
@@ -181,7 +193,7 @@ def _outputs(verdict: Verdict, paths: Sequence[Path], paper: Paper, sheet: Roste
     ]
 
 
-def _report(built: Built, file: Path | None, paths: list[Path], as_json: bool) -> None:
+def _report(built: Built, file: Path | None, paths: list[Path], full: bool, as_json: bool) -> None:
     how: dict[str, object] = {"seed": built.seed}
     remark = f"--seed {built.seed} buys this army again."
     if built.optimum:
@@ -193,7 +205,9 @@ def _report(built: Built, file: Path | None, paths: list[Path], as_json: bool) -
     if as_json:
         shared.print_json({"file": file and str(file), **built.verdict.to_json(WORDING), **how})
         return
-    terminal.show(roster_document(roster(built.verdict, WORDING)))
+    if not full:
+        verdicts.show_counters(roster(built.verdict, WORDING))
+    (verdicts.in_full if full else verdicts.in_brief)(str(file or built.verdict.army.nation.name), built.verdict)
     if built.optimum or built.seed is not None:
         terminal.say(remark)
     warn_of(finding.note for finding in built.verdict.findings if finding.code is Code.SIZE_FIXED)

@@ -14,28 +14,19 @@ from typing import Annotated, NamedTuple
 import typer
 
 from gboh.cli import options as shared
-from gboh.cli import terminal
+from gboh.cli import terminal, verdicts
 from gboh.cli.inputs import editing, lacking, warn_of_doubt
-from gboh.cli.wording import WORDING, explained, warn_of, with_code
+from gboh.cli.wording import WORDING, explained, warn_of
 from gboh.core import checking, owning
 from gboh.disk.workspace import ArmyIn, Workspace, each_army
 from gboh.engine import check as judging
 from gboh.engine.check import Verdict
 from gboh.engine.repair import Repair
 from gboh.errors import GbohError, InputError
-from gboh.in_force.changes import Line
-from gboh.in_force.fingerprints import is_standard
 from gboh.remedies import Note
-from gboh.render.document import Block, Bullets, Heading, Text, section
-from gboh.reports import what_changed
-from gboh.reports.provenance import judged_by
-from gboh.reports.roster import roster
-from gboh.reports.roster_document import roster_document
 from gboh.reports.what_changed import outcome
-from gboh.rules.findings import Finding
 from gboh.rules.nation import Nation
 from gboh.search.clock import DEFAULT_SECONDS, Clock
-from gboh.words import counted
 
 MOST_FILES_TO_ADVISE = 20
 ADVICE_SECONDS = 2.0
@@ -51,6 +42,7 @@ class Job(NamedTuple):
     points: int | None
     seconds: float
     fix: bool
+    full: bool
     as_json: bool
     how_many: int
 
@@ -58,6 +50,7 @@ class Job(NamedTuple):
 def check(
     files: Annotated[list[str], typer.Argument(metavar="ARMY", help="Army files, rosters or codes.")],
     fix: Annotated[bool, typer.Option("--fix", help="Make the smallest change that makes each army legal.")] = False,
+    full: shared.FullOption = False,
     points: shared.PointsOption = None,
     rules: shared.RulesOption = None,
     collection: shared.CollectionOption = None,
@@ -65,7 +58,7 @@ def check(
     as_json: shared.JsonOption = False,
 ) -> None:
     """Give the verdict on armies, with the reasons and the smallest repair."""
-    job = Job(rules, collection, points, seconds, fix, as_json, len(files))
+    job = Job(rules, collection, points, seconds, fix, full, as_json, len(files))
     if fix or len(files) < FILES_WORTH_SHARING:
         raise typer.Exit(_check_all(job, files))
     Workspace(rules, collection)  # A bad rules file is reported once, before any work is shared out.
@@ -78,12 +71,12 @@ def _check_all(job: Job, files: Sequence[str]) -> int:
     for file in files:
         try:
             with workspace.disk.holding(Path(file)) if job.fix else nullcontext():
-                verdicts = list(_check_file(job, file, workspace))
+                judged = list(_check_file(job, file, workspace))
         except GbohError as error:
             _report_failure(job, file, error)
-            verdicts = [None]
-        nations |= {verdict.army.nation.id: verdict.army.nation for verdict in verdicts if verdict}
-        worst = max(worst, *(2 if verdict is None else 0 if verdict.legal else 1 for verdict in verdicts))
+            judged = [None]
+        nations |= {verdict.army.nation.id: verdict.army.nation for verdict in judged if verdict}
+        worst = max(worst, *(2 if verdict is None else 0 if verdict.legal else 1 for verdict in judged))
     warn_of(workspace.at_hand.typos(nations.values()))
     return worst
 
@@ -110,8 +103,9 @@ def _check_one(job: Job, file: str, found: ArmyIn, workspace: Workspace) -> Verd
         shared.print_json({**whose, **verdict.to_json(WORDING), "repair": change, "lacks": short})
     else:
         whose_army = f"{found.name} ({verdict.army.player})" if verdict.army.player else found.name
-        show = _in_full if job.how_many == 1 else _in_brief
-        show(whose_army if found.number else file, verdict, advice, lacking(verdict.army, workspace.at_hand))
+        show = verdicts.in_full if job.full else verdicts.in_brief if job.how_many == 1 else verdicts.as_one_of_many
+        lacks = lacking(verdict.army, workspace.at_hand)
+        show(whose_army if found.number else file, verdict, lacks, _advice_lines(verdict, advice))
     return verdict
 
 
@@ -161,19 +155,6 @@ def _judge(job: Job, file: str, found: ArmyIn, workspace: Workspace) -> tuple[Ve
     return verdict, advice
 
 
-def _verdict_line(file: str, verdict: Verdict, lacks: list[str]) -> str:
-    """A referee may read no other line, so it names all that is not the standard game."""
-    game = "" if is_standard(verdict.terms) else f". {judged_by(verdict.terms)}"
-    if not verdict.legal:
-        return f"{file}: {verdict.status.upper()}, {counted(len(verdict.errors), 'error')}{game}"
-    rout = f", routs at {verdict.rout.routs_at}" if verdict.rout else ""
-    return f"{file}: LEGAL{rout}, fingerprint {verdict.fingerprint}{', but you cannot field it' * bool(lacks)}{game}"
-
-
-def _if_standard(verdict: Verdict) -> list[str]:
-    return [judged_by(verdict.terms)] if is_standard(verdict.terms) else []
-
-
 def _advice_lines(verdict: Verdict, advice: Advice) -> list[str]:
     if not isinstance(advice, Repair):
         return [explained(advice)] if advice else []
@@ -187,42 +168,3 @@ def _advice_lines(verdict: Verdict, advice: Advice) -> list[str]:
         steps = " ".join([*other.steps(), outcome(other, rules)])
         lines.append(f"That overspends, which lowers the Rout Ratio. To avoid that, {instead} this change. {steps}")
     return lines
-
-
-def _in_full(file: str, verdict: Verdict, advice: Advice, lacks: list[str]) -> None:
-    document = roster_document(roster(verdict, WORDING), findings=False)
-    is_good = verdict.legal and not lacks
-    blocks: list[Block] = [Text(""), Text(_verdict_line(file, verdict, lacks), "good" if is_good else "bad")]
-    blocks += [*map(Text, _if_standard(verdict)), *(Text(line, "bad") for line in lacks)]
-    blocks.append(Bullets([with_code(f) + (f" Rule: {f.code.rule}" if f.is_error else "") for f in _findings(verdict)]))
-    blocks += map(Text, _then_and_now(verdict))
-    for heading, changes in what_changed.sections(verdict.history).items():
-        blocks += section(heading, list(map(_with_codes, changes)))
-    if lines := _advice_lines(verdict, advice):
-        blocks += [Heading(lines[0]), Bullets(lines[1:])]
-    document.blocks += blocks
-    terminal.show(document)
-
-
-def _in_brief(file: str, verdict: Verdict, advice: Advice, lacks: list[str]) -> None:
-    details = [*_if_standard(verdict), *lacks, *map(with_code, _findings(verdict)), *_then_and_now(verdict)]
-    for heading, changes in what_changed.sections(verdict.history).items():
-        details += [f"{heading}:", *(f"  {_with_codes(line)}" for line in changes)]
-    terminal.say("\n  ".join([_verdict_line(file, verdict, lacks), *details, *_advice_lines(verdict, advice)]))
-
-
-def _findings(verdict: Verdict) -> list[Finding]:
-    """The findings but for the single changes, which are listed apart."""
-    changes = verdict.history.details
-    return [finding for finding in verdict.findings if finding not in changes]
-
-
-def _then_and_now(verdict: Verdict) -> list[str]:
-    before = what_changed.as_it_was(verdict.history, Clock(ADVICE_SECONDS))
-    if before is None:
-        return []
-    return [f"As it was built: {what_changed.standing(before)}.", f"Now: {what_changed.standing(verdict)}."]
-
-
-def _with_codes(line: Line) -> str:
-    return " ".join([str(line), *dict.fromkeys(f"[{change.code}]" for change in line.changes)])

@@ -16,6 +16,7 @@ from gboh.disk.workspace import Workspace
 from gboh.errors import GbohError, ImpossibleError
 from gboh.in_force.terms import Terms
 from gboh.render.document import Cell, Paper, Table, Text, section
+from gboh.reports.abbreviations import key, used_in
 from gboh.reports.provenance import basis_of
 from gboh.rules.counters import count_estimated
 from gboh.search.clock import DEFAULT_SECONDS
@@ -23,6 +24,8 @@ from gboh.search.clock import DEFAULT_SECONDS
 FieldingOption = Annotated[
     Path | None, typer.Option("--collection", metavar="FILE", help="Say which nations your counters can field.")
 ]
+
+FIGURES_WIDTH = 48  # of a row of a list, without its name and id
 
 
 def nations(
@@ -79,7 +82,10 @@ def show(
     if as_json:
         shared.print_json(full_data(terms))
     else:
-        sheet, armies = list_sheet(terms, names=terminal.width() >= 99), shipped.starting_armies(terms.nation)
+        pieces, armies = terms.pieces.values(), shipped.starting_armies(terms.nation)
+        room = terminal.width() - FIGURES_WIDTH - max((len(piece.id) for piece in pieces), default=0)
+        sheet = list_sheet(terms, names=all(len(piece.name) <= room for piece in pieces))
+        sheet.blocks += section("Abbreviations", [line.text for line in key(used_in(sheet.blocks, terms.nation))])
         sheet.blocks += section(
             "Starting armies, for 'gboh build --start'", [f"{id_}: {one.about}" for id_, one in armies.items()]
         )

@@ -77,6 +77,7 @@ CollectionOption = Annotated[
 ]
 HandicapOption = Annotated[int, handicap("--handicap", "the army's")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+FullOption = Annotated[bool, typer.Option("--full", help="Show the whole roster, with its purchases and sources.")]
 ForceOption = Annotated[bool, typer.Option("--force", help="Replace any file that is already there.")]
 PaperOption = Annotated[Paper, typer.Option("--paper", case_sensitive=False, help="The paper of a PDF.")]
 OutputsOption = Annotated[

@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, TextIO
 
-from gboh.render.document import Block, Bullets, Document, Heading, Table, Text
+from gboh.render.document import Block, Bullets, Document, Heading, Table, Text, Tone
 from gboh.words import printable
 
 if TYPE_CHECKING:
@@ -19,8 +19,11 @@ NAMES_WIDTH = 24  # the least for the first column of a grid
 _STYLES = {"plain": "", "strong": "bold", "good": "bold green", "bad": "bold red", "quiet": "dim"}
 
 
-def say(text: str = "") -> None:
-    _write(text, sys.stdout)
+def say(text: str = "", tone: Tone = "plain") -> None:
+    if tone != "plain" and sys.stdout.isatty():
+        show_blocks(Text(line, tone) for line in text.split("\n"))
+    else:
+        _write(text, sys.stdout)
 
 
 def warn(text: str) -> None:
@@ -36,7 +39,7 @@ def plain_warnings() -> Iterator[None]:
 
 
 def _write(text: str, stream: TextIO) -> None:
-    """Print a text, with its lines broken between words for a screen, and left whole for a program."""
+    """Print a message, with its lines broken between words for a screen, and left whole for a program."""
     lines = printable(text).split("\n")
     if stream.isatty():
         lines = [_wrapped(line, "", " " * (len(line) - len(line.lstrip()) + 2)) for line in lines]
@@ -44,7 +47,26 @@ def _write(text: str, stream: TextIO) -> None:
 
 
 def width() -> int:
-    return max(40, min(WIDEST, shutil.get_terminal_size().columns - 1)) if sys.stdout.isatty() else WIDEST
+    """The longest line of a document. A pipe or a file counts as 80 columns, unless the variable COLUMNS is set."""
+    columns = max(40, shutil.get_terminal_size().columns - 1)
+    return min(WIDEST, columns) if sys.stdout.isatty() else columns
+
+
+def height(blocks: Iterable[Block]) -> int:
+    """How many lines these blocks take, if no cell of a table is broken."""
+
+    def of_one(block: Block) -> int:
+        if isinstance(block, Table):
+            return len(block.rows) + 3 + _is_wide(block)
+        return isinstance(block, Heading) + sum(line.count("\n") + 1 for line in _lines(block))
+
+    return sum(map(of_one, blocks))
+
+
+def _lines(block: Heading | Text | Bullets) -> list[str]:
+    if not isinstance(block, Bullets):
+        return [_wrapped(printable(block.text))]
+    return [_wrapped(printable(item), "- ", "  ") for item in block.items]
 
 
 def _wrapped(text: str, first: str = "", rest: str = "") -> str:
@@ -55,7 +77,7 @@ def _wrapped(text: str, first: str = "", rest: str = "") -> str:
         subsequent_indent=rest,
         break_on_hyphens=False,
         break_long_words=False,
-    )
+    ).replace("\xa0", " ")
 
 
 def show(document: Document) -> None:
@@ -65,22 +87,18 @@ def show(document: Document) -> None:
 def show_blocks(blocks: Iterable[Block]) -> None:
     from rich.console import Console
 
-    console = Console(markup=False, emoji=False, highlight=False, width=width())
-
-    def line(text: str, style: str = "", first: str = "", rest: str = "") -> None:
-        text = printable(text)
-        console.out(_wrapped(text, first, rest) if console.is_terminal else first + text, style=style or None)
-
+    # Every Windows console has its own calls for colour, but not every one that claims to take escape codes does.
+    by_console_calls = sys.platform == "win32" and sys.stdout.isatty()
+    console = Console(markup=False, emoji=False, highlight=False, width=width(), legacy_windows=by_console_calls)
     for block in blocks:
         match block:
-            case Heading(text):
-                console.out("")
-                line(text, "bold")
-            case Text(text, tone):
-                line(text, _STYLES[tone])
-            case Bullets(items):
-                for item in items:
-                    line(item, "", "- ", "  ")
+            case Heading():
+                console.out("", *_lines(block), sep="\n", style="bold cyan")
+            case Text(_, tone):
+                console.out(*_lines(block), style=_STYLES[tone] or None)
+            case Bullets():
+                for line in _lines(block):
+                    console.out(line)
             case Table():
                 for part in _fitting(block) if block.tones is not None else [block]:
                     _table(console, part)
@@ -96,11 +114,17 @@ def _fitting(grid: Table) -> Iterator[Table]:
         yield Table(head, rows, tones={})
 
 
+def _is_wide(table: Table) -> bool:
+    """Whether it fits only with narrow gaps, and a line for each word of a heading."""
+    columns = zip(table.headings, *table.texts(), strict=True)
+    return sum(max(map(len, column)) + 2 for column in columns) - 2 > width()
+
+
 def _table(console: "Console", table: Table) -> None:
     from rich import box
     from rich.table import Table as RichTable
 
-    is_wide = len(table.headings) >= 9
+    is_wide = _is_wide(table)
     shown = RichTable(
         box=box.SIMPLE_HEAD,
         show_edge=False,

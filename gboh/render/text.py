@@ -10,7 +10,10 @@ NARROW = 60
 
 
 def plain(document: Document) -> str:
-    """Plain text that is narrow enough for mail and VASSAL's notes. A table becomes a list, to suit any font."""
+    """Plain text that is narrow enough for mail and VASSAL's notes.
+
+    A table becomes a list, to suit any font. The first cell of each row stays on one line.
+    """
 
     def wrap(text: str, first: str = "", rest: str = "") -> list[str]:
         return textwrap.wrap(text, NARROW, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False)
@@ -21,13 +24,13 @@ def plain(document: Document) -> str:
             case Heading(text):
                 lines += ["", *wrap(text), "-" * min(len(text), NARROW)]
             case Text(text):
-                lines += wrap(text)
+                lines += wrap(text) or [""]
             case Bullets(items):
                 lines += [line for item in items for line in wrap(item, "- ", "  ")]
             case Table():
                 lines += ["", *wrap(block.headings[0] + ":")]
                 for name, details in _entries(block, "\xa0"):
-                    lines += [*wrap(name, "- ", "  "), *wrap(details, "    ", "    ")]
+                    lines += [f"- {name}", *wrap(details, "    ", "    ")]
     return "\n".join(lines).replace("\xa0", " ") + "\n"
 
 

@@ -37,6 +37,8 @@ DEATH = Column("Death", "loss")  # A leader adds nothing to the army's Rout Poin
 
 # Each format begins a row with the name, in its own way.
 COUNTERS = (COUNT, *RATINGS, COST, ROUT)
+# Where a player decides what to buy, or glances at what he has
+AT_A_GLANCE = (TYPE, TQ, *(one._replace(heading=one.in_full or one.heading) for one in (SIZE, MA, MISSILE)))
 # Scripts read these headings, so they never change.
 IN_CSV = (
     *(Column("Id", "id"), *RATINGS, INITIATIVE._replace(heading="Initiative"), ELITE),

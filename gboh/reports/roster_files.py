@@ -23,7 +23,7 @@ def roster_as(
     """The web page of an army that is `seated` in a game begins with that game's losses."""
     mark = origin._replace(army=digest(roster.code.encode()))
     if format_ in TEXT_FORMATS:
-        document = roster_document(roster)
+        document = roster_document(roster, as_lines=format_ == ".txt")
         document.blocks += [Text(CODE_HELP, "quiet"), Text(roster.code, "quiet")]
         return document_as(document, format_, mark=mark)
     if format_ == ".xlsx":

@@ -1,0 +1,103 @@
+"""A verdict on the screen: in brief, so that it fits, or after the whole roster."""
+
+from collections.abc import Sequence
+
+from gboh.cli import terminal
+from gboh.cli.wording import WORDING, with_code
+from gboh.engine.check import Verdict
+from gboh.in_force.changes import Line
+from gboh.in_force.fingerprints import is_standard
+from gboh.render.document import Block, Bullets, Text, section
+from gboh.reports import what_changed
+from gboh.reports.abbreviations import key, used_in
+from gboh.reports.provenance import ESTIMATED, judged_by
+from gboh.reports.roster import Roster, roster
+from gboh.reports.roster_document import counters_in_brief, roster_document, verdict_in_brief
+from gboh.rules.findings import Code, Finding
+from gboh.search.clock import Clock
+from gboh.words import counted
+
+MOST_LINES = 20  # for a legal army
+EARLIER_SECONDS = 2.0  # to judge an army as it was built
+RECONSTRUCTED = "Prices are a reconstruction and not Sal Vasta's."
+
+
+def in_brief(name: str, verdict: Verdict, lacks: Sequence[str] = (), advice: Sequence[str] = ()) -> None:
+    """The verdict, the spending, the reasons and the repair. Notices follow for as long as they fit."""
+    sheet = roster(verdict, WORDING)
+    title = " · ".join(filter(None, [verdict.army.name, sheet.byline]))
+    head = [*map(Text, [title, *_if_standard(verdict), ""]), *verdict_in_brief(sheet), Text("")]
+    prices = [RECONSTRUCTED] if sheet.provenance.is_reconstruction else sheet.provenance.prices[:1]
+    notices = [with_code(one) for one in _findings(verdict) if not one.is_error and one.code is not Code.REORDERED]
+    notices += [*_then_and_now(verdict), *map(_with_codes, verdict.history.lines(touching=True))]
+    errors, first_line = list(map(with_code, verdict.errors)), _verdict_line(name, verdict, lacks)
+    for shown in range(min(len(notices), MOST_LINES), -1, -1):
+        more = f"{counted(len(notices) - shown, 'more notice')} and " * (shown < len(notices))
+        body = [Bullets([*errors, *notices[:shown]]), *_repair(advice)]
+        tail = [*key(used_in(body, verdict.army.nation)), Text(f"{prices[0]} --full has {more}the roster.", "quiet")]
+        tail += [Text(line, "bad") for line in lacks]
+        if not verdict.legal or terminal.height([Text(first_line), *head, *body, *tail]) <= MOST_LINES:
+            break
+    terminal.say(first_line, "good" if verdict.legal and not lacks else "bad")
+    terminal.show_blocks([*head, *body, *tail])
+
+
+def show_counters(sheet: Roster) -> None:
+    tables = counters_in_brief(sheet)
+    estimates = [Text(ESTIMATED, "quiet")] * sheet.has_estimates
+    terminal.show_blocks([*tables, *key(used_in(tables, sheet.verdict.army.nation)), *estimates, Text("")])
+
+
+def in_full(name: str, verdict: Verdict, lacks: Sequence[str] = (), advice: Sequence[str] = ()) -> None:
+    terminal.show(roster_document(roster(verdict, WORDING), findings=False))
+    terminal.say()
+    terminal.say(_verdict_line(name, verdict, lacks), "good" if verdict.legal and not lacks else "bad")
+    blocks: list[Block] = [*map(Text, _if_standard(verdict)), *(Text(line, "bad") for line in lacks)]
+    blocks.append(Bullets([with_code(f) + (f" Rule: {f.code.rule}" if f.is_error else "") for f in _findings(verdict)]))
+    blocks += map(Text, _then_and_now(verdict))
+    for heading, changes in what_changed.sections(verdict.history).items():
+        blocks += section(heading, list(map(_with_codes, changes)))
+    terminal.show_blocks([*blocks, *_repair(advice)])
+
+
+def as_one_of_many(name: str, verdict: Verdict, lacks: Sequence[str], advice: Sequence[str]) -> None:
+    details = [*_if_standard(verdict), *lacks, *map(with_code, _findings(verdict)), *_then_and_now(verdict)]
+    for heading, changes in what_changed.sections(verdict.history).items():
+        details += [f"{heading}:", *(f"  {_with_codes(line)}" for line in changes)]
+    terminal.say(_verdict_line(name, verdict, lacks), "good" if verdict.legal and not lacks else "bad")
+    for line in (*details, *advice):
+        terminal.say(f"  {line}")
+
+
+def _repair(advice: Sequence[str]) -> list[Block]:
+    return [Text(""), Text(advice[0], "strong"), Bullets(advice[1:]), Text("")] if advice else []
+
+
+def _verdict_line(name: str, verdict: Verdict, lacks: Sequence[str]) -> str:
+    """A referee may read no other line, so it names all that is not the standard game."""
+    game = "" if is_standard(verdict.terms) else f". {judged_by(verdict.terms)}"
+    if not verdict.legal:
+        return f"{name}: {verdict.status.upper()}, {counted(len(verdict.errors), 'error')}{game}"
+    rout = f", routs at {verdict.rout.routs_at}" if verdict.rout else ""
+    return f"{name}: LEGAL{rout}, fingerprint {verdict.fingerprint}{', but you cannot field it' * bool(lacks)}{game}"
+
+
+def _if_standard(verdict: Verdict) -> list[str]:
+    return [judged_by(verdict.terms)] if is_standard(verdict.terms) else []
+
+
+def _findings(verdict: Verdict) -> list[Finding]:
+    """The findings but for the single changes, which are listed apart."""
+    changes = verdict.history.details
+    return [finding for finding in verdict.findings if finding not in changes]
+
+
+def _then_and_now(verdict: Verdict) -> list[str]:
+    before = what_changed.as_it_was(verdict.history, Clock(EARLIER_SECONDS))
+    if before is None:
+        return []
+    return [f"As it was built: {what_changed.standing(before)}.", f"Now: {what_changed.standing(verdict)}."]
+
+
+def _with_codes(line: Line) -> str:
+    return " ".join([str(line), *dict.fromkeys(f"[{change.code}]" for change in line.changes)])
