@@ -15,7 +15,7 @@ def test_a_multiplier_follows_an_alias(run):
     edit("drill.toml", 'id = "scout"', 'aliases = ["scout"], id = "ranger"')
     write("rules.toml", "rout.multipliers = { scout = 6 }")
     assert run("check army.toml --rules rules.toml --json").json["rout"]["points"] == 64 + 30
-    assert "Scout counts 6 × TQ" in run("check army.toml --rules rules.toml").out
+    assert "Scout counts 6 × TQ" in run("check army.toml --rules rules.toml --full").out
 
 
 def test_stock_counts_caps_and_the_collection_everywhere(run):
@@ -25,8 +25,8 @@ def test_stock_counts_caps_and_the_collection_everywhere(run):
     edit("drill.toml", "[leaders]", '[leaders]\ncaps = [{ counters = ["mcc", "general"], max = 2 }]')
     write_army(infantry=[], leaders=["king"])
     out = run("next army.toml --collection owned.toml").out
-    assert re.search(r"Phalanx .* 60 +1\b", out)
-    assert re.search(r"Captain .* 10 +2\b", out)
+    assert re.search(r"Phalanx .* 60 +14 +1\b", out)
+    assert re.search(r"Captain .* 10 +9 +2\b", out)
 
 
 def test_doctrine_prices_from_a_rules_file_count_everywhere(run):

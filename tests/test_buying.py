@@ -34,7 +34,7 @@ def army(name="mine.toml"):
 
 def test_buy_remove_and_undo(run):
     run("new drill.toml mine.toml --player Ann")
-    assert "Points left: Infantry 115, Mounted 120, Leaders 100." in run("buy mine.toml PHAL pelt 2 companion").out
+    assert "Infantry 85/200   Mounted 180/300   Leaders 0/100" in run("buy mine.toml PHAL pelt 2 companion").out
     run("remove mine.toml companion phalanx")
     assert army().all_ids == ("peltast", "companion")
     run("undo mine.toml")
@@ -107,7 +107,7 @@ def test_next_marks_dead_ends(run):
 def test_next_says_what_a_free_pick_lacks(run):
     write_army("mine.toml", mounted=["elephant", "scout"])
     assert run("next mine.toml --json").json["mounted"]["lacks"] == ["companion", "companion"]
-    assert "still lacks, for instance, 2 Companion." in run("next mine.toml").out
+    assert "One way to finish: 2 Companion." in run("next mine.toml").out
 
 
 def test_the_dialogue(run, monkeypatch):
@@ -115,7 +115,7 @@ def test_the_dialogue(run, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO("1\nscoot\n99\narcher\npelt\nu\nl\nking\n"))
     out = run("buy mine.toml").out
     assert army().all_ids == ("phalanx", "king")
-    assert "go-around 1, slot 3 of 3: SK is due, or LI instead" in out
+    assert "Go-around 1   HI LI [SK]\nLI may replace SK." in out
     assert "Did you mean 'scout'?" in out
     monkeypatch.setattr("sys.stdin", io.StringIO("f\nq\n"))
     assert "The army is legal." in run("buy mine.toml").out

@@ -19,6 +19,8 @@ from gboh.words import matches
 class RefusedError(ImpossibleError):
     """A purchase that the rules or the collection do not allow."""
 
+    army: Army  # as it was at that point
+    wanted: str
     instead: Callable[[Clock], Outlook]  # searches for the purchases that they would have allowed
 
 
@@ -32,9 +34,15 @@ def buy(army: Army, id_: str, setup: Setup, count: int = 1, any_order: bool = Fa
         is_legal = not steps.refusal(army, terms, id_, {}, any_order)
         helps = what_helps(army, setup, Wishes({id_: army.all_ids.count(id_) + 1})) if is_legal else ""
         refused = RefusedError(error.problem, helps, error.place)
+        refused.army, refused.wanted = army, id_
         refused.instead = partial(outlook, army, terms, army.nation.categories[id_], owned, any_order=any_order)
         raise refused from None
     return army
+
+
+def may_buy(army: Army, id_: str, setup: Setup, any_order: bool) -> bool:
+    """Whether it may be the next purchase, even if that is a dead end. This needs no search."""
+    return not steps.refusal(army, setup.terms(army), id_, setup.owned(army.nation), any_order)
 
 
 def set_elite(army: Army, id_: str, level: Elite, setup: Setup) -> Army:

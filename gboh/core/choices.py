@@ -38,11 +38,6 @@ class Choices:
             return Status.LEGAL
         return Status.ILLEGAL if self.outlook.lacks is None else Status.UNFINISHED
 
-    @property
-    def due(self) -> str:
-        """Where the buying stands in the cycle, in words."""
-        return steps.slots_due(self.outlook.buyer) if self.outlook.buyer else "in any order"
-
     def why_no_finish(self, spent: int, is_ahead: bool = False) -> str:
         """Why picks that cost so much are a dead end. They are the army's own, or those of one purchase ahead."""
         band = self.verdict.terms.bands[self.category]
@@ -62,8 +57,10 @@ class Choices:
         reasons = [Note(finding.problem, finding.remedy).message(wording) for finding in errors]
         if errors and all(finding.code is Code.DEAD_END for finding in errors):
             reasons = [f"{self.why_no_finish(self.verdict.spent[self.category])}."]
-        return [text[0].upper() + text[1:] for text in reasons] or [
-            "Your collection has too few counters to finish this."
+        if not reasons and not self.setup.collection:
+            return ["No legal finish is left in this order of purchase."]
+        return [
+            text[0].upper() + text[1:] for text in reasons or ["your collection has too few counters to finish this."]
         ]
 
     @cached_property

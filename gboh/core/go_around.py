@@ -20,8 +20,13 @@ class GoAround(NamedTuple):
     slots: list[Slot]
 
     @property
+    def place(self) -> int:
+        """The index of the slot that is next."""
+        return [slot.state for slot in self.slots].index("next")
+
+    @property
     def due(self) -> str:
-        return next((slot.group for slot in self.slots if slot.state == "next"), "")
+        return self.slots[self.place].group
 
 
 def go_around(choices: Choices) -> GoAround | None:
@@ -31,10 +36,10 @@ def go_around(choices: Choices) -> GoAround | None:
     cycle, buyer = choices.verdict.terms.markets[choices.category].cycle, choices.outlook.buyer
     if not cycle.runs:
         return None
-    return _in_order(buyer) if buyer else _of_free_picks(choices, cycle)
+    return in_order(buyer) if buyer else _of_free_picks(choices, cycle)
 
 
-def _in_order(buyer: Buyer) -> GoAround:
+def in_order(buyer: Buyer) -> GoAround:
     """The next slot is the first that may not be skipped. If all may be, it is the one that is due."""
     groups = buyer.market.cycle.slots
     reading = next((one for one in buyer.due() if buyer.affordable(groups[one.position.slot])), buyer.readings[0])

@@ -317,11 +317,8 @@ def running_rout(verdict: Verdict) -> list[str]:
     """Where an army that is still being bought would rout, and how far the next step of the ratio is."""
     terms, rout = verdict.terms, verdict.rout
     under, rules = terms.limit - verdict.total, terms.rules.rout
-    if not verdict.total:
-        return [f"Nothing bought yet. You have {terms.limit:,} points to spend."]
     if rout is None:
-        so_far = Rout(verdict.rout_points, rules.ratio)
-        return [f"So far routs at {so_far.routs_at} ({so_far.points} Rout Points × {so_far.ratio}%)."]
+        return [f"{counted(verdict.rout_points, 'Rout Point')} so far, and {counted(under, 'point')} left to spend."]
     figure = f"at {rout.routs_at} ({rout.points} Rout Points × {rout.ratio}%)."
     so_far_only = f"So far routs {figure} That does not count until the army is legal."
     parts = [f"Routs {figure}" if verdict.legal else so_far_only]

@@ -1,0 +1,212 @@
+"""Buying an army line by line. Every line is saved before the next is asked for, so quitting loses nothing."""
+
+import contextlib
+import os
+import sys
+from collections import Counter as Tally
+from collections.abc import Sequence
+
+from gboh.cli import options as shared
+from gboh.cli import purchases, terminal, verdicts
+from gboh.cli.choices import WORDS_IN_SIGHT, choice_blocks, totals
+from gboh.cli.purchases import NOT_BOUGHT
+from gboh.cli.wording import WORDING, explained, typed
+from gboh.core import advice, building, buying
+from gboh.core.advice import Change
+from gboh.core.building import Request
+from gboh.core.choices import choices
+from gboh.disk.access import ChangedError
+from gboh.disk.army_editor import ArmyEditor
+from gboh.engine.check import Status, check
+from gboh.engine.repair import Repair
+from gboh.errors import GbohError, InputError
+from gboh.render.document import Bullets, Table, Text
+from gboh.reports.abbreviations import key, used_in
+from gboh.reports.roster import roster
+from gboh.rules.army import Army
+from gboh.rules.counters import Category, Elite
+from gboh.words import has_control_keys, listed, printable, split_count
+
+HELP = {
+    "2 1": "Buy two of row 1. A number before another word is a count.",
+    "NAME 2 NAME": "Buy several, by any part of their names. Tab finishes a name.",
+    purchases.LEGION: "Buy a whole Roman legion with its ala. legion-x names one.",
+    "again": "Repeat the last go-around. 3 again does so three times.",
+    "remove NAME": "Take a counter out of the army.",
+    "yes": "Make the swap that gboh has offered.",
+    "i, m, l": "Go to Infantry, Mounted or Leaders.",
+    "army": "Show what you have bought.",
+    "undo, u": "Take back your last line.",
+    "finish, f": "Let gboh buy the rest.",
+    "quit, q": "Stop. Every line is saved at once.",
+}
+CYCLE_HELP = (
+    "A go-around is a row of slots, which you fill from the left, again and again. "
+    "The slot in [brackets] is next. One in (parentheses) is skipped."
+)
+_CATEGORIES = {word: category for category in Category for word in (category.value, category[0])}
+
+
+class Dialogue:
+    def __init__(self, editor: ArmyEditor, any_order: bool) -> None:
+        self._editor, self._setup, self._any_order = editor, editor.setup, any_order
+        self._chosen: Category | None = None  # where the player has asked to be
+        self._offer: Change | None = None  # what a yes would do
+        self._explained = set[str]()  # the abbreviations that he has had a key to
+        self._keyboard = None
+        if sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb":
+            from gboh.cli.keyboard import Keyboard  # No other command, and no pipe, waits for its library.
+
+            self._keyboard = Keyboard()
+
+    def run(self) -> None:
+        try:
+            self._show()
+            while self._turn():
+                pass
+        except (KeyboardInterrupt, EOFError):
+            terminal.say()
+        path = self._editor.path
+        terminal.say(f"{path} is saved. '{typed('export', path)}' writes its roster and its workbook.")
+
+    def _turn(self) -> bool:
+        """Do what the player types next. Returns False when he quits."""
+        answer = self._keyboard.read_line(self._view) if self._keyboard else input("> ")
+        try:
+            if (answer := _tidied(answer)) in ("q", "quit", "exit"):
+                return False
+            self._do(answer)
+        except GbohError as error:
+            if isinstance(error, ChangedError):
+                self._show()
+            terminal.say(explained(error), "bad")
+            if isinstance(error, buying.RefusedError):
+                self._offer_a_way_round(error, answer)
+        return True
+
+    def _do(self, answer: str) -> None:
+        army, (times, word), (verb, _, rest) = self._editor.army, split_count(answer), answer.partition(" ")
+        if answer in _CATEGORIES:
+            self._chosen = _CATEGORIES[answer]
+            self._show()
+        elif answer in ("u", "undo"):
+            self._editor.undo()
+            self._show_change(army)
+        elif answer in ("f", "finish"):
+            self._save(building.build(army, Request(), self._setup, shared.clock()).verdict.army)
+        elif answer in ("help", "?"):
+            self._help()
+        elif answer == "army":
+            verdicts.show_counters(roster(self._view.verdict, WORDING))
+            terminal.show_blocks(totals(self._view.verdict, self._setup))
+        elif answer in ("yes", "swap") or (answer == "y" and self._offer):
+            self._accept()
+        elif word == "again":
+            self._again(times)
+        elif verb == "remove":
+            self._remove(rest)
+        elif answer:
+            self._save(self._with_elite(purchases.after_line(answer, self._view, self._any_order)[0]))
+
+    def _save(self, army: Army) -> None:
+        """A legion or a swap can leave the counters out of order. Once they are complete, the file gets a legal one."""
+        before = self._editor.army
+        self._editor.save(army if self._any_order else check(army, self._setup.rules, shared.clock()).army)
+        self._show_change(before)
+
+    def _show_change(self, before: Army) -> None:
+        change = Repair(before, self._editor.army)
+        for step in change.steps(done=True):
+            terminal.say(step, "good")
+        self._chosen = None
+        self._show([category for category in Category if change.size(category)])
+
+    def _show(self, changed: Sequence[Category] = ()) -> None:
+        """The choices in the category that he has asked for, or else in one that is open: first one that he changed."""
+        army, clock = self._editor.army, shared.clock()
+        verdict = check(army, self._setup.rules, clock)
+        still_open = [finding.category for finding in verdict.errors if finding.category]
+        first = next((one for one in (*changed, *still_open) if one in still_open), Category.LEADERS)
+        self._view = choices(army, verdict, self._chosen or first, self._setup, clock, self._any_order)
+        blocks = choice_blocks(self._view)
+        unexplained = {code: name for code, name in used_in(blocks, army.nation).items() if code not in self._explained}
+        self._explained |= set(unexplained)
+        blocks += key(unexplained)
+        if self._keyboard and terminal.height(blocks) > self._keyboard.room():
+            blocks.append(blocks[0])  # The go-around would have scrolled out of sight.
+        if not self._keyboard or verdict.rout:  # Until then, the line of totals says it all.
+            blocks += [Text(""), *totals(verdict, self._setup)]
+        terminal.show_blocks(blocks if self._keyboard else [*blocks, Text("   ".join(WORDS_IN_SIGHT), "quiet")])
+        self._offer_a_better_army()
+
+    def _offer_a_better_army(self) -> None:
+        view = self._view
+        if view.status is Status.ILLEGAL:
+            self._make_offer(advice.way_out(self._editor.army, self._setup, [view.category]))
+            return
+        ratio = advice.ratio(view.verdict, self._setup, hasty=False)
+        better = ratio.better
+        self._make_offer(ratio.swap, f", and rout at {better.routs_at} with {better.ratio}%" if better else "")
+
+    def _offer_a_way_round(self, error: buying.RefusedError, line: str) -> None:
+        """A purchase that is only out of turn can be made as it is. Another needs a swap."""
+        before = self._editor.army
+        with contextlib.suppress(GbohError):
+            after, _ = purchases.after_line(line, self._view, any_order=True)
+            if check(after, self._setup.rules, shared.clock()).status is not Status.ILLEGAL:
+                self._make_offer(advice.change(before, after), " out of turn")
+                return
+        roomier = advice.with_room(error.army, self._setup, error.wanted)
+        makes_room = roomier and len(roomier.all_ids) <= len(error.army.all_ids)
+        self._make_offer(advice.change(before, roomier) if roomier and makes_room else None)
+
+    def _make_offer(self, change: Change | None, result: str = "") -> None:
+        """He answers in his own time, with a word. A question would take the next line of a pipe for its answer."""
+        self._offer = change
+        if change:
+            offer = f"{'Swap these' if change.lines else change.words}{result}? Type yes."
+            terminal.show_blocks([Text(offer, "strong"), Bullets(change.lines)])
+
+    def _accept(self) -> None:
+        if (offer := self._offer) is None:
+            raise InputError("No swap is on offer.")
+        self._save(advice.swapped(self._editor.army, offer.drops, offer.adds, offer.plain, self._setup))
+
+    def _again(self, times: int) -> None:
+        army, why_not = purchases.again(self._view, times)
+        if army.all_ids != self._view.verdict.army.all_ids:
+            self._save(army)
+        if why_not:
+            terminal.say(why_not, "bad")
+
+    def _remove(self, line: str) -> None:
+        army = self._editor.army
+        if not any(map(str.isalpha, line)):
+            raise InputError("Say what to remove, by its name.", "'army' lists what you have.")
+        for count, name in purchases.read_line(line, army.nation):
+            army = buying.remove(army, buying.find_held(name, count, army), count)
+        self._save(army)
+
+    def _with_elite(self, army: Army) -> Army:
+        """Ask for the Elite Initiative of each new leader who may have it."""
+        terms = self._view.verdict.terms
+        for id_ in Tally(army.leaders) - Tally(self._editor.army.leaders) if terms.rules.elite else ():
+            if (leader := terms.pool.leaders[id_]).elite:
+                prices = ", ".join(f"{level} {leader.price(level)}" for level in Elite)
+                answer = _tidied(input(f"Elite Initiative for {printable(leader.name)} ({prices})? [none] "))
+                if (level := next((one for one in Elite if one.startswith(answer)), None)) is None:
+                    raise InputError(f"Elite Initiative is {listed(Elite, 'or')}.", NOT_BOUGHT)
+                army = buying.set_elite(army, id_, level, self._setup)
+        return army
+
+    def _help(self) -> None:
+        nation = self._editor.army.nation
+        rows = [row for row in HELP.items() if row[0] != purchases.LEGION or purchases.is_legion(row[0], nation)]
+        meanings = used_in(choice_blocks(self._view), nation)
+        terminal.show_blocks([Table(["Type", "To"], rows, (0, 1)), Text(""), Text(CYCLE_HELP), *key(meanings)])
+
+
+def _tidied(answer: str) -> str:
+    if has_control_keys(answer):
+        raise InputError("The arrow keys do not work here.", (NOT_BOUGHT, "Type a row's number or a name."))
+    return " ".join(answer.casefold().split())
