@@ -1,5 +1,6 @@
 """The manual is true: its commands run, its examples load, and its reference matches the program."""
 
+import io
 import re
 
 import command_reference
@@ -45,6 +46,18 @@ def test_the_python_example_runs(capsys):
     exec(blocks("api.md", "python")[0])
     assert capsys.readouterr().out.strip().isdigit()
     assert gboh.check(gboh.complete(gboh.load_army("army.toml"))).legal
+
+
+def test_the_pandas_example_runs(capsys):
+    exec(blocks("api.md", "python")[1])
+    *best, _ = capsys.readouterr().out.splitlines()[1:]
+    assert len([line for line in best if gboh.load_nation("persian").categories[line.split()[0]] == "infantry"]) == 3
+
+
+def test_the_lines_for_the_prompt_buy_a_legal_army(run, monkeypatch):
+    run("new carthaginian mine.toml")
+    monkeypatch.setattr("sys.stdin", io.StringIO(blocks("building.md", "text")[0]))
+    assert "The army is legal." in run("buy mine.toml").out
 
 
 def test_every_public_name_code_and_nation_is_documented():
