@@ -198,3 +198,10 @@ def test_it_goes_on_from_what_another_program_has_saved(run, monkeypatch):
     monkeypatch.setattr("builtins.input", answers)
     run("buy mine.toml")
     assert army().all_ids == ("guard", "peltast")
+
+
+def test_a_category_that_he_leaves_alone_keeps_the_order_of_his_file(answer):
+    write_army("mine.toml", infantry=["2 archer", "2 peltast", "2 phalanx"], leaders=[])
+    before = army().infantry
+    answer("king")
+    assert (army().infantry, army().leaders) == (before, ("king",))

@@ -15,7 +15,6 @@ from gboh.core import advice, building, buying
 from gboh.core.advice import Change
 from gboh.core.building import Request
 from gboh.core.choices import choices
-from gboh.disk.access import ChangedError
 from gboh.disk.army_editor import ArmyEditor
 from gboh.engine.check import Status, check
 from gboh.engine.repair import Repair
@@ -50,7 +49,6 @@ _CATEGORIES = {word: category for category in Category for word in (category.val
 class Dialogue:
     def __init__(self, editor: ArmyEditor, any_order: bool) -> None:
         self._editor, self._setup, self._any_order = editor, editor.setup, any_order
-        self._chosen: Category | None = None  # where the player has asked to be
         self._offer: Change | None = None  # what a yes would do
         self._explained = set[str]()  # the abbreviations that he has had a key to
         self._keyboard = None
@@ -71,24 +69,22 @@ class Dialogue:
 
     def _turn(self) -> bool:
         """Do what the player types next. Returns False when he quits."""
+        before = self._editor.army
         answer = self._keyboard.read_line(self._view) if self._keyboard else input("> ")
         try:
             if (answer := _tidied(answer)) in ("q", "quit", "exit"):
                 return False
             self._do(answer)
         except GbohError as error:
-            if isinstance(error, ChangedError):
+            if self._editor.army is not before:  # Another program has changed the file, or a search has given up.
                 self._show()
             terminal.say(explained(error), "bad")
-            if isinstance(error, buying.RefusedError):
-                self._offer_a_way_round(error, answer)
         return True
 
     def _do(self, answer: str) -> None:
         army, (times, word), (verb, _, rest) = self._editor.army, split_count(answer), answer.partition(" ")
         if answer in _CATEGORIES:
-            self._chosen = _CATEGORIES[answer]
-            self._show()
+            self._show(_CATEGORIES[answer])
         elif answer in ("u", "undo"):
             self._editor.undo()
             self._show_change(army)
@@ -106,28 +102,40 @@ class Dialogue:
         elif verb == "remove":
             self._remove(rest)
         elif answer:
-            self._save(self._with_elite(purchases.after_line(answer, self._view, self._any_order)[0]))
+            self._buy(answer)
+
+    def _buy(self, line: str) -> None:
+        try:
+            army = self._with_elite(purchases.after_line(line, self._view, self._any_order)[0])
+        except GbohError as error:
+            terminal.say(f"{explained(error)} {NOT_BOUGHT}", "bad")
+            if isinstance(error, buying.RefusedError):
+                self._offer_a_way_round(error, line)
+        else:
+            self._save(army)
 
     def _save(self, army: Army) -> None:
         """A legion or a swap can leave the counters out of order. Once they are complete, the file gets a legal one."""
         before = self._editor.army
-        self._editor.save(army if self._any_order else check(army, self._setup.rules, shared.clock()).army)
+        army = army if self._any_order else check(army, self._setup.rules, shared.clock()).army
+        for category in Category:
+            army = army if Repair(before, army).size(category) else army.with_ids(category, before.ids(category))
+        self._editor.save(army)
         self._show_change(before)
 
     def _show_change(self, before: Army) -> None:
         change = Repair(before, self._editor.army)
         for step in change.steps(done=True):
             terminal.say(step, "good")
-        self._chosen = None
-        self._show([category for category in Category if change.size(category)])
+        self._show(changed=[category for category in Category if change.size(category)])
 
-    def _show(self, changed: Sequence[Category] = ()) -> None:
+    def _show(self, chosen: Category | None = None, changed: Sequence[Category] = ()) -> None:
         """The choices in the category that he has asked for, or else in one that is open: first one that he changed."""
         army, clock = self._editor.army, shared.clock()
         verdict = check(army, self._setup.rules, clock)
         still_open = [finding.category for finding in verdict.errors if finding.category]
         first = next((one for one in (*changed, *still_open) if one in still_open), Category.LEADERS)
-        self._view = choices(army, verdict, self._chosen or first, self._setup, clock, self._any_order)
+        self._view = choices(army, verdict, chosen or first, self._setup, clock, self._any_order)
         blocks = choice_blocks(self._view)
         unexplained = {code: name for code, name in used_in(blocks, army.nation).items() if code not in self._explained}
         self._explained |= set(unexplained)
@@ -195,7 +203,7 @@ class Dialogue:
                 prices = ", ".join(f"{level} {leader.price(level)}" for level in Elite)
                 answer = _tidied(input(f"Elite Initiative for {printable(leader.name)} ({prices})? [none] "))
                 if (level := next((one for one in Elite if one.startswith(answer)), None)) is None:
-                    raise InputError(f"Elite Initiative is {listed(Elite, 'or')}.", NOT_BOUGHT)
+                    raise InputError(f"Elite Initiative is {listed(Elite, 'or')}.")
                 army = buying.set_elite(army, id_, level, self._setup)
         return army
 
