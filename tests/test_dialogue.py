@@ -45,6 +45,8 @@ def answer(run, monkeypatch):
         ("tribune antonius", [(1, "tribune antonius")]),
         ("tribune, antonius", [(1, "tribune"), (1, "antonius")]),
         ("tribune tribune", [(1, "tribune"), (1, "tribune")]),
+        ("picked equites, ala", [(1, "picked equites, ala")]),
+        ("x hastati", [(1, "x hastati")]),
         ("light numidian", [(1, "light numidian")]),
         ('3 "cohort, ala x" 2 1', [(3, "cohort, ala x"), (2, "row-1")]),
         ("legion x laelius", [(1, "legion x"), (1, "laelius")]),

@@ -45,9 +45,9 @@ def read_line(line: str, nation: Nation, rows: Sequence[str] = ()) -> list[tuple
         del words[:length]
         is_row = name.isdecimal()
         if is_row and follows_a_name and not count:
-            raise InputError(f"A count goes before its name, as in: {name} {entries[-1].partition(' ')[2]}")
+            raise InputError(f"A count goes before its name, as in: {name} {entries[-1].partition('×')[2]}")
         if name:
-            entries.append(f"{count or 1} {_in_row(name, rows) if is_row else name}")
+            entries.append(f"{count or 1}×{_in_row(name, rows) if is_row else name}")
         follows_a_name = bool(name) and not is_row and not is_parted
     return counted_names(entries)
 
@@ -65,6 +65,8 @@ def _length_of_name(words: list[str], nation: Nation, is_alone: bool) -> int:
 
     def is_one_name(phrase: str) -> bool:
         """Its words may come in any order, so a comma, an id or a word that comes twice shows a second name."""
+        if any(name.casefold().startswith(phrase.casefold()) for name in spellings.values()):
+            return True
         parts = slug(phrase).split("-")
         return not re.search(", |-", phrase) and len(set(parts)) == len(parts) and bool(matches(phrase, names))
 
