@@ -2,13 +2,15 @@
 
 import json
 import random
+import re
 import sys
 import zipfile
 from pathlib import Path
 
 import openpyxl
 import pytest
-from helpers import SHIPPED, TESTS, edit, libreoffice, write, write_army
+import tomlkit
+from helpers import SHIPPED, TESTS, edit, libreoffice, read, write, write_army
 from pypdf import PdfReader, mult
 from tabs import Tab, tracked
 
@@ -62,7 +64,7 @@ def test_it_has_every_counter_and_leader_with_his_max(run):
     assert {name: (rows[name][COUNT].value, rows[name][MAX].value) for name in expected} == expected
     assert (rows["Phalanx"][13].value, rows["Phalanx"][13].number_format) == ("4/5", "@")
     assert (sheet.freeze_panes, ELITE in rows) == ("A5", False)
-    assert any(label.startswith("Formulas cannot check that some order") for label in rows)
+    assert any(label.startswith("Formulas can miss an army that is a few") for label in rows)
 
 
 def test_the_sums_follow_the_counts_and_the_losses(run):
@@ -96,7 +98,6 @@ def test_the_sums_follow_the_counts_and_the_losses(run):
         "Infantry 194 of 200   ·   Mounted 281 of 300   ·   Leaders 100 of 100   ·   Total 575 of 600",
     ]
     assert holding["Roster"]["A4"].value.startswith("LEGAL, as gboh checked it.")
-    assert "Bought: HI:2, LI:1, SK:2." in rows_of(books[2]["Roster"])
 
 
 def test_the_sums_follow_house_rules_and_a_handicap(run):
@@ -137,18 +138,22 @@ def test_a_rout_level_that_is_whole_is_not_rounded_down(run):
 def test_each_rule_that_a_formula_can_check_has_its_warning(run):
     run("export army.toml -o r.xlsx")
     whole = "A count is a whole number, and a choice is one of those on offer."
+    no_scout = "Mounted must follow the cycle. Too many EL, or too few LC."
     keep_buying = "you must keep buying while anything fits within"
     cases = [
         ({"Phalanx": 1, "Guard": 1, "Archer": 3}, []),
-        ({"Scout": 0, "Elephant": 2}, ["Nothing is bought beyond its Max. Elephant has a Max of 1."]),
+        ({"Scout": 0, "Elephant": 2}, ["Nothing is bought beyond its Max. Elephant has a Max of 1.", no_scout]),
         ({"Guard": "one"}, [f"{whole} See Guard."]),
         ({"Archer": 2.5}, [f"{whole} See Archer*."]),
         (
             {"Guard": 2, "Peltast": 0, "Archer": 0},
-            ["Phalanx and Guard share a Max of 3. Drop 1."],
+            [
+                "Phalanx and Guard share a Max of 3. Drop 1.",
+                "Infantry must follow the cycle. Too many HI, or too few LI.",
+            ],
         ),
         ({"Guard": 1}, ["Infantry must cost 175 to 225. Spend at least 19 less."]),
-        ({"Scout": 0}, ["Mounted must cost 250 to 350. Spend at least 19 more."]),
+        ({"Scout": 0}, ["Mounted must cost 250 to 350. Spend at least 19 more.", no_scout]),
         ({"Archer": 1}, [f"Infantry: {keep_buying} 200. Archer* costs only 12."]),
         ({"Captain": 0}, [f"Leaders: {keep_buying} 100. Captain costs only 10."]),
         ({"General": 0, "Captain": 2}, []),  # 20 are left, but the King leads no third captain.
@@ -165,10 +170,85 @@ def test_each_rule_that_a_formula_can_check_has_its_warning(run):
     ]
     books = worked_out([typed(counts, to=f"{n}.xlsx") for n, (counts, _) in enumerate(cases)])
     assert [warnings(book) for book in books] == [expected for _, expected in cases]
-    assert books[0]["Roster"]["A4"].value.startswith("CHANGED, with no warning. Formulas cannot check the cycle")
+    assert books[0]["Roster"]["A4"].value.startswith("CHANGED, with no warning. Formulas can miss a fault")
     assert books[-1]["Roster"]["A4"].value == (
         "WARNING: King and Prince are the same person. Keep one. The foot of this sheet has 1 more."
     )
+
+
+def beneath_the_infantry(book):
+    sheet = book["Roster"]
+    row = next(cell.row for cell in sheet["A"] if str(cell.value).startswith("Bought"))
+    return sheet.cell(row, 1).value.partition(": ")[2], (sheet.cell(row + 1, 1).value or "").removeprefix("Infantry: ")
+
+
+def test_sixteen_hi_and_no_other_foot_get_a_warning(run):
+    run("build early-macedonian --seed 1 -o r.xlsx")
+    nation = gboh.load_nation("early-macedonian")
+    heavy = {"Macedonian phalanx": 12, "Greek allied hoplite": 2, "Hypaspist": 1, "Hypaspist Agema": 1}  # 843 points
+    (book,) = worked_out([typed({one.name: heavy.get(one.name) for one in nation.infantry.counters})])
+    assert book["Roster"]["A4"].value == "WARNING: Infantry must follow the cycle. Too many HI, or too few LI."
+    assert beneath_the_infantry(book) == ("HI 16 of 13, LI 0 of 4, SK 0 of 8.", "Too many HI, or too few LI.")
+
+
+def test_the_figures_and_the_warning_follow_an_army_as_it_is_filled_in(run):
+    """The cycle is HI, LI, SK, and an LI may replace the SK. Two go-arounds cost 2 × (60 + 25 + 12), or 194 of 200."""
+    write_army(infantry=[])
+    run("export army.toml -o r.xlsx")
+    cases = [
+        ({}, "HI 0 of 2, LI 0 of 2, SK 0 of 2.", ""),
+        ({"Phalanx": 1, "Peltast": 2}, "HI 1 of 2, LI 2 of 2, SK 0 of 2.", ""),
+        ({"Phalanx": 2, "Peltast": 1}, "HI 2 of 2, LI 1 of 2, SK 0 of 2.", "Too many HI, or too few LI and SK."),
+        (
+            {"Phalanx": 1, "Peltast": 2, "Archer": 1},
+            "HI 1 of 2, LI 2 of 2, SK 1 of 2.",
+            "Too many LI and SK, or too few HI.",
+        ),
+    ]
+    books = worked_out([typed(counts, to=f"{n}.xlsx") for n, (counts, _, _) in enumerate(cases)])
+    assert [beneath_the_infantry(book) for book in books] == [tuple(lines) for _, *lines in cases]
+
+
+def test_a_skip_goes_by_the_prices_and_the_caps_that_are_then_in_force(run):
+    """Two go-arounds of a phalanx and two peltasts leave 40 of 260. To go on with archers, he must skip the HI."""
+    edit("drill.toml", "infantry = 200", "infantry = 260")
+    run("export army.toml -o r.xlsx")
+    edit("drill.toml", '"guard"], max = 3', '"guard"], max = 2')
+    run("export army.toml -o capped.xlsx")
+    plain = {"Peltast": 4, "Archer": 3}
+    doctrine = plain | {"Doctrine": "yes"}  # A guard then costs 40 and not 50.
+    files = [typed(plain, to="0.xlsx"), typed(doctrine, to="1.xlsx"), typed(doctrine, to="2.xlsx", file="capped.xlsx")]
+    broken = "Infantry must follow the cycle. Too many LI and SK, or too few HI."
+    assert [warnings(book) for book in worked_out(files)] == [[], [broken], []]
+    assert [gboh.check(gboh.load_army(file)).legal for file in files] == [True, False, True]
+
+
+def test_cheaper_counters_raise_the_figures_but_not_beyond_the_stock(run):
+    """Two go-arounds with guards under Doctrine cost 154, so 200 points are 2.6 go-arounds."""
+    edit("drill.toml", "max = 3, cost = 12", "max = 2, cost = 12")
+    run("export army.toml -o r.xlsx")
+    (book,) = worked_out([typed({"Phalanx": 0, "Guard": 2, "Doctrine": "yes"})])
+    assert beneath_the_infantry(book) == ("HI 2 of 3, LI 2 of 3, SK 2 of 2.", "")
+
+
+def test_the_formulas_of_the_longest_cycle_are_within_excels_limits(run):
+    groups = [f"G{n}" for n in range(200)]
+    counters = [
+        {"group": group, "type": "HI", "size": 5, "tq": 5, "cost": 1, "max": 1} for group in [*groups, *["G0"] * 300]
+    ]
+    infantry = {
+        "cycle": ", ".join(f"{group}:1" for group in groups),
+        "substitutions": [{"buy": group, "instead_of": "G0"} for group in groups[1:]],
+        "counters": [one | {"id": f"c{n}"} for n, one in enumerate(counters)],
+    }
+    write("drill.toml", tomlkit.dumps(tomlkit.parse(read("drill.toml")).unwrap() | {"infantry": infantry}))
+    write_army(infantry=["c0", "c1", "c3"])
+    run("export army.toml -o r.xlsx")
+    cells = [cell for row in openpyxl.load_workbook("r.xlsx")["Roster"].iter_rows() for cell in row]
+    formulas = [re.sub(r'"[^"]*"|{[^}]*}', "", cell.value) for cell in cells if cell.data_type == "f"]
+    assert max(len(cell.value) for cell in cells if cell.data_type == "f") <= 8192
+    assert max(formula.count(",") for formula in formulas) < 255
+    assert values_in(worked_out([typed()])[0]) == values_in(openpyxl.load_workbook("r.xlsx", data_only=True))
 
 
 def values_in(book):
@@ -210,7 +290,9 @@ def test_a_changed_army_has_a_warning_just_when_gboh_finds_more_than_its_order_w
         verdict = gboh.check(gboh.load_army(file))
         errors = {error.code for error in verdict.errors} - {Code.CYCLE_BROKEN, Code.BOUGHT_PAST_LIMIT, Code.DEAD_END}
         assert figures(book, "Total", "Rout Points") == (verdict.total, verdict.rout_points)
-        assert bool(warnings(book)) == bool(errors), (warnings(book), errors)
+        others = [one for one in warnings(book) if "must follow the cycle" not in one]
+        assert bool(others) == bool(errors), (others, errors)
+        assert others == warnings(book) or Code.CYCLE_BROKEN in {error.code for error in verdict.errors}
 
 
 @pytest.mark.parametrize("id_", ["early-macedonian", "persian"])

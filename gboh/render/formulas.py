@@ -94,9 +94,19 @@ def total(*parts: Formula) -> Formula:
     return _call("SUM", lambda *values: sum(_numbers(*values)), *parts or [0])
 
 
-def least(cells: Formula) -> Formula:
-    """The least number in a range, or 0 if it has none."""
-    return _call("MIN", lambda values: min(_numbers(values), default=0), cells)
+def least(*parts: Formula | int) -> Formula:
+    """The least number in some cells or ranges, or 0 if they have none."""
+    return _call("MIN", lambda *values: min(_numbers(*values), default=0), *parts)
+
+
+def greatest(*parts: Formula | int) -> Formula:
+    return _call("MAX", lambda *values: max(_numbers(*values), default=0), *parts)
+
+
+def total_of_quotients(amount: Formula, addends: Sequence[int], divisor: int) -> Formula:
+    """The sum, over the addends, of (amount + addend) ÷ divisor rounded down."""
+    value = sum((amount.value + addend) // divisor for addend in addends)
+    return Formula(f"SUMPRODUCT(INT(({amount.text}+{{{','.join(map(str, addends))}}})/{divisor}))", value)
 
 
 def how_many(cells: Formula) -> Formula:

@@ -67,6 +67,9 @@ class Form:
         rule = {"type": "formula", "criteria": f"={when.text}", "format": self.book.style(style)}
         self.sheet.conditional_format(self.row, columns[0], self.row, columns[-1], rule)
 
+    def hide(self, rows: range) -> None:
+        self._heights |= dict.fromkeys(rows, 0)
+
     def begin_part(self) -> None:
         """What follows goes on a new page, if this one cannot hold it whole."""
         self._parts.append(self.row)

@@ -15,7 +15,7 @@ from gboh.rules.counters import count_estimated
 from gboh.rules.rout import level_text
 
 FIXED_ROWS = 4  # the title, the Rout Level, the spending and the warning
-CHANGED = "CHANGED, with no warning. Formulas cannot check the cycle, so open this workbook in gboh before you play."
+CHANGED = "CHANGED, with no warning. Formulas can miss a fault, so open this workbook in gboh before you play."
 
 
 def workbook(roster: Roster) -> bytes:

@@ -18,6 +18,7 @@ from gboh.render.formulas import (
     total,
 )
 from gboh.render.sheet_form import Form
+from gboh.reports.workbook_groups import write_groups
 from gboh.reports.workbook_rows import (
     GROUP,
     IS_CHANGED,
@@ -34,8 +35,8 @@ from gboh.rules.counters import Category, Elite, Leader, Piece, Role
 from gboh.words import listed
 
 UNCHECKED = (
-    "Formulas cannot check that some order of buying these counters follows the cycle, with only the last purchase "
-    "crossing a limit. Nor do they check your collection, or the officers of formations. Save the workbook and open it "
+    "Formulas can miss an army that is a few counters off the cycle. They do not check that only the last purchase "
+    "crosses a limit, nor your collection or the officers of formations. Save the workbook and open it "
     "in gboh, which reads your counts, Elite Initiative and Doctrine from the sheet named Roster, and checks it all."
 )
 KEPT = "ok"
@@ -60,10 +61,15 @@ class Warnings(NamedTuple):
 
 def write_checks(form: Form, tables: Tables, terms: Terms, spent: Mapping[Category, Formula]) -> Warnings:
     _note_what_is_on_offer(form, tables, terms)
+    checks = [*_counts(form, tables, terms), *_staff(tables, terms)]
+    for category in Category:
+        checks += _spending(form, tables, terms, category, spent[category])
+        if category in tables.groups_row:
+            fault = write_groups(form, tables, terms, category, spent[category])
+            checks.append(Check(f"{category.label} must follow the cycle.", *fault))
     form.put(NAME, "What this sheet checks", "banner", STATE - 1)
     form.put(STATE, "Your army", "banner", form.last)
     first = form.row = form.row + 1
-    checks = [*_counts(form, tables, terms), *_staff(tables, terms), *_spending(form, tables, terms, spent)]
     for rule, is_broken, how in checks:
         broken = form.put(IS_BROKEN, if_(is_broken, 1, 0)).equals(1)
         form.put(NAME, rule, "row wrap middle", STATE - 1)
@@ -113,20 +119,19 @@ def _staff(tables: Tables, terms: Terms) -> Iterator[Check]:
         yield Check(f"These rules allow {terms.nation.name_of(id_)} no Elite Initiative.", has_it, "Choose none.")
 
 
-def _spending(form: Form, tables: Tables, terms: Terms, spending: Mapping[Category, Formula]) -> Iterator[Check]:
-    for category, spent in spending.items():
-        band = terms.bands[category]
-        rule, is_over = f"{category.label} must cost {band}.", spent > band.high
-        short = joined("Spend at least ", constant(band.low) - spent, " more.")
-        how = if_(is_over, joined("Spend at least ", spent - band.high, " less."), short)
-        yield Check(rule, any_of(is_over, spent < band.low), how)
-        prices, names = (form.span(column, tables.rows[category]) for column in (STILL_ON_OFFER, NAME))
-        cheapest = least(prices)
-        yield Check(
-            f"{category.label}: you must keep buying while anything fits within {band.limit:,}.",
-            all_of(spent >= band.low, how_many(prices) > 0, spent + cheapest <= band.limit),
-            joined(first_where(prices, cheapest, names), " costs only ", cheapest, "."),
-        )
+def _spending(form: Form, tables: Tables, terms: Terms, category: Category, spent: Formula) -> Iterator[Check]:
+    band = terms.bands[category]
+    rule, is_over = f"{category.label} must cost {band}.", spent > band.high
+    short = joined("Spend at least ", constant(band.low) - spent, " more.")
+    how = if_(is_over, joined("Spend at least ", spent - band.high, " less."), short)
+    yield Check(rule, any_of(is_over, spent < band.low), how)
+    prices, names = (form.span(column, tables.rows[category]) for column in (STILL_ON_OFFER, NAME))
+    cheapest = least(prices)
+    yield Check(
+        f"{category.label}: you must keep buying while anything fits within {band.limit:,}.",
+        all_of(spent >= band.low, how_many(prices) > 0, spent + cheapest <= band.limit),
+        joined(first_where(prices, cheapest, names), " costs only ", cheapest, "."),
+    )
 
 
 def _at_most(rule: str, count: Formula, most: Operand) -> Check:

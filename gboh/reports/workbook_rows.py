@@ -19,7 +19,6 @@ from gboh.render.formulas import (
     number,
     rounded_down,
     total,
-    total_where,
     word,
 )
 from gboh.render.sheet_form import Form
@@ -32,8 +31,8 @@ from gboh.rules.counters import Category, Counter, Elite, Leader, Piece, Role, f
 # The keys stand between the names and the counts, so that no sorting can part them. The workings are hidden too.
 NAME, KEY, COUNT, MAX, COST, SPENT, LOSS, GROUP, RATINGS = range(9)
 LOST, BOUGHT, POINTS, LOSSES, STILL_ON_OFFER = range(14, 19)
-IS_CHANGED, IS_MISTYPED, IS_OVER_MAX, IS_OVER_COUNT, IS_REWRITTEN = range(19, 24)
-WIDTHS = (25, 0, 6, 4.3, 4.7, 5.7, 6.3, 6, 4.7, 6, 4.3, 4.7, 4.7, 4, 4.5, *[0] * 9)
+IS_CHANGED, IS_MISTYPED, IS_OVER_MAX, IS_OVER_COUNT, IS_REWRITTEN, CHEAPEST_SO_FAR = range(19, 25)
+WIDTHS = (25, 0, 6, 4.3, 4.7, 5.7, 6.3, 6, 4.7, 6, 4.3, 4.7, 4.7, 4, 4.5, *[0] * 10)
 _LOOKS = "row centre middle"
 
 
@@ -48,6 +47,7 @@ class Tables:
     prices: dict[str, Formula] = field(default_factory=dict)  # without Elite Initiative
     elite: dict[str, Formula] = field(default_factory=dict)
     strangers: list[Formula] = field(default_factory=list)  # the counts of what the list does not have
+    groups_row: dict[Category, int] = field(default_factory=dict)  # the first of two that are free beneath a cycle
     all_rows: range = range(0)  # from that of Doctrine to the last leader's
 
     def count(self, ids: Sequence[str]) -> Formula:
@@ -80,8 +80,12 @@ def write_tables(form: Form, roster: Roster) -> Tables:
             form.row += 1
         tables.rows[category] = range(first, form.row)
         if category is not Category.LEADERS:
-            _cycle(form, terms, category, tables)
-        form.line()
+            market = terms.markets[category]
+            form.line(f"Cycle: {cycle_in_words(market.cycle)}.", "quiet")
+            if market.cycle.runs and market.offers:
+                tables.groups_row[category] = form.row
+                form.row += 1
+        form.row += 1
     tables.all_rows = range(top, form.row)
     return tables
 
@@ -194,18 +198,3 @@ def _is_no_count(typed: Formula) -> Formula:
 
 def _flag(form: Form, column: int, test: Formula) -> None:
     form.put(column, if_(test, 1, 0))
-
-
-def _cycle(form: Form, terms: Terms, category: Category, tables: Tables) -> None:
-    """The cycle, beside how many of each group are bought, so that a player can keep to it by eye."""
-    cycle, rows = terms.markets[category].cycle, tables.rows[category]
-    form.line(f"Cycle: {cycle_in_words(cycle)}.", "quiet")
-    if cycle.runs:
-        groups, counts = form.span(GROUP, rows), form.span(BOUGHT, rows)
-        firsts = {one.group: one.id for one in reversed(terms.nation.troops(category).counters)}
-        parts: list[Formula | str] = []
-        for group in dict.fromkeys([*cycle.slots, *firsts]):
-            if group in firsts:
-                name = form.cell(tables.row_of[firsts[group]], GROUP)
-                parts += [", " if parts else "Bought: ", name, ":", total_where(groups, name, counts)]
-        form.line(joined(*parts, "."), "quiet")
