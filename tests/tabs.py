@@ -16,6 +16,11 @@ DAY = 86_400_000
 _WRITERS = itertools.count()
 
 
+def text_of(page):
+    """The words of some HTML, on one line."""
+    return " ".join(html.unescape(re.sub(r"(?s)<(style|textarea).*?</\1>|<[^>]+>", " ", page)).split())
+
+
 class Tab:
     """Tabs of one browser share `stored`. `refuses` is given what storage would hold after an answer's writes."""
 
@@ -71,8 +76,7 @@ class Tab:
 
     @property
     def text(self):
-        visible = re.sub(r"(?s)<(style|textarea).*?</\1>|<[^>]+>", " ", self.answer.html + self.answer.notice)
-        return " ".join(html.unescape(visible).split())
+        return text_of(self.answer.html + self.answer.notice)
 
     def _ask(self, address, tab, params, files, by):
         path, _, query = address.partition("?")

@@ -10,7 +10,7 @@ from browsing import built, button, click, downloaded, hosted, nav, press, settl
 from helpers import TESTS, edit, read, write
 from playwright.sync_api import expect
 from pypdf import PdfReader
-from tabs import tracked
+from tabs import text_of, tracked
 
 import gboh
 from gboh.notation.links import to_code
@@ -97,8 +97,8 @@ def test_play_follows_handicaps_and_teams_and_starts_clean(page, site):
         page.fill(f"[name={name}]", value)
     team = (first.points * first.ratio + second.points * second.ratio) // 100 + 1
     alone = third.points * (third.ratio + 3) // 100 + 1
-    assert f"Ben: ROUTS AT {alone}" in button(page, "Match sheet").inner_text("main")
-    assert f"Ann and Cat: ROUTS AT {team}" in read(downloaded(page, "button[value=html]"))
+    assert f"Ben ROUTS AT {alone}" in text_of(button(page, "Match sheet").inner_html("main"))
+    assert f"Ann and Cat ROUTS AT {team}" in text_of(read(downloaded(page, "button[value=html]")))
     button(page, "Play this game")
     lost, points = 0, tracked(page.content())["sides"][1]["points"]
     for box in page.locator("[data-box^='1/']").all():
@@ -339,7 +339,7 @@ def test_odds_follow_each_choice_and_a_handicap_reaches_play(page, site):
     expect(press(page, "finish").locator("#against")).to_contain_text("it favours his army")
     button(button(page, "Play"), "Match sheet").click("#handicap summary")
     page.fill("[name=a_handicap]", "7")
-    expect(page.locator(".document")).to_contain_text("with a handicap of 7")
+    expect(page.locator(".front")).to_contain_text("with a handicap of 7")
     expect(button(page, "Play this game").locator(".level").first).to_contain_text("with a handicap of 7")
     button(page, "Odds for other counters")
     for name, value in {

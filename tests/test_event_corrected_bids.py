@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from helpers import read, write_army
-from tabs import Tab, tracked
+from tabs import Tab, text_of, tracked
 from test_event_pages import begun, send, through, waiting
 from test_event_remedies import auctioned, everything_in, words
 from test_events import table
@@ -51,8 +51,8 @@ def test_a_game_counts_with_the_bid_that_it_was_played_with(run, old, new, level
     run("event rename cup Ann Zoe")
     assert f"Zoe (played with {shown}), routs at {levels[0]}" in words(run("event round cup").out)
     assert "ratio +" not in run("event standings cup").out
-    sheet = html.unescape(everything_in("cup/round-1"))
-    assert (f"Zoe: ROUTS AT {levels[0]}" in sheet, "bid of 60" in sheet) == (True, old == 60)
+    sheet = everything_in("cup/round-1")
+    assert (f"Zoe ROUTS AT {levels[0]}" in text_of(sheet), "bid of 60" in sheet) == (True, old == 60)
     assert ("a handicap" in sheet, '<p class="bad">' in sheet) == (False, False)
     run("event clear cup Zoe")
     assert f"Zoe, routs at {levels[1]}" in words(run("event round cup").out)

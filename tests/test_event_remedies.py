@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from helpers import TESTS, read, write, write_army
+from tabs import text_of
 from test_events import files, play, simulated, start, table
 
 from gboh.core import shipped
@@ -139,7 +140,8 @@ def test_a_wrong_bid_is_corrected_and_the_army_judged_again(run):
     assert "would no longer be legal" in run("event give cup Ann of-ann --bid 100", code=2).err
     assert "Ann plays of-ann for 60" in run("event give cup Ann of-ann").out
     assert "table 1 of round 1 is out of date" in words(run("event give cup Ann of-ann --bid 0").err)
-    assert ("bid of 60" in everything_in("cup/round-1"), "Ann: ROUTS AT 23" in everything_in("cup")) == (False, True)
+    sheet = text_of(everything_in("cup/round-1"))
+    assert ("bid of 60" in sheet, "Ann ROUTS AT 23" in sheet) == (False, True)
     run("event result cup Ann=22 Ben=23")
     assert "has played with his army" in run("event give cup Ann of-ann --bid 10", code=2).err
 
@@ -262,12 +264,13 @@ def test_links_that_have_gone_stale_are_named(run):
     (a, b), (c, _), (e, f) = run("event pair cup --json --sheets").json["pairs"]
     run(f"event result cup {e}=0 {f}=30")
     assert "for tables 1 and 2 of round 1 is out of date" in words(run(f"event swap cup {a} {c}").err)
-    assert [path.name[:7] for path in Path("cup/round-1").iterdir() if f"{c}: ROUTS" in read(path)] == ["table-1"]
+    sheets = Path("cup/round-1").iterdir()
+    assert [path.name[:7] for path in sheets if f"{c} ROUTS" in text_of(read(path))] == ["table-1"]
     assert "for table 1 of round 1 is out of date" in words(run(f"event rename cup {b} Zoe").err)
     assert run(f"event rename cup {e} Ivy").err == ""  # That game is over.
     write_army(leaders=["king", "2 mcc"])
     assert "for table 2 of round 1" in words(run(f"event enter cup army.toml --player {a} --late --replace").err)
-    assert f"{a}: ROUTS AT 26" in everything_in("cup/round-1")
+    assert f"{a} ROUTS AT 26" in text_of(everything_in("cup/round-1"))
     assert "for round 1 is out of date" in words(run("event unpair cup --force").err)
 
 

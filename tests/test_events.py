@@ -11,6 +11,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 from helpers import edit, on_posix, read, write, write_army
+from tabs import text_of
 
 from gboh.errors import InputError
 from gboh.event.model import Ending, Event, Pairing, Player, Result, Round, System, TieBreak
@@ -168,7 +169,7 @@ def test_the_league_handicap(run, drill):
         assert f"routs at {routs_at}" in run("event result cup Ann=0 Ben=0", code=2).err.split("Ben has")[1]
         run("event result cup Ann=0 Ben=40")
     run("event sheets cup")
-    assert "Ben: ROUTS AT 25 (Rout Level 24.32, with a handicap of 3" in read(next(Path("cup/round-5").iterdir()))
+    assert "Ben ROUTS AT 25 Rout Level 24.32, with a handicap of 3" in text_of(read(*Path("cup/round-5").iterdir()))
 
 
 def simulated(size, system, seed):

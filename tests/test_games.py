@@ -141,7 +141,7 @@ def test_changing_the_handicap_keeps_the_losses(run):
     rout = rout_of(run, json.loads(tab.stored["gboh/game"])["sides"][0][0])
     wanted = rout["points"] * (rout["ratio"] + 10) // 100 + 1
     tab.follow("Match sheet").type({"a_handicap": "10"})
-    assert f"Hannibal: ROUTS AT {wanted} " in tab.text and "in turn 3, Hannibal had lost 14 and Scipio" in tab.text
+    assert f"Hannibal ROUTS AT {wanted} " in tab.text and "in turn 3, Hannibal had lost 14 and Scipio" in tab.text
     roster = tab.follow("Roster of Hannibal").answer.html
     play = tab.follow("Play").answer.html
     for page in (roster, play):
@@ -160,7 +160,7 @@ def test_an_earlier_address_of_a_game_shows_it_as_it_is_now():
 def test_so_does_that_of_a_game_that_is_yet_to_start():
     tab = Tab().go(ZAMA)
     sheet, second = tab.answer.address, Tab(tab.stored).go(tab.follow("Roster of Hannibal").answer.address)
-    level = re.search(r"Hannibal: (ROUTS AT \d+ )", tab.go(sheet).type({"a_handicap": "10"}).text)[1]
+    level = re.search(r"Hannibal (ROUTS AT \d+ )", tab.go(sheet).type({"a_handicap": "10"}).text)[1]
     assert level not in second.text and level in second.refresh().text and level in tab.back().text
     assert f"ROUTS AT {levels(tab.click('start').answer.html)[0]} " == level
     assert "with a handicap" not in tab.go(ZAMA).text
@@ -260,7 +260,7 @@ def test_a_game_and_its_sheet_lead_to_each_sides_pull_list():
 def test_in_a_mirror_match_each_pull_list_lacks_what_the_sheet_does(seat):
     mirror = "a1=starting carthaginian zama&b1=starting carthaginian zama"
     sheet, pull = (Tab().go(f"{page}?{mirror}&of={seat}").text for page in ("/match", "/pull"))
-    assert "need 10 × Numidian horse and one box holds 5" in sheet
+    assert re.search("one box lacks [^.]*5 × Numidian horse", sheet)
     assert "Numidian horse Numidian LC 4 8 5 5 African elephant" in pull  # It needs 5, and the game lacks 5.
     assert "You lack" not in zama().follow("Pull list of Hannibal").text
 

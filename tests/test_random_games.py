@@ -82,7 +82,7 @@ class Player:
             assert f"no longer under way: in turn 1, Hannibal had lost {game.figures[1]} " in tab.text
             self.done["ended"] += 1
         elif tab.answer.address.startswith("/match"):
-            level, lost = (re.search(rf"Hannibal{words} (\d+)", tab.text) for words in (": ROUTS AT", " had lost"))
+            level, lost = (re.search(rf"Hannibal{words} (\d+)", tab.text) for words in (" ROUTS AT", " had lost"))
             assert (int(level[1]), int(lost[1]) if lost else 0) == game.figures
         else:
             page = tracked(tab.answer.html)

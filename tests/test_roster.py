@@ -178,8 +178,9 @@ def test_the_match_sheet(run):
     for text in (
         "Ann: ROUTS AT 23 (Rout Level 22.4)",
         "Deploy 6 to 15 hexes",
-        "Alexander command rules. MCCs: 1. Aux Phase: yes.",
-        "Caesar command rules. MCCs: none. Aux Phase: yes.",
+        "Alexander command rules. Aux Phase: yes.",
+        "Captain (MCC) 9",
+        "Caesar command rules. Aux Phase: yes.",
         "King has Elite Initiative on two turns",
         "No Push",
         "pursue by the SPQR rules",
@@ -191,8 +192,8 @@ def test_the_match_sheet(run):
 def test_a_match_warns_of_what_one_box_lacks(run):
     write("rules.toml", "battle.push = true")
     run("match army.toml army.toml -o m.html --rules rules.toml")
-    assert "the armies need 4 × Phalanx and one box holds 3" in read("m.html")
-    assert "× Peltast and one box" not in read("m.html")
+    assert "one box lacks 1 × Phalanx" in (warning := re.search("Warning: [^<]*", read("m.html"))[0])  # 3 of 4
+    assert "Peltast" not in warning
     assert "Both sides play the Push" in read("m.html")
     assert "Aux Phase: no" in read("m.html")
 
@@ -217,8 +218,8 @@ def test_the_match_sheet_counts_leaders_names_allies_and_owns_up_to_other_rules(
     sheet = " ".join(read("m.txt").split())
     for text in (
         "2 × Captain (MCC) 9 each",
-        "Ann: Drill -",
-        "Cat: Drill -",
+        "Ann: Drill, under King -",
+        "Cat: Drill, under Regent -",
         "King: Not the standard game: judged by the house rules",
     ):
         assert text in sheet
@@ -227,7 +228,7 @@ def test_the_match_sheet_counts_leaders_names_allies_and_owns_up_to_other_rules(
 
 def test_a_match_warns_of_what_the_collection_lacks(run):
     write("owned.toml", "[owned]\npeltast = 3")
-    assert "need 4 × Peltast and your collection has 3" in run("match army.toml army.toml --collection owned.toml").out
+    assert "your collection lacks 1 × Peltast." in run("match army.toml army.toml --collection owned.toml").out
 
 
 def test_an_allys_roster_has_the_level_of_his_side(run):

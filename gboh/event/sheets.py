@@ -134,11 +134,10 @@ def _table_sheet(records: Records, number: int, table: int) -> Document:
         Side(name, [records.verdict_in(pairing, name)], handicap)
         for name, handicap in zip(pairing.players, pairing.handicaps, strict=True)
     )
-    sheet = match_sheet(Game((first, second), table_title(event, number, table)), records.box, records.rules.battle)
     bids = {hand.player: hand.bid for hand in event.hands if hand.player in pairing.players} | pairing.bids
-    lines = (f"{name}'s bid of {bid} is taken off the Mounted limit." for name, bid in bids.items() if bid)
-    sheet.blocks[2:2] = map(Text, lines)
-    return sheet
+    terms = [f"{name}'s bid of {bid} is taken off the Mounted limit." for name, bid in bids.items() if bid]
+    game = Game((first, second), table_title(event, number, table))
+    return match_sheet(game, records.box, records.rules.battle, terms)
 
 
 def _sheet_name(number: int, table: int, players: Iterable[str]) -> str:

@@ -46,6 +46,12 @@ class Game:
         return colours(self.sides)
 
     @property
+    def is_mirror(self) -> bool:
+        """Whether a nation fights on both sides."""
+        first, second = ({one.army.nation.id for one in side.armies} for side in self.sides)
+        return bool(first & second)
+
+    @property
     def seats(self) -> list[Seat]:
         return [Seat(side, army) for side in range(2) for army in range(len(self.sides[side].armies))]
 

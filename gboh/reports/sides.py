@@ -48,8 +48,14 @@ class Side:
     def level(self) -> str:
         if self.hundredths is None:
             return "no Rout Level, since the spending is too far from the limit."
-        handicap = f", with a handicap of {self.handicap} on the ratio" if self.handicap else ""
-        return f"ROUTS AT {self.routs_at} (Rout Level {level_text(self.hundredths)}{handicap})"
+        return f"ROUTS AT {self.routs_at} ({self.exact_level})"
+
+    @property
+    def exact_level(self) -> str:
+        if self.hundredths is None:
+            return "The spending is too far from the limit."
+        handicap = f", with a handicap of {self.handicap}" if self.handicap else ""
+        return f"Rout Level {level_text(self.hundredths)}{handicap}"
 
     def name_of(self, one: Roster) -> str:
         """What to call one of its armies. Each ally goes by his own name."""
