@@ -70,8 +70,9 @@ def _lines(block: Heading | Text | Bullets) -> list[str]:
 
 
 def _wrapped(text: str, first: str = "", rest: str = "") -> str:
+    """No line ends at a no-break space, or between a count and its name."""
     return textwrap.fill(
-        text,
+        text.replace(" × ", "\xa0×\xa0"),
         width(),
         initial_indent=first,
         subsequent_indent=rest,
