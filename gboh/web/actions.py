@@ -9,6 +9,7 @@ from gboh.core.advice import swapped
 from gboh.core.building import Request, build, emptied, start_from
 from gboh.core.buying import buy, remove, set_elite
 from gboh.core.checking import repaired
+from gboh.core.legions import buy_legion, on_offer
 from gboh.core.setup import Setup
 from gboh.engine.check import Status, check
 from gboh.engine.optimise import Objective
@@ -47,6 +48,8 @@ def act(army: Army, setup: Setup, ask: Ask) -> tuple[Army, Outcome]:
             return buy(army, _known(target, army), setup, any_order=True), {}
         case "remove":
             return remove(army, target), {}
+        case "legion":
+            return _with_legion(army, target, setup), {}
         case "against":
             return _against_the_enemy(army, setup, ask)
         case "swap":
@@ -71,6 +74,12 @@ def act(army: Army, setup: Setup, ask: Ask) -> tuple[Army, Outcome]:
             stuck = [one.category for one in choices if one.status is Status.ILLEGAL]
             return trim(army, setup.terms(army), stuck, owned, clock), {}
     raise UnknownActionError(f"The link asks for '{action[:40]}', which the builder cannot do.")
+
+
+def _with_legion(army: Army, id_: str, setup: Setup) -> Army:
+    if legion := next((one for one in on_offer(army, setup) if one.id == id_), None):
+        return buy_legion(army, legion, setup)
+    raise ImpossibleError("There is no more of that legion to buy.")
 
 
 def _swapped(army: Army, target: str, setup: Setup) -> Army:

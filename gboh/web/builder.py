@@ -123,7 +123,7 @@ def _act_and_save(ask: Ask, draft: Draft, shown: Army, setup: Setup) -> Answer:
     change, binned = Repair(before, after), PICKS_BINNED if edit.loss else ""
     added = change if action in (*KEEPING_PICKS, "repair") and before.all_ids else None
     touched = next((category.value for category in Category if change.size(category)), draft.tab.touched)
-    step = _Step(said, added, hasty=action in ("buy", "remove") and not (said or binned), binned=binned)
+    step = _Step(said, added, hasty=action in ("buy", "remove", "legion") and not (said or binned), binned=binned)
     writes = draft.saving(edit)
     now = draft.browser.after(writes, replace(draft.tab, touched=touched))
     return replace(_show(replace(ask, params=news, browser=now), after, setup, step), writes=writes)

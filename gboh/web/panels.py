@@ -3,12 +3,14 @@
 from collections import Counter as Tally
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from gboh.core.choices import Choices, Row
 from gboh.core.go_around import GoAround, go_around
+from gboh.core.legions import Legion, on_offer
 from gboh.engine.check import Status
 from gboh.in_force.terms import Terms
 from gboh.render.html import page
@@ -90,6 +92,13 @@ class Panel:
     rules: list[str]
     groups: list[Group]
     unled: list[str]  # of Leaders: a notice for each role of officer that the troops lack
+    legions: list[Legion]  # of Infantry: those that fit
+
+    @property
+    def groups_before_legions(self) -> int:
+        """The legions come once a phone's first screen is full of counters, so that they take no room on it."""
+        rows = accumulate(len(group.in_sight) for group in self.groups)
+        return next((n for n, so_far in enumerate(rows, 1) if so_far > ROWS_IN_SIGHT), len(self.groups))
 
     @property
     def only_names_the_next_slot(self) -> bool:
@@ -111,6 +120,7 @@ def panel(choices: Choices, added: Tally[str], refusal: Refusal | None) -> Panel
     for row in choices.rows:
         code = row.piece.group if isinstance(row.piece, Counter) else row.piece.role
         by_code.setdefault(code, []).append(_view(row, choices, added[row.piece.id], refusal))
+    legions = on_offer(verdict.army, choices.setup) if category is Category.INFANTRY else []
     return Panel(
         category,
         verdict.spent[category],
@@ -121,6 +131,7 @@ def panel(choices: Choices, added: Tally[str], refusal: Refusal | None) -> Panel
         [*([f"The cycle is {cycle_in_words(cycle)}."] if cycle.runs else []), *limits_in_words(terms, category)],
         [Group(code, _name_of(code), rows) for code, rows in by_code.items()],
         [f.message(WORDING) for f in verdict.findings if f.code is Code.NO_OFFICER and category is Category.LEADERS],
+        [one for one in legions if not one.refused],
     )
 
 

@@ -54,7 +54,7 @@ export function start(host) {
   let isRefreshDue = false;
   let isUntouched = true; // gboh has answered nothing yet, and has no action waiting.
   let isPreviewed = false; // the page on show
-  let wasLink = false; // what his last single click was on
+  let ledAway = false; // His last single click has put something else under his finger.
   /** @type {{address: string, tab?: object}} The page on show. */
   let here = { address: host.address(), tab: history.state?.tab };
   /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -255,14 +255,14 @@ export function start(host) {
     const button = event.target instanceof Element ? event.target.closest(":is(main, #notice) button") : null;
     if (!button || !event.detail) return;
     // The second click of a double click would land on whatever the first has put there. Only buying is meant so.
-    if (event.detail > 1 && (wasLink || !button.matches(".rows *, [value=undo]"))) event.preventDefault();
+    if (event.detail > 1 && (ledAway || !button.matches(".rows *, [value=undo]"))) event.preventDefault();
     if (typing.isBox(document.activeElement)) document.activeElement.blur(); // On an iPhone, a button takes no focus.
   });
 
   document.addEventListener("click", (event) => {
     const link = event.target instanceof Element ? event.target.closest("a[href]:not([download])") : null;
     const href = link?.getAttribute("href");
-    if (event.detail === 1) wasLink = Boolean(link);
+    if (event.detail === 1) ledAway = Boolean(link || (event.target instanceof Element && event.target.closest("[data-to-top]")));
     if (!link || !href || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     if (!href.startsWith(`${host.root}/`)) return reveal(byId(href.slice(1)));
