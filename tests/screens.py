@@ -66,6 +66,7 @@ def screens():
         "stand-ins": f"stand-ins?{of_army}&every=1",
         "match sheet": f"match?a1_code={code('Ann')}&b1_code={code('Ben', 'gallic')}",
         "long list": f"army?{ARMY}",
+        "only what he has bought": f"army?{ARMY}&only=bought",
         "dead end": "army?nation=eumenid&mounted=12*eumenid-elephant",
     }
     return {name or "nations": Screen(stored, {}, f"/{address}") for name, address in addresses.items()} | {

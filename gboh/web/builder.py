@@ -33,6 +33,7 @@ from gboh.web.keeping import Edit
 from gboh.web.moving import Move
 from gboh.web.owning import ANSWERS, supply_of
 from gboh.web.panels import Panel, panel
+from gboh.web.view import view_after
 from gboh.web.wording import WORDING
 from gboh.words import counted, listed
 
@@ -59,6 +60,7 @@ class _Step(NamedTuple):
     refused_pick: Refusal | None = None  # It is told in its row.
     hasty: bool = False  # Show it at once, and settle the dead ends afterwards.
     binned: str = ""  # what to say of the picks or notes that it has replaced
+    outcome: Outcome | None = None  # of a search, unless the address has that
 
 
 def army(ask: Ask) -> Answer:
@@ -68,6 +70,9 @@ def army(ask: Ask) -> Answer:
     before, setup = army_in({**ask.params, "event": event}, ask)
     if "do" not in ask.params:
         return _show(ask, before, setup, _Step(hasty=bool(ask.browser and not ask.tab.id)))
+    action, _, target = ask.params["do"].partition(" ")
+    if action == "show":
+        return _show(_turned_to(ask, target), before, setup, _Step())
     if ask.action[0] in ANSWERS:
         from gboh.web.club.collection import record_answer  # Few need it, and the app starts sooner without.
 
@@ -81,13 +86,20 @@ def army(ask: Ask) -> Answer:
     except UnknownActionError:
         raise
     except GbohError as error:
-        action, _, id_ = ask.params["do"].partition(" ")
         if action == "buy":
-            return _show(ask, before, setup, _Step(refused_pick=refusal(before, setup, id_, error)))
+            return _show(ask, before, setup, _Step(refused_pick=refusal(before, setup, target, error)))
         afresh = ("best" if action == "optimise" else "surprise") if isinstance(error, PicksRuleOutError) else ""
         return _show(ask, before, setup, _Step(refusal=error.message(WORDING), afresh=afresh))
     onward = address(after.afresh(), setup.rules, ask)
+    news |= view_after(ask.params, after).pairs
     return Answer(address="&".join(filter(None, [onward, urlencode(news)])), onward=True)
+
+
+def _turned_to(ask: Ask, category: str) -> Ask:
+    """The request with this category as the one that a phone shows, if it is one."""
+    if ask.browser and category in list(Category):
+        return replace(ask, browser=replace(ask.browser, tab=replace(ask.tab, touched=category)))
+    return ask
 
 
 def _open_saved(id_: str, browser: Browser) -> Answer:
@@ -123,10 +135,12 @@ def _act_and_save(ask: Ask, draft: Draft, shown: Army, setup: Setup) -> Answer:
     change, binned = Repair(before, after), PICKS_BINNED if edit.loss else ""
     added = change if action in (*KEEPING_PICKS, "repair") and before.all_ids else None
     touched = next((category.value for category in Category if change.size(category)), draft.tab.touched)
-    step = _Step(said, added, hasty=action in ("buy", "remove", "legion") and not (said or binned), binned=binned)
+    step = _Step(
+        said, added, hasty=action in ("buy", "remove", "legion") and not (said or binned), binned=binned, outcome=news
+    )
     writes = draft.saving(edit)
     now = draft.browser.after(writes, replace(draft.tab, touched=touched))
-    return replace(_show(replace(ask, params=news, browser=now), after, setup, step), writes=writes)
+    return replace(_show(replace(ask, browser=now), after, setup, step), writes=writes)
 
 
 def _save_words(ask: Ask, draft: Draft, army: Army, setup: Setup, typed: Mapping[str, str]) -> Answer:
@@ -155,7 +169,8 @@ def _show(ask: Ask, army: Army, setup: Setup, step: _Step) -> Answer:
     link, sheet = query_of(army, setup.rules, ask), roster(verdict, WORDING)
     is_current, enemy = bool(draft and draft.has(link)), draft.purpose.enemy if draft else ""
     added = Tally(step.added.after.all_ids) - Tally(step.added.before.all_ids) if step.added else Tally()
-    panels = [panel(one, added, step.refused_pick) for one in choices]
+    view = view_after(ask.params, army)
+    panels = [panel(one, added, step.refused_pick, view) for one in choices]
     stuck = [one.category for one in panels if one.status is Status.ILLEGAL]
     ratio = advice.ratio(verdict, setup, step.hasty)
     move = Move(verdict, ask, stays=not draft or bool(draft.purpose.event))
@@ -178,8 +193,10 @@ def _show(ask: Ask, army: Army, setup: Setup, step: _Step) -> Answer:
         ratio=ratio,
         way_out=way_out,
         detour=None if way_out else detour(move, setup, bool(stuck)),
-        state=pairs_of(army, setup.rules, ask),
-        said=[*_news(ask, verdict), *step.said],
+        state=pairs_of(army, setup.rules, ask) | view.pairs,
+        view=view,
+        has_turned=ask.action[0] == "show",
+        said=[*_news(ask.params if step.outcome is None else step.outcome, verdict), *step.said],
         step=step,
         added=added,
         draft=draft,
@@ -193,7 +210,7 @@ def _show(ask: Ask, army: Army, setup: Setup, step: _Step) -> Answer:
     return Answer(
         sheet.title,
         html,
-        f"/army?{link}",
+        "&".join(filter(None, [f"/army?{link}", urlencode(view.pairs)])),
         ask_again=is_pending or any(one.outlook.unsettled for one in choices),
         tab=tab,
         subject=tab.id,
@@ -250,9 +267,9 @@ def _about_the_setup(verdict: Verdict) -> dict[str, Any]:
     }
 
 
-def _news(ask: Ask, verdict: Verdict) -> list[str]:
+def _news(told: Mapping[str, str], verdict: Verdict) -> list[str]:
     """What to say of the last search. An address has only keys and numbers, so no link puts words on a page."""
-    news, goal, kept = ask.params.get("news"), ask.params.get("goal", ""), ask.params.get("kept", "")[:4]
+    news, goal, kept = told.get("news"), told.get("goal", ""), told.get("kept", "")[:4]
     if news in NEWS:
         return [NEWS[news]]
     if news not in ("proven", "unproven") or not verdict.rout:
@@ -263,9 +280,9 @@ def _news(ask: Ask, verdict: Verdict) -> list[str]:
         return ["This army is proven best."]
     worth = sum(Objective(goal).worth(row.piece, verdict.terms) * row.number for row in roster(verdict).counters)
     limits = [f"keep your {counted(int(kept), 'pick')}"] if kept.isdecimal() and int(kept) else []
-    limits += ["grant your wishes"] if "wished" in ask.params else []
-    unled = [NEWS["unled"]] if "led" in ask.params and officers_lacking(verdict.army) else []
-    if "led" in ask.params:
+    limits += ["grant your wishes"] if "wished" in told else []
+    unled = [NEWS["unled"]] if "led" in told and officers_lacking(verdict.army) else []
+    if "led" in told:
         limits.append("lack as few officers as can be" if unled else "have their officers")
     among = f"all armies that {listed(limits)}" if limits else "all legal armies"
     if goal == Objective.ROUT_LEVEL:

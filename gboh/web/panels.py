@@ -22,6 +22,7 @@ from gboh.rules.cycle import Cycle
 from gboh.rules.findings import Code
 from gboh.rules.ruleset import Band
 from gboh.web.advice import Refusal
+from gboh.web.view import View
 from gboh.web.wording import WORDING
 from gboh.words import counted, listed
 
@@ -55,7 +56,7 @@ def row_html(row: RowView) -> Markup:
     )
 
 
-def _view(row: Row, choices: Choices, new: int, refusal: Refusal | None) -> RowView:
+def _row_view(row: Row, choices: Choices, new: int, refusal: Refusal | None) -> RowView:
     piece, terms, elite = row.piece, choices.verdict.terms, choices.verdict.army.elite
     can_change = isinstance(piece, Leader) and row.have and (piece.id in elite or (piece.elite and terms.rules.elite))
     return RowView(
@@ -112,14 +113,14 @@ class Panel:
         return "-".join([self.category, *(str(n) for n, group in enumerate(self.groups) if group.code == code)])
 
 
-def panel(choices: Choices, added: Tally[str], refusal: Refusal | None) -> Panel:
+def panel(choices: Choices, added: Tally[str], refusal: Refusal | None, view: View) -> Panel:
     verdict, category, terms = choices.verdict, choices.category, choices.verdict.terms
     cycle = Cycle() if category is Category.LEADERS else terms.markets[category].cycle
     under_way = go_around(choices)
     by_code: dict[str, list[RowView]] = {}
-    for row in choices.rows:
+    for row in (row for row in choices.rows if not view.only_bought or row.have or row.piece.id in view.emptied):
         code = row.piece.group if isinstance(row.piece, Counter) else row.piece.role
-        by_code.setdefault(code, []).append(_view(row, choices, added[row.piece.id], refusal))
+        by_code.setdefault(code, []).append(_row_view(row, choices, added[row.piece.id], refusal))
     legions = on_offer(verdict.army, choices.setup) if category is Category.INFANTRY else []
     return Panel(
         category,
