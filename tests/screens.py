@@ -67,6 +67,8 @@ def screens():
         "match sheet": f"match?a1_code={code('Ann')}&b1_code={code('Ben', 'gallic')}",
         "long list": f"army?{ARMY}",
         "only what he has bought": f"army?{ARMY}&only=bought",
+        "my counter says": f"army?{ARMY}&unfolded=velites-i",
+        "my leader says": "army?nation=carthaginian&leaders=hanno&only=bought&unfolded=hanno",
         "dead end": "army?nation=eumenid&mounted=12*eumenid-elephant",
     }
     return {name or "nations": Screen(stored, {}, f"/{address}") for name, address in addresses.items()} | {

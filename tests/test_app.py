@@ -180,10 +180,10 @@ def test_undo_back_reload_names_and_the_keyboard(page, site):
         page.keyboard.press("Enter")
     page.keyboard.press("Tab")  # The answers must not pull the focus back.
     settle(page)
-    assert page.evaluate("document.activeElement.value") == "buy greek-ally"
+    assert page.evaluate("document.activeElement.value") == "unfold greek-ally"
     page.go_back()
     expect(page.locator("#infantry")).to_contain_text("110 spent")
-    assert page.evaluate("document.activeElement.value") == "buy greek-ally"
+    assert page.evaluate("document.activeElement.value") == "unfold greek-ally"
     assert "3%2Amacedon-ph" in armies(page)[0]["link"]  # Going Back to leave the page must not empty the army.
     page.go_forward()
     expect(page.locator("#infantry")).to_contain_text("165 spent")

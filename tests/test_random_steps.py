@@ -77,7 +77,14 @@ class Player:
     def step(self):
         steps = [self.buy] * 4 + [self.type_notes] * 3 + [self.back] * 3 + [self.undo, self.bring_back] * 2
         steps += [self.reload, self.open_an_army, self.replace_picks, self.delete, self.restart, self.accept]
-        steps += [self.type_a_rule, self.correct_a_list, self.count_counters, self.set_aside, self.back_up]
+        steps += [
+            self.type_a_rule,
+            self.correct_a_list,
+            self.correct_a_row,
+            self.count_counters,
+            self.set_aside,
+            self.back_up,
+        ]
         steps += [self.think_again, self.think_again, self.restore, self.play, self.take_an_entry, self.strike_off]
         act, tab = self.dice.choice(steps), self.dice.choice(self.tabs)
         self.is_refusing, before = self.dice.random() < 0.15, dict(self.stored)
@@ -140,6 +147,12 @@ class Player:
 
     def correct_a_list(self, tab):
         self.type_on(tab, "/list?id=greek", "infantry sacred-band name")
+
+    def correct_a_row(self, tab):
+        """Or look at only what he has bought, if he has bought anything."""
+        if self.press(self.in_the_builder(tab), "unfold |show bought") and (save := tab.buttons("correct ")):
+            tab.click("correct ", **{f"says {save[0].split()[1]} size": str(self.dice.randint(3, 6))})
+            self.note_the_army(tab)
 
     def count_counters(self, tab):
         number = next(self.numbers)

@@ -150,8 +150,10 @@ def _letters_lost(old: str, new: str) -> int:
     return len(old) - start - same_at_start(old[start:][::-1], new[start:][::-1])
 
 
-def _list_of(link: str) -> str:
-    return same_lists(dict(parse_qsl(link)).get("list", ""))[0]
+def _list_of(link: str) -> tuple[str, str]:
+    """Its list's fingerprint, and the list that it carries, since no fingerprint tells which rows are estimates."""
+    pairs = dict(parse_qsl(link))
+    return same_lists(pairs.get("list", ""))[0], pairs.get("own_list", "")
 
 
 def is_same_link(link: str, other: str) -> bool:

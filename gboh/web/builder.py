@@ -3,7 +3,7 @@
 from collections import Counter as Tally
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
 from gboh.core import advice, shipped
@@ -27,15 +27,18 @@ from gboh.web.actions import KEEPING_PICKS, Outcome, UnknownActionError, act
 from gboh.web.advice import Refusal, detour, refusal
 from gboh.web.army_links import address, army_in, pairs_of, query_of, size_problem
 from gboh.web.autosave import Draft, picks_digest
-from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, Browser, Tab
+from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, Browser, News, Tab
 from gboh.web.field import drawn_up
 from gboh.web.keeping import Edit
 from gboh.web.moving import Move
 from gboh.web.owning import ANSWERS, supply_of
 from gboh.web.panels import Panel, panel
-from gboh.web.view import view_after
+from gboh.web.view import TURNS, view_after
 from gboh.web.wording import WORDING
 from gboh.words import counted, listed
+
+if TYPE_CHECKING:
+    from gboh.web.correcting import Correction
 
 COPIED = "Another tab has changed this army, so yours is now saved as a copy."
 PICKS_BINNED = f"Undo brings your picks back. The bin keeps them for {keeping.DAYS} days."
@@ -71,8 +74,9 @@ def army(ask: Ask) -> Answer:
     if "do" not in ask.params:
         return _show(ask, before, setup, _Step(hasty=bool(ask.browser and not ask.tab.id)))
     action, _, target = ask.params["do"].partition(" ")
-    if action == "show":
-        return _show(_turned_to(ask, target), before, setup, _Step())
+    if action in TURNS:
+        category = before.nation.categories.get(target, "") if action == "unfold" else target
+        return replace(_show(_turned_to(ask, category), before, setup, _Step()), same_step=action == "fold")
     if ask.action[0] in ANSWERS:
         from gboh.web.club.collection import record_answer  # Few need it, and the app starts sooner without.
 
@@ -88,6 +92,8 @@ def army(ask: Ask) -> Answer:
     except GbohError as error:
         if action == "buy":
             return _show(ask, before, setup, _Step(refused_pick=refusal(before, setup, target, error)))
+        if action == "correct":
+            return _not_corrected(ask, before, setup, target, error)
         afresh = ("best" if action == "optimise" else "surprise") if isinstance(error, PicksRuleOutError) else ""
         return _show(ask, before, setup, _Step(refusal=error.message(WORDING), afresh=afresh))
     onward = address(after.afresh(), setup.rules, ask)
@@ -100,6 +106,14 @@ def _turned_to(ask: Ask, category: str) -> Ask:
     if ask.browser and category in list(Category):
         return replace(ask, browser=replace(ask.browser, tab=replace(ask.tab, touched=category)))
     return ask
+
+
+def _not_corrected(ask: Ask, army: Army, setup: Setup, id_: str, error: GbohError) -> Answer:
+    """The row stays unfolded and says why. The script keeps what he has typed into the boxes that are refused."""
+    why = error.message(WORDING)
+    step = _Step(refused_pick=Refusal(id_, f"Not saved. {why[0].upper()}{why[1:]}", None))
+    page = _show(replace(ask, params={**ask.params, "do": f"unfold {id_}"}), army, setup, step)
+    return replace(page, news=News(errors=dict.fromkeys(ask.params, why)))
 
 
 def _open_saved(id_: str, browser: Browser) -> Answer:
@@ -119,28 +133,31 @@ def _act_and_save(ask: Ask, draft: Draft, shown: Army, setup: Setup) -> Answer:
     if action in ("set", "rename"):
         return _save_words(ask, draft, before, setup, typed)
     link, said, news = query_of(before, setup.rules, ask), list[str](), Outcome()
+    loss, of_his_list = REPLACING.get(action), Edit({})
     if action == "undo":
-        after, setup, edit = _undone(ask, draft, before, setup, typed)
+        after, setup, edit, said = _undone(ask, draft, before, setup, typed)
     else:
         if action == "adopt":
             after, setup = under(before, ask.setup)
+        elif action == "correct":
+            correction = _correction(before, ask.action[1], ask)
+            after, of_his_list, said = correction.made(setup)
+            loss = Loss("Before it was moved") if correction.moves_the_army else None
         else:
             after, news = act(before, setup, ask)
         after = after.afresh()
         if not draft.may_replace:
-            typed, draft, said = {"notes": draft.notes} | typed, draft.as_copy(), [COPIED]
-        edit = draft.change(
-            link, query_of(after, setup.rules, ask), typed, REPLACING.get(action) if before.all_ids else None
-        )
+            typed, draft, said = {"notes": draft.notes} | typed, draft.as_copy(), [*said, COPIED]
+        edit = draft.change(link, query_of(after, setup.rules, ask), typed, loss if before.all_ids else None)
     change, binned = Repair(before, after), PICKS_BINNED if edit.loss else ""
     added = change if action in (*KEEPING_PICKS, "repair") and before.all_ids else None
     touched = next((category.value for category in Category if change.size(category)), draft.tab.touched)
     step = _Step(
         said, added, hasty=action in ("buy", "remove", "legion") and not (said or binned), binned=binned, outcome=news
     )
-    writes = draft.saving(edit)
+    writes = keeping.writes_for(of_his_list._replace(picks=edit.picks), draft.browser)[0] | draft.saving(edit)
     now = draft.browser.after(writes, replace(draft.tab, touched=touched))
-    return replace(_show(replace(ask, browser=now), after, setup, step), writes=writes)
+    return replace(_show(replace(ask, browser=now), after, setup, step), writes=writes, same_step=action == "correct")
 
 
 def _save_words(ask: Ask, draft: Draft, army: Army, setup: Setup, typed: Mapping[str, str]) -> Answer:
@@ -151,15 +168,23 @@ def _save_words(ask: Ask, draft: Draft, army: Army, setup: Setup, typed: Mapping
     return replace(page, writes=writes, same_step=True)
 
 
-def _undone(ask: Ask, draft: Draft, shown: Army, setup: Setup, typed: Mapping[str, str]) -> tuple[Army, Setup, Edit]:
-    """The army before the last change, under the names that he has typed since."""
-    if not (step := draft.step_to_undo(query_of(shown, setup.rules, ask))):
-        return shown, setup, Edit({})
+def _undone(
+    ask: Ask, draft: Draft, shown: Army, setup: Setup, typed: Mapping[str, str]
+) -> tuple[Army, Setup, Edit, list[str]]:
+    """The army before the last change, under the names that he has typed since. A correction goes with its army."""
+    if not (step := draft.step_to_undo(link := query_of(shown, setup.rules, ask))):
+        return shown, setup, Edit({}), []
     key, saved = step
     army, setup = army_in(dict(parse_qsl(saved.link)), ask)
     is_his = has_own_name(shown) or has_own_name(army)
     army = replace(army, name=shown.name if is_his else army.name, player=shown.player)
-    return army, setup, Edit(draft.entries(query_of(army, setup.rules, ask), typed) | {key: None})
+    writes, said = draft.entries(query_of(army, setup.rules, ask), typed) | {key: None}, []
+    if army.nation != shown.nation and not draft.browser.refusals:
+        from gboh.web.correcting import taken_back  # Few need it, and the app starts sooner without.
+
+        if of_his_list := taken_back(draft.browser, shown.nation, picks_digest(link)):
+            writes, said = writes | of_his_list, ["Your correction is undone."]
+    return army, setup, Edit(writes), said
 
 
 def _show(ask: Ask, army: Army, setup: Setup, step: _Step) -> Answer:
@@ -170,7 +195,8 @@ def _show(ask: Ask, army: Army, setup: Setup, step: _Step) -> Answer:
     is_current, enemy = bool(draft and draft.has(link)), draft.purpose.enemy if draft else ""
     added = Tally(step.added.after.all_ids) - Tally(step.added.before.all_ids) if step.added else Tally()
     view = view_after(ask.params, army)
-    panels = [panel(one, added, step.refused_pick, view) for one in choices]
+    correction = view.unfolded and _correction(army, view.unfolded, ask).form()
+    panels = [panel(one, added, step.refused_pick, view, correction) for one in choices]
     stuck = [one.category for one in panels if one.status is Status.ILLEGAL]
     ratio = advice.ratio(verdict, setup, step.hasty)
     move = Move(verdict, ask, stays=not draft or bool(draft.purpose.event))
@@ -215,6 +241,12 @@ def _show(ask: Ask, army: Army, setup: Setup, step: _Step) -> Answer:
         tab=tab,
         subject=tab.id,
     )
+
+
+def _correction(army: Army, id_: str, ask: Ask) -> "Correction":
+    from gboh.web.correcting import Correction  # Few need it, and the app starts sooner without.
+
+    return Correction(army, id_, ask)
 
 
 def _against(verdict: Verdict, code: str, ask: Ask) -> object:

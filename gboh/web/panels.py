@@ -45,7 +45,8 @@ class RowView(NamedTuple):
     is_unowned: bool
     is_finished: bool  # its category
     elite: Elite | None  # his level, for a leader who can change it
-    refusal: Refusal | None  # if he has just tried to buy it
+    refusal: Refusal | None  # if he has just tried to buy it or to correct it
+    correction: str  # the HTML of "My counter says…", if that is unfolded
 
 
 @lru_cache(maxsize=2000)
@@ -56,7 +57,7 @@ def row_html(row: RowView) -> Markup:
     )
 
 
-def _row_view(row: Row, choices: Choices, new: int, refusal: Refusal | None) -> RowView:
+def _row_view(row: Row, choices: Choices, new: int, refusal: Refusal | None, correction: str) -> RowView:
     piece, terms, elite = row.piece, choices.verdict.terms, choices.verdict.army.elite
     can_change = isinstance(piece, Leader) and row.have and (piece.id in elite or (piece.elite and terms.rules.elite))
     return RowView(
@@ -65,6 +66,7 @@ def _row_view(row: Row, choices: Choices, new: int, refusal: Refusal | None) -> 
         is_finished=choices.outlook.finished,
         elite=elite.get(piece.id, Elite.NONE) if can_change else None,
         refusal=refusal if refusal and refusal.id == piece.id else None,
+        correction=correction,
     )
 
 
@@ -113,14 +115,15 @@ class Panel:
         return "-".join([self.category, *(str(n) for n, group in enumerate(self.groups) if group.code == code)])
 
 
-def panel(choices: Choices, added: Tally[str], refusal: Refusal | None, view: View) -> Panel:
+def panel(choices: Choices, added: Tally[str], refusal: Refusal | None, view: View, correction: str) -> Panel:
     verdict, category, terms = choices.verdict, choices.category, choices.verdict.terms
     cycle = Cycle() if category is Category.LEADERS else terms.markets[category].cycle
     under_way = go_around(choices)
     by_code: dict[str, list[RowView]] = {}
     for row in (row for row in choices.rows if not view.only_bought or row.have or row.piece.id in view.emptied):
         code = row.piece.group if isinstance(row.piece, Counter) else row.piece.role
-        by_code.setdefault(code, []).append(_row_view(row, choices, added[row.piece.id], refusal))
+        unfolded = correction if row.piece.id == view.unfolded else ""
+        by_code.setdefault(code, []).append(_row_view(row, choices, added[row.piece.id], refusal, unfolded))
     legions = on_offer(verdict.army, choices.setup) if category is Category.INFANTRY else []
     return Panel(
         category,

@@ -262,7 +262,7 @@ export function start(host) {
   document.addEventListener("click", (event) => {
     const link = event.target instanceof Element ? event.target.closest("a[href]:not([download])") : null;
     const href = link?.getAttribute("href");
-    if (event.detail === 1) ledAway = Boolean(link || (event.target instanceof Element && event.target.closest("[data-to-top]")));
+    if (event.detail === 1) ledAway = Boolean(link || (event.target instanceof Element && event.target.closest("[data-to-top], .picture, .rows [for], .says")));
     if (!link || !href || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     if (!href.startsWith(`${host.root}/`)) return reveal(byId(href.slice(1)));

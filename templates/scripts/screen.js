@@ -17,6 +17,7 @@ export function show(html, title, pressed = null) {
   model.innerHTML = html;
   const [before, after] = [main(), model.content].map((page) => page.firstElementChild?.getAttribute("data-page"));
   const hadFocus = main().contains(document.activeElement);
+  const picture = document.activeElement?.closest(".says")?.parentElement?.querySelector(".picture");
   const top = pressed?.getBoundingClientRect().top;
   main().style.removeProperty("--slack");
   if (before === after) {
@@ -24,7 +25,8 @@ export function show(html, title, pressed = null) {
     morphChildren(main(), model.content);
     if (isToTop) scrollTo(0, 0);
     else if (pressed?.isConnected && top !== undefined) holdStill(pressed, top);
-    if (hadFocus && !main().contains(document.activeElement)) focus(main().querySelector("#verdict") ?? heading());
+    pressed?.closest("li:has(> .says)")?.scrollIntoView({ block: "nearest" });
+    if (hadFocus && !main().contains(document.activeElement)) focus(picture?.isConnected ? picture : (main().querySelector("#verdict") ?? heading()));
   } else {
     main().replaceChildren(model.content);
     scrollTo(0, 0);

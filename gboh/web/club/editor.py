@@ -83,7 +83,7 @@ def editor(ask: Ask) -> Answer:
         "ours": ours,
         "corrections": corrections(nation, ours) if ours else {},
         "following": [one for one in TROOPS if list_edits.cycle_follows(nation, one, is_in_use)],
-        "author": _signer(nation, browser),
+        "author": signer(nation, browser),
         "estimates": count_estimated(nation.pieces.values()),
         "text": nation_text(nation, setup.formula),
         "report": browser.tab.report,
@@ -105,14 +105,14 @@ def _act(ask: Ask, browser: Browser, nation: Nation) -> Answer:
     if action == "copy":
         return starting(ask.params.get("copy_name", ""), nation, ask)
     typed = {name: text for name, text in ask.params.items() if name == TEXT or _cell(name)}
-    after, errors = live_forms.applied(nation, typed, partial(_with_typed, ask))
+    after, errors = live_forms.applied(nation, typed, partial(with_typed, ask))
     if action == "download" and target in DOWNLOADS:
         return Answer(download=titled(nation.id, f".{target}", list_as(after, f".{target}", setup), "list"))
-    after, author, writes = _after_button(after, ask), _signer(nation, browser), Writes()
+    after, author, writes = _after_button(after, ask), signer(nation, browser), Writes()
     if after.author != nation.author or (AUTHOR_BOX in typed and AUTHOR_BOX not in errors):
         author, writes = after.author, AUTHOR.entry(SavedAuthor(after.author))
     if after != nation:
-        writes |= _stored(nation, after, author, ask)
+        writes |= storing(nation, after, author, ask)
     said = [f"Removed {nation.pieces[target].name}."] if action == "remove" and target in nation.pieces else []
     moved = {id_: now for id_, now in after.categories.items() if nation.categories.get(id_, now) is not now}
     said += [f"{after.name_of(id_)} is now under {category.label}." for id_, category in moved.items()]
@@ -127,7 +127,8 @@ def _act(ask: Ask, browser: Browser, nation: Nation) -> Answer:
     return live_forms.saved(browser, edit, errors, *said)
 
 
-def _with_typed(ask: Ask, nation: Nation, typed: Mapping[str, str]) -> Nation:
+def with_typed(ask: Ask, nation: Nation, typed: Mapping[str, str]) -> Nation:
+    """The list with these boxes of its form typed in."""
     setup, ours = ask.setup, ask.setup.lists.corrected_by(nation)
     edited = nation
     if TEXT in typed:
@@ -184,12 +185,12 @@ def _fitted(nation: Nation, ask: Ask) -> Nation:
     return with_fresh_ids(fitted, fitted.pieces.keys() - nation.pieces.keys())
 
 
-def _signer(nation: Nation, browser: Browser) -> str:
+def signer(nation: Nation, browser: Browser) -> str:
     """Whose name a change puts on the list. A nation's author stays on it until somebody gives another name."""
     return player_setup.author(browser.stored) or ("" if nation.corrects else nation.author)
 
 
-def _stored(before: Nation, nation: Nation, author: str, ask: Ask) -> Writes:
+def storing(before: Nation, nation: Nation, author: str, ask: Ask) -> Writes:
     """The write that stores a list, signed by whoever changed it, or that removes it if it is ours again."""
     lists = ask.host.setup.lists
     ours = lists.corrected_by(before)
