@@ -7,16 +7,8 @@ from gboh.rules.army import Army
 
 BOUGHT = "bought"
 TURNS = ("show", "unfold", "fold")  # the actions that change only the view
-STEADY = (
-    "",
-    "buy",
-    "remove",
-    "set",
-    "rename",
-    "unfold",
-    "fold",
-    "correct",
-)  # the actions after which no row may vanish
+# The actions after which no row may vanish
+STEADY = ("", "buy", "remove", "set", "rename", "unfold", "fold", "correct")
 
 
 class View(NamedTuple):
