@@ -55,8 +55,10 @@ def _normalized(form: Literal["NFC", "NFKD"], text: str) -> str:
 
 
 def listed(items: Iterable[str], last: str = "and") -> str:
+    """Such as 'A, B and C'. Semicolons part items that have commas, such as 'Cohort, ala I'."""
     *most, final = [*items] or ["none"]
-    return f"{', '.join(most)} {last} {final}" if most else final
+    comma = "; " if any(", " in item for item in (*most, final)) else ", "
+    return f"{comma.join(most)} {last} {final}" if most else final
 
 
 def counts_text(counts: Iterable[tuple[str, int]]) -> str:
