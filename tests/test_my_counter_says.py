@@ -50,6 +50,11 @@ def spent(tab):
     return int(re.search(r"Infantry ([\d,]+) /", tab.text)[1].replace(",", ""))
 
 
+def test_a_new_type_keeps_the_ma_that_the_form_shows():
+    tab = says(saved(), "bruttian", type="MI")
+    assert "Bruttian: Type HI → MI, price" in tab.text
+
+
 def test_the_form_has_that_rows_printed_ratings():
     def boxes(row):
         return dict(

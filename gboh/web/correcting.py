@@ -83,6 +83,8 @@ class Correction:
         ask, old = self.ask, self.his_list
         row = f"{old.categories[self.id]} {self.id}"
         typed = {box.key: text for box in self.boxes if (text := ask.params.get(box.name, box.text)) != box.text}
+        if TYPE.field in typed:  # Else the MA would become the new type's usual one, whatever its box says.
+            typed.setdefault(MA.field, str(MA.cell(self.piece)))
         new = editor.with_typed(ask, old, {f"{row} {key}": text for key, text in typed.items()}) if typed else old
         if new.pieces[self.id].basis is Basis.ESTIMATED:  # He has seen the counter, even if our estimate was right.
             new = editor.with_typed(ask, new, {f"{row} estimated": ""})
