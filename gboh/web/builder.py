@@ -182,8 +182,9 @@ def _undone(
     if army.nation != shown.nation and not draft.browser.refusals:
         from gboh.web.correcting import taken_back  # Few need it, and the app starts sooner without.
 
-        if of_his_list := taken_back(draft.browser, shown.nation, picks_digest(link)):
-            writes, said = writes | of_his_list, ["Your correction is undone."]
+        of_his_list = taken_back(draft.browser, shown.nation, picks_digest(link))
+        said = ["Your correction is undone." if of_his_list else "Only this army goes back. Your list stays as it is."]
+        writes |= of_his_list
     return army, setup, Edit(writes), said
 
 
