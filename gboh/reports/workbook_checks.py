@@ -63,10 +63,12 @@ def write_checks(form: Form, tables: Tables, terms: Terms, spent: Mapping[Catego
     _note_what_is_on_offer(form, tables, terms)
     checks = [*_counts(form, tables, terms), *_staff(tables, terms)]
     for category in Category:
-        checks += _spending(form, tables, terms, category, spent[category])
+        within_tolerance, keep_buying = _spending(form, tables, terms, category, spent[category])
+        checks.append(within_tolerance)
         if category in tables.groups_row:
             fault = write_groups(form, tables, terms, category, spent[category])
             checks.append(Check(f"{category.label} must follow the cycle.", *fault))
+        checks.append(keep_buying)
     form.put(NAME, "What this sheet checks", "banner", STATE - 1)
     form.put(STATE, "Your army", "banner", form.last)
     first = form.row = form.row + 1
