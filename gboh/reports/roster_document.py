@@ -22,7 +22,7 @@ def roster_document(roster: Roster, findings: bool = True, as_lines: bool = Fals
     With `as_lines`, each kind of counter is a short line of text, for a font in which no table would line up.
     """
     stamp = Text(f"{roster.stamp}. {roster.judged_by}", "good" if roster.verdict.legal else "bad")
-    blocks: list[Block] = [Text(roster.byline), stamp]
+    blocks: list[Block] = [Text(roster.byline), stamp, *[Text(roster.headline)] * as_lines]
     if findings and roster.errors:
         blocks.append(Bullets(roster.errors))
     blocks += [*(_counter_lines if as_lines else _counters)(roster), *map(Text, roster.legend)]
