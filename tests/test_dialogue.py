@@ -8,7 +8,7 @@ import pytest
 from helpers import SHIPPED, edit, write_army
 
 import gboh
-from gboh.cli.purchases import read_line
+from gboh.cli.typed_lines import read_line
 
 pytestmark = pytest.mark.usefixtures("drill")
 
@@ -70,7 +70,10 @@ def test_every_name_and_id_is_one_purchase_alone_and_beside_any_other(nation):
     ("line", "why"),
     [
         ("phalanx scoot", "Did you mean 'scout'?"),
-        ("phalanx 2", "A count goes before its name, as in: 2 phalanx"),
+        ("phalanx 2", "A count goes before its name, as in: 2 phalanx."),
+        ("phalnx", "Did you mean 'phalanx'?"),
+        ("phalanx finish", "'finish' needs a line of its own."),
+        ("undo", "'remove' takes out any counter."),
         ("99", "There is no row 99."),
         ("0 phalanx", "a count runs from 1"),
         ("phalanx peltast archer archer", "it is SK, and this is go-around 2"),
@@ -181,7 +184,7 @@ def test_army_and_help(answer):
     out = answer("phalanx pelt archer phalanx", "army", "help", nation="drill.toml")
     assert re.search(r"(?m)^Phalanx +2 +PH", out)
     assert all(re.search(rf"(?m)^{word}\b", out) for word in ("again", "undo", "finish", "quit", "army", "yes"))
-    assert "legion" not in out
+    assert "Roman legion" not in out
 
 
 def test_each_elite_leader_on_a_line_is_asked_about(answer):
@@ -207,3 +210,45 @@ def test_a_category_that_he_leaves_alone_keeps_the_order_of_his_file(answer):
     before = army().infantry
     answer("king")
     assert (army().infantry, army().leaders) == (before, ("king",))
+
+
+def test_an_offer_has_all_of_the_line_or_is_not_made(answer, run):
+    assert "Type yes" not in answer("epaminondas phayllus", nation="greek")
+    run("build carthaginian --start cannae -o mine.toml --force")
+    before = Tally(army().all_ids)
+    assert "Type yes" in answer("bruttian 2 elephant", "yes")
+    assert Tally(army().all_ids) >= Tally({"bruttian": before["bruttian"] + 1, "african-elephant": 2})
+    assert gboh.check(army()).status != "illegal"
+
+
+@pytest.mark.parametrize("word", ["n", "no"])
+def test_an_offer_can_be_declined(answer, word):
+    assert "No swap is on offer." in answer("elephant", word, "yes", nation="carthaginian")
+    assert army().all_ids == ()
+
+
+def test_a_name_means_the_counter_that_comes_next(answer):
+    answer("m", "equites-i masinissa", "masinissa", nation="scipio")
+    assert (army().mounted, army().leaders) == (("equites-i", "masinissa-lc"), ("masinissa",))
+    answer("2 phalanx 4 numidian", nation="carthaginian")
+    assert army().infantry[2:] == ("numidian-mi",) * 4
+    assert "could be Numidian light foot or Numidian levy. Type more" in answer("numidian")
+
+
+def test_again_finds_the_go_around_after_a_counter_is_exchanged(answer):
+    answer("2 phalanx 4 celt african-li balearic", "remove celt", "ligurian", "again", nation="carthaginian")
+    counts = Tally(army().infantry)
+    assert (len(army().infantry), counts["celt-mi"], counts["ligurian"]) == (16, 6, 2)
+
+
+def test_the_word_that_buys_a_legion_removes_it(answer, run):
+    out = answer("legion legion-recruit", "remove legion", "remove legion-recruit", nation="caesar")
+    assert "'legion' could be legion-tenth or legion-recruit" in out
+    assert army().infantry == ("tenth-legion-cohort",) * 10
+    run("remove mine.toml legion")
+    assert army().infantry == ()
+
+
+def test_the_counters_of_later_slots_are_named_with_any_short_stock(answer):
+    assert "Cretan archer 10 (1 left)" in answer(nation="early-macedonian")
+    assert "Or LN: Celtic lancer" in answer("m", nation="carthaginian")

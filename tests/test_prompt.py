@@ -127,3 +127,13 @@ def test_only_a_prompt_at_a_keyboard_loads_its_library(run, command):
         [sys.executable, "-c", script, *command.split()], input=b"1\n", capture_output=True, check=True
     )
     assert done.stdout.split()[-1] == b"False"
+
+
+@on_posix
+def test_the_counters_that_are_due_stay_in_sight_among_many_substitutes(run):
+    run("new persian mine.toml")
+    with terminal("buy mine.toml") as player:
+        player.until(lambda: player.is_asking)
+        player.enter("m", "Mounted · Go-around 1   [HC]")
+        due = [one.name for one in gboh.load_nation("persian").mounted.counters if one.group == "HC"]
+        assert [name for name in due if name not in player.text] == []

@@ -9,7 +9,7 @@ from gboh.cli import terminal
 from gboh.cli.choices import choice_blocks, totals
 from gboh.cli.inputs import editing, load, warn_of_doubt
 from gboh.cli.outputs import consent
-from gboh.cli.purchases import NOT_BOUGHT, bought
+from gboh.cli.purchases import NOT_BOUGHT, bought, removed
 from gboh.cli.wording import explained, typed, warn_of
 from gboh.core import building, buying
 from gboh.core.choices import choices
@@ -107,7 +107,7 @@ def remove(
     with editing(file, workspace) as editor:
         before = after = editor.army
         for count, name in counted_names(counters):
-            after = buying.remove(after, buying.find_held(name, count, after), count)
+            after = removed(after, count, name, editor.setup)
         editor.save(after)
     _tell(before, editor.army, editor.setup)
 

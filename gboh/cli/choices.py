@@ -4,7 +4,7 @@ import textwrap
 
 from gboh.cli import terminal
 from gboh.cli.inputs import lacking
-from gboh.cli.purchases import word_for
+from gboh.cli.typed_lines import word_for
 from gboh.cli.wording import WORDING
 from gboh.core import legions
 from gboh.core.choices import Choices, Row
@@ -22,17 +22,22 @@ from gboh.rules.findings import Code
 from gboh.words import listed
 
 WORDS_IN_SIGHT = ("army", "again", "undo", "finish", "help", "quit")
+AROUND_A_TABLE = 8  # lines
 SHORT_TABLE = 6  # rows. Under it there is room to name more of the later counters.
+NO_BREAK = "\N{NO-BREAK SPACE}"
 FEW = 4  # So many counters from the end, he is told one way to get there.
 
 
-def choice_blocks(choices: Choices) -> list[Block]:
-    under_way = go_around(choices)
+def choice_blocks(choices: Choices, room: int | None = None) -> list[Block]:
+    """If the rows would not fit in so many lines, the substitutes are only named."""
+    under_way, rows = go_around(choices), choices.offered
+    if under_way and choices.outlook.in_order and room is not None and len(rows) > room - AROUND_A_TABLE:
+        rows = [row for row in rows if _group(row) == under_way.due] or rows
     blocks: list[Block] = [Heading(f"{choices.category.label} · {_state(choices, under_way)}")]
     blocks += [Text(text, "quiet") for text in _about_the_slots(choices, under_way)] if under_way else []
-    if choices.offered:
-        blocks.append(_table(choices))
-        blocks += [Text(text, "quiet") for text in _under_the_table(choices, under_way)]
+    if rows:
+        others = _other_groups(choices, under_way, rows) if under_way else []
+        blocks += [_table(choices, rows), *(Text(text, "quiet") for text in (*others, *_notes(choices, rows)))]
     return [*blocks, *_advice(choices)]
 
 
@@ -82,8 +87,8 @@ def _group(row: Row) -> str:
     return row.piece.group if isinstance(row.piece, Counter) else row.piece.role
 
 
-def _table(choices: Choices) -> Table:
-    offered, terms = choices.offered, choices.verdict.terms
+def _table(choices: Choices, offered: list[Row]) -> Table:
+    terms, numbers = choices.verdict.terms, {row.piece.id: n for n, row in enumerate(choices.offered, 1)}
     if choices.category is Category.LEADERS:
         what, ratings, loss = "Leader", [columns.ROLE, *columns.LEADER_RATINGS], columns.DEATH
     else:
@@ -91,30 +96,46 @@ def _table(choices: Choices) -> Table:
         what, ratings, loss = "Counter", [*[columns.GROUP] * has_groups, *columns.AT_A_GLANCE], columns.ROUT
     ratings, has_dead_ends = filled(ratings, offered), any(row.is_dead_end for row in offered)
     rows: list[list[Cell]] = [
-        [number, row.name, *cells(ratings, row.piece), row.piece.cost, terms.loss(row.piece.id), row.stock]
+        [
+            numbers[row.piece.id],
+            row.name,
+            *cells(ratings, row.piece),
+            row.piece.cost,
+            terms.loss(row.piece.id),
+            row.stock,
+        ]
         + ["dead end" if row.is_dead_end else None] * has_dead_ends
-        for number, row in enumerate(offered, 1)
+        for row in offered
     ]
     return Table(["#", what, *headings(ratings), "Cost", loss.heading, "Left", *[""] * has_dead_ends], rows, (1,))
 
 
-def _under_the_table(choices: Choices, under_way: GoAround | None) -> list[str]:
-    """What else he can name on a line: the counters of the later slots, and whole legions."""
-    lines, offered = [], {_group(row) for row in choices.offered}
-    for group in dict.fromkeys(slot.group for slot in under_way.slots if slot.state == "open") if under_way else ():
-        rows = [f"{row.name} {row.price}" for row in choices.rows if _group(row) == group and row.stock]
-        if rows and group not in offered:
-            most = 2 if len(choices.offered) <= SHORT_TABLE else 1
-            unbroken = ", ".join(row.replace(" ", "\xa0") for row in rows)
-            text, width = f"Then {group}: {unbroken}", terminal.width()
-            lines += textwrap.wrap(text, width, subsequent_indent="  ", max_lines=most, placeholder=" ...")
+def _other_groups(choices: Choices, under_way: GoAround, shown: list[Row]) -> list[str]:
+    """The counters that he can name on a line but that the table lacks: those of later slots, and substitutes."""
+    cycle = choices.verdict.terms.markets[choices.category].cycle
+    later = [slot.group for slot in under_way.slots if slot.state == "open"]
+    leads = {swap.buy: "Or" for swap in cycle.substitutions if swap.instead_of in (under_way.due, *later)}
+    leads = dict.fromkeys(later, "Then") | {group: lead for group, lead in leads.items() if group not in later}
+    lines, most = [], 2 if len(shown) <= SHORT_TABLE else 1
+    for group, lead in leads.items():
+        few = max(2, cycle.slots.count(group))
+        rows = [row for row in choices.rows if _group(row) == group and row.stock]
+        entries = (f"{row.name} {row.price}{f' ({row.stock} left)' * (row.stock < few)}" for row in rows)
+        if rows and group not in map(_group, shown):
+            text = f"{lead} {group}: {', '.join(entry.replace(' ', NO_BREAK) for entry in entries)}"
+            lines += textwrap.wrap(text, terminal.width(), subsequent_indent="  ", max_lines=most, placeholder=" ...")
+    return lines
+
+
+def _notes(choices: Choices, shown: list[Row]) -> list[str]:
+    lines = []
     if choices.category is Category.INFANTRY:
         whole = [one for one in legions.on_offer(choices.verdict.army, choices.setup) if not one.refused]
-        prices = ", ".join(f"{word_for(one.id)}\xa0{one.cost:,}" for one in whole)
+        prices = ", ".join(f"{word_for(one.id)}{NO_BREAK}{one.cost:,}" for one in whole)
         lines += [f"A whole legion, with any ala: {prices}"] if whole else []
-    if choices.outlook.dead_ends and choices.outlook.lacks is not None:
-        lines.append("A dead end is allowed, but leaves no legal way to finish.")
-    return lines + [ESTIMATED] * bool(count_estimated(row.piece for row in choices.offered))
+    if any(row.is_dead_end for row in shown) and choices.outlook.lacks is not None:
+        lines.append("You may buy a row marked dead end, but could not finish legally after it.")
+    return lines + [ESTIMATED] * bool(count_estimated(row.piece for row in shown))
 
 
 def _advice(choices: Choices) -> list[Text]:

@@ -1,6 +1,5 @@
 """Buying an army line by line. Every line is saved before the next is asked for, so quitting loses nothing."""
 
-import contextlib
 import os
 import sys
 from collections import Counter as Tally
@@ -10,7 +9,8 @@ from gboh.cli import options as shared
 from gboh.cli import purchases, terminal, verdicts
 from gboh.cli.choices import WORDS_IN_SIGHT, choice_blocks, totals
 from gboh.cli.purchases import NOT_BOUGHT
-from gboh.cli.wording import WORDING, explained, typed
+from gboh.cli.typed_lines import LEGION, is_legion, read_line
+from gboh.cli.wording import AT_THE_PROMPT, WORDING, typed
 from gboh.core import advice, building, buying
 from gboh.core.advice import Change
 from gboh.core.building import Request
@@ -19,7 +19,7 @@ from gboh.disk.army_editor import ArmyEditor
 from gboh.engine.check import Status, check
 from gboh.engine.repair import Repair
 from gboh.errors import GbohError, InputError
-from gboh.render.document import Bullets, Table, Text
+from gboh.render.document import Bullets, Table, Text, Tone
 from gboh.reports.abbreviations import key, used_in
 from gboh.reports.roster import roster
 from gboh.rules.army import Army
@@ -29,9 +29,9 @@ from gboh.words import has_control_keys, listed, printable, split_count
 HELP = {
     "2 1": "Buy two of row 1. A number before another word is a count.",
     "NAME 2 NAME": "Buy several, by any part of their names. Tab finishes a name.",
-    purchases.LEGION: "Buy a whole Roman legion with its ala. legion-x names one.",
+    LEGION: "Buy a whole Roman legion with its ala. legion-x names one.",
     "again": "Repeat the last go-around. 3 again does so three times.",
-    "remove NAME": "Take a counter out of the army.",
+    "remove NAME": "Take a counter or a legion out of the army.",
     "yes": "Make the swap that gboh has offered.",
     "i, m, l": "Go to Infantry, Mounted or Leaders.",
     "army": "Show what you have bought.",
@@ -78,7 +78,7 @@ class Dialogue:
         except GbohError as error:
             if self._editor.army is not before:  # Another program has changed the file, or a search has given up.
                 self._show()
-            terminal.say(explained(error), "bad")
+            _tell(error.message(AT_THE_PROMPT), "bad")
         return True
 
     def _do(self, answer: str) -> None:
@@ -97,6 +97,8 @@ class Dialogue:
             terminal.show_blocks(totals(self._view.verdict, self._setup))
         elif answer in ("yes", "swap") or (answer == "y" and self._offer):
             self._accept()
+        elif answer == "no" or (answer == "n" and self._offer):
+            self._offer = None
         elif word == "again":
             self._again(times)
         elif verb == "remove":
@@ -108,9 +110,9 @@ class Dialogue:
         try:
             army = self._with_elite(purchases.after_line(line, self._view, self._any_order)[0])
         except GbohError as error:
-            terminal.say(f"{explained(error)} {NOT_BOUGHT}", "bad")
+            _tell(f"{error.message(AT_THE_PROMPT)} {NOT_BOUGHT}", "bad")
             if isinstance(error, buying.RefusedError):
-                self._offer_a_way_round(error, line)
+                self._offer_a_way_round(line)
         else:
             self._save(army)
 
@@ -126,7 +128,7 @@ class Dialogue:
     def _show_change(self, before: Army) -> None:
         change = Repair(before, self._editor.army)
         for step in change.steps(done=True):
-            terminal.say(step, "good")
+            _tell(step, "good")
         self._show(changed=[category for category in Category if change.size(category)])
 
     def _show(self, chosen: Category | None = None, changed: Sequence[Category] = ()) -> None:
@@ -136,7 +138,7 @@ class Dialogue:
         still_open = [finding.category for finding in verdict.errors if finding.category]
         first = next((one for one in (*changed, *still_open) if one in still_open), Category.LEADERS)
         self._view = choices(army, verdict, chosen or first, self._setup, clock, self._any_order)
-        blocks = choice_blocks(self._view)
+        blocks = choice_blocks(self._view, self._keyboard.room() if self._keyboard else None)
         unexplained = {code: name for code, name in used_in(blocks, army.nation).items() if code not in self._explained}
         self._explained |= set(unexplained)
         blocks += key(unexplained)
@@ -156,17 +158,14 @@ class Dialogue:
         better = ratio.better
         self._make_offer(ratio.swap, f", and rout at {better.routs_at} with {better.ratio}%" if better else "")
 
-    def _offer_a_way_round(self, error: buying.RefusedError, line: str) -> None:
-        """A purchase that is only out of turn can be made as it is. Another needs a swap."""
-        before = self._editor.army
-        with contextlib.suppress(GbohError):
-            after, _ = purchases.after_line(line, self._view, any_order=True)
-            if check(after, self._setup.rules, shared.clock()).status is not Status.ILLEGAL:
-                self._make_offer(advice.change(before, after), " out of turn")
-                return
-        roomier = advice.with_room(error.army, self._setup, error.wanted)
-        makes_room = roomier and len(roomier.all_ids) <= len(error.army.all_ids)
-        self._make_offer(advice.change(before, roomier) if roomier and makes_room else None)
+    def _offer_a_way_round(self, line: str) -> None:
+        """Offer all of a line that was refused: as it is if it was only out of turn, and else by a swap."""
+        after = purchases.with_room_for_line(line, self._view)
+        if after is None or check(after, self._setup.rules, shared.clock()).status is Status.ILLEGAL:
+            self._make_offer(None)
+        else:
+            change = advice.change(self._editor.army, after)
+            self._make_offer(change, "" if change.drops or change.plain else " out of turn")
 
     def _make_offer(self, change: Change | None, result: str = "") -> None:
         """He answers in his own time, with a word. A question would take the next line of a pipe for its answer."""
@@ -185,14 +184,14 @@ class Dialogue:
         if army.all_ids != self._view.verdict.army.all_ids:
             self._save(army)
         if why_not:
-            terminal.say(why_not, "bad")
+            _tell(why_not, "bad")
 
     def _remove(self, line: str) -> None:
         army = self._editor.army
         if not any(map(str.isalpha, line)):
             raise InputError("Say what to remove, by its name.", "'army' lists what you have.")
-        for count, name in purchases.read_line(line, army.nation):
-            army = buying.remove(army, buying.find_held(name, count, army), count)
+        for count, name in read_line(line, army.nation):
+            army = purchases.removed(army, count, name, self._setup)
         self._save(army)
 
     def _with_elite(self, army: Army) -> Army:
@@ -209,9 +208,13 @@ class Dialogue:
 
     def _help(self) -> None:
         nation = self._editor.army.nation
-        rows = [row for row in HELP.items() if row[0] != purchases.LEGION or purchases.is_legion(row[0], nation)]
+        rows = [row for row in HELP.items() if row[0] != LEGION or is_legion(row[0], nation)]
         meanings = used_in(choice_blocks(self._view), nation)
         terminal.show_blocks([Table(["Type", "To"], rows, (0, 1)), Text(""), Text(CYCLE_HELP), *key(meanings)])
+
+
+def _tell(text: str, tone: Tone) -> None:
+    terminal.show_blocks([Text(text, tone)])
 
 
 def _tidied(answer: str) -> str:

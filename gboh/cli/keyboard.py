@@ -13,13 +13,12 @@ from prompt_toolkit.history import InMemoryHistory
 
 from gboh.cli import purchases, terminal
 from gboh.cli.choices import WORDS_IN_SIGHT, slots_line
+from gboh.cli.typed_lines import COMMANDS, COUNT, word_for
 from gboh.core import buying, legions
 from gboh.core.choices import Choices
-from gboh.core.go_around import GoAround, in_order
 from gboh.errors import GbohError
 from gboh.reports.roster_document import spending_line
 from gboh.rules.army import Army
-from gboh.rules.buying import replay
 from gboh.rules.counters import TROOPS, Category, Counter, Piece, flagged
 from gboh.words import counted, printable, slug, split_count
 
@@ -63,7 +62,7 @@ def _as_typed(line: str, shown: Choices) -> tuple[Army, Category]:
     """The army after as much of a line as can be bought. Its last words may be half typed."""
     words = line.split()
     for length in range(len(words), max(0, len(words) - 3), -1):
-        if length > 1 and purchases.COUNT.fullmatch(words[length - 1]) and not words[length - 2].isdecimal():
+        if length > 1 and COUNT.fullmatch(words[length - 1]) and not words[length - 2].isdecimal():
             continue  # The count of the next purchase
         with contextlib.suppress(GbohError):
             return purchases.after_line(" ".join(words[:length]), shown, shown.any_order)
@@ -73,20 +72,15 @@ def _as_typed(line: str, shown: Choices) -> tuple[Army, Category]:
 def _totals(line: str, shown: Choices) -> str:
     """Two lines: the spending, and the Rout Points beside the go-around that he is typing or else the commands."""
     terms = shown.verdict.terms
-    is_command = split_count(line.casefold())[1] in purchases.COMMANDS
+    is_command = split_count(line.casefold())[1] in (*COMMANDS, *Category, *"ufqiml")
     army, category = _as_typed("" if is_command else line, shown)
     spent = {one: shown.verdict.spent[one] + _cost(army, one, shown) for one in Category}
     points = sum(terms.loss(id_) for one in TROOPS for id_ in army.known(one))
     left, words = terms.limit - sum(spent.values()), "   ".join(WORDS_IN_SIGHT)
-    if army is not shown.verdict.army and (under_way := _go_around(army, category, shown)):
+    if army is not shown.verdict.army and (under_way := purchases.next_go_around(army, category, shown)):
         words = slots_line(under_way)
     figures = f"{counted(points, 'Rout Point')}   {abs(left):,} {'over' if left < 0 else 'left'}"
     return f"{_spread(terms.nation.name, spending_line(spent, terms))}\n{_spread(words, figures)}"
-
-
-def _go_around(army: Army, category: Category, shown: Choices) -> GoAround | None:
-    buyer = replay(shown.verdict.terms.markets[category], army.known(category)) if category in TROOPS else None
-    return in_order(buyer) if buyer and buyer.market.cycle.runs and not buyer.finished else None
 
 
 def _cost(army: Army, category: Category, shown: Choices) -> int:
@@ -113,10 +107,14 @@ class _Names(Completer):
 
     def get_completions(self, document: Document, _: CompleteEvent) -> Iterator[Completion]:
         before, _space, typed = document.text_before_cursor.rpartition(" ")
-        candidates = self._candidates(before, anywhere=bool(typed))
-        for word, name, about in sorted(candidates, key=lambda one: not one[0].startswith(slug(typed))):
-            if any(f"-{slug(typed)}" in f"-{slug(text)}" for text in (word, name)):
-                yield Completion(f"{word} ", -len(typed), printable(name), printable(about))
+        for anywhere in (False, True) if typed else (False,):
+            candidates = sorted(self._candidates(before, anywhere), key=lambda one: not one[0].startswith(slug(typed)))
+            if fitting := [one for one in candidates if any(f"-{slug(typed)}" in f"-{slug(text)}" for text in one[:2])]:
+                yield from (
+                    Completion(f"{word} ", -len(typed), printable(name), printable(about))
+                    for word, name, about in fitting
+                )
+                return
 
     def _candidates(self, before: str, anywhere: bool) -> Iterator[tuple[str, str, str]]:
         """Each word with its name and its price: those of the category that he is in, or else of all."""
@@ -125,9 +123,9 @@ class _Names(Completer):
             held = dict.fromkeys(id_ for category in Category for id_ in shown.verdict.army.known(category))
             yield from ((id_, flagged(terms.pieces[id_]), "") for id_ in held)
             return
-        army, category = _as_typed("" if purchases.COUNT.fullmatch(before.strip()) else before, shown)
+        army, category = _as_typed("" if COUNT.fullmatch(before.strip()) else before, shown)
         dead_ends = shown.outlook.dead_ends if army is shown.verdict.army else ()
-        due = under_way.due if (under_way := _go_around(army, category, shown)) else ""
+        due = under_way.due if (under_way := purchases.next_go_around(army, category, shown)) else ""
         for one in dict.fromkeys([category, *(Category if anywhere else ())]):
             pieces = (terms.pieces[listed.id] for listed in army.nation.section(one).counters)
             for piece in sorted(pieces, key=lambda piece: getattr(piece, "group", "") != due):
@@ -135,6 +133,6 @@ class _Names(Completer):
                     yield piece.id, flagged(piece), _about(piece) + ", a dead end" * (piece.id in dead_ends)
         for legion in legions.on_offer(army, shown.setup) if anywhere or category is Category.INFANTRY else ():
             if not legion.refused:
-                yield purchases.word_for(legion.id), legion.name, f"{legion.cost:,} points"
+                yield word_for(legion.id), legion.name, f"{legion.cost:,} points"
         if anywhere and not before.strip():
-            yield from ((word, word, "") for word in purchases.COMMANDS if len(word) > 1)
+            yield from ((word, word, "") for word in (*COMMANDS, *Category))

@@ -42,7 +42,7 @@ def _write(text: str, stream: TextIO) -> None:
     """Print a message, with its lines broken between words for a screen, and left whole for a program."""
     lines = printable(text).split("\n")
     if stream.isatty():
-        lines = [_wrapped(line, "", " " * (len(line) - len(line.lstrip()) + 2)) for line in lines]
+        lines = [wrapped(line, "", " " * (len(line) - len(line.lstrip()) + 2)) for line in lines]
     print(*lines, sep="\n", file=stream)
 
 
@@ -65,11 +65,11 @@ def height(blocks: Iterable[Block]) -> int:
 
 def _lines(block: Heading | Text | Bullets) -> list[str]:
     if not isinstance(block, Bullets):
-        return [_wrapped(printable(block.text))]
-    return [_wrapped(printable(item), "- ", "  ") for item in block.items]
+        return [wrapped(printable(block.text))]
+    return [wrapped(printable(item), "- ", "  ") for item in block.items]
 
 
-def _wrapped(text: str, first: str = "", rest: str = "") -> str:
+def wrapped(text: str, first: str = "", rest: str = "") -> str:
     """No line ends at a no-break space, or between a count and its name."""
     return textwrap.fill(
         text.replace(" × ", "\xa0×\xa0"),

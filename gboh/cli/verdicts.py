@@ -66,7 +66,7 @@ def as_one_of_many(name: str, verdict: Verdict, lacks: Sequence[str], advice: Se
         details += [f"{heading}:", *(f"  {_with_codes(line)}" for line in changes)]
     terminal.say(_verdict_line(name, verdict, lacks), "good" if verdict.legal and not lacks else "bad")
     for line in (*details, *advice):
-        terminal.say(f"  {line}")
+        terminal.say(terminal.wrapped(line, "  ", "    "))
 
 
 def _repair(advice: Sequence[str]) -> list[Block]:

@@ -84,6 +84,11 @@ WORDING: Wording = {
     Way.GIVE_LOSSES: "Give them as in Ann=112 Ben=64, or only --concede NAME.",
     Way.NAME_ENDING: "Add --time if time ran out, or --concede NAME.",
 }
+AT_THE_PROMPT: Wording = {
+    **WORDING,
+    Way.SEE_COUNTERS: "'army' lists what you have.",
+    Way.REMOVE_COUNTER: "'remove' takes out any counter.",
+}
 # An event's commands take no --rules.
 IN_AN_EVENT: Wording = {
     **WORDING,

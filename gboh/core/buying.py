@@ -19,8 +19,6 @@ from gboh.words import matches
 class RefusedError(ImpossibleError):
     """A purchase that the rules or the collection do not allow."""
 
-    army: Army  # as it was at that point
-    wanted: str
     instead: Callable[[Clock], Outlook]  # searches for the purchases that they would have allowed
 
 
@@ -34,7 +32,6 @@ def buy(army: Army, id_: str, setup: Setup, count: int = 1, any_order: bool = Fa
         is_legal = not steps.refusal(army, terms, id_, {}, any_order)
         helps = what_helps(army, setup, Wishes({id_: army.all_ids.count(id_) + 1})) if is_legal else ""
         refused = RefusedError(error.problem, helps, error.place)
-        refused.army, refused.wanted = army, id_
         refused.instead = partial(outlook, army, terms, army.nation.categories[id_], owned, any_order=any_order)
         raise refused from None
     return army
