@@ -28,7 +28,6 @@ from gboh.reports.roster import Roster, roster
 from gboh.reports.roster_files import ROSTER_FORMATS, roster_as
 from gboh.rules.army import Army
 from gboh.rules.counters import Elite
-from gboh.rules.findings import Code
 from gboh.rules.formations import Officers
 from gboh.search.clock import DEFAULT_SECONDS
 
@@ -210,5 +209,4 @@ def _report(built: Built, file: Path | None, paths: list[Path], full: bool, as_j
     (verdicts.in_full if full else verdicts.in_brief)(str(file or built.verdict.army.nation.name), built.verdict)
     if built.optimum or built.seed is not None:
         terminal.say(remark)
-    warn_of(finding.note for finding in built.verdict.findings if finding.code is Code.SIZE_FIXED)
     say_written(paths)
