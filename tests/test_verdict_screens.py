@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from helpers import SHIPPED, on_posix, read, refused, write, write_army
+from helpers import SHIPPED, edit, on_posix, read, refused, write, write_army
 from terminals import terminal
 
 import gboh
@@ -57,6 +57,13 @@ def test_notices_that_do_not_fit_are_counted_and_left_for_full(run):
     out = run("check army.toml").out
     assert len(out.splitlines()) <= 20
     assert re.search(r"--full has \d+ more notices", " ".join(out.split()))
+
+
+def test_a_rebuilt_price_among_the_designers_is_not_passed_off_as_his(run, drill):
+    edit("drill.toml", 'name = "Drill"', 'name = "Drill"\nprices = "1996"')
+    edit("drill.toml", ", cost = 25", "")
+    out = " ".join(run("check army.toml").out.split())
+    assert "The price of Peltast is a reconstruction and not Sal Vasta's." in out
 
 
 def test_an_illegal_army_has_its_reasons_and_its_repair(run, drill):

@@ -27,14 +27,14 @@ def in_brief(name: str, verdict: Verdict, lacks: Sequence[str] = (), advice: Seq
     sheet = roster(verdict, WORDING)
     title = " · ".join(filter(None, [verdict.army.name, sheet.byline]))
     head = [*map(Text, [title, *_if_standard(verdict), ""]), *verdict_in_brief(sheet), Text("")]
-    prices = [RECONSTRUCTED] if sheet.provenance.is_reconstruction else sheet.provenance.prices[:1]
+    prices = RECONSTRUCTED if sheet.provenance.is_reconstruction else " ".join(sheet.provenance.prices)
     notices = [with_code(one) for one in _findings(verdict) if not one.is_error and one.code is not Code.REORDERED]
     notices += [*_then_and_now(verdict), *map(_with_codes, verdict.history.lines(touching=True))]
     errors, first_line = list(map(with_code, verdict.errors)), _verdict_line(name, verdict, lacks)
     for shown in range(min(len(notices), MOST_LINES), -1, -1):
         more = f"{counted(len(notices) - shown, 'more notice')} and " * (shown < len(notices))
         body = [Bullets([*errors, *notices[:shown]]), *_repair(advice)]
-        tail = [*key(used_in(body, verdict.army.nation)), Text(f"{prices[0]} --full has {more}the roster.", "quiet")]
+        tail = [*key(used_in(body, verdict.army.nation)), Text(f"{prices} --full has {more}the roster.", "quiet")]
         tail += [Text(line, "bad") for line in lacks]
         if not verdict.legal or terminal.height([Text(first_line), *head, *body, *tail]) <= MOST_LINES:
             break
