@@ -17,7 +17,7 @@ from gboh.reports.columns import cells, filled, headings
 from gboh.reports.provenance import ESTIMATED, judged_by
 from gboh.reports.roster import running_rout
 from gboh.reports.roster_document import spending_line
-from gboh.rules.counters import Category, Counter, count_estimated
+from gboh.rules.counters import Category, count_estimated
 from gboh.rules.findings import Code
 from gboh.words import listed
 
@@ -32,7 +32,7 @@ def choice_blocks(choices: Choices, room: int | None = None) -> list[Block]:
     """If the rows would not fit in so many lines, the substitutes are only named."""
     under_way, rows = go_around(choices), choices.offered
     if under_way and choices.outlook.in_order and room is not None and len(rows) > room - AROUND_A_TABLE:
-        rows = [row for row in rows if _group(row) == under_way.due] or rows
+        rows = [row for row in rows if row.group == under_way.due] or rows
     blocks: list[Block] = [Heading(f"{choices.category.label} · {_state(choices, under_way)}")]
     blocks += [Text(text, "quiet") for text in _about_the_slots(choices, under_way)] if under_way else []
     if rows:
@@ -73,7 +73,7 @@ def _about_the_slots(choices: Choices, under_way: GoAround) -> list[str]:
     notes = []
     if choices.outlook.in_order:
         swaps = choices.verdict.terms.markets[choices.category].cycle.substitutions
-        offered = {_group(row) for row in choices.offered}
+        offered = {row.group for row in choices.offered}
         if others := [swap.buy for swap in swaps if swap.instead_of == under_way.due and swap.buy in offered]:
             notes.append(f"{listed(others, 'or')} may replace {under_way.due}.")
     else:
@@ -83,16 +83,12 @@ def _about_the_slots(choices: Choices, under_way: GoAround) -> list[str]:
     return [" ".join(notes)] if notes else []
 
 
-def _group(row: Row) -> str:
-    return row.piece.group if isinstance(row.piece, Counter) else row.piece.role
-
-
 def _table(choices: Choices, offered: list[Row]) -> Table:
     terms, numbers = choices.verdict.terms, {row.piece.id: n for n, row in enumerate(choices.offered, 1)}
     if choices.category is Category.LEADERS:
         what, ratings, loss = "Leader", [columns.ROLE, *columns.LEADER_RATINGS], columns.DEATH
     else:
-        has_groups = any(columns.TYPE.cell(row) != _group(row) for row in offered)
+        has_groups = any(columns.TYPE.cell(row) != row.group for row in offered)
         what, ratings, loss = "Counter", [*[columns.GROUP] * has_groups, *columns.AT_A_GLANCE], columns.ROUT
     ratings, has_dead_ends = filled(ratings, offered), any(row.is_dead_end for row in offered)
     rows: list[list[Cell]] = [
@@ -119,9 +115,9 @@ def _other_groups(choices: Choices, under_way: GoAround, shown: list[Row]) -> li
     lines, most = [], 2 if len(shown) <= SHORT_TABLE else 1
     for group, lead in leads.items():
         few = max(2, cycle.slots.count(group))
-        rows = [row for row in choices.rows if _group(row) == group and row.stock]
+        rows = [row for row in choices.rows if row.group == group and row.stock]
         entries = (f"{row.name} {row.price}{f' ({row.stock} left)' * (row.stock < few)}" for row in rows)
-        if rows and group not in map(_group, shown):
+        if rows and all(row.group != group for row in shown):
             text = f"{lead} {group}: {', '.join(entry.replace(' ', NO_BREAK) for entry in entries)}"
             lines += textwrap.wrap(text, terminal.width(), subsequent_indent="  ", max_lines=most, placeholder=" ...")
     return lines

@@ -19,7 +19,7 @@ from gboh.core.choices import Choices
 from gboh.errors import GbohError
 from gboh.reports.roster_document import spending_line
 from gboh.rules.army import Army
-from gboh.rules.counters import TROOPS, Category, Counter, Piece, flagged
+from gboh.rules.counters import TROOPS, Category, Counter, Piece, flagged, group_or_role
 from gboh.words import counted, printable, slug, split_count
 
 
@@ -128,7 +128,7 @@ class _Names(Completer):
         due = under_way.due if (under_way := purchases.next_go_around(army, category, shown)) else ""
         for one in dict.fromkeys([category, *(Category if anywhere else ())]):
             pieces = (terms.pieces[listed.id] for listed in army.nation.section(one).counters)
-            for piece in sorted(pieces, key=lambda piece: getattr(piece, "group", "") != due):
+            for piece in sorted(pieces, key=lambda piece: group_or_role(piece) != due):
                 if buying.may_buy(army, piece.id, shown.setup, shown.any_order):
                     yield piece.id, flagged(piece), _about(piece) + ", a dead end" * (piece.id in dead_ends)
         for legion in legions.on_offer(army, shown.setup) if anywhere or category is Category.INFANTRY else ():

@@ -13,7 +13,7 @@ from gboh.engine.lookahead import Outlook, outlook
 from gboh.in_force.terms import Terms
 from gboh.remedies import Note, Wording
 from gboh.rules.army import Army
-from gboh.rules.counters import Category, Elite, Leader, Piece, flagged
+from gboh.rules.counters import Category, Elite, Leader, Piece, flagged, group_or_role
 from gboh.rules.findings import Code
 from gboh.search.clock import Clock
 
@@ -83,6 +83,10 @@ class Row:
     @property
     def name(self) -> str:
         return flagged(self.piece)
+
+    @property
+    def group(self) -> str:
+        return group_or_role(self.piece)
 
     @cached_property
     def have(self) -> int:

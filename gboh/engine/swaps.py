@@ -12,7 +12,7 @@ from gboh.engine.wishes import Wishes
 from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
 from gboh.rules.buying import Basket, Buyer
-from gboh.rules.counters import Category, Counter
+from gboh.rules.counters import Category, group_or_role
 from gboh.rules.formations import officers_lacking
 from gboh.rules.rout import possible_ratios
 from gboh.rules.staff import Staff
@@ -103,8 +103,7 @@ def _unlikeness(drops: Tally[str], id_: str, terms: Terms) -> tuple[int, int]:
 
 
 def _group(id_: str, terms: Terms) -> str:
-    piece = terms.pieces[id_]
-    return piece.group if isinstance(piece, Counter) else piece.role
+    return group_or_role(terms.pieces[id_])
 
 
 def _changed(army: Army, terms: Terms, category: Category, counts: Tally[str]) -> Army:

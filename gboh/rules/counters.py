@@ -228,6 +228,11 @@ def mark(piece: Piece) -> str:
     return "*" if piece.basis is Basis.ESTIMATED else ""
 
 
+def group_or_role(piece: Piece) -> str:
+    """What it is bought as: a counter's group in the cycle, or a leader's role."""
+    return piece.group if isinstance(piece, Counter) else piece.role
+
+
 def flagged(piece: Piece) -> str:
     return piece.name + mark(piece)
 

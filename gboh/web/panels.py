@@ -17,7 +17,7 @@ from gboh.render.html import page
 from gboh.reports.columns import LEADER_RATINGS
 from gboh.reports.list_sheet import limits_in_words
 from gboh.reports.roster import cycle_in_words
-from gboh.rules.counters import Category, Counter, Elite, Leader, Role, group_name
+from gboh.rules.counters import Category, Elite, Leader, Role, group_name
 from gboh.rules.cycle import Cycle
 from gboh.rules.findings import Code
 from gboh.rules.ruleset import Band
@@ -121,9 +121,8 @@ def panel(choices: Choices, added: Tally[str], refusal: Refusal | None, view: Vi
     under_way = go_around(choices)
     by_code: dict[str, list[RowView]] = {}
     for row in (row for row in choices.rows if not view.only_bought or row.have or row.piece.id in view.emptied):
-        code = row.piece.group if isinstance(row.piece, Counter) else row.piece.role
         unfolded = correction if row.piece.id == view.unfolded else ""
-        by_code.setdefault(code, []).append(_row_view(row, choices, added[row.piece.id], refusal, unfolded))
+        by_code.setdefault(row.group, []).append(_row_view(row, choices, added[row.piece.id], refusal, unfolded))
     legions = on_offer(verdict.army, choices.setup) if category is Category.INFANTRY else []
     return Panel(
         category,
