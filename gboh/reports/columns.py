@@ -12,6 +12,11 @@ class Column(NamedTuple):
     field: str  # of a roster's row, or else of its counter or leader
     in_full: str = ""  # for a line of text, if the heading is short for something
 
+    @property
+    def spelt_out(self) -> "Column":
+        """The same column under its heading in full."""
+        return self._replace(heading=self.in_full or self.heading)
+
     def cell(self, row: object) -> Cell:
         """The value in a roster's row, or of a bare counter or leader. None if it has no such thing."""
         return getattr(row if hasattr(row, self.field) else getattr(row, "piece", None), self.field, None)
@@ -38,7 +43,7 @@ DEATH = Column("Death", "loss")  # A leader adds nothing to the army's Rout Poin
 # Each format begins a row with the name, in its own way.
 COUNTERS = (COUNT, *RATINGS, COST, ROUT)
 # Where a player decides what to buy, or glances at what he has
-AT_A_GLANCE = (TYPE, TQ, *(one._replace(heading=one.in_full or one.heading) for one in (SIZE, MA, MISSILE)))
+AT_A_GLANCE = (TYPE, TQ, SIZE.spelt_out, MA, MISSILE.spelt_out)
 # Scripts read these headings, so they never change.
 IN_CSV = (
     *(Column("Id", "id"), *RATINGS, INITIATIVE._replace(heading="Initiative"), ELITE),
@@ -71,4 +76,4 @@ def counter_ratings(counter: Counter) -> list[tuple[str, Cell]]:
 
 
 def _named(columns: Iterable[Column], row: object) -> list[tuple[str, Cell]]:
-    return [(column.in_full or column.heading, column.cell(row)) for column in filled(columns, [row])]
+    return [(column.spelt_out.heading, column.cell(row)) for column in filled(columns, [row])]

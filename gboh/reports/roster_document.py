@@ -13,7 +13,6 @@ from gboh.reports.roster import FOR_ONE, CounterRow, LeaderRow, Roster
 from gboh.rules.counters import MISSILES, Category, Elite
 
 LETTERS = {"Initiative": "I", "Range": "R", "Line": "L", "Strategy": "S", "Charisma": "C", "Combat": "Cb"}
-INITIATIVE_IN_FULL = columns.INITIATIVE._replace(heading=columns.INITIATIVE.in_full)
 
 
 def roster_document(roster: Roster, findings: bool = True, as_lines: bool = False) -> Document:
@@ -35,7 +34,7 @@ def counters_in_brief(roster: Roster) -> list[Block]:
     shown = [columns.COUNT, *filled(columns.AT_A_GLANCE, roster.counters), columns.COST, columns.ROUT]
     troops = [[row.name, *cells(shown, row)] for row in roster.counters]
     blocks: list[Block] = [Table(["Counter", *headings(shown)], troops)] if troops else []
-    shown = [columns.COUNT, *filled([INITIATIVE_IN_FULL], roster.leaders), columns.COST]
+    shown = [columns.COUNT, *filled([columns.INITIATIVE.spelt_out], roster.leaders), columns.COST]
     shown += [columns.ELITE] if roster.verdict.army.elite else []
     leaders = [[row.name, row.piece.role.label, *cells(shown, row)] for row in roster.leaders]
     return blocks + ([Table(["Leader", "Role", *headings(shown)], leaders, (0, 1))] if leaders else [])

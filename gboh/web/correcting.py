@@ -106,7 +106,7 @@ def taken_back(browser: Browser, nation: Nation, picks: str) -> Writes:
 def _boxes(piece: Piece) -> list[Box]:
     def box(column: Column) -> Box:
         value = column.cell(piece)
-        name, label = f"says {piece.id} {column.field}", column.in_full or column.heading
+        name, label = f"says {piece.id} {column.field}", column.spelt_out.heading
         return Box(name, column.field, label, "" if value is None else str(value))
 
     return list(map(box, (TYPE, MISSILE, SIZE, TQ, MA) if isinstance(piece, Counter) else LEADER_RATINGS))
