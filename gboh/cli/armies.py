@@ -204,9 +204,7 @@ def _report(built: Built, file: Path | None, paths: list[Path], full: bool, as_j
     if as_json:
         shared.print_json({"file": file and str(file), **built.verdict.to_json(WORDING), **how})
         return
-    if not full:
-        verdicts.show_counters(roster(built.verdict, WORDING))
-    (verdicts.in_full if full else verdicts.in_brief)(str(file or built.verdict.army.nation.name), built.verdict)
+    (verdicts.in_full if full else verdicts.with_counters)(str(file or built.verdict.army.nation.name), built.verdict)
     if built.optimum or built.seed is not None:
         terminal.say(remark)
     say_written(paths)

@@ -23,8 +23,17 @@ RECONSTRUCTED = "Prices are a reconstruction and not Sal Vasta's."
 
 
 def in_brief(name: str, verdict: Verdict, lacks: Sequence[str] = (), advice: Sequence[str] = ()) -> None:
+    _in_brief(name, roster(verdict, WORDING), lacks, advice)
+
+
+def with_counters(name: str, verdict: Verdict) -> None:
+    show_counters(sheet := roster(verdict, WORDING))
+    _in_brief(name, sheet, (), ())
+
+
+def _in_brief(name: str, sheet: Roster, lacks: Sequence[str], advice: Sequence[str]) -> None:
     """The verdict, the spending, the reasons and the repair. Notices follow for as long as they fit."""
-    sheet = roster(verdict, WORDING)
+    verdict = sheet.verdict
     title = " · ".join(filter(None, [verdict.army.name, sheet.byline]))
     head = [*map(Text, [title, *_if_standard(verdict), ""]), *verdict_in_brief(sheet), Text("")]
     prices = RECONSTRUCTED if sheet.provenance.is_reconstruction else " ".join(sheet.provenance.prices)
@@ -36,9 +45,9 @@ def in_brief(name: str, verdict: Verdict, lacks: Sequence[str] = (), advice: Seq
         body = [Bullets([*errors, *notices[:shown]]), *_repair(advice)]
         tail = [*key(used_in(body, verdict.army.nation)), Text(f"{prices} --full has {more}the roster.", "quiet")]
         tail += [Text(line, "bad") for line in lacks]
-        if not verdict.legal or terminal.height([Text(first_line), *head, *body, *tail]) <= MOST_LINES:
+        if not verdict.legal or terminal.height([first_line, *head, *body, *tail]) <= MOST_LINES:
             break
-    terminal.say(first_line, "good" if verdict.legal and not lacks else "bad")
+    _say(first_line)
     terminal.show_blocks([*head, *body, *tail])
 
 
@@ -51,7 +60,7 @@ def show_counters(sheet: Roster) -> None:
 def in_full(name: str, verdict: Verdict, lacks: Sequence[str] = (), advice: Sequence[str] = ()) -> None:
     terminal.show(roster_document(roster(verdict, WORDING), findings=False))
     terminal.say()
-    terminal.say(_verdict_line(name, verdict, lacks), "good" if verdict.legal and not lacks else "bad")
+    _say(_verdict_line(name, verdict, lacks))
     blocks: list[Block] = [*map(Text, _if_standard(verdict)), *(Text(line, "bad") for line in lacks)]
     blocks.append(Bullets([with_code(f) + (f" Rule: {f.code.rule}" if f.is_error else "") for f in _findings(verdict)]))
     blocks += map(Text, _then_and_now(verdict))
@@ -64,7 +73,7 @@ def as_one_of_many(name: str, verdict: Verdict, lacks: Sequence[str], advice: Se
     details = [*_if_standard(verdict), *lacks, *map(with_code, _findings(verdict)), *_then_and_now(verdict)]
     for heading, changes in what_changed.sections(verdict.history).items():
         details += [f"{heading}:", *(f"  {_with_codes(line)}" for line in changes)]
-    terminal.say(_verdict_line(name, verdict, lacks), "good" if verdict.legal and not lacks else "bad")
+    _say(_verdict_line(name, verdict, lacks))
     for line in (*details, *advice):
         terminal.say(terminal.wrapped(line, "  ", "    "))
 
@@ -73,13 +82,19 @@ def _repair(advice: Sequence[str]) -> list[Block]:
     return [Text(""), Text(advice[0], "strong"), Bullets(advice[1:]), Text("")] if advice else []
 
 
-def _verdict_line(name: str, verdict: Verdict, lacks: Sequence[str]) -> str:
+def _say(line: Text) -> None:
+    """As a message, so that it stays whole in a pipe."""
+    terminal.say(line.text, line.tone)
+
+
+def _verdict_line(name: str, verdict: Verdict, lacks: Sequence[str]) -> Text:
     """A referee may read no other line, so it names all that is not the standard game."""
     game = "" if is_standard(verdict.terms) else f". {judged_by(verdict.terms)}"
     if not verdict.legal:
-        return f"{name}: {verdict.status.upper()}, {counted(len(verdict.errors), 'error')}{game}"
+        return Text(f"{name}: {verdict.status.upper()}, {counted(len(verdict.errors), 'error')}{game}", "bad")
     rout = f", routs at {verdict.rout.routs_at}" if verdict.rout else ""
-    return f"{name}: LEGAL{rout}, fingerprint {verdict.fingerprint}{', but you cannot field it' * bool(lacks)}{game}"
+    but = ", but you cannot field it" * bool(lacks)
+    return Text(f"{name}: LEGAL{rout}, fingerprint {verdict.fingerprint}{but}{game}", "bad" if lacks else "good")
 
 
 def _if_standard(verdict: Verdict) -> list[str]:
