@@ -95,10 +95,12 @@ def _meant(name: str, army: Army, shown: Choices, category: Category, any_order:
         words = (word for piece in nation.pieces.values() for word in slug(piece.name).split("-"))
         raise InputError(f"There is no counter or leader '{name}'.", did_you_mean(name, [*words, *names, *COMMANDS]))
     here = [id_ for id_ in found if nation.categories[id_] is category]
+    if len(here) == 1:
+        return here[0]
+    alike = here
     if not here and not is_alone and category in TROOPS and found[0] in shown.verdict.terms.pool.leaders:
-        here = matches(name, names_of(nation, (one.id for one in nation.section(category).counters)))
-        here = [id_ for id_ in here if buying.may_buy(army, id_, shown.setup, any_order)]
-    allowed = [id_ for id_ in here if buying.may_buy(army, id_, shown.setup, any_order)]
+        alike = matches(name, names_of(nation, (one.id for one in nation.section(category).counters)))
+    allowed = [id_ for id_ in alike if buying.may_buy(army, id_, shown.setup, any_order)]
     under_way = next_go_around(army, category, shown)
     due = [id_ for id_ in allowed if under_way and shown.verdict.terms.counters[id_].group == under_way.due]
     *others, id_ = likeliest = due or allowed or here or found
