@@ -57,11 +57,11 @@ class Choices:
         reasons = [Note(finding.problem, finding.remedy).message(wording) for finding in errors]
         if errors and all(finding.code is Code.DEAD_END for finding in errors):
             reasons = [f"{self.why_no_finish(self.verdict.spent[self.category])}."]
-        if not reasons and not self.setup.collection:
-            return ["No legal finish is left in this order of purchase."]
-        return [
-            text[0].upper() + text[1:] for text in reasons or ["your collection has too few counters to finish this."]
-        ]
+        if reasons:
+            return [text[0].upper() + text[1:] for text in reasons]
+        if self.setup.collection:
+            return ["Your collection has too few counters to finish this."]
+        return ["No legal finish is left in this order of purchase."]
 
     @cached_property
     def rows(self) -> list["Row"]:
