@@ -14,11 +14,11 @@ import gboh
 from bench import earlier
 from bench.measure import RUNS, Wait, in_megabytes
 from bench.shock import two_armies
-from gboh.core import shipped
-from gboh.notation.links import as_query, to_code, to_pairs
-from gboh.notation.stored import ARMY, SavedArmy
-from gboh.render.pdf import find_browser
+from gboh.armies import shipped
+from gboh.documents.links import as_query, to_code, to_pairs
+from gboh.documents.stored import ARMY, SavedArmy
 from gboh.rules.ruleset import RULES_1996
+from gboh.sheets.render.pdf import find_browser
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 from browsing import DIST, SUB_PATH, button, click, has_snapshot, hosted, press, settle, visit

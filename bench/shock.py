@@ -7,7 +7,7 @@ import gboh
 from bench.measure import command, report_slowest
 from gboh.engine.build import complete
 from gboh.engine.wishes import Wishes
-from gboh.shock.fighter import NEVER_ATTACK, Fighter
+from gboh.shock.charts import NEVER_ATTACK, Fighter
 
 
 def fighters(army):

@@ -20,17 +20,17 @@ from bench.measure import GBOH, bare_typer, command, in_turns, report, report_sl
 from bench.samples import broken, new_event
 from bench.shock import measure as measure_shock
 from bench.variations import variations
-from gboh.core import shipped
-from gboh.core.opening import ArmySource, as_built
-from gboh.core.setup import Setup
+from gboh.armies import shipped
+from gboh.armies.opening import ArmySource, as_built
+from gboh.armies.setup import Setup
+from gboh.documents.list_file import data_text, short_data
+from gboh.documents.packs import parse_pack
 from gboh.engine.lookahead import outlook
 from gboh.errors import InputError
 from gboh.event.event_file import event_text, parse_event
 from gboh.event.pairing import next_round
-from gboh.event.results import decide
+from gboh.event.standings import decide
 from gboh.in_force.terms import Terms
-from gboh.notation.nation_file import data_text, short_data
-from gboh.notation.packs import parse_pack
 from gboh.rules.counters import TROOPS, Category
 from gboh.search.clock import Clock
 
@@ -172,7 +172,7 @@ def large_sheet():
 
 def growth():
     """Reading in this process, at the best of three. Time that grows with the square of the size shows as 100."""
-    from gboh.notation.spreadsheets.importer import import_list
+    from gboh.spreadsheets.importer import import_list
 
     setup, formula = Setup(shipped.catalog()), shipped.formula()
     head = 'name = "x"\nsystem = "swiss"\nseed = 1\n'

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import gboh
 from bench.measure import report_spread
-from gboh.core import shipped
+from gboh.armies import shipped
+from gboh.documents.list_file import data_text, parse_nation
 from gboh.engine.optimise import optimise
-from gboh.notation.nation_file import data_text, parse_nation
 from gboh.rules.counters import TROOPS
 
 FULL_SIZE = Path(__file__).resolve().parent.parent / "tests" / "cases" / "full-size.toml"

@@ -5,16 +5,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gboh.core import shipped
-from gboh.core.opening import need_its_rules, under
-from gboh.core.setup import Setup
+from gboh.armies import shipped
+from gboh.armies.opening import need_its_rules, under
+from gboh.armies.setup import Setup
+from gboh.documents.army_file import read_army
+from gboh.documents.fields import Fields
+from gboh.documents.packs import read_carried
 from gboh.engine import build as building
 from gboh.engine import check as judging
 from gboh.engine.check import Verdict
 from gboh.errors import GbohError
-from gboh.notation.army_file import read_army
-from gboh.notation.fields import Fields
-from gboh.notation.packs import read_carried
 from gboh.rules.army import Army, Saved
 from gboh.rules.counters import Category
 from gboh.rules.nation import Nation
@@ -79,9 +79,9 @@ def export(army: Army, path: str | Path, rules: AnyRules | None = None, *, force
     """Write a roster, in the format that the path's extension names. `force` lets it replace any file."""
     from gboh.disk.access import Output
     from gboh.disk.replacing import origin
-    from gboh.render.formats import format_of
-    from gboh.reports.roster import roster
-    from gboh.reports.roster_files import ROSTER_FORMATS, roster_as
+    from gboh.sheets.render.formats import format_of
+    from gboh.sheets.roster.model import roster
+    from gboh.sheets.roster_files import ROSTER_FORMATS, roster_as
 
     army, rules = _with_its_rules(army if _is_in_its_file(army) else replace(army, file=""), rules)
     need_its_rules(army)
@@ -92,7 +92,7 @@ def export(army: Army, path: str | Path, rules: AnyRules | None = None, *, force
 
 def to_frame(subject: Army | Nation | str | Path, rules: AnyRules | None = None) -> "DataFrame":
     """A pandas table with a row for each kind of counter and leader that a nation's list has, or that an army has."""
-    from gboh.reports.frames import frame
+    from gboh.sheets.frames import frame
 
     if isinstance(subject, Army):
         return frame(check(subject, rules), only_bought=True)

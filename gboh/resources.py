@@ -3,6 +3,7 @@
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
+DATA = PACKAGE / "data"
 
 
 def folder(name: str) -> Path:
@@ -11,4 +12,4 @@ def folder(name: str) -> Path:
 
 
 def text(name: str) -> str:
-    return (PACKAGE / name).read_text(encoding="utf-8")
+    return (DATA / name).read_text(encoding="utf-8")

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Literal
 
-from gboh.errors import InputError
-from gboh.remedies import Remedy
+from gboh.errors import InputError, Remedy
 
 # Control characters, the marks that reverse the direction of text, and what no file can encode.
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")

@@ -10,7 +10,7 @@ from importlib import metadata
 from pathlib import Path
 
 from gboh import __version__
-from gboh.render.html import page
+from gboh.sheets.render.html import page
 from gboh.web import in_browser
 from gboh.web.exchange import Ask, for_scripts
 from gboh.web.router import respond

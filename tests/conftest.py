@@ -12,7 +12,7 @@ from helpers import CASES, TESTS, Printed, need, write_army
 from hypothesis import HealthCheck, settings
 
 from gboh.cli import main
-from gboh.render.pdf import find_browser
+from gboh.sheets.render.pdf import find_browser
 
 settings.register_profile(
     "seeded",

@@ -5,7 +5,7 @@ from copy import copy
 import tomli
 from helpers import ROOT, read
 
-CHARTS = tomli.loads(read(ROOT / "gboh" / "shock" / "charts.toml"))
+CHARTS = tomli.loads(read(ROOT / "gboh" / "data" / "charts.toml"))
 HORSE = ("HC", "RC", "LN", "LC", "BC")
 
 

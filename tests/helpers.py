@@ -9,9 +9,9 @@ from typing import NamedTuple
 import pytest
 import tomlkit
 
-from gboh.core import shipped
+from gboh.armies import shipped
 from gboh.disk.workspace import Workspace
-from gboh.notation.collection_file import Collection
+from gboh.documents.collection_file import Collection
 from gboh.rules.ruleset import RULES_1996
 from gboh.web.server import create_app
 

@@ -1,4 +1,4 @@
-"""Prints what gboh/list_history.toml needs for each list that has changed since a commit: HEAD, or the one named."""
+"""Prints what list_history.toml needs for each list that has changed since a commit: HEAD, or the one named."""
 
 import subprocess
 import sys
@@ -7,11 +7,11 @@ from pathlib import Path
 
 import tomli
 
-from gboh.core import shipped
+from gboh.armies import shipped
+from gboh.documents import toml_text
+from gboh.documents.catalog import as_table
+from gboh.documents.list_file import parse_nation
 from gboh.in_force.fingerprints import list_fingerprint
-from gboh.notation import toml_text
-from gboh.notation.nation_file import parse_nation
-from gboh.notation.releases import as_table
 from gboh.rules.prices import Formula
 
 # What no release needs to have back. A row that the list has lost keeps its name, to be called by.
@@ -47,7 +47,7 @@ def main(commit="HEAD"):
     def git(*words):
         return subprocess.check_output(["git", *words], cwd=Path(__file__).parent.parent, encoding="utf-8")
 
-    weights = tomli.loads(git("show", f"{commit}:gboh/prices.toml"), parse_float=Decimal)
+    weights = tomli.loads(git("show", f"{commit}:gboh/data/prices.toml"), parse_float=Decimal)
     formula, files = Formula(weights["counters"], weights["leaders"]), git("ls-tree", "--name-only", commit, "lists/")
     for new in shipped.catalog().readable()[0]:
         if (file := f"lists/{new.id}.toml") in files.split():

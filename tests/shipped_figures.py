@@ -1,4 +1,4 @@
-"""Writes gboh/figures.json. Run `make figures` after a change to a list, the prices, the builder or the charts."""
+"""Writes gboh/data/figures.json. Run `make figures` after a change to a list, the prices, the builder or the charts."""
 
 import json
 import re
@@ -6,8 +6,8 @@ import re
 import steady_clock.sitecustomize  # noqa: F401
 
 from gboh import resources
-from gboh.core import shipped
-from gboh.reports.comparison import figures_of
+from gboh.armies import shipped
+from gboh.sheets.comparison import figures_of
 
 
 def afresh():
@@ -16,4 +16,4 @@ def afresh():
 
 
 if __name__ == "__main__":
-    (resources.PACKAGE / "figures.json").write_text(afresh(), encoding="utf-8", newline="\n")
+    (resources.DATA / "figures.json").write_text(afresh(), encoding="utf-8", newline="\n")

@@ -5,7 +5,7 @@ import tomlkit
 from helpers import FORMULA
 from hypothesis import strategies as st
 
-from gboh.notation.nation_file import parse_nation
+from gboh.documents.list_file import parse_nation
 from gboh.rules.counters import Category
 from gboh.rules.ruleset import Rules
 

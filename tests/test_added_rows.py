@@ -11,9 +11,9 @@ from helpers import FORMULA, SHIPPED
 from tabs import Tab
 
 import gboh
-from gboh.core import shipped
+from gboh.armies import shipped
+from gboh.documents.list_edits import with_new_row, without_row
 from gboh.engine.lint import lint
-from gboh.notation.list_edits import with_new_row, without_row
 from gboh.rules.counters import TYPES, Category, Role
 
 CAESAR = "/list?id=caesar-roman"

@@ -32,7 +32,7 @@ def name_of(tab):
 @pytest.mark.parametrize("nation", ["scipio-roman", "republican-roman", "caesar-roman", "greek", "indian"])
 @pytest.mark.parametrize("ratio", [35, 40, 45])
 def test_no_better_ratio_is_said_only_where_the_best_army_agrees(monkeypatch, nation, ratio):
-    monkeypatch.setattr("gboh.core.advice.SECONDS", 60)
+    monkeypatch.setattr("gboh.armies.advice.SECONDS", 60)
     empty = gboh.Army(gboh.load_nation(nation))
     army = complete(empty, seed=1, ratio=ratio)
     best = gboh.check(optimise(empty, "rout-level", wishes=Wishes({army.leaders[0]: 1})).army).rout

@@ -7,12 +7,11 @@ from helpers import write
 from tabs import Tab
 
 import gboh
-from gboh.core.against import better_against
-from gboh.core.building import Request
+from gboh.armies.building import Request, better_against
 from gboh.disk.workspace import Workspace
-from gboh.reports.match_up import MatchUp
-from gboh.reports.sides import Side
 from gboh.search.clock import Clock
+from gboh.sheets.table.game import Side
+from gboh.sheets.table.match_up import MatchUp
 
 LIST = """
 name = "Own"

@@ -116,7 +116,7 @@ def test_a_browser_that_is_a_snap_gets_its_page_in_the_home_folder(run, monkeypa
     monkeypatch.setenv("HOME", str(Path("home").resolve()))
     monkeypatch.setenv("GBOH_BROWSER", str(Path("browser").resolve()))
     assert "did not print" in run("export army.toml -o r.pdf", code=2).err
-    monkeypatch.setattr("gboh.render.pdf.SNAP", Path("browser"))
+    monkeypatch.setattr("gboh.sheets.render.pdf.SNAP", Path("browser"))
     run("export army.toml -o r.pdf")
     assert not list(Path("home").iterdir())
 

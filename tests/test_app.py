@@ -13,7 +13,7 @@ from pypdf import PdfReader
 from tabs import text_of, tracked
 
 import gboh
-from gboh.notation.links import to_code
+from gboh.documents.links import to_code
 from gboh.rules.ruleset import RULES_1996
 
 pytestmark = pytest.mark.engine("shared")

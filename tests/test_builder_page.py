@@ -17,11 +17,11 @@ from test_storage_in_chromium import PHONE
 from test_web import ELITE, LINK, words
 
 import gboh
+from gboh.documents.links import to_code
 from gboh.in_force.terms import terms_of
-from gboh.notation.links import to_code
 from gboh.rules.rout import ratio_bands
 from gboh.rules.ruleset import RULES_1996
-from gboh.web.field import drawn_up
+from gboh.web.builder.picture import drawn_up
 
 pytestmark = pytest.mark.engine("shared")
 

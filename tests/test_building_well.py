@@ -16,14 +16,14 @@ from gboh import resources
 from gboh.engine import build
 from gboh.engine.against import Against
 from gboh.engine.build import complete, last_longest
+from gboh.engine.frontier import PicksRuleOutError
 from gboh.engine.optimise import optimise
-from gboh.engine.ratios import PicksRuleOutError
 from gboh.engine.wishes import Wishes
 from gboh.errors import ImpossibleError
-from gboh.reports.match_up import MatchUp
-from gboh.reports.sides import Side
 from gboh.rules.formations import Officers
 from gboh.search.clock import Clock
+from gboh.sheets.table.game import Side
+from gboh.sheets.table.match_up import MatchUp
 
 RATIOS = (20, 25, 30, 35, 40, 45, 50)
 

@@ -9,9 +9,9 @@ from helpers import SHIPPED, read, write, write_army
 from tabs import Tab
 
 import gboh
-from gboh.core import shipped
-from gboh.core.setup import Setup
-from gboh.notation.collection_file import parse_collection
+from gboh.armies import shipped
+from gboh.armies.setup import Setup
+from gboh.documents.collection_file import parse_collection
 from gboh.rules.battles import home_of
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from helpers import ARMY, edit, read, write, write_army
 
-from gboh.disk import locks
+from gboh.disk import access
 
 pytestmark = pytest.mark.usefixtures("drill")
 FOOT = ARMY["infantry"]
@@ -273,8 +273,8 @@ def test_the_fingerprint_follows_counters_prices_and_rules_only(run):
 
 def test_a_file_that_another_command_holds_keeps_no_other_from_being_fixed(run, monkeypatch):
     write_army("short.toml", leaders=["king"])
-    monkeypatch.setattr(locks, "WAIT_SECONDS", 0.05)
-    with locks.locked(Path("army.toml").resolve()):
+    monkeypatch.setattr(access, "WAIT_SECONDS", 0.05)
+    with access.locked(Path("army.toml").resolve()):
         held, fixed = map(json.loads, run("check army.toml short.toml --fix --json", code=2).out.splitlines())
     assert "another gboh command has been changing it" in held["error"]
     assert fixed["legal"]

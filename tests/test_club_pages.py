@@ -7,7 +7,7 @@ import pytest
 from helpers import read, write
 from tabs import Tab
 
-from gboh.core import shipped
+from gboh.armies import shipped
 
 CAESAR = "/list?id=caesar-roman"
 VETERAN = "infantry veteran-cohort"

@@ -16,12 +16,12 @@ from tabs import Tab
 from test_roster_in_chromium import most_rows
 
 import gboh
-from gboh.core import shipped
-from gboh.core.opening import ArmySource, as_built
-from gboh.core.setup import Setup
-from gboh.notation import links
-from gboh.notation.codes import ARMY_CODE
-from gboh.notation.links import to_code
+from gboh.armies import shipped
+from gboh.armies.opening import ArmySource, as_built
+from gboh.armies.setup import Setup
+from gboh.documents import links
+from gboh.documents.codes import ARMY_CODE
+from gboh.documents.links import to_code
 from gboh.rules.counters import TROOPS
 from gboh.rules.ruleset import RULES_1996
 
@@ -50,7 +50,7 @@ def test_the_most_varied_army_in_any_order_fits_a_short_link(id_):
 
 
 def test_the_words_of_the_format_never_change():
-    words = read(ROOT / "gboh" / "code_words.txt").encode()
+    words = read(ROOT / "gboh" / "data" / "code_words.txt").encode()
     assert hashlib.sha256(words).hexdigest()[:16] == "0c7869b41a51ea0d"
 
 

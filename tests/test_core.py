@@ -7,24 +7,23 @@ from pathlib import PurePath
 import pytest
 from helpers import CASES, FORMULA, ROOT, read
 
+from gboh.armies import building
+from gboh.armies.setup import Setup
 from gboh.cli import COMMANDS
 from gboh.cli.wording import WORDING
-from gboh.core import building
-from gboh.core.setup import Setup
-from gboh.errors import InputError
-from gboh.event import players, rounds, starting
+from gboh.documents.catalog import Catalog, ListText
+from gboh.errors import InputError, Way
+from gboh.event import players, rounds
 from gboh.event.model import Event, System
-from gboh.event.records import Records
-from gboh.notation.catalog import Catalog, Source
-from gboh.remedies import Way
-from gboh.reports.sides import add_up_losses
+from gboh.event.records import Records, start
 from gboh.search.clock import Clock
+from gboh.sheets.table.game import add_up_losses
 
 FRONT_ENDS = ("cli", "web")
 
 
 def catalog(text):
-    return Catalog({"drill": Source("drill", lambda: text)}, FORMULA)
+    return Catalog({"drill": ListText("drill", lambda: text)}, FORMULA)
 
 
 def test_an_army_and_an_event_without_a_disk(tmp_path):
@@ -34,7 +33,7 @@ def test_an_army_and_an_event_without_a_disk(tmp_path):
     verdict = building.build(building.empty_army(nation), request, setup, Clock()).verdict
     assert add_up_losses(verdict, ["2 phalanx", "king"], "It").total == 2 * 14 + 35
 
-    event, files, *_ = starting.start(Event("Cup", System.SWISS, 1), [nation], setup)
+    event, files, *_ = start(Event("Cup", System.SWISS, 1), [nation], setup)
 
     def records():
         return Records(event, catalog(files["lists/drill.toml"]), files.__getitem__, PurePath("Cup"))

@@ -8,7 +8,7 @@ import pytest
 from helpers import SHIPPED, edit, write_army
 
 import gboh
-from gboh.cli.typed_lines import read_line
+from gboh.cli.prompt.purchases import read_line
 
 pytestmark = pytest.mark.usefixtures("drill")
 

@@ -11,8 +11,8 @@ from tabs import Tab
 from test_sheets import imported, rows
 
 import gboh
+from gboh.documents.text import decode
 from gboh.errors import InputError
-from gboh.notation.text import decode
 
 NAMES = [
     *("Hoplites", "Épire", "Créée", "Troupes d’élite, première ligne", "Bogenschützen", "Fußvolk", "Hyökkääjä"),

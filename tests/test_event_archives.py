@@ -13,7 +13,7 @@ from test_event_remedies import auctioned
 from test_events import start, table
 
 from gboh.event.event_file import event_text, parse_event
-from gboh.event.results import routs
+from gboh.event.standings import routs
 
 EARLIER = TESTS / "saved/format-2/unmarked-sheets"  # Anne has beaten Ben, and now meets Cat.
 FIRST, SECOND = "round-1/table-1-anne-ben.html", "round-2/table-1-anne-cat.html"

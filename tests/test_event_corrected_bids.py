@@ -14,7 +14,7 @@ from test_event_pages import begun, send, through, waiting
 from test_event_remedies import auctioned, everything_in, words
 from test_events import table
 
-from gboh.event.messages import Report, report_code
+from gboh.event.messages import SentResult, report_code
 from gboh.in_force.fingerprints import digest
 from gboh.rules.rout import Rout
 
@@ -29,7 +29,7 @@ def played_before_the_correction(run, old, new, handicap=0):
     run("event pair cup --sheets")
     run(f"event give cup Ann of-ann --bid {new}")
     levels = {"Ann": Rout(64, RATIOS[old] + handicap), "Ben": Rout(64, 35)}
-    return report_code(Report(digest(["cup", 1]), 1, {"Ann": 21, "Ben": 18}, True, "", levels))
+    return report_code(SentResult(digest(["cup", 1]), 1, {"Ann": 21, "Ben": 18}, True, "", levels))
 
 
 def game():

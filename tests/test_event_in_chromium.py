@@ -10,7 +10,7 @@ from helpers import TESTS, read, write
 from playwright.sync_api import expect
 
 import gboh
-from gboh.notation.links import to_code
+from gboh.documents.links import to_code
 from gboh.rules.ruleset import RULES_1996
 
 pytestmark = pytest.mark.engine("shared")

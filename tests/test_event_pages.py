@@ -11,7 +11,7 @@ from tabs import Tab, tracked
 from test_event_mishaps import everything
 
 import gboh
-from gboh.notation.links import to_code
+from gboh.documents.links import to_code
 from gboh.rules.ruleset import RULES_1996
 
 

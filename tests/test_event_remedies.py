@@ -12,12 +12,12 @@ from helpers import TESTS, read, write, write_army
 from tabs import text_of
 from test_events import files, play, simulated, start, table
 
-from gboh.core import shipped
+from gboh.armies import shipped
 from gboh.errors import InputError
 from gboh.event.event_file import event_text, parse_event
 from gboh.event.model import System
+from gboh.event.players import rename
 from gboh.event.records import Records
-from gboh.event.renaming import rename
 
 pytestmark = pytest.mark.usefixtures("drill")
 

@@ -16,8 +16,7 @@ from tabs import text_of
 from gboh.errors import InputError
 from gboh.event.model import Ending, Event, Pairing, Player, Result, Round, System, TieBreak
 from gboh.event.pairing import next_round
-from gboh.event.results import decide
-from gboh.event.standings import standings
+from gboh.event.standings import decide, standings
 
 
 def start(run, players="Ann Ben", more=""):

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 import gboh
 from gboh.disk.workspace import ArmyIn, Workspace
+from gboh.documents.list_file import parse_nation
 from gboh.errors import InputError
-from gboh.notation.nation_file import parse_nation
 
 pytestmark = pytest.mark.usefixtures("drill")
 

@@ -8,7 +8,7 @@ import referee
 from helpers import SHIPPED, read, write, write_army
 
 import gboh
-from gboh.core import shipped
+from gboh.armies import shipped
 
 SEEDS = range(8)
 

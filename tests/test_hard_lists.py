@@ -16,7 +16,7 @@ from hypothesis import given
 from small_lists import as_gboh, dice, random_troops
 
 import gboh
-from gboh.core import building, choices
+from gboh.armies import building, choices
 from gboh.engine.build import complete
 from gboh.engine.check import Status, check
 from gboh.engine.lint import lint, playable
@@ -32,7 +32,7 @@ from gboh.rules.ruleset import Rules
 from gboh.search import clock, troops
 from gboh.search.bounds import Bounds, likeness
 from gboh.search.clock import Clock
-from gboh.web import turns
+from gboh.web import server as turns
 
 MB = 1 << 20
 

@@ -4,8 +4,8 @@ import pytest
 from helpers import FORMULA, ROOT, read, write, write_army
 
 import gboh
-from gboh.notation.packs import parse_pack
-from gboh.notation.rules_file import rules_text
+from gboh.documents.packs import parse_pack
+from gboh.documents.rules_file import rules_text
 
 
 def costs(run, nation, rules):

@@ -8,10 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gboh
-from gboh.notation import links, toml_text
-from gboh.notation.kinds import Holds, codes_in, holds
-from gboh.notation.links import armies_in, text_of, to_code
+from gboh.documents import links, toml_text
+from gboh.documents.kinds import Holds, codes_in, holds
+from gboh.documents.links import armies_in, to_code
 from gboh.rules.ruleset import RULES_1996
+from gboh.spreadsheets.typed_roster import text_of
 
 SAVED = TESTS / "saved" / "format-1"
 ARMY, PACK, GAME, RESULT = (

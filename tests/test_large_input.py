@@ -10,12 +10,12 @@ import pytest
 from helpers import FORMULA, write
 
 import gboh
+from gboh.documents.fields import typed_value
+from gboh.documents.list_edits import Cell, with_cells
 from gboh.errors import InputError
 from gboh.event.model import named_numbers
-from gboh.notation.fields import typed_value
-from gboh.notation.list_edits import Cell, with_cells
-from gboh.notation.spreadsheets.importer import import_list
-from gboh.notation.spreadsheets.report import lines
+from gboh.spreadsheets.importer import import_list
+from gboh.spreadsheets.report import lines
 from gboh.words import split_count
 
 pytestmark = pytest.mark.slow

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import gboh
-from gboh.core.legions import buy_legion, on_offer
+from gboh.armies.buying import buy_legion, on_offer
 from gboh.disk.workspace import Workspace
 
 

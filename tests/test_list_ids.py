@@ -7,14 +7,14 @@ import pytest
 from helpers import CASES, FORMULA, edit, on_posix, read, write
 
 import gboh
-from gboh.core import shipped
-from gboh.core.setup import Setup
+from gboh.armies import shipped
+from gboh.armies.setup import Setup
+from gboh.documents import packs, toml_text
+from gboh.documents.codes import PACK_CODE
 from gboh.errors import InputError
-from gboh.event import starting
+from gboh.event import records
 from gboh.event.folder import Folder
 from gboh.event.model import Event, System
-from gboh.notation import packs, toml_text
-from gboh.notation.codes import PACK_CODE
 
 DRILL = read(CASES / "drill.toml")
 
@@ -76,7 +76,7 @@ def test_a_stored_list_of_such_an_id_opens_and_holds_up_no_event(id_):
     write("army.toml", f'nation = "{id_}"\n[saved]\nlist = "{id_}"\nown_list = "{code}"')
     assert gboh.load_army("army.toml").nation.name == "Drill"
     nations = [gboh.load_nation("greek"), packs.read_carried_list(code, FORMULA)]
-    started = starting.start(Event("Cup", System.SWISS, 1), nations, Setup(shipped.catalog()))
+    started = records.start(Event("Cup", System.SWISS, 1), nations, Setup(shipped.catalog()))
     assert list(started.files) == ["rules.toml", "lists/greek.toml"]
     assert f"{id_} is left out of the event. Drill: the id '{id_}' cannot be" in started.warnings[0].message()
 

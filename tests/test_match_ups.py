@@ -104,7 +104,7 @@ def test_no_edge_without_a_rout_level(run, armies):
 @pytest.mark.slow
 def test_the_shipped_figures_are_current():
     """`make figures` mends it."""
-    assert read(ROOT / "gboh" / "figures.json") == shipped_figures.afresh()
+    assert read(ROOT / "gboh" / "data" / "figures.json") == shipped_figures.afresh()
 
 
 def test_the_chart_is_the_edge_of_legal_typical_armies(run):

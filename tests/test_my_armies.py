@@ -14,8 +14,8 @@ from test_storage_in_chromium import with_entries
 from test_typing import Chromium, Typist
 
 import gboh
-from gboh.notation.links import as_query, to_pairs
-from gboh.notation.stored import ARMY, SavedArmy
+from gboh.documents.links import as_query, to_pairs
+from gboh.documents.stored import ARMY, SavedArmy
 from gboh.rules.ruleset import RULES_1996
 from gboh.web import my_armies
 

@@ -9,12 +9,12 @@ from helpers import FORMULA, SHIPPED, edit, read, write
 from tabs import Tab
 
 import gboh
-from gboh.core import shipped
+from gboh.armies import shipped
+from gboh.documents import packs
+from gboh.documents.codes import PACK_CODE
+from gboh.documents.stored import LIST
 from gboh.in_force.fingerprints import list_fingerprint
-from gboh.notation import packs
-from gboh.notation.codes import PACK_CODE
-from gboh.notation.stored import LIST
-from gboh.rules.look import Look
+from gboh.rules.nation import Look
 from gboh.web import in_browser, player_setup
 
 TABLE = """[look]

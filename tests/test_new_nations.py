@@ -12,9 +12,9 @@ from helpers import CASES, FORMULA, SHIPPED, edit, read, write
 from tabs import Tab
 
 import gboh
+from gboh.documents.added_rows import read_cycle, read_staff
+from gboh.documents.list_edits import Cell, with_cells
 from gboh.errors import InputError
-from gboh.notation.counts import read_cycle, read_staff
-from gboh.notation.list_edits import Cell, with_cells
 from gboh.web import in_browser, player_setup
 
 

@@ -9,7 +9,7 @@ from tabs import DAY, Tab, size, tracked, with_room
 from test_club_pages import CAESAR, VETERAN, corrected
 from test_event_pages import begun, code, send, through
 
-from gboh.core import shipped
+from gboh.armies import shipped
 
 
 def building(tab=None):

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from helpers import FORMULA, SHIPPED, edit, read, write
 
-from gboh.notation import packs
-from gboh.notation.codes import PACK_CODE
+from gboh.documents import packs
+from gboh.documents.codes import PACK_CODE
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import tomli
 from helpers import CASES, read
 
 import gboh
-from gboh.core import shipped
+from gboh.armies import shipped
 from gboh.in_force.terms import Terms
 from gboh.rules.buying import Buyer
 from gboh.rules.counters import TROOPS, Category

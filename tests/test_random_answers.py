@@ -16,7 +16,7 @@ from helpers import TESTS, read, write, write_army
 from tabs import Tab
 
 STEPS, SEEDS = 60, int(os.environ.get("GBOH_SEEDS", 3))
-BOXES, BATTLES = (tomli.loads(read(TESTS.parent / "gboh" / f"{name}.toml")) for name in ("boxes", "battles"))
+BOXES, BATTLES = (tomli.loads(read(TESTS.parent / "gboh" / "data" / f"{name}.toml")) for name in ("boxes", "battles"))
 BOXES["SPQR"]["battles"].append("SPQR rulebook")
 BATTLES["SPQR rulebook"].pop("box")
 # The first three share counters across boxes. The others have counters that no battle counts.

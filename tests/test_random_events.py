@@ -27,7 +27,7 @@ from event_referee import Typed
 from helpers import ARMY, read, write
 from tabs import Tab
 
-from gboh.event.messages import Report, report_code
+from gboh.event.messages import SentResult, report_code
 from gboh.in_force.fingerprints import digest
 from gboh.rules.rout import Rout
 
@@ -253,7 +253,7 @@ class Organiser:
         most = {name: level.points * level.ratio // 100 for name, level in levels.items()}
         losses = {name: level + self.dice.choice([1, 0, 0, -1, -5]) for name, level in most.items()}
         is_time = all(losses[name] <= most[name] for name in most)
-        report = Report(digest(["cup", shown["seed"]]), number, losses, is_time, "", levels)
+        report = SentResult(digest(["cup", shown["seed"]]), number, losses, is_time, "", levels)
         self.reports.append((report, people))
         return report_code(report)
 

@@ -20,7 +20,7 @@ from tabs import Tab, tracked
 from test_roster_in_chromium import opened
 
 import gboh
-from gboh.core import shipped
+from gboh.armies import shipped
 
 SEEDS = int(os.environ.get("GBOH_SEEDS", 4))
 SET_UP = "/match?a1=starting carthaginian zama&b1=starting scipio-roman zama"

@@ -17,7 +17,7 @@ import pytest
 import tomli
 from tabs import Tab
 
-from gboh.notation.codes import PACK_CODE
+from gboh.documents.codes import PACK_CODE
 
 STEPS = 180
 SEEDS = int(os.environ.get("GBOH_SEEDS", 3))

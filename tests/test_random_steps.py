@@ -17,7 +17,7 @@ import pytest
 from tabs import Tab, tracked
 from test_event_pages import code, through
 
-from gboh.notation.codes import PACK_CODE
+from gboh.documents.codes import PACK_CODE
 
 STEPS = 300
 SEEDS = int(os.environ.get("GBOH_SEEDS", 4))

@@ -3,7 +3,7 @@
 import pytest
 
 import gboh
-from gboh.core import shipped
+from gboh.armies import shipped
 
 
 def commanders(battle):

@@ -11,7 +11,7 @@ from helpers import edit, read, write, write_army
 from tabs import Tab
 
 import gboh
-from gboh.reports.columns import leader_ratings
+from gboh.sheets.columns import leader_ratings
 
 pytestmark = pytest.mark.usefixtures("drill")
 
@@ -258,7 +258,7 @@ def test_sides_are_named_for_their_players_or_else_their_commanders(run, first, 
 
 
 def test_a_leader_with_no_known_range_or_line_shows_the_one_that_his_price_assumes(run):
-    """gboh/prices.toml has a usual range of 5, and a usual line of 2 for an OC and 1 for any other."""
+    """gboh/data/prices.toml has a usual range of 5, and a usual line of 2 for an OC and 1 for any other."""
     write_army(nation="republican-roman", infantry=[], mounted=[], leaders=["regulus", "tribune-antonius", "drusus"])
     run("export army.toml -o army.html -o army.md")
     rated = [re.findall(r"(?:Range|Line) (\S+?)<", one) for one in re.findall(r'class="rated">.*', read("army.html"))]

@@ -14,7 +14,7 @@ import gboh
 from gboh.in_force.terms import Terms
 from gboh.rules.buying import Buyer
 from gboh.rules.counters import TROOPS
-from gboh.rules.look import Look
+from gboh.rules.nation import Look
 from gboh.search.bounds import ANYTHING
 from gboh.search.clock import Clock
 from gboh.search.leaders import staffs

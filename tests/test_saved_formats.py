@@ -10,8 +10,8 @@ from helpers import TESTS, edit, read, server, write
 from tabs import DAY, Tab
 
 import gboh
+from gboh.documents.collection_file import parse_collection
 from gboh.event.model import Ending, Event, Pairing, Result, Round, System
-from gboh.notation.collection_file import parse_collection
 from gboh.rules.counters import Category
 from gboh.web.events.storage import stamp
 from gboh.words import split_count

@@ -14,9 +14,9 @@ from test_short_codes import renamed
 from test_storage_in_chromium import PHONE
 
 import gboh
-from gboh.notation.links import as_query, to_pairs
-from gboh.render.qr import MOST_BYTES, qr_svg
+from gboh.documents.links import as_query, to_pairs
 from gboh.rules.ruleset import RULES_1996
+from gboh.sheets.render.qr import MOST_BYTES, qr_svg
 
 pytestmark = pytest.mark.engine("shared")
 

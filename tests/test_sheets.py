@@ -14,10 +14,10 @@ from small_lists import dice, random_leaders, random_troops
 from tabs import Tab
 
 import gboh
-from gboh.notation.nation_file import frozen_data, nation_text, parse_nation
-from gboh.notation.spreadsheets.cells import ma
-from gboh.notation.spreadsheets.importer import import_list
-from gboh.reports.list_workbook import list_workbook
+from gboh.documents.list_file import frozen_data, nation_text, parse_nation
+from gboh.sheets.list_workbook import list_workbook
+from gboh.spreadsheets.columns import ma
+from gboh.spreadsheets.importer import import_list
 
 LAYOUT_1996 = [
     ["Épire"],

@@ -198,7 +198,7 @@ def test_no_released_id_has_gone():
 @pytest.mark.parametrize("nation", NATIONS, ids=SHIPPED)
 def test_every_change_to_a_list_is_recorded(nation):
     now, recorded = list_fingerprint(nation), list(list_history().get(nation.id, {}))
-    assert recorded[-1:] == [now], "Put what `python tests/list_history.py` prints into gboh/list_history.toml."
+    assert recorded[-1:] == [now], "Put what `python tests/list_history.py` prints into gboh/data/list_history.toml."
 
 
 def test_cavalry_costs_more_than_any_infantry_of_its_tq_or_less():

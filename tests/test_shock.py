@@ -9,12 +9,11 @@ import dice
 import pytest
 from helpers import CASES, read, write
 
-from gboh.reports.odds_sheet import percent
 from gboh.rules.counters import TYPES
-from gboh.shock import in_line, odds
-from gboh.shock.charts import Aspect
+from gboh.sheets.table.odds_sheet import percent
+from gboh.shock import edge, odds
+from gboh.shock.charts import Aspect, Fighter
 from gboh.shock.clash import Attack, Clash
-from gboh.shock.fighter import Fighter
 from gboh.shock.missiles import Shot
 
 TRIALS = 4000
@@ -78,7 +77,7 @@ def test_worked_cases_of_several_counters_support_and_classes(run, case):
 def test_worked_fights_in_line(case):
     (first,), (second,) = side(case["first"]), side(case["second"])
     shares = [float(case[f"share_of_{which}_that_routs"]) for which in ("first", "second")]
-    assert [in_line.routs(second, first), in_line.routs(first, second)] == pytest.approx(shares, abs=0.000051)
+    assert [edge.routs(second, first), edge.routs(first, second)] == pytest.approx(shares, abs=0.000051)
 
 
 @pytest.mark.parametrize(
@@ -164,7 +163,7 @@ def test_a_fight_in_line_against_dice(batch):
             sum(unit.routed / len(units) for units in fought for unit in units) for fought in zip(*fights, strict=True)
         ]
         one, other = Fighter(*one), Fighter(*other)
-        assert_near([in_line.routs(other, one), in_line.routs(one, other)], shares)
+        assert_near([edge.routs(other, one), edge.routs(one, other)], shares)
 
 
 def test_missile_fire_against_each_face_of_the_die():

@@ -17,18 +17,18 @@ from test_event_pages import through
 from test_roster_in_chromium import most_rows
 
 import gboh
-from gboh.core import shipped
-from gboh.core.opening import ArmySource, as_built
-from gboh.core.setup import Setup
-from gboh.notation import codes
-from gboh.notation.catalog import Catalog, Source
-from gboh.notation.codes import ABRIDGED, PACK_CODE
-from gboh.notation.links import to_code
-from gboh.notation.list_edits import Cell, with_cells
-from gboh.notation.packs import Pack, pack_code
+from gboh.armies import shipped
+from gboh.armies.opening import ArmySource, as_built
+from gboh.armies.setup import Setup
+from gboh.documents import codes
+from gboh.documents.catalog import Catalog, ListText
+from gboh.documents.codes import ABRIDGED, PACK_CODE
+from gboh.documents.links import to_code
+from gboh.documents.list_edits import Cell, with_cells
+from gboh.documents.packs import Pack, pack_code
 from gboh.rules.counters import TROOPS
 
-FROZEN = read(ROOT / "gboh" / "code_lists.txt")
+FROZEN = read(ROOT / "gboh" / "data" / "code_lists.txt")
 OWN_WORDS = st.text(st.characters(min_codepoint=1, codec="utf-8"), max_size=9)
 SAVED = TESTS / "saved" / "format-2" / "codes"
 
@@ -137,7 +137,7 @@ def test_a_code_keeps_the_name_of_a_counter_that_the_list_has_lost():
 def test_saved_codes_open_with_their_list_whatever_ships_later():
     """Ann's veterans have TQ 6, and so cost 41. The later list has other ratings all over."""
     later = read(ROOT / "lists" / "caesar-roman.toml").replace("tq = 7", "tq = 2").replace("tq = 5", "tq = 3")
-    lists = Catalog({"caesar-roman": Source("later", lambda: later, True)}, shipped.formula())
+    lists = Catalog({"caesar-roman": ListText("later", lambda: later, True)}, shipped.formula())
     opened = as_built(ArmySource(read(SAVED / "army.txt")), Setup(lists))
     veterans = opened.army.nation.pieces["veteran-cohort"]
     assert (veterans.tq, veterans.cost, lists.by_id("caesar-roman").pieces["veteran-cohort"].tq) == (6, 41, 2)

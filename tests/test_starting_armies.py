@@ -6,7 +6,7 @@ import pytest
 from helpers import SHIPPED, write
 
 import gboh
-from gboh.core import shipped
+from gboh.armies import shipped
 
 ARMIES = {
     f"{nation} {id_}": one.army

@@ -10,7 +10,7 @@ from hypothesis import given
 from small_lists import a_collection, a_whole_list, as_gboh, dice, ids_of, within
 
 import gboh
-from gboh.engine.trim import trim
+from gboh.engine.finishing import trim
 from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
 from gboh.rules.counters import Category

@@ -16,14 +16,14 @@ from list_history import entry
 from tabs import Tab
 
 import gboh
-from gboh.core import shipped
+from gboh.armies import shipped
+from gboh.documents import catalog
+from gboh.documents.links import as_query, to_pairs
+from gboh.documents.stored import ARMY, SavedArmy
 from gboh.errors import SearchLimitError
 from gboh.in_force.fingerprints import list_fingerprint, list_history
-from gboh.notation import releases
-from gboh.notation.links import as_query, to_pairs
-from gboh.notation.stored import ARMY, SavedArmy
 from gboh.rules.ruleset import RULES_1996
-from gboh.web import moving
+from gboh.web.builder import moving
 
 pytestmark = pytest.mark.usefixtures("drill")
 SAVED = TESTS / "saved"
@@ -305,7 +305,7 @@ def test_my_armies_judges_no_army_a_second_time(run, monkeypatch):
 @pytest.mark.parametrize("id_", SHIPPED)
 def test_every_earlier_release_of_a_list_can_be_rebuilt(id_):
     rebuilt = [list_fingerprint(one) for one in shipped.catalog().releases(id_)]
-    advice = "Put what `python tests/list_history.py` prints into gboh/list_history.toml."
+    advice = "Put what `python tests/list_history.py` prints into gboh/data/list_history.toml."
     assert rebuilt[::-1] == list(list_history()[id_]), advice
 
 
@@ -313,6 +313,6 @@ def test_the_entry_that_a_maintainer_is_given_rebuilds_the_list_that_he_changed(
     old = gboh.load_nation("drill.toml")
     change_much()
     new = gboh.load_nation("drill.toml")
-    monkeypatch.setattr(releases, "list_history", lambda: tomli.loads(entry(old, new)))
-    (rebuilt,) = releases.earlier_releases(replace(new, shipped=True), shipped.formula())
+    monkeypatch.setattr(catalog, "list_history", lambda: tomli.loads(entry(old, new)))
+    (rebuilt,) = catalog.earlier_releases(replace(new, shipped=True), shipped.formula())
     assert (list_fingerprint(rebuilt), rebuilt.name_of("elephant")) == (list_fingerprint(old), "Elephant")

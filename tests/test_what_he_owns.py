@@ -1,4 +1,4 @@
-"""What a collection can field, what an army lacks, and what we cannot tell. Counts are those of gboh/battles.toml."""
+"""What a collection can field, what an army lacks, and what we cannot tell. Counts are those of battles.toml."""
 
 import html
 import itertools
@@ -14,8 +14,8 @@ from playwright.sync_api import expect
 from tabs import Tab
 from test_storage_in_chromium import with_entries
 
-from gboh.core import shipped
-from gboh.notation.stored import ARMY, COLLECTION, SavedArmy, SavedCollection
+from gboh.armies import shipped
+from gboh.documents.stored import ARMY, COLLECTION, SavedArmy, SavedCollection
 
 BATTLES = ["Issus", "Gaugamela", "Granicus"]
 ONLY, DOUBT = "Only the counters in your collection", "We cannot tell whether you own"

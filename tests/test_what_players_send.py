@@ -9,8 +9,8 @@ from helpers import TESTS, read
 from tabs import Tab
 from test_event_pages import begun, code, send, through, waiting
 
-from gboh.event.messages import Report, read_report, report_code
-from gboh.notation.codes import RESULT_CODE
+from gboh.documents.codes import RESULT_CODE
+from gboh.event.messages import SentResult, read_report, report_code
 from gboh.rules.rout import Rout
 from gboh.web.events import storage
 
@@ -146,7 +146,7 @@ def test_levels_that_are_not_the_players_are_refused(stale, losses):
 def test_a_saved_result_of_format_2_has_its_levels():
     levels = {"Ann": Rout(300, 35), "Ben": Rout(250, 41)}
     saved = read(TESTS / "saved" / "format-2" / "codes" / "result.txt")
-    assert read_report(saved) == Report("1234-abcd", 2, {"Ann": 40, "Ben": 75}, True, "", levels)
+    assert read_report(saved) == SentResult("1234-abcd", 2, {"Ann": 40, "Ben": 75}, True, "", levels)
 
 
 def test_an_army_built_without_its_bid_is_entered_with_both_figures():

@@ -13,13 +13,13 @@ from helpers import FORMULA, SHIPPED, TESTS, read, write
 from tabs import Tab
 
 import gboh
-from gboh.core import shipped
-from gboh.core.opening import ArmySource, as_built
-from gboh.core.setup import Setup
+from gboh.armies import shipped
+from gboh.armies.opening import ArmySource, as_built
+from gboh.armies.setup import Setup
+from gboh.documents.links import to_code
+from gboh.documents.list_file import parse_nation
+from gboh.documents.rules_file import FEWEST_POINTS
 from gboh.in_force.terms import Terms
-from gboh.notation.links import to_code
-from gboh.notation.nation_file import parse_nation
-from gboh.notation.rules_file import FEWEST_POINTS
 from gboh.rules.counters import TROOPS
 from gboh.rules.ruleset import RULES_1996
 

@@ -15,7 +15,7 @@ from pypdf import PdfReader, mult
 from tabs import Tab, tracked
 
 import gboh
-from gboh.notation.links import to_code
+from gboh.documents.links import to_code
 from gboh.rules.findings import Code
 from gboh.rules.ruleset import RULES_1996
 
@@ -475,7 +475,7 @@ def test_it_opens_among_many_sheets_however_they_are_packed(run):
 @pytest.mark.parametrize("form", ["ods", "xls"])
 def test_the_app_asks_for_xlsx_alone_where_it_cannot_read_a_form(run, monkeypatch, form):
     run("export army.toml -o r.xlsx")
-    monkeypatch.delitem(sys.modules, "gboh.notation.spreadsheets.xls_file", raising=False)
+    monkeypatch.delitem(sys.modules, "gboh.spreadsheets.xls_and_ods", raising=False)
     for library in ("pandas", "xlrd"):
         monkeypatch.setitem(sys.modules, library, None)
     problem = Tab().press("/open", None, file=(f"r.{form}", libreoffice("r.xlsx", form).read_bytes())).problem

@@ -12,16 +12,15 @@ from small_lists import GROUPS, as_gboh, dice, random_troops
 
 import gboh
 from gboh.in_force.terms import Terms
-from gboh.render.formulas import constant
-from gboh.render.sheet_form import Form
-from gboh.render.workbooks import Book
-from gboh.reports.workbook_cycle import NEVER, Group, write_cycle_fault
 from gboh.rules.buying import Basket, Buyer
 from gboh.rules.counters import TROOPS, Category
 from gboh.rules.ruleset import RULES_1996
 from gboh.search.bounds import Bounds, likeness
 from gboh.search.clock import Clock
 from gboh.search.troops import TroopSearch, find_order
+from gboh.sheets.render.formulas import constant
+from gboh.sheets.render.workbooks import Book, Form
+from gboh.sheets.roster.workbook_cycle import NEVER, GroupCells, write_cycle_fault
 
 FAR = 3  # counters dropped and added
 TRIES = 20  # for each category, of near misses and of wild armies
@@ -33,7 +32,7 @@ def warning(market, ids):
     for group, offers in market.groups.items():
         if offers:
             on_offer = cheapest.cost if (cheapest := basket.cheapest(group)) else NEVER
-            groups[group] = Group(constant(bought[group]), constant(on_offer), offers[0].cost)
+            groups[group] = GroupCells(constant(bought[group]), constant(on_offer), offers[0].cost)
     fault = write_cycle_fault(Form(Book(), "Roster", [1]), market.cycle, groups, constant(basket.left))
     return fault.words.value if fault.is_proven.value else ""
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from gboh.cli import streams
+from gboh.cli import terminal
 from gboh.cli.options import group
 from gboh.cli.terminal import plain_warnings, say, warn
 from gboh.cli.wording import explained
@@ -38,11 +38,11 @@ JOBS = {
         "pull": "table.pull",
         "stand-ins": "table.stand_ins",
         "losses": "table.losses",
-        "odds": "odds.odds",
-        "fire": "odds.fire",
+        "odds": "table.odds",
+        "fire": "table.fire",
     },
-    "Run a club": {"event": "events.app", "rules": "rules.app"},
-    "Keep lists and prices": {"list": "lists.app", "price": "prices.price", "audit": "prices.audit"},
+    "Run a club": {"event": "events.app", "rules": "lists.rules_app"},
+    "Keep lists and prices": {"list": "lists.list_app", "price": "nations.price", "audit": "nations.audit"},
 }
 COMMANDS = {name: place for commands in JOBS.values() for name, place in commands.items()}
 LONGEST_SUMMARY = 200  # so that a command's first sentence is wrapped, and never cut short
@@ -89,13 +89,13 @@ def _options(
 
 def main(arguments: Sequence[str] | None = None) -> None:
     words = sys.argv[1:] if arguments is None else arguments
-    with streams.guarded(), plain_warnings():
+    with terminal.guarded(), plain_warnings():
         try:
             _refuse_powershell_completion(words)
             try:
                 application(words[0] if words else "")(arguments, prog_name="gboh")
             finally:
-                streams.check_output()
+                terminal.check_output()
         except GbohError as error:
             warn(explained(error))
             sys.exit(1 if isinstance(error, ImpossibleError) else 2)

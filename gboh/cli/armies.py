@@ -7,29 +7,27 @@ from typing import Annotated
 
 import typer
 
+from gboh.armies import building
+from gboh.armies.building import Built, Request
 from gboh.cli import options as shared
 from gboh.cli import terminal, verdicts
-from gboh.cli.inputs import editing, judge, lacking, warn_of_doubt
-from gboh.cli.outputs import consent, say_written
+from gboh.cli.files import consent, editing, judge, lacking, say_written, warn_of_doubt
 from gboh.cli.wording import WORDING, warn_of
-from gboh.core import building
-from gboh.core.building import Built, Request
 from gboh.disk.access import Output
 from gboh.disk.replacing import origin
 from gboh.disk.swap import real
 from gboh.disk.workspace import Workspace, army_output
 from gboh.engine.check import Verdict
 from gboh.engine.optimise import Objective
-from gboh.errors import InputError
-from gboh.remedies import Note, Way
-from gboh.render.document import Paper
-from gboh.render.formats import format_of
-from gboh.reports.roster import Roster, roster
-from gboh.reports.roster_files import ROSTER_FORMATS, roster_as
+from gboh.errors import InputError, Note, Way
 from gboh.rules.army import Army
 from gboh.rules.counters import Elite
 from gboh.rules.formations import Officers
 from gboh.search.clock import DEFAULT_SECONDS
+from gboh.sheets.render.formats import format_of
+from gboh.sheets.render.sheet import Paper
+from gboh.sheets.roster.model import Roster, roster
+from gboh.sheets.roster_files import ROSTER_FORMATS, roster_as
 
 WithOption = Annotated[
     list[str] | None,

@@ -4,28 +4,27 @@ from typing import Annotated
 
 import typer
 
+from gboh.armies import building, buying
+from gboh.armies.choices import choices
+from gboh.armies.setup import Setup
 from gboh.cli import options as shared
 from gboh.cli import terminal
-from gboh.cli.choices import choice_blocks, totals
-from gboh.cli.inputs import editing, load, warn_of_doubt
-from gboh.cli.outputs import consent
-from gboh.cli.purchases import NOT_BOUGHT, bought, removed
+from gboh.cli.files import consent, editing, load, warn_of_doubt
+from gboh.cli.prompt.choices import choice_blocks, totals
+from gboh.cli.prompt.purchases import NOT_BOUGHT, bought, removed
 from gboh.cli.wording import explained, typed, warn_of
-from gboh.core import building, buying
-from gboh.core.choices import choices
-from gboh.core.setup import Setup
 from gboh.disk.workspace import Workspace, army_output
 from gboh.engine.check import check
 from gboh.engine.names import counted_names, find_counter
 from gboh.engine.repair import Repair
 from gboh.errors import ImpossibleError, InputError
-from gboh.render.document import Text
-from gboh.render.formats import format_of
-from gboh.reports.abbreviations import key, used_in
 from gboh.rules.army import Army
 from gboh.rules.counters import Category, Elite
 from gboh.rules.findings import Code
 from gboh.search.clock import DEFAULT_SECONDS
+from gboh.sheets.columns import key, used_in
+from gboh.sheets.render.formats import format_of
+from gboh.sheets.render.sheet import Text
 from gboh.words import listed
 
 CountersArgument = Annotated[
@@ -92,7 +91,7 @@ def buy(
     if wanted:
         _tell(before, editor.army, editor.setup)
     else:
-        from gboh.cli.dialogue import Dialogue
+        from gboh.cli.prompt.dialogue import Dialogue
 
         Dialogue(editor, any_order).run()
 

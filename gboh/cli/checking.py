@@ -13,18 +13,17 @@ from typing import Annotated, NamedTuple
 
 import typer
 
+from gboh.armies import checking, owning
+from gboh.armies.checking import outcome
 from gboh.cli import options as shared
 from gboh.cli import terminal, verdicts
-from gboh.cli.inputs import editing, lacking, warn_of_doubt
+from gboh.cli.files import editing, lacking, warn_of_doubt
 from gboh.cli.wording import WORDING, explained, warn_of
-from gboh.core import checking, owning
 from gboh.disk.workspace import ArmyIn, Workspace, each_army
 from gboh.engine import check as judging
 from gboh.engine.check import Verdict
 from gboh.engine.repair import Repair
-from gboh.errors import GbohError, InputError
-from gboh.remedies import Note
-from gboh.reports.what_changed import outcome
+from gboh.errors import GbohError, InputError, Note
 from gboh.rules.nation import Nation
 from gboh.search.clock import DEFAULT_SECONDS, Clock
 

@@ -1,4 +1,4 @@
-"""The commands for keeping lists."""
+"""The commands for a club's own lists and rules."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -6,27 +6,32 @@ from typing import Annotated
 
 import typer
 
+from gboh.armies import lists, shipped
+from gboh.armies.lists import club_pack, twins
 from gboh.cli import options as shared
 from gboh.cli import terminal
+from gboh.cli.files import Delivery, all_nations, consent, named_nations, print_code, say_written
 from gboh.cli.options import group
-from gboh.cli.outputs import consent, say_written
-from gboh.cli.wording import WORDING, explained, typed
-from gboh.core import lists
+from gboh.cli.wording import WORDING, explained, typed, warn_of
 from gboh.disk.access import Output
 from gboh.disk.lists import own_lists
 from gboh.disk.swap import real
 from gboh.disk.workspace import Workspace
-from gboh.engine.lint import Remark, playable
-from gboh.engine.review import Review
+from gboh.documents.catalog import list_id
+from gboh.documents.packs import pack_code, pack_text
+from gboh.documents.text import check_size
+from gboh.engine.lint import Remark, Review, playable
 from gboh.errors import GbohError, InputError
-from gboh.notation.catalog import list_id
-from gboh.notation.text import check_size
-from gboh.render.document import Block, Paper, Text, section
-from gboh.render.formats import DOCUMENT_FORMATS, format_of
+from gboh.in_force.fingerprints import rules_fingerprint
 from gboh.rules.nation import CommandRules, PriceSource
 from gboh.search.clock import DEFAULT_SECONDS
+from gboh.sheets.prices import price_sheet
+from gboh.sheets.provenance import rules_title
+from gboh.sheets.render.formats import SHEET_FORMATS, format_of
+from gboh.sheets.render.sheet import Block, Paper, Table, Text, section
+from gboh.words import listed
 
-app = group("Start, import, export and lint nation lists.")
+list_app = group("Start, import, export and lint nation lists.")
 IMPORT_LINT_SECONDS = 1.0
 EXAMPLE_ROWS = """
 # Put rows like these between the brackets after "counters", each in its own part and without the #.
@@ -36,9 +41,10 @@ EXAMPLE_ROWS = """
 # { id = "general", name = "General", role = "SC", initiative = 4, max = 4 },
 """
 FitOption = Annotated[bool, typer.Option("--fit", help="Give the list a house split that makes it playable.")]
+rules_app = group("See the formats, see what rules change, and make a club pack.")
 
 
-@app.command()
+@list_app.command()
 def new(
     name: Annotated[str, typer.Argument(metavar="NAME", help="The new nation's name.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The .xlsx or .toml to fill in.")],
@@ -49,7 +55,7 @@ def new(
     force: shared.ForceOption = False,
 ) -> None:
     """Start a nation of your own, blank or as a copy of any list."""
-    from gboh.reports.list_sheet import list_as
+    from gboh.sheets.list_sheet import list_as
 
     format_, workspace = format_of(output, [".xlsx", ".toml"]), Workspace()
     copied = workspace.lists.find(origin) if origin else None
@@ -70,7 +76,7 @@ def new(
         terminal.warn(f"There is a list called {other.own_name} already. Another name would tell them apart.")
 
 
-@app.command("import")
+@list_app.command("import")
 def import_(
     files: Annotated[
         list[Path],
@@ -127,7 +133,7 @@ def import_(
     )
 
 
-@app.command()
+@list_app.command()
 def export(
     nation: shared.NationArgument,
     outputs: Annotated[
@@ -143,12 +149,12 @@ def export(
     force: shared.ForceOption = False,
 ) -> None:
     """Write a list to edit or to print."""
-    from gboh.reports.list_sheet import list_as
+    from gboh.sheets.list_sheet import list_as
 
     workspace = Workspace()
     found, formats = (
         workspace.lists.find(nation),
-        {path: format_of(path, (".toml", *DOCUMENT_FORMATS)) for path in outputs},
+        {path: format_of(path, (".toml", *SHEET_FORMATS)) for path in outputs},
     )
     files = [Output(path, list_as(found, format_, workspace.setup, paper)) for path, format_ in formats.items()]
     workspace.disk.write(files, consent(force))
@@ -157,7 +163,7 @@ def export(
         terminal.say(f"Use it by its path, or keep it, under a name that no nation has, in {own_lists()}")
 
 
-@app.command("lint")
+@list_app.command("lint")
 def lint_(
     names: shared.NationsArgument = None,
     fit: FitOption = False,
@@ -203,3 +209,59 @@ def _reviewed(name: str, workspace: Workspace, seconds: float, fit: bool) -> Rev
 
 def _remark(remark: Remark) -> str:
     return f"{remark.severity}: {remark.message(WORDING)} [{remark.code}]"
+
+
+@rules_app.command()
+def formats() -> None:
+    """List the formats that --rules knows by name."""
+    rows = [[name, one.about, rules_fingerprint(one.rules)] for name, one in shipped.formats().items()]
+    how = Text("Pick one as in 'gboh build NATION --rules tournament'.")
+    terminal.show_blocks([Table(["Format", "Is", "Fingerprint"], rows, (1,)), Text(""), how])
+
+
+@rules_app.command()
+def show(
+    rules: Annotated[Path, typer.Argument(metavar="RULES", help="A rules file, a format, or a club pack or its link.")],
+    names: shared.NationsArgument = None,
+    outputs: shared.OutputsOption = None,
+    points: shared.PointsOption = None,
+    seconds: shared.TimeOption = DEFAULT_SECONDS,
+    paper: shared.PaperOption = Paper.LETTER,
+    force: shared.ForceOption = False,
+) -> None:
+    """Show what the rules change, with old and new prices, and whether each nation is playable."""
+    workspace = Workspace(rules, points=points)
+    nations = named_nations(names, workspace)
+    warn_of(workspace.setup.typos(nations) if names else [])
+    Delivery(outputs, paper, force).send(price_sheet(nations, workspace.setup.rules, seconds), workspace.disk)
+
+
+@rules_app.command()
+def pack(
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="The pack to write (.toml). Without it, its code is printed."
+        ),
+    ] = None,
+    lists: Annotated[
+        list[Path] | None,
+        typer.Option("--list", metavar="FILE", help="A further list file to put in. May be repeated."),
+    ] = None,
+    points: shared.PointsOption = None,
+    rules: shared.RulesOption = None,
+    force: shared.ForceOption = False,
+) -> None:
+    """Put the rules and your own lists into one file or code for your club."""
+    workspace = Workspace(rules, points=points)
+    all_nations(workspace)  # It warns of lists that cannot be read.
+    made = club_pack(workspace.setup, map(workspace.lists.at, lists or []))
+    warn_of(twins(made, workspace.setup))
+    if output is None:
+        print_code(pack_code(made))
+        return
+    format_of(output, [".toml"])
+    workspace.disk.write([Output(output, pack_text(made).encode())], consent(force))
+    names = listed(nation.name for nation in made.lists)
+    terminal.say(f"Wrote {output}, with {rules_title(made.rules)}. Lists: {names}.")
+    terminal.say(f"Members open it in the app, or add --rules {output} to a command.")

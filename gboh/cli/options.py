@@ -8,12 +8,12 @@ import typer
 
 from gboh.cli.terminal import warn
 from gboh.disk.workspace import Workspace
-from gboh.notation.fields import typed_value
-from gboh.notation.rows import MOST_POINTS
-from gboh.render.document import Paper
+from gboh.documents.fields import typed_value
+from gboh.documents.rows import MOST_POINTS
 from gboh.rules.rout import MOST_HANDICAP
 from gboh.rules.ruleset import FEWEST_POINTS
 from gboh.search.clock import DEFAULT_SECONDS, Clock
+from gboh.sheets.render.sheet import Paper
 
 
 def group(about: str, completion: bool = False) -> typer.Typer:

@@ -38,8 +38,7 @@ def serve(
 
     import waitress
 
-    from gboh.web.server import create_app
-    from gboh.web.turns import MOST_IN_LINE
+    from gboh.web.server import MOST_IN_LINE, create_app
 
     workspace = Workspace(rules, collection)
     warn_of(workspace.setup.typos([]))

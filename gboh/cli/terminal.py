@@ -1,14 +1,18 @@
-"""Documents and messages on a terminal."""
+"""Sheets and messages on a terminal, whose streams may be closed, full, or in an old code page."""
 
 import contextlib
+import errno
+import io
+import os
 import shutil
 import sys
 import textwrap
 import warnings
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
-from gboh.render.document import Block, Bullets, Document, Heading, Table, Text, Tone
+from gboh.errors import InputError
+from gboh.sheets.render.sheet import Block, Bullets, Heading, Sheet, Table, Text, Tone
 from gboh.words import printable
 
 if TYPE_CHECKING:
@@ -17,6 +21,8 @@ if TYPE_CHECKING:
 WIDEST = 110
 NAMES_WIDTH = 24  # the least for the first column of a grid
 _STYLES = {"plain": "", "strong": "bold", "good": "bold green", "bad": "bold red", "quiet": "dim"}
+# Nobody is reading any more. Windows reports a closed pipe as EINVAL.
+_CLOSED = (errno.EPIPE, errno.EINVAL, errno.EBADF)
 
 
 def say(text: str = "", tone: Tone = "plain") -> None:
@@ -47,7 +53,7 @@ def _write(text: str, stream: TextIO) -> None:
 
 
 def width() -> int:
-    """The longest line of a document. A pipe or a file counts as 80 columns, unless the variable COLUMNS is set."""
+    """The longest line of a sheet. A pipe or a file counts as 80 columns, unless the variable COLUMNS is set."""
     columns = max(40, shutil.get_terminal_size().columns - 1)
     return min(WIDEST, columns) if sys.stdout.isatty() else columns
 
@@ -81,8 +87,8 @@ def wrapped(text: str, first: str = "", rest: str = "") -> str:
     ).replace("\xa0", " ")
 
 
-def show(document: Document) -> None:
-    show_blocks([Text(document.title, "strong"), *document.blocks])
+def show(sheet: Sheet) -> None:
+    show_blocks([Text(sheet.title, "strong"), *sheet.blocks])
 
 
 def show_blocks(blocks: Iterable[Block]) -> None:
@@ -140,3 +146,64 @@ def _table(console: "Console", table: Table) -> None:
         shown.add_row(*map(printable, row))
     console.out("")
     console.print(shown)
+
+
+class _Guarded:
+    """A stream that falls silent when it fails, so that the command still ends with its true exit status."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+        self.failure: OSError | None = None
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    def write(self, text: str) -> int:
+        with self._guard():
+            self._stream.write(text)
+        return len(text)
+
+    def writelines(self, lines: list[str]) -> None:
+        self.write("".join(lines))
+
+    def flush(self) -> None:
+        with self._guard():
+            self._stream.flush()
+
+    @contextlib.contextmanager
+    def _guard(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            self.failure = self.failure or error
+            # What is still buffered must go somewhere, or Python complains of it on the way out.
+            with contextlib.suppress(OSError):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), self._stream.fileno())
+
+
+def _usable(stream: TextIO | None) -> TextIO:
+    if isinstance(stream, io.TextIOWrapper):
+        # Into a pipe or a file, Windows would use a code page that lacks most of the world's letters.
+        with contextlib.suppress(io.UnsupportedOperation):
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
+    return stream or io.StringIO()
+
+
+@contextlib.contextmanager
+def guarded() -> Iterator[None]:
+    before = sys.stdin, sys.stdout, sys.stderr
+    sys.stdin = _usable(sys.stdin)
+    sys.stdout, sys.stderr = _Guarded(_usable(sys.stdout)), _Guarded(_usable(sys.stderr))
+    try:
+        yield
+    finally:
+        sys.stderr.flush()
+        sys.stdin, sys.stdout, sys.stderr = before
+
+
+def check_output() -> None:
+    """Raise an error if output was lost, but not if its reader has only stopped reading."""
+    sys.stdout.flush()
+    failure = getattr(sys.stdout, "failure", None)
+    if failure and failure.errno not in _CLOSED:
+        raise InputError(f"The output could not be written: {str(failure.strerror).lower()}.")

@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 
+from gboh.armies import checking
 from gboh.cli import terminal
 from gboh.cli.wording import WORDING, with_code
 from gboh.engine.check import Verdict
-from gboh.in_force.changes import Line
+from gboh.in_force.changes import ChangesToOne
 from gboh.in_force.fingerprints import is_standard
-from gboh.render.document import Block, Bullets, Text, section
-from gboh.reports import what_changed
-from gboh.reports.abbreviations import key, used_in
-from gboh.reports.provenance import ESTIMATED, judged_by
-from gboh.reports.roster import Roster, roster
-from gboh.reports.roster_document import counters_in_brief, roster_document, verdict_in_brief
 from gboh.rules.findings import Code, Finding
 from gboh.search.clock import Clock
+from gboh.sheets.columns import key, used_in
+from gboh.sheets.provenance import ESTIMATED, judged_by
+from gboh.sheets.render.sheet import Block, Bullets, Text, section
+from gboh.sheets.roster.as_text import counters_in_brief, roster_sheet, verdict_in_brief
+from gboh.sheets.roster.model import Roster, roster
 from gboh.words import counted
 
 MOST_LINES = 20  # for a legal army
@@ -58,20 +58,20 @@ def show_counters(sheet: Roster) -> None:
 
 
 def in_full(name: str, verdict: Verdict, lacks: Sequence[str] = (), advice: Sequence[str] = ()) -> None:
-    terminal.show(roster_document(roster(verdict, WORDING), findings=False))
+    terminal.show(roster_sheet(roster(verdict, WORDING), findings=False))
     terminal.say()
     _say(_verdict_line(name, verdict, lacks))
     blocks: list[Block] = [*map(Text, _if_standard(verdict)), *(Text(line, "bad") for line in lacks)]
     blocks.append(Bullets([with_code(f) + (f" Rule: {f.code.rule}" if f.is_error else "") for f in _findings(verdict)]))
     blocks += map(Text, _then_and_now(verdict))
-    for heading, changes in what_changed.sections(verdict.history).items():
+    for heading, changes in checking.sections(verdict.history).items():
         blocks += section(heading, list(map(_with_codes, changes)))
     terminal.show_blocks([*blocks, *_repair(advice)])
 
 
 def as_one_of_many(name: str, verdict: Verdict, lacks: Sequence[str], advice: Sequence[str]) -> None:
     details = [*_if_standard(verdict), *lacks, *map(with_code, _findings(verdict)), *_then_and_now(verdict)]
-    for heading, changes in what_changed.sections(verdict.history).items():
+    for heading, changes in checking.sections(verdict.history).items():
         details += [f"{heading}:", *(f"  {_with_codes(line)}" for line in changes)]
     _say(_verdict_line(name, verdict, lacks))
     for line in (*details, *advice):
@@ -108,11 +108,11 @@ def _findings(verdict: Verdict) -> list[Finding]:
 
 
 def _then_and_now(verdict: Verdict) -> list[str]:
-    before = what_changed.as_it_was(verdict.history, Clock(EARLIER_SECONDS))
+    before = checking.as_it_was(verdict.history, Clock(EARLIER_SECONDS))
     if before is None:
         return []
-    return [f"As it was built: {what_changed.standing(before)}.", f"Now: {what_changed.standing(verdict)}."]
+    return [f"As it was built: {checking.standing(before)}.", f"Now: {checking.standing(verdict)}."]
 
 
-def _with_codes(line: Line) -> str:
+def _with_codes(line: ChangesToOne) -> str:
     return " ".join([str(line), *dict.fromkeys(f"[{change.code}]" for change in line.changes)])

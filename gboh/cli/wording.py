@@ -4,8 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from gboh.cli.terminal import warn
 from gboh.disk.access import ENCODING_VARIABLE
-from gboh.errors import GbohError
-from gboh.remedies import Note, Way, Wording
+from gboh.errors import GbohError, Note, Way, Wording
 from gboh.rules.findings import Finding
 
 

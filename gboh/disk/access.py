@@ -1,27 +1,63 @@
-"""The one way to read and write files. It knows what a command has read, and what a write would replace."""
+"""The one way to read and write files. It knows what a command has read, and which files it holds.
+
+The lock is the system's, on a small file beside the real one, so a killed command holds nobody up. The filelock
+package does the same, but leaves that file in the player's folder and takes 90 ms to load.
+"""
 
 import contextlib
+import errno
 import os
 import stat
 import sys
+import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
-from gboh.disk.locks import locked
-from gboh.disk.swap import naming, real, swap_in
-from gboh.errors import InputError
-from gboh.notation.file_names import is_device
-from gboh.notation.text import MOST_BYTES, UNICODE, USUAL, accents_in_doubt, decode
-from gboh.remedies import Way
+from gboh.disk.swap import beside, naming, real, swap_in
+from gboh.documents.file_names import is_device
+from gboh.documents.text import MOST_BYTES, UNICODE, USUAL, accents_in_doubt, decode
+from gboh.errors import InputError, Way
+
+if sys.platform == "win32":
+    import msvcrt
+
+    def _lock(handle: int, path: Path) -> bool:
+        msvcrt.locking(handle, msvcrt.LK_NBLCK, 1)
+        return True
+
+    def _unlock(handle: int, path: Path) -> None:
+        with contextlib.suppress(OSError):
+            msvcrt.locking(handle, msvcrt.LK_UNLCK, 1)
+        os.close(handle)
+        with contextlib.suppress(OSError):  # Windows refuses while the next command has it open.
+            path.unlink()
+
+else:
+    import fcntl
+
+    def _lock(handle: int, path: Path) -> bool:
+        """Take the lock. Returns False if the last holder removed the file while this command waited."""
+        fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        with contextlib.suppress(FileNotFoundError):
+            return os.path.samestat(os.fstat(handle), path.stat())
+        return False
+
+    def _unlock(handle: int, path: Path) -> None:
+        with contextlib.suppress(OSError):
+            path.unlink()
+        os.close(handle)
+
 
 OTHER_NAME = "Choose another name."
 ENCODING_VARIABLE = "GBOH_ENCODING"
+WAIT_SECONDS = 60
+_BUSY = (errno.EAGAIN, errno.EACCES, errno.EDEADLK)
 
 
-class Kind(Enum):
+class OutputKind(Enum):
     """What an output is, which settles what it may replace. Only an edit replaces a file that was read."""
 
     NEW = auto()  # unless the player agrees, it replaces only what gboh knows to be its own
@@ -32,7 +68,7 @@ class Kind(Enum):
 class Output(NamedTuple):
     path: Path
     data: bytes
-    kind: Kind = Kind.NEW
+    kind: OutputKind = OutputKind.NEW
 
 
 Consent = Callable[[str], bool]  # whether the player lets a file be replaced, once he is told what speaks against it
@@ -102,7 +138,7 @@ class Disk:
                     stack.enter_context(self.holding(guard or target))
                     self._allow(output, consent)
             swap_in({output.path: output.data for output in by_target.values()})
-        self._read |= {output.path: hash(output.data) for output in outputs if output.kind is Kind.EDIT}
+        self._read |= {output.path: hash(output.data) for output in outputs if output.kind is OutputKind.EDIT}
 
     def _allow(self, output: Output, consent: Consent) -> None:
         from gboh.disk.replacing import why_it_stays
@@ -117,12 +153,12 @@ class Disk:
         if not status.st_mode & 0o222 or not os.access(path, os.W_OK):
             raise InputError("this file is write-protected.", "Lift the protection, or work on a copy.", path)
         old = _contents(path)
-        if kind is Kind.EDIT:
+        if kind is OutputKind.EDIT:
             if hash(old) != self._read[path]:
                 raise ChangedError("another program has changed the file meanwhile.", "Nothing was saved.", path)
-        elif self._was_read(status) and not (kind is Kind.KEPT and old == data):
+        elif self._was_read(status) and not (kind is OutputKind.KEPT and old == data):
             raise InputError("this command reads that file, so it does not replace it.", OTHER_NAME, path)
-        elif kind is Kind.NEW and old != data:
+        elif kind is OutputKind.NEW and old != data:
             problem = why_it_stays(old, data, path, self._read)
             if problem and not consent(f"{path}: {problem}"):
                 raise InputError(problem, Way.REPLACE_FILE, path)
@@ -182,3 +218,36 @@ def _folder(path: Path) -> Iterator[None]:
             with contextlib.suppress(OSError, ValueError):
                 folder.rmdir()
         raise
+
+
+@contextlib.contextmanager
+def locked(target: Path) -> Iterator[None]:
+    """Hold a file's lock. Where none can be had, as in a read-only folder, the work goes on without."""
+    path = beside(target, "lock")
+    handle = _wait_for(path, target)
+    try:
+        yield
+    finally:
+        if handle is not None:
+            _unlock(handle, path)
+
+
+def _wait_for(path: Path, target: Path) -> int | None:
+    started = time.monotonic()
+    while (waited := time.monotonic() - started) < WAIT_SECONDS:
+        try:
+            handle = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
+        except (OSError, ValueError) as error:
+            # Windows also denies a file for the moment that it takes to remove it.
+            if sys.platform != "win32" or not isinstance(error, PermissionError) or waited > 1:
+                return None
+        else:
+            try:
+                if _lock(handle, path):
+                    return handle
+            except OSError as error:
+                if error.errno not in _BUSY:  # Some network drives have no locks.
+                    return handle
+            os.close(handle)
+        time.sleep(0.01)
+    raise InputError(f"another gboh command has been changing it for {WAIT_SECONDS} s.", "Try again.", target)

@@ -9,13 +9,13 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from gboh import resources
-from gboh.core import shipped
-from gboh.disk.access import Disk, Kind, Output
+from gboh.armies import shipped
+from gboh.disk.access import Disk, Output, OutputKind
 from gboh.disk.swap import real, way_to
+from gboh.documents.catalog import Catalog, ListText, is_path, list_id
+from gboh.documents.file_names import is_litter
+from gboh.documents.text import decode, with_line_ends_of
 from gboh.errors import InputError
-from gboh.notation.catalog import Catalog, Source, is_path, list_id
-from gboh.notation.file_names import is_litter
-from gboh.notation.text import decode, with_line_ends_of
 from gboh.rules.nation import Nation
 from gboh.words import as_id, printable
 
@@ -69,7 +69,7 @@ class ListFiles(Catalog):
 
     def save_fit(self, nation: Nation, fitted: Nation) -> None:
         """Write a house split into the list's own file."""
-        from gboh.notation.nation_file import with_fit
+        from gboh.documents.list_file import with_fit
 
         path = self.path_of(nation)
         if nation.shipped or path is None:
@@ -80,11 +80,11 @@ class ListFiles(Catalog):
             )
         data = self._disk.read(path)
         text = with_fit(decode(data, str(path), self._disk.encodings), nation, fitted, self.formula)
-        self._disk.write([Output(path, with_line_ends_of(text, data), Kind.EDIT)])
+        self._disk.write([Output(path, with_line_ends_of(text, data), OutputKind.EDIT)])
 
-    def _source(self, path: Path) -> Source:
+    def _source(self, path: Path) -> ListText:
         is_shipped = self._folder in (path.parent, real(path).parent)
-        return Source(str(path), partial(self._disk.read_text, path), is_shipped)
+        return ListText(str(path), partial(self._disk.read_text, path), is_shipped)
 
 
 class ListsIn(NamedTuple):

@@ -7,12 +7,13 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from gboh.disk.swap import real, way_to
+from gboh.documents.codes import ARMY_CODE
+from gboh.documents.links import link_in
+from gboh.documents.text import ZIP
 from gboh.errors import InputError
-from gboh.notation.codes import ARMY_CODE
-from gboh.notation.links import link_in, text_of
-from gboh.notation.text import ZIP
-from gboh.render.marks import NO_ARMY, Mark, digest, mark_in
 from gboh.rules.army import Army
+from gboh.sheets.render.marks import NO_ARMY, Mark, digest, mark_in
+from gboh.spreadsheets.typed_roster import text_of
 
 # A text roster ends with its code, in lines of 60 letters if it is plain text, and a web page with its script.
 _EARLIER_END = re.compile(rb"(gboh1-\w+|gboh1-\w{54}(\r?\n\w{60})*+(\r?\n\w+)?|</script></body>\s*</html>)\s*\Z")

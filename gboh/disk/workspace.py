@@ -1,29 +1,31 @@
 """The files that one command works with."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from gboh import resources
-from gboh.core import shipped
-from gboh.core.opening import ArmySource, Opened, as_built, under
-from gboh.core.setup import Setup
-from gboh.disk.access import Disk, Output
+from gboh.armies import shipped
+from gboh.armies.opening import ArmySource, Opened, as_built, need_its_rules, under
+from gboh.armies.setup import Setup
+from gboh.disk.access import ChangedError, Consent, Disk, Output, OutputKind, never
 from gboh.disk.lists import ListFiles, ListsIn, path_from
-from gboh.errors import InputError
-from gboh.notation import packs
-from gboh.notation.army_file import army_text
-from gboh.notation.catalog import is_path
-from gboh.notation.codes import PACK_CODE
-from gboh.notation.collection_file import parse_collection
-from gboh.notation.links import armies_in, is_shared, text_of
-from gboh.notation.packs import Pack
-from gboh.notation.rules_file import rules_text
-from gboh.remedies import Remedy, Way
+from gboh.documents import packs
+from gboh.documents.army_file import ArmyText, army_text
+from gboh.documents.catalog import is_path
+from gboh.documents.codes import PACK_CODE
+from gboh.documents.collection_file import parse_collection
+from gboh.documents.links import armies_in, is_shared
+from gboh.documents.packs import Pack
+from gboh.documents.rules_file import rules_text
+from gboh.documents.text import with_line_ends_of
+from gboh.errors import InputError, Remedy, Way
 from gboh.rules.army import Army
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import Rules
+from gboh.spreadsheets.typed_roster import text_of
 from gboh.words import did_you_mean, listed
 
 SAVED, STANDARD = "saved", "1996"  # in the place of a rules file: those of each army, and the whole standard game
@@ -143,3 +145,42 @@ def each_army(path: Path, disk: Disk) -> list[ArmyIn]:
 
 def army_output(army: Army, rules: Rules, path: Path) -> Output:
     return Output(path, army_text(army, rules, path_from(path.parent, army.nation)).encode())
+
+
+class ArmyEditor:
+    def __init__(self, path: Path, workspace: Workspace) -> None:
+        self.path, self._workspace, self._disk = path, workspace, workspace.disk
+        self._load(self._disk.read_words(path))
+
+    def save(self, army: Army, others: Sequence[Output] = (), consent: Consent = never) -> None:
+        """Save the army together with the `others`, or not at all."""
+        if text := self._text.changed_to(army, self.setup.rules):
+            self._write(text, others, consent)
+        else:
+            self._disk.write(others, consent)
+
+    def undo(self) -> None:
+        self._open(self._text.moved_back())
+        self._write(self._text.undone(self.setup.rules))
+
+    def _load(self, data: bytes) -> None:
+        text = text_of(data, str(self.path), self._disk.encodings)
+        if is_shared(text):
+            raise InputError("a roster or a code cannot be changed.", Way.SAVE_AS_ARMY.using(file=self.path), self.path)
+        self._open(text)
+        self._data = data
+
+    def _open(self, text: str) -> None:
+        opened = self._workspace.open(ArmyIn(text, self.path))
+        need_its_rules(opened.army, self.path)
+        self.army, self.setup = self.opened = opened
+        self._text = ArmyText(text, str(self.path), self.army)
+
+    def _write(self, text: str, others: Sequence[Output] = (), consent: Consent = never) -> None:
+        data = with_line_ends_of(text, self._data)
+        try:
+            self._disk.write([Output(self.path, data, OutputKind.EDIT), *others], consent)
+        except ChangedError:
+            self._load(self._disk.read(self.path))  # A dialogue goes on from what is there now.
+            raise
+        self._load(data)

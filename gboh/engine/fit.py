@@ -1,22 +1,26 @@
-"""Fitting the limits to a list: the house split under which its counters make a legal army."""
+"""What a list's counters can fill: the house split that makes it playable, and the largest game."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
-from gboh.in_force.sizes import dearest_staff, outward
-from gboh.in_force.terms import Terms
+from gboh.errors import Note, Way
+from gboh.in_force.terms import Terms, dearest_staff, outward
 from gboh.rules.buying import Basket, Buyer
 from gboh.rules.counters import TROOPS, Category, Leader, Role
 from gboh.rules.nation import Nation, whole_staff
-from gboh.rules.ruleset import Rules
+from gboh.rules.ruleset import FEWEST_POINTS, Rules
 from gboh.search.bounds import Bounds
 from gboh.search.clock import Clock
 from gboh.search.leaders import staffs
 from gboh.search.troops import TroopSearch
+from gboh.words import counted
 
 ROOMY_PERCENT = 85  # A limit that takes no more of a category's counters leaves the player some choice.
 Split = dict[Category, int]
+STEP = 10
+MOST_STAFF = 10_000  # points
 
 
 def can_finish(terms: Terms, category: Category, clock: Clock) -> bool:
@@ -107,3 +111,31 @@ def all_counters(terms: Terms, category: Category) -> int:
 
 def _nearest(wanted: int, most: int, works: Callable[[Category, int], bool], category: Category) -> int | None:
     return next((limit for limit in outward(wanted, most) if works(category, limit)), None)
+
+
+def largest_size(terms: Terms, clock: Clock) -> int | None:
+    """The size, in tens, beyond which the troops run out."""
+
+    def is_too_large(points: int) -> bool:
+        trial = replace(terms, rules=replace(terms.rules, points=points))
+        return _has_too_few(trial) or not all(can_finish(trial, category, clock) for category in TROOPS)
+
+    sizes = range(FEWEST_POINTS, sum(all_counters(terms, category) for category in TROOPS) + MOST_STAFF, STEP)
+    fitting = bisect_left(sizes, True, key=is_too_large)
+    return sizes[fitting - 1] if fitting else None
+
+
+def too_large(terms: Terms, clock: Clock) -> Note | None:
+    """How far the list can go, if the game's size is beyond that."""
+    if not terms.size or all(can_finish(terms, category, clock) for category in TROOPS):
+        return None
+    largest = largest_size(terms, clock)
+    if largest is None or largest > terms.size:
+        return None
+    boxes = "one box" if terms.rules.boxes == 1 else f"{terms.rules.boxes} boxes"
+    problem = f"With {boxes} of troops, {terms.nation.name} can field {counted(largest, 'point')} at most."
+    return Note(problem, Way.ALLOW_BOXES.using(boxes=-(-terms.rules.boxes * terms.size // largest)))
+
+
+def _has_too_few(terms: Terms) -> bool:
+    return any(all_counters(terms, category) < terms.bands[category].low for category in TROOPS)

@@ -1,12 +1,13 @@
-"""Whether a list is playable, for those who maintain one."""
+"""Whether a list is playable, and the change that would make it so, for those who maintain one."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
+from gboh.engine.fit import house_split, with_commander, with_staffs
 from gboh.engine.lookahead import outlook
-from gboh.in_force.sizes import dearest_staff
-from gboh.in_force.terms import Terms
-from gboh.remedies import PLAIN, Note, Remedy, Wording
+from gboh.errors import PLAIN, Note, Remedy, SearchLimitError, Way, Wording
+from gboh.in_force.terms import Terms, dearest_staff
 from gboh.rules.army import Army
 from gboh.rules.buying import Buyer
 from gboh.rules.counters import BLOCK_SIZE, MISSILES, TROOPS, TYPES, Category, Leader, Piece, ratings, slower_ma
@@ -17,6 +18,7 @@ from gboh.search.bounds import Bounds
 from gboh.search.clock import Clock
 from gboh.search.leaders import staffs
 from gboh.search.troops import TroopSearch
+from gboh.words import listed
 
 MOUNTED_OVER_MA = 6
 # The highest ratings on any counter that we know, with some room. More is likely a slip, or a footnote's digit.
@@ -170,3 +172,51 @@ def _empty_groups(terms: Terms) -> Iterator[Remark]:
                     category,
                     f"group {group} has no counters, so it is always skipped.",
                 )
+
+
+class Review(NamedTuple):
+    nation: Nation  # fitted, if that was asked for and possible
+    remarks: list[Remark]
+    fitted: Nation | None = None  # the playable list that an unplayable one could become, or has become
+
+
+def review(nation: Nation, rules: Rules, stand_in: Leader, clock: Clock, fit: bool) -> Review:
+    """`stand_in` commands a list that has no commander."""
+    remarks = lint(nation, rules, clock)
+    if playable(remarks) or rules.points:  # A size of game moves the limits by itself.
+        return Review(nation, remarks)
+    try:
+        led = with_staffs(with_commander(nation, stand_in), rules, clock)
+        is_enough = led != nation and not errors(Terms(led, rules), clock)
+        split = dict(led.limits) if is_enough else house_split(led, rules, clock)
+    except SearchLimitError:
+        if fit:
+            raise
+        return Review(nation, remarks)
+    if split is None:
+        why = (
+            " under these rules" if nation.infantry.counters or nation.mounted.counters else ", since it has no troops"
+        )
+        text = f"No house split makes the list playable{why}."
+        return Review(nation, [*remarks, Remark("no-house-split", Severity.NOTICE, None, text)])
+    fitted = replace(led, limits=split)
+    change = _change(nation, fitted, rules)
+    if fit:
+        remark = Remark("house-split", Severity.NOTICE, None, f"The list now has {change}")
+        return Review(fitted, [*lint(fitted, rules, clock), remark], fitted)
+    remark = Remark("house-split", Severity.NOTICE, None, f"The list would be playable with {change}", Way.FIT_LIST)
+    return Review(nation, [*remarks, remark], fitted)
+
+
+def _change(nation: Nation, fitted: Nation, rules: Rules) -> str:
+    """The end of a sentence on all that fitting changes, and one more if the game is then smaller."""
+    split = listed(f"{category.label} {fitted.limits.get(category, 0):,}" for category in Category)
+    parts = [f"a house split of {split}"] if fitted.limits != nation.limits else []
+    for leader in fitted.leaders.counters:
+        if leader.id not in nation.pieces:
+            parts.append(f"a {leader.name.lower()} with model-estimated ratings")
+        elif leader != nation.pieces[leader.id]:
+            parts.append(f"{leader.name} in command of all the other leaders")
+    before, after = Terms(nation, rules).limit, Terms(fitted, rules).limit
+    smaller = f" That makes its armies smaller: {after:,} points, and not {before:,}." if after < before else ""
+    return f"{', and '.join(parts)}.{smaller}"

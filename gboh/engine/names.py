@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from gboh.errors import InputError
-from gboh.remedies import Way
+from gboh.errors import InputError, Way
 from gboh.rules.army import MOST_COUNTERS
 from gboh.rules.counters import TYPES
 from gboh.rules.nation import Nation

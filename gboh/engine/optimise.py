@@ -9,9 +9,8 @@ from typing import NamedTuple
 from gboh.engine.build import Builder
 from gboh.engine.check import check, staff_of
 from gboh.engine.finishing import keeping_all_but, with_staff, with_troops
-from gboh.engine.frontier import Best, Frontier
+from gboh.engine.frontier import Best, Frontier, by_preference, need_a_possible_ratio, no_such_ratio
 from gboh.engine.officers import OfficerSearch
-from gboh.engine.ratios import by_preference, need_a_possible_ratio, no_such_ratio
 from gboh.engine.wishes import NO_WISHES, Wishes
 from gboh.errors import SearchLimitError
 from gboh.in_force.terms import Terms, terms_of

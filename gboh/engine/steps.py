@@ -5,9 +5,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from gboh.engine.check import staff_of
-from gboh.errors import ImpossibleError
+from gboh.errors import ImpossibleError, Way
 from gboh.in_force.terms import Terms
-from gboh.remedies import Way
 from gboh.rules.army import Army
 from gboh.rules.buying import Basket, Buyer, Offer, replay
 from gboh.rules.counters import Category, Elite

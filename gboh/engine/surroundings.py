@@ -1,21 +1,67 @@
 """The legal armies that are a few changes away from another, and the one of them that routs latest."""
 
 from collections import Counter as Tally
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
 from gboh.engine.finishing import with_staff
 from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
+from gboh.rules.buying import Buyer, Market
 from gboh.rules.counters import TROOPS
 from gboh.rules.rout import Rout, rout_ratio
 from gboh.rules.staff import Staff
-from gboh.search.bounds import Bounds
+from gboh.search.bounds import Bounds, likeness
 from gboh.search.clock import Account, Clock
-from gboh.search.nearby import Nearby
+from gboh.search.fill import Valued
+from gboh.search.plans import Near
+from gboh.search.troops import Record, TroopSearch
 
 SPLIT_BYTES = 120
+
+
+class Nearby(TroopSearch):
+    """A search for likeness to an army, within so many changes. A change is one counter dropped or added."""
+
+    def __init__(
+        self,
+        market: Market,
+        have: Tally[str],
+        bounds: Bounds,
+        values: Mapping[str, int],
+        reach: int,
+        clock: Clock,
+    ) -> None:
+        limits = {id_: bounds.of(id_, offer.max) for id_, offer in market.offers.items()}
+        box = Bounds(
+            {id_: max(have[id_] - reach, least) for id_, (least, _) in limits.items()},
+            {id_: min(have[id_] + reach, most) for id_, (_, most) in limits.items()},
+        )
+        super().__init__(Buyer(market), clock, box, likeness(have))
+        self._size, self._values, self._reach = have.total(), values, reach
+        self._near = Near(tuple(sum(have[kind.id] for kind in stock.kinds) for stock in self._stocks), reach)
+        self._valued: dict[tuple[int, int], Valued | None] = {}
+
+    @cached_property
+    def fewest_changes(self) -> dict[int, int]:
+        """For each amount that might be spent within reach, a number of changes that is surely needed."""
+        ceilings = self._ceilings(self._band, self._size - self._reach)
+        return {spend: self._size - ceiling for spend, ceiling in ceilings.items()}
+
+    def most_valuable(self, spend: int, changes: int) -> Valued | None:
+        """Of those that spend exactly this after no more than so many changes, the one with the most value."""
+        if (spend, changes) not in self._valued:
+            self._valued[spend, changes] = max(self._by_plan(spend, self._size - changes), default=None)
+        return self._valued[spend, changes]
+
+    def _by_plan(self, spend: int, least_worth: int) -> Iterator[Valued]:
+        for plan, _, _ in self._leads(range(spend, spend + 1), Record(least_worth)):
+            floor = self._tables.floor(plan.shape)
+            for _, fill in self._fills(plan, spend):
+                if found := fill.most_valuable(spend - floor.cost, least_worth - floor.worth, self._values):
+                    yield found
 
 
 class Staffing(NamedTuple):
@@ -31,7 +77,7 @@ class Reach(NamedTuple):
     in_all: int
 
 
-class _Split(NamedTuple):
+class _NearbySplit(NamedTuple):
     """What each category spends in an army."""
 
     fewest_changes: int
@@ -41,7 +87,7 @@ class _Split(NamedTuple):
     ratio: int
 
 
-class _Choice(NamedTuple):
+class _Candidate(NamedTuple):
     rout: Rout
     troops: tuple[Tally[str], Tally[str]]
     staff: Staff
@@ -76,7 +122,7 @@ class Surroundings:
             army = army.with_counts(category, counts)
         return army, best.rout
 
-    def _all_splits(self, staffings: Sequence[Staffing], most: int, least_ratio: int) -> Iterator[_Split]:
+    def _all_splits(self, staffings: Sequence[Staffing], most: int, least_ratio: int) -> Iterator[_NearbySplit]:
         for staffing, (infantry, more) in product(staffings, self._foot.fewest_changes.items()):
             under = self._terms.limit - staffing.staff.spent - infantry
             for mounted, yet_more in self._horse.fewest_changes.items():
@@ -84,9 +130,9 @@ class Surroundings:
                     ratio = rout_ratio(under - mounted, self._terms.rules.rout)
                     if ratio is not None and ratio >= least_ratio:
                         self._account.hold(SPLIT_BYTES)
-                        yield _Split(fewest, infantry, mounted, staffing, ratio)
+                        yield _NearbySplit(fewest, infantry, mounted, staffing, ratio)
 
-    def _choices(self, split: _Split, changes: int) -> Iterator[_Choice]:
+    def _choices(self, split: _NearbySplit, changes: int) -> Iterator[_Candidate]:
         """For each way to share out so many changes, the army of this split that has the most Rout Points."""
         staff, staff_changes = split.staffing
         for spare in range(changes - split.fewest_changes + 1):
@@ -98,4 +144,4 @@ class Surroundings:
             second = self._horse.most_valuable(split.mounted, min(on_horse, self._reach.mounted))
             if second and (first := self._foot.most_valuable(split.infantry, on_foot)):
                 troops = Tally(dict(first.counts)), Tally(dict(second.counts))
-                yield _Choice(Rout(first.value + second.value, split.ratio), troops, staff)
+                yield _Candidate(Rout(first.value + second.value, split.ratio), troops, staff)

@@ -4,10 +4,9 @@ from collections import Counter as Tally
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from gboh.engine.reach import too_large
-from gboh.errors import ImpossibleError
+from gboh.engine.fit import too_large
+from gboh.errors import ImpossibleError, Way
 from gboh.in_force.terms import Terms
-from gboh.remedies import Way
 from gboh.rules.army import Army
 from gboh.rules.buying import Buyer
 from gboh.rules.counters import Category, Elite

@@ -8,16 +8,16 @@ from collections.abc import Mapping
 from functools import lru_cache, partial
 from pathlib import PurePath, PurePosixPath
 
+from gboh.documents.catalog import Catalog, ListText, list_id
+from gboh.documents.file_names import is_litter, why_no_file_name
+from gboh.documents.text import MOST_BYTES, check_size, decode
 from gboh.errors import InputError
 from gboh.event.event_file import parse_event
 from gboh.event.records import LISTS, STATE, Records
 from gboh.event.sheets import is_sheet_name
 from gboh.event.unmarked_sheets import UnmarkedSheets
-from gboh.notation.catalog import Catalog, Source, list_id
-from gboh.notation.file_names import is_litter, why_no_file_name
-from gboh.notation.text import MOST_BYTES, check_size, decode
-from gboh.render.marks import NO_ARMY, Found, mark_in
 from gboh.rules.prices import Formula
+from gboh.sheets.render.marks import NO_ARMY, FoundMark, mark_in
 
 MOST_FILES, MOST_UNPACKED_BYTES = 2000, 50_000_000
 DEEPEST = 6
@@ -30,7 +30,7 @@ def without_sheets(files: Contents, records: Records) -> dict[str, bytes]:
 
     def is_untouched(data: bytes) -> bool:
         found = mark_in(data)
-        return found == Found(NO_ARMY, is_unchanged=True) if found else unmarked.is_untouched(data)
+        return found == FoundMark(NO_ARMY, is_unchanged=True) if found else unmarked.is_untouched(data)
 
     return {name: data for name, data in files.items() if not (is_sheet_name(name) and is_untouched(data))}
 
@@ -103,7 +103,7 @@ _decoded = lru_cache(maxsize=512)(decode)  # Each click in the app reads every a
 @lru_cache(maxsize=4)
 def _catalog(lists: tuple[tuple[str, bytes], ...], formula: Formula) -> Catalog:
     return Catalog(
-        {list_id(PurePath(part)): Source(part, partial(decode, data, part)) for part, data in lists}, formula
+        {list_id(PurePath(part)): ListText(part, partial(decode, data, part)) for part, data in lists}, formula
     )
 
 

@@ -5,16 +5,15 @@ from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
-from gboh.core import shipped
+from gboh.armies import shipped
+from gboh.documents.army_file import army_text
 from gboh.engine.check import Verdict, check
-from gboh.errors import GbohError
+from gboh.errors import GbohError, Note
 from gboh.event.model import BIDS, Player
 from gboh.event.records import ARMIES, Records, file_name
 from gboh.in_force.changes import notices
 from gboh.in_force.fingerprints import digest, is_same_list, rules_fingerprint
 from gboh.in_force.terms import terms_of
-from gboh.notation.army_file import army_text
-from gboh.remedies import Note
 from gboh.rules.army import Army, Saved
 from gboh.rules.rout import Rout
 from gboh.rules.ruleset import Rules

@@ -5,10 +5,10 @@ from collections.abc import Collection, Mapping
 from dataclasses import asdict, replace
 from functools import partial
 
+from gboh.documents import toml_text
+from gboh.documents.fields import Fields, parse_toml
 from gboh.event.model import Ending, Event, Hand, Pairing, Player, Result, Round, System, TieBreak
-from gboh.event.results import check_result
-from gboh.notation import toml_text
-from gboh.notation.fields import Fields, parse_toml
+from gboh.event.standings import check_result
 from gboh.rules.rout import MOST_HANDICAP
 from gboh.words import as_id
 

@@ -10,17 +10,16 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path, PureWindowsPath
 
-from gboh.disk.access import Consent, Disk, Kind, Output, never
+from gboh.disk.access import Consent, Disk, Output, OutputKind, never
 from gboh.disk.lists import ListFiles
 from gboh.disk.swap import naming, was_interrupted
-from gboh.errors import InputError
+from gboh.documents.file_names import is_device, is_litter
+from gboh.documents.packs import id_problem
+from gboh.errors import InputError, Way
 from gboh.event.event_file import event_text, parse_event
 from gboh.event.model import Event
 from gboh.event.records import ARMIES, LISTS, RULES, STATE, Records
-from gboh.notation.file_names import is_device, is_litter
-from gboh.notation.packs import id_problem
-from gboh.remedies import Way
-from gboh.render.marks import mark_in
+from gboh.sheets.render.marks import mark_in
 
 _KEPT = (RULES, f"{LISTS}/", f"{ARMIES}/")  # The rest is handed out, and may have got the organiser's notes.
 
@@ -46,7 +45,7 @@ class Folder:
         with self.disk.holding(self._state):
             self._make_room()
             in_order = sorted(files, key=STATE.__eq__)
-            self._write([Output(self._within(name), files[name], Kind.KEPT) for name in in_order])
+            self._write([Output(self._within(name), files[name], OutputKind.KEPT) for name in in_order])
 
     def names(self) -> list[str]:
         """The names of all the files in the folder."""
@@ -81,7 +80,7 @@ class Folder:
 
     def save(self, event: Event | None, files: Mapping[str, str] | None = None, consent: Consent = never) -> None:
         """Save the event, if one is given, and the `files`, which go by their names within the folder."""
-        state = [Output(self._state, event_text(event).encode(), Kind.EDIT)] if event else []
+        state = [Output(self._state, event_text(event).encode(), OutputKind.EDIT)] if event else []
         self._write([*self._outputs(files or {}), *state], consent)
 
     def _write(self, outputs: list[Output], consent: Consent = never) -> None:
@@ -89,7 +88,7 @@ class Folder:
 
     def _outputs(self, files: Mapping[str, str]) -> list[Output]:
         return [
-            Output(self._within(name), text.encode(), Kind.KEPT if name.startswith(_KEPT) else Kind.NEW)
+            Output(self._within(name), text.encode(), OutputKind.KEPT if name.startswith(_KEPT) else OutputKind.NEW)
             for name, text in files.items()
         ]
 

@@ -4,15 +4,14 @@ from collections import Counter as Tally
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from gboh.documents.rules_file import rules_text
 from gboh.engine.build import complete
 from gboh.engine.check import check
-from gboh.errors import ImpossibleError, InputError
+from gboh.errors import ImpossibleError, InputError, Note, Way
 from gboh.event.entries import TELL_HIM, entry_of
 from gboh.event.model import BID_STEP, BIDS, HIGHEST_BID, Event, Hand, Player, a_bid, a_name, unheld
 from gboh.event.outdated import stale_invitation, stale_links
-from gboh.event.records import ARMIES, Change, Records
-from gboh.notation.rules_file import rules_text
-from gboh.remedies import Note, Way
+from gboh.event.records import ARMIES, EventChange, Records
 from gboh.rules.army import Army
 from gboh.rules.rout import Rout
 from gboh.words import as_id, counted, listed, pick
@@ -50,7 +49,7 @@ def why_pending(event: Event) -> Note | None:
     )
 
 
-def deal(records: Records, names: Sequence[str], each: int = 1, copies: int = 1) -> Change:
+def deal(records: Records, names: Sequence[str], each: int = 1, copies: int = 1) -> EventChange:
     """Deal the nations at random. With more than one `each`, pass and pick begins."""
     event, nations, players = records.draft().event, records.nations, [a_name(name) for name in names]
     _before_entries(event)
@@ -70,7 +69,7 @@ def deal(records: Records, names: Sequence[str], each: int = 1, copies: int = 1)
     dealt = {name: deck[n * each : (n + 1) * each] for n, name in enumerate(sorted(players, key=as_id))}
     event.hands = [Hand(name, dealt[name]) for name in players]
     event.passes_left = PASSES if each > 1 else 0
-    return Change(event, "The nations are dealt.")
+    return EventChange(event, "The nations are dealt.")
 
 
 def to_keep(event: Event, hand: Hand) -> int:
@@ -78,7 +77,7 @@ def to_keep(event: Event, hand: Hand) -> int:
     return len(hand.nations) // 3 * (PASSES + 1 - event.passes_left)
 
 
-def keep(records: Records, player: str, typed: Sequence[str]) -> Change:
+def keep(records: Records, player: str, typed: Sequence[str]) -> EventChange:
     """Record a player's choice. When the last has chosen, each passes the rest to the next in the order of the deal."""
     event, nations = records.draft().event, [_nation(records, name) for name in typed]
     if not event.passes_left:
@@ -89,10 +88,10 @@ def keep(records: Records, player: str, typed: Sequence[str]) -> Change:
         raise InputError(f"{hand.player} {chosen}must keep {to_keep(event, hand)} of {records.named(hand.nations)}.")
     hand.kept = list(nations)
     _pass_if_all_chose(event)
-    return Change(event, f"{hand.player} keeps {records.named(nations)}.")
+    return EventChange(event, f"{hand.player} keeps {records.named(nations)}.")
 
 
-def undo_keep(records: Records, player: str) -> Change:
+def undo_keep(records: Records, player: str) -> EventChange:
     """Take back a player's last choice. If the nations have been passed on since, they all go back."""
     event = records.draft().event
     hand, warnings = event.hand(player), list[Note]()
@@ -105,7 +104,7 @@ def undo_keep(records: Records, player: str) -> Change:
         warnings += stale_invitation(event, player)
         _pass_back(event)
     hand.kept = []
-    return Change(event, f"{hand.player} chooses again.", warnings)
+    return EventChange(event, f"{hand.player} chooses again.", warnings)
 
 
 def can_pass_back(event: Event) -> bool:
@@ -114,7 +113,7 @@ def can_pass_back(event: Event) -> bool:
     return event.passes_left < PASSES and len(sizes) == 1 and not sizes.pop() % 3 and not event.players
 
 
-def auction(records: Records, typed: str, bids: Mapping[str, int]) -> Change:
+def auction(records: Records, typed: str, bids: Mapping[str, int]) -> EventChange:
     """Give a nation to the highest bidder. A tie is settled by lot."""
     draft = records.draft()
     event, nation = draft.event, _nation(records, typed)
@@ -130,10 +129,10 @@ def auction(records: Records, typed: str, bids: Mapping[str, int]) -> Change:
     event.bidders += [name for name in bids if as_id(name) not in known]
     _put(draft, Hand(winner, [nation], highest))
     by_lot = ", by lot, since the highest bids were equal" if [*bids.values()].count(highest) > 1 else ""
-    return Change(event, f"{winner} wins it for {highest}{by_lot}.")
+    return EventChange(event, f"{winner} wins it for {highest}{by_lot}.")
 
 
-def give(records: Records, name: str, typed: str, bid: int | None = None) -> Change:
+def give(records: Records, name: str, typed: str, bid: int | None = None) -> EventChange:
     """Give a player one nation, in place of any hand that he has. An army that he has entered is judged again.
 
     Without a `bid`, he keeps the one that he has.
@@ -149,7 +148,7 @@ def give(records: Records, name: str, typed: str, bid: int | None = None) -> Cha
     _check_bid(hand.player, bid)
     said = f"{hand.player} has {records.named([nation])}{f' for {bid}' if bid else ''}."
     if hand == old:
-        return Change(event, said)
+        return EventChange(event, said)
     if player and event.has_played(player.name):
         raise InputError(f"{player.name} has played with his army, so his nation and his bid stay.", Way.CLEAR_RESULT)
     _put(draft, hand)
@@ -157,10 +156,10 @@ def give(records: Records, name: str, typed: str, bid: int | None = None) -> Cha
     warnings += stale_links(records.event, event) or stale_invitation(records.event, name)
     if (renamed := event.about_former_name(name)) and len(event.names) > len(records.event.names):
         warnings.append(Note(f"{renamed} This is another player."))
-    return Change(event, said, warnings, files)
+    return EventChange(event, said, warnings, files)
 
 
-def take_back(records: Records, typed: str) -> Change:
+def take_back(records: Records, typed: str) -> EventChange:
     """Take a player out of the handing out. His nations are free again, and an army built for them goes too."""
     event, name = records.draft().event, records.event.name_of(typed)
     if not event.hands_out:
@@ -171,10 +170,10 @@ def take_back(records: Records, typed: str) -> Change:
     event.strike_off(name)
     _pass_if_all_chose(event)
     said = f"{name} is struck off.{freed(records, event, name)}"
-    return Change(event, said, [_taken_out(records, player, "since he has no nation")] if player else [])
+    return EventChange(event, said, [_taken_out(records, player, "since he has no nation")] if player else [])
 
 
-def take_all_back(records: Records) -> Change:
+def take_all_back(records: Records) -> EventChange:
     event = records.draft().event
     if not event.hands_out:
         raise InputError("No nations have been handed out.")
@@ -184,7 +183,7 @@ def take_all_back(records: Records) -> Change:
         event.strike_off(name)
     warnings = [_taken_out(records, player, "since he has no nation") for player in records.event.players]
     warnings += stale_invitation(records.event, records.event.names[0])
-    return Change(event, "All nations are taken back.", warnings)
+    return EventChange(event, "All nations are taken back.", warnings)
 
 
 def freed(records: Records, after: Event, name: str) -> str:

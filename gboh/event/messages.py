@@ -4,16 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import NamedTuple
 
+from gboh.documents import packs, toml_text
+from gboh.documents.catalog import Catalog
+from gboh.documents.codes import ABRIDGED, GAME_CODE, RESULT_CODE
+from gboh.documents.fields import LONGEST_NAME, parse_toml
+from gboh.documents.links import link_in, packed_again, spelled_out, to_code
+from gboh.documents.packs import Pack
 from gboh.event.event_file import LARGEST, read_hand
 from gboh.event.model import Event, Hand, unheld
 from gboh.event.records import Records
 from gboh.in_force.fingerprints import digest, list_fingerprint
-from gboh.notation import packs, toml_text
-from gboh.notation.catalog import Catalog
-from gboh.notation.codes import ABRIDGED, GAME_CODE, RESULT_CODE
-from gboh.notation.fields import LONGEST_NAME, parse_toml
-from gboh.notation.links import link_in, packed_again, spelled_out, to_code
-from gboh.notation.packs import Pack
 from gboh.rules.army import Army
 from gboh.rules.prices import Formula
 from gboh.rules.rout import MOST_HANDICAP, Rout
@@ -53,7 +53,7 @@ class Fixture(NamedTuple):
         return [link.pairs.get("player", "") for link in map(link_in, self.armies) if link]
 
 
-class Report(NamedTuple):
+class SentResult(NamedTuple):
     """A result, as the players give it. The organiser's records say who won."""
 
     event: str
@@ -109,13 +109,13 @@ def read_fixture(text: str) -> Fixture:
     return Fixture(title, file.text("event"), file.number("round", 1, LARGEST), (armies[0], armies[1]), (first, second))
 
 
-def report_code(report: Report) -> str:
+def report_code(report: SentResult) -> str:
     levels = {name: asdict(level) for name, level in report.levels.items()}
     return RESULT_CODE.write(toml_text.document(report._asdict() | {"levels": levels}), ABRIDGED)
 
 
-def read_report(text: str) -> Report:
-    file = parse_toml(RESULT_CODE.read(text), RESULT_CODE.name, Report._fields)
+def read_report(text: str) -> SentResult:
+    file = parse_toml(RESULT_CODE.read(text), RESULT_CODE.name, SentResult._fields)
     lost, played, loser = file.table("losses"), file.table("levels"), file.text("conceded_by", "")
     losses = {name: lost.number(name, 0, LARGEST) for name in lost.data}
     rows = {name: played.table(name).only("points", "ratio") for name in played.data}
@@ -125,4 +125,4 @@ def read_report(text: str) -> Report:
     named = {*losses, *filter(None, [loser])}
     if levels and (len(levels) != 2 or not named or len(losses) == 1 or named - levels.keys()):
         raise file.error("levels", "a result needs the levels of its two players.")
-    return Report(file.text("event"), file.number("round", 1, LARGEST), losses, file.flag("time"), loser, levels)
+    return SentResult(file.text("event"), file.number("round", 1, LARGEST), losses, file.flag("time"), loser, levels)

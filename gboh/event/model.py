@@ -6,9 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
 
-from gboh.errors import InputError
-from gboh.notation.fields import LONGEST_NAME
-from gboh.remedies import Way
+from gboh.documents.fields import LONGEST_NAME
+from gboh.errors import InputError, Way
 from gboh.words import as_id, counted, did_you_mean, listed, one_line
 
 MOST_ROUNDS = 1000

@@ -3,9 +3,9 @@
 from collections.abc import Collection
 from itertools import groupby
 
+from gboh.errors import Note, Remedy, Way
 from gboh.event.model import Event, Pairing
 from gboh.event.standings import WIN, new_pairing, wins_of
-from gboh.remedies import Note, Remedy, Way
 from gboh.words import listed
 
 Table = tuple[int, int]  # its round, and its number there

@@ -1,28 +1,27 @@
-"""An event's players: entering, dropping out, sitting out, and keeping two apart."""
+"""An event's players: entering, renaming, dropping out, sitting out, and keeping two apart."""
 
+import contextlib
 from dataclasses import replace
 
-from gboh.core.checking import advise
-from gboh.core.setup import Setup
+from gboh.armies.checking import advise, outcome
+from gboh.armies.setup import Setup
+from gboh.documents.catalog import Catalog
 from gboh.engine.check import Verdict, check
 from gboh.engine.repair import Repair
-from gboh.errors import ImpossibleError, InputError
+from gboh.errors import ImpossibleError, InputError, Note, Way
 from gboh.event import hands
-from gboh.event.entries import built_for, differences, entry_of
+from gboh.event.entries import army_file, built_for, differences, entry_of
 from gboh.event.messages import army_code
 from gboh.event.model import Event, Hand, Player, System, a_name
-from gboh.event.outdated import stale_links
-from gboh.event.records import Change, Records
-from gboh.event.schedule import is_last_round, is_over
-from gboh.notation.catalog import Catalog
-from gboh.remedies import Note, Way
-from gboh.reports.provenance import judged_by
-from gboh.reports.what_changed import outcome
+from gboh.event.outdated import stale_invitation, stale_links
+from gboh.event.pairing import is_last_round, is_over
+from gboh.event.records import EventChange, Records
 from gboh.rules.army import Army
 from gboh.rules.counters import Category
 from gboh.rules.findings import Code, Finding
 from gboh.search.clock import Clock
-from gboh.words import listed
+from gboh.sheets.provenance import judged_by
+from gboh.words import as_id, listed
 
 REPAIR_SECONDS = 5.0
 SHARED = "Both may field it. Or give another to whoever has not played yet."
@@ -42,7 +41,7 @@ def whose_army(event: Event, army: Army) -> str:
 
 def enter(
     records: Records, army: Army, name: str, player: str = "", replacing: bool = False, late: bool = False
-) -> Change:
+) -> EventChange:
     """Enter an army, which errors call `name`. Without `player`, its player is the one whom it names."""
     before, records = records.event, records.draft()
     event = records.event
@@ -86,7 +85,7 @@ def enter(
         warnings.append(Note(f"The last round is under way, and {player} has no game in it.", Way.SEAT_LATECOMER))
     elif event.rounds and not is_seated:
         said += f" He joins at round {len(event.rounds) + 1}, with no points."
-    return Change(event, f"{said}\n{judged_by(verdict.terms)}", warnings, files)
+    return EventChange(event, f"{said}\n{judged_by(verdict.terms)}", warnings, files)
 
 
 def repair_of(event: Event, verdict: Verdict, ours: Catalog) -> tuple[list[str], str]:
@@ -101,7 +100,7 @@ def repair_of(event: Event, verdict: Verdict, ours: Catalog) -> tuple[list[str],
     return lines, army_code(found.after, rules, ours, event.name)
 
 
-def drop(records: Records, name: str) -> Change:
+def drop(records: Records, name: str) -> EventChange:
     """Let a player drop out, which frees his nation. His results stand.
 
     Before the first round only his army goes, so that he can send another. One who has no army is struck off.
@@ -116,16 +115,16 @@ def drop(records: Records, name: str) -> Change:
         event.remove_entry(name)
         hand = event.find_hand(name)
         kept = hand and Note(f"{name} still has {records.named(hand.nations)}.", Way.FREE_NATION.using(player=name))
-        return Change(event, f"{name}'s army is taken out." if kept else said, [kept] if kept else [])
+        return EventChange(event, f"{name}'s army is taken out." if kept else said, [kept] if kept else [])
     if (latest := event.rounds[-1]).bye == name and not latest.is_complete:
         latest.bye, latest.bye_given_up = "", name
         said += f" He loses the bye of round {len(event.rounds)}."
     owes = any(pairing.result is None and name in pairing.players for pairing in event.pairings())
     warning = Note("His game still needs a result.", Way.CONCEDE.using(player=name))
-    return Change(event, said + hands.freed(records, event, name), [warning] * owes)
+    return EventChange(event, said + hands.freed(records, event, name), [warning] * owes)
 
 
-def undo_drop(records: Records, name: str) -> Change:
+def undo_drop(records: Records, name: str) -> EventChange:
     event, player = _with_player(records, name)
     if not player.dropped:
         raise InputError(f"{player.name} has not dropped out.")
@@ -137,10 +136,10 @@ def undo_drop(records: Records, name: str) -> Change:
         round_.bye_given_up = ""
         if round_ is event.rounds[-1] and not round_.bye and player.name not in round_.seated:
             round_.bye, said = player.name, f"{said} He has his bye again."
-    return Change(event, said, [warning] * bool(rivals))
+    return EventChange(event, said, [warning] * bool(rivals))
 
 
-def sit_out(records: Records, name: str, number: int | None = None, undo: bool = False) -> Change:
+def sit_out(records: Records, name: str, number: int | None = None, undo: bool = False) -> EventChange:
     """Let a player miss a round that is yet to be paired, for no points: the next, unless one is named."""
     event, player = _with_player(records, name)
     number = number or len(event.rounds) + 1
@@ -149,10 +148,10 @@ def sit_out(records: Records, name: str, number: int | None = None, undo: bool =
     if event.planned_rounds and number > event.planned_rounds:
         raise InputError(f"The event ends with round {event.planned_rounds}.", Way.ADD_ROUND)
     player.sits_out = sorted({*player.sits_out} - {number} if undo else {*player.sits_out, number})
-    return Change(event, f"{player.name} {'plays in' if undo else 'sits out'} round {number}.")
+    return EventChange(event, f"{player.name} {'plays in' if undo else 'sits out'} round {number}.")
 
 
-def keep_apart(records: Records, one: str, other: str, undo: bool = False) -> Change:
+def keep_apart(records: Records, one: str, other: str, undo: bool = False) -> EventChange:
     event = records.draft().event
     first, second = pair = sorted(event.player(name).name for name in (one, other))
     if first == second:
@@ -161,7 +160,7 @@ def keep_apart(records: Records, one: str, other: str, undo: bool = False) -> Ch
         raise InputError("In a round robin everyone meets everyone, so nobody can be kept apart.")
     event.apart = [kept for kept in event.apart if kept != pair] + [pair] * (not undo)
     how = "may meet again" if undo else "are kept apart from the next round on, unless that forces a rematch"
-    return Change(event, f"{first} and {second} {how}.")
+    return EventChange(event, f"{first} and {second} {how}.")
 
 
 def _with_player(records: Records, name: str) -> tuple[Event, Player]:
@@ -187,3 +186,57 @@ def _by_hand(records: Records, finding: Finding, verdict: Verdict) -> Finding:
     return replace(
         finding, problem=problem, remedy=f"{army.player} may field {records.named(verdict.terms.rules.nations, 'or')}."
     )
+
+
+def rename_event(records: Records, typed: str) -> EventChange:
+    event, new = records.event, a_name(typed)
+    if new == event.name:
+        return EventChange(event, f"{new} has that name already.")
+    renamed = replace(event, name=new, first_name=event.first_name or event.name)
+    return EventChange(renamed, f"{event.name} is now called {new}.")
+
+
+def rename(records: Records, typed: str, new: str) -> EventChange:
+    event, old, new = records.draft().event, records.event.name_of(typed), a_name(new)
+    for taken in event.names:
+        if as_id(taken) == as_id(new) != as_id(old):
+            spare = next((name for name in (old, taken) if name in event.bidders), "")
+            same = f" If both are one person, strike off {spare} instead." if spare else ""
+            raise InputError(f"The event already has a player called {taken}.", f"Add a surname or an initial.{same}")
+    if new == old:
+        return EventChange(event, f"{old} has that name already.")
+    files: dict[str, str] = {}
+    if player := event.find(old):
+        with contextlib.suppress(InputError):  # An army that cannot be read stays in its file.
+            verdict = records.verdict(player)
+            player.army, files = army_file(replace(verdict.army, player=new), verdict.terms.rules)
+    _replace_name(event, old, new)
+    _keep_former_name(event, old, new)
+    invitation = [] if event.rounds and player else stale_invitation(records.event, old)
+    return EventChange(event, f"{old} is now called {new}.", [*stale_links(records.event, event), *invitation], files)
+
+
+def _keep_former_name(event: Event, old: str, new: str) -> None:
+    his = [name for now, names in event.former_names.items() if as_id(now) == as_id(old) for name in names]
+    others = {now: names for now, names in event.former_names.items() if as_id(now) not in (as_id(old), as_id(new))}
+    former = [name for name in (*his, old) if as_id(name) != as_id(new)]
+    event.former_names = others | ({new: former} if former else {})
+
+
+def _replace_name(event: Event, old: str, new: str) -> None:
+    def corrected(name: str) -> str:
+        return new if as_id(name) == as_id(old) else name
+
+    for player in event.players:
+        player.name = corrected(player.name)
+    for hand in event.hands:
+        hand.player = corrected(hand.player)
+    event.bidders = list(map(corrected, event.bidders))
+    event.apart = [sorted(map(corrected, pair)) for pair in event.apart]
+    for round_ in event.rounds:
+        round_.bye, round_.bye_given_up = corrected(round_.bye), corrected(round_.bye_given_up)
+    for pairing in event.pairings():
+        pairing.players = corrected(pairing.players[0]), corrected(pairing.players[1])
+        pairing.bids = {corrected(name): bid for name, bid in pairing.bids.items()}
+        if pairing.result:
+            pairing.result.winner = corrected(pairing.result.winner)

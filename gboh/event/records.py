@@ -1,6 +1,7 @@
-"""An event with its frozen rules, lists and armies, wherever their text is kept."""
+"""An event with its frozen rules, lists and armies, wherever their text is kept, and the start that freezes them."""
 
 import contextlib
+import random
 from collections import Counter as Tally
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
@@ -10,15 +11,17 @@ from pathlib import PurePath
 from types import MappingProxyType
 from typing import NamedTuple
 
-from gboh.core.opening import ArmySource, under
-from gboh.core.setup import Setup
+from gboh.armies.opening import ArmySource, under
+from gboh.armies.setup import Setup
+from gboh.documents.catalog import Catalog, in_one_box
+from gboh.documents.list_file import data_text, frozen_data
+from gboh.documents.packs import RENAME_LIST, id_problem, pack_fields, read_kept_pack
+from gboh.engine.build import why_no_army
 from gboh.engine.check import Verdict, check
-from gboh.errors import InputError
-from gboh.event.model import Event, Hand, Pairing, Player
+from gboh.errors import GbohError, ImpossibleError, InputError, Note
+from gboh.event.event_file import LARGEST_SEED
+from gboh.event.model import Event, Hand, Pairing, Player, a_name
 from gboh.in_force.terms import Terms
-from gboh.notation.catalog import Catalog, in_one_box
-from gboh.notation.packs import pack_fields, read_kept_pack
-from gboh.remedies import Note
 from gboh.rules.army import Army
 from gboh.rules.counters import Category
 from gboh.rules.nation import Nation
@@ -26,9 +29,10 @@ from gboh.rules.ruleset import Rules
 from gboh.words import as_id, listed, slug
 
 STATE, RULES, LISTS, ARMIES, PLAYERS = "event.toml", "rules.toml", "lists", "armies", "players"
+NO_CHANGES = "# The rules of 1996, unchanged.\nformat = 1\n"
 
 
-class Change(NamedTuple):
+class EventChange(NamedTuple):
     """What every change to an event returns: the event as it now is, and what to say of it."""
 
     event: Event
@@ -48,7 +52,7 @@ class Records:
         """These records with a copy of the event, which may be changed."""
         return replace(self, event=deepcopy(self.event))
 
-    def after(self, change: Change) -> "Records":
+    def after(self, change: EventChange) -> "Records":
         """The records as they are once a change is saved."""
         return replace(self, event=change.event, text_of=lambda name: change.files.get(name) or self.text_of(name))
 
@@ -193,3 +197,51 @@ def rules_of_hand(rules: Rules, hand: Hand, lists: Catalog) -> Rules:
 
 def file_name(player: str) -> str:
     return slug(player)[:40] or "player"
+
+
+class Started(NamedTuple):
+    event: Event
+    files: dict[str, str]  # texts to keep, by their names within the event
+    nations: list[Nation]
+    warnings: list[Note]
+
+
+def a_seed(given: int | None) -> int:
+    return random.randrange(1_000_000) if given is None else given % LARGEST_SEED
+
+
+def start(
+    event: Event,
+    nations: Sequence[Nation],
+    setup: Setup,
+    rules_text: str = NO_CHANGES,
+    why_no_file: Callable[[str], str] = id_problem,
+) -> Started:
+    """Freeze the rules and the lists. A nation that cannot play is left out, so that nobody is dealt it.
+
+    So is one whose id cannot name its file, as `why_no_file` tells for the place where the event is kept.
+    """
+    by_id = {nation.id: nation for nation in nations}
+    allowed = [nation for nation in by_id.values() if setup.rules.allows(nation)]
+    if not allowed:
+        raise InputError("These rules allow no nation that there is a list for.")
+    errors: dict[str, GbohError] = {
+        nation.id: error for nation in allowed if (error := why_no_army(nation, setup.rules))
+    }
+    errors |= {one.id: InputError(why, RENAME_LIST, one.name) for one in allowed if (why := why_no_file(one.id))}
+    playable = [nation for nation in allowed if nation.id not in errors]
+    if not playable:
+        first = next(iter(errors.values()))
+        raise ImpossibleError(f"No nation can field an army under these rules. {first.cause}", first.remedy)
+    warnings = [
+        Note(f"{nation.name} is left out of the event, since its rules name other nations.")
+        for nation in by_id.values()
+        if not setup.rules.allows(nation)
+    ]
+    warnings += [
+        Note(f"{id_ if why_no_file(id_) else by_id[id_].name} is left out of the event. {error.cause}", error.remedy)
+        for id_, error in errors.items()
+    ]
+    files = {RULES: rules_text} | {f"{LISTS}/{nation.id}.toml": data_text(frozen_data(nation)) for nation in playable}
+    shipped = [nation.id for nation in playable if nation.shipped]
+    return Started(replace(event, name=a_name(event.name), shipped=shipped), files, playable, warnings)

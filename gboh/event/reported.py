@@ -1,23 +1,24 @@
-"""A result that a player has sent from Play. If he played at other levels than the event has, it waits for a ruling."""
+"""A result that a player has sent from Play: whose game it was, and whether he played it at the event's levels."""
 
 import contextlib
+from collections.abc import Callable
 from dataclasses import replace
 from enum import StrEnum, auto
+from itertools import product
 from typing import NamedTuple
 
-from gboh.errors import InputError
-from gboh.event.messages import Report, event_key, read_report
+from gboh.errors import InputError, Remedy, Way
+from gboh.event.messages import SentResult, event_key, read_report
 from gboh.event.model import Ending, Event, Pairing, Player, System
-from gboh.event.records import Change, Records
-from gboh.event.results import decide, find_pairing, in_words, routs
+from gboh.event.records import EventChange, Records
 from gboh.event.rounds import heading, record
-from gboh.event.senders import Names, senders
-from gboh.remedies import Remedy, Way
+from gboh.event.standings import decide, find_pairing, in_words, routs
 from gboh.rules.rout import MOST_HANDICAP
 from gboh.words import as_id, listed
 
 TYPE_IT = "It cannot count as it is. Let them play on, or record the result that you rule."
 ASK_THEM = "Ask them, and type it in."
+Names = dict[str, str]  # the name that each has now, by that in the result
 
 
 class Levels(StrEnum):
@@ -27,7 +28,7 @@ class Levels(StrEnum):
     EVENT = auto()
 
 
-class _Terms(NamedTuple):
+class _LevelsAtTable(NamedTuple):
     """What one player had at his table."""
 
     handicap: int
@@ -42,7 +43,7 @@ class DifferenceError(InputError):
         self.rulings = rulings
 
 
-def record_report(records: Records, code: str, levels: Levels | None = None) -> Change:
+def record_report(records: Records, code: str, levels: Levels | None = None) -> EventChange:
     """Record a result from Play. It never replaces another, since the two players may each send one."""
     sent = read_report(code)
     if sent.event != event_key(records.event):
@@ -57,7 +58,7 @@ def record_report(records: Records, code: str, levels: Levels | None = None) -> 
     where, changes = heading(report.round, pairing), _countable(records, report, pairing)
     ends = {one: _as_recorded(change, report, pairing) for one, change in changes.items()}
     if pairing in ends.values():
-        return Change(records.event, f"{where}: that result is in already.")
+        return EventChange(records.event, f"{where}: that result is in already.")
     doubts = [] if is_certain else [_names_in_doubt(names)]
     differences = _differences(records.event, report, pairing, ends.get(Levels.EVENT))
     if not (differences or pairing.result or doubts):
@@ -75,14 +76,14 @@ def record_report(records: Records, code: str, levels: Levels | None = None) -> 
     raise DifferenceError(" ".join([f"{where}.", *differences, *doubts]), rulings)
 
 
-def as_played(report: Report) -> Pairing:
+def as_played(report: SentResult) -> Pairing:
     """The game with its result, as its players saw it."""
     players = [Player(name, "", "", level.points, level.ratio) for name, level in report.levels.items()]
     event, pairing = Event("", System.SWISS, 0, players=players), Pairing((players[0].name, players[1].name))
     return replace(pairing, result=decide(event, pairing, report.losses, report.time, report.conceded_by))
 
 
-def _pairing_of(event: Event, report: Report, names: list[str]) -> Pairing:
+def _pairing_of(event: Event, report: SentResult, names: list[str]) -> Pairing:
     try:
         return find_pairing(event, set(names), report.round)
     except InputError:
@@ -95,7 +96,7 @@ def _pairing_of(event: Event, report: Report, names: list[str]) -> Pairing:
     raise DifferenceError(f"{problem} At the table it was: {in_words(as_played(report))}.", {}, remedy)
 
 
-def _under(names: Names, report: Report) -> Report:
+def _under(names: Names, report: SentResult) -> SentResult:
     """The report with the names that its players have now."""
     losses = {names[name]: count for name, count in report.losses.items()}
     levels = {names[name]: level for name, level in report.levels.items()}
@@ -107,7 +108,7 @@ def _names_in_doubt(names: Names) -> str:
     return " ".join(changed) or "They have had each other's names, so check who won."
 
 
-def _countable(records: Records, report: Report, pairing: Pairing) -> dict[Levels, Change]:
+def _countable(records: Records, report: SentResult, pairing: Pairing) -> dict[Levels, EventChange]:
     """The change that each way of counting would make, if it can be made."""
     ways, changes = {Levels.EVENT: records}, {}
     first, second = (_terms_played(records.event, report, pairing, seat) for seat in (0, 1))
@@ -123,26 +124,28 @@ def _countable(records: Records, report: Report, pairing: Pairing) -> dict[Level
     return changes
 
 
-def _terms_played(event: Event, report: Report, pairing: Pairing, seat: int) -> _Terms | None:
+def _terms_played(event: Event, report: SentResult, pairing: Pairing, seat: int) -> _LevelsAtTable | None:
     """What gives a player the level in the report, with the handicap nearest his table's. None for another army."""
     player = event.player(pairing.players[seat])
     if not (level := report.levels.get(player.name)) or level.points != player.points:
         return None
-    options = [_Terms(level.ratio - player.ratio, {})]
-    options += [_Terms(level.ratio - ratio, {player.name: bid}) for bid, ratio in reversed(player.former_bids.items())]
+    options = [_LevelsAtTable(level.ratio - player.ratio, {})]
+    options += [
+        _LevelsAtTable(level.ratio - ratio, {player.name: bid}) for bid, ratio in reversed(player.former_bids.items())
+    ]
     possible = (one for one in options if 0 <= one.handicap <= MOST_HANDICAP)
     return min(possible, key=lambda one: abs(one.handicap - pairing.handicaps[seat]), default=None)
 
 
-def _recorded(records: Records, report: Report) -> Change:
+def _recorded(records: Records, report: SentResult) -> EventChange:
     return record(records, report.losses, report.time, list(filter(None, [report.conceded_by])), report.round)
 
 
-def _as_recorded(change: Change, report: Report, pairing: Pairing) -> Pairing:
+def _as_recorded(change: EventChange, report: SentResult, pairing: Pairing) -> Pairing:
     return find_pairing(change.event, {*pairing.players}, report.round)
 
 
-def _differences(event: Event, report: Report, pairing: Pairing, by_the_event: Pairing | None) -> list[str]:
+def _differences(event: Event, report: SentResult, pairing: Pairing, by_the_event: Pairing | None) -> list[str]:
     if not report.levels:  # It is of format 1. But Play asks how a game ended only if no army has routed.
         is_rout = by_the_event and by_the_event.result and by_the_event.result.ending is Ending.ROUT
         problem = "The players saw no rout, and so must have had other levels than the event has."
@@ -161,3 +164,43 @@ def _differences(event: Event, report: Report, pairing: Pairing, by_the_event: P
             elif hand.bid:
                 lines.append(f"That is with his bid of {hand.bid}.")
     return lines if report.losses else []  # A game that was never played had no levels.
+
+
+class Senders(NamedTuple):
+    readings: list[Names]  # There are several only if nothing tells them apart.
+    is_certain: bool = True  # If not, the organiser must confirm the names.
+
+
+def senders(event: Event, report: SentResult) -> Senders:
+    """The players who have or had the result's names. Of several, those who have its armies and were paired."""
+    sent = list(dict.fromkeys(filter(None, [*report.levels, *report.losses, report.conceded_by])))
+    tables = [one.players for one in event.round(report.round).pairings] if report.round <= len(event.rounds) else []
+
+    def has_the_armies(names: Names) -> bool:
+        return all(event.player(names[name]).points == level.points for name, level in report.levels.items())
+
+    def is_paired(names: Names) -> bool:
+        return any({*names.values()} <= {*table} for table in tables)
+
+    def has_the_seats(names: Names) -> bool:
+        return tuple(names.values()) in tables
+
+    def keeps_a_name(names: Names) -> bool:
+        return any(as_id(old) == as_id(new) for old, new in names.items())
+
+    entered = [player.name for player in event.players]
+    choices = product(*(event.ever_called(name, entered) for name in sent)) if len(sent) <= 2 else ()
+    if readings := [dict(zip(sent, names, strict=True)) for names in choices if len({*names}) == len(sent)]:
+        readings = _preferring(is_paired, _preferring(has_the_armies, readings))
+        if not is_paired(readings[0]):
+            return Senders(readings[:1])
+        return Senders(_preferring(has_the_seats, readings), len(readings) == 1)
+    # No former name is kept if the renaming was undone, or made before format 3. Only the armies can tell then.
+    seated = (dict(zip(sent, table, strict=True)) for table in tables if report.levels)
+    if guesses := _preferring(keeps_a_name, list(filter(has_the_armies, seated))):
+        return Senders(guesses, is_certain=False)
+    return Senders([{name: event.player(name).name for name in sent}])
+
+
+def _preferring(fits: Callable[[Names], bool], readings: list[Names]) -> list[Names]:
+    return list(filter(fits, readings)) or readings

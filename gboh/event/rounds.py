@@ -4,25 +4,23 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import permutations
 
-from gboh.errors import InputError
+from gboh.errors import InputError, Note, Way
 from gboh.event.model import Ending, Event, Pairing, Result, Round
 from gboh.event.outdated import due_handicaps, stale_handicaps, stale_links
-from gboh.event.records import Change, Records
-from gboh.event.results import decide, find_pairing, in_words, with_handicaps
-from gboh.event.standings import new_pairing, wins_of
-from gboh.remedies import Note, Way
+from gboh.event.records import EventChange, Records
+from gboh.event.standings import decide, find_pairing, in_words, new_pairing, wins_of, with_handicaps
 from gboh.words import counted, listed
 
 MOST_NAMED = 4  # of the counters that two armies both need
 
 
-def pair(records: Records) -> Change:
+def pair(records: Records) -> EventChange:
     from gboh.event.pairing import next_round
 
     event = replace(records.event, rounds=[*records.event.rounds, next_round(records.event, records.clash)], bidders=[])
     records.refuse_misstated([name for pairing in event.rounds[-1].pairings for name in pairing.players])
     warnings = [Note(line, Way.LET_IN_LATE) for line in not_entered(records.event)]
-    return Change(event, f"Round {len(event.rounds)} is paired.", warnings)
+    return EventChange(event, f"Round {len(event.rounds)} is paired.", warnings)
 
 
 def not_entered(event: Event) -> list[str]:
@@ -35,7 +33,7 @@ def not_entered(event: Event) -> list[str]:
     return [] if event.rounds else list(lines)
 
 
-def unpair(records: Records, force: bool = False) -> Change:
+def unpair(records: Records, force: bool = False) -> EventChange:
     """Take back the last round. One that has results needs `force`."""
     event = records.draft().event
     if not event.rounds:
@@ -44,14 +42,14 @@ def unpair(records: Records, force: bool = False) -> Change:
     if results and not force:
         raise InputError(f"Round {number} has {counted(results, 'result')}, which would be lost.", Way.FORCE_UNPAIR)
     lost = f", with its {counted(results, 'result')}" if results else ""
-    return Change(event, f"Round {number} is taken back{lost}.", stale_links(records.event, event))
+    return EventChange(event, f"Round {number} is taken back{lost}.", stale_links(records.event, event))
 
 
-def swap(records: Records, one: str, other: str) -> Change:
+def swap(records: Records, one: str, other: str) -> EventChange:
     return _by_hand(records, _swap, one, other)
 
 
-def fix(records: Records, one: str, other: str) -> Change:
+def fix(records: Records, one: str, other: str) -> EventChange:
     return _by_hand(records, _fix, one, other)
 
 
@@ -61,7 +59,7 @@ def record(
     time: bool = False,
     conceded_by: Sequence[str] = (),
     number: int | None = None,
-) -> Change:
+) -> EventChange:
     """Record a result, in the latest round unless another is named. `losses` are by name, present or former."""
     event = records.draft().event
     entered = [player.name for player in event.players]
@@ -89,10 +87,10 @@ def record(
         if count > (points := event.player(name).points)
     ]
     warnings += stale_handicaps(event, number, pairing.players)
-    return Change(event, f"{heading(number, pairing)}: {in_words(pairing)}.{before}", warnings)
+    return EventChange(event, f"{heading(number, pairing)}: {in_words(pairing)}.{before}", warnings)
 
 
-def clear(records: Records, name: str, number: int | None = None) -> Change:
+def clear(records: Records, name: str, number: int | None = None) -> EventChange:
     """Clear the result of this player's pairing."""
     event = records.draft().event
     number = number or len(event.rounds)
@@ -101,10 +99,10 @@ def clear(records: Records, name: str, number: int | None = None) -> Change:
         raise InputError(f"{heading(number, pairing)} has no result.")
     said = f"{heading(number, pairing)} has no result now. It was: {in_words(pairing)}."
     pairing.result, pairing.bids = None, {}
-    return Change(event, said, stale_handicaps(event, number, pairing.players))
+    return EventChange(event, said, stale_handicaps(event, number, pairing.players))
 
 
-def _by_hand(records: Records, change: Callable[[Event, str, str], None], one: str, other: str) -> Change:
+def _by_hand(records: Records, change: Callable[[Event, str, str], None], one: str, other: str) -> EventChange:
     event = records.draft().event
     change(event, event.player(one).name, event.player(other).name)
     old, new = records.event.rounds[-1], event.rounds[-1]
@@ -117,7 +115,7 @@ def _by_hand(records: Records, change: Callable[[Event, str, str], None], one: s
     lines += [f"{name} has no game this round." for name in old.seated if name not in new.seated]
     before = set(remarks(records, len(event.rounds)))
     warnings = [Note(line) for line in remarks(replace(records, event=event), len(event.rounds)) if line not in before]
-    return Change(event, " ".join(lines), [*warnings, *stale_links(records.event, event)])
+    return EventChange(event, " ".join(lines), [*warnings, *stale_links(records.event, event)])
 
 
 def heading(number: int, pairing: Pairing) -> str:

@@ -1,24 +1,25 @@
-"""What an event prints: its standings, a round's pairings, and each table's match sheet."""
+"""What an event prints and passes on: its standings, a round's pairings and links, and each table's match sheet."""
 
 import contextlib
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
+from gboh.documents.catalog import Catalog
+from gboh.documents.codes import LONGEST_MESSAGE
 from gboh.errors import InputError
 from gboh.event.hands import rules_files
+from gboh.event.messages import Fixture, army_code, event_key
 from gboh.event.model import Event, TieBreak
 from gboh.event.outdated import changed_tables, has_other_hands, tables
 from gboh.event.records import Records
-from gboh.event.results import in_words, routs, with_handicaps
 from gboh.event.rounds import idle, remarks
-from gboh.event.standings import Standing, mean, standings
+from gboh.event.standings import Standing, in_words, mean, routs, standings, with_handicaps
 from gboh.in_force.fingerprints import list_fingerprint
-from gboh.render.document import Block, Cell, Document, Heading, Table, Text
-from gboh.reports.game import Game
-from gboh.reports.match_sheet import match_sheet
-from gboh.reports.provenance import CREDIT, all_changes, rules_title
-from gboh.reports.sides import Side
+from gboh.sheets.provenance import CREDIT, all_changes, rules_title
+from gboh.sheets.render.sheet import Block, Cell, Heading, Sheet, Table, Text
+from gboh.sheets.table.game import Game, Side
+from gboh.sheets.table.match_sheet import match_sheet
 from gboh.words import listed, slug
 
 POINTS = "3 points for a win or a bye, 1 for a draw."
@@ -30,7 +31,7 @@ TIE_BREAKS = {
 _SHEET = re.compile(r"round-\d+/table-\d+-[^/]*\.html")
 
 
-def standings_sheet(records: Records) -> Document:
+def standings_sheet(records: Records) -> Sheet:
     event, table = records.event, standings(records.event)
     names = {player.nation: records.lists.by_id(player.nation).name for player in event.players}
     rows: list[list[Cell]] = [
@@ -54,10 +55,10 @@ def standings_sheet(records: Records) -> Document:
     ]
     if pairings := _results(event):
         blocks += [Heading("Games"), Table(["Round", "Players", "Result"], pairings, (0, 1, 2))]
-    return Document(f"{event.name}: standings", [*blocks, Text(f"{played_by(records)} {CREDIT}", "quiet")])
+    return Sheet(f"{event.name}: standings", [*blocks, Text(f"{played_by(records)} {CREDIT}", "quiet")])
 
 
-def round_sheet(records: Records, number: int) -> Document:
+def round_sheet(records: Records, number: int) -> Sheet:
     event, round_ = records.event, records.event.round(number)
     rows: list[list[Cell]] = []
     for table, pairing in enumerate(round_.pairings, 1):
@@ -65,7 +66,7 @@ def round_sheet(records: Records, number: int) -> Document:
         rows.append([table, *(f"{name}, routs at {rout.routs_at}" for name, rout in sides)])
     blocks: list[Block] = [Table(["Table", "Player", "Opponent"], rows, (0, 1, 2))]
     blocks += map(Text, [*without_a_game(event, number), *remarks(records, number)])
-    return Document(f"{event.name}: Round {number}", [*blocks, Text(played_by(records), "quiet")])
+    return Sheet(f"{event.name}: Round {number}", [*blocks, Text(played_by(records), "quiet")])
 
 
 def without_a_game(event: Event, number: int) -> list[str]:
@@ -75,7 +76,7 @@ def without_a_game(event: Event, number: int) -> list[str]:
     return [f"Bye: {bye}"] * bool(bye) + [f"No game this round: {listed(away)}"] * bool(away)
 
 
-def table_sheets(records: Records, number: int) -> dict[str, Document]:
+def table_sheets(records: Records, number: int) -> dict[str, Sheet]:
     """A round's match sheets, by their names within the event."""
     pairings = enumerate(records.event.round(number).pairings, 1)
     return {_sheet_name(number, table, one.players): _table_sheet(records, number, table) for table, one in pairings}
@@ -100,7 +101,7 @@ def outdated_by(before: Records, after: Records) -> set[str]:
     return sheets | {name for name, _ in rules_files(before).items() - rules_files(after).items()}
 
 
-def renewed_sheets(before: Records, after: Records, names: Collection[str]) -> dict[str, Document]:
+def renewed_sheets(before: Records, after: Records, names: Collection[str]) -> dict[str, Sheet]:
     """A new match sheet for each table that has changed, and that has a sheet among these names."""
     old, new, sheets = tables(before.event), tables(after.event), {}
     for table in changed_tables(before.event, after.event):
@@ -127,7 +128,7 @@ def played_by(records: Records) -> str:
     return " ".join([rules, *allowed, *all_changes(replace(records.rules, nations=()), list(records.box))])
 
 
-def _table_sheet(records: Records, number: int, table: int) -> Document:
+def _table_sheet(records: Records, number: int, table: int) -> Sheet:
     event, pairing = records.event, records.event.round(number).pairings[table - 1]
     records.refuse_misstated(pairing.players)
     first, second = (
@@ -157,3 +158,23 @@ def _results(event: Event) -> list[list[Cell]]:
         rows += [[number, round_.bye, "bye"]] if round_.bye else []
         rows += [[number, player.name, "sat out"] for player in event.players if number in player.sits_out]
     return rows
+
+
+def fixture_at(records: Records, number: int, table: int, ours: Catalog) -> Fixture | None:
+    """The game at a table of that round, or None if a list of it is too large for a link."""
+    event, pairing = records.event, records.event.round(number).pairings[table - 1]
+    verdicts = (records.verdict_in(pairing, name) for name in pairing.players)
+    first, second = (army_code(verdict.army, verdict.terms.rules, ours) for verdict in verdicts)
+    fixture = Fixture(table_title(event, number, table), event_key(event), number, (first, second), pairing.handicaps)
+    return fixture if first and second else None
+
+
+def in_parts(title: str, paragraphs: Sequence[str]) -> list[str]:
+    """The paragraphs as messages that a chat takes, each under the title. One that is too long stands alone."""
+    room, parts = LONGEST_MESSAGE - len(f"{title} (999 of 999)"), list[str]()
+    for paragraph in (f"\n\n{one}" for one in paragraphs):
+        if parts and len(parts[-1] + paragraph) <= room:
+            parts[-1] += paragraph
+        else:
+            parts.append(paragraph)
+    return [title + f" ({n} of {len(parts)})" * (len(parts) > 1) + part for n, part in enumerate(parts, 1)]

@@ -13,9 +13,9 @@ from functools import cached_property
 from gboh import resources
 from gboh.errors import InputError
 from gboh.event.records import Records
-from gboh.render.marks import digest
 from gboh.rules.counters import Category, Role, group_name
 from gboh.rules.nation import CommandRules
+from gboh.sheets.render.marks import digest
 
 _CODE = re.compile(r"(?s)<style>.*?(?:</style>|\Z)|<script .*?(?:</script>|\Z)")
 _CODE_DIGEST = "54fbf762"
@@ -42,7 +42,7 @@ class UnmarkedSheets:
 
     @cached_property
     def _known(self) -> set[Phrase]:
-        return set(self._phrases(resources.text("event/unmarked_sheet.txt")))
+        return set(self._phrases(resources.text("unmarked_sheet.txt")))
 
     def _phrases(self, page: str) -> Iterator[Phrase]:
         for tag, text in set(_TAG_AND_TEXT.findall(_VALUE.sub("", page))):

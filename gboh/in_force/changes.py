@@ -6,19 +6,19 @@ from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
+from gboh.errors import Remedy, Way
 from gboh.in_force import facts
-from gboh.in_force.facts import NONE, Facts, Key, Kind
+from gboh.in_force.facts import NONE, Facts, Key, Topic
 from gboh.in_force.fingerprints import is_1996, is_same_list, list_fingerprint, rules_fingerprint, same_lists
 from gboh.in_force.terms import Terms
-from gboh.remedies import Remedy, Way
 from gboh.rules.army import Army, Saved
 from gboh.rules.counters import RATING_NAMES, Elite, Leader
 from gboh.rules.findings import Code, Finding
 from gboh.rules.ruleset import RULES_1996
 from gboh.words import listed
 
-_CODES = {Kind.RULE: Code.RULES_CHANGED, Kind.PRICE: Code.PRICE_CHANGED, Kind.RATING: Code.RATINGS_CHANGED}
-_OF_ONE_COUNTER = (Kind.PRESENCE, Kind.PRICE, Kind.RATING, Kind.DETAIL)
+_CODES = {Topic.RULE: Code.RULES_CHANGED, Topic.PRICE: Code.PRICE_CHANGED, Topic.RATING: Code.RATINGS_CHANGED}
+_OF_ONE_COUNTER = (Topic.PRESENCE, Topic.PRICE, Topic.RATING, Topic.DETAIL)
 
 
 class Change(NamedTuple):
@@ -34,7 +34,7 @@ class Change(NamedTuple):
 
     @property
     def subject(self) -> str:
-        if self.key.kind is Kind.CAP:
+        if self.key.kind is Topic.CAP:
             return f"Shared Max of {self.name}"
         return self.name or self.key.what[:1].upper() + self.key.what[1:]
 
@@ -42,7 +42,7 @@ class Change(NamedTuple):
     def detail(self) -> str:
         """Such as 'price 11 to 13'."""
         kind, what, _ = self.key
-        if kind is Kind.PRESENCE and NONE in (self.before, self.after):
+        if kind is Topic.PRESENCE and NONE in (self.before, self.after):
             return "no longer in the list" if self.after == NONE else "new in the list"
         if what.endswith("cycle"):
             return " becomes ".join(map(facts.cycle_label, (self.before, self.after)))
@@ -60,7 +60,7 @@ class Change(NamedTuple):
         }
 
 
-class Line(NamedTuple):
+class ChangesToOne(NamedTuple):
     """All the changes to one counter, or one change of any other kind."""
 
     subject: str
@@ -137,10 +137,10 @@ class History:
         ]
         return sorted(changes, key=lambda change: (not change.touches, self._place(change.key)))
 
-    def lines(self, touching: bool) -> list[Line]:
+    def lines(self, touching: bool) -> list[ChangesToOne]:
         changes = (change for change in self.changes if change.touches == touching)
         by_subject = groupby(changes, lambda change: (change.subject, change.key.ids))
-        return [Line(subject, list(same)) for (subject, _), same in by_subject]
+        return [ChangesToOne(subject, list(same)) for (subject, _), same in by_subject]
 
     @property
     def headlines(self) -> list[Finding]:
@@ -151,7 +151,7 @@ class History:
             found.append((Code.LIST_CHANGED, text, Way.USE_OWN_RULES))
         elif self.has_other_list:
             is_spared = (self.earlier or saved.counters) and not any(
-                change.touches and change.key.kind in (Kind.PRESENCE, Kind.PRICE, Kind.RATING)
+                change.touches and change.key.kind in (Topic.PRESENCE, Topic.PRICE, Topic.RATING)
                 for change in self.changes
             )
             spared = ", but not the prices or ratings of the counters in it" if is_spared else ""
@@ -191,7 +191,7 @@ class History:
         saved, held = self.saved, set(self.army.all_ids)
         known = facts.of_terms(self.earlier) if self.earlier else facts.of_rules(saved.rules) if saved.rules else {}
         counters = {id_: row for id_, row in saved.counters.items() if self.terms.nation.current_id(id_) in held}
-        gone = {Key(Kind.PRESENCE, "", (id_,)): "listed" for id_ in counters if self._is_gone(id_)}
+        gone = {Key(Topic.PRESENCE, "", (id_,)): "listed" for id_ in counters if self._is_gone(id_)}
         return {
             key._replace(ids=tuple(sorted(map(self.terms.nation.current_id, key.ids)))): value
             for key, value in {**gone, **known, **facts.of_record(saved.terms, counters)}.items()
@@ -202,14 +202,14 @@ class History:
 
     def _can_compare(self, key: Key, before: Facts, now: Mapping[Key, str]) -> bool:
         """Whether a fact that one side lacks was truly absent, and is not merely unknown."""
-        if key.kind in (Kind.LIMIT, Kind.RULE, Kind.LIST):
+        if key.kind in (Topic.LIMIT, Topic.RULE, Topic.LIST):
             return key in before and key in now
-        if key.kind is Kind.CAP:
+        if key.kind is Topic.CAP:
             return bool(self.earlier) or any(what.endswith("_caps") for what in self.saved.terms)
-        if key.kind is Kind.PRESENCE:
+        if key.kind is Topic.PRESENCE:
             return bool(self.earlier) or key in before
-        price = Key(Kind.PRICE, "cost", key.ids)  # A counter that has one is known.
-        return price in before and price in now and (key.kind is not Kind.DETAIL or bool(self.earlier))
+        price = Key(Topic.PRICE, "cost", key.ids)  # A counter that has one is known.
+        return price in before and price in now and (key.kind is not Topic.DETAIL or bool(self.earlier))
 
     def _names(self, key: Key) -> str:
         pieces = {**(self.saved.nation.pieces if self.saved.nation else {}), **self.terms.pieces}
@@ -221,28 +221,28 @@ class History:
         """The whole game comes first, then counter by counter as in the list, and then the caps."""
         if key.kind not in _OF_ONE_COUNTER:
             return key.kind.value, 0, (), 0
-        return Kind.PRESENCE.value, self._rows.get(key.ids[0], -1), key.ids, key.kind.value
+        return Topic.PRESENCE.value, self._rows.get(key.ids[0], -1), key.ids, key.kind.value
 
     @cached_property
     def _rows(self) -> dict[str, int]:
         return {id_: number for number, id_ in enumerate(self.terms.pieces)}
 
-    def _findings(self, line: Line) -> Iterator[Finding]:
+    def _findings(self, line: ChangesToOne) -> Iterator[Finding]:
         for kind, same in groupby(line.changes, lambda change: change.key.kind):
             changes = list(same)
             (_, what, ids), name, before, after, _ = first = changes[0]
             id_ = ids[0] if kind in _OF_ONE_COUNTER else None
-            if kind is Kind.PRESENCE and after == NONE:
+            if kind is Topic.PRESENCE and after == NONE:
                 continue
-            if kind is Kind.PRICE:
+            if kind is Topic.PRICE:
                 text = f"{name} cost {before} when this army was saved, and costs {after} now."
-            elif kind is Kind.RATING:
+            elif kind is Topic.RATING:
                 parts = (f"{one.key.what} was {one.before} and is {one.after}" for one in changes)
                 text = f"{name} has changed since this army was saved: {'; '.join(parts)}."
-            elif kind is Kind.LIMIT:
+            elif kind is Topic.LIMIT:
                 text = f"Since this army was saved, the {what} went from {before} to {after}."
             else:
-                text = f"{Line(line.subject, changes)}, since this army was saved."
+                text = f"{ChangesToOne(line.subject, changes)}, since this army was saved."
             yield Finding(first.code, self.terms.nation.categories.get(id_ or ""), text, counter=id_)
 
 

@@ -27,7 +27,7 @@ _ROUT = {
 }
 
 
-class Kind(IntEnum):
+class Topic(IntEnum):
     """What a fact is about, in the order in which changes are told."""
 
     LIMIT = auto()  # or a cycle
@@ -41,7 +41,7 @@ class Kind(IntEnum):
 
 
 class Key(NamedTuple):
-    kind: Kind
+    kind: Topic
     what: str = ""  # in words, or for a rating its key in a list file
     ids: tuple[str, ...] = ()  # of the counters that it is about
 
@@ -53,13 +53,13 @@ Facts = dict[Key, str]
 def of_terms(terms: Terms) -> Mapping[Key, str]:
     nation = terms.nation
     facts = of_rules(terms.rules) | of_record(in_words(terms), terms.ratings)
-    facts[Key(Kind.RULE, "This nation")] = "allowed" if terms.rules.allows(nation) else "not allowed"
-    facts[Key(Kind.LIST, "Command rules")] = nation.game.label
+    facts[Key(Topic.RULE, "This nation")] = "allowed" if terms.rules.allows(nation) else "not allowed"
+    facts[Key(Topic.LIST, "Command rules")] = nation.game.label
     for id_, piece in terms.pieces.items():
-        facts[Key(Kind.PRESENCE, "", (id_,))] = nation.categories[id_].label
+        facts[Key(Topic.PRESENCE, "", (id_,))] = nation.categories[id_].label
         details = _of_counter(piece, terms) if isinstance(piece, Counter) else _of_leader(piece, terms)
-        facts[Key(Kind.DETAIL, "name", (id_,))] = piece.name
-        facts |= {Key(Kind.DETAIL, what, (id_,)): str(value) for what, value in details.items() if value}
+        facts[Key(Topic.DETAIL, "name", (id_,))] = piece.name
+        facts |= {Key(Topic.DETAIL, what, (id_,)): str(value) for what, value in details.items() if value}
     return facts
 
 
@@ -79,7 +79,7 @@ def of_rules(rules: Rules) -> Facts:
         "The Push": "played" if battle.push else "not played",
         "Deployment": f"{battle.deploy_from}–{battle.deploy_to} hexes",
     }
-    return {Key(Kind.RULE, what): str(value) for what, value in facts.items()}
+    return {Key(Topic.RULE, what): str(value) for what, value in facts.items()}
 
 
 def in_words(terms: Terms) -> dict[str, str]:
@@ -106,15 +106,15 @@ def of_record(words: Mapping[str, str], counters: Mapping[str, Mapping[str, Any]
     for what, text in words.items():
         if what.endswith("_caps"):
             for most, ids in re.findall(r"\b([0-9]+) of (\S+?),?(?= |$)", text):
-                facts[Key(Kind.CAP, "", tuple(sorted(ids.split("/"))))] = most
+                facts[Key(Topic.CAP, "", tuple(sorted(ids.split("/"))))] = most
         else:
             is_limit = what.endswith("_limit") and text.isdecimal() and len(text) < 10
-            facts[Key(Kind.LIMIT, what.replace("_", " "))] = f"{int(text):,}" if is_limit else text
+            facts[Key(Topic.LIMIT, what.replace("_", " "))] = f"{int(text):,}" if is_limit else text
     for id_, row in counters.items():
         for key, value in row.items():
             if key != "name":
                 text = "/".join(map(str, value)) if isinstance(value, list) else str(value)
-                facts[Key(Kind.PRICE if key == "cost" else Kind.RATING, key, (id_,))] = text
+                facts[Key(Topic.PRICE if key == "cost" else Topic.RATING, key, (id_,))] = text
     return facts
 
 

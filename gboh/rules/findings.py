@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from gboh.remedies import PLAIN, Note, Remedy, Wording
+from gboh.errors import PLAIN, Note, Remedy, Wording
 from gboh.rules.counters import Category
 from gboh.words import one_line
 

@@ -10,7 +10,7 @@ from gboh.rules.counters import TYPES, Leader, Role, slower_ma
 _NOT_WEIGHTS = ("mounted_over_ma", "mcc_initiative", "usual")  # ratings
 
 
-class Line(NamedTuple):
+class PriceLine(NamedTuple):
     """One line of a price's arithmetic."""
 
     what: str
@@ -20,7 +20,7 @@ class Line(NamedTuple):
 
 class Quote(NamedTuple):
     prices: tuple[int, ...]
-    lines: list[Line]
+    lines: list[PriceLine]
 
 
 def whole(amount: Decimal) -> int:
@@ -39,7 +39,7 @@ class Formula:
         lines = [_weighed("TQ", tq, weights["tq"]), _weighed("Size", size, weights["size"])]
         for code in filter(None, missile.split(",")):
             weight = weights["missile"].get(code, weights["missile"]["other"])
-            lines.append(Line(f"Missile {code}", "", Decimal(weight)))
+            lines.append(PriceLine(f"Missile {code}", "", Decimal(weight)))
         _add_up(lines)
         _multiply(lines, f"Type {type_} ({TYPES[type_].name})", weights["type"][type_])
         if slower_ma(ma) > weights["mounted_over_ma"]:
@@ -53,7 +53,7 @@ class Formula:
         initiative = int(ratings.get("initiative") or weights["mcc_initiative"])
         first, second = weights["initiative"], weights["initiative_squared"]
         worth = Decimal(first * initiative + second * initiative**2)
-        lines = [Line("Initiative", f"{initiative} × {first} + {initiative} × {initiative} × {second}", worth)]
+        lines = [PriceLine("Initiative", f"{initiative} × {first} + {initiative} × {initiative} × {second}", worth)]
         for rating, weight in weights["rating"].items():
             value = ratings.get(rating)
             if value is None:
@@ -63,12 +63,12 @@ class Formula:
             else:
                 lines.append(_weighed(rating.capitalize(), Decimal(str(value)), weight))
         if heroic:
-            lines.append(Line("Heroic Charisma", "", Decimal(weights["heroic"])))
+            lines.append(PriceLine("Heroic Charisma", "", Decimal(weights["heroic"])))
         _add_up(lines)
         _multiply(lines, f"Role {role} ({role.label})", weights["role"][role])
         plain = lines[-1].result
         levels = [
-            Line(f"With {level} Elite Initiative", f"{plain.normalize():f} × {factor}", plain * factor)
+            PriceLine(f"With {level} Elite Initiative", f"{plain.normalize():f} × {factor}", plain * factor)
             for level, factor in (weights["elite"].items() if elite else ())
         ]
         return Quote((whole(plain), *(whole(line.result) for line in levels)), lines + levels)
@@ -111,13 +111,13 @@ def _changed(table: Mapping[str, Any], weights: Mapping[str, str], prefix: str =
     }
 
 
-def _weighed(what: str, value: Decimal | int, weight: Decimal | int) -> Line:
-    return Line(what, f"{value} × {weight}", Decimal(value * weight))
+def _weighed(what: str, value: Decimal | int, weight: Decimal | int) -> PriceLine:
+    return PriceLine(what, f"{value} × {weight}", Decimal(value * weight))
 
 
-def _add_up(lines: list[Line]) -> None:
-    lines.append(Line("Core value", "", sum((line.result for line in lines), Decimal(0))))
+def _add_up(lines: list[PriceLine]) -> None:
+    lines.append(PriceLine("Core value", "", sum((line.result for line in lines), Decimal(0))))
 
 
-def _multiply(lines: list[Line], what: str, factor: Decimal) -> None:
-    lines.append(Line(what, f"{lines[-1].result.normalize():f} × {factor}", lines[-1].result * factor))
+def _multiply(lines: list[PriceLine], what: str, factor: Decimal) -> None:
+    lines.append(PriceLine(what, f"{lines[-1].result.normalize():f} × {factor}", lines[-1].result * factor))

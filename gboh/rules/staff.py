@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from gboh.remedies import Remedy, Way
+from gboh.errors import Remedy, Way
 from gboh.rules.counters import Category, Elite, Leader, Role
 from gboh.rules.findings import Code, Finding
 from gboh.rules.limits import spending_findings, stock_findings

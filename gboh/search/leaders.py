@@ -37,14 +37,14 @@ class _LeftOut(NamedTuple):
     limits: frozenset[int]
 
 
-class _Standing(NamedTuple):
+class _PartialStaff(NamedTuple):
     """All that the leaders still to be decided need to know of a partial staff, apart from its price."""
 
     rooms: tuple[int, ...]
     left_out: frozenset[_LeftOut]
 
 
-class _Move(NamedTuple):
+class _Decision(NamedTuple):
     """One decision on a leader, from one standing."""
 
     copies: int
@@ -52,7 +52,7 @@ class _Move(NamedTuple):
     price: int
     worth: int
     change: bool  # to Elite Initiative
-    standing: _Standing
+    standing: _PartialStaff
     least_spent: int  # afterwards; with less, the remaining leaders cannot finish the staff
 
 
@@ -60,7 +60,7 @@ class _Move(NamedTuple):
 _Taken = tuple[str, int, Elite, "_Taken"] | None
 # Its worth, its number of changes to Elite Initiative, and who is in it. A plain tuple is far quicker to make.
 _Partial = tuple[int, int, _Taken]
-_States = dict[tuple[int, _Standing], _Partial]  # by what is spent, and the standing
+_States = dict[tuple[int, _PartialStaff], _Partial]  # by what is spent, and the standing
 
 
 class FoundStaff(NamedTuple):
@@ -176,7 +176,7 @@ class _StaffSearch:
             return
         if not {role for role, count in self._officers.items() if count} <= {one.role for one in self._leaders}:
             return
-        states: _States = {(0, _Standing(tuple(self._rooms.values()), frozenset())): (0, 0, None)}
+        states: _States = {(0, _PartialStaff(tuple(self._rooms.values()), frozenset())): (0, 0, None)}
         # The states before a decision stay booked until those after it are complete.
         accounts: deque[Account] = deque(maxlen=2)
         for place in range(len(self._leaders)):
@@ -194,8 +194,8 @@ class _StaffSearch:
 
     def _decide(self, place: int, states: _States, worth: Worth, account: Account) -> _States:
         id_, high = self._leaders[place].id, self._pool.band.high
-        moves: dict[_Standing, list[_Move]] = {}
-        standings: dict[_Standing, _Standing] = {}
+        moves: dict[_PartialStaff, list[_Decision]] = {}
+        standings: dict[_PartialStaff, _PartialStaff] = {}
         onward: _States = {}
         booked = 0
         for n, ((spent, standing), (total, changes, taken)) in enumerate(states.items()):
@@ -218,8 +218,8 @@ class _StaffSearch:
         return onward
 
     def _moves(
-        self, place: int, standing: _Standing, worth: Worth, standings: dict[_Standing, _Standing]
-    ) -> Iterator[_Move]:
+        self, place: int, standing: _PartialStaff, worth: Worth, standings: dict[_PartialStaff, _PartialStaff]
+    ) -> Iterator[_Decision]:
         leader = self._leaders[place]
         role, caps, person = self._limits_of[place]
         places = [role, *caps]
@@ -245,9 +245,9 @@ class _StaffSearch:
             least_spent = self._least_to_finish(then.left_out) - self._most_to_come(place, then.rooms)
             for level, price, change in self._levels(leader) if count else [(Elite.NONE, 0, False)]:
                 gain = worth(leader.id, count) if count else 0
-                yield _Move(count, level, count * price, gain, change, then, least_spent)
+                yield _Decision(count, level, count * price, gain, change, then, least_spent)
 
-    def _settled(self, place: int, rooms: list[int], left_out: frozenset[_LeftOut]) -> _Standing:
+    def _settled(self, place: int, rooms: list[int], left_out: frozenset[_LeftOut]) -> _PartialStaff:
         """Forget all that can no longer matter, so that more partial staffs are alike.
 
         A full limit bars those left out for good. One that no later leader counts against stays as it is.
@@ -260,7 +260,7 @@ class _StaffSearch:
             for one in could_join
             if not any(other != one and other.cost <= one.cost and other.limits <= one.limits for other in could_join)
         )
-        return _Standing(tuple(room if n in still_open else 0 for n, room in enumerate(rooms)), telling)
+        return _PartialStaff(tuple(room if n in still_open else 0 for n, room in enumerate(rooms)), telling)
 
     def _least_to_finish(self, left_out: frozenset[_LeftOut]) -> int:
         """Enough to be in the band, and too much to afford those whom no limit can bar."""

@@ -82,7 +82,7 @@ class Near(NamedTuple):
 _State = tuple[int, Position, SkippedAt, Path]
 
 
-class _Way(NamedTuple):
+class _Filling(NamedTuple):
     """A group that may fill a slot, and the position that follows."""
 
     group: int
@@ -114,7 +114,7 @@ class Walk:
         self._dearest = [stock.dearest for stock in stocks]
         self._committed = [stock.committed for stock in stocks]
         self._lowest_price = min((stock.lowest_price for stock in stocks), default=1)
-        self._ways: dict[Position, Sequence[_Way]] = {}
+        self._ways: dict[Position, Sequence[_Filling]] = {}
         self._states: dict[Counts, list[_State]] = {}
         # By counts, and then by a position or by the crossing of a plan.
         self._seen: dict[Counts, dict[Position | int | None, list[SkippedAt]]] = {}
@@ -242,7 +242,7 @@ class Walk:
                 self._account.hold(self._state_bytes)
                 yield Plan(counts, skipped_at, crossing, path if crossing is None else (crossing, path))
 
-    def _learn_ways(self, position: Position) -> Sequence[_Way]:
+    def _learn_ways(self, position: Position) -> Sequence[_Filling]:
         ways = self._ways[position] = _ways_to_fill(self._buyer.market.cycle, self._groups, position)
         self._account.hold((STATE_BYTES + WORD * len(position.used)) * len(ways))
         return ways
@@ -266,9 +266,9 @@ def _is_new(skipped_at: SkippedAt, earlier: list[SkippedAt]) -> bool:
 
 
 @lru_cache(maxsize=128)  # A look-ahead makes many short walks of the same cycle.
-def _ways_to_fill(cycle: Cycle, groups: tuple[str, ...], position: Position) -> Sequence[_Way]:
+def _ways_to_fill(cycle: Cycle, groups: tuple[str, ...], position: Position) -> Sequence[_Filling]:
     """The slot's own group comes first."""
-    return tuple(_Way(groups.index(group), onward) for group, onward in cycle.fills(position))
+    return tuple(_Filling(groups.index(group), onward) for group, onward in cycle.fills(position))
 
 
 def _changed(counts: Counts, group: int, by: int) -> Counts:

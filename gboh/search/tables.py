@@ -13,10 +13,9 @@ from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from gboh.search.bounds import Worth
-from gboh.search.caps import Caps, Rooms, tightest_caps
 from gboh.search.clock import WORD, Account, Clock
 from gboh.search.plans import Counts
-from gboh.search.stock import Stock
+from gboh.search.stock import Caps, Rooms, Stock, tightest_caps
 
 ENTRY_BYTES = 400  # a table's key and its place in the dict
 EXTRA_BYTES = 300  # the cost and worth of one count of one kind
@@ -59,7 +58,7 @@ class TooLooseError(Exception):
     """The tables mislead so often that tighter ones are worth making."""
 
 
-class Group:
+class GroupTable:
     """One group's costs and worths, split into a floor and the extras above it."""
 
     def __init__(self, stock: Stock, worth: Worth) -> None:
@@ -95,7 +94,7 @@ class Tables:
         for stock in stocks:
             counts = sum(max(0, kind.most - kind.least) + 1 for kind in stock.kinds)
             self._account.hold(counts * EXTRA_BYTES + 2 * WORD * len(stock.kinds) * len(stock.cap_rooms))
-        self.groups = [Group(stock, worth) for stock in stocks]
+        self.groups = [GroupTable(stock, worth) for stock in stocks]
         self._caps = [tightest_caps(stock, FIRST_WAYS * GROWTH**tightness) for stock in stocks]
         self.all_caps = [Caps(stock, range(len(stock.cap_rooms))) for stock in stocks]
         self._known: dict[Rest, int] = {}
@@ -123,7 +122,7 @@ class Tables:
 
     def rough_ceiling(self, shape: Counts) -> int:
         """A ceiling on the whole worth, floor included, that ignores cost and needs no table."""
-        return sum(map(Group.rough_ceiling, self.groups, shape))
+        return sum(map(GroupTable.rough_ceiling, self.groups, shape))
 
     def ceiling(self, rest: Rest, cost: int) -> int:
         """The most worth above the floor at exactly this cost above the floor, or NO_WAY."""

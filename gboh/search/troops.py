@@ -12,10 +12,9 @@ from gboh.rules.buying import Buyer, Market, replay
 from gboh.search.bounds import ANYTHING, Bounds, Worth, worthless
 from gboh.search.clock import Account, Clock
 from gboh.search.fill import Fill
-from gboh.search.hopes import Hopes
 from gboh.search.plans import Counts, Near, Plan, Walk
-from gboh.search.shapes import Shapes
-from gboh.search.stock import Kind, Stock
+from gboh.search.shapes import Hopes, Shapes
+from gboh.search.stock import CounterStock, Stock
 from gboh.search.tables import Tables, TooLooseError
 
 NO_WORTH = -(10**12)  # less than any army is worth
@@ -231,10 +230,10 @@ class TroopSearch:
                 return Found((*self._buyer.bought, *self._in_order(plan, counts, last)), total)
         return None
 
-    def _fills(self, plan: Plan, spend: int) -> Iterator[tuple[Kind | None, Fill]]:
+    def _fills(self, plan: Plan, spend: int) -> Iterator[tuple[CounterStock | None, Fill]]:
         """A fill for each counter that could be the one to cross the limit, or a single one if none crosses it."""
         over = spend - self._buyer.left
-        lasts: Sequence[Kind | None] = [None]
+        lasts: Sequence[CounterStock | None] = [None]
         if plan.crossing is not None:
             lasts = [kind for kind in self._stocks[plan.crossing].kinds if kind.most and kind.cost > over]
         skips = list(plan.skips(self._stocks, self._stops))
@@ -244,7 +243,7 @@ class TroopSearch:
                 break
             yield last, Fill(self._tables, plan, skips, last, spare, self._clock)
 
-    def _in_order(self, plan: Plan, counts: dict[str, int], last: Kind | None) -> list[str]:
+    def _in_order(self, plan: Plan, counts: dict[str, int], last: CounterStock | None) -> list[str]:
         """Each group's dearest counters come first, which is never worse. Built from the end."""
         within_limit = {**counts, last.id: counts[last.id] - 1} if last else counts
         cheapest_first = [

@@ -1,21 +1,50 @@
-"""Looking up the charts."""
+"""The charts of combat, and a counter as they see it."""
 
 from enum import StrEnum
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import tomli
 
 from gboh import resources
+from gboh.rules.counters import MISSILES, Counter
 
+NEVER_ATTACK = ("SK", "OX")
 CREDIT = "The shock charts are those of SPQR, 4th edition, by GMT Games."
 MISSILE_CREDIT = "The missile chart is that of SPQR, 4th edition, by GMT Games."
 DIE = range(10)
 FIRST_COLUMN, LAST_COLUMN = 1, 13
 Hits = tuple[int, int]  # the attacker's, and the defender's
-
 _COUNTS_AS = {"BC": "LN", "OX": "LI"}  # They have no chart. For BC, that is our own choice.
 _COLUMNS_OF = {**_COUNTS_AS, "LP": "LI", "RC": "HC"}
+
+
+class Fighter(NamedTuple):
+    """Counters that agree in all this fight alike."""
+
+    type: str
+    tq: int
+    size: int
+    missiles: str = ""  # a letter for each kind that the chart has
+    class_: str = ""
+    hexes: int = 1
+
+    @classmethod
+    def of(cls, counter: Counter) -> "Fighter":
+        missiles = "".join(code for code in counter.missile.split(",") if code in MISSILES)
+        return cls(counter.type, counter.tq, counter.size, missiles, counter.class_, counter.hexes)
+
+    @property
+    def is_archer(self) -> bool:
+        """Whether it is light foot or horse with bows."""
+        return self.type in ("LI", "LC") and "A" in self.missiles
+
+    @property
+    def never_attacks(self) -> bool:
+        return self.type in NEVER_ATTACK or self.is_archer
+
+
+Fighters = tuple[Fighter, ...]  # those of one side, the leading one first
 
 
 class Aspect(StrEnum):
@@ -64,4 +93,4 @@ def at_most(number: int) -> float:
 
 @cache
 def _charts() -> dict[str, Any]:
-    return tomli.loads(resources.text("shock/charts.toml"))
+    return tomli.loads(resources.text("charts.toml"))

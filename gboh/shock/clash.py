@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from gboh.rules.counters import CAVALRY_TYPES, TroopClass
 from gboh.shock import charts
-from gboh.shock.charts import DIE, FIRST_COLUMN, LAST_COLUMN, Aspect, Hits, Superiority
-from gboh.shock.fighter import Fighter, Fighters
+from gboh.shock.charts import DIE, FIRST_COLUMN, LAST_COLUMN, Aspect, Fighter, Fighters, Hits, Superiority
 
 MOST_COUNTERS = 3  # of a side
 MOST_SUPPORT = 2

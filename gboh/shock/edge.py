@@ -1,17 +1,53 @@
-"""Our own measure of a match-up: how fast two armies wear each other down in shock alone."""
+"""Our own measure of a match-up: how fast two armies wear each other down in line, with equal frontage."""
 
 from collections import Counter as Tally
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import product
-from math import fsum
+from math import comb, fsum
 from typing import NamedTuple
 
 from gboh.rules.counters import Counter
-from gboh.shock.fighter import NEVER_ATTACK, Fighter
-from gboh.shock.in_line import routs
+from gboh.shock import odds
+from gboh.shock.charts import NEVER_ATTACK, Fighter, Fighters
+from gboh.shock.lines import Line
+from gboh.shock.missiles import Shot
 
+SUPPORT = 1
+NEGLIGIBLE = 1e-7  # A rarer state is dropped, which leaves the shares right to four places.
 EVEN, UNEVEN = 1.2, 1.5  # An edge up to the first looks even, and beyond the second it does not.
+
+
+def routs(one: Fighter, other: Fighter) -> float:
+    """The share of the other's counters that rout when they fight the one's."""
+    return _shares(one, other)[1] if one <= other else _shares(other, one)[0]
+
+
+@lru_cache(maxsize=50_000)
+def _shares(one: Fighter, other: Fighter) -> tuple[float, float]:
+    first, second = _facing(one, other), _facing(other, one)
+    theirs = _under_fire(second, first)
+    states = {(mine, his): chance * more for mine, chance in _under_fire(first, second) for his, more in theirs}
+    found = odds.fight(first, second, states, (SUPPORT, SUPPORT), NEGLIGIBLE)
+    return fsum(found.attackers) / len(first), fsum(found.defenders) / len(second)
+
+
+def _facing(one: Fighter, enemy: Fighter) -> Fighters:
+    """A double-sized counter meets two of a single one."""
+    return (one, one) if one.hexes == 1 < enemy.hexes else (one,)
+
+
+def _under_fire(targets: Fighters, firers: Fighters) -> list[tuple[Line, float]]:
+    """The targets after each enemy has fired its first missile once, which routs nobody."""
+    line, firer, shots = Line.of(targets), firers[0], len(firers)
+    if not firer.missiles:
+        return [(line, 1)]
+    shot, lines = Shot(firer, targets[0], firer.missiles[0]), defaultdict[Line, float](float)
+    for n in range(shots + 1):
+        lines[line.dealt[n * shot.hits].spared] += comb(shots, n) * shot.chance**n * (1 - shot.chance) ** (shots - n)
+    return list(lines.items())
 
 
 @dataclass
@@ -32,7 +68,7 @@ class Force:
         return force
 
 
-class Losses(NamedTuple):
+class ExpectedLosses(NamedTuple):
     """The Rout Points that each side expects to lose, if each of its counters fights each of the other's."""
 
     first: float
@@ -45,12 +81,12 @@ class Losses(NamedTuple):
         return (self.second / second_routs_at) / (self.first / first_routs_at)
 
 
-def losses(first: Force, second: Force) -> Losses:
+def losses(first: Force, second: Force) -> ExpectedLosses:
     def of(mine: Force, his: Force) -> float:
         pairs = product(mine.rout_points.items(), his.counters.items())
         return fsum(routs(other, one) * (points * number * other.hexes) for (one, points), (other, number) in pairs)
 
-    return Losses(of(first, second), of(second, first))
+    return ExpectedLosses(of(first, second), of(second, first))
 
 
 def record(one: Fighter, field: Collection[Fighter]) -> float:

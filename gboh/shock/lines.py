@@ -10,9 +10,8 @@ from itertools import product
 from math import prod
 from typing import NamedTuple, TypeVar
 
-from gboh.shock.charts import DIE, at_most
+from gboh.shock.charts import DIE, Fighters, at_most
 from gboh.shock.clash import Modifiers
-from gboh.shock.fighter import Fighters
 
 ROUTED = -1  # in place of a counter's hits
 Key = TypeVar("Key")

@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 from gboh.rules.counters import TYPES, Category
 from gboh.shock import charts
-from gboh.shock.charts import Aspect
-from gboh.shock.fighter import Fighter
+from gboh.shock.charts import Aspect, Fighter
 
 
 class Shot(NamedTuple):

@@ -7,8 +7,8 @@ from itertools import cycle, islice
 from math import fsum
 from typing import NamedTuple
 
+from gboh.shock.charts import Fighters
 from gboh.shock.clash import Attack, Clash
-from gboh.shock.fighter import Fighters
 from gboh.shock.lines import Fate, Line, Memo, Trial
 
 MOST_TURNS = 12  # of a fight
@@ -25,7 +25,7 @@ _IN_CHARGE = Trial(ATTACKERS_PENALTY, has_brink=False), Trial(0, has_brink=False
 _ATTACKING, _DEFENDING, _CAUGHT = (Trial(penalty, has_brink=True) for penalty in (ATTACKERS_PENALTY, 0, None))
 
 
-class Step(StrEnum):
+class Stage(StrEnum):
     CHARGE = "charge"
     ROLL = "roll"
     BRINK = "brink"
@@ -53,7 +53,7 @@ def start(attackers: Fighters, defenders: Fighters, hits: Taken = FRESH) -> Stat
     return {(Line.of(attackers, hits[0]), Line.of(defenders, hits[1])): 1}
 
 
-def shock_by_step(clash: Clash, hits: Taken = FRESH) -> dict[Step, Odds]:
+def shock_by_step(clash: Clash, hits: Taken = FRESH) -> dict[Stage, Odds]:
     """Each counter's chance to rout in each step."""
     states = start(clash.attackers, clash.defenders, hits)
     charge, roll = ((_Toll(clash.attackers), _Toll(clash.defenders)) for _ in range(2))
@@ -61,9 +61,9 @@ def shock_by_step(clash: Clash, hits: Taken = FRESH) -> dict[Step, Odds]:
         states = _fighting_on(_charged(clash, states, charge), {})
     _rolled(_among(clash), states, roll)
     return {
-        Step.CHARGE: total([Odds(*(side.by_hits() for side in charge))]),
-        Step.ROLL: total([Odds(*(side.by_hits() for side in roll))]),
-        Step.BRINK: total([Odds(*(side.at_brink() for side in roll))]),
+        Stage.CHARGE: total([Odds(*(side.by_hits() for side in charge))]),
+        Stage.ROLL: total([Odds(*(side.by_hits() for side in roll))]),
+        Stage.BRINK: total([Odds(*(side.at_brink() for side in roll))]),
     }
 
 

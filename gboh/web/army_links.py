@@ -3,18 +3,16 @@
 from dataclasses import replace
 from functools import lru_cache
 
-from gboh.core.earlier import is_earlier_release
-from gboh.core.opening import ArmySource, Opened, Source, as_built
-from gboh.core.setup import Setup
+from gboh.armies.opening import ArmySource, Opened, Source, as_built, is_earlier_release
+from gboh.armies.setup import Setup
+from gboh.documents import links
+from gboh.documents.catalog import Catalog
+from gboh.documents.fields import typed_value
+from gboh.documents.links import is_shared
 from gboh.engine.check import Verdict, check
-from gboh.engine.reach import too_large
-from gboh.errors import InputError, SearchLimitError
+from gboh.engine.fit import too_large
+from gboh.errors import InputError, Note, SearchLimitError
 from gboh.in_force.terms import Terms
-from gboh.notation import links
-from gboh.notation.catalog import Catalog
-from gboh.notation.fields import typed_value
-from gboh.notation.links import is_shared
-from gboh.remedies import Note
 from gboh.rules.army import Army
 from gboh.rules.rout import MOST_HANDICAP
 from gboh.rules.ruleset import Rules

@@ -6,8 +6,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from gboh.errors import GbohError, InputError
-from gboh.notation.stored import (
+from gboh.documents.stored import (
     ARMY,
     BIN,
     COLLECTION,
@@ -22,15 +21,16 @@ from gboh.notation.stored import (
     Stored,
     Writes,
 )
-from gboh.web import keeping, player_setup
+from gboh.errors import GbohError, InputError
+from gboh.web import player_setup
 from gboh.web.army_links import judged_code
 from gboh.web.club import list_changes
 from gboh.web.club.hub import described
 from gboh.web.events import storage
 from gboh.web.exchange import Answer, Ask, Browser
-from gboh.web.keeping import Edit
-from gboh.web.things import Thing, things
-from gboh.web.under_way import under_way
+from gboh.web.store import keeping
+from gboh.web.store.keeping import Edit, Thing, things
+from gboh.web.store.under_way import under_way
 from gboh.words import counted, listed
 
 PATH = "/bin"

@@ -10,18 +10,18 @@ from functools import cached_property
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
-from gboh.core.choices import FreePicks
-from gboh.core.setup import Setup
-from gboh.errors import InputError
+from gboh.armies.choices import FreePicks
+from gboh.armies.setup import Setup
+from gboh.documents import stored
+from gboh.documents.codes import too_long
+from gboh.documents.file_names import is_device
+from gboh.documents.stored import TYPED, Stored, Waiting, Writes
+from gboh.errors import InputError, Way, Wording
 from gboh.in_force.fingerprints import digest
-from gboh.notation import stored
-from gboh.notation.codes import too_long
-from gboh.notation.file_names import is_device
-from gboh.notation.stored import TYPED, Stored, Waiting, Writes
-from gboh.render.document import Document
-from gboh.render.formats import document_as
-from gboh.render.html import page
 from gboh.search.clock import Clock
+from gboh.sheets.render.formats import sheet_as
+from gboh.sheets.render.html import page
+from gboh.sheets.render.sheet import Sheet
 from gboh.web import player_setup
 from gboh.words import one_line, slug
 
@@ -31,6 +31,38 @@ MOST_UPLOAD_BYTES = 20_000_000
 LOCAL_NAMES = ("localhost", "127.0.0.1", "::1")
 NEEDS_SCRIPTS = "This page keeps its data in your browser, and so needs JavaScript."
 DOWNLOADS = {"html": "a web page", "xlsx": "a workbook", "txt": "plain text", "bbcode": "forum text", "md": "Markdown"}
+_UNFOLD = 'unfold "If the file holds several armies"'
+WORDING: Wording = {
+    Way.SEE_NATIONS: "The army may come from a list of its owner's own, which is not here.",
+    Way.SEE_COUNTERS: "Use a name from the list of counters.",
+    Way.LINT_LIST: "Its page under Club, Lists says more.",
+    Way.ALLOW_ELITE: "The Elite Initiative format under Club allows it.",
+    Way.ALLOW_BOXES: "Choose a smaller game, or allow {boxes} boxes under Club, House rules.",
+    Way.CHOOSE_SHEET: f"To choose, {_UNFOLD}, type one under Sheets, and import again.",
+    Way.CHOOSE_ARMY: f"To choose, {_UNFOLD}, type one under Army, and import again.",
+    Way.TAKE_SHEET: f'To take them too, import again: {_UNFOLD}, and add "{{sheet}}" under Sheets.',
+    Way.NAME_ENCODING: 'Import it again under Club, Lists, and choose its encoding under "If accents come out wrong".',
+    Way.CREDIT_DESIGNER: 'If they are Sal Vasta\'s, set prices = "1996" under As text.',
+    Way.NAME_RULES: "To go on with your own rules, accept the change at the top of the army's page.",
+    Way.FIT_LIST: "",
+    Way.SEE_HANDS: "",
+    Way.NAME_ROUND: "",
+    Way.NAME_PLAYER: "Type his name.",
+    Way.ALLOW_COPIES: "Set Copies to {copies}.",
+    Way.ADD_ROUND: "To go on, change Number of rounds, under ⋯ at the top.",
+    Way.SEND_AGAIN: "Send the new ones, from Links for Play or Match sheets.",
+    Way.RENEW_HANDICAP: "If they have not begun, press Use the new handicap, at their table.",
+    Way.GIVE_NATION: "You can give him a nation, under ⋯ beside his name.",
+    Way.FREE_NATION: "If he has left for good, press Strike off, beside his name under Hand out the nations.",
+    Way.LET_MEET: "To count it, first press Let them meet, under Change the pairing of that round.",
+    Way.CHOOSE_LEVELS: "",
+    Way.GIVE_LOSSES: "Type both, or say how the game ended.",
+    Way.NAME_ENDING: "Check the losses, or say how the game ended.",
+    Way.GIVE_UP_ELITE: "Set it to none.",
+    Way.SEARCH_LONGER: "",
+    Way.UPGRADE: "Get the latest gboh, and open it there.",
+    Way.START_ARMY: "Open an army file or a roster.",
+}
 
 
 class File(NamedTuple):
@@ -194,13 +226,13 @@ class Answer:
         }
 
 
-def document_answer(ask: Ask, document: Document, state: Mapping[str, str], template: str, **values: object) -> Answer:
+def sheet_answer(ask: Ask, sheet: Sheet, state: Mapping[str, str], template: str, **values: object) -> Answer:
     """A report as a page, or as the file that is asked for. `state` is what the page's address holds."""
     if (format_ := ask.params.get("download")) in DOWNLOADS:
-        return Answer(download=titled(document.title, f".{format_}", document_as(document, f".{format_}"), "sheet"))
-    html = ask.render(template, document=document, state=state, path=ask.path, formats=DOWNLOADS, **values)
+        return Answer(download=titled(sheet.title, f".{format_}", sheet_as(sheet, f".{format_}"), "sheet"))
+    html = ask.render(template, sheet=sheet, state=state, path=ask.path, formats=DOWNLOADS, **values)
     address = "?".join(filter(None, [ask.path, urlencode(state)]))
-    return Answer(document.title, html, address, same_step=ask.action[0] == "set", tab=ask.tab)
+    return Answer(sheet.title, html, address, same_step=ask.action[0] == "set", tab=ask.tab)
 
 
 def for_scripts() -> dict[str, object]:

@@ -9,9 +9,9 @@ from dataclasses import replace
 from functools import cache
 from urllib.parse import parse_qsl
 
-from gboh.core import shipped
-from gboh.core.choices import FreePicks
-from gboh.core.setup import Setup
+from gboh.armies import shipped
+from gboh.armies.choices import FreePicks
+from gboh.armies.setup import Setup
 from gboh.search.clock import Clock
 from gboh.web.exchange import Answer, Ask, Browser, Host, Tab, ask_from_json
 from gboh.web.router import respond

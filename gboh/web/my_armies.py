@@ -5,29 +5,27 @@ from dataclasses import replace
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from gboh.core.building import empty_army
+from gboh.armies.building import empty_army
+from gboh.documents.fields import LONGEST_NAME
+from gboh.documents.stored import ARMY, UNSAVED, EntryKind, SavedArmy
 from gboh.engine.check import Verdict
 from gboh.errors import GbohError, InputError
-from gboh.notation.fields import LONGEST_NAME
-from gboh.notation.stored import ARMY, UNSAVED, Kind, SavedArmy
 from gboh.rules.counters import TROOPS, Piece
-from gboh.web import backup, keeping
 from gboh.web.army_links import judged_code, query_of
-from gboh.web.autosave import with_names_of
-from gboh.web.exchange import Answer, Ask, Browser, File
-from gboh.web.finding_armies import LATEST, ORDERS, found
-from gboh.web.keeping import Edit
-from gboh.web.moving import Move, move_of_stored
+from gboh.web.builder.moving import Move, move_of_stored
+from gboh.web.exchange import WORDING, Answer, Ask, Browser, File
 from gboh.web.owning import Supply, supply_of
-from gboh.web.things import things
-from gboh.web.wording import WORDING
+from gboh.web.store import backup, keeping
+from gboh.web.store.autosave import with_names_of
+from gboh.web.store.finding import LATEST, ORDERS, found
+from gboh.web.store.keeping import Edit, things
 
 TITLE, PATH = "My armies", "/armies"
 FEW = 5  # So many are seen at a glance, and need no search.
 FIRST, MORE = 12, 24  # Judging an army takes time, so a page has these cards at first, and these for each Show more.
 
 
-class View(NamedTuple):
+class Listing(NamedTuple):
     """Which armies the page shows. It is in the address, so Back returns to it, and each tab has its own."""
 
     find: str = ""
@@ -35,7 +33,7 @@ class View(NamedTuple):
     most: int = FIRST
 
     @classmethod
-    def of(cls, ask: Ask) -> "View":
+    def of(cls, ask: Ask) -> "Listing":
         find, sort, most = (ask.params.get(key, "") for key in cls._fields)
         number = int(most) if most.isdecimal() and len(most) < 7 else FIRST
         return cls(find[:LONGEST_NAME], sort if sort in ORDERS else LATEST, max(FIRST, number))
@@ -49,7 +47,7 @@ class View(NamedTuple):
         return "?".join(filter(None, [PATH, urlencode(self.pairs)]))
 
 
-class Card(NamedTuple):
+class ArmyCard(NamedTuple):
     id: str
     saved: SavedArmy | None
     verdict: Verdict | None
@@ -77,7 +75,7 @@ class Card(NamedTuple):
 
 
 def armies(ask: Ask) -> Answer:
-    browser, view = ask.need_browser(), View.of(ask)
+    browser, view = ask.need_browser(), Listing.of(ask)
     is_typing = ask.action[0] == "set"
     if ask.action[0] and not is_typing:
         return _act(ask, browser, view.address)
@@ -86,7 +84,7 @@ def armies(ask: Ask) -> Answer:
         "armies",
         view=view,
         orders=ORDERS,
-        can_search=total > FEW or is_typing or view != View(),
+        can_search=total > FEW or is_typing or view != Listing(),
         total=total,
         cards=[_card(id_, ask) for id_ in ids[: view.most]],
         rest=ids[view.most :],
@@ -97,14 +95,14 @@ def armies(ask: Ask) -> Answer:
     return Answer(TITLE, html, view.address, same_step=is_typing or view.most > FIRST, subject=PATH)
 
 
-def _card(id_: str, ask: Ask, kind: Kind[SavedArmy] = ARMY) -> Card:
+def _card(id_: str, ask: Ask, kind: EntryKind[SavedArmy] = ARMY) -> ArmyCard:
     if (saved := kind.read(ask.stored, id_)) is None:
-        return Card(id_, None, None, "It is damaged, or from a later gboh. It stays here, and in your backups.")
+        return ArmyCard(id_, None, None, "It is damaged, or from a later gboh. It stays here, and in your backups.")
     try:
         verdict = judged_code(f"/army?{saved.link}", ask.host.setup)
     except GbohError as error:
-        return Card(id_, saved, None, error.message(WORDING))
-    return Card(id_, saved, verdict, move=move_of_stored(id_, verdict, ask), supply=supply_of(verdict, ask))
+        return ArmyCard(id_, saved, None, error.message(WORDING))
+    return ArmyCard(id_, saved, verdict, move=move_of_stored(id_, verdict, ask), supply=supply_of(verdict, ask))
 
 
 def _act(ask: Ask, browser: Browser, here: str) -> Answer:

@@ -6,13 +6,13 @@ from dataclasses import replace
 from enum import StrEnum, auto
 from pathlib import PurePath
 
-from gboh.core.opening import ArmySource
+from gboh.armies.opening import ArmySource
+from gboh.documents.kinds import Holds, codes_in, holds
+from gboh.documents.links import as_query, link_in
 from gboh.errors import InputError
-from gboh.notation.kinds import Holds, codes_in, holds
-from gboh.notation.links import as_query, link_in, text_of, words_of
+from gboh.spreadsheets.typed_roster import text_of, words_of
 from gboh.web.army_links import address, army_in, pasted
-from gboh.web.exchange import Answer, Ask, File, Tab
-from gboh.web.wording import WORDING
+from gboh.web.exchange import WORDING, Answer, Ask, File, Tab
 
 
 class Is(StrEnum):
@@ -62,7 +62,7 @@ def elsewhere(ask: Ask) -> Answer | None:
 
 
 def _kind_of(file: File) -> Holds | Is:
-    from gboh.web import backup  # The router loads this module at the start, and few requests bring a file.
+    from gboh.web.store import backup  # The router loads this module at the start, and few requests bring a file.
 
     ending = PurePath(file.name).suffix.lower()
     if backup.is_backup(file):
@@ -99,9 +99,9 @@ def _opened(kind: Holds | Is, text: str, ask: Ask) -> Answer:
 
 def _taken_in(kind: Holds | Is, file: File, text: str, ask: Ask) -> Answer:
     """Take in a thing of one of the kinds that change what is stored."""
-    from gboh.web import backup
     from gboh.web.club import collection, lists
     from gboh.web.events import desk, listing
+    from gboh.web.store import backup
 
     match kind:
         case Is.BACKUP:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from gboh.core import owning
-from gboh.core.owning import Fielding, Lack, Question
-from gboh.core.setup import Setup
+from gboh.armies import owning
+from gboh.armies.owning import Fielding, Lack, Question
+from gboh.armies.setup import Setup
 from gboh.engine.check import Verdict
 from gboh.web import player_setup
 from gboh.web.exchange import Ask

@@ -7,13 +7,13 @@ import contextlib
 from dataclasses import replace
 from functools import lru_cache
 
-from gboh.core import shipped
-from gboh.core.setup import Setup
+from gboh.armies import shipped
+from gboh.armies.setup import Setup
+from gboh.documents.collection_file import NO_COLLECTION, Collection, parse_collection
+from gboh.documents.packs import MOST_CARRIED_LETTERS, MOST_LISTS, Pack, carried_pack, read_carried
+from gboh.documents.stored import AUTHOR, COLLECTION, LIST, RULES, SavedCollection, SavedPack, Stored
 from gboh.errors import InputError
 from gboh.in_force.fingerprints import digest
-from gboh.notation.collection_file import NO_COLLECTION, Collection, parse_collection
-from gboh.notation.packs import MOST_CARRIED_LETTERS, MOST_LISTS, Pack, carried_pack, read_carried
-from gboh.notation.stored import AUTHOR, COLLECTION, LIST, RULES, SavedCollection, SavedPack, Stored
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import Rules
 

@@ -4,25 +4,25 @@ from dataclasses import replace
 from importlib import import_module
 from urllib.parse import parse_qsl
 
+from gboh.documents.stored import BIN
+from gboh.documents.text import accents_in_doubt
 from gboh.errors import GbohError
-from gboh.notation.stored import BIN
-from gboh.notation.text import accents_in_doubt
-from gboh.web import keeping, opening
-from gboh.web.exchange import Answer, Ask, InTheBinError, News, QuestionError
-from gboh.web.wording import WORDING
+from gboh.web import opening
+from gboh.web.exchange import WORDING, Answer, Ask, InTheBinError, News, QuestionError
+from gboh.web.store import keeping
 
 # Each page with its module and function. A module loads when it is first needed, so that the app starts sooner.
 PAGES = {
-    "/": "choosing.nations",
-    "/army": "builder.army",
+    "/": "builder.choosing.nations",
+    "/army": "builder.page.army",
     "/open": "opening.open_anything",
-    "/roster": "army_pages.roster_page",
-    "/share": "army_pages.share",
+    "/roster": "play.printing.roster_page",
+    "/share": "play.printing.share",
     "/armies": "my_armies.armies",
-    "/changes": "moving.changes",
+    "/changes": "builder.moving.changes",
     "/bin": "bin_page.bin_",
-    "/match": "game_pages.match",
-    "/play": "game_pages.play",
+    "/match": "play.game_pages.match",
+    "/play": "play.game_pages.play",
     "/result": "events.joining.result",
     "/events": "events.listing.events",
     "/event": "events.desk.desk",
@@ -32,12 +32,12 @@ PAGES = {
     "/event/standings": "events.printing.standings",
     "/invitation": "events.joining.invitation",
     "/table": "events.joining.table",
-    "/enemy": "enemy.choice",
-    "/odds": "odds_page.odds",
-    "/compare": "club.nations.compare",
-    "/audit": "club.nations.audit",
-    "/pull": "cardboard_pages.pull",
-    "/stand-ins": "cardboard_pages.stand_ins",
+    "/enemy": "builder.enemy.choice",
+    "/odds": "play.odds_page.odds",
+    "/compare": "club.hub.compare",
+    "/audit": "club.hub.audit",
+    "/pull": "play.printing.pull",
+    "/stand-ins": "play.printing.stand_ins",
     "/club": "club.hub.club",
     "/prices": "club.hub.prices",
     "/pack": "club.hub.share",
@@ -46,7 +46,9 @@ PAGES = {
     "/lists": "club.lists.lists",
     "/list": "club.editor.editor",
     "/collection": "club.collection.collection",
-    **{f"/download/{name}": "army_pages.download" for name in ("toml", "html", "xlsx", "txt", "md", "bbcode", "csv")},
+    **{
+        f"/download/{name}": "play.printing.download" for name in ("toml", "html", "xlsx", "txt", "md", "bbcode", "csv")
+    },
 }
 NO_PAGE = "There is no such page."
 LONGEST_ADDRESS = 500_000

@@ -2,7 +2,9 @@
 
 import ipaddress
 import socket
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from io import BytesIO
 from urllib.parse import urlsplit
 
@@ -11,12 +13,13 @@ from werkzeug.exceptions import HTTPException
 from werkzeug.wrappers import Response as AnyResponse
 
 from gboh import resources
-from gboh.core.choices import FreePicks
-from gboh.core.setup import Setup
-from gboh.render.html import page
+from gboh.armies.choices import FreePicks
+from gboh.armies.setup import Setup
+from gboh.errors import SearchLimitError
+from gboh.search.clock import Clock
+from gboh.sheets.render.html import page
 from gboh.web.exchange import LOCAL_NAMES, NEEDS_SCRIPTS, Answer, Ask, File, Host, ask_from_json, for_scripts
 from gboh.web.router import NO_PAGE, respond, trouble
-from gboh.web.turns import Turns
 from gboh.words import one_line
 
 MOST_FORM_BYTES = 400_000  # Werkzeug would put a larger upload in a temporary file.
@@ -28,6 +31,10 @@ _TROUBLE = {
     405: "This page cannot be reached that way.",
     413: f"The file is larger than {MOST_FORM_BYTES // 1000} kB, which no army file is.",
 }
+SEARCH_SECONDS = 5.0
+WAIT_SECONDS = SEARCH_SECONDS + 1  # long enough for the search in front to end
+MOST_IN_LINE = 8  # long searches, running or waiting; each takes up one of the server's threads
+BUSY = "The builder is busy optimising other armies. Try again in a few seconds."
 
 
 def create_app(current_setup: Callable[[], Setup], address: str = "127.0.0.1") -> Flask:
@@ -108,3 +115,23 @@ def _is_own(header: str, host: str) -> bool:
         return name in (host.lower(), socket.gethostname().lower()) or bool(ipaddress.ip_address(name))
     except ValueError:
         return False
+
+
+class Turns:
+    def __init__(self) -> None:
+        self._line, self._turn = threading.Semaphore(MOST_IN_LINE), threading.Lock()
+
+    @contextmanager
+    def turn(self) -> Iterator[Clock]:
+        """Wait for a turn to search. Together, long searches would be no faster, and would slow every page."""
+        if not self._line.acquire(blocking=False):
+            raise SearchLimitError(BUSY)
+        try:
+            if not self._turn.acquire(timeout=WAIT_SECONDS):
+                raise SearchLimitError(BUSY)
+            try:
+                yield Clock(SEARCH_SECONDS)
+            finally:
+                self._turn.release()
+        finally:
+            self._line.release()

@@ -4,14 +4,14 @@
 /**
  * @typedef { {get(key: string): string | null, set(key: string, text: string): unknown, isUnstored(key: string): boolean, keys(): string[]} } Keeper
  * @typedef { {points: Record<string, number>, routs_at: number | null, weight: number} } Tally
- * @typedef { {key: string, sides: Tally[], start: object | null, file: string} } Tracking As in reports/tracking.py.
- * @typedef {typeof NEW_GAME} Progress As in rules/progress.py, with the two figures that may be typed on a roster.
+ * @typedef { {key: string, sides: Tally[], start: object | null, file: string} } Tracking As in sheets/table/game.py.
+ * @typedef {typeof NEW_GAME} Progress As in documents/stored.py, with the two figures that may be typed on a roster.
  * @typedef { Progress & {past: Partial<Progress>[], file?: string, changed?: number} } Entry Each step has what it replaced.
  */
 
 const FORMAT = 2;
 const MOST_UNDO_STEPS = 100;
-const REPLACED = 9000; // as in rules/progress.py
+const REPLACED = 9000; // as in documents/stored.py
 const NONE = /** @type {string[]} */ ([]);
 const NEW_GAME = { lost: NONE, routed: NONE, acted: NONE, turn: 1, over: false, level: 0, allies: 0 };
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from gboh.cli.events import hands, players, rounds, whole
+from gboh.cli.events import players, rounds, whole
 from gboh.cli.options import group
 
 COMMANDS: dict[str, Callable[..., None]] = {
@@ -16,12 +16,12 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "drop": players.drop,
     "sit-out": players.sit_out,
     "apart": players.apart,
-    "deal": hands.deal,
-    "draft": hands.draft,
-    "keep": hands.keep,
-    "auction": hands.auction,
-    "give": hands.give,
-    "hands": hands.hands_,
+    "deal": players.deal,
+    "draft": players.draft,
+    "keep": players.keep,
+    "auction": players.auction,
+    "give": players.give,
+    "hands": players.hands_,
     "rounds": rounds.plan,
     "pair": rounds.pair,
     "round": rounds.round_,

@@ -7,16 +7,16 @@ from typing import Annotated, NamedTuple
 import typer
 
 from gboh.cli import terminal
-from gboh.cli.outputs import consent
+from gboh.cli.files import consent
 from gboh.cli.wording import IN_AN_EVENT, warn_of
+from gboh.errors import Note
 from gboh.event import hands
 from gboh.event.folder import Folder
 from gboh.event.outdated import has_other_hands, revalued_byes
-from gboh.event.records import Change, Records
+from gboh.event.records import EventChange, Records
 from gboh.event.sheets import outdated_by, outdated_sheets, renewed_sheets
-from gboh.remedies import Note
-from gboh.render.document import Document
-from gboh.render.formats import document_as
+from gboh.sheets.render.formats import sheet_as
+from gboh.sheets.render.sheet import Sheet
 from gboh.words import counted
 
 DirArgument = Annotated[Path, typer.Argument(metavar="DIR", help="The event's folder.")]
@@ -34,7 +34,7 @@ class Upkeep(NamedTuple):
     to_leave: set[str]  # They are out of date too, but are not as gboh wrote them.
 
 
-def change(path: Path, make: Callable[[Records], Change], quietly: bool = False) -> tuple[Records, Records]:
+def change(path: Path, make: Callable[[Records], EventChange], quietly: bool = False) -> tuple[Records, Records]:
     """Make one change to the event, bring its folder up to date, and say what it did. Gives it before and after."""
     folder = Folder(path)
     with folder.held() as before:
@@ -66,5 +66,5 @@ def _upkeep(folder: Folder, before: Records, after: Records) -> Upkeep:
     return Upkeep({name: text for name, text in fresh.items() if name not in edited}, stale - edited, edited)
 
 
-def as_html(sheets: Mapping[str, Document]) -> dict[str, str]:
-    return {name: document_as(sheet, ".html").decode() for name, sheet in sheets.items()}
+def as_html(sheets: Mapping[str, Sheet]) -> dict[str, str]:
+    return {name: sheet_as(sheet, ".html").decode() for name, sheet in sheets.items()}

@@ -10,17 +10,18 @@ import typer
 from gboh.cli import options as shared
 from gboh.cli import terminal
 from gboh.cli.events.changing import DirArgument, NameArgument, OtherArgument, as_html, change
-from gboh.cli.outputs import Delivery, consent
+from gboh.cli.files import Delivery, consent
 from gboh.cli.wording import warn_of
+from gboh.documents.codes import RESULT_CODE
 from gboh.errors import InputError
-from gboh.event import rounds, schedule
+from gboh.event import rounds
 from gboh.event.folder import Folder
 from gboh.event.model import MOST_ROUNDS, named_numbers
 from gboh.event.outdated import revalued_byes
+from gboh.event.pairing import plan as plan_rounds
 from gboh.event.reported import Levels, record_report
 from gboh.event.sheets import round_folder, round_sheet, table_sheets
-from gboh.notation.codes import RESULT_CODE
-from gboh.render.document import Paper
+from gboh.sheets.render.sheet import Paper
 from gboh.words import counted
 
 RoundOption = Annotated[int | None, typer.Option("--round", metavar="N", min=1, help="The round, if not the latest.")]
@@ -33,7 +34,7 @@ def plan(
     ],
 ) -> None:
     """Change how many rounds are planned."""
-    change(path, lambda records: schedule.plan(records, number))
+    change(path, lambda records: plan_rounds(records, number))
 
 
 def pair(

@@ -5,25 +5,25 @@ from typing import Annotated
 
 import typer
 
+from gboh.armies import shipped
 from gboh.cli import options as shared
 from gboh.cli import terminal
 from gboh.cli.events.changing import DirArgument
-from gboh.cli.inputs import all_nations
-from gboh.cli.outputs import Delivery, consent, print_code, say_written
+from gboh.cli.files import Delivery, all_nations, consent, print_code, say_written
 from gboh.cli.wording import typed, warn_of
-from gboh.core import shipped
 from gboh.disk.access import Output
 from gboh.disk.swap import real
 from gboh.disk.workspace import Workspace
-from gboh.event import hands, starting
+from gboh.documents.packs import code_of
+from gboh.event import hands
 from gboh.event import standings as table
 from gboh.event.folder import Folder, why_no_file
 from gboh.event.messages import invitation_text
 from gboh.event.model import MOST_ROUNDS, Event, System
+from gboh.event.records import NO_CHANGES, a_seed, start
 from gboh.event.sheets import standings_sheet
-from gboh.notation.packs import code_of
-from gboh.render.document import Paper
-from gboh.render.formats import format_of
+from gboh.sheets.render.formats import format_of
+from gboh.sheets.render.sheet import Paper
 from gboh.words import counted
 
 ArchiveArgument = Annotated[Path, typer.Argument(metavar="ARCHIVE", help="The event as a .zip file.")]
@@ -50,9 +50,9 @@ def new(
     """Start an event, and freeze its rules, lists and prices. 'gboh rules formats' names the formats."""
     workspace = Workspace(rules, points=points)
     nations = [*all_nations(workspace), *map(workspace.lists.at, lists or [])]
-    event = Event(name or real(path).name or "Event", system, starting.a_seed(seed), planned or 0, handicap)
-    rules_text = workspace.rules_text if rules or points else starting.NO_CHANGES
-    event, files, nations, warnings = starting.start(event, nations, workspace.setup, rules_text, why_no_file)
+    event = Event(name or real(path).name or "Event", system, a_seed(seed), planned or 0, handicap)
+    rules_text = workspace.rules_text if rules or points else NO_CHANGES
+    event, files, nations, warnings = start(event, nations, workspace.setup, rules_text, why_no_file)
     warn_of(warnings)
     Folder(path, workspace.disk).create(event, files)
     frozen = counted(len(nations), "list")

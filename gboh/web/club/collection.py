@@ -5,35 +5,36 @@ from dataclasses import replace
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from gboh.core import owning, shelves, shipped
-from gboh.core.owning import Question
-from gboh.core.setup import Setup
-from gboh.core.shelves import Kept
-from gboh.errors import InputError
-from gboh.notation.collection_file import (
+from gboh.armies import holdings, owning, shipped
+from gboh.armies.holdings import Kept
+from gboh.armies.owning import Question
+from gboh.armies.setup import Setup
+from gboh.documents.collection_file import (
     Collection,
     collection_data,
     collection_text,
     parse_collection,
     read_collection,
 )
-from gboh.notation.fields import Fields, typed_value
-from gboh.notation.stored import COLLECTION, Loss, SavedCollection, Writes
-from gboh.notation.text import decode
-from gboh.notation.toml_text import put
+from gboh.documents.fields import Fields, typed_value
+from gboh.documents.stored import COLLECTION, Loss, SavedCollection, Writes
+from gboh.documents.text import decode
+from gboh.documents.toml_text import put
+from gboh.errors import InputError
 from gboh.rules.counters import Counter
 from gboh.rules.nation import Nation
-from gboh.web import keeping, live_forms, player_setup
+from gboh.web import player_setup
 from gboh.web.army_links import army_in
 from gboh.web.exchange import Answer, Ask, Browser, File
-from gboh.web.keeping import Edit
 from gboh.web.owning import ANSWERS
+from gboh.web.store import keeping, live_forms
+from gboh.web.store.keeping import Edit
 
 PATH = "/collection"
 MOST_COUNTERS = 2000
 
 
-class Card(NamedTuple):
+class BoxCard(NamedTuple):
     """A box, or a list that is in no box, with the counters that belong to it."""
 
     question: Question
@@ -79,28 +80,28 @@ def collection(ask: Ask) -> Answer:
         return _act(ask, browser, address, cards)
     uncounted = replace(ask.setup, collection=replace(owned, counts={}))
     counting = {"name": name, "counters": [(one, _grey_number(one, uncounted)) for one in counters], "state": state}
-    values = {"cards": cards.values(), "collection": owned, "limits": limits, "likely": shelves.LIKELY}
+    values = {"cards": cards.values(), "collection": owned, "limits": limits, "likely": holdings.LIKELY}
     return live_forms.shown(ask, "club/collection", "Your collection", address, **counting, **values)
 
 
-def _cards(nations: list[Nation], setup: Setup) -> dict[str, Card]:
+def _cards(nations: list[Nation], setup: Setup) -> dict[str, BoxCard]:
     """The boxes, then his own lists, and then any list that he has answered for and that is not here."""
     found: dict[str, list[Kept]] = {}
-    for box in shelves.boxes((piece, nation) for nation in nations for piece in nation.pieces.values()):
+    for box in holdings.boxes((piece, nation) for nation in nations for piece in nation.pieces.values()):
         for one in box.counters:
             found.setdefault(one.home, []).append(one)
     keys = dict.fromkeys([*found, *setup.collection.answers])
-    return {key: Card(owning.question(key, nations), found.get(key, []), setup) for key in keys}
+    return {key: BoxCard(owning.question(key, nations), found.get(key, []), setup) for key in keys}
 
 
 def _being_counted(
-    asked: Mapping[str, str], cards: Mapping[str, Card], nations: list[Nation]
+    asked: Mapping[str, str], cards: Mapping[str, BoxCard], nations: list[Nation]
 ) -> tuple[str, list[Kept], dict[str, str]]:
     """The name and the counters of the box or the nation that he is counting, and the pair that asks for it."""
     if card := cards.get(asked.get("box", "")):
         return card.question.name, card.counters, {"box": card.question.key}
     if nation := next((one for one in nations if one.id == asked.get("nation")), None):
-        return nation.name, shelves.by_type((piece, nation) for piece in nation.pieces.values()), {"nation": nation.id}
+        return nation.name, holdings.by_type((piece, nation) for piece in nation.pieces.values()), {"nation": nation.id}
     return "", [], {}
 
 
@@ -110,7 +111,7 @@ def _grey_number(one: Kept, uncounted: Setup) -> str:
     return f"{holding.most}{'?' * (holding.least < holding.most)}" if holding else f"{one.piece.max}?"
 
 
-def _act(ask: Ask, browser: Browser, address: str, cards: Mapping[str, Card]) -> Answer:
+def _act(ask: Ask, browser: Browser, address: str, cards: Mapping[str, BoxCard]) -> Answer:
     (action, target), (owned, limits) = ask.action, player_setup.collection(browser.stored)
     if answer := live_forms.taken_back(ask, address):
         return answer

@@ -1,37 +1,39 @@
-"""One list as a table, with its prices and lint. The first change to a shipped list makes it a correction."""
+"""One list as a table, with its prices and what it still needs. A change to a shipped list makes a correction."""
 
-from collections.abc import Mapping
+from collections import Counter as Tally
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
+from typing import NamedTuple
 
-from gboh.core import lists as core
-from gboh.core.setup import Setup
+from gboh.armies import lists as core
+from gboh.armies.setup import Setup
+from gboh.documents import list_edits, rows
+from gboh.documents.catalog import Catalog
+from gboh.documents.list_edits import Cell
+from gboh.documents.list_file import nation_text, parse_nation
+from gboh.documents.list_ids import with_fresh_ids
+from gboh.documents.packs import Pack
+from gboh.documents.stored import AUTHOR, SavedAuthor, Writes
 from gboh.engine.fit import all_counters
-from gboh.engine.lint import oddities, playable
-from gboh.engine.review import Review
+from gboh.engine.lint import Remark, Review, oddities, playable
 from gboh.errors import InputError, SearchLimitError
-from gboh.in_force.terms import Terms
-from gboh.notation import classes, list_edits
-from gboh.notation.catalog import Catalog
-from gboh.notation.list_edits import Cell
-from gboh.notation.list_ids import with_fresh_ids
-from gboh.notation.nation_file import nation_text, parse_nation
-from gboh.notation.packs import Pack
-from gboh.notation.stored import AUTHOR, SavedAuthor, Writes
-from gboh.reports.list_sheet import list_as
-from gboh.reports.provenance import corrections
+from gboh.in_force.terms import Terms, dearest_staff
 from gboh.rules.army import Army
 from gboh.rules.counters import MISSILES, TROOPS, TYPES, Category, Role, count_estimated, group_name, price_text
-from gboh.rules.nation import CommandRules, Nation
+from gboh.rules.findings import Severity
+from gboh.rules.nation import CommandRules, Nation, whole_staff
 from gboh.rules.ruleset import Rules
 from gboh.search.clock import Clock
-from gboh.web import army_links, keeping, live_forms, player_setup
+from gboh.sheets.list_sheet import list_as
+from gboh.sheets.provenance import corrections
+from gboh.web import army_links, player_setup
 from gboh.web.club import list_changes
-from gboh.web.club.list_steps import in_words, steps
 from gboh.web.club.lists import LISTS, check_name, editor_of, nations_of_armies, starting
-from gboh.web.exchange import PAGE_SECONDS, Answer, Ask, Browser, News, Tab, titled
-from gboh.web.keeping import Edit
-from gboh.web.live_forms import TEXT
+from gboh.web.exchange import PAGE_SECONDS, WORDING, Answer, Ask, Browser, News, Tab, titled
+from gboh.web.store import keeping, live_forms
+from gboh.web.store.keeping import Edit
+from gboh.web.store.live_forms import TEXT
 from gboh.words import counts_text
 
 AUTHOR_BOX = "  author"
@@ -52,7 +54,7 @@ _NEW_TYPES[Category.MOUNTED] |= {
 }
 _CHOICES = {
     "type": list(TYPES),
-    "class": classes.CHOICES,
+    "class": rows.CHOICES,
     "role": list(Role),
     "game": {one: one.label for one in CommandRules},
     "missile": MISSILES,
@@ -213,3 +215,54 @@ def _review(nation: Nation, lists: Catalog, rules: Rules) -> Review | None:
         return core.lint(nation, Setup(lists, rules), Clock(PAGE_SECONDS))
     except SearchLimitError:
         return None
+
+
+class StillNeeded(NamedTuple):
+    category: Category
+    points: int  # that its counters cost together, or the leaders of the smallest staff
+    limit: int
+    to_do: str = ""  # nothing once it is done
+    row: str = ""  # the id of the row to change, if adding one would not help
+
+
+def steps(terms: Terms, remarks: Sequence[Remark]) -> list[StillNeeded]:
+    found = []
+    for category, band in terms.bands.items():
+        if category is Category.LEADERS:
+            points = min((dearest_staff(terms.pool, one) for one in terms.pool.commanders), default=0)
+        else:
+            points = all_counters(terms, category)
+        errors = [one for one in remarks if one.category is category and one.severity is Severity.ERROR]
+        found.append(
+            StillNeeded(category, points, band.limit, *(_to_do(terms, category, points, errors[0]) if errors else ()))
+        )
+    return found
+
+
+def _to_do(terms: Terms, category: Category, points: int, error: Remark) -> tuple[str, str]:
+    lacking, pool = terms.bands[category].low - points, terms.pool
+    if category is Category.LEADERS and not pool.commanders:
+        return "Add an Overall Commander.", ""
+    if lacking <= 0:
+        return in_words(error, terms), ""
+    add = f"Add {lacking:,} {'more ' if points else ''}points of {category.label}."
+    if category is not Category.LEADERS:
+        return add, ""
+    commander = min(pool.commanders, key=lambda one: dearest_staff(pool, one))
+    staff, commands = (
+        Tally(whole_staff((one.role, one.max) for one in pool.leaders.values())),
+        Tally(commander.commands),
+    )
+    if staff - commands:
+        whom = f"only {counts_text(commands.items())}" if commands else "nobody"
+        return f"{commander.name} commands {whom}: raise Commands.", commander.id
+    room = counts_text((commands - staff).items())
+    return f"{add} {commander.name} has room for {room}." if room else add, ""
+
+
+def in_words(remark: Remark, terms: Terms) -> str:
+    """A remark without the ids that it gives for those who edit a file."""
+    text = remark.message(WORDING)
+    for id_ in terms.pieces:
+        text = text.replace(f" ({id_})", "")
+    return text

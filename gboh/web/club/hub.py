@@ -1,23 +1,32 @@
-"""The player's own setup as a whole: choosing a format, seeing its prices, and passing it on as a pack."""
+"""The player's own setup as a whole: choosing a format, comparing its nations and prices, and passing it on."""
 
-from gboh.core import shipped
-from gboh.core.lists import club_pack
-from gboh.core.setup import Setup
-from gboh.errors import InputError
+from functools import lru_cache
+
+from gboh.armies import shipped
+from gboh.armies.lists import club_pack
+from gboh.armies.setup import Setup
+from gboh.documents.packs import Pack, pack_code, pack_text, parse_pack
+from gboh.documents.rules_file import rules_text
+from gboh.documents.stored import RULES
+from gboh.documents.text import decode
+from gboh.errors import GbohError, ImpossibleError, InputError
 from gboh.event.messages import parse_invitation
-from gboh.notation.packs import Pack, pack_code, pack_text, parse_pack
-from gboh.notation.rules_file import rules_text
-from gboh.notation.stored import RULES
-from gboh.notation.text import decode
-from gboh.reports.price_sheet import price_sheet
-from gboh.reports.provenance import all_changes, corrections, rules_title
-from gboh.web import keeping, live_forms, player_setup
-from gboh.web.exchange import Answer, Ask, Browser, Tab, document_answer, titled
-from gboh.web.wording import WORDING
+from gboh.in_force.terms import Terms
+from gboh.search.clock import Clock
+from gboh.sheets import comparison
+from gboh.sheets.comparison import Profile, comparison_sheet
+from gboh.sheets.prices import audit as audited
+from gboh.sheets.prices import audit_sheet, price_sheet
+from gboh.sheets.provenance import all_changes, corrections, rules_title
+from gboh.sheets.render.sheet import Text
+from gboh.web import player_setup
+from gboh.web.exchange import WORDING, Answer, Ask, Browser, Tab, sheet_answer, titled
+from gboh.web.store import keeping, live_forms
 from gboh.words import listed
 
 SECONDS_A_NATION = 1.0
 CLUB = "/club"
+SECONDS_A_PROFILE = 15.0
 
 
 def club(ask: Ask) -> Answer:
@@ -51,9 +60,7 @@ def _act(ask: Ask, browser: Browser) -> Answer:
 
 
 def prices(ask: Ask) -> Answer:
-    return document_answer(
-        ask, price_sheet(ask.setup.nations()[0], ask.setup.rules, SECONDS_A_NATION), {}, "club/prices"
-    )
+    return sheet_answer(ask, price_sheet(ask.setup.nations()[0], ask.setup.rules, SECONDS_A_NATION), {}, "club/prices")
 
 
 def share(ask: Ask) -> Answer:
@@ -112,3 +119,28 @@ def described(pack: Pack, setup: Setup) -> dict[str, object]:
     lists = [(own, ours and corrections(own, ours)) for own in pack.lists for ours in [setup.lists.corrected_by(own)]]
     changes = all_changes(pack.rules, [*pack.lists, *setup.lists.readable()[0]])
     return {"rules": rules_title(pack.rules), "changes": changes, "text": rules_text(pack.rules), "lists": lists}
+
+
+def compare(ask: Ask) -> Answer:
+    profiles, left_out = [], []
+    for nation in ask.setup.nations()[0]:
+        try:
+            profiles.append(profile(Terms(nation, ask.setup.rules)))
+        except GbohError as error:
+            left_out.append(Text(f"{nation.name} is left out. {error.message(WORDING)}", "bad"))
+    if not profiles:
+        raise ImpossibleError("No nation can field an army under your rules.", "Prices, under Club, says why.")
+    sheet = comparison_sheet(comparison.comparison(profiles))
+    sheet.blocks[:0] = left_out
+    return sheet_answer(ask, sheet, {}, "document")
+
+
+def audit(ask: Ask) -> Answer:
+    found = audited(ask.setup.nations()[0], ask.setup)
+    return sheet_answer(ask, audit_sheet(found), {}, "document", back="/club", back_to="Club")
+
+
+@lru_cache(maxsize=64)
+def profile(terms: Terms) -> Profile:
+    """A nation's profile, without extremes that need a search, since that would take a browser too long."""
+    return comparison.profile(terms, {}, Clock(SECONDS_A_PROFILE), extremes=False)

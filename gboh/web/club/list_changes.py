@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from gboh.core.lists import contents
+from gboh.armies.lists import contents
+from gboh.documents.stored import LIST, Loss, Step, Writes, after
 from gboh.in_force.terms import Terms
-from gboh.notation.stored import LIST, Loss, Step, Writes, after
-from gboh.reports.provenance import corrections
 from gboh.rules.counters import TROOPS, Basis, Role
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import Rules
-from gboh.web import keeping, player_setup
+from gboh.sheets.provenance import corrections
+from gboh.web import player_setup
 from gboh.web.exchange import Answer, Ask
+from gboh.web.store import keeping
 from gboh.words import counted, listed
 
 MOST_SAID = 3

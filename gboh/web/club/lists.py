@@ -9,24 +9,22 @@ from itertools import count
 from pathlib import PurePath
 from urllib.parse import parse_qsl, urlencode
 
-from gboh.core import lists as core
-from gboh.core.setup import Setup
-from gboh.errors import InputError
-from gboh.notation.catalog import list_id
-from gboh.notation.fields import Boxes
-from gboh.notation.list_ids import fresh_id, is_made, with_fresh_ids
-from gboh.notation.nation_file import parse_nation
-from gboh.notation.packs import id_problem
-from gboh.notation.stored import ARMY, AUTHOR, SavedAuthor, Stored
-from gboh.notation.text import USUAL, reading_of
-from gboh.remedies import Way
-from gboh.reports.provenance import basis_of, corrections
-from gboh.rules.look import FREE, PLAIN, Look, farthest
-from gboh.rules.nation import Nation
-from gboh.web import keeping, live_forms, player_setup
-from gboh.web.exchange import Answer, Ask, File, Tab
-from gboh.web.keeping import Edit
-from gboh.web.wording import WORDING
+from gboh.armies import lists as core
+from gboh.armies.setup import Setup
+from gboh.documents.catalog import list_id
+from gboh.documents.fields import Boxes
+from gboh.documents.list_file import parse_nation
+from gboh.documents.list_ids import fresh_id, is_made, with_fresh_ids
+from gboh.documents.packs import id_problem
+from gboh.documents.stored import ARMY, AUTHOR, SavedAuthor, Stored
+from gboh.documents.text import USUAL, reading_of
+from gboh.errors import InputError, Way
+from gboh.rules.nation import FREE, PLAIN, Look, Nation, farthest
+from gboh.sheets.provenance import basis_of, corrections
+from gboh.web import player_setup
+from gboh.web.exchange import WORDING, Answer, Ask, File, Tab
+from gboh.web.store import keeping, live_forms
+from gboh.web.store.keeping import Edit
 
 Report = dict[str, list[str]]  # lines under their headings
 # The app has only the codecs that packing/pack_python.py names.

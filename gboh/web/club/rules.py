@@ -4,23 +4,23 @@ from collections.abc import Mapping, Sequence
 from functools import reduce
 from typing import Any, NamedTuple
 
-from gboh.core.setup import Setup
+from gboh.armies.setup import Setup
+from gboh.documents import toml_text
+from gboh.documents.fields import Fields, typed_value
+from gboh.documents.list_ids import name_in
+from gboh.documents.packs import Pack, parse_pack
+from gboh.documents.rules_file import read_rules, rules_data, rules_text
+from gboh.documents.stored import RULES
 from gboh.errors import InputError
-from gboh.notation import toml_text
-from gboh.notation.fields import Fields, typed_value
-from gboh.notation.list_ids import name_in
-from gboh.notation.packs import Pack, parse_pack
-from gboh.notation.rules_file import read_rules, rules_data, rules_text
-from gboh.notation.stored import RULES
-from gboh.reports.provenance import ROUT_NUMBERS, all_changes, weight_label
 from gboh.rules.counters import CAVALRY, TYPES, Category
 from gboh.rules.nation import Leaders, Nation, Troops
 from gboh.rules.ruleset import NON_ROMAN_LIMITS, PRICE_KINDS, ROMAN_LIMITS, RULES_1996, TOLERANCES, AuxPhase, Rules
-from gboh.web import live_forms, player_setup
-from gboh.web.exchange import Answer, Ask
-from gboh.web.keeping import Edit
-from gboh.web.live_forms import TEXT
-from gboh.web.wording import WORDING
+from gboh.sheets.provenance import ROUT_NUMBERS, all_changes, weight_label
+from gboh.web import player_setup
+from gboh.web.exchange import WORDING, Answer, Ask
+from gboh.web.store import live_forms
+from gboh.web.store.keeping import Edit
+from gboh.web.store.live_forms import TEXT
 
 _AUX = {
     AuxPhase.CAESAR: "Sides that play by Caesar",
@@ -29,7 +29,7 @@ _AUX = {
 }
 
 
-class Box(NamedTuple):
+class RuleInput(NamedTuple):
     path: tuple[str, ...]
     label: str
     usual: object = ""  # what holds while it is empty; a tick box has True or False
@@ -60,7 +60,7 @@ class Box(NamedTuple):
 class Section(NamedTuple):
     title: str
     about: str
-    boxes: Sequence[Box]
+    boxes: Sequence[RuleInput]
 
 
 def rules(ask: Ask) -> Answer:
@@ -109,14 +109,14 @@ def _absent(rules: Rules, nations: Sequence[Nation]) -> list[Nation]:
 def _sections(setup: Setup, nations: Sequence[Nation]) -> list[Section]:
     usual = RULES_1996
     general = [
-        Box(("name",), "Name of these rules"),
-        Box(("points",), "Points for every army", "each player's choice"),
-        Box(("boxes",), "Boxes of troops", usual.boxes),
-        Box(("rout", "max_bonus"), "Most bonus for underspending", usual.rout.steps[-1].adjust),
-        Box(("elite",), "Allow Elite Initiative", usual.elite),
+        RuleInput(("name",), "Name of these rules"),
+        RuleInput(("points",), "Points for every army", "each player's choice"),
+        RuleInput(("boxes",), "Boxes of troops", usual.boxes),
+        RuleInput(("rout", "max_bonus"), "Most bonus for underspending", usual.rout.steps[-1].adjust),
+        RuleInput(("elite",), "Allow Elite Initiative", usual.elite),
     ]
     limits = [
-        Box((*path, category), f"{category.label}: {what}", amounts[category])
+        RuleInput((*path, category), f"{category.label}: {what}", amounts[category])
         for path, what, amounts in (
             (("limits", "non_roman"), "non-Roman limit", NON_ROMAN_LIMITS),
             (("limits", "roman"), "Roman limit", ROMAN_LIMITS),
@@ -125,14 +125,15 @@ def _sections(setup: Setup, nations: Sequence[Nation]) -> list[Section]:
         for category in Category
     ]
     battle = [
-        Box(("battle", "deploy_from"), "Deploy from this many hexes", usual.battle.deploy_from),
-        Box(("battle", "deploy_to"), "Deploy up to this many hexes", usual.battle.deploy_to),
-        Box(("battle", "aux"), "Who has the Aux Phase", usual.battle.aux, _AUX),
-        Box(("battle", "push"), "Play the Push", usual.battle.push),
+        RuleInput(("battle", "deploy_from"), "Deploy from this many hexes", usual.battle.deploy_from),
+        RuleInput(("battle", "deploy_to"), "Deploy up to this many hexes", usual.battle.deploy_to),
+        RuleInput(("battle", "aux"), "Who has the Aux Phase", usual.battle.aux, _AUX),
+        RuleInput(("battle", "push"), "Play the Push", usual.battle.push),
     ]
     kinds = {CAVALRY: "Cavalry", **{category.value: category.label for category in Category}}
     weights = [
-        Box(("weights", *name.split(".")), weight_label(name), weight) for name, weight in setup.formula.weights.items()
+        RuleInput(("weights", *name.split(".")), weight_label(name), weight)
+        for name, weight in setup.formula.weights.items()
     ]
     return [
         Section("The game", "An empty box keeps the rule of 1996.", general),
@@ -150,16 +151,20 @@ def _sections(setup: Setup, nations: Sequence[Nation]) -> list[Section]:
             "The points of a counter or leader are added up, and then multiplied by each factor that fits.",
             weights,
         ),
-        Section("Limits", "", [*limits, Box(("house_splits",), "Lists keep their house splits", usual.house_splits)]),
-        Section("Rout", "", [Box(("rout", key), what, getattr(usual.rout, key)) for key, what in ROUT_NUMBERS.items()]),
+        Section(
+            "Limits", "", [*limits, RuleInput(("house_splits",), "Lists keep their house splits", usual.house_splits)]
+        ),
+        Section(
+            "Rout", "", [RuleInput(("rout", key), what, getattr(usual.rout, key)) for key, what in ROUT_NUMBERS.items()]
+        ),
         Section(
             "Nations allowed",
             "All are allowed until you tick one that is here.",
-            [Box(("nations", one.id), one.name, False) for one in nations],
+            [RuleInput(("nations", one.id), one.name, False) for one in nations],
         ),
         Section("The battle", "", battle),
     ]
 
 
-def _percentages(labels: Mapping[str, str]) -> list[Box]:
-    return [Box(("price_changes", kind), label, 0) for kind, label in labels.items()]
+def _percentages(labels: Mapping[str, str]) -> list[RuleInput]:
+    return [RuleInput(("price_changes", kind), label, 0) for kind, label in labels.items()]

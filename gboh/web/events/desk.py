@@ -1,31 +1,34 @@
-"""The organiser's page of one event: what it shows, and how a change is kept."""
+"""The organiser's page of one event: what it shows, and the change that each button makes."""
 
 import contextlib
-from dataclasses import replace
+import re
+from collections.abc import Callable
+from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
 
+from gboh.documents.fields import typed_value
+from gboh.documents.packs import code_of
+from gboh.documents.stored import EVENT, Loss
 from gboh.errors import InputError
-from gboh.event import hands, outdated, rounds, schedule
+from gboh.event import hands, outdated, players, rounds
 from gboh.event.messages import army_code, event_key, invitation_text, read_report
-from gboh.event.model import BIDS, Event
-from gboh.event.records import Records
-from gboh.event.results import in_words, routs, with_handicaps
+from gboh.event.model import BIDS, Event, Pairing, Round, named_numbers
+from gboh.event.pairing import has_next_round, is_over, plan, why_closed, why_not_due
+from gboh.event.records import EventChange, Records
 from gboh.event.sheets import played_by, standings_sheet, without_a_game
-from gboh.event.standings import standings
+from gboh.event.standings import in_words, routs, standings, with_handicaps
 from gboh.in_force.fingerprints import digest
-from gboh.notation.packs import code_of
-from gboh.notation.stored import EVENT, Loss
-from gboh.web import keeping, live_forms
 from gboh.web.army_links import address, army_in, pasted
-from gboh.web.events import buttons, copies, inbox, storage
-from gboh.web.events.buttons import version_of
+from gboh.web.events import inbox, storage
 from gboh.web.events.storage import StoredEvent
 from gboh.web.events.waiting import id_of, title
-from gboh.web.exchange import Answer, Ask, Browser, News, Tab, titled
-from gboh.web.keeping import Edit
-from gboh.web.wording import WORDING
+from gboh.web.exchange import WORDING, Answer, Ask, Browser, News, Tab, titled
+from gboh.web.store import keeping, live_forms
+from gboh.web.store.keeping import Edit
 from gboh.words import listed
+
+STALE = "Another tab has changed this meanwhile, so nothing was done. Look at it again."
 
 
 def desk(ask: Ask) -> Answer:
@@ -35,7 +38,7 @@ def desk(ask: Ask) -> Answer:
         return _act(ask, browser, one)
     if player := ask.params.get("army"):
         return _army_of(player, one.records, ask)
-    shown, name = _shown(one, ask), copies.titles(browser.stored)[one.id]
+    shown, name = _shown(one, ask), storage.titles(browser.stored)[one.id]
     answer = live_forms.shown(ask, "events/desk", name, one.address(), event_title=name, **shown)
     if browser.tab.waiting and not browser.refusals:  # An earlier release has left them in the tab.
         return replace(answer, writes=keeping.writes_for(Edit(one.inbox_entry()), browser)[0])
@@ -54,7 +57,7 @@ def _army_of(player: str, records: Records, ask: Ask) -> Answer:
 def _shown(one: StoredEvent, ask: Ask) -> dict[str, Any]:
     """What the page needs. It asks the rules of the event which buttons can succeed, and shows no others."""
     event, records = one.event, one.records
-    number, not_due, pending = len(event.rounds), schedule.why_not_due(event), hands.why_pending(event)
+    number, not_due, pending = len(event.rounds), why_not_due(event), hands.why_pending(event)
     of_round = number and {
         "remarks": [] if event.rounds[-1].is_complete else rounds.remarks(records, number),
         "handicaps_to_renew": outdated.handicaps_to_renew(event),
@@ -87,10 +90,10 @@ def _shown(one: StoredEvent, ask: Ask) -> dict[str, Any]:
         "cautions": [line for line in ask.news.said if isinstance(line, inbox.Caution)],
         "not_due": not_due and not_due.message(WORDING),
         "left_out": [*rounds.not_entered(event), *_still_waiting(one)],
-        "has_next_round": schedule.has_next_round(event),
-        "is_over": schedule.is_over(event),
-        "winners": [row.player.name for row in standings(event) if row.rank == 1] if schedule.is_over(event) else [],
-        "is_closed": bool(schedule.why_closed(event)),
+        "has_next_round": has_next_round(event),
+        "is_over": is_over(event),
+        "winners": [row.player.name for row in standings(event) if row.rank == 1] if is_over(event) else [],
+        "is_closed": bool(why_closed(event)),
         **(of_round or {}),
         **of_hands,
         **_invitation(one, ask),
@@ -132,7 +135,7 @@ def _act(ask: Ask, browser: Browser, one: StoredEvent) -> Answer:
     if action in ("receive", "enter", "dismiss"):
         after, said = inbox.act(one, ask)
     else:
-        change = buttons.change(one.records, ask)
+        change = _pressed(one.records, ask)
         after, said = one.changed(change.event, change.files), inbox.lines(change)
         said += _still_waiting(one) if action == "pair" else []
         after = inbox.renamed(after, ask.action[1], ask.params["name"]) if action == "rename" else after
@@ -173,3 +176,111 @@ def _invitation(one: StoredEvent, ask: Ask) -> dict[str, Any]:
     except InputError:
         return {"code": "", "link": ""}  # It is too large for a link, and the file will do.
     return {"code": code, "link": ask.link_to(code)}
+
+
+def version_of(part: Pairing | Round | None) -> str:
+    """A digest that a form sends back, so that it cannot replace what another tab has recorded since it was shown."""
+    return digest(part.as_data() if isinstance(part, Round) else part and asdict(part))
+
+
+def _pressed(records: Records, ask: Ask) -> EventChange:
+    (action, target), asked = ask.action, ask.params
+    one, other = asked.get("one", ""), asked.get("other", "")
+    _check_seen(records.event, ask)
+    changes: dict[str, Callable[[], EventChange]] = {
+        "name": lambda: players.rename_event(records, asked.get("name", "")),
+        "rounds": lambda: plan(records, _number(ask, "rounds", "The number of rounds", 0)),
+        "pair": lambda: rounds.pair(records),
+        "unpair": lambda: _unpair(records, ask),
+        "fix": lambda: rounds.fix(records, one, other),
+        "renew": lambda: rounds.fix(records, one, other),
+        "swap": lambda: rounds.swap(records, one, other),
+        "result": lambda: _result(records, ask),
+        "clear": lambda: _result(records, ask),
+        "rename": lambda: players.rename(records, target, asked.get("name", "")),
+        "drop": lambda: players.drop(records, target),
+        "undrop": lambda: players.undo_drop(records, target),
+        "sit-out": lambda: players.sit_out(records, target, _number(ask, "round", "The round", 0)),
+        "sit-in": lambda: players.sit_out(records, target, _number(ask, "round", "The round", 0), undo=True),
+        "apart": lambda: players.keep_apart(records, one, other),
+        "together": lambda: players.keep_apart(records, one, other, undo=True),
+        "deal": lambda: _deal(records, ask, 1),
+        "draft": lambda: _deal(records, ask, max(3, _number(ask, "hand", "The size of a hand"))),
+        "keep": lambda: hands.keep(records, target, [id_ for key, id_ in asked.items() if key.startswith("keep")]),
+        "unkeep": lambda: hands.undo_keep(records, target),
+        "auction": lambda: hands.auction(records, asked.get("nation", ""), _bids(ask)),
+        "give": lambda: _give(records, ask),
+        "ungive": lambda: hands.take_back(records, target),
+        "undeal": lambda: hands.take_all_back(records),
+    }
+    if action not in changes:
+        raise InputError("This page has no such button.", "Load it again.")
+    return changes[action]()
+
+
+def _check_seen(event: Event, ask: Ask) -> None:
+    """Refuse a button that would mean something else now than on the page that showed it."""
+    action, latest, passes = ask.action[0], event.rounds[-1] if event.rounds else None, str(event.passes_left)
+    if action in ("pair", "unpair", "fix", "renew", "swap") and ask.params.get("seen") != version_of(latest):
+        raise InputError(STALE)
+    if action in ("keep", "unkeep") and ask.params.get("passes", passes) != passes:
+        raise InputError(STALE)
+
+
+def _unpair(records: Records, ask: Ask) -> EventChange:
+    if any(pairing.result for round_ in records.event.rounds[-1:] for pairing in round_.pairings):
+        ask.need_browser().confirm("Its results go with it. Go on?")
+    return rounds.unpair(records, force=True)
+
+
+def _result(records: Records, ask: Ask) -> EventChange:
+    number = _number(ask, "round", "The round")
+    pairing = next(
+        (pairing for pairing in records.event.round(number).pairings if version_of(pairing) == ask.params.get("seen")),
+        None,
+    )
+    if pairing is None:
+        raise InputError(STALE)
+    if ask.action[0] == "clear":
+        return rounds.clear(records, pairing.players[0], number)
+    ending, typed = ask.params.get("ending", ""), [n for n in (0, 1) if ask.params.get(f"lost{n}", "").strip()]
+    losses = {pairing.players[n]: _number(ask, f"lost{n}", f"The losses of {pairing.players[n]}") for n in typed}
+    conceded = [name for n, name in enumerate(pairing.players) if ending in (f"concede {n}", "no-show")]
+    return rounds.record(records, losses, ending == "time", conceded, number)
+
+
+def _deal(records: Records, ask: Ask, each: int) -> EventChange:
+    if len(names := _lines(ask)) == 1 and "," in names[0]:
+        raise InputError("That is a deal for one player.", "Type each player on a line of his own.")
+    return hands.deal(records, names, each, _number(ask, "copies", "The number of copies"))
+
+
+def _give(records: Records, ask: Ask) -> EventChange:
+    """Correct the hand of the player whom the button names, or give one to a newcomer, whose name is typed."""
+    name = ask.action[1] or ask.params.get("name", "")
+    if not ask.action[1] and (hand := records.event.find_hand(name)):
+        raise InputError(f"{hand.player} has a nation already.", "Change it under ⋯ beside his name.")
+    return hands.give(records, name, ask.params.get("nation", ""), _number(ask, "bid", "The bid", 0))
+
+
+def _bids(ask: Ask) -> dict[str, int]:
+    bids = []
+    for line in _lines(ask):
+        bids.append(re.sub(r"(?<![\s:=,])[\s:=,]++(\d+)$", r"=\1", line))
+        if not re.search(r".=\d{1,9}$", bids[-1]) or re.search(r"\d\s*,", line):
+            raise InputError(f"'{line[:200]}' is not a name and a bid.", "Type one on each line, as in: Ann 60")
+    return named_numbers(bids, "BID")
+
+
+def _lines(ask: Ask) -> list[str]:
+    if lines := [line.strip() for line in ask.params.get("names", "").splitlines() if line.strip()]:
+        return lines
+    raise InputError("Name the players first, one on each line.")
+
+
+def _number(ask: Ask, key: str, what: str, if_empty: int | None = None) -> int:
+    text = ask.params.get(key, "")
+    number = typed_value(text) if text.strip() else if_empty
+    if not isinstance(number, int) or not 0 <= number < 10**9:
+        raise InputError("this needs a whole number of 0 or more.", place=what)
+    return number

@@ -3,21 +3,20 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from gboh.documents.kinds import Holds, codes_in, holds
+from gboh.documents.links import armies_in, is_shared
+from gboh.documents.stored import Waiting
 from gboh.engine.check import Verdict
-from gboh.errors import GbohError, InputError
+from gboh.errors import GbohError, InputError, Note
 from gboh.event import players
 from gboh.event.messages import read_report, report_code
 from gboh.event.model import a_name
-from gboh.event.records import Change, Records
+from gboh.event.records import EventChange, Records
 from gboh.event.reported import DifferenceError, Levels, record_report
-from gboh.notation.kinds import Holds, codes_in, holds
-from gboh.notation.links import armies_in, is_shared, text_of
-from gboh.notation.stored import Waiting
-from gboh.remedies import Note
+from gboh.spreadsheets.typed_roster import text_of
 from gboh.web.events.storage import StoredEvent
 from gboh.web.events.waiting import entering, faults_in, id_of, obstacle, title, why_illegal
-from gboh.web.exchange import Ask
-from gboh.web.wording import WORDING
+from gboh.web.exchange import WORDING, Ask
 from gboh.words import as_id
 
 MOST_AT_ONCE = 200
@@ -31,7 +30,7 @@ class Unused(Caution):
     """A line which says that something sent was of no use."""
 
 
-def lines(change: Change) -> list[str]:
+def lines(change: EventChange) -> list[str]:
     return [change.said, *cautions(change.warnings)]
 
 

@@ -2,28 +2,29 @@
 
 from dataclasses import replace
 
-from gboh.core.building import empty_army
-from gboh.core.setup import Setup
+from gboh.armies.building import empty_army
+from gboh.armies.setup import Setup
+from gboh.documents.codes import GAME_CODE
+from gboh.documents.links import as_query
+from gboh.documents.list_ids import name_in
+from gboh.documents.packs import Pack
+from gboh.documents.stored import GAME, SavedGame, new_id
 from gboh.errors import InputError
-from gboh.event.messages import Invitation, Report, fixture_code, parse_invitation, read_fixture, report_code
+from gboh.event.messages import Invitation, SentResult, fixture_code, parse_invitation, read_fixture, report_code
 from gboh.event.model import hand_of
 from gboh.event.records import rules_of_hand
 from gboh.event.reported import as_played
-from gboh.event.results import in_words
+from gboh.event.standings import in_words
 from gboh.in_force.fingerprints import is_same_list
-from gboh.notation.codes import GAME_CODE
-from gboh.notation.links import as_query
-from gboh.notation.list_ids import name_in
-from gboh.notation.packs import Pack
-from gboh.notation.stored import GAME, SavedGame, new_id
 from gboh.rules.nation import Nation
-from gboh.web import keeping, player_setup
+from gboh.web import player_setup
 from gboh.web.army_links import address
 from gboh.web.club.hub import described
 from gboh.web.exchange import Answer, Ask, Tab
-from gboh.web.keeping import Edit
-from gboh.web.new_game import started
-from gboh.web.under_way import ID, Match, in_the_bin, judged, started_as, under_way
+from gboh.web.play.game_pages import started
+from gboh.web.store import keeping
+from gboh.web.store.keeping import Edit
+from gboh.web.store.under_way import ID, Match, in_the_bin, judged, started_as, under_way
 
 MOST_TABLES = 100  # in one message
 
@@ -127,7 +128,9 @@ def result(ask: Ask) -> Answer:
         levels = {side.name: rout.with_handicap(side.handicap) for side in sides if (rout := side.armies[0].rout)}
         if len(levels) != len(sides):
             raise InputError("An army of this game has no Rout Level.", "Tell the organiser the losses instead.")
-        report = Report(fixture.event, fixture.round, {} if is_unplayed else losses, ending == "time", loser, levels)
+        report = SentResult(
+            fixture.event, fixture.round, {} if is_unplayed else losses, ending == "time", loser, levels
+        )
         message = f"{fixture.title}: {' v '.join(levels)}, {in_words(as_played(report))}.\n{report_code(report)}"
     state = {ID: game.id} | ({"ending": ending} if ending and not has_routed else {})
     html = ask.render("events/result", match=match, losses=losses, message=message, ending=ending)

@@ -4,26 +4,25 @@ import contextlib
 from dataclasses import replace
 from typing import NamedTuple
 
-from gboh.core import shipped
+from gboh.armies import shipped
+from gboh.documents.fields import Fields, typed_value
+from gboh.documents.rules_file import rules_text
+from gboh.documents.stored import EVENT, Stored, after, new_id
 from gboh.errors import GbohError, InputError
-from gboh.event import archive, starting
+from gboh.event import archive, records
 from gboh.event.event_file import LARGEST_SEED
 from gboh.event.model import MOST_ROUNDS, Event, System, a_name
-from gboh.notation.fields import Fields, typed_value
-from gboh.notation.rules_file import rules_text
-from gboh.notation.stored import EVENT, Stored, after, new_id
-from gboh.reports.provenance import rules_title
-from gboh.web import keeping
-from gboh.web.events import copies, storage
+from gboh.sheets.provenance import rules_title
+from gboh.web.events import storage
 from gboh.web.events.storage import StoredEvent
-from gboh.web.exchange import Answer, Ask, File, News
-from gboh.web.keeping import Edit
-from gboh.web.wording import WORDING
+from gboh.web.exchange import WORDING, Answer, Ask, File, News
+from gboh.web.store import keeping
+from gboh.web.store.keeping import Edit
 
 PATH = "/events"
 
 
-class Card(NamedTuple):
+class EventCard(NamedTuple):
     id: str
     title: str
     about: str
@@ -45,16 +44,16 @@ def events(ask: Ask) -> Answer:
     return Answer("Events", ask.render("events/listing", cards=_cards(browser.stored), **values), PATH)
 
 
-def _cards(stored: Stored) -> list[Card]:
-    cards, titles = list[Card](), copies.titles(stored)
+def _cards(stored: Stored) -> list[EventCard]:
+    cards, titles = list[EventCard](), storage.titles(stored)
     for id_ in EVENT.ids(stored):
         try:
             one = storage.read(id_, stored)
             event, results = one.event, sum(bool(pairing.result) for pairing in one.event.pairings())
             about = f"Players: {len(event.players)} · Rounds: {len(event.rounds)} · Results: {results}"
-            cards.append(Card(id_, titles[id_], about, copies.difference(one, stored)))
+            cards.append(EventCard(id_, titles[id_], about, storage.difference(one, stored)))
         except GbohError as error:
-            cards.append(Card(id_, "An event that cannot be opened", error.message(WORDING), opens=False))
+            cards.append(EventCard(id_, "An event that cannot be opened", error.message(WORDING), opens=False))
     return sorted(cards, key=lambda card: card.title.casefold())
 
 
@@ -66,7 +65,7 @@ def opening(file: File, ask: Ask) -> Answer:
         with contextlib.suppress(GbohError):  # A damaged one is what he may want to replace.
             if (here := storage.read(id_, stored)).as_archive() == new.as_archive():
                 return Answer(address=here.address(), onward=True, news=News(["This event is here already."]))
-    title = copies.titles(after(stored, new.state_entry()))[new.id]
+    title = storage.titles(after(stored, new.state_entry()))[new.id]
     said = [f"Opened {title}." + " Your other copy stays as it is." * (title != new.event.name)]
     return _added(replace(new, copied=storage.stamp(new.event)), said, ask)
 
@@ -77,14 +76,14 @@ def _start(ask: Ask) -> Answer:
     event = Event(
         name=a_name(ask.params.get("name", "")),
         system=form.choice("system", System),
-        seed=starting.a_seed(form.optional_number("seed", 0, LARGEST_SEED)),
+        seed=records.a_seed(form.optional_number("seed", 0, LARGEST_SEED)),
         planned_rounds=form.optional_number("rounds", 1, MOST_ROUNDS) or 0,
         handicap="handicap" in ask.params,
     )
     format_ = shipped.formats().get(ask.params.get("format", ""))
     setup = replace(ask.setup, rules=format_.rules) if format_ else ask.setup
     nations, unreadable = setup.nations()
-    event, files, _, left_out = starting.start(event, nations, setup, rules_text(setup.rules))
+    event, files, _, left_out = records.start(event, nations, setup, rules_text(setup.rules))
     typos = (note._replace(place="") for note in setup.typos(nations))
     said = [note.message(WORDING) for note in (*unreadable, *typos, *left_out)]
     return _added(StoredEvent(new_id(), {}).changed(event, files), said, ask)

@@ -4,23 +4,22 @@ from typing import NamedTuple
 
 from gboh.errors import InputError
 from gboh.event.messages import fixture_code
-from gboh.event.results import with_handicaps
-from gboh.event.round_links import fixture_at, in_parts
-from gboh.event.sheets import round_sheet, standings_sheet, table_sheets
+from gboh.event.sheets import fixture_at, in_parts, round_sheet, standings_sheet, table_sheets
+from gboh.event.standings import with_handicaps
 from gboh.web.events import storage
 from gboh.web.events.storage import StoredEvent
-from gboh.web.exchange import Answer, Ask, document_answer
+from gboh.web.exchange import Answer, Ask, sheet_answer
 
 
 def standings(ask: Ask) -> Answer:
     one = storage.asked_for(ask)
-    return document_answer(ask, standings_sheet(one.records), {"id": one.id}, "events/sheet", back=one.address())
+    return sheet_answer(ask, standings_sheet(one.records), {"id": one.id}, "events/sheet", back=one.address())
 
 
 def round_(ask: Ask) -> Answer:
     one, number = _round(ask)
     state = {"id": one.id, "round": str(number)}
-    return document_answer(ask, round_sheet(one.records, number), state, "events/sheet", back=one.address())
+    return sheet_answer(ask, round_sheet(one.records, number), state, "events/sheet", back=one.address())
 
 
 def sheets(ask: Ask) -> Answer:

@@ -1,28 +1,38 @@
-"""An event in the browser's storage: the files of a folder, less those that gboh can write again.
+"""An event in the browser's storage, and telling apart two that have one name.
 
 event.toml has an entry of its own, since it changes with every result. The other files are only ever added to.
 """
 
 import base64
+import contextlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import chain
+from string import ascii_uppercase
 from urllib.parse import urlencode
 
-from gboh.core import shipped
-from gboh.errors import InputError
+from gboh.armies import shipped
+from gboh.documents.fields import parse_toml
+from gboh.documents.stored import EVENT, EVENT_FILES, INBOX, Inbox, SavedEvent, SavedEventFiles, Stored, Waiting, Writes
+from gboh.documents.text import decode
+from gboh.errors import GbohError, InputError
 from gboh.event import archive, hands
-from gboh.event.event_file import event_text
-from gboh.event.model import Event
+from gboh.event.event_file import FORMAT, KEYS, event_text
+from gboh.event.model import Event, a_bid
 from gboh.event.records import PLAYERS, STATE, Records
+from gboh.event.rounds import heading
+from gboh.event.standings import in_words
 from gboh.in_force.fingerprints import digest
-from gboh.notation.stored import EVENT, EVENT_FILES, INBOX, Inbox, SavedEvent, SavedEventFiles, Stored, Waiting, Writes
-from gboh.notation.text import decode
-from gboh.web.events.waiting import Card, card
+from gboh.rules.rout import Rout
+from gboh.web.events import storage
+from gboh.web.events.waiting import InboxCard, card
 from gboh.web.exchange import Ask, File, titled
+from gboh.words import counted
 
 MOST_STORED_BYTES = 1_500_000  # of an event's files, packed
 NAME = "The event"
+MOST_SHOWN = 2  # of the ways in which a copy differs
 
 
 @dataclass(frozen=True)
@@ -41,7 +51,7 @@ class StoredEvent:
         return self.records.event
 
     @property
-    def cards(self) -> list[Card]:
+    def cards(self) -> list[InboxCard]:
         return [card(self.records, one) for one in self.waiting]
 
     @property
@@ -113,3 +123,54 @@ def _unpacked(packed: str) -> Mapping[str, bytes]:
         return archive.unpacked(base64.b64decode(packed), NAME)
     except ValueError:
         raise InputError("This event is damaged.", "Open the last copy that you saved.") from None
+
+
+def titles(stored: Stored) -> dict[str, str]:
+    """Each event's name by its id, with a letter if another has the same name."""
+    names, found = _names(stored), {}
+    for id_, name in names.items():
+        namesakes = [other for other in names if names[other] == name]
+        letter = ascii_uppercase[namesakes.index(id_) % len(ascii_uppercase)]
+        found[id_] = f"{name} ({letter})" if namesakes[1:] else name
+    return found
+
+
+def difference(one: StoredEvent, stored: Stored) -> str:
+    """What only this event has among those of its name, or else what it lacks; or ''."""
+    copies = dict[str, list[str]]()
+    for id_ in (id_ for id_, name in _names(stored).items() if name == one.event.name):
+        with contextlib.suppress(GbohError):  # A damaged copy says so on its own card.
+            copies[id_] = _facts(storage.read(id_, stored))
+    own, others = copies.pop(one.id, []), dict.fromkeys(chain(*copies.values()))
+    if not copies:
+        return ""
+    only_here = [fact for fact in own if fact not in others]
+    facts = only_here or [fact for fact in others if fact not in own]
+    more = [f"And {len(facts) - MOST_SHOWN} more."] if facts[MOST_SHOWN:] else []
+    return " ".join(["Only here:" if only_here else "Not here:", *facts[:MOST_SHOWN], *more]) if facts else ""
+
+
+def _facts(one: StoredEvent) -> list[str]:
+    """An event in sentences, with its latest round first."""
+    event, named, facts = one.event, one.records.named, list[str]()
+    for number, round_ in reversed(list(enumerate(event.rounds, 1))):
+        facts += [f"{heading(number, pairing)}: {in_words(pairing)}." for pairing in round_.pairings]
+    for player in event.players:
+        routs_at = Rout(player.points, player.ratio).routs_at
+        facts.append(f"{player.name} has entered {named([player.nation])}, routing at {routs_at}.")
+        facts += [f"{player.name} has dropped out."] * player.dropped
+        facts += [f"{player.name} sits out round {number}." for number in player.sits_out]
+    facts += [f"{hand.player} holds {named(hand.nations)} for {a_bid(hand.bid)}." for hand in event.hands]
+    facts += [f"{first} and {second} are kept apart." for first, second in event.apart]
+    return facts + [f"It has {counted(event.planned_rounds, 'round')} in all."] * bool(event.planned_rounds)
+
+
+def _names(stored: Stored) -> dict[str, str]:
+    return {id_: _name_in(saved.text) for id_ in EVENT.ids(stored) if (saved := EVENT.read(stored, id_))}
+
+
+@lru_cache(maxsize=64)  # Each click in one event reads the names of all.
+def _name_in(text: str) -> str:
+    with contextlib.suppress(GbohError):
+        return parse_toml(text, "", KEYS, FORMAT).text("name")
+    return ""

@@ -5,20 +5,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from gboh.documents.stored import Waiting
 from gboh.engine.check import Verdict
 from gboh.errors import GbohError
 from gboh.event import players
 from gboh.event.model import Event
 from gboh.event.outdated import revalued_byes
-from gboh.event.records import Change, Records
+from gboh.event.pairing import why_closed
+from gboh.event.records import EventChange, Records
 from gboh.event.reported import DifferenceError, Levels, record_report
-from gboh.event.schedule import why_closed
 from gboh.in_force.fingerprints import digest
 from gboh.in_force.terms import terms_of
-from gboh.notation.stored import Waiting
-from gboh.reports.provenance import judged_by
 from gboh.rules.army import Army
-from gboh.web.wording import WORDING
+from gboh.sheets.provenance import judged_by
+from gboh.web.exchange import WORDING
 from gboh.words import as_id, did_you_mean
 
 
@@ -30,7 +30,7 @@ class Owner(NamedTuple):
     button: str  # that would enter it as his
 
 
-class Card(NamedTuple):
+class InboxCard(NamedTuple):
     id: str
     title: str
     problem: str
@@ -53,12 +53,12 @@ def title(records: Records, one: Waiting) -> str:
     return one.player or one.source or "A result"
 
 
-def card(records: Records, one: Waiting) -> Card:
-    blank = Card(id_of(one), title(records, one), "", one.player)
+def card(records: Records, one: Waiting) -> InboxCard:
+    blank = InboxCard(id_of(one), title(records, one), "", one.player)
     return _result_card(records, one, blank) if one.is_result else _army_card(records, one, blank)
 
 
-def entering(records: Records, army: Army, one: Waiting) -> Change:
+def entering(records: Records, army: Army, one: Waiting) -> EventChange:
     """Enter an army in any way that the organiser may allow. A player who has no hand gets its nation."""
     return players.enter(records, army, one.source, one.player, replacing=True, late=True)
 
@@ -92,7 +92,7 @@ def _judged_by(records: Records, verdict: Verdict) -> str:
     return judged_by(terms_of(verdict.army, records.rules))
 
 
-def _result_card(records: Records, one: Waiting, blank: Card) -> Card:
+def _result_card(records: Records, one: Waiting, blank: InboxCard) -> InboxCard:
     try:
         change = record_report(records, one.text)
     except GbohError as error:
@@ -110,7 +110,7 @@ def _owners(event: Event, name: str) -> list[Owner]:
     return known if holders else [*known, Owner(name, True, obstacle(event, name)[1])]
 
 
-def _army_card(records: Records, one: Waiting, blank: Card) -> Card:
+def _army_card(records: Records, one: Waiting, blank: InboxCard) -> InboxCard:
     event = records.event
     if closed := why_closed(event):
         return blank._replace(problem=closed.message(WORDING))

@@ -1,0 +1,207 @@
+"""Starting an army, and buying the whole of it as a player wishes."""
+
+import contextlib
+import random
+from collections import Counter as Tally
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
+
+from gboh.armies import shipped
+from gboh.armies.checking import repaired
+from gboh.armies.owning import naming_the_battles
+from gboh.armies.setup import Setup
+from gboh.documents.fields import LONGEST_NAME
+from gboh.engine.build import complete, last_longest
+from gboh.engine.check import Verdict, check
+from gboh.engine.fit import too_large
+from gboh.engine.frontier import nearest_at
+from gboh.engine.names import counted_names, find_all, find_counter, names_of
+from gboh.engine.optimise import Objective, optimise
+from gboh.engine.repair import best_repair
+from gboh.engine.steps import with_elite
+from gboh.engine.wishes import Wishes
+from gboh.errors import ImpossibleError, InputError, Note, SearchLimitError
+from gboh.in_force.terms import Terms
+from gboh.rules.army import Army
+from gboh.rules.counters import TROOPS, Category, Elite
+from gboh.rules.findings import Code
+from gboh.rules.formations import Officers
+from gboh.rules.nation import Nation
+from gboh.rules.rout import level_text
+from gboh.rules.ruleset import RULES_1996
+from gboh.search.clock import Clock
+from gboh.words import listed, one_line, pick, slug
+
+ADAPTED = "This starting army is adapted, since it does not fit this game or your collection as it stands."
+
+
+@dataclass(frozen=True)
+class Request:
+    """A player's wishes, with names as he types them."""
+
+    seed: int | None = None
+    include: Sequence[str] = ()  # such as "4 companion"
+    exclude: Sequence[str] = ()
+    commander: str | None = None
+    elite: Elite | None = None
+    maximize: Objective | None = None
+    ratio: int | None = None
+    officers: Officers = Officers.NEEDED  # or as many of them as his other wishes allow
+    lasts_longest: bool = False  # It has the ratio at which it routs latest, whichever he has wished for.
+
+
+class Optimum(NamedTuple):
+    goal: Objective
+    value: str
+    stopped: str  # why it is not proven, if it is not
+
+
+class Built(NamedTuple):
+    verdict: Verdict
+    seed: int | None = None  # for an army bought at random
+    optimum: Optimum | None = None
+
+
+def empty_army(
+    nation: Nation, name: str = "", player: str = "", doctrine: bool = False, points: int | None = None
+) -> Army:
+    if max(len(name), len(player)) > LONGEST_NAME:
+        raise InputError(f"A name may have {LONGEST_NAME} characters at most.")
+    return Army(nation, name=one_line(name), player=one_line(player), doctrine=doctrine, points=points)
+
+
+def emptied(army: Army) -> Army:
+    """The army with nothing bought. It is no longer the starting army whose name it may have."""
+    return replace(army.emptied(), name=army.name if has_own_name(army) else "")
+
+
+def has_own_name(army: Army) -> bool:
+    """Whether the player has named it, and not a starting army."""
+    return army.name not in ("", *(one.army.name for one in shipped.starting_armies(army.nation).values()))
+
+
+def start(army: Army, setup: Setup, clock: Clock) -> Verdict:
+    """The verdict on an army that is yet to be bought, if the rules allow its nation and it has the troops."""
+    verdict = check(army, setup.rules)
+    for finding in verdict.errors:
+        if finding.code is Code.NATION_NOT_ALLOWED:
+            raise ImpossibleError(*finding.note)
+    if note := too_large(verdict.terms, clock):
+        raise ImpossibleError(*note)
+    return verdict
+
+
+def build(army: Army, request: Request, setup: Setup, clock: Clock) -> Built:
+    """A legal army that keeps all of this one: the best by some measure if that is asked for, and else a good one."""
+    army, wishes = wishes_of(army.afresh(), request, setup)
+    with naming_the_battles(army, wishes, setup):
+        return _built(army, request, wishes, setup, clock)
+
+
+def _built(army: Army, request: Request, wishes: Wishes, setup: Setup, clock: Clock) -> Built:
+    if (goal := request.maximize) is None:
+        seed = random.randrange(1_000_000) if request.seed is None else request.seed
+        buy = last_longest if request.lasts_longest else partial(complete, ratio=request.ratio)
+        done = buy(army, setup.rules, seed=seed, wishes=wishes, clock=clock, officers=request.officers)
+        return Built(check(done, setup.rules), seed)
+    best = optimise(army, goal, setup.rules, ratio=request.ratio, wishes=wishes, clock=clock, officers=request.officers)
+    value = level_text(best.score) if goal is Objective.ROUT_LEVEL else str(best.score)
+    return Built(check(best.army, setup.rules), optimum=Optimum(goal, value, best.stopped))
+
+
+def start_from(army: Army, typed: str, setup: Setup, clock: Clock) -> tuple[Army, list[Note]]:
+    """The starting army of that name, or the nearest legal one, with this army's size, Doctrine and names."""
+    if not (choice := shipped.starting_armies(army.nation)):
+        raise InputError(f"{army.nation.name} has no starting armies.")
+    names = {id_: [one.army.name] for id_, one in choice.items()}
+    typed = next((id_ for id_, one in choice.items() if slug(typed) in one.aliases), typed)
+    model = choice[pick(typed, names, "starting army", f"{army.nation.name} has {listed(choice)}.")].army
+    terms, usual, owned = setup.terms(army), Terms(army.nation), setup.owned(army.nation)
+    army = replace(army, name=army.name if has_own_name(army) else model.name, elite={}, saved=None)
+    for category in Category:
+        share = (terms.limits[category], usual.limits[category] or 1) if category in TROOPS else (1, 1)
+        counts = _scaled(Tally(model.known(category)), *share)
+        army = army.with_ids(category, (id_ for id_, n in counts.items() for _ in range(min(n, owned.get(id_, n)))))
+    if not (verdict := check(army, setup.rules, clock)).legal:
+        repair = best_repair(repaired(army, verdict, setup, clock), verdict, owned, clock)
+        verdict = check(repair.after, setup.rules, clock)
+    if Tally(verdict.army.all_ids) == Tally(model.all_ids):
+        return verdict.army, []
+    army = _as_thrifty_as(model, verdict, setup, clock)
+    is_another = army.commander != model.commander and not has_own_name(army)
+    return check(replace(army, name="" if is_another else army.name), setup.rules, clock).army, [Note(ADAPTED)]
+
+
+def _as_thrifty_as(model: Army, verdict: Verdict, setup: Setup, clock: Clock) -> Army:
+    """An adapted army with the nearest troops that underspend as far as its model does, or else not at all."""
+    army, terms, usual = verdict.army, verdict.terms, setup.rules.rout.ratio
+    meant, now = check(model).rout, verdict.rout
+    bonus = max(0, meant.ratio - RULES_1996.rout.ratio) if meant else 0
+    with contextlib.suppress(SearchLimitError):
+        for ratio in dict.fromkeys((usual + bonus, usual)):
+            if now and now.ratio == ratio:
+                break
+            if found := nearest_at(ratio, army, terms, setup.owned(army.nation), clock):
+                return found
+    return army
+
+
+def _scaled(counts: Tally[str], part: int, whole: int) -> Tally[str]:
+    """The counts times a fraction. What one kind's rounding leaves over goes to the next, so the total is true."""
+    scaled, so_far = Tally[str](), 0
+    for id_, count in counts.items():
+        so_far += count
+        scaled[id_] = (2 * so_far * part + whole) // (2 * whole) - scaled.total()
+    return scaled
+
+
+def wishes_of(army: Army, request: Request, setup: Setup) -> tuple[Army, Wishes]:
+    nation, terms = army.nation, setup.terms(army)
+    include: Tally[str] = Tally()
+    for count, name in counted_names(request.include):
+        include[find_counter(name, nation)] += count
+    if request.commander:
+        commanders = [leader.id for leader in terms.pool.commanders]
+        hint = f"{nation.name} has {', '.join(commanders)}."
+        include[pick(request.commander, names_of(nation, commanders), "Overall Commander", hint)] = 1
+    if request.elite:
+        army = _with_elite_commander(army, terms, list(include), request.elite)
+    exclude = frozenset(id_ for name in request.exclude for id_ in find_all(name, nation))
+    for id_ in sorted(exclude & {*include, *army.all_ids}):
+        where = "is asked for" if id_ in include else "is in the army, which keeps all that it has,"
+        raise ImpossibleError(f"{nation.name_of(id_)} {where} and is also left out.", "Choose one or the other.")
+    return army, Wishes(include, exclude, setup.owned(nation))
+
+
+def _with_elite_commander(army: Army, terms: Terms, wanted: Sequence[str], level: Elite) -> Army:
+    """The army with an elite commander: the one that it has or the player wants, or else the first able."""
+    commanders = {leader.id: leader for leader in terms.pool.commanders}
+    chosen = [id_ for id_ in (*army.leaders, *wanted) if id_ in commanders]
+    able = [id_ for id_, leader in commanders.items() if leader.elite]
+    if not chosen and not able:
+        raise ImpossibleError(f"No commander of {army.nation.name} can have Elite Initiative.")
+    id_ = (chosen or able)[0]
+    led = army if id_ in army.leaders else replace(army, leaders=(id_, *army.leaders))
+    return with_elite(led, terms, id_, level)
+
+
+def better_against(army: Army, enemy: Verdict, request: Request, setup: Setup, clock: Clock) -> Army | None:
+    """The best army found, bought from scratch. There is none if this one grants the wishes, and is no worse."""
+    from gboh.engine.against import Against  # Few need it, and gboh starts sooner without.
+
+    start, wishes = wishes_of(emptied(replace(army, saved=None)), request, setup)
+    against = Against(setup.terms(army), enemy.army, enemy.terms, clock)
+    best, now = against.best(start, wishes, request.ratio, request.officers), check(army, setup.rules)
+    if now.legal and _grants(now, start, wishes, request.ratio) and against.merit(army) >= against.merit(best):
+        return None
+    return check(best, setup.rules).army
+
+
+def _grants(verdict: Verdict, start: Army, wishes: Wishes, ratio: int | None) -> bool:
+    return (
+        wishes.bounds(start).allow(Tally(verdict.army.all_ids))
+        and start.elite.items() <= verdict.army.elite.items()
+        and ratio in (None, verdict.rout and verdict.rout.ratio)
+    )

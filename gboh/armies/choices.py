@@ -1,0 +1,270 @@
+"""What a player can buy next, category by category and row by row, and where he stands in the cycle."""
+
+from collections import Counter as Tally
+from collections import OrderedDict
+from dataclasses import dataclass, replace
+from functools import cached_property
+from threading import Lock
+from typing import Literal, NamedTuple
+
+from gboh.armies.setup import Setup
+from gboh.engine import steps
+from gboh.engine.check import MAY_MEND, Status, Verdict, check
+from gboh.engine.lookahead import Outlook, outlook
+from gboh.errors import Note, Wording
+from gboh.in_force.terms import Terms
+from gboh.rules.army import Army
+from gboh.rules.buying import Buyer, Purchase
+from gboh.rules.counters import Category, Elite, Leader, Piece, flagged, group_or_role
+from gboh.rules.cycle import Cycle, Substitution
+from gboh.rules.findings import Code
+from gboh.search.clock import Clock
+
+MOST_REMEMBERED = 256
+
+
+@dataclass(frozen=True)
+class Choices:
+    verdict: Verdict
+    category: Category
+    outlook: Outlook
+    setup: Setup
+    any_order: bool
+
+    @property
+    def status(self) -> Status:
+        """Whether this category alone is legal, or can become so within the collection."""
+        errors = {finding.code for finding in self.verdict.errors if finding.category is self.category}
+        if errors - MAY_MEND:
+            return Status.ILLEGAL
+        if self.outlook.finished:
+            return Status.LEGAL
+        return Status.ILLEGAL if self.outlook.lacks is None else Status.UNFINISHED
+
+    def why_no_finish(self, spent: int, is_ahead: bool = False) -> str:
+        """Why picks that cost so much are a dead end. They are the army's own, or those of one purchase ahead."""
+        band = self.verdict.terms.bands[self.category]
+        if self.category is Category.LEADERS:
+            return f"at {spent:,} spent, no staff with {'him' if is_ahead else 'these'} ends legally at {band}"
+        if spent >= band.limit:
+            how = "it takes you to" if is_ahead else "you are at"
+            if spent > band.high:
+                return f"{how} {spent:,}, and the most is {band.high:,}"
+            return f"{how} {spent:,}, where buying ends, but no order of these picks is legal"
+        left = f"{band.limit - spent:,} points left{' after it' if is_ahead else ''}"
+        return f"the {left} cannot both fill the cycle's other slots and end at {band}"
+
+    def why_stuck(self, wording: Wording) -> list[str]:
+        """Why the category cannot become legal. It says nothing of buying more, since no purchase helps."""
+        errors = [f for f in self.verdict.errors if f.category is self.category and f.code not in MAY_MEND]
+        reasons = [Note(finding.problem, finding.remedy).message(wording) for finding in errors]
+        if errors and all(finding.code is Code.DEAD_END for finding in errors):
+            reasons = [f"{self.why_no_finish(self.verdict.spent[self.category])}."]
+        if reasons:
+            return [text[0].upper() + text[1:] for text in reasons]
+        if self.setup.collection:
+            return ["Your collection has too few counters to finish this."]
+        return ["No legal finish is left in this order of purchase."]
+
+    @cached_property
+    def rows(self) -> list["Row"]:
+        """A row for each counter, in the list's order so that they stay put."""
+        terms = self.verdict.terms
+        return [Row(terms.pieces[piece.id], self) for piece in terms.nation.section(self.category).counters]
+
+    @property
+    def offered(self) -> list["Row"]:
+        """The rows that may be bought next, dead ends too."""
+        return [row for row in self.rows if row.piece.id in self.outlook.buy or row.is_dead_end]
+
+
+@dataclass(frozen=True)
+class Row:
+    piece: Piece
+    _of: Choices
+
+    @property
+    def name(self) -> str:
+        return flagged(self.piece)
+
+    @property
+    def group(self) -> str:
+        return group_or_role(self.piece)
+
+    @cached_property
+    def have(self) -> int:
+        return self._of.verdict.army.ids(self._of.category).count(self.piece.id)
+
+    @property
+    def price(self) -> int:
+        """The price of one, which for a leader includes the Elite Initiative that he has."""
+        level = self._of.verdict.army.elite.get(self.piece.id, Elite.NONE)
+        return self.piece.price(level) if isinstance(self.piece, Leader) else self.piece.cost
+
+    @property
+    def stock(self) -> int:
+        army = self._of.verdict.army
+        return steps.stock(army, self._of.verdict.terms, self.piece.id, self._of.setup.owned(army.nation))
+
+    @property
+    def is_unowned(self) -> bool:
+        """Whether the collection has none of it."""
+        return self._of.setup.owned(self._of.verdict.army.nation).get(self.piece.id) == 0
+
+    @property
+    def is_dead_end(self) -> bool:
+        return self.piece.id in self._of.outlook.dead_ends
+
+    @cached_property
+    def refused(self) -> str:
+        """Why this counter cannot be bought, or '' if it can."""
+        of, army = self._of, self._of.verdict.army
+        if self.piece.id in of.outlook.buy:
+            return ""
+        return steps.refusal(army, of.verdict.terms, self.piece.id, of.setup.owned(army.nation), of.any_order)
+
+    @property
+    def why_dead_end(self) -> str:
+        """How this purchase would spoil a category that can still become legal, or '' if it would not."""
+        of = self._of
+        if not self.is_dead_end or of.outlook.lacks is None:
+            return ""
+        return of.why_no_finish(of.verdict.spent[of.category] + self.piece.cost, is_ahead=True)
+
+
+def choices(army: Army, verdict: Verdict, category: Category, setup: Setup, clock: Clock, any_order: bool) -> Choices:
+    """The choices after the army's purchases, whose order counts unless `any_order` is on or it is illegal."""
+    view = outlook(army, verdict.terms, category, setup.owned(army.nation), clock, any_order)
+    return Choices(verdict, category, view, setup, any_order)
+
+
+class _LookAhead(NamedTuple):
+    terms: Terms
+    category: Category
+    ids: tuple[str, ...]
+    elite: tuple[tuple[str, Elite], ...]
+    owned: tuple[tuple[str, int], ...]
+
+
+class FreePicks:
+    """Answers a player who picks in any order. Its owner keeps it from one pick to the next.
+
+    It remembers its latest outlooks: a pick changes one category, so the other two need no new search.
+    """
+
+    def __init__(self) -> None:
+        self._remembered, self._lock = OrderedDict[_LookAhead, Outlook](), Lock()  # The latest is last.
+
+    def answer(self, army: Army, setup: Setup, seconds: float, hasty: bool = False) -> tuple[Verdict, list[Choices]]:
+        """The verdict and each category's choices. A `hasty` answer may leave dead ends unsettled until the next."""
+        terms, owned = setup.terms(army), tuple(setup.owned(army.nation).items())
+        views = {}
+        for category in Category:
+            elite = tuple(army.elite.items()) if category is Category.LEADERS else ()
+            question = _LookAhead(terms, category, tuple(sorted(army.known(category))), elite, owned)
+            views[category] = self._outlook(question, Clock(seconds), hasty)
+        finishable = [category for category, view in views.items() if view.lacks is not None]
+        verdict = check(army, setup.rules, Clock(seconds), finishable)
+        return verdict, [Choices(verdict, category, view, setup, any_order=True) for category, view in views.items()]
+
+    def _outlook(self, question: _LookAhead, clock: Clock, hasty: bool) -> Outlook:
+        terms, category, ids, elite, owned = question
+        known = view = self._remembered.get(question)
+        if view is None or (view.unsettled and not hasty):
+            army = Army(terms.nation, elite=dict(elite), doctrine=terms.doctrine, points=terms.points)
+            view = outlook(
+                army.with_ids(category, ids), terms, category, dict(owned), clock, any_order=True, hasty=hasty
+            )
+            # So that the page does not flicker, the way to finish stays as it was first given, and so do dead ends.
+            view = replace(view, lacks=known.lacks) if known else self._with_last_dead_ends(view, category)
+        with self._lock:
+            self._remembered[question] = view
+            self._remembered.move_to_end(question)
+            if len(self._remembered) > MOST_REMEMBERED:
+                self._remembered.popitem(last=False)
+        return view
+
+    def _with_last_dead_ends(self, view: Outlook, category: Category) -> Outlook:
+        with self._lock:
+            alike = (old for asked, old in reversed(self._remembered.items()) if asked.category is category)
+            last = next(alike, None) if view.unsettled else None
+        dead_ends = tuple(id_ for id_ in view.unsettled if last and id_ in last.dead_ends)
+        safe = tuple(id_ for id_ in view.buy if id_ not in dead_ends)
+        return replace(view, buy=safe, dead_ends=view.dead_ends + dead_ends)
+
+
+class Slot(NamedTuple):
+    group: str
+    state: Literal["filled", "skipped", "next", "open"]
+
+
+class GoAround(NamedTuple):
+    number: int
+    slots: list[Slot]
+
+    @property
+    def place(self) -> int:
+        """The index of the slot that is next."""
+        return [slot.state for slot in self.slots].index("next")
+
+    @property
+    def due(self) -> str:
+        return self.slots[self.place].group
+
+
+def go_around(choices: Choices) -> GoAround | None:
+    """The go-around that is under way, while there is more to buy by a cycle."""
+    if choices.category is Category.LEADERS or choices.status is not Status.UNFINISHED:
+        return None
+    cycle, buyer = choices.verdict.terms.markets[choices.category].cycle, choices.outlook.buyer
+    if not cycle.runs:
+        return None
+    return in_order(buyer) if buyer else _of_free_picks(choices, cycle)
+
+
+def in_order(buyer: Buyer) -> GoAround:
+    """The next slot is the first that may not be skipped. If all may be, it is the one that is due."""
+    groups = buyer.market.cycle.slots
+    reading = next((one for one in buyer.due() if buyer.affordable(groups[one.position.slot])), buyer.readings[0])
+    steps = [step for step in reading.steps() if step.go_around == reading.go_around]
+    slots = [
+        Slot(step.slot_group, "filled") if isinstance(step, Purchase) else Slot(step.group, "skipped") for step in steps
+    ]
+    due, *later = groups[len(slots) :]
+    return GoAround(reading.go_around, [*slots, Slot(due, "next"), *(Slot(group, "open") for group in later)])
+
+
+def _of_free_picks(choices: Choices, cycle: Cycle) -> GoAround | None:
+    """The first go-around with a slot to fill. He may pick in any order, so later slots can be filled already."""
+    verdict, offers = choices.verdict, choices.verdict.terms.markets[choices.category].offers
+    if buyer := verdict.buyers.get(choices.category):
+        bought = Tally(step.slot_group for step in buyer.steps() if isinstance(step, Purchase))
+    else:
+        bought = Tally(offers[id_].group for id_ in verdict.army.known(choices.category))
+    on_offer = {offers[id_].group for id_ in choices.outlook.buy} & set(cycle.slots)
+    if not on_offer:
+        return None
+    number, filled = 1, _fill(cycle, bought)
+    while all(filled[n] for n, group in enumerate(cycle.slots) if group in on_offer):
+        number, filled = number + 1, _fill(cycle, bought)
+    slots: list[Slot] = []
+    for group, is_filled in zip(cycle.slots, filled, strict=True):
+        if is_filled:
+            slots.append(Slot(group, "filled"))
+        elif group not in on_offer:
+            slots.append(Slot(group, "skipped"))
+        else:
+            slots.append(Slot(group, "open" if any(slot.state == "next" for slot in slots) else "next"))
+    return GoAround(number, slots)
+
+
+def _fill(cycle: Cycle, bought: Tally[str]) -> list[bool]:
+    """Take one go-around's counters out of those bought, and say which slots have one. Stand-ins take what is left."""
+    filled = [False] * len(cycle.slots)
+    own = (Substitution(group, group, len(filled)) for group in dict.fromkeys(cycle.slots))
+    for buy, instead_of, up_to in (*own, *cycle.substitutions):
+        empty = [n for n, group in enumerate(cycle.slots) if group == instead_of and not filled[n]]
+        for n in empty[: min(up_to, bought[buy])]:
+            filled[n] = True
+            bought[buy] -= 1
+    return filled

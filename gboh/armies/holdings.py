@@ -1,0 +1,143 @@
+"""Which counters a player owns, by the boxes that they came in. That follows from his answers and today's lists.
+
+1. A count of his own holds, whatever else he has said.
+2. Otherwise he has as many as the fullest of his boxes and battles, since they reuse the same cardboard.
+3. A box that he has not answered for may have more, and he is taken to own those. But once he names a battle, he lacks
+   what only other battles have.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from gboh.armies import shipped
+from gboh.documents.collection_file import Collection
+from gboh.rules.battles import Battle, home_of, owned_with
+from gboh.rules.counters import TYPES, Counter, Piece, entry_for
+from gboh.rules.nation import Nation
+
+NO_BOX, LEADERS = "No box that we know", "leaders"
+ESTIMATE = " (model-estimated)"
+LIKELY = "A box marked model-estimated is where an AI model expects the counters to be, since no source says."
+Copies = dict[str, int]  # of one counter, in each box that has it. A list that is in no box stands for one, by its id.
+
+
+class Kept(NamedTuple):
+    piece: Piece
+    nation: Nation
+    battle: Battle | None
+
+    @property
+    def kind(self) -> str:
+        return TYPES[self.piece.type].name if isinstance(self.piece, Counter) else LEADERS
+
+    @property
+    def box(self) -> str:
+        if self.battle:
+            return box_of(self.battle.name)
+        is_ours = self.nation.shipped or self.nation.corrects
+        return shipped.likely_boxes().get(self.nation.id, NO_BOX) if is_ours else NO_BOX
+
+    @property
+    def home(self) -> str:
+        """What a player answers Yes or No for: its box, or else its list's id.
+
+        A copy of our row names the same source, but is other cardboard once it has an id of its own.
+        """
+        is_in_battle = self.battle and entry_for(self.piece, self.battle.pieces)
+        is_ours = self.nation.shipped or self.nation.corrects or is_in_battle
+        return self.box if is_ours and self.box != NO_BOX else self.nation.id
+
+
+class Box(NamedTuple):
+    name: str
+    counters: list[Kept]  # by type, and the leaders last
+
+    @property
+    def is_known(self) -> bool:
+        """Whether it is a box of a game, and not some counters of a player's own list."""
+        return all(one.box != NO_BOX for one in self.counters)
+
+    @property
+    def is_estimate(self) -> bool:
+        return self.is_known and not all(one.battle and one.battle.box for one in self.counters)
+
+    @property
+    def label(self) -> str:
+        return self.name + ESTIMATE * self.is_estimate
+
+
+def box_of(battle: str) -> str:
+    return shipped.battles()[battle].box or shipped.likely_boxes()[battle]
+
+
+def by_type(pieces: Iterable[tuple[Piece, Nation]], battles_owned: Sequence[str] = ()) -> list[Kept]:
+    kinds = [*(one.name for one in TYPES.values()), LEADERS]
+    kept = (Kept(piece, nation, home_of(piece, shipped.battles(), battles_owned)) for piece, nation in pieces)
+    return sorted(kept, key=lambda one: kinds.index(one.kind))
+
+
+def boxes(pieces: Iterable[tuple[Piece, Nation]], battles_owned: Sequence[str] = ()) -> list[Box]:
+    """The boxes of these counters and leaders, the fullest first. One that several lists share is in it once."""
+    found: dict[str, dict[str, Kept]] = {}
+    for one in by_type(pieces, battles_owned):
+        found.setdefault(one.box, {}).setdefault(one.piece.id, one)
+    in_order = sorted(found, key=lambda name: (name == NO_BOX, -len(found[name])))
+    return [Box(name, list(found[name].values())) for name in in_order]
+
+
+class Holding(NamedTuple):
+    """How many a player has of one counter or leader."""
+
+    least: int
+    most: int
+    open_box: str = ""  # the box to ask him about, if its answer decides how many an army of this list can have
+
+
+@lru_cache(maxsize=128)
+def holdings(nation: Nation, collection: Collection, lists: tuple[Nation, ...]) -> Mapping[str, Holding]:
+    """Each combat counter of a list, and each leader whom he has counted. `lists` are today's."""
+    answers, by_battles, found = collection.answers, owned_with(collection.battles, shipped.battles()), {}
+    for kept in _rows(nation):
+        piece, copies = kept.piece, _copies(kept, lists, answers)
+        ticked = entry_for(piece, by_battles)  # None if no battle is ticked, or none has this counter
+        if (count := entry_for(piece, collection.counts)) is not None:
+            found[piece.id] = Holding(count, count)
+        elif isinstance(piece, Counter):
+            least = max([ticked or 0, *(number for box, number in copies.items() if answers.get(box))])
+            maybe = {box: n for box, n in copies.items() if ticked is None and box not in answers and n > least}
+            open_box = kept.home if kept.home in maybe else next(iter(maybe), "")
+            found[piece.id] = Holding(least, max([least, *maybe.values()]), open_box if least < piece.max else "")
+    return found
+
+
+def battles_of(collection: Collection) -> list[str]:
+    """The battles that he has named, and those of his boxes."""
+    in_boxes = (shipped.boxes()[box] for box, is_his in collection.boxes.items() if is_his)
+    return sorted(collection.battles.union(*in_boxes))
+
+
+def _copies(kept: Kept, lists: tuple[Nation, ...], answers: Mapping[str, bool]) -> Copies:
+    """Where a counter is found. An army may carry an older list, whose Max counts only if today's lacks the row."""
+    piece, todays = kept.piece, next((one for one in lists if one.id == kept.nation.id), kept.nation)
+    homes = [kept.home, *answers.keys() & {kept.nation.id}]  # Yes to a list covers the rows that it shares with ours.
+    return dict.fromkeys(homes, todays.pieces.get(piece.id, piece).max) | (entry_for(piece, _in_boxes(lists)) or {})
+
+
+@lru_cache(maxsize=4)
+def _in_boxes(lists: tuple[Nation, ...]) -> Mapping[str, Copies]:
+    """A box has the largest Max of the rows that belong to it, and of other counters as many as its battles use."""
+    by_rows, by_battles = defaultdict[str, Copies](dict), defaultdict[str, Copies](dict)
+    for kept in (kept for nation in lists if nation.shipped or nation.corrects for kept in _rows(nation)):
+        copies = by_rows[kept.piece.id]
+        copies[kept.home] = max(copies.get(kept.home, 0), kept.piece.max)
+    for box, battles in shipped.boxes().items():
+        for id_, number in owned_with(battles, shipped.battles()).items():
+            by_battles[id_][box] = number
+    return {id_: by_battles[id_] | by_rows[id_] for id_ in by_battles | by_rows}
+
+
+@lru_cache(maxsize=64)
+def _rows(nation: Nation) -> list[Kept]:
+    return by_type((piece, nation) for piece in nation.pieces.values())

@@ -1,0 +1,245 @@
+"""Reading a TOML table key by key, so that every mistake is reported with its place and its cause."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple, TypeVar
+
+import tomli  # Unlike tomllib, it reads TOML 1.1 under every Python, and it is compiled.
+
+from gboh.documents.outline import has_deep_key
+from gboh.errors import InputError, Remedy, Way
+from gboh.words import as_id, did_you_mean, listed, one_line
+
+FORMAT = 1
+LONGEST_NAME = 200
+_DASHES = "\u2010-\u2015\u2212\ufe63\uff0d"  # what keyboards and word processors make of a minus
+_TEXT = 'text in "quotes"'
+_LABELS = {"tq": "TQ", "ma": "MA", "cost": "Price", "cost_doctrine": "Price under Doctrine"}
+Choice = TypeVar("Choice", bound=str)
+Value = TypeVar("Value")
+
+
+def parse_toml(text: str, name: str, keys: Iterable[str], latest: int = FORMAT) -> "Fields":
+    """The top table of a file, which may have these keys, and a format up to `latest`."""
+    if has_deep_key(text):
+        raise InputError("a key is nested too deeply.", place=name)
+    try:
+        data = tomli.loads(text)
+    except tomli.TOMLDecodeError as error:
+        raise _syntax_error(str(error), text, name) from None
+    except (RecursionError, ValueError):
+        raise InputError("a value is nested too deeply or is too long.", place=name) from None
+    fields = Fields(data, name, text)
+    if (version := fields.number("format", 1, 9999, FORMAT)) > latest:
+        raise fields.error(
+            "format", f"this file is in format {version}, and this gboh reads up to {latest}.", Way.UPGRADE
+        )
+    return fields.only("format", *keys)
+
+
+def typed_value(text: str) -> int | float | str:
+    """What is typed into a box, as a number if it is one: 1,500 or −10% or 1.25 or 1,25."""
+    plain = re.sub(r"(?<=\d)[, ](?=\d{3}$)|%$", "", text.strip()).rstrip().replace(",", ".")
+    plain = re.sub(rf"^[-{_DASHES}] ?", "-", plain)
+    if re.fullmatch(r"[-+]?[0-9]{1,12}", plain):
+        return int(plain)
+    return float(plain) if re.fullmatch(r"[-+]?[0-9]{0,12}\.[0-9]{1,12}", plain) else text.strip()
+
+
+def _syntax_error(error: str, text: str, name: str) -> InputError:
+    """The error for bad TOML, with a hint. The parser gives its cause and its place only as one text."""
+    cause, _, where = error.rpartition(" (at ")
+    lines = text.rstrip("\n").split("\n")
+    place = re.match(r"line (\d+), column (\d+)", where)
+    if not place:
+        return InputError(f"the file ends too soon ({cause.lower()}).", "Was it cut off?", f"{name}, line {len(lines)}")
+    line = lines[min(int(place[1]), len(lines)) - 1]
+    hint = ""
+    if line.startswith("<"):
+        hint = "This looks like a web page, and not a .toml file."
+    elif re.search("[“”‘’]", line):  # noqa: RUF001
+        hint = 'Use plain "quotes", not curly ones.'
+    elif re.search(rf"= *[{_DASHES}] ?[0-9]", line):
+        hint = "Write the minus as a plain hyphen, as in -10."
+    elif "\\" in line:
+        hint = "Write a path with / or between 'single quotes'."
+    elif "\xa0" in line:
+        hint = "The line has a no-break space, as pasted text often does. Type it again."
+    elif cause == "Invalid value":
+        hint = 'Text goes between "quotes", and true and false are in lower case.'
+    elif cause == "Unclosed array":
+        hint = "Is a comma or a ] missing before this?"
+    quoted = line.strip()[:80] + (" …" if hint else "")
+    return InputError(f"{cause[0].lower()}{cause[1:]}: {quoted}", hint, f"{name}, line {place[1]}, column {place[2]}")
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, dict | list):
+        return "a table" if isinstance(value, dict) else "a list"
+    if isinstance(value, int) and value.bit_length() > 64:
+        return "a number so large"
+    return f'"{value[:60]}"' if isinstance(value, str) else str(value).lower()
+
+
+class _TableKey(NamedTuple):
+    """One step from the top of a file to a table: a key, and which row if it holds a list of tables."""
+
+    key: str
+    row: int = 0
+    id: str | None = None
+
+    def patterns(self, text: str) -> list[str]:
+        """The patterns that lead to this step. A row is found by its id, or by counting if there is one a line."""
+        key, found = re.escape(self.key), [_key_pattern(self.key)]
+        if self.id is not None:
+            return [*found, rf"^.*\bid\s*=\s*[\"']{re.escape(self.id)}[\"']"]
+        if self.row and re.search(rf"(?m)^[ \t]*\[\[{key}\]\]", text):
+            return found + [rf"\n[ \t]*\[\[{key}\]\]"] * (self.row - 1)
+        if self.row and re.search(rf"\b{key} *= *\[ *\n", text):
+            return found + [r"\n[ \t]*\{"] * self.row
+        return found
+
+
+class Fields:
+    """A table, and where it stands in its file. A getter without a default requires its key."""
+
+    def __init__(
+        self, data: Mapping[str, Any], file: str, text: str = "", place: str = "", trail: tuple[_TableKey, ...] = ()
+    ) -> None:
+        self.data, self.file, self._text, self._place, self._trail = data, file, text, place, trail
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.data
+
+    def only(self, *keys: str) -> "Fields":
+        for key in self.data:
+            if key not in keys:
+                hint = did_you_mean(key, keys) or f"The keys here are {listed(keys)}."
+                raise self.error(key, "unknown key.", hint)
+        return self
+
+    def error(self, key: str, problem: str, remedy: Remedy = "") -> InputError:
+        return InputError(problem, remedy, self._whole_place(key))
+
+    def _whole_place(self, key: str) -> str:
+        return ", ".join(filter(None, [self.file, self._line(key), self.place_of(key)]))
+
+    def get(self, key: str, kind: type[Value], what: str, default: Value | None = None) -> Value:
+        if key not in self.data:
+            if default is None:
+                raise self._missing(key, what)
+            return default
+        return self.expect(key, self.data[key], kind, what)
+
+    def _missing(self, key: str, what: str) -> InputError:
+        return self.error(key, "this key is missing.", f"It needs {what}.")
+
+    def expect(self, key: str, value: object, kind: type[Value], what: str) -> Value:
+        if not isinstance(value, kind) or (isinstance(value, bool) and kind is not bool):
+            raise self.error(key, f"expected {what}, not {_shown(value)}.")
+        return value
+
+    def number(self, key: str, low: int, high: int, default: int | None = None) -> int:
+        return self.in_range(key, self.get(key, int, f"a whole number from {low:,} to {high:,}", default), low, high)
+
+    def in_range(self, key: str, value: object, low: int, high: int) -> int:
+        what = f"a whole number from {low:,} to {high:,}"
+        number = self.expect(key, value, int, what)
+        if not low <= number <= high:
+            raise self.error(key, f"expected {what}, not {_shown(number)}.")
+        return number
+
+    def optional_number(self, key: str, low: int, high: int) -> int | None:
+        return self.number(key, low, high) if key in self else None
+
+    def flag(self, key: str, default: bool = False) -> bool:
+        return self.get(key, bool, "true or false", default)
+
+    def text(self, key: str, default: str | None = None, longest: int = LONGEST_NAME) -> str:
+        text = one_line(self.get(key, str, _TEXT, default))
+        if len(text) > longest:
+            raise self.error(key, f"this is {len(text):,} characters long, and the limit is {longest:,}.")
+        if not text and default is None:
+            raise self.error(key, "this may not be empty.")
+        return text or default or ""
+
+    def texts(self, key: str) -> tuple[str, ...]:
+        what = 'a list of texts, such as ["one", "two"]'
+        return tuple(one_line(self.expect(key, item, str, what)) for item in self.get(key, list, what, []))
+
+    def ids(self, key: str) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(map(as_id, self.texts(key))))
+
+    def choice(self, key: str, options: Iterable[Choice], default: Choice | None = None) -> Choice:
+        typed, known = self.text(key, default), {option.casefold(): option for option in options}
+        if typed.casefold() not in known:
+            raise self.error(key, f"expected {listed(known.values(), 'or')}, not {_shown(typed)}.")
+        return known[typed.casefold()]
+
+    def read(self, key: str, reader: Callable[[], Value]) -> Value:
+        """Give the place to the errors of a reader that does not know it."""
+        try:
+            return reader()
+        except InputError as error:
+            raise error.at(self._whole_place(key)) from None
+
+    def by_id(self) -> dict[str, str]:
+        """Each id, with its key as typed, in a table whose keys are ids."""
+        keys: dict[str, str] = {}
+        for key in self.data:
+            if keys.setdefault(as_id(one_line(key)), key) != key:
+                raise self.error(key, "this id is given twice.")
+        return keys
+
+    def table(self, key: str, required: bool = False) -> "Fields":
+        data = self.get(key, dict, f"a table: [{key}]", None if required else {})
+        return self._within(data, self.place_of(key), _TableKey(key))
+
+    def tables(self, key: str) -> list["Fields"]:
+        what, tables = "a list of tables, such as [{ ... }, { ... }]", []
+        for number, item in enumerate(self.get(key, list, what, []), 1):
+            data = self.expect(key, item, dict, what)
+            id_ = data["id"] if isinstance(data.get("id"), str) else None
+            place = f"{self.place_of(key)}[{number if id_ is None else id_[:60]}]"
+            tables.append(self._within(data, place, _TableKey(key, number, id_)))
+        return tables
+
+    def _within(self, data: Mapping[str, Any], place: str, step: _TableKey) -> "Fields":
+        return Fields(data, self.file, self._text, place, (*self._trail, step))
+
+    def place_of(self, key: str) -> str:
+        return ".".join(filter(None, [self._place, key[:60]]))
+
+    def _line(self, key: str) -> str:
+        """The line of a key, or ''. The parser keeps no positions, so each key on the way is looked for in turn."""
+        at, steps = None, [*self._trail, *([_TableKey(key)] if key in self.data else [])]
+        if any(len(name or "") > LONGEST_NAME for step in steps for name in (step.key, step.id)):
+            return ""  # The search would take as long as the name times the text.
+        for pattern in (pattern for step in steps for pattern in step.patterns(self._text)):
+            found = re.compile(pattern, re.MULTILINE).search(self._text, at or 0)
+            if not found:
+                return ""
+            at = found.start() + found[0].startswith("\n")
+        return "" if at is None else f"line {self._text.count(chr(10), 0, at) + 1}"
+
+
+class Boxes(Fields):
+    """The same data as a player typed it into a form or a sheet, where he sees no file, table or key."""
+
+    def __init__(self, data: Mapping[str, Any]) -> None:
+        super().__init__(data, "")
+
+    def _whole_place(self, key: str) -> str:
+        return _LABELS.get(key, key[:1].upper() + key[1:60].replace("_", " "))
+
+    def _missing(self, key: str, what: str) -> InputError:
+        return self.error(key, "this may not be empty.", "" if what == _TEXT else f"It needs {what}.")
+
+    def _within(self, data: Mapping[str, Any], place: str, step: _TableKey) -> Fields:
+        return Boxes(data)
+
+
+def _key_pattern(key: str) -> str:
+    """A pattern for a key before its = or in a [header]."""
+    name = rf"[\"']?{re.escape(key)}[\"']?"
+    return rf"^[ \t]*\[+(?:[\w.-]+\.)?{name}[\].]|^(?:[^#\n]*?[{{,.])?[ \t]*{name}[ \t]*[=.]"

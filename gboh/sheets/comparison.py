@@ -1,0 +1,175 @@
+"""Nations side by side: their typical armies, their extremes, and the edge of each over each other."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from itertools import combinations
+from typing import Any, NamedTuple
+
+from gboh.armies import shipped
+from gboh.documents.rows import own_class
+from gboh.engine.check import Verdict, check
+from gboh.engine.compare import SAMPLE, Range, Ranges, ranges, typical_army
+from gboh.in_force.fingerprints import is_standard, list_fingerprint
+from gboh.in_force.terms import Terms
+from gboh.rules.army import Army
+from gboh.rules.counters import Category, count_estimated
+from gboh.rules.nation import Nation, PriceSource
+from gboh.rules.rout import level_text
+from gboh.search.clock import Clock
+from gboh.sheets.prices import records
+from gboh.sheets.provenance import RECONSTRUCTION, rules_title
+from gboh.sheets.render.sheet import Block, Bullets, Cell, Heading, Sheet, Table, Text, Tone
+from gboh.sheets.table.game import Side
+from gboh.sheets.table.match_up import CAVEAT, MatchUp
+from gboh.shock.charts import CREDIT
+from gboh.shock.edge import EVEN, UNEVEN, lead
+from gboh.words import listed
+
+DIGITS = 6
+
+
+class Profile(NamedTuple):
+    typical: Verdict
+    ranges: Ranges | None
+
+    @property
+    def name(self) -> str:
+        nation = self.typical.army.nation
+        return nation.name + ("*" if count_estimated(nation.pieces.values()) else "")
+
+    @property
+    def counters(self) -> int:
+        return len(self.typical.army.infantry + self.typical.army.mounted)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    profiles: Sequence[Profile]
+    edges: Mapping[tuple[int, int], float]  # of one profile over another, where there is one
+
+    def opponents(self, n: int) -> list[tuple[Profile, float]]:
+        """The other nations, the fairest opponent first, each with the edge of whichever side has it."""
+        pairs = [(self.profiles[other], lead(edge)) for (one, other), edge in self.edges.items() if one == n]
+        return sorted(pairs, key=lambda pair: pair[1])
+
+    def to_json(self) -> list[dict[str, object]]:
+        ids = [one.typical.army.nation.id for one in self.profiles]
+        return [
+            {"id": ids[n], "name": typical.army.nation.name}
+            | (
+                {"rout_level": [x / 100 for x in ranges.rout_level], "counters": ranges.counters, "spent": ranges.spent}
+                if ranges
+                else {}
+            )
+            | {"typical": {key: typical.to_json()[key] for key in ("rout", "spent", "army")}}
+            | {"edges": {ids[other]: edge for (one, other), edge in self.edges.items() if one == n}, "note": CAVEAT}
+            | {"fair_opponents": [other.typical.army.nation.id for other, edge in self.opponents(n) if edge <= EVEN]}
+            for n, (typical, ranges) in enumerate(self.profiles)
+        ]
+
+
+def profile(terms: Terms, owned: Mapping[str, int], clock: Clock, extremes: bool = True) -> Profile:
+    """A nation's typical army and its extremes. Without `extremes`, it has those only if they need no search."""
+    known = shipped.figures()["nations"].get(terms.nation.id)
+    is_usual = is_standard(terms) and not terms.doctrine and owned.keys().isdisjoint(terms.pieces)
+    if is_usual and known and known["list"] == list_fingerprint(terms.nation):
+        army = Army(terms.nation)
+        for category in Category:
+            army = army.with_ids(category, known[category].split())
+        return Profile(check(army, terms.rules), Ranges(**{key: Range(*pair) for key, pair in known["ranges"].items()}))
+    return Profile(typical_army(terms, owned, clock), ranges(terms, owned, clock) if extremes else None)
+
+
+def comparison(profiles: Sequence[Profile]) -> Comparison:
+    edges: dict[tuple[int, int], float] = {}
+    for (n, (one, _)), (m, (other, _)) in combinations(enumerate(profiles), 2):
+        if edge := _edge(one, other, shipped.figures()["edges"]):
+            edges |= {(n, m): round(edge, DIGITS), (m, n): round(1 / edge, DIGITS)}
+    return Comparison(profiles, dict(sorted(edges.items())))
+
+
+def figures_of(nations: Iterable[Nation]) -> dict[str, Any]:
+    """The figures that come with gboh because they are slow to work out, all worked out afresh."""
+    profiles = {
+        nation: Profile(typical_army(Terms(nation), {}, Clock()), ranges(Terms(nation), {}, Clock()))
+        for nation in nations
+    }
+    pairs = combinations((one.typical for one in profiles.values()), 2)
+    return {
+        "nations": {
+            nation.id: {"list": list_fingerprint(nation), "ranges": found and asdict(found)}
+            | {category.value: " ".join(typical.army.ids(category)) for category in Category}
+            for nation, (typical, found) in profiles.items()
+        },
+        "edges": {_key(one, other): round(_edge(one, other, {}) or 0, 2 * DIGITS) for one, other in pairs},
+        "records": records(profiles),
+    }
+
+
+def _edge(one: Verdict, other: Verdict, known: Mapping[str, float]) -> float | None:
+    if any(own_class(counter) for verdict in (one, other) for counter in verdict.terms.counters.values()):
+        known = {}  # Its keys are fingerprints, which leave classes out.
+    if reverse := known.get(_key(other, one)):
+        return 1 / reverse
+    return known.get(_key(one, other)) or MatchUp((Side("", [one]), Side("", [other]))).edge
+
+
+def _key(one: Verdict, other: Verdict) -> str:
+    return f"{one.fingerprint} {other.fingerprint}"
+
+
+def comparison_sheet(comparison: Comparison) -> Sheet:
+    profiles, terms = comparison.profiles, comparison.profiles[0].typical.terms
+    rows: list[list[Cell]] = [
+        [one.name, one.typical.rout.routs_at if one.typical.rout else None, one.counters, one.typical.total]
+        for one in profiles
+    ]
+    how = f"Of {SAMPLE} armies that gboh builds, it is the one with the most average counters."
+    blocks: list[Block] = [Heading("A typical army"), Table(["Nation", "Routs at", "Counters", "Spent"], rows)]
+    blocks += [Text(f"{how} Counters leave out leaders.", "quiet"), *_chart(comparison), *_extremes(profiles)]
+    notes = ["* Has estimated ratings."] * any(one.name.endswith("*") for one in profiles)
+    notes += [RECONSTRUCTION] * any(one.typical.army.nation.prices is PriceSource.FORMULA for one in profiles)
+    size = f" at {terms.size:,} points" if terms.size else ""
+    return Sheet(f"Nations under {rules_title(terms.rules)}{size}", [*blocks, Text(""), Text(" ".join(notes), "quiet")])
+
+
+def _chart(comparison: Comparison) -> list[Block]:
+    profiles, edges = comparison.profiles, comparison.edges
+    if not edges:
+        return []
+    numbers = range(len(profiles))
+    rows: list[list[Cell]] = [
+        [f"{n + 1} {one.name}", *(f"{edges[n, m]:.1f}" if (n, m) in edges else "–" for m in numbers)]
+        for n, one in enumerate(profiles)
+    ]
+    tones: dict[tuple[int, int], Tone] = {
+        (n, m + 1): "good" if edge > 1 else "bad" for (n, m), edge in edges.items() if lead(edge) > UNEVEN
+    }
+    fair = [f"{one.name}: {_fair(comparison.opponents(n))}." for n, one in enumerate(profiles)]
+    return [
+        Heading("Each against each"),
+        Text(f"The edge of each row's typical army over each column's. 1 is even. {CAVEAT}"),
+        Table(["Nation", *(str(n + 1) for n in numbers)], rows, tones=tones),
+        Heading("Fair opponents"),
+        Bullets(fair),
+        Text(f"Fair means an edge of {EVEN} at most, either way. Your own armies may differ. {CREDIT}", "quiet"),
+    ]
+
+
+def _fair(opponents: Sequence[tuple[Profile, float]]) -> str:
+    if opponents and opponents[0][1] > EVEN:
+        return f"none, and the nearest is {opponents[0][0].name}"
+    return listed(one.name for one, edge in opponents if edge <= EVEN)
+
+
+def _extremes(profiles: Sequence[Profile]) -> list[Block]:
+    rows = [
+        [
+            one.name,
+            *map(" to ".join, (map(level_text, found.rout_level), map(str, found.counters), map(str, found.spent))),
+        ]
+        for one in profiles
+        if (found := one.ranges)
+    ]
+    table = Table(["Nation", "Rout Level", "Counters", "Spent"], rows)
+    return [Heading("The least and the most that any legal army has"), table] if rows else []

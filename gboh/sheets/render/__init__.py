@@ -1,0 +1,1 @@
+"""Turning a sheet into text, HTML, PDF or cells. Users' text stays text in each."""

@@ -1,0 +1,1 @@
+"""The pages for the table: an army's printed sheets, the match sheet, Play and the odds."""

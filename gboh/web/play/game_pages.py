@@ -1,0 +1,177 @@
+"""At the table: starting a game, its match sheet, and Play."""
+
+from dataclasses import replace
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from gboh.armies import shipped
+from gboh.documents.links import as_query
+from gboh.documents.stored import GAME, LOSSES, PLANNED, Loss, SavedGame, new_id
+from gboh.errors import InputError
+from gboh.in_force.fingerprints import is_standard
+from gboh.rules.army import Army
+from gboh.rules.nation import unlike
+from gboh.sheets.table import match_sheet
+from gboh.sheets.table.game import different_terms, in_the_app
+from gboh.sheets.table.match_up import MatchUp
+from gboh.sheets.table.turn import turn_of
+from gboh.web.army_links import handicap_in, judged_code
+from gboh.web.exchange import Answer, Ask, sheet_answer
+from gboh.web.play import odds_page
+from gboh.web.play.printing import judged as judged_army
+from gboh.web.store import finding, keeping
+from gboh.web.store.autosave import Draft
+from gboh.web.store.finding import ArmyOption, option_of
+from gboh.web.store.keeping import Edit, things
+from gboh.web.store.under_way import (
+    MOST_ARMIES,
+    SIDES,
+    Match,
+    addressed,
+    handicaps_in,
+    judged,
+    key_of,
+    names_a_game,
+    under_way,
+)
+
+DAMAGED = "The game that was under way is damaged, or from a later gboh. If you start another, it goes to the bin."
+ENDING = "This ends the game that is under way, and puts it in the bin with its losses. Go on?"
+
+
+def match(ask: Ask) -> Answer:
+    """The sheet for the game in the address, or the page that chooses its armies."""
+    if not names_a_game(ask):
+        return form(ask, "/match")
+    shown, action = addressed(ask), ask.params.get("do")
+    # An event's game is played at the handicaps that the organiser has set.
+    if ask.action[0] in ("set", "suggested") and not shown.game.table:
+        saved = replace(shown.saved, handicaps=_suggested(shown) if action == "suggested" else handicaps_in(ask))
+        edit = Edit((GAME if shown.game.is_under_way else PLANNED).entry(saved))
+        return keeping.done(ask.need_browser(), edit, f"/match?{urlencode(shown.pairs | {'do': 'set'})}")
+    if action == "suggested" and not ask.browser:
+        shown = judged(replace(shown.saved, handicaps=_suggested(shown)), ask)
+    # The edge takes a second or two, so the sheet is first shown without it.
+    is_hasty = bool(ask.browser and not ask.browser.refreshing and not action and "download" not in ask.params)
+    sheet, _ = match_sheet.match(shown.game, ask.setup, with_edge=not is_hasty)
+    values = {
+        "match": shown,
+        "sides": dict(zip(SIDES, shown.game.sides, strict=True)),
+        "suggestion": None if is_hasty else MatchUp(shown.game.sides).suggestion,
+        "own_sheets": _own_sheets(shown),
+    }
+    return replace(sheet_answer(ask, sheet, shown.pairs, "match", **values), ask_again=is_hasty)
+
+
+def play(ask: Ask) -> Answer:
+    ask.need_browser()
+    action, battle = ask.action
+    if action == "start":
+        return started(ready_battle(battle, ask) if battle else addressed(ask).saved, ask)
+    if not (current := under_way(ask.stored, ask)):
+        return form(ask, "/play", DAMAGED if GAME.key in ask.stored else "")
+    if action == "rematch":
+        return started(replace(current.saved, id=new_id()), ask)
+    game, odds = current.game, odds_page.asked(ask, odds_page.in_play(current.game))
+    unusual = (one.judged_by for side in game.sides for one in side.rosters if not is_standard(one.verdict.terms))
+    html = ask.render(
+        "play",
+        game=game,
+        turn=turn_of(game),
+        tracking=in_the_app(game),
+        odds=odds,
+        holds_for=odds_page.holds_for(odds, game),
+        warnings=[] if game.table else [*different_terms(game.sides), *dict.fromkeys(unusual)],
+        own_sheets=_own_sheets(current),
+        query=urlencode(current.pairs),
+    )
+    address = f"/play?{odds.query}" if action or ask.params else "/play"
+    return Answer("Play", html, address, same_step=bool(action), subject=game.id)
+
+
+def _suggested(match: Match) -> list[int]:
+    """The handicaps that would make the game even, or those that it has if there is nothing to suggest."""
+    one = MatchUp(match.game.sides).suggestion
+    return [one.points * (n == one.side) for n in range(len(SIDES))] if one else match.saved.handicaps
+
+
+def _own_sheets(match: Match) -> list[tuple[str, str]]:
+    """The title and the address of each player's roster and pull list."""
+    return [
+        (f"{title} of {match.game.name_at(seat)}", f"{path}?{urlencode(match.pairs | {'of': key_of(seat)})}")
+        for title, path in (("Roster", "/roster"), ("Pull list", "/pull"))
+        for seat in match.game.seats
+    ]
+
+
+class Ready(NamedTuple):
+    """A ready battle, as its card shows it."""
+
+    id: str
+    battle: shipped.ReadyBattle
+    armies: list[Army]
+
+    @property
+    def colours(self) -> tuple[str, str]:
+        first, second = (army.nation.look.shade for army in self.armies)
+        return first, unlike(first, second)
+
+    @property
+    def pairs(self) -> dict[str, str]:
+        return {f"{side}1": finding.starting(*one) for side, one in zip(SIDES, self.battle.sides, strict=True)}
+
+
+def form(ask: Ask, path: str, damaged: str = "") -> Answer:
+    """The page that chooses the sides. It offers the army in the address for A, and that army's enemy for B."""
+    given, state = judged_army(ask) if "nation" in ask.params else (None, {})
+    enemy = Draft.of(ask.browser).purpose.enemy if ask.browser and given else ""
+    brought = [option_of(one) for one in (given, enemy and judged_code(enemy, ask.host.setup)) if one]
+    own = [one for one in finding.own_armies(ask) if one.code not in {one.code for one in brought}]
+    ready: list[ArmyOption] = [*brought, *(one for one in own if one.is_legal)]
+    if handicap := handicap_in(ask, "handicap"):
+        state["handicap"] = str(handicap)
+    html = ask.render(
+        "sides",
+        groups=finding.groups(ask, [*brought, *own]),
+        chosen={side: one.choice for side, one in zip(SIDES, ready, strict=False)},
+        handicap=handicap,
+        battles=_ready_battles(ask),
+        sides=SIDES,
+        most_armies=MOST_ARMIES,
+        damaged=damaged,
+        current=under_way(ask.stored, ask),
+    )
+    # What he has pasted here waits for him until a game starts, or for as long as he comes with the same army.
+    subject = as_query(state) if given else f"after {ask.stored.get(GAME.key)}"
+    return Answer("Set up a game", html, f"{path}?{as_query(state)}" if given else path, tab=ask.tab, subject=subject)
+
+
+def ready_battle(id_: str, ask: Ask) -> SavedGame:
+    if id_ not in shipped.ready_battles():
+        raise InputError("There is no such battle.")
+    sides = [[finding.starting(*one)] for one in shipped.ready_battles()[id_].sides]
+    return SavedGame(new_id(), finding.codes_of(sides, ask), [0, 0])
+
+
+def started(saved: SavedGame, ask: Ask) -> Answer:
+    """Make this the game under way, unless it is that already."""
+    judged(saved, ask)  # Refuse it before the old game is given up.
+    browser, current = ask.need_browser(), under_way(ask.stored, ask)
+    if current and current.saved.id == saved.id:
+        return Answer(address="/play", onward=True)
+    if current and current.game.progress.has_begun:
+        browser.confirm(ENDING)
+    old = things(ask.stored).get(GAME.key)
+    # The new game's losses are named too, so that Undo can tell when it has begun.
+    writes = {**dict.fromkeys(old.entries if old else ()), **GAME.entry(saved), **LOSSES.entry(None, saved.id)}
+    edit, said = (Edit(writes, "/play", Loss("Ended")), ["This replaces the last game."]) if old else (Edit(writes), [])
+    return replace(keeping.done(browser, edit, "/play", *said), same_step=False)
+
+
+def _ready_battles(ask: Ask) -> list[Ready]:
+    lists = ask.host.setup.lists
+
+    def army(nation: str, id_: str) -> Army:
+        return shipped.starting_armies(lists.shipped(nation) or lists.by_id(nation))[id_].army
+
+    return [Ready(id_, one, [army(*side) for side in one.sides]) for id_, one in shipped.ready_battles().items()]

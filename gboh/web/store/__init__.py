@@ -1,0 +1,1 @@
+"""What a browser stores: saving armies and games, Undo and the bin, and backups."""

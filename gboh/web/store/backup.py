@@ -1,0 +1,129 @@
+"""One file with all that a browser has stored. Restoring it only ever adds."""
+
+import json
+import re
+import zlib
+from collections import Counter as Tally
+from dataclasses import replace
+from typing import Any
+
+from gboh.documents.stored import (
+    BIN,
+    EARLIER,
+    GAME,
+    KINDS,
+    RULES,
+    EntryKind,
+    Loss,
+    Merge,
+    Stored,
+    Writes,
+    backed_up_kind,
+)
+from gboh.errors import InputError, Way
+from gboh.web import player_setup
+from gboh.web.exchange import Answer, Ask, File
+from gboh.web.store import keeping
+from gboh.web.store.keeping import Edit, Thing, things
+from gboh.web.store.under_way import under_way
+from gboh.words import counted, listed
+
+FORMAT = max(kind.backup_format for kind in KINDS)
+KIND = "gboh backup"
+_ENTRY = re.compile(rb'"gboh/[\w/-]{1,60}":[^"]{0,4}" ?\{\\"format')
+
+
+def backup(stored: Stored) -> bytes:
+    """A backup file, in the earliest format that holds its entries, so that an earlier gboh may read it."""
+    entries = {key: text for key, text in sorted(stored.items()) if _format_of(key)}
+    format_ = max(map(_format_of, entries), default=1)
+    data = {"kind": KIND, "format": format_, "checksum": _checksum(entries), "entries": entries}
+    return json.dumps(data, indent=1, ensure_ascii=False).encode(errors="backslashreplace")
+
+
+def is_backup(file: File) -> bool:
+    """Whether a file is a backup, even a damaged one, which would else pass for a message with a link in it."""
+    text = file.data.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")  # as UTF-8 or UTF-16
+    is_json = re.match(rb'\{[^\n]*+\s*+(["}]|$)', text)  # A roster may begin with any name.
+    return bool((is_json and re.search(rf'"kind"\s*:\s*"{KIND}"'.encode(), text)) or _ENTRY.search(text))
+
+
+def restore(file: File, ask: Ask) -> Answer:
+    browser, writes, ours = ask.need_browser(), Writes(), things(ask.stored)
+    gists = {(thing.kind, thing.gist) for thing in ours.values()}
+    restored, binned, known = Tally[EntryKind[Any]](), list[str](), 0
+    for key, thing in things(_entries(file)).items():
+        kind, our = thing.kind, ours.get(key)
+        if kind.merge is Merge.OURS:
+            writes |= {} if our else _renewed(thing, browser.now)
+            restored[BIN if kind is EARLIER else kind] += not our
+        elif (kind, thing.gist) in gists or (our and kind.merge is Merge.BIN and thing.is_blank):
+            known += 1
+        elif kind.merge is Merge.BESIDE or not our or our.is_blank:
+            writes |= (thing.beside(ask.stored) if kind.merge is Merge.BESIDE else thing).entries
+            restored[kind] += 1
+        elif _is_damaged(our, ask):
+            writes |= keeping.into_bin(our.entries, keeping.UNREADABLE, browser) | thing.entries
+            restored[kind] += 1
+        else:
+            writes |= keeping.into_bin(thing.entries, Loss("From a backup", stays=kind is RULES), browser)
+            binned.append(kind.noun)
+    parts = [_counted(kind, restored[kind]) for kind in KINDS if restored[kind] and kind.noun]
+    said = [f"Restored {listed(parts)}." if parts else "Nothing was replaced." if writes else "Nothing was missing."]
+    said += (
+        [f"{counted(known, 'thing')} in the backup {'was' if known == 1 else 'were'} here already."] if known else []
+    )
+    said += [f"You have your own {listed(binned)}, so look for the backup's in the bin."] if binned else []
+    return keeping.done(browser, Edit(writes), "/armies", " ".join(said))
+
+
+def _renewed(thing: Thing, now: int) -> Writes:
+    """A thing's entries. If it has had its time in the backup's bin, it gets that time again."""
+    step = BIN.read(thing.entries, thing.id)
+    return (
+        BIN.entry(replace(step, changed=now), thing.id)
+        if step and keeping.has_expired(step, now)
+        else {**thing.entries}
+    )
+
+
+def _is_damaged(thing: Thing, ask: Ask) -> bool:
+    """Whether none of a stored thing can be used, so that it need not stand in the way of the backup's."""
+    if thing.kind is GAME:
+        return under_way(ask.stored, ask) is None
+    return thing.entries.keys() <= player_setup.unreadable(ask.stored, ask.host.setup)
+
+
+def _counted(kind: EntryKind[Any], number: int) -> str:
+    if not kind.plural:
+        return f"your {kind.noun}"
+    return f"{number:,} {kind.noun if number == 1 else kind.plural}"
+
+
+def _format_of(key: str) -> int:
+    """The first format of a backup that holds the entry, or 0 if none does."""
+    kind = backed_up_kind(key)
+    return kind.backup_format if kind else 0
+
+
+def _checksum(entries: Stored) -> int:
+    return zlib.crc32(json.dumps(entries, sort_keys=True).encode())
+
+
+def _entries(file: File) -> dict[str, str]:
+    damaged = InputError("this backup is damaged or cut off.", "Nothing was changed.", file.name)
+    if not is_backup(file):
+        raise InputError("this is not a backup from gboh.", "Nothing was changed.", file.name)
+    try:
+        data = json.loads(file.data)
+    except (ValueError, RecursionError):
+        raise damaged from None
+    match data:
+        case {"format": int(version)} if version > FORMAT:
+            problem = f"this backup is in format {version}, and this gboh reads up to format {FORMAT}."
+            raise InputError(problem, Way.UPGRADE, file.name)
+        case {"format": int(), "entries": dict(entries)}:
+            is_sound = all(_format_of(key) and isinstance(text, str) for key, text in entries.items())
+            if is_sound and data.get("checksum") in (None, _checksum(entries)):
+                return entries
+    raise damaged

@@ -1,0 +1,252 @@
+"""The one way to change what a browser stores, so that every change has a way back.
+
+A change leaves a step. An everyday step is for its page's Undo, and lasts as long as the tab. A step that takes
+something away goes to the bin instead, where it outlasts a restart.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from gboh.documents.stored import (
+    BIN,
+    EARLIER,
+    GAME,
+    KINDS,
+    LOSSES,
+    RULES,
+    TYPED,
+    UNDO,
+    EntryKind,
+    Loss,
+    Step,
+    Stored,
+    Writes,
+    after,
+    backed_up_kind,
+    new_id,
+)
+from gboh.errors import InputError
+from gboh.in_force.fingerprints import digest
+from gboh.web.exchange import Answer, Browser, News
+
+DAYS = 30  # in the bin
+MOST_UNDO_STEPS, MOST_UNDO_LETTERS = 100, 400_000  # They travel with every request.
+LONGEST_PAUSE = 10_000  # in milliseconds, within one step of typing
+NO_ROOM = "There is no room to save that, so nothing was changed."
+FOR_GOOD = "This browser's storage is full, so the bin has no room for it. Delete it for good?"
+UNREADABLE = Loss("Replaced, since it could not be read", stays=True, is_part=True)
+_SET_ASIDE = Loss("Set aside", stays=True)
+
+
+@dataclass(frozen=True)
+class Thing:
+    """Entries that a player knows as one, such as an event with its files and its inbox."""
+
+    kind: EntryKind[Any]
+    id: str
+    entries: dict[str, str]
+
+    @property
+    def key(self) -> str:
+        return self.kind.key + self.id
+
+    @cached_property
+    def _values(self) -> list[Any]:
+        """Each entry's value, or its text if that cannot be read."""
+        return [(backed_up_kind(key) or self.kind).parse(text) or text for key, text in sorted(self.entries.items())]
+
+    @property
+    def gist(self) -> str:
+        """A text that is equal for two things which a player could not tell apart, whatever their ids."""
+        parts = (
+            one if isinstance(one, str) else [getattr(one, part.name) for part in fields(one) if part.compare]
+            for one in self._values
+        )
+        return repr(list(filter(None, parts)))
+
+    @property
+    def is_readable(self) -> bool:
+        return not any(isinstance(value, str) for value in self._values)
+
+    @property
+    def is_blank(self) -> bool:
+        return getattr(self.kind.parse(self.entries.get(self.key)), "is_blank", False)
+
+    def beside(self, stored: Stored) -> "Thing":
+        """This thing, under a new id if a stored one has its id."""
+        if self.key not in stored:
+            return self
+        id_ = new_id()
+        return Thing(self.kind, id_, {key.removesuffix(self.id) + id_: text for key, text in self.entries.items()})
+
+
+def things(entries: Mapping[str, str | None]) -> dict[str, Thing]:
+    """The entries that a backup would hold, gathered into things, each by the key of its first entry."""
+    game, found = GAME.read(entries), dict[str, Thing]()
+    for key, text in sorted(entries.items()):
+        if (kind := backed_up_kind(key)) and text is not None:
+            whole = GAME if game and key == LOSSES.key + game.id else kind.part_of or kind
+            id_ = key.removeprefix(kind.key) if whole.key.endswith("/") else ""
+            found.setdefault(whole.key + id_, Thing(whole, id_, {})).entries[key] = text
+    return found
+
+
+class Edit(NamedTuple):
+    """A change that a page wants made."""
+
+    writes: Writes
+    page: str = ""  # whose Undo takes it back
+    loss: Loss | None = None  # With one, the bin keeps what the writes replace.
+    boxes: Sequence[str] = ()  # Typing on in the same boxes stays one step.
+    picks: str = ""  # as in Step
+    before: Writes | None = None  # what the step leads back to, where that was never stored
+    also: Writes | None = None  # made with it, but not taken back with it
+    is_deletion: bool = False  # If the bin has no room, he may choose to do without.
+
+
+class NoRoomError(InputError):
+    """The browser has refused to store a change."""
+
+
+def deletion(kind: EntryKind[Any], id_: str, page: str) -> Edit:
+    """The removal of an army or an event, with every entry that the table makes a part of it."""
+    writes: Writes = {one.key + id_: None for one in KINDS if kind in (one, one.part_of)}
+    return Edit(writes, page, Loss("Deleted"), is_deletion=True)
+
+
+def done(browser: Browser, edit: Edit, address: str, *said: str, news: News | None = None) -> Answer:
+    """Make the change, and go on to the page at the address, which says what was done."""
+    writes, binned = writes_for(edit, browser)
+    news = (news or News())._replace(said=said, binned=binned)
+    return Answer(address=address, onward=True, same_step=True, writes=writes, news=news)
+
+
+def writes_for(edit: Edit, browser: Browser) -> tuple[Writes, str]:
+    """All that the browser must write for a change, and the key of what that puts in the bin, if anything."""
+    changes = _differing(edit.writes, browser.stored)
+    writes = changes | _differing(edit.also or {}, browser.stored)
+    if not writes:
+        return {}, ""
+    if browser.refusals:
+        if browser.refusals > 1 or not edit.is_deletion:
+            raise NoRoomError(NO_ROOM)
+        browser.confirm(FOR_GOOD)
+        return writes, ""
+    steps = _steps(browser.stored)
+    moment = max([browser.now, *(step.changed + 1 for step in steps.values())])  # A clock may stand still, or go back.
+    writes = _expired(steps, browser) | writes
+    if changes and edit.loss:
+        step = _step(edit, edit.writes, browser, moment)
+        return writes | BIN.entry(step, digest(step.before)), BIN.key + digest(step.before)
+    writes |= _binning_unreadable(writes, browser)
+    return writes | (_everyday_step(edit, changes, browser, moment) if changes and edit.page else {}), ""
+
+
+def into_bin(entries: Mapping[str, str], loss: Loss, browser: Browser) -> Writes:
+    """The write that puts entries in the bin, whether or not they are stored now."""
+    return BIN.entry(Step(dict(entries), browser.now, loss=loss), digest(entries))
+
+
+def in_bin(stored: Stored) -> dict[str, Step]:
+    """The bin's steps by their keys, the latest first."""
+    steps = {BIN.key + id_: BIN.read(stored, id_) for id_ in BIN.ids(stored)}
+    for id_ in EARLIER.ids(stored):
+        if old := EARLIER.read(stored, id_):
+            setup = things(old.entries).get(RULES.key)
+            steps[EARLIER.key + id_] = Step(dict(setup.entries if setup else {}), old.changed, loss=_SET_ASIDE)
+    return _latest_first(steps)
+
+
+def has_expired(step: Step, now: int) -> bool:
+    return _is_old(step.changed, now) and not (step.loss and step.loss.stays)
+
+
+def last_step(browser: Browser, page: str, of_any_tab: bool = False) -> tuple[str, Step] | None:
+    """The latest step that this tab has made on a page, with its key."""
+    steps = ((key, step) for key, step in _steps(browser.stored).items() if step.page == page)
+    return next(((key, step) for key, step in steps if of_any_tab or step.writer == browser.writer), None)
+
+
+def is_untouched(step: Step, stored: Stored) -> bool:
+    """Whether a step's entries are still as it left them."""
+    return step.after == _digest_of(step.before, stored)
+
+
+def can_undo(browser: Browser, page: str) -> bool:
+    last = last_step(browser, page)
+    return bool(last and is_untouched(last[1], browser.stored))
+
+
+def undone(browser: Browser, page: str) -> Answer:
+    """What a page's Undo button does."""
+    last = last_step(browser, page)
+    return undo(browser, *last, page) if last else done(browser, Edit({}), page)
+
+
+def undo(browser: Browser, key: str, step: Step, address: str, *said: str, loss: Loss | None = None) -> Answer:
+    """Take a step back. With a `loss`, the bin keeps what that takes away."""
+    if not is_untouched(step, browser.stored):
+        raise InputError("This has been changed elsewhere since, so it cannot be undone here.")
+    edit = Edit(step.before, loss=loss, also={key: None}, is_deletion=bool(loss))
+    return done(browser, edit, address, " ".join(["That is undone.", *said]))
+
+
+def _differing(writes: Writes, stored: Stored) -> Writes:
+    return {key: text for key, text in writes.items() if stored.get(key) != text}
+
+
+def _digest_of(keys: Writes, stored: Stored) -> str:
+    return digest({key: stored.get(key) for key in keys})
+
+
+def _is_old(changed: int, now: int) -> bool:
+    return now - changed > DAYS * 86_400_000
+
+
+def _steps(stored: Stored) -> dict[str, Step]:
+    return _latest_first({kind.key + id_: kind.read(stored, id_) for kind in (UNDO, BIN) for id_ in kind.ids(stored)})
+
+
+def _latest_first(steps: dict[str, Step | None]) -> dict[str, Step]:
+    return dict(sorted(((key, step) for key, step in steps.items() if step), key=lambda pair: -pair[1].changed))
+
+
+def _step(edit: Edit, writes: Writes, browser: Browser, moment: int) -> Step:
+    before = {key: browser.stored.get(key) for key in writes} | (edit.before or {})
+    left = _digest_of(before, after(browser.stored, writes))
+    return Step(before, moment, left, edit.page, browser.writer, list(edit.boxes), edit.picks, edit.loss)
+
+
+def _everyday_step(edit: Edit, changes: Writes, browser: Browser, moment: int) -> Writes:
+    """The write of a new step for Undo, or of the last one made longer if he is typing on in the same boxes."""
+    step = _step(edit, changes, browser, moment)
+    key, last = (last_step(browser, edit.page) if edit.boxes else None) or ("", None)
+    goes_on = last and not last.loss and last.boxes == step.boxes and moment - last.changed < LONGEST_PAUSE
+    if not (last and goes_on and is_untouched(last, browser.stored)):
+        return UNDO.entry(step, new_id())
+    before = step.before | last.before
+    return {key: UNDO.text(replace(step, before=before, after=_digest_of(before, after(browser.stored, changes))))}
+
+
+def _binning_unreadable(writes: Writes, browser: Browser) -> Writes:
+    """An entry that cannot be read may be from a later gboh, so the bin gets any that the writes would replace."""
+    binned = Writes()
+    for thing in things({key: browser.stored.get(key) for key in writes}).values():
+        if not thing.is_readable and thing.kind not in (BIN, EARLIER):
+            binned |= into_bin(thing.entries, UNREADABLE, browser)
+    return binned
+
+
+def _expired(steps: dict[str, Step], browser: Browser) -> Writes:
+    """The removal of what has had its time, and of the oldest steps of Undo once there are too many."""
+    stored, now, letters = browser.stored, browser.now, 0
+    keys = [key for key, step in steps.items() if has_expired(step, now)]
+    keys += [
+        TYPED.key + id_ for id_ in TYPED.ids(stored) if (one := TYPED.read(stored, id_)) and _is_old(one.changed, now)
+    ]
+    for number, key in enumerate((key for key in steps if key.startswith(UNDO.key)), 1):
+        letters += len(stored[key])
+        keys += [key] if number >= MOST_UNDO_STEPS or letters > MOST_UNDO_LETTERS else []
+    return dict.fromkeys(keys)

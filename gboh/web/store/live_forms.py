@@ -1,0 +1,82 @@
+"""Changing a player's rules, lists or collection, most often in a form that saves as he types.
+
+The script sends only the boxes that changed, so two tabs never clash.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import TypeVar
+
+from gboh.armies import shipped
+from gboh.documents.stored import AUTHOR, RULES, Loss, Stored, Writes
+from gboh.errors import InputError
+from gboh.web import player_setup
+from gboh.web.exchange import WORDING, Answer, Ask, Browser, News
+from gboh.web.store import keeping
+from gboh.web.store.keeping import UNREADABLE, Edit
+
+TEXT = "text"  # the box that holds the whole file
+Value = TypeVar("Value")
+
+
+def applied(
+    value: Value, typed: Mapping[str, str], apply: Callable[[Value, Mapping[str, str]], Value]
+) -> tuple[Value, dict[str, str]]:
+    """The value with every change that it can take, and what is wrong with each of the others."""
+    try:
+        return apply(value, typed) if typed else value, {}  # One change may need another.
+    except InputError:
+        errors = {}
+    for name, text in typed.items():
+        try:
+            value = apply(value, {name: text})
+        except InputError as error:
+            message = (error.note if name == TEXT else error.note._replace(place="")).message(WORDING)
+            errors[name] = f"Not saved. {message[0].upper()}{message[1:]}"
+    return value, errors
+
+
+def typed_over(before: str, after: str) -> str:
+    """What the bin should say if a change of the whole text does more than set a value, as pasting over it does."""
+    gone = set(before.splitlines()) - set(after.splitlines())
+    keys = {line.partition("=")[0] for line in after.splitlines()}
+    return "Typed over" if len(gone) > 1 or any(line.partition("=")[0] not in keys for line in gone) else ""
+
+
+def saved(browser: Browser, edit: Edit, errors: Mapping[str, str], *said: str) -> Answer:
+    """Make the change and show its page again, with what is wrong with each box that was not saved."""
+    return replace(keeping.done(browser, edit, edit.page, *said, news=News(errors=errors)), tab=browser.tab)
+
+
+def taken_back(ask: Ask, page: str) -> Answer | None:
+    """The answer to Undo, or to Discard, which only gives up the text that was refused."""
+    if ask.action[0] == "undo":
+        return keeping.undone(ask.need_browser(), page)
+    return saved(ask.need_browser(), Edit({}, page), {}) if ask.action[0] == "discard" else None
+
+
+def shown(ask: Ask, template: str, title: str, address: str, **values: object) -> Answer:
+    can_undo = keeping.can_undo(ask.need_browser(), address)
+    return Answer(
+        title, ask.render(template, title=title, can_undo=can_undo, errors=ask.news.errors, **values), address
+    )
+
+
+def replacing(entries: Stored, ask: Ask, page: str, how: str) -> Edit:
+    """The change that makes these his rules and lists. Whatever of his own they replace stays in the bin.
+
+    The bin gets only what differs, so that bringing it back leaves the rest of his setup alone.
+    """
+    current = player_setup.setup_entries(ask.stored)
+    formats = [player_setup.rules_entry(one.rules, ask.host.setup).get(RULES.key) for one in shipped.formats().values()]
+    writes: Writes = {key: entries.get(key) for key in {**current, **entries} if entries.get(key) != current.get(key)}
+    loses = any(text not in (entries.get(key), *formats) for key, text in current.items())
+    return Edit(writes, page, Loss(how, stays=True, is_part=True) if loses else None)
+
+
+def loss_in(writes: Writes, ask: Ask, how: str = "") -> Loss | None:
+    """What the bin should keep of the entries that a form rewrites: any that cannot be read, and with `how` any."""
+    if writes.keys() & player_setup.unreadable(ask.stored, ask.host.setup):
+        return UNREADABLE
+    is_stored = writes.keys() & (ask.stored.keys() - {AUTHOR.key})
+    return Loss(how, is_part=True) if how and is_stored else None
