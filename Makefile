@@ -52,10 +52,10 @@ bench: site
 	$(BIN)/python -m bench
 
 docs: $(READY)
-	$(BIN)/python tests/command_reference.py
+	$(BIN)/python tests/support/command_reference.py
 
 figures: $(READY)
-	$(BIN)/python tests/shipped_figures.py
+	$(BIN)/python tests/support/shipped_figures.py
 
 # Moves the libraries that the app brings to their newest versions.
 lock: $(UV)

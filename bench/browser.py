@@ -20,7 +20,7 @@ from gboh.documents.stored import ARMY, SavedArmy
 from gboh.rules.ruleset import RULES_1996
 from gboh.sheets.render.pdf import find_browser
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests" / "support"))
 from browsing import DIST, SUB_PATH, button, click, has_snapshot, hosted, press, settle, visit
 
 HERE = Path(__file__).resolve().parent

@@ -40,7 +40,7 @@ def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("GBOH_LISTS", str(tmp_path / "my-lists"))
     monkeypatch.setenv("COLUMNS", "1000")  # so that no sentence is broken
-    monkeypatch.setenv("PYTHONPATH", str(TESTS / "steady_clock"), prepend=os.pathsep)
+    monkeypatch.setenv("PYTHONPATH", str(TESTS / "support" / "steady_clock"), prepend=os.pathsep)
 
 
 @pytest.fixture
