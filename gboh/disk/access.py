@@ -1,60 +1,25 @@
-"""The one way to read and write files. It knows what a command has read, and which files it holds.
-
-The lock is the system's, on a small file beside the real one, so a killed command holds nobody up. The filelock
-package does the same, but leaves that file in the player's folder and takes 90 ms to load.
-"""
+"""The one way to read and write files. It knows what a command has read, and which files it holds."""
 
 import contextlib
-import errno
+import hashlib
 import os
 import stat
 import sys
-import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
-from gboh.disk.swap import beside, naming, real, swap_in
+from gboh.disk.swap import naming, real, swap_in
 from gboh.documents.file_names import is_device
 from gboh.documents.text import MOST_BYTES, UNICODE, USUAL, accents_in_doubt, decode
 from gboh.errors import InputError, Way
 
-if sys.platform == "win32":
-    import msvcrt
-
-    def _lock(handle: int, path: Path) -> bool:
-        msvcrt.locking(handle, msvcrt.LK_NBLCK, 1)
-        return True
-
-    def _unlock(handle: int, path: Path) -> None:
-        with contextlib.suppress(OSError):
-            msvcrt.locking(handle, msvcrt.LK_UNLCK, 1)
-        os.close(handle)
-        with contextlib.suppress(OSError):  # Windows refuses while the next command has it open.
-            path.unlink()
-
-else:
-    import fcntl
-
-    def _lock(handle: int, path: Path) -> bool:
-        """Take the lock. Returns False if the last holder removed the file while this command waited."""
-        fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        with contextlib.suppress(FileNotFoundError):
-            return os.path.samestat(os.fstat(handle), path.stat())
-        return False
-
-    def _unlock(handle: int, path: Path) -> None:
-        with contextlib.suppress(OSError):
-            path.unlink()
-        os.close(handle)
-
-
 OTHER_NAME = "Choose another name."
 ENCODING_VARIABLE = "GBOH_ENCODING"
 WAIT_SECONDS = 60
-_BUSY = (errno.EAGAIN, errno.EACCES, errno.EDEADLK)
+LOCK_DIGITS = 3  # filelock leaves its empty files behind, so all paths share 16 ** 3 of them
 
 
 class OutputKind(Enum):
@@ -87,7 +52,7 @@ class Disk:
 
     def __init__(self) -> None:
         self._read: dict[Path, int] = {}  # the hash of each file, as it was last read or written
-        self._held: set[Path] = set()
+        self._held: set[str] = set()  # the names of the locks
         self.encodings = (*UNICODE, named) if (named := os.environ.get(ENCODING_VARIABLE)) else USUAL
 
     def read(self, path: Path) -> bytes:
@@ -113,15 +78,15 @@ class Disk:
     def holding(self, path: Path) -> Iterator[None]:
         """Make other commands wait for a file, so that it can be read, changed and saved as one step."""
         target = real(path)
-        if target in self._held:
+        if (lock := _lock_name(target)) in self._held:
             yield
             return
         with locked(target):
-            self._held.add(target)
+            self._held.add(lock)
             try:
                 yield
             finally:
-                self._held.remove(target)
+                self._held.remove(lock)
 
     def write(self, outputs: Sequence[Output], consent: Consent = never, guard: Path | None = None) -> None:
         """Write all of the outputs or none, the last one last.
@@ -222,32 +187,21 @@ def _folder(path: Path) -> Iterator[None]:
 
 @contextlib.contextmanager
 def locked(target: Path) -> Iterator[None]:
-    """Hold a file's lock. Where none can be had, as in a read-only folder, the work goes on without."""
-    path = beside(target, "lock")
-    handle = _wait_for(path, target)
-    try:
-        yield
-    finally:
-        if handle is not None:
-            _unlock(handle, path)
+    """Hold a file's lock, which is kept in the user's cache folder. The system frees it if the command is killed."""
+    from filelock import FileLock, Timeout  # Only a command that writes needs these.
+    from platformdirs import user_cache_path
 
-
-def _wait_for(path: Path, target: Path) -> int | None:
-    started = time.monotonic()
-    while (waited := time.monotonic() - started) < WAIT_SECONDS:
+    with contextlib.ExitStack() as held:
         try:
-            handle = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
-        except (OSError, ValueError) as error:
-            # Windows also denies a file for the moment that it takes to remove it.
-            if sys.platform != "win32" or not isinstance(error, PermissionError) or waited > 1:
-                return None
-        else:
-            try:
-                if _lock(handle, path):
-                    return handle
-            except OSError as error:
-                if error.errno not in _BUSY:  # Some network drives have no locks.
-                    return handle
-            os.close(handle)
-        time.sleep(0.01)
-    raise InputError(f"another gboh command has been changing it for {WAIT_SECONDS} s.", "Try again.", target)
+            lock = user_cache_path("gboh", appauthor=False) / "locks" / _lock_name(target)
+            held.enter_context(FileLock(lock, WAIT_SECONDS))
+        except Timeout:
+            problem = f"another gboh command has been changing it for {WAIT_SECONDS} s."
+            raise InputError(problem, "Try again.", target) from None
+        except (OSError, RuntimeError):
+            pass  # The user has no home folder, or a read-only one. An edit still notices another's change.
+        yield
+
+
+def _lock_name(target: Path) -> str:
+    return hashlib.sha256(os.fsencode(str(target).casefold())).hexdigest()[:LOCK_DIGITS]

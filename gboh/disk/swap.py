@@ -28,7 +28,7 @@ def way_to(file: Path, folder: Path) -> Path:
         return file
 
 
-def beside(target: Path, purpose: str) -> Path:
+def _beside(target: Path, purpose: str) -> Path:
     """The path of a hidden helper of a file. Its name is short, however long the file's is."""
     code = hashlib.sha256(os.fsencode(target.name.casefold())).hexdigest()[:12]
     return target.parent / f".gboh-{code}.{purpose}"
@@ -48,7 +48,7 @@ def naming(path: Path, doing: str) -> Iterator[None]:
 
 def was_interrupted(path: Path) -> bool:
     """Whether a command was killed while it wrote this file, or those that went before it."""
-    return os.path.lexists(beside(real(path), "new"))
+    return os.path.lexists(_beside(real(path), "new"))
 
 
 def swap_in(files: Mapping[Path, bytes]) -> None:
@@ -64,7 +64,7 @@ def swap_in(files: Mapping[Path, bytes]) -> None:
                 _draft(targets[path], files[path], keep_old=len(files) > 1)
         for path, target in targets.items():
             with naming(path, "write"):
-                _rename(beside(target, "new"), target)
+                _rename(_beside(target, "new"), target)
             done.append(target)
     except BaseException:
         for target in done:
@@ -74,11 +74,11 @@ def swap_in(files: Mapping[Path, bytes]) -> None:
         for target in targets.values():
             for purpose in ("new", "old"):
                 with contextlib.suppress(OSError, ValueError):
-                    beside(target, purpose).unlink()
+                    _beside(target, purpose).unlink()
 
 
 def _draft(target: Path, data: bytes, keep_old: bool) -> None:
-    new, old = beside(target, "new"), beside(target, "old")
+    new, old = _beside(target, "new"), _beside(target, "old")
     for leftover in (new, old):
         leftover.unlink(missing_ok=True)
     with new.open("xb") as file:
@@ -103,7 +103,7 @@ def _rename(source: Path, target: Path) -> None:
 
 def _put_back(target: Path) -> None:
     with contextlib.suppress(OSError):
-        if beside(target, "old").exists():
-            _rename(beside(target, "old"), target)
+        if _beside(target, "old").exists():
+            _rename(_beside(target, "old"), target)
         else:
             target.unlink()

@@ -108,6 +108,25 @@ def test_commands_at_once_lose_no_purchase(run):
     assert not list(Path().glob(".*"))
 
 
+def test_a_prompt_that_waits_holds_up_no_other_command(run, monkeypatch):
+    def answer(_):
+        run("buy mine.toml phalanx")
+        return "q"
+
+    run("new drill.toml mine.toml")
+    monkeypatch.setattr("gboh.disk.access.WAIT_SECONDS", 0)
+    monkeypatch.setattr("builtins.input", answer)
+    run("buy mine.toml")
+    assert gboh.load_army("mine.toml").all_ids == ("phalanx",)
+
+
+def test_without_a_folder_for_locks_a_command_still_saves(run, monkeypatch):
+    write("cache", "This is a file.")
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda *_, **__: Path("cache"))
+    run("remove army.toml mcc")
+    assert gboh.load_army("army.toml").leaders == ("king", "general")
+
+
 def test_a_dialogue_goes_on_from_another_commands_change(run, monkeypatch):
     answers = ["q", "companion", "companion"]
 
