@@ -10,12 +10,13 @@ from gboh.documents.fields import Fields, parse_toml
 from gboh.event.model import Ending, Event, Hand, Pairing, Player, Result, Round, System, TieBreak
 from gboh.event.standings import check_result
 from gboh.rules.rout import MOST_HANDICAP
+from gboh.upgrade.events import upgraded_event
 from gboh.words import as_id
 
 _HEAD = ("name", "system", "seed", "planned_rounds", "handicap", "tie_break", "shipped", "passes_left", "apart")
 _IF_ANY = ("first_name", "bidders", "former_names", "restarts")
 KEYS = (*_HEAD, *_IF_ANY, "hands", "players", "rounds")
-FORMAT = 3  # Each format only adds keys to those before it.
+FORMAT = 3
 LARGEST = 10**9
 LARGEST_SEED = 2**63 - 1
 HIGHEST_RATIO = 200
@@ -55,7 +56,7 @@ def _pairing_data(pairing: Pairing) -> dict[str, object]:
 
 
 def parse_event(text: str, name: str) -> Event:
-    file = parse_toml(text, name, KEYS, FORMAT)
+    file = Fields(upgraded_event(parse_toml(text, name, KEYS, FORMAT).data), name, text)
     renamed = file.table("former_names")
     event = Event(
         name=file.text("name"),
@@ -64,7 +65,7 @@ def parse_event(text: str, name: str) -> Event:
         seed=file.number("seed", -LARGEST_SEED, LARGEST_SEED),
         planned_rounds=file.number("planned_rounds", 0, LARGEST, 0),
         handicap=file.flag("handicap"),
-        tie_break=file.choice("tie_break", TieBreak, TieBreak.TOTAL),
+        tie_break=file.choice("tie_break", TieBreak),
         shipped=list(file.ids("shipped")),
         passes_left=file.number("passes_left", 0, 2, 0),
         hands=[read_hand(row) for row in _each_once(file.tables("hands"), "player")],
@@ -138,7 +139,7 @@ def _pairing(row: Fields, event: Event, entered: Mapping[str, Player]) -> Pairin
         pairing.bids[name] = bids.number(name, 0, LARGEST)
         if pairing.bids[name] not in entered[name].former_bids:
             raise row.error("bids", f"{pairing.bids[name]} is none of {name}'s former_bids.")
-    is_strict = not event.uses_legacy_scoring  # Its organiser may have ruled on a game by hand, and that stands.
+    is_strict = event.scoring.checks_edits
     if is_strict and max(pairing.handicaps) > MOST_HANDICAP:
         raise row.error("handicaps", f"a handicap is {MOST_HANDICAP} at most.")
     if "ending" in row or (is_strict and ("winner" in row or "losses" in row)):

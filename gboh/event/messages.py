@@ -7,7 +7,7 @@ from typing import NamedTuple
 from gboh.documents import packs, toml_text
 from gboh.documents.catalog import Catalog
 from gboh.documents.codes import ABRIDGED, GAME_CODE, RESULT_CODE
-from gboh.documents.fields import LONGEST_NAME, parse_toml
+from gboh.documents.fields import LONGEST_NAME, Fields, parse_toml
 from gboh.documents.links import link_in, packed_again, spelled_out, to_code
 from gboh.documents.packs import Pack
 from gboh.event.event_file import LARGEST, read_hand
@@ -18,6 +18,7 @@ from gboh.rules.army import Army
 from gboh.rules.prices import Formula
 from gboh.rules.rout import MOST_HANDICAP, Rout
 from gboh.rules.ruleset import Rules
+from gboh.upgrade.events import upgraded_result
 
 
 class Invitation(NamedTuple):
@@ -61,7 +62,7 @@ class SentResult(NamedTuple):
     losses: dict[str, int]
     time: bool
     conceded_by: str
-    levels: dict[str, Rout]  # that both played at, with any handicap. Format 1 has none.
+    levels: dict[str, Rout]  # that both played at, with any handicap; empty if the result does not say
 
 
 def event_key(event: Event) -> str:
@@ -115,14 +116,15 @@ def report_code(report: SentResult) -> str:
 
 
 def read_report(text: str) -> SentResult:
-    file = parse_toml(RESULT_CODE.read(text), RESULT_CODE.name, SentResult._fields)
-    lost, played, loser = file.table("losses"), file.table("levels"), file.text("conceded_by", "")
-    losses = {name: lost.number(name, 0, LARGEST) for name in lost.data}
-    rows = {name: played.table(name).only("points", "ratio") for name in played.data}
+    toml, place = RESULT_CODE.read(text), RESULT_CODE.name
+    file = Fields(upgraded_result(parse_toml(toml, place, SentResult._fields).data), place, toml)
+    lost, played, loser = file.table("losses"), file.table("levels", required=True), file.text("conceded_by", "")
+    losses = {name: lost.number(name, 0, LARGEST) for name in lost.by_id().values()}
+    rows = {name: played.table(name).only("points", "ratio") for name in played.by_id().values()}
     levels = {
         name: Rout(row.number("points", 0, LARGEST), row.number("ratio", 0, LARGEST)) for name, row in rows.items()
     }
     named = {*losses, *filter(None, [loser])}
-    if levels and (len(levels) != 2 or not named or len(losses) == 1 or named - levels.keys()):
+    if not named or len(losses) == 1 or (levels and (len(levels) != 2 or named - levels.keys())):
         raise file.error("levels", "a result needs the levels of its two players.")
     return SentResult(file.text("event"), file.number("round", 1, LARGEST), losses, file.flag("time"), loser, levels)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
+from typing import NamedTuple
 
 from gboh.documents.fields import LONGEST_NAME
 from gboh.errors import InputError, Way
@@ -28,8 +29,36 @@ class Ending(StrEnum):
 
 
 class TieBreak(StrEnum):
-    TOTAL = "total"  # That of the first events, which they keep. A bye adds nothing, and so can cost a place.
+    """The name by which event.toml knows each of the `SCORINGS`."""
+
     AVERAGE = "average"
+    TOTAL = "total"
+
+
+class Scoring(NamedTuple):
+    """How an event is scored. That is fixed at its start, so that no release moves its standings."""
+
+    averages: bool  # Opponents' points are averaged, and a bye or a game without play has a margin too.
+    byes_always_score: bool  # even in a round robin in which not everyone gets one
+    checks_edits: bool  # If not, whatever the organiser has ruled by editing the event's files stands.
+    about_ties: str
+
+
+SCORINGS = {
+    TieBreak.AVERAGE: Scoring(
+        averages=True,
+        byes_always_score=False,
+        checks_edits=True,
+        about_ties="Ties go by average margin, with 100 for a bye, then by opponents' average points (Opp).",
+    ),
+    # No new event is scored so, since a bye adds nothing to the tie-breaks and can cost a place.
+    TieBreak.TOTAL: Scoring(
+        averages=False,
+        byes_always_score=True,
+        checks_edits=False,
+        about_ties="Ties go by margin, then by opponents' points (Opp).",
+    ),
+}
 
 
 @dataclass
@@ -141,14 +170,13 @@ class Event:
         return bool(self.passes_left or self.bidders)
 
     @property
-    def uses_legacy_scoring(self) -> bool:
-        """Whether the first release began the event. Its standings must stay as that release gives them."""
-        return self.tie_break is TieBreak.TOTAL
+    def scoring(self) -> Scoring:
+        return SCORINGS[self.tie_break]
 
     @property
     def byes_score(self) -> bool:
         """Whether a bye counts as a win. In a round robin, it does while everyone is on course for exactly one."""
-        if self.system is System.SWISS or self.uses_legacy_scoring:
+        if self.system is System.SWISS or self.scoring.byes_always_score:
             return True
         byes = [round_.bye for round_ in self.rounds if round_.bye]
         return len(byes) == len(set(byes)) and all(len(one.seated) == len(self.players) for one in self.rounds)

@@ -177,7 +177,7 @@ def _round_robin(event: Event, names: list[str], met: Tally[Pair]) -> list[Pair]
     pairs = _matching({pair: -sum(games_left[name] for name in pair) for pair in to_play}, names)
     idle = [name for name in names if not any(name in pair for pair in pairs) and not met[Pair((name, BYE))]]
     # Byes go round only in an odd field, to nobody twice, and only while they score.
-    scores = event.uses_legacy_scoring or (event.byes_score and 2 * len(pairs) + 1 == len(event.players))
+    scores = event.scoring.byes_always_score or (event.byes_score and 2 * len(pairs) + 1 == len(event.players))
     return [*pairs, Pair((idle[-1], BYE))] if idle and len(event.players) % 2 and scores else pairs
 
 

@@ -116,7 +116,7 @@ class Records:
     def misstated(self, name: str) -> str:
         """What is wrong if a player's army is no longer legal or has other figures than event.toml gives it, or ''."""
         player = self.event.player(name)
-        if self.event.uses_legacy_scoring:
+        if not self.event.scoring.checks_edits:
             return ""
         try:
             verdict = self.verdict(player)

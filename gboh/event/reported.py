@@ -55,20 +55,20 @@ def record_report(records: Records, code: str, levels: Levels | None = None) -> 
     names = readings[0]
     report = _under(names, sent)
     pairing = _pairing_of(records.event, report, list(names.values()))
+    if not sent.levels:
+        report = report._replace(levels=dict(zip(pairing.players, routs(records.event, pairing), strict=True)))
     where, changes = heading(report.round, pairing), _countable(records, report, pairing)
     ends = {one: _as_recorded(change, report, pairing) for one, change in changes.items()}
     if pairing in ends.values():
         return EventChange(records.event, f"{where}: that result is in already.")
     doubts = [] if is_certain else [_names_in_doubt(names)]
-    differences = _differences(records.event, report, pairing, ends.get(Levels.EVENT))
+    differences = _differences(records.event, report, pairing) if sent.levels else _unseen_rout(report, ends)
     if not (differences or pairing.result or doubts):
         return changes.get(Levels.EVENT) or _recorded(records, report)  # If it cannot count, that says why.
     if pairing.result:
-        said = in_words(
-            as_played(report) if report.levels else _as_recorded(_recorded(records, report), report, pairing)
-        )
+        said = in_words(as_played(report))
         raise InputError(f"{where}: this says {said}, but the event has: {in_words(pairing)}.", Way.CLEAR_RESULT)
-    if differences and report.levels and Levels.PLAYED not in changes:
+    if differences and sent.levels and Levels.PLAYED not in changes:
         differences.append(f"At the table it was: {in_words(as_played(report))}.")
     if levels in changes:
         return changes[levels]
@@ -127,7 +127,7 @@ def _countable(records: Records, report: SentResult, pairing: Pairing) -> dict[L
 def _terms_played(event: Event, report: SentResult, pairing: Pairing, seat: int) -> _LevelsAtTable | None:
     """What gives a player the level in the report, with the handicap nearest his table's. None for another army."""
     player = event.player(pairing.players[seat])
-    if not (level := report.levels.get(player.name)) or level.points != player.points:
+    if (level := report.levels[player.name]).points != player.points:
         return None
     options = [_LevelsAtTable(level.ratio - player.ratio, {})]
     options += [
@@ -145,11 +145,14 @@ def _as_recorded(change: EventChange, report: SentResult, pairing: Pairing) -> P
     return find_pairing(change.event, {*pairing.players}, report.round)
 
 
-def _differences(event: Event, report: SentResult, pairing: Pairing, by_the_event: Pairing | None) -> list[str]:
-    if not report.levels:  # It is of format 1. But Play asks how a game ended only if no army has routed.
-        is_rout = by_the_event and by_the_event.result and by_the_event.result.ending is Ending.ROUT
-        problem = "The players saw no rout, and so must have had other levels than the event has."
-        return [problem] if is_rout and (report.time or report.conceded_by) else []
+def _unseen_rout(report: SentResult, ends: dict[Levels, Pairing]) -> list[str]:
+    """Doubt a result without levels if by the event's it is a rout. Play asks how a game ended only if it is none."""
+    is_rout = any(end.result and end.result.ending is Ending.ROUT for end in ends.values())
+    problem = "The players saw no rout, and so must have had other levels than the event has."
+    return [problem] if is_rout and (report.time or report.conceded_by) else []
+
+
+def _differences(event: Event, report: SentResult, pairing: Pairing) -> list[str]:
     lines = []
     for seat, (name, level) in enumerate(zip(pairing.players, routs(event, pairing), strict=True)):
         played = report.levels[name]
@@ -195,7 +198,7 @@ def senders(event: Event, report: SentResult) -> Senders:
         if not is_paired(readings[0]):
             return Senders(readings[:1])
         return Senders(_preferring(has_the_seats, readings), len(readings) == 1)
-    # No former name is kept if the renaming was undone, or made before format 3. Only the armies can tell then.
+    # The event may have no record of the former name, as when the renaming was undone. Only the armies can tell then.
     seated = (dict(zip(sent, table, strict=True)) for table in tables if report.levels)
     if guesses := _preferring(keeps_a_name, list(filter(has_the_armies, seated))):
         return Senders(guesses, is_certain=False)

@@ -10,7 +10,7 @@ from gboh.documents.codes import LONGEST_MESSAGE
 from gboh.errors import InputError
 from gboh.event.hands import rules_files
 from gboh.event.messages import Fixture, army_code, event_key
-from gboh.event.model import Event, TieBreak
+from gboh.event.model import Event
 from gboh.event.outdated import changed_tables, has_other_hands, tables
 from gboh.event.records import Records
 from gboh.event.rounds import idle, remarks
@@ -24,10 +24,6 @@ from gboh.words import listed, slug
 
 POINTS = "3 points for a win or a bye, 1 for a draw."
 POINTS_WITHOUT_BYES = "3 points for a win, 1 for a draw. Byes count for nothing, since not everyone gets one."
-TIE_BREAKS = {
-    TieBreak.TOTAL: "Ties go by margin, then by opponents' points (Opp).",
-    TieBreak.AVERAGE: "Ties go by average margin, with 100 for a bye, then by opponents' average points (Opp).",
-}
 _SHEET = re.compile(r"round-\d+/table-\d+-[^/]*\.html")
 
 
@@ -40,7 +36,7 @@ def standings_sheet(records: Records) -> Sheet:
     ]
     blocks: list[Block] = [
         Table(["#", "Player", "Nation", "Points", "Margin", "Opp", "W", "D", "L", "Bye"], rows, (0, 1, 2)),
-        Text(f"{POINTS if event.byes_score else POINTS_WITHOUT_BYES} {TIE_BREAKS[event.tie_break]}", "quiet"),
+        Text(f"{POINTS if event.byes_score else POINTS_WITHOUT_BYES} {event.scoring.about_ties}", "quiet"),
     ]
     by_nation: list[list[Cell]] = []
     for id_ in dict.fromkeys(row.player.nation for row in table):
@@ -147,8 +143,7 @@ def _sheet_name(number: int, table: int, players: Iterable[str]) -> str:
 
 def _figures(row: Standing) -> list[Cell]:
     points, margin, opponents = row.score
-    shown = int(opponents) if row.tie_break is TieBreak.TOTAL else round(float(opponents), 2)
-    return [points, round(float(margin), 1), shown, row.wins, row.draws, row.losses, row.byes]
+    return [points, round(float(margin), 1), round(opponents, 2), row.wins, row.draws, row.losses, row.byes]
 
 
 def _results(event: Event) -> list[list[Cell]]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from gboh.errors import InputError, Way
-from gboh.event.model import Ending, Event, Pairing, Player, Result, TieBreak, a_bid
+from gboh.event.model import Ending, Event, Pairing, Player, Result, Scoring, a_bid
 from gboh.rules.rout import Rout, loss_weights
 from gboh.words import listed
 
@@ -115,7 +115,7 @@ def with_handicaps(pairing: Pairing) -> list[str]:
 @dataclass
 class Standing:
     player: Player
-    tie_break: TieBreak
+    scoring: Scoring
     rank: int = 0
     wins: int = 0
     draws: int = 0
@@ -135,15 +135,11 @@ class Standing:
         return mean(self.margins)
 
     @property
-    def score(self) -> tuple[int, Fraction, Fraction]:
-        """The points, and the two tie-breaks."""
-        if self.tie_break is TieBreak.TOTAL:
-            return self.points, self.margin, Fraction(self.opponents_points)
-        return (
-            self.points,
-            mean(self.margins + self.unplayed),
-            Fraction(self.opponents_points, len(self.opponents) or 1),
-        )
+    def score(self) -> tuple[int, Fraction, float]:
+        """The player's points and his two tie-breaks, in the order in which they rank him."""
+        if not self.scoring.averages:
+            return self.points, self.margin, self.opponents_points
+        return self.points, mean(self.margins + self.unplayed), self.opponents_points / (len(self.opponents) or 1)
 
     def to_json(self) -> dict[str, object]:
         player = self.player
@@ -166,7 +162,7 @@ def mean(values: list[Fraction]) -> Fraction:
 
 def standings(event: Event) -> list[Standing]:
     """The table, from the top. Players who are level on points and both tie-breaks share a rank."""
-    table = {player.name: Standing(player, event.tie_break) for player in event.players}
+    table = {player.name: Standing(player, event.scoring) for player in event.players}
     for round_ in event.rounds if event.byes_score else ():
         if round_.bye:
             table[round_.bye].byes += 1
