@@ -1,23 +1,16 @@
 """What a new file may replace unasked: only a roster or a sheet that gboh wrote, and that can be made again."""
 
-import io
 import os
-import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from gboh.disk.swap import real, way_to
 from gboh.documents.codes import ARMY_CODE
 from gboh.documents.links import link_in
-from gboh.documents.text import ZIP
 from gboh.errors import InputError
 from gboh.rules.army import Army
 from gboh.sheets.render.marks import NO_ARMY, Mark, digest, mark_in
 from gboh.spreadsheets.typed_roster import text_of
-
-# A text roster ends with its code, in lines of 60 letters if it is plain text, and a web page with its script.
-_EARLIER_END = re.compile(rb"(gboh1-\w+|gboh1-\w{54}(\r?\n\w{60})*+(\r?\n\w+)?|</script></body>\s*</html>)\s*\Z")
-_EARLIER_WORKBOOK = b"1996-12-20T00:00:00Z</dcterms:modified>"  # A spreadsheet program puts the day on which it saves.
 
 
 def origin(army: Army, roster: Path) -> Mark:
@@ -31,7 +24,7 @@ def why_it_stays(old: bytes, new: bytes, path: Path, read: Iterable[Path]) -> st
         return "a different file is already there."
     is_from_file = ours.mark.place in {_place(file, path) for file in read}
     if not (found := mark_in(old)):
-        is_renewed = is_from_file and _is_earlier_roster(old, new)
+        is_renewed = is_from_file and _is_unmarked_roster(old, new)
         return "" if is_renewed else "this file has no mark of gboh's, so it may be your own work."
     was, is_unchanged = found
     if not is_unchanged:
@@ -50,18 +43,14 @@ def _place(file: Path, roster: Path) -> str:
     return digest(os.fsencode(way_to(real(file), real(roster).parent).as_posix()))
 
 
-def _is_earlier_roster(old: bytes, new: bytes) -> bool:
-    """Whether a release before 0.4.0 wrote it for the same army, and it still begins and ends as it was written."""
-    import zipfile
+def _is_unmarked_roster(old: bytes, new: bytes) -> bool:
+    """Whether a file without a mark is an untouched roster of the army that the new one has."""
+    from gboh.upgrade.unmarked import is_untouched_roster  # Loading zipfile would slow every write.
 
     try:
-        if not ARMY_CODE.is_in(text_of(old, "")) or _whose(old) != _whose(new):
-            return False
-        if old.startswith(ZIP):
-            return _EARLIER_WORKBOOK in zipfile.ZipFile(io.BytesIO(old)).open("docProps/core.xml").read(10_000)
-    except (InputError, KeyError):
+        return ARMY_CODE.is_in(text_of(old, "")) and _whose(old) == _whose(new) and is_untouched_roster(old, new)
+    except InputError:
         return False
-    return old.splitlines()[0] == new.splitlines()[0] and bool(_EARLIER_END.search(old))
 
 
 def _whose(roster: bytes) -> list[str | None]:

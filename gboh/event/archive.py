@@ -1,10 +1,11 @@
 """An event's folder as one zip file. All goes along but the match sheets that gboh can draw again."""
 
+import contextlib
 import io
 import re
 import unicodedata
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import lru_cache, partial
 from pathlib import PurePath, PurePosixPath
 
@@ -15,9 +16,9 @@ from gboh.errors import InputError
 from gboh.event.event_file import parse_event
 from gboh.event.records import LISTS, STATE, Records
 from gboh.event.sheets import is_sheet_name
-from gboh.event.unmarked_sheets import UnmarkedSheets
 from gboh.rules.prices import Formula
 from gboh.sheets.render.marks import NO_ARMY, FoundMark, mark_in
+from gboh.upgrade.unmarked import untouched_sheets
 
 MOST_FILES, MOST_UNPACKED_BYTES = 2000, 50_000_000
 DEEPEST = 6
@@ -26,13 +27,11 @@ Contents = Mapping[str, bytes]  # by their names within the folder
 
 def without_sheets(files: Contents, records: Records) -> dict[str, bytes]:
     """An event's files, less each match sheet that is as gboh wrote it. One that anyone has changed stays."""
-    unmarked = UnmarkedSheets(records)
-
-    def is_untouched(data: bytes) -> bool:
-        found = mark_in(data)
-        return found == FoundMark(NO_ARMY, is_unchanged=True) if found else unmarked.is_untouched(data)
-
-    return {name: data for name, data in files.items() if not (is_sheet_name(name) and is_untouched(data))}
+    marks = {name: mark_in(data) for name, data in files.items() if is_sheet_name(name)}
+    untouched = {name for name, found in marks.items() if found == FoundMark(NO_ARMY, is_unchanged=True)}
+    if unmarked := {name: files[name] for name, found in marks.items() if not found}:
+        untouched |= untouched_sheets(unmarked, _names_in(records), records.rules, records.box)
+    return {name: data for name, data in files.items() if name not in untouched}
 
 
 def packed(files: Contents, name: str) -> bytes:
@@ -105,6 +104,16 @@ def _catalog(lists: tuple[tuple[str, bytes], ...], formula: Formula) -> Catalog:
     return Catalog(
         {list_id(PurePath(part)): ListText(part, partial(decode, data, part)) for part, data in lists}, formula
     )
+
+
+def _names_in(records: Records) -> Iterator[str]:
+    """The names of an event, its players and their armies, past and present, and its nations' ids."""
+    event = records.event
+    yield from (event.name, event.first_name, *event.names, *records.nations)
+    yield from (name for former in event.former_names.values() for name in former)
+    for player in event.players:
+        with contextlib.suppress(InputError):
+            yield records.verdict(player).army.name
 
 
 def _is_stray(part: str) -> bool:
