@@ -1,49 +1,30 @@
-"""The check command."""
+"""The check command, which gives the verdict on armies and repairs them."""
 
-import contextlib
-import io
-import os
-import sys
-from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 import typer
 
 from gboh.armies import checking, owning
 from gboh.armies.checking import outcome
+from gboh.armies.setup import Setup
 from gboh.cli import options as shared
-from gboh.cli import terminal, verdicts
-from gboh.cli.files import editing, lacking, warn_of_doubt
+from gboh.cli import verdicts
+from gboh.cli.files import editing, lacking, report_unusable, warn_of_doubt
 from gboh.cli.wording import WORDING, explained, warn_of
 from gboh.disk.workspace import ArmyIn, Workspace, each_army
 from gboh.engine import check as judging
 from gboh.engine.check import Verdict
 from gboh.engine.repair import Repair
-from gboh.errors import GbohError, InputError, Note
+from gboh.errors import GbohError, Note
 from gboh.rules.nation import Nation
 from gboh.search.clock import DEFAULT_SECONDS, Clock
 
-MOST_FILES_TO_ADVISE = 20
+MOST_ARMIES_TO_ADVISE = 20
 ADVICE_SECONDS = 2.0
-FILES_WORTH_SHARING = 200
 Advice = Repair | Note | None  # the repair, or why there is none, if one was looked for
-MOST_CORES = 4
-Work = Callable[[Sequence[str]], int]  # prints its results, and returns an exit status
-
-
-class Job(NamedTuple):
-    rules: Path | None
-    collection: Path | None
-    points: int | None
-    seconds: float
-    fix: bool
-    full: bool
-    as_json: bool
-    how_many: int
 
 
 def check(
@@ -57,101 +38,53 @@ def check(
     as_json: shared.JsonOption = False,
 ) -> None:
     """Give the verdict on armies, with the reasons and the smallest repair."""
-    job = Job(rules, collection, points, seconds, fix, full, as_json, len(files))
-    if fix or len(files) < FILES_WORTH_SHARING:
-        raise typer.Exit(_check_all(job, files))
-    Workspace(rules, collection)  # A bad rules file is reported once, before any work is shared out.
-    raise typer.Exit(_on_all_cores(partial(_check_all, job), files))
+    workspace, worst, nations = Workspace(rules, collection, points), 0, dict[str, Nation]()
 
+    def check_army(file: str, found: ArmyIn, how_many: int) -> int:
+        army, setup = workspace.open(found)
+        verdict, advice = judging.check(army, setup.rules, shared.clock(seconds)), None
+        warn_of(checking.not_owned(army, setup), found.name or file)
+        if not verdict.legal and (fix or how_many <= MOST_ARMIES_TO_ADVISE):
+            clock = shared.clock(seconds) if fix else Clock(min(seconds, ADVICE_SECONDS))
+            advice = checking.advise(army, verdict, setup, clock)
+        if fix and isinstance(advice, Repair):
+            with editing(Path(file), workspace) as editor:
+                editor.save(advice.after)
+            verdict = judging.check(replace(advice.after, saved=None), setup.rules)
+        warn_of_doubt(verdict.army.nation, workspace.at_hand, verdict.army)
+        if as_json:
+            shared.print_json(_as_json(file, verdict, advice, fix, workspace.at_hand))
+        else:
+            whose_army = f"{found.name} ({army.player})" if army.player else found.name
+            show = verdicts.in_full if full else verdicts.in_brief if how_many == 1 else verdicts.as_one_of_many
+            lacks = lacking(verdict.army, workspace.at_hand)
+            show(whose_army if found.number else file, verdict, lacks, _advice_lines(verdict, advice))
+        nations[army.nation.id] = army.nation
+        return 0 if verdict.legal else 1
 
-def _check_all(job: Job, files: Sequence[str]) -> int:
-    """Print the verdicts, and return the exit status."""
-    workspace, worst, nations = Workspace(job.rules, job.collection, job.points), 0, dict[str, Nation]()
     for file in files:
         try:
-            with workspace.disk.holding(Path(file)) if job.fix else nullcontext():
-                judged = list(_check_file(job, file, workspace))
+            with workspace.disk.holding(Path(file)) if fix else nullcontext():
+                for found in (armies := each_army(Path(file), workspace.disk)):
+                    try:
+                        worst = max(worst, check_army(file, found, max(len(files), len(armies))))
+                    except GbohError as error:
+                        worst = report_unusable("file", file, error, as_json)
         except GbohError as error:
-            _report_failure(job, file, error)
-            judged = [None]
-        nations |= {verdict.army.nation.id: verdict.army.nation for verdict in judged if verdict}
-        worst = max(worst, *(2 if verdict is None else 0 if verdict.legal else 1 for verdict in judged))
+            worst = report_unusable("file", file, error, as_json)
     warn_of(workspace.at_hand.typos(nations.values()))
-    return worst
+    raise typer.Exit(worst)
 
 
-def _check_file(job: Job, file: str, workspace: Workspace) -> Iterator[Verdict | None]:
-    """Print and give the verdict on each army in a file, or None for one that has none."""
-    armies = each_army(Path(file), workspace.disk)
-    job = job._replace(how_many=max(job.how_many, len(armies)))
-    for found in armies:
-        try:
-            yield _check_one(job, file, found, workspace)
-        except GbohError as error:
-            _report_failure(job, file, error)
-            yield None
-
-
-def _check_one(job: Job, file: str, found: ArmyIn, workspace: Workspace) -> Verdict:
-    verdict, advice = _judge(job, file, found, workspace)
-    warn_of_doubt(verdict.army.nation, workspace.at_hand, verdict.army)
-    if job.as_json:
-        short = [one.to_json() for one in owning.lacks_of(verdict.army, workspace.at_hand)]
-        change = {**advice.to_json(), "applied": job.fix} if isinstance(advice, Repair) else None
-        whose = {"file": file, "name": verdict.army.name, "player": verdict.army.player}
-        shared.print_json({**whose, **verdict.to_json(WORDING), "repair": change, "lacks": short})
-    else:
-        whose_army = f"{found.name} ({verdict.army.player})" if verdict.army.player else found.name
-        show = verdicts.in_full if job.full else verdicts.in_brief if job.how_many == 1 else verdicts.as_one_of_many
-        lacks = lacking(verdict.army, workspace.at_hand)
-        show(whose_army if found.number else file, verdict, lacks, _advice_lines(verdict, advice))
-    return verdict
-
-
-def _report_failure(job: Job, file: str, error: GbohError) -> None:
-    message = explained(error if isinstance(error, InputError) else error.at(file))
-    terminal.warn(message)
-    if job.as_json:
-        shared.print_json({"file": file, "error": message})
-
-
-def _on_all_cores(work: Work, files: Sequence[str]) -> int:
-    """Share many files among the processor's cores, with the output in the order given."""
-    from concurrent.futures import ProcessPoolExecutor
-
-    cores = min(MOST_CORES, os.cpu_count() or 1)
-    shares = [files[len(files) * n // cores : len(files) * (n + 1) // cores] for n in range(cores)]
-    try:
-        pool = ProcessPoolExecutor(cores)
-    except (OSError, NotImplementedError):  # Some sandboxes allow no second process.
-        return work(files)
-    with pool:
-        statuses, outs, errors = zip(*pool.map(_captured, [work] * cores, shares), strict=True)
-    sys.stdout.writelines(outs)
-    # Each share warns of the same typos in a rules file.
-    sys.stderr.writelines(dict.fromkeys("".join(errors).splitlines(keepends=True)))
-    return int(max(statuses))
-
-
-def _captured(work: Work, files: Sequence[str]) -> tuple[int, str, str]:
-    out, errors = io.StringIO(), io.StringIO()
-    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(errors), terminal.plain_warnings():
-        return work(files), out.getvalue(), errors.getvalue()
-
-
-def _judge(job: Job, file: str, found: ArmyIn, workspace: Workspace) -> tuple[Verdict, Advice]:
-    army, setup = workspace.open(found)
-    verdict = judging.check(army, setup.rules, shared.clock(job.seconds))
-    warn_of(checking.not_owned(army, setup), found.name or file)
-    if verdict.legal or not (job.fix or job.how_many <= MOST_FILES_TO_ADVISE):
-        return verdict, None
-    clock = shared.clock(job.seconds) if job.fix else Clock(min(job.seconds, ADVICE_SECONDS))
-    advice = checking.advise(army, verdict, setup, clock)
-    if job.fix and isinstance(advice, Repair):
-        with editing(Path(file), workspace) as editor:
-            editor.save(advice.after)
-        verdict = judging.check(replace(advice.after, saved=None), setup.rules)
-    return verdict, advice
+def _as_json(file: str, verdict: Verdict, advice: Advice, is_fixed: bool, setup: Setup) -> dict[str, object]:
+    return {
+        "file": file,
+        "name": verdict.army.name,
+        "player": verdict.army.player,
+        **verdict.to_json(WORDING),
+        "repair": {**advice.to_json(), "applied": is_fixed} if isinstance(advice, Repair) else None,
+        "lacks": [lack.to_json() for lack in owning.lacks_of(verdict.army, setup)],
+    }
 
 
 def _advice_lines(verdict: Verdict, advice: Advice) -> list[str]:

@@ -13,13 +13,13 @@ from gboh.armies.opening import Opened, need_its_rules
 from gboh.armies.setup import Setup
 from gboh.cli import terminal
 from gboh.cli.options import clock, print_json
-from gboh.cli.wording import warn_of
+from gboh.cli.wording import explained, warn_of
 from gboh.disk.access import Consent, Disk, Output
 from gboh.disk.workspace import Workspace
 from gboh.documents import toml_text
 from gboh.documents.codes import too_long
 from gboh.engine.check import Verdict, check
-from gboh.errors import Note
+from gboh.errors import GbohError, InputError, Note
 from gboh.rules.army import Army
 from gboh.rules.nation import Nation
 from gboh.sheets.render.formats import SHEET_FORMATS, format_of, sheet_as
@@ -95,6 +95,15 @@ def named_nations(names: list[str] | None, workspace: Workspace) -> list[Nation]
 def say_written(paths: Collection[Path]) -> None:
     if paths:
         terminal.say(f"Wrote {', '.join(map(str, paths))}")
+
+
+def report_unusable(key: str, name: str, error: GbohError, as_json: bool) -> int:
+    """Say why one file or nation of many is passed over, and return the exit status. JSON names it under `key`."""
+    message = explained(error if isinstance(error, InputError) else error.at(name))
+    terminal.warn(message)
+    if as_json:
+        print_json({key: name, "error": message})
+    return 2
 
 
 def print_code(code: str) -> None:

@@ -10,9 +10,9 @@ from gboh.armies import lists, shipped
 from gboh.armies.lists import club_pack, twins
 from gboh.cli import options as shared
 from gboh.cli import terminal
-from gboh.cli.files import Delivery, all_nations, consent, named_nations, print_code, say_written
+from gboh.cli.files import Delivery, all_nations, consent, named_nations, print_code, report_unusable, say_written
 from gboh.cli.options import group
-from gboh.cli.wording import WORDING, explained, typed, warn_of
+from gboh.cli.wording import WORDING, typed, warn_of
 from gboh.disk.access import Output
 from gboh.disk.lists import own_lists
 from gboh.disk.swap import real
@@ -177,10 +177,7 @@ def lint_(
         try:
             _, remarks, fitted = _reviewed(name, workspace, seconds, fit)
         except GbohError as error:
-            message, worst = explained(error if isinstance(error, InputError) else error.at(name)), 2
-            terminal.warn(message)
-            if as_json:
-                shared.print_json({"nation": name, "error": message})
+            worst = report_unusable("nation", name, error, as_json)
             continue
         worst = max(worst, 0 if playable(remarks) else 1)
         if as_json:

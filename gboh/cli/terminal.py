@@ -163,9 +163,6 @@ class _Guarded:
             self._stream.write(text)
         return len(text)
 
-    def writelines(self, lines: list[str]) -> None:
-        self.write("".join(lines))
-
     def flush(self) -> None:
         with self._guard():
             self._stream.flush()
