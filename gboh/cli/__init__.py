@@ -12,7 +12,7 @@ from typer.core import TyperGroup
 from gboh.cli import terminal
 from gboh.cli.options import group
 from gboh.cli.terminal import plain_warnings, say, warn
-from gboh.cli.wording import explained
+from gboh.cli.wording import exit_status, explained
 from gboh.errors import GbohError, ImpossibleError, InputError
 from gboh.version import __version__
 
@@ -98,7 +98,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
                 terminal.check_output()
         except GbohError as error:
             warn(explained(error))
-            sys.exit(1 if isinstance(error, ImpossibleError) else 2)
+            sys.exit(exit_status(error))
 
 
 def _refuse_powershell_completion(words: Sequence[str]) -> None:

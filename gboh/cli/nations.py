@@ -11,10 +11,10 @@ from gboh.armies.owning import Can, fielding
 from gboh.cli import options as shared
 from gboh.cli import terminal
 from gboh.cli.files import Delivery, all_nations, named_nations
-from gboh.cli.wording import warn_of
+from gboh.cli.wording import exit_status, warn_of
 from gboh.disk.lists import own_lists
 from gboh.disk.workspace import Workspace
-from gboh.errors import GbohError, ImpossibleError, InputError
+from gboh.errors import GbohError, InputError
 from gboh.in_force.terms import Terms
 from gboh.rules.counters import TYPES, Role, count_estimated
 from gboh.search.clock import DEFAULT_SECONDS
@@ -121,7 +121,7 @@ def compare(
             profiles.append(profile(terms, owned, shared.clock(seconds)))
         except GbohError as error:
             warn_of([error.note], nation.name)
-            worst = max(worst, 1 if isinstance(error, ImpossibleError) else 2)
+            worst = max(worst, exit_status(error))
     found = comparison(profiles)
     if profiles:
         Delivery(outputs, paper, force).send(

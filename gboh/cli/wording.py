@@ -1,10 +1,10 @@
-"""The command line's words for each way out."""
+"""How the command line reports an error or a warning, with each remedy worded as a command or an option."""
 
 from collections.abc import Iterable, Mapping
 
 from gboh.cli.terminal import warn
 from gboh.disk.access import ENCODING_VARIABLE
-from gboh.errors import GbohError, Note, Way, Wording
+from gboh.errors import GbohError, ImpossibleError, Note, Way, Wording
 from gboh.rules.findings import Finding
 
 
@@ -97,6 +97,10 @@ IN_AN_EVENT: Wording = {
 
 def explained(said: GbohError | Note) -> str:
     return said.message(WORDING)
+
+
+def exit_status(error: GbohError) -> int:
+    return 1 if isinstance(error, ImpossibleError) else 2
 
 
 def with_code(finding: Finding, wording: Wording = WORDING) -> str:
