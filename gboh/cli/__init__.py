@@ -13,7 +13,7 @@ from gboh.cli import terminal
 from gboh.cli.options import group
 from gboh.cli.terminal import plain_warnings, say, warn
 from gboh.cli.wording import exit_status, explained
-from gboh.errors import GbohError, ImpossibleError, InputError
+from gboh.errors import GbohError, InputError
 from gboh.version import __version__
 
 # Under each job, its commands: the module of this package that has one, and its function or its own group.
@@ -38,8 +38,8 @@ JOBS = {
         "pull": "table.pull",
         "stand-ins": "table.stand_ins",
         "losses": "table.losses",
-        "odds": "table.odds",
-        "fire": "table.fire",
+        "odds": "odds.odds",
+        "fire": "odds.fire",
     },
     "Run a club": {"event": "events.app", "rules": "lists.rules_app"},
     "Keep lists and prices": {"list": "lists.list_app", "price": "nations.price", "audit": "nations.audit"},

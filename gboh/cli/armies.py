@@ -11,7 +11,8 @@ from gboh.armies import building
 from gboh.armies.building import Built, Request
 from gboh.cli import options as shared
 from gboh.cli import terminal, verdicts
-from gboh.cli.files import consent, editing, judge, lacking, say_written, warn_of_doubt
+from gboh.cli.inputs import editing, judge, lacking, warn_of_doubt
+from gboh.cli.outputs import consent, say_written
 from gboh.cli.wording import WORDING, warn_of
 from gboh.disk.access import Output
 from gboh.disk.replacing import origin

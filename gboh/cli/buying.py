@@ -9,7 +9,8 @@ from gboh.armies.choices import choices
 from gboh.armies.setup import Setup
 from gboh.cli import options as shared
 from gboh.cli import terminal
-from gboh.cli.files import consent, editing, load, warn_of_doubt
+from gboh.cli.inputs import editing, load, warn_of_doubt
+from gboh.cli.outputs import consent
 from gboh.cli.prompt.choices import choice_blocks, totals
 from gboh.cli.prompt.purchases import NOT_BOUGHT, bought, removed
 from gboh.cli.wording import explained, typed, warn_of

@@ -12,7 +12,7 @@ from gboh.armies.checking import outcome
 from gboh.armies.setup import Setup
 from gboh.cli import options as shared
 from gboh.cli import verdicts
-from gboh.cli.files import editing, lacking, report_unusable, warn_of_doubt
+from gboh.cli.inputs import editing, lacking, report_unusable, warn_of_doubt
 from gboh.cli.wording import WORDING, explained, warn_of
 from gboh.disk.workspace import ArmyIn, Workspace, each_army
 from gboh.engine import check as judging

@@ -11,8 +11,9 @@ import typer
 from gboh.armies import shipped
 from gboh.cli import options as shared
 from gboh.cli import terminal
-from gboh.cli.files import Delivery, all_nations, consent, print_code, say_written
+from gboh.cli.inputs import all_nations
 from gboh.cli.options import group
+from gboh.cli.outputs import consent, deliver, print_code, say_written
 from gboh.cli.wording import IN_AN_EVENT, exit_status, explained, typed, warn_of, with_code
 from gboh.disk.access import Disk, Output
 from gboh.disk.swap import real
@@ -129,7 +130,7 @@ def standings(
     records = folder.read()
     data = [row.to_json() for row in table.standings(records.event)] if as_json else None
     if outputs or not as_json:
-        Delivery(outputs, paper, force).send(standings_sheet(records), folder.disk, data)
+        deliver(standings_sheet(records), folder.disk, outputs, paper, force, data)
     else:
         shared.print_json(data)
 
@@ -365,7 +366,7 @@ def round_(
     """Show a round's pairings again, or write them to print."""
     folder = Folder(path)
     records = folder.read()
-    Delivery(outputs, paper, force).send(round_sheet(records, number or len(records.event.rounds)), folder.disk)
+    deliver(round_sheet(records, number or len(records.event.rounds)), folder.disk, outputs, paper, force)
 
 
 @app.command()

@@ -7,11 +7,11 @@ from typing import Annotated
 import typer
 
 from gboh.armies import lists, shipped
-from gboh.armies.lists import club_pack, twins
 from gboh.cli import options as shared
 from gboh.cli import terminal
-from gboh.cli.files import Delivery, all_nations, consent, named_nations, print_code, report_unusable, say_written
+from gboh.cli.inputs import all_nations, named_nations, report_unusable
 from gboh.cli.options import group
+from gboh.cli.outputs import consent, deliver, print_code, say_written
 from gboh.cli.wording import WORDING, typed, warn_of
 from gboh.disk.access import Output
 from gboh.disk.lists import own_lists
@@ -20,18 +20,18 @@ from gboh.disk.workspace import Workspace
 from gboh.documents.catalog import list_id
 from gboh.documents.packs import pack_code, pack_text
 from gboh.documents.text import check_size
-from gboh.engine.lint import Remark, Review, playable
+from gboh.engine.lint import Remark, playable
 from gboh.errors import GbohError, InputError
 from gboh.in_force.fingerprints import rules_fingerprint
 from gboh.rules.nation import CommandRules, PriceSource
 from gboh.search.clock import DEFAULT_SECONDS
-from gboh.sheets.prices import price_sheet
 from gboh.sheets.provenance import rules_title
 from gboh.sheets.render.formats import SHEET_FORMATS, format_of
 from gboh.sheets.render.sheet import Block, Paper, Table, Text, section
 from gboh.words import listed
 
 list_app = group("Start, import, export and lint nation lists.")
+rules_app = group("See the formats, see what rules change, and make a club pack.")
 IMPORT_LINT_SECONDS = 1.0
 EXAMPLE_ROWS = """
 # Put rows like these between the brackets after "counters", each in its own part and without the #.
@@ -41,7 +41,6 @@ EXAMPLE_ROWS = """
 # { id = "general", name = "General", role = "SC", initiative = 4, max = 4 },
 """
 FitOption = Annotated[bool, typer.Option("--fit", help="Give the list a house split that makes it playable.")]
-rules_app = group("See the formats, see what rules change, and make a club pack.")
 
 
 @list_app.command()
@@ -65,7 +64,7 @@ def new(
     data = list_as(nation, format_, workspace.setup)
     is_blank_text = format_ == ".toml" and not copied
     workspace.disk.write([Output(output, data + EXAMPLE_ROWS.encode() * is_blank_text)], consent(force))
-    say_written({output: format_})
+    say_written([output])
     then = ("import", output, "-o", output.with_suffix(".toml")) if format_ == ".xlsx" else ("lint", output)
     to_do = "Give it a row for each kind of counter and each leader."
     if copied:
@@ -152,10 +151,8 @@ def export(
     from gboh.sheets.list_sheet import list_as
 
     workspace = Workspace()
-    found, formats = (
-        workspace.lists.find(nation),
-        {path: format_of(path, (".toml", *SHEET_FORMATS)) for path in outputs},
-    )
+    found = workspace.lists.find(nation)
+    formats = {path: format_of(path, (".toml", *SHEET_FORMATS)) for path in outputs}
     files = [Output(path, list_as(found, format_, workspace.setup, paper)) for path, format_ in formats.items()]
     workspace.disk.write(files, consent(force))
     say_written(formats)
@@ -175,7 +172,10 @@ def lint_(
     workspace, worst = Workspace(rules), 0
     for name in names or workspace.lists.ids:
         try:
-            _, remarks, fitted = _reviewed(name, workspace, seconds, fit)
+            nation = workspace.lists.find(name)
+            _, remarks, fitted = lists.lint(nation, workspace.setup, shared.clock(seconds), fit)
+            if fit and fitted:
+                workspace.lists.save_fit(nation, fitted)
         except GbohError as error:
             worst = report_unusable("nation", name, error, as_json)
             continue
@@ -194,18 +194,6 @@ def lint_(
                 "\n  ".join([f"{name}: {'playable' if playable(remarks) else 'NOT PLAYABLE'}", *map(_remark, remarks)])
             )
     raise typer.Exit(worst)
-
-
-def _reviewed(name: str, workspace: Workspace, seconds: float, fit: bool) -> Review:
-    nation = workspace.lists.find(name)
-    found = lists.lint(nation, workspace.setup, shared.clock(seconds), fit)
-    if fit and found.fitted:
-        workspace.lists.save_fit(nation, found.fitted)
-    return found
-
-
-def _remark(remark: Remark) -> str:
-    return f"{remark.severity}: {remark.message(WORDING)} [{remark.code}]"
 
 
 @rules_app.command()
@@ -227,10 +215,12 @@ def show(
     force: shared.ForceOption = False,
 ) -> None:
     """Show what the rules change, with old and new prices, and whether each nation is playable."""
+    from gboh.sheets.prices import price_sheet
+
     workspace = Workspace(rules, points=points)
     nations = named_nations(names, workspace)
     warn_of(workspace.setup.typos(nations) if names else [])
-    Delivery(outputs, paper, force).send(price_sheet(nations, workspace.setup.rules, seconds), workspace.disk)
+    deliver(price_sheet(nations, workspace.setup.rules, seconds), workspace.disk, outputs, paper, force)
 
 
 @rules_app.command()
@@ -241,7 +231,7 @@ def pack(
             "--output", "-o", metavar="FILE", help="The pack to write (.toml). Without it, its code is printed."
         ),
     ] = None,
-    lists: Annotated[
+    more_lists: Annotated[
         list[Path] | None,
         typer.Option("--list", metavar="FILE", help="A further list file to put in. May be repeated."),
     ] = None,
@@ -252,8 +242,8 @@ def pack(
     """Put the rules and your own lists into one file or code for your club."""
     workspace = Workspace(rules, points=points)
     all_nations(workspace)  # It warns of lists that cannot be read.
-    made = club_pack(workspace.setup, map(workspace.lists.at, lists or []))
-    warn_of(twins(made, workspace.setup))
+    made = lists.club_pack(workspace.setup, map(workspace.lists.at, more_lists or []))
+    warn_of(lists.twins(made, workspace.setup))
     if output is None:
         print_code(pack_code(made))
         return
@@ -262,3 +252,7 @@ def pack(
     names = listed(nation.name for nation in made.lists)
     terminal.say(f"Wrote {output}, with {rules_title(made.rules)}. Lists: {names}.")
     terminal.say(f"Members open it in the app, or add --rules {output} to a command.")
+
+
+def _remark(remark: Remark) -> str:
+    return f"{remark.severity}: {remark.message(WORDING)} [{remark.code}]"

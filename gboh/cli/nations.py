@@ -6,11 +6,11 @@ from typing import Annotated, Any
 import typer
 
 from gboh.armies import shipped
-from gboh.armies.lists import price_counter, price_leader
 from gboh.armies.owning import Can, fielding
 from gboh.cli import options as shared
 from gboh.cli import terminal
-from gboh.cli.files import Delivery, all_nations, named_nations
+from gboh.cli.inputs import all_nations, named_nations
+from gboh.cli.outputs import deliver
 from gboh.cli.wording import exit_status, warn_of
 from gboh.disk.lists import own_lists
 from gboh.disk.workspace import Workspace
@@ -19,8 +19,6 @@ from gboh.in_force.terms import Terms
 from gboh.rules.counters import TYPES, Role, count_estimated
 from gboh.search.clock import DEFAULT_SECONDS
 from gboh.sheets.columns import key, used_in
-from gboh.sheets.prices import audit as audited
-from gboh.sheets.prices import audit_sheet
 from gboh.sheets.provenance import RECONSTRUCTION, basis_of
 from gboh.sheets.render.sheet import Cell, Paper, Table, Text, section
 
@@ -28,7 +26,7 @@ FieldingOption = Annotated[
     Path | None, typer.Option("--collection", metavar="FILE", help="Say which nations your counters can field.")
 ]
 FIGURES_WIDTH = 48  # of a row of a list, without its name and id
-USAGE = (
+PRICE_USAGE = (
     "Give a counter's ratings, as in 'gboh price --type HI --tq 5 --size 10', "
     "or a leader's, as in 'gboh price --role OC --initiative 7 --range 9'."
 )
@@ -111,7 +109,6 @@ def compare(
     as_json: shared.JsonOption = False,
 ) -> None:
     """Set nations side by side: a typical army, fair opponents, and the range of their legal armies."""
-    from gboh.cli.files import Delivery
     from gboh.sheets.comparison import comparison, comparison_sheet, profile
 
     workspace, profiles, worst = Workspace(rules, collection), [], 0
@@ -124,9 +121,7 @@ def compare(
             worst = max(worst, exit_status(error))
     found = comparison(profiles)
     if profiles:
-        Delivery(outputs, paper, force).send(
-            comparison_sheet(found), workspace.disk, found.to_json() if as_json else None
-        )
+        deliver(comparison_sheet(found), workspace.disk, outputs, paper, force, found.to_json() if as_json else None)
     elif as_json:
         shared.print_json([])
     raise typer.Exit(worst)
@@ -158,6 +153,8 @@ def price(
     as_json: shared.JsonOption = False,
 ) -> None:
     """Show the price formula's arithmetic for any ratings."""
+    from gboh.armies.lists import price_counter, price_leader
+
     counter = _given(type=type_, tq=tq, size=size, missile=missile, ma=ma, doctrine=doctrine or None)
     leader = _given(role=role, initiative=initiative, range=range_, strategy=strategy, charisma=charisma, combat=combat)
     leader |= _given(
@@ -166,7 +163,7 @@ def price(
         heroic=heroic or None,
     )
     if bool(counter) == bool(leader) or (counter and None in (type_, tq, size)) or (leader and role is None):
-        raise InputError(USAGE)
+        raise InputError(PRICE_USAGE)
     setup = Workspace(rules).setup
     quote = price_counter(counter, setup) if counter else price_leader(leader, setup)
     if as_json:
@@ -192,7 +189,8 @@ def audit(
     as_json: shared.JsonOption = False,
 ) -> None:
     """Set each counter's price against its record in shock."""
+    from gboh.sheets import prices
+
     workspace = Workspace(rules)
-    nations = named_nations(names, workspace)
-    found = audited(nations, workspace.setup)
-    Delivery(outputs, paper, force).send(audit_sheet(found), workspace.disk, found.to_json() if as_json else None)
+    found = prices.audit(named_nations(names, workspace), workspace.setup)
+    deliver(prices.audit_sheet(found), workspace.disk, outputs, paper, force, found.to_json() if as_json else None)

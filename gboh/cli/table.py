@@ -1,4 +1,4 @@
-"""The commands for the game table."""
+"""The commands that take armies to the table: the match sheet, the pull list, stand-ins and losses."""
 
 import os
 from pathlib import Path
@@ -8,11 +8,12 @@ import typer
 
 from gboh.cli import options as shared
 from gboh.cli import terminal
-from gboh.cli.files import Delivery, judge
+from gboh.cli.inputs import judge
+from gboh.cli.outputs import deliver
 from gboh.cli.wording import warn_of
 from gboh.disk.workspace import Workspace
 from gboh.errors import InputError
-from gboh.rules.counters import Counter, count_estimated
+from gboh.rules.counters import count_estimated
 from gboh.sheets.provenance import ESTIMATED
 from gboh.sheets.render.formats import format_of
 from gboh.sheets.render.sheet import Block, Cell, Paper, Table, Text
@@ -21,15 +22,8 @@ from gboh.sheets.table import cardboard, match_sheet
 from gboh.sheets.table.cardboard import HALF_INCH, LARGEST_MM, SMALLEST_MM
 from gboh.sheets.table.game import Armies, Game, add_up_losses, side_of, two_sides
 from gboh.sheets.table.match_up import MatchUp
-from gboh.sheets.table.odds_sheet import counter_of, fire_sheet, odds_sheet, shock
-from gboh.sheets.table.odds_sheet import fire as fired
-from gboh.shock.charts import Aspect
-from gboh.shock.clash import Attack
 
 LackingOption = Annotated[Path | None, typer.Option("--collection", metavar="FILE", help="The counters that you own.")]
-_AS_IN = "NATION:COUNTER, as in {}."
-_FURTHER = "A further {}, given once or twice."
-_HITS = "Hits that the {} has already. Repeat it for each further one."
 
 
 def losses(
@@ -93,7 +87,7 @@ def match(
             "Add --rules with the file or the format that is to count for both, or --rules 1996.",
         )
     (sheet, warnings), match_up = match_sheet.match(Game(sides), workspace.at_hand), MatchUp(sides)
-    Delivery(outputs, paper, force).send(sheet, workspace.disk, match_up.to_json() if as_json else None)
+    deliver(sheet, workspace.disk, outputs, paper, force, match_up.to_json() if as_json else None)
     if (hint := match_up.suggestion) and not (handicap_a or handicap_b or as_json):
         terminal.say(
             f"To play with the handicap that the sheet suggests, add --handicap-{'ab'[hint.side]} {hint.points}."
@@ -112,7 +106,7 @@ def pull(
 ) -> None:
     """List an army's counters by box, and then by type."""
     workspace = Workspace(rules, collection)
-    Delivery(outputs, paper, force).send(cardboard.pull_list(judge(file, workspace), workspace.at_hand), workspace.disk)
+    deliver(cardboard.pull_list(judge(file, workspace), workspace.at_hand), workspace.disk, outputs, paper, force)
 
 
 def stand_ins(
@@ -136,74 +130,10 @@ def stand_ins(
     own = _armies([file], workspace)
     sides = two_sides(own, _armies([against], workspace)) if against else [side_of(own)]
     sheet = cardboard.stand_ins(sides, workspace.at_hand, [len(sides) - 1] * every, size)
-    Delivery([output], paper, force).send(sheet, workspace.disk)
+    deliver(sheet, workspace.disk, [output], paper, force)
     if not sheet.values["stand_ins"]:
         terminal.say("No counter is missing. Say what you own with --collection, or add --all.")
 
 
 def _armies(files: list[Path], workspace: Workspace) -> Armies:
     return [(judge(file, workspace), file.stem if os.path.lexists(file) else "") for file in files]
-
-
-def odds(
-    attacker: Annotated[str, typer.Argument(metavar="ATTACKER", help=_AS_IN.format("greek:theban-block"))],
-    defender: Annotated[str, typer.Argument(metavar="DEFENDER", help="NATION:COUNTER.")],
-    with_attacker: Annotated[
-        list[str] | None, typer.Option(metavar="NATION:COUNTER", help=_FURTHER.format("attacker"))
-    ] = None,
-    with_defender: Annotated[
-        list[str] | None, typer.Option(metavar="NATION:COUNTER", help=_FURTHER.format("defender"))
-    ] = None,
-    support: Annotated[int, typer.Option(metavar="N", help="Phalanxes beside a defending phalanx, up to 2.")] = 0,
-    aspect: Annotated[
-        Aspect, typer.Option("--from", case_sensitive=False, help="Where the defender is hit.")
-    ] = Aspect.FRONT,
-    attacker_hits: Annotated[list[int] | None, typer.Option(metavar="N", help=_HITS.format("attacker"))] = None,
-    defender_hits: Annotated[list[int] | None, typer.Option(metavar="N", help=_HITS.format("defender"))] = None,
-    standing: Annotated[bool, typer.Option("--standing", help="The attacker did not move.")] = False,
-    shift: Annotated[int, typer.Option(metavar="N", help="Columns to the right, or with a minus, to the left.")] = 0,
-    modifier: Annotated[int, typer.Option(metavar="N", help="Added to the roll on the results chart.")] = 0,
-    rules: shared.RulesOption = None,
-    outputs: shared.OutputsOption = None,
-    paper: shared.PaperOption = Paper.LETTER,
-    force: shared.ForceOption = False,
-    as_json: shared.JsonOption = False,
-) -> None:
-    """Work out the exact odds of a shock attack, with up to three counters a side."""
-    workspace = Workspace(rules)
-    attackers = [_counter(typed, "The attacker", workspace) for typed in (attacker, *(with_attacker or ()))]
-    defenders = [_counter(typed, "The defender", workspace) for typed in (defender, *(with_defender or ()))]
-    attack = Attack(aspect, not standing, shift, modifier, support)
-    found = shock(attackers, defenders, attack, (attacker_hits or (), defender_hits or ()))
-    Delivery(outputs, paper, force).send(odds_sheet(found), workspace.disk, found.to_json() if as_json else None)
-
-
-def fire(
-    firer: Annotated[str, typer.Argument(metavar="FIRER", help=_AS_IN.format("persian:dahae"))],
-    target: Annotated[str, typer.Argument(metavar="TARGET", help="NATION:COUNTER.")],
-    range_: Annotated[int, typer.Option("--range", metavar="N", help="The range in hexes.")] = 1,
-    moved: Annotated[bool, typer.Option("--moved", help="The firer has moved.")] = False,
-    aspect: Annotated[
-        Aspect, typer.Option("--from", case_sensitive=False, help="Where the target is hit.")
-    ] = Aspect.FRONT,
-    rules: shared.RulesOption = None,
-    outputs: shared.OutputsOption = None,
-    paper: shared.PaperOption = Paper.LETTER,
-    force: shared.ForceOption = False,
-    as_json: shared.JsonOption = False,
-) -> None:
-    """Work out the chance that one counter's missiles hit another."""
-    workspace = Workspace(rules)
-    counters = _counter(firer, "The firer", workspace), _counter(target, "The target", workspace)
-    found = fired(*counters, range_, moved, aspect)
-    Delivery(outputs, paper, force).send(fire_sheet(found), workspace.disk, found.to_json() if as_json else None)
-
-
-def _counter(typed: str, who: str, workspace: Workspace) -> Counter:
-    nation, _, name = typed.rpartition(":")
-    try:
-        if not nation.strip() or not name.strip():
-            raise InputError(f"'{typed}' is not a nation and a counter.", "Write it as in greek:theban-block.")
-        return counter_of(workspace.lists.find(nation), name)
-    except InputError as error:
-        raise error.at(who) from None

@@ -6,7 +6,7 @@ from gboh.armies import buying
 from gboh.armies.choices import Choices, GoAround, Row, go_around
 from gboh.armies.setup import Setup
 from gboh.cli import terminal
-from gboh.cli.files import lacking
+from gboh.cli.inputs import lacking
 from gboh.cli.prompt.purchases import word_for
 from gboh.cli.wording import WORDING
 from gboh.engine.check import Status, Verdict
