@@ -8,7 +8,9 @@ import pytest
 from helpers import SHIPPED, edit, write_army
 
 import gboh
+from gboh.cli.prompt.commands import command_in
 from gboh.cli.prompt.purchases import read_line
+from gboh.engine.check import check
 
 pytestmark = pytest.mark.usefixtures("drill")
 
@@ -157,6 +159,21 @@ def test_the_swap_for_a_better_ratio_does_what_it_says(answer, run):
     assert (verdict["rout"]["routs_at"], verdict["rout"]["ratio"]) == (routs_at, ratio)
     assert routs_at > before["routs_at"] and ratio > before["ratio"]
     assert not verdict["findings"]
+
+
+@pytest.mark.parametrize(
+    ("line", "has_offer", "command"),
+    [("N", True, "no"), ("n", False, None), ("swap", False, "yes"), ("3 again", False, "again"), ("2 u", False, None)],
+)
+def test_a_lone_letter_is_an_answer_only_to_an_offer(line, has_offer, command):
+    assert command_in(line, has_offer) == command
+
+
+def test_the_army_is_checked_once_for_each_line(answer, monkeypatch):
+    seen = []
+    monkeypatch.setattr("gboh.cli.prompt.dialogue.check", lambda *given: seen.append(given[0]) or check(*given))
+    answer("phalanx", "peltast", nation="drill.toml")
+    assert [one.infantry for one in seen] == [(), ("phalanx",), ("phalanx", "peltast")]
 
 
 def test_an_offer_lapses_with_the_next_change(answer):

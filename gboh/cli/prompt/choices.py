@@ -20,7 +20,6 @@ from gboh.sheets.roster.as_text import spending_line
 from gboh.sheets.roster.model import running_rout
 from gboh.words import listed
 
-WORDS_IN_SIGHT = ("army", "again", "undo", "finish", "help", "quit")
 AROUND_A_TABLE = 8  # lines
 SHORT_TABLE = 6  # rows. Under it there is room to name more of the later counters.
 NO_BREAK = "\N{NO-BREAK SPACE}"

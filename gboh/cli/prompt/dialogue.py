@@ -12,11 +12,12 @@ from gboh.armies.choices import choices
 from gboh.cli import options as shared
 from gboh.cli import terminal, verdicts
 from gboh.cli.prompt import purchases
-from gboh.cli.prompt.choices import WORDS_IN_SIGHT, choice_blocks, totals
-from gboh.cli.prompt.purchases import LEGION, NOT_BOUGHT, is_legion, read_line
+from gboh.cli.prompt.choices import choice_blocks, totals
+from gboh.cli.prompt.commands import HELP, IN_SIGHT, LEGION, Command, command_in
+from gboh.cli.prompt.purchases import NOT_BOUGHT, is_legion, read_line
 from gboh.cli.wording import AT_THE_PROMPT, WORDING, typed
 from gboh.disk.workspace import ArmyEditor
-from gboh.engine.check import Status, check
+from gboh.engine.check import Status, Verdict, check
 from gboh.engine.repair import Repair
 from gboh.errors import GbohError, InputError
 from gboh.rules.army import Army
@@ -26,31 +27,17 @@ from gboh.sheets.render.sheet import Bullets, Table, Text, Tone
 from gboh.sheets.roster.model import roster
 from gboh.words import has_control_keys, listed, printable, split_count
 
-HELP = {
-    "2 1": "Buy two of row 1. A number before another word is a count.",
-    "NAME 2 NAME": "Buy several, by any part of their names. Tab finishes a name.",
-    LEGION: "Buy a whole Roman legion with its ala. legion-x names one.",
-    "again": "Repeat the last go-around. 3 again does so three times.",
-    "remove NAME": "Take a counter or a legion out of the army.",
-    "yes": "Make the swap that gboh has offered.",
-    "i, m, l": "Go to Infantry, Mounted or Leaders.",
-    "army": "Show what you have bought.",
-    "undo, u": "Take back your last line.",
-    "finish, f": "Let gboh buy the rest.",
-    "quit, q": "Stop. Every line is saved at once.",
-}
 CYCLE_HELP = (
     "A go-around is a row of slots, which you fill from the left, again and again. "
     "The slot in [brackets] is next. One in (parentheses) is skipped."
 )
-_CATEGORIES = {word: category for category in Category for word in (category.value, category[0])}
 
 
 class Dialogue:
     def __init__(self, editor: ArmyEditor, any_order: bool) -> None:
         self._editor, self._setup, self._any_order = editor, editor.setup, any_order
         self._offer: OfferedChange | None = None  # what a yes would do
-        self._explained = set[str]()  # the abbreviations that he has had a key to
+        self._explained = set[str]()  # the abbreviations whose key has been shown
         self._keyboard = None
         if sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb":
             from gboh.cli.prompt.keyboard import Keyboard  # No other command, and no pipe, waits for its library.
@@ -60,81 +47,84 @@ class Dialogue:
     def run(self) -> None:
         try:
             self._show()
-            while self._turn():
+            while self._take_line():
                 pass
         except (KeyboardInterrupt, EOFError):
             terminal.say()
         path = self._editor.path
         terminal.say(f"{path} is saved. '{typed('export', path)}' writes its roster and its workbook.")
 
-    def _turn(self) -> bool:
+    def _take_line(self) -> bool:
         """Do what the player types next. Returns False when he quits."""
-        before = self._editor.army
-        answer = self._keyboard.read_line(self._view) if self._keyboard else input("> ")
+        before, has_offer = self._editor.army, bool(self._offer)
+        line = self._keyboard.read_line(self._view, has_offer) if self._keyboard else input("> ")
         try:
-            if (answer := _tidied(answer)) in ("q", "quit", "exit"):
+            if (command := command_in(line := _tidied(line), has_offer)) is Command.QUIT:
                 return False
-            self._do(answer)
+            self._do(command, line)
         except GbohError as error:
             if self._editor.army is not before:  # Another program has changed the file, or a search has given up.
                 self._show()
-            _tell(error.message(AT_THE_PROMPT), "bad")
+            _print(error.message(AT_THE_PROMPT), "bad")
         return True
 
-    def _do(self, answer: str) -> None:
-        army, (times, word), (verb, _, rest) = self._editor.army, split_count(answer), answer.partition(" ")
-        if answer in _CATEGORIES:
-            self._show(_CATEGORIES[answer])
-        elif answer in ("u", "undo"):
-            self._editor.undo()
-            self._show_change(army)
-        elif answer in ("f", "finish"):
-            self._save(building.build(army, Request(), self._setup, shared.clock()).verdict.army)
-        elif answer in ("help", "?"):
-            self._help()
-        elif answer == "army":
-            verdicts.show_counters(roster(self._view.verdict, WORDING))
-            terminal.show_blocks(totals(self._view.verdict, self._setup))
-        elif answer in ("yes", "swap") or (answer == "y" and self._offer):
-            self._accept()
-        elif answer == "no" or (answer == "n" and self._offer):
-            self._offer = None
-        elif word == "again":
-            self._again(times)
-        elif verb == "remove":
-            self._remove(rest)
-        elif answer:
-            self._buy(answer)
+    def _do(self, command: Command | Category | None, line: str) -> None:
+        army = self._editor.army
+        match command:
+            case Category() as category:
+                self._show(category)
+            case Command.UNDO:
+                self._editor.undo()
+                self._show_change(army)
+            case Command.FINISH:
+                self._save(building.build(army, Request(), self._setup, shared.clock()).verdict.army)
+            case Command.HELP:
+                self._help()
+            case Command.ARMY:
+                verdicts.show_counters(roster(self._view.verdict, WORDING))
+                terminal.show_blocks(totals(self._view.verdict, self._setup))
+            case Command.YES:
+                self._accept()
+            case Command.NO:
+                self._offer = None
+            case Command.AGAIN:
+                self._again(split_count(line)[0])
+            case Command.REMOVE:
+                self._remove(line.partition(" ")[2])
+            case None if line:
+                self._buy(line)
 
     def _buy(self, line: str) -> None:
         try:
             army = self._with_elite(purchases.after_line(line, self._view, self._any_order)[0])
         except GbohError as error:
-            _tell(f"{error.message(AT_THE_PROMPT)} {NOT_BOUGHT}", "bad")
+            _print(f"{error.message(AT_THE_PROMPT)} {NOT_BOUGHT}", "bad")
             if isinstance(error, buying.RefusedError):
                 self._offer_a_way_round(line)
         else:
             self._save(army)
 
     def _save(self, army: Army) -> None:
-        """A legion or a swap can leave the counters out of order. Once they are complete, the file gets a legal one."""
-        before = self._editor.army
-        army = army if self._any_order else check(army, self._setup.rules, shared.clock()).army
+        """Save and show a change. A legion or a swap can spoil the order, so a finished category gets a legal one."""
+        before, verdict = self._editor.army, check(army, self._setup.rules, shared.clock())
+        army = army if self._any_order else verdict.army
         for category in Category:
             army = army if Repair(before, army).size(category) else army.with_ids(category, before.ids(category))
         self._editor.save(army)
-        self._show_change(before)
+        self._show_change(before, verdict)
 
-    def _show_change(self, before: Army) -> None:
+    def _show_change(self, before: Army, verdict: Verdict | None = None) -> None:
         change = Repair(before, self._editor.army)
         for step in change.steps(done=True):
-            _tell(step, "good")
-        self._show(changed=[category for category in Category if change.size(category)])
+            _print(step, "good")
+        self._show(changed=[category for category in Category if change.size(category)], verdict=verdict)
 
-    def _show(self, chosen: Category | None = None, changed: Sequence[Category] = ()) -> None:
-        """The choices in the category that he has asked for, or else in one that is open: first one that he changed."""
+    def _show(
+        self, chosen: Category | None = None, changed: Sequence[Category] = (), verdict: Verdict | None = None
+    ) -> None:
+        """Show the choices in the `chosen` category, or else in an unfinished one, preferring those just `changed`."""
         army, clock = self._editor.army, shared.clock()
-        verdict = check(army, self._setup.rules, clock)
+        verdict = verdict or check(army, self._setup.rules, clock)
         still_open = [finding.category for finding in verdict.errors if finding.category]
         first = next((one for one in (*changed, *still_open) if one in still_open), Category.LEADERS)
         self._view = choices(army, verdict, chosen or first, self._setup, clock, self._any_order)
@@ -146,7 +136,7 @@ class Dialogue:
             blocks.append(blocks[0])  # The go-around would have scrolled out of sight.
         if not self._keyboard or verdict.rout:  # Until then, the line of totals says it all.
             blocks += [Text(""), *totals(verdict, self._setup)]
-        terminal.show_blocks(blocks if self._keyboard else [*blocks, Text("   ".join(WORDS_IN_SIGHT), "quiet")])
+        terminal.show_blocks(blocks if self._keyboard else [*blocks, Text(IN_SIGHT, "quiet")])
         self._offer_a_better_army()
 
     def _offer_a_better_army(self) -> None:
@@ -168,7 +158,7 @@ class Dialogue:
             self._make_offer(change, "" if change.drops or change.plain else " out of turn")
 
     def _make_offer(self, change: OfferedChange | None, result: str = "") -> None:
-        """He answers in his own time, with a word. A question would take the next line of a pipe for its answer."""
+        """Offer a change, which a later yes accepts. A question would take a pipe's next line for its answer."""
         self._offer = change
         if change:
             offer = f"{'Swap these' if change.lines else change.words}{result}? Type yes."
@@ -184,7 +174,7 @@ class Dialogue:
         if army.all_ids != self._view.verdict.army.all_ids:
             self._save(army)
         if why_not:
-            _tell(why_not, "bad")
+            _print(why_not, "bad")
 
     def _remove(self, line: str) -> None:
         army = self._editor.army
@@ -213,7 +203,7 @@ class Dialogue:
         terminal.show_blocks([Table(["Type", "To"], rows, (0, 1)), Text(""), Text(CYCLE_HELP), *key(meanings)])
 
 
-def _tell(text: str, tone: Tone) -> None:
+def _print(text: str, tone: Tone) -> None:
     terminal.show_blocks([Text(text, tone)])
 
 

@@ -15,13 +15,14 @@ from gboh.armies import buying
 from gboh.armies.choices import Choices
 from gboh.cli import terminal
 from gboh.cli.prompt import purchases
-from gboh.cli.prompt.choices import WORDS_IN_SIGHT, slots_line
-from gboh.cli.prompt.purchases import COMMANDS, COUNT, word_for
+from gboh.cli.prompt.choices import slots_line
+from gboh.cli.prompt.commands import COMMANDS, IN_SIGHT, Command, command_in
+from gboh.cli.prompt.purchases import COUNT, word_for
 from gboh.errors import GbohError
 from gboh.rules.army import Army
 from gboh.rules.counters import TROOPS, Category, Counter, Piece, flagged, group_or_role
 from gboh.sheets.roster.as_text import spending_line
-from gboh.words import counted, printable, slug, split_count
+from gboh.words import counted, printable, slug
 
 
 class Keyboard:
@@ -32,13 +33,13 @@ class Keyboard:
         """The lines of the screen that the prompt and its two lines of totals leave."""
         return shutil.get_terminal_size().lines - 3
 
-    def read_line(self, shown: Choices) -> str:
+    def read_line(self, shown: Choices, has_offer: bool) -> str:
         """The next line. Of several that he pastes at once, each has its turn."""
         if not self._pasted:
             session = PromptSession[str](
                 history=self._history, completer=_Names(shown), complete_while_typing=False, **self._devices
             )
-            typed = session.prompt("> ", bottom_toolbar=lambda: _totals(session.default_buffer.text, shown))
+            typed = session.prompt("> ", bottom_toolbar=lambda: _totals(session.default_buffer.text, shown, has_offer))
             self._pasted = typed.split("\n")
         return self._pasted.pop(0)
 
@@ -70,14 +71,13 @@ def _as_typed(line: str, shown: Choices) -> tuple[Army, Category]:
     return shown.verdict.army, shown.category
 
 
-def _totals(line: str, shown: Choices) -> str:
+def _totals(line: str, shown: Choices, has_offer: bool) -> str:
     """Two lines: the spending, and the Rout Points beside the go-around that he is typing or else the commands."""
     terms = shown.verdict.terms
-    is_command = split_count(line.casefold())[1] in (*COMMANDS, *Category, *"ufqiml")
-    army, category = _as_typed("" if is_command else line, shown)
+    army, category = _as_typed("" if command_in(line, has_offer) else line, shown)
     spent = {one: shown.verdict.spent[one] + _cost(army, one, shown) for one in Category}
     points = sum(terms.loss(id_) for one in TROOPS for id_ in army.known(one))
-    left, words = terms.limit - sum(spent.values()), "   ".join(WORDS_IN_SIGHT)
+    left, words = terms.limit - sum(spent.values()), IN_SIGHT
     if army is not shown.verdict.army and (under_way := purchases.next_go_around(army, category, shown)):
         words = slots_line(under_way)
     figures = f"{counted(points, 'Rout Point')}   {abs(left):,} {'over' if left < 0 else 'left'}"
@@ -120,7 +120,7 @@ class _Names(Completer):
     def _candidates(self, before: str, anywhere: bool) -> Iterator[tuple[str, str, str]]:
         """Each word with its name and its price: those of the category that he is in, or else of all."""
         shown, terms = self._shown, self._shown.verdict.terms
-        if before.casefold().split()[:1] == ["remove"]:
+        if command_in(before, has_offer=False) is Command.REMOVE:
             held = dict.fromkeys(id_ for category in Category for id_ in shown.verdict.army.known(category))
             yield from ((id_, flagged(terms.pieces[id_]), "") for id_ in held)
             return

@@ -11,6 +11,7 @@ from gboh.armies.buying import Legion
 from gboh.armies.choices import Choices, GoAround, choices, in_order
 from gboh.armies.setup import Setup
 from gboh.cli.options import clock
+from gboh.cli.prompt.commands import COMMANDS, LEGION
 from gboh.engine.check import check
 from gboh.engine.names import counted_names, find_counter, names_of
 from gboh.errors import GbohError, InputError
@@ -20,9 +21,6 @@ from gboh.rules.counters import TROOPS, Category
 from gboh.rules.nation import Nation
 from gboh.words import did_you_mean, listed, matches, pick, slug
 
-LEGION = "legion"
-# The words that buy nothing at the prompt, even if a counter's name begins with one.
-COMMANDS = ("army", "again", "undo", "finish", "help", "quit", "exit", "remove", "yes", "no", "swap")
 COUNT = re.compile(r"[0-9]{1,9}[xX×*]?")
 LONGEST_LINE = 200  # words
 LONGEST_NAME = 8  # words
