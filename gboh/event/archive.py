@@ -30,7 +30,7 @@ def without_sheets(files: Contents, records: Records) -> dict[str, bytes]:
     marks = {name: mark_in(data) for name, data in files.items() if is_sheet_name(name)}
     untouched = {name for name, found in marks.items() if found == FoundMark(NO_ARMY, is_unchanged=True)}
     if unmarked := {name: files[name] for name, found in marks.items() if not found}:
-        untouched |= untouched_sheets(unmarked, _names_in(records), records.rules, records.box)
+        untouched |= untouched_sheets(unmarked, _names_in(records), records.rules, records.all_lists)
     return {name: data for name, data in files.items() if name not in untouched}
 
 

@@ -8,10 +8,9 @@ from gboh.documents.rules_file import rules_text
 from gboh.engine.build import complete
 from gboh.engine.check import check
 from gboh.errors import ImpossibleError, InputError, Note, Way
-from gboh.event.entries import TELL_HIM, entry_of
 from gboh.event.model import BID_STEP, BIDS, HIGHEST_BID, Event, Hand, Player, a_bid, a_name, unheld
 from gboh.event.outdated import stale_invitation, stale_links
-from gboh.event.records import ARMIES, EventChange, Records
+from gboh.event.records import ARMIES, TELL_HIM, EventChange, Records, entry_of
 from gboh.rules.army import Army
 from gboh.rules.rout import Rout
 from gboh.words import as_id, counted, listed, pick

@@ -2,28 +2,36 @@
 
 import contextlib
 from dataclasses import replace
+from itertools import chain
+from typing import NamedTuple
 
+from gboh.armies import shipped
 from gboh.armies.checking import advise, outcome
 from gboh.armies.setup import Setup
 from gboh.documents.catalog import Catalog
 from gboh.engine.check import Verdict, check
 from gboh.engine.repair import Repair
-from gboh.errors import ImpossibleError, InputError, Note, Way
+from gboh.errors import GbohError, ImpossibleError, InputError, Note, Way
 from gboh.event import hands
-from gboh.event.entries import army_file, built_for, differences, entry_of
 from gboh.event.messages import army_code
-from gboh.event.model import Event, Hand, Player, System, a_name
+from gboh.event.model import BIDS, Event, Hand, Player, System, a_name
 from gboh.event.outdated import stale_invitation, stale_links
 from gboh.event.pairing import is_last_round, is_over
-from gboh.event.records import EventChange, Records
-from gboh.rules.army import Army
+from gboh.event.records import TELL_HIM, EventChange, Records, army_file, entry_of
+from gboh.in_force.changes import notices
+from gboh.in_force.fingerprints import is_same_list, rules_fingerprint
+from gboh.in_force.terms import terms_of
+from gboh.rules.army import Army, Saved
 from gboh.rules.counters import Category
 from gboh.rules.findings import Code, Finding
+from gboh.rules.rout import Rout
+from gboh.rules.ruleset import Rules
 from gboh.search.clock import Clock
 from gboh.sheets.provenance import judged_by
 from gboh.words import as_id, listed
 
 REPAIR_SECONDS = 5.0
+OURS_COUNT = "Only the event's own rules and lists count."
 SHARED = "Both may field it. Or give another to whoever has not played yet."
 OVER_THE_LIMIT = (Code.OVERSPENT, Code.BOUGHT_PAST_LIMIT)
 
@@ -68,7 +76,9 @@ def enter(
     if not verdict.legal or verdict.rout is None:
         refusal = IllegalEntryError(f"{name} is not legal in this event, and was not entered:")
         refusal.event = event
-        refusal.verdict = replace(verdict, findings=tuple(_by_hand(records, one, verdict) for one in verdict.findings))
+        refusal.verdict = replace(
+            verdict, findings=tuple(_with_cause_in_hand(records, one, verdict) for one in verdict.findings)
+        )
         raise refusal
     (entry, files), is_seated = entry_of(verdict), event.has_been_seated(player)
     if earlier:
@@ -76,7 +86,7 @@ def enter(
         entry.former_bids = earlier.former_bids if earlier.army == entry.army else {}
     event.players = [*(one for one in event.players if one is not earlier), entry]
     said = f"Entered {player}: {army.nation.name}, routs at {verdict.rout.routs_at}, fingerprint {verdict.fingerprint}."
-    warnings = [*differences(records, army, verdict), *stale_links(before, event)]
+    warnings = [*_differences(records, army, verdict), *stale_links(before, event)]
     if entry.dropped:
         warnings.append(Note(f"{player} has dropped out.", Way.UNDO_DROP))
     elif is_last_round(event) and is_over(event):
@@ -163,31 +173,6 @@ def keep_apart(records: Records, one: str, other: str, undo: bool = False) -> Ev
     return EventChange(event, f"{first} and {second} {how}.")
 
 
-def _with_player(records: Records, name: str) -> tuple[Event, Player]:
-    event = records.draft().event
-    return event, event.player(name)
-
-
-def _by_hand(records: Records, finding: Finding, verdict: Verdict) -> Finding:
-    """A finding with its cause in the player's hand, if it has one: his bid, or a nation that is not his."""
-    hand = records.event.find_hand(verdict.army.player)
-    built = built_for(records, verdict.army, verdict.army.player)
-    if hand and built and built.bid not in (0, hand.bid) and finding.category is Category.MOUNTED:
-        bids = f"It was built for a bid of {built.bid}, but {hand.player}'s bid is {hand.bid}."
-        return replace(finding, problem=f"{finding.problem} {bids}")
-    if hand and hand.bid and finding.category is Category.MOUNTED and finding.code in OVER_THE_LIMIT:
-        return replace(finding, problem=f"{finding.problem} That limit is lower by the bid of {hand.bid}.")
-    if finding.code is not Code.NATION_NOT_ALLOWED or not records.event.hands:
-        return finding
-    army, whose = verdict.army, hands.holders(records.event, verdict.army.nation.id)
-    problem = (
-        f"{army.nation.name} {f'has gone to {listed(whose)}' if whose else f'is not the nation of {army.player}'}."
-    )
-    return replace(
-        finding, problem=problem, remedy=f"{army.player} may field {records.named(verdict.terms.rules.nations, 'or')}."
-    )
-
-
 def rename_event(records: Records, typed: str) -> EventChange:
     event, new = records.event, a_name(typed)
     if new == event.name:
@@ -214,6 +199,74 @@ def rename(records: Records, typed: str, new: str) -> EventChange:
     _keep_former_name(event, old, new)
     invitation = [] if event.rounds and player else stale_invitation(records.event, old)
     return EventChange(event, f"{old} is now called {new}.", [*stale_links(records.event, event), *invitation], files)
+
+
+def _with_player(records: Records, name: str) -> tuple[Event, Player]:
+    event = records.draft().event
+    return event, event.player(name)
+
+
+def _with_cause_in_hand(records: Records, finding: Finding, verdict: Verdict) -> Finding:
+    """A finding with its cause in the player's hand, if it has one: his bid, or a nation that is not his."""
+    hand = records.event.find_hand(verdict.army.player)
+    built = _built_for(records, verdict.army, verdict.army.player)
+    if hand and built and built.bid not in (0, hand.bid) and finding.category is Category.MOUNTED:
+        bids = f"It was built for a bid of {built.bid}, but {hand.player}'s bid is {hand.bid}."
+        return replace(finding, problem=f"{finding.problem} {bids}")
+    if hand and hand.bid and finding.category is Category.MOUNTED and finding.code in OVER_THE_LIMIT:
+        return replace(finding, problem=f"{finding.problem} That limit is lower by the bid of {hand.bid}.")
+    if finding.code is not Code.NATION_NOT_ALLOWED or not records.event.hands:
+        return finding
+    army, whose = verdict.army, hands.holders(records.event, verdict.army.nation.id)
+    problem = (
+        f"{army.nation.name} {f'has gone to {listed(whose)}' if whose else f'is not the nation of {army.player}'}."
+    )
+    return replace(
+        finding, problem=problem, remedy=f"{army.player} may field {records.named(verdict.terms.rules.nations, 'or')}."
+    )
+
+
+class _BuiltFor(NamedTuple):
+    bid: int
+    rules: Rules
+
+
+def _built_for(records: Records, army: Army, player: str) -> _BuiltFor | None:
+    """The bid that the army of a player with a hand was built for, if it was built by the event's rules at all."""
+    if not (army.saved and (hand := records.event.find_hand(player))):
+        return None
+    bids = (hand.bid, *BIDS) if len(hand.nations) == 1 else (hand.bid,)
+    with_hand = (_BuiltFor(bid, records.rules_with_bid(player, bid)) for bid in bids)
+    options = chain(with_hand, [_BuiltFor(0, records.rules)])
+    return next((one for one in options if rules_fingerprint(one.rules) == army.saved.rules_fingerprint), None)
+
+
+def _differences(records: Records, sent: Army, verdict: Verdict) -> list[Note]:
+    """How the event sees a legal army otherwise than its player did, who `sent` it."""
+    assert verdict.rout
+    player, own, notes = verdict.army.player, _on_his_roster(sent), list[Note]()
+    built = _built_for(records, sent, player)
+    if built and built.bid != (bid := records.event.hand(player).bid):
+        how = f"for a bid of {built.bid}, but his bid is {bid}" if built.bid else f"without his bid of {bid}"
+        notes = [Note(f"{player} built this army {how}.")]
+    if own and own.routs_at != verdict.rout.routs_at:
+        figures = f"routs at {verdict.rout.routs_at} in this event, but at {own.routs_at} on his own roster."
+        notes = [Note(f"{notes[0].problem} It {figures}" if notes else f"{player}'s army {figures}", TELL_HIM)]
+    terms = terms_of(verdict.army, built.rules) if built else verdict.terms  # His hand is no change.
+    return notes + [
+        Note(notice.note.problem, OURS_COUNT if notice.note.remedy else "", player)
+        for notice in notices(verdict.army, terms)
+    ]
+
+
+def _on_his_roster(army: Army) -> Rout | None:
+    """The army's Rout Level under the rules and the list that it was built with, if those are known."""
+    saved = army.saved or Saved()
+    for nation in (saved.nation, shipped.catalog().shipped(army.nation.id)):
+        if nation and saved.rules and is_same_list(nation, saved.list_fingerprint):
+            with contextlib.suppress(GbohError):
+                return check(replace(army, nation=nation), saved.rules).rout
+    return None
 
 
 def _keep_former_name(event: Event, old: str, new: str) -> None:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from gboh.armies.opening import ArmySource, under
 from gboh.armies.setup import Setup
+from gboh.documents.army_file import army_text
 from gboh.documents.catalog import Catalog, in_one_box
 from gboh.documents.list_file import data_text, frozen_data
 from gboh.documents.packs import RENAME_LIST, id_problem, pack_fields, read_kept_pack
@@ -21,6 +22,7 @@ from gboh.engine.check import Verdict, check
 from gboh.errors import GbohError, ImpossibleError, InputError, Note
 from gboh.event.event_file import LARGEST_SEED
 from gboh.event.model import Event, Hand, Pairing, Player, a_name
+from gboh.in_force.fingerprints import digest
 from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
 from gboh.rules.counters import Category
@@ -29,6 +31,7 @@ from gboh.rules.ruleset import Rules
 from gboh.words import as_id, listed, slug
 
 STATE, RULES, LISTS, ARMIES, PLAYERS = "event.toml", "rules.toml", "lists", "armies", "players"
+TELL_HIM = "Tell him, since the event's figure counts."
 NO_CHANGES = "# The rules of 1996, unchanged.\nformat = 1\n"
 
 
@@ -61,7 +64,7 @@ class Records:
         return read_kept_pack(pack_fields(self.text_of(RULES), str(self.place / RULES)), self.lists.formula).rules
 
     @cached_property
-    def box(self) -> list[Nation]:
+    def all_lists(self) -> list[Nation]:
         return self.lists.readable()[0]
 
     @property
@@ -81,9 +84,9 @@ class Records:
 
     def rules_name(self, hand: Hand) -> str:
         """The name of the rules file that a player builds against."""
-        namesakes = [other for other in self.event.hands if file_name(other.player) == file_name(hand.player)]
+        namesakes = [other for other in self.event.hands if _file_name(other.player) == _file_name(hand.player)]
         number = f"-{namesakes.index(hand) + 1}" if namesakes.index(hand) else ""
-        return f"{PLAYERS}/{file_name(hand.player)}{number}-rules.toml"
+        return f"{PLAYERS}/{_file_name(hand.player)}{number}-rules.toml"
 
     def army(self, text: str, name: str) -> Army:
         """An army that a player has sent: on the frozen list, but still of the size that he built it for."""
@@ -159,11 +162,11 @@ class Records:
 
     @cached_property
     def _held(self) -> Tally[str]:
-        return Tally({id_: number * self.rules.boxes for id_, number in in_one_box(self.box).items()})
+        return Tally({id_: number * self.rules.boxes for id_, number in in_one_box(self.all_lists).items()})
 
     @cached_property
     def _names(self) -> dict[str, str]:
-        return {id_: piece.name for nation in self.box for id_, piece in nation.pieces.items()}
+        return {id_: piece.name for nation in self.all_lists for id_, piece in nation.pieces.items()}
 
 
 def _army_name(player: Player) -> str:
@@ -195,7 +198,21 @@ def rules_of_hand(rules: Rules, hand: Hand, lists: Catalog) -> Rules:
     return replace(narrowed, nation_limits={**rules.nation_limits, id_: own})
 
 
-def file_name(player: str) -> str:
+def entry_of(verdict: Verdict) -> tuple[Player, dict[str, str]]:
+    """The entrant who fields a legal army, and the army's file to keep."""
+    assert verdict.rout
+    army, (file, files) = verdict.army, army_file(verdict.army, verdict.terms.rules)
+    return Player(army.player, army.nation.id, file, verdict.rout.points, verdict.rout.ratio), files
+
+
+def army_file(army: Army, rules: Rules) -> tuple[str, dict[str, str]]:
+    """The name of an army's file, and the file. It is named by its content, so it replaces no army that counts."""
+    text = army_text(army, rules)
+    file = f"{_file_name(army.player)}-{digest(text)}.toml"
+    return file, {f"{ARMIES}/{file}": text}
+
+
+def _file_name(player: str) -> str:
     return slug(player)[:40] or "player"
 
 

@@ -121,7 +121,7 @@ def played_by(records: Records) -> str:
     rules = f"Played by {rules_title(records.rules)}"
     rules += f", with the club's own lists for {listed(lists)}." if lists else " and the lists that come with gboh."
     allowed = [f"Nations allowed: {records.named(records.nations)}."] * bool(records.rules.nations)
-    return " ".join([rules, *allowed, *all_changes(replace(records.rules, nations=()), list(records.box))])
+    return " ".join([rules, *allowed, *all_changes(replace(records.rules, nations=()), list(records.all_lists))])
 
 
 def _table_sheet(records: Records, number: int, table: int) -> Sheet:
@@ -134,7 +134,7 @@ def _table_sheet(records: Records, number: int, table: int) -> Sheet:
     bids = {hand.player: hand.bid for hand in event.hands if hand.player in pairing.players} | pairing.bids
     terms = [f"{name}'s bid of {bid} is taken off the Mounted limit." for name, bid in bids.items() if bid]
     game = Game((first, second), table_title(event, number, table))
-    return match_sheet(game, records.box, records.rules.battle, terms)
+    return match_sheet(game, records.all_lists, records.rules.battle, terms)
 
 
 def _sheet_name(number: int, table: int, players: Iterable[str]) -> str:
