@@ -26,12 +26,11 @@ from gboh.event import standings as table
 from gboh.event.folder import Folder, why_no_file
 from gboh.event.messages import invitation_text
 from gboh.event.model import MOST_ROUNDS, Event, System, named_numbers
-from gboh.event.outdated import has_other_hands, revalued_byes
+from gboh.event.outdated import revalued_byes
 from gboh.event.pairing import plan as plan_rounds
 from gboh.event.records import ARMIES, NO_CHANGES, EventChange, Records, a_seed, start
 from gboh.event.reported import Levels, record_report
 from gboh.event.sheets import (
-    outdated_by,
     outdated_sheets,
     renewed_sheets,
     round_folder,
@@ -469,11 +468,12 @@ class _Upkeep(NamedTuple):
 
 def _upkeep(folder: Folder, before: Records, after: Records) -> _Upkeep:
     names = set(folder.names())
-    is_dealt = has_other_hands(before.event, after.event)
+    old, new = before.event, after.event
+    is_dealt = (old.hands, old.passes_left) != (new.hands, new.passes_left)
     old_rules, new_rules = (hands.rules_files(records) if is_dealt else {} for records in (before, after))
     fresh = _as_html(renewed_sheets(before, after, names))
     fresh |= {name: text for name, text in new_rules.items() if name not in names or text != old_rules.get(name)}
-    stale = (names & outdated_by(before, after) | {*outdated_sheets(after.event, names)}) - {*new_rules, *fresh}
+    stale = (outdated_sheets(old, new, names) | (names & old_rules.keys())) - {*new_rules, *fresh}
     touched = names & {*stale, *fresh}
     edited = {name for name in touched if not folder.is_own(name, (old_rules.get(name), new_rules.get(name)))}
     return _Upkeep({name: text for name, text in fresh.items() if name not in edited}, stale - edited, edited)

@@ -25,11 +25,6 @@ def changed_tables(before: Event, after: Event) -> list[Table]:
     return [table for table in old if old[table] != new.get(table)]
 
 
-def has_other_hands(before: Event, after: Event) -> bool:
-    """Whether the players' rules files may have changed."""
-    return (before.hands, before.passes_left) != (after.hands, after.passes_left)
-
-
 def stale_links(before: Event, after: Event) -> list[Note]:
     """A warning for each round in which a game that is yet to be played has changed."""
     now, notes = tables(after), []

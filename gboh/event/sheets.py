@@ -8,10 +8,9 @@ from dataclasses import replace
 from gboh.documents.catalog import Catalog
 from gboh.documents.codes import LONGEST_MESSAGE
 from gboh.errors import InputError
-from gboh.event.hands import rules_files
 from gboh.event.messages import Fixture, army_code, event_key
 from gboh.event.model import Event
-from gboh.event.outdated import changed_tables, has_other_hands, tables
+from gboh.event.outdated import changed_tables, tables
 from gboh.event.records import Records
 from gboh.event.rounds import idle, remarks
 from gboh.event.standings import Standing, in_words, mean, routs, standings, with_handicaps
@@ -82,19 +81,11 @@ def is_sheet_name(name: str) -> bool:
     return bool(_SHEET.fullmatch(name))
 
 
-def outdated_sheets(event: Event, names: Iterable[str]) -> list[str]:
-    """The names, among these, of match sheets for pairings that no longer stand."""
-    current = {_sheet_name(*table, pairing.players) for table, pairing in tables(event).items()}
-    return [name for name in names if is_sheet_name(name) and name not in current]
-
-
-def outdated_by(before: Records, after: Records) -> set[str]:
-    """The names of the match sheets and the players' rules files that a change has made wrong."""
-    old = tables(before.event)
-    sheets = {_sheet_name(*table, old[table].players) for table in changed_tables(before.event, after.event)}
-    if not has_other_hands(before.event, after.event):
-        return sheets
-    return sheets | {name for name, _ in rules_files(before).items() - rules_files(after).items()}
+def outdated_sheets(before: Event, after: Event, names: Iterable[str]) -> set[str]:
+    """The match sheets, among these file names, of the tables that a change has altered or that no longer stand."""
+    changed = set(changed_tables(before, after))
+    current = {_sheet_name(*table, one.players) for table, one in tables(after).items() if table not in changed}
+    return {name for name in names if is_sheet_name(name) and name not in current}
 
 
 def renewed_sheets(before: Records, after: Records, names: Collection[str]) -> dict[str, Sheet]:
