@@ -11,7 +11,7 @@ from typer.core import TyperGroup
 
 from gboh.cli import terminal
 from gboh.cli.options import group
-from gboh.cli.terminal import plain_warnings, say, warn
+from gboh.cli.terminal import say, warn
 from gboh.cli.wording import exit_status, explained
 from gboh.errors import GbohError, InputError
 from gboh.version import __version__
@@ -89,7 +89,7 @@ def _options(
 
 def main(arguments: Sequence[str] | None = None) -> None:
     words = sys.argv[1:] if arguments is None else arguments
-    with terminal.guarded(), plain_warnings():
+    with terminal.guarded():
         try:
             _refuse_powershell_completion(words)
             try:

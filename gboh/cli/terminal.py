@@ -36,14 +36,6 @@ def warn(text: str) -> None:
     _write(text, sys.stderr)
 
 
-@contextlib.contextmanager
-def plain_warnings() -> Iterator[None]:
-    """Show each of Python's warnings once, and without the line of code that gave it."""
-    with warnings.catch_warnings(action="default", category=UnicodeWarning):
-        warnings.showwarning = lambda message, *_, **__: warn(str(message))
-        yield
-
-
 def _write(text: str, stream: TextIO) -> None:
     """Print a message, with its lines broken between words for a screen, and left whole for a program."""
     lines = printable(text).split("\n")
@@ -188,11 +180,14 @@ def _usable(stream: TextIO | None) -> TextIO:
 
 @contextlib.contextmanager
 def guarded() -> Iterator[None]:
+    """Run a command with streams that never raise an error, and with Python's warnings as plain messages."""
     before = sys.stdin, sys.stdout, sys.stderr
     sys.stdin = _usable(sys.stdin)
     sys.stdout, sys.stderr = _Guarded(_usable(sys.stdout)), _Guarded(_usable(sys.stderr))
     try:
-        yield
+        with warnings.catch_warnings(action="default", category=UnicodeWarning):
+            warnings.showwarning = lambda message, *_, **__: warn(str(message))
+            yield
     finally:
         sys.stderr.flush()
         sys.stdin, sys.stdout, sys.stderr = before
