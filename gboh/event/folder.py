@@ -36,16 +36,15 @@ class Folder:
         self.path, self._state, self.disk = path, path / STATE, disk or Disk()
 
     def create(self, event: Event, files: Mapping[str, str]) -> None:
-        with self.disk.holding(self._state):
-            self._make_room()
-            self._write([*self._outputs(files), Output(self._state, event_text(event).encode())])
+        self.unpack({name: text.encode() for name, text in {**files, STATE: event_text(event)}.items()})
 
     def unpack(self, files: Mapping[str, bytes]) -> None:
         """Write an event's files into a new folder."""
         with self.disk.holding(self._state):
             self._make_room()
-            in_order = sorted(files, key=STATE.__eq__)
-            self._write([Output(self._within(name), files[name], OutputKind.KEPT) for name in in_order])
+            in_order = sorted(files, key=lambda name: name == STATE)
+            outputs = [Output(self._within(name), files[name], OutputKind.KEPT) for name in in_order]
+            self.disk.write(outputs, guard=self._state)
 
     def names(self) -> list[str]:
         """The names of all the files in the folder."""
@@ -78,19 +77,15 @@ class Folder:
         with self.disk.holding(self._state):
             yield self.read()
 
-    def save(self, event: Event | None, files: Mapping[str, str] | None = None, consent: Consent = never) -> None:
+    def save(self, event: Event | None, files: Mapping[str, str], consent: Consent = never) -> None:
         """Save the event, if one is given, and the `files`, which go by their names within the folder."""
-        state = [Output(self._state, event_text(event).encode(), OutputKind.EDIT)] if event else []
-        self._write([*self._outputs(files or {}), *state], consent)
-
-    def _write(self, outputs: list[Output], consent: Consent = never) -> None:
-        self.disk.write(outputs, consent, guard=self._state)
-
-    def _outputs(self, files: Mapping[str, str]) -> list[Output]:
-        return [
+        outputs = [
             Output(self._within(name), text.encode(), OutputKind.KEPT if name.startswith(_KEPT) else OutputKind.NEW)
             for name, text in files.items()
         ]
+        if event:
+            outputs.append(Output(self._state, event_text(event).encode(), OutputKind.EDIT))
+        self.disk.write(outputs, consent, guard=self._state)
 
     def _within(self, name: str) -> Path:
         """The path of a file in the folder. A name that could lead out of it on any system is refused."""

@@ -8,7 +8,7 @@ from gboh.documents.rules_file import rules_text
 from gboh.engine.build import complete
 from gboh.engine.check import check
 from gboh.errors import ImpossibleError, InputError, Note, Way
-from gboh.event.model import BID_STEP, BIDS, HIGHEST_BID, Event, Hand, Player, a_bid, a_name, unheld
+from gboh.event.model import BID_STEP, BIDS, HIGHEST_BID, Event, Hand, Player, a_bid, a_name, different_names, unheld
 from gboh.event.outdated import stale_invitation, stale_links
 from gboh.event.records import ARMIES, TELL_HIM, EventChange, Records, entry_of
 from gboh.rules.army import Army
@@ -43,18 +43,18 @@ def why_pending(event: Event) -> Note | None:
     """Why it is too soon to invite the players, if it is."""
     if event.passes_left:
         return Note("Pass and pick is still under way.", Way.SEE_HANDS)
-    return (
-        Note(f"The auction has no nation yet for {listed(event.bidders)}.", Way.END_AUCTION) if event.bidders else None
-    )
+    if event.bidders:
+        return Note(f"The auction has no nation yet for {listed(event.bidders)}.", Way.END_AUCTION)
+    return None
 
 
 def deal(records: Records, names: Sequence[str], each: int = 1, copies: int = 1) -> EventChange:
     """Deal the nations at random. With more than one `each`, pass and pick begins."""
-    event, nations, players = records.draft().event, records.nations, [a_name(name) for name in names]
+    event, nations = records.draft().event, records.nations
     _before_entries(event)
     if event.hands_out:
         raise InputError("Nations have already been handed out.", Way.CLEAR_HANDS)
-    _all_different(players)
+    players = different_names(names)
     if each > 1 and (each % 3 or len(players) < 2):
         raise InputError(
             "Pass and pick needs two players or more, and a hand that divides into thirds: 3, 6 and so on."
@@ -286,11 +286,3 @@ def _before_entries(event: Event) -> None:
         raise InputError("Armies have already been entered freely, so nations can no longer be handed out.")
     if event.rounds:
         raise InputError("The event has begun, so nations can no longer be handed out.")
-
-
-def _all_different(players: Sequence[str]) -> None:
-    seen = set[str]()
-    for name in players:
-        if as_id(name) in seen:
-            raise InputError(f"{name} is named twice.")
-        seen.add(as_id(name))

@@ -293,14 +293,22 @@ def a_name(typed: str) -> str:
     return name
 
 
+def different_names(typed: Iterable[str]) -> list[str]:
+    """The typed names as the event keeps them. A name that comes twice is refused."""
+    names = dict[str, str]()
+    for name in map(a_name, typed):
+        if as_id(name) in names:
+            raise InputError(f"{name} is named twice.")
+        names[as_id(name)] = name
+    return list(names.values())
+
+
 def named_numbers(words: Iterable[str], what: str) -> dict[str, int]:
     """Each player's number, from words such as Ann=64. `what` is what errors call the number."""
-    numbers, named = dict[str, int](), set[str]()
+    names, numbers = list[str](), list[int]()
     for word in words:
         if not (parts := re.fullmatch(r"(.+)=\s*([0-9]{1,9})\s*", word)):
             raise InputError(f"'{word}' is not NAME={what}, with a whole number of 0 or more.")
-        if as_id(parts[1]) in named:
-            raise InputError(f"{parts[1]} is named twice.")
-        named.add(as_id(parts[1]))
-        numbers[a_name(parts[1])] = int(parts[2])
-    return numbers
+        names.append(parts[1])
+        numbers.append(int(parts[2]))
+    return dict(zip(different_names(names), numbers, strict=True))

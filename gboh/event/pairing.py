@@ -55,11 +55,9 @@ def why_closed(event: Event) -> Note | None:
     """Why the app takes no army now, if it takes none. A round robin with rounds to spare goes on with a newcomer."""
     if event.passes_left:
         return Note("Pass and pick is still under way.", Way.SEE_HANDS)
-    return (
-        Note("The event is over.", Way.ADD_ROUND)
-        if is_over(event) and event.planned_rounds <= len(event.rounds)
-        else None
-    )
+    if is_over(event) and event.planned_rounds <= len(event.rounds):
+        return Note("The event is over.", Way.ADD_ROUND)
+    return None
 
 
 def playing_next(event: Event) -> list[str]:
@@ -103,9 +101,8 @@ def next_round(event: Event, clashes: Clashes = lambda one, other: False) -> Rou
     if why := why_not_due(event):
         raise InputError(*why)
     names = playing_next(event)
-    met = Tally(Pair(pairing.players) for pairing in event.pairings()) + Tally(
-        Pair((r.bye, BYE)) for r in event.rounds if r.bye
-    )
+    met = Tally(Pair(pairing.players) for pairing in event.pairings())
+    met.update(Pair((round_.bye, BYE)) for round_ in event.rounds if round_.bye)
     event.dice(f"round {len(event.rounds)}").shuffle(names)
     names.sort(key=lambda name: table[name].score, reverse=True)
     if event.system is System.SWISS:
@@ -117,9 +114,8 @@ def next_round(event: Event, clashes: Clashes = lambda one, other: False) -> Rou
         pairs = _round_robin(event, names, met)
 
     round_, place, wins = Round([]), {name: n for n, name in enumerate([*names, BYE])}, wins_of(event)
-    for first, second in sorted(
-        (sorted(pair, key=place.__getitem__) for pair in pairs), key=lambda pair: place[pair[0]]
-    ):
+    seated = [sorted(pair, key=place.__getitem__) for pair in pairs]
+    for first, second in sorted(seated, key=lambda pair: place[pair[0]]):
         if second == BYE:
             round_.bye = first
         else:

@@ -7,6 +7,7 @@ from itertools import permutations
 from gboh.errors import InputError, Note, Way
 from gboh.event.model import Ending, Event, Pairing, Result, Round
 from gboh.event.outdated import due_handicaps, stale_handicaps, stale_links
+from gboh.event.pairing import next_round
 from gboh.event.records import EventChange, Records
 from gboh.event.standings import decide, find_pairing, in_words, new_pairing, wins_of, with_handicaps
 from gboh.words import counted, listed
@@ -15,8 +16,6 @@ MOST_NAMED = 4  # of the counters that two armies both need
 
 
 def pair(records: Records) -> EventChange:
-    from gboh.event.pairing import next_round
-
     event = replace(records.event, rounds=[*records.event.rounds, next_round(records.event, records.clash)], bidders=[])
     records.refuse_misstated([name for pairing in event.rounds[-1].pairings for name in pairing.players])
     warnings = [Note(line, Way.LET_IN_LATE) for line in not_entered(records.event)]

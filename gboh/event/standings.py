@@ -181,9 +181,8 @@ def standings(event: Event) -> list[Standing]:
                 row.losses += result.winner != name and not is_draw
     for row in table.values():
         row.opponents_points = sum(table[name].points for name in row.opponents)
-    rows = sorted(
-        sorted(table.values(), key=lambda row: row.player.name.casefold()), key=lambda row: row.score, reverse=True
-    )
+    rows = sorted(table.values(), key=lambda row: row.player.name.casefold())
+    rows.sort(key=lambda row: row.score, reverse=True)
     for place, row in enumerate(rows):
         row.rank = rows[place - 1].rank if place and rows[place - 1].score == row.score else place + 1
     return rows
