@@ -40,6 +40,7 @@ def load_nation(nation: str | Path) -> Nation:
 
 
 def load_army(path: str | Path) -> Army:
+    """An army, from its file or from a roster that carries its code."""
     return _workspace().army(Path(path)).army
 
 
@@ -63,6 +64,7 @@ def complete(army: Army, rules: AnyRules | None = None, *, seed: int | None = No
 
 
 def check(army: Army, rules: AnyRules | None = None) -> Verdict:
+    """The verdict on an army."""
     return judging.check(*_with_its_rules(army, rules))
 
 
@@ -106,14 +108,14 @@ def _nation(nation: Nation | str | Path, rules: AnyRules | None) -> Nation:
 
 
 def _is_in_its_file(army: Army) -> bool:
-    """Whether its file still holds it. If a program has changed it, a roster may be its only copy."""
+    """Whether an army's file still holds it. If a program has changed the army, a roster may be the only copy."""
     with contextlib.suppress(GbohError):
         return bool(army.file) and replace(load_army(army.file), saved=None) == replace(army, saved=None)
     return False
 
 
 def _with_its_rules(army: Army, rules: AnyRules | None) -> tuple[Army, Rules]:
-    """A program's army as its file would be read, so that nothing is saved that cannot be, and its rules."""
+    """Check a program's army as its file would be checked, and return it with the rules that judge it."""
     data = {key: getattr(army, key) for key in ("name", "player", "points", "doctrine", *Category)}
     data = {key: list(value) if isinstance(value, tuple) else value for key, value in data.items() if value is not None}
     file = Fields(data | {"elite": dict(army.elite)}, "The army")
@@ -138,7 +140,7 @@ def _workspace(rules: Path | None = None) -> "Workspace":
 
 
 def _disk_for(army: Army, *read: str) -> "Disk":
-    """A disk on which no write replaces these files that it was made from, or the list that the army stands on."""
+    """A disk that refuses to replace the army's list, or the files that were `read`."""
     workspace = _workspace()
     for path in filter(None, (workspace.lists.path_of(army.nation), *read)):
         workspace.disk.also_read(Path(path))

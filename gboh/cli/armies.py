@@ -101,7 +101,7 @@ def build(
         warn_of(warnings)
     built = building.build(army, request, workspace.setup, shared.clock(seconds))
     workspace.disk.write(_outputs(built.verdict, paths, paper), consent(force))
-    _report(built._replace(seed=None) if start else built, saves[0] if saves else None, paths, full, as_json)
+    _print_built(built._replace(seed=None) if start else built, saves[0] if saves else None, paths, full, as_json)
 
 
 def complete(
@@ -133,7 +133,7 @@ def complete(
         warn_of_doubt(editor.army.nation, editor.setup)
         built = building.build(editor.army, request, editor.setup, shared.clock(seconds))
         editor.save(built.verdict.army, _outputs(built.verdict, paths, paper), consent(force))
-    _report(built, file, [file, *paths], full, as_json)
+    _print_built(built, file, [file, *paths], full, as_json)
     warn_of(map(Note, lacking(built.verdict.army, editor.setup)), file)
 
 
@@ -163,7 +163,7 @@ def export(
     """Write an army's roster. An illegal or unfinished one is marked as such."""
     workspace = Workspace(rules)
     verdict = judge(file, workspace)
-    outputs = outputs or _beside(file, verdict.army)
+    outputs = outputs or _usual_outputs(file, verdict.army)
     sheet = roster(verdict, WORDING, handicap, not no_purchase_order, [judge(one, workspace) for one in allies or []])
     workspace.disk.write(_outputs(verdict, outputs, paper, sheet), consent(force))
     say_written(outputs)
@@ -171,15 +171,15 @@ def export(
         warn_of([Note(f"The army is {verdict.status}, and the roster says so.", Way.SEE_REASONS)])
 
 
-def _beside(file: Path, army: Army) -> list[Path]:
-    """Where an army's two sheets go if the player names no file. He may have given one of them as the army."""
+def _usual_outputs(file: Path, army: Army) -> list[Path]:
+    """The paths of an army's roster and workbook if the player names none, less the file that holds the army."""
     if not army.file:
         raise InputError("A code has no file that its sheets could be named after.", "Add -o roster.html, say.")
     return [file.with_suffix(ending) for ending in (".html", ".xlsx") if ending != file.suffix.lower()]
 
 
 def _outputs(verdict: Verdict, paths: Sequence[Path], paper: Paper, sheet: Roster | None = None) -> list[Output]:
-    """The files that -o names. An army that came from no army file belongs to the first that it is saved in."""
+    """The files that -o names. An army that came from no army file belongs to the first .toml among them."""
     formats, army = {path: format_of(path, ARMY_FORMATS) for path in paths}, verdict.army
     army_files = (str(path) for path in (Path(army.file), *paths) if path.suffix.lower() == ".toml")
     army, sheet = replace(army, file=next(army_files, army.file)), sheet or roster(verdict, WORDING)
@@ -191,7 +191,7 @@ def _outputs(verdict: Verdict, paths: Sequence[Path], paper: Paper, sheet: Roste
     ]
 
 
-def _report(built: Built, file: Path | None, paths: list[Path], full: bool, as_json: bool) -> None:
+def _print_built(built: Built, file: Path | None, paths: list[Path], full: bool, as_json: bool) -> None:
     how: dict[str, object] = {"seed": built.seed}
     remark = f"--seed {built.seed} buys this army again."
     if built.optimum:

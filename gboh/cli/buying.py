@@ -90,7 +90,7 @@ def buy(
             raise ImpossibleError(text) from None
         editor.save(after)
     if wanted:
-        _tell(before, editor.army, editor.setup)
+        _print_change(before, editor.army, editor.setup)
     else:
         from gboh.cli.prompt.dialogue import Dialogue
 
@@ -109,7 +109,7 @@ def remove(
         for count, name in counted_names(counters):
             after = removed(after, count, name, editor.setup)
         editor.save(after)
-    _tell(before, editor.army, editor.setup)
+    _print_change(before, editor.army, editor.setup)
 
 
 def undo(file: shared.ArmyArgument, rules: shared.RulesOption = None) -> None:
@@ -118,7 +118,7 @@ def undo(file: shared.ArmyArgument, rules: shared.RulesOption = None) -> None:
     with editing(file, workspace) as editor:
         before = editor.army
         editor.undo()
-    _tell(before, editor.army, editor.setup)
+    _print_change(before, editor.army, editor.setup)
 
 
 def next_(
@@ -142,6 +142,6 @@ def next_(
     terminal.show_blocks([*blocks, *key(used_in(blocks, army.nation)), Text(""), *totals(verdict, setup)])
 
 
-def _tell(before: Army, after: Army, setup: Setup) -> None:
+def _print_change(before: Army, after: Army, setup: Setup) -> None:
     verdict = check(after, setup.rules, shared.clock())
     terminal.show_blocks([*map(Text, Repair(before, after).steps(done=True)), *totals(verdict, setup)])

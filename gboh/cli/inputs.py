@@ -37,7 +37,7 @@ def judge(file: Path, workspace: Workspace) -> Verdict:
 
 @contextlib.contextmanager
 def editing(file: Path, workspace: Workspace) -> Iterator[ArmyEditor]:
-    """Hold an army file for a change. It first says what has changed, since saving records today's prices."""
+    """Lock an army file for a change. First warn of changed prices, since saving records today's."""
     with workspace.disk.holding(file):
         editor = ArmyEditor(file, workspace)
         warn_of(editor.opened.notes, file)
@@ -59,7 +59,7 @@ def warn_of_doubt(nation: Nation, setup: Setup, army: Army | None = None) -> Non
 
 
 def lacking(army: Army, setup: Setup) -> list[str]:
-    """A sentence on what the collection lacks for an army, if it lacks anything."""
+    """A line on the counters that the collection lacks for an army, or no line if it has them all."""
     if not (short := owning.lacks_of(army, setup)):
         return []
     return [f"You cannot field this army. You lack {listed(map(str, short))}. {owning.what_helps(army, setup)}".strip()]

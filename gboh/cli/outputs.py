@@ -41,7 +41,7 @@ def print_code(code: str) -> None:
 
 
 def consent(force: bool) -> Consent:
-    """The player's leave to replace a file: his --force, or else his answer at a terminal."""
+    """A function that says whether a file may be replaced: yes with --force, and else it asks at a terminal."""
 
     def agrees(problem: str) -> bool:
         if force or not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):

@@ -53,12 +53,12 @@ def width() -> int:
 def height(blocks: Iterable[Block]) -> int:
     """How many lines these blocks take, if no cell of a table is broken."""
 
-    def of_one(block: Block) -> int:
+    def lines_of(block: Block) -> int:
         if isinstance(block, Table):
             return len(block.rows) + 3 + _is_wide(block)
         return isinstance(block, Heading) + sum(line.count("\n") + 1 for line in _lines(block))
 
-    return sum(map(of_one, blocks))
+    return sum(map(lines_of, blocks))
 
 
 def _lines(block: Heading | Text | Bullets) -> list[str]:
@@ -68,7 +68,7 @@ def _lines(block: Heading | Text | Bullets) -> list[str]:
 
 
 def wrapped(text: str, first: str = "", rest: str = "") -> str:
-    """No line ends at a no-break space, or between a count and its name."""
+    """Break a text into lines, but never at a no-break space or between a count and its name."""
     return textwrap.fill(
         text.replace(" × ", "\xa0×\xa0"),
         width(),
@@ -104,7 +104,7 @@ def show_blocks(blocks: Iterable[Block]) -> None:
 
 
 def _fitting(grid: Table) -> Iterator[Table]:
-    """A grid in as many parts as the screen needs, each with the rows' names. A heading takes a line for each word."""
+    """Split a grid into parts that fit the screen, each with the rows' names. Headings get a line for each word."""
     headings = [grid.headings[0], *(heading.replace(" ", "\n") for heading in grid.headings[1:])]
     widest = max(len(word) for row in (headings, *grid.texts()) for cell in row[1:] for word in cell.split() or [""])
     most = max(1, (width() - NAMES_WIDTH) // (widest + 1))
@@ -114,7 +114,7 @@ def _fitting(grid: Table) -> Iterator[Table]:
 
 
 def _is_wide(table: Table) -> bool:
-    """Whether it fits only with narrow gaps, and a line for each word of a heading."""
+    """Whether a table fits the screen only with narrow gaps, and with a line for each word of a heading."""
     columns = zip(table.headings, *table.texts(), strict=True)
     return sum(max(map(len, column)) + 2 for column in columns) - 2 > width()
 

@@ -32,7 +32,7 @@ def with_counters(name: str, verdict: Verdict) -> None:
 
 
 def _in_brief(name: str, sheet: Roster, lacks: Sequence[str], advice: Sequence[str]) -> None:
-    """The verdict, the spending, the reasons and the repair. Notices follow for as long as they fit."""
+    """Print the verdict, the spending, the reasons and the repair, and as many notices as fit."""
     verdict = sheet.verdict
     title = " · ".join(filter(None, [verdict.army.name, sheet.byline]))
     head = [*map(Text, [title, *_if_standard(verdict), ""]), *verdict_in_brief(sheet), Text("")]
@@ -83,12 +83,12 @@ def _repair(advice: Sequence[str]) -> list[Block]:
 
 
 def _say(line: Text) -> None:
-    """As a message, so that it stays whole in a pipe."""
+    """Print a line as a message, so that it stays whole in a pipe."""
     terminal.say(line.text, line.tone)
 
 
 def _verdict_line(name: str, verdict: Verdict, lacks: Sequence[str]) -> Text:
-    """A referee may read no other line, so it names all that is not the standard game."""
+    """The line that says LEGAL or not. A referee may read no other, so it names any departure from the standard."""
     game = "" if is_standard(verdict.terms) else f". {judged_by(verdict.terms)}"
     if not verdict.legal:
         return Text(f"{name}: {verdict.status.upper()}, {counted(len(verdict.errors), 'error')}{game}", "bad")
@@ -102,7 +102,7 @@ def _if_standard(verdict: Verdict) -> list[str]:
 
 
 def _findings(verdict: Verdict) -> list[Finding]:
-    """The findings but for the single changes, which are listed apart."""
+    """A verdict's findings without those about single changes, which are listed apart."""
     changes = verdict.history.details
     return [finding for finding in verdict.findings if finding not in changes]
 

@@ -1,4 +1,4 @@
-"""The one way to read and write files. It knows what a command has read, and which files it holds."""
+"""The one way to read and write files. It knows what a command has read, and which files it has locked."""
 
 import contextlib
 import hashlib
@@ -23,7 +23,7 @@ LOCK_DIGITS = 3  # filelock leaves its empty files behind, so all paths share 16
 
 
 class OutputKind(Enum):
-    """What an output is, which settles what it may replace. Only an edit replaces a file that was read."""
+    """The kinds of output, which differ in what they may replace. Only an edit replaces a file that was read."""
 
     NEW = auto()  # unless the player agrees, it replaces only what gboh knows to be its own
     EDIT = auto()  # a change to a file, which must still be as it was read
@@ -61,7 +61,7 @@ class Disk:
         return data
 
     def read_words(self, path: Path) -> bytes:
-        """A file that may be text. If its accents had to be guessed, a warning says how they were read."""
+        """Read a file that may be text. If its accents had to be guessed, a warning says how they were read."""
         data = self.read(path)
         if note := accents_in_doubt(data, str(path), self.encodings):
             warnings.warn(note.message(), UnicodeWarning, stacklevel=1)
@@ -91,7 +91,7 @@ class Disk:
     def write(self, outputs: Sequence[Output], consent: Consent = never, guard: Path | None = None) -> None:
         """Write all of the outputs or none, the last one last.
 
-        Each is held meanwhile, unless the file `guard` stands for them all: a Mac lets a program open only 256.
+        Each is locked meanwhile, unless the lock of `guard` stands for all: a Mac lets a program open only 256 files.
         """
         for output in outputs:
             _refuse_devices(output.path)
@@ -101,11 +101,12 @@ class Disk:
                 with naming(output.path, "write"):
                     stack.enter_context(_folder(target.parent))
                     stack.enter_context(self.holding(guard or target))
-                    self._allow(output, consent)
+                    self._check_replaceable(output, consent)
             swap_in({output.path: output.data for output in by_target.values()})
         self._read |= {output.path: hash(output.data) for output in outputs if output.kind is OutputKind.EDIT}
 
-    def _allow(self, output: Output, consent: Consent) -> None:
+    def _check_replaceable(self, output: Output, consent: Consent) -> None:
+        """Raise an error unless this output may replace whatever is at its path."""
         from gboh.disk.replacing import why_it_stays
 
         path, data, kind = output

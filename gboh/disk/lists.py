@@ -110,7 +110,7 @@ def _corrected_id(path: Path) -> str:
 
 
 def path_from(folder: Path, nation: Nation) -> str:
-    """How an army file in this folder names a list that is not known by its id."""
+    """The path by which an army file in this folder names its list, or '' if the list's id will do."""
     if not nation.path:
         return ""
     path = way_to(Path(nation.path), folder)

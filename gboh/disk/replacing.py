@@ -14,7 +14,7 @@ from gboh.spreadsheets.typed_roster import text_of
 
 
 def origin(army: Army, roster: Path) -> Mark:
-    """What a roster at this path notes of the file that its army is in."""
+    """The mark for a roster at this path, which notes the file that its army came from."""
     return Mark(source=Path(army.file).name, place=_place(Path(army.file), roster)) if army.file else NO_ARMY
 
 
@@ -39,7 +39,7 @@ def why_it_stays(old: bytes, new: bytes, path: Path, read: Iterable[Path]) -> st
 
 
 def _place(file: Path, roster: Path) -> str:
-    """The way from a roster to an army's file, which stays the same when their folder is moved."""
+    """A digest of the path from a roster to its army's file, which stays the same when their folder is moved."""
     return digest(os.fsencode(way_to(real(file), real(roster).parent).as_posix()))
 
 
@@ -54,5 +54,6 @@ def _is_unmarked_roster(old: bytes, new: bytes) -> bool:
 
 
 def _whose(roster: bytes) -> list[str | None]:
+    """The nation, the name and the player of a roster's army."""
     link = link_in(text_of(roster, ""))
     return [link and link.pairs.get(key) for key in ("nation", "name", "player")]

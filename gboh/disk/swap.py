@@ -1,4 +1,4 @@
-"""Putting several files in place, all of them or none."""
+"""Putting several files in place, all of them or none, and the paths that this needs."""
 
 import contextlib
 import hashlib
@@ -29,7 +29,7 @@ def way_to(file: Path, folder: Path) -> Path:
 
 
 def _beside(target: Path, purpose: str) -> Path:
-    """The path of a hidden helper of a file. Its name is short, however long the file's is."""
+    """The path of a file's hidden draft or backup. Its name is short, however long the file's name is."""
     code = hashlib.sha256(os.fsencode(target.name.casefold())).hexdigest()[:12]
     return target.parent / f".gboh-{code}.{purpose}"
 
@@ -47,7 +47,7 @@ def naming(path: Path, doing: str) -> Iterator[None]:
 
 
 def was_interrupted(path: Path) -> bool:
-    """Whether a command was killed while it wrote this file, or those that went before it."""
+    """Whether a command was killed while it wrote a set of files that ends with this one."""
     return os.path.lexists(_beside(real(path), "new"))
 
 

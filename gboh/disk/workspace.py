@@ -1,4 +1,4 @@
-"""The files that one command works with."""
+"""What one command works with: its rules, lists and collection, and the armies that it opens or edits."""
 
 import os
 from collections.abc import Sequence
@@ -38,7 +38,7 @@ class ArmyIn(NamedTuple):
 
     @property
     def name(self) -> str:
-        """What messages call it."""
+        """What messages call the army."""
         parts = [str(self.path)] * bool(self.path.name) + [f"army {self.number}"] * bool(self.number)
         return ", ".join(parts)
 
@@ -90,7 +90,7 @@ class Workspace:
 
     def army(self, path: Path) -> Opened:
         """The army in a file or a roster. A code or a link may stand in the place of the path."""
-        return self.open(army_source(path, self.disk))
+        return self.open(_army_in(path, self.disk))
 
     def open(self, found: ArmyIn) -> Opened:
         path = found.path
@@ -127,15 +127,15 @@ def _formats() -> Remedy:
     return Way.SEE_FORMATS.using(formats=listed(shipped.formats()))
 
 
-def army_source(path: Path, disk: Disk) -> ArmyIn:
+def _army_in(path: Path, disk: Disk) -> ArmyIn:
     if is_shared(path.as_posix()) and not os.path.lexists(path):
         return ArmyIn(path.as_posix())
     return ArmyIn(text_of(disk.read_words(path), str(path), disk.encodings), path)
 
 
 def each_army(path: Path, disk: Disk) -> list[ArmyIn]:
-    """The army in a file, or each of those in a message."""
-    whole = army_source(path, disk)
+    """The army in a file or a code, or each of the armies in a message."""
+    whole = _army_in(path, disk)
     try:
         texts = armies_in(whole.text)
     except InputError as error:

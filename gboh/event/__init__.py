@@ -1,4 +1,5 @@
-"""A competition, whole: its records and its use cases. These formats are our additions to the rules.
+"""A competition: its records, and every change that an organiser can make. Events are our addition to the rules.
 
-A use case takes `Records` and returns a `Change`. The command line keeps those in a folder, and the app in a browser.
+A change takes `Records` and returns an `EventChange`. The command line keeps an event in a folder, and the app in a
+browser.
 """

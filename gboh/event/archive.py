@@ -1,4 +1,4 @@
-"""An event's folder as one zip file. All goes along but the match sheets that gboh can draw again."""
+"""An event's folder as one zip file, which holds everything but the match sheets that gboh can draw again."""
 
 import contextlib
 import io
@@ -26,7 +26,7 @@ Contents = Mapping[str, bytes]  # by their names within the folder
 
 
 def without_sheets(files: Contents, records: Records) -> dict[str, bytes]:
-    """An event's files, less each match sheet that is as gboh wrote it. One that anyone has changed stays."""
+    """An event's files without the match sheets that are still as gboh wrote them."""
     marks = {name: mark_in(data) for name, data in files.items() if is_sheet_name(name)}
     untouched = {name for name, found in marks.items() if found == FoundMark(NO_ARMY, is_unchanged=True)}
     if unmarked := {name: files[name] for name, found in marks.items() if not found}:
@@ -63,7 +63,7 @@ def unpacked(data: bytes, name: str) -> dict[str, bytes]:
 
 
 def opened(data: bytes, name: str, formula: Formula) -> dict[str, bytes]:
-    """The files of a whole event, whether or not the archive has their folder around them."""
+    """The checked files of the event in an archive, which may or may not have their folder around them."""
     files = unpacked(data, name)
     state = min((part for part in files if PurePosixPath(part).name == STATE), key=len, default=None)
     if state is None:
@@ -121,6 +121,7 @@ def _is_stray(part: str) -> bool:
 
 
 def _check(parts: list[str], sizes: list[int], name: str) -> None:
+    """Refuse files that are too many or too large, or whose names could not be unpacked on every system."""
     if len(parts) > MOST_FILES or sum(sizes) > MOST_UNPACKED_BYTES or max(sizes, default=0) > MOST_BYTES:
         limits = f"{MOST_FILES:,} files of {MOST_BYTES // 10**6} MB each, and {MOST_UNPACKED_BYTES // 10**6} MB in all"
         raise InputError(f"an event's archive may hold {limits}.", place=name)

@@ -145,7 +145,7 @@ def _pairing(row: Fields, event: Event, entered: Mapping[str, Player]) -> Pairin
     if "ending" in row or (is_strict and ("winner" in row or "losses" in row)):
         pairing.result = Result(row.choice("ending", Ending), _name(row, "winner", players), _two(row, "losses"))
     if is_strict and pairing.result:
-        of_these_two = replace(event, players=[entered[name] for name in players])  # It is searched for them.
+        of_these_two = replace(event, players=[entered[name] for name in players])  # Finding them among many is slow.
         row.read("winner", partial(check_result, of_these_two, pairing))
     return pairing
 

@@ -95,7 +95,7 @@ class Folder:
         return self.path / name
 
     def _make_room(self) -> None:
-        """Refuse a folder that is in use. One that a killed attempt has left is cleared for use again."""
+        """Refuse a folder that is in use, but clear what a killed attempt to start an event has left there."""
         if os.path.lexists(self._state):
             raise InputError("there is already an event here.", place=self.path)
         if was_interrupted(self._state):

@@ -1,4 +1,4 @@
-"""Handing out nations, since there is only one Alexander: a deal, pass and pick, an auction, and their corrections."""
+"""Handing out nations, since there is only one Alexander: a deal, pass and pick, an auction, and corrections."""
 
 from collections import Counter as Tally
 from collections.abc import Mapping, Sequence
@@ -19,7 +19,7 @@ PASSES = 2
 
 
 def rules_files(records: Records) -> dict[str, str]:
-    """The rules file that each player builds against, by its name. Nobody has one until pass and pick is over."""
+    """The text of each player's rules file, by the file's name. There are none until pass and pick is over."""
     settled = [] if records.event.passes_left else records.event.hands
     return {records.rules_name(hand): rules_text(records.rules_for(hand.player)) for hand in settled}
 
@@ -40,7 +40,7 @@ def holders(event: Event, nation: str) -> list[str]:
 
 
 def why_pending(event: Event) -> Note | None:
-    """Why it is too soon to invite the players, if it is."""
+    """Why it is too soon to invite the players, or None if everyone has his nation."""
     if event.passes_left:
         return Note("Pass and pick is still under way.", Way.SEE_HANDS)
     if event.bidders:
@@ -49,9 +49,9 @@ def why_pending(event: Event) -> Note | None:
 
 
 def deal(records: Records, names: Sequence[str], each: int = 1, copies: int = 1) -> EventChange:
-    """Deal the nations at random. With more than one `each`, pass and pick begins."""
+    """Deal `each` player so many nations at random. If that is more than one, pass and pick begins."""
     event, nations = records.draft().event, records.nations
-    _before_entries(event)
+    _refuse_if_begun(event)
     if event.hands_out:
         raise InputError("Nations have already been handed out.", Way.CLEAR_HANDS)
     players = different_names(names)
@@ -107,7 +107,7 @@ def undo_keep(records: Records, player: str) -> EventChange:
 
 
 def can_pass_back(event: Event) -> bool:
-    """Whether there has been a pass, no army has come, and nobody has been given a single nation since."""
+    """Whether the last pass can be taken back: no army is entered, and no hand was changed by `give`."""
     sizes = {len(hand.nations) for hand in event.hands}
     return event.passes_left < PASSES and len(sizes) == 1 and not sizes.pop() % 3 and not event.players
 
@@ -116,7 +116,7 @@ def auction(records: Records, typed: str, bids: Mapping[str, int]) -> EventChang
     """Give a nation to the highest bidder. A tie is settled by lot."""
     draft = records.draft()
     event, nation = draft.event, _nation(records, typed)
-    _before_entries(event)
+    _refuse_if_begun(event)
     _check_free(records, nation, free_nations(records))
     bids = _under_todays_names(event, bids)
     for name, bid in bids.items():
@@ -126,7 +126,7 @@ def auction(records: Records, typed: str, bids: Mapping[str, int]) -> EventChang
     highest, known = max(bids.values()), set(map(as_id, event.bidders))
     winner = event.lots(f"auction {nation}").choice(sorted(name for name, bid in bids.items() if bid == highest))
     event.bidders += [name for name in bids if as_id(name) not in known]
-    _put(draft, Hand(winner, [nation], highest))
+    _give_hand(draft, Hand(winner, [nation], highest))
     by_lot = ", by lot, since the highest bids were equal" if [*bids.values()].count(highest) > 1 else ""
     return EventChange(event, f"{winner} wins it for {highest}{by_lot}.")
 
@@ -139,7 +139,7 @@ def give(records: Records, name: str, typed: str, bid: int | None = None) -> Eve
     draft = records.draft()
     event, nation = draft.event, _nation(records, typed)
     if not event.hands_out:
-        _before_entries(event)
+        _refuse_if_begun(event)
     old, player = event.find_hand(name), event.find(name)
     bid = bid if bid is not None else old.bid if old else 0
     hand = Hand(old.player if old else a_name(name), [nation], bid)
@@ -150,7 +150,7 @@ def give(records: Records, name: str, typed: str, bid: int | None = None) -> Eve
         return EventChange(event, said)
     if player and event.has_played(player.name):
         raise InputError(f"{player.name} has played with his army, so his nation and his bid stay.", Way.CLEAR_RESULT)
-    _put(draft, hand)
+    _give_hand(draft, hand)
     warnings, files = _judge_again(records, draft, player) if player else ([], {})
     warnings += stale_links(records.event, event) or stale_invitation(records.event, name)
     if (renamed := event.about_former_name(name)) and len(event.names) > len(records.event.names):
@@ -186,20 +186,20 @@ def take_all_back(records: Records) -> EventChange:
 
 
 def freed(records: Records, after: Event, name: str) -> str:
-    """A sentence on the nations that a player held and nobody holds now, with a space before it; or ''."""
+    """The sentence ' That frees Persian.', if a change leaves a player's nations with nobody; or else ''."""
     hand = records.event.find_hand(name)
     nations = [id_ for id_ in dict.fromkeys(hand.nations if hand else ()) if not holders(after, id_)]
     return f" That frees {records.named(nations)}." if nations else ""
 
 
 def _under_todays_names(event: Event, bids: Mapping[str, int]) -> Mapping[str, int]:
-    """The bids of players who may have been renamed. If both of someone's names bid, the old one is a newcomer's."""
+    """The bids under their players' present names. If Ann and her former name both bid, that is a newcomer."""
     renamed = {event.todays_name(name, event.names): bid for name, bid in bids.items()}
     return renamed if len(set(map(as_id, renamed))) == len(bids) else bids
 
 
-def _put(draft: Records, hand: Hand) -> None:
-    """Give a player this hand, if it leaves him a legal army."""
+def _give_hand(draft: Records, hand: Hand) -> None:
+    """Give a player this hand, unless its bid leaves him no legal army."""
     event, old = draft.event, draft.event.find_hand(hand.player)
     event.hands = [hand if one is old else one for one in event.hands] + [hand] * (old is None)
     event.bidders = [name for name in event.bidders if as_id(name) != as_id(hand.player)]
@@ -254,7 +254,7 @@ def _pass_if_all_chose(event: Event) -> None:
 
 
 def _pass_back(event: Event) -> None:
-    """After a pass, a hand begins with what its player kept, and the rest is from the one before him."""
+    """Undo the last pass. Each hand begins with what its player kept, and the rest came from his neighbour."""
     event.passes_left += 1
     kept = to_keep(event, event.hands[0])
     passed = [hand.nations[kept:] for hand in (*event.hands[1:], event.hands[0])]
@@ -281,7 +281,7 @@ def _check_bid(name: str, bid: int) -> None:
         raise InputError(f"{name} bids {bid}, and bids go from 0 to {HIGHEST_BID} in steps of {BID_STEP}.")
 
 
-def _before_entries(event: Event) -> None:
+def _refuse_if_begun(event: Event) -> None:
     if event.players and not event.hands_out:
         raise InputError("Armies have already been entered freely, so nations can no longer be handed out.")
     if event.rounds:

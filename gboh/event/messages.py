@@ -36,7 +36,7 @@ class Invitation(NamedTuple):
 
 
 class Fixture(NamedTuple):
-    """One game of an event."""
+    """One game of an event, as its link carries it to the players."""
 
     title: str
     event: str  # its key
@@ -46,7 +46,7 @@ class Fixture(NamedTuple):
 
     @property
     def place(self) -> tuple[str, int, str]:
-        """Its event, its round, and the number of its table, with which its title ends."""
+        """The event's key, the round, and the table's number, with which the title ends."""
         return self.event, self.round, self.title.rpartition(" ")[2]
 
     @property
@@ -55,7 +55,7 @@ class Fixture(NamedTuple):
 
 
 class SentResult(NamedTuple):
-    """A result, as the players give it. The organiser's records say who won."""
+    """A game's result as a player sends it from Play. It has the losses, from which the event decides who won."""
 
     event: str
     round: int
@@ -66,6 +66,7 @@ class SentResult(NamedTuple):
 
 
 def event_key(event: Event) -> str:
+    """The key by which links and results name their event. It survives a renaming."""
     return digest([event.first_name or event.name, event.seed])
 
 

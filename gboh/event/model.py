@@ -25,7 +25,7 @@ class Ending(StrEnum):
     ROUT = "rout"
     TIME = "time"
     CONCESSION = "concession"
-    NO_SHOW = "no-show"  # of both
+    NO_SHOW = "no-show"  # neither came
 
 
 class TieBreak(StrEnum):
@@ -89,7 +89,7 @@ class Pairing:
     players: tuple[str, str]
     handicaps: tuple[int, int] = (0, 0)
     result: Result | None = None
-    bids: dict[str, int] = field(default_factory=dict)  # of each who played it with one of his former bids
+    bids: dict[str, int] = field(default_factory=dict)  # of each player whose bid has since been corrected
 
     def opponent_of(self, name: str) -> str:
         first, second = self.players
@@ -100,7 +100,7 @@ class Pairing:
 class Round:
     pairings: list[Pairing]
     bye: str = ""
-    bye_given_up: str = ""  # by one who dropped out during the round. It is his again if he comes back in time.
+    bye_given_up: str = ""  # who lost the bye by dropping out. It is his again if he comes back during the round.
 
     @property
     def seated(self) -> list[str]:
@@ -144,19 +144,19 @@ class Event:
     tie_break: TieBreak = TieBreak.AVERAGE
     apart: list[list[str]] = field(default_factory=list)  # pairs who should not meet, each in alphabetical order
     bidders: list[str] = field(default_factory=list)  # in an auction, those who have yet to win a nation
-    former_names: dict[str, list[str]] = field(default_factory=dict)  # by the name that each has now
+    former_names: dict[str, list[str]] = field(default_factory=dict)  # by each player's present name
     restarts: int = 0  # how often the handing out of nations has been taken back whole
-    first_name: str = ""  # if it has been renamed. Its links and results know it by that name.
+    first_name: str = ""  # of an event that has been renamed. Its links and results still use that name.
 
     @property
     def names(self) -> list[str]:
-        """Everyone whom the event knows: by his army, his hand or his bid."""
+        """The name of everyone who has entered an army, holds a hand or has bid."""
         names = (*self.bidders, *(hand.player for hand in self.hands), *(player.name for player in self.players))
         return list({as_id(name): name for name in names}.values())
 
     @property
     def held_hands(self) -> list[Hand]:
-        """The hands of those who have not dropped out."""
+        """The hands of the players who have not dropped out."""
         gone = {as_id(player.name) for player in self.players if player.dropped}
         return [hand for hand in self.hands if as_id(hand.player) not in gone]
 
@@ -185,7 +185,7 @@ class Event:
         return random.Random(f"{self.seed} {purpose}")
 
     def lots(self, purpose: str) -> random.Random:
-        """The dice for handing out nations, which fall anew each time that is begun again."""
+        """The dice for handing out nations. They fall differently each time that the organiser begins again."""
         return self.dice(f"{purpose} {self.restarts}" if self.restarts else purpose)
 
     def find(self, name: str) -> Player | None:
@@ -198,28 +198,28 @@ class Event:
         raise InputError(f"The event has no player called '{name}'.", self._hint(name, [p.name for p in self.players]))
 
     def name_of(self, typed: str) -> str:
-        """The name of anyone whom the event knows, as it spells it."""
+        """The event's spelling of a typed name, which may be that of an entrant, a holder of a hand or a bidder."""
         for name in self.names:
             if as_id(name) == as_id(typed):
                 return name
         raise InputError(f"The event has no player called '{typed}'.", self._hint(typed, self.names))
 
     def once_called(self, name: str) -> list[str]:
-        """Everyone who had this name before he was renamed, by the name that he has now."""
+        """The present name of each player who had this name before he was renamed."""
         return [now for now, former in self.former_names.items() if as_id(name) in map(as_id, former)]
 
     def ever_called(self, name: str, among: Iterable[str]) -> list[str]:
-        """Those among these players who have this name or once had it. Whoever has it now is first."""
+        """The players in `among` who have this name or once had it. The player who has it now comes first."""
         known, ids = {as_id(one): one for one in among}, map(as_id, [name, *self.once_called(name)])
         return [known[id_] for id_ in dict.fromkeys(ids) if id_ in known]
 
     def todays_name(self, typed: str, among: Iterable[str]) -> str:
-        """The name of the one among these players who has this name or once had it. Any other stays as typed."""
+        """The present name of the only player in `among` who has or had this name, or else the name as typed."""
         found = self.ever_called(typed, among)
         return found[0] if len(found) == 1 else typed
 
     def about_former_name(self, name: str) -> str:
-        """A sentence on those who were once called so, or '' if nobody was."""
+        """A sentence such as 'Ann was called Anne before.', or '' if this is nobody's former name."""
         who = self.once_called(name)
         return f"{listed(who)} {'were' if who[1:] else 'was'} called {name} before." if who else ""
 
@@ -279,6 +279,7 @@ def hand_of(name: str, hands: Iterable[Hand]) -> Hand | None:
 
 
 def unheld(nations: Iterable[str], hands: Iterable[Hand]) -> list[str]:
+    """The nations that are in none of these hands."""
     held = {id_ for hand in hands for id_ in hand.nations}
     return [id_ for id_ in nations if id_ not in held]
 

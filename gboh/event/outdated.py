@@ -8,10 +8,10 @@ from gboh.event.model import Event, Pairing
 from gboh.event.standings import WIN, new_pairing, wins_of
 from gboh.words import listed
 
-Table = tuple[int, int]  # its round, and its number there
+TablePlace = tuple[int, int]  # its round, and its number there
 
 
-def tables(event: Event) -> dict[Table, Pairing]:
+def tables(event: Event) -> dict[TablePlace, Pairing]:
     return {
         (number, table): pairing
         for number, round_ in enumerate(event.rounds, 1)
@@ -19,8 +19,8 @@ def tables(event: Event) -> dict[Table, Pairing]:
     }
 
 
-def changed_tables(before: Event, after: Event) -> list[Table]:
-    """The tables that are gone, or that have another title, or other players, armies, handicaps or bids."""
+def changed_tables(before: Event, after: Event) -> list[TablePlace]:
+    """The tables that are gone, or whose title, players, armies, handicaps or bids have changed."""
     old, new = _terms(before), _terms(after)
     return [table for table in old if old[table] != new.get(table)]
 
@@ -58,7 +58,7 @@ def revalued_byes(before: Event, after: Event) -> list[Note]:
 
 
 def due_handicaps(event: Event, number: int) -> dict[int, Pairing]:
-    """Each table of a round whose handicap the results before it no longer give, as it would be paired now."""
+    """The tables of a round whose handicap no longer fits the earlier results, each with the right pairing."""
     if not event.handicap:
         return {}
     wins, pairings = wins_of(event.before(number)), enumerate(event.round(number).pairings, 1)
@@ -67,7 +67,7 @@ def due_handicaps(event: Event, number: int) -> dict[int, Pairing]:
 
 
 def handicaps_to_renew(event: Event) -> dict[int, Pairing]:
-    """Those of the latest round that are yet to be played, once all results before it are in."""
+    """The unplayed tables of the latest round whose handicap is wrong, once all earlier results are in."""
     if not event.rounds or not all(round_.is_complete for round_ in event.rounds[:-1]):
         return {}
     pairings = event.rounds[-1].pairings
@@ -105,7 +105,8 @@ def _handicap_remedy(event: Event, number: int, table: int) -> Remedy:
     return Way.RENEW_HANDICAP.using(one=pairing.players[0], other=pairing.players[1])
 
 
-def _terms(event: Event) -> dict[Table, object]:
+def _terms(event: Event) -> dict[TablePlace, object]:
+    """All that each table's link and match sheet depend on."""
     armies = {player.name: player.army for player in event.players}
     return {
         table: (event.name, one.players, one.handicaps, one.bids, [armies[name] for name in one.players])

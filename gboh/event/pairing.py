@@ -1,4 +1,4 @@
-"""When a round can be paired, and pairing it: a matching problem, since pairing from the top runs into repeats."""
+"""When a round can be paired, and its pairing. That is a matching problem, as pairing from the top forces rematches."""
 
 from collections import Counter as Tally
 from collections.abc import Callable, Iterable, Mapping
@@ -52,7 +52,7 @@ def is_over(event: Event) -> bool:
 
 
 def why_closed(event: Event) -> Note | None:
-    """Why the app takes no army now, if it takes none. A round robin with rounds to spare goes on with a newcomer."""
+    """Why the app takes no army now, or None. A round robin with rounds to spare goes on with a newcomer."""
     if event.passes_left:
         return Note("Pass and pick is still under way.", Way.SEE_HANDS)
     if is_over(event) and event.planned_rounds <= len(event.rounds):
@@ -66,7 +66,7 @@ def playing_next(event: Event) -> list[str]:
 
 
 def why_not_due(event: Event) -> Note | None:
-    """Why the next round cannot be paired now, if it cannot."""
+    """Why the next round cannot be paired now, or None if it can."""
     for number, round_ in enumerate(event.rounds, 1):
         if missing := [" v ".join(pairing.players) for pairing in round_.pairings if pairing.result is None]:
             return Note(f"Round {number} still lacks the result of {listed(missing)}.")
@@ -186,7 +186,7 @@ def _turn(circle: list[str], turns: int) -> list[Pair]:
 
 
 def _circle(event: Event, names: list[str]) -> list[str]:
-    """The order of the circle. It is drawn by names, so once one is corrected it is read from the rounds so far."""
+    """The players' order in the circle. It is drawn by name, so after a renaming it is read from the rounds played."""
     drawn = sorted(names)
     event.dice("circle").shuffle(drawn)
     drawn += [BYE] * (len(drawn) % 2)

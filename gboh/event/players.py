@@ -42,7 +42,7 @@ class IllegalEntryError(ImpossibleError):
 
 
 def whose_army(event: Event, army: Army) -> str:
-    """The question for the organiser if an army names a former name, since a newcomer may have it too; or ''."""
+    """The question to ask if an army's player has a former name, which a newcomer may have too; or ''."""
     renamed = event.about_former_name(army.player)
     return renamed and f"{renamed} Whose army is this?"
 
@@ -50,7 +50,7 @@ def whose_army(event: Event, army: Army) -> str:
 def enter(
     records: Records, army: Army, name: str, player: str = "", replacing: bool = False, late: bool = False
 ) -> EventChange:
-    """Enter an army, which errors call `name`. Without `player`, its player is the one whom it names."""
+    """Enter an army for `player`, or else for the player whom it names. Errors call the army `name`."""
     before, records = records.event, records.draft()
     event = records.event
     if event.rounds and not late:
@@ -99,7 +99,7 @@ def enter(
 
 
 def repair_of(event: Event, verdict: Verdict, ours: Catalog) -> tuple[list[str], str]:
-    """What a refused army must change, and the code of the army that it then is; or why there is none."""
+    """The lines that say how to repair a refused army, and the repaired army's code; or why there is no repair."""
     found = advise(verdict.army, verdict, Setup(ours, verdict.terms.rules), Clock(REPAIR_SECONDS))
     if not isinstance(found, Repair):
         return [Note(found.problem, place=found.place).message()], ""
@@ -113,7 +113,7 @@ def repair_of(event: Event, verdict: Verdict, ours: Catalog) -> tuple[list[str],
 def drop(records: Records, name: str) -> EventChange:
     """Let a player drop out, which frees his nation. His results stand.
 
-    Before the first round only his army goes, so that he can send another. One who has no army is struck off.
+    Before the first round only his army goes, so that he can send another. A player without an army is struck off.
     """
     event, name = records.draft().event, records.event.name_of(name)
     if (player := event.find(name)) is None:
@@ -150,7 +150,7 @@ def undo_drop(records: Records, name: str) -> EventChange:
 
 
 def sit_out(records: Records, name: str, number: int | None = None, undo: bool = False) -> EventChange:
-    """Let a player miss a round that is yet to be paired, for no points: the next, unless one is named."""
+    """Let a player miss an unpaired round, for no points. That is the next round, unless `number` is given."""
     event, player = _with_player(records, name)
     number = number or len(event.rounds) + 1
     if number <= len(event.rounds):
@@ -207,7 +207,7 @@ def _with_player(records: Records, name: str) -> tuple[Event, Player]:
 
 
 def _with_cause_in_hand(records: Records, finding: Finding, verdict: Verdict) -> Finding:
-    """A finding with its cause in the player's hand, if it has one: his bid, or a nation that is not his."""
+    """Reword a finding if its cause is the player's hand: his bid, or a nation that is not his."""
     hand = records.event.find_hand(verdict.army.player)
     built = _built_for(records, verdict.army, verdict.army.player)
     if hand and built and built.bid not in (0, hand.bid) and finding.category is Category.MOUNTED:
@@ -232,7 +232,7 @@ class _BuiltFor(NamedTuple):
 
 
 def _built_for(records: Records, army: Army, player: str) -> _BuiltFor | None:
-    """The bid that the army of a player with a hand was built for, if it was built by the event's rules at all."""
+    """The bid and the rules that an army was built for, or None if its player has no hand or used other rules."""
     if not (army.saved and (hand := records.event.find_hand(player))):
         return None
     bids = (hand.bid, *BIDS) if len(hand.nations) == 1 else (hand.bid,)
@@ -242,7 +242,7 @@ def _built_for(records: Records, army: Army, player: str) -> _BuiltFor | None:
 
 
 def _differences(records: Records, sent: Army, verdict: Verdict) -> list[Note]:
-    """How the event sees a legal army otherwise than its player did, who `sent` it."""
+    """Warnings of how the event sees a legal army differently from the player who `sent` it."""
     assert verdict.rout
     player, own, notes = verdict.army.player, _on_his_roster(sent), list[Note]()
     built = _built_for(records, sent, player)

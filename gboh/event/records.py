@@ -1,4 +1,4 @@
-"""An event with its frozen rules, lists and armies, wherever their text is kept, and the start that freezes them."""
+"""An event with its frozen rules, lists and armies, in a folder or in a browser, and the start that freezes them."""
 
 import contextlib
 import random
@@ -49,7 +49,7 @@ class Records:
     event: Event
     lists: Catalog
     text_of: Callable[[str], str]  # any of its files, by its name within the event
-    place: PurePath  # where errors say that those are
+    place: PurePath  # where errors say that its files are
 
     def draft(self) -> "Records":
         """These records with a copy of the event, which may be changed."""
@@ -72,7 +72,7 @@ class Records:
         return [id_ for id_ in self.lists.ids if not self.rules.nations or id_ in self.rules.nations]
 
     def named(self, nations: Iterable[str], last: str = "and") -> str:
-        """The nations of these ids, in words."""
+        """The names of these nations, as in 'Persian and Gallic'."""
         return listed((self.lists.by_id(id_).name for id_ in nations), last)
 
     def rules_for(self, player: str) -> Rules:
@@ -89,7 +89,7 @@ class Records:
         return f"{PLAYERS}/{_file_name(hand.player)}{number}-rules.toml"
 
     def army(self, text: str, name: str) -> Army:
-        """An army that a player has sent: on the frozen list, but still of the size that he built it for."""
+        """Read an army that a player has sent. It moves to the frozen list, but keeps the size it was built for."""
         return _entered_army(text, name, self.lists, self.event.shipped)
 
     def verdict(self, player: Player) -> Verdict:
@@ -103,7 +103,7 @@ class Records:
         return check(replace(verdict.army, saved=None), self.rules_with_bid(name, pairing.bids[name]))
 
     def verdicts(self) -> Iterator[tuple[Player, Verdict]]:
-        """Each player with the verdict on his army, found without a search for each one's hand."""
+        """Each player with the verdict on his army. The hands are indexed first, since there may be thousands."""
         hands = {as_id(hand.player): hand for hand in self.event.hands}
         for player in self.event.players:
             hand = hands.get(as_id(player.name))
@@ -117,7 +117,7 @@ class Records:
         )
 
     def misstated(self, name: str) -> str:
-        """What is wrong if a player's army is no longer legal or has other figures than event.toml gives it, or ''."""
+        """What is wrong if a player's army is no longer legal or has other figures than event.toml says; or ''."""
         player = self.event.player(name)
         if not self.event.scoring.checks_edits:
             return ""
@@ -134,7 +134,7 @@ class Records:
         return ""
 
     def refuse_misstated(self, players: Iterable[str]) -> None:
-        """Refuse an army that was edited by hand, since its level is the one of the day it entered."""
+        """Refuse an army that was edited by hand, since results are decided by its level on the day it entered."""
         if problems := list(filter(None, map(self.misstated, players))):
             remedy = "Undo that change first. If he has not played, you can enter his army again."
             raise InputError("\n".join(problems), remedy)
@@ -170,12 +170,12 @@ class Records:
 
 
 def _army_name(player: Player) -> str:
-    """The name of his army's file within the event."""
+    """The name of a player's army file within the event."""
     return f"{ARMIES}/{PurePath(player.army).name}"
 
 
 def _entered_army(text: str, name: str, lists: Catalog, shipped: Sequence[str]) -> Army:
-    """The army on the frozen list, which counts as one that comes with gboh if it did when the event began."""
+    """Read an army onto its frozen list. That list counts as shipped if it was shipped when the event began."""
     army = under(ArmySource(text, name), Setup(lists, closed="the event")).army
     return replace(army, nation=replace(army.nation, shipped=army.nation.id in shipped))
 
@@ -206,7 +206,7 @@ def entry_of(verdict: Verdict) -> tuple[Player, dict[str, str]]:
 
 
 def army_file(army: Army, rules: Rules) -> tuple[str, dict[str, str]]:
-    """The name of an army's file, and the file. It is named by its content, so it replaces no army that counts."""
+    """The name of an army's file, and the file to keep. The name has a digest, so it replaces no other army."""
     text = army_text(army, rules)
     file = f"{_file_name(army.player)}-{digest(text)}.toml"
     return file, {f"{ARMIES}/{file}": text}
@@ -236,7 +236,7 @@ def start(
 ) -> Started:
     """Freeze the rules and the lists. A nation that cannot play is left out, so that nobody is dealt it.
 
-    So is one whose id cannot name its file, as `why_no_file` tells for the place where the event is kept.
+    So is a nation whose id cannot name its file, as `why_no_file` tells for the place where the event is kept.
     """
     by_id = {nation.id: nation for nation in nations}
     allowed = [nation for nation in by_id.values() if setup.rules.allows(nation)]

@@ -1,4 +1,4 @@
-"""A result that a player has sent from Play: whose game it was, and whether he played it at the event's levels."""
+"""Recording a result that was sent from Play: whose game it was, and whether it was played at the event's levels."""
 
 import contextlib
 from collections.abc import Callable
@@ -18,7 +18,7 @@ from gboh.words import as_id, listed
 
 TYPE_IT = "It cannot count as it is. Let them play on, or record the result that you rule."
 ASK_THEM = "Ask them, and type it in."
-Names = dict[str, str]  # the name that each has now, by that in the result
+Names = dict[str, str]  # each player's present name, by his name in the result
 
 
 class Levels(StrEnum):
@@ -29,14 +29,14 @@ class Levels(StrEnum):
 
 
 class _LevelsAtTable(NamedTuple):
-    """What one player had at his table."""
+    """The handicap and the bid with which one player played."""
 
     handicap: int
-    bids: dict[str, int]  # his own, if it was a former one
+    bids: dict[str, int]  # his bid under his name, if it has since been corrected
 
 
 class DifferenceError(InputError):
-    """The game was not played as the event has it. `rulings` says how it would end, by each way that it can count."""
+    """The game was not played as the event has it. `rulings` has the outcome under each choice of levels."""
 
     def __init__(self, problem: str, rulings: dict[Levels, str], otherwise: Remedy = TYPE_IT) -> None:
         super().__init__(problem, Way.CHOOSE_LEVELS.using(rulings=rulings) if rulings else otherwise)
@@ -48,12 +48,12 @@ def record_report(records: Records, code: str, levels: Levels | None = None) -> 
     sent = read_report(code)
     if sent.event != event_key(records.event):
         raise InputError("This result is from another event.")
-    readings, is_certain = senders(records.event, sent)
+    readings, is_certain = _senders(records.event, sent)
     if len(readings) > 1:
         games = listed(sorted(" v ".join(one.values()) for one in readings), "or")
         raise DifferenceError(f"Names have changed, so this result may be that of {games}.", {}, ASK_THEM)
     names = readings[0]
-    report = _under(names, sent)
+    report = _with_present_names(names, sent)
     pairing = _pairing_of(records.event, report, list(names.values()))
     if not sent.levels:
         report = report._replace(levels=dict(zip(pairing.players, routs(records.event, pairing), strict=True)))
@@ -77,7 +77,7 @@ def record_report(records: Records, code: str, levels: Levels | None = None) -> 
 
 
 def as_played(report: SentResult) -> Pairing:
-    """The game with its result, as its players saw it."""
+    """The pairing with its result, decided by the Rout Levels that its players used."""
     players = [Player(name, "", "", level.points, level.ratio) for name, level in report.levels.items()]
     event, pairing = Event("", System.SWISS, 0, players=players), Pairing((players[0].name, players[1].name))
     return replace(pairing, result=decide(event, pairing, report.losses, report.time, report.conceded_by))
@@ -96,7 +96,7 @@ def _pairing_of(event: Event, report: SentResult, names: list[str]) -> Pairing:
     raise DifferenceError(f"{problem} At the table it was: {in_words(as_played(report))}.", {}, remedy)
 
 
-def _under(names: Names, report: SentResult) -> SentResult:
+def _with_present_names(names: Names, report: SentResult) -> SentResult:
     """The report with the names that its players have now."""
     losses = {names[name]: count for name, count in report.losses.items()}
     levels = {names[name]: level for name, level in report.levels.items()}
@@ -109,7 +109,7 @@ def _names_in_doubt(names: Names) -> str:
 
 
 def _countable(records: Records, report: SentResult, pairing: Pairing) -> dict[Levels, EventChange]:
-    """The change that each way of counting would make, if it can be made."""
+    """The change that each choice of levels would make, for those choices under which the result can count."""
     ways, changes = {Levels.EVENT: records}, {}
     first, second = (_terms_played(records.event, report, pairing, seat) for seat in (0, 1))
     if first and second:
@@ -125,7 +125,7 @@ def _countable(records: Records, report: SentResult, pairing: Pairing) -> dict[L
 
 
 def _terms_played(event: Event, report: SentResult, pairing: Pairing, seat: int) -> _LevelsAtTable | None:
-    """What gives a player the level in the report, with the handicap nearest his table's. None for another army."""
+    """The handicap and bid that give a player his reported level, nearest to his table's; None if none do."""
     player = event.player(pairing.players[seat])
     if (level := report.levels[player.name]).points != player.points:
         return None
@@ -169,13 +169,13 @@ def _differences(event: Event, report: SentResult, pairing: Pairing) -> list[str
     return lines if report.losses else []  # A game that was never played had no levels.
 
 
-class Senders(NamedTuple):
+class _Senders(NamedTuple):
     readings: list[Names]  # There are several only if nothing tells them apart.
     is_certain: bool = True  # If not, the organiser must confirm the names.
 
 
-def senders(event: Event, report: SentResult) -> Senders:
-    """The players who have or had the result's names. Of several, those who have its armies and were paired."""
+def _senders(event: Event, report: SentResult) -> _Senders:
+    """Find the players who have or had a result's names. Prefer those who have its armies, and who were paired."""
     sent = list(dict.fromkeys(filter(None, [*report.levels, *report.losses, report.conceded_by])))
     tables = [one.players for one in event.round(report.round).pairings] if report.round <= len(event.rounds) else []
 
@@ -196,14 +196,15 @@ def senders(event: Event, report: SentResult) -> Senders:
     if readings := [dict(zip(sent, names, strict=True)) for names in choices if len({*names}) == len(sent)]:
         readings = _preferring(is_paired, _preferring(has_the_armies, readings))
         if not is_paired(readings[0]):
-            return Senders(readings[:1])
-        return Senders(_preferring(has_the_seats, readings), len(readings) == 1)
+            return _Senders(readings[:1])
+        return _Senders(_preferring(has_the_seats, readings), len(readings) == 1)
     # The event may have no record of the former name, as when the renaming was undone. Only the armies can tell then.
     seated = (dict(zip(sent, table, strict=True)) for table in tables if report.levels)
     if guesses := _preferring(keeps_a_name, list(filter(has_the_armies, seated))):
-        return Senders(guesses, is_certain=False)
-    return Senders([{name: event.player(name).name for name in sent}])
+        return _Senders(guesses, is_certain=False)
+    return _Senders([{name: event.player(name).name for name in sent}])
 
 
 def _preferring(fits: Callable[[Names], bool], readings: list[Names]) -> list[Names]:
+    """The readings that fit, or all of them if none does."""
     return list(filter(fits, readings)) or readings

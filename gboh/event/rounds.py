@@ -23,7 +23,7 @@ def pair(records: Records) -> EventChange:
 
 
 def not_entered(event: Event) -> list[str]:
-    """Before the first round, a line on those whom it would leave out although they took part in the handing out."""
+    """Lines that name the players with a hand or a bid but no army, whom the first round would leave out."""
     missing = {
         "a nation but no army": [hand.player for hand in event.hands if not event.find(hand.player)],
         "bid but won no nation": event.bidders,
@@ -59,7 +59,7 @@ def record(
     conceded_by: Sequence[str] = (),
     number: int | None = None,
 ) -> EventChange:
-    """Record a result, in the latest round unless another is named. `losses` are by name, present or former."""
+    """Record a result in round `number`, or else in the latest. `losses` go by present or former names."""
     event = records.draft().event
     entered = [player.name for player in event.players]
     names = {name: event.player(event.todays_name(name, entered)).name for name in (*losses, *conceded_by)}
@@ -122,8 +122,8 @@ def heading(number: int, pairing: Pairing) -> str:
 
 
 def _swap(event: Event, one: str, other: str) -> None:
-    """Let two players take each other's places in the latest round: a pairing, the bye, or neither."""
-    round_, places = _latest(event, one, other), {one: other, other: one}
+    """Let two players take each other's places in the latest round: a table, the bye, or no place."""
+    round_, places = _round_to_change(event, one, other), {one: other, other: one}
     if not {one, other} & {*round_.seated}:
         raise InputError(f"Neither {one} nor {other} has a place in round {len(event.rounds)}.")
     wins = wins_of(event.before(len(event.rounds)))
@@ -136,11 +136,11 @@ def _swap(event: Event, one: str, other: str) -> None:
 
 
 def _fix(event: Event, one: str, other: str) -> None:
-    """Let two players meet in the latest round. Those whom they leave take each other's places.
+    """Let two players meet in the latest round. Their former opponents then meet each other.
 
     If they meet already, they get the handicap that the results now give.
     """
-    round_ = _latest(event, one, other)
+    round_ = _round_to_change(event, one, other)
     if (pairing := round_.pairing_of(one)) is round_.pairing_of(other) and pairing:
         table = round_.pairings.index(pairing)
         if not (due := due_handicaps(event, len(event.rounds)).get(table + 1)):
@@ -157,14 +157,14 @@ def _fix(event: Event, one: str, other: str) -> None:
 
 
 def movable(event: Event) -> list[str]:
-    """The players whose place in the latest round may change: all with a place or still in, but for finished games."""
+    """The players who may be moved in the latest round: those with a place or still in, unless they have a result."""
     round_ = event.rounds[-1]
     settled = {name for pairing in round_.pairings if pairing.result for name in pairing.players}
     return sorted({*round_.seated, *idle(event, len(event.rounds))} - settled, key=str.casefold)
 
 
 def first_moves(event: Event) -> dict[str, tuple[str, str]]:
-    """Two players for whom `fix` would make another pairing, and two for `swap`, if there are any."""
+    """A pair of players for whom `fix` would change the round, and a pair for `swap`, where there are any."""
     round_, dropped = event.rounds[-1], {player.name for player in event.players if player.dropped}
     opponents = {name: pairing.opponent_of(name) for pairing in round_.pairings for name in pairing.players}
     seated, moves = set(round_.seated), dict[str, tuple[str, str]]()
@@ -202,7 +202,8 @@ def remarks(records: Records, number: int) -> list[str]:
     return lines + [f"{round_.bye} has had a bye before."] * bool(had_one)
 
 
-def _latest(event: Event, one: str, other: str) -> Round:
+def _round_to_change(event: Event, one: str, other: str) -> Round:
+    """The latest round, provided that neither player's game in it has a result."""
     round_ = event.round(len(event.rounds))
     if one == other:
         raise InputError(f"{one} is named twice.")
@@ -213,7 +214,7 @@ def _latest(event: Event, one: str, other: str) -> Round:
 
 
 def _settle(event: Event, *names: str) -> None:
-    """Update players who were moved: one with a place no longer sits out, and one who dropped may have none."""
+    """Update the players who were moved. A seated player no longer sits out, and a dropped player gets no place."""
     round_ = event.rounds[-1]
     for player in map(event.player, names):
         if player.dropped and round_.bye == player.name:

@@ -65,7 +65,7 @@ def round_sheet(records: Records, number: int) -> Sheet:
 
 
 def without_a_game(event: Event, number: int) -> list[str]:
-    """A line on a round's bye, and one on the others who have no opponent. Of an earlier round, those who sat out."""
+    """Lines that name a round's bye and its players without a game. An earlier round names only who sat out."""
     bye, sat_out = event.round(number).bye, [player.name for player in event.players if number in player.sits_out]
     away = idle(event, number) if number == len(event.rounds) else sat_out
     return [f"Bye: {bye}"] * bool(bye) + [f"No game this round: {listed(away)}"] * bool(away)
@@ -89,7 +89,7 @@ def outdated_sheets(before: Event, after: Event, names: Iterable[str]) -> set[st
 
 
 def renewed_sheets(before: Records, after: Records, names: Collection[str]) -> dict[str, Sheet]:
-    """A new match sheet for each table that has changed, and that has a sheet among these names."""
+    """A new match sheet for each changed table whose old sheet is among these file names."""
     old, new, sheets = tables(before.event), tables(after.event), {}
     for table in changed_tables(before.event, after.event):
         if table in new and _sheet_name(*table, old[table].players) in names:
@@ -98,7 +98,7 @@ def renewed_sheets(before: Records, after: Records, names: Collection[str]) -> d
     return sheets
 
 
-def table_title(event: Event, number: int, table: int) -> str:
+def _table_title(event: Event, number: int, table: int) -> str:
     return f"{event.name}, round {number}, table {table}"
 
 
@@ -124,7 +124,7 @@ def _table_sheet(records: Records, number: int, table: int) -> Sheet:
     )
     bids = {hand.player: hand.bid for hand in event.hands if hand.player in pairing.players} | pairing.bids
     terms = [f"{name}'s bid of {bid} is taken off the Mounted limit." for name, bid in bids.items() if bid]
-    game = Game((first, second), table_title(event, number, table))
+    game = Game((first, second), _table_title(event, number, table))
     return match_sheet(game, records.all_lists, records.rules.battle, terms)
 
 
@@ -151,12 +151,12 @@ def fixture_at(records: Records, number: int, table: int, ours: Catalog) -> Fixt
     event, pairing = records.event, records.event.round(number).pairings[table - 1]
     verdicts = (records.verdict_in(pairing, name) for name in pairing.players)
     first, second = (army_code(verdict.army, verdict.terms.rules, ours) for verdict in verdicts)
-    fixture = Fixture(table_title(event, number, table), event_key(event), number, (first, second), pairing.handicaps)
+    fixture = Fixture(_table_title(event, number, table), event_key(event), number, (first, second), pairing.handicaps)
     return fixture if first and second else None
 
 
 def in_parts(title: str, paragraphs: Sequence[str]) -> list[str]:
-    """The paragraphs as messages that a chat takes, each under the title. One that is too long stands alone."""
+    """Split paragraphs into messages that a chat takes, each under the title. An overlong paragraph stands alone."""
     room, parts = LONGEST_MESSAGE - len(f"{title} (999 of 999)"), list[str]()
     for paragraph in (f"\n\n{one}" for one in paragraphs):
         if parts and len(parts[-1] + paragraph) <= room:

@@ -17,6 +17,8 @@ MOST_LEAGUE_HANDICAP = 3
 
 
 def routs(event: Event, pairing: Pairing) -> list[Rout]:
+    """The two players' Rout Levels at a table, with their handicaps and the bids that they played with."""
+
     def rout(name: str, handicap: int) -> Rout:
         player = event.player(name)
         ratio = player.former_bids[pairing.bids[name]] if name in pairing.bids else player.ratio
@@ -31,7 +33,7 @@ def margins(losses: tuple[int, int], levels: list[Rout]) -> list[Fraction]:
 
 
 def find_pairing(event: Event, names: set[str], number: int) -> Pairing:
-    """The pairing of these players in that round and no other, so that a slip cannot rewrite an earlier one."""
+    """The pairing of these players in this very round, so that a slip cannot rewrite an earlier round."""
     found = {
         n: pairing
         for n, round_ in enumerate(event.rounds, 1)
@@ -45,6 +47,7 @@ def find_pairing(event: Event, names: set[str], number: int) -> Pairing:
 
 
 def decide(event: Event, pairing: Pairing, losses: Mapping[str, int], time: bool, conceded_by: str) -> Result:
+    """Work out a game's result from each player's losses, or from who conceded."""
     first, second = pairing.players
     if not losses:
         return Result(Ending.CONCESSION, pairing.opponent_of(conceded_by), None)

@@ -23,11 +23,11 @@ from gboh.words import listed
 AROUND_A_TABLE = 8  # lines
 SHORT_TABLE = 6  # rows. Under it there is room to name more of the later counters.
 NO_BREAK = "\N{NO-BREAK SPACE}"
-FEW = 4  # So many counters from the end, he is told one way to get there.
+FEW = 4  # With no more counters than this left to buy, the prompt shows one way to finish.
 
 
 def choice_blocks(choices: Choices, room: int | None = None) -> list[Block]:
-    """If the rows would not fit in so many lines, the substitutes are only named."""
+    """A category's go-around, rows and advice. If the rows need more `room`, the substitutes are only named."""
     under_way, rows = go_around(choices), choices.offered
     if under_way and choices.outlook.in_order and room is not None and len(rows) > room - AROUND_A_TABLE:
         rows = [row for row in rows if row.group == under_way.due] or rows
@@ -40,7 +40,7 @@ def choice_blocks(choices: Choices, room: int | None = None) -> list[Block]:
 
 
 def slots_line(under_way: GoAround) -> str:
-    """Such as 'Go-around 1   HI HI [MI] MI (LI) SK'. All before the brackets is done, and LI is skipped."""
+    """A line such as 'Go-around 1   HI HI [MI] MI (LI) SK'. There the first MI is next, and LI is skipped."""
     shapes = {"filled": "{}", "skipped": "({})", "next": "[{}]", "open": "{}"}
     has_gaps = "filled" in [slot.state for slot in under_way.slots][under_way.place :]  # He has picked out of turn.
     slots = sorted(under_way.slots, key=lambda slot: has_gaps and slot.state != "filled")
@@ -105,7 +105,7 @@ def _table(choices: Choices, offered: list[Row]) -> Table:
 
 
 def _other_groups(choices: Choices, under_way: GoAround, shown: list[Row]) -> list[str]:
-    """The counters that he can name on a line but that the table lacks: those of later slots, and substitutes."""
+    """Lines on the counters that may be typed but are not in the table: those of later slots, and substitutes."""
     cycle = choices.verdict.terms.markets[choices.category].cycle
     later = [slot.group for slot in under_way.slots if slot.state == "open"]
     leads = {swap.buy: "Or" for swap in cycle.substitutions if swap.instead_of in (under_way.due, *later)}

@@ -34,7 +34,7 @@ class Keyboard:
         return shutil.get_terminal_size().lines - 3
 
     def read_line(self, shown: Choices, has_offer: bool) -> str:
-        """The next line. Of several that he pastes at once, each has its turn."""
+        """Read the next line. If several are pasted at once, each call returns one of them."""
         if not self._pasted:
             session = PromptSession[str](
                 history=self._history, completer=_Names(shown), complete_while_typing=False, **self._devices
@@ -45,7 +45,7 @@ class Keyboard:
 
 
 def _devices() -> dict[str, Any]:
-    """On Windows, the console's own calls for keys and drawing. Wine's only claims to know escape codes."""
+    """On Windows, use the console's own calls for keys and drawing. Wine only claims to know escape codes."""
     if sys.platform == "win32":
         from prompt_toolkit.input import win32
         from prompt_toolkit.output.win32 import Win32Output
@@ -72,7 +72,7 @@ def _as_typed(line: str, shown: Choices) -> tuple[Army, Category]:
 
 
 def _totals(line: str, shown: Choices, has_offer: bool) -> str:
-    """Two lines: the spending, and the Rout Points beside the go-around that he is typing or else the commands."""
+    """The two lines under the prompt: the spending, and the Rout Points beside the go-around or the commands."""
     terms = shown.verdict.terms
     army, category = _as_typed("" if command_in(line, has_offer) else line, shown)
     spent = {one: shown.verdict.spent[one] + _cost(army, one, shown) for one in Category}
@@ -85,7 +85,7 @@ def _totals(line: str, shown: Choices, has_offer: bool) -> str:
 
 
 def _cost(army: Army, category: Category, shown: Choices) -> int:
-    """Of what a line has added."""
+    """What the counters that a line has added to a category cost."""
     added = army.known(category)[len(shown.verdict.army.known(category)) :]
     return sum(shown.verdict.terms.pieces[id_].cost for id_ in added)
 
@@ -101,7 +101,7 @@ def _about(piece: Piece) -> str:
 
 
 class _Names(Completer):
-    """What may be bought after the purchases that are already on the line."""
+    """Tab's completions: what may be bought after the purchases that are already on the line."""
 
     def __init__(self, shown: Choices) -> None:
         self._shown = shown
@@ -118,7 +118,7 @@ class _Names(Completer):
                 return
 
     def _candidates(self, before: str, anywhere: bool) -> Iterator[tuple[str, str, str]]:
-        """Each word with its name and its price: those of the category that he is in, or else of all."""
+        """Each word that Tab may offer, with its name and price: from the current category, or from `anywhere`."""
         shown, terms = self._shown, self._shown.verdict.terms
         if command_in(before, has_offer=False) is Command.REMOVE:
             held = dict.fromkeys(id_ for category in Category for id_ in shown.verdict.army.known(category))

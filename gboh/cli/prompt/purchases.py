@@ -55,7 +55,7 @@ def read_line(line: str, nation: Nation, rows: Sequence[str] = ()) -> list[tuple
 
 
 def _length_of_name(words: list[str], nation: Nation, is_alone: bool) -> int:
-    """How many of these words make the first name: the whole line if that is one, and else the longest, exact first."""
+    """How many words the first name has: all if the whole line is one name, else the longest exact or loose fit."""
     if words[0].rstrip(",").isdecimal():
         return 1
     names = names_of(nation) | dict.fromkeys(legion_words(nation), ())
@@ -85,7 +85,7 @@ def _in_row(number: str, rows: Sequence[str]) -> str:
 
 
 def word_for(legion_id: str) -> str:
-    """Such as 'legion-x' or 'legion-veteran'. No counter's name begins that way, as it might with 'veteran'."""
+    """The word that buys a legion, such as 'legion-x'. No counter's name begins so, as it might with 'veteran'."""
     return "-".join([LEGION, *(word for word in legion_id.split("-") if word.removesuffix("s") != LEGION)])
 
 
@@ -130,7 +130,7 @@ def after_line(line: str, shown: Choices, any_order: bool, buy: Buy = bought) ->
     wanted = read_line(line, army.nation, [row.piece.id for row in shown.offered])
     for count, name in wanted:
         if not is_legion(name, army.nation):
-            name = _meant(name, army, shown, category, any_order, is_alone=wanted == [(1, name)])
+            name = _id_meant(name, army, shown, category, any_order, is_alone=wanted == [(1, name)])
         army = buy(army, count, name, shown.setup, any_order)
         category = army.nation.categories.get(name, Category.INFANTRY)
     return army, category
@@ -161,8 +161,8 @@ def with_room_for_line(line: str, shown: Choices) -> Army | None:
     return None
 
 
-def _meant(name: str, army: Army, shown: Choices, category: Category, any_order: bool, is_alone: bool) -> str:
-    """The id that a name means at this point. Of several that it fits, it is the one that comes next, if one does.
+def _id_meant(name: str, army: Army, shown: Choices, category: Category, any_order: bool, is_alone: bool) -> str:
+    """The id that a name means at this point of a line. If it fits several counters, the one that is due wins.
 
     A leader's exact name means him if it stands alone, and amid a go-around it means his troops, as with Masinissa.
     """
@@ -196,7 +196,7 @@ def next_go_around(army: Army, category: Category, shown: Choices) -> GoAround |
 
 
 def again(shown: Choices, times: int) -> tuple[Army, str]:
-    """The army with so many go-arounds filled as the last one was, and why that has stopped short, if it has."""
+    """Repeat the last go-around so many `times`. Returns the army, and why it stopped short or ''."""
     army, setup, category = shown.verdict.army, shown.setup, shown.category
     if (buyer := shown.verdict.buyers.get(category)) is None or (number := in_order(buyer).number) == 1:
         raise InputError(f"{category.label} has no whole go-around to repeat.")
@@ -215,7 +215,7 @@ def again(shown: Choices, times: int) -> tuple[Army, str]:
 
 
 def _legion(name: str, army: Army, setup: Setup) -> Legion:
-    """The word alone means the first that fits."""
+    """The legion that a word asks for. 'legion' alone means the first that may be bought."""
     offers = {word_for(one.id): one for one in buying.on_offer(army, setup)}
     if not offers:
         raise InputError("The army has every legion of its list.")
