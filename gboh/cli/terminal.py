@@ -36,14 +36,6 @@ def warn(text: str) -> None:
     _write(text, sys.stderr)
 
 
-def _write(text: str, stream: TextIO) -> None:
-    """Print a message, with its lines broken between words for a screen, and left whole for a program."""
-    lines = printable(text).split("\n")
-    if stream.isatty():
-        lines = [wrapped(line, "", " " * (len(line) - len(line.lstrip()) + 2)) for line in lines]
-    print(*lines, sep="\n", file=stream)
-
-
 def width() -> int:
     """The longest line of a sheet. A pipe or a file counts as 80 columns, unless the variable COLUMNS is set."""
     columns = max(40, shutil.get_terminal_size().columns - 1)
@@ -59,12 +51,6 @@ def height(blocks: Iterable[Block]) -> int:
         return isinstance(block, Heading) + sum(line.count("\n") + 1 for line in _lines(block))
 
     return sum(map(lines_of, blocks))
-
-
-def _lines(block: Heading | Text | Bullets) -> list[str]:
-    if not isinstance(block, Bullets):
-        return [wrapped(printable(block.text))]
-    return [wrapped(printable(item), "- ", "  ") for item in block.items]
 
 
 def wrapped(text: str, first: str = "", rest: str = "") -> str:
@@ -101,6 +87,43 @@ def show_blocks(blocks: Iterable[Block]) -> None:
             case Table():
                 for part in _fitting(block) if block.tones is not None else [block]:
                     _table(console, part)
+
+
+@contextlib.contextmanager
+def guarded() -> Iterator[None]:
+    """Run a command with streams that never raise an error, and with Python's warnings as plain messages."""
+    before = sys.stdin, sys.stdout, sys.stderr
+    sys.stdin = _usable(sys.stdin)
+    sys.stdout, sys.stderr = _Guarded(_usable(sys.stdout)), _Guarded(_usable(sys.stderr))
+    try:
+        with warnings.catch_warnings(action="default", category=UnicodeWarning):
+            warnings.showwarning = lambda message, *_, **__: warn(str(message))
+            yield
+    finally:
+        sys.stderr.flush()
+        sys.stdin, sys.stdout, sys.stderr = before
+
+
+def check_output() -> None:
+    """Raise an error if output was lost, but not if its reader has only stopped reading."""
+    sys.stdout.flush()
+    failure = getattr(sys.stdout, "failure", None)
+    if failure and failure.errno not in _CLOSED:
+        raise InputError(f"The output could not be written: {str(failure.strerror).lower()}.")
+
+
+def _write(text: str, stream: TextIO) -> None:
+    """Print a message, with its lines broken between words for a screen, and left whole for a program."""
+    lines = printable(text).split("\n")
+    if stream.isatty():
+        lines = [wrapped(line, "", " " * (len(line) - len(line.lstrip()) + 2)) for line in lines]
+    print(*lines, sep="\n", file=stream)
+
+
+def _lines(block: Heading | Text | Bullets) -> list[str]:
+    if not isinstance(block, Bullets):
+        return [wrapped(printable(block.text))]
+    return [wrapped(printable(item), "- ", "  ") for item in block.items]
 
 
 def _fitting(grid: Table) -> Iterator[Table]:
@@ -176,26 +199,3 @@ def _usable(stream: TextIO | None) -> TextIO:
         with contextlib.suppress(io.UnsupportedOperation):
             stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
     return stream or io.StringIO()
-
-
-@contextlib.contextmanager
-def guarded() -> Iterator[None]:
-    """Run a command with streams that never raise an error, and with Python's warnings as plain messages."""
-    before = sys.stdin, sys.stdout, sys.stderr
-    sys.stdin = _usable(sys.stdin)
-    sys.stdout, sys.stderr = _Guarded(_usable(sys.stdout)), _Guarded(_usable(sys.stderr))
-    try:
-        with warnings.catch_warnings(action="default", category=UnicodeWarning):
-            warnings.showwarning = lambda message, *_, **__: warn(str(message))
-            yield
-    finally:
-        sys.stderr.flush()
-        sys.stdin, sys.stdout, sys.stderr = before
-
-
-def check_output() -> None:
-    """Raise an error if output was lost, but not if its reader has only stopped reading."""
-    sys.stdout.flush()
-    failure = getattr(sys.stdout, "failure", None)
-    if failure and failure.errno not in _CLOSED:
-        raise InputError(f"The output could not be written: {str(failure.strerror).lower()}.")

@@ -31,26 +31,6 @@ def with_counters(name: str, verdict: Verdict) -> None:
     _in_brief(name, sheet, (), ())
 
 
-def _in_brief(name: str, sheet: Roster, lacks: Sequence[str], advice: Sequence[str]) -> None:
-    """Print the verdict, the spending, the reasons and the repair, and as many notices as fit."""
-    verdict = sheet.verdict
-    title = " · ".join(filter(None, [verdict.army.name, sheet.byline]))
-    head = [*map(Text, [title, *_if_standard(verdict), ""]), *verdict_in_brief(sheet), Text("")]
-    prices = RECONSTRUCTED if sheet.provenance.is_reconstruction else " ".join(sheet.provenance.prices)
-    notices = [with_code(one) for one in _findings(verdict) if not one.is_error and one.code is not Code.REORDERED]
-    notices += [*_then_and_now(verdict), *map(_with_codes, verdict.history.lines(touching=True))]
-    errors, first_line = list(map(with_code, verdict.errors)), _verdict_line(name, verdict, lacks)
-    for shown in range(min(len(notices), MOST_LINES), -1, -1):
-        more = f"{counted(len(notices) - shown, 'more notice')} and " * (shown < len(notices))
-        body = [Bullets([*errors, *notices[:shown]]), *_repair(advice)]
-        tail = [*key(used_in(body, verdict.army.nation)), Text(f"{prices} --full has {more}the roster.", "quiet")]
-        tail += [Text(line, "bad") for line in lacks]
-        if not verdict.legal or terminal.height([first_line, *head, *body, *tail]) <= MOST_LINES:
-            break
-    _say(first_line)
-    terminal.show_blocks([*head, *body, *tail])
-
-
 def show_counters(sheet: Roster) -> None:
     tables = counters_in_brief(sheet)
     estimates = [Text(ESTIMATED, "quiet")] * sheet.has_estimates
@@ -76,6 +56,26 @@ def as_one_of_many(name: str, verdict: Verdict, lacks: Sequence[str], advice: Se
     _say(_verdict_line(name, verdict, lacks))
     for line in (*details, *advice):
         terminal.say(terminal.wrapped(line, "  ", "    "))
+
+
+def _in_brief(name: str, sheet: Roster, lacks: Sequence[str], advice: Sequence[str]) -> None:
+    """Print the verdict, the spending, the reasons and the repair, and as many notices as fit."""
+    verdict = sheet.verdict
+    title = " · ".join(filter(None, [verdict.army.name, sheet.byline]))
+    head = [*map(Text, [title, *_if_standard(verdict), ""]), *verdict_in_brief(sheet), Text("")]
+    prices = RECONSTRUCTED if sheet.provenance.is_reconstruction else " ".join(sheet.provenance.prices)
+    notices = [with_code(one) for one in _findings(verdict) if not one.is_error and one.code is not Code.REORDERED]
+    notices += [*_then_and_now(verdict), *map(_with_codes, verdict.history.lines(touching=True))]
+    errors, first_line = list(map(with_code, verdict.errors)), _verdict_line(name, verdict, lacks)
+    for shown in range(min(len(notices), MOST_LINES), -1, -1):
+        more = f"{counted(len(notices) - shown, 'more notice')} and " * (shown < len(notices))
+        body = [Bullets([*errors, *notices[:shown]]), *_repair(advice)]
+        tail = [*key(used_in(body, verdict.army.nation)), Text(f"{prices} --full has {more}the roster.", "quiet")]
+        tail += [Text(line, "bad") for line in lacks]
+        if not verdict.legal or terminal.height([first_line, *head, *body, *tail]) <= MOST_LINES:
+            break
+    _say(first_line)
+    terminal.show_blocks([*head, *body, *tail])
 
 
 def _repair(advice: Sequence[str]) -> list[Block]:

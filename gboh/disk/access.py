@@ -138,6 +138,24 @@ class Disk:
         return False
 
 
+@contextlib.contextmanager
+def locked(target: Path) -> Iterator[None]:
+    """Hold a file's lock, which is kept in the user's cache folder. The system frees it if the command is killed."""
+    from filelock import FileLock, Timeout  # Only a command that writes needs these.
+    from platformdirs import user_cache_path
+
+    with contextlib.ExitStack() as held:
+        try:
+            lock = user_cache_path("gboh", appauthor=False) / "locks" / _lock_name(target)
+            held.enter_context(FileLock(lock, WAIT_SECONDS))
+        except Timeout:
+            problem = f"another gboh command has been changing it for {WAIT_SECONDS} s."
+            raise InputError(problem, "Try again.", target) from None
+        except (OSError, RuntimeError):
+            pass  # The user has no home folder, or a read-only one. An edit still notices another's change.
+        yield
+
+
 def _contents(path: Path) -> bytes:
     if sys.platform == "win32" and is_device(path.name):
         raise InputError("on Windows this is the name of a device, not of a file.", place=path)
@@ -184,24 +202,6 @@ def _folder(path: Path) -> Iterator[None]:
             with contextlib.suppress(OSError, ValueError):
                 folder.rmdir()
         raise
-
-
-@contextlib.contextmanager
-def locked(target: Path) -> Iterator[None]:
-    """Hold a file's lock, which is kept in the user's cache folder. The system frees it if the command is killed."""
-    from filelock import FileLock, Timeout  # Only a command that writes needs these.
-    from platformdirs import user_cache_path
-
-    with contextlib.ExitStack() as held:
-        try:
-            lock = user_cache_path("gboh", appauthor=False) / "locks" / _lock_name(target)
-            held.enter_context(FileLock(lock, WAIT_SECONDS))
-        except Timeout:
-            problem = f"another gboh command has been changing it for {WAIT_SECONDS} s."
-            raise InputError(problem, "Try again.", target) from None
-        except (OSError, RuntimeError):
-            pass  # The user has no home folder, or a read-only one. An edit still notices another's change.
-        yield
 
 
 def _lock_name(target: Path) -> str:

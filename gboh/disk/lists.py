@@ -100,15 +100,6 @@ class ListsIn(NamedTuple):
         return self.lists.at(self.folder / str(path))
 
 
-def _corrected_id(path: Path) -> str:
-    """The id that a list file corrects, or ''. Every command looks, so it is found without parsing."""
-    try:
-        found = re.search(r"""(?m)^[ \t]*corrects[ \t]*=[ \t]*["']([^"'\n]+)""", Disk().read_text(path))
-    except InputError:
-        return ""
-    return as_id(printable(found[1])) if found else ""
-
-
 def path_from(folder: Path, nation: Nation) -> str:
     """The path by which an army file in this folder names its list, or '' if the list's id will do."""
     if not nation.path:
@@ -117,3 +108,12 @@ def path_from(folder: Path, nation: Nation) -> str:
     if printable(str(path)) != str(path):
         raise InputError("this name is not plain text, so an army file cannot hold it.", "Rename the list.", path)
     return path.as_posix() if path.suffix.lower() == ".toml" or path.parent.name else f"./{path.as_posix()}"
+
+
+def _corrected_id(path: Path) -> str:
+    """The id that a list file corrects, or ''. Every command looks, so it is found without parsing."""
+    try:
+        found = re.search(r"""(?m)^[ \t]*corrects[ \t]*=[ \t]*["']([^"'\n]+)""", Disk().read_text(path))
+    except InputError:
+        return ""
+    return as_id(printable(found[1])) if found else ""

@@ -28,12 +28,6 @@ def way_to(file: Path, folder: Path) -> Path:
         return file
 
 
-def _beside(target: Path, purpose: str) -> Path:
-    """The path of a file's hidden draft or backup. Its name is short, however long the file's name is."""
-    code = hashlib.sha256(os.fsencode(target.name.casefold())).hexdigest()[:12]
-    return target.parent / f".gboh-{code}.{purpose}"
-
-
 @contextlib.contextmanager
 def naming(path: Path, doing: str) -> Iterator[None]:
     """Turn what the system refuses into an error that names the file."""
@@ -75,6 +69,12 @@ def swap_in(files: Mapping[Path, bytes]) -> None:
             for purpose in ("new", "old"):
                 with contextlib.suppress(OSError, ValueError):
                     _beside(target, purpose).unlink()
+
+
+def _beside(target: Path, purpose: str) -> Path:
+    """The path of a file's hidden draft or backup. Its name is short, however long the file's name is."""
+    code = hashlib.sha256(os.fsencode(target.name.casefold())).hexdigest()[:12]
+    return target.parent / f".gboh-{code}.{purpose}"
 
 
 def _draft(target: Path, data: bytes, keep_old: bool) -> None:

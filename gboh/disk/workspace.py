@@ -100,39 +100,6 @@ class Workspace:
         return Opened(replace(army, points=points, file=str(path.absolute()) if path.name else ""), setup)
 
 
-def _rules_source(rules: Path, disk: Disk) -> tuple[str, str]:
-    """The text of the rules that a command names, and what errors call it."""
-    typed = rules.as_posix()
-    if not os.path.isfile(rules):  # noqa: PTH113 (a code is too long for Path.is_file)
-        if typed.casefold() in shipped.formats():
-            return shipped.formats()[typed.casefold()].text, typed.casefold()
-        if PACK_CODE.is_in(typed):
-            return typed, ""
-        if not is_path(typed) and not os.path.lexists(rules):
-            hints = did_you_mean(typed, shipped.formats()), _formats()
-            raise InputError("there is no such file or format.", hints, rules)
-    return disk.read_text(rules), str(rules)
-
-
-def _lists_of_hand(path: Path, rules: Rules, disk: Disk) -> list[Nation]:
-    """The frozen lists of a player's nations, if the path is that of his rules file in an event's folder."""
-    event = path.parent.parent
-    if path.parent.name != "players" or not os.path.isfile(event / "event.toml"):  # noqa: PTH113 (a code is long)
-        return []
-    frozen = ListFiles(disk, [event / "lists"])
-    return [frozen.by_id(id_) for id_ in rules.nations if id_ in frozen.ids]
-
-
-def _formats() -> Remedy:
-    return Way.SEE_FORMATS.using(formats=listed(shipped.formats()))
-
-
-def _army_in(path: Path, disk: Disk) -> ArmyIn:
-    if is_shared(path.as_posix()) and not os.path.lexists(path):
-        return ArmyIn(path.as_posix())
-    return ArmyIn(text_of(disk.read_words(path), str(path), disk.encodings), path)
-
-
 def each_army(path: Path, disk: Disk) -> list[ArmyIn]:
     """The army in a file or a code, or each of the armies in a message."""
     whole = _army_in(path, disk)
@@ -184,3 +151,36 @@ class ArmyEditor:
             self._load(self._disk.read(self.path))  # A dialogue goes on from what is there now.
             raise
         self._load(data)
+
+
+def _rules_source(rules: Path, disk: Disk) -> tuple[str, str]:
+    """The text of the rules that a command names, and what errors call it."""
+    typed = rules.as_posix()
+    if not os.path.isfile(rules):  # noqa: PTH113 (a code is too long for Path.is_file)
+        if typed.casefold() in shipped.formats():
+            return shipped.formats()[typed.casefold()].text, typed.casefold()
+        if PACK_CODE.is_in(typed):
+            return typed, ""
+        if not is_path(typed) and not os.path.lexists(rules):
+            hints = did_you_mean(typed, shipped.formats()), _formats()
+            raise InputError("there is no such file or format.", hints, rules)
+    return disk.read_text(rules), str(rules)
+
+
+def _lists_of_hand(path: Path, rules: Rules, disk: Disk) -> list[Nation]:
+    """The frozen lists of a player's nations, if the path is that of his rules file in an event's folder."""
+    event = path.parent.parent
+    if path.parent.name != "players" or not os.path.isfile(event / "event.toml"):  # noqa: PTH113 (a code is long)
+        return []
+    frozen = ListFiles(disk, [event / "lists"])
+    return [frozen.by_id(id_) for id_ in rules.nations if id_ in frozen.ids]
+
+
+def _formats() -> Remedy:
+    return Way.SEE_FORMATS.using(formats=listed(shipped.formats()))
+
+
+def _army_in(path: Path, disk: Disk) -> ArmyIn:
+    if is_shared(path.as_posix()) and not os.path.lexists(path):
+        return ArmyIn(path.as_posix())
+    return ArmyIn(text_of(disk.read_words(path), str(path), disk.encodings), path)

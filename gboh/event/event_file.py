@@ -40,21 +40,6 @@ def event_text(event: Event) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _player_data(player: Player) -> dict[str, object]:
-    former_bids = [{"bid": bid, "ratio": ratio} for bid, ratio in player.former_bids.items()]
-    return {key: value for key, value in (asdict(player) | {"former_bids": former_bids}).items() if value != []}
-
-
-def _pairing_data(pairing: Pairing) -> dict[str, object]:
-    data = {
-        "players": pairing.players,
-        "handicaps": pairing.handicaps,
-        "bids": pairing.bids or None,
-        **(asdict(pairing.result) if pairing.result else {}),
-    }
-    return {key: value for key, value in data.items() if value is not None and (key, value) != ("handicaps", (0, 0))}
-
-
 def parse_event(text: str, name: str) -> Event:
     file = Fields(upgraded_event(parse_toml(text, name, KEYS, FORMAT).data), name, text)
     renamed = file.table("former_names")
@@ -93,6 +78,21 @@ def read_hand(row: Fields) -> Hand:
     if Tally(hand.kept) - Tally(hand.nations):
         raise row.error("kept", f"{hand.player} can keep only nations that he holds.")
     return hand
+
+
+def _player_data(player: Player) -> dict[str, object]:
+    former_bids = [{"bid": bid, "ratio": ratio} for bid, ratio in player.former_bids.items()]
+    return {key: value for key, value in (asdict(player) | {"former_bids": former_bids}).items() if value != []}
+
+
+def _pairing_data(pairing: Pairing) -> dict[str, object]:
+    data = {
+        "players": pairing.players,
+        "handicaps": pairing.handicaps,
+        "bids": pairing.bids or None,
+        **(asdict(pairing.result) if pairing.result else {}),
+    }
+    return {key: value for key, value in data.items() if value is not None and (key, value) != ("handicaps", (0, 0))}
 
 
 def _each_once(rows: list[Fields], key: str) -> list[Fields]:

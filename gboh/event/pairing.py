@@ -81,20 +81,6 @@ def why_not_due(event: Event) -> Note | None:
     return None
 
 
-def _have_all_met(event: Event, names: Iterable[str]) -> bool:
-    """Whether a round robin has no game left among these players."""
-    if event.system is not System.ROUND_ROBIN:
-        return False
-    met = {frozenset(pairing.players) for pairing in event.pairings()}
-    return all(frozenset(two) in met for two in combinations(names, 2))
-
-
-class _Avoid(NamedTuple):
-    met: Tally[Pair]  # a bye too
-    apart: set[Pair]
-    awkward: set[Pair]  # a clash of counters, or a bye for one who has come late to play
-
-
 def next_round(event: Event, clashes: Clashes = lambda one, other: False) -> Round:
     """Pair the next round. `clashes` tells whether two players need the same counters or commander."""
     number, table = len(event.rounds) + 1, {row.player.name: row for row in standings(event)}
@@ -121,6 +107,20 @@ def next_round(event: Event, clashes: Clashes = lambda one, other: False) -> Rou
         else:
             round_.pairings.append(new_pairing(event, first, second, wins))
     return round_
+
+
+def _have_all_met(event: Event, names: Iterable[str]) -> bool:
+    """Whether a round robin has no game left among these players."""
+    if event.system is not System.ROUND_ROBIN:
+        return False
+    met = {frozenset(pairing.players) for pairing in event.pairings()}
+    return all(frozenset(two) in met for two in combinations(names, 2))
+
+
+class _Avoid(NamedTuple):
+    met: Tally[Pair]  # a bye too
+    apart: set[Pair]
+    awkward: set[Pair]  # a clash of counters, or a bye for one who has come late to play
 
 
 def _swiss(names: list[str], points: Mapping[str, int], avoid: _Avoid, more_to_come: bool) -> list[Pair]:

@@ -169,22 +169,6 @@ class Records:
         return {id_: piece.name for nation in self.all_lists for id_, piece in nation.pieces.items()}
 
 
-def _army_name(player: Player) -> str:
-    """The name of a player's army file within the event."""
-    return f"{ARMIES}/{PurePath(player.army).name}"
-
-
-def _entered_army(text: str, name: str, lists: Catalog, shipped: Sequence[str]) -> Army:
-    """Read an army onto its frozen list. That list counts as shipped if it was shipped when the event began."""
-    army = under(ArmySource(text, name), Setup(lists, closed="the event")).army
-    return replace(army, nation=replace(army.nation, shipped=army.nation.id in shipped))
-
-
-@lru_cache(maxsize=512)
-def _judged(text: str, name: str, lists: Catalog, shipped: tuple[str, ...], player: str, rules: Rules) -> Verdict:
-    return check(replace(_entered_army(text, name, lists, shipped), player=player, points=None), rules)
-
-
 def rules_of_hand(rules: Rules, hand: Hand, lists: Catalog) -> Rules:
     """The rules for one player: narrowed to his nations, and with his bid taken off."""
     narrowed = replace(rules, nations=tuple(dict.fromkeys(hand.nations)))
@@ -210,10 +194,6 @@ def army_file(army: Army, rules: Rules) -> tuple[str, dict[str, str]]:
     text = army_text(army, rules)
     file = f"{_file_name(army.player)}-{digest(text)}.toml"
     return file, {f"{ARMIES}/{file}": text}
-
-
-def _file_name(player: str) -> str:
-    return slug(player)[:40] or "player"
 
 
 class Started(NamedTuple):
@@ -262,3 +242,23 @@ def start(
     files = {RULES: rules_text} | {f"{LISTS}/{nation.id}.toml": data_text(frozen_data(nation)) for nation in playable}
     shipped = [nation.id for nation in playable if nation.shipped]
     return Started(replace(event, name=a_name(event.name), shipped=shipped), files, playable, warnings)
+
+
+def _army_name(player: Player) -> str:
+    """The name of a player's army file within the event."""
+    return f"{ARMIES}/{PurePath(player.army).name}"
+
+
+def _entered_army(text: str, name: str, lists: Catalog, shipped: Sequence[str]) -> Army:
+    """Read an army onto its frozen list. That list counts as shipped if it was shipped when the event began."""
+    army = under(ArmySource(text, name), Setup(lists, closed="the event")).army
+    return replace(army, nation=replace(army.nation, shipped=army.nation.id in shipped))
+
+
+@lru_cache(maxsize=512)
+def _judged(text: str, name: str, lists: Catalog, shipped: tuple[str, ...], player: str, rules: Rules) -> Verdict:
+    return check(replace(_entered_army(text, name, lists, shipped), player=player, points=None), rules)
+
+
+def _file_name(player: str) -> str:
+    return slug(player)[:40] or "player"

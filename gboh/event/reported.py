@@ -28,13 +28,6 @@ class Levels(StrEnum):
     EVENT = auto()
 
 
-class _LevelsAtTable(NamedTuple):
-    """The handicap and the bid with which one player played."""
-
-    handicap: int
-    bids: dict[str, int]  # his bid under his name, if it has since been corrected
-
-
 class DifferenceError(InputError):
     """The game was not played as the event has it. `rulings` has the outcome under each choice of levels."""
 
@@ -81,6 +74,13 @@ def as_played(report: SentResult) -> Pairing:
     players = [Player(name, "", "", level.points, level.ratio) for name, level in report.levels.items()]
     event, pairing = Event("", System.SWISS, 0, players=players), Pairing((players[0].name, players[1].name))
     return replace(pairing, result=decide(event, pairing, report.losses, report.time, report.conceded_by))
+
+
+class _LevelsAtTable(NamedTuple):
+    """The handicap and the bid with which one player played."""
+
+    handicap: int
+    bids: dict[str, int]  # his bid under his name, if it has since been corrected
 
 
 def _pairing_of(event: Event, report: SentResult, names: list[str]) -> Pairing:

@@ -101,59 +101,8 @@ def clear(records: Records, name: str, number: int | None = None) -> EventChange
     return EventChange(event, said, stale_handicaps(event, number, pairing.players))
 
 
-def _by_hand(records: Records, change: Callable[[Event, str, str], None], one: str, other: str) -> EventChange:
-    event = records.draft().event
-    change(event, event.player(one).name, event.player(other).name)
-    old, new = records.event.rounds[-1], event.rounds[-1]
-    lines = [
-        f"Table {n}: {' v '.join(with_handicaps(pairing))}."
-        for n, pairing in enumerate(new.pairings, 1)
-        if pairing not in old.pairings
-    ]
-    lines += [f"Bye: {new.bye or 'nobody'}."] * (new.bye != old.bye)
-    lines += [f"{name} has no game this round." for name in old.seated if name not in new.seated]
-    before = set(remarks(records, len(event.rounds)))
-    warnings = [Note(line) for line in remarks(replace(records, event=event), len(event.rounds)) if line not in before]
-    return EventChange(event, " ".join(lines), [*warnings, *stale_links(records.event, event)])
-
-
 def heading(number: int, pairing: Pairing) -> str:
     return f"Round {number}, {' v '.join(pairing.players)}"
-
-
-def _swap(event: Event, one: str, other: str) -> None:
-    """Let two players take each other's places in the latest round: a table, the bye, or no place."""
-    round_, places = _round_to_change(event, one, other), {one: other, other: one}
-    if not {one, other} & {*round_.seated}:
-        raise InputError(f"Neither {one} nor {other} has a place in round {len(event.rounds)}.")
-    wins = wins_of(event.before(len(event.rounds)))
-    for table, pairing in enumerate(round_.pairings):
-        if places.keys() & pairing.players:
-            first, second = (places.get(name, name) for name in pairing.players)
-            round_.pairings[table] = new_pairing(event, first, second, wins)
-    round_.bye = places.get(round_.bye, round_.bye)
-    _settle(event, one, other)
-
-
-def _fix(event: Event, one: str, other: str) -> None:
-    """Let two players meet in the latest round. Their former opponents then meet each other.
-
-    If they meet already, they get the handicap that the results now give.
-    """
-    round_ = _round_to_change(event, one, other)
-    if (pairing := round_.pairing_of(one)) is round_.pairing_of(other) and pairing:
-        table = round_.pairings.index(pairing)
-        if not (due := due_handicaps(event, len(event.rounds)).get(table + 1)):
-            raise InputError(f"{one} and {other} meet already.")
-        round_.pairings[table] = due
-        return
-    for stays, moves in ((one, other), (other, one)):
-        if pairing := round_.pairing_of(stays):
-            _swap(event, moves, pairing.opponent_of(stays))
-            return
-    round_.pairings.append(new_pairing(event, one, other, wins_of(event.before(len(event.rounds)))))
-    round_.bye = "" if round_.bye in (one, other) else round_.bye
-    _settle(event, one, other)
 
 
 def movable(event: Event) -> list[str]:
@@ -200,6 +149,57 @@ def remarks(records: Records, number: int) -> list[str]:
         lines += [f"{who} both field {listed(named)}, so they need a second box or stand-ins."] * bool(shared)
     had_one = round_.bye and any(one.bye == round_.bye for one in earlier.rounds)
     return lines + [f"{round_.bye} has had a bye before."] * bool(had_one)
+
+
+def _by_hand(records: Records, change: Callable[[Event, str, str], None], one: str, other: str) -> EventChange:
+    event = records.draft().event
+    change(event, event.player(one).name, event.player(other).name)
+    old, new = records.event.rounds[-1], event.rounds[-1]
+    lines = [
+        f"Table {n}: {' v '.join(with_handicaps(pairing))}."
+        for n, pairing in enumerate(new.pairings, 1)
+        if pairing not in old.pairings
+    ]
+    lines += [f"Bye: {new.bye or 'nobody'}."] * (new.bye != old.bye)
+    lines += [f"{name} has no game this round." for name in old.seated if name not in new.seated]
+    before = set(remarks(records, len(event.rounds)))
+    warnings = [Note(line) for line in remarks(replace(records, event=event), len(event.rounds)) if line not in before]
+    return EventChange(event, " ".join(lines), [*warnings, *stale_links(records.event, event)])
+
+
+def _swap(event: Event, one: str, other: str) -> None:
+    """Let two players take each other's places in the latest round: a table, the bye, or no place."""
+    round_, places = _round_to_change(event, one, other), {one: other, other: one}
+    if not {one, other} & {*round_.seated}:
+        raise InputError(f"Neither {one} nor {other} has a place in round {len(event.rounds)}.")
+    wins = wins_of(event.before(len(event.rounds)))
+    for table, pairing in enumerate(round_.pairings):
+        if places.keys() & pairing.players:
+            first, second = (places.get(name, name) for name in pairing.players)
+            round_.pairings[table] = new_pairing(event, first, second, wins)
+    round_.bye = places.get(round_.bye, round_.bye)
+    _settle(event, one, other)
+
+
+def _fix(event: Event, one: str, other: str) -> None:
+    """Let two players meet in the latest round. Their former opponents then meet each other.
+
+    If they meet already, they get the handicap that the results now give.
+    """
+    round_ = _round_to_change(event, one, other)
+    if (pairing := round_.pairing_of(one)) is round_.pairing_of(other) and pairing:
+        table = round_.pairings.index(pairing)
+        if not (due := due_handicaps(event, len(event.rounds)).get(table + 1)):
+            raise InputError(f"{one} and {other} meet already.")
+        round_.pairings[table] = due
+        return
+    for stays, moves in ((one, other), (other, one)):
+        if pairing := round_.pairing_of(stays):
+            _swap(event, moves, pairing.opponent_of(stays))
+            return
+    round_.pairings.append(new_pairing(event, one, other, wins_of(event.before(len(event.rounds)))))
+    round_.bye = "" if round_.bye in (one, other) else round_.bye
+    _settle(event, one, other)
 
 
 def _round_to_change(event: Event, one: str, other: str) -> Round:

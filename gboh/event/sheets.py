@@ -98,10 +98,6 @@ def renewed_sheets(before: Records, after: Records, names: Collection[str]) -> d
     return sheets
 
 
-def _table_title(event: Event, number: int, table: int) -> str:
-    return f"{event.name}, round {number}, table {table}"
-
-
 def round_folder(number: int) -> str:
     return f"round-{number}"
 
@@ -113,6 +109,30 @@ def played_by(records: Records) -> str:
     rules += f", with the club's own lists for {listed(lists)}." if lists else " and the lists that come with gboh."
     allowed = [f"Nations allowed: {records.named(records.nations)}."] * bool(records.rules.nations)
     return " ".join([rules, *allowed, *all_changes(replace(records.rules, nations=()), list(records.all_lists))])
+
+
+def fixture_at(records: Records, number: int, table: int, ours: Catalog) -> Fixture | None:
+    """The game at a table of that round, or None if a list of it is too large for a link."""
+    event, pairing = records.event, records.event.round(number).pairings[table - 1]
+    verdicts = (records.verdict_in(pairing, name) for name in pairing.players)
+    first, second = (army_code(verdict.army, verdict.terms.rules, ours) for verdict in verdicts)
+    fixture = Fixture(_table_title(event, number, table), event_key(event), number, (first, second), pairing.handicaps)
+    return fixture if first and second else None
+
+
+def in_parts(title: str, paragraphs: Sequence[str]) -> list[str]:
+    """Split paragraphs into messages that a chat takes, each under the title. An overlong paragraph stands alone."""
+    room, parts = LONGEST_MESSAGE - len(f"{title} (999 of 999)"), list[str]()
+    for paragraph in (f"\n\n{one}" for one in paragraphs):
+        if parts and len(parts[-1] + paragraph) <= room:
+            parts[-1] += paragraph
+        else:
+            parts.append(paragraph)
+    return [title + f" ({n} of {len(parts)})" * (len(parts) > 1) + part for n, part in enumerate(parts, 1)]
+
+
+def _table_title(event: Event, number: int, table: int) -> str:
+    return f"{event.name}, round {number}, table {table}"
 
 
 def _table_sheet(records: Records, number: int, table: int) -> Sheet:
@@ -144,23 +164,3 @@ def _results(event: Event) -> list[list[Cell]]:
         rows += [[number, round_.bye, "bye"]] if round_.bye else []
         rows += [[number, player.name, "sat out"] for player in event.players if number in player.sits_out]
     return rows
-
-
-def fixture_at(records: Records, number: int, table: int, ours: Catalog) -> Fixture | None:
-    """The game at a table of that round, or None if a list of it is too large for a link."""
-    event, pairing = records.event, records.event.round(number).pairings[table - 1]
-    verdicts = (records.verdict_in(pairing, name) for name in pairing.players)
-    first, second = (army_code(verdict.army, verdict.terms.rules, ours) for verdict in verdicts)
-    fixture = Fixture(_table_title(event, number, table), event_key(event), number, (first, second), pairing.handicaps)
-    return fixture if first and second else None
-
-
-def in_parts(title: str, paragraphs: Sequence[str]) -> list[str]:
-    """Split paragraphs into messages that a chat takes, each under the title. An overlong paragraph stands alone."""
-    room, parts = LONGEST_MESSAGE - len(f"{title} (999 of 999)"), list[str]()
-    for paragraph in (f"\n\n{one}" for one in paragraphs):
-        if parts and len(parts[-1] + paragraph) <= room:
-            parts[-1] += paragraph
-        else:
-            parts.append(paragraph)
-    return [title + f" ({n} of {len(parts)})" * (len(parts) > 1) + part for n, part in enumerate(parts, 1)]

@@ -54,36 +54,6 @@ def read_line(line: str, nation: Nation, rows: Sequence[str] = ()) -> list[tuple
     return counted_names(entries)
 
 
-def _length_of_name(words: list[str], nation: Nation, is_alone: bool) -> int:
-    """How many words the first name has: all if the whole line is one name, else the longest exact or loose fit."""
-    if words[0].rstrip(",").isdecimal():
-        return 1
-    names = names_of(nation) | dict.fromkeys(legion_words(nation), ())
-    spellings = {slug(name): name for id_, others in names.items() for name in (id_, *others)}
-    phrases = {length: " ".join(words[:length]) for length in range(min(len(words), LONGEST_NAME), 0, -1)}
-
-    def is_exact(phrase: str) -> bool:
-        return slug(phrase) in spellings and phrase.count(", ") <= spellings[slug(phrase)].count(",")
-
-    def is_one_name(phrase: str) -> bool:
-        """Its words may come in any order, so a comma, an id or a word that comes twice shows a second name."""
-        if any(name.casefold().startswith(phrase.casefold()) for name in spellings.values()):
-            return True
-        parts = slug(phrase).split("-")
-        return not re.search(", |-", phrase) and len(set(parts)) == len(parts) and bool(matches(phrase, names))
-
-    if is_alone and len(words) in phrases and is_one_name(phrases[len(words)]):
-        return len(words)
-    exact = (length for length, phrase in phrases.items() if length > 1 and is_exact(phrase))
-    return next(exact, 0) or next((length for length, phrase in phrases.items() if is_one_name(phrase)), 1)
-
-
-def _in_row(number: str, rows: Sequence[str]) -> str:
-    if len(number) > 4 or not 0 < int(number) <= len(rows):
-        raise InputError(f"There is no row {number}.")
-    return rows[int(number) - 1]
-
-
 def word_for(legion_id: str) -> str:
     """The word that buys a legion, such as 'legion-x'. No counter's name begins so, as it might with 'veteran'."""
     return "-".join([LEGION, *(word for word in legion_id.split("-") if word.removesuffix("s") != LEGION)])
@@ -161,6 +131,61 @@ def with_room_for_line(line: str, shown: Choices) -> Army | None:
     return None
 
 
+def next_go_around(army: Army, category: Category, shown: Choices) -> GoAround | None:
+    """Where an army stands in the cycle, if its counters are in their order of purchase and more are to come."""
+    buyer = replay(shown.verdict.terms.markets[category], army.known(category)) if category in TROOPS else None
+    return in_order(buyer) if buyer and buyer.market.cycle.runs and not buyer.finished else None
+
+
+def again(shown: Choices, times: int) -> tuple[Army, str]:
+    """Repeat the last go-around so many `times`. Returns the army, and why it stopped short or ''."""
+    army, setup, category = shown.verdict.army, shown.setup, shown.category
+    if (buyer := shown.verdict.buyers.get(category)) is None or (number := in_order(buyer).number) == 1:
+        raise InputError(f"{category.label} has no whole go-around to repeat.")
+    army = start = army.with_ids(category, [*buyer.bought, *(Tally(army.ids(category)) - buyer.counts).elements()])
+    last = [step for step in buyer.steps() if step.go_around == number - 1]
+    while not buyer.finished and (under_way := in_order(buyer)).number < number + times:
+        if under_way.place >= len(last) or not isinstance(step := last[under_way.place], Purchase):
+            break
+        view = choices(army, check(army, setup.rules, clock()), category, setup, clock(), any_order=False)
+        row = next(row for row in view.rows if row.piece.id == step.offer.id)
+        if row.piece.id not in view.outlook.buy:
+            why = row.refused or f"{row.why_dead_end or 'it is a dead end'}."
+            return army, f"No further {row.name}: {why}"
+        army, buyer = buying.buy(army, row.piece.id, setup), buyer.after(row.piece.id)
+    return army, f"{category.label} is finished." * (army is start)
+
+
+def _length_of_name(words: list[str], nation: Nation, is_alone: bool) -> int:
+    """How many words the first name has: all if the whole line is one name, else the longest exact or loose fit."""
+    if words[0].rstrip(",").isdecimal():
+        return 1
+    names = names_of(nation) | dict.fromkeys(legion_words(nation), ())
+    spellings = {slug(name): name for id_, others in names.items() for name in (id_, *others)}
+    phrases = {length: " ".join(words[:length]) for length in range(min(len(words), LONGEST_NAME), 0, -1)}
+
+    def is_exact(phrase: str) -> bool:
+        return slug(phrase) in spellings and phrase.count(", ") <= spellings[slug(phrase)].count(",")
+
+    def is_one_name(phrase: str) -> bool:
+        """Its words may come in any order, so a comma, an id or a word that comes twice shows a second name."""
+        if any(name.casefold().startswith(phrase.casefold()) for name in spellings.values()):
+            return True
+        parts = slug(phrase).split("-")
+        return not re.search(", |-", phrase) and len(set(parts)) == len(parts) and bool(matches(phrase, names))
+
+    if is_alone and len(words) in phrases and is_one_name(phrases[len(words)]):
+        return len(words)
+    exact = (length for length, phrase in phrases.items() if length > 1 and is_exact(phrase))
+    return next(exact, 0) or next((length for length, phrase in phrases.items() if is_one_name(phrase)), 1)
+
+
+def _in_row(number: str, rows: Sequence[str]) -> str:
+    if len(number) > 4 or not 0 < int(number) <= len(rows):
+        raise InputError(f"There is no row {number}.")
+    return rows[int(number) - 1]
+
+
 def _id_meant(name: str, army: Army, shown: Choices, category: Category, any_order: bool, is_alone: bool) -> str:
     """The id that a name means at this point of a line. If it fits several counters, the one that is due wins.
 
@@ -187,31 +212,6 @@ def _id_meant(name: str, army: Army, shown: Choices, category: Category, any_ord
         more = [f"{len(likeliest) - MOST_NAMED} more"] * (len(likeliest) > MOST_NAMED)
         raise InputError(f"'{name}' could be {listed([*some, *more], 'or')}.", "Type more of the name.")
     return id_
-
-
-def next_go_around(army: Army, category: Category, shown: Choices) -> GoAround | None:
-    """Where an army stands in the cycle, if its counters are in their order of purchase and more are to come."""
-    buyer = replay(shown.verdict.terms.markets[category], army.known(category)) if category in TROOPS else None
-    return in_order(buyer) if buyer and buyer.market.cycle.runs and not buyer.finished else None
-
-
-def again(shown: Choices, times: int) -> tuple[Army, str]:
-    """Repeat the last go-around so many `times`. Returns the army, and why it stopped short or ''."""
-    army, setup, category = shown.verdict.army, shown.setup, shown.category
-    if (buyer := shown.verdict.buyers.get(category)) is None or (number := in_order(buyer).number) == 1:
-        raise InputError(f"{category.label} has no whole go-around to repeat.")
-    army = start = army.with_ids(category, [*buyer.bought, *(Tally(army.ids(category)) - buyer.counts).elements()])
-    last = [step for step in buyer.steps() if step.go_around == number - 1]
-    while not buyer.finished and (under_way := in_order(buyer)).number < number + times:
-        if under_way.place >= len(last) or not isinstance(step := last[under_way.place], Purchase):
-            break
-        view = choices(army, check(army, setup.rules, clock()), category, setup, clock(), any_order=False)
-        row = next(row for row in view.rows if row.piece.id == step.offer.id)
-        if row.piece.id not in view.outlook.buy:
-            why = row.refused or f"{row.why_dead_end or 'it is a dead end'}."
-            return army, f"No further {row.name}: {why}"
-        army, buyer = buying.buy(army, row.piece.id, setup), buyer.after(row.piece.id)
-    return army, f"{category.label} is finished." * (army is start)
 
 
 def _legion(name: str, army: Army, setup: Setup) -> Legion:
