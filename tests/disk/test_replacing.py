@@ -48,7 +48,6 @@ WRITERS = {
 
 @pytest.fixture
 def cup(run):
-    write("hillmen.csv", "Type,Name,TQ,Size\nHI,Hillmen,6,5")
     run("event new cup --list drill.toml")
     for name in ("Ann", "Ben"):
         run(f"event enter cup army.toml --player {name}")
@@ -84,9 +83,13 @@ def test_every_command_that_writes_is_tried_and_takes_force():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("command", WRITERS)
-def test_without_force_no_command_changes_a_file_that_gboh_did_not_write(run, cup, command):
+def test_without_force_no_command_changes_a_file_that_gboh_did_not_write(run, request, command):
     arguments, endings = WRITERS[command]
-    run("export army.toml", *(f"--output=roster.{ending}" for ending in (*ROSTERS, "toml")))
+    write("hillmen.csv", "Type,Name,TQ,Size\nHI,Hillmen,6,5")
+    Path("cup").mkdir()
+    if arguments == "cup":
+        request.getfixturevalue("cup")
+    run("export army.toml", *(f"--output=roster.{ending}" for ending in endings))
     for ending in endings:
         run(f"{command} {arguments} -o own.{ending}")
     members = openpyxl.Workbook()
@@ -97,8 +100,9 @@ def test_without_force_no_command_changes_a_file_that_gboh_did_not_write(run, cu
     @given(st.data(), st.sampled_from(endings), st.text(min_size=1).filter(str.strip), st.floats(0, 1))
     def trial(data, ending, notes, where):
         his_own = [b"", notes.encode(), Path("members.xlsx").read_bytes(), Path("army.toml").read_bytes()]
-        his_own += [with_notes(Path(f"{one}.{ending}").read_bytes(), ending, notes, where) for one in ("roster", "own")]
-        contents = data.draw(st.sampled_from(his_own) | st.binary())
+        contents = data.draw(st.sampled_from([*his_own, "roster", "own"]) | st.binary())
+        if isinstance(contents, str):
+            contents = with_notes(Path(f"{contents}.{ending}").read_bytes(), ending, notes, where)
         with tempfile.TemporaryDirectory(dir=".") as folder:
             file = Path(folder, f"own.{data.draw(st.sampled_from([ending, ending.upper()]))}")
             file.write_bytes(contents)

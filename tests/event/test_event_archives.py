@@ -11,6 +11,7 @@ from helpers import TESTS, edit, read, write
 from tabs import Tab, size
 
 from gboh.event.event_file import event_text, parse_event
+from gboh.event.model import Ending, Result
 from gboh.event.standings import routs
 
 EARLIER = TESTS / "saved/format-2/unmarked-sheets"  # Anne has beaten Ben, and now meets Cat.
@@ -39,9 +40,11 @@ def sheets_in(files):
 def test_a_league_of_30_fits_the_app_to_its_last_round(run):
     start(run, " ".join(f"Player{n}" for n in range(30)), "--system round-robin")
     for number in range(1, 30):
-        pairs = run("event pair cup --sheets --json").json["pairs"]
-        for one, other in pairs if number < 29 else pairs[1:]:
-            run(f"event result cup {one}=30 {other}=7")
+        run("event pair cup --sheets")
+        event = parse_event(read("cup/event.toml"), "")
+        for pairing in event.rounds[-1].pairings[1 if number == 29 else 0 :]:
+            pairing.result = Result(Ending.ROUT, pairing.players[1], (30, 7))
+        write("cup/event.toml", event_text(event))
     assert len(list(Path("cup").glob("round-*/*.html"))) == 30 * 29 // 2
     run("event save cup cup.zip")
     desk = send(in_the_app("cup.zip"), "game-29-1", "result", lost0="30", lost1="0")

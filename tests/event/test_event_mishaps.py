@@ -245,7 +245,7 @@ def test_a_latecomer_takes_a_nation_that_nobody_holds(run):
 
 @pytest.mark.slow
 def test_an_interrupted_start_can_be_tried_again(run):
-    for moment in range(40, 400, 17):
+    for moment in range(2, 200, 13):
         shutil.rmtree("cup", ignore_errors=True)
         ended = subprocess.run(
             [sys.executable, "-c", KILLED, str(moment), "event", "new", "cup"], capture_output=True, check=False

@@ -37,15 +37,16 @@ def play(event, dice):
     )
 
 
-# Dies without any cleaning up, just before or just after its nth call that opens, syncs or renames a file.
+# Dies without any cleaning up, just before or just after its nth call that creates, syncs or renames a file.
 KILLED = """
 import io, os, sys
 from gboh.cli import main
-from gboh.event import folder
 left = int(sys.argv[1])
 def fatal(call):
     def wrapper(*arguments, **options):
         global left
+        if call is open and "r" in (*arguments, "r")[1]:
+            return call(*arguments, **options)
         left -= 1
         left or os._exit(9)
         result = call(*arguments, **options)
