@@ -1,7 +1,6 @@
-"""Text as people really save it."""
+"""Turning a player's file into text, in the encodings that people really save in."""
 
 import codecs
-import math
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,13 +10,11 @@ from gboh.words import listed, one_line
 
 MOST_BYTES = 5_000_000
 MOST_ACCENTED = 12  # words that a player is shown, to tell whether his file was read right
-_WIDE = ("utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be")  # with no mark at the start
-UNICODE = ("ascii", "utf_8", "utf_16", "utf_32", *_WIDE)
-# With more to choose from, such as Mac Roman, charset-normalizer misreads short files in Windows-1252.
-USUAL = (*UNICODE, "cp1252")
+UNICODE = ("utf_8", "utf_16", "utf_32")  # UTF-16 and UTF-32 are known by their byte-order marks.
+USUAL = (*UNICODE, "cp1252")  # No library tells Windows-1252 from its like, such as Mac Roman, in a short file.
 ZIP = b"PK\x03\x04"
 WORKBOOKS = (ZIP, b"\xd0\xcf\x11\xe0")  # how an xlsx or ods file begins, and an xls file: they are no text
-_PLAIN = re.compile(r"[\t\n\r\x1a -~]")
+_LETTERS_AMONG_ZEROS = re.compile(rb"\0{0,3}(?:[\t\n\r -~]\0{1,3}){3}")
 
 
 class Decoded(NamedTuple):
@@ -25,62 +22,60 @@ class Decoded(NamedTuple):
     encoding: str  # as Python spells it, such as utf-8 or cp1252
 
 
-def check_size(data: bytes, name: str) -> None:
-    if len(data) > MOST_BYTES:
-        raise InputError(f"the file is larger than the limit of {MOST_BYTES // 1_000_000} MB.", place=name)
-
-
 def decode(data: bytes, name: str, encodings: Sequence[str] = USUAL) -> str:
     return reading_of(data, name, encodings).text
 
 
 def reading_of(data: bytes, name: str, encodings: Sequence[str], remedy: Remedy = Way.SAVE_AS_UTF8) -> Decoded:
-    """A file's text in the likeliest of these encodings. `remedy` is the way out if none of them fits."""
+    """Read a file in one of these encodings: the one that its byte-order mark names, or else UTF-8, or else the other.
+
+    `remedy` is the way out if none of them fits.
+    """
     from charset_normalizer import from_bytes
 
     check_size(data, name)
-    matches = from_bytes(
-        data,
-        # A wide text has a zero in each plain letter. Without one, the library would take "Müller" for Chinese.
-        cp_isolation=[one for one in encodings if b"\0" in data or one not in _WIDE] or list(encodings),
-        steps=1,  # One sample tells these few apart as well as five, in a fifth of the time.
-        threshold=math.inf,  # Beside prose, a table of figures looks like noise, and would be turned down.
-        preemptive_behaviour=False,  # A comment that names an encoding stays when the file is saved in another.
-    )
-    # The likeliest is first. But gboh writes UTF-8, so that wins if it fits, however odd a name such as ★☆ may look.
-    best = max(filter(lambda one: _is_text(str(one)), matches), key=lambda one: one.encoding == "utf_8", default=None)
-    if best is None:
-        if encodings != USUAL:
-            raise InputError(f"this cannot be read in an encoding named '{encodings[-1]}'.", remedy, name)
-        if b"\0" not in data:
-            raise InputError("this text is in an encoding that gboh does not know.", remedy, name)
-        raise InputError("this is not a text file, or it is damaged or cut off.", place=name)
-    text = str(best).lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    # With no sample to judge, the library takes the first that fits. With one, a name such as ★☆ would look misread.
+    match = from_bytes(data, cp_isolation=list(encodings), steps=1, chunk_size=0, preemptive_behaviour=False).best()
+    if match is None or "\0" in str(match) or str(match).startswith("ï»¿"):  # the mark of a UTF-8 file that is damaged
+        raise _why_unreadable(data, name, encodings, remedy)
+    text = str(match).lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
     if not text.strip():
         raise InputError("the file is empty.", place=name)
-    return Decoded(text, codecs.lookup(best.encoding).name)
+    return Decoded(text, codecs.lookup(match.encoding).name)
 
 
 def accents_in_doubt(data: bytes, name: str, encodings: Sequence[str] = USUAL) -> Note | None:
-    """How the accents of a text were read, if it is not in Unicode. Only the player can tell whether they are right."""
+    """Say how the accents of a file that is not in Unicode were read. Only the player can tell if they are right."""
+    if data.isascii():
+        return None
     try:
-        text, encoding = Decoded("", "ascii") if data.isascii() else reading_of(data, name, encodings)
+        text, encoding = reading_of(data, name, encodings)
     except InputError:  # It is no text, and its reader says so.
         return None
-    words = dict.fromkeys(word for word in re.split(r"[\s\"',;]+", text) if not word.isascii())
-    if encoding.startswith("utf") or not words:
+    if encoding.startswith("utf"):
         return None
+    words = dict.fromkeys(word for word in re.split(r"[\s\"',;]+", text) if not word.isascii())
     shown = listed(f'"{one_line(word[:60])}"' for word in list(words)[:MOST_ACCENTED])
     problem = f"this file is not in Unicode. It was read as {encoding}, which gives {shown}."
-    return Note(problem, Way.SAVE_AS_UTF8, name)
+    return Note(problem, Way.SAVE_AS_UTF8, name) if words else None
+
+
+def check_size(data: bytes, name: str) -> None:
+    if len(data) > MOST_BYTES:
+        raise InputError(f"the file is larger than the limit of {MOST_BYTES // 1_000_000} MB.", place=name)
 
 
 def with_line_ends_of(text: str, old: bytes) -> bytes:
-    """A text as UTF-8, with the line ends that its file had."""
+    """Encode a text as UTF-8, with the line ends that its `old` file had."""
     return (text.replace("\n", "\r\n") if b"\r" in old else text).encode()
 
 
-def _is_text(text: str) -> bool:
-    """Whether a reading makes sense: it has no zero, no mark of UTF-8 spelt out, and at least two plain characters."""
-    is_plain = _PLAIN.subn("", text, count=2)[1] == min(2, len(text.lstrip("\ufeff")))
-    return is_plain and "\0" not in text and not text.startswith("ï»¿")
+def _why_unreadable(data: bytes, name: str, encodings: Sequence[str], remedy: Remedy) -> InputError:
+    if _LETTERS_AMONG_ZEROS.match(data):
+        problem = "this text is in UTF-16 or UTF-32, and lacks the byte-order mark that says so."
+        return InputError(problem, "Open it in a text editor, and save it again as UTF-8.", name)
+    if encodings != USUAL:
+        return InputError(f"this cannot be read in an encoding named '{encodings[-1]}'.", remedy, name)
+    if b"\0" in data:
+        return InputError("this is not a text file, or it is damaged or cut off.", place=name)
+    return InputError("this text is in an encoding that gboh does not know.", remedy, name)

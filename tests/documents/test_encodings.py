@@ -32,9 +32,13 @@ SHAPES = [
     ";;;;;;;;\n" * 400 + "@;;;;;;;;\n",
     read(ROOT / "lists" / "greek.toml").encode("ascii", "ignore").decode() + "# @\n",
 ]
-UNICODE = ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
+WIDE = ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
 SHEET = "Type;Name;TQ;Size\nHI;Épire;6;10\n"
 NO_TEXT = "this is not a text file, or it is damaged or cut off."
+UNMARKED = (
+    "this text is in UTF-16 or UTF-32, and lacks the byte-order mark that says so. "
+    "Open it in a text editor, and save it again as UTF-8."
+)
 UNKNOWN = (
     "this text is in an encoding that gboh does not know. "
     "Open it in a text editor, check its accents, and save it again as UTF-8."
@@ -42,7 +46,7 @@ UNKNOWN = (
 
 
 @pytest.mark.parametrize(
-    ("encoding", "mark"), [("cp1252", ""), *((encoding, mark) for encoding in UNICODE for mark in ("", "\ufeff"))]
+    ("encoding", "mark"), [("cp1252", ""), ("utf-8", ""), *((encoding, "\ufeff") for encoding in ("utf-8", *WIDE))]
 )
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_text_is_read_as_it_was_saved(encoding, mark, line_end):
@@ -60,7 +64,7 @@ def test_one_accent_at_the_end_of_a_large_file(encoding):
     assert decode(text.encode(encoding), "file")[-14:] == "HI;Épire;6;10\n"
 
 
-@pytest.mark.parametrize("text", ["x", "{}", "é\n\n"])
+@pytest.mark.parametrize("text", ["x", "{}", "é\n\n", "\u200bgboh", "重装"])
 def test_a_tiny_file(text):
     assert decode(text.encode(), "file") == text
 
@@ -78,6 +82,7 @@ def test_a_tiny_file(text):
         (SHEET.encode() + bytes(101), NO_TEXT),
         (SHEET.encode("utf-16")[:-1], NO_TEXT),
         (SHEET.encode("utf-32")[:-2], NO_TEXT),
+        *((SHEET.encode(encoding), UNMARKED) for encoding in WIDE),
         (SHEET.encode("utf-8-sig").partition(b"\x89")[0], UNKNOWN),
         ('name = "légère"\n'.encode("mac-roman"), UNKNOWN),
         ('name = "légères"\n'.encode("mac-roman"), UNKNOWN),

@@ -18,12 +18,14 @@ from gboh.errors import InputError
 pytestmark = pytest.mark.usefixtures("drill")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
-def test_notepad_files_read_like_clean_ones(run, encoding):
+@pytest.mark.parametrize(
+    ("encoding", "mark"), [("utf-8", "\ufeff"), ("utf-16-le", "\ufeff"), ("utf-16-be", "\ufeff"), ("cp1252", "")]
+)
+def test_notepad_files_read_like_clean_ones(run, encoding, mark):
     write_army(name="Épire €")
     clean = run("check army.toml").out
     for name in ("army.toml", "drill.toml"):
-        Path(name).write_bytes(read(name).replace("\n", "\r\n").encode(encoding))
+        Path(name).write_bytes((mark + read(name).replace("\n", "\r\n")).encode(encoding))
     assert run("check army.toml").out == clean
 
 
