@@ -6,7 +6,6 @@ from typing import Any, NamedTuple, TypeVar
 
 import tomli  # Unlike tomllib, it reads TOML 1.1 under every Python, and it is compiled.
 
-from gboh.documents.outline import has_deep_key
 from gboh.errors import InputError, Remedy, Way
 from gboh.words import as_id, did_you_mean, listed, one_line
 
@@ -15,21 +14,16 @@ LONGEST_NAME = 200
 _DASHES = "\u2010-\u2015\u2212\ufe63\uff0d"  # what keyboards and word processors make of a minus
 _TEXT = 'text in "quotes"'
 _LABELS = {"tq": "TQ", "ma": "MA", "cost": "Price", "cost_doctrine": "Price under Doctrine"}
+_STRING = r""""(?:\\.|[^"\\\n])*+"?|'[^'\n]*+'?"""
+# It passes over each string and comment, and its group is a key with far more parts than any of ours.
+_DEEP_KEY = re.compile(rf"{_STRING}|#.*|(\.(?:[ \t]*+(?:[\w-]++|(?>{_STRING}))[ \t]*+\.){{20}})")
 Choice = TypeVar("Choice", bound=str)
 Value = TypeVar("Value")
 
 
 def parse_toml(text: str, name: str, keys: Iterable[str], latest: int = FORMAT) -> "Fields":
-    """The top table of a file, which may have these keys, and a format up to `latest`."""
-    if has_deep_key(text):
-        raise InputError("a key is nested too deeply.", place=name)
-    try:
-        data = tomli.loads(text)
-    except tomli.TOMLDecodeError as error:
-        raise _syntax_error(str(error), text, name) from None
-    except (RecursionError, ValueError):
-        raise InputError("a value is nested too deeply or is too long.", place=name) from None
-    fields = Fields(data, name, text)
+    """Read the top table of a file, which may have these keys, and a format up to `latest`."""
+    fields = Fields(load_toml(text, name), name, text)
     if (version := fields.number("format", 1, 9999, FORMAT)) > latest:
         raise fields.error(
             "format", f"this file is in format {version}, and this gboh reads up to {latest}.", Way.UPGRADE
@@ -37,8 +31,20 @@ def parse_toml(text: str, name: str, keys: Iterable[str], latest: int = FORMAT) 
     return fields.only("format", *keys)
 
 
+def load_toml(text: str, name: str) -> dict[str, Any]:
+    # tomli allows a key 1,000 parts, and takes time and memory with the square of their number.
+    if any(_DEEP_KEY.findall(text)):
+        raise InputError("a key is nested too deeply.", place=name)
+    try:
+        return tomli.loads(text)
+    except tomli.TOMLDecodeError as error:
+        raise _syntax_error(error, name) from None
+    except (RecursionError, ValueError):
+        raise InputError("a value is nested too deeply or is too long.", place=name) from None
+
+
 def typed_value(text: str) -> int | float | str:
-    """What is typed into a box, as a number if it is one: 1,500 or −10% or 1.25 or 1,25."""
+    """Read typed text as a number if it is one, such as 1,500 or −10% or 1.25 or 1,25."""
     plain = re.sub(r"(?<=\d)[, ](?=\d{3}$)|%$", "", text.strip()).rstrip().replace(",", ".")
     plain = re.sub(rf"^[-{_DASHES}] ?", "-", plain)
     if re.fullmatch(r"[-+]?[0-9]{1,12}", plain):
@@ -46,14 +52,13 @@ def typed_value(text: str) -> int | float | str:
     return float(plain) if re.fullmatch(r"[-+]?[0-9]{0,12}\.[0-9]{1,12}", plain) else text.strip()
 
 
-def _syntax_error(error: str, text: str, name: str) -> InputError:
-    """The error for bad TOML, with a hint. The parser gives its cause and its place only as one text."""
-    cause, _, where = error.rpartition(" (at ")
-    lines = text.rstrip("\n").split("\n")
-    place = re.match(r"line (\d+), column (\d+)", where)
-    if not place:
-        return InputError(f"the file ends too soon ({cause.lower()}).", "Was it cut off?", f"{name}, line {len(lines)}")
-    line = lines[min(int(place[1]), len(lines)) - 1]
+def _syntax_error(error: tomli.TOMLDecodeError, name: str) -> InputError:
+    """Word the parser's error for a player, with a hint at the likely slip."""
+    cause, text = error.msg, error.doc
+    if error.pos >= len(text):
+        last = text.rstrip("\n").count("\n") + 1
+        return InputError(f"the file ends too soon ({cause.lower()}).", "Was it cut off?", f"{name}, line {last}")
+    line = text.split("\n", error.lineno)[error.lineno - 1]
     hint = ""
     if line.startswith("<"):
         hint = "This looks like a web page, and not a .toml file."
@@ -70,7 +75,9 @@ def _syntax_error(error: str, text: str, name: str) -> InputError:
     elif cause == "Unclosed array":
         hint = "Is a comma or a ] missing before this?"
     quoted = line.strip()[:80] + (" …" if hint else "")
-    return InputError(f"{cause[0].lower()}{cause[1:]}: {quoted}", hint, f"{name}, line {place[1]}, column {place[2]}")
+    return InputError(
+        f"{cause[0].lower()}{cause[1:]}: {quoted}", hint, f"{name}, line {error.lineno}, column {error.colno}"
+    )
 
 
 def _shown(value: object) -> str:

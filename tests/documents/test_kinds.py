@@ -64,6 +64,7 @@ def test_every_stored_format_is_known_whole_or_cut_off(kind, files):
         (f'# It was {GAME}\nnation = "greek"', Holds.ARMY),
         ('infantry.cycle = "HI:1"', Holds.LIST),
         (f'notes = ["""\nnation = "x"\nplayer = "y"\n{ARMY}\n"""]', Holds.LIST),
+        (f'roman = true\nnotes = [\n  "Routs at 50",\n  "{ARMY}",\n  "cut o', Holds.LIST),
         ("[owned]\ngboh1-abc = 3\nnation = 1", Holds.COLLECTION),
         (f"points = 1500\n{ARMY}", Holds.ARMY),
         (f"Here is mine: {ARMY}\n> Join us: https://club.example/#{PACK}", Holds.ARMY),

@@ -69,7 +69,8 @@ def test_the_place_of_a_mistake_in_a_large_file(run, command, text, message):
 
 def test_a_key_of_very_many_parts(run):
     table = "[" + "a." * 900 + "a]\n" + numbered("a@.b = 1\n", 100_000)
-    for text in (table, "elite = { " + '"a" . ' * 200_000 + "a = 1 }"):
+    keys = numbered("a@." + "a." * 900 + "a = 1\n", 2500)
+    for text in (table, keys, "elite = { " + '"a" . ' * 200_000 + "a = 1 }"):
         assert "large.toml: a key is nested too deeply." in refusal(run, "check", text)
     write("dots.toml", f'nation = "greek"  # {"a." * 90}\nname = "{"a." * 90}"')
     assert gboh.load_army("dots.toml").name == "a." * 90
