@@ -40,7 +40,8 @@ from gboh.sheets.roster.workbook_rows import (
     whole_number,
     write_tables,
 )
-from gboh.spreadsheets.typed_roster import KEY_HEADING, NOTES, SHEET
+from gboh.spreadsheets.typed_roster import NOTES, ROSTER
+from gboh.upgrade.workbooks import KEY_HEADING
 
 FIXED_ROWS = 4  # the title, the Rout Level, the spending and the warning
 CHANGED = "CHANGED, with no warning. Formulas can miss a fault, so open this workbook in gboh before you play."
@@ -61,7 +62,7 @@ class Totals(NamedTuple):
 def workbook(roster: Roster) -> bytes:
     book, terms = Book(), roster.verdict.terms
     book.add_style("banner", bold=True, font_color="#FFFFFF", bg_color=terms.nation.look.shade)
-    form = Form(book, SHEET, WIDTHS)
+    form = Form(book, ROSTER, WIDTHS)
     form.put(IS_REWRITTEN, KEY_HEADING)  # so that the format is known even if the tables have lost their keys
     form.line(roster.title, "title")
     form.row = FIXED_ROWS

@@ -27,6 +27,7 @@ from gboh.sheets.render.sheet import Cell
 from gboh.sheets.render.workbooks import Form
 from gboh.sheets.roster.model import Roster, cycle_in_words
 from gboh.spreadsheets import typed_roster
+from gboh.upgrade.workbooks import COUNT_HEADING, KEY_HEADING
 
 # The keys stand between the names and the counts, so that no sorting can part them. The workings are hidden too.
 NAME, KEY, COUNT, MAX, COST, SPENT, LOSS, GROUP, RATINGS = range(9)
@@ -107,8 +108,8 @@ def _headings(form: Form, category: Category) -> None:
     is_leader = category is Category.LEADERS
     loss = columns.DEATH if is_leader else columns.ROUT
     form.put(NAME, category.label, "banner middle")
-    form.put(KEY, typed_roster.KEY_HEADING)
-    names = [typed_roster.COUNT_HEADING, "Max", columns.COST.heading, "Spent", loss.heading]
+    form.put(KEY, KEY_HEADING)
+    names = [COUNT_HEADING, "Max", columns.COST.heading, "Spent", loss.heading]
     for column, name in enumerate([*names, *headings(_details(is_leader)), "Lost"], COUNT):
         form.put(column, name, f"banner {'wrap' if ' ' in name else ''} centre middle")
     form.row += 1
