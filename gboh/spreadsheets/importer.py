@@ -67,7 +67,7 @@ class _ListWithSettings:
             self.data[key] = value
         elif key == "roman":
             self.data[key] = columns.flag(value)
-        elif key in list_file.KEYS:
+        elif key in list_file.LOOK_KEYS:
             read = {"year": typed_value(value), "counters": self._ids_in(value, *Category)}
             self.data.setdefault("look", {})[key] = read.get(key, value)
         elif key == "note":
