@@ -1,73 +1,41 @@
 """Choosing one army from a file that holds several."""
 
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
 
 from gboh.errors import InputError, Remedy, Way
 from gboh.spreadsheets.grid import Grid
 from gboh.spreadsheets.report import ImportReport, note
-from gboh.spreadsheets.scan import Kind, SheetRow, scan, visible_columns
+from gboh.spreadsheets.scan import RowKind, ScannedWorksheet, SheetRow, scan
 from gboh.words import listed, matches, pick, slug
 
 HEADINGS = "Counters need a row of headings with Type, TQ and Size (or SZ), and leaders one with Name and Initiative."
 WHOSE_LEADERS = "warning: the file has other armies, and nothing says whose leaders these are, so all are taken."
-_IMPORTED = ("counter", "leader", "setting")
 _NO_PART_OF_A_NAME = {"leader", "leaders", "commanders", "army", "list", "of", "the"}
 
 
-class _ScannedSheet(NamedTuple):
-    """A sheet, with its rows told apart."""
-
-    grid: Grid
-    rows: list[SheetRow]
-    has_headings: bool
-    hidden_columns: list[str]
-    own_hidden_columns: list[str]
-
-    @property
-    def label(self) -> str:
-        return self.grid.label
-
-    def armies(self, kind: Kind) -> list[str]:
-        return list(dict.fromkeys(_army(row) for row in self.rows if row.kind == kind))
-
-    @property
-    def is_usable(self) -> bool:
-        return any(row.kind in _IMPORTED for row in self.rows)
-
-    def why_unusable(self) -> tuple[str, Remedy]:
-        if any(row.kind == "hidden" for row in self.rows) and self.has_headings:
-            return "the rows of its table are hidden.", "Show those that you want."
-        if self.has_headings:
-            return "it has headings, but no counter or leader under them.", ""
-        if self.hidden_columns:
-            return f"no table without its hidden columns, {listed(self.hidden_columns)}.", "Show them."
-        return ("no headings of a table of counters or leaders.", HEADINGS) if self.rows else ("it is empty.", "")
-
-
-def choose(grids: Sequence[Grid], sheets: Sequence[str], army: str | None, report: ImportReport) -> list[SheetRow]:
-    """The rows of one army: its counters, and the leaders and settings that go with them."""
+def choose(grids: Sequence[Grid], worksheets: Sequence[str], army: str | None, report: ImportReport) -> list[SheetRow]:
+    """Choose the rows of one army: its counters, and the leaders and settings that go with them."""
     file, everything = grids[0].file, _scanned(grids)
-    named = {_sheet_named(sheet, everything, file) for sheet in sheets}
+    named = {_worksheet_named(typed, everything, file) for typed in worksheets}
     tables = _usable(everything, named, report)
-    kind: Kind = "counter" if any(table.armies("counter") for table in tables) else "leader"
-    main = [table for table in tables if table.armies(kind)]
-    beside = [table for table in tables if not table.armies(kind)]
+    kind: RowKind = "counter" if _armies(tables, "counter") else "leader"
+    main = [table for table in tables if _armies([table], kind)]
+    beside = [table for table in tables if not _armies([table], kind)]
     in_file = _armies(main, kind)
     # With one army in the file and one staff, they belong together whatever they are called.
     one_army = len(in_file) == 1 and len(_armies(beside, "leader")) <= 1
 
     main = [table for table in main if table.label in named] or main
-    side = army and _one_of(army, _armies(main, kind) + _armies(beside, "leader"), "army", file)
-    chosen = [side] if side and side in _armies(main, kind) else _all_there_is(main, kind, named, file)
-    main = [table for table in main if set(chosen) & set(table.armies(kind))]
-    sides = {_bare(name) for name in (side or "", *chosen, *(table.label for table in main))}
+    side = army and _pick(army, _armies(main, kind) + _armies(beside, "leader"), "army", file)
+    chosen = [side] if side and side in _armies(main, kind) else _armies_to_read(main, kind, named, file)
+    main = [table for table in main if set(chosen) & set(_armies([table], kind))]
+    sides = {_without_common_words(name) for name in (side or "", *chosen, *(table.label for table in main))}
 
     kept: list[SheetRow] = []
     for table in main + beside:
-        armies, before = table.armies(kind), len(kept)
+        armies, before = _armies([table], kind), len(kept)
         for row in table.rows:
-            is_matched = one_army or _bare(_army(row)) in sides
+            is_matched = one_army or _without_common_words(_army(row)) in sides
             if armies:
                 ours = len(armies) == 1 or not row.army or row.army in chosen
             else:
@@ -76,7 +44,7 @@ def choose(grids: Sequence[Grid], sheets: Sequence[str], army: str | None, repor
                 kept.append(row)
                 if row.kind == "leader" and not armies and not is_matched and len(in_file) > len(chosen):
                     note(report.inferred, WHOSE_LEADERS, row.place, remedy="Give them a column headed Army.")
-            elif row.kind in _IMPORTED:
+            elif row.is_imported:
                 way_out = "" if row.army else Way.TAKE_SHEET.using(sheet=table.label)
                 note(report.passed_over, f"{row.kind}s of {row.army or 'no named army'}.", row.place, remedy=way_out)
         if len(kept) > before:
@@ -84,33 +52,43 @@ def choose(grids: Sequence[Grid], sheets: Sequence[str], army: str | None, repor
     return kept
 
 
-def _scanned(grids: Sequence[Grid]) -> list[_ScannedSheet]:
-    tables, spellings = [], dict[str, str]()
-    for grid in grids:
-        visible = visible_columns(grid)
-        tables.append(_ScannedSheet(grid, *scan(grid, visible), visible.dropped, visible.kept))
-        for row in tables[-1].rows:
-            row.army = spellings.setdefault(row.army.casefold(), row.army)
+def _scanned(grids: Sequence[Grid]) -> list[ScannedWorksheet]:
+    """Scan the worksheets, and spell each army's name everywhere as it is first spelt."""
+    tables, spellings = list(map(scan, grids)), dict[str, str]()
+    for row in (row for table in tables for row in table.rows):
+        row.army = spellings.setdefault(row.army.casefold(), row.army)
     return tables
 
 
-def _sheet_named(typed: str, tables: Sequence[_ScannedSheet], file: str) -> str:
-    """The sheet that a name means. The beginning of a name means one that has a table, if one fits."""
+def _why_unusable(table: ScannedWorksheet) -> tuple[str, Remedy]:
+    if any(row.kind == "hidden" for row in table.rows) and table.has_headings:
+        return "the rows of its table are hidden.", "Show those that you want."
+    if table.has_headings:
+        return "it has headings, but no counter or leader under them.", ""
+    if table.hidden_columns:
+        return f"no table without its hidden columns, {listed(table.hidden_columns)}.", "Show them."
+    return ("no headings of a table of counters or leaders.", HEADINGS) if table.rows else ("it is empty.", "")
+
+
+def _worksheet_named(typed: str, tables: Sequence[ScannedWorksheet], file: str) -> str:
+    """Find the worksheet that a typed name means. Part of a name means a worksheet with a table, if any fits."""
     labels, usable = [table.label for table in tables], [table.label for table in tables if table.is_usable]
     means_a_table = slug(typed) not in map(slug, labels) and matches(typed, dict.fromkeys(usable, ()))
-    label = _one_of(typed, usable if means_a_table else labels, "sheet", file)
+    label = _pick(typed, usable if means_a_table else labels, "sheet", file)
     if label not in usable:
         table = tables[labels.index(label)]
-        raise InputError(*table.why_unusable(), table.grid.place)
+        raise InputError(*_why_unusable(table), table.grid.place)
     return label
 
 
-def _usable(everything: Sequence[_ScannedSheet], named: Collection[str], report: ImportReport) -> list[_ScannedSheet]:
+def _usable(
+    everything: Sequence[ScannedWorksheet], named: Collection[str], report: ImportReport
+) -> list[ScannedWorksheet]:
     tables, hidden = [], []
     for table in everything:
         if not table.is_usable:
             if table.rows or table.has_headings:
-                note(report.passed_over, f"{table.grid.place}: {table.why_unusable()[0]}")
+                note(report.passed_over, f"{table.grid.place}: {_why_unusable(table)[0]}")
         elif table.grid.hidden and table.label not in named:
             hidden.append(table.label)
             way_out = Way.TAKE_SHEET.using(sheet=table.label)
@@ -124,11 +102,11 @@ def _usable(everything: Sequence[_ScannedSheet], named: Collection[str], report:
         raise InputError(f"every table is on a hidden sheet: {listed(hidden)}.", Way.CHOOSE_SHEET, file)
     for table in everything:
         if not table.is_usable and (table.has_headings or table.hidden_columns):
-            raise InputError(*table.why_unusable(), table.grid.place)
+            raise InputError(*_why_unusable(table), table.grid.place)
     raise InputError("no counters or leaders were found.", HEADINGS, file)
 
 
-def _note_unseen(table: _ScannedSheet, report: ImportReport) -> None:
+def _note_unseen(table: ScannedWorksheet, report: ImportReport) -> None:
     place = table.grid.place
     if table.hidden_columns:
         note(report.passed_over, f"{place}: the hidden columns {listed(table.hidden_columns)}.")
@@ -138,30 +116,30 @@ def _note_unseen(table: _ScannedSheet, report: ImportReport) -> None:
         note(report.inferred, f"{table.grid.file}: {table.grid.caveat}")
 
 
-def _all_there_is(tables: Sequence[_ScannedSheet], kind: Kind, named: Collection[str], file: str) -> list[str]:
-    """The names of the armies in the tables. Several sheets are read together only if the user named them."""
+def _armies_to_read(tables: Sequence[ScannedWorksheet], kind: RowKind, named: Collection[str], file: str) -> list[str]:
+    """Name the armies to read if the player has chosen none. Several worksheets must all be named by him."""
     if len(tables) > 1 and not all(table.label in named for table in tables):
         labels = (table.label + (f" (in {table.grid.file})" if table.grid.has_namesake else "") for table in tables)
         raise InputError(f"{file} has {kind}s on several sheets: {listed(labels)}.", Way.CHOOSE_SHEET)
-    if any(len(table.armies(kind)) > 1 for table in tables):
+    if any(len(_armies([table], kind)) > 1 for table in tables):
         raise InputError(f"{file} holds several armies: {listed(_armies(tables, kind))}.", Way.CHOOSE_ARMY)
     return _armies(tables, kind)
 
 
-def _armies(tables: Sequence[_ScannedSheet], kind: Kind) -> list[str]:
-    return list(dict.fromkeys(name for table in tables for name in table.armies(kind)))
+def _armies(tables: Sequence[ScannedWorksheet], kind: RowKind) -> list[str]:
+    return list(dict.fromkeys(_army(row) for table in tables for row in table.rows if row.kind == kind))
 
 
 def _army(row: SheetRow) -> str:
     return row.army or row.grid.label
 
 
-def _bare(name: str) -> str:
-    """A title without its common words, so that 'Upland Leaders' and 'Army of Upland' are both Upland's."""
+def _without_common_words(name: str) -> str:
+    """Shorten a title, so that 'Upland Leaders' and 'Army of Upland' are both Upland's."""
     return "-".join(word for word in slug(name).split("-") if word not in _NO_PART_OF_A_NAME) or name.casefold()
 
 
-def _one_of(typed: str, names: Sequence[str], what: str, file: str) -> str:
+def _pick(typed: str, names: Sequence[str], what: str, file: str) -> str:
     if typed in names:
         return typed
     try:

@@ -1,6 +1,5 @@
-"""One sheet of any spreadsheet file: its rows of cells, and what its owner has hidden."""
+"""One worksheet of any spreadsheet file: its rows of cells, and what its owner has hidden."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import product
 from pathlib import PurePath
@@ -38,7 +37,7 @@ class MergedCells(NamedTuple):
 
 @dataclass
 class Formatting:
-    """All that a sheet's owner sees and its bare values do not tell. Rows and columns count from 0."""
+    """All that a worksheet's owner sees and its bare values do not tell. Rows and columns count from 0."""
 
     hidden: bool = False
     hidden_rows: list[range] = field(default_factory=list)
@@ -50,7 +49,7 @@ class Formatting:
 @dataclass(frozen=True, eq=False)
 class Grid:
     file: str
-    sheet: str  # empty for a text file
+    worksheet: str  # its name, which is empty for a text file
     rows: Rows
     hidden: bool = False
     hidden_rows: frozenset[int] = frozenset()
@@ -62,33 +61,31 @@ class Grid:
 
     @property
     def label(self) -> str:
-        return self.sheet or PurePath(self.file).stem
+        return self.worksheet or PurePath(self.file).stem
 
     @property
     def place(self) -> str:
         file = self.file if self.has_namesake else PurePath(self.file).name
-        return f"{file}, sheet {self.sheet}" if self.sheet else file
+        return f"{file}, sheet {self.worksheet}" if self.worksheet else file
 
 
-def grids_as_seen(
-    file: str, sheets: Mapping[str, Rows], looks: Mapping[str, Formatting], caveat: str = ""
-) -> list[Grid]:
-    return [_as_seen(file, sheet, rows, looks.get(sheet, Formatting()), caveat) for sheet, rows in sheets.items()]
-
-
-def _as_seen(file: str, sheet: str, rows: Rows, look: Formatting, caveat: str) -> Grid:
-    for (row, column), cell in look.cells.items():
+def grid_as_seen(file: str, worksheet: str, rows: Rows, formatting: Formatting, caveat: str = "") -> Grid:
+    """Lay a worksheet's formatting over its bare values, to get what its owner sees."""
+    for (row, column), cell in formatting.cells.items():
         rows += [[] for _ in range(row + 1 - len(rows))]
         _put(rows[row], column, cell)
     width = max(map(len, rows), default=0)
-    merged_down = _spread(rows, look.merges, width)
-    hidden_rows = frozenset(n for span in look.hidden_rows for n in _within(span, len(rows)))
-    hidden_columns = frozenset(n for span in look.hidden_columns for n in _within(span, width))
-    return Grid(file, one_line(sheet), rows, look.hidden, hidden_rows, hidden_columns, merged_down, caveat)
+    merged_down = _spread(rows, formatting.merges, width)
+    hidden_rows = frozenset(n for span in formatting.hidden_rows for n in _within(span, len(rows)))
+    hidden_columns = frozenset(n for span in formatting.hidden_columns for n in _within(span, width))
+    return Grid(file, one_line(worksheet), rows, formatting.hidden, hidden_rows, hidden_columns, merged_down, caveat)
 
 
 def _spread(rows: Rows, merges: list[MergedCells], width: int) -> frozenset[tuple[int, int]]:
-    """Fill merged cells. A value holds for every row that it spans, and a number for every column too."""
+    """Fill merged cells, and return those that lie below their top row.
+
+    A value holds for every row that it spans, and a number for every column too.
+    """
     spans = [MergedCells(_within(merge.rows, len(rows)), _within(merge.columns, width)) for merge in merges]
     spans = [span for span in spans if span.rows and span.columns and span.columns[0] < len(rows[span.rows[0]])]
     values = [rows[span.rows[0]][span.columns[0]] for span in spans]
@@ -115,7 +112,7 @@ def _put(row: list[Any], column: int, cell: object) -> None:
 
 
 def raised(text: str) -> str:
-    """Text set as a superscript, so that a footnote's 1 does not pass for a digit."""
+    """Set text as a superscript, so that a footnote's 1 does not pass for a digit."""
     return text.lower().translate(_RAISED)
 
 
@@ -128,7 +125,7 @@ def cell_name(row: int, column: int) -> str:
 
 
 def refuse_far_cells(cells: int, file: str) -> None:
-    """Refuse a sheet with a far-off cell, since a reader lays out every cell up to the furthest."""
+    """Refuse a worksheet with a far-off cell, since a reader lays out every cell up to the furthest."""
     if cells > MOST_CELLS:
         problem = f"the data spans more than the limit of {MOST_CELLS:,} cells."
         raise InputError(problem, "Is there a stray value far out?", file)

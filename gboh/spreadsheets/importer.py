@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter as Tally
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from copy import copy
 from pathlib import PurePath
 
@@ -23,7 +23,7 @@ from gboh.spreadsheets.columns import text
 from gboh.spreadsheets.entries import Entry, GroupFacts, Say, counter_entry, groups_of, label_of, leader_entry
 from gboh.spreadsheets.grid import Grid
 from gboh.spreadsheets.reading import read_grids
-from gboh.spreadsheets.report import ImportReport, lines, note, note_unread
+from gboh.spreadsheets.report import ImportReport, lines, note
 from gboh.spreadsheets.scan import SheetRow, category_named
 from gboh.words import as_id, listed, one_line, slug
 
@@ -31,92 +31,32 @@ ANY_ORDER = "any order"
 LONGEST_NAME = 100
 MOST_BAD_SETTINGS = 50  # To find each one, the whole list is read again.
 TOO_MANY_BAD = f"these settings are left out, since {MOST_BAD_SETTINGS} others could not be read."
-# What Excel, LibreOffice and Numbers call a new sheet, in the commonest languages.
+_PASSED_OVER = {  # the kinds of row that are no part of a list, with what the report calls them
+    "summary": "totals or a pivot table.",
+    "hidden": "hidden.",
+    "continued": "the lower part of a merged row.",
+    "filler": "no name and no ratings, only zeros or running numbers.",
+    "title": "text above a table.",
+}
+# What Excel, LibreOffice and Numbers call a new worksheet, in the commonest languages.
 _UNNAMED = re.compile(
     r"(?i)(sheet|table|tabelle|blatt|feuille|feuil|hoja|foglio|planilha|folha|plan|blad|ark|taul|arkusz|list|munka"
     r"|sayfa|лист|φύλλο|シート|工作表) ?[0-9]*"
 )
 
 
-def with_settings(data: Data, rows: Iterable[SheetRow]) -> Data:
-    """The list with the settings of these rows."""
-    draft = _ListWithSettings(data)
-    for row in rows:
-        draft.take(row)
-    return draft.data
-
-
-class _ListWithSettings:
-    """A copy of a list, to which settings are added."""
-
-    def __init__(self, data: Data) -> None:
-        self.data = {key: copy(value) for key, value in data.items()}
-        self._ids: dict[Category, set[str]] = {}
-        self._groups: dict[Category, dict[str, str]] = {}  # as the counters first spell them
-        for category in Category:
-            counters = data[category]["counters"]
-            self.data[category] = {key: copy(value) for key, value in data[category].items()}
-            self._ids[category] = {entry["id"] for entry in counters}
-            groups = [entry["group"] for entry in reversed(counters) if "group" in entry]
-            self._groups[category] = {group.casefold(): group for group in groups}
-
-    def take(self, row: SheetRow) -> None:
-        row.refuse_bad_cells()
-        key, value = row.text("setting").casefold(), row.text("value")
-        if key in ("name", "game", "prices", "corrects", "author"):
-            self.data[key] = value
-        elif key == "roman":
-            self.data[key] = columns.flag(value)
-        elif key in list_file.LOOK_KEYS:
-            read = {"year": typed_value(value), "counters": self._ids_in(value, *Category)}
-            self.data.setdefault("look", {})[key] = read.get(key, value)
-        elif key == "note":
-            self.data.setdefault("notes", []).append(value)
-        elif key == "formation":
-            given = {"name": value, "officer": row.text("category"), "beside": row.text("group")}
-            size = {"size": columns.whole(row.text("max"))} if row.text("max") else {}
-            formation = {**{name: text for name, text in given.items() if text}, **size}
-            self.data.setdefault("formations", []).append(formation)
-        elif key not in ("limit", "cycle", "substitution", "cap"):
-            raise InputError(f"there is no setting '{key}'.")
-        elif category := category_named(row.text("category")):
-            self._take_for(category, key, value, row)
-        else:
-            raise InputError(f"a {key} needs its Category: Infantry, Mounted or Leaders.")
-
-    def _take_for(self, category: Category, key: str, value: str, row: SheetRow) -> None:
-        table = self.data[category]
-        if key == "limit":
-            self.data.setdefault("limits", {})[category] = columns.whole(value)
-        elif key == "cycle":
-            runs = () if value.casefold() == ANY_ORDER else read_runs(value)
-            spelt = tuple((self._groups[category].get(group.casefold(), group), count) for group, count in runs)
-            table["cycle"] = str(Cycle(spelt))
-        elif key == "cap":
-            ids = self._ids_in(value, category)
-            table.setdefault("caps", []).append({"counters": ids, "max": columns.whole(row.text("max"))})
-        else:
-            swap = {"buy": value, "instead_of": row.text("group"), "up_to": columns.whole(row.text("max") or 1)}
-            table.setdefault("substitutions", []).append(swap)
-
-    def _ids_in(self, value: str, *categories: Category) -> list[str]:
-        """The ids in a cell. A comma after one parts it from the next, unless it belongs to the id."""
-        words = value.split()
-        return [word if any(word in self._ids[one] for one in categories) else word.strip(",;") for word in words]
-
-
 def import_list(
     files: Mapping[str, bytes],
     id_: str,
     formula: Formula,
-    sheets: Sequence[str] = (),
+    worksheets: Sequence[str] = (),
     army: str | None = None,
     given: Data | None = None,
     encoding: str | None = None,
 ) -> tuple[Nation, ImportReport]:
-    """Make a list from `files`, by name. `given` has keys of a list file that override the sheet's."""
+    """Make a list from `files`, by name. `given` has keys of a list file that override the worksheets' own."""
     report, file = ImportReport(), next(iter(files))
-    rows = choose(read_grids(files, encoding), sheets, army, report)
+    rows = choose(read_grids(files, encoding), worksheets, army, report)
     _note_passed_over(rows, report)
     _note_accents(rows, report)
     entries = _entries(rows, formula, report)
@@ -125,7 +65,7 @@ def import_list(
         raise InputError(" ".join(["not one counter or leader could be read.", *causes]), place=file)
     first_row = next(row for row in rows if row.kind in ("counter", "leader"))
     report.title = first_row.army[:LONGEST_NAME]
-    title = report.title or _label(first_row.grid)[:LONGEST_NAME]
+    title = report.title or _name_of(first_row.grid)[:LONGEST_NAME]
     _give_ids([entry for category in Category for entry in entries[category]], report)
     _give_roles(entries[Category.LEADERS], any(row.has_column("commands") for row in rows), title, report)
     data: Data = {category: {"counters": entries[category]} for category in Category}
@@ -134,24 +74,17 @@ def import_list(
     return read_nation(Fields(data, file), id_, formula), report
 
 
-def _label(grid: Grid) -> str:
-    """The name of a sheet, or that of its file if the sheet still has the one that it was born with."""
+def _name_of(grid: Grid) -> str:
+    """Give a worksheet's name, or its file's if the worksheet is still called Sheet1 or the like."""
     return PurePath(grid.file).stem if _UNNAMED.fullmatch(grid.label) else grid.label
 
 
 def _note_passed_over(rows: Sequence[SheetRow], report: ImportReport) -> None:
-    noted: list[str] = []  # All the rows of a table have the very same.
+    noted: list[str] = []  # the unused columns of the last table, which all its rows share
     for row in rows:
-        if row.kind == "summary":
-            note(report.passed_over, "totals or a pivot table.", row.place)
-        elif row.kind == "hidden":
-            note(report.passed_over, "hidden.", row.place)
-        elif row.kind == "continued":
-            note(report.passed_over, "the lower part of a merged row.", row.place)
-        elif row.kind == "filler":
-            note(report.passed_over, "no name and no ratings, only zeros or running numbers.", row.place)
-        elif row.kind == "title" or (row.kind == "stray" and row.header is None):
-            note(report.passed_over, "text above a table.", row.place)
+        kind = "title" if row.kind == "stray" and row.header is None else row.kind
+        if kind in _PASSED_OVER:
+            note(report.passed_over, _PASSED_OVER[kind], row.place)
         elif row.kind == "stray":
             note(report.unread, f"not a counter or a leader: {', '.join(row.words)[:60]}", row.place)
         elif row.header and row.kind != "setting":
@@ -176,7 +109,7 @@ def _note_accents(rows: Sequence[SheetRow], report: ImportReport) -> None:
 
 
 def _entries(rows: Sequence[SheetRow], formula: Formula, report: ImportReport) -> dict[Category, list[Entry]]:
-    """The kinds of counter in the rows. Counts of like rows add up, but not those from another sheet."""
+    """Make an entry for each kind of counter and leader. The counts of equal rows add up within a worksheet."""
     kinds: dict[tuple[Category, str], tuple[Entry, Tally[Grid]]] = {}
     groups = groups_of(rows)
     for row in rows:
@@ -190,7 +123,7 @@ def _entries(rows: Sequence[SheetRow], formula: Formula, report: ImportReport) -
                 reader, needed = (read_counter, {}) if row.kind == "counter" else (read_leader, {"role": "OC"})
                 reader(Boxes({"id": "x", **needed, **entry}), formula)  # The reader of list files is the judge.
         except InputError as error:
-            note_unread(report, error, row.place)
+            report.unread.setdefault(error.note, []).append(row.place)
             continue
         kinds.setdefault(key, (entry, Tally()))[1][row.grid] += entry["max"]
         _note_no_count(row, report)
@@ -281,7 +214,7 @@ def _give_roles(leaders: Sequence[Entry], commands_given: bool, title: str, repo
 
 
 def _likely_commander(leaders: Sequence[Entry], title: str, report: ImportReport) -> Entry:
-    """The leader with the most Initiative. In a tie, the one whom the army is named after, or else the first."""
+    """Choose the leader with the most Initiative. A tie goes to the army's namesake, or else to the first."""
     most = max(leader["initiative"] for leader in leaders)
     tied = [leader for leader in leaders if leader["initiative"] == most]
     if len(tied) > 1:
@@ -291,27 +224,88 @@ def _likely_commander(leaders: Sequence[Entry], title: str, report: ImportReport
 
 
 def _with_settings(data: Data, rows: Sequence[SheetRow], formula: Formula, report: ImportReport) -> Data:
-    """The list with its settings. They are tried in halves, so that a bad one is named and spoils no other."""
+    """Add the settings to a list. They are tried in halves, so that a bad setting is named and spoils no other."""
     batches, refused = [sorted(rows, key=lambda row: row.text("setting").casefold() != "cycle")] if rows else [], 0
     while batches:
         batch = batches.pop()
         try:
-            trial = with_settings(data, batch)
-            read_nation(Boxes({"name": "x", **_reachable(trial, ImportReport())}), "x", formula)
-            data = trial
+            trial = _ListWithSettings(data)
+            for row in batch:
+                trial.take(row)
+            read_nation(Boxes({"name": "x", **_with_cycles(trial.data, ImportReport())}), "x", formula)
+            data = trial.data
         except InputError as error:
             if refused == MOST_BAD_SETTINGS:
                 note(report.unread, TOO_MANY_BAD, *(row.place for row in batch), remedy="Mend those first.")
             elif len(batch) == 1:
-                note_unread(report, error, batch[0].place)
+                report.unread.setdefault(error.note, []).append(batch[0].place)
                 refused += 1
             else:
                 batches += [batch[len(batch) // 2 :], batch[: len(batch) // 2]]
-    return _reachable(data, report)
+    return _with_cycles(data, report)
 
 
-def _reachable(data: Data, report: ImportReport) -> Data:
-    """The list with a cycle that reaches every group."""
+class _ListWithSettings:
+    """A copy of a list, to which settings are added."""
+
+    def __init__(self, data: Data) -> None:
+        self.data = {key: copy(value) for key, value in data.items()}
+        self._ids: dict[Category, set[str]] = {}
+        self._groups: dict[Category, dict[str, str]] = {}  # as the counters first spell them
+        for category in Category:
+            counters = data[category]["counters"]
+            self.data[category] = {key: copy(value) for key, value in data[category].items()}
+            self._ids[category] = {entry["id"] for entry in counters}
+            groups = [entry["group"] for entry in reversed(counters) if "group" in entry]
+            self._groups[category] = {group.casefold(): group for group in groups}
+
+    def take(self, row: SheetRow) -> None:
+        row.refuse_bad_cells()
+        key, value = row.text("setting").casefold(), row.text("value")
+        if key in ("name", "game", "prices", "corrects", "author"):
+            self.data[key] = value
+        elif key == "roman":
+            self.data[key] = columns.flag(value)
+        elif key in list_file.LOOK_KEYS:
+            read = {"year": typed_value(value), "counters": self._ids_in(value, *Category)}
+            self.data.setdefault("look", {})[key] = read.get(key, value)
+        elif key == "note":
+            self.data.setdefault("notes", []).append(value)
+        elif key == "formation":
+            given = {"name": value, "officer": row.text("category"), "beside": row.text("group")}
+            size = {"size": columns.whole(row.text("max"))} if row.text("max") else {}
+            formation = {**{name: text for name, text in given.items() if text}, **size}
+            self.data.setdefault("formations", []).append(formation)
+        elif key not in ("limit", "cycle", "substitution", "cap"):
+            raise InputError(f"there is no setting '{key}'.")
+        elif category := category_named(row.text("category")):
+            self._take_for(category, key, value, row)
+        else:
+            raise InputError(f"a {key} needs its Category: Infantry, Mounted or Leaders.")
+
+    def _take_for(self, category: Category, key: str, value: str, row: SheetRow) -> None:
+        table = self.data[category]
+        if key == "limit":
+            self.data.setdefault("limits", {})[category] = columns.whole(value)
+        elif key == "cycle":
+            runs = () if value.casefold() == ANY_ORDER else read_runs(value)
+            spelt = tuple((self._groups[category].get(group.casefold(), group), count) for group, count in runs)
+            table["cycle"] = str(Cycle(spelt))
+        elif key == "cap":
+            ids = self._ids_in(value, category)
+            table.setdefault("caps", []).append({"counters": ids, "max": columns.whole(row.text("max"))})
+        else:
+            swap = {"buy": value, "instead_of": row.text("group"), "up_to": columns.whole(row.text("max") or 1)}
+            table.setdefault("substitutions", []).append(swap)
+
+    def _ids_in(self, value: str, *categories: Category) -> list[str]:
+        """Split a cell into ids. A comma after an id parts it from the next, unless it belongs to the id."""
+        words = value.split()
+        return [word if any(word in self._ids[one] for one in categories) else word.strip(",;") for word in words]
+
+
+def _with_cycles(data: Data, report: ImportReport) -> Data:
+    """Give a list the cycles and substitutions that it lacks, so that every group can be bought."""
     data = {**data, **{category: dict(data[category]) for category in TROOPS}}
     for category in TROOPS:
         table = data[category]
@@ -327,6 +321,7 @@ def _reachable(data: Data, report: ImportReport) -> Data:
 
 
 def _fill_in(data: Data, title: str, report: ImportReport) -> None:
+    """Guess what the worksheets do not say of the list as a whole, and report each guess."""
     entries: Sequence[Mapping[str, object]] = [e for category in Category for e in data[category]["counters"]]
     if "name" not in data:
         data["name"] = title

@@ -1,12 +1,11 @@
 """Any spreadsheet file as grids. The content decides how it is read, since a file's name may mislead."""
 
-import contextlib
 import csv
 import io
 import re
 import zipfile
 from collections import Counter as Tally
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import PurePath
@@ -15,25 +14,25 @@ from typing import TypeVar
 from gboh.documents.text import MOST_BYTES, USUAL, WORKBOOKS, ZIP, check_size, reading_of
 from gboh.errors import InputError, Way
 from gboh.spreadsheets.columns import read_header, read_two_rows
-from gboh.spreadsheets.grid import BadCell, Formatting, Grid, Rows, cell_name, grids_as_seen, refuse_far_cells
+from gboh.spreadsheets.grid import BadCell, Formatting, Grid, Rows, cell_name, grid_as_seen, refuse_far_cells
 
 MOST_UNPACKED_BYTES = 50_000_000
+SEPARATORS = "\t;,|"
+HEADER_SEARCH_ROWS = 200
 SAVE_AS = "Open it in a spreadsheet program, and save it as .xlsx."
 VALUES_ONLY = (
     "warning: only the values could be read. Merged cells, hidden parts, error cells and raised footnote marks "
     "cannot be seen in this file, so check the list. Saving it again as .xlsx may help."
 )
-Value = TypeVar("Value")
 _COMPANION = re.compile(r"~\$(.+)|\.~lock\.(.+)#|\._(.+)")
-SEPARATORS = "\t;,|"
-HEADER_SEARCH_ROWS = 200
 _ERROR = re.compile(r"(?i)#(n/?[avdb]|[^\W_][\w/¡¿ ]*[!?]|[¡¿].+[!?]|#+)|err:\d{3}")  # in any language of Excel
 _MARKUP = re.compile(r"(?i)\s*(<(!doctype|html|table|\?xml|head|meta|body|style|div)\b|mime-version:)")
 _END = "\0"  # No text has it, so it shows where the last row ended.
+Value = TypeVar("Value")
 
 
 def read_grids(files: Mapping[str, bytes], encoding: str | None = None) -> list[Grid]:
-    """Every sheet of the files, which go by name. `encoding` is that of the text files, if the player names one."""
+    """Read every worksheet of the files. `encoding` is that of the text files, if the player has named it."""
     names = Tally(PurePath(file).name.casefold() for file in files)
     return [
         replace(grid, has_namesake=names[PurePath(file).name.casefold()] > 1)
@@ -46,26 +45,32 @@ def read_grids(files: Mapping[str, bytes], encoding: str | None = None) -> list[
 def _grids(file: str, data: bytes, encoding: str | None) -> list[Grid]:
     check_size(data, file)
     if data.startswith(WORKBOOKS):
-        with _minding_damage(file):
-            return _zipped(file, data) if data.startswith(ZIP) else _old_excel(file, data)
+        try:
+            return _workbook_grids(file, data)
+        except (InputError, KeyboardInterrupt):
+            raise
+        except BaseException:  # Calamine is written in Rust, and reports some damage as a panic.
+            raise InputError("this workbook is damaged, cut off or locked with a password.", place=file) from None
     if companion := _COMPANION.fullmatch(PurePath(file).name):
         problem = "this is no spreadsheet, but a small file that Excel or your system keeps beside one."
         raise InputError(problem, f"Import {companion[companion.lastindex or 0]} instead.", file)
     if data.startswith(b"%PDF"):
         raise InputError("this is a PDF, not a spreadsheet.", "Copy its table into one, and import that.", file)
-    return [text_grid(file, data, encoding)]
+    return [_text_grid(file, data, encoding)]
 
 
-def _zipped(file: str, data: bytes) -> list[Grid]:
+def _workbook_grids(file: str, data: bytes) -> list[Grid]:
+    if not data.startswith(ZIP):
+        return _with_pandas(file, data, _if_possible(lambda: _xls_formatting(file, data)))
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(entry.file_size for entry in archive.infolist()) > MOST_UNPACKED_BYTES:
             limit = f"{MOST_UNPACKED_BYTES // 10**6} MB"
             raise InputError(f"this workbook unpacks to more than the limit of {limit}.", place=file)
         parts = {name: archive.read(name) for name in archive.namelist()}  # No part exceeds the size declared.
     if b"spreadsheet" in parts.get("mimetype", b""):
-        from gboh.spreadsheets.xls_and_ods import ods_looks
+        from gboh.spreadsheets.xls_and_ods import ods_formatting
 
-        return _with_pandas(file, data, ods_looks(file, parts["content.xml"]))
+        return _with_pandas(file, data, ods_formatting(file, parts["content.xml"]))
     if not any(name.casefold().startswith("xl/") for name in parts):
         raise InputError("this is a document or an archive, but no xlsx or ods workbook.", SAVE_AS, file)
     from gboh.spreadsheets.xlsx_file import xlsx_grids
@@ -73,17 +78,14 @@ def _zipped(file: str, data: bytes) -> list[Grid]:
     return _if_possible(lambda: xlsx_grids(file, data, parts)) or _with_pandas(file, data, None)
 
 
-def _old_excel(file: str, data: bytes) -> list[Grid]:
-    def looks() -> Mapping[str, Formatting]:
-        from gboh.spreadsheets.xls_and_ods import xls_looks  # The app has no xlrd.
+def _xls_formatting(file: str, data: bytes) -> Mapping[str, Formatting]:
+    from gboh.spreadsheets.xls_and_ods import xls_formatting  # The app has no xlrd.
 
-        return xls_looks(file, data)
-
-    return _with_pandas(file, data, _if_possible(looks))
+    return xls_formatting(file, data)
 
 
-def _with_pandas(file: str, data: bytes, looks: Mapping[str, Formatting] | None) -> list[Grid]:
-    """A workbook's bare values by pandas, which reads every kind and forgives much, but sees nothing else."""
+def _with_pandas(file: str, data: bytes, formatting: Mapping[str, Formatting] | None) -> list[Grid]:
+    """Read a workbook's values with pandas, which takes every kind and forgives much, but sees no formatting."""
     try:
         import pandas
     except ImportError:
@@ -91,12 +93,15 @@ def _with_pandas(file: str, data: bytes, looks: Mapping[str, Formatting] | None)
     frames = pandas.read_excel(
         io.BytesIO(data), sheet_name=None, header=None, dtype=object, na_filter=False, engine="calamine"
     )
-    sheets = {str(sheet): frame.to_numpy().tolist() for sheet, frame in frames.items()}
-    return grids_as_seen(file, sheets, looks or {}, VALUES_ONLY if looks is None else "")
+    known, caveat = formatting or {}, VALUES_ONLY if formatting is None else ""
+    return [
+        grid_as_seen(file, name, frame.to_numpy().tolist(), known.get(name, Formatting()), caveat)
+        for name, frame in frames.items()
+    ]
 
 
 def _if_possible(read: Callable[[], Value]) -> Value | None:
-    """What a strict reader gives, if it can. Those fail in many ways on a file that others still open."""
+    """Try a strict reader, and return None if it fails, as it may in many ways on a file that pandas still opens."""
     try:
         return read()
     except InputError:
@@ -105,31 +110,20 @@ def _if_possible(read: Callable[[], Value]) -> Value | None:
         return None
 
 
-@contextlib.contextmanager
-def _minding_damage(file: str) -> Iterator[None]:
-    try:
-        yield
-    except (InputError, KeyboardInterrupt):
-        raise
-    except BaseException:  # Calamine is written in Rust, and reports some damage as a panic.
-        raise InputError("this workbook is damaged, cut off or locked with a password.", place=file) from None
-
-
-def text_grid(file: str, data: bytes, encoding: str | None) -> Grid:
-    reading = reading_of(data, file, [encoding] if encoding else USUAL, Way.NAME_ENCODING)
-    text = reading.text
+def _text_grid(file: str, data: bytes, encoding: str | None) -> Grid:
+    text, read_as = reading_of(data, file, [encoding] if encoding else USUAL, Way.NAME_ENCODING)
     if _MARKUP.match(text):
         remedy = "Open it in a spreadsheet program, and save it as .xlsx or .csv."
         raise InputError("this is a web page or an XML file, whatever its name says.", remedy, file)
     if declared := re.match(r'(?i)"?sep=(.)"?[^\n\w]*\n', text):
         rows = _split("\n" + text[declared.end() :], declared[1], file)
     else:
-        rows = _split(text, max(SEPARATORS, key=lambda separator: _headings(text, separator)), file)
-    return Grid(file, "", rows, code_page="" if reading.encoding.startswith("utf") else reading.encoding)
+        rows = _split(text, max(SEPARATORS, key=lambda separator: _known_columns(text, separator)), file)
+    return Grid(file, "", rows, code_page="" if read_as.startswith("utf") else read_as)
 
 
-def _headings(text: str, separator: str) -> int:
-    """The most columns that any row of headings has, if this is the separator."""
+def _known_columns(text: str, separator: str) -> int:
+    """Count the columns that the best row of headings has when it is split at this separator."""
     top = text.split("\n", HEADER_SEARCH_ROWS)[:HEADER_SEARCH_ROWS]
     rows = [[cell.strip(' "') for cell in line.split(separator)] for line in top]
     headers = [*map(read_header, rows), *map(read_two_rows, rows, rows[1:])]

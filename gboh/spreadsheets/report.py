@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
-from gboh.errors import PLAIN, InputError, Note, Remedy, Wording
+from gboh.errors import PLAIN, Note, Remedy, Wording
 
 
 class RowPlace(NamedTuple):
-    sheet: str
+    worksheet: str
     row: int
 
 
@@ -24,11 +24,11 @@ class ImportReport:
     counts: Remarks = field(default_factory=dict)
     accents: Remarks = field(default_factory=dict)
     title: str = ""  # above the first table, if there is one
-    made_ids: set[str] = field(default_factory=set)  # of the rows to which the sheet gives none
-    without_cycle: list[str] = field(default_factory=list)  # the categories for which it gives none
+    made_ids: set[str] = field(default_factory=set)  # of the rows to which the worksheet gives no id
+    without_cycle: list[str] = field(default_factory=list)  # the categories for which the worksheet gives no cycle
 
     def sections(self, wording: Wording) -> dict[str, list[str]]:
-        """The lines of the report under their headings, the most pressing first."""
+        """Put the lines of the report under their headings, the most pressing first."""
         parts = {
             "Not read, and so not in the list": self.unread,
             "Check the counts": self.counts,
@@ -43,20 +43,16 @@ def note(remarks: Remarks, text: str, *places: RowPlace, remedy: Remedy = "") ->
     remarks.setdefault(Note(text, remedy), []).extend(places)
 
 
-def note_unread(report: ImportReport, error: InputError, place: RowPlace) -> None:
-    report.unread.setdefault(error.note, []).append(place)
-
-
 def lines(remarks: Remarks, wording: Wording = PLAIN) -> list[str]:
-    """Each remark once, with all the rows that it concerns."""
+    """Word each remark once, with all the rows that it concerns."""
     return [remark.at(_where(places)).message(wording) for remark, places in remarks.items()]
 
 
 def _where(places: Iterable[RowPlace]) -> str:
     parts = []
-    for sheet, same in groupby(sorted(set(places)), lambda place: place.sheet):
+    for worksheet, same in groupby(sorted(set(places)), lambda place: place.worksheet):
         rows = [place.row for place in same]
         runs = [[row for _, row in run] for _, run in groupby(enumerate(rows), lambda pair: pair[1] - pair[0])]
         spans = ", ".join(str(run[0]) if len(run) == 1 else f"{run[0]}-{run[-1]}" for run in runs)
-        parts.append(f"{sheet}, row{'s' if len(rows) > 1 else ''} {spans}")
+        parts.append(f"{worksheet}, row{'s' if len(rows) > 1 else ''} {spans}")
     return "; ".join(parts)

@@ -1,4 +1,4 @@
-"""Telling a sheet's rows apart: titles, headings, counters, leaders, settings, totals and pivot tables."""
+"""Telling a worksheet's rows apart: titles, headings, counters, leaders, settings, totals and pivot tables."""
 
 import re
 from dataclasses import dataclass, field
@@ -20,10 +20,10 @@ from gboh.spreadsheets.columns import (
     unmarked,
     with_price_labels,
 )
-from gboh.spreadsheets.grid import BadCell, Grid, Rows, column_letter
+from gboh.spreadsheets.grid import BadCell, Grid, column_letter
 from gboh.spreadsheets.report import RowPlace
 
-Kind = Literal["counter", "leader", "setting", "title", "summary", "filler", "continued", "hidden", "stray"]
+RowKind = Literal["counter", "leader", "setting", "title", "summary", "filler", "continued", "hidden", "stray"]
 LONGEST_CYCLE = 2000
 LONGEST_REPEATED = 500  # of a text that holds for many rows. No name may be so long.
 _CATEGORIES = {
@@ -43,7 +43,9 @@ _NOTE = re.compile(r"(?i)(?:notes?\s*:|[a-z]\))\s*\S")
 
 @dataclass
 class SheetRow:
-    kind: Kind
+    """One row of a worksheet, with its kind and with what the rows above say of it."""
+
+    kind: RowKind
     grid: Grid
     number: int
     army: str = ""
@@ -74,6 +76,10 @@ class SheetRow:
     def is_rated(self) -> bool:
         return self.has("tq") or self.has("size") or self.has("initiative")
 
+    @property
+    def is_imported(self) -> bool:
+        return self.kind in ("counter", "leader", "setting")
+
     def refuse_bad_cells(self) -> None:
         if bad := [cell.problem for cell in self.cells.values() if isinstance(cell, BadCell)]:
             raise InputError("; ".join(bad))
@@ -83,31 +89,47 @@ class SheetRow:
         return [word for cell in self.raw if (word := text(cell))]
 
 
-class Scan(NamedTuple):
+class ScannedWorksheet(NamedTuple):
+    grid: Grid
     rows: list[SheetRow]  # every row that has something in it, but for headings and the names of categories
     has_headings: bool
+    hidden_columns: list[str]  # those that are passed over, such as "H (Max)"
+    own_hidden_columns: list[str]  # the headings of gboh's own columns, which count though they are hidden
+
+    @property
+    def label(self) -> str:
+        return self.grid.label
+
+    @property
+    def is_usable(self) -> bool:
+        return any(row.is_imported for row in self.rows)
 
 
-class Visible(NamedTuple):
-    rows: Rows  # with the hidden columns emptied
-    dropped: list[str]  # such as "H (Max)"
-    kept: list[str]  # the headings of hidden columns that are gboh's own
-    hides_max: bool
-
-
-def scan(grid: Grid, visible: Visible) -> Scan:
-    scanner, taken = _Scanner(grid, visible.hides_max), 0
-    for number, (raw, below) in enumerate(pairwise([*visible.rows, []]), 1):
+def scan(grid: Grid) -> ScannedWorksheet:
+    """Tell a worksheet's rows apart, without the columns that its owner has hidden."""
+    dropped, kept, hides_max = dict[int, str](), list[str](), False
+    for column in sorted(grid.hidden_columns):
+        words = [word for row in grid.rows if column < len(row) and (word := text(row[column]))]
+        heading = next(filter(heading_key, words), "")
+        hides_max = hides_max or heading_key(heading) == "max"
+        if heading_key(heading) in OWN_COLUMNS:
+            kept.append(heading)
+        elif words:
+            dropped[column] = column_letter(column) + (f" ({heading})" if heading else "")
+    # A hidden $ keeps its heading, since the order of the $ columns tells the prices apart.
+    rows = [["" if n in dropped and text(cell) != "$" else cell for n, cell in enumerate(row)] for row in grid.rows]
+    scanner, taken = _Scanner(grid, hides_max), 0
+    for number, (raw, below) in enumerate(pairwise([*rows, []]), 1):
         if number > taken and any(map(text, raw)):
-            if scanner.took_two_rows(raw, below):
+            if scanner.took_as_double_heading(raw, below):
                 taken = number + 1
             else:
                 scanner.read(number, raw)
-    return Scan(scanner.rows, scanner.header is not None)
+    return ScannedWorksheet(grid, scanner.rows, scanner.header is not None, list(dropped.values()), kept)
 
 
 class _Scanner:
-    """Reads down a sheet, and remembers what the rows above say of those below."""
+    """Reads down a worksheet, and remembers what the rows above say of those below."""
 
     def __init__(self, grid: Grid, hides_max: bool) -> None:
         self.rows: list[SheetRow] = []
@@ -117,7 +139,7 @@ class _Scanner:
         self._above: dict[str, Any] = {}  # what a blank cell repeats
         self._summing = False  # below a total, and no counter since
 
-    def took_two_rows(self, upper: list[Any], lower: list[Any]) -> bool:
+    def took_as_double_heading(self, upper: list[Any], lower: list[Any]) -> bool:
         header = None if self.header and "setting" in self.header.columns else read_two_rows(upper, lower)
         if header:
             self._begin_table(header)
@@ -138,7 +160,7 @@ class _Scanner:
         if row.kind in ("counter", "leader"):
             _drop_marks(row)
             row.max_is_hidden = self._hides_max and not row.has_column("max")
-            self._above |= {key: _short(row.cells[key]) for key in _REPEATED if key in row.cells}
+            self._above |= {key: _shortened(row.cells[key]) for key in _REPEATED if key in row.cells}
             row.cells = self._above | row.cells
             row.army = row.text("army")[:LONGEST_REPEATED].strip() or self._title
             row.category = category_named(row.text("category")) or self._category
@@ -188,7 +210,7 @@ def category_named(word: str) -> Category | None:
     return _CATEGORIES.get(re.sub(r"\W", "", before + rest.rpartition(")")[2]))
 
 
-def _short(cell: object) -> object:
+def _shortened(cell: object) -> object:
     return text(cell)[:LONGEST_REPEATED] if isinstance(cell, str) else cell
 
 
@@ -221,7 +243,7 @@ def _is_filler(row: SheetRow) -> bool:
     )
 
 
-def _kind(row: SheetRow, summing: bool) -> Kind:
+def _kind(row: SheetRow, summing: bool) -> RowKind:
     if row.has_column("setting"):
         return "setting" if "setting" in row.cells else "stray"
     if _only_continues(row):
@@ -251,24 +273,3 @@ def _kind(row: SheetRow, summing: bool) -> Kind:
         not row.has_column("tq") or row.category is Category.LEADERS or (row.has("initiative") and not row.has("tq"))
     )
     return "leader" if is_leader else "counter"
-
-
-def visible_columns(grid: Grid) -> Visible:
-    dropped: dict[int, str] = {}
-    kept: list[str] = []
-    keys = set()
-    for column in sorted(grid.hidden_columns):
-        words = [word for row in grid.rows if column < len(row) and (word := text(row[column]))]
-        heading = next(filter(heading_key, words), "")
-        keys.add(heading_key(heading))
-        if heading_key(heading) in OWN_COLUMNS:
-            kept.append(heading)
-        elif words:
-            dropped[column] = column_letter(column) + (f" ({heading})" if heading else "")
-    rows = [[_seen(cell, n in dropped) for n, cell in enumerate(row)] for row in grid.rows] if dropped else grid.rows
-    return Visible(rows, list(dropped.values()), kept, "max" in keys)
-
-
-def _seen(cell: object, is_hidden: bool) -> object:
-    """A cell as its owner sees it. A hidden $ keeps its heading, since their order tells the prices apart."""
-    return "" if is_hidden and text(cell) != "$" else cell

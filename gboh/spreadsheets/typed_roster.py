@@ -91,7 +91,7 @@ def _worksheets(data: bytes, name: str) -> list["Grid"]:
     from gboh.spreadsheets.reading import read_grids
 
     # The first tables count, and the last code. So a player's own worksheets, and his copies of ours, go in between.
-    return sorted(read_grids({name: data}), key=lambda grid: (grid.sheet != ROSTER, grid.sheet == NOTES))
+    return sorted(read_grids({name: data}), key=lambda grid: (grid.worksheet != ROSTER, grid.worksheet == NOTES))
 
 
 def _all_text(grids: Sequence["Grid"], name: str) -> str:

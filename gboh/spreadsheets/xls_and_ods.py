@@ -17,44 +17,44 @@ OFFICE, STYLE, TABLE, TEXT = (
 CALC = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}"
 
 
-def xls_looks(file: str, data: bytes) -> dict[str, Formatting]:
+def xls_formatting(file: str, data: bytes) -> dict[str, Formatting]:
     book = xlrd.open_workbook(file_contents=data, formatting_info=True, ragged_rows=True, logfile=io.StringIO())
     refuse_far_cells(sum(map(_xls_area, book.sheets())), file)
-    return {sheet.name: _xls_look(sheet) for sheet in book.sheets()}
+    return {worksheet.name: _xls_worksheet(worksheet) for worksheet in book.sheets()}
 
 
-def _filled(sheet: Any) -> list[tuple[int, int]]:
+def _filled(worksheet: Any) -> list[tuple[int, int]]:
     return [
         (row, column)
-        for row in range(sheet.nrows)
-        for column, kind in enumerate(sheet.row_types(row))
+        for row in range(worksheet.nrows)
+        for column, kind in enumerate(worksheet.row_types(row))
         if kind not in (xlrd.XL_CELL_EMPTY, xlrd.XL_CELL_BLANK)
     ]
 
 
-def _xls_area(sheet: Any) -> int:
-    rows, columns = zip((0, 0), *_filled(sheet), strict=True)
+def _xls_area(worksheet: Any) -> int:
+    rows, columns = zip((0, 0), *_filled(worksheet), strict=True)
     return int((max(rows) + 1) * (max(columns) + 1))
 
 
-def _xls_look(sheet: Any) -> Formatting:
-    look = Formatting(hidden=bool(sheet.visibility))
-    look.hidden_rows = [range(n, n + 1) for n, row in sheet.rowinfo_map.items() if row.hidden]
-    look.hidden_columns = [range(n, n + 1) for n, column in sheet.colinfo_map.items() if column.hidden]
-    look.merges = [
-        MergedCells(range(top, bottom), range(left, right)) for top, bottom, left, right in sheet.merged_cells
+def _xls_worksheet(worksheet: Any) -> Formatting:
+    seen = Formatting(hidden=bool(worksheet.visibility))
+    seen.hidden_rows = [range(n, n + 1) for n, row in worksheet.rowinfo_map.items() if row.hidden]
+    seen.hidden_columns = [range(n, n + 1) for n, column in worksheet.colinfo_map.items() if column.hidden]
+    seen.merges = [
+        MergedCells(range(top, bottom), range(left, right)) for top, bottom, left, right in worksheet.merged_cells
     ]
-    for row, column in _filled(sheet):
-        value = sheet.cell_value(row, column)
-        if sheet.cell_type(row, column) == xlrd.XL_CELL_ERROR:
-            look.cells[row, column] = BadCell(cell_name(row, column), xlrd.error_text_from_code.get(value, "#N/A"))
-        elif runs := sheet.rich_text_runlist_map.get((row, column)):
-            look.cells[row, column] = _with_marks(value, runs, sheet.book.font_list)
-    return look
+    for row, column in _filled(worksheet):
+        value = worksheet.cell_value(row, column)
+        if worksheet.cell_type(row, column) == xlrd.XL_CELL_ERROR:
+            seen.cells[row, column] = BadCell(cell_name(row, column), xlrd.error_text_from_code.get(value, "#N/A"))
+        elif runs := worksheet.rich_text_runlist_map.get((row, column)):
+            seen.cells[row, column] = _with_marks(value, runs, worksheet.book.font_list)
+    return seen
 
 
 def _with_marks(text: str, runs: list[tuple[int, int]], fonts: list[Any]) -> str:
-    """A cell's text with its superscripts raised. Each of its runs is a start and a font."""
+    """Raise the superscripts in a cell's text. Each of its runs is a start and a font."""
     stops = [start for start, _ in runs[1:]] + [len(text)]
     parts = [
         raised(text[start:stop]) if fonts[font].escapement else text[start:stop]
@@ -63,23 +63,23 @@ def _with_marks(text: str, runs: list[tuple[int, int]], fonts: list[Any]) -> str
     return text[: runs[0][0]] + "".join(parts)
 
 
-def ods_looks(file: str, content: bytes) -> dict[str, Formatting]:
+def ods_formatting(file: str, content: bytes) -> dict[str, Formatting]:
     root = fromstring(content)
     tables = list(root.iter(f"{TABLE}table"))
     refuse_far_cells(sum(map(_ods_area, tables)), file)
     hidden = _styles(root, f"{TABLE}display", "false")
     marks = _styles(root, f"{STYLE}text-position", r"super|sub|-?[1-9]")
-    return {table.get(f"{TABLE}name", ""): _ods_look(table, hidden, marks) for table in tables}
+    return {table.get(f"{TABLE}name", ""): _ods_worksheet(table, hidden, marks) for table in tables}
 
 
 def _styles(root: Element, attribute: str, pattern: str) -> set[str]:
-    """The names of the styles that set an attribute to a value that begins so."""
+    """Name the styles that set an attribute to a value that begins with the pattern."""
     styles = root.iter(f"{STYLE}style")
     return {one.get(f"{STYLE}name", "") for one in styles for part in one if re.match(pattern, part.get(attribute, ""))}
 
 
 def _spans(elements: Iterator[Element], what: str) -> Iterator[tuple[range, Element]]:
-    """The places that rows or columns take up. Like ones are stored once, with their number."""
+    """Give each row or column with the places that it takes up. Equal neighbours are stored once, with a count."""
     start = 0
     for element in elements:
         stop = start + int(element.get(f"{TABLE}number-{what}-repeated", 1))
@@ -107,8 +107,8 @@ def _hidden(table: Element, what: str) -> list[range]:
     return [span for span, element in spans if element.get(f"{TABLE}visibility", "visible") != "visible"]
 
 
-def _ods_look(table: Element, hidden_styles: Collection[str], marks: Collection[str]) -> Formatting:
-    look = Formatting(table.get(f"{TABLE}style-name") in hidden_styles, _hidden(table, "row"), _hidden(table, "column"))
+def _ods_worksheet(table: Element, hidden_styles: Collection[str], marks: Collection[str]) -> Formatting:
+    seen = Formatting(table.get(f"{TABLE}style-name") in hidden_styles, _hidden(table, "row"), _hidden(table, "column"))
     for rows, columns, cell in _cells(table):
         down, across = (int(cell.get(f"{TABLE}number-{what}-spanned", 1)) for what in ("rows", "columns"))
         if not _is_filled(cell):
@@ -120,12 +120,12 @@ def _ods_look(table: Element, hidden_styles: Collection[str], marks: Collection[
         has_marks = any(span.get(f"{TEXT}style-name") in marks for line in lines for span in line.iter())
         for row, column in product(rows, columns):
             if down * across > 1:
-                look.merges.append(MergedCells(range(row, row + down), range(column, column + across)))
+                seen.merges.append(MergedCells(range(row, row + down), range(column, column + across)))
             if is_error or is_unsaved:
-                look.cells[row, column] = BadCell(cell_name(row, column), shown)
+                seen.cells[row, column] = BadCell(cell_name(row, column), shown)
             elif has_marks:
-                look.cells[row, column] = shown
-    return look
+                seen.cells[row, column] = shown
+    return seen
 
 
 def _text(element: Element, marks: Collection[str]) -> str:
