@@ -10,9 +10,9 @@ from gboh.sheets.render.formats import TEXT_FORMATS, html_as, sheet_as
 from gboh.sheets.render.marks import NO_ARMY, Mark, digest, marked
 from gboh.sheets.render.sheet import Cell, Paper, Text
 from gboh.sheets.roster.as_text import roster_sheet
-from gboh.sheets.roster.layout import LONGEST_PRINTED_CODE, MOST_TRACK_BOXES, layout, track
+from gboh.sheets.roster.layout import LONGEST_PRINTED_CODE, MOST_TRACK_FIGURES, layout
 from gboh.sheets.roster.model import CODE_HELP, FOR_ONE, LOSS_REMINDER, CounterRow, Roster
-from gboh.sheets.table.game import Seated
+from gboh.sheets.table.game import Seated, in_a_roster_file
 
 ROSTER_FORMATS = (".html", ".xlsx", ".pdf", *TEXT_FORMATS, ".csv")
 
@@ -20,7 +20,7 @@ ROSTER_FORMATS = (".html", ".xlsx", ".pdf", *TEXT_FORMATS, ".csv")
 def roster_as(
     roster: Roster, format_: str, seated: Seated | None = None, paper: Paper = Paper.LETTER, origin: Mark = NO_ARMY
 ) -> bytes:
-    """The web page of an army that is `seated` in a game begins with that game's losses."""
+    """Write a roster in a format. The web page of an army that is `seated` in a game begins with its losses there."""
     mark = origin._replace(army=digest(roster.code.encode()))
     if format_ in TEXT_FORMATS:
         sheet = roster_sheet(roster, as_lines=format_ == ".txt")
@@ -35,19 +35,17 @@ def roster_as(
 
         return marked(csv_bytes(_csv_rows(roster)), format_, mark)
     from gboh.sheets.render.html import page
-    from gboh.sheets.table.game import in_a_roster_file
 
     html = page("roster.html", tracking=in_a_roster_file(roster, seated), **sheet_values(roster))
     return html_as(html, format_, paper, mark)
 
 
 def sheet_values(roster: Roster) -> dict[str, object]:
-    """What the template of the printed roster needs."""
+    """Gather what the template of the printed roster needs."""
     return {
         "roster": roster,
         "layout": layout(roster),
-        "track": track(roster),
-        "most_track_boxes": MOST_TRACK_BOXES,
+        "most_track_figures": MOST_TRACK_FIGURES,
         "rout": columns.ROUT,
         "death": columns.DEATH,
         "for_one": FOR_ONE,
@@ -60,7 +58,7 @@ def sheet_values(roster: Roster) -> dict[str, object]:
 
 
 def _csv_rows(roster: Roster) -> Iterator[list[Cell]]:
-    """The roster as one table. The rows after the counters have only a section, a name and a value."""
+    """Give the roster as one table. The rows after the counters have only a section, a name and a value."""
     yield ["Section", "Name", *headings(columns.IN_CSV), "Value"]
     for row in roster.rows:
         values = {column: column.cell(row) for column in columns.IN_CSV}

@@ -15,7 +15,7 @@ LETTERS = {"Initiative": "I", "Range": "R", "Line": "L", "Strategy": "S", "Chari
 
 
 def roster_sheet(roster: Roster, findings: bool = True, as_lines: bool = False) -> Sheet:
-    """The whole roster. Without `findings` it leaves out the errors, for a caller that gives them in full.
+    """Make the whole roster. Without `findings` it leaves out the errors, for a caller that gives them in full.
 
     With `as_lines`, each kind of counter is a short line of text, for a font in which no table would line up.
     """
@@ -23,13 +23,13 @@ def roster_sheet(roster: Roster, findings: bool = True, as_lines: bool = False) 
     blocks: list[Block] = [Text(roster.byline), stamp, *[Text(roster.headline)] * as_lines]
     if findings and roster.errors:
         blocks.append(Bullets(roster.errors))
-    blocks += [*(_counter_lines if as_lines else _counters)(roster), *map(Text, roster.legend)]
+    blocks += [*(_counter_lines if as_lines else _counter_tables)(roster), *map(Text, roster.legend)]
     rest = [*purchase_blocks(roster), *note_blocks(roster), *_totals(roster)]
     return Sheet(roster.title, [*blocks, *key(used_in([*blocks, *rest], roster.verdict.army.nation)), *rest])
 
 
 def counters_in_brief(roster: Roster) -> list[Block]:
-    """What the army has, in as few lines as may be: a table of its troops and one of its leaders."""
+    """Show what the army has in as few lines as may be: a table of its troops and a table of its leaders."""
     shown = [columns.COUNT, *filled(columns.AT_A_GLANCE, roster.counters), columns.COST, columns.ROUT]
     troops = [[row.name, *cells(shown, row)] for row in roster.counters]
     blocks: list[Block] = [Table(["Counter", *headings(shown)], troops)] if troops else []
@@ -40,7 +40,7 @@ def counters_in_brief(roster: Roster) -> list[Block]:
 
 
 def verdict_in_brief(roster: Roster) -> list[Text]:
-    """What the army has spent, and how that gives the losses at which it routs."""
+    """Say what the army has spent, and how that gives the losses at which it routs."""
     verdict = roster.verdict
     if verdict.status is Status.UNFINISHED:
         sums = [f"{verdict.total:,} of {verdict.terms.limit:,} spent, with {verdict.rout_points} Rout Points so far."]
@@ -51,6 +51,23 @@ def verdict_in_brief(roster: Roster) -> list[Text]:
 
 def spending_line(spent: Mapping[Category, int], terms: Terms) -> str:
     return "   ".join(f"{category.label} {spent[category]:,}/{terms.limits[category]:,}" for category in Category)
+
+
+def purchase_blocks(roster: Roster) -> list[Block]:
+    blocks: list[Block] = []
+    for bought in roster.purchases:
+        told = [f"Go-around {number}: {steps}. Spent {spent:,}." for number, steps, spent in bought.go_arounds]
+        blocks += section(f"{bought.category.label} purchases ({bought.cycle})", [*told, bought.ending])
+    return blocks
+
+
+def note_blocks(roster: Roster) -> list[Block]:
+    return [
+        *section("Formations", [f"{name}: {state}." for name, state in roster.formations.items()]),
+        *section("Notes", [*roster.notices, *roster.verdict.army.nation.notes]),
+        *section("Rules that differ from 1996", roster.rule_changes),
+        *section("Where the figures come from", roster.provenance.lines),
+    ]
 
 
 def _by_formation(roster: Roster) -> Iterator[tuple[str, Iterable[CounterRow]]]:
@@ -82,7 +99,7 @@ def _counter_lines(roster: Roster) -> list[Block]:
     return [*blocks, Text(""), *map(Text, filter(None, reading))] if blocks else []
 
 
-def _counters(roster: Roster) -> list[Block]:
+def _counter_tables(roster: Roster) -> list[Block]:
     blocks: list[Block] = []
     for name, held in _by_formation(roster):
         rows = [[row.name, *cells(columns.COUNTERS, row)] for row in held]
@@ -94,26 +111,10 @@ def _counters(roster: Roster) -> list[Block]:
     return [*blocks, Text(FOR_ONE, "quiet")] if blocks else []
 
 
-def purchase_blocks(roster: Roster) -> list[Block]:
-    blocks: list[Block] = []
-    for bought in roster.purchases:
-        told = [f"Go-around {number}: {steps}. Spent {spent:,}." for number, steps, spent in bought.go_arounds]
-        blocks += section(f"{bought.category.label} purchases ({bought.cycle})", [*told, bought.ending])
-    return blocks
-
-
-def note_blocks(roster: Roster) -> list[Block]:
-    return [
-        *section("Formations", [f"{name}: {state}." for name, state in roster.formations.items()]),
-        *section("Notes", [*roster.notices, *roster.verdict.army.nation.notes]),
-        *section("Rules that differ from 1996", roster.rule_changes),
-        *section("Where the figures come from", roster.provenance.lines),
-    ]
-
-
 def _totals(roster: Roster) -> list[Block]:
+    spent, bands = roster.verdict.spent, roster.verdict.terms.bands
     rows: list[list[Cell]] = [
-        [s.category.label, s.spent, s.band.limit, f"{s.band.low} to {s.band.high}"] for s in roster.spending
+        [one.label, spent[one], bands[one].limit, f"{bands[one].low} to {bands[one].high}"] for one in Category
     ]
     rows.append(["Total", roster.verdict.total, roster.verdict.terms.limit, None])
     return [

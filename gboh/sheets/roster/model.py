@@ -12,12 +12,11 @@ from gboh.engine.check import Status, Verdict
 from gboh.errors import PLAIN, Wording
 from gboh.in_force.terms import Terms
 from gboh.rules.buying import Buyer, Purchase, Skip
-from gboh.rules.counters import TROOPS, Category, Counter, Elite, Leader, Role, count_estimated, flagged
+from gboh.rules.counters import Category, Counter, Elite, Leader, Piece, Role, count_estimated, flagged
 from gboh.rules.cycle import Cycle
 from gboh.rules.findings import Code
 from gboh.rules.formations import shares_officers, units
 from gboh.rules.rout import Rout, joint_level, level_text, next_step, routs_at
-from gboh.rules.ruleset import Band
 from gboh.sheets.provenance import ESTIMATED, Provenance, judged_by, provenance, rule_changes
 from gboh.sheets.render.sheet import Cell
 from gboh.words import counted, listed
@@ -41,56 +40,12 @@ class Purchases(NamedTuple):
     ending: str
 
 
-def cycle_in_words(cycle: Cycle) -> str:
-    if cycle.substitutions:
-        return f"{cycle.label}; {listed(swap.label for swap in cycle.substitutions)} in each go-around"
-    return cycle.label or "any order"
-
-
-def purchases(terms: Terms, category: Category, buyer: Buyer) -> Purchases:
-    cycle, go_arounds, spent = buyer.market.cycle, [], 0
-    for number, grouped in groupby(buyer.steps(), lambda step: step.go_around if cycle.runs else 1):
-        steps = list(grouped)
-        spent = max([spent, *(step.spent for step in steps if isinstance(step, Purchase))])
-        runs = [(text, len(list(same))) for text, same in groupby(_step(terms, step) for step in steps)]
-        told = [text if count == 1 else f"{count} × {text}" for text, count in runs]
-        go_arounds.append(BoughtGoAround(number, "; ".join(told), spent))
-    return Purchases(category, cycle_in_words(cycle), go_arounds, _ending(terms, buyer))
-
-
-def _step(terms: Terms, step: Skip | Purchase) -> str:
-    if isinstance(step, Purchase):
-        name = flagged(terms.pieces[step.offer.id])
-        return f"{name} ({step.offer.group} instead of {step.slot_group})" if step.is_substitute else name
-    if step.cheapest is None:
-        return f"{step.group} skipped (used up)"
-    return f"{step.group} skipped ({step.left} left, cheapest {step.cheapest.cost})"
-
-
-def _ending(terms: Terms, buyer: Buyer) -> str:
-    limit, left = buyer.market.band.limit, buyer.left
-    if not buyer.finished:
-        return f"Buying is not finished: {left:,} of {limit:,} left."
-    if left <= 0:
-        how = (
-            f"the last purchase crossed the limit of {limit:,} by {-left}"
-            if left
-            else f"the limit of {limit:,} was reached"
-        )
-        return f"Buying stopped: {how}."
-    cheapest = buyer.cheapest_of_all()
-    if cheapest is None:
-        return f"Buying stopped with {left} left: no counter is still available."
-    name = flagged(terms.pieces[cheapest.id])
-    return f"Buying stopped with {left} left: the cheapest available counter, {name}, costs {cheapest.cost}."
-
-
 class CounterRow(NamedTuple):
     piece: Counter
     category: Category
     number: int
-    cost: int  # of one
-    loss: int  # of one
+    cost: int  # of one counter
+    loss: int  # the Rout Points of one counter
 
     @property
     def section(self) -> str:
@@ -130,21 +85,8 @@ class LeaderRow(NamedTuple):
         return self._or_assumed(self.piece.line, "line")
 
     def _or_assumed(self, known: float | None, rating: str) -> Cell:
-        """Nobody can play without a range and a line, so an unknown one is what the price formula assumes."""
+        """Give a rating, or else the value that the price formula assumes, since nobody can play without it."""
         return f"{shipped.formula().usual(self.piece.role, rating)}*" if known is None else known
-
-
-def legend(rows: Sequence[CounterRow | LeaderRow]) -> list[str]:
-    """What the stars in these rows mean."""
-    pieces = [row.piece for row in rows]
-    is_assumed = any(isinstance(one, Leader) and None in (one.range, one.line) for one in pieces)
-    return [ESTIMATED] * bool(count_estimated(pieces)) + [ASSUMED] * is_assumed
-
-
-class Spending(NamedTuple):
-    category: Category
-    spent: int
-    band: Band
 
 
 @dataclass(frozen=True)
@@ -152,12 +94,9 @@ class Roster:
     verdict: Verdict
     counters: list[CounterRow]
     leaders: list[LeaderRow]
-    spending: list[Spending]
-    purchases: list[Purchases]
-    rule_changes: list[str]
-    provenance: Provenance
     wording: Wording
-    handicap: int = 0  # for one game, like all that follows
+    has_purchase_order: bool
+    handicap: int = 0  # This and the fields below hold for one game only.
     allies: Sequence[Verdict] = ()
     fixture: str = ""  # with whom and against whom it is played
     colour: str = ""  # of its side
@@ -205,12 +144,12 @@ class Roster:
 
     @property
     def allied(self) -> int | None:
-        """What its allies add to its Rout Level, in hundredths."""
+        """What the army's allies add to its Rout Level, in hundredths. None if an ally has no Rout Level."""
         return joint_level((ally.rout for ally in self.allies), self.handicap)
 
     @property
     def routs_at(self) -> int | None:
-        """The losses at which it routs, together with any allies."""
+        """The losses at which the army routs, together with any allies."""
         level = joint_level((army.rout for army in (self.verdict, *self.allies)), self.handicap)
         return None if level is None else routs_at(level)
 
@@ -240,11 +179,23 @@ class Roster:
         if self.rout is None:
             return f"{spent}."
         change = self.rout.ratio - base - self.handicap
-        parts = [f"{spent}: ratio {base}%", f"{'+' if change > 0 else '-'} {abs(change)}%" if change else ""]
-        return (
-            " ".join(filter(None, [*parts, f"+ a handicap of {self.handicap}% for this game" * bool(self.handicap)]))
-            + "."
-        )
+        earned = f" {'+' if change > 0 else '-'} {abs(change)}%" if change else ""
+        given = f" + a handicap of {self.handicap}% for this game" if self.handicap else ""
+        return f"{spent}: ratio {base}%{earned}{given}."
+
+    @cached_property
+    def purchases(self) -> list[Purchases]:
+        buyers = self.verdict.buyers if self.has_purchase_order else {}
+        return [_purchases(self.verdict.terms, category, buyer) for category, buyer in buyers.items() if buyer.bought]
+
+    @cached_property
+    def rule_changes(self) -> list[str]:
+        return rule_changes(self.verdict.terms)
+
+    @cached_property
+    def provenance(self) -> Provenance:
+        army = self.verdict.army
+        return provenance(self.verdict.terms, Tally(id_ for category in Category for id_ in army.known(category)))
 
     @cached_property
     def code(self) -> str:
@@ -283,38 +234,32 @@ def roster(
     purchase_order: bool = True,
     allies: Sequence[Verdict] = (),
 ) -> Roster:
-    """An army's roster. Counters stand by formation and then as in the list, and commanders come first."""
+    """Make an army's roster, with a row for each kind of counter and leader that it has."""
     army, terms = verdict.army, verdict.terms
     counts = Tally(id_ for category in Category for id_ in army.known(category))
-    order = [*(formation.name for formation in army.nation.formations), ""]
-    counters = [
-        CounterRow(terms.counters[c.id], category, counts[c.id], terms.counters[c.id].cost, terms.loss(c.id))
-        for category in TROOPS
-        for c in sorted(army.nation.troops(category).counters, key=lambda c: order.index(c.formation))
-        if counts[c.id]
-    ]
-    leaders = []
-    for one in sorted(terms.pool.leaders.values(), key=lambda one: one.role is not Role.OC):
-        if counts[one.id]:
-            level, heroic = army.elite.get(one.id, Elite.NONE), one.heroic and terms.rules.elite
-            leaders.append(LeaderRow(one, level, heroic, counts[one.id], one.price(level), terms.loss(one.id)))
-    buyers = verdict.buyers if purchase_order else {}
-    return Roster(
-        verdict,
-        counters,
-        leaders,
-        [Spending(category, verdict.spent[category], terms.bands[category]) for category in Category],
-        [purchases(terms, category, buyer) for category, buyer in buyers.items() if buyer.bought],
-        rule_changes(terms),
-        provenance(terms, counts),
-        wording,
-        handicap,
-        allies,
-    )
+    counters, leaders = [], []
+    for category in Category:
+        for piece in (piece for piece in in_roster_order(terms, category) if counts[piece.id]):
+            number, loss = counts[piece.id], terms.loss(piece.id)
+            if isinstance(piece, Counter):
+                counters.append(CounterRow(piece, category, number, piece.cost, loss))
+            else:
+                level, heroic = army.elite.get(piece.id, Elite.NONE), piece.heroic and terms.rules.elite
+                leaders.append(LeaderRow(piece, level, heroic, number, piece.price(level), loss))
+    return Roster(verdict, counters, leaders, wording, purchase_order, handicap, allies)
+
+
+def in_roster_order(terms: Terms, category: Category) -> Sequence[Piece]:
+    """Sort a category as a roster does: counters by formation, commanders first, and otherwise as in the list."""
+    if category is Category.LEADERS:
+        return sorted(terms.pool.leaders.values(), key=lambda leader: leader.role is not Role.OC)
+    order = [*(formation.name for formation in terms.nation.formations), ""]
+    counters = (terms.counters[one.id] for one in terms.nation.troops(category).counters)
+    return sorted(counters, key=lambda counter: order.index(counter.formation))
 
 
 def running_rout(verdict: Verdict) -> list[str]:
-    """Where an army that is still being bought would rout, and how far the next step of the ratio is."""
+    """Say where an army that is still being bought would rout, and how far the next step of the ratio is."""
     terms, rout = verdict.terms, verdict.rout
     under, rules = terms.limit - verdict.total, terms.rules.rout
     if rout is None:
@@ -326,3 +271,51 @@ def running_rout(verdict: Verdict) -> list[str]:
         if step := next_step(under, rules, direction):
             parts.append(f"Spend {counted(step[0], 'point')} {word} and the ratio is {step[1]}%.")
     return parts
+
+
+def legend(rows: Sequence[CounterRow | LeaderRow]) -> list[str]:
+    """Explain the stars that stand in these rows."""
+    pieces = [row.piece for row in rows]
+    is_assumed = any(isinstance(one, Leader) and None in (one.range, one.line) for one in pieces)
+    return [ESTIMATED] * bool(count_estimated(pieces)) + [ASSUMED] * is_assumed
+
+
+def cycle_in_words(cycle: Cycle) -> str:
+    if cycle.substitutions:
+        return f"{cycle.label}; {listed(swap.label for swap in cycle.substitutions)} in each go-around"
+    return cycle.label or "any order"
+
+
+def _purchases(terms: Terms, category: Category, buyer: Buyer) -> Purchases:
+    cycle, go_arounds, spent = buyer.market.cycle, [], 0
+    for number, grouped in groupby(buyer.steps(), lambda step: step.go_around if cycle.runs else 1):
+        steps = list(grouped)
+        spent = max([spent, *(step.spent for step in steps if isinstance(step, Purchase))])
+        runs = [(text, len(list(same))) for text, same in groupby(_step_in_words(terms, step) for step in steps)]
+        told = [text if count == 1 else f"{count} × {text}" for text, count in runs]
+        go_arounds.append(BoughtGoAround(number, "; ".join(told), spent))
+    return Purchases(category, cycle_in_words(cycle), go_arounds, _why_buying_stopped(terms, buyer))
+
+
+def _step_in_words(terms: Terms, step: Skip | Purchase) -> str:
+    if isinstance(step, Purchase):
+        name = flagged(terms.pieces[step.offer.id])
+        return f"{name} ({step.offer.group} instead of {step.slot_group})" if step.is_substitute else name
+    if step.cheapest is None:
+        return f"{step.group} skipped (used up)"
+    return f"{step.group} skipped ({step.left} left, cheapest {step.cheapest.cost})"
+
+
+def _why_buying_stopped(terms: Terms, buyer: Buyer) -> str:
+    limit, left = buyer.market.band.limit, buyer.left
+    if not buyer.finished:
+        return f"Buying is not finished: {left:,} of {limit:,} left."
+    if left == 0:
+        return f"Buying stopped: the limit of {limit:,} was reached."
+    if left < 0:
+        return f"Buying stopped: the last purchase crossed the limit of {limit:,} by {-left}."
+    cheapest = buyer.cheapest_of_all()
+    if cheapest is None:
+        return f"Buying stopped with {left} left: no counter is still available."
+    name = flagged(terms.pieces[cheapest.id])
+    return f"Buying stopped with {left} left: the cheapest available counter, {name}, costs {cheapest.cost}."

@@ -54,7 +54,7 @@ class Totals(NamedTuple):
     spent: dict[Category, CellFormula]
     in_all: CellFormula
     points: CellFormula
-    ratio: CellFormula  # Like the next, it is NONE if the table does not reach the total.
+    ratio: CellFormula  # This and routs_at are NONE if the table does not reach the total.
     routs_at: CellFormula
     losses: CellFormula
 
@@ -69,7 +69,7 @@ def workbook(roster: Roster) -> bytes:
     form.line(f"{roster.byline_with(doctrine=False)}. {roster.judged_by} Type in the shaded cells.", "quiet")
     tables = write_tables(form, roster)
     is_changed = total(*(form.span(flag, tables.all_rows) for flag in range(IS_CHANGED, IS_REWRITTEN + 1))) > 0
-    totals = write_totals(form, roster, tables)
+    totals = _write_totals(form, roster, tables)
     form.begin_part()
     form.line(UNCHECKED, "bold")
     notes = [LOSS_REMINDER, *[RECONSTRUCTION] * roster.provenance.is_reconstruction]
@@ -80,7 +80,7 @@ def workbook(roster: Roster) -> bytes:
     form.row = 1
     form.line(_headline(roster, totals), "large")
     form.line(_spending_in_words(roster, totals), "bold")
-    _verdict(form, roster, warnings, is_changed)
+    _write_status(form, roster, warnings, is_changed)
     form.finish(FIXED_ROWS, printed_rows)
     write_sheet(book, NOTES, _notes(roster))
     return book.close()
@@ -99,13 +99,13 @@ def _headline(roster: Roster, totals: Totals) -> CellFormula | str:
 
 def _spending_in_words(roster: Roster, totals: Totals) -> CellFormula:
     parts: list[Operand] = []
-    for category, _, band in roster.spending:
+    for category, band in roster.verdict.terms.bands.items():
         parts += [f"{category.label} ", totals.spent[category], f" of {band.limit}   ·   "]
     return joined(*parts, "Total ", totals.in_all, f" of {roster.verdict.terms.limit}")
 
 
-def _verdict(form: Form, roster: Roster, warnings: Warnings, is_changed: CellFormula) -> None:
-    """The verdict of gboh until something is typed, and from then on that of the formulas."""
+def _write_status(form: Form, roster: Roster, warnings: Warnings, is_changed: CellFormula) -> None:
+    """Write the status cell: gboh's verdict, or the formulas' once a count is edited."""
     checked = f"{roster.stamp}, as gboh checked it. Fingerprint {roster.verdict.fingerprint}."
     sentences = [checked, own_game(roster.verdict.terms), *roster.errors[:1]]
     written = form.put(IS_CHANGED, " ".join(filter(None, sentences)))
@@ -122,28 +122,30 @@ def _notes(roster: Roster) -> Sheet:
     return Sheet(roster.title, [*blocks, Text(CODE_HELP), Text(roster.code)])
 
 
-def write_totals(form: Form, roster: Roster, tables: RosterCells) -> Totals:
+def _write_totals(form: Form, roster: Roster, tables: RosterCells) -> Totals:
     form.begin_part()
-    spent, in_all = _spending(form, roster, tables)
+    spent, in_all = _write_spending(form, roster, tables)
     form.begin_part()
     points = total(form.span(POINTS, tables.all_rows))
-    found = _ratio_table(form, roster, in_all, points)
+    found = _write_ratios(form, roster, in_all, points)
     form.begin_part()
-    _line(form, "Rout", [None], "banner")
-    (points,) = _line(form, "Rout Points", [points])
-    (ratio,) = _line(form, "Rout Ratio %", [found])
-    _line(form, "Rout Level", [if_(is_number(ratio), points * ratio / 100, NONE)])
+    _figures(form, "Rout", [None], "banner")
+    (points,) = _figures(form, "Rout Points", [points])
+    (ratio,) = _figures(form, "Rout Ratio %", [found])
+    _figures(form, "Rout Level", [if_(is_number(ratio), points * ratio / 100, NONE)])
     if roster.allied:
-        _line(form, "Allies' Rout Level", [constant(roster.allied) / 100])
-    (routs_at,) = _line(form, "Routs at", [if_(is_number(ratio), _routs_at(points, ratio, roster), NONE)], "row bold")
-    others = [_other_losses(form, roster)] if roster.allies or roster.other_losses else []
-    (losses,) = _line(form, "Losses", [total(form.span(LOSSES, tables.all_rows), *others)])
-    _line(form, "Routed", [if_(is_number(ratio), if_(losses >= routs_at, "YES", "no"), NONE)], "row bold")
+        _figures(form, "Allies' Rout Level", [constant(roster.allied) / 100])
+    (routs_at,) = _figures(
+        form, "Routs at", [if_(is_number(ratio), _routs_at(points, ratio, roster), NONE)], "row bold"
+    )
+    others = [_ask_other_losses(form, roster)] if roster.allies or roster.other_losses else []
+    (losses,) = _figures(form, "Losses", [total(form.span(LOSSES, tables.all_rows), *others)])
+    _figures(form, "Routed", [if_(is_number(ratio), if_(losses >= routs_at, "YES", "no"), NONE)], "row bold")
     form.line()
     return Totals(spent, in_all, points, ratio, routs_at, losses)
 
 
-def _other_losses(form: Form, roster: Roster) -> CellFormula:
+def _ask_other_losses(form: Form, roster: Roster) -> CellFormula:
     form.put(NAME, "Other losses", "row")
     form.put(KEY, "total")
     typed = form.ask(COUNT, roster.other_losses, **whole_number(MOST_LOSSES, "Type a whole number of Rout Points."))
@@ -154,29 +156,29 @@ def _other_losses(form: Form, roster: Roster) -> CellFormula:
 
 
 def _routs_at(points: CellFormula, ratio: CellFormula, roster: Roster) -> CellFormula:
-    """It divides last, since a Rout Level such as 180 × 0.35 is not exact in binary."""
+    """Make the formula for the losses that rout. It divides last, since 180 × 0.35 is not exact in binary."""
     return rounded_down((points * ratio + roster.allied if roster.allied else points * ratio) / 100) + 1
 
 
-def _spending(form: Form, roster: Roster, tables: RosterCells) -> tuple[dict[Category, CellFormula], CellFormula]:
-    _line(form, "Spending", ["Spent", "Limit", "From", "To"], "banner")
+def _write_spending(form: Form, roster: Roster, tables: RosterCells) -> tuple[dict[Category, CellFormula], CellFormula]:
+    _figures(form, "Spending", ["Spent", "Limit", "From", "To"], "banner")
     spent = {}
-    for category, _, band in roster.spending:
+    for category, band in roster.verdict.terms.bands.items():
         amount = total(form.span(SPENT, tables.rows[category]))
-        spent[category], *_ = _line(form, category.label, [amount, band.limit, band.low, band.high])
-    in_all, *_ = _line(form, "Total", [total(*spent.values()), roster.verdict.terms.limit, None, None], "row bold")
+        spent[category], *_ = _figures(form, category.label, [amount, band.limit, band.low, band.high])
+    in_all, *_ = _figures(form, "Total", [total(*spent.values()), roster.verdict.terms.limit, None, None], "row bold")
     form.line()
     return spent, in_all
 
 
-def _ratio_table(form: Form, roster: Roster, in_all: CellFormula, points: CellFormula) -> CellFormula:
-    """Each ratio with the totals that earn it. Returns the army's own."""
-    _line(form, "Rout Ratio by the total spent", ["From", "To", "Ratio %", "Routs at"], "banner")
+def _write_ratios(form: Form, roster: Roster, in_all: CellFormula, points: CellFormula) -> CellFormula:
+    """Write each ratio with the totals that earn it, and return the army's own ratio."""
+    _figures(form, "Rout Ratio by the total spent", ["From", "To", "Ratio %", "Routs at"], "banner")
     first, bands = form.row, _bands(roster)
     for low, high, ratio in bands:
         is_own = all_of(in_all >= low, in_all <= high)
         form.mark(range(NAME, _FIGURES[3][1] + 1), is_own, "bold input")
-        _line(form, if_(is_own, OWN, " "), [low, high, ratio, _routs_at(points, constant(ratio), roster)])
+        _figures(form, if_(is_own, OWN, " "), [low, high, ratio, _routs_at(points, constant(ratio), roster)])
     labels, ratios = (form.span(column, range(first, form.row)) for column in (NAME, _FIGURES[2][0]))
     if roster.handicap:
         form.line(f"These ratios include a handicap of {roster.handicap} for this game.", "quiet")
@@ -187,7 +189,7 @@ def _ratio_table(form: Form, roster: Roster, in_all: CellFormula, points: CellFo
 
 
 def _bands(roster: Roster) -> list[tuple[int, int, int]]:
-    """The lowest and highest total of each ratio, and that ratio."""
+    """List each ratio as its lowest total, its highest total and the ratio itself."""
     limit, rules = roster.verdict.terms.limit, roster.verdict.terms.rules.rout
     starts = {
         max(0, start) for up_to, _ in rules.steps for start in (limit - up_to, limit, limit + 1, limit + up_to + 1)
@@ -199,7 +201,7 @@ def _bands(roster: Roster) -> list[tuple[int, int, int]]:
     return bands
 
 
-def _line(
+def _figures(
     form: Form, label: CellFormula | str, figures: list[CellFormula | int | str | None], style: str = "row"
 ) -> list[CellFormula]:
     form.put(NAME, label, style)

@@ -51,7 +51,7 @@ _OF_EACH_ROW = {
 class Check(NamedTuple):
     rule: str
     is_broken: CellFormula
-    how: Operand  # what is wrong, if it is
+    how: Operand  # what is wrong, if the rule is broken
 
 
 class Warnings(NamedTuple):
@@ -61,9 +61,9 @@ class Warnings(NamedTuple):
 
 def write_checks(form: Form, tables: RosterCells, terms: Terms, spent: Mapping[Category, CellFormula]) -> Warnings:
     _note_what_is_on_offer(form, tables, terms)
-    checks = [*_counts(form, tables, terms), *_staff(tables, terms)]
+    checks = [*_count_checks(form, tables, terms), *_leader_checks(tables, terms)]
     for category in Category:
-        within_tolerance, keep_buying = _spending(form, tables, terms, category, spent[category])
+        within_tolerance, keep_buying = _spending_checks(form, tables, terms, category, spent[category])
         checks.append(within_tolerance)
         if category in tables.groups_row:
             fault = write_groups(form, tables, terms, category, spent[category])
@@ -82,7 +82,7 @@ def write_checks(form: Form, tables: RosterCells, terms: Terms, spent: Mapping[C
     return Warnings(total(flags), joined(first_where(flags, 1, rules), " ", first_where(flags, 1, states)))
 
 
-def _counts(form: Form, tables: RosterCells, terms: Terms) -> Iterator[Check]:
+def _count_checks(form: Form, tables: RosterCells, terms: Terms) -> Iterator[Check]:
     names, most, over = (form.span(column, tables.all_rows) for column in (NAME, MAX, IS_OVER_MAX))
     for rule, column in _OF_EACH_ROW.items():
         flags = form.span(column, tables.all_rows)
@@ -101,7 +101,7 @@ def _counts(form: Form, tables: RosterCells, terms: Terms) -> Iterator[Check]:
         yield _at_most(rule, tables.count(cap.counters), cap.max)
 
 
-def _staff(tables: RosterCells, terms: Terms) -> Iterator[Check]:
+def _leader_checks(tables: RosterCells, terms: Terms) -> Iterator[Check]:
     leaders, commanders = terms.pool.leaders.values(), _in_role(tables, terms, Role.OC)
     yield Check("An army has one Overall Commander.", commanders.differs(1), joined("It has ", commanders, "."))
     for person in dict.fromkeys(one.person for one in leaders):
@@ -123,7 +123,9 @@ def _staff(tables: RosterCells, terms: Terms) -> Iterator[Check]:
         yield Check(f"These rules allow {terms.nation.name_of(id_)} no Elite Initiative.", has_it, "Choose none.")
 
 
-def _spending(form: Form, tables: RosterCells, terms: Terms, category: Category, spent: CellFormula) -> Iterator[Check]:
+def _spending_checks(
+    form: Form, tables: RosterCells, terms: Terms, category: Category, spent: CellFormula
+) -> Iterator[Check]:
     band = terms.bands[category]
     rule, is_over = f"{category.label} must cost {band}.", spent > band.high
     short = joined("Spend at least ", constant(band.low) - spent, " more.")
@@ -152,7 +154,7 @@ def _room(tables: RosterCells, terms: Terms, role: Role) -> CellFormula:
 
 
 def _note_what_is_on_offer(form: Form, tables: RosterCells, terms: Terms) -> None:
-    """Beside each piece, in a hidden column, its price for as long as one more may be bought."""
+    """Write beside each piece, in a hidden column, its price for as long as one more may be bought."""
     row = form.row
     for id_, piece in terms.pieces.items():
         form.row = tables.row_of[id_]

@@ -43,8 +43,8 @@ from gboh.words import listed
 NEVER = 10**9  # the price of a group that is used up, and the deadline of a set that has none
 MOST_PAIRS = 20  # To leave out a set only weakens the proof.
 _NAME, _COUNT, _PRICE, _FIRST_PROOF, _SECOND_PROOF = (BOUGHT + n for n in (0, 1, 2, 3, 6))
-Set = tuple[str, ...]
 _GROUP_COUNT, _USUAL_COST, _EXPECTED = range(BOUGHT, BOUGHT + 3)  # the columns of a group's hidden row
+GroupSet = tuple[str, ...]
 
 
 class GroupCells(NamedTuple):
@@ -58,103 +58,8 @@ class Fault(NamedTuple):
     words: CellFormula
 
 
-def write_cycle_fault(form: Form, cycle: Cycle, groups: Mapping[str, GroupCells], left: CellFormula) -> Fault:
-    """Write the workings from this row on. `left` is the limit less what is spent."""
-    workings = _Workings(form, cycle, groups, left)
-    first, price = workings.prove(_FIRST_PROOF, NEVER)
-    # The earliest deadline may be that of a dear group, whose skip leaves points for much. So try a cheaper one too.
-    second, _ = workings.prove(_SECOND_PROOF, price)
-    return Fault(any_of(first.is_proven, second.is_proven), if_(first.is_proven, first.words, second.words))
-
-
-class _Workings:
-    """A row for each set of groups."""
-
-    def __init__(self, form: Form, cycle: Cycle, groups: Mapping[str, GroupCells], left: CellFormula) -> None:
-        self._form, self._cycle, self._groups, self._left = form, cycle, groups, left
-        self._sets = _sets(cycle, groups)
-        self._rows = range(form.row, form.row + len(self._sets))
-        self._fill(_NAME, map(listed, self._sets))
-        self._counts = self._fill(_COUNT, (total(*(groups[name].bought for name in one)) for one in self._sets))
-        self._prices = self._fill(_PRICE, map(self._price, self._sets))
-
-    def prove(self, column: int, price_below: Operand) -> tuple[Fault, CellFormula]:
-        """What follows from the earliest deadline of the sets below this price, and the price of its set."""
-        form, sets, counts = self._form, self._sets, self._counts
-        names, prices = form.span(_NAME, self._rows), form.span(_PRICE, self._rows)
-        self._fill(column, (if_(self._prices[one] < price_below, self._deadline(one), NEVER) for one in sets))
-        deadlines = form.span(column, self._rows)
-        deadline = form.put(column, least(deadlines))
-        price = form.put(column + 1, first_where(deadlines, deadline, prices))
-        excess = self._fill(column + 1, (greatest(0, counts[one] - self._room(one, deadline)) for one in sets))
-        self._fill(column + 2, (self._least_cost(one, excess) for one in sets))
-        cost = total(form.span(column + 2, self._rows[: len(self._groups)]))
-        if larger := self._rows[len(self._groups) :]:
-            cost += greatest(0, form.span(column + 2, larger))  # These sets overlap, so only one of them may count.
-        is_proven = form.put(column + 2, if_(cost > greatest(0, price - 1 - self._left), 1, 0)).equals(1)
-        costs = form.span(column + 2, self._rows)
-        many, few = first_where(costs, greatest(costs), names), first_where(deadlines, deadline, names)
-        form.row = self._rows.stop + 1
-        return Fault(is_proven, joined("Too many ", many, ", or too few ", few, ".")), price
-
-    def _fill(self, column: int, cells: Iterable[CellFormula | str]) -> dict[Set, CellFormula]:
-        """Fill a column, and stop in the row beneath it."""
-        self._form.row, filled = self._rows.start, {}
-        for one, cell in zip(self._sets, cells, strict=True):
-            filled[one] = self._form.put(column, cell)
-            self._form.row += 1
-        return filled
-
-    def _price(self, one: Set) -> CellFormula:
-        """With this many points in hand, no slot that the set must fill may be skipped."""
-        own = {group for group, must in zip(self._cycle.slots, _must_fill(self._cycle, one), strict=True) if must}
-        return greatest(*(self._groups[name].on_offer for name in one if name in own)) if own else constant(NEVER)
-
-    def _deadline(self, one: Set) -> Operand:
-        """How many slots come before the first that the set must fill and has no counter for."""
-        needed = list(accumulate(_must_fill(self._cycle, one)))  # to get past each slot of the first go-around
-        each = needed[-1]
-        return total_of_quotients(self._counts[one], [each - so_far for so_far in needed], each) if each else NEVER
-
-    def _room(self, one: Set, deadline: CellFormula) -> CellFormula:
-        """How many of the slots before a deadline the set may fill."""
-        length = len(self._cycle.slots)
-        after = [length - 1 - slot for slot, may in enumerate(_may_fill(self._cycle, one)) if may]
-        return total_of_quotients(deadline, after, length)
-
-    def _least_cost(self, one: Set, excess: Mapping[Set, CellFormula]) -> CellFormula:
-        """That of a group's excess, or of what a larger set has beyond the excess of each of its groups."""
-        beyond = excess[one] - total(*(excess[name,] for name in one)) if len(one) > 1 else excess[one]
-        return beyond * min(self._groups[name].least_price for name in one)
-
-
-def _sets(cycle: Cycle, groups: Collection[str]) -> Sequence[Set]:
-    """Each group alone, and then each two or three that compete for slots."""
-    fills = {name: {name, *(swap.instead_of for swap in cycle.substitutions if swap.buy == name)} for name in groups}
-    pairs = list(islice(((a, b) for a, b in combinations(groups, 2) if fills[a] & fills[b]), MOST_PAIRS))
-    threes = (tuple(name for name in groups if name in a + b) for a, b in combinations(pairs, 2) if {*a} & {*b})
-    return [*((name,) for name in groups), *pairs, *dict.fromkeys(threes)]
-
-
-def _may_fill(cycle: Cycle, groups: Collection[str]) -> list[bool]:
-    """For each slot of a go-around, whether these groups fill it when they take every slot as early as they can."""
-    allowed, fills = Tally[str](), []
-    for swap in cycle.substitutions:
-        allowed[swap.instead_of] += swap.up_to * (swap.buy in groups)
-    for group in cycle.slots:
-        fills.append(group in groups or allowed[group] > 0)
-        allowed[group] -= 1
-    return fills
-
-
-def _must_fill(cycle: Cycle, groups: Collection[str]) -> list[bool]:
-    """For each slot of a go-around, whether it is left to these groups when the others take all that they can."""
-    others = {*cycle.slots, *(swap.buy for swap in cycle.substitutions)} - {*groups}
-    return [not may for may in _may_fill(cycle, others)]
-
-
 def write_groups(form: Form, tables: RosterCells, terms: Terms, category: Category, spent: CellFormula) -> Fault:
-    """Fill the lines that the table has left free. The workings take hidden rows, from this one on."""
+    """Write the count of each group and the cycle's warning under a table. The workings take hidden rows."""
     market, top = terms.markets[category], form.row
     offers = {group: market.groups[group] for group in (*market.cycle.slots, *market.groups) if market.groups[group]}
     names = {group: form.cell(tables.row_of[own[0].id], GROUP) for group, own in offers.items()}
@@ -178,6 +83,101 @@ def write_groups(form: Form, tables: RosterCells, terms: Terms, category: Catego
     form.mark(range(NAME, form.last + 1), warning.differs(""), "alarm")
     form.row = foot
     return fault
+
+
+def write_cycle_fault(form: Form, cycle: Cycle, groups: Mapping[str, GroupCells], left: CellFormula) -> Fault:
+    """Write the workings from this row on. `left` is the limit less what is spent."""
+    workings = _Workings(form, cycle, groups, left)
+    first, price = workings.prove(_FIRST_PROOF, NEVER)
+    # The earliest deadline may be that of a dear group, whose skip leaves points for much. So try a cheaper one too.
+    second, _ = workings.prove(_SECOND_PROOF, price)
+    return Fault(any_of(first.is_proven, second.is_proven), if_(first.is_proven, first.words, second.words))
+
+
+class _Workings:
+    """The hidden rows in which the formulas look for the proof, with a row for each set of groups."""
+
+    def __init__(self, form: Form, cycle: Cycle, groups: Mapping[str, GroupCells], left: CellFormula) -> None:
+        self._form, self._cycle, self._groups, self._left = form, cycle, groups, left
+        self._sets = _sets(cycle, groups)
+        self._rows = range(form.row, form.row + len(self._sets))
+        self._fill(_NAME, map(listed, self._sets))
+        self._counts = self._fill(_COUNT, (total(*(groups[name].bought for name in one)) for one in self._sets))
+        self._prices = self._fill(_PRICE, map(self._price, self._sets))
+
+    def prove(self, column: int, price_below: Operand) -> tuple[Fault, CellFormula]:
+        """Write the proof from the earliest deadline of the sets below this price. Returns it, and that set's price."""
+        form, sets, counts = self._form, self._sets, self._counts
+        names, prices = form.span(_NAME, self._rows), form.span(_PRICE, self._rows)
+        self._fill(column, (if_(self._prices[one] < price_below, self._deadline(one), NEVER) for one in sets))
+        deadlines = form.span(column, self._rows)
+        deadline = form.put(column, least(deadlines))
+        price = form.put(column + 1, first_where(deadlines, deadline, prices))
+        excess = self._fill(column + 1, (greatest(0, counts[one] - self._room(one, deadline)) for one in sets))
+        self._fill(column + 2, (self._least_cost(one, excess) for one in sets))
+        cost = total(form.span(column + 2, self._rows[: len(self._groups)]))
+        if larger := self._rows[len(self._groups) :]:
+            cost += greatest(0, form.span(column + 2, larger))  # These sets overlap, so only one of them may count.
+        is_proven = form.put(column + 2, if_(cost > greatest(0, price - 1 - self._left), 1, 0)).equals(1)
+        costs = form.span(column + 2, self._rows)
+        many, few = first_where(costs, greatest(costs), names), first_where(deadlines, deadline, names)
+        form.row = self._rows.stop + 1
+        return Fault(is_proven, joined("Too many ", many, ", or too few ", few, ".")), price
+
+    def _fill(self, column: int, cells: Iterable[CellFormula | str]) -> dict[GroupSet, CellFormula]:
+        """Fill a column, and stop in the row beneath it."""
+        self._form.row, filled = self._rows.start, {}
+        for one, cell in zip(self._sets, cells, strict=True):
+            filled[one] = self._form.put(column, cell)
+            self._form.row += 1
+        return filled
+
+    def _price(self, one: GroupSet) -> CellFormula:
+        """Work out with how many points in hand no slot that the set must fill may be skipped."""
+        own = {group for group, must in zip(self._cycle.slots, _must_fill(self._cycle, one), strict=True) if must}
+        return greatest(*(self._groups[name].on_offer for name in one if name in own)) if own else constant(NEVER)
+
+    def _deadline(self, one: GroupSet) -> Operand:
+        """How many slots come before the first that the set must fill and has no counter for."""
+        needed = list(accumulate(_must_fill(self._cycle, one)))  # to get past each slot of the first go-around
+        each = needed[-1]
+        return total_of_quotients(self._counts[one], [each - so_far for so_far in needed], each) if each else NEVER
+
+    def _room(self, one: GroupSet, deadline: CellFormula) -> CellFormula:
+        """How many of the slots before a deadline the set may fill."""
+        length = len(self._cycle.slots)
+        after = [length - 1 - slot for slot, may in enumerate(_may_fill(self._cycle, one)) if may]
+        return total_of_quotients(deadline, after, length)
+
+    def _least_cost(self, one: GroupSet, excess: Mapping[GroupSet, CellFormula]) -> CellFormula:
+        """Price a group's excess, or what a larger set has beyond the excess of each of its groups, at the least."""
+        beyond = excess[one] - total(*(excess[name,] for name in one)) if len(one) > 1 else excess[one]
+        return beyond * min(self._groups[name].least_price for name in one)
+
+
+def _sets(cycle: Cycle, groups: Collection[str]) -> Sequence[GroupSet]:
+    """List the sets to try: each group alone, and then each two or three that compete for slots."""
+    fills = {name: {name, *(swap.instead_of for swap in cycle.substitutions if swap.buy == name)} for name in groups}
+    pairs = list(islice(((a, b) for a, b in combinations(groups, 2) if fills[a] & fills[b]), MOST_PAIRS))
+    threes = (tuple(name for name in groups if name in a + b) for a, b in combinations(pairs, 2) if {*a} & {*b})
+    return [*((name,) for name in groups), *pairs, *dict.fromkeys(threes)]
+
+
+def _may_fill(cycle: Cycle, groups: Collection[str]) -> list[bool]:
+    """For each slot of a go-around, whether these groups fill it when they take every slot as early as they can."""
+    allowed, fills = Tally[str](), []
+    for swap in cycle.substitutions:
+        allowed[swap.instead_of] += swap.up_to * (swap.buy in groups)
+    for group in cycle.slots:
+        fills.append(group in groups or allowed[group] > 0)
+        allowed[group] -= 1
+    return fills
+
+
+def _must_fill(cycle: Cycle, groups: Collection[str]) -> list[bool]:
+    """For each slot of a go-around, whether it is left to these groups when the others take all that they can."""
+    others = {*cycle.slots, *(swap.buy for swap in cycle.substitutions)} - {*groups}
+    return [not may for may in _may_fill(cycle, others)]
 
 
 def _figures(
@@ -221,7 +221,7 @@ def _usual_counts(market: Market, stock: Mapping[str, Sequence[int]], prices: Ma
 
 
 def _on_offer(form: Form, tables: RosterCells, offers: Sequence[Offer]) -> CellFormula:
-    """The least price still on offer among these. It goes a row at a time, since MIN takes only 255 cells."""
+    """Find the least price still on offer in a group. It goes a row at a time, since MIN takes only 255 cells."""
     cheapest = constant(NEVER)
     for offer in offers:
         form.row = tables.row_of[offer.id]

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from gboh.in_force.terms import Terms
 from gboh.rules.army import MOST_COUNTERS
-from gboh.rules.counters import Category, Counter, Elite, Leader, Piece, Role, flagged, ma_value
+from gboh.rules.counters import Category, Counter, Elite, Leader, Piece, flagged, ma_value
 from gboh.sheets import columns
 from gboh.sheets.columns import cells, headings
 from gboh.sheets.render.formulas import (
@@ -25,7 +25,7 @@ from gboh.sheets.render.formulas import (
 )
 from gboh.sheets.render.sheet import Cell
 from gboh.sheets.render.workbooks import Form
-from gboh.sheets.roster.model import Roster, cycle_in_words
+from gboh.sheets.roster.model import Roster, cycle_in_words, in_roster_order
 from gboh.spreadsheets import typed_roster
 from gboh.upgrade.workbooks import COUNT_HEADING, KEY_HEADING
 
@@ -34,7 +34,7 @@ NAME, KEY, COUNT, MAX, COST, SPENT, LOSS, GROUP, RATINGS = range(9)
 LOST, BOUGHT, POINTS, LOSSES, STILL_ON_OFFER = range(14, 19)
 IS_CHANGED, IS_MISTYPED, IS_OVER_MAX, IS_OVER_COUNT, IS_REWRITTEN, CHEAPEST_SO_FAR = range(19, 25)
 WIDTHS = (25, 0, 6, 4.3, 4.7, 5.7, 6.3, 6, 4.7, 6, 4.3, 4.7, 4.7, 4, 4.5, *[0] * 10)
-_LOOKS = "row centre middle"
+_ROW_STYLE = "row centre middle"
 
 
 @dataclass
@@ -61,22 +61,24 @@ def write_tables(form: Form, roster: Roster) -> RosterCells:
     if terms.has_doctrine:
         chosen = typed_roster.YES if army.doctrine else typed_roster.NO
         choices = [typed_roster.NO, typed_roster.YES]
-        doctrine = _choice(form, "Doctrine", typed_roster.DOCTRINE, chosen, choices, "It changes some prices.")
+        doctrine = _ask_choice(form, "Doctrine", typed_roster.DOCTRINE, chosen, choices, "It changes some prices.")
     for category in Category:
         form.begin_part()
         first, counts = form.row, Tally(army.ids(category))
-        _headings(form, category)
-        for formation, pieces in groupby(_in_order(terms, category), lambda one: getattr(one, "formation", None)):
+        _write_headings(form, category)
+        for formation, pieces in groupby(in_roster_order(terms, category), lambda one: getattr(one, "formation", None)):
             if formation is not None and any(one.formation for one in terms.nation.troops(category).counters):
                 form.put(NAME, formation or "Others", "row bold quiet")
                 form.row += 1
             for piece in pieces:
                 if isinstance(piece, Counter):
-                    _row(form, tables, terms, piece, counts.pop(piece.id, 0), _price(terms, piece, doctrine))
+                    _write_row(form, tables, terms, piece, counts.pop(piece.id, 0), _price(terms, piece, doctrine))
                 else:
-                    _leader(form, tables, terms, piece, counts.pop(piece.id, 0), army.elite.get(piece.id, Elite.NONE))
+                    _write_leader(
+                        form, tables, terms, piece, counts.pop(piece.id, 0), army.elite.get(piece.id, Elite.NONE)
+                    )
         for id_, count in counts.items():
-            tables.strangers.append(_count(form, id_, f"{category} {id_}", count))
+            tables.strangers.append(_ask_count(form, id_, f"{category} {id_}", count))
             form.put(MAX, f"The list has no such counter under {category.label}.", "row middle", LOST)
             form.row += 1
         tables.rows[category] = range(first, form.row)
@@ -91,20 +93,11 @@ def write_tables(form: Form, roster: Roster) -> RosterCells:
     return tables
 
 
-def _in_order(terms: Terms, category: Category) -> Sequence[Piece]:
-    """As on the roster: counters by formation, and commanders first."""
-    if category is Category.LEADERS:
-        return sorted(terms.pool.leaders.values(), key=lambda one: one.role is not Role.OC)
-    order = [*(formation.name for formation in terms.nation.formations), ""]
-    counters = (terms.counters[one.id] for one in terms.nation.troops(category).counters)
-    return sorted(counters, key=lambda one: order.index(one.formation))
-
-
 def _details(is_leader: bool) -> Sequence[columns.Column]:
     return (columns.ROLE, *columns.LEADER_RATINGS) if is_leader else (columns.GROUP, *columns.RATINGS)
 
 
-def _headings(form: Form, category: Category) -> None:
+def _write_headings(form: Form, category: Category) -> None:
     is_leader = category is Category.LEADERS
     loss = columns.DEATH if is_leader else columns.ROUT
     form.put(NAME, category.label, "banner middle")
@@ -122,30 +115,32 @@ def _price(terms: Terms, counter: Counter, doctrine: CellFormula | None) -> Cell
     return if_(doctrine.equals(typed_roster.YES), counter.cost_doctrine, plain)
 
 
-def _leader(form: Form, tables: RosterCells, terms: Terms, leader: Leader, count: int, level: Elite) -> None:
+def _write_leader(form: Form, tables: RosterCells, terms: Terms, leader: Leader, count: int, level: Elite) -> None:
     if not leader.elite or not (terms.rules.elite or level is not Elite.NONE):
-        _row(form, tables, terms, leader, count, leader.cost)
+        _write_row(form, tables, terms, leader, count, leader.cost)
         return
     plain, part, full = leader.costs
     form.row += 1  # His price depends on the row beneath his own.
     hint = f"Partial costs {part - plain} more, and full {full - plain} more."
     key = f"{typed_roster.ELITE} {leader.id}"
-    chosen = tables.elite[leader.id] = _choice(form, "    Elite Initiative", key, level, list(Elite), hint)
+    chosen = tables.elite[leader.id] = _ask_choice(form, "    Elite Initiative", key, level, list(Elite), hint)
     form.row -= 2
     price = if_(chosen.equals(Elite.FULL), full, if_(chosen.equals(Elite.PARTIAL), part, plain))
-    _row(form, tables, terms, leader, count, price)
+    _write_row(form, tables, terms, leader, count, price)
     tables.prices[leader.id] = constant(plain)
     form.row += 1
 
 
-def _row(form: Form, tables: RosterCells, terms: Terms, piece: Piece, bought: int, price: CellFormula | int) -> None:
-    put = partial(form.put, style=_LOOKS)
+def _write_row(
+    form: Form, tables: RosterCells, terms: Terms, piece: Piece, bought: int, price: CellFormula | int
+) -> None:
+    put = partial(form.put, style=_ROW_STYLE)
     tables.row_of[piece.id] = form.row
     key = f"{terms.nation.categories[piece.id]} {piece.id}"
-    count = tables.counts[piece.id] = _count(form, flagged(piece), key, bought)
+    count = tables.counts[piece.id] = _ask_count(form, flagged(piece), key, bought)
     most, cost, loss = put(MAX, piece.max), put(COST, price), put(LOSS, terms.loss(piece.id))
     tables.prices[piece.id] = cost
-    form.put(SPENT, count * cost, f"{_LOOKS} no_zero")
+    form.put(SPENT, count * cost, f"{_ROW_STYLE} no_zero")
     details: list[Cell] = cells(_details(isinstance(piece, Leader)), piece)
     if isinstance(piece, Counter):
         details[-1] = ma_value(piece.ma)
@@ -164,7 +159,7 @@ def _row(form: Form, tables: RosterCells, terms: Terms, piece: Piece, bought: in
     form.row += 1
 
 
-def _count(form: Form, name: str, key: str, bought: int) -> CellFormula:
+def _ask_count(form: Form, name: str, key: str, bought: int) -> CellFormula:
     form.put(NAME, name, "row wrap middle")
     form.put(KEY, key)
     typed = form.ask(COUNT, bought, **whole_number(MOST_COUNTERS, "Type a whole number, or leave the cell empty."))
@@ -174,8 +169,8 @@ def _count(form: Form, name: str, key: str, bought: int) -> CellFormula:
     return count
 
 
-def _choice(form: Form, label: str, key: str, chosen: str, choices: Sequence[str], hint: str) -> CellFormula:
-    """An empty cell is the first choice."""
+def _ask_choice(form: Form, label: str, key: str, chosen: str, choices: Sequence[str], hint: str) -> CellFormula:
+    """Write a row that offers these choices, and return what is chosen. An empty cell is the first choice."""
     form.put(NAME, label, "row middle")
     form.put(KEY, key)
     typed = word(form.ask(COUNT, str(chosen), validate="list", source=[*map(str, choices)]))
@@ -188,7 +183,7 @@ def _choice(form: Form, label: str, key: str, chosen: str, choices: Sequence[str
 
 
 def whole_number(most: int | str, advice: str) -> dict[str, object]:
-    """It holds only for what is typed. Whatever is pasted or filled in gets past it, and has a warning instead."""
+    """Make a cell's rule for whole numbers. It stops only typing: a pasted value gets a warning instead."""
     return {"validate": "integer", "criteria": "between", "minimum": 0, "maximum": most, "error_message": advice}
 
 

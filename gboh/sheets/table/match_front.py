@@ -13,15 +13,29 @@ from gboh.rules.nation import CommandRules
 from gboh.rules.ruleset import AuxPhase, BattleRules
 from gboh.sheets.columns import DEATH, ROUT
 from gboh.sheets.render.sheet import Block, Bullets, Heading, Text, section
-from gboh.sheets.roster.layout import GUTTER, HEIGHT, WIDTH
+from gboh.sheets.roster.layout import GUTTER, HEIGHT, POINT, WIDTH
 from gboh.sheets.roster.model import LOSS_REMINDER, CounterRow, LeaderRow, Roster
 from gboh.sheets.table.game import Game, Seat
 from gboh.words import listed
 
 HALF = (WIDTH - GUTTER) / 2
-POINT = 25.4 / 72
 LONG_NAME = 24  # A side whose name has more letters gets smaller type for it.
 FRAME = 13  # the margins, rules and headings that every sheet has
+
+
+class SideSetting(NamedTuple):
+    columns: int
+    points: float  # the size of a row's name
+    chit: float = 2.85  # the height of a drawn counter, in ems
+    runs_on: bool = False  # to a second page
+
+
+SETTINGS = (
+    *(SideSetting(1, points) for points in (13, 12, 11, 10, 9.5, 9)),
+    *(SideSetting(2, points) for points in (9, 8.5, 8, 7.5, 7)),
+    *(SideSetting(columns, 7, chit=2.4) for columns in (2, 3)),
+)
+RUNNING_ON = SideSetting(2, 8, runs_on=True)
 
 
 class Arm(NamedTuple):
@@ -44,7 +58,7 @@ class ArmyPart(NamedTuple):
 
     @property
     def arms(self) -> list[Arm]:
-        """Its Infantry, Mounted and Leaders. An ally has half the room, so his stand together."""
+        """The army's Infantry, Mounted and Leaders. An ally has half the room, so all his rows stand together."""
         if self.roster.allies:
             return [Arm("Counters and leaders", f"{ROUT.heading} or {DEATH.heading.lower()}", self.roster.rows)]
         return [
@@ -68,7 +82,7 @@ class Front(NamedTuple):
     footnotes: Sequence[Text]
 
     def blocks(self) -> list[Block]:
-        """The same in words, for the terminal and the text formats."""
+        """Give the front in words, for the terminal and the text formats."""
         blocks: list[Block] = [Text(f"{side.name}: {side.level}", "strong") for side in self.game.sides]
         blocks += self.notes
         blocks += [block for side in self.armies for army in side for block in army.blocks()]
@@ -76,10 +90,13 @@ class Front(NamedTuple):
         return [*blocks, *self.footnotes]
 
 
-def front(game: Game, battle: BattleRules, notes: Sequence[Text], footnotes: Sequence[Text]) -> Front:
-    armies = [[_army(game, seat, battle) for seat in game.seats if seat.side == side] for side in range(2)]
-    rules = {"Setting up": _set_up(battle), "Combat and winning": _combat(battle, game)}
-    return Front(game, notes, armies, rules, footnotes)
+def army_parts(game: Game, battle: BattleRules) -> list[list[ArmyPart]]:
+    """Make each army's part of the sheet, side by side."""
+    return [[_army(game, seat, battle) for seat in game.seats if seat.side == side] for side in range(2)]
+
+
+def rules_of_battle(game: Game, battle: BattleRules) -> dict[str, list[str]]:
+    return {"Setting up": _set_up(battle), "Combat and winning": _combat(battle, game)}
 
 
 def _army(game: Game, seat: Seat, battle: BattleRules) -> ArmyPart:
@@ -136,23 +153,8 @@ def _combat(battle: BattleRules, game: Game) -> list[str]:
     return lines
 
 
-class SideLayout(NamedTuple):
-    columns: int
-    points: float  # the size of a row's name
-    chit: float = 2.85  # the height of a drawn counter, in ems
-    runs_on: bool = False  # to a second page
-
-
-SETTINGS = (
-    *(SideLayout(1, points) for points in (13, 12, 11, 10, 9.5, 9)),
-    *(SideLayout(2, points) for points in (9, 8.5, 8, 7.5, 7)),
-    *(SideLayout(columns, 7, chit=2.4) for columns in (2, 3)),
-)
-RUNNING_ON = SideLayout(2, 8, runs_on=True)
-
-
-def settings(front: Front) -> list[SideLayout]:
-    """For each side, the first setting that fits."""
+def settings(front: Front) -> list[SideSetting]:
+    """Choose for each side the first setting that fits."""
     room = HEIGHT - FRAME - _height_of_words(front)
     return [next((one for one in SETTINGS if _side_height(side, one) <= room), RUNNING_ON) for side in front.armies]
 
@@ -164,7 +166,7 @@ def _text_height(texts: Iterable[str], points: float, width: float, letter: floa
 
 
 def _height_of_words(front: Front) -> float:
-    """All that stands above and below the armies."""
+    """Estimate the height of all that stands above and below the armies."""
     mastheads = (
         _text_height([side.name], 10 if len(side.name) > LONG_NAME else 15, HALF - 40, 0.6)
         + _text_height([side.exact_level], 7.5, HALF - 40)
@@ -179,7 +181,7 @@ def _height_of_words(front: Front) -> float:
     )
 
 
-def _side_height(armies: Sequence[ArmyPart], setting: SideLayout) -> float:
+def _side_height(armies: Sequence[ArmyPart], setting: SideSetting) -> float:
     columns, em, height = setting.columns, setting.points * POINT, 0.0
     width = (HALF / em + 1) / columns - 1
     for army in armies:
@@ -193,7 +195,7 @@ def _side_height(armies: Sequence[ArmyPart], setting: SideLayout) -> float:
 
 
 def _row_height(row: CounterRow | LeaderRow, width: float, chit: float) -> float:
-    """In ems, like the width of its column and the height of its counter."""
+    """Estimate a row's height. That, the width of its column and the height of its counter are in ems."""
     is_double = isinstance(row, CounterRow) and row.piece.hexes > 1
     width -= 2 + chit * (66 / 36 if is_double else 1)
     return 0.3 + max(chit, 1.1 * len(wrap(f"{row.number} × {row.name}", int(width / 0.5))))

@@ -13,7 +13,7 @@ from gboh.sheets.provenance import ESTIMATED
 from gboh.sheets.render.sheet import Block, Cell, Heading, Sheet, Table, Text, section
 from gboh.sheets.roster.model import Roster
 from gboh.sheets.table.game import Game, Side, different_terms, in_a_match_file
-from gboh.sheets.table.match_front import LONG_NAME, front, settings
+from gboh.sheets.table.match_front import LONG_NAME, ArmyPart, Front, army_parts, rules_of_battle, settings
 from gboh.sheets.table.match_up import MatchUp
 from gboh.sheets.table.turn import turn_of
 from gboh.words import listed
@@ -26,7 +26,7 @@ BY_THE_HOUSE = (
 
 
 def match(game: Game, setup: Setup, with_edge: bool = True) -> tuple[Sheet, list[Note]]:
-    """The match sheet, with a warning if any army is not legal. The collection must supply both sides."""
+    """Make the match sheet under a player's setup, with a warning if any army is not legal."""
     armies = [verdict for side in game.sides for verdict in side.armies]
     owned = {id_: count for one in armies for id_, count in setup.owned(one.army.nation).items()}
     is_legal = all(one.legal for one in armies)
@@ -48,47 +48,49 @@ def match_sheet(
     owned: Mapping[str, int] | None = None,
     with_edge: bool = True,
 ) -> Sheet:
-    """The sheet of a game. `box` has the lists that tell what one copy of the games holds.
+    """Make the sheet of a game. `box` has the lists that tell what one copy of each boxed game holds.
 
     The `house` rules of battle count if the armies' own differ. `terms` are sentences on what else was agreed.
     In an event its terms are settled: the rules may differ, and no handicap is suggested.
     """
-    everyone = [(side, one) for side in game.sides for one in side.rosters]
-    rosters, shared = [one for _, one in everyone], shared_battle_rules(game.sides)
+    shared = shared_battle_rules(game.sides)
+    by_side = army_parts(game, shared or house)
+    armies = [army for side in by_side for army in side]
+    rosters = [army.roster for army in armies]
     notes = [f"When this sheet was made, {game.state}."] * game.progress.has_begun
-    notes += [*terms, *_for_all_or_each(everyone, lambda one: [one.judged_by])]
+    notes += [*terms, *_for_all_or_each(armies, lambda one: [one.judged_by])]
     warnings = [] if game.table else different_terms(game.sides)
     warnings += [] if shared else [BY_THE_HOUSE]
-    warnings += [f"{side.name_of(one)}: {text}" for side, one in everyone for text in _changes(one)]
+    warnings += [f"{army.name}: {text}" for army in armies for text in _changes(army.roster)]
     held = in_one_box([*box, *(one.verdict.army.nation for one in rosters)])
     footnotes = [*_shortage(rosters, held, "one box"), *_shortage(rosters, owned or {}, "your collection")]
     footnotes += [Text(ESTIMATED, "quiet")] * any(one.has_estimates for one in rosters)
-    page_one = front(game, shared or house, [*map(Text, notes), *(Text(text, "bad") for text in warnings)], footnotes)
+    above = [*map(Text, notes), *(Text(text, "bad") for text in warnings)]
+    front = Front(game, above, by_side, rules_of_battle(game, shared or house), footnotes)
     back = [
-        *section("Rules that differ from 1996", _for_all_or_each(everyone, lambda one: one.rule_changes)),
-        *_figures(game.sides),
+        *section("Rules that differ from 1996", _for_all_or_each(armies, lambda one: one.rule_changes)),
+        *_figures(armies),
         *_edge(game, with_edge),
     ]
     values = {
-        "front": page_one,
+        "front": front,
         "back": back,
-        "settings": settings(page_one),
+        "settings": settings(front),
         "long_name": LONG_NAME,
         "game": game,
         "turn": turn_of(game),
         "tracking": in_a_match_file(game),
     }
-    return Sheet(game.title, [*page_one.blocks(), *back], "match.html", values)
+    return Sheet(game.title, [*front.blocks(), *back], "match.html", values)
 
 
-def _figures(sides: Sequence[Side]) -> list[Block]:
+def _figures(armies: Sequence[ArmyPart]) -> list[Block]:
     rows: list[list[Cell]] = []
-    for side in sides:
-        for name, one, rout in zip(side.names, side.rosters, side.routs, strict=True):
-            verdict, size = one.verdict, sum(row.number for row in one.counters)
-            ratio = f"{rout.ratio}%" if rout else None
-            rows.append([name, size, f"{verdict.total:,}", verdict.rout_points, ratio, verdict.fingerprint])
-    sources = (line for side in sides for one in side.rosters for line in one.provenance._replace(ratings=[]).lines)
+    for army in armies:
+        verdict, rout, size = army.roster.verdict, army.roster.rout, sum(row.number for row in army.roster.counters)
+        ratio = f"{rout.ratio}%" if rout else None
+        rows.append([army.name, size, f"{verdict.total:,}", verdict.rout_points, ratio, verdict.fingerprint])
+    sources = (line for army in armies for line in army.roster.provenance._replace(ratings=[]).lines)
     return [
         Heading("Where the figures come from"),
         Table(["Army", "Counters", "Spent", "Rout Points", "Ratio", "Fingerprint"], rows),
@@ -106,23 +108,23 @@ def _edge(game: Game, is_wanted: bool) -> list[Block]:
 
 
 def _changes(one: Roster) -> list[str]:
-    """What has changed since an army was saved, since it may not be what its player expects."""
+    """Say what has changed since an army was saved, since it may not be what its player expects."""
     changed = (Code.RULES_CHANGED, Code.LIST_CHANGED, Code.PRICE_CHANGED, Code.RATINGS_CHANGED)
     return [finding.message() for finding in one.verdict.findings if finding.code in changed]
 
 
-def _for_all_or_each(everyone: Sequence[tuple[Side, Roster]], lines_of: Callable[[Roster], list[str]]) -> list[str]:
-    """The lines that hold for all the armies, and under its side's name each that holds only for some."""
+def _for_all_or_each(armies: Sequence[ArmyPart], lines_of: Callable[[Roster], list[str]]) -> list[str]:
+    """Give once each line that holds for all the armies. Any other line begins with its army's name."""
     lines = (
-        line if all(line in lines_of(other) for _, other in everyone) else f"{side.name_of(one)}: {line}"
-        for side, one in everyone
-        for line in lines_of(one)
+        line if all(line in lines_of(other.roster) for other in armies) else f"{army.name}: {line}"
+        for army in armies
+        for line in lines_of(army.roster)
     )
     return list(dict.fromkeys(lines))
 
 
 def _shortage(rosters: Sequence[Roster], supply: Mapping[str, int], source: str) -> list[Text]:
-    """A warning of the counters that the armies together need more of than there are. `supply` may leave some out."""
+    """Warn of the counters that the armies together need more of than the `supply` has. It may leave some out."""
     needed, names = Tally[str](), {}
     for row in (row for one in rosters for row in one.rows):
         needed[row.piece.id] += row.number
