@@ -1,30 +1,46 @@
-"""The exact chances of one shock, of the fight that follows it, and of missile fire."""
+"""The exact chances of one shock, of the fight that follows it, and of missile fire, with their arithmetic in words."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cached_property
+from itertools import groupby
 
 from gboh.engine.names import find_counter
 from gboh.errors import ImpossibleError, InputError
 from gboh.rules.counters import MISSILES, TROOPS, TYPES, Counter, TroopClass, count_estimated, flagged
 from gboh.rules.nation import Nation
 from gboh.sheets.provenance import ESTIMATED
-from gboh.sheets.render.sheet import Block, Bullets, Heading, Sheet, Table, Text
-from gboh.sheets.table.shock_arithmetic import SIDES, arithmetic, called, roles
+from gboh.sheets.render.sheet import Block, Bullets, Cell, Heading, Sheet, Table, Text
 from gboh.shock import odds
-from gboh.shock.charts import CREDIT, LAST_COLUMN, MISSILE_CREDIT, Aspect, Fighter
-from gboh.shock.clash import MOST_COUNTERS, MOST_SUPPORT, Attack, Clash
+from gboh.shock.charts import (
+    CREDIT,
+    DIE,
+    LAST_COLUMN,
+    MISSILE_CREDIT,
+    Aspect,
+    Fighter,
+    Fighters,
+    Superiority,
+    column_type,
+)
+from gboh.shock.clash import MOST_COUNTERS, MOST_SUPPORT, Attack, Clash, Modifiers, fears
 from gboh.shock.missiles import Shot
 from gboh.shock.odds import MOST_TURNS, Odds, Stage, Taken
 from gboh.words import counted, listed
 
 ASSUMED = "No leader or missile fire is counted. A die shows 0 to 9."
+ASSUMED_IN_FIRE = "Terrain and line of sight are not counted, and missiles do not run out. A die shows 0 to 9."
 MOST_SHIFT, MOST_MODIFIER = LAST_COLUMN - 1, 9
 MOST_IN_A_FIGHT = 3  # counters in all. Each further one makes a fight some ten times slower to work out.
 _STEPS = {Stage.CHARGE: "In the charge", Stage.ROLL: "By the hits", Stage.BRINK: "One hit short of TQ"}
 _SUPERIORITY = {"AS": "attacker superior", "DS": "defender superior", None: "no superiority"}
-ASSUMED_IN_FIRE = "Terrain and line of sight are not counted, and missiles do not run out. A die shows 0 to 9."
+SIDES = ("attacker", "defender")
+_STANDING = "A phalanx that would rout stands if a roll and its excess hits (and 3 if it attacks) are at most its TQ."
+_SEVERAL = (
+    "A side's hits are dealt one at a time, to its first counter first. "
+    "If a counter routs in the charge, the column is worked out again without it."
+)
 
 
 @dataclass(frozen=True)
@@ -48,7 +64,7 @@ class Shock:
 
     @cached_property
     def fights(self) -> tuple[Odds, Odds] | None:
-        """To the finish: if the attacker opens, and if either may."""
+        """The odds of a fight to the finish: if the attacker opens, and if either may. None for too many counters."""
         sides = self.clash.attackers, self.clash.defenders
         if sum(map(len, sides)) > MOST_IN_A_FIGHT:
             return None
@@ -75,8 +91,8 @@ def counter_of(nation: Nation, typed: str) -> Counter:
 
 
 def shock(attackers: Sequence[Counter], defenders: Sequence[Counter], attack: Attack, hits: Taken) -> Shock:
-    """`hits` are those that each counter has already. One that they leave out is fresh."""
-    taken = _checked(attackers, hits[0]), _checked(defenders, hits[1])
+    """Check and set up a shock. `hits` are what each counter has taken already, and a counter without any is fresh."""
+    taken = _checked_hits(attackers, hits[0]), _checked_hits(defenders, hits[1])
     for what, number, most in (
         ("column shift", attack.shift, MOST_SHIFT),
         ("die modifier", attack.modifier, MOST_MODIFIER),
@@ -92,7 +108,7 @@ def shock(attackers: Sequence[Counter], defenders: Sequence[Counter], attack: At
     return found
 
 
-def _checked(counters: Sequence[Counter], hits: Sequence[int]) -> list[int]:
+def _checked_hits(counters: Sequence[Counter], hits: Sequence[int]) -> list[int]:
     if not 1 <= len(counters) <= MOST_COUNTERS:
         raise InputError(f"A side in a shock has 1 to {MOST_COUNTERS} counters, and this one has {len(counters)}.")
     if len(hits) > len(counters):
@@ -113,13 +129,14 @@ def _why_no_attack(clash: Clash) -> str:
 
 def odds_sheet(shock: Shock) -> Sheet:
     clash, counters = shock.clash, (*shock.attackers, *shock.defenders)
-    names = [role for side in roles(clash) for role in side]
+    names = [role for side in _roles(clash) for role in side]
     steps = [(_STEPS[step], both) for step, both in shock.by_step.items()]
     blocks: list[Block] = [
         Text(f"Column {clash.column}, {_SUPERIORITY[clash.superiority]}. {_outcome(shock)}", "strong"),
-        Bullets([described(*one) for one in zip(names, counters, (*shock.hits[0], *shock.hits[1]), strict=True)]),
+        Bullets([_described(*one) for one in zip(names, counters, (*shock.hits[0], *shock.hits[1]), strict=True)]),
         Heading("The arithmetic"),
-        *arithmetic(clash),
+        Bullets([_charge(clash), *_column(clash), _superiority(clash), *_other_changes(clash)]),
+        Table(["Roll", "On the chart", "Attacker's hits", "Defender's hits"], _rolls(clash), words=()),
         _chances("Who routs, and when", names, [*steps[not clash.attack.moved :], ("In all", shock.in_all)]),
     ]
     if shock.fights:
@@ -155,15 +172,112 @@ def percent(chance: float) -> str:
     return f"{shown.normalize():f}%"
 
 
-def described(role: str, one: Counter, hits: int = 0) -> str:
+def _described(role: str, one: Counter, hits: int = 0) -> str:
     class_ = f" ({TroopClass(one.class_).label})" if one.class_ else ""
     taken = f", with {counted(hits, 'hit')}" if hits else ""
-    return f"{called(role).capitalize()} is {flagged(one)}: {one.type}{class_}, size {one.size}, TQ {one.tq}{taken}."
+    ratings = f"{one.type}{class_}, size {one.size}, TQ {one.tq}"
+    return f"{_with_article(role).capitalize()} is {flagged(one)}: {ratings}{taken}."
 
 
 def _chances(title: str, names: list[str], rows: list[tuple[str, Odds]]) -> Table:
     cells = [[what, *map(percent, both.attackers + both.defenders)] for what, both in rows]
     return Table([title, *map(str.capitalize, names)], cells)
+
+
+def _roles(clash: Clash) -> tuple[list[str], list[str]]:
+    """Name each counter by its role: attacker if it is alone, and otherwise attacker 1, attacker 2."""
+    first, second = (
+        [f"{side} {n + 1}" if len(fighters) > 1 else side for n in range(len(fighters))]
+        for side, fighters in zip(SIDES, (clash.attackers, clash.defenders), strict=True)
+    )
+    return first, second
+
+
+def _with_article(role: str) -> str:
+    return role if role[-1].isdigit() else f"the {role}"
+
+
+def _charge(clash: Clash) -> str:
+    if not clash.attack.moved:
+        return "The attacker did not move, so nobody rolls for the charge."
+    (attackers, defenders), (mine, his) = _roles(clash), clash.charge_modifiers
+    rolling = [_with_article(role) for role, n in zip(attackers + defenders, mine + his, strict=True) if n is not None]
+    who = f"only {listed(rolling)} roll{'s' * (len(rolling) == 1)}" if None in mine + his else "each counter rolls"
+    added = _charge_modifiers(attackers, clash.attackers, mine, clash.defenders)
+    added += _charge_modifiers(defenders, clash.defenders, his, clash.attackers)
+    return " ".join([f"First the charge: {who}. Each point over a counter's TQ is a hit on it.", *added])
+
+
+def _charge_modifiers(names: list[str], fighters: Fighters, modifiers: Modifiers, enemies: Fighters) -> list[str]:
+    lines = []
+    for role, one, modifier in zip(names, fighters, modifiers, strict=True):
+        if modifier:
+            is_afraid = fears(one, enemies)
+            reasons = ["an elephant against the front of PH or HI"] * (modifier - is_afraid)
+            reasons += ["an African elephant that faces an Indian one"] * is_afraid
+            lines.append(f"{_with_article(role).capitalize()} adds {modifier}, as {listed(reasons)}.")
+    return lines
+
+
+def _column(clash: Clash) -> list[str]:
+    attack, (mine, his) = clash.attack, clash.sizes
+    first, second = (
+        one.type + f" (as {column_type(one.type)})" * (column_type(one.type) != one.type)
+        for one in (clash.attacker, clash.defender)
+    )
+    ratio = f"{max(1, 1 + clash.size_shift)}:{max(1, 1 - clash.size_shift)}"
+    rounded = f", rounded in the {SIDES[not attack.moved]}'s favour" if max(mine, his) % min(mine, his) else ""
+    support = f"{counted(attack.support, 'supporter')} beside the phalanx: {_shift(clash.support_shift)}."
+    lines = {
+        f"{first} against the {attack.aspect} of {second} is column {clash.chart_column}.": True,
+        "Size does not count between these types.": clash.ignores_size,
+        f"Size {mine} against {his} is {ratio}{rounded}: {_shift(clash.size_shift)}.": not clash.ignores_size,
+        support: clash.support_shift,
+        "Support counts only for a phalanx that is charged in front, by no phalanx.": attack.support
+        and not clash.support_shift,
+        f"An Indian elephant: {_shift(clash.elephant_shift)}.": clash.elephant_shift,
+        f"Your own shift: {_shift(attack.shift)}.": attack.shift,
+        f"The chart ends at column {clash.column}.": clash.column != (clash.chart_column or 0) + clash.shift,
+    }
+    return [line for line, holds in lines.items() if holds]
+
+
+def _shift(columns: int) -> str:
+    return f"{abs(columns)} to the {'right' if columns > 0 else 'left'}" if columns else "no shift"
+
+
+def _superiority(clash: Clash) -> str:
+    if clash.superiority is Superiority.ATTACKER:
+        why = "as an Indian elephant against an African one" if clash.by_class else "by the chart"
+        why = "by position" if clash.by_position else why
+        stands = " The phalanx cannot stand." if clash.by_position and _has_phalanx(clash.defenders) else ""
+        return f"The attacker is superior (AS) {why}, which doubles the defender's hits.{stands}"
+    if clash.superiority is Superiority.DEFENDER:
+        return "The defender is superior (DS) by the chart, which triples the attacker's hits."
+    return "A legion has no superiority over a cataphract." if clash.is_cataphract_on_legion else "Neither is superior."
+
+
+def _other_changes(clash: Clash) -> list[str]:
+    changes = {
+        "Against skirmishers, the attacker's hits are halved, and are 1 at most.": clash.spares_attacker,
+        "Against light cavalry, this defender's hits are halved.": clash.spares_defender,
+        f"The roll is modified by {clash.attack.modifier:+}, within 0 to 9.": clash.attack.modifier,
+        _SEVERAL: len(clash.attackers + clash.defenders) > len(SIDES),
+        _STANDING: _has_phalanx(clash.attackers) or (_has_phalanx(clash.defenders) and not clash.by_position),
+    }
+    return [line for line, holds in changes.items() if holds]
+
+
+def _has_phalanx(fighters: Fighters) -> bool:
+    return any(one.type == "PH" for one in fighters)
+
+
+def _rolls(clash: Clash) -> list[list[Cell]]:
+    rows: list[list[Cell]] = []
+    for (attacker, defender), same in groupby(DIE, clash.printed):
+        first, *others = same
+        rows.append([f"{first}–{others[-1]}" if others else str(first), f"{attacker}/{defender}", *clash.hits[first]])
+    return rows
 
 
 @dataclass(frozen=True)
@@ -201,15 +315,17 @@ def fire_sheet(fire: Fire) -> Sheet:
     )
     blocks: list[Block] = [
         Text(f"It gives {counted(first.hits, 'hit')} {chances}.", "strong"),
-        Bullets([described("firer", fire.firer), described("target", fire.target)]),
+        Bullets([_described("firer", fire.firer), _described("target", fire.target)]),
         Heading("The arithmetic"),
-        Bullets([*map(_arithmetic, fire.shots), *["An elephant takes 2 hits, unless one fires."] * (first.hits > 1)]),
+        Bullets(
+            [*map(_shot_in_words, fire.shots), *["An elephant takes 2 hits, unless one fires."] * (first.hits > 1)]
+        ),
         Text(" ".join([ASSUMED_IN_FIRE, MISSILE_CREDIT, *[ESTIMATED] * bool(count_estimated(counters))]), "quiet"),
     ]
     return Sheet(f"{flagged(fire.firer)} fires at {flagged(fire.target)}, at range {first.range}", blocks)
 
 
-def _arithmetic(shot: Shot) -> str:
+def _shot_in_words(shot: Shot) -> str:
     name = f"{'mounted ' * shot.is_mounted}{MISSILES[shot.missile]}".capitalize()
     target = f"{'the front of ' * shot.is_into_shields}{TYPES[shot.target.type].name}"
     added = [f"{n} {why}" for n, why in ((shot.for_target, f"against {target}"), (shot.for_moving, "for moving")) if n]
