@@ -184,14 +184,14 @@ class Fields:
         return known[typed.casefold()]
 
     def read(self, key: str, reader: Callable[[], Value]) -> Value:
-        """Give the place to the errors of a reader that does not know it."""
+        """Run a reader that does not know where its value stands, and give its errors the place of this key."""
         try:
             return reader()
         except InputError as error:
             raise error.at(self._whole_place(key)) from None
 
     def by_id(self) -> dict[str, str]:
-        """Each id, with its key as typed, in a table whose keys are ids."""
+        """Map each id to its key as typed, in a table whose keys are ids."""
         keys: dict[str, str] = {}
         for key in self.data:
             if keys.setdefault(as_id(one_line(key)), key) != key:
@@ -218,7 +218,7 @@ class Fields:
         return ".".join(filter(None, [self._place, key[:60]]))
 
     def _line(self, key: str) -> str:
-        """The line of a key, or ''. The parser keeps no positions, so each key on the way is looked for in turn."""
+        """Name a key's line, or return ''. The parser keeps no positions, so each key on the way is looked for."""
         at, steps = None, [*self._trail, *([_TableKey(key)] if key in self.data else [])]
         if any(len(name or "") > LONGEST_NAME for step in steps for name in (step.key, step.id)):
             return ""  # The search would take as long as the name times the text.

@@ -24,13 +24,13 @@ def pairs(table: Mapping[str, object]) -> list[str]:
 
 
 def column(name: str, items: Iterable[object]) -> str:
-    """A list with one item a line."""
+    """Write a list with one item a line."""
     lines = "".join(f"  {value(item)},\n" for item in items)
     return f"{name} = [\n{lines}]" if lines else f"{name} = []"
 
 
 def document(data: Mapping[str, Any]) -> str:
-    """A TOML file with the plain keys first, and then each table under its own heading."""
+    """Write a TOML file with the plain keys first, and then each table under its own heading."""
     tables = {name: table for name, table in data.items() if isinstance(table, Mapping)}
     parts = [pairs({name: item for name, item in data.items() if name not in tables})]
     parts += [[f"[{key(name)}]", *pairs(table)] for name, table in tables.items()]
@@ -49,7 +49,7 @@ def put(data: dict[str, Any], path: Sequence[str], item: object) -> None:
 
 
 def editable(text: str) -> Any:
-    """A document that keeps comments and layout. tomlkit is slow at a vast run of blank lines, so that is cut."""
+    """Parse a text for editing, with its comments and layout. A vast run of blank lines is cut: tomlkit is slow."""
     import tomlkit
 
     shortened = re.sub(r"(\n(?:[ \t]*+\n){100})(?:[ \t]*+\n)++", r"\1", text)

@@ -69,7 +69,7 @@ class Comparison:
 
 
 def profile(terms: Terms, owned: Mapping[str, int], clock: Clock, extremes: bool = True) -> Profile:
-    """A nation's typical army and its extremes. Without `extremes`, it has those only if they need no search."""
+    """Find a nation's typical army and its extremes. Without `extremes`, it has those only if they need no search."""
     known = shipped.figures()["nations"].get(terms.nation.id)
     is_usual = is_standard(terms) and not terms.doctrine and owned.keys().isdisjoint(terms.pieces)
     if is_usual and known and known["list"] == list_fingerprint(terms.nation):
@@ -89,7 +89,7 @@ def comparison(profiles: Sequence[Profile]) -> Comparison:
 
 
 def figures_of(nations: Iterable[Nation]) -> dict[str, Any]:
-    """The figures that come with gboh because they are slow to work out, all worked out afresh."""
+    """Work out afresh the figures that come with gboh because they are slow to find."""
     profiles = {
         nation: Profile(typical_army(Terms(nation), {}, Clock()), ranges(Terms(nation), {}, Clock()))
         for nation in nations

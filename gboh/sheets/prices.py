@@ -28,10 +28,39 @@ LIMITS = (
 )
 
 
+class AuditedCounter(NamedTuple):
+    counter: Counter  # at the price in force
+    nation: Nation  # the first that has it
+    record: float
+    going_price: float = 0
+
+    @property
+    def category(self) -> Category:
+        return self.nation.categories[self.counter.id]
+
+    @property
+    def ratio(self) -> float:
+        return self.counter.cost / self.going_price
+
+
+@dataclass(frozen=True)
+class Audit:
+    entries: list[AuditedCounter]  # the greatest bargain first
+    rules: Rules
+    field: int  # how many kinds of counter each has fought
+
+    def to_json(self) -> list[dict[str, object]]:
+        return [
+            {"id": one.counter.id, "name": one.counter.name, "nation": one.nation.id, "category": one.category}
+            | {"cost": one.counter.cost, "record": one.record, "going_price": round(one.going_price, 1)}
+            for one in self.entries
+        ]
+
+
 def price_sheet(lists: Iterable[Nation], rules: Rules, seconds: float) -> Sheet:
-    """The sheet for these lists, each of which has so many seconds to prove playable."""
+    """Show what the rules do to these lists. Each list has so many `seconds` to prove playable."""
     nations = [(terms, _problems(terms, Clock(seconds))) for terms in (Terms(nation, rules) for nation in lists)]
-    changed = [_changed(terms) for terms, _ in nations]
+    changed = [_changed_prices(terms) for terms, _ in nations]
     unplayable = [f"{terms.nation.name}: {problem}" for terms, problems in nations for problem in problems]
     rows: list[list[Cell]] = [
         [terms.nation.name, "NO" if problems else "yes", " / ".join(f"{n:,}" for n in terms.limits.values()), len(new)]
@@ -50,7 +79,7 @@ def price_sheet(lists: Iterable[Nation], rules: Rules, seconds: float) -> Sheet:
     return Sheet(f"Prices and nations under {rules_title(rules)}", [*blocks, Text(" ".join(notes), "quiet")])
 
 
-def _changed(terms: Terms) -> list[list[Cell]]:
+def _changed_prices(terms: Terms) -> list[list[Cell]]:
     before = replace(terms, rules=RULES_1996).pieces
     rows: list[list[Cell]] = []
     for id_, new in terms.pieces.items():
@@ -63,7 +92,7 @@ def _changed(terms: Terms) -> list[list[Cell]]:
 
 
 def _problems(terms: Terms, clock: Clock) -> list[str]:
-    """Why the list is not playable, if it is not."""
+    """Say why a list is not playable. A playable list gives nothing."""
     try:
         if note := too_large(terms, clock):
             return [note.problem]
@@ -75,47 +104,18 @@ def _problems(terms: Terms, clock: Clock) -> list[str]:
         return [f"Not known. {error.problem}"]
 
 
-class Entry(NamedTuple):
-    counter: Counter  # at the price in force
-    nation: Nation  # the first that has it
-    record: float
-    going_price: float = 0
-
-    @property
-    def category(self) -> Category:
-        return self.nation.categories[self.counter.id]
-
-    @property
-    def ratio(self) -> float:
-        return self.counter.cost / self.going_price
-
-
-@dataclass(frozen=True)
-class Audit:
-    entries: list[Entry]  # the greatest bargain first
-    rules: Rules
-    field: int  # how many kinds of counter each has fought
-
-    def to_json(self) -> list[dict[str, object]]:
-        return [
-            {"id": one.counter.id, "name": one.counter.name, "nation": one.nation.id, "category": one.category}
-            | {"cost": one.counter.cost, "record": one.record, "going_price": round(one.going_price, 1)}
-            for one in self.entries
-        ]
-
-
 def audit(nations: Iterable[Nation], setup: Setup) -> Audit:
-    """Each counter of these nations against its going price, which comes from all the lists at hand."""
+    """Set each counter of these nations against its going price, which comes from all the lists at hand."""
     known = {Fighter(*row[:-1]): row[-1] for row in shipped.figures()["records"]}
 
-    def entries(lists: Iterable[Nation]) -> list[Entry]:
-        found: dict[tuple[str, int, Fighter], Entry] = {}
+    def entries(lists: Iterable[Nation]) -> list[AuditedCounter]:
+        found: dict[tuple[str, int, Fighter], AuditedCounter] = {}
         for nation in lists:
             for counter in Terms(nation, setup.rules).counters.values():
                 key = counter.id, counter.cost, Fighter.of(counter)
                 if counter.type not in NEVER_ATTACK and key not in found:
                     wins = known[key[-1]] if key[-1] in known else record(key[-1], known)
-                    found[key] = Entry(counter, nation, wins)
+                    found[key] = AuditedCounter(counter, nation, wins)
         return list(found.values())
 
     nations = list(nations)
@@ -131,17 +131,19 @@ def records(nations: Iterable[Nation]) -> list[list[Any]]:
     return [[*one, round(record(one, field), 6)] for one in field]
 
 
-def _with_going_prices(shown: Sequence[Entry], market: Sequence[Entry], rules: Rules, field: int) -> Audit:
+def _with_going_prices(
+    shown: Sequence[AuditedCounter], market: Sequence[AuditedCounter], rules: Rules, field: int
+) -> Audit:
     priced = []
     for category in TROOPS:
         if own := [one for one in shown if one.category is category]:
-            start, slope = _line([(one.record, one.counter.cost) for one in market if one.category is category])
+            start, slope = _best_line([(one.record, one.counter.cost) for one in market if one.category is category])
             priced += [one._replace(going_price=max(1, start + slope * one.record)) for one in own]
     return Audit(sorted(priced, key=lambda one: (one.ratio, one.counter.id)), rules, field)
 
 
 def audit_sheet(audit: Audit) -> Sheet:
-    def named(entries: Sequence[Entry]) -> str:
+    def named(entries: Sequence[AuditedCounter]) -> str:
         names = (f"{flagged(one.counter)} (TQ {one.counter.tq}, {one.ratio:.0%})" for one in entries)
         return listed(list(dict.fromkeys(names))[:NAMED])
 
@@ -166,13 +168,13 @@ def audit_sheet(audit: Audit) -> Sheet:
     return Sheet(f"Prices against shock, under {rules_title(audit.rules)}", [*blocks, Text(" ".join(notes), "quiet")])
 
 
-def _row(entry: Entry) -> list[Cell]:
+def _row(entry: AuditedCounter) -> list[Cell]:
     one = entry.counter
     figures: list[Cell] = [round(100 * entry.record), one.cost, round(entry.going_price), f"{entry.ratio:.0%}"]
     return [flagged(one), one.type, one.size, one.tq, *figures]
 
 
-def _line(points: Sequence[tuple[float, int]]) -> tuple[float, float]:
+def _best_line(points: Sequence[tuple[float, int]]) -> tuple[float, float]:
     """The start and the slope of the straight line that fits the points best, by least squares."""
     x, y = (fsum(values) / len(points) for values in zip(*points, strict=True))
     spread = fsum((record - x) ** 2 for record, _ in points)

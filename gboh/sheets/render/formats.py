@@ -10,11 +10,41 @@ from gboh.sheets.render.marks import NO_ARMY, Mark, marked
 from gboh.sheets.render.sheet import Bullets, Heading, Paper, Sheet, Table, Text
 from gboh.words import listed
 
-NARROW = 60
+TEXT_FORMATS = (".txt", ".md", ".bbcode")
+SHEET_FORMATS = (".html", ".pdf", ".xlsx", *TEXT_FORMATS)
+NARROW = 60  # letters in a line of plain text
 
 
-def plain(sheet: Sheet) -> str:
-    """Plain text that is narrow enough for mail and VASSAL's notes.
+def sheet_as(sheet: Sheet, format_: str, paper: Paper = Paper.LETTER, mark: Mark = NO_ARMY) -> bytes:
+    if format_ in TEXT_FORMATS:
+        write = {".txt": _plain, ".md": _markdown, ".bbcode": _bbcode}[format_]
+        return marked(write(sheet).encode(), format_, mark)
+    if format_ == ".xlsx":
+        from gboh.sheets.render.workbooks import sheet_workbook
+
+        return marked(sheet_workbook(sheet), format_, mark)
+    from gboh.sheets.render.html import page
+
+    return html_as(page(sheet.template, sheet=sheet, **sheet.values), format_, paper, mark)
+
+
+def html_as(html: str, format_: str, paper: Paper = Paper.LETTER, mark: Mark = NO_ARMY) -> bytes:
+    if format_ == ".pdf":
+        from gboh.sheets.render.pdf import print_to_pdf
+
+        return marked(print_to_pdf(f"{html}<style>@page {{ size: {paper}; }}</style>"), format_, mark)
+    return marked(html.encode(), format_, mark)
+
+
+def format_of(path: Path, formats: Collection[str]) -> str:
+    format_ = {".htm": ".html"}.get(path.suffix.lower(), path.suffix.lower())
+    if format_ not in formats:
+        raise InputError("the name's ending picks the format.", f"Use {listed(formats, 'or')}.", path)
+    return format_
+
+
+def _plain(sheet: Sheet) -> str:
+    """Write plain text that is narrow enough for mail and VASSAL's notes.
 
     A table becomes a list, to suit any font. The first cell of each row stays on one line.
     """
@@ -38,7 +68,7 @@ def plain(sheet: Sheet) -> str:
     return "\n".join(lines).replace("\xa0", " ") + "\n"
 
 
-def markdown(sheet: Sheet) -> str:
+def _markdown(sheet: Sheet) -> str:
     def safe(text: str) -> str:
         text = re.sub(r"[\\`*_\[\]|#~$!]", r"\\\g<0>", text).replace("&", "&amp;").replace("<", "&lt;")
         return re.sub(r"^(\d+(?=[.)](?: |$))|(?=[-+=>]))", r"\1\\", text)  # what would begin a list or a quotation
@@ -59,8 +89,8 @@ def markdown(sheet: Sheet) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def bbcode(sheet: Sheet) -> str:
-    """BBCode with only the tags that every forum has. Brackets cannot be escaped, so they become look-alikes."""
+def _bbcode(sheet: Sheet) -> str:
+    """Write BBCode with only the tags that every forum has. Brackets cannot be escaped, so they become look-alikes."""
 
     def safe(text: str) -> str:
         return text.replace("[", "\N{FULLWIDTH LEFT SQUARE BRACKET}").replace("]", "\N{FULLWIDTH RIGHT SQUARE BRACKET}")
@@ -84,34 +114,3 @@ def _entries(table: Table, space: str) -> Iterator[tuple[str, str]]:
     for name, *cells in table.texts():
         pairs = zip(table.headings[1:], cells, strict=True)
         yield name, ", ".join(f"{heading}{space}{cell}".strip() for heading, cell in pairs if cell)
-
-
-TEXT_FORMATS = {".txt": plain, ".md": markdown, ".bbcode": bbcode}
-SHEET_FORMATS = (".html", ".pdf", ".xlsx", *TEXT_FORMATS)
-
-
-def format_of(path: Path, formats: Collection[str]) -> str:
-    format_ = {".htm": ".html"}.get(path.suffix.lower(), path.suffix.lower())
-    if format_ not in formats:
-        raise InputError("the name's ending picks the format.", f"Use {listed(formats, 'or')}.", path)
-    return format_
-
-
-def html_as(html: str, format_: str, paper: Paper = Paper.LETTER, mark: Mark = NO_ARMY) -> bytes:
-    if format_ == ".pdf":
-        from gboh.sheets.render.pdf import print_to_pdf
-
-        return marked(print_to_pdf(f"{html}<style>@page {{ size: {paper}; }}</style>"), format_, mark)
-    return marked(html.encode(), format_, mark)
-
-
-def sheet_as(sheet: Sheet, format_: str, paper: Paper = Paper.LETTER, mark: Mark = NO_ARMY) -> bytes:
-    if format_ in TEXT_FORMATS:
-        return marked(TEXT_FORMATS[format_](sheet).encode(), format_, mark)
-    if format_ == ".xlsx":
-        from gboh.sheets.render.workbooks import sheet_workbook
-
-        return marked(sheet_workbook(sheet), format_, mark)
-    from gboh.sheets.render.html import sheet_page
-
-    return html_as(sheet_page(sheet), format_, paper, mark)

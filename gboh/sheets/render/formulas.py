@@ -115,13 +115,13 @@ def how_many(cells: CellFormula) -> CellFormula:
 
 
 def total_where(keys: CellFormula, key: CellFormula, amounts: CellFormula) -> CellFormula:
-    """Unlike SUMIF, this takes no sign in the key for a wildcard."""
+    """The sum of the amounts beside this key. Unlike SUMIF, it takes no sign in the key for a wildcard."""
     value = sum(_numbers([amount for own, amount in zip(keys.value, amounts.value, strict=True) if own == key.value]))
     return CellFormula(f"SUMPRODUCT(--EXACT({keys.text},{key.text}),{amounts.text})", value)
 
 
 def first_where(keys: CellFormula, key: Operand, answers: CellFormula) -> CellFormula:
-    """The answer beside the first of the keys that equals this one."""
+    """The answer beside the first of the `keys` that equals `key`."""
     key = constant(key)
     value = answers.value[keys.value.index(key.value)] if key.value in keys.value else ""
     return CellFormula(f"INDEX({answers.text},MATCH({key.text},{keys.text},0))", value)

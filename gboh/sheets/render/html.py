@@ -5,7 +5,6 @@ from functools import cache
 from jinja2 import Environment, FileSystemLoader, ModuleLoader, StrictUndefined
 
 from gboh import resources
-from gboh.sheets.render.sheet import Sheet
 
 
 @cache
@@ -28,7 +27,3 @@ def environment() -> Environment:
 
 def page(template: str, **values: object) -> str:
     return environment().get_template(template).render(values)
-
-
-def sheet_page(sheet: Sheet) -> str:
-    return page(sheet.template, sheet=sheet, **sheet.values)

@@ -29,7 +29,7 @@ class Mark(NamedTuple):
     place: str = ""
 
 
-NO_ARMY = Mark()  # that of any sheet but a roster
+NO_ARMY = Mark()  # the mark of any sheet but a roster
 
 
 class FoundMark(NamedTuple):
@@ -42,6 +42,7 @@ def digest(data: bytes) -> str:
 
 
 def marked(data: bytes, format_: str, mark: Mark) -> bytes:
+    """Add the mark to a file's contents, and seal them."""
     source = _NOT_IN_A_MARK.sub("_", mark.source)[-LONGEST_SOURCE:]
     written = f"Written by gboh from {source}." if source else "Written by gboh."
     lines = [written, f"Mark {FORMAT}: {_UNSEALED} {mark.army} {mark.place}"]
@@ -63,7 +64,7 @@ def marked(data: bytes, format_: str, mark: Mark) -> bytes:
 
 
 def mark_in(data: bytes) -> FoundMark | None:
-    """A file's mark. It is the last, since an army may have a name that looks like one."""
+    """Find a file's mark. The last counts, since an army may have a name that looks like a mark."""
     if not (marks := list(_MARK.finditer(data))):
         return None
     last = marks[-1]
@@ -72,6 +73,6 @@ def mark_in(data: bytes) -> FoundMark | None:
 
 
 def _seal(data: bytes, found: re.Match[bytes]) -> str:
-    """Mail and version control change the ends of lines, which adds nothing of the player's."""
+    """Digest all of a file but its seal. Line ends do not count, since mail and version control change them."""
     rest = data[: found.start("seal")] + data[found.end("seal") :]
     return digest(rest.replace(b"\r\n", b"\n"))

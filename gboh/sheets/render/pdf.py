@@ -53,7 +53,9 @@ def print_to_pdf(html: str) -> bytes:
             "A PDF needs Chrome, Chromium or Edge, and none was found.",
             f"{_INSTEAD} Or set {BROWSER_VARIABLE} to the browser's program.",
         )
-    with tempfile.TemporaryDirectory(prefix="gboh-", dir=_folder_for_browser(), ignore_cleanup_errors=True) as folder:
+    # Ubuntu's Chromium is a snap, which sees only what is not hidden in the home folder.
+    parent = Path.home() if SNAP.exists() else None
+    with tempfile.TemporaryDirectory(prefix="gboh-", dir=parent, ignore_cleanup_errors=True) as folder:
         source, target = Path(folder, "page.html"), Path(folder, "page.pdf")
         source.write_text(html, encoding="utf-8")
         command = [
@@ -67,11 +69,6 @@ def print_to_pdf(html: str) -> bytes:
         if pdf := _printed([*command, source.as_uri()], target):
             return pdf
     raise InputError(f"{browser} did not print the page.", _INSTEAD)
-
-
-def _folder_for_browser() -> Path | None:
-    """Where to put the page. Ubuntu's Chromium is a snap, which sees only what is not hidden in the home folder."""
-    return Path.home() if SNAP.exists() else None
 
 
 def _printed(command: list[str], target: Path) -> bytes:

@@ -1,4 +1,4 @@
-"""Getting an army on the table: the counters to find, and stand-ins for those that he may lack."""
+"""Getting an army on the table: the counters to find, and stand-ins for those that the player may lack."""
 
 import textwrap
 from collections import Counter as Tally
@@ -32,10 +32,10 @@ class StandIn(NamedTuple):
 
 
 def pull_list(verdict: Verdict, setup: Setup, sides: Sequence[Side] = ()) -> Sheet:
-    """An army's counters by box. In a game, the armies of both `sides` need them at once."""
+    """List an army's counters by box. In a game, the armies of both `sides` need their counters at once."""
     army, nation = roster(verdict), verdict.army.nation
     rows = {row.piece.id: row for row in army.rows}
-    short = _beyond(sides or [side_of([(verdict, "")])], setup)
+    short = _for_lacking(sides or [side_of([(verdict, "")])], setup)
     lacking = Tally(one.row.piece.id for one in short if one.row.piece.id in rows for _ in one.numbers)
 
     def cells(one: holdings.Kept) -> list[Cell]:
@@ -58,19 +58,19 @@ def pull_list(verdict: Verdict, setup: Setup, sides: Sequence[Side] = ()) -> She
 def stand_ins(
     sides: Sequence[Side], setup: Setup, whole: Collection[int] = (), millimetres: float = HALF_INCH
 ) -> Sheet:
-    """The sheet of stand-ins for the `whole` of some sides, or else for whatever he may lack.
+    """Make the sheet of stand-ins for the `whole` of some sides, or else for whatever the player may lack.
 
     That is what the collection, or else one box, cannot supply, and any estimated counter that it does not count.
     """
     rosters = [one for side in sides for one in side.rosters]
     verdicts = dict.fromkeys(f"{one.title}: {one.stamp}. {one.judged_by}" for one in rosters)
     if whole:
-        wanted, notes = [one for one in _all(sides) if one.side in whole], []
+        wanted, notes = [one for one in _for_every_counter(sides) if one.side in whole], []
     else:
-        wanted = list(_beyond(sides, setup, doubting=True))
-        notes = [SHORT] * any(_beyond(sides, setup))
+        wanted = list(_for_lacking(sides, setup, doubting=True))
+        notes = [SHORT] * any(_for_lacking(sides, setup))
         notes += [UNSEEN] * any(one.row.piece.basis is Basis.ESTIMATED for one in wanted)
-        notes += _the_rest(sides, wanted, setup)
+        notes += _where_to_look(sides, wanted, setup)
     total = sum(len(one.numbers) for one in wanted)
     count = f"{counted(total, 'counter')} of {millimetres:g} mm. {HOW_TO_PRINT}" if total else "No counter is missing."
     blocks: list[Block] = [*(Text(line, "quiet") for line in verdicts), Text(" ".join([count, *notes]))]
@@ -80,7 +80,7 @@ def stand_ins(
     return Sheet(f"{title}: stand-ins", blocks, "stand_ins.html", values)
 
 
-def _all(sides: Sequence[Side]) -> Iterator[StandIn]:
+def _for_every_counter(sides: Sequence[Side]) -> Iterator[StandIn]:
     for n, side in enumerate(sides):
         before = Tally[str]()
         for row in (row for one in side.rosters for row in one.rows):
@@ -89,12 +89,12 @@ def _all(sides: Sequence[Side]) -> Iterator[StandIn]:
             yield StandIn(row, n, range(first, first + row.number))
 
 
-def _beyond(sides: Sequence[Side], setup: Setup, doubting: bool = False) -> Iterator[StandIn]:
-    """What is left when the real counters run out. The first side has first call on them."""
+def _for_lacking(sides: Sequence[Side], setup: Setup, doubting: bool = False) -> Iterator[StandIn]:
+    """Give stand-ins for the counters that are needed once the real ones run out. The first side has first call."""
     nations = [army.army.nation for side in sides for army in side.armies]
     counts = {id_: number for nation in nations for id_, number in setup.owned(nation).items()}
     left = Tally({**in_one_box([*setup.box(), *nations]), **counts})
-    for one in _all(sides):
+    for one in _for_every_counter(sides):
         piece = one.row.piece
         is_doubted = doubting and piece.basis is Basis.ESTIMATED and piece.id not in counts
         real = 0 if is_doubted else min(left[piece.id], one.row.number)
@@ -103,8 +103,8 @@ def _beyond(sides: Sequence[Side], setup: Setup, doubting: bool = False) -> Iter
             yield one._replace(numbers=one.numbers[real:])
 
 
-def _the_rest(sides: Sequence[Side], wanted: Sequence[StandIn], setup: Setup) -> list[str]:
-    """The boxes that he is taken to own."""
+def _where_to_look(sides: Sequence[Side], wanted: Sequence[StandIn], setup: Setup) -> list[str]:
+    """Say in which boxes to look for the counters that get no stand-in."""
     covered = {(one.side, one.row.piece.id) for one in wanted if len(one.numbers) == one.row.number}
     rosters = [(n, one) for n, side in enumerate(sides) for one in side.rosters]
     real = [
@@ -118,6 +118,6 @@ def _the_rest(sides: Sequence[Side], wanted: Sequence[StandIn], setup: Setup) ->
 
 
 def _name_lines(piece: Piece, letters: int) -> list[str]:
-    """A name in three lines at most. Even one that is cut short keeps the mark of an estimate."""
+    """Break a name into three lines at most. Even a name that is cut short keeps the mark of an estimate."""
     *lines, last = textwrap.wrap(piece.name, letters, max_lines=3, placeholder="…")
     return [*lines, last + mark(piece)]

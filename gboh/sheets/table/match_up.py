@@ -22,7 +22,7 @@ MOST_SUGGESTED = 15  # points of Rout Ratio
 GOOD, BAD = 0.665, 0.335  # two fights in three, and one
 
 
-class _BesideTheEdge(NamedTuple):
+class _LeftOutOfEdge(NamedTuple):
     missiles: int
     mounted: int
     frontage: int
@@ -110,22 +110,22 @@ class MatchUp:
         return [Text(self.verdict, "strong"), *edge, Table(headings, rows)]
 
     def grid(self) -> list[Block]:
-        """The table of each counter against each. Counters that fight alike share a row or a column."""
-        mine, his = map(_by_fighter, self.sides)
-        if not mine or not his:
+        """Make the table of each counter against each. Counters that fight alike share a row or a column."""
+        ours, theirs = map(_by_fighter, self.sides)
+        if not ours or not theirs:
             return []
         rows: list[list[Cell]] = []
-        my_labels, labels = _labels(mine), _labels(his)
+        our_labels, labels = _labels(ours), _labels(theirs)
         tones: dict[tuple[int, int], Tone] = {}
-        for row, (one, counters) in enumerate(mine.items()):
-            rows.append([f"{_in_brief(counters)} ({my_labels[one]})"])
-            for column, other in enumerate(his, 1):
+        for row, (one, counters) in enumerate(ours.items()):
+            rows.append([f"{_in_brief(counters)} ({our_labels[one]})"])
+            for column, other in enumerate(theirs, 1):
                 wins, loses = routs(one, other), routs(other, one)
                 rows[-1].append(round(100 * wins) if wins or loses else "–")
                 tones[row, column] = "good" if wins >= GOOD else "bad" if wins < BAD and loses else "plain"
         first, second = (side.name for side in self.sides)
         about = f"Out of 100 fights in line, how often a counter of {first} routs one of {second}. {IN_LINE}"
-        key = "; ".join(f"{labels[other]}: {_named(counters)}" for other, counters in his.items())
+        key = "; ".join(f"{labels[other]}: {_named(counters)}" for other, counters in theirs.items())
         notes = f"The columns are {key}. Skirmishers and artillery are left out. {CREDIT}"
         return [
             Text(f"{about} Each has its type, size/TQ and missiles."),
@@ -166,10 +166,10 @@ def _rows(side: Side) -> list[CounterRow]:
     return [row for one in side.rosters for row in one.counters]
 
 
-def _left_out(side: Side) -> _BesideTheEdge:
+def _left_out(side: Side) -> _LeftOutOfEdge:
     rows, leaders = _rows(side), [row for one in side.rosters for row in one.leaders]
     initiative = [(row.piece.role, row.piece.initiative or 0) for row in leaders for _ in range(row.number)]
-    return _BesideTheEdge(
+    return _LeftOutOfEdge(
         missiles=sum(row.number for row in rows if row.piece.missile),
         mounted=sum(row.number for row in rows if row.category is Category.MOUNTED),
         frontage=sum(row.number * row.piece.hexes for row in rows),
@@ -187,7 +187,7 @@ def _by_fighter(side: Side) -> dict[Fighter, list[CounterRow]]:
 
 
 def _labels(fighters: Collection[Fighter]) -> dict[Fighter, str]:
-    """Size comes before TQ, as on a counter. Those that would read alike get a letter each."""
+    """Label each fighter, with size before TQ as on a counter. Labels that would read alike get a letter each."""
     plain = {one: f"{one.type} {one.size}/{one.tq} {one.missiles}".rstrip() for one in fighters}
     alike = Tally(plain.values())
     letters = {label: cycle(ascii_lowercase) for label, number in alike.items() if number > 1}

@@ -33,11 +33,11 @@ class Officer(NamedTuple):
     """One leader's counter."""
 
     side: int
-    box: str
+    box: str  # the name of his tick in the tracker
     name: str
     row: LeaderRow
-    army: str  # what it goes by, in a team game
-    returns: bool
+    army: str  # the name of his army, in a team game
+    returns: bool  # whether he comes back as the same counter when he is killed
 
     @property
     def about(self) -> str:
@@ -51,7 +51,7 @@ class Rank(NamedTuple):
 
     @property
     def is_tied(self) -> bool:
-        """Whether the sides must roll for it. Among his own leaders a player just chooses."""
+        """Whether the sides must roll for who acts first. Among his own leaders a player just chooses."""
         return self.initiative is not None and len({one.side for one in self.leaders}) > 1
 
 
@@ -81,13 +81,13 @@ def turn_of(game: Game) -> Turn:
 
 
 def _ranks(game: Game) -> list[Rank]:
-    """Both sides' leaders, from the lowest Initiative up."""
+    """Rank both sides' leaders, from the lowest Initiative up."""
 
     def officer(seat: Seat, row: LeaderRow, n: int) -> Officer:
         army = game.name_at(seat) if len(game.sides[seat.side].armies) > 1 else ""
-        box, name = f"{seat.prefix}{row.piece.id}/{n}", row.name + f" {n + 1}" * (row.number > 1)
+        tick, name = f"{seat.prefix}{row.piece.id}/{n}", row.name + f" {n + 1}" * (row.number > 1)
         nation = game.sides[seat.side].armies[seat.army].army.nation
-        return Officer(seat.side, box, name, row, "" if army == row.piece.name else army, _returns(row.piece, nation))
+        return Officer(seat.side, tick, name, row, "" if army == row.piece.name else army, _returns(row.piece, nation))
 
     leaders = [
         officer(seat, row, n)
@@ -101,5 +101,6 @@ def _ranks(game: Game) -> list[Rank]:
 
 
 def _alternating(leaders: list[Officer]) -> list[Officer]:
+    """Sort leaders of one Initiative so that the sides take turns."""
     before = {one.box: sum(other.side == one.side for other in leaders[:n]) for n, one in enumerate(leaders)}
     return sorted(leaders, key=lambda one: before[one.box])
