@@ -1,24 +1,18 @@
 """The app's icon: a counter with the sign of heavy infantry."""
 
-import struct
-import zlib
+import io
+
+from PIL import Image
 
 INK, CARD = (0x8A, 0x2B, 0x1D), (0xEF, 0xE3, 0xC4)
 
 
 def png(size: int) -> bytes:
-    rows = b"".join(b"\0" + bytes(_is_ink(x / size, y / size) for x in range(size)) for y in range(size))
-    chunks = {
-        b"IHDR": struct.pack(">IIBBBBB", size, size, 8, 3, 0, 0, 0),  # one byte a pixel, from the palette
-        b"PLTE": bytes(CARD + INK),
-        b"IDAT": zlib.compress(rows, 9),
-        b"IEND": b"",
-    }
-    return b"\x89PNG\r\n\x1a\n" + b"".join(map(_chunk, chunks, chunks.values()))
-
-
-def _chunk(kind: bytes, data: bytes) -> bytes:
-    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+    pixels = bytes(_is_ink(x / size, y / size) for y in range(size) for x in range(size))
+    picture, file = Image.frombytes("P", (size, size), pixels), io.BytesIO()
+    picture.putpalette(CARD + INK)
+    picture.save(file, "PNG", optimize=True)
+    return file.getvalue()
 
 
 def _is_ink(x: float, y: float) -> bool:
