@@ -36,8 +36,6 @@ def _python() -> bytes:
         for folder in map(_folder, LIBRARIES.keys() - {"networkx"}):
             shutil.copytree(folder, python / folder.name, ignore=unwanted)
         _copy_matching(python / "networkx")
-        # gboh draws a QR code itself. These writers would bring along Python's modules for HTTP and mail.
-        (python / "segno" / "writers.py").write_text("")
         shutil.copytree(ROOT / "gboh", python / "gboh", ignore=shutil.ignore_patterns("__pycache__", *NOT_IN_A_BROWSER))
         shutil.copytree(ROOT / "lists", python / "gboh" / "lists")
         environment().compile_templates(

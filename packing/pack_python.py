@@ -7,6 +7,7 @@ import marshal
 import sys
 import zipfile
 from pathlib import Path
+from types import ModuleType
 
 STAGE = Path("/stage")
 # Of the standard library, the app gets what its modules load, and these, which are loaded only when they are used.
@@ -30,6 +31,8 @@ ALWAYS = ("pyodide/", "_pyodide/", *(f"encodings/{name}" for name in ENCODINGS))
 STAND_INS = {
     "asyncio.py": b"get_event_loop = None",
     "pyodide/webloop.py": b"from pyodide_js._api import scheduleCallback\ndef _initialize_event_loop(): pass",
+    # segno loads this by way of xml.sax and never calls it. It would bring along the modules for HTTP and mail.
+    "urllib/request.py": b"",
 }
 UNCHECKED = (1).to_bytes(4, "little") + bytes(8)  # There is no source to compare it with.
 
@@ -37,6 +40,7 @@ UNCHECKED = (1).to_bytes(4, "little") + bytes(8)  # There is no source to compar
 def loaded_files(python: Path) -> set[str]:
     sys.dont_write_bytecode = True
     sys.path.insert(0, str(python))
+    sys.modules["urllib.request"] = ModuleType("urllib.request")  # as in STAND_INS
     own = (path.relative_to(python).with_suffix("") for path in python.glob("gboh/**/[a-z]*.py"))
     for module in (*ON_DEMAND, *LATE, *(".".join(path.parts) for path in own if "compiled" not in path.parts)):
         with contextlib.suppress(ModuleNotFoundError):  # A module that needs a library which the app does not bring.
