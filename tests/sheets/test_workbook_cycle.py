@@ -3,6 +3,7 @@
 import random
 from collections import Counter as Tally
 from dataclasses import replace
+from itertools import islice
 
 import pytest
 import referee
@@ -72,31 +73,36 @@ def is_far(market, ids):
         return False
     have = Tally(ids)
     for reach in range(1, FAR):
-        box = Bounds(
+        bounds = Bounds(
             {id_: max(0, n - reach) for id_, n in have.items()}, {id_: have[id_] + reach for id_ in market.offers}
         )
-        if TroopSearch(Buyer(market), Clock(), box, likeness(have), stops=False).any(len(ids) - reach):
+        if TroopSearch(Buyer(market), Clock(), bounds, likeness(have), stops=False).any(len(ids) - reach):
             return False
     return True
 
 
-def far_armies(dice, market, tries):
+def doubtful_armies(dice, market, tries):
     """Near misses, which have a few counters of a legal army changed, and wild armies, which ignore the cycle."""
     near, wild = [], []
     for _ in range(tries):
         ids = bought_by_the_rules(dice, market)
         near.append(filled_up(dice, market, dice.sample(ids, max(0, len(ids) - dice.randint(2, 8)))))
         wild.append(filled_up(dice, market, []))
-    return [[ids for ids in armies if ids and is_far(market, ids)] for armies in (near, wild)]
+    return [ids for ids in near + wild if ids]
 
 
 @pytest.mark.parametrize("id_", SHIPPED)
 def test_it_catches_nine_in_ten_of_the_armies_that_are_three_counters_off(id_):
-    dice, caught = random.Random(1), []
+    dice, warned, missed = random.Random(1), [], 0
     for market in Terms(gboh.load_nation(id_)).markets.values():
-        caught += [bool(warning(market, ids)) for armies in far_armies(dice, market, TRIES) for ids in armies]
-    assert len(caught) >= 5
-    assert sum(caught) >= 0.9 * len(caught)
+        for ids in doubtful_armies(dice, market, TRIES):
+            if warning(market, ids):
+                warned.append((market, ids))
+            else:
+                missed += is_far(market, ids)
+    # It is slow to prove an army far off, so that is done for no more of those that are caught than it takes.
+    needed = max(5, 9 * missed)
+    assert len(list(islice((ids for market, ids in warned if is_far(market, ids)), needed))) == needed
 
 
 @pytest.mark.parametrize("id_", SHIPPED)
