@@ -36,7 +36,7 @@ def refusal(run, command, text):
     return run(command, "large.toml", code=2).err
 
 
-def test_a_long_run_of_spaces_in_a_box():
+def test_a_long_run_of_spaces_in_an_input():
     assert typed_value(f"1{SPACES}x") == f"1{SPACES}x"
     assert typed_value(f"10{SPACES}%") == 10
     assert split_count(f"2{SPACES}x\ny\nz") == (1, f"2{SPACES}x\ny\nz")
@@ -97,14 +97,14 @@ def imported(text):
     return nation, lines(report.unread)
 
 
-def test_a_sheet_of_very_many_settings():
+def test_a_worksheet_of_very_many_settings():
     counters = f"{HEADINGS}\n" + numbered("HI,A@,5,5\n", 3000) + "\nSetting,Value,Category,Group,Max\n"
     nation, unread = imported(counters + numbered("cap,a@,Infantry,,1\n", 3000) + "cap,z,Infantry,,1")
     assert len(nation.infantry.caps) == 3000
     assert unread == ["large.csv, row 6004: Counters: this category has no counter 'z'."]
 
 
-def test_a_sheet_of_very_many_bad_settings():
+def test_a_worksheet_of_very_many_bad_settings():
     text = f"{HEADINGS}\nHI,A,5,5\n\nSetting,Value\nname,Upland\n" + numbered("game,chess @\n", 1000)
     nation, unread = imported(text)
     assert (nation.name, len(unread)) == ("Upland", 51)
@@ -112,7 +112,7 @@ def test_a_sheet_of_very_many_bad_settings():
 
 
 @pytest.mark.parametrize("row", ["(" * MILLION, "Infantry," + "cycle " * 200_000], ids=["brackets", "cycles"])
-def test_a_sheet_with_one_huge_cell(row):
+def test_a_worksheet_with_one_huge_cell(row):
     nation, _ = imported(f"Type,TQ,Size\nHI,5,5\n{row}\nHI,6,5")
     assert [counter.tq for counter in nation.infantry.counters] == [5, 6]
 

@@ -56,7 +56,7 @@ def warnings(book):
     return [f"{row[0]} {row[STATE]}" for row in rows if row[STATE] != "ok"]
 
 
-def test_it_has_every_counter_and_leader_with_his_max(run):
+def test_the_workbook_has_every_counter_and_leader_with_his_max(run):
     run("export army.toml -o r.xlsx")
     sheet = openpyxl.load_workbook("r.xlsx")["Roster"]
     rows = rows_of(sheet)
@@ -296,7 +296,7 @@ def test_a_changed_army_has_a_warning_just_when_gboh_finds_more_than_its_order_w
 
 
 @pytest.mark.parametrize("id_", ["early-macedonian", "persian"])
-def test_it_prints_in_type_that_can_be_read(run, id_):
+def test_the_workbook_prints_in_type_that_can_be_read(run, id_):
     run(f"build {id_} --seed 1 -o r.xlsx")
     sizes, texts = [], []
 
@@ -325,7 +325,7 @@ def army_of(file):
 
 
 @pytest.mark.parametrize("saved_as", ["", "xlsx", "ods", "xls"])
-def test_it_opens_as_the_army_that_is_typed_in_it(run, saved_as):
+def test_the_workbook_opens_as_the_army_that_is_typed_in_it(run, saved_as):
     write("rules.toml", "elite = true")
     write_army(player="Ann")
     run("export army.toml --rules rules.toml -o r.xlsx")
@@ -340,7 +340,7 @@ def test_it_opens_as_the_army_that_is_typed_in_it(run, saved_as):
     )
 
 
-def test_an_unchanged_one_keeps_its_order_and_its_faults(run):
+def test_an_unchanged_workbook_keeps_its_order_and_its_faults(run):
     write_army(mounted=["scout", "x", "king", "companion"], elite={"regent": "full"})
     run("export army.toml -o r.xlsx")
     army = gboh.load_army(typed(lost={"Scout": 1}))
@@ -348,7 +348,7 @@ def test_an_unchanged_one_keeps_its_order_and_its_faults(run):
     assert gboh.load_army(typed({"x": 0, "king": 0})).mounted == ("scout", "companion")
 
 
-def test_its_rows_and_columns_may_move_and_its_sheet_be_copied(run):
+def test_rows_and_columns_may_move_and_the_worksheet_be_copied(run):
     run("export army.toml -o r.xlsx")
     book = openpyxl.load_workbook("r.xlsx")
     sheet = book["Roster"]
@@ -428,7 +428,7 @@ def test_a_price_that_he_has_changed_is_named_on_the_sheet_and_by_gboh(run):
 
 
 @pytest.mark.parametrize("id_", ["early-macedonian", "caesar-roman", "indian"])
-def test_one_that_is_as_gboh_wrote_it_has_no_such_notice(run, id_):
+def test_an_unchanged_workbook_has_no_notice_that_it_differs(run, id_):
     write("rules.toml", "elite = true\nboxes = 2\nrout.elephant = 3")
     run(f"build {id_} --rules rules.toml --doctrine --seed 1 -o r.xlsx")
     assert "workbook-differs" not in run("check r.xlsx --json").out
@@ -454,9 +454,13 @@ def test_the_counts_in_a_workbook_of_format_1_are_read(run):
     assert (result["army"]["infantry"].count("macedon-ph"), result["spent"]["infantry"]) == (5, 850 - 2 * 55)
     assert result["army"]["leaders"] == ["alexander", "parmenion", "craterus"]
     assert any(one["message"].endswith("their Count is not read: Scouts.") for one in result["findings"])
+    phalanxes = rows["Macedonian phalanx"][9]
+    phalanxes.value = "five"
+    book.save("old.xlsx")
+    assert f"cell {phalanxes.coordinate}: 'five' is no count." in run("check old.xlsx", code=2).err
 
 
-def test_it_opens_among_many_sheets_however_they_are_packed(run):
+def test_the_workbook_opens_among_many_worksheets_however_they_are_packed(run):
     """Google Sheets packs each sheet with a part of its own, and the shared words last."""
     run("export army.toml -o r.xlsx")
     run("build greek -o other.txt")

@@ -92,7 +92,7 @@ def doubtful_armies(dice, market, tries):
 
 
 @pytest.mark.parametrize("id_", SHIPPED)
-def test_it_catches_nine_in_ten_of_the_armies_that_are_three_counters_off(id_):
+def test_the_workbook_catches_nine_in_ten_of_the_armies_that_are_three_counters_off(id_):
     dice, warned, missed = random.Random(1), [], 0
     for market in Terms(gboh.load_nation(id_)).markets.values():
         for ids in doubtful_armies(dice, market, TRIES):
@@ -106,7 +106,7 @@ def test_it_catches_nine_in_ten_of_the_armies_that_are_three_counters_off(id_):
 
 
 @pytest.mark.parametrize("id_", SHIPPED)
-def test_it_never_warns_of_purchases_that_follow_the_rules_whether_finished_or_not(id_):
+def test_the_workbook_never_warns_of_purchases_that_follow_the_rules_whether_finished_or_not(id_):
     dice, nation = random.Random(1), gboh.load_nation(id_)
     loose = replace(RULES_1996, tolerances=dict.fromkeys(Category, 150), price_changes={"SK": -60, "LC": -70})
     games = [Terms(nation), Terms(nation, loose, doctrine=True), Terms(nation, points=900)]
@@ -119,7 +119,7 @@ def test_it_never_warns_of_purchases_that_follow_the_rules_whether_finished_or_n
 
 
 @pytest.mark.parametrize("id_", ["early-macedonian", "carthaginian", "gallic"])
-def test_nor_of_the_best_army_which_underspends(run, id_):
+def test_the_workbook_never_warns_of_the_best_army_which_underspends(run, id_):
     run(f"build {id_} --maximize rout-level -o best.toml")
     verdict = gboh.check(gboh.load_army("best.toml"))
     assert verdict.legal
@@ -127,7 +127,7 @@ def test_nor_of_the_best_army_which_underspends(run, id_):
 
 
 @given(dice)
-def test_nor_of_any_counts_that_the_referee_reaches_in_a_small_list(dice):
+def test_the_workbook_never_warns_of_counts_that_the_referee_reaches_in_a_small_list(dice):
     while "cycle" not in (troops := random_troops(dice, "i")):
         pass
     for _ in range(dice.choice([0, 2, 4])):  # so that some are chained, mutual or said twice

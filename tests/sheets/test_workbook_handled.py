@@ -1,4 +1,4 @@
-"""The workbook after all that its protected sheet lets a player do, done in LibreOffice itself."""
+"""The workbook after all that its protected worksheet lets a player do, done in LibreOffice itself."""
 
 import json
 import random
@@ -75,7 +75,7 @@ def test_the_figures_are_those_of_the_cells_as_they_then_stand(at):
         assert gboh.check(gboh.load_army(f"{n}.xlsx")).total == figures[0], steps
 
 
-def test_so_they_are_after_any_steps_among_the_counts_and_the_losses(at):
+def test_the_figures_add_up_after_any_steps_among_the_counts_and_the_losses(at):
     dice, names = random.Random(1), list(TROOPS)
 
     def step():
@@ -99,7 +99,7 @@ def test_so_they_are_after_any_steps_among_the_counts_and_the_losses(at):
             assert not any(cell.data_type == "e" for row in sheet.iter_rows() for cell in row), steps
 
 
-def test_a_copy_of_the_sheet_has_warnings_of_its_own(at):
+def test_a_copy_of_the_worksheet_has_warnings_of_its_own(at):
     (book,) = handled([["copy_sheet", "Plan B"], ["type", at("Phalanx"), "99"]])
     assert book["Plan B"]["A4"].value.startswith("WARNING: Nothing is bought beyond its Max. Phalanx has a Max of 3.")
     assert book["Roster"]["A4"].value.startswith("LEGAL, as gboh checked it.")

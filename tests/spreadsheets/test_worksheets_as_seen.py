@@ -1,4 +1,4 @@
-"""A sheet is read as its owner sees it, in every format, and what cannot be read gets its true cause."""
+"""A worksheet is read as its owner sees it, in every format, and what cannot be read gets its true cause."""
 
 import shutil
 import subprocess
