@@ -49,6 +49,8 @@ def _grids(file: str, data: bytes, encoding: str | None) -> list[Grid]:
             return _workbook_grids(file, data)
         except (InputError, KeyboardInterrupt):
             raise
+        except ImportError:  # The app has neither pandas nor xlrd.
+            raise InputError("this kind of workbook cannot be read here.", SAVE_AS, file) from None
         except BaseException:  # Calamine is written in Rust, and reports some damage as a panic.
             raise InputError("this workbook is damaged, cut off or locked with a password.", place=file) from None
     if companion := _COMPANION.fullmatch(PurePath(file).name):
@@ -61,7 +63,9 @@ def _grids(file: str, data: bytes, encoding: str | None) -> list[Grid]:
 
 def _workbook_grids(file: str, data: bytes) -> list[Grid]:
     if not data.startswith(ZIP):
-        return _with_pandas(file, data, _if_possible(lambda: _xls_formatting(file, data)))
+        from gboh.spreadsheets.xls_and_ods import xls_formatting
+
+        return _with_pandas(file, data, _if_possible(lambda: xls_formatting(file, data)))
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(entry.file_size for entry in archive.infolist()) > MOST_UNPACKED_BYTES:
             limit = f"{MOST_UNPACKED_BYTES // 10**6} MB"
@@ -78,18 +82,10 @@ def _workbook_grids(file: str, data: bytes) -> list[Grid]:
     return _if_possible(lambda: xlsx_grids(file, data, parts)) or _with_pandas(file, data, None)
 
 
-def _xls_formatting(file: str, data: bytes) -> Mapping[str, Formatting]:
-    from gboh.spreadsheets.xls_and_ods import xls_formatting  # The app has no xlrd.
-
-    return xls_formatting(file, data)
-
-
 def _with_pandas(file: str, data: bytes, formatting: Mapping[str, Formatting] | None) -> list[Grid]:
     """Read a workbook's values with pandas, which takes every kind and forgives much, but sees no formatting."""
-    try:
-        import pandas
-    except ImportError:
-        raise InputError("this kind of workbook cannot be read here.", SAVE_AS, file) from None
+    import pandas
+
     frames = pandas.read_excel(
         io.BytesIO(data), sheet_name=None, header=None, dtype=object, na_filter=False, engine="calamine"
     )
