@@ -13,7 +13,6 @@ from gboh.documents.stored import ARMY, Writes
 from gboh.engine.check import Verdict, check
 from gboh.errors import InputError
 from gboh.search.clock import Clock
-from gboh.sheets.render.qr import qr_svg
 from gboh.sheets.roster.model import Roster, roster
 from gboh.sheets.roster_files import roster_as, sheet_values
 from gboh.sheets.table import cardboard
@@ -26,6 +25,9 @@ from gboh.web.store.autosave import Draft, is_same_link, picks_digest
 from gboh.web.store.keeping import Edit
 from gboh.web.store.under_way import addressed, key_of, names_a_game
 from gboh.words import slug
+
+# This many bytes fill 117 squares a side. With more, those on a phone's screen are too fine for another's camera.
+MOST_QR_BYTES = 1273
 
 
 def roster_page(ask: Ask) -> Answer:
@@ -46,6 +48,15 @@ def share(ask: Ask) -> Answer:
     values["is_new"] = any(key.startswith(ARMY.key) for key in writes)
     answer = _about_the_army(ask, "share", f"{sheet.title}: share", state, roster=sheet, **values)
     return replace(answer, writes=writes, tab=tab)
+
+
+def qr_svg(text: str) -> str:
+    """Draw a text as a QR code, black on white in any theme. Returns '' if the text is too long."""
+    if len(text.encode()) > MOST_QR_BYTES:
+        return ""
+    import segno
+
+    return segno.make_qr(text, error="L").svg_inline(light="#fff", omitsize=True, svgclass="qr")
 
 
 def _keeping(link: str, ask: Ask) -> tuple[Writes, Tab]:

@@ -15,7 +15,7 @@ from tabs import Tab
 import gboh
 from gboh.documents.links import as_query, to_pairs
 from gboh.rules.ruleset import RULES_1996
-from gboh.sheets.render.qr import MOST_BYTES, qr_svg
+from gboh.web.play.printing import MOST_QR_BYTES, qr_svg
 
 pytestmark = pytest.mark.engine("shared")
 
@@ -49,10 +49,10 @@ def test_where_no_other_phone_can_open_a_link_it_holds_the_code(page, site):
 
 
 def test_the_longest_text_still_scans_at_a_phones_width(page):
-    text = "".join(code(str(number)) for number in range(12))[:MOST_BYTES]
+    text = "".join(code(str(number)) for number in range(12))[:MOST_QR_BYTES]
     page.set_viewport_size(PHONE)
     page.set_content(f'<div style="width: 300px">{qr_svg(text)}</div>')
-    assert (len(text), scanned(page), qr_svg(text + "x")) == (MOST_BYTES, [text], "")
+    assert (len(text), scanned(page), qr_svg(text + "x")) == (MOST_QR_BYTES, [text], "")
 
 
 def test_a_corrected_list_still_fits_a_qr_code():
