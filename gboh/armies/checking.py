@@ -9,7 +9,8 @@ from gboh.engine.check import Verdict, check
 from gboh.engine.repair import Repair, best_repair, repair
 from gboh.engine.wishes import Wishes
 from gboh.errors import ImpossibleError, Note, SearchLimitError, Way
-from gboh.in_force.changes import ChangesToOne, History
+from gboh.in_force.changes import History
+from gboh.in_force.facts import ChangeLine
 from gboh.rules.army import Army
 from gboh.rules.counters import Category
 from gboh.rules.ruleset import Rules
@@ -41,7 +42,7 @@ def advise(army: Army, verdict: Verdict, setup: Setup, clock: Clock) -> Repair |
         return Note(f"No repair was found. {error.problem}", Way.SEARCH_LONGER)
 
 
-def sections(history: History) -> dict[str, list[ChangesToOne]]:
+def sections(history: History) -> dict[str, list[ChangeLine]]:
     """Every change, under its heading."""
     found = {TOUCHING: history.lines(touching=True), OTHERS: history.lines(touching=False)}
     return {heading: lines for heading, lines in found.items() if lines}

@@ -9,7 +9,7 @@ import typer
 from gboh.cli.terminal import warn
 from gboh.disk.workspace import Workspace
 from gboh.documents.fields import typed_value
-from gboh.documents.rows import MOST_POINTS
+from gboh.rules.fields import MOST_POINTS
 from gboh.rules.rout import MOST_HANDICAP
 from gboh.rules.ruleset import FEWEST_POINTS
 from gboh.search.clock import DEFAULT_SECONDS, Clock

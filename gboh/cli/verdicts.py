@@ -6,7 +6,7 @@ from gboh.armies import checking
 from gboh.cli import terminal
 from gboh.cli.wording import WORDING, with_code
 from gboh.engine.check import Verdict
-from gboh.in_force.changes import ChangesToOne
+from gboh.in_force.facts import ChangeLine
 from gboh.in_force.fingerprints import is_standard
 from gboh.rules.findings import Code, Finding
 from gboh.search.clock import Clock
@@ -114,5 +114,5 @@ def _then_and_now(verdict: Verdict) -> list[str]:
     return [f"As it was built: {checking.standing(before)}.", f"Now: {checking.standing(verdict)}."]
 
 
-def _with_codes(line: ChangesToOne) -> str:
+def _with_codes(line: ChangeLine) -> str:
     return " ".join([str(line), *dict.fromkeys(f"[{change.code}]" for change in line.changes)])

@@ -9,15 +9,12 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any
 
-import tomlkit
-
 from gboh.documents import toml_text
 from gboh.documents.catalog import is_path
 from gboh.documents.codes import PACK_CODE
-from gboh.documents.fields import FORMAT, LONGEST_NAME, Fields, parse_toml
+from gboh.documents.fields import LONGEST_NAME, Fields, parse_toml
 from gboh.documents.kinds import Holds, kind_of_file
 from gboh.documents.packs import carried_list, carried_rules
-from gboh.documents.rows import MOST_POINTS
 from gboh.documents.rules_file import read_points
 from gboh.documents.toml_text import editable
 from gboh.errors import ImpossibleError, InputError, Way
@@ -26,14 +23,15 @@ from gboh.in_force.fingerprints import digest, is_same_list, list_fingerprint, r
 from gboh.in_force.terms import terms_of
 from gboh.rules.army import MOST_COUNTERS, Army, Saved
 from gboh.rules.counters import Category, Elite
+from gboh.rules.fields import MOST_POINTS
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import RULES_1996, Rules
 from gboh.words import as_id, one_line, same_at_start, split_count
 
+FORMAT = 2
 KEYS = ("nation", "name", "player", "points", "doctrine", *Category, "elite", "saved")
 SAVED_KEYS = ("list", "list_fingerprint", "rules_fingerprint", "terms", "counters", "undo", "undo_from")
 CARRIED_KEYS = ("own_rules", "own_list")
-WITH_MOVES = 2  # the format in which a step of undo may take the army back to other rules, another list or size
 SAVED_COMMENT = "# Written by gboh, to tell you what has changed since. Totals are always worked out afresh."
 MOST_UNDO_STEPS = 200
 _STRING_OR_COMMENT = re.compile(
@@ -49,7 +47,7 @@ _HEAD_KEYS, _SAVED_KEYS = ("nation", "points"), ("list", "list_fingerprint", "ru
 def parse_army_toml(text: str, name: str) -> Fields:
     if kind_of_file(text) is Holds.LIST:
         raise InputError("this is a nation's list and not an army.", Way.START_ARMY, name)
-    return parse_toml(text, name, KEYS, WITH_MOVES)
+    return parse_toml(text, name, KEYS, FORMAT)
 
 
 def read_reference(file: Fields) -> str:
@@ -180,7 +178,7 @@ class ArmyText:
                     table.pop(key, None)
                 elif table.get(key) != before.data[key]:
                     table[key] = before.data[key]
-        return tomlkit.dumps(document)
+        return str(document.as_string())
 
     def undone(self, rules: Rules) -> str:
         steps = self._steps()
@@ -218,8 +216,8 @@ class ArmyText:
             raise ImpossibleError(f"An army may hold {MOST_COUNTERS:,} counters at most.")
         document = editable(self.text)
         document.pop("saved", None)
-        if any(_MOVED_FROM in step for step in steps):
-            document["format"] = WITH_MOVES
+        if "format" in document:
+            document["format"] = FORMAT
         # The player may have moved the army to another size, or from a list file to our list.
         if army.points is None:
             document.pop("points", None)
@@ -233,12 +231,15 @@ class ArmyText:
         if army.elite != self.army.elite:
             document.pop("elite", None)
             if army.elite:
-                document["elite"] = tomlkit.inline_table()
-                document["elite"].update({id_: level.value for id_, level in army.elite.items()})
+                document["elite"] = _editable_value(army.elite)
         head = document.as_string().rstrip("\n") + "\n"
         # A comment whose line has gone is kept all the same.
         head += "".join(f"{comment}\n" for comment in (_comments(self.text) - _comments(head)).elements())
         return f"{head}\n{saved_text(army, rules, steps, _state(parse_army_toml(head, self.name)))}"
+
+
+def _editable_value(value: object) -> Any:
+    return editable(toml_text.pairs({"value": value})[0])["value"]
 
 
 def _values_of(table: Fields, keys: tuple[str, ...]) -> dict[str, Any]:
@@ -253,10 +254,10 @@ def _comments(text: str) -> Tally[str]:
     return Tally(found.rstrip() for found in _STRING_OR_COMMENT.findall(text) if found and found != SAVED_COMMENT)
 
 
-def _set_entries(document: tomlkit.TOMLDocument, category: Category, army: Army) -> None:
+def _set_entries(document: Any, category: Category, army: Army) -> None:
     """Write a category's counters into the document, and touch only the entries that differ."""
     if not document.get(category.value):
-        document[category.value] = tomlkit.array().multiline(True)
+        document[category.value] = _editable_value([]).multiline(True)
     array: Any = document[category.value]
     typed = [split_count(one_line(item)) for item in array]
     old, new = (

@@ -111,8 +111,7 @@ class Catalog:
 
     def read(self, id_: str, source: ListText) -> Nation:
         if source.name not in self._read:
-            nation = parse_nation(source.text(), source.name, id_, self.formula)
-            self._read[source.name] = replace(nation, shipped=source.shipped)
+            self._read[source.name] = parse_nation(source.text(), source.name, id_, self.formula, source.shipped)
         return self._read[source.name]
 
     def labelled(self, nation: Nation) -> Nation:

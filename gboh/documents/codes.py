@@ -1,11 +1,11 @@
 """A text as a line of letters and digits, which survives chat, mail and Markdown.
 
-In format 1 zlib packs it, and is given the words of code_words.txt in advance, so that each takes about three bytes.
-That file is part of the format, and must never change. Ids that it lacks only make a code longer.
-In format 2 the text is abridged first, and zlib is given the start of code_lists.txt after those words.
+In format 1, which an army's code has, zlib packs the text and is given the words of code_words.txt in advance, so
+that each takes about three bytes. In format 2 the text is abridged first: what it shares with code_lists.txt, a copy of
+our lists, is left out, so that a corrected list costs only its corrections.
 
-The lists are those of code_lists.txt, as they stood when format 2 of codes was made. That file is part of the format,
-and must never change. So a code gives the same list whatever gboh ships later, and a later list only makes it longer.
+Both files are part of the formats, and must never change. So a code gives the same text whatever gboh ships later, and
+a later id or list only makes it longer.
 """
 
 import re
@@ -39,14 +39,14 @@ class CodeKind:
     name: str  # as errors call one
     most_letters: int
     most_bytes: int  # unpacked
-    newest: int = PLAIN  # of its formats
+    format: int  # the newest, which is the one that is written
 
-    def write(self, text: str, format_: int = PLAIN) -> str:
-        packer = zlib.compressobj(9, zdict=_words(format_))
-        data = packer.compress((abridged(text) if format_ == ABRIDGED else text).encode()) + packer.flush()
+    def write(self, text: str) -> str:
+        packer = zlib.compressobj(9, zdict=_words(self.format))
+        data = packer.compress((abridged(text) if self.format == ABRIDGED else text).encode()) + packer.flush()
         blocks = (int.from_bytes(data[n : n + _BYTES].ljust(_BYTES, b"\0")) for n in range(0, len(data), _BYTES))
         letters = (_ALPHABET[block // 62**place % 62] for block in blocks for place in range(_LETTERS))
-        return f"{self.prefix}{format_}-{''.join(letters)}"
+        return f"{self.prefix}{self.format}-{''.join(letters)}"
 
     def is_in(self, text: str) -> bool:
         return bool(self.each_in(text))
@@ -61,7 +61,7 @@ class CodeKind:
     def read(self, text: str) -> str:
         """The text packed in the last code. A roster has its own last, after any name that looks like one."""
         if not (codes := self.each_in(text)):
-            raise InputError(f"{self.name} is damaged or cut off.", f"It should begin {self.prefix}{PLAIN}-.")
+            raise InputError(f"{self.name} is damaged or cut off.", f"It should begin {self.prefix}{self.format}-.")
         return self._unpacked(codes[-1])
 
     def _is_code(self, part: str, is_last: bool) -> bool:
@@ -77,8 +77,8 @@ class CodeKind:
 
     def _unpacked(self, code: str) -> str:
         head, _, rest = code.partition("-")
-        if not PLAIN <= (format_ := int(head[len(self.prefix) :])) <= self.newest:
-            problem = f"{self.name} is in format {format_}, and this gboh reads format {self.newest}."
+        if not PLAIN <= (format_ := int(head[len(self.prefix) :])) <= self.format:
+            problem = f"{self.name} is in format {format_}, and this gboh reads format {self.format}."
             raise InputError(problem, Way.UPGRADE)
         body = _BODY.match(rest)
         letters = re.sub(r"[\s>]", "", body[0] if body else "")[: self.most_letters]
@@ -105,10 +105,10 @@ class CodeKind:
         return rf"(?i){self.prefix}[0-9]{{1,4}}-(?=[\s>]*[0-9a-z])"
 
 
-ARMY_CODE = CodeKind("gboh", "The code", most_letters=20_000, most_bytes=100_000)
-GAME_CODE = CodeKind("gbohgame", "The game's link", most_letters=50_000, most_bytes=100_000, newest=ABRIDGED)
-PACK_CODE = CodeKind("gbohpack", "The pack", most_letters=60_000, most_bytes=1_000_000, newest=ABRIDGED)
-RESULT_CODE = CodeKind("gbohresult", "The result", most_letters=2_000, most_bytes=4_000, newest=ABRIDGED)
+ARMY_CODE = CodeKind("gboh", "The code", most_letters=20_000, most_bytes=100_000, format=PLAIN)
+GAME_CODE = CodeKind("gbohgame", "The game's link", most_letters=50_000, most_bytes=100_000, format=ABRIDGED)
+PACK_CODE = CodeKind("gbohpack", "The pack", most_letters=60_000, most_bytes=1_000_000, format=ABRIDGED)
+RESULT_CODE = CodeKind("gbohresult", "The result", most_letters=2_000, most_bytes=4_000, format=ABRIDGED)
 
 
 def too_long(text: str, what: str, remedy: str = "Send the file instead.") -> Note | None:

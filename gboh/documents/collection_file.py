@@ -7,10 +7,10 @@ from typing import Any
 
 from gboh.documents import toml_text
 from gboh.documents.fields import Fields, parse_toml
-from gboh.documents.rows import MOST_MAX
+from gboh.rules.fields import MOST_MAX
 from gboh.words import counted, did_you_mean, listed, slug
 
-FORMAT = 2  # Format 1 had only battles and counts.
+FORMAT = 2
 KEYS = ("battles", "boxes", "nations", "owned")
 BattlesByBox = Mapping[str, Sequence[str]]
 

@@ -24,23 +24,36 @@ from gboh.documents.added_rows import (
 from gboh.documents.fields import Boxes, typed_value
 from gboh.documents.list_file import Data, read_nation, short_data
 from gboh.documents.list_ids import fresh_id
-from gboh.documents.rows import CATAPHRACT_MA, DOUBLE_SIZE, LEADER_RATINGS
+from gboh.documents.rows import CATAPHRACT_MA, DOUBLE_SIZE
 from gboh.documents.toml_text import put
 from gboh.errors import InputError
-from gboh.rules.counters import TROOPS, TYPES, Basis, Category, Counter, Leader, Piece, Role, TroopClass, group_name
+from gboh.rules.counters import (
+    ROW_FIELDS,
+    TROOPS,
+    TYPES,
+    Basis,
+    Category,
+    Counter,
+    Leader,
+    Piece,
+    Role,
+    TroopClass,
+    group_name,
+)
 from gboh.rules.cycle import MOST_SLOTS, Cycle, read_runs
+from gboh.rules.fields import Field, Use, fields_of
 from gboh.rules.nation import Nation, whole_staff
 from gboh.rules.prices import Formula
 from gboh.words import one_line
 
-RATINGS = ("type", "size", "tq", "ma", "missile", "hexes", "role", "initiative", "line", *LEADER_RATINGS)
-TEXTS = ("name", "author", "type", "role", "missile", "group", "formation", "game", "class", "colour")
-FLAGS = ("roman", "elite")
+RATINGS = tuple(key for key, field in ROW_FIELDS.items() if field.use is Use.PRINTED)
+TEXTS = ("author", "game", "colour", *(key for key, field in ROW_FIELDS.items() if issubclass(field.type, str)))
+FLAGS = ("roman", *(key for key, field in ROW_FIELDS.items() if field.type is bool))
+# The fields that few players need. The form has no column for them, and they are changed in the list's text.
+_ONLY_AS_TEXT: tuple[str, ...] = ("id", "cost_doctrine", "rout_multiplier", "person", "heroic", "serves")
+_ONLY_AS_TEXT += ("by_formula", "basis", "source", "aliases")
 SLOTS = "slots of "  # with a group after it, the key of that group's number in the cycle
 MIDDLING = {"size": 3, "tq": 5, "initiative": 4}
-_OF_A_ROW = ("name", "max", "cost", "estimated")
-_OF_A_COUNTER = (*_OF_A_ROW, "type", "size", "tq", "ma", "missile", "hexes", "group", "formation", "class")
-_OF_A_LEADER = (*_OF_A_ROW, "role", "initiative", "line", *LEADER_RATINGS, "elite", "commands")
 _OF_THE_LIST = {"": ("name", "author", "game", "roman"), "look": ("colour",), "limits": tuple(Category)}
 
 
@@ -51,12 +64,19 @@ class Cell(NamedTuple):
 
     @property
     def can_be_typed(self) -> bool:
-        if self.within in TROOPS:
-            is_of_cycle = self.key in ("cycle", "any_order") or self.key.startswith(SLOTS)
-            return self.key in _OF_A_COUNTER if self.row else is_of_cycle
         if self.row:
-            return self.within == Category.LEADERS and self.key in _OF_A_LEADER
+            is_category = self.within in list(Category)
+            return is_category and self.key in ("estimated", *(one.key for one in typed_fields(Category(self.within))))
+        if self.within in TROOPS:
+            return self.key in ("cycle", "any_order") or self.key.startswith(SLOTS)
         return self.key in _OF_THE_LIST.get(self.within, ())
+
+
+def typed_fields(category: Category) -> list[Field]:
+    """The fields that the form has for a row: its name, what is printed on it, and then the others."""
+    fields = fields_of(Leader if category is Category.LEADERS else Counter).values()
+    typed = (field for field in fields if field.key not in _ONLY_AS_TEXT)
+    return sorted(typed, key=lambda field: (field.key != "name", field.use is not Use.PRINTED))
 
 
 def with_cells(

@@ -3,40 +3,40 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
-from gboh import resources
 from gboh.documents import toml_text
-from gboh.documents.fields import FORMAT, Fields, parse_toml
-from gboh.documents.rows import MOST_MAX, MOST_POINTS, own_class, read_counter, read_leader
+from gboh.documents.fields import Fields, parse_toml
+from gboh.documents.rows import full_row, read_counter, read_leader, short_row
 from gboh.in_force.terms import Terms
-from gboh.rules.counters import TROOPS, TYPES, Basis, Category, Counter, Leader, Piece, Role, entry_for, ma_value
+from gboh.rules.counters import TROOPS, Category, Counter, Leader, Piece, Role, entry_for
 from gboh.rules.cycle import MOST_SLOTS, Cycle, Substitution, read_runs
+from gboh.rules.fields import MOST_MAX, MOST_POINTS
 from gboh.rules.nation import PLAIN, Cap, CommandRules, Formation, Leaders, Look, Nation, PriceSource, Troops
 from gboh.rules.prices import Formula
+from gboh.upgrade.lists import our_look
 from gboh.words import as_id, did_you_mean, listed
 
+FORMAT = 2  # of a list, and of a pack
 TABLES = ("look", *Category)
 KEYS = ("id", "name", "game", "roman", "prices", "limits", "notes", "formations", "corrects", "author", *TABLES)
-# The format of a list or a pack with a look or a class of its own. Any other keeps format 1, for an earlier gboh.
-NEWER_FORMAT = 2
-Data = dict[str, Any]
 LOOK_KEYS = ("colour", "era", "year", "plays", "counters")
-LONGEST_ERA, LONGEST_PLAYS, MOST_COUNTERS = 40, 80, 3
+LONGEST_ERA, LONGEST_PLAYS, MOST_DRAWN = 40, 80, 3
 FIRST_YEAR, LAST_YEAR = -4000, 2100
+Data = dict[str, Any]
 
 
-def parse_nation(text: str, name: str, id_: str, formula: Formula) -> Nation:
-    return read_nation(parse_toml(text, name, KEYS, NEWER_FORMAT), id_, formula)
+def parse_nation(text: str, name: str, id_: str, formula: Formula, shipped: bool = False) -> Nation:
+    return read_nation(parse_toml(text, name, KEYS, FORMAT), id_, formula, shipped)
 
 
-def read_nation(file: Fields, id_: str, formula: Formula) -> Nation:
+def read_nation(file: Fields, id_: str, formula: Formula, shipped: bool = False) -> Nation:
     """The list in a file, under the file's id or the one that it corrects. An `id` key is passed over."""
     name, roman = file.text("name"), file.flag("roman")
     seen: set[str] = set()
-    infantry = _troops(file.table(Category.INFANTRY, required=True), seen, formula)
-    mounted = _troops(file.table(Category.MOUNTED, required=True), seen, formula)
+    infantry = _troops(file.table(Category.INFANTRY, required=True), seen, formula, shipped)
+    mounted = _troops(file.table(Category.MOUNTED, required=True), seen, formula, shipped)
     leaders = _leaders(file.table(Category.LEADERS, required=True), seen, formula)
     by_formula = all(piece.by_formula for section in (infantry, mounted, leaders) for piece in section.counters)
     if file.data.get("prices") == 1996:
@@ -57,8 +57,9 @@ def read_nation(file: Fields, id_: str, formula: Formula) -> Nation:
         formations=_formations(file, infantry.counters + mounted.counters),
         corrects=bool(file.text("corrects", "")),
         author=file.text("author", ""),
+        shipped=shipped,
     )
-    return with_look(nation, file.table("look"))
+    return _with_look(nation, file.table("look"))
 
 
 def read_amounts(table: Fields, most: int = MOST_POINTS) -> dict[Category, int]:
@@ -78,7 +79,7 @@ def _formations(file: Fields, counters: Sequence[Counter]) -> tuple[Formation, .
     return (*formations.values(), *(Formation(name) for name in dict.fromkeys(named) if name not in formations))
 
 
-def _troops(table: Fields, seen: set[str], formula: Formula) -> Troops:
+def _troops(table: Fields, seen: set[str], formula: Formula, shipped: bool) -> Troops:
     table.only("cycle", "substitutions", "caps", "counters")
     runs = table.read("cycle", partial(read_runs, table.text("cycle", "", longest=2000)))
     groups: dict[str, str] = {}  # a group's first spelling stands for the others
@@ -101,7 +102,7 @@ def _troops(table: Fields, seen: set[str], formula: Formula) -> Troops:
         swaps.append(swap)
 
     reachable, rows = dict.fromkeys(groups.values()), table.tables("counters")
-    counters = [read_counter(row, formula, group) for row in rows]
+    counters = [read_counter(row, formula, group, shipped) for row in rows]
     for row, counter in zip(rows, counters, strict=True):
         _claim_ids(row, counter, seen)
         if runs and counter.group not in reachable:
@@ -154,7 +155,7 @@ def _require(row: Fields, key: str, ids: Sequence[str], known: Collection[str], 
 
 def full_data(terms: Terms) -> Data:
     """The list file's shape, with every default and the prices and limits in force filled in."""
-    rows = {id_: _row(piece) for id_, piece in terms.pieces.items()}
+    rows = {id_: full_row(piece) for id_, piece in terms.pieces.items()}
     for id_, counter in terms.counters.items():
         if (multiplier := entry_for(counter, terms.rules.rout.multipliers)) is not None:
             rows[id_]["rout_multiplier"] = multiplier
@@ -163,17 +164,17 @@ def full_data(terms: Terms) -> Data:
     data = _data(terms.nation, rows)
     for category in Category:
         data[category]["caps"] = _caps_data(terms.caps(category))
-    return {"id": terms.nation.id, **data, "format": FORMAT, "limits": terms.limits, "look": look_data(terms.nation)}
+    return {"id": terms.nation.id, **data, "limits": terms.limits, "look": _look_data(terms.nation.look)}
 
 
 def frozen_data(nation: Nation) -> Data:
     """A list with every default and price written out, so that no later release reads it differently."""
-    return _data(nation, {id_: _row(piece) for id_, piece in nation.pieces.items()})
+    return _data(nation, {id_: full_row(piece) for id_, piece in nation.pieces.items()})
 
 
 def short_data(nation: Nation, formula: Formula) -> Data:
     """A list as a person would type it: with no defaults, and no price that the formula gives."""
-    data = _data(nation, {id_: _short_row(piece, formula) for id_, piece in nation.pieces.items()})
+    data = _data(nation, {id_: short_row(piece, formula) for id_, piece in nation.pieces.items()})
     for category in Category:
         data[category] = {key: value for key, value in data[category].items() if value or key == "counters"}
     return {key: value for key, value in data.items() if value not in ({}, [])}
@@ -193,7 +194,7 @@ def with_fit(text: str, before: Nation, after: Nation, formula: Formula) -> str:
     for leader in after.leaders.counters:
         if leader.id not in before.pieces:
             rows = document["leaders"].setdefault("counters", tomlkit.array())
-            row = tomlkit.value(toml_text.value(_short_row(leader, formula)))
+            row = tomlkit.value(toml_text.value(short_row(leader, formula)))
             rows.append(row if isinstance(rows, tomlkit.items.Array) else row.unwrap())
         elif leader != before.pieces[leader.id]:
             row = next(row for row in document["leaders"]["counters"] if as_id(row["id"]) == leader.id)
@@ -225,10 +226,7 @@ def _data(nation: Nation, rows: dict[str, Data]) -> Data:
     data |= {"corrects": nation.id} if nation.corrects else {}
     data |= {"author": nation.author} if nation.author else {}
     data |= {"prices": nation.prices.value, "limits": dict(nation.limits), "notes": list(nation.notes)}
-    if look := own_look_data(nation):
-        data |= {"format": NEWER_FORMAT, "look": look}
-    if any("class" in row for row in rows.values()):
-        data["format"] = NEWER_FORMAT
+    data |= {"look": look} if (look := own_look_data(nation)) else {}
     if nation.formations:
         data["formations"] = [{key: item for key, item in one._asdict().items() if item} for one in nation.formations]
     for category in Category:
@@ -248,95 +246,39 @@ def _caps_data(caps: tuple[Cap, ...]) -> list[Data]:
     return [{"counters": list(cap.counters), "max": cap.max} for cap in caps]
 
 
-def _row(piece: Piece) -> Data:
-    if isinstance(piece, Counter):
-        keys = "group type hexes missile size tq ma max cost cost_doctrine rout_multiplier formation"
-    else:
-        keys = "role person initiative range line strategy charisma combat heroic elite max cost commands serves"
-    row = {key: getattr(piece, key) for key in f"id name {keys} by_formula basis source aliases".split()}
-    if isinstance(piece, Leader):
-        row["cost"] = piece.costs if piece.elite else piece.cost
-        row["commands"] = dict(piece.commands) if piece.role is Role.OC else None
-    else:
-        row |= {"ma": ma_value(piece.ma), "formation": piece.formation or None, "class": own_class(piece)}
-    return {key: list(value) if isinstance(value, tuple) else value for key, value in row.items() if value is not None}
+def own_look_data(nation: Nation) -> Data:
+    """The [look] table that a list's file needs. It leaves out what the list would take from ours."""
+    unsaid = _look_data(Look()), _look_data(_usual_look(nation))
+    return {key: value for key, value in _look_data(nation.look).items() if all(value != one[key] for one in unsaid)}
 
 
-def _short_row(piece: Piece, formula: Formula) -> Data:
-    row = _row(piece)
-    defaults: Data = {"name": piece.id, "basis": Basis.USER, "source": "", "aliases": []}
-    if isinstance(piece, Counter):
-        defaults |= {"hexes": 1, "missile": "", "ma": ma_value(TYPES[piece.type].usual_ma)}
-        quote = formula.counter(piece.type, piece.tq, piece.size, piece.missile, piece.ma, doctrine=True)
-        if piece.by_formula and (piece.cost_doctrine,) == quote.prices:
-            row = dict(("doctrine", True) if key == "cost_doctrine" else (key, value) for key, value in row.items())
-    else:
-        defaults |= {"person": piece.id, "max": 1, "heroic": False, "commands": {}, "serves": []}
-        defaults["elite"] = piece.elite and not piece.by_formula
-    if row.pop("by_formula"):
-        del row["cost"]
-    return {key: value for key, value in row.items() if key not in defaults or value != defaults[key]}
+def _look_data(look: Look) -> Data:
+    return {key: getattr(look, key) for key in LOOK_KEYS} | {"counters": list(look.counters)}
 
 
-def with_look(nation: Nation, table: Fields) -> Nation:
-    """The list with the look in this table. A counter that it no longer has is passed over."""
-    look = _of_its_counters(_read(table), nation)
-    given = _given(look)
-    usual = Look() if len(given) == len(LOOK_KEYS) else _usual(nation)
+def _with_look(nation: Nation, table: Fields) -> Nation:
+    """The list with the look in this table. What that leaves out comes from our list of the same id."""
+    look = _read_look(table, nation)
+    given = {key: getattr(look, key) for key in LOOK_KEYS if getattr(look, key) != getattr(Look(), key)}
+    usual = Look() if nation.shipped else _usual_look(nation)
     return replace(nation, look=replace(usual, **given, missing=look.missing))
 
 
-def look_data(nation: Nation) -> dict[str, Any]:
-    """The whole look, with every default filled in."""
-    return _as_table({key: getattr(nation.look, key) for key in LOOK_KEYS})
+def _usual_look(nation: Nation) -> Look:
+    return _read_look(Fields(our_look(nation.id), ""), nation)
 
 
-def own_look_data(nation: Nation) -> dict[str, Any]:
-    """The table that a list's file needs. It is empty for a copy of one of ours, whose code is thus no longer."""
-    usual = _usual(nation)
-    return _as_table({key: value for key, value in _given(nation.look).items() if value != getattr(usual, key)})
-
-
-def _read(table: Fields) -> Look:
-    table.only(*LOOK_KEYS)
-    colour = table.text("colour", PLAIN)
+def _read_look(table: Fields, nation: Nation) -> Look:
+    """A counter that the list no longer has is passed over."""
+    colour = table.only(*LOOK_KEYS).text("colour", PLAIN)
     if not re.fullmatch("#[0-9A-Fa-f]{6}", colour):
         remedy = 'Write # and then red, green and blue in two hex digits each, such as "#1d4e91".'
         raise table.error("colour", f'"{colour[:60]}" is not a colour.', remedy)
     if (year := table.optional_number("year", FIRST_YEAR, LAST_YEAR)) == 0:
         raise table.error("year", "there was no year 0.", "Write -1 for 1 BC, and 1 for AD 1.")
-    if len(counters := table.ids("counters")) > MOST_COUNTERS:
-        raise table.error("counters", f"this names {len(counters):,} counters, and the limit is {MOST_COUNTERS}.")
+    if len(named := table.ids("counters")) > MOST_DRAWN:
+        raise table.error("counters", f"this names {len(named):,} counters, and the limit is {MOST_DRAWN}.")
     era, plays = table.text("era", "", LONGEST_ERA), table.text("plays", "", LONGEST_PLAYS)
-    return Look(colour.lower(), era, year, plays, counters)
-
-
-def _of_its_counters(look: Look, nation: Nation) -> Look:
-    ids = dict.fromkeys(map(nation.current_id, look.counters))
+    ids = dict.fromkeys(map(nation.current_id, named))
     found = tuple(id_ for id_ in ids if id_ in nation.pieces)
-    return replace(look, counters=found, missing=tuple(id_ for id_ in ids if id_ not in found))
-
-
-def _given(look: Look) -> dict[str, Any]:
-    return {key: value for key in LOOK_KEYS if (value := getattr(look, key)) != getattr(Look(), key)}
-
-
-def _as_table(values: dict[str, Any]) -> dict[str, Any]:
-    return {key: list(value) if isinstance(value, tuple) else value for key, value in values.items()}
-
-
-def _usual(nation: Nation) -> Look:
-    """The look of our list of this one's id, or else the plain one."""
-    return _of_its_counters(_ours(nation.id), nation) if nation.id in _our_ids() else Look()
-
-
-@cache
-def _our_ids() -> frozenset[str]:
-    return frozenset(path.stem for path in resources.folder("lists").glob("*.toml"))
-
-
-@cache
-def _ours(id_: str) -> Look:
-    """Only the one table is parsed, since an event asks this of every list."""
-    found = re.search(r"(?m)^\[look\]\n(?:.+\n)*", (resources.folder("lists") / f"{id_}.toml").read_text("utf-8"))
-    return _read(parse_toml(found[0] if found else "", f"{id_}.toml", ["look"]).table("look"))
+    return Look(colour.lower(), era, year, plays, found, missing=tuple(id_ for id_ in ids if id_ not in found))

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from gboh import resources
 from gboh.documents import list_file, rules_file, toml_text
-from gboh.documents.codes import ABRIDGED, PACK_CODE, PLAIN
-from gboh.documents.fields import FORMAT, Fields, parse_toml
+from gboh.documents.codes import PACK_CODE
+from gboh.documents.fields import Fields, parse_toml
 from gboh.documents.file_names import why_no_list_id
 from gboh.documents.kinds import kind_of_file
-from gboh.documents.list_file import NEWER_FORMAT, data_text, frozen_data
+from gboh.documents.list_file import FORMAT, data_text, frozen_data
 from gboh.documents.rules_file import rules_text
 from gboh.errors import InputError
 from gboh.in_force.fingerprints import is_1996
@@ -45,7 +45,7 @@ def pack_fields(text: str, name: str) -> Fields:
             text = PACK_CODE.read(text)
         except InputError as error:
             raise error.at(name) from None
-    file = parse_toml(text, name or PACK_CODE.name, (*rules_file.KEYS, "lists", "event"), NEWER_FORMAT)
+    file = parse_toml(text, name or PACK_CODE.name, (*rules_file.KEYS, "lists", "event"), FORMAT)
     if lists := file.table("lists").data:
         _check_size(text, lists, "event" in file, file.file)
     return file
@@ -103,7 +103,7 @@ def pack_code(pack: Pack) -> str:
 
 
 def code_of(text: str) -> str:
-    code = _packed(text)
+    code = PACK_CODE.write(text)
     if len(code) > PACK_CODE.most_letters:
         raise InputError(
             f"{PACK_CODE.name} is larger than a link's limit of {PACK_CODE.most_letters:,} letters.", "Use a file."
@@ -136,24 +136,18 @@ def read_carried_list(code: str, formula: Formula) -> Nation:
 def carried_pack(pack: Pack) -> str:
     """The pack's code, or '' if it exceeds MOST_CARRIED_LETTERS."""
     text = _bare_text(pack)
-    code = _packed(text) if len(text.encode()) < PACK_CODE.most_bytes else ""
+    code = PACK_CODE.write(text) if len(text.encode()) < PACK_CODE.most_bytes else ""
     return code if len(code) <= MOST_CARRIED_LETTERS else ""
 
 
-def _packed(text: str) -> str:
-    """A pack's code. One without a list is short in the first format too, in which an earlier gboh can open it."""
-    return PACK_CODE.write(text, ABRIDGED if "\n[lists." in text else PLAIN)
-
-
 def _bare_text(pack: Pack) -> str:
-    lists = [(f"lists.{toml_text.key(nation.id)}", frozen_data(nation)) for nation in pack.lists]
-    format_ = max((data["format"] for _, data in lists), default=FORMAT)
-    return "\n".join([rules_text(pack.rules, format_), *(data_text(data, table) for table, data in lists)])
+    lists = (data_text(frozen_data(nation), f"lists.{toml_text.key(nation.id)}") for nation in pack.lists)
+    return "\n".join([rules_text(pack.rules, FORMAT), *lists])
 
 
 def _check_size(text: str, ids: Iterable[str], is_invitation: bool, name: str) -> None:
     """Refuse a pack that is too large. In an invitation, the lists that come with gboh are not counted."""
-    ours = {path.stem for path in resources.folder("lists").glob("*.toml")} if is_invitation else set()
+    ours = resources.list_ids() if is_invitation else frozenset()
     if sum(id_ not in ours for id_ in ids) > MOST_LISTS or len(text.encode()) >= PACK_CODE.most_bytes:
         raise InputError(
             f"a pack may hold {MOST_LISTS} lists and {PACK_CODE.most_bytes // 1000:,} kB at most.", place=name

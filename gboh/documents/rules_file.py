@@ -9,36 +9,27 @@ from typing import Any
 from gboh.documents import toml_text
 from gboh.documents.fields import FORMAT, Fields
 from gboh.documents.list_file import read_amounts
-from gboh.documents.rows import MOST_POINTS, MOST_RATING, read_costs
+from gboh.documents.rows import read_costs, read_fields
 from gboh.in_force.fingerprints import differences
 from gboh.rules.counters import Category
+from gboh.rules.fields import MOST_POINTS, MOST_RATING, fields_of
 from gboh.rules.prices import Formula
 from gboh.rules.ruleset import (
     FEWEST_POINTS,
-    MOST_BOXES,
     PRICE_KINDS,
     RULES_1996,
     TOLERANCES,
-    AuxPhase,
     BattleRules,
     RatioStep,
     RoutRules,
     Rules,
 )
 
-KEYS: tuple[str, ...] = ("name", "elite", "nations", "points", "boxes", "house_splits", "limits", "tolerances")
-KEYS += ("prices", "doctrine_prices", "price_changes", "weights", "rout", "battle")
+_TABLES = ("limits", "tolerances", "prices", "doctrine_prices", "price_changes", "weights", "rout", "battle")
+KEYS = (*fields_of(Rules), "nations", *_TABLES)
 CHEAPEST, DEAREST = -90, 900  # percent
 MOST_WEIGHT = 100
 MOST_TOLERANCE = 1000
-ROUT_NUMBERS = (
-    "elephant",
-    "skirmisher",
-    "double_multiplier",
-    "oc_multiplier",
-    "leader_multiplier",
-    "mcc_initiative",
-)
 Data = dict[str, Any]
 
 
@@ -50,12 +41,8 @@ def read_rules(file: Fields, formula: Formula) -> Rules:
         raise file.error("nations", "name at least one nation, or leave the key out to allow all.")
     nation_limits = {id_: read_amounts(by_nation.table(key).only(*Category)) for id_, key in by_nation.by_id().items()}
     rules = Rules(
-        name=file.text("name", ""),
-        elite=file.flag("elite"),
+        **read_fields(file, Rules),
         nations=file.ids("nations"),
-        points=read_points(file),
-        boxes=file.number("boxes", 1, MOST_BOXES, 1),
-        house_splits=file.flag("house_splits", default=True),
         limits=read_amounts(limits),
         roman_limits=read_amounts(limits.table("roman").only(*Category)),
         non_roman_limits=read_amounts(limits.table("non_roman").only(*Category)),
@@ -82,6 +69,7 @@ def read_rules(file: Fields, formula: Formula) -> Rules:
 
 
 def read_points(file: Fields) -> int | None:
+    """The size of the game in a rules file or an army file, if it names one."""
     return file.optional_number("points", FEWEST_POINTS, MOST_POINTS)
 
 
@@ -113,37 +101,27 @@ def _named_weights(table: Fields, prefix: str, usual: Collection[str]) -> Iterat
 
 
 def _rout(table: Fields) -> RoutRules:
-    table.only("ratio", "steps", "max_bonus", "multipliers", *ROUT_NUMBERS)
-    usual, multipliers = RoutRules(), table.table("multipliers")
-    ratio = table.number("ratio", 1, 100, usual.ratio)
+    multipliers = table.only(*fields_of(RoutRules), "steps", "multipliers").table("multipliers")
     steps = tuple(
         RatioStep(row.only("up_to", "adjust").number("up_to", 0, MOST_POINTS), row.number("adjust", 0, 100))
         for row in table.tables("steps")
     )
     if any(a.up_to >= b.up_to or a.adjust > b.adjust for a, b in pairwise(steps)):
         raise table.error("steps", "each step must reach further than the one before, and adjust no less.")
-    steps = steps or usual.steps
-    if steps[-1].adjust > ratio:
-        raise table.error("ratio", f"overspending takes {steps[-1].adjust} off the ratio, which is only {ratio}.")
-    return RoutRules(
-        ratio=ratio,
-        steps=steps,
-        max_bonus=table.optional_number("max_bonus", 0, 100),
+    rout = RoutRules(
+        **read_fields(table, RoutRules),
+        steps=steps or RULES_1996.rout.steps,
         multipliers={id_: multipliers.number(key, 0, MOST_RATING) for id_, key in multipliers.by_id().items()},
-        **{key: table.number(key, 0, MOST_RATING, getattr(usual, key)) for key in ROUT_NUMBERS},
     )
+    if (most := rout.steps[-1].adjust) > rout.ratio:
+        raise table.error("ratio", f"overspending takes {most} off the ratio, which is only {rout.ratio}.")
+    return rout
 
 
 def _battle(table: Fields) -> BattleRules:
-    table.only("aux", "push", "deploy_from", "deploy_to")
-    usual = BattleRules()
-    nearest = table.number("deploy_from", 0, MOST_RATING, usual.deploy_from)
-    return BattleRules(
-        aux=table.choice("aux", AuxPhase, usual.aux),
-        push=table.flag("push"),
-        deploy_from=nearest,
-        deploy_to=table.number("deploy_to", nearest, MOST_RATING, usual.deploy_to),
-    )
+    battle = BattleRules(**read_fields(table.only(*fields_of(BattleRules)), BattleRules))
+    table.in_range("deploy_to", battle.deploy_to, battle.deploy_from, MOST_RATING)
+    return battle
 
 
 def rules_text(rules: Rules, format_: int = FORMAT) -> str:
@@ -160,7 +138,7 @@ def _all_data(rules: Rules) -> Data:
         toml_text.put(weights, name.split("."), float(weight))
     by_kind = {"roman": rules.roman_limits, "non_roman": rules.non_roman_limits, "nation": rules.nation_limits}
     return {
-        **{key: getattr(rules, key) for key in ("name", "points", "boxes", "elite", "house_splits")},
+        **{key: rule.of(rules) for key, rule in fields_of(Rules).items()},
         "nations": list(rules.nations),
         "limits": {**rules.limits, **by_kind},
         "tolerances": rules.tolerances,

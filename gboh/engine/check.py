@@ -97,7 +97,7 @@ class Verdict:
             "fingerprint": self.fingerprint,
             "judged_by": _judged_by(self.terms),
             "findings": [finding_json(finding, wording) for finding in self.findings],
-            "changes": [change.to_json() for change in self.history.changes],
+            "changes": self.history.to_json(),
         }
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gboh.documents import packs, toml_text
 from gboh.documents.catalog import Catalog
-from gboh.documents.codes import ABRIDGED, GAME_CODE, RESULT_CODE
+from gboh.documents.codes import GAME_CODE, RESULT_CODE
 from gboh.documents.fields import LONGEST_NAME, Fields, parse_toml
 from gboh.documents.links import link_in, packed_again, spelled_out, to_code
 from gboh.documents.packs import Pack
@@ -98,7 +98,7 @@ def army_code(army: Army, rules: Rules, ours: Catalog, event: str = "") -> str:
 
 def fixture_code(fixture: Fixture) -> str:
     armies = list(map(spelled_out, fixture.armies))
-    return GAME_CODE.write(toml_text.document(fixture._asdict() | {"armies": armies}), ABRIDGED)
+    return GAME_CODE.write(toml_text.document(fixture._asdict() | {"armies": armies}))
 
 
 def read_fixture(text: str) -> Fixture:
@@ -113,7 +113,7 @@ def read_fixture(text: str) -> Fixture:
 
 def report_code(report: SentResult) -> str:
     levels = {name: asdict(level) for name, level in report.levels.items()}
-    return RESULT_CODE.write(toml_text.document(report._asdict() | {"levels": levels}), ABRIDGED)
+    return RESULT_CODE.write(toml_text.document(report._asdict() | {"levels": levels}))
 
 
 def read_report(text: str) -> SentResult:

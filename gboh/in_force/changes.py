@@ -4,74 +4,17 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
-from typing import NamedTuple
 
 from gboh.errors import Remedy, Way
 from gboh.in_force import facts
-from gboh.in_force.facts import NONE, Facts, Key, Topic
+from gboh.in_force.facts import NONE, Change, ChangeLine, Facts, Subject, Topic
 from gboh.in_force.fingerprints import is_1996, is_same_list, list_fingerprint, rules_fingerprint, same_lists
 from gboh.in_force.terms import Terms
 from gboh.rules.army import Army, Saved
-from gboh.rules.counters import RATING_NAMES, Elite, Leader
+from gboh.rules.counters import Elite, Leader
 from gboh.rules.findings import Code, Finding
 from gboh.rules.ruleset import RULES_1996
 from gboh.words import listed
-
-_CODES = {Topic.RULE: Code.RULES_CHANGED, Topic.PRICE: Code.PRICE_CHANGED, Topic.RATING: Code.RATINGS_CHANGED}
-_OF_ONE_COUNTER = (Topic.PRESENCE, Topic.PRICE, Topic.RATING, Topic.DETAIL)
-
-
-class Change(NamedTuple):
-    key: Key
-    name: str  # of the counters that it is about
-    before: str
-    after: str
-    touches: bool  # the army: it is about the whole game, or about a counter that the army has
-
-    @property
-    def code(self) -> Code:
-        return _CODES.get(self.key.kind, Code.LIST_CHANGED)
-
-    @property
-    def subject(self) -> str:
-        if self.key.kind is Topic.CAP:
-            return f"Shared Max of {self.name}"
-        return self.name or self.key.what[:1].upper() + self.key.what[1:]
-
-    @property
-    def detail(self) -> str:
-        """Such as 'price 11 to 13'."""
-        kind, what, _ = self.key
-        if kind is Topic.PRESENCE and NONE in (self.before, self.after):
-            return "no longer in the list" if self.after == NONE else "new in the list"
-        if what.endswith("cycle"):
-            return " becomes ".join(map(facts.cycle_label, (self.before, self.after)))
-        label = RATING_NAMES.get(what, what) if kind in _OF_ONE_COUNTER else ""
-        return f"{label} {self.before} to {self.after}".lstrip()
-
-    def to_json(self) -> dict[str, object]:
-        return {
-            "code": self.code,
-            "message": f"{self.subject}: {self.detail}",
-            "counters": list(self.key.ids),
-            "before": None if self.before == NONE else self.before,
-            "after": None if self.after == NONE else self.after,
-            "touches_army": self.touches,
-        }
-
-
-class ChangesToOne(NamedTuple):
-    """All the changes to one counter, or one change of any other kind."""
-
-    subject: str
-    changes: list[Change]
-
-    @property
-    def detail(self) -> str:
-        return ", ".join(change.detail for change in self.changes)
-
-    def __str__(self) -> str:
-        return f"{self.subject}: {self.detail}"
 
 
 @dataclass(frozen=True)
@@ -108,9 +51,12 @@ class History:
     @cached_property
     def earlier(self) -> Terms | None:
         """The terms that it was saved with, if they are others and can be known."""
-        nation = self.saved.nation if self.has_other_list else self.terms.nation
-        rules = self.saved.rules if self.has_other_rules else self.terms.rules
-        if nation and rules and (self.has_other_list or self.has_other_rules):
+        saved, now = self.saved, self.terms
+        # A fingerprint leaves out such details as a formation, in which two lists may still differ.
+        is_alike = saved.nation and saved.list_fingerprint == list_fingerprint(now.nation)
+        nation = saved.nation if self.has_other_list or is_alike else now.nation
+        rules = saved.rules if self.has_other_rules else now.rules
+        if nation and rules and (nation != now.nation or self.has_other_rules):
             return Terms(nation, rules, self.army.doctrine, self.army.points)
         return None
 
@@ -125,22 +71,32 @@ class History:
     @cached_property
     def changes(self) -> list[Change]:
         """Every change that can be known, with those that touch the army first."""
-        if not (self.has_other_list or self.has_other_rules or self._has_other_record()):
+        if not (self.earlier or self.has_other_list or self.has_other_rules or self._has_other_record()):
             return []
-        before, now, held = self._facts_before(), facts.of_terms(self.terms), set(self.army.all_ids)
-        changes = [
-            Change(
-                key, self._names(key), before.get(key, NONE), now.get(key, NONE), not key.ids or bool(held & {*key.ids})
-            )
-            for key in {**now, **before}
-            if before.get(key) != now.get(key) and self._can_compare(key, before, now)
-        ]
-        return sorted(changes, key=lambda change: (not change.touches, self._place(change.key)))
+        before, now = self._facts_before(), facts.of_terms(self.terms)
+        found = facts.changes_between(before, now, self._name_of)
+        known = (change for change in found if self._can_compare(change.subject, before, now))
+        return sorted(known, key=lambda change: (not self.is_touched_by(change), self._place(change.subject)))
 
-    def lines(self, touching: bool) -> list[ChangesToOne]:
-        changes = (change for change in self.changes if change.touches == touching)
-        by_subject = groupby(changes, lambda change: (change.subject, change.key.ids))
-        return [ChangesToOne(subject, list(same)) for (subject, _), same in by_subject]
+    def is_touched_by(self, change: Change) -> bool:
+        """Whether a change is about the whole game, or about a counter that the army has."""
+        return not change.subject.ids or not set(self.army.all_ids).isdisjoint(change.subject.ids)
+
+    def lines(self, touching: bool) -> list[ChangeLine]:
+        return facts.in_lines(change for change in self.changes if self.is_touched_by(change) == touching)
+
+    def to_json(self) -> list[dict[str, object]]:
+        return [
+            {
+                "code": change.code,
+                "message": f"{change.title}: {change.detail()}",
+                "counters": list(change.subject.ids),
+                "before": None if change.before == NONE else change.before,
+                "after": None if change.after == NONE else change.after,
+                "touches_army": self.is_touched_by(change),
+            }
+            for change in self.changes
+        ]
 
     @property
     def headlines(self) -> list[Finding]:
@@ -151,7 +107,7 @@ class History:
             found.append((Code.LIST_CHANGED, text, Way.USE_OWN_RULES))
         elif self.has_other_list:
             is_spared = (self.earlier or saved.counters) and not any(
-                change.touches and change.key.kind in (Topic.PRESENCE, Topic.PRICE, Topic.RATING)
+                self.is_touched_by(change) and change.subject.topic in (Topic.PRESENCE, Topic.PRICE, Topic.RATING)
                 for change in self.changes
             )
             spared = ", but not the prices or ratings of the counters in it" if is_spared else ""
@@ -191,7 +147,7 @@ class History:
         saved, held = self.saved, set(self.army.all_ids)
         known = facts.of_terms(self.earlier) if self.earlier else facts.of_rules(saved.rules) if saved.rules else {}
         counters = {id_: row for id_, row in saved.counters.items() if self.terms.nation.current_id(id_) in held}
-        gone = {Key(Topic.PRESENCE, "", (id_,)): "listed" for id_ in counters if self._is_gone(id_)}
+        gone = {Subject(Topic.PRESENCE, "", (id_,)): "listed" for id_ in counters if self._is_gone(id_)}
         return {
             key._replace(ids=tuple(sorted(map(self.terms.nation.current_id, key.ids)))): value
             for key, value in {**gone, **known, **facts.of_record(saved.terms, counters)}.items()
@@ -200,50 +156,50 @@ class History:
     def _is_gone(self, id_: str) -> bool:
         return self.has_other_list and self.terms.nation.current_id(id_) not in self.terms.pieces
 
-    def _can_compare(self, key: Key, before: Facts, now: Mapping[Key, str]) -> bool:
-        """Whether a fact that one side lacks was truly absent, and is not merely unknown."""
-        if key.kind in (Topic.LIMIT, Topic.RULE, Topic.LIST):
-            return key in before and key in now
-        if key.kind is Topic.CAP:
-            return bool(self.earlier) or any(what.endswith("_caps") for what in self.saved.terms)
-        if key.kind is Topic.PRESENCE:
-            return bool(self.earlier) or key in before
-        price = Key(Topic.PRICE, "cost", key.ids)  # A counter that has one is known.
-        return price in before and price in now and (key.kind is not Topic.DETAIL or bool(self.earlier))
+    def _can_compare(self, subject: Subject, before: Facts, now: Facts) -> bool:
+        """Whether an army is told of this fact. One that a side lacks must be truly absent, and not merely unknown."""
+        match subject.topic:
+            case Topic.NOTE:
+                return False
+            case Topic.LIMIT | Topic.RULE | Topic.LIST:
+                return bool(self.earlier) or (subject in before and subject in now)
+            case Topic.CAP:
+                return bool(self.earlier) or any(what.endswith("_caps") for what in self.saved.terms)
+            case Topic.PRESENCE:
+                return bool(self.earlier) or subject in before
+        price = Subject(Topic.PRICE, "cost", subject.ids)  # A counter that has one is known.
+        return price in before and price in now and (subject.topic is not Topic.DETAIL or bool(self.earlier))
 
-    def _names(self, key: Key) -> str:
-        pieces = {**(self.saved.nation.pieces if self.saved.nation else {}), **self.terms.pieces}
-        return (
-            listed(pieces[id_].name if id_ in pieces else self.army.name_of(id_) for id_ in key.ids) if key.ids else ""
-        )
+    def _name_of(self, id_: str) -> str:
+        lists = (self.terms.nation, self.saved.nation)
+        return next((one.name_of(id_) for one in lists if one and id_ in one.pieces), self.army.name_of(id_))
 
-    def _place(self, key: Key) -> tuple[int, int, tuple[str, ...], int]:
+    def _place(self, subject: Subject) -> tuple[int, int, str, int]:
         """The whole game comes first, then counter by counter as in the list, and then the caps."""
-        if key.kind not in _OF_ONE_COUNTER:
-            return key.kind.value, 0, (), 0
-        return Topic.PRESENCE.value, self._rows.get(key.ids[0], -1), key.ids, key.kind.value
+        if not subject.row:
+            return subject.topic, 0, "", 0
+        return Topic.PRESENCE, self._rows.get(subject.row, -1), subject.row, subject.topic
 
     @cached_property
     def _rows(self) -> dict[str, int]:
         return {id_: number for number, id_ in enumerate(self.terms.pieces)}
 
-    def _findings(self, line: ChangesToOne) -> Iterator[Finding]:
-        for kind, same in groupby(line.changes, lambda change: change.key.kind):
+    def _findings(self, line: ChangeLine) -> Iterator[Finding]:
+        for topic, same in groupby(line.changes, lambda change: change.subject.topic):
             changes = list(same)
-            (_, what, ids), name, before, after, _ = first = changes[0]
-            id_ = ids[0] if kind in _OF_ONE_COUNTER else None
-            if kind is Topic.PRESENCE and after == NONE:
+            subject, name, before, after = first = changes[0]
+            if topic is Topic.PRESENCE and after == NONE:
                 continue
-            if kind is Topic.PRICE:
+            if topic is Topic.PRICE:
                 text = f"{name} cost {before} when this army was saved, and costs {after} now."
-            elif kind is Topic.RATING:
-                parts = (f"{one.key.what} was {one.before} and is {one.after}" for one in changes)
+            elif topic is Topic.RATING:
+                parts = (f"{one.subject.what} was {one.before} and is {one.after}" for one in changes)
                 text = f"{name} has changed since this army was saved: {'; '.join(parts)}."
-            elif kind is Topic.LIMIT:
-                text = f"Since this army was saved, the {what} went from {before} to {after}."
+            elif topic is Topic.LIMIT:
+                text = f"Since this army was saved, the {subject.what} went from {before} to {after}."
             else:
-                text = f"{ChangesToOne(line.subject, changes)}, since this army was saved."
-            yield Finding(first.code, self.terms.nation.categories.get(id_ or ""), text, counter=id_)
+                text = f"{ChangeLine(line.title, changes)}, since this army was saved."
+            yield Finding(first.code, self.terms.nation.categories.get(subject.row), text, counter=subject.row or None)
 
 
 def notices(army: Army, terms: Terms) -> list[Finding]:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, NamedTuple, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 from gboh.errors import InputError
+from gboh.rules.fields import MOST_MAX, MOST_POINTS, Field, Use, fields_of
 
 
 class Category(StrEnum):
@@ -28,6 +29,9 @@ class Basis(StrEnum):
     TRANSCRIBED = "transcribed"
     ESTIMATED = "estimated"
     USER = "user"
+
+
+_BASES = {Basis.TRANSCRIBED: "transcribed", Basis.ESTIMATED: "estimated", Basis.USER: "the author's own"}
 
 
 class TroopType(NamedTuple):
@@ -73,6 +77,8 @@ class TroopClass(StrEnum):
     def label(self) -> str:
         return self.value if self is TroopClass.CATAPHRACT else self.value.capitalize()
 
+
+NO_CLASS = "none"  # how a file or a form says that a counter has no class
 
 # What the groups that are no troop type stand for.
 _GROUPS = {"VE": "velites", "HA": "hastati", "PR": "principes", "TR": "triarii", "CO": "allied cohorts"}
@@ -120,27 +126,37 @@ def slower_ma(ma: str) -> int:
     return int(ma.split("/")[0])
 
 
-@dataclass(frozen=True)
+# The fields that counters and leaders share
+_Id = Annotated[str, Field("id", Use.NOTE)]
+_Name = Annotated[str, Field("name")]
+_Max = Annotated[int, Field("Max", Use.COUNTED, high=MOST_MAX)]
+_ByFormula = Annotated[bool, Field("price by the formula", Use.NOTE)]
+_Basis = Annotated[Basis, Field("ratings", Use.NOTE, words=_BASES)]
+_Source = Annotated[str, Field("source", Use.NOTE, longest=1000)]
+_Aliases = Annotated[tuple[str, ...], Field("aliases", Use.NOTE)]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Counter:
-    id: str
-    name: str
-    group: str
-    type: str
-    tq: int
-    size: int
-    ma: str
-    max: int
-    cost: int
-    hexes: int = 1
-    missile: str = ""
-    cost_doctrine: int | None = None
-    rout_multiplier: int | None = None
-    formation: str = ""
-    basis: Basis = Basis.USER
-    source: str = ""
-    aliases: tuple[str, ...] = ()
-    by_formula: bool = False
-    class_: str = ""  # a TroopClass, or nothing
+    id: _Id
+    name: _Name
+    group: Annotated[str, Field("group", Use.COUNTED)]
+    type: Annotated[str, Field("type", Use.PRINTED, choices=TYPES)]
+    hexes: Annotated[int, Field("hexes", Use.PRINTED, heading="HX", low=1, high=9)] = 1
+    missile: Annotated[str, Field("missile", Use.PRINTED, heading="MS")] = ""
+    size: Annotated[int, Field("size", Use.PRINTED, heading="SZ", low=1, high=999)]
+    tq: Annotated[int, Field("TQ", Use.PRINTED, low=1)]
+    ma: Annotated[str, Field("MA", Use.PRINTED)]
+    max: _Max
+    cost: Annotated[int, Field("price", Use.COUNTED, low=1, high=MOST_POINTS)]
+    cost_doctrine: Annotated[int | None, Field("Doctrine price", low=1, high=MOST_POINTS)] = None
+    rout_multiplier: Annotated[int | None, Field("rout multiplier", Use.COUNTED)] = None
+    formation: Annotated[str, Field("formation")] = ""
+    by_formula: _ByFormula = False
+    basis: _Basis = Basis.USER
+    source: _Source = ""
+    aliases: _Aliases = ()
+    class_: Annotated[str, Field("class", key="class", choices=(NO_CLASS, *map(str, TroopClass)))] = ""
 
 
 class Role(StrEnum):
@@ -176,41 +192,39 @@ class Elite(StrEnum):
     FULL = "full"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Leader:
-    id: str
-    name: str
-    role: Role
-    person: str
-    costs: tuple[int, ...]  # one price, or three if he can have Elite Initiative
-    initiative: int | None = None
-    max: int = 1
-    range: int | None = None
-    line: float | None = None
-    strategy: int | None = None
-    charisma: int | None = None
-    combat: int | None = None
-    heroic: bool = False
-    commands: Mapping[Role, int] = field(default_factory=dict)
-    serves: tuple[str, ...] = ()
-    basis: Basis = Basis.USER
-    source: str = ""
-    aliases: tuple[str, ...] = ()
-    by_formula: bool = False
+    id: _Id
+    name: _Name
+    role: Annotated[Role, Field("role", Use.PRINTED)]
+    person: Annotated[str, Field("same person as")]
+    initiative: Annotated[int | None, Field("Initiative", Use.PRINTED, heading="Init", low=1)] = None
+    range: Annotated[int | None, Field("range", Use.PRINTED)] = None
+    line: Annotated[float | None, Field("line", Use.PRINTED)] = None
+    strategy: Annotated[int | None, Field("strategy", Use.PRINTED, heading="Strat")] = None
+    charisma: Annotated[int | None, Field("charisma", Use.PRINTED, heading="Char")] = None
+    combat: Annotated[int | None, Field("combat", Use.PRINTED, heading="Cbt")] = None
+    heroic: Annotated[bool, Field("Heroic Charisma")] = False
+    elite: Annotated[bool, Field("Elite", Use.NOTE)] = False  # He can have Elite Initiative, and so has three costs.
+    max: _Max = 1
+    costs: Annotated[tuple[int, ...], Field("price", Use.COUNTED, key="cost")]
+    commands: Annotated[Mapping[Role, int], Field("commands")] = field(default_factory=dict)
+    serves: Annotated[tuple[str, ...], Field("serves")] = ()
+    by_formula: _ByFormula = False
+    basis: _Basis = Basis.USER
+    source: _Source = ""
+    aliases: _Aliases = ()
 
     @property
     def cost(self) -> int:
         return self.costs[0]
-
-    @property
-    def elite(self) -> bool:
-        return len(self.costs) > 1
 
     def price(self, level: Elite) -> int:
         return self.costs[list(Elite).index(level)] if self.elite else self.cost
 
 
 Piece = Counter | Leader
+ROW_FIELDS = {**fields_of(Counter), **fields_of(Leader)}  # by their keys
 Value = TypeVar("Value")
 
 
@@ -242,17 +256,14 @@ def price_text(piece: Piece) -> str:
     return "/".join(map(str, piece.costs)) if isinstance(piece, Leader) else str(piece.cost)
 
 
-# What players call the keys of `ratings`, where that differs.
-RATING_NAMES = {"tq": "TQ", "ma": "MA", "max": "Max", "cost": "price", "rout_multiplier": "rout multiplier"}
+def values_of(piece: Piece) -> dict[str, Any]:
+    """All the fields of a counter or leader, under their keys in a list file."""
+    values = {key: field.of(piece) for key, field in fields_of(piece).items()}
+    return values | {"cost": list(piece.costs) if isinstance(piece, Leader) and piece.elite else piece.cost}
 
 
 def ratings(piece: Piece) -> dict[str, Any]:
-    """A counter's or leader's price and ratings, under their keys in a list file."""
-    if isinstance(piece, Counter):
-        keys = ["cost", "group", "type", "hexes", "missile", "size", "tq", "ma", "max", "rout_multiplier"]
-    else:
-        keys = ["role", "initiative", "range", "line", "strategy", "charisma", "combat", "max"]
-    found = {key: value for key in keys if (value := getattr(piece, key)) not in (None, "")}
-    if not isinstance(piece, Counter):
-        found = {"cost": list(piece.costs) if piece.elite else piece.cost, **found}
-    return found
+    """The price and the ratings of a counter or leader, as an army's file records them and fingerprints count them."""
+    values = values_of(piece)
+    keys = (key for key in values if ROW_FIELDS[key].use in (Use.PRINTED, Use.COUNTED))
+    return {key: values[key] for key in ("cost", *keys) if values[key] not in (None, "")}

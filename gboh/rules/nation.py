@@ -94,6 +94,13 @@ class Formation(NamedTuple):
     size: int | None = None  # of one, if its rows are those of several, such as three legions of ten cohorts
     beside: str = ""  # the formation that it goes with, as an ala does with its legion
 
+    @property
+    def in_words(self) -> str:
+        """Such as '10 counters each, led by one LC', or '' if the list only names it."""
+        parts: dict[str, object] = {f"{self.size} counters each": self.size, f"led by one {self.officer}": self.officer}
+        parts[f"beside {self.beside}"] = self.beside
+        return ", ".join(words for words, is_given in parts.items() if is_given)
+
 
 @dataclass(frozen=True)
 class Troops:

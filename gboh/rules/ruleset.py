@@ -1,11 +1,12 @@
 """Every number and switch of the rules, with the 1996 value as its default."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from gboh.rules.counters import CAVALRY, TYPES, Category
+from gboh.rules.fields import MOST_POINTS, Field, fields_of
 from gboh.rules.nation import Nation
 from gboh.rules.prices import Formula
 
@@ -43,16 +44,21 @@ class RatioStep(NamedTuple):
 
 @dataclass(frozen=True)
 class RoutRules:
-    ratio: int = 35
+    ratio: Annotated[int, Field("Rout Ratio", low=1, high=100, unit="%")] = 35
     steps: tuple[RatioStep, ...] = (RatioStep(25, 0), RatioStep(50, 5), RatioStep(75, 10), RatioStep(100, 15))
-    max_bonus: int | None = None
-    elephant: int = 2
-    skirmisher: int = 1
-    double_multiplier: int = 2
-    oc_multiplier: int = 5
-    leader_multiplier: int = 3
-    mcc_initiative: int = 3
+    max_bonus: Annotated[int | None, Field("Largest bonus for underspending", high=100, unit="%")] = None
+    elephant: Annotated[int, Field("Rout Points of an elephant")] = 2
+    skirmisher: Annotated[int, Field("Rout Points of a skirmisher")] = 1
+    double_multiplier: Annotated[int, Field("Multiplier of a double-sized counter's TQ")] = 2
+    oc_multiplier: Annotated[int, Field("Multiplier of a dead Overall Commander's Initiative")] = 5
+    leader_multiplier: Annotated[int, Field("Multiplier of another dead leader's Initiative")] = 3
+    mcc_initiative: Annotated[int, Field("Initiative of a dead MCC")] = 3
     multipliers: Mapping[str, int] = field(default_factory=dict)
+
+    @property
+    def largest_bonus(self) -> int:
+        """The cap on the bonus for underspending, or without one the table's last step."""
+        return self.steps[-1].adjust if self.max_bonus is None else self.max_bonus
 
 
 class AuxPhase(StrEnum):
@@ -61,22 +67,35 @@ class AuxPhase(StrEnum):
     BOTH_IF_CAESAR = "both-if-caesar"
 
 
+_AUX = {
+    AuxPhase.CAESAR: "for Caesar armies only",
+    AuxPhase.BOTH: "for both sides",
+    AuxPhase.BOTH_IF_CAESAR: "for both sides if either plays by Caesar",
+}
+_ON, _PLAYED = {True: "on", False: "off"}, {True: "played", False: "not played"}
+_ELITE = "Elite Initiative is allowed, and with it Heroic Charisma."
+_BOXES = "Troops come from {0} boxes, so each Max and cap is {0} times the list's."
+
+
 @dataclass(frozen=True)
 class BattleRules:
-    aux: AuxPhase = AuxPhase.CAESAR
-    push: bool = False
-    deploy_from: int = 6
-    deploy_to: int = 15
+    aux: Annotated[AuxPhase, Field("Aux Phase", words=_AUX, sentence="The Aux Phase is {}.")] = AuxPhase.CAESAR
+    push: Annotated[bool, Field("The Push", words=_PLAYED, sentence="The Push is {}.")] = False
+    deploy_from: Annotated[int, Field("Nearest deployment, in hexes from the Retreat Edge")] = 6
+    deploy_to: Annotated[int, Field("Farthest deployment, in hexes from the Retreat Edge")] = 15
 
 
 @dataclass(frozen=True)
 class Rules:
-    name: str = ""
-    elite: bool = False
+    """A rule that is one number, switch or choice is declared with a `Field`. The others are tables."""
+
+    name: Annotated[str, Field("Name of these rules")] = ""
+    # The size of the game, whatever size an army names
+    points: Annotated[int | None, Field("Points for every army", low=FEWEST_POINTS, high=MOST_POINTS)] = None
+    boxes: Annotated[int, Field("Boxes of troops", low=1, high=MOST_BOXES, sentence=_BOXES)] = 1
+    elite: Annotated[bool, Field("Elite Initiative", words=_ON, sentence=_ELITE)] = False
+    house_splits: Annotated[bool, Field("House splits", words=_ON, sentence="No list has its house split.")] = True
     nations: tuple[str, ...] = ()  # empty allows all
-    points: int | None = None  # the size of the game, whatever size an army names
-    boxes: int = 1  # of troops
-    house_splits: bool = True
     limits: Amounts = field(default_factory=dict)
     roman_limits: Amounts = field(default_factory=dict)
     non_roman_limits: Amounts = field(default_factory=dict)
@@ -106,6 +125,11 @@ class Rules:
 
     def allows(self, nation: Nation) -> bool:
         return not self.nations or nation.id in self.nations
+
+    def declared(self) -> Iterator[tuple[str, Field, Any]]:
+        """Each declared rule, with the table of a rules file that it stands in, and its value."""
+        for name, table in {"": self, "rout": self.rout, "battle": self.battle}.items():
+            yield from ((name, rule, rule.of(table)) for rule in fields_of(table).values())
 
 
 RULES_1996 = Rules()

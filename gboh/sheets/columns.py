@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from gboh.rules.counters import MISSILES, TROOPS, Counter, group_name
+from gboh.rules.counters import MISSILES, TROOPS, Counter, Leader, group_name
+from gboh.rules.fields import Use, fields_of
 from gboh.rules.nation import Nation
 from gboh.sheets.render.sheet import Block, Bullets, Cell, Heading, Table, Text
-
-_RATINGS = {"TQ": "Troop Quality", "MA": "Movement Allowance", "HX": "hexes"}
 
 
 class Column(NamedTuple):
@@ -26,23 +25,24 @@ class Column(NamedTuple):
         return getattr(row if hasattr(row, self.field) else getattr(row, "piece", None), self.field, None)
 
 
-TYPE, HEXES, MISSILE = Column("Type", "type"), Column("HX", "hexes"), Column("MS", "missile", "Missile")
-SIZE, TQ, MA = Column("SZ", "size", "Size"), Column("TQ", "tq"), Column("MA", "ma")
-RATINGS = (TYPE, HEXES, MISSILE, SIZE, TQ, MA)
-ROLE, INITIATIVE = Column("Role", "role"), Column("Init", "initiative", "Initiative")
-LEADER_RATINGS = (
-    INITIATIVE,
-    Column("Range", "range"),
-    Column("Line", "line"),
-    Column("Strat", "strategy", "Strategy"),
-    Column("Char", "charisma", "Charisma"),
-    Column("Cbt", "combat", "Combat"),
-)
+def _printed(owner: type) -> dict[str, Column]:
+    """A column for each rating that is printed on a counter, or on a leader, by its key."""
+    fields = (field for field in fields_of(owner).values() if field.use is Use.PRINTED)
+    return {one.key: Column(one.heading or one.title, one.attribute, one.title * bool(one.heading)) for one in fields}
+
+
+_OF_A_COUNTER, _OF_A_LEADER = _printed(Counter), _printed(Leader)
+TYPE, MISSILE, SIZE, TQ, MA = (_OF_A_COUNTER[key] for key in ("type", "missile", "size", "tq", "ma"))
+ROLE, INITIATIVE = _OF_A_LEADER.pop("role"), _OF_A_LEADER["initiative"]
+RATINGS, LEADER_RATINGS = tuple(_OF_A_COUNTER.values()), tuple(_OF_A_LEADER.values())
 GROUP, COUNT = Column("Group", "group"), Column("Count", "number")
 ELITE = Column("Elite", "ability")
 COST = Column("Cost", "cost")
 ROUT = Column("Rout Points", "loss")
 DEATH = Column("Death", "loss")  # A leader adds nothing to the army's Rout Points, and only his death counts.
+
+_MEANINGS = {"TQ": "Troop Quality", "MA": "Movement Allowance"}
+_MEANINGS |= {one.heading: one.in_full for one in (*RATINGS, *LEADER_RATINGS) if one.in_full}
 
 # Each format begins a row with the name, in its own way.
 COUNTERS = (COUNT, *RATINGS, COST, ROUT)
@@ -50,7 +50,7 @@ COUNTERS = (COUNT, *RATINGS, COST, ROUT)
 AT_A_GLANCE = (TYPE, TQ, SIZE.spelt_out, MA, MISSILE.spelt_out)
 # Scripts read these headings, so they never change.
 IN_CSV = (
-    *(Column("Id", "id"), *RATINGS, INITIATIVE._replace(heading="Initiative"), ELITE),
+    *(Column("Id", "id"), *RATINGS, INITIATIVE.spelt_out, ELITE),
     *(COUNT, COST, ROUT._replace(heading="Rout"), Column("Basis", "basis")),
 )
 
@@ -83,14 +83,11 @@ def _named(columns: Iterable[Column], row: object) -> list[tuple[str, Cell]]:
     return [(column.spelt_out.heading, column.cell(row)) for column in filled(columns, [row])]
 
 
-_RATINGS |= {one.heading: one.in_full for one in (*RATINGS, *LEADER_RATINGS) if one.in_full}
-
-
 def used_in(blocks: Iterable[Block], nation: Nation) -> dict[str, str]:
     """Each abbreviation that these blocks about a nation have, with its meaning."""
     blocks = list(blocks)
     troops = (one for category in TROOPS for one in nation.troops(category).counters)
-    meanings = _RATINGS | {code: group_name(code) for one in troops for code in (one.group, one.type)}
+    meanings = _MEANINGS | {code: group_name(code) for one in troops for code in (one.group, one.type)}
     for role in dict.fromkeys(one.role for one in nation.leaders.counters):
         meanings[role] = f"{meanings[role]} or (a leader) {role.label}" if role in meanings else role.label
     words = {word for block in blocks for text in _texts(block) for word in re.findall(r"[A-Za-z]+", text)}

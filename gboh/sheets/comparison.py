@@ -6,7 +6,6 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 from gboh.armies import shipped
-from gboh.documents.rows import own_class
 from gboh.engine.check import Verdict, check
 from gboh.engine.compare import SAMPLE, Range, Ranges, ranges, typical_army
 from gboh.in_force.fingerprints import is_standard, list_fingerprint
@@ -107,8 +106,8 @@ def figures_of(nations: Iterable[Nation]) -> dict[str, Any]:
 
 
 def _edge(one: Verdict, other: Verdict, known: Mapping[str, float]) -> float | None:
-    if any(own_class(counter) for verdict in (one, other) for counter in verdict.terms.counters.values()):
-        known = {}  # Its keys are fingerprints, which leave classes out.
+    if not (one.terms.nation.shipped and other.terms.nation.shipped):
+        known = {}  # Its keys are fingerprints, which leave out the classes that a player's list may change.
     if reverse := known.get(_key(other, one)):
         return 1 / reverse
     return known.get(_key(one, other)) or MatchUp((Side("", [one]), Side("", [other]))).edge

@@ -71,10 +71,7 @@ def list_sheet(terms: Terms, names: bool = True) -> Sheet:
 
 
 def _formation(formation: Formation, members: list[Counter]) -> str:
-    parts = [f"{formation.size} counters each"] * bool(formation.size) + [f"led by one {formation.officer}"] * bool(
-        formation.officer
-    )
-    return f"{', '.join([formation.name, *parts])}: {'; '.join(one.name for one in members)}."
+    return f"{', '.join(filter(None, [formation.name, formation.in_words]))}: {'; '.join(one.name for one in members)}."
 
 
 def _heading(terms: Terms, category: Category) -> Heading:

@@ -1,22 +1,23 @@
 """A list as a workbook in the 1996 layout, which the importer reads back without loss."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from gboh.documents.list_file import Data, own_look_data, short_data
 from gboh.in_force.terms import Terms
-from gboh.rules.counters import TROOPS, Category, Counter, Leader, Piece, ma_value
+from gboh.rules.counters import TROOPS, Category, Counter, Leader, Piece, ma_value, values_of
+from gboh.rules.fields import Use, fields_of
 from gboh.rules.nation import Nation
 from gboh.rules.prices import Formula
-from gboh.sheets.columns import RATINGS, cells, headings
+from gboh.sheets.columns import LEADER_RATINGS, MA, RATINGS, cells, headings
 from gboh.sheets.provenance import provenance
 from gboh.sheets.render.sheet import Cell
 from gboh.sheets.render.workbooks import Book, Worksheet
 from gboh.spreadsheets.entries import FORMULA
 from gboh.spreadsheets.importer import ANY_ORDER
 
-ABOUT = ("gboh id", "Basis", "Source", "Aliases", "As exported")
-COUNTER_HEADINGS = ("Type", "Counter", *headings(RATINGS[1:]), "Max", "$", "$ Doctrine")
-LEADER_HEADINGS = ("Type", "Leader", "Initiative", "Range", "Line", "Strategy", "Charisma", "Combat", "Max")
+# The fields that the layout of 1996 has a place for. Each other field follows them, under its key.
+LAID_OUT = ("id", "name", "group", "max", "cost", "cost_doctrine", "by_formula")
 ROWS_TO_FILL = 12  # under a category that has no counters yet
 HELP = "$ is the price of Max counters. Leave it as it is, and gboh works out the price again when you import."
 
@@ -27,8 +28,8 @@ def list_workbook(nation: Nation, formula: Formula) -> bytes:
     sheet.line(nation.name, "title")
     sheet.line(" ".join(provenance(Terms(nation), nation.pieces).in_brief))
     sheet.line(HELP)
-    words: Sequence[int] = (0, 1, 12, 13, 14, 15, 16, 17, 18)
-    sheet.add([*COUNTER_HEADINGS, "Printed type", "Rout multiplier", *ABOUT, "Formation", "Class"], "heading", words)
+    printed = ["Type", "Counter", *headings(RATINGS[1:]), "Max", "$", "$ Doctrine"]
+    words = _head(sheet, printed, ["Printed type", *_further_headings(Counter)])
     frozen = sheet.row
     for category in TROOPS:
         sheet.line(category.label, "bold")
@@ -37,9 +38,9 @@ def list_workbook(nation: Nation, formula: Formula) -> bytes:
         sheet.row += 0 if nation.troops(category).counters else ROWS_TO_FILL
     sheet.finish(frozen, landscape=True)
 
-    sheet, words = Worksheet(book, "Leader List"), (0, 1, *range(12, 22))
-    more = ("$ NE", "$ PE", "$ full", "Elite", "Heroic", "Commands", "Serves", "Person")
-    sheet.add([*LEADER_HEADINGS, *more, *ABOUT], "heading", words)
+    sheet = Worksheet(book, "Leader List")
+    printed = ["Type", "Leader", *(one.spelt_out.heading for one in LEADER_RATINGS), "Max", "$ NE", "$ PE", "$ full"]
+    words = _head(sheet, printed, _further_headings(Leader))
     for leader in nation.leaders.counters:
         sheet.add(_leader(leader), words=words)
     sheet.finish(1, landscape=True)
@@ -52,51 +53,52 @@ def list_workbook(nation: Nation, formula: Formula) -> bytes:
     return book.close()
 
 
+def _head(worksheet: Worksheet, printed: list[str], further: list[str]) -> list[int]:
+    """Write a table's headings. Gives the numbers of the columns that hold words, and not figures."""
+    words = [0, 1, *range(len(printed), len(printed) + len(further))]
+    worksheet.add([*printed, *further], "heading", words)
+    return words
+
+
 def _counter(counter: Counter, typed: Data) -> list[Cell]:
     costs = [(counter.cost, counter.by_formula)]
     if counter.cost_doctrine:
         costs.append((counter.cost_doctrine, "doctrine" in typed))
     totals = [*(cost * counter.max for cost, _ in costs), None][:2]
-    printed = [
-        counter.group,
-        counter.name,
-        *cells(RATINGS[1:-1], counter),
-        ma_value(counter.ma),
-    ]
-    return [
-        *printed,
-        counter.max,
-        *totals,
-        counter.type,
-        counter.rout_multiplier,
-        *_about(counter, costs),
-        counter.formation,
-        counter.class_,
-    ]
+    printed = [ma_value(counter.ma) if column is MA else column.cell(counter) for column in RATINGS[1:]]
+    return [counter.group, counter.name, *printed, counter.max, *totals, counter.type, *_further(counter, costs)]
 
 
-def _leader(one: Leader) -> list[Cell]:
-    printed = [one.initiative, one.range, one.line, one.strategy, one.charisma, one.combat, one.max]
-    totals = [*(cost * one.max for cost in one.costs), None, None][:3]
-    limits = [", ".join(f"{role}:{count}" for role, count in one.commands.items()), " ".join(one.serves)]
-    flags = ["yes" if flag else None for flag in (one.elite, one.heroic)]
-    about = _about(one, [(cost, one.by_formula) for cost in one.costs])
-    return [
-        one.role.value,
-        one.name,
-        *printed,
-        *totals,
-        *flags,
-        *limits,
-        "" if one.person == one.id else one.person,
-        *about,
-    ]
+def _leader(leader: Leader) -> list[Cell]:
+    totals = [*(cost * leader.max for cost in leader.costs), None, None][:3]
+    further = _further(leader, [(cost, leader.by_formula) for cost in leader.costs])
+    return [leader.role.value, leader.name, *cells(LEADER_RATINGS, leader), leader.max, *totals, *further]
 
 
-def _about(piece: Piece, costs: Sequence[tuple[int, bool]]) -> list[Cell]:
+def _further_keys(owner: object) -> list[str]:
+    return [key for key, field in fields_of(owner).items() if key not in LAID_OUT and field.use is not Use.PRINTED]
+
+
+def _further_headings(owner: type) -> list[str]:
+    return [*(key.replace("_", " ").capitalize() for key in _further_keys(owner)), "gboh id", "As exported"]
+
+
+def _further(piece: Piece, costs: Sequence[tuple[int, bool]]) -> list[Cell]:
     """A row's last cells. One says what each $ stood for, so that a $ left alone is not taken for a new price."""
+    values = values_of(piece) | ({"person": ""} if isinstance(piece, Leader) and piece.person == piece.id else {})
     exported = " ".join(f"{cost * piece.max}={FORMULA * by_formula}{cost}" for cost, by_formula in costs)
-    return [piece.id, piece.basis.value, piece.source, " ".join(piece.aliases), exported]
+    return [*(_as_cell(values[key]) for key in _further_keys(piece)), piece.id, exported]
+
+
+def _as_cell(value: Any) -> Cell:
+    match value:
+        case bool():
+            return "yes" if value else None
+        case tuple():
+            return " ".join(value)
+        case dict():
+            return ", ".join(f"{role}:{count}" for role, count in value.items())
+    return value if value is None or isinstance(value, int | float) else str(value)
 
 
 def _settings(nation: Nation) -> Iterator[list[Cell]]:

@@ -10,21 +10,18 @@ from gboh.in_force.fingerprints import is_1996, is_standard, list_fingerprint, r
 from gboh.in_force.terms import Terms
 from gboh.rules.counters import (
     MISSILES,
-    RATING_NAMES,
     TYPES,
     Basis,
-    Category,
-    Leader,
     Piece,
     Role,
     count_estimated,
     entry_for,
     group_name,
     price_text,
-    ratings,
 )
+from gboh.rules.fields import Field
 from gboh.rules.nation import Nation, PriceSource
-from gboh.rules.ruleset import NON_ROMAN_LIMITS, PRICE_KINDS, ROMAN_LIMITS, RULES_1996, TOLERANCES, AuxPhase, Rules
+from gboh.rules.ruleset import NON_ROMAN_LIMITS, PRICE_KINDS, ROMAN_LIMITS, RULES_1996, TOLERANCES, Rules
 from gboh.words import counted, listed
 
 ESTIMATED = "* Estimated ratings: check them against your own counters."
@@ -35,15 +32,6 @@ _BASES = {
     Basis.TRANSCRIBED: "transcribed from public sources on editions later than 1996",
     Basis.ESTIMATED: "estimated (marked *)",
     Basis.USER: "given by the list's author",
-}
-ROUT_NUMBERS = {
-    "ratio": "The Rout Ratio in percent",
-    "elephant": "An elephant's Rout Points",
-    "skirmisher": "A skirmisher's Rout Points",
-    "double_multiplier": "The multiplier of a double-sized counter's TQ",
-    "oc_multiplier": "The multiplier of a dead Overall Commander's Initiative",
-    "leader_multiplier": "The multiplier of another dead leader's Initiative",
-    "mcc_initiative": "A dead MCC's Initiative",
 }
 _COUNTER_WEIGHTS = {"tq": "Points for each TQ", "size": "Points for each size", "mounted": "Factor for Mounted"}
 _COUNTER_WEIGHTS["doctrine"] = "Factor under Doctrine"
@@ -138,7 +126,7 @@ def rule_changes(terms: Terms) -> list[str]:
     lines = [
         f"House rules: {rules.name}." if rules.name else "",
         limit_change(terms),
-        *_general_changes(replace(rules, points=None), [nation]),
+        *_general_changes(replace(rules, points=None, house_splits=True), [nation]),  # The limits have told of those.
     ]
     priced = {**rules.prices, **rules.doctrine_prices}
     plain = Terms(nation, doctrine=terms.doctrine).pieces
@@ -156,8 +144,6 @@ def all_changes(rules: Rules, lists: Sequence[Nation] = ()) -> list[str]:
     lines = _general_changes(rules, lists)
     if rules.limits or rules.roman_limits or rules.non_roman_limits or rules.nation_limits:
         lines.append("The spending limits are changed.")
-    if not rules.house_splits:
-        lines.append("No list has its house split.")
     if single := {*rules.prices, *rules.doctrine_prices, *rules.rout.multipliers}:
         lines.append(f"The price or the Rout Points of {counted(len(single), 'single counter')} are changed.")
     return lines
@@ -165,35 +151,21 @@ def all_changes(rules: Rules, lists: Sequence[Nation] = ()) -> list[str]:
 
 def _general_changes(rules: Rules, lists: Sequence[Nation]) -> list[str]:
     """The differences from 1996 that read the same for every nation."""
-    usual, lines = RULES_1996, [f"Every army has {rules.points:,} points."] if rules.points else []
+    changed = ((rule, value) for _, rule, value in rules.declared() if value != rule.default and rule.key != "name")
+    lines = [_rule_changed(rule, value) for rule, value in changed]
     for category, tolerance in rules.tolerances.items():
         if tolerance != TOLERANCES[category]:
             lines.append(f"The {category.label} tolerance is {tolerance}, not {TOLERANCES[category]}.")
-    if rules.elite:
-        lines.append("Elite Initiative is allowed, and with it Heroic Charisma.")
     if rules.nations:
         lines.append(f"Nations allowed: {listed(_nation_name(id_, lists) for id_ in rules.nations)}.")
-    if rules.boxes > 1:
-        lines.append(f"Troops come from {rules.boxes} boxes, so each Max and cap is {rules.boxes} times the list's.")
-    lines += _price_changes(rules, lists)
-    for key, what in ROUT_NUMBERS.items():
-        if getattr(rules.rout, key) != getattr(usual.rout, key):
-            lines.append(f"{what} is {getattr(rules.rout, key)}, not {getattr(usual.rout, key)}.")
-    if rules.rout.steps != usual.rout.steps:
+    if rules.rout.steps != RULES_1996.rout.steps:
         lines.append(f"The ratio moves {listed(f'by {s.adjust} up to {s.up_to} points' for s in rules.rout.steps)}.")
-    if rules.rout.max_bonus is not None:
-        most = rules.rout.max_bonus
-        lines.append(f"Underspending adds {most} to the ratio at most." if most else "Underspending earns no bonus.")
-    battle = rules.battle
-    if battle.aux is not AuxPhase.CAESAR:
-        lines.append(
-            "Both sides have the Aux Phase" + ("." if battle.aux is AuxPhase.BOTH else " if either plays by Caesar.")
-        )
-    if battle.push:
-        lines.append("The Push is played.")
-    if (battle.deploy_from, battle.deploy_to) != (usual.battle.deploy_from, usual.battle.deploy_to):
-        lines.append(f"Armies deploy {battle.deploy_from} to {battle.deploy_to} hexes from their Retreat Edge.")
-    return lines
+    return lines + _price_changes(rules, lists)
+
+
+def _rule_changed(rule: Field, value: object) -> str:
+    usual = "" if rule.default is None else f", not {rule.in_words(rule.default)}"
+    return rule.sentence.format(rule.in_words(value)) or f"{rule.label}: {rule.in_words(value)}{usual}."
 
 
 def _nation_name(id_: str, lists: Sequence[Nation]) -> str:
@@ -240,40 +212,3 @@ def basis_of(nation: Nation) -> str:
     return (
         "all estimated" if estimated == len(nation.pieces) else f"{estimated} estimated" if estimated else "transcribed"
     )
-
-
-def corrections(own: Nation, ours: Nation) -> dict[str, str]:
-    """How a correction differs from our list: a sentence for each row, by its id, and one with no id for all else."""
-    lines = {id_: f"{piece.name} is removed." for id_, piece in ours.pieces.items() if id_ not in own.pieces}
-    for id_, piece in own.pieces.items():
-        if id_ not in ours.pieces:
-            lines[id_] = f"{piece.name} is new, at {price_text(piece)} points."
-        elif changes := _changes(_shown(piece, own), _shown(ours.pieces[id_], ours)):
-            lines[id_] = f"{piece.name}: {', '.join(changes)}."
-    now, before = _others(own), _others(ours)
-    others = [what for what in now if now[what] != before[what]]
-    return lines | {"": f"The list has its own {listed(others)}."} if others else lines
-
-
-def _changes(now: dict[str, object], before: dict[str, object]) -> list[str]:
-    keys = (key for key in {**before, **now} if now.get(key) != before.get(key))
-    return [f"{RATING_NAMES.get(key, key)} {before.get(key, 'none')} → {now.get(key, 'none')}" for key in keys]
-
-
-def _shown(piece: Piece, nation: Nation) -> dict[str, object]:
-    shown = {key: value for key, value in ratings(piece).items() if key != "cost"} | {"cost": price_text(piece)}
-    if isinstance(piece, Leader):
-        staff = {f"{role}s commanded": number for role, number in piece.commands.items()}
-        same = nation.name_of(piece.person) if piece.person != piece.id else "none"
-        ties = {"serves": listed(map(nation.name_of, piece.serves)), "same person as": same}
-        return shown | staff | ties | {"Heroic Charisma": "yes" if piece.heroic else "no"}
-    return shown | {"Doctrine price": piece.cost_doctrine or "none", "class": piece.class_ or "none"}
-
-
-def _others(nation: Nation) -> dict[str, object]:
-    return {
-        "limits": (nation.limits, nation.roman),
-        "cycles": (nation.infantry.cycle, nation.mounted.cycle),
-        "caps": [nation.section(category).caps for category in Category],
-        "command rules": nation.game,
-    }

@@ -11,7 +11,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from gboh.errors import InputError
-from gboh.rules.counters import read_ma
+from gboh.rules.counters import ROW_FIELDS, read_ma
 from gboh.words import one_line
 
 _MONTHS = {"mar": 3, "mär": 3, "apr": 4, "avr": 4, "abr": 4, "may": 5, "mai": 5, "mag": 5, "mei": 5, "jun": 6}
@@ -21,39 +21,40 @@ _RAISED = "\u00b2\u00b3\u00b9\u02b0-\u02b8\u02e1-\u02e3\u1d2c-\u1dbf\u2070-\u209
 _RAISED_MARK = re.compile(rf"^[{_RAISED}]+\s*|\s*[{_RAISED}][{_RAISED},)]*$")
 _ANY_MARK = re.compile(rf"^[{_RAISED}*]+\s*|(?:\s*(?:[{_RAISED}*][,)]?|\(\w\)|\[\w{{1,2}}\])){{1,9}}$")
 LOOSE_MAX = "loose max"  # It gives the counts if no column has a surer heading, and as far as it holds numbers.
+# The fields that have a column under their own name. An id and the prices have headings of their own, below.
+NAMED_FIELDS = {key: one for key, one in ROW_FIELDS.items() if key not in ("id", "cost", "cost_doctrine", "by_formula")}
+# What else people head a column with
 _SPELLINGS = {
-    "type": "type kind unittype trooptype subcategory",
+    "type": "kind unittype trooptype subcategory",
     "printed_type": "printedtype",
-    "group": "group",
-    "class": "class subclass",
+    "class": "subclass",
     "category": "category",
-    "name": "counter name origin unit unitname countername leader leadername commander nationality",
+    "name": "counter origin unit unitname countername leader leadername commander nationality",
     "army": "army side faction",
-    "hexes": "hx hexes hex double doublesized",
-    "missile": "ms missile missiles missiletype",
-    "size": "sz size",
-    "tq": "tq troopquality quality",
-    "ma": "ma move movement movementallowance",
-    "max": "max maximum count counts qty quantity copies howmany numberofcounters noofcounters countercount",
+    "hexes": "hex double doublesized",
+    "missile": "missiles missiletype",
+    "tq": "troopquality quality",
+    "ma": "move movement movementallowance",
+    "max": "maximum count counts qty quantity copies howmany numberofcounters noofcounters countercount",
     LOOSE_MAX: "owned own amount counters pieces available numberowned",
     "each": "cost price points pts each costeach priceeach costnormal pricenormal",
     "$": "totalcost costtotal totalprice pricetotal",
-    "rout_multiplier": "routmultiplier",
-    "role": "role rank",
-    "initiative": "initiative init",
-    "range": "range rng commandrange",
-    "line": "line linecommand linecommands",
-    "strategy": "strategy strat",
-    "charisma": "charisma char",
-    "combat": "combat personalcombat cbt",
+    "role": "rank",
+    "range": "rng commandrange",
+    "line": "linecommand linecommands",
+    "combat": "personalcombat",
     "id": "gbohid",
-    **{key: key for key in ("elite", "heroic", "commands", "serves", "person", "basis", "source", "aliases")},
-    "formation": "formation",
     "exported": "asexported",
     "setting": "setting",
     "value": "value",
 }
 _HEADINGS = {spelling: key for key, spellings in _SPELLINGS.items() for spelling in spellings.split()}
+_HEADINGS |= {
+    re.sub(r"[\W_]", "", name.casefold()): key
+    for key, one in NAMED_FIELDS.items()
+    for name in (key, one.heading)
+    if name
+}
 # The columns that gboh adds to a workbook for its own use. A player may hide them, and they still count.
 OWN_COLUMNS = ("id", "exported", "printed_type", "rout_multiplier", "basis", "source", "aliases")
 # The $ columns in their order. For a counter the second is under Doctrine; for a leader, Elite Initiative.
@@ -112,6 +113,11 @@ def flag(cell: object) -> bool:
     if text(cell).casefold() not in _YES | _NO:
         raise InputError(f"'{text(cell)[:40]}' is neither yes nor no.")
     return text(cell).casefold() in _YES
+
+
+def line(cell: object) -> float:
+    """A leader's line command, which is a half if it is limited."""
+    return 0.5 if number(cell) == Fraction(1, 2) else whole(cell)
 
 
 def hexes(cell: object) -> int:

@@ -1,16 +1,28 @@
 """One row of a sheet as an entry of a list file."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeVar
 
 from gboh.documents.added_rows import read_staff
-from gboh.documents.rows import CATAPHRACT_MA, DOUBLE_SIZE, NO_CLASS
+from gboh.documents.rows import CATAPHRACT_MA, DOUBLE_SIZE
 from gboh.errors import InputError
-from gboh.rules.counters import BLOCK_MULTIPLIER, BLOCK_SIZE, TYPES, Category, Role, TroopClass, read_missile
+from gboh.rules.counters import (
+    BLOCK_MULTIPLIER,
+    BLOCK_SIZE,
+    NO_CLASS,
+    TYPES,
+    Category,
+    Counter,
+    Leader,
+    Role,
+    TroopClass,
+    read_missile,
+)
+from gboh.rules.fields import fields_of
 from gboh.spreadsheets import columns
-from gboh.spreadsheets.columns import PRICES, unmarked
+from gboh.spreadsheets.columns import NAMED_FIELDS, PRICES, unmarked
 from gboh.spreadsheets.scan import SheetRow
 from gboh.words import listed, slug
 
@@ -37,7 +49,18 @@ Value = TypeVar("Value")
 Say = Callable[[str], None]  # hears what was inferred
 FORMULA = "formula:"
 _ROLE_WORDS = {slug(word): role for role in Role for word in (role.value, role.label)}
-_LABELS = {"tq": "TQ", "ma": "MA", "hexes": "HX", "$1": "$", "$2": "second $", "$3": "third $", "each": "Cost"}
+_LABELS = {key: field.title for key, field in NAMED_FIELDS.items()}
+_LABELS |= {"hexes": "HX", "basis": "Basis", "$1": "$", "$2": "second $", "$3": "third $", "each": "Cost"}
+# How a cell is read: by its field's key, or else by its field's type, or else as text.
+_READERS: dict[object, Callable[[object], object]] = {
+    "hexes": columns.hexes,
+    "ma": columns.ma,
+    "line": columns.line,
+    "commands": lambda cell: read_staff(columns.text(cell)),
+    int: columns.whole,
+    bool: columns.flag,
+    tuple: lambda cell: columns.text(cell).split(),
+}
 
 
 class GroupFacts(NamedTuple):
@@ -117,10 +140,10 @@ def counter_entry(row: SheetRow, its_group: GroupFacts | None, say: Say) -> Entr
     type_ = own_type(row) or _type_of_group(row, its_group, say)
     name, group = name_and_group(row, type_)
     entry: Entry = {"name": name, "group": group, "type": type_}
-    entry |= {key: _required(row, key) for key in ("tq", "size")}
-    if row.has("missile"):
-        entry["missile"] = read_missile(row.text("missile"), type_)
-    entry |= _optional(row, {"hexes": columns.hexes, "ma": columns.ma, "rout_multiplier": columns.whole})
+    _require(row, "tq", "size")
+    entry |= _fields_in(row, Counter, but=(*entry, "class"))
+    if "missile" in entry:
+        entry["missile"] = read_missile(entry["missile"], type_)
     if "ma" not in entry and is_cataphract(row):
         entry["ma"] = CATAPHRACT_MA
         say(f"no MA, so a cataphract's is taken as {CATAPHRACT_MA}.")
@@ -134,11 +157,8 @@ def counter_entry(row: SheetRow, its_group: GroupFacts | None, say: Say) -> Entr
     if not row.has_column("rout_multiplier") and entry["size"] == BLOCK_SIZE:
         entry["rout_multiplier"] = BLOCK_MULTIPLIER
         say(f"taken as the Theban block, which counts {BLOCK_MULTIPLIER} × TQ in Rout Points.")
-    if row.has("formation"):
-        entry["formation"] = row.text("formation")
     if class_ := class_of(row, type_):
         entry["class"] = class_
-    entry["max"] = _count(row)
     cost, under_doctrine, _ = _prices(row, entry["max"], say)
     if cost and not cost.by_formula:
         entry["cost"] = cost.each
@@ -148,7 +168,7 @@ def counter_entry(row: SheetRow, its_group: GroupFacts | None, say: Say) -> Entr
         entry["cost_doctrine"] = under_doctrine.each
         if "exported" not in row.cells:
             say(f"of two prices, the one in column {row.column_letter('$2')} is taken as that under Doctrine.")
-    return entry | _about(row)
+    return entry
 
 
 def leader_entry(row: SheetRow, say: Say) -> Entry:
@@ -159,15 +179,8 @@ def leader_entry(row: SheetRow, say: Say) -> Entry:
             raise InputError(f"'{typed}' is no leader's role.", f"Use one of {' '.join(Role)}.")
         entry["role"] = _ROLE_WORDS[slug(typed)].value
     if entry.get("role") != Role.MCC:
-        _required(row, "initiative")
-    entry |= _optional(row, dict.fromkeys(("initiative", "range", "strategy", "charisma", "combat"), columns.whole))
-    entry |= _optional(row, {"elite": columns.flag, "heroic": columns.flag, "commands": _commands})
-    entry |= _optional(
-        row, {"line": lambda cell: 0.5 if columns.number(cell) == Fraction(1, 2) else columns.whole(cell)}
-    )
-    entry |= {key: row.text(key) for key in ("person",) if key in row.cells}
-    entry["serves"] = row.text("serves").split()
-    entry["max"] = _count(row)
+        _require(row, "initiative")
+    entry |= {"serves": [], **_fields_in(row, Leader, but=("name", "role"))}
     prices = [price for price in _prices(row, entry["max"], say) if price]
     if len(set(prices)) == 1 and "exported" not in row.cells:  # the same price thrice: no Elite Initiative
         prices = prices[:1]
@@ -175,7 +188,7 @@ def leader_entry(row: SheetRow, say: Say) -> Entry:
         raise InputError("a leader has one price or three (NE, PE, full), and this one has two.")
     if not all(price.by_formula for price in prices):
         entry["cost"] = [price.each for price in prices]
-    return entry | _about(row)
+    return entry
 
 
 def _type_of_group(row: SheetRow, group: GroupFacts | None, say: Say) -> str:
@@ -191,35 +204,27 @@ def _type_of_group(row: SheetRow, group: GroupFacts | None, say: Say) -> str:
     return type_
 
 
-def _about(row: SheetRow) -> Entry:
-    about: Entry = {key: row.text(key) for key in ("id", "source") if key in row.cells}
-    return about | {"basis": row.text("basis") or "user", "aliases": row.text("aliases").split()}
+def _fields_in(row: SheetRow, owner: type, but: Container[str]) -> Entry:
+    """The fields of a counter or a leader that a row has cells for. Without a count, it is one counter."""
+    entry: Entry = {"max": 1, "aliases": [], **({"id": row.text("id")} if "id" in row.cells else {})}
+    for key, field in fields_of(owner).items():
+        if key in NAMED_FIELDS and key not in but and row.has(key):
+            entry[key] = _read(row, key, _READERS.get(key) or _READERS.get(field.type, columns.text))
+    return entry
 
 
 def _read(row: SheetRow, key: str, reader: Callable[[Any], Value]) -> Value:
     try:
         return reader(row.cells[key])
     except InputError as error:
-        raise error.at(_LABELS.get(key, key.capitalize())) from None
+        raise error.at(_LABELS[key]) from None
 
 
-def _required(row: SheetRow, key: str) -> int:
-    if not row.has(key):
-        where = "" if row.has_column(key) else " column in the headings above"
-        raise InputError(f"no {_LABELS.get(key, key.capitalize())}{where}.")
-    return _read(row, key, columns.whole)
-
-
-def _optional(row: SheetRow, readers: dict[str, Callable[[Any], object]]) -> Entry:
-    return {key: _read(row, key, reader) for key, reader in readers.items() if row.has(key)}
-
-
-def _count(row: SheetRow) -> int:
-    return _read(row, "max", columns.whole) if row.has("max") else 1
-
-
-def _commands(cell: object) -> dict[str, int]:
-    return read_staff(columns.text(cell))
+def _require(row: SheetRow, *keys: str) -> None:
+    for key in keys:
+        if not row.has(key):
+            where = "" if row.has_column(key) else " column in the headings above"
+            raise InputError(f"no {_LABELS[key]}{where}.")
 
 
 def _prices(row: SheetRow, count: int, say: Say) -> list[Price | None]:

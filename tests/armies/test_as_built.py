@@ -49,7 +49,7 @@ def army(request, run):
     for name, hexes, game in (("Ann", 18, "spqr"), ("Ben", 19, "alexander")):  # so that their fingerprints differ
         write(f"{name}-rules.toml", f'name = "{name}"\nbattle.deploy_to = {hexes}')
         run(f"list export caesar -o {name}.toml")
-        edit(f"{name}.toml", "format = 1", f'corrects = "caesar-roman"\nauthor = "{name}"')
+        edit(f"{name}.toml", "format = 2", f'corrects = "caesar-roman"\nauthor = "{name}"')
         edit(f"{name}.toml", 'game = "caesar"', f'game = "{game}"')
     run(f"build {ANNS_ARMIES[request.param]} --seed 1 -o sent.toml")
     if "fingerprint" in request.param:
@@ -312,7 +312,7 @@ def test_an_army_has_the_same_figures_after_any_chain_of_saving_exporting_and_op
     shutil.copy(CASES / "drill.toml", "drill.toml")
     write("club.toml", "elite = true\nrout.ratio = 42\nrout.max_bonus = 0\nprice_changes.infantry = -15")
     run("list export caesar -o mine.toml")
-    edit("mine.toml", "format = 1", 'corrects = "caesar-roman"\nauthor = "Ann"')
+    edit("mine.toml", "format = 2", 'corrects = "caesar-roman"\nauthor = "Ann"')
     edit("mine.toml", "tq = 7", "tq = 6")
     on_our_lists = st.tuples(st.sampled_from([*SHIPPED, "../mine.toml"]), st.sampled_from(GAMES))
     chains = st.lists(st.tuples(st.sampled_from(STEPS), st.sampled_from(FORMS)), min_size=1, max_size=4)

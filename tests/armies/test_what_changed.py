@@ -298,7 +298,7 @@ def test_a_list_that_has_only_gained_a_commander_marks_no_army():
 def test_my_armies_judges_no_army_a_second_time(run, monkeypatch):
     tab = playing(holding(link_of("army.toml")), run, "rout.ratio = 50")
     monkeypatch.delattr(moving, "check")
-    monkeypatch.delattr(moving.what_changed, "check")
+    monkeypatch.delattr(moving.checking, "check")
     assert "See 1 change" in tab.go("/armies").text
 
 

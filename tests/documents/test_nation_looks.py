@@ -130,14 +130,14 @@ def test_an_own_look_goes_into_exports_packs_events_and_armies(run, dressed):
     assert gboh.load_army("away/army.toml").nation.look == OWN
 
 
-def test_only_a_file_with_a_look_is_in_format_2(run, dressed):
+def test_every_list_and_pack_is_written_in_the_newest_format(run, dressed):
     run("list export drill.toml -o own.toml")
     run("list export greek -o ours.toml")
     run("rules pack --list drill.toml -o with.toml")
     run("rules pack --list ours.toml -o without.toml")
     run("event new cup --rules with.toml")
     files = ("own.toml", "with.toml", "cup/lists/drill.toml", "ours.toml", "without.toml", "cup/lists/greek.toml")
-    assert [tomli.loads(read(file))["format"] for file in files] == [2, 2, 2, 1, 1, 1]
+    assert [tomli.loads(read(file))["format"] for file in files] == [2] * 6
     assert (look_of(run, "cup/lists/greek.toml"), look_of(run, "ours.toml")) == (GREEK, Look())
 
 

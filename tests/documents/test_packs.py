@@ -14,7 +14,7 @@ from gboh.documents.codes import PACK_CODE
 def correction(run):
     """Ann's Caesar, whose veterans have TQ 9: (36 + 4 + 2) × 1.35 = 57 each, where ours cost 46."""
     run("list export caesar-roman -o mine.toml")
-    edit("mine.toml", "format = 1", 'corrects = "caesar-roman"\nauthor = "Ann"')
+    edit("mine.toml", "format = 2", 'corrects = "caesar-roman"\nauthor = "Ann"')
     edit("mine.toml", 'missile = "J", size = 4, tq = 7', 'missile = "J", size = 4, tq = 9')
 
 

@@ -22,7 +22,7 @@ from gboh.armies.opening import ArmySource, as_built
 from gboh.armies.setup import Setup
 from gboh.documents import codes
 from gboh.documents.catalog import Catalog, ListText
-from gboh.documents.codes import ABRIDGED, PACK_CODE
+from gboh.documents.codes import PACK_CODE, PLAIN
 from gboh.documents.links import to_code
 from gboh.documents.list_edits import Cell, with_cells
 from gboh.documents.packs import Pack, pack_code
@@ -75,20 +75,20 @@ def test_an_invitation_with_corrections_to_three_lists_and_eight_hands_takes_120
 @example([(len(FROZEN) - 500, 500, "\nmore\n\n")])
 def test_any_text_comes_back_as_it_was(parts):
     text = "".join(FROZEN[start : start + length] + own for start, length, own in parts)
-    assert PACK_CODE.read(PACK_CODE.write(text, ABRIDGED)) == text
+    assert PACK_CODE.read(PACK_CODE.write(text)) == text
 
 
 def test_the_lists_of_the_format_never_change():
     assert hashlib.sha256(FROZEN.encode()).hexdigest()[:16] == "5e7e0b3149c923be"
 
 
-def test_rules_alone_keep_the_first_format():
-    assert pack_code(Pack(shipped.formats()["evening"].rules)).startswith("gbohpack1-")
+def test_rules_alone_are_written_in_the_newest_format_too():
+    assert pack_code(Pack(shipped.formats()["evening"].rules)).startswith("gbohpack2-")
 
 
 def test_a_short_code_cannot_stand_for_a_vast_text(run, monkeypatch):
     monkeypatch.setattr(codes, "abridged", lambda _: "\x000 120000\x00" * 50_000)
-    assert "or 1,000 kB unpacked" in run("nations --rules", PACK_CODE.write("", ABRIDGED), code=2).err
+    assert "or 1,000 kB unpacked" in run("nations --rules", PACK_CODE.write(""), code=2).err
 
 
 def test_a_link_that_a_chat_may_refuse_says_so_and_offers_the_file():
@@ -118,7 +118,8 @@ def test_so_does_a_code_in_a_terminal(run):
 def test_a_pack_that_he_has_in_the_first_format_is_known_as_his_own():
     tab = corrected()
     link, (key, text) = tab.go("/pack").box("link"), next(one for one in tab.stored.items() if "/list/" in one[0])
-    tab.stored[key] = json.dumps({"format": 1, "code": PACK_CODE.write(PACK_CODE.read(json.loads(text)["code"]))})
+    code = replace(PACK_CODE, format=PLAIN).write(PACK_CODE.read(json.loads(text)["code"]))
+    tab.stored[key] = json.dumps({"format": 1, "code": code})
     assert ("gbohpack1-" in tab.stored[key], through(link, tab).buttons("accept")) == (True, [])
 
 

@@ -50,7 +50,6 @@ def test_what_a_release_saved_without_classes_is_still_the_standard_game(run):
 
 def test_a_correction_may_take_a_class_away(run):
     run("list export persian -o persian.toml")
-    assert tomli.loads(read("persian.toml"))["format"] == 1
     edit("persian.toml", 'id = "persian-cataphract",', 'id = "persian-cataphract", class = "none",')
     write("my-lists/persian.toml", 'corrects = "persian"\n' + read("persian.toml"))
     assert run("odds persian:persian-cataphract caesar:veteran-cohort --json").json["superiority"] == "DS"

@@ -192,7 +192,7 @@ def test_an_events_archive_and_its_messages(run):
     run("event result opened", read("cup/result.txt"))
     found = {row["player"]: (row["points"], row["losses"]) for row in run("event standings opened --json").json}
     assert found == {"Ben": (3, 0), "Cat": (0, 1), "Ann": (0, 1), "Dan": (0, 1), "Eve": (0, 0)}
-    assert "Underspending earns no bonus" in Tab().press("/open", code=read("cup/invitation.txt")).text
+    assert "Largest bonus for underspending: 0%." in Tab().press("/open", code=read("cup/invitation.txt")).text
     restored = Tab().press("/armies", "restore", file=("backup.json", read("cup/backup.json").encode()))
     for tab in (Tab().press("/open", code=read("cup/game.txt")), restored.go("/play").follow("Match sheet")):
         assert re.search("Cup, round 1, table 2.* ROUTS AT 103 .* ROUTS AT 108", tab.text)

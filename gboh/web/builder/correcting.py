@@ -12,10 +12,12 @@ from gboh.armies.opening import under
 from gboh.armies.setup import Setup
 from gboh.documents.stored import Writes, after
 from gboh.errors import InputError
+from gboh.in_force.facts import changes_between, in_a_sentence, of_record
+from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
-from gboh.rules.counters import TYPES, Basis, Counter, Piece, price_text
+from gboh.rules.counters import TYPES, Basis, Counter, Piece
 from gboh.rules.nation import Nation
-from gboh.sheets.columns import LEADER_RATINGS, MA, MISSILE, SIZE, TQ, TYPE, Column
+from gboh.sheets.columns import LEADER_RATINGS, MA, RATINGS, TYPE, Column
 from gboh.web import player_setup
 from gboh.web.club import editor
 from gboh.web.club.lists import editor_of
@@ -70,8 +72,8 @@ class Correction:
         return self.army.nation != self.his_list and not (self.army.nation.shipped and self.his_list.shipped)
 
     @property
-    def boxes(self) -> list[RatingInput]:
-        return _boxes(self.piece)
+    def inputs(self) -> list[RatingInput]:
+        return _inputs(self.piece)
 
     def form(self) -> Markup:
         types = [code for code, one in TYPES.items() if one.category is self.army.nation.categories[self.id]]
@@ -83,8 +85,8 @@ class Correction:
             raise InputError(self.refused)
         ask, old = self.ask, self.his_list
         row = f"{old.categories[self.id]} {self.id}"
-        typed = {box.key: text for box in self.boxes if (text := ask.params.get(box.name, box.text)) != box.text}
-        if TYPE.field in typed:  # Else the MA would become the new type's usual one, whatever its box says.
+        typed = {one.key: text for one in self.inputs if (text := ask.params.get(one.name, one.text)) != one.text}
+        if TYPE.field in typed:  # Else the MA would become the new type's usual one, whatever its input says.
             typed.setdefault(MA.field, str(MA.cell(self.piece)))
         new = editor.with_typed(ask, old, {f"{row} {key}": text for key, text in typed.items()}) if typed else old
         if new.pieces[self.id].basis is Basis.ESTIMATED:  # He has seen the counter, even if our estimate was right.
@@ -92,7 +94,7 @@ class Correction:
         writes = editor.storing(old, new, editor.signer(old, ask.need_browser()), ask) if new != old else {}
         lists = player_setup.setup_in(after(ask.stored, writes), ask.host.setup).lists
         army = under(self.army, replace(setup, lists=lists)).army
-        said = [_what_changed(*(setup.terms(one).pieces[self.id] for one in (self.army, army)))]
+        said = [_what_changed(setup.terms(self.army), setup.terms(army), self.id)]
         said += ["This army is now on your list."] * self.moves_the_army
         return Corrected(army, Edit(writes, editor_of(old), live_forms.loss_in(writes, ask)), said)
 
@@ -104,19 +106,20 @@ def taken_back(browser: Browser, nation: Nation, picks: str) -> Writes:
     return step.before | {key: None} if step and is_last else {}
 
 
-def _boxes(piece: Piece) -> list[RatingInput]:
-    def box(column: Column) -> RatingInput:
+def _inputs(piece: Piece) -> list[RatingInput]:
+    def input_for(column: Column) -> RatingInput:
         value = column.cell(piece)
         name, label = f"says {piece.id} {column.field}", column.spelt_out.heading
         return RatingInput(name, column.field, label, "" if value is None else str(value))
 
-    return list(map(box, (TYPE, MISSILE, SIZE, TQ, MA) if isinstance(piece, Counter) else LEADER_RATINGS))
+    columns = RATINGS if isinstance(piece, Counter) else LEADER_RATINGS
+    return [input_for(column) for column in columns if column.field != "hexes"]  # He can see that without reading it.
 
 
-def _what_changed(old: Piece, new: Piece) -> str:
-    """A row's ratings and its price in force, before and after."""
-    pairs = [(one.label, one.text, other.text) for one, other in zip(_boxes(old), _boxes(new), strict=False)]
-    pairs.append(("price", price_text(old), price_text(new)))
-    if changes := [f"{label} {was or 'none'} → {now or 'none'}" for label, was, now in pairs if was != now]:
-        return f"{new.name}: {', '.join(changes)}."
-    return f"{new.name} {'is no longer an estimate' if old.basis is Basis.ESTIMATED else 'has those ratings already'}."
+def _what_changed(old: Terms, new: Terms, id_: str) -> str:
+    """What the correction has done to a row's ratings and to its price in force."""
+    was, now = old.pieces[id_], new.pieces[id_]
+    before, after = (of_record({}, {id_: terms.ratings[id_]}) for terms in (old, new))
+    if changes := changes_between(before, after, new.nation.name_of):
+        return in_a_sentence(changes)
+    return f"{now.name} {'is no longer an estimate' if was.basis is Basis.ESTIMATED else 'has those ratings already'}."

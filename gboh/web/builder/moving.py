@@ -10,7 +10,8 @@ from gboh.documents.links import as_query
 from gboh.documents.stored import ARMY, PURPOSE, Loss, SavedArmy
 from gboh.engine.check import Status, Verdict, check
 from gboh.errors import InputError, SearchLimitError
-from gboh.in_force.changes import ChangesToOne, History
+from gboh.in_force.changes import History
+from gboh.in_force.facts import ChangeLine
 from gboh.in_force.fingerprints import digest, is_standard, list_fingerprint, rules_fingerprint
 from gboh.rules.army import Saved
 from gboh.search.clock import Clock
@@ -97,7 +98,7 @@ class Move:
         return f"See {counted(number, 'change')}" if number else "See what that means"
 
     @cached_property
-    def sections(self) -> dict[str, list[ChangesToOne]]:
+    def sections(self) -> dict[str, list[ChangeLine]]:
         return checking.sections(self.history)
 
     @cached_property

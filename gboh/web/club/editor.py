@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from gboh.armies import lists as core
 from gboh.armies.setup import Setup
-from gboh.documents import list_edits, rows
+from gboh.documents import list_edits
 from gboh.documents.catalog import Catalog
 from gboh.documents.list_edits import Cell
 from gboh.documents.list_file import nation_text, parse_nation
@@ -18,15 +18,16 @@ from gboh.documents.stored import AUTHOR, SavedAuthor, Writes
 from gboh.engine.fit import all_counters
 from gboh.engine.lint import Remark, Review, oddities, playable
 from gboh.errors import InputError, SearchLimitError
+from gboh.in_force import facts
 from gboh.in_force.terms import Terms, dearest_staff
 from gboh.rules.army import Army
 from gboh.rules.counters import MISSILES, TROOPS, TYPES, Category, Role, count_estimated, group_name, price_text
+from gboh.rules.fields import Field, Use
 from gboh.rules.findings import Severity
 from gboh.rules.nation import CommandRules, Nation, whole_staff
 from gboh.rules.ruleset import Rules
 from gboh.search.clock import Clock
 from gboh.sheets.list_sheet import list_as
-from gboh.sheets.provenance import corrections
 from gboh.web import army_links, player_setup
 from gboh.web.club import list_changes
 from gboh.web.club.lists import LISTS, check_name, editor_of, nations_of_armies, starting
@@ -53,9 +54,6 @@ _NEW_TYPES[Category.MOUNTED] |= {
     "EL african": "EL African elephants",
 }
 _CHOICES = {
-    "type": list(TYPES),
-    "class": rows.CHOICES,
-    "role": list(Role),
     "game": {one: one.label for one in CommandRules},
     "missile": MISSILES,
     "new": _NEW_TYPES,
@@ -83,7 +81,7 @@ def editor(ask: Ask) -> Answer:
         "is_small": Terms(nation).limit < usual.limit,
         "usual": usual,
         "ours": ours,
-        "corrections": corrections(nation, ours) if ours else {},
+        "corrections": facts.list_changes(ours, nation) if ours else {},
         "following": [one for one in TROOPS if list_edits.cycle_follows(nation, one, is_in_use)],
         "author": signer(nation, browser),
         "estimates": count_estimated(nation.pieces.values()),
@@ -91,11 +89,27 @@ def editor(ask: Ask) -> Answer:
         "report": browser.tab.report,
         "builder": army_links.address(Army(nation), setup.rules, ask) if setup.rules.allows(nation) else "",
         "choices": _CHOICES,
+        "columns": {category: _columns(category) for category in Category},
         "middling": list_edits.MIDDLING,
     }
     tools = {"price_text": price_text, "counts_text": counts_text, "group_name": group_name, "SLOTS": list_edits.SLOTS}
     answer = live_forms.shown(ask, "club/editor", nation.name, editor_of(nation), nation=nation, **values, **tools)
     return replace(answer, tab=Tab(report=browser.tab.report))
+
+
+def _columns(category: Category) -> list[tuple[Field, str]]:
+    """The columns of a category's table, each with the style of its inputs. The price has columns of its own."""
+
+    def style(field: Field) -> str:
+        if field.key == "name":
+            return "name"
+        if field.choices:
+            return "choice"
+        text = "long" if field.use is Use.DETAIL else "short"
+        return {bool: "flag", int: "number", float: "number"}.get(field.type, text)
+
+    unused = ("cost", "class") if category is Category.INFANTRY else ("cost",)
+    return [(field, style(field)) for field in list_edits.typed_fields(category) if field.key not in unused]
 
 
 def _act(ask: Ask, browser: Browser, nation: Nation) -> Answer:

@@ -11,13 +11,14 @@ from gboh.documents.stored import RULES
 from gboh.documents.text import decode
 from gboh.errors import GbohError, ImpossibleError, InputError
 from gboh.event.messages import parse_invitation
+from gboh.in_force.facts import list_changes
 from gboh.in_force.terms import Terms
 from gboh.search.clock import Clock
 from gboh.sheets import comparison
 from gboh.sheets.comparison import Profile, comparison_sheet
 from gboh.sheets.prices import audit as audited
 from gboh.sheets.prices import audit_sheet, price_sheet
-from gboh.sheets.provenance import all_changes, corrections, rules_title
+from gboh.sheets.provenance import all_changes, rules_title
 from gboh.sheets.render.sheet import Text
 from gboh.web import player_setup
 from gboh.web.exchange import WORDING, Answer, Ask, Browser, Tab, sheet_answer, titled
@@ -83,7 +84,7 @@ def offering(text: str, name: str, ask: Ask) -> Answer:
     pack = parse_pack(text, name, ask.setup.formula)
     entries = player_setup.entries_of(pack, ask.host.setup)
     offered, his = (player_setup.packs_in(one, ask.host.setup) for one in (entries, ask.stored))
-    # What he has already may be stored in an earlier format of code.
+    # The same rules or list may be packed into other letters.
     entries |= {key: ask.stored[key] for key, part in offered.items() if his.get(key) == part}
     return Answer(address="/offer", onward=True, tab=Tab(offer=entries))
 
@@ -116,7 +117,7 @@ def offer(ask: Ask) -> Answer:
 
 
 def described(pack: Pack, setup: Setup) -> dict[str, object]:
-    lists = [(own, ours and corrections(own, ours)) for own in pack.lists for ours in [setup.lists.corrected_by(own)]]
+    lists = [(own, ours and list_changes(ours, own)) for own in pack.lists for ours in [setup.lists.corrected_by(own)]]
     changes = all_changes(pack.rules, [*pack.lists, *setup.lists.readable()[0]])
     return {"rules": rules_title(pack.rules), "changes": changes, "text": rules_text(pack.rules), "lists": lists}
 

@@ -5,15 +5,15 @@ from dataclasses import replace
 
 from gboh.armies.lists import contents
 from gboh.documents.stored import LIST, Loss, Step, Writes, after
+from gboh.in_force.facts import list_changes
 from gboh.in_force.terms import Terms
-from gboh.rules.counters import TROOPS, Basis, Role
+from gboh.rules.counters import TROOPS, Role
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import Rules
-from gboh.sheets.provenance import corrections
 from gboh.web import player_setup
 from gboh.web.exchange import Answer, Ask
 from gboh.web.store import keeping
-from gboh.words import counted, listed
+from gboh.words import counted
 
 MOST_SAID = 3
 Pair = tuple[Nation | None, Nation | None]  # a list as it is, and as it would be
@@ -71,33 +71,4 @@ def _lines(now: Nation | None, then: Nation | None) -> Iterator[str]:
         for nation in filter(None, (now, then)):
             yield f"The nation {nation.own_name} is {'removed' if now else 'put back'}, with {contents(nation)}."
         return
-    rated = corrections(then, now)
-    yield from (rated[id_] for id_ in now.pieces if id_ not in then.pieces)
-    for id_, piece in then.pieces.items():
-        if (old := now.pieces.get(id_)) is None:
-            yield f"{piece.name} is put back."
-            continue
-        if old.name != piece.name:
-            yield f"{old.name} is called {piece.name} again."
-        if id_ in rated:
-            yield rated[id_]
-        elif (old.basis is Basis.ESTIMATED) != (piece.basis is Basis.ESTIMATED):
-            yield f"{piece.name} is {'an' if piece.basis is Basis.ESTIMATED else 'no'} estimate."
-        elif old.name == piece.name and old != piece:
-            yield f"{piece.name} is as it was."
-    if now.own_name != then.own_name:
-        yield f"{now.own_name} is called {then.own_name} again."
-    before = _settings(now)
-    if others := [what for what, value in _settings(then).items() if value != before[what]]:
-        yield f"The list has its earlier {listed(others)}."
-
-
-def _settings(nation: Nation) -> dict[str, object]:
-    return {
-        "limits": (nation.limits, nation.roman),
-        "order of buying": (nation.infantry.cycle, nation.mounted.cycle),
-        "caps": (nation.infantry.caps, nation.mounted.caps, nation.leaders.caps),
-        "command rules": nation.game,
-        "look": nation.look,
-        "notes": nation.notes,
-    }
+    yield from list_changes(now, then, added="is put back").values()

@@ -19,8 +19,9 @@ from gboh.documents.packs import id_problem
 from gboh.documents.stored import ARMY, AUTHOR, SavedAuthor, Stored
 from gboh.documents.text import USUAL, reading_of
 from gboh.errors import InputError, Way
+from gboh.in_force.facts import list_changes
 from gboh.rules.nation import FREE, PLAIN, Look, Nation, farthest
-from gboh.sheets.provenance import basis_of, corrections
+from gboh.sheets.provenance import basis_of
 from gboh.web import player_setup
 from gboh.web.exchange import WORDING, Answer, Ask, File, Tab
 from gboh.web.store import keeping, live_forms
@@ -95,7 +96,7 @@ def importing(file: File, ask: Ask) -> Answer:
         like = like or core.namesake(nation, ask.setup.box())
     if like is None:
         return _added(_as_new(nation, ask), report, ask)
-    if nation.own_name == like.own_name and _is_same(*_with_what_it_replaces(nation, like, bare, ask.setup)):
+    if nation.own_name == like.own_name and _is_same(*_before_and_after(nation, like, bare, ask.setup)):
         return _stored(Edit({}, editor_of(like)), report, ask, "The file has nothing that this list lacks.")
     waiting = player_setup.list_entry(nation, {})
     signing = {"author": author} if (author := _author(ask)) else {}
@@ -116,16 +117,16 @@ def _choice(nation: Nation, ask: Ask) -> Answer:
         return _added(nation, tab.report, ask)
     names = (f"{nation.own_name} {number}" if number > 1 else nation.own_name for number in count(1))
     name = next(name for name in names if not core.same_named(replace(nation, id="", own_name=name), setup))
-    changes = corrections(*_with_what_it_replaces(nation, old, bare, setup)) if old else {}
+    changes = list_changes(*_before_and_after(nation, old, bare, setup)) if old else {}
     state = {key: ask.params[key] for key in ("like", "bare", "author") if key in ask.params}
     html = ask.render("club/list_choice", old=old, name=name, changes=list(changes.values()), state=state)
     return Answer("A new nation?", html, f"{LISTS}?{urlencode(state)}", tab=tab)
 
 
-def _with_what_it_replaces(nation: Nation, old: Nation, bare: list[str], setup: Setup) -> tuple[Nation, Nation]:
-    """An import as it would stand in for a list, and that list. Of ours, it is the release that the import is from."""
+def _before_and_after(nation: Nation, old: Nation, bare: list[str], setup: Setup) -> tuple[Nation, Nation]:
+    """A list, and the import as it would replace it. Of our list, it is the release that the import was made from."""
     new = core.standing_in(nation, old, setup, bare)
-    return new, (old.shipped and setup.lists.corrected_by(new)) or old
+    return (old.shipped and setup.lists.corrected_by(new)) or old, new
 
 
 def _read(file: File, ask: Ask) -> tuple[Nation, Report, list[str]]:

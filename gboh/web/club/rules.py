@@ -1,4 +1,4 @@
-"""The rules as a form. Each box is one key of a rules file, whose reader is the judge."""
+"""The rules as a form. Each input is one key of a rules file, whose reader is the judge."""
 
 from collections.abc import Mapping, Sequence
 from functools import reduce
@@ -13,27 +13,23 @@ from gboh.documents.rules_file import read_rules, rules_data, rules_text
 from gboh.documents.stored import RULES
 from gboh.errors import InputError
 from gboh.rules.counters import CAVALRY, TYPES, Category
+from gboh.rules.fields import Field
 from gboh.rules.nation import Leaders, Nation, Troops
-from gboh.rules.ruleset import NON_ROMAN_LIMITS, PRICE_KINDS, ROMAN_LIMITS, RULES_1996, TOLERANCES, AuxPhase, Rules
-from gboh.sheets.provenance import ROUT_NUMBERS, all_changes, weight_label
+from gboh.rules.ruleset import NON_ROMAN_LIMITS, PRICE_KINDS, ROMAN_LIMITS, RULES_1996, TOLERANCES, Rules
+from gboh.sheets.provenance import all_changes, weight_label
 from gboh.web import player_setup
 from gboh.web.exchange import WORDING, Answer, Ask
 from gboh.web.store import live_forms
 from gboh.web.store.keeping import Edit
 from gboh.web.store.live_forms import TEXT
 
-_AUX = {
-    AuxPhase.CAESAR: "Sides that play by Caesar",
-    AuxPhase.BOTH: "Both sides",
-    AuxPhase.BOTH_IF_CAESAR: "Both, if either plays by Caesar",
-}
-
 
 class RuleInput(NamedTuple):
     path: tuple[str, ...]
     label: str
-    usual: object = ""  # what holds while it is empty; a tick box has True or False
+    usual: object = ""  # what holds while it is empty; a tick has True or False
     options: Mapping[Any, str] | None = None
+    is_text: bool = False
 
     @property
     def name(self) -> str:
@@ -52,27 +48,26 @@ class RuleInput(NamedTuple):
         elif isinstance(self.usual, bool):
             toml_text.put(data, self.path, bool(text))
         else:
-            toml_text.put(
-                data, self.path, None if not text.strip() else text if self.name == "name" else typed_value(text)
-            )
+            value = text if self.is_text else typed_value(text)
+            toml_text.put(data, self.path, value if text.strip() else None)
 
 
 class Section(NamedTuple):
     title: str
     about: str
-    boxes: Sequence[RuleInput]
+    inputs: Sequence[RuleInput]
 
 
 def rules(ask: Ask) -> Answer:
     browser, setup = ask.need_browser(), ask.setup
     his, nations = player_setup.pack_of(browser.stored, ask.host.setup).rules, setup.lists.readable()[0]
     sections = _sections(setup, [*nations, *_absent(his, nations)])
-    boxes = {box.name: box for section in sections for box in section.boxes}
+    inputs = {one.name: one for section in sections for one in section.inputs}
 
     def apply(before: Rules, typed: Mapping[str, str]) -> Rules:
         data = rules_data(_from_text(typed[TEXT], setup) if TEXT in typed else before)
         for name in typed.keys() - {TEXT}:
-            boxes[name].set(data, typed[name])
+            inputs[name].set(data, typed[name])
         after = read_rules(Fields(data, ""), setup.formula)
         player_setup.check_fits(Pack(after), browser.stored)
         return after
@@ -80,7 +75,7 @@ def rules(ask: Ask) -> Answer:
     if answer := live_forms.taken_back(ask, ask.path):
         return answer
     if ask.action[0]:
-        typed = {name: text for name, text in ask.params.items() if name in boxes or name == TEXT}
+        typed = {name: text for name, text in ask.params.items() if name in inputs or name == TEXT}
         after, errors = live_forms.applied(his, typed, apply)
         writes = RULES.entry(None) | player_setup.rules_entry(after, ask.host.setup) if after != his else {}
         how = live_forms.typed_over(rules_text(his), rules_text(after)) if TEXT in typed else ""
@@ -101,20 +96,19 @@ def _from_text(text: str, setup: Setup) -> Rules:
 
 
 def _absent(rules: Rules, nations: Sequence[Nation]) -> list[Nation]:
-    """A blank list for each nation that the rules name and that is not here, so that it keeps its boxes."""
+    """A blank list for each nation that the rules name and that is not here, so that it keeps its inputs."""
     ids = {*rules.nations, *rules.nation_limits, *rules.price_changes} - {*PRICE_KINDS, *(one.id for one in nations)}
     return [Nation(id_, f"{name_in(id_)} (not here)", Troops(), Troops(), Leaders()) for id_ in sorted(ids)]
 
 
 def _sections(setup: Setup, nations: Sequence[Nation]) -> list[Section]:
-    usual = RULES_1996
-    general = [
-        RuleInput(("name",), "Name of these rules"),
-        RuleInput(("points",), "Points for every army", "each player's choice"),
-        RuleInput(("boxes",), "Boxes of troops", usual.boxes),
-        RuleInput(("rout", "max_bonus"), "Most bonus for underspending", usual.rout.steps[-1].adjust),
-        RuleInput(("elite",), "Allow Elite Initiative", usual.elite),
-    ]
+    declared = {one.name: one for one in (_input_for(table, rule) for table, rule, _ in RULES_1996.declared())}
+    house_splits, bonus = declared.pop("house_splits"), declared.pop("rout.max_bonus")
+    declared["points"] = declared["points"]._replace(usual="each player's choice")
+    general, rout, battle = (
+        [one for one in declared.values() if one.path[:-1] == table] for table in ((), ("rout",), ("battle",))
+    )
+    general.append(bonus._replace(usual=RULES_1996.rout.largest_bonus))
     limits = [
         RuleInput((*path, category), f"{category.label}: {what}", amounts[category])
         for path, what, amounts in (
@@ -123,12 +117,6 @@ def _sections(setup: Setup, nations: Sequence[Nation]) -> list[Section]:
             (("tolerances",), "tolerance", TOLERANCES),
         )
         for category in Category
-    ]
-    battle = [
-        RuleInput(("battle", "deploy_from"), "Deploy from this many hexes", usual.battle.deploy_from),
-        RuleInput(("battle", "deploy_to"), "Deploy up to this many hexes", usual.battle.deploy_to),
-        RuleInput(("battle", "aux"), "Who has the Aux Phase", usual.battle.aux, _AUX),
-        RuleInput(("battle", "push"), "Play the Push", usual.battle.push),
     ]
     kinds = {CAVALRY: "Cavalry", **{category.value: category.label for category in Category}}
     weights = [
@@ -151,12 +139,8 @@ def _sections(setup: Setup, nations: Sequence[Nation]) -> list[Section]:
             "The points of a counter or leader are added up, and then multiplied by each factor that fits.",
             weights,
         ),
-        Section(
-            "Limits", "", [*limits, RuleInput(("house_splits",), "Lists keep their house splits", usual.house_splits)]
-        ),
-        Section(
-            "Rout", "", [RuleInput(("rout", key), what, getattr(usual.rout, key)) for key, what in ROUT_NUMBERS.items()]
-        ),
+        Section("Limits", "", [*limits, house_splits]),
+        Section("Rout", "", rout),
         Section(
             "Nations allowed",
             "All are allowed until you tick one that is here.",
@@ -164,6 +148,13 @@ def _sections(setup: Setup, nations: Sequence[Nation]) -> list[Section]:
         ),
         Section("The battle", "", battle),
     ]
+
+
+def _input_for(table: str, rule: Field) -> RuleInput:
+    options = {choice: rule.in_words(choice) for choice in rule.choices}
+    label = f"{rule.label}, in {rule.unit}" if rule.unit else rule.label
+    usual = "" if rule.default is None else rule.default
+    return RuleInput((table, rule.key) if table else (rule.key,), label, usual, options, is_text=rule.type is str)
 
 
 def _percentages(labels: Mapping[str, str]) -> list[RuleInput]:

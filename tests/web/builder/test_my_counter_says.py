@@ -52,7 +52,7 @@ def spent(tab):
 
 def test_a_new_type_keeps_the_ma_that_the_form_shows():
     tab = says(saved(), "bruttian", type="MI")
-    assert "Bruttian: Type HI → MI, price" in tab.text
+    assert "Bruttian: type HI → MI, price" in tab.text
 
 
 def test_the_form_has_that_rows_printed_ratings():
@@ -220,7 +220,7 @@ def test_gboh_serve_corrects_a_list_from_his_folder_in_the_browser_alone():
     answer = (
         server().test_client().post("/ask", json={"path": "/army", "params": ask, "browser": {"acting": True}}).json
     )
-    assert ("Archer: Size 1 → 2" in answer["html"], "Archer*" in answer["html"]) == (True, False)
+    assert ("Archer: size 1 → 2" in answer["html"], "Archer*" in answer["html"]) == (True, False)
     assert {key.split("/")[1] for key in answer["writes"]} == {"list", "army", "undo"}
     assert file.read_bytes() == (CASES / "drill.toml").read_bytes()
 

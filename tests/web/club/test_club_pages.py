@@ -54,7 +54,7 @@ def test_a_bad_box_spoils_no_other_and_undo_goes_back():
     assert 'Not saved. Expected a whole number from 100 to 100,000, not "many"' in tab.text
     assert "Troops come from 2 boxes" in tab.text
     tab.type({"elite": "1"}).type({"rout.ratio": "4"}).type({"rout.ratio": "40"})
-    assert "is 40, not 35" in tab.text
+    assert "Rout Ratio: 40%, not 35%." in tab.text
     assert "not 35" not in tab.press(None, "undo").text
     assert "Elite Initiative is allowed" in tab.text
     assert tab.press(None, "undo").press(None, "undo").stored == {}

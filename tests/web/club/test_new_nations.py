@@ -451,10 +451,10 @@ def test_undo_says_what_it_takes_back():
     tab = typed_in(SELEUCIDS[:2])
     for change, said in [
         (lambda: retype(tab, "Phalanx", "tq", "8"), "Phalanx: TQ 8 → 7, price 61 → 55."),  # (8 × 4 + 10) × 1.45
-        (lambda: retype(tab, "Phalanx", "name", "Pikes"), "Pikes is called Phalanx again."),
-        (lambda: retype(tab, "Phalanx", "estimated", "1"), "Phalanx is no estimate."),
-        (lambda: tab.type({"  name": "Syrians"}), "Syrians is called Seleucids again."),
-        (lambda: tab.type({"limits  mounted": "900"}), "The list has its earlier limits."),
+        (lambda: retype(tab, "Phalanx", "name", "Pikes"), "Phalanx: name Pikes → Phalanx."),
+        (lambda: retype(tab, "Phalanx", "estimated", "1"), "Phalanx: ratings estimated → the author's own."),
+        (lambda: tab.type({"  name": "Syrians"}), "Name: Syrians → Seleucids."),
+        (lambda: tab.type({"limits  mounted": "900"}), "Mounted limit: 900 → 1,200."),
         (lambda: tab.click("remove phalanx"), "Phalanx is put back."),
         (lambda: tab.click("remove argyraspides").reload(), "Argyraspides is put back."),
     ]:
