@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from gboh.armies.setup import Setup
 from gboh.documents.added_rows import with_cycles_of
 from gboh.documents.fields import Boxes, Fields
-from gboh.documents.list_edits import as_correction, with_own_rows
+from gboh.documents.list_edits import as_correction, mark_edited_rows
 from gboh.documents.list_file import Data, nation_text
 from gboh.documents.list_ids import with_fresh_ids, with_ids_of
 from gboh.documents.packs import Pack
@@ -56,11 +56,11 @@ def import_list(files: Mapping[str, bytes], request: ImportRequest, setup: Setup
     if "name" not in request.given:
         nation = _under_its_title(nation, report, setup)
     ours = setup.lists.shipped(nation.id) if nation.corrects else None
-    if ours and is_retitled and "corrects" not in request.given and not is_namesake(nation, ours):
+    if ours and is_retitled and "corrects" not in request.given and not has_same_name(nation, ours):
         look = Look() if nation.look == ours.look else nation.look
         nation = replace(nation, id=request.id, corrects=False, look=look)
         note(report.inferred, f"Under its new name it is a nation of its own, and no correction of {ours.own_name}.")
-    nation = as_correction(nation, ours) if ours and nation.corrects else with_true_bases(nation, setup)
+    nation = as_correction(nation, ours) if ours and nation.corrects else mark_edits_of_ours(nation, setup)
     try:
         nation, remarks, _ = lint(nation, setup, Clock(lint_seconds), request.fit)
         is_linted = True
@@ -71,7 +71,7 @@ def import_list(files: Mapping[str, bytes], request: ImportRequest, setup: Setup
 
 
 def _under_its_title(nation: Nation, report: "ImportReport", setup: Setup) -> Nation:
-    """A workbook has its list's name as a setting and as its title. If he has changed only the title, that counts."""
+    """Name an imported list. A workbook has the name as its title and as a setting, and the edited one wins."""
     from gboh.spreadsheets.report import note
 
     name, title = nation.own_name, re.sub(r" \(corrected by .*", "", report.title)
@@ -79,7 +79,7 @@ def _under_its_title(nation: Nation, report: "ImportReport", setup: Setup) -> Na
         return nation
 
     def likeness_to_origin(text: str) -> tuple[bool, ...]:
-        """The name that he has left alone is that of a list here, which has these very rows, and most often ours."""
+        """How likely a name is to be the unedited one: a list at hand has that name and shares rows with this."""
         named = (one for one in setup.lists.readable()[0] if one.own_name == text)
         marks = ((bool(one.pieces.keys() & nation.pieces), one.shipped or one.corrects) for one in named)
         return max(marks, default=())
@@ -96,14 +96,14 @@ def contents(nation: Nation) -> str:
     return f"{size}, and {counted(sum(one.max for one in leaders), 'leader')}"
 
 
-def with_true_bases(nation: Nation, setup: Setup) -> Nation:
-    """A list from a file, in which no changed row of ours still passes for transcribed."""
+def mark_edits_of_ours(nation: Nation, setup: Setup) -> Nation:
+    """Mark each row that differs from ours as its author's own, so that it cannot pass for transcribed."""
     ours = [one for id_ in setup.lists.ids if (one := setup.lists.shipped(id_))]
-    return with_own_rows(nation, ours)
+    return mark_edited_rows(nation, ours)
 
 
-def started(id_: str, name: str, author: str, origin: Nation | None = None) -> Nation:
-    """A nation of his own: blank, or a copy. A copy's rows keep their sources and marks, but are other cardboard."""
+def new_list(id_: str, name: str, author: str, origin: Nation | None = None) -> Nation:
+    """Start a player's own list, blank or as a copy. Copied rows keep their sources, but get new ids."""
     typed = Boxes({"name": name, "author": author})
     name, author = typed.text("name"), typed.text("author", "")
     if origin is None:
@@ -115,12 +115,12 @@ def started(id_: str, name: str, author: str, origin: Nation | None = None) -> N
     return with_fresh_ids(replace(copy, corrects=False, shipped=False, frozen=False, path=""), origin.pieces)
 
 
-def standing_in(nation: Nation, old: Nation, setup: Setup, without_cycle: Sequence[str] = ()) -> Nation:
-    """An imported list in the place of an old one. A bare sheet keeps its limits, rules, cycles and look."""
+def as_replacement(nation: Nation, old: Nation, setup: Setup, without_cycle: Sequence[str] = ()) -> Nation:
+    """Make an imported list replace an old one. It takes the old limits, rules, cycles and look if it has none."""
     ours = setup.lists.shipped(old.id)
     if not nation.pieces.keys() & old.pieces and nation.own_name != old.own_name:
         nation = replace(nation, roman=old.roman, game=old.game, limits=nation.limits or old.limits)
-    nation = with_own_rows(with_ids_of(nation, old), [old])
+    nation = mark_edited_rows(with_ids_of(nation, old), [old])
     nation = with_cycles_of(nation, old, without_cycle, setup.formula) if without_cycle else nation
     if not ours:
         others = {id_ for one in setup.lists.readable()[0] for id_ in one.pieces}
@@ -134,16 +134,16 @@ def standing_in(nation: Nation, old: Nation, setup: Setup, without_cycle: Sequen
     return as_correction(nation, ours) if ours else nation
 
 
-def is_namesake(one: Nation, other: Nation) -> bool:
+def has_same_name(one: Nation, other: Nation) -> bool:
     return (slug(one.own_name) or one.own_name) == (slug(other.own_name) or other.own_name)
 
 
-def same_named(nation: Nation, setup: Setup) -> Nation | None:
+def list_with_same_name(nation: Nation, setup: Setup) -> Nation | None:
     """Another list that a player could not tell from this one by its name."""
-    return next((one for one in setup.lists.readable()[0] if one.id != nation.id and is_namesake(nation, one)), None)
+    return next((one for one in setup.lists.readable()[0] if one.id != nation.id and has_same_name(nation, one)), None)
 
 
-def namesake(nation: Nation, others: Sequence[Nation]) -> Nation | None:
+def list_named_like(nation: Nation, others: Sequence[Nation]) -> Nation | None:
     """The one other list that has this one's name, or whose id begins with it, as `caesar-roman` for Caesar."""
     names = {one.id: slug(one.own_name) for one in others}
     same = [id_ for id_, name in names.items() if name == slug(nation.own_name)]
@@ -161,9 +161,9 @@ def club_pack(setup: Setup, lists: Iterable[Nation] = ()) -> Pack:
     return Pack(setup.rules, tuple(nation for nation in nations if not nation.shipped))
 
 
-def twins(made: Pack, setup: Setup) -> list[Note]:
+def lookalike_warnings(made: Pack, setup: Setup) -> list[Note]:
     """A warning for each list that looks like one of ours, and does not stand in for it."""
-    pairs = ((one, namesake(one, setup.box())) for one in made.lists if not one.corrects)
+    pairs = ((one, list_named_like(one, setup.box())) for one in made.lists if not one.corrects)
     return [
         Note(
             f"the club would have it beside {ours.name}.",
@@ -178,7 +178,7 @@ def twins(made: Pack, setup: Setup) -> list[Note]:
 def lint(nation: Nation, setup: Setup, clock: Clock, fit: bool = False) -> Review:
     found = review(nation, setup.rules, stand_in_commander(setup.formula), clock, fit)
     remarks = [*found.remarks, *(_not_drawn(id_, nation) for id_ in nation.look.missing)]
-    if nation.corrects and (ours := setup.lists.shipped(nation.id)) and not is_namesake(nation, ours):
+    if nation.corrects and (ours := setup.lists.shipped(nation.id)) and not has_same_name(nation, ours):
         problem = f"It is called {nation.own_name}, but it takes the place of {ours.own_name}."
         remedy = "To have both, start a new nation as a copy of it, and remove this one."
         remarks.append(Remark("renamed-correction", Severity.WARNING, None, problem, remedy))

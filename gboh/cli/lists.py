@@ -60,7 +60,7 @@ def new(
     copied = workspace.lists.find(origin) if origin else None
     if copied and (path := workspace.lists.path_of(copied)) and real(path) == real(output):
         raise InputError("this is the list to be copied.", "Give the copy a file of its own.", output)
-    nation = lists.started(list_id(output), name, author, copied)
+    nation = lists.new_list(list_id(output), name, author, copied)
     data = list_as(nation, format_, workspace.setup)
     is_blank_text = format_ == ".toml" and not copied
     workspace.disk.write([Output(output, data + EXAMPLE_ROWS.encode() * is_blank_text)], consent(force))
@@ -71,7 +71,7 @@ def new(
         to_do = f"It is a copy of {copied.name}, with {lists.contents(nation)}. Change what you like."
     terminal.say(f"{to_do} Then run: {typed('list', *then)}")
     own_id = "" if workspace.lists.shipped(nation.id) else nation.id  # The new file may be among the lists by now.
-    if other := lists.same_named(replace(nation, id=own_id), workspace.setup):
+    if other := lists.list_with_same_name(replace(nation, id=own_id), workspace.setup):
         terminal.warn(f"There is a list called {other.own_name} already. Another name would tell them apart.")
 
 
@@ -125,7 +125,7 @@ def import_(
     verdict += " Some rows were not read: see above." if report.unread else ""
     verdict += " Some counts were not given: see above." if report.counts else ""
     blocks += [Text(""), Text(verdict, "strong")]
-    if not nation.corrects and (ours := lists.namesake(nation, workspace.setup.box())):
+    if not nation.corrects and (ours := lists.list_named_like(nation, workspace.setup.box())):
         blocks.append(Text(f"It is a nation beside {ours.name}. To stand in for that, add --corrects {ours.id}."))
     terminal.show_blocks(
         blocks + [Text(f"To have it stand in for {nation.id}, keep it in {own_lists()}")] * nation.corrects
@@ -243,7 +243,7 @@ def pack(
     workspace = Workspace(rules, points=points)
     all_nations(workspace)  # It warns of lists that cannot be read.
     made = lists.club_pack(workspace.setup, map(workspace.lists.at, more_lists or []))
-    warn_of(lists.twins(made, workspace.setup))
+    warn_of(lists.lookalike_warnings(made, workspace.setup))
     if output is None:
         print_code(pack_code(made))
         return

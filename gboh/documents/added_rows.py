@@ -63,7 +63,7 @@ def missing_substitutions(table: Data) -> list[Data]:
 def reach_every_group(table: Data, before: Troops, ours: Cycle) -> None:
     """Give a new group the slots of one that has just lost its last counter, or else a substitution.
 
-    What the cycle of the list that he corrects has, `ours`, stays even without counters.
+    `ours` is the cycle of the shipped list that is being corrected. Its groups stay even without counters.
     """
     if not (runs := read_runs(table.get("cycle", ""))):
         return
@@ -81,7 +81,7 @@ def reach_every_group(table: Data, before: Troops, ours: Cycle) -> None:
 
 
 def with_cycles_of(nation: Nation, old: Nation, categories: Container[str], formula: Formula) -> Nation:
-    """An import with these cycles of the list that it replaces, if it has rows for them. Its new rows are optional."""
+    """Give an import the cycles of the list that it replaces, if it has rows for every group. New rows are optional."""
     data, old_data = short_data(nation, formula), short_data(old, formula)
     for category in (one for one in TROOPS if one in categories):
         table, was = data[category], old_data[category]
@@ -184,7 +184,7 @@ def _is_count(token: str) -> bool:
 
 
 def _meant(typed: str, names: Mapping[Any, str]) -> str:
-    """The one code that is meant by itself, by its name or enough of that, or by their plurals. Or else ''."""
+    """The code of the group or role that a player means by its code, its name or a plural. '' if that is unclear."""
     if typed in names:
         return typed
     codes = {slug(code): code for code in names}

@@ -9,7 +9,7 @@ from pathlib import PurePath
 from typing import Any, NamedTuple, Self
 
 from gboh.documents.fields import Fields
-from gboh.documents.list_file import frozen_data, parse_nation, read_nation
+from gboh.documents.list_file import explicit_data, parse_nation, read_nation
 from gboh.errors import InputError, Way
 from gboh.in_force.fingerprints import ONLY_WIDENED, is_same_list, list_fingerprint, list_history
 from gboh.rules.counters import TROOPS, Category, ratings
@@ -75,8 +75,8 @@ class Catalog:
         return next(one for one in self.releases(id_) if list_fingerprint(one) == fingerprint)
 
     def corrected_by(self, nation: Nation) -> Nation | None:
-        """The release of our list that a correction was made from. It does not say, so that is the one most like it."""
-        return min(self.releases(nation.id), key=partial(distance, nation), default=None)
+        """The release of our list that a correction was made from. No file records it, so the nearest is taken."""
+        return min(self.releases(nation.id), key=partial(_distance, nation), default=None)
 
     @property
     def ids(self) -> list[str]:
@@ -115,7 +115,7 @@ class Catalog:
         return self._read[source.name]
 
     def labelled(self, nation: Nation) -> Nation:
-        """Our list if this is a copy of it, and else the list, marked as a correction if we have one of its id."""
+        """A copy of one of our lists becomes that list. Any other list with the id of one of ours is a correction."""
         if nation.corrects or nation.id not in self._shipped:
             return nation
         ours = self.as_frozen(nation.id, list_fingerprint(nation))
@@ -132,7 +132,7 @@ def earlier_releases(ours: Nation, formula: Formula) -> tuple[Nation, ...]:
     return tuple(found)
 
 
-def distance(one: Nation, other: Nation) -> int:
+def _distance(one: Nation, other: Nation) -> int:
     """How many rows, substitutions and notes only one of two lists has."""
     return len(_parts(one) ^ _parts(other))
 
@@ -145,7 +145,7 @@ def _parts(nation: Nation) -> set[object]:
 
 def as_table(nation: Nation) -> Table:
     """A list as list_history.toml speaks of it: with every price written out, and its rows by their ids."""
-    table = frozen_data(nation)
+    table = explicit_data(nation)
     for category in Category:
         table[category]["counters"] = {row.pop("id"): row for row in table[category]["counters"]}
     return {key: value for key, value in table.items() if key != "look"}

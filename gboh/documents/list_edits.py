@@ -1,8 +1,8 @@
 """Changing a list one cell or one row at a time. The reader of list files is the judge of each change.
 
-What a newcomer would not know to set follows his counters until he sets it: a counter's group, the cycle, and the staff
-of an Overall Commander. But once a list `is_in_use`, as ours always are, its cycle stays, and a new row only gets the
-room that `added_rows.py` gives it. `ours` is the list that he corrects.
+A newcomer would not know to set a counter's group, the cycle, or an Overall Commander's staff. So gboh works those out
+from the rows, until the player sets them himself. But once a list `is_in_use`, as ours always are, its cycle stays, and
+a new row only gets the room that `added_rows.py` gives it. `ours` is the shipped list that the player is correcting.
 """
 
 from collections import Counter as Tally
@@ -105,7 +105,7 @@ def with_cells(
 def with_new_row(
     nation: Nation, category: Category, typed: Mapping[str, str], formula: Formula, ours: Nation | None, is_in_use: bool
 ) -> Nation:
-    """The list with one more row. If he leaves out a rating that it needs, it is a middling one and an estimate."""
+    """The list with one more row. A needed rating that is left out gets a middling value, marked as an estimate."""
     draft = _EditedList(nation, formula, ours, is_in_use)
     row: Data = {key: value for key, text in typed.items() if (value := _value(key, text)) is not None}
     if category is Category.LEADERS:
@@ -147,8 +147,8 @@ def with_our_row(nation: Nation, ours: Nation, id_: str, formula: Formula) -> Na
     return draft.read()
 
 
-def with_own_rows(nation: Nation, origins: Iterable[Nation]) -> Nation:
-    """The list in which a row that differs from its origin's is its author's, whatever sources it still claims."""
+def mark_edited_rows(nation: Nation, origins: Iterable[Nation]) -> Nation:
+    """Mark each row whose ratings differ from those in an origin as the author's own, whatever source it claims."""
     bases = {
         id_: Basis.USER
         for origin in origins
@@ -159,7 +159,7 @@ def with_own_rows(nation: Nation, origins: Iterable[Nation]) -> Nation:
 
 
 def as_correction(nation: Nation, ours: Nation) -> Nation:
-    return replace(with_own_rows(nation, [ours]), id=ours.id, corrects=True)
+    return replace(mark_edited_rows(nation, [ours]), id=ours.id, corrects=True)
 
 
 def cycle_follows(nation: Nation, category: Category, is_in_use: bool) -> bool:
@@ -260,7 +260,7 @@ class _EditedList:
             table["cycle"] = str(Cycle(tuple(runs)))
 
     def release_staff_of(self, id_: str) -> None:
-        """Let nobody serve a leader who is to be no Overall Commander."""
+        """Take a leader out of every `serves`, since he will no longer be an Overall Commander."""
         for row in self.rows(Category.LEADERS):
             if row.get("serves") == [id_]:
                 name = row.get("name", row["id"])

@@ -167,7 +167,7 @@ def full_data(terms: Terms) -> Data:
     return {"id": terms.nation.id, **data, "limits": terms.limits, "look": _look_data(terms.nation.look)}
 
 
-def frozen_data(nation: Nation) -> Data:
+def explicit_data(nation: Nation) -> Data:
     """A list with every default and price written out, so that no later release reads it differently."""
     return _data(nation, {id_: full_row(piece) for id_, piece in nation.pieces.items()})
 

@@ -39,7 +39,7 @@ def name_of_list(id_: str, lists: Iterable[Nation]) -> str:
 
 
 def with_fresh_ids(nation: Nation, ids: Iterable[str]) -> Nation:
-    """The list with these rows as cardboard of their own. They share one ending, which keeps an army's link short."""
+    """Give these rows new ids, so that they count as other cardboard. One ending for all keeps a link short."""
     ending, wanted = new_id()[:DIGITS], set(ids)
     owners: dict[str, str] = {}
     for id_ in (id_ for id_ in nation.pieces if id_ in wanted):
@@ -49,7 +49,7 @@ def with_fresh_ids(nation: Nation, ids: Iterable[str]) -> Nation:
 
 
 def with_ids_of(nation: Nation, old: Nation) -> Nation:
-    """The list with an old one's id for each row that has the name and the type of a row that would else be gone."""
+    """Give a new row the id of a row that the old list would lose, if the two have the same name and type."""
     claimed = {id_ for piece in nation.pieces.values() for id_ in (piece.id, *piece.aliases)}
     gone = [piece for id_, piece in old.pieces.items() if id_ not in claimed]
     new = [piece for id_, piece in nation.pieces.items() if id_ not in old.pieces]

@@ -10,7 +10,7 @@ from gboh.documents.codes import PACK_CODE
 from gboh.documents.fields import Fields, parse_toml
 from gboh.documents.file_names import why_no_list_id
 from gboh.documents.kinds import kind_of_file
-from gboh.documents.list_file import FORMAT, data_text, frozen_data
+from gboh.documents.list_file import FORMAT, data_text, explicit_data
 from gboh.documents.rules_file import rules_text
 from gboh.errors import InputError
 from gboh.in_force.fingerprints import is_1996
@@ -141,7 +141,7 @@ def carried_pack(pack: Pack) -> str:
 
 
 def _bare_text(pack: Pack) -> str:
-    lists = (data_text(frozen_data(nation), f"lists.{toml_text.key(nation.id)}") for nation in pack.lists)
+    lists = (data_text(explicit_data(nation), f"lists.{toml_text.key(nation.id)}") for nation in pack.lists)
     return "\n".join([rules_text(pack.rules, FORMAT), *lists])
 
 

@@ -15,7 +15,7 @@ from gboh.armies.opening import ArmySource, under
 from gboh.armies.setup import Setup
 from gboh.documents.army_file import army_text
 from gboh.documents.catalog import Catalog, in_one_box
-from gboh.documents.list_file import data_text, frozen_data
+from gboh.documents.list_file import data_text, explicit_data
 from gboh.documents.packs import RENAME_LIST, id_problem, pack_fields, read_kept_pack
 from gboh.engine.build import why_no_army
 from gboh.engine.check import Verdict, check
@@ -239,7 +239,7 @@ def start(
         Note(f"{id_ if why_no_file(id_) else by_id[id_].name} is left out of the event. {error.cause}", error.remedy)
         for id_, error in errors.items()
     ]
-    files = {RULES: rules_text} | {f"{LISTS}/{nation.id}.toml": data_text(frozen_data(nation)) for nation in playable}
+    files = {RULES: rules_text} | {f"{LISTS}/{nation.id}.toml": data_text(explicit_data(nation)) for nation in playable}
     shipped = [nation.id for nation in playable if nation.shipped]
     return Started(replace(event, name=a_name(event.name), shipped=shipped), files, playable, warnings)
 

@@ -100,7 +100,7 @@ class History:
 
     @property
     def headlines(self) -> list[Finding]:
-        """That the list or the rules are others, and the way back to them."""
+        """Notices that the list or the rules differ from the saved ones, each with the way back."""
         saved, found = self.saved, list[tuple[Code, str, Remedy]]()
         if self.has_other_list and saved.own_list and self.terms.nation.shipped:
             text = "This army was saved with a list of its own, and is judged by the one here."
@@ -137,7 +137,7 @@ class History:
         ]
 
     def _has_other_record(self) -> bool:
-        """Whether what its file records differs from today's. That is quick to see, and seldom so."""
+        """Whether the prices, ratings or limits in the army's file differ from today's. It is a quick first test."""
         saved = self.saved
         now = record(self.army, self.terms) if saved.terms or saved.counters else saved
         return (saved.terms, saved.counters) != (now.terms, now.counters)

@@ -22,7 +22,7 @@ Battles = Mapping[str, Battle]
 
 
 def home_of(piece: Piece, battles: Battles, owned: Iterable[str] = ()) -> Battle | None:
-    """The owned battle that has most of it, or else that which its row names as its source, or else the first."""
+    """The battle in which to look for a counter: an owned one that has most copies, or its source, or the first."""
     using = {name: found.copies or 1 for name, one in battles.items() if (found := entry_for(piece, one.pieces))}
     his = max((name for name in owned if name in using), key=using.__getitem__, default="")
     return battles.get(his) or battles.get(re.split("[;,]", piece.source)[0]) or battles.get(next(iter(using), ""))

@@ -15,7 +15,7 @@ from small_lists import dice, random_leaders, random_troops
 from tabs import Tab
 
 import gboh
-from gboh.documents.list_file import frozen_data, nation_text, parse_nation
+from gboh.documents.list_file import explicit_data, nation_text, parse_nation
 from gboh.sheets.list_workbook import list_workbook
 from gboh.spreadsheets.columns import ma
 from gboh.spreadsheets.importer import import_list
@@ -178,9 +178,9 @@ def test_a_list_is_replaced_only_by_force(run):
 def round_trip(nation):
     back, report = import_list({"list.xlsx": list_workbook(nation, FORMULA)}, nation.id, FORMULA)
     assert not report.unread
-    assert frozen_data(back) == frozen_data(nation)
+    assert explicit_data(back) == explicit_data(nation)
     again = parse_nation(nation_text(nation, FORMULA), "list.toml", nation.id, FORMULA)
-    assert frozen_data(again) == frozen_data(nation)
+    assert explicit_data(again) == explicit_data(nation)
 
 
 @pytest.mark.parametrize("id_", SHIPPED)

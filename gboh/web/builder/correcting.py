@@ -20,7 +20,7 @@ from gboh.rules.nation import Nation
 from gboh.sheets.columns import LEADER_RATINGS, MA, RATINGS, TYPE, Column
 from gboh.web import player_setup
 from gboh.web.club import editor
-from gboh.web.club.lists import editor_of
+from gboh.web.club.lists import editor_address
 from gboh.web.exchange import NEEDS_SCRIPTS, Ask, Browser
 from gboh.web.store import keeping, live_forms
 from gboh.web.store.autosave import Draft
@@ -91,17 +91,21 @@ class Correction:
         new = editor.with_typed(ask, old, {f"{row} {key}": text for key, text in typed.items()}) if typed else old
         if new.pieces[self.id].basis is Basis.ESTIMATED:  # He has seen the counter, even if our estimate was right.
             new = editor.with_typed(ask, new, {f"{row} estimated": ""})
-        writes = editor.storing(old, new, editor.signer(old, ask.need_browser()), ask) if new != old else {}
+        writes = (
+            editor.writes_for_list(old, new, editor.author_of_change(old, ask.need_browser()), ask)
+            if new != old
+            else {}
+        )
         lists = player_setup.setup_in(after(ask.stored, writes), ask.host.setup).lists
         army = under(self.army, replace(setup, lists=lists)).army
         said = [_what_changed(setup.terms(self.army), setup.terms(army), self.id)]
         said += ["This army is now on your list."] * self.moves_the_army
-        return Corrected(army, Edit(writes, editor_of(old), live_forms.loss_in(writes, ask)), said)
+        return Corrected(army, Edit(writes, editor_address(old), live_forms.loss_in(writes, ask)), said)
 
 
 def taken_back(browser: Browser, nation: Nation, picks: str) -> Writes:
     """The writes that undo the correction which gave an army these picks, unless he has changed the list since."""
-    key, step = keeping.last_step(browser, editor_of(nation)) or ("", None)
+    key, step = keeping.last_step(browser, editor_address(nation)) or ("", None)
     is_last = step and step.picks == picks and keeping.is_untouched(step, browser.stored)
     return step.before | {key: None} if step and is_last else {}
 

@@ -47,7 +47,7 @@ class BoxCard(NamedTuple):
 
     @property
     def counted(self) -> list[str]:
-        """The ids under which he has counted any of them."""
+        """The ids of those of its counters for which the player has typed a count."""
         ids = {id_ for one in self.counters for id_ in (one.piece.id, *one.piece.aliases)}
         return [id_ for id_ in self.setup.collection.counts if id_ in ids]
 
@@ -106,7 +106,7 @@ def _being_counted(
 
 
 def _grey_number(one: Kept, uncounted: Setup) -> str:
-    """How many he has by his boxes and battles alone, with a ? if they leave it open."""
+    """How many of a counter the player's boxes and battles give him, with a ? if that is uncertain."""
     holding = uncounted.holdings(one.nation).get(one.piece.id)
     return f"{holding.most}{'?' * (holding.least < holding.most)}" if holding else f"{one.piece.max}?"
 
@@ -135,7 +135,7 @@ def _act(ask: Ask, browser: Browser, address: str, cards: Mapping[str, BoxCard])
 
 
 def record_answer(ask: Ask, address: str) -> Answer:
-    """Keep the Yes or No that he gives in the builder, and go back to his army."""
+    """Store the player's answer to the builder's "Do you own this box?", and go back to his army."""
     (action, key), (owned, limits) = ask.action, player_setup.collection(ask.stored)
     question = owning.question(key, [])
     if not question.is_box and key != army_in(ask.params, ask).army.nation.id:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from gboh.armies import lists as core
+from gboh.armies.lists import lint
 from gboh.armies.setup import Setup
 from gboh.documents import list_edits
 from gboh.documents.catalog import Catalog
@@ -30,14 +30,14 @@ from gboh.search.clock import Clock
 from gboh.sheets.list_sheet import list_as
 from gboh.web import army_links, player_setup
 from gboh.web.club import list_changes
-from gboh.web.club.lists import LISTS, check_name, editor_of, nations_of_armies, starting
+from gboh.web.club.lists import LISTS, check_name, editor_address, nations_of_armies, start_list
 from gboh.web.exchange import PAGE_SECONDS, WORDING, Answer, Ask, Browser, News, Tab, titled
 from gboh.web.store import keeping, live_forms
 from gboh.web.store.keeping import Edit
 from gboh.web.store.live_forms import TEXT
 from gboh.words import counts_text
 
-AUTHOR_BOX = "  author"
+AUTHOR_INPUT = "  author"
 DOWNLOADS = ("xlsx", "toml")
 _LOSING = {"remove": "Before {} was removed", "ours": "Before our row for {} was used"}
 _NEW_COUNTER, _NEW_LEADER = (
@@ -73,9 +73,9 @@ def editor(ask: Ask) -> Answer:
     usual, is_in_use = Terms(replace(nation, limits={})), _is_in_use(nation, ask)
     values = {
         "playable": review and playable(remarks),
-        "steps": steps(terms, remarks),
-        "remarks": [(remark.severity, in_words(remark, terms)) for remark in remarks],
-        "slips": [one._replace(problem=in_words(one._replace(category=None), terms)) for one in remarks if one.row],
+        "steps": still_needed(terms, remarks),
+        "remarks": [(remark.severity, without_ids(remark, terms)) for remark in remarks],
+        "slips": [one._replace(problem=without_ids(one._replace(category=None), terms)) for one in remarks if one.row],
         "fitted_points": review and review.fitted and Terms(review.fitted, setup.rules).limit,
         "points": terms.limit,
         "is_small": Terms(nation).limit < usual.limit,
@@ -83,7 +83,7 @@ def editor(ask: Ask) -> Answer:
         "ours": ours,
         "corrections": facts.list_changes(ours, nation) if ours else {},
         "following": [one for one in TROOPS if list_edits.cycle_follows(nation, one, is_in_use)],
-        "author": signer(nation, browser),
+        "author": author_of_change(nation, browser),
         "estimates": count_estimated(nation.pieces.values()),
         "text": nation_text(nation, setup.formula),
         "report": browser.tab.report,
@@ -93,7 +93,7 @@ def editor(ask: Ask) -> Answer:
         "middling": list_edits.MIDDLING,
     }
     tools = {"price_text": price_text, "counts_text": counts_text, "group_name": group_name, "SLOTS": list_edits.SLOTS}
-    answer = live_forms.shown(ask, "club/editor", nation.name, editor_of(nation), nation=nation, **values, **tools)
+    answer = live_forms.shown(ask, "club/editor", nation.name, editor_address(nation), nation=nation, **values, **tools)
     return replace(answer, tab=Tab(report=browser.tab.report))
 
 
@@ -113,27 +113,27 @@ def _columns(category: Category) -> list[tuple[Field, str]]:
 
 
 def _act(ask: Ask, browser: Browser, nation: Nation) -> Answer:
-    (action, target), setup, address = ask.action, ask.setup, editor_of(nation)
+    (action, target), setup, address = ask.action, ask.setup, editor_address(nation)
     if action == "undo" and (last := keeping.last_step(browser, address)):
         return list_changes.undo(ask, *last)
     if answer := live_forms.taken_back(ask, address):
         return answer
     if action == "copy":
-        return starting(ask.params.get("copy_name", ""), nation, ask)
+        return start_list(ask.params.get("copy_name", ""), nation, ask)
     typed = {name: text for name, text in ask.params.items() if name == TEXT or _cell(name)}
     after, errors = live_forms.applied(nation, typed, partial(with_typed, ask))
     if action == "download" and target in DOWNLOADS:
         return Answer(download=titled(nation.id, f".{target}", list_as(after, f".{target}", setup), "list"))
-    after, author, writes = _after_button(after, ask), signer(nation, browser), Writes()
-    if after.author != nation.author or (AUTHOR_BOX in typed and AUTHOR_BOX not in errors):
+    after, author, writes = _after_button(after, ask), author_of_change(nation, browser), Writes()
+    if after.author != nation.author or (AUTHOR_INPUT in typed and AUTHOR_INPUT not in errors):
         author, writes = after.author, AUTHOR.entry(SavedAuthor(after.author))
     if after != nation:
-        writes |= storing(nation, after, author, ask)
+        writes |= writes_for_list(nation, after, author, ask)
     said = [f"Removed {nation.pieces[target].name}."] if action == "remove" and target in nation.pieces else []
     moved = {id_: now for id_, now in after.categories.items() if nation.categories.get(id_, now) is not now}
     said += [f"{after.name_of(id_)} is now under {category.label}." for id_, category in moved.items()]
     if action in ("add", "set") and TEXT not in typed and _is_in_use(nation, ask):
-        said += list_changes.room_made(nation, after, setup.rules)
+        said += list_changes.side_effects(nation, after, setup.rules)
     texts = (nation_text(one, setup.formula) for one in (nation, after))
     row = nation.pieces.get(target) or after.pieces.get(target)
     how = _LOSING.get(action, "").format(row.name if row else "a row")
@@ -144,11 +144,11 @@ def _act(ask: Ask, browser: Browser, nation: Nation) -> Answer:
 
 
 def with_typed(ask: Ask, nation: Nation, typed: Mapping[str, str]) -> Nation:
-    """The list with these boxes of its form typed in."""
+    """The list with these inputs of its form typed in."""
     setup, ours = ask.setup, ask.setup.lists.corrected_by(nation)
     edited = nation
     if TEXT in typed:
-        edited = list_edits.with_own_rows(parse_nation(typed[TEXT], "The text", nation.id, setup.formula), [nation])
+        edited = list_edits.mark_edited_rows(parse_nation(typed[TEXT], "The text", nation.id, setup.formula), [nation])
     if edited.id != nation.id:
         raise InputError(f"This is the list of {nation.own_name}, and cannot correct another.")
     cells = {cell: text for name, text in typed.items() if (cell := _cell(name))}
@@ -182,7 +182,7 @@ def _after_button(nation: Nation, ask: Ask) -> Nation:
 
 
 def _is_in_use(nation: Nation, ask: Ask) -> bool:
-    """Whether armies may stand on a list, here or at a friend's: it is ours, he has one, or it has enough for one."""
+    """Whether armies may have been built from a list: it is ours, has a stored army, or has enough counters for one."""
     if ask.setup.lists.shipped(nation.id):
         return True
     terms = Terms(nation, ask.setup.rules)
@@ -191,8 +191,8 @@ def _is_in_use(nation: Nation, ask: Ask) -> bool:
 
 
 def _fitted(nation: Nation, ask: Ask) -> Nation:
-    """The list made playable, if he agrees to whatever that takes off the size of its armies."""
-    fitted = core.lint(nation, ask.setup, Clock(PAGE_SECONDS), fit=True).nation
+    """Lower the list's limits until it is playable. Asks first if its armies would shrink."""
+    fitted = lint(nation, ask.setup, Clock(PAGE_SECONDS), fit=True).nation
     before, after = (Terms(one, ask.setup.rules).limit for one in (nation, fitted))
     if after < before:
         ask.need_browser().confirm(
@@ -201,12 +201,12 @@ def _fitted(nation: Nation, ask: Ask) -> Nation:
     return with_fresh_ids(fitted, fitted.pieces.keys() - nation.pieces.keys())
 
 
-def signer(nation: Nation, browser: Browser) -> str:
-    """Whose name a change puts on the list. A nation's author stays on it until somebody gives another name."""
+def author_of_change(nation: Nation, browser: Browser) -> str:
+    """The name with which a change signs the list. The old author stays until the player gives his own name."""
     return player_setup.author(browser.stored) or ("" if nation.corrects else nation.author)
 
 
-def storing(before: Nation, nation: Nation, author: str, ask: Ask) -> Writes:
+def writes_for_list(before: Nation, nation: Nation, author: str, ask: Ask) -> Writes:
     """The write that stores a list, signed by whoever changed it, or that removes it if it is ours again."""
     lists = ask.host.setup.lists
     ours = lists.corrected_by(before)
@@ -218,7 +218,7 @@ def storing(before: Nation, nation: Nation, author: str, ask: Ask) -> Writes:
 
 
 def _cell(name: str) -> Cell | None:
-    """The cell that a box's name means. Spaces part its three parts, since no id has one."""
+    """The cell that an input's name stands for. Spaces separate the name's three parts, since no id has a space."""
     parts = name.split(" ", 2)
     return cell if len(parts) == len(Cell._fields) and (cell := Cell(*parts)).can_be_typed else None
 
@@ -226,7 +226,7 @@ def _cell(name: str) -> Cell | None:
 @lru_cache(maxsize=8)
 def _review(nation: Nation, lists: Catalog, rules: Rules) -> Review | None:
     try:
-        return core.lint(nation, Setup(lists, rules), Clock(PAGE_SECONDS))
+        return lint(nation, Setup(lists, rules), Clock(PAGE_SECONDS))
     except SearchLimitError:
         return None
 
@@ -239,7 +239,8 @@ class StillNeeded(NamedTuple):
     row: str = ""  # the id of the row to change, if adding one would not help
 
 
-def steps(terms: Terms, remarks: Sequence[Remark]) -> list[StillNeeded]:
+def still_needed(terms: Terms, remarks: Sequence[Remark]) -> list[StillNeeded]:
+    """How far each category is from being playable, and the next thing to do about it."""
     found = []
     for category, band in terms.bands.items():
         if category is Category.LEADERS:
@@ -254,11 +255,12 @@ def steps(terms: Terms, remarks: Sequence[Remark]) -> list[StillNeeded]:
 
 
 def _to_do(terms: Terms, category: Category, points: int, error: Remark) -> tuple[str, str]:
+    """What would mend a category, and the id of the row to change if adding a row would not help."""
     lacking, pool = terms.bands[category].low - points, terms.pool
     if category is Category.LEADERS and not pool.commanders:
         return "Add an Overall Commander.", ""
     if lacking <= 0:
-        return in_words(error, terms), ""
+        return without_ids(error, terms), ""
     add = f"Add {lacking:,} {'more ' if points else ''}points of {category.label}."
     if category is not Category.LEADERS:
         return add, ""
@@ -274,7 +276,7 @@ def _to_do(terms: Terms, category: Category, points: int, error: Remark) -> tupl
     return f"{add} {commander.name} has room for {room}." if room else add, ""
 
 
-def in_words(remark: Remark, terms: Terms) -> str:
+def without_ids(remark: Remark, terms: Terms) -> str:
     """A remark without the ids that it gives for those who edit a file."""
     text = remark.message(WORDING)
     for id_ in terms.pieces:

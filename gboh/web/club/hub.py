@@ -77,7 +77,7 @@ def share(ask: Ask) -> Answer:
 
 
 def offering(text: str, name: str, ask: Ask) -> Answer:
-    """The way to the page that shows a pack. Until he accepts it, only this tab knows of it."""
+    """Go to the page that offers a pack or an invitation. Only this tab knows of it until the player accepts it."""
     ask.need_browser()
     if parse_invitation(text, name, ask.setup.formula):
         return Answer(address="/invitation", onward=True, tab=Tab(invitation=text))

@@ -20,11 +20,12 @@ Pair = tuple[Nation | None, Nation | None]  # a list as it is, and as it would b
 
 
 def changes(writes: Writes, ask: Ask) -> list[str]:
+    """What these writes to the browser's storage would do to the player's lists."""
     return [line for pair in _pairs(writes, ask) for line in _lines(*pair)]
 
 
 def undo(ask: Ask, key: str, step: Step) -> Answer:
-    """Take a step back, and say what that does. The bin keeps a list from which it takes rows that he has added."""
+    """Undo a change to a list, and say what that does. If it removes rows, the bin keeps the list as it was."""
     lines = changes(step.before, ask)
     if len(lines) > MOST_SAID + 1:
         lines[MOST_SAID:] = [f"And {len(lines) - MOST_SAID} more changes."]
@@ -43,8 +44,8 @@ def undo(ask: Ask, key: str, step: Step) -> Answer:
     )
 
 
-def room_made(before: Nation, now: Nation, rules: Rules) -> Iterator[str]:
-    """What has come with the rows that he has added or changed, and whether the rules force an army to buy one."""
+def side_effects(before: Nation, now: Nation, rules: Rules) -> Iterator[str]:
+    """Tell of the substitutions and roles that came with new rows, and of a row so cheap that armies must buy it."""
     for category in TROOPS:
         old, new = before.troops(category).cycle, now.troops(category).cycle
         yield from (f"{swap}." for swap in new.substitutions if old.runs and swap not in old.substitutions)

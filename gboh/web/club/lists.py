@@ -9,7 +9,17 @@ from itertools import count
 from pathlib import PurePath
 from urllib.parse import parse_qsl, urlencode
 
-from gboh.armies import lists as core
+from gboh.armies.lists import (
+    ImportRequest,
+    as_replacement,
+    contents,
+    has_same_name,
+    import_list,
+    list_named_like,
+    list_with_same_name,
+    mark_edits_of_ours,
+    new_list,
+)
 from gboh.armies.setup import Setup
 from gboh.documents.catalog import list_id
 from gboh.documents.fields import Boxes
@@ -52,71 +62,73 @@ def lists(ask: Ask) -> Answer:
         return keeping.done(browser, edit, ask.path, "It is removed. Armies that were built with it keep their copy.")
     if action == "new":
         origin = ask.params.get("from")
-        return starting(ask.params.get("name", ""), ask.setup.lists.by_id(origin) if origin else None, ask)
+        return start_list(ask.params.get("name", ""), ask.setup.lists.by_id(origin) if origin else None, ask)
     if action == "import":
         if ask.file is None:
             raise InputError("Choose a file first.")
         return importing(ask.file, ask)
     if "like" in ask.params and (waiting := player_setup.pack_of(browser.tab.offer or {}, ask.host.setup).lists):
-        return _choice(waiting[0], ask)
+        return _ask_whether_to_replace(waiting[0], ask)
     nations = sorted(ask.setup.lists.readable()[0], key=lambda nation: (nation.shipped, nation.own_name))
-    rows = [(one, basis_of(one), editor_of(one), player_setup.list_key(one.id) in entries) for one in nations]
+    rows = [(one, basis_of(one), editor_address(one), player_setup.list_key(one.id) in entries) for one in nations]
     html = ask.render("club/lists", nations=rows, encodings=ENCODINGS, author=player_setup.author(browser.stored))
     return Answer("Nation lists", html, ask.path)
 
 
-def editor_of(nation: Nation) -> str:
+def editor_address(nation: Nation) -> str:
     return f"/list?{urlencode({'id': nation.id})}"
 
 
 def check_name(nation: Nation, setup: Setup) -> None:
     """Refuse a name by which a player could not tell this list from another."""
-    if other := core.same_named(nation, setup):
+    if other := list_with_same_name(nation, setup):
         raise InputError(f"There is a list called {other.own_name} already.", "Choose another name.")
 
 
-def starting(name: str, origin: Nation | None, ask: Ask) -> Answer:
+def start_list(name: str, origin: Nation | None, ask: Ask) -> Answer:
     if not name.strip():
         raise InputError("Give the new nation a name first.")
-    nation = core.started(fresh_id(name), name, player_setup.author(ask.stored), origin)
+    nation = new_list(fresh_id(name), name, player_setup.author(ask.stored), origin)
     check_name(nation, ask.setup)
-    return _stored(_adding(nation, ask), {}, ask)
+    return _store_and_open(_edit_that_adds(nation, ask), {}, ask)
 
 
 def importing(file: File, ask: Ask) -> Answer:
     catalog, (nation, report, bare) = ask.setup.lists, _read(file, ask)
     if chosen := ask.params.get("corrects"):
-        return _replacing(catalog.by_id(chosen), nation, report, bare, ask)
-    like = core.same_named(replace(nation, id=""), ask.setup)
+        return _store_in_place_of(catalog.by_id(chosen), nation, report, bare, ask)
+    like = list_with_same_name(replace(nation, id=""), ask.setup)
     ours = catalog.shipped(nation.id) if nation.corrects else None
-    if ask.params.get("title", "").strip() or (ours and not core.is_namesake(nation, ours)):  # He has named it anew.
-        nation = nation if like else _as_other(nation, ask)
+    if ask.params.get("title", "").strip() or (ours and not has_same_name(nation, ours)):  # He has named it anew.
+        nation = nation if like else _under_new_ids(nation, ask)
     else:
         like = like or (catalog.by_id(nation.id) if nation.id in catalog.ids else None)
-        like = like or core.namesake(nation, ask.setup.box())
+        like = like or list_named_like(nation, ask.setup.box())
     if like is None:
-        return _added(_as_new(nation, ask), report, ask)
+        return _store_as_new(_beside_the_others(nation, ask), report, ask)
     if nation.own_name == like.own_name and _is_same(*_before_and_after(nation, like, bare, ask.setup)):
-        return _stored(Edit({}, editor_of(like)), report, ask, "The file has nothing that this list lacks.")
+        return _store_and_open(
+            Edit({}, editor_address(like)), report, ask, "The file has nothing that this list lacks."
+        )
     waiting = player_setup.list_entry(nation, {})
     signing = {"author": author} if (author := _author(ask)) else {}
     address = f"{LISTS}?{urlencode({'like': like.id, 'bare': ' '.join(bare), **signing})}"
     return Answer(address=address, onward=True, tab=Tab(offer=waiting, report=report))
 
 
-def _choice(nation: Nation, ask: Ask) -> Answer:
-    """An import that looks like a list of his waits in the tab, until he says whether it replaces that."""
+def _ask_whether_to_replace(nation: Nation, ask: Ask) -> Answer:
+    """Ask whether an import replaces the list that it looks like. The import waits in the tab meanwhile."""
     setup, tab, like = ask.setup, ask.tab, ask.params["like"]
     old, bare = setup.lists.by_id(like) if like in setup.lists.ids else None, ask.params.get("bare", "").split()
     if ask.action[0] == "replace" and old:
-        return _replacing(old, nation, tab.report, bare, ask)
+        return _store_in_place_of(old, nation, tab.report, bare, ask)
     if ask.action[0] == "beside":
         name = Boxes({"name": ask.params.get("name", "")}).text("name")
-        nation = _as_new(replace(nation, own_name=name, shipped=False), ask)
+        nation = _beside_the_others(replace(nation, own_name=name, shipped=False), ask)
         check_name(nation, setup)
-        return _added(nation, tab.report, ask)
+        return _store_as_new(nation, tab.report, ask)
     names = (f"{nation.own_name} {number}" if number > 1 else nation.own_name for number in count(1))
-    name = next(name for name in names if not core.same_named(replace(nation, id="", own_name=name), setup))
+    name = next(name for name in names if not list_with_same_name(replace(nation, id="", own_name=name), setup))
     changes = list_changes(*_before_and_after(nation, old, bare, setup)) if old else {}
     state = {key: ask.params[key] for key in ("like", "bare", "author") if key in ask.params}
     html = ask.render("club/list_choice", old=old, name=name, changes=list(changes.values()), state=state)
@@ -125,7 +137,7 @@ def _choice(nation: Nation, ask: Ask) -> Answer:
 
 def _before_and_after(nation: Nation, old: Nation, bare: list[str], setup: Setup) -> tuple[Nation, Nation]:
     """A list, and the import as it would replace it. Of our list, it is the release that the import was made from."""
-    new = core.standing_in(nation, old, setup, bare)
+    new = as_replacement(nation, old, setup, bare)
     return (old.shipped and setup.lists.corrected_by(new)) or old, new
 
 
@@ -139,13 +151,13 @@ def _read(file: File, ask: Ask) -> tuple[Nation, Report, list[str]]:
     given = {"name": Boxes({"name": title}).text("name")} if (title := ask.params.get("title", "").strip()) else {}
     if file.name.lower().endswith(".toml"):
         text = reading_of(file.data, file.name, [encoding] if encoding else USUAL, Way.NAME_ENCODING).text
-        nation, sections = core.with_true_bases(parse_nation(text, file.name, id_, setup.formula), setup), {}
+        nation, sections = mark_edits_of_ours(parse_nation(text, file.name, id_, setup.formula), setup), {}
         nation = replace(nation, own_name=given.get("name", nation.own_name))
     else:
         sheets = [name.strip() for name in ask.params.get("sheets", "").split(",") if name.strip()]
         army = ask.params.get("army", "").strip() or None
-        request = core.ImportRequest(id_ if is_made(id_) else "", sheets, army, given, encoding=encoding)
-        nation, _, report, *_ = core.import_list({file.name: file.data}, request, setup, lint_seconds=0)
+        request = ImportRequest(id_ if is_made(id_) else "", sheets, army, given, encoding=encoding)
+        nation, _, report, *_ = import_list({file.name: file.data}, request, setup, lint_seconds=0)
         nation, sections = with_fresh_ids(nation, report.made_ids), report.sections(WORDING)
         bare = report.without_cycle
     return replace(nation, author=_author(ask) or nation.author or player_setup.author(ask.stored)), sections, bare
@@ -155,13 +167,13 @@ def _author(ask: Ask) -> str:
     return Boxes({"author": ask.params.get("author", "")}).text("author", "")
 
 
-def _as_new(nation: Nation, ask: Ask) -> Nation:
-    """An import as a nation beside the others. It keeps its ids only if its own is one that nothing here has had."""
+def _beside_the_others(nation: Nation, ask: Ask) -> Nation:
+    """Make an imported list a nation of its own. It gets new ids if this browser has ever had a list with its id."""
     is_taken = nation.corrects or id_problem(nation.id) or nation.id in _ids_used(ask)
-    return _as_other(nation, ask) if is_taken else nation
+    return _under_new_ids(nation, ask) if is_taken else nation
 
 
-def _as_other(nation: Nation, ask: Ask) -> Nation:
+def _under_new_ids(nation: Nation, ask: Ask) -> Nation:
     look = Look() if ask.setup.lists.shipped(nation.id) else nation.look
     return with_fresh_ids(replace(nation, id=fresh_id(nation.own_name), corrects=False, look=look), nation.pieces)
 
@@ -187,28 +199,30 @@ def _is_same(one: Nation, other: Nation) -> bool:
     return marked == other
 
 
-def _adding(nation: Nation, ask: Ask) -> Edit:
+def _edit_that_adds(nation: Nation, ask: Ask) -> Edit:
     """The change that stores a new list, in a colour that no other has."""
     taken = {PLAIN, *(one.look.colour for one in ask.setup.lists.readable()[0])}
     if nation.look.colour in taken:
         nation = replace(nation, look=replace(nation.look, colour=farthest(FREE, taken)))
-    return Edit({**player_setup.list_entry(nation, ask.stored)}, editor_of(nation))
+    return Edit({**player_setup.list_entry(nation, ask.stored)}, editor_address(nation))
 
 
-def _added(nation: Nation, report: Report, ask: Ask) -> Answer:
-    return _stored(_adding(nation, ask), report, ask, f"Imported {nation.own_name}: {core.contents(nation)}.")
+def _store_as_new(nation: Nation, report: Report, ask: Ask) -> Answer:
+    return _store_and_open(
+        _edit_that_adds(nation, ask), report, ask, f"Imported {nation.own_name}: {contents(nation)}."
+    )
 
 
-def _replacing(old: Nation, nation: Nation, report: Report, bare: list[str], ask: Ask) -> Answer:
-    nation = core.standing_in(nation, old, ask.setup, bare)
+def _store_in_place_of(old: Nation, nation: Nation, report: Report, bare: list[str], ask: Ask) -> Answer:
+    nation = as_replacement(nation, old, ask.setup, bare)
     entries = player_setup.setup_entries(ask.stored) | player_setup.list_entry(nation, ask.stored)
-    edit = live_forms.replacing(entries, ask, editor_of(nation), "Replaced by an import")
+    edit = live_forms.replacing(entries, ask, editor_address(nation), "Replaced by an import")
     place = "It replaces your list." if edit.loss else f"It stands in for {old.own_name}."
-    return _stored(edit, report, ask, f"Imported {core.contents(nation)}. {place}")
+    return _store_and_open(edit, report, ask, f"Imported {contents(nation)}. {place}")
 
 
-def _stored(edit: Edit, report: Report, ask: Ask, *said: str) -> Answer:
-    """Store a list and open it. The name that he gave with it also signs his later changes."""
+def _store_and_open(edit: Edit, report: Report, ask: Ask, *said: str) -> Answer:
+    """Store a list and open it. The author's name that came with it is kept, to sign the player's later changes."""
     signing = AUTHOR.entry(SavedAuthor(author)) if (author := _author(ask)) else None
     answer = keeping.done(ask.need_browser(), edit._replace(also=signing), edit.page, *said)
     return replace(answer, same_step=False, tab=Tab(report=report))
