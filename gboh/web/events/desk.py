@@ -23,7 +23,7 @@ from gboh.web.army_links import address, army_in, pasted
 from gboh.web.events import inbox, storage
 from gboh.web.events.storage import StoredEvent
 from gboh.web.events.waiting import id_of, title
-from gboh.web.exchange import WORDING, Answer, Ask, Browser, News, Tab, titled
+from gboh.web.exchange import WORDING, Answer, Ask, Browser, News, titled
 from gboh.web.store import keeping, live_forms
 from gboh.web.store.keeping import Edit
 from gboh.words import listed
@@ -33,16 +33,12 @@ STALE = "Another tab has changed this meanwhile, so nothing was done. Look at it
 
 def desk(ask: Ask) -> Answer:
     browser, one = ask.need_browser(), storage.asked_for(ask)
-    one = replace(one, waiting=list(dict.fromkeys([*one.waiting, *browser.tab.waiting])))
     if ask.action[0]:
         return _act(ask, browser, one)
     if player := ask.params.get("army"):
         return _army_of(player, one.records, ask)
     shown, name = _shown(one, ask), storage.titles(browser.stored)[one.id]
-    answer = live_forms.shown(ask, "events/desk", name, one.address(), event_title=name, **shown)
-    if browser.tab.waiting and not browser.refusals:  # An earlier release has left them in the tab.
-        return replace(answer, writes=keeping.writes_for(Edit(one.inbox_entry()), browser)[0])
-    return replace(answer, tab=Tab(waiting=browser.tab.waiting))
+    return live_forms.shown(ask, "events/desk", name, one.address(), event_title=name, **shown)
 
 
 def _army_of(player: str, records: Records, ask: Ask) -> Answer:
@@ -131,7 +127,7 @@ def _act(ask: Ask, browser: Browser, one: StoredEvent) -> Answer:
     held, one = one.files.keys(), one.lightened()  # An earlier release has stored the sheets too.
     if action == "save":  # A full browser still gives the copy, and only goes on reminding him.
         writes = {} if browser.refusals else replace(one, copied=storage.stamp(one.event)).files_entry()
-        return replace(keeping.done(browser, Edit(writes), one.address()), download=one.as_archive(), tab=browser.tab)
+        return replace(keeping.done(browser, Edit(writes), one.address()), download=one.as_archive())
     if action in ("receive", "enter", "dismiss"):
         after, said = inbox.act(one, ask)
     else:

@@ -262,12 +262,6 @@ def test_the_inbox_waits_over_other_pages_and_a_backup():
     assert elsewhere.go("/events").follow("Open").buttons("enter")
 
 
-def test_an_inbox_that_a_release_left_in_the_tab_is_stored():
-    desk = begun()
-    desk.history[-1] = desk.answer.address, {"undo": [], "waiting": [{"id": "a", "text": code(""), "source": "Mail"}]}
-    assert "Mail" in restarted(desk.reload()).go(desk.answer.address).text
-
-
 def test_a_question_is_decided_when_he_acts():
     sheet = Tab().go(f"/match?a1_code={code('Cat')}&b1_code={code('Dan')}")
     before, sheet.agrees = dict(playing(Tab(sheet.stored)).stored), False
