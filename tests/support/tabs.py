@@ -8,11 +8,13 @@ import re
 from html.parser import HTMLParser
 from urllib.parse import parse_qsl
 
+from gboh.documents.stored import for_scripts
 from gboh.web import in_browser
 from gboh.web.exchange import ask_from_json
 from gboh.web.router import respond
 
 DAY = 86_400_000
+_IN_THE_TAB = "|".join(kind["pattern"] for kind in for_scripts()["kinds"] if kind["place"] == "TAB")
 _WRITERS = itertools.count()
 
 
@@ -109,11 +111,10 @@ class Tab:
                 action["refusals"] += 1
 
     def _commit(self, writes):
-        lasting = {key: text for key, text in writes.items() if not key.startswith(("gboh/undo/", "gboh/unsaved/"))}
-        # The script first makes the writes that need room, with what leaving the bin gives up.
-        grown = {key: text for key, text in lasting.items() if len(text or "") > len(self.stored.get(key, ""))}
-        leaving = {key for key, text in lasting.items() if text is None and key.startswith("gboh/bin/")}
-        if grown and self.refuses({key: text for key, text in (self.stored | grown).items() if key not in leaving}):
+        """All or none. How store.js finds an order in which the writes fit is tested in Chromium."""
+        lasting = {key: text for key, text in writes.items() if not re.fullmatch(_IN_THE_TAB, key)}
+        grows = any(len(text or "") > len(self.stored.get(key, "")) for key, text in lasting.items())
+        if grows and self.refuses({key: text for key, text in (self.stored | lasting).items() if text is not None}):
             return False
         for key, text in writes.items():
             area = self.stored if key in lasting else self.own
