@@ -14,6 +14,7 @@ from types import UnionType
 from typing import Any, Generic, TypeVar, cast, get_args, get_origin
 
 from gboh.documents.collection_file import has_answers
+from gboh.upgrade.browser import FORMER_KEYS, newest_entry
 
 _REPLACED = re.compile(r"/9\d{3}$")  # When an officer is replaced, his death moves to a box with a number from 9000 up.
 Value = TypeVar("Value")
@@ -155,14 +156,6 @@ class Step:
 
 
 @dataclass(frozen=True)
-class SetAside:
-    """Rules and lists that an earlier release has set aside. They show in the bin."""
-
-    entries: dict[str, str]
-    changed: int
-
-
-@dataclass(frozen=True)
 class Typed:
     """What he has typed on one page, and gboh has not taken. Only the script writes it."""
 
@@ -208,15 +201,19 @@ class EntryKind(Generic[Value]):
     noun: str = ""  # as a player calls it
     plural: str = ""
     part_of: "EntryKind[Any] | None" = None  # It is deleted, restored and brought back with that entry.
-    format: int = 1  # Each reads those before it, which only lack some fields.
-    backup_format: int = 1  # the first format of a backup that can hold it
+    format: int = 1
     place: StorageArea = StorageArea.BROWSER
     redraws: bool = True  # Other tabs draw their page again when it changes.
     gives_way: bool = False  # In a full browser it moves into the tab, if that makes room for an answer's writes.
 
     @cached_property
+    def prefixes(self) -> tuple[str, ...]:
+        """What the key of such an entry can begin with."""
+        return self.key, *FORMER_KEYS.get(self.key, ())
+
+    @cached_property
     def pattern(self) -> str:
-        return self.key + ("[A-Za-z0-9_-]{1,40}" if self.key.endswith("/") else "")
+        return f"(?:{'|'.join(self.prefixes)})" + ("[A-Za-z0-9_-]{1,40}" if self.key.endswith("/") else "")
 
     def may_have(self, id_: str) -> bool:
         return bool(re.fullmatch(self.pattern, self.key + id_))
@@ -241,20 +238,19 @@ class EntryKind(Generic[Value]):
 
 
 ARMY = EntryKind("gboh/army/", SavedArmy, Merge.BESIDE, "army", "armies")
-PURPOSE = EntryKind("gboh/purpose/", Purpose, Merge.BESIDE, part_of=ARMY, backup_format=2)
+PURPOSE = EntryKind("gboh/purpose/", Purpose, Merge.BESIDE, part_of=ARMY)
 GAME = EntryKind("gboh/game", SavedGame, Merge.BIN, "game under way")
 PLANNED = EntryKind("gboh/planned", SavedGame, Merge.NEVER)  # the last game that was given a handicap before its start
 # The losses of the game under way are part of it. Only the tracker changes them, and it adds its steps for Undo.
-LOSSES = EntryKind("gboh/losses/", Progress, Merge.OURS, format=2, backup_format=2, redraws=False)
+LOSSES = EntryKind("gboh/losses/", Progress, Merge.OURS, format=2, redraws=False)
 RULES = EntryKind("gboh/rules", SavedPack, Merge.BIN, "rules and lists")
 LIST = EntryKind("gboh/list/", SavedPack, Merge.BIN, part_of=RULES)
 COLLECTION = EntryKind("gboh/collection", SavedCollection, Merge.BIN, "collection")
 AUTHOR = EntryKind("gboh/author", SavedAuthor, Merge.OURS)
 EVENT = EntryKind("gboh/event/", SavedEvent, Merge.BESIDE, "event", "events")
 EVENT_FILES = EntryKind("gboh/event-files/", SavedEventFiles, Merge.BESIDE, part_of=EVENT)
-INBOX = EntryKind("gboh/inbox/", Inbox, Merge.BESIDE, part_of=EVENT, backup_format=2)
-BIN = EntryKind("gboh/bin/", Step, Merge.OURS, "thing in the bin", "things in the bin", backup_format=2)
-EARLIER = EntryKind("gboh/earlier/", SetAside, Merge.OURS)
+INBOX = EntryKind("gboh/inbox/", Inbox, Merge.BESIDE, part_of=EVENT)
+BIN = EntryKind("gboh/bin/", Step, Merge.OURS, "thing in the bin", "things in the bin")
 UNDO = EntryKind("gboh/undo/", Step, Merge.NEVER, place=StorageArea.TAB)
 UNSAVED = EntryKind(
     "gboh/unsaved/", SavedArmy, Merge.NEVER, place=StorageArea.TAB
@@ -267,7 +263,7 @@ WRITER = EntryKind("gboh/writer", Writer, Merge.NEVER, place=StorageArea.TAB)
 
 KINDS: tuple[EntryKind[Any], ...] = (
     *(ARMY, PURPOSE, GAME, LOSSES, RULES, LIST, COLLECTION, AUTHOR, EVENT, EVENT_FILES, INBOX),
-    *(BIN, EARLIER, PLANNED, UNDO, UNSAVED, TYPED, SCREEN, WRITER),
+    *(BIN, PLANNED, UNDO, UNSAVED, TYPED, SCREEN, WRITER),
 )
 _KEY = re.compile("|".join(f"({kind.pattern})" for kind in KINDS))
 
@@ -280,13 +276,20 @@ def backed_up_kind(key: str) -> EntryKind[Any] | None:
 
 
 def for_scripts() -> dict[str, object]:
-    """As much of the table as the page's script needs."""
-    named: tuple[EntryKind[Any], ...] = (BIN, COLLECTION, GAME, TYPED, SCREEN, WRITER, UNSAVED)
+    """Give as much of the table as store.js needs."""
+    kinds = [
+        {
+            "pattern": kind.pattern,
+            "place": kind.place.name,
+            "redraws": kind.redraws,
+            "givesWay": kind.gives_way,
+            "isBin": kind is BIN,
+        }
+        for kind in KINDS
+    ]
+    named: tuple[EntryKind[Any], ...] = (COLLECTION, GAME, TYPED, SCREEN, WRITER, UNSAVED)
     return {
-        "kinds": [
-            {"pattern": one.pattern, "place": one.place.name, "redraws": one.redraws, "givesWay": one.gives_way}
-            for one in KINDS
-        ],
+        "kinds": kinds,
         "ownSetup": f"{RULES.pattern}|{LIST.pattern}",
         **{kind.key.split("/")[1]: {"key": kind.key, "format": kind.format} for kind in named},
     }
@@ -303,8 +306,8 @@ def new_id() -> str:
 
 def _parsed(kind: EntryKind[Any], text: str) -> object:
     try:
-        data = json.loads(text)
-        return as_type(kind.type, data) if data["format"] in range(1, kind.format + 1) else None
+        data = newest_entry(kind.key, json.loads(text))
+        return as_type(kind.type, data) if data["format"] == kind.format else None
     except (ValueError, TypeError, KeyError, RecursionError):
         return None
 

@@ -10,7 +10,6 @@ from gboh.documents.stored import (
     ARMY,
     BIN,
     COLLECTION,
-    EARLIER,
     EVENT,
     EVENT_FILES,
     GAME,
@@ -54,7 +53,7 @@ def bin_(ask: Ask) -> Answer:
     steps = keeping.in_bin(browser.stored)
     if action == "empty":
         browser.confirm("Delete all that is in the bin, for good?")
-        keys = [kind.key + id_ for kind in (BIN, EARLIER) for id_ in kind.ids(browser.stored)]
+        keys = [key for key in browser.stored if key.startswith(BIN.prefixes)]
         return keeping.done(browser, Edit(dict.fromkeys(keys)), PATH, "The bin is empty.")
     if action and key not in steps:
         return keeping.done(browser, Edit({}), PATH, "That is no longer in the bin.")

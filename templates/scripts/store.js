@@ -4,8 +4,8 @@
  * @typedef {{key: string, format: number}} Named
  * @typedef {{key: string, text: string | null, before: string | null, growth: number}} Write
  * @type {{
- *   kinds: {pattern: string, place: "BROWSER" | "TAB" | "SCRIPT", redraws: boolean, givesWay: boolean}[],
- *   ownSetup: string, bin: Named, collection: Named, game: Named, typed: Named, screen: Named, writer: Named,
+ *   kinds: {pattern: string, place: "BROWSER" | "TAB" | "SCRIPT", redraws: boolean, givesWay: boolean, isBin: boolean}[],
+ *   ownSetup: string, collection: Named, game: Named, typed: Named, screen: Named, writer: Named,
  *   unsaved: Named, mostUploadBytes: number,
  * }}
  */
@@ -134,7 +134,7 @@ function putAll(area, entries) {
   }
   const hasRoom = put(area, "?", "?".repeat(Math.max(0, writes.reduce((sum, { growth }) => sum + growth, 0))));
   put(area, "?", null);
-  const leaving = writes.filter(({ key, text }) => text === null && key.startsWith(table.bin.key));
+  const leaving = writes.filter(({ key, text }) => text === null && kindOf(key)?.isBin);
   return hasRoom && inTurn(area, [...new Set([...leaving, ...writes])]);
 }
 

@@ -55,16 +55,22 @@ export function fileStorage() {
   };
 }
 
-/** The entry in a stored text, in either format, or null. @param {string | null} text @returns {Entry | null} */
+/**
+ * Upgrade an entry of format 1. A saved roster or match sheet has no Python, so this cannot be in gboh/upgrade/.
+ * A step had only the lost boxes, and `last` had the figures that a new game had cleared.
+ * @param { {past?: string[][], last?: {steps: number, level?: number, allies?: number} } } stored
+ */
+function fromFormat1({ past = [], last, ...rest }) {
+  const steps = past.map((lost) => ({ lost }));
+  if (last) Object.assign(steps[last.steps - 1] ?? {}, { level: last.level ?? 0, allies: last.allies ?? 0 });
+  return { ...rest, past: steps };
+}
+
+/** The entry in a stored text, or null if it is damaged or from a later gboh. @param {string | null} text @returns {Entry | null} */
 function parsed(text) {
   try {
-    const { format, last, ...stored } = JSON.parse(text ?? "");
-    const entry = { ...NEW_GAME, past: [], ...stored };
-    if (format === 1) {
-      // A step had only the lost boxes, and `last` had the figures that a new game had cleared.
-      entry.past = entry.past.map((/** @type {string[]} */ lost) => ({ lost }));
-      Object.assign(entry.past[last?.steps - 1] ?? {}, { level: last?.level ?? 0, allies: last?.allies ?? 0 });
-    }
+    const { format, ...stored } = JSON.parse(text ?? "");
+    const entry = { ...NEW_GAME, past: [], ...(format === 1 ? fromFormat1(stored) : stored) };
     return format <= FORMAT && [entry.lost, entry.routed, entry.acted, entry.past].every(Array.isArray) ? entry : null;
   } catch {
     return null;

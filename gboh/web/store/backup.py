@@ -9,7 +9,6 @@ from typing import Any
 
 from gboh.documents.stored import (
     BIN,
-    EARLIER,
     GAME,
     KINDS,
     RULES,
@@ -21,6 +20,7 @@ from gboh.documents.stored import (
     backed_up_kind,
 )
 from gboh.errors import InputError, Way
+from gboh.upgrade.browser import newest_entries
 from gboh.web import player_setup
 from gboh.web.exchange import Answer, Ask, File
 from gboh.web.store import keeping
@@ -28,16 +28,14 @@ from gboh.web.store.keeping import Edit, Thing, things
 from gboh.web.store.under_way import under_way
 from gboh.words import counted, listed
 
-FORMAT = max(kind.backup_format for kind in KINDS)
+FORMAT = 2
 KIND = "gboh backup"
 _ENTRY = re.compile(rb'"gboh/[\w/-]{1,60}":[^"]{0,4}" ?\{\\"format')
 
 
 def backup(stored: Stored) -> bytes:
-    """A backup file, in the earliest format that holds its entries, so that an earlier gboh may read it."""
-    entries = {key: text for key, text in sorted(stored.items()) if _format_of(key)}
-    format_ = max(map(_format_of, entries), default=1)
-    data = {"kind": KIND, "format": format_, "checksum": _checksum(entries), "entries": entries}
+    entries = newest_entries({key: text for key, text in sorted(stored.items()) if backed_up_kind(key)})
+    data = {"kind": KIND, "format": FORMAT, "checksum": _checksum(entries), "entries": entries}
     return json.dumps(data, indent=1, ensure_ascii=False).encode(errors="backslashreplace")
 
 
@@ -56,7 +54,7 @@ def restore(file: File, ask: Ask) -> Answer:
         kind, our = thing.kind, ours.get(key)
         if kind.merge is Merge.OURS:
             writes |= {} if our else _renewed(thing, browser.now)
-            restored[BIN if kind is EARLIER else kind] += not our
+            restored[kind] += not our
         elif (kind, thing.gist) in gists or (our and kind.merge is Merge.BIN and thing.is_blank):
             known += 1
         elif kind.merge is Merge.BESIDE or not our or our.is_blank:
@@ -100,12 +98,6 @@ def _counted(kind: EntryKind[Any], number: int) -> str:
     return f"{number:,} {kind.noun if number == 1 else kind.plural}"
 
 
-def _format_of(key: str) -> int:
-    """The first format of a backup that holds the entry, or 0 if none does."""
-    kind = backed_up_kind(key)
-    return kind.backup_format if kind else 0
-
-
 def _checksum(entries: Stored) -> int:
     return zlib.crc32(json.dumps(entries, sort_keys=True).encode())
 
@@ -123,7 +115,7 @@ def _entries(file: File) -> dict[str, str]:
             problem = f"this backup is in format {version}, and this gboh reads up to format {FORMAT}."
             raise InputError(problem, Way.UPGRADE, file.name)
         case {"format": int(), "entries": dict(entries)}:
-            is_sound = all(_format_of(key) and isinstance(text, str) for key, text in entries.items())
+            is_sound = all(backed_up_kind(key) and isinstance(text, str) for key, text in entries.items())
             if is_sound and data.get("checksum") in (None, _checksum(entries)):
-                return entries
+                return newest_entries(entries)
     raise damaged

@@ -11,11 +11,9 @@ from typing import Any, NamedTuple
 
 from gboh.documents.stored import (
     BIN,
-    EARLIER,
     GAME,
     KINDS,
     LOSSES,
-    RULES,
     TYPED,
     UNDO,
     EntryKind,
@@ -37,7 +35,6 @@ LONGEST_PAUSE = 10_000  # in milliseconds, within one step of typing
 NO_ROOM = "There is no room to save that, so nothing was changed."
 FOR_GOOD = "This browser's storage is full, so the bin has no room for it. Delete it for good?"
 UNREADABLE = Loss("Replaced, since it could not be read", stays=True, is_part=True)
-_SET_ASIDE = Loss("Set aside", stays=True)
 
 
 @dataclass(frozen=True)
@@ -88,7 +85,7 @@ def things(entries: Mapping[str, str | None]) -> dict[str, Thing]:
     for key, text in sorted(entries.items()):
         if (kind := backed_up_kind(key)) and text is not None:
             whole = GAME if game and key == LOSSES.key + game.id else kind.part_of or kind
-            id_ = key.removeprefix(kind.key) if whole.key.endswith("/") else ""
+            id_ = key.rpartition("/")[2] if whole.key.endswith("/") else ""
             found.setdefault(whole.key + id_, Thing(whole, id_, {})).entries[key] = text
     return found
 
@@ -151,12 +148,7 @@ def into_bin(entries: Mapping[str, str], loss: Loss, browser: Browser) -> Writes
 
 def in_bin(stored: Stored) -> dict[str, Step]:
     """The bin's steps by their keys, the latest first."""
-    steps = {BIN.key + id_: BIN.read(stored, id_) for id_ in BIN.ids(stored)}
-    for id_ in EARLIER.ids(stored):
-        if old := EARLIER.read(stored, id_):
-            setup = things(old.entries).get(RULES.key)
-            steps[EARLIER.key + id_] = Step(dict(setup.entries if setup else {}), old.changed, loss=_SET_ASIDE)
-    return _latest_first(steps)
+    return {key: step for key, step in _steps(stored).items() if not key.startswith(UNDO.key)}
 
 
 def has_expired(step: Step, now: int) -> bool:
@@ -206,7 +198,9 @@ def _is_old(changed: int, now: int) -> bool:
 
 
 def _steps(stored: Stored) -> dict[str, Step]:
-    return _latest_first({kind.key + id_: kind.read(stored, id_) for kind in (UNDO, BIN) for id_ in kind.ids(stored)})
+    return _latest_first(
+        {key: BIN.parse(text) for key, text in stored.items() if key.startswith((UNDO.key, *BIN.prefixes))}
+    )
 
 
 def _latest_first(steps: dict[str, Step | None]) -> dict[str, Step]:
@@ -234,7 +228,7 @@ def _binning_unreadable(writes: Writes, browser: Browser) -> Writes:
     """An entry that cannot be read may be from a later gboh, so the bin gets any that the writes would replace."""
     binned = Writes()
     for thing in things({key: browser.stored.get(key) for key in writes}).values():
-        if not thing.is_readable and thing.kind not in (BIN, EARLIER):
+        if not thing.is_readable and thing.kind is not BIN:
             binned |= into_bin(thing.entries, UNREADABLE, browser)
     return binned
 

@@ -78,10 +78,8 @@ def test_an_entry_of_another_format_is_not_read_and_is_left_as_it_is(format_):
     assert ("Hammer" in tab.text, tab.stored["gboh/army/a"]) == (False, entry)
 
 
-def test_a_backup_has_the_first_format_that_holds_it():
-    tab = building()
-    assert json.loads(tab.press("/armies", "backup").download.data)["format"] == 1
-    assert json.loads(tab.go("/armies").click("delete").press(None, "backup").download.data)["format"] == 2
+def test_a_backup_has_the_newest_format():
+    assert json.loads(building().press("/armies", "backup").download.data)["format"] == 2
 
 
 def test_a_backup_leaves_nothing_out():

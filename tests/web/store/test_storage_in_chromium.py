@@ -111,6 +111,12 @@ def test_a_browser_that_is_really_full_gives_back_from_the_bin_and_keeps_his_not
     assert armies(button(page, "Save"))[0]["notes"] == "Hold the ford"
 
 
+def test_a_browser_that_is_really_full_gives_back_what_was_set_aside_before_there_was_a_bin(page, site):
+    key, backup = "gboh/earlier/f11e-5ce3", json.loads(read(TESTS / "saved/format-1/club/backup.json"))
+    with_entries(page, site, {key: backup["entries"][key]}, "/bin").evaluate(FILL, 5)
+    assert stored(button(page, "Bring it back")).keys() - {"other"} == {"gboh/rules"}
+
+
 def test_a_code_that_is_half_typed_on_the_first_page_outlasts_another_tabs_change(page, site):
     unfolded(visit(page, site), "#opener [name=code]").fill("gboh1-")
     press(visit(page.context.new_page(), f"{site}#/club"), "format evening")
