@@ -136,6 +136,7 @@ def writes_for(edit: Edit, browser: Browser) -> tuple[Writes, str]:
     writes = _expired(steps, browser) | writes
     if changes and edit.loss:
         step = _step(edit, edit.writes, browser, moment)
+        writes |= _binning_unreadable({key: text for key, text in writes.items() if key not in step.before}, browser)
         return writes | BIN.entry(step, digest(step.before)), BIN.key + digest(step.before)
     writes |= _binning_unreadable(writes, browser)
     return writes | (_everyday_step(edit, changes, browser, moment) if changes and edit.page else {}), ""

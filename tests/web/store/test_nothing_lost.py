@@ -78,6 +78,35 @@ def test_an_entry_of_another_format_is_not_read_and_is_left_as_it_is(format_):
     assert ("Hammer" in tab.text, tab.stored["gboh/army/a"]) == (False, entry)
 
 
+def with_a_purpose():
+    """A tab in the builder, and the key of its army's purpose."""
+    tab = building()
+    return tab, f"gboh/purpose/{tab.tab['id']}"
+
+
+def with_an_inbox():
+    desk = begun("Ann")
+    return desk, f"gboh/inbox/{desk.answer.address.partition('id=')[2]}"
+
+
+@pytest.mark.parametrize(
+    ("begin", "change"),
+    [
+        (with_a_purpose, lambda tab: tab.click("buy alexander")),
+        (with_a_purpose, lambda tab: tab.click("clear")),
+        (with_an_inbox, lambda tab: tab.click("receive", text=code(""))),
+    ],
+    ids=["a pick", "a change that goes to the bin itself", "an army that waits"],
+)
+def test_an_unreadable_entry_goes_to_the_bin_for_good_when_its_key_is_needed(begin, change):
+    tab, key = begin()
+    tab.stored[key] = later_format = '{"format": 99}'
+    assert change(tab).stored.get(key) != later_format
+    later = building(restarted(tab, days=31)).go("/bin")
+    assert "Replaced, since it could not be read" in later.text
+    assert later_format in later.click("back").stored.values()
+
+
 def test_a_backup_has_the_newest_format():
     assert json.loads(building().press("/armies", "backup").download.data)["format"] == 2
 
