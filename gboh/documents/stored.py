@@ -7,7 +7,7 @@ import json
 import random
 import re
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass
 from enum import Enum, auto
 from functools import cached_property, lru_cache
 from types import UnionType
@@ -234,7 +234,7 @@ class EntryKind(Generic[Value]):
         return {self.key + id_: None if value is None else self.text(value)}
 
     def text(self, value: Value) -> str:
-        return json.dumps({"format": self.format, **asdict(cast(Any, value))})
+        return json.dumps({"format": self.format, **vars(value)}, default=vars)
 
 
 ARMY = EntryKind("gboh/army/", SavedArmy, Merge.BESIDE, "army", "armies")

@@ -6,7 +6,7 @@ that is in the address, so a link always opens as a new army.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from urllib.parse import parse_qsl
 
 from gboh.documents.links import LOST, OPEN_ENDED, as_query
@@ -40,7 +40,7 @@ class Draft:
     def page(self) -> str:
         return f"/army?saved={self.tab.id}"
 
-    @property
+    @cached_property
     def saved(self) -> SavedArmy | None:
         """The army as it was last saved, if only in this tab."""
         return UNSAVED.read(self.browser.stored, self.tab.id) or ARMY.read(self.browser.stored, self.tab.id)
@@ -58,7 +58,7 @@ class Draft:
         deleted = (ARMY.read(step.before, self.tab.id) for step in keeping.in_bin(self.browser.stored).values())
         return next((army.notes for army in deleted if army), "")
 
-    @property
+    @cached_property
     def purpose(self) -> Purpose:
         """What the army is being built for: as it is stored, or until then as the tab has it."""
         of_the_tab = Purpose(self.tab.enemy, self.tab.event)
@@ -79,7 +79,7 @@ class Draft:
         """The army under its saved names, but for those that he has just typed. Back takes back picks, not names."""
         if self.saved is None:
             return army
-        saved = dict(parse_qsl(self.saved.link))
+        saved = _pairs(self.saved.link)
         name, player = (getattr(army, key) if key in typed else saved.get(key, "") for key in NAMES)
         return replace(army, name=name, player=player)
 
@@ -152,20 +152,20 @@ def _letters_lost(old: str, new: str) -> int:
 
 def _list_of(link: str) -> tuple[str, str]:
     """Its list's fingerprint, and the list that it carries, since no fingerprint tells which rows are estimates."""
-    pairs = dict(parse_qsl(link))
+    pairs = _pairs(link)
     return same_lists(pairs.get("list", ""))[0], pairs.get("own_list", "")
 
 
 def is_same_link(link: str, other: str) -> bool:
     """Whether two links say the same, in whichever format."""
-    one, another = (dict(parse_qsl(each)) | {"v": OPEN_ENDED} for each in (link, other))
+    one, another = (_pairs(each) | {"v": OPEN_ENDED} for each in (link, other))
     return one == another
 
 
 def with_names_of(named: str, link: str) -> str:
     """The link with another's names. Its picks stay as they are, and in their order."""
-    names = {key: dict(parse_qsl(named)).get(key, "") for key in NAMES}
-    return as_query({key: value for key, value in (dict(parse_qsl(link)) | names).items() if value})
+    names = {key: _pairs(named).get(key, "") for key in NAMES}
+    return as_query({key: value for key, value in (_pairs(link) | names).items() if value})
 
 
 @lru_cache(maxsize=8)
@@ -174,9 +174,14 @@ def picks_digest(link: str) -> str:
 
     What it carries is told by its fingerprint, since a later release may pack that into other letters.
     """
-    pairs = {key: value for key, value in parse_qsl(link) if not key.startswith(LOST)}
+    pairs = {key: value for key, value in _pairs(link).items() if not key.startswith(LOST)}
     if pairs.get("list") in list_history().get(pairs.get("nation", ""), {}):
         pairs.pop("own_list", None)
     for key in ("list", "rules"):
         pairs[key] = pairs.get(key, "") if pairs.pop(f"own_{key}", "") else ""
     return digest(pairs | dict.fromkeys(NAMES, "") | {"v": OPEN_ENDED})
+
+
+@lru_cache(maxsize=8)  # A tap asks many things of the same two or three links.
+def _pairs(link: str) -> dict[str, str]:
+    return dict(parse_qsl(link))

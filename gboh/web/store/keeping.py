@@ -6,7 +6,7 @@ something away goes to the bin instead, where it outlasts a restart.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from gboh.documents.stored import (
@@ -21,7 +21,6 @@ from gboh.documents.stored import (
     Step,
     Stored,
     Writes,
-    after,
     backed_up_kind,
     new_id,
 )
@@ -35,6 +34,7 @@ LONGEST_PAUSE = 10_000  # in milliseconds, within one step of typing
 NO_ROOM = "There is no room to save that, so nothing was changed."
 FOR_GOOD = "This browser's storage is full, so the bin has no room for it. Delete it for good?"
 UNREADABLE = Loss("Replaced, since it could not be read", stays=True, is_part=True)
+_STEP_KEYS = (UNDO.key, *BIN.prefixes)
 
 
 @dataclass(frozen=True)
@@ -121,7 +121,7 @@ def done(browser: Browser, edit: Edit, address: str, *said: str, news: News | No
 
 
 def writes_for(edit: Edit, browser: Browser) -> tuple[Writes, str]:
-    """All that the browser must write for a change, and the key of what that puts in the bin, if anything."""
+    """Give all that the browser must write for a change, and the key of what that puts in the bin, or ''."""
     changes = _differing(edit.writes, browser.stored)
     writes = changes | _differing(edit.also or {}, browser.stored)
     if not writes:
@@ -133,13 +133,14 @@ def writes_for(edit: Edit, browser: Browser) -> tuple[Writes, str]:
         return writes, ""
     steps = _steps(browser.stored)
     moment = max([browser.now, *(step.changed + 1 for step in steps.values())])  # A clock may stand still, or go back.
-    writes = _expired(steps, browser) | writes
+    way_back, binned, unbinned = Writes(), "", set(writes)
     if changes and edit.loss:
         step = _step(edit, edit.writes, browser, moment)
-        writes |= _binning_unreadable({key: text for key, text in writes.items() if key not in step.before}, browser)
-        return writes | BIN.entry(step, digest(step.before)), BIN.key + digest(step.before)
-    writes |= _binning_unreadable(writes, browser)
-    return writes | (_everyday_step(edit, changes, browser, moment) if changes and edit.page else {}), ""
+        binned = BIN.key + digest(step.before)
+        way_back, unbinned = {binned: BIN.text(step)}, unbinned - step.before.keys()
+    elif changes and edit.page:
+        way_back = _everyday_step(edit, changes, browser, moment)
+    return _expired(steps, browser) | writes | _binning_unreadable(unbinned, browser) | way_back, binned
 
 
 def into_bin(entries: Mapping[str, str], loss: Loss, browser: Browser) -> Writes:
@@ -190,7 +191,7 @@ def _differing(writes: Writes, stored: Stored) -> Writes:
     return {key: text for key, text in writes.items() if stored.get(key) != text}
 
 
-def _digest_of(keys: Writes, stored: Stored) -> str:
+def _digest_of(keys: Writes, stored: Mapping[str, str | None]) -> str:
     return digest({key: stored.get(key) for key in keys})
 
 
@@ -198,19 +199,19 @@ def _is_old(changed: int, now: int) -> bool:
     return now - changed > DAYS * 86_400_000
 
 
+_parsed_step = lru_cache(maxsize=2 * MOST_UNDO_STEPS)(BIN.parse)  # Every tap needs them all, even the long ones.
+
+
 def _steps(stored: Stored) -> dict[str, Step]:
-    return _latest_first(
-        {key: BIN.parse(text) for key, text in stored.items() if key.startswith((UNDO.key, *BIN.prefixes))}
-    )
-
-
-def _latest_first(steps: dict[str, Step | None]) -> dict[str, Step]:
-    return dict(sorted(((key, step) for key, step in steps.items() if step), key=lambda pair: -pair[1].changed))
+    """Read the steps of Undo and of the bin, by their keys and the latest first."""
+    keys = sorted(key for key in stored if key.startswith(_STEP_KEYS))
+    steps = [(key, step) for key in keys if (step := _parsed_step(stored[key]))]
+    return dict(sorted(steps, key=lambda pair: -pair[1].changed))
 
 
 def _step(edit: Edit, writes: Writes, browser: Browser, moment: int) -> Step:
     before = {key: browser.stored.get(key) for key in writes} | (edit.before or {})
-    left = _digest_of(before, after(browser.stored, writes))
+    left = _digest_of(before, {**browser.stored, **writes})
     return Step(before, moment, left, edit.page, browser.writer, list(edit.boxes), edit.picks, edit.loss)
 
 
@@ -222,13 +223,13 @@ def _everyday_step(edit: Edit, changes: Writes, browser: Browser, moment: int) -
     if not (last and goes_on and is_untouched(last, browser.stored)):
         return UNDO.entry(step, new_id())
     before = step.before | last.before
-    return {key: UNDO.text(replace(step, before=before, after=_digest_of(before, after(browser.stored, changes))))}
+    return {key: UNDO.text(replace(step, before=before, after=_digest_of(before, {**browser.stored, **changes})))}
 
 
-def _binning_unreadable(writes: Writes, browser: Browser) -> Writes:
+def _binning_unreadable(keys: set[str], browser: Browser) -> Writes:
     """An entry that cannot be read may be from a later gboh, so the bin gets any that the writes would replace."""
     binned = Writes()
-    for thing in things({key: browser.stored.get(key) for key in writes}).values():
+    for thing in things({key: browser.stored.get(key) for key in keys}).values():
         if not thing.is_readable and thing.kind is not BIN:
             binned |= into_bin(thing.entries, UNREADABLE, browser)
     return binned
