@@ -111,8 +111,8 @@ def _choice_of_table(codes: list[str], ask: Ask) -> Answer:
 
 
 def result(ask: Ask) -> Answer:
-    stored = ask.need_browser().stored
-    match = started_as(ask.params[ID], ask) if ID in ask.params else under_way(stored, ask)
+    browser = ask.need_browser()
+    match = started_as(ask.params[ID], ask) if ID in ask.params else under_way(browser.stored, ask)
     if match is None or not match.saved.fixture:
         raise InputError(
             "No game of an event is under way.", "Open the link that the organiser has sent for your table."
@@ -134,5 +134,4 @@ def result(ask: Ask) -> Answer:
         message = f"{fixture.title}: {' v '.join(levels)}, {in_words(as_played(report))}.\n{report_code(report)}"
     state = {ID: game.id} | ({"ending": ending} if ending and not has_routed else {})
     html = ask.render("events/result", match=match, losses=losses, message=message, ending=ending)
-    same_step = bool(ask.browser and ask.browser.acting)
-    return Answer("The result", html, f"{ask.path}?{as_query(state)}", same_step=same_step)
+    return Answer("The result", html, f"{ask.path}?{as_query(state)}", same_step=browser.acting)

@@ -49,10 +49,8 @@ def match(ask: Ask) -> Answer:
         saved = replace(shown.saved, handicaps=_suggested(shown) if action == "suggested" else handicaps_in(ask))
         edit = Edit((GAME if shown.game.is_under_way else PLANNED).entry(saved))
         return keeping.done(ask.need_browser(), edit, f"/match?{urlencode(shown.pairs | {'do': 'set'})}")
-    if action == "suggested" and not ask.browser:
-        shown = judged(replace(shown.saved, handicaps=_suggested(shown)), ask)
     # The edge takes a second or two, so the sheet is first shown without it.
-    is_hasty = bool(ask.browser and not ask.browser.refreshing and not action and "download" not in ask.params)
+    is_hasty = not (ask.need_browser().refreshing or action or "download" in ask.params)
     sheet, _ = match_sheet.match(shown.game, ask.setup, with_edge=not is_hasty)
     values = {
         "match": shown,
@@ -64,7 +62,6 @@ def match(ask: Ask) -> Answer:
 
 
 def play(ask: Ask) -> Answer:
-    ask.need_browser()
     action, battle = ask.action
     if action == "start":
         return started(ready_battle(battle, ask) if battle else addressed(ask).saved, ask)
@@ -116,15 +113,11 @@ class Ready(NamedTuple):
         first, second = (army.nation.look.shade for army in self.armies)
         return first, unlike(first, second)
 
-    @property
-    def pairs(self) -> dict[str, str]:
-        return {f"{side}1": finding.starting(*one) for side, one in zip(SIDES, self.battle.sides, strict=True)}
-
 
 def form(ask: Ask, path: str, damaged: str = "") -> Answer:
     """The page that chooses the sides. It offers the army in the address for A, and that army's enemy for B."""
     given, state = judged_army(ask) if "nation" in ask.params else (None, {})
-    enemy = Draft.of(ask.browser).purpose.enemy if ask.browser and given else ""
+    enemy = Draft.of(ask.need_browser()).purpose.enemy if given else ""
     brought = [option_of(one) for one in (given, enemy and judged_code(enemy, ask.host.setup)) if one]
     own = [one for one in finding.own_armies(ask) if one.code not in {one.code for one in brought}]
     ready: list[ArmyOption] = [*brought, *(one for one in own if one.is_legal)]
