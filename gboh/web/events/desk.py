@@ -22,23 +22,35 @@ from gboh.in_force.fingerprints import digest
 from gboh.web.army_links import address, army_in, pasted
 from gboh.web.events import inbox, storage
 from gboh.web.events.storage import StoredEvent
-from gboh.web.events.waiting import id_of, title
-from gboh.web.exchange import WORDING, Answer, Ask, Browser, News, titled
+from gboh.web.exchange import WORDING, Answer, Ask, News, titled
 from gboh.web.store import keeping, live_forms
 from gboh.web.store.keeping import Edit
-from gboh.words import listed
 
 STALE = "Another tab has changed this meanwhile, so nothing was done. Look at it again."
 
 
 def desk(ask: Ask) -> Answer:
-    browser, one = ask.need_browser(), storage.asked_for(ask)
+    stored = storage.addressed_event(ask)
     if ask.action[0]:
-        return _act(ask, browser, one)
+        return _act(ask, stored)
     if player := ask.params.get("army"):
-        return _army_of(player, one.records, ask)
-    shown, name = _shown(one, ask), storage.titles(browser.stored)[one.id]
-    return live_forms.shown(ask, "events/desk", name, one.address(), event_title=name, **shown)
+        return _army_of(player, stored.records, ask)
+    values, name = _page_values(stored, ask), storage.titles(ask.stored)[stored.id]
+    return live_forms.shown(ask, "events/desk", name, stored.address(), event_title=name, **values)
+
+
+def reported(text: str, ask: Ask) -> Answer:
+    """Take a result to its event, wherever it was pasted."""
+    key, found = read_report(text).event, []
+    for id_ in EVENT.ids(ask.stored):
+        with contextlib.suppress(InputError):
+            stored = storage.read(id_, ask.stored)
+            found += [stored] if event_key(stored.event) == key else []
+    if not found:
+        raise InputError("This is the result of a game, and its event is not here.", "Send it to the organiser.")
+    if len(found) > 1:
+        raise InputError("This result's event is here more than once.", "Paste it on the page of the right copy.")
+    return _change(replace(ask, params={"do": "receive", "text": text}, files=()), found[0])
 
 
 def _army_of(player: str, records: Records, ask: Ask) -> Answer:
@@ -50,107 +62,95 @@ def _army_of(player: str, records: Records, ask: Ask) -> Answer:
     return Answer(address=address(army, setup.rules, ask, "/roster"), onward=True)
 
 
-def _shown(one: StoredEvent, ask: Ask) -> dict[str, Any]:
-    """What the page needs. It asks the rules of the event which buttons can succeed, and shows no others."""
-    event, records = one.event, one.records
+def _page_values(stored: StoredEvent, ask: Ask) -> dict[str, Any]:
+    """Gather what the page needs. The rules of the event say which buttons can succeed, and it shows no others."""
+    event, records = stored.event, stored.records
     number, not_due, pending = len(event.rounds), why_not_due(event), hands.why_pending(event)
+    code = ""
+    with contextlib.suppress(InputError):  # If the invitation is too large for a link, its file will do.
+        code = code_of(invitation_text(records, ask.host.setup.lists, whole=False))
     of_round = number and {
         "remarks": [] if event.rounds[-1].is_complete else rounds.remarks(records, number),
         "handicaps_to_renew": outdated.handicaps_to_renew(event),
         "movable": rounds.movable(event),
         "first_moves": rounds.first_moves(event),
     }
-    of_hands = {
+    return {
+        "stored": stored,
+        "event": event,
+        "nations": {id_: records.lists.by_id(id_).name for id_ in records.nations},
+        "played_by": played_by(records),
+        "code": code,
+        "link": code and ask.link_to(code),
+        "cards": inbox.cards(stored),
+        "standings": standings_sheet(records).blocks[:2],
+        "cautions": [line for line in ask.news.said if isinstance(line, inbox.Caution)],
+        "not_due": not_due and not_due.message(WORDING),
+        "left_out": [*rounds.not_entered(event), *inbox.still_waiting(stored)],
+        "has_next_round": has_next_round(event),
+        "is_over": is_over(event),
+        "winners": [row.player.name for row in standings(event) if row.rank == 1] if is_over(event) else [],
+        "is_closed": bool(why_closed(event)),
         "free_nations": hands.free_nations(records),
         "on_offer": partial(hands.on_offer, records),
         "can_pass_back": hands.can_pass_back(event),
         "bids": BIDS,
         "pending": pending and pending.message(WORDING),
-    }
-    tools = (
-        in_words,
-        routs,
-        with_handicaps,
-        without_a_game,
-        outdated.handicap_in_words,
-        hands.to_keep,
-        version_of,
-        digest,
-    )
-    return {
-        "stored": one,
-        "event": event,
-        "nations": {id_: records.lists.by_id(id_).name for id_ in records.nations},
-        "played_by": played_by(records),
-        "standings": standings_sheet(records).blocks[:2],
-        "cautions": [line for line in ask.news.said if isinstance(line, inbox.Caution)],
-        "not_due": not_due and not_due.message(WORDING),
-        "left_out": [*rounds.not_entered(event), *_still_waiting(one)],
-        "has_next_round": has_next_round(event),
-        "is_over": is_over(event),
-        "winners": [row.player.name for row in standings(event) if row.rank == 1] if is_over(event) else [],
-        "is_closed": bool(why_closed(event)),
         **(of_round or {}),
-        **of_hands,
-        **_invitation(one, ask),
-        **{tool.__name__: tool for tool in tools},
+        "in_words": in_words,
+        "routs": routs,
+        "with_handicaps": with_handicaps,
+        "without_a_game": without_a_game,
+        "handicap_in_words": outdated.handicap_in_words,
+        "to_keep": hands.to_keep,
+        "version_of": _version_of,
+        "digest": digest,
     }
 
 
-def _still_waiting(one: StoredEvent) -> list[str]:
-    names = dict.fromkeys(title(one.records, army) for army in one.waiting if not army.is_result)
-    return [f"Still waiting, and not entered: {listed(names)}."] if names else []
-
-
-def reported(text: str, ask: Ask) -> Answer:
-    """Take a result to its event, wherever it was pasted."""
-    key, found = read_report(text).event, []
-    for id_ in EVENT.ids(ask.stored):
-        with contextlib.suppress(InputError):
-            found += [one] if event_key((one := storage.read(id_, ask.stored)).event) == key else []
-    if not found:
-        raise InputError("This is the result of a game, and its event is not here.", "Send it to the organiser.")
-    if len(found) > 1:
-        raise InputError("This result's event is here more than once.", "Paste it on the page of the right copy.")
-    return _act(replace(ask, params={"do": "receive", "text": text}, files=()), ask.need_browser(), found[0])
-
-
-def _act(ask: Ask, browser: Browser, one: StoredEvent) -> Answer:
-    action = ask.action[0]
+def _act(ask: Ask, stored: StoredEvent) -> Answer:
+    browser, action = ask.need_browser(), ask.action[0]
     if action == "undo":
-        return keeping.undone(browser, one.address())
+        return keeping.undone(browser, stored.address())
     if action == "invitation":
-        if pending := hands.why_pending(one.event):
+        if pending := hands.why_pending(stored.event):
             raise InputError(*pending)
-        text = invitation_text(one.records, ask.host.setup.lists, whole=True)
-        return Answer(download=titled(one.event.name, "-invitation.toml", text.encode(), "event"))
-    held, one = one.files.keys(), one.lightened()  # An earlier release has stored the sheets too.
-    if action == "save":  # A full browser still gives the copy, and only goes on reminding him.
-        writes = {} if browser.refusals else replace(one, copied=storage.stamp(one.event)).files_entry()
-        return replace(keeping.done(browser, Edit(writes), one.address()), download=one.as_archive())
+        text = invitation_text(stored.records, ask.host.setup.lists, whole=True)
+        return Answer(download=titled(stored.event.name, "-invitation.toml", text.encode(), "event"))
+    if action == "save":  # A full browser still gives the copy, and only goes on reminding the organiser.
+        copied = replace(stored.without_redrawable_files(), copied=storage.stamp(stored.event))
+        edit = Edit({} if browser.refusals else copied.files_entry())
+        return replace(keeping.done(browser, edit, stored.address()), download=copied.as_archive())
+    return _change(ask, stored)
+
+
+def _change(ask: Ask, stored: StoredEvent) -> Answer:
+    """Store the change that a button makes to the event or its inbox."""
+    action, target = ask.action
+    before = stored.without_redrawable_files()  # After the change, gboh would draw them differently.
     if action in ("receive", "enter", "dismiss"):
-        after, said = inbox.act(one, ask)
+        after, said = inbox.after_button(before, ask)
     else:
-        change = _pressed(one.records, ask)
-        after, said = one.changed(change.event, change.files), inbox.lines(change)
-        said += _still_waiting(one) if action == "pair" else []
-        after = inbox.renamed(after, ask.action[1], ask.params["name"]) if action == "rename" else after
-    said += inbox.cautions(outdated.revalued_byes(one.event, after.event))
-    gone = set(map(id_of, one.waiting)) - set(map(id_of, after.waiting))
-    gone -= {ask.action[1]} if action == "enter" else set()
-    loss = None if action == "rename" else _loss(one.event, after.event)
-    loss = loss or (Loss("Before a waiting army or result was dismissed") if gone else None)
+        change = _pressed(before.records, ask)
+        after, said = before.changed(change.event, change.files), inbox.lines_of(change)
+        said += inbox.still_waiting(before) if action == "pair" else []
+        after = inbox.with_player_renamed(after, target, ask.params["name"]) if action == "rename" else after
+    said += inbox.cautions(outdated.revalued_byes(before.event, after.event))
+    dismissed = set(map(inbox.id_of, before.waiting)) - set(map(inbox.id_of, after.waiting))
+    dismissed -= {target} if action == "enter" else set()
+    loss = None if action == "rename" else _loss(before.event, after.event)
+    loss = loss or (Loss("Before a waiting army or result was dismissed") if dismissed else None)
     # No file goes that cannot be made again, so Undo need not take the files back.
-    files = after.files_entry() if after.files.keys() != held else {}
-    edit = Edit(after.state_entry() | after.inbox_entry(), one.address(), loss, also=files)
-    # Pasted text stays in its box if any of it was of no use.
+    files = after.files_entry() if after.files.keys() != stored.files.keys() else {}
+    edit = Edit(after.state_entry() | after.inbox_entry(), stored.address(), loss, also=files)
+    # Pasted text stays in its input if any of it was of no use.
     is_unread = ask.params.get("text", "").strip() and any(isinstance(line, inbox.Unused) for line in said)
     news = News(errors={"text": ""} if is_unread else {}, where="" if loss else ask.params.get("where", ""))
-    return keeping.done(browser, edit, edit.page, *said, news=news)
+    return keeping.done(ask.need_browser(), edit, edit.page, *said, news=news)
 
 
 def _loss(before: Event, after: Event) -> Loss | None:
-    """What the bin should say, if the change takes away a round, a result, an army or a nation."""
+    """Give what the bin should say, if the change takes away a round, a result, an army or a nation."""
     if len(after.rounds) < len(before.rounds):
         return Loss("Before a round was taken back")
     if any(
@@ -166,16 +166,8 @@ def _loss(before: Event, after: Event) -> Loss | None:
     return None
 
 
-def _invitation(one: StoredEvent, ask: Ask) -> dict[str, Any]:
-    try:
-        code = code_of(invitation_text(one.records, ask.host.setup.lists, whole=False))
-    except InputError:
-        return {"code": "", "link": ""}  # It is too large for a link, and the file will do.
-    return {"code": code, "link": ask.link_to(code)}
-
-
-def version_of(part: Pairing | Round | None) -> str:
-    """A digest that a form sends back, so that it cannot replace what another tab has recorded since it was shown."""
+def _version_of(part: Pairing | Round | None) -> str:
+    """Give the digest that a form sends back, so that it cannot replace what another tab has recorded meanwhile."""
     return digest(part.as_data() if isinstance(part, Round) else part and asdict(part))
 
 
@@ -217,7 +209,7 @@ def _pressed(records: Records, ask: Ask) -> EventChange:
 def _check_seen(event: Event, ask: Ask) -> None:
     """Refuse a button that would mean something else now than on the page that showed it."""
     action, latest, passes = ask.action[0], event.rounds[-1] if event.rounds else None, str(event.passes_left)
-    if action in ("pair", "unpair", "fix", "renew", "swap") and ask.params.get("seen") != version_of(latest):
+    if action in ("pair", "unpair", "fix", "renew", "swap") and ask.params.get("seen") != _version_of(latest):
         raise InputError(STALE)
     if action in ("keep", "unkeep") and ask.params.get("passes", passes) != passes:
         raise InputError(STALE)
@@ -231,11 +223,8 @@ def _unpair(records: Records, ask: Ask) -> EventChange:
 
 def _result(records: Records, ask: Ask) -> EventChange:
     number = _number(ask, "round", "The round")
-    pairing = next(
-        (pairing for pairing in records.event.round(number).pairings if version_of(pairing) == ask.params.get("seen")),
-        None,
-    )
-    if pairing is None:
+    by_version = {_version_of(pairing): pairing for pairing in records.event.round(number).pairings}
+    if (pairing := by_version.get(ask.params.get("seen", ""))) is None:
         raise InputError(STALE)
     if ask.action[0] == "clear":
         return rounds.clear(records, pairing.players[0], number)
@@ -252,7 +241,7 @@ def _deal(records: Records, ask: Ask, each: int) -> EventChange:
 
 
 def _give(records: Records, ask: Ask) -> EventChange:
-    """Correct the hand of the player whom the button names, or give one to a newcomer, whose name is typed."""
+    """Correct the hand of the player whom the button names, or give a hand to a newcomer, whose name is typed."""
     name = ask.action[1] or ask.params.get("name", "")
     if not ask.action[1] and (hand := records.event.find_hand(name)):
         raise InputError(f"{hand.player} has a nation already.", "Change it under ⋯ beside his name.")

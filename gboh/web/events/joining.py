@@ -35,7 +35,7 @@ def invitation(ask: Ask) -> Answer:
         raise InputError("There is no invitation here.", "Open the organiser's link again.")
     nations = _nations(invited, host)
     if ask.action[0] == "build":
-        return _build(invited, nations, ask)
+        return _open_builder(invited, nations, ask)
     own = tuple(nation for nation in nations.values() if not nation.shipped)
     missing = (
         ours.name if (ours := host.lists.shipped(id_)) else name_in(id_) for id_ in invited.nations.keys() - nations
@@ -46,13 +46,13 @@ def invitation(ask: Ask) -> Answer:
 
 
 def _nations(invited: Invitation, host: Setup) -> dict[str, Nation]:
-    """The nations that the invitation holds, or names by a fingerprint that our list has had."""
+    """Find the nations that the invitation holds, or names by a fingerprint that our list has had."""
     given = {one.id: host.lists.labelled(one) for one in invited.pack.lists}
     found = {id_: given.get(id_) or host.lists.as_frozen(id_, named) for id_, named in invited.nations.items()}
     return {id_: one for id_, one in found.items() if one and is_same_list(one, invited.nations[id_])}
 
 
-def _build(invited: Invitation, nations: dict[str, Nation], ask: Ask) -> Answer:
+def _open_builder(invited: Invitation, nations: dict[str, Nation], ask: Ask) -> Answer:
     id_, _, player = ask.action[1].partition(" ")
     player = player or ask.params.get("player", "").strip()
     if not player or id_ not in nations:
@@ -67,8 +67,8 @@ def _build(invited: Invitation, nations: dict[str, Nation], ask: Ask) -> Answer:
 
 
 def table(ask: Ask) -> Answer:
-    """The page of a table's link. A link alone changes nothing, so it takes one press to start the game."""
-    current = under_way(ask.need_browser().stored, ask)
+    """Show the game of a table's link. A link alone changes nothing, so it takes one press to start the game."""
+    current = under_way(ask.stored, ask)
     if len(codes := GAME_CODE.each_in(ask.params.get("code", ""))) > 1:
         return _choice_of_table(codes, ask)
     fixture = read_fixture(ask.params.get("code", ""))
@@ -94,7 +94,7 @@ def _picks(match: Match) -> list[list[str]]:
 
 
 def _choice_of_table(codes: list[str], ask: Ask) -> Answer:
-    """The page for a round's whole message. One that was cut off still gives the tables that it has."""
+    """Offer the tables of a round's whole message. A message that was cut off still gives the tables that it has."""
     if len(codes) > MOST_TABLES:
         raise InputError(f"This message has more than {MOST_TABLES} tables.", "Paste only the part with yours.")
     tables, errors = {}, []
@@ -111,6 +111,7 @@ def _choice_of_table(codes: list[str], ask: Ask) -> Answer:
 
 
 def result(ask: Ask) -> Answer:
+    """Ask how an event's game has ended, and give the message that tells the organiser."""
     browser = ask.need_browser()
     match = started_as(ask.params[ID], ask) if ID in ask.params else under_way(browser.stored, ask)
     if match is None or not match.saved.fixture:

@@ -12,25 +12,25 @@ from gboh.web.exchange import Answer, Ask, sheet_answer
 
 
 def standings(ask: Ask) -> Answer:
-    one = storage.asked_for(ask)
-    return sheet_answer(ask, standings_sheet(one.records), {"id": one.id}, "events/sheet", back=one.address())
+    stored = storage.addressed_event(ask)
+    return sheet_answer(ask, standings_sheet(stored.records), {"id": stored.id}, "events/sheet", back=stored.address())
 
 
 def round_(ask: Ask) -> Answer:
-    one, number = _round(ask)
-    state = {"id": one.id, "round": str(number)}
-    return sheet_answer(ask, round_sheet(one.records, number), state, "events/sheet", back=one.address())
+    stored, number = _addressed_round(ask)
+    state = {"id": stored.id, "round": str(number)}
+    return sheet_answer(ask, round_sheet(stored.records, number), state, "events/sheet", back=stored.address())
 
 
 def sheets(ask: Ask) -> Answer:
-    one, number = _round(ask)
-    html = ask.render("events/tables", sheets=table_sheets(one.records, number).values(), back=one.address())
-    return Answer(f"{one.event.name}: match sheets", html, one.address(ask.path, round=number))
+    stored, number = _addressed_round(ask)
+    html = ask.render("events/tables", sheets=table_sheets(stored.records, number).values(), back=stored.address())
+    return Answer(f"{stored.event.name}: match sheets", html, stored.address(ask.path, round=number))
 
 
 class TableLink(NamedTuple):
     name: str
-    code: str  # or '' if a list of the game is too large for one
+    code: str  # or '' if a list of the game is too large for a code
     link: str  # or the code again, where the app has no address
 
     @property
@@ -39,29 +39,29 @@ class TableLink(NamedTuple):
 
 
 def links(ask: Ask) -> Answer:
-    one, number = _round(ask)
+    stored, number = _addressed_round(ask)
     tables = []
-    for table, pairing in enumerate(one.event.round(number).pairings, 1):
-        fixture = fixture_at(one.records, number, table, ask.host.setup.lists)
+    for table, pairing in enumerate(stored.event.round(number).pairings, 1):
+        fixture = fixture_at(stored.records, number, table, ask.host.setup.lists)
         code = fixture_code(fixture) if fixture else ""
         name = f"Table {table}: {' v '.join(with_handicaps(pairing))}"
         tables.append(TableLink(name, code, code and (ask.link_to(code) or code)))
-    heading, title = f"{one.event.name}, round {number}", f"{one.event.name}: links for round {number}"
-    bye = [f"Bye: {name}" for name in [one.event.round(number).bye] if name]
+    heading, title = f"{stored.event.name}, round {number}", f"{stored.event.name}: links for round {number}"
+    bye = [f"Bye: {name}" for name in [stored.event.round(number).bye] if name]
     html = ask.render(
         "events/links",
         title=title,
         tables=tables,
         messages=in_parts(heading, [*(table.paragraph for table in tables if table.code), *bye]),
-        back=one.address(),
-        sheets=one.address("/event/sheets", round=number),
+        back=stored.address(),
+        sheets=stored.address("/event/sheets", round=number),
         has_links=bool(ask.link_to("x")),
     )
-    return Answer(title, html, one.address(ask.path, round=number))
+    return Answer(title, html, stored.address(ask.path, round=number))
 
 
-def _round(ask: Ask) -> tuple[StoredEvent, int]:
-    one, number = storage.asked_for(ask), ask.params.get("round", "")
+def _addressed_round(ask: Ask) -> tuple[StoredEvent, int]:
+    stored, number = storage.addressed_event(ask), ask.params.get("round", "")
     if not number.isdecimal() or len(number) > 4:
         raise InputError("The link names no round.")
-    return one, int(number)
+    return stored, int(number)
