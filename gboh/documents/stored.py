@@ -1,6 +1,6 @@
 """The table of all that the app stores in a browser. The scripts, the backup and the bin all follow it.
 
-Each entry is a JSON object with its `format`. One that this release cannot read is left as it is.
+Each entry is a JSON object with its `format`. An entry that this release cannot read is left as it is.
 """
 
 import json
@@ -16,28 +16,28 @@ from typing import Any, Generic, TypeVar, cast, get_args, get_origin
 from gboh.documents.collection_file import has_answers
 from gboh.upgrade.browser import FORMER_KEYS, newest_entry
 
-_REPLACED = re.compile(r"/9\d{3}$")  # When an officer is replaced, his death moves to a box with a number from 9000 up.
 Value = TypeVar("Value")
 Stored = Mapping[str, str]  # entries by their keys
 Writes = dict[str, str | None]  # None removes the entry
 LONGEST_NOTES = 5000
-_LONGEST_CACHED = 4000
+_LONGEST_CACHED = 4000  # in letters of an entry
+_REPLACED = re.compile(r"/9\d{3}$")  # A replaced officer's death moves to a tick with a number from 9000 up.
 
 
 @dataclass(frozen=True)
 class Progress:
-    """A counter or leader is known by its box: its side, its army within that, its id and its number, as in 0/0/x/2."""
+    """How far a game has come. A counter or leader has a tick, named side/army/id/number, such as 0/0/africa-ph/2."""
 
     lost: list[str]
     routed: list[str] = field(default_factory=list)  # and still on the map, so not lost yet
-    acted: list[str] = field(default_factory=list)  # the leaders who have, in this turn and in that order
+    acted: list[str] = field(default_factory=list)  # the leaders who have acted in this turn, in that order
     turn: int = 1
     over: bool = False  # The turn has ended with a side past its level.
 
     @property
     def off_the_map(self) -> set[str]:
-        """The lost boxes, less the deaths of officers who are back in play."""
-        return {box for box in self.lost if not _REPLACED.search(box)}
+        """The ticks of what is lost, less the deaths of officers who are back in play."""
+        return {tick for tick in self.lost if not _REPLACED.search(tick)}
 
     @property
     def has_begun(self) -> bool:
@@ -60,8 +60,8 @@ class SavedArmy:
 class Purpose:
     """What an army is being built for. It is no part of the army, and is not shared."""
 
-    enemy: str = field(default="", compare=False)  # the code of the army that he builds against
-    event: str = field(default="", compare=False)  # whose invitation he has followed
+    enemy: str = field(default="", compare=False)  # the code of the army that the player builds against
+    event: str = field(default="", compare=False)  # the name of the event whose invitation he has followed
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ class SavedPack:
 @dataclass(frozen=True)
 class SavedCollection:
     text: str  # of its file
-    limits: bool = True  # whether the builder offers only what he owns
+    limits: bool = True  # whether the builder offers only what the player owns
 
     @property
     def is_blank(self) -> bool:
@@ -93,7 +93,7 @@ class SavedCollection:
 
 @dataclass(frozen=True)
 class SavedAuthor:
-    name: str  # that he signs his lists with
+    name: str  # that the player signs his lists with
 
 
 @dataclass(frozen=True)
@@ -111,7 +111,7 @@ class SavedEventFiles:
 class Waiting:
     """An army or a result that was sent to an event, and does not count yet."""
 
-    text: str  # that holds it
+    text: str  # the code, link or file that was sent
     source: str  # an army's file, or its place among those pasted. A result has none.
     player: str = ""
     problem: str = ""
@@ -130,23 +130,23 @@ class Inbox:
 
 @dataclass(frozen=True)
 class Loss:
-    """What the bin records of something that a change takes away."""
+    """Why entries are in the bin, and on what terms."""
 
     how: str  # such as "Deleted"
-    stays: bool = False  # It stays in the bin until he deletes it.
+    stays: bool = False  # It stays in the bin until the player deletes it.
     is_part: bool = False  # It is one list or the rules, and the rest of his setup goes on beside it.
 
 
 @dataclass(frozen=True)
 class Step:
-    """One change to what is stored, with all that it takes to go back."""
+    """The record of one change to what is stored, from which Undo or the bin can take it back."""
 
-    before: Writes
+    before: Writes  # the writes that take it back
     changed: int  # in milliseconds
     after: str = ""  # the digest of the same entries as the change left them
     page: str = ""  # the address of the page whose Undo takes it back
     writer: str = ""  # the tab that made it
-    boxes: list[str] = field(default_factory=list)  # that were typed in
+    boxes: list[str] = field(default_factory=list)  # the names of the inputs that were typed in
     picks: str = ""  # in the builder, the digest of the army as the change left it, apart from names and notes
     loss: Loss | None = None  # if it is in the bin
 
@@ -157,33 +157,19 @@ class Step:
 
 @dataclass(frozen=True)
 class Typed:
-    """What he has typed on one page, and gboh has not taken. Only the script writes it."""
+    """What a player has typed on one page, and gboh has not taken. Only typing.js writes it."""
 
-    boxes: dict[str, str]
+    boxes: dict[str, str]  # the text of each input
     changed: int
     unsent: dict[str, object] | None = None  # the request that saves it, if he left before that was answered
 
 
-@dataclass(frozen=True)
-class Screen:
-    """The page of the game under way, to show before gboh has started. Only the script writes it."""
-
-    game: str  # the entry that it was made from
-    html: str
-    title: str
-
-
-@dataclass(frozen=True)
-class Writer:
-    id: str  # It tells a tab from the others. Only the script writes it.
-
-
 class Merge(Enum):
-    """What a restored backup does with a thing that differs from the one here."""
+    """What a restored backup does with entries that differ from the browser's own."""
 
     BESIDE = auto()  # Both are kept, side by side.
     BIN = auto()  # There can be only one, so the backup's goes to the bin.
-    OURS = auto()  # The one here stays.
+    OURS = auto()  # The browser's own stay.
     NEVER = auto()  # It is in no backup.
 
 
@@ -195,6 +181,8 @@ class StorageArea(Enum):
 
 @dataclass(frozen=True, eq=False)
 class EntryKind(Generic[Value]):
+    """One row of the table: where such entries are stored, what they hold, and how a backup restores them."""
+
     key: str  # If it ends in /, there are many, each with an id after it.
     type: type[Value]
     merge: Merge
@@ -222,7 +210,7 @@ class EntryKind(Generic[Value]):
         return sorted(key.removeprefix(self.key) for key in stored if key.startswith(self.key))
 
     def read(self, stored: Mapping[str, str | None], id_: str = "") -> Value | None:
-        """The entry's value, or None if it is missing, damaged or from a later gboh."""
+        """Give the entry's value, or None if it is missing, damaged or from a later gboh."""
         return self.parse(stored.get(self.key + id_))
 
     def parse(self, text: str | None) -> Value | None:
@@ -230,7 +218,7 @@ class EntryKind(Generic[Value]):
         return cast(Value | None, parse(self, text)) if text else None
 
     def entry(self, value: Value | None, id_: str = "") -> Writes:
-        """The write that stores the value, or for None the one that removes it."""
+        """Give the write that stores the value. For None, the write removes the entry."""
         return {self.key + id_: None if value is None else self.text(value)}
 
     def text(self, value: Value) -> str:
@@ -252,14 +240,12 @@ EVENT_FILES = EntryKind("gboh/event-files/", SavedEventFiles, Merge.BESIDE, part
 INBOX = EntryKind("gboh/inbox/", Inbox, Merge.BESIDE, part_of=EVENT)
 BIN = EntryKind("gboh/bin/", Step, Merge.OURS, "thing in the bin", "things in the bin")
 UNDO = EntryKind("gboh/undo/", Step, Merge.NEVER, place=StorageArea.TAB)
-UNSAVED = EntryKind(
-    "gboh/unsaved/", SavedArmy, Merge.NEVER, place=StorageArea.TAB
-)  # an army for which there was no room
+# An army for which there was no room.
+UNSAVED = EntryKind("gboh/unsaved/", SavedArmy, Merge.NEVER, place=StorageArea.TAB)
 TYPED = EntryKind("gboh/typed/", Typed, Merge.NEVER, redraws=False, gives_way=True)
-SCREEN = EntryKind(
-    "gboh/screen", Screen, Merge.NEVER, format=3, place=StorageArea.SCRIPT, redraws=False, gives_way=True
-)
-WRITER = EntryKind("gboh/writer", Writer, Merge.NEVER, place=StorageArea.TAB)
+# Only the scripts use these two: a copy of the game's page to show before gboh has started, and the tab's own id.
+SCREEN = EntryKind("gboh/screen", dict, Merge.NEVER, format=3, place=StorageArea.SCRIPT, redraws=False, gives_way=True)
+WRITER = EntryKind("gboh/writer", dict, Merge.NEVER, place=StorageArea.TAB)
 
 KINDS: tuple[EntryKind[Any], ...] = (
     *(ARMY, PURPOSE, GAME, LOSSES, RULES, LIST, COLLECTION, AUTHOR, EVENT, EVENT_FILES, INBOX),
@@ -268,8 +254,61 @@ KINDS: tuple[EntryKind[Any], ...] = (
 _KEY = re.compile("|".join(f"({kind.pattern})" for kind in KINDS))
 
 
+@dataclass(frozen=True)
+class EntryGroup:
+    """Entries that a player knows as one, such as an event with its files and its inbox."""
+
+    kind: EntryKind[Any]  # of the main entry
+    id: str
+    entries: dict[str, str]
+
+    @property
+    def key(self) -> str:
+        return self.kind.key + self.id
+
+    @cached_property
+    def _values(self) -> list[Any]:
+        """Each entry's value, or its text if that cannot be read."""
+        return [(backed_up_kind(key) or self.kind).parse(text) or text for key, text in sorted(self.entries.items())]
+
+    @property
+    def gist(self) -> str:
+        """A text that is equal for two groups which a player could not tell apart, whatever their ids."""
+        parts = (
+            value if isinstance(value, str) else [getattr(value, part.name) for part in fields(value) if part.compare]
+            for value in self._values
+        )
+        return repr(list(filter(None, parts)))
+
+    @property
+    def is_readable(self) -> bool:
+        return not any(isinstance(value, str) for value in self._values)
+
+    @property
+    def is_blank(self) -> bool:
+        return getattr(self.kind.parse(self.entries.get(self.key)), "is_blank", False)
+
+    def under_a_free_id(self, stored: Stored) -> "EntryGroup":
+        """Give the group a new id, if a stored group has its id."""
+        if self.key not in stored:
+            return self
+        id_ = new_id()
+        return EntryGroup(self.kind, id_, {key.removesuffix(self.id) + id_: text for key, text in self.entries.items()})
+
+
+def groups_of(entries: Mapping[str, str | None]) -> dict[str, EntryGroup]:
+    """Gather the entries that a backup would hold into groups, each under the key of its main entry."""
+    game, groups = GAME.read(entries), dict[str, EntryGroup]()
+    for key, text in sorted(entries.items()):
+        if (kind := backed_up_kind(key)) and text is not None:
+            main = GAME if game and key == LOSSES.key + game.id else kind.part_of or kind
+            id_ = key.rpartition("/")[2] if main.key.endswith("/") else ""
+            groups.setdefault(main.key + id_, EntryGroup(main, id_, {})).entries[key] = text
+    return groups
+
+
 def backed_up_kind(key: str) -> EntryKind[Any] | None:
-    """The kind of an entry, or None if no backup holds it."""
+    """Give the kind of an entry, or None if no backup holds it."""
     found = _KEY.fullmatch(key)
     kind = KINDS[found.lastindex - 1] if found and found.lastindex else None
     return kind if kind and kind.merge is not Merge.NEVER else None
@@ -296,7 +335,7 @@ def for_scripts() -> dict[str, object]:
 
 
 def after(stored: Stored, writes: Mapping[str, str | None]) -> dict[str, str]:
-    """What is stored once the writes are made."""
+    """Give what is stored once the writes are made."""
     return {key: text for key, text in {**stored, **writes}.items() if text is not None}
 
 
@@ -316,7 +355,7 @@ _cached = lru_cache(maxsize=16_384)(_parsed)  # Every request brings all the ent
 
 
 def as_type(type_: Any, data: Any) -> Any:
-    """JSON data as a value of that type. Unknown keys are passed over, and any other misfit is a TypeError."""
+    """Turn JSON data into a value of that type. Unknown keys are passed over, and any other misfit is a TypeError."""
     origin, parts = get_origin(type_) or type_, get_args(type_)
     if origin is UnionType:
         return None if data is None else as_type(parts[0], data)

@@ -1,13 +1,18 @@
-"""The armies that a browser has stored."""
+"""My armies: the page that lists, searches, copies, renames and deletes the armies that a browser has stored."""
 
+import re
 from collections import Counter as Tally
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import urlencode
+from urllib.parse import parse_qsl, urlencode
 
 from gboh.armies.building import empty_army
+from gboh.armies.opening import as_built
+from gboh.armies.setup import Setup
+from gboh.documents.catalog import Catalog
 from gboh.documents.fields import LONGEST_NAME
-from gboh.documents.stored import ARMY, UNSAVED, EntryKind, SavedArmy
+from gboh.documents.stored import ARMY, UNSAVED, EntryKind, SavedArmy, groups_of
 from gboh.engine.check import Verdict
 from gboh.errors import GbohError, InputError
 from gboh.rules.counters import TROOPS, Piece
@@ -17,12 +22,17 @@ from gboh.web.exchange import WORDING, Answer, Ask, Browser, File
 from gboh.web.owning import Supply, supply_of
 from gboh.web.store import backup, keeping
 from gboh.web.store.autosave import with_names_of
-from gboh.web.store.finding import LATEST, ORDERS, found
-from gboh.web.store.keeping import Edit, things
+from gboh.web.store.finding import latest_first
+from gboh.web.store.keeping import Edit
+from gboh.words import slug
 
 TITLE, PATH = "My armies", "/armies"
 FEW = 5  # So many are seen at a glance, and need no search.
 FIRST, MORE = 12, 24  # Judging an army takes time, so a page has these cards at first, and these for each Show more.
+LATEST = "changed"
+ORDERS = {LATEST: "Last changed", "name": "By name", "nation": "By nation", "player": "By player"}
+# Letters whose stroke or second half Unicode does not count as an accent.
+_PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "\u0131": "i", "æ": "ae", "œ": "oe", "þ": "th"})
 
 
 class Listing(NamedTuple):
@@ -47,12 +57,21 @@ class Listing(NamedTuple):
         return "?".join(filter(None, [PATH, urlencode(self.pairs)]))
 
 
+class Label(NamedTuple):
+    """What an army is searched and sorted by."""
+
+    name: str = ""
+    nation: str = ""
+    player: str = ""
+    commander: str = ""
+
+
 class ArmyCard(NamedTuple):
     id: str
     saved: SavedArmy | None
     verdict: Verdict | None
     problem: str = ""  # why it cannot be opened here
-    move: Move | None = None  # to his own game
+    move: Move | None = None  # to the player's own setup
     supply: Supply | None = None
 
     @property
@@ -61,12 +80,8 @@ class ArmyCard(NamedTuple):
         return army.name or army.nation.name if army else "An army that cannot be opened"
 
     @property
-    def commander(self) -> str:
-        return self.verdict.army.commander if self.verdict else ""
-
-    @property
     def counters(self) -> list[Piece]:
-        """The Infantry counter and the Mounted one that the army has spent most on."""
+        """The Infantry counter and the Mounted counter that the army has spent most on."""
         if self.verdict is None:
             return []
         army, pieces = self.verdict.army, self.verdict.terms.pieces
@@ -79,7 +94,7 @@ def armies(ask: Ask) -> Answer:
     is_typing = ask.action[0] == "set"
     if ask.action[0] and not is_typing:
         return _act(ask, browser, view.address)
-    ids, total = found(browser.stored, ask.host.setup, view.find, view.sort), len(ARMY.ids(browser.stored))
+    ids, total = _found(view, ask), len(ARMY.ids(browser.stored))
     html = ask.render(
         "armies",
         view=view,
@@ -124,8 +139,48 @@ def _act(ask: Ask, browser: Browser, here: str) -> Answer:
     army = replace(card.verdict.army, name=empty_army(card.verdict.army.nation, name).name)
     link = query_of(army, card.verdict.terms.rules, ask)
     if action == "copy":
-        copy = things(browser.stored)[ARMY.key + id_].beside(browser.stored)
+        copy = groups_of(browser.stored)[ARMY.key + id_].under_a_free_id(browser.stored)
         writes = {**copy.entries, **ARMY.entry(SavedArmy(link, card.saved.notes, browser.now), copy.id)}
         return keeping.done(browser, Edit(writes), here, f"Copied {card.title}.")
     renamed = replace(card.saved, link=with_names_of(link, card.saved.link))
     return keeping.done(browser, Edit(ARMY.entry(renamed, id_)), here, "Renamed.")
+
+
+def _found(view: Listing, ask: Ask) -> list[str]:
+    """List the ids of the armies that have each word of the search, in the view's order and else the latest first."""
+    saved = {id_: army or SavedArmy("") for id_, army in latest_first(ask.stored).items()}
+    ids = list(saved)
+
+    def label(id_: str) -> Label:
+        return _label(saved[id_].link, ask.host.setup.lists)
+
+    if wanted := {part for word in view.find.split() for part in (_without_accents(word) or word).split("-")}:
+        ids = [id_ for id_ in ids if _has_all(wanted, " ".join([*label(id_), saved[id_].notes]))]
+    if view.sort != LATEST:
+        ids.sort(key=lambda id_: _sort_key(getattr(label(id_), view.sort)))
+    return ids
+
+
+@lru_cache(maxsize=4000)
+def _label(link: str, lists: Catalog) -> Label:
+    pairs = {key: value for key, value in parse_qsl(link) if key not in TROOPS}
+    try:
+        army = as_built(pairs, Setup(lists)).army
+    except GbohError:
+        return Label(pairs.get("name", ""), pairs.get("nation", ""), pairs.get("player", ""))
+    return Label(army.name or army.nation.name, army.nation.name, army.player, army.commander)
+
+
+def _without_accents(text: str) -> str:
+    return slug(text).translate(_PLAIN)
+
+
+def _has_all(wanted: set[str], text: str) -> bool:
+    """Whether each wanted word begins a word of the text. Chinese or an emoji may stand anywhere in it."""
+    plain = f"-{_without_accents(text)}"
+    return all(f"-{word}" in plain if word.isascii() and word.isalnum() else word in plain + text for word in wanted)
+
+
+def _sort_key(text: str) -> tuple[bool, str]:
+    """Sort alphabetically, with 'Army 2' before 'Army 10', and an empty text last."""
+    return not text, re.sub("[0-9]+", lambda number: number[0].zfill(12), _without_accents(text))

@@ -21,10 +21,10 @@ from gboh.web import player_setup
 from gboh.web.army_links import address
 from gboh.web.club.hub import described
 from gboh.web.exchange import Answer, Ask, Tab
-from gboh.web.play.game_pages import started
+from gboh.web.play.game_pages import start_game
 from gboh.web.store import keeping
 from gboh.web.store.keeping import Edit
-from gboh.web.store.under_way import ID, Match, in_the_bin, judged, started_as, under_way
+from gboh.web.store.under_way import ID, Match, binned_match, match_of, under_way, under_way_with_id
 
 MOST_TABLES = 100  # in one message
 
@@ -76,15 +76,15 @@ def table(ask: Ask) -> Answer:
     was = read_fixture(current.saved.fixture) if current and current.saved.fixture else None
     if was == fixture:
         return Answer(address="/play", onward=True)
-    shown = judged(SavedGame(new_id(), [[army] for army in fixture.armies], list(fixture.handicaps), code), ask)
+    shown = match_of(SavedGame(new_id(), [[army] for army in fixture.armies], list(fixture.handicaps), code), ask)
     # The organiser may send a table's link again, with a name, a handicap or a bid put right.
     same = current if current and was and was.place == fixture.place and _picks(current) == _picks(shown) else None
     if ask.action[0] == "start" and same:
         edit = Edit(GAME.entry(replace(shown.saved, id=same.saved.id)))
         return replace(keeping.done(ask.need_browser(), edit, "/play"), same_step=False)
     if ask.action[0] == "start":
-        return started(shown.saved, ask)
-    ended = in_the_bin(lambda one: bool(one.fixture) and read_fixture(one.fixture).place == fixture.place, ask)
+        return start_game(shown.saved, ask)
+    ended = binned_match(lambda one: bool(one.fixture) and read_fixture(one.fixture).place == fixture.place, ask)
     html = ask.render("events/table", game=shown.game, code=code, carries_on=bool(same), ended=ended)
     return Answer(fixture.title, html, f"{ask.path}?code={code}")
 
@@ -113,7 +113,7 @@ def _choice_of_table(codes: list[str], ask: Ask) -> Answer:
 def result(ask: Ask) -> Answer:
     """Ask how an event's game has ended, and give the message that tells the organiser."""
     browser = ask.need_browser()
-    match = started_as(ask.params[ID], ask) if ID in ask.params else under_way(browser.stored, ask)
+    match = under_way_with_id(ask.params[ID], ask) if ID in ask.params else under_way(browser.stored, ask)
     if match is None or not match.saved.fixture:
         raise InputError(
             "No game of an event is under way.", "Open the link that the organiser has sent for your table."

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from gboh.armies import shipped
 from gboh.documents.links import as_query
-from gboh.documents.stored import GAME, LOSSES, PLANNED, Loss, SavedGame, new_id
+from gboh.documents.stored import GAME, LOSSES, PLANNED, Loss, SavedGame, groups_of, new_id
 from gboh.errors import InputError
 from gboh.in_force.fingerprints import is_standard
 from gboh.rules.army import Army
@@ -18,19 +18,19 @@ from gboh.sheets.table.turn import turn_of
 from gboh.web.army_links import handicap_in, judged_code
 from gboh.web.exchange import Answer, Ask, sheet_answer
 from gboh.web.play import odds_page
-from gboh.web.play.printing import judged as judged_army
+from gboh.web.play.printing import addressed_verdict
 from gboh.web.store import finding, keeping
 from gboh.web.store.autosave import Draft
 from gboh.web.store.finding import ArmyOption, option_of
-from gboh.web.store.keeping import Edit, things
+from gboh.web.store.keeping import Edit
 from gboh.web.store.under_way import (
     MOST_ARMIES,
     SIDES,
     Match,
-    addressed,
+    addressed_match,
     handicaps_in,
-    judged,
     key_of,
+    match_of,
     names_a_game,
     under_way,
 )
@@ -39,11 +39,24 @@ DAMAGED = "The game that was under way is damaged, or from a later gboh. If you 
 ENDING = "This ends the game that is under way, and puts it in the bin with its losses. Go on?"
 
 
+class BattleCard(NamedTuple):
+    """A ready battle, as its card shows it."""
+
+    id: str
+    battle: shipped.ReadyBattle
+    armies: list[Army]
+
+    @property
+    def colours(self) -> tuple[str, str]:
+        first, second = (army.nation.look.shade for army in self.armies)
+        return first, unlike(first, second)
+
+
 def match(ask: Ask) -> Answer:
-    """The sheet for the game in the address, or the page that chooses its armies."""
+    """Show the match sheet of the game in the address. Without a game, offer to choose its armies."""
     if not names_a_game(ask):
-        return form(ask, "/match")
-    shown, action = addressed(ask), ask.params.get("do")
+        return _choice_of_sides(ask, "/match")
+    shown, action = addressed_match(ask), ask.params.get("do")
     # An event's game is played at the handicaps that the organiser has set.
     if ask.action[0] in ("set", "suggested") and not shown.game.table:
         saved = replace(shown.saved, handicaps=_suggested(shown) if action == "suggested" else handicaps_in(ask))
@@ -64,12 +77,12 @@ def match(ask: Ask) -> Answer:
 def play(ask: Ask) -> Answer:
     action, battle = ask.action
     if action == "start":
-        return started(ready_battle(battle, ask) if battle else addressed(ask).saved, ask)
+        return start_game(_ready_game(battle, ask) if battle else addressed_match(ask).saved, ask)
     if not (current := under_way(ask.stored, ask)):
-        return form(ask, "/play", DAMAGED if GAME.key in ask.stored else "")
+        return _choice_of_sides(ask, "/play", DAMAGED if GAME.key in ask.stored else "")
     if action == "rematch":
-        return started(replace(current.saved, id=new_id()), ask)
-    game, odds = current.game, odds_page.asked(ask, odds_page.in_play(current.game))
+        return start_game(replace(current.saved, id=new_id()), ask)
+    game, odds = current.game, odds_page.filled_form(ask, odds_page.counters_in_play(current.game))
     unusual = (one.judged_by for side in game.sides for one in side.rosters if not is_standard(one.verdict.terms))
     html = ask.render(
         "play",
@@ -77,7 +90,7 @@ def play(ask: Ask) -> Answer:
         turn=turn_of(game),
         tracking=in_the_app(game),
         odds=odds,
-        holds_for=odds_page.holds_for(odds, game),
+        holds_for=odds_page.losses_before_redrawing(odds, game),
         warnings=[] if game.table else [*different_terms(game.sides), *dict.fromkeys(unusual)],
         own_sheets=_own_sheets(current),
         query=urlencode(current.pairs),
@@ -86,14 +99,29 @@ def play(ask: Ask) -> Answer:
     return Answer("Play", html, address, same_step=bool(action), subject=game.id)
 
 
+def start_game(saved: SavedGame, ask: Ask) -> Answer:
+    """Make this the game under way, unless it is that already."""
+    match_of(saved, ask)  # Refuse it before the old game is given up.
+    browser, current = ask.need_browser(), under_way(ask.stored, ask)
+    if current and current.saved.id == saved.id:
+        return Answer(address="/play", onward=True)
+    if current and current.game.progress.has_begun:
+        browser.confirm(ENDING)
+    old = groups_of(ask.stored).get(GAME.key)
+    # The new game's losses are named too, so that Undo can tell when it has begun.
+    writes = {**dict.fromkeys(old.entries if old else ()), **GAME.entry(saved), **LOSSES.entry(None, saved.id)}
+    edit, said = (Edit(writes, "/play", Loss("Ended")), ["This replaces the last game."]) if old else (Edit(writes), [])
+    return replace(keeping.done(browser, edit, "/play", *said), same_step=False)
+
+
 def _suggested(match: Match) -> list[int]:
-    """The handicaps that would make the game even, or those that it has if there is nothing to suggest."""
+    """Give the handicaps that would make the game even, or its present handicaps if there is nothing to suggest."""
     one = MatchUp(match.game.sides).suggestion
     return [one.points * (n == one.side) for n in range(len(SIDES))] if one else match.saved.handicaps
 
 
 def _own_sheets(match: Match) -> list[tuple[str, str]]:
-    """The title and the address of each player's roster and pull list."""
+    """List the title and the address of each player's roster and pull list."""
     return [
         (f"{title} of {match.game.name_at(seat)}", f"{path}?{urlencode(match.pairs | {'of': key_of(seat)})}")
         for title, path in (("Roster", "/roster"), ("Pull list", "/pull"))
@@ -101,22 +129,9 @@ def _own_sheets(match: Match) -> list[tuple[str, str]]:
     ]
 
 
-class Ready(NamedTuple):
-    """A ready battle, as its card shows it."""
-
-    id: str
-    battle: shipped.ReadyBattle
-    armies: list[Army]
-
-    @property
-    def colours(self) -> tuple[str, str]:
-        first, second = (army.nation.look.shade for army in self.armies)
-        return first, unlike(first, second)
-
-
-def form(ask: Ask, path: str, damaged: str = "") -> Answer:
-    """The page that chooses the sides. It offers the army in the address for A, and that army's enemy for B."""
-    given, state = judged_army(ask) if "nation" in ask.params else (None, {})
+def _choice_of_sides(ask: Ask, path: str, damaged: str = "") -> Answer:
+    """Show the page that chooses the sides. It offers the army in the address for A, and that army's enemy for B."""
+    given, state = addressed_verdict(ask) if "nation" in ask.params else (None, {})
     enemy = Draft.of(ask.need_browser()).purpose.enemy if given else ""
     brought = [option_of(one) for one in (given, enemy and judged_code(enemy, ask.host.setup)) if one]
     own = [one for one in finding.own_armies(ask) if one.code not in {one.code for one in brought}]
@@ -128,43 +143,28 @@ def form(ask: Ask, path: str, damaged: str = "") -> Answer:
         groups=finding.groups(ask, [*brought, *own]),
         chosen={side: one.choice for side, one in zip(SIDES, ready, strict=False)},
         handicap=handicap,
-        battles=_ready_battles(ask),
+        battles=_battle_cards(ask),
         sides=SIDES,
         most_armies=MOST_ARMIES,
         damaged=damaged,
         current=under_way(ask.stored, ask),
     )
-    # What he has pasted here waits for him until a game starts, or for as long as he comes with the same army.
+    # What the player has pasted here waits for him until a game starts, or for as long as he comes with the same army.
     subject = as_query(state) if given else f"after {ask.stored.get(GAME.key)}"
     return Answer("Set up a game", html, f"{path}?{as_query(state)}" if given else path, tab=ask.tab, subject=subject)
 
 
-def ready_battle(id_: str, ask: Ask) -> SavedGame:
+def _ready_game(id_: str, ask: Ask) -> SavedGame:
     if id_ not in shipped.ready_battles():
         raise InputError("There is no such battle.")
     sides = [[finding.starting(*one)] for one in shipped.ready_battles()[id_].sides]
     return SavedGame(new_id(), finding.codes_of(sides, ask), [0, 0])
 
 
-def started(saved: SavedGame, ask: Ask) -> Answer:
-    """Make this the game under way, unless it is that already."""
-    judged(saved, ask)  # Refuse it before the old game is given up.
-    browser, current = ask.need_browser(), under_way(ask.stored, ask)
-    if current and current.saved.id == saved.id:
-        return Answer(address="/play", onward=True)
-    if current and current.game.progress.has_begun:
-        browser.confirm(ENDING)
-    old = things(ask.stored).get(GAME.key)
-    # The new game's losses are named too, so that Undo can tell when it has begun.
-    writes = {**dict.fromkeys(old.entries if old else ()), **GAME.entry(saved), **LOSSES.entry(None, saved.id)}
-    edit, said = (Edit(writes, "/play", Loss("Ended")), ["This replaces the last game."]) if old else (Edit(writes), [])
-    return replace(keeping.done(browser, edit, "/play", *said), same_step=False)
-
-
-def _ready_battles(ask: Ask) -> list[Ready]:
+def _battle_cards(ask: Ask) -> list[BattleCard]:
     lists = ask.host.setup.lists
 
     def army(nation: str, id_: str) -> Army:
         return shipped.starting_armies(lists.shipped(nation) or lists.by_id(nation))[id_].army
 
-    return [Ready(id_, one, [army(*side) for side in one.sides]) for id_, one in shipped.ready_battles().items()]
+    return [BattleCard(id_, one, [army(*side) for side in one.sides]) for id_, one in shipped.ready_battles().items()]

@@ -49,14 +49,14 @@ class OddsForm(NamedTuple):
 
     @property
     def aside(self) -> dict[str, str]:
-        """The boxes of the other kind of combat, which wait for him: a volley often comes before the same shock."""
+        """The other kind of combat's inputs, which keep their values: a volley often comes before the same shock."""
         is_fire, shown = bool(self.asked["fire"]), (*OF_BOTH, *self.places("attacker"))
         return {key: text for key, text in self.asked.items() if key not in shown and (key in OF_FIRE) != is_fire}
 
     def places(self, role: str) -> list[str]:
-        """The names of a role's boxes: one for each counter that he has picked, and one to pick another.
+        """Name a role's inputs: one for each counter that is picked, and one to pick another.
 
-        The firer is the first attacker that has missiles. If none has, it has a box of its own.
+        The firer is the first attacker that has missiles. If none has, it has an input of its own.
         """
         keys = [role + place for place in PLACES]
         if not self.asked["fire"]:
@@ -65,7 +65,7 @@ class OddsForm(NamedTuple):
         return [role if role == "defender" else next(armed, "firer")]
 
     def choices(self, role: str, key: str) -> dict[str, Counter]:
-        """The counters that he may pick in a box. A firer is one with missiles, if his army has any."""
+        """List the counters that an input offers. A firer must have missiles, if any counter of its army has."""
         source = self.sources[self.asked[f"{role}_army"]]
         others = [self.asked[role + place] for place in PLACES if role + place != key and not self.asked["fire"]]
         counters = {id_: one for id_, one in source.counters.items() if source.has(id_, others.count(id_) + 1)}
@@ -78,18 +78,18 @@ class OddsForm(NamedTuple):
 
 def odds(ask: Ask) -> Answer:
     current = under_way(ask.stored, ask)
-    sides = in_play(current.game) if current else {}
+    sides = counters_in_play(current.game) if current else {}
     sources = {key: side._replace(name=f"In play: {side.name}") for key, side in sides.items()}
     for nation in ask.setup.lists.readable()[0]:
         if counters := nation.infantry.counters + nation.mounted.counters:
             sources[nation.id] = CounterSource(nation.name, {one.id: one for one in counters})
-    found = asked(ask, sources)
+    found = filled_form(ask, sources)
     html = ask.render("odds", odds=found, current=current)
     return Answer("Odds", html, f"{ask.path}?{found.query}", same_step=bool(ask.action[0]))
 
 
-def in_play(game: Game) -> dict[str, CounterSource]:
-    """The counters of each side that has any left."""
+def counters_in_play(game: Game) -> dict[str, CounterSource]:
+    """List the counters of each side that has any left."""
     sources: dict[str, CounterSource] = {}
     for n, side in enumerate(game.sides):
         counters, left = {}, Tally[str]()
@@ -101,10 +101,10 @@ def in_play(game: Game) -> dict[str, CounterSource]:
     return sources
 
 
-def holds_for(odds: OddsForm, game: Game) -> dict[str, tuple[int, int]]:
-    """The fewest and the most of each counter that may be lost before the form must be drawn again.
+def losses_before_redrawing(odds: OddsForm, game: Game) -> dict[str, tuple[int, int]]:
+    """Give the fewest and the most of each counter that may be lost before the form must be drawn again.
 
-    Counters are named as the tracker has them. The form needs those that he has picked, and one more to offer.
+    Counters are named as the tracker has them. The form needs the counters that are picked, and one more to offer.
     """
     picked, ranges = Tally(odds.asked[role + place] for role in ROLES for place in PLACES), {}
     for seat, row in (*game.rows(0), *game.rows(1)):
@@ -114,57 +114,58 @@ def holds_for(odds: OddsForm, game: Game) -> dict[str, tuple[int, int]]:
     return ranges
 
 
-def asked(ask: Ask, sources: Mapping[str, CounterSource]) -> OddsForm:
-    boxes = {key: ask.params.get(key, "").strip() for key in KEYS}
+def filled_form(ask: Ask, sources: Mapping[str, CounterSource]) -> OddsForm:
+    """Read the form from the request, and work out its odds."""
+    inputs = {key: ask.params.get(key, "").strip() for key in KEYS}
     if not sources:
-        return OddsForm(boxes, sources, refusal="Neither side has a counter.")
+        return OddsForm(inputs, sources, refusal="Neither side has a counter.")
     if ask.params.get("do") == "swap":
         for part in PARTS:
-            boxes[f"attacker{part}"], boxes[f"defender{part}"] = boxes[f"defender{part}"], boxes[f"attacker{part}"]
-    attackers, defenders = (_picked(boxes, role, sources, n) for n, role in enumerate(ROLES))
-    attackers = [_firer(boxes, sources)] if boxes["fire"] else attackers
+            inputs[f"attacker{part}"], inputs[f"defender{part}"] = inputs[f"defender{part}"], inputs[f"attacker{part}"]
+    attackers, defenders = (_picked(inputs, role, sources, n) for n, role in enumerate(ROLES))
+    attackers = [_firer(inputs, sources)] if inputs["fire"] else attackers
     try:
-        return OddsForm(boxes, sources, _sheet(boxes, attackers, defenders))
+        return OddsForm(inputs, sources, _sheet(inputs, attackers, defenders))
     except GbohError as error:
-        return OddsForm(boxes, sources, refusal=error.message(WORDING))
+        return OddsForm(inputs, sources, refusal=error.message(WORDING))
 
 
-def _sheet(boxes: Mapping[str, str], attackers: list[Counter], defenders: list[Counter]) -> Sheet:
+def _sheet(inputs: Mapping[str, str], attackers: list[Counter], defenders: list[Counter]) -> Sheet:
     def number(key: str) -> int:
-        if not isinstance(value := typed_value(boxes[key] or "0"), int):
-            raise InputError(f"'{boxes[key][:20]}' is not a whole number.")
+        if not isinstance(value := typed_value(inputs[key] or "0"), int):
+            raise InputError(f"'{inputs[key][:20]}' is not a whole number.")
         return value
 
     def hits(role: str, counters: list[Counter]) -> list[int]:
         return [number(f"{role}{place}_hits") for place in PLACES[: len(counters)]]
 
-    aspect = Aspect(boxes["from"] if boxes["from"] in list(Aspect) else Aspect.FRONT)
-    if boxes["fire"]:
-        return fire_sheet(fire(attackers[0], defenders[0], number("range") or 1, bool(boxes["moved"]), aspect))
-    attack = Attack(aspect, not boxes["standing"], number("shift"), number("modifier"), number("support"))
+    aspect = Aspect(inputs["from"] if inputs["from"] in list(Aspect) else Aspect.FRONT)
+    if inputs["fire"]:
+        return fire_sheet(fire(attackers[0], defenders[0], number("range") or 1, bool(inputs["moved"]), aspect))
+    attack = Attack(aspect, not inputs["standing"], number("shift"), number("modifier"), number("support"))
     return odds_sheet(shock(attackers, defenders, attack, (hits("attacker", attackers), hits("defender", defenders))))
 
 
-def _picked(boxes: dict[str, str], role: str, sources: Mapping[str, CounterSource], usual: int) -> list[Counter]:
-    """The counters in one role, with the boxes put right: they close up, and a new army brings its first counter."""
-    if boxes[f"{role}_army"] not in sources:
-        boxes[f"{role}_army"] = list(sources)[usual % len(sources)]
-    source, keys = sources[boxes[f"{role}_army"]], [role + place for place in PLACES]
-    ids, counters = [boxes[key] for key in keys], source.counters
-    picks = [(id_, boxes[f"{keys[n]}_hits"]) for n, id_ in enumerate(ids) if source.has(id_, ids[: n + 1].count(id_))]
+def _picked(inputs: dict[str, str], role: str, sources: Mapping[str, CounterSource], usual: int) -> list[Counter]:
+    """Give a role's counters, and put its inputs right: they close up, and a new army brings its first counter."""
+    if inputs[f"{role}_army"] not in sources:
+        inputs[f"{role}_army"] = list(sources)[usual % len(sources)]
+    source, keys = sources[inputs[f"{role}_army"]], [role + place for place in PLACES]
+    ids, counters = [inputs[key] for key in keys], source.counters
+    picks = [(id_, inputs[f"{keys[n]}_hits"]) for n, id_ in enumerate(ids) if source.has(id_, ids[: n + 1].count(id_))]
     picks = picks or [(next(iter(counters)), "")]
     for key, pick in zip(keys, [*picks, *[("", "")] * len(keys)], strict=False):
-        boxes[key], boxes[f"{key}_hits"] = pick
+        inputs[key], inputs[f"{key}_hits"] = pick
     counted = [counters[id_] for id_, _ in picks]
     if role == "defender" and counted[0].type != "PH":
-        boxes["support"] = ""
+        inputs["support"] = ""
     return counted
 
 
-def _firer(boxes: dict[str, str], sources: Mapping[str, CounterSource]) -> Counter:
-    """The counter that fires, with its box put right."""
-    odds = OddsForm(boxes, sources)
+def _firer(inputs: dict[str, str], sources: Mapping[str, CounterSource]) -> Counter:
+    """Give the counter that fires, and put its input right."""
+    odds = OddsForm(inputs, sources)
     (key,) = odds.places("attacker")
     firers = odds.choices("attacker", key)
-    boxes[key] = boxes[key] if boxes[key] in firers else next(iter(firers))
-    return firers[boxes[key]]
+    inputs[key] = inputs[key] if inputs[key] in firers else next(iter(firers))
+    return firers[inputs[key]]

@@ -23,85 +23,10 @@ from gboh.web.exchange import LOCAL_NAMES, PAGE_SECONDS, WORDING, Answer, Ask, T
 from gboh.web.owning import at_hand
 from gboh.web.store.autosave import Draft, is_same_link, picks_digest
 from gboh.web.store.keeping import Edit
-from gboh.web.store.under_way import addressed, key_of, names_a_game
+from gboh.web.store.under_way import addressed_match, key_of, names_a_game
 from gboh.words import slug
 
-# This many bytes fill 117 squares a side. With more, those on a phone's screen are too fine for another's camera.
 MOST_QR_BYTES = 1273
-
-
-def roster_page(ask: Ask) -> Answer:
-    sheet, state, seated = addressed_roster(ask)
-    game, seat = seated or (None, None)
-    values = {"game": game, "seat": seat, "tracking": game and in_the_app(game)}
-    return _about_the_army(ask, "roster", f"{sheet.title}: roster", state, **values, **sheet_values(sheet))
-
-
-def share(ask: Ask) -> Answer:
-    verdict, state = judged(ask)
-    sheet = roster(verdict, WORDING)
-    link = ask.link_to(sheet.code)
-    # A link to this very computer leads nowhere on another phone, which can still paste the code.
-    scans_as_link = bool(link) and urlsplit(link).hostname not in LOCAL_NAMES
-    values = {"link": link, "scans_as_link": scans_as_link, "qr": qr_svg(link if scans_as_link else sheet.code)}
-    writes, tab = _keeping(as_query(state), ask) if verdict.army.all_ids else ({}, ask.tab)
-    values["is_new"] = any(key.startswith(ARMY.key) for key in writes)
-    answer = _about_the_army(ask, "share", f"{sheet.title}: share", state, roster=sheet, **values)
-    return replace(answer, writes=writes, tab=tab)
-
-
-def qr_svg(text: str) -> str:
-    """Draw a text as a QR code, black on white in any theme. Returns '' if the text is too long."""
-    if len(text.encode()) > MOST_QR_BYTES:
-        return ""
-    import segno
-
-    return segno.make_qr(text, error="L").svg_inline(light="#fff", omitsize=True, svgclass="qr")
-
-
-def _keeping(link: str, ask: Ask) -> tuple[Writes, Tab]:
-    """Save an army that he passes on as it came, such as a repaired one. Whatever he has changed is saved already."""
-    if not (ask.browser and ask.browser.acting):
-        return {}, ask.tab
-    draft, saved = Draft.of(ask.browser), (ARMY.read(ask.stored, id_) for id_ in ARMY.ids(ask.stored))
-    if draft.saved or not draft.may_replace or any(one and is_same_link(one.link, link) for one in saved):
-        return {}, ask.tab
-    return draft.saving(Edit(draft.entries(link, {}))), replace(draft.tab, seen=picks_digest(link))
-
-
-def download(ask: Ask) -> Answer:
-    (sheet, _, seated), format_ = addressed_roster(ask), ask.path.rpartition("/")[2]
-    army, rules = sheet.verdict.army, sheet.verdict.terms.rules
-    data = army_text(army, rules).encode() if format_ == "toml" else roster_as(sheet, f".{format_}", seated)
-    names = [army.name if slug(army.name) else army.nation.id, *([seated[0].name_at(seated[1])] if seated else [])]
-    return Answer(download=titled(" ".join(dict.fromkeys(names)), f".{format_}", data, "army"))
-
-
-def judged(ask: Ask) -> tuple[Verdict, dict[str, str]]:
-    """The verdict on the army in the address, and the pairs of its link."""
-    army, setup = army_in(ask.params, ask)
-    need_its_rules(army)
-    return check(army, setup.rules, Clock(PAGE_SECONDS)), pairs_of(army, setup.rules, ask)
-
-
-def addressed_roster(ask: Ask) -> tuple[Roster, dict[str, str], Seated | None]:
-    """The roster of the army in the address, or of the one that `of` names in its game; and that address's pairs."""
-    purchase_order = ask.params.get("purchases") != "0"
-    order = {} if purchase_order else {"purchases": "0"}
-    if names_a_game(ask):
-        match = addressed(ask)
-        seat = next((seat for seat in match.game.seats if key_of(seat) == ask.params.get("of")), Seat(0, 0))
-        sheet = match.game.roster_at(seat, WORDING, purchase_order)
-        return sheet, match.pairs | {"of": key_of(seat)} | order, (match.game, seat)
-    (verdict, state), handicap = judged(ask), handicap_in(ask, "handicap")
-    state |= {"handicap": str(handicap)} if handicap else {}
-    return roster(verdict, WORDING, handicap, purchase_order), state | order, None
-
-
-def _about_the_army(ask: Ask, template: str, title: str, state: dict[str, str], **values: object) -> Answer:
-    """A page about the army, on which the tab goes on working on the same saved one."""
-    html = ask.render(template, state=state, **values)
-    return Answer(title, html, f"{ask.path}?{as_query(state)}", tab=ask.tab)
 
 
 class StandInChoice(NamedTuple):
@@ -109,14 +34,42 @@ class StandInChoice(NamedTuple):
     whole: tuple[int, ...]  # the sides of which it has every counter
 
 
+def roster_page(ask: Ask) -> Answer:
+    sheet, state, seated = _addressed_roster(ask)
+    game, seat = seated or (None, None)
+    values = {"game": game, "seat": seat, "tracking": game and in_the_app(game)}
+    return _about_the_army(ask, "roster", f"{sheet.title}: roster", state, **values, **sheet_values(sheet))
+
+
+def share(ask: Ask) -> Answer:
+    verdict, state = addressed_verdict(ask)
+    sheet = roster(verdict, WORDING)
+    link = ask.link_to(sheet.code)
+    # A link to this very computer leads nowhere on another phone, which can still paste the code.
+    scans_as_link = bool(link) and urlsplit(link).hostname not in LOCAL_NAMES
+    values = {"link": link, "scans_as_link": scans_as_link, "qr": qr_svg(link if scans_as_link else sheet.code)}
+    writes, tab = _saving_unchanged(as_query(state), ask) if verdict.army.all_ids else ({}, ask.tab)
+    values["is_new"] = any(key.startswith(ARMY.key) for key in writes)
+    answer = _about_the_army(ask, "share", f"{sheet.title}: share", state, roster=sheet, **values)
+    return replace(answer, writes=writes, tab=tab)
+
+
+def download(ask: Ask) -> Answer:
+    (sheet, _, seated), format_ = _addressed_roster(ask), ask.path.rpartition("/")[2]
+    army, rules = sheet.verdict.army, sheet.verdict.terms.rules
+    data = army_text(army, rules).encode() if format_ == "toml" else roster_as(sheet, f".{format_}", seated)
+    names = [army.name if slug(army.name) else army.nation.id, *([seated[0].name_at(seated[1])] if seated else [])]
+    return Answer(download=titled(" ".join(dict.fromkeys(names)), f".{format_}", data, "army"))
+
+
 def pull(ask: Ask) -> Answer:
-    sheet, state, seated = addressed_roster(ask)
+    sheet, state, seated = _addressed_roster(ask)
     sides = seated[0].sides if seated else ()
     return sheet_answer(ask, cardboard.pull_list(sheet.verdict, at_hand(ask), sides), state, "pull")
 
 
 def stand_ins(ask: Ask) -> Answer:
-    sides, state = _sides(ask)
+    sides, state = _addressed_sides(ask)
     choices, size = _choices(sides), typed_value(ask.params.get("mm") or str(HALF_INCH))
     if isinstance(size, str) or not SMALLEST_MM <= size <= LARGEST_MM:
         raise InputError(f"A counter's height is a number from {SMALLEST_MM} to {LARGEST_MM} mm.")
@@ -124,6 +77,43 @@ def stand_ins(ask: Ask) -> Answer:
     sheet = cardboard.stand_ins(sides, at_hand(ask), choices[every].whole, size)
     state |= {"mm": f"{size:g}", **({"every": every} if every else {})}
     return sheet_answer(ask, sheet, state, "stand_ins", choices=choices, **sheet.values)
+
+
+def addressed_verdict(ask: Ask) -> tuple[Verdict, dict[str, str]]:
+    """Judge the army in the address. Gives the pairs of its link too."""
+    army, setup = army_in(ask.params, ask)
+    need_its_rules(army)
+    return check(army, setup.rules, Clock(PAGE_SECONDS)), pairs_of(army, setup.rules, ask)
+
+
+def _addressed_roster(ask: Ask) -> tuple[Roster, dict[str, str], Seated | None]:
+    """Make the roster of the army in the address, or of the army that `of` names in a game. Gives the pairs too."""
+    purchase_order = ask.params.get("purchases") != "0"
+    order = {} if purchase_order else {"purchases": "0"}
+    if names_a_game(ask):
+        match = addressed_match(ask)
+        seat = next((seat for seat in match.game.seats if key_of(seat) == ask.params.get("of")), Seat(0, 0))
+        sheet = match.game.roster_at(seat, WORDING, purchase_order)
+        return sheet, match.pairs | {"of": key_of(seat)} | order, (match.game, seat)
+    (verdict, state), handicap = addressed_verdict(ask), handicap_in(ask, "handicap")
+    state |= {"handicap": str(handicap)} if handicap else {}
+    return roster(verdict, WORDING, handicap, purchase_order), state | order, None
+
+
+def _about_the_army(ask: Ask, template: str, title: str, state: dict[str, str], **values: object) -> Answer:
+    """Show a page about the builder's army. The tab goes on working on the same saved army."""
+    html = ask.render(template, state=state, **values)
+    return Answer(title, html, f"{ask.path}?{as_query(state)}", tab=ask.tab)
+
+
+def _saving_unchanged(link: str, ask: Ask) -> tuple[Writes, Tab]:
+    """Save an army that is shared just as it came, as after a repair. An army that was changed is saved already."""
+    if not (ask.browser and ask.browser.acting):
+        return {}, ask.tab
+    draft, saved = Draft.of(ask.browser), (ARMY.read(ask.stored, id_) for id_ in ARMY.ids(ask.stored))
+    if draft.saved or not draft.may_replace or any(one and is_same_link(one.link, link) for one in saved):
+        return {}, ask.tab
+    return draft.saving(Edit(draft.entries(link, {}))), replace(draft.tab, seen=picks_digest(link))
 
 
 def _choices(sides: Sequence[Side]) -> dict[str, StandInChoice]:
@@ -134,10 +124,19 @@ def _choices(sides: Sequence[Side]) -> dict[str, StandInChoice]:
     return choices | {"a": first, "1": second, "both": StandInChoice("Both sides", (0, 1))}
 
 
-def _sides(ask: Ask) -> tuple[Sequence[Side], dict[str, str]]:
-    """The army in the address, or the two sides of its game; and the pairs of that address."""
+def _addressed_sides(ask: Ask) -> tuple[Sequence[Side], dict[str, str]]:
+    """Find the army in the address, or the two sides of its game. Gives the pairs of that address too."""
     if "nation" in ask.params:
-        verdict, state = judged(ask)
+        verdict, state = addressed_verdict(ask)
         return [side_of([(verdict, "")])], state
-    match = addressed(ask)
+    match = addressed_match(ask)
     return match.game.sides, match.pairs
+
+
+def qr_svg(text: str) -> str:
+    """Draw a text as a QR code, black on white in any theme. Returns '' if the text is too long."""
+    if len(text.encode()) > MOST_QR_BYTES:
+        return ""
+    import segno
+
+    return segno.make_qr(text, error="L").svg_inline(light="#fff", omitsize=True, svgclass="qr")

@@ -19,17 +19,18 @@ from gboh.web.store.keeping import Edit, NoRoomError
 from gboh.words import same_at_start
 
 NAMES = ("name", "player")
-LONGEST_TYPO, LONGEST_CORRECTION = 3, 20  # in letters of his notes that go at one stroke
+LONGEST_TYPO, LONGEST_CORRECTION = 3, 20  # in letters of the notes that go at one stroke
 
 
 @dataclass(frozen=True)
 class Draft:
-    """The army that a tab works on, as far as the browser has it."""
+    """The army that a tab works on, as far as the browser has stored it."""
 
     browser: Browser
 
     @classmethod
     def of(cls, browser: Browser) -> "Draft":
+        """Give the tab's draft, under a new id if it has none yet."""
         return cls(browser if browser.tab.id else replace(browser, tab=replace(browser.tab, id=new_id())))
 
     @property
@@ -52,7 +53,7 @@ class Draft:
 
     @property
     def notes(self) -> str:
-        """The army's saved notes, or those in the bin if it was deleted while he had it open."""
+        """The army's saved notes, or its notes in the bin if it was deleted while this tab had it open."""
         if self.saved:
             return self.saved.notes
         deleted = (ARMY.read(step.before, self.tab.id) for step in keeping.in_bin(self.browser.stored).values())
@@ -76,7 +77,7 @@ class Draft:
         return bool(self.saved and picks_digest(self.saved.link) == picks_digest(link))
 
     def named(self, army: Army, typed: Mapping[str, str]) -> Army:
-        """The army under its saved names, but for those that he has just typed. Back takes back picks, not names."""
+        """Give the army its saved name and player, unless they were just typed. Back takes back picks, not names."""
         if self.saved is None:
             return army
         saved = _pairs(self.saved.link)
@@ -84,23 +85,23 @@ class Draft:
         return replace(army, name=name, player=player)
 
     def renamed(self, link: str) -> str:
-        """The saved picks under the link's names, so that typing at an earlier step replaces no picks."""
+        """Give the saved picks the link's names, so that typing at an earlier step replaces no picks."""
         return link if self.saved is None or self.has(link) else with_names_of(link, self.saved.link)
 
     def step_to_undo(self, link: str) -> tuple[str, SavedArmy] | None:
-        """The key of the step that led to the link's picks, and the army before it."""
+        """Find the key of the step that led to the link's picks, and the army before it."""
         last = keeping.last_step(self.browser, self.page, of_any_tab=True)
         before = last and ARMY.read(last[1].before, self.tab.id)
         return (last[0], before) if last and before and last[1].picks == picks_digest(link) and self.has(link) else None
 
     def entries(self, link: str, typed: Mapping[str, str]) -> Writes:
-        """The writes that save this link, with the notes that he has just typed or else with the saved ones."""
+        """Give the writes that save this link, with the notes that were just typed, or else the saved notes."""
         notes = typed.get("notes", self.notes)[:LONGEST_NOTES]
         writer = self.browser.writer if self.may_replace or not self.saved else self.saved.writer
         return ARMY.entry(SavedArmy(link, notes, self.browser.now, writer), self.tab.id)
 
     def change(self, shown: str, link: str, typed: Mapping[str, str], loss: Loss | None) -> Edit:
-        """The edit that saves the link in place of the army shown. At an earlier step, it replaces later ones."""
+        """Give the edit that saves the link in place of the army shown. After Back, the later picks go to the bin."""
         last = self.saved.link if self.saved else shown
         if picks_digest(link) == picks_digest(last) and _list_of(link) == _list_of(last):
             return Edit(self.entries(link, typed))
@@ -112,7 +113,7 @@ class Draft:
         return PURPOSE.entry(purpose if purpose.enemy or purpose.event else None, self.tab.id)
 
     def lost_notes(self, typed: Mapping[str, str]) -> Loss | None:
-        """What the bin should say if he wipes his notes, pastes over them or types over another tab's."""
+        """Give what the bin should say if the typing wipes the notes, pastes over them or replaces another tab's."""
         if self.saved is None or "notes" not in typed:
             return None
         lost = _letters_lost(self.saved.notes, typed["notes"])
@@ -120,15 +121,15 @@ class Draft:
         return Loss("With its earlier notes") if lost > (LONGEST_CORRECTION if is_his else LONGEST_TYPO) else None
 
     def as_copy(self) -> "Draft":
-        """This draft under a new id, with the same purpose."""
+        """Give this draft a new id, and the same purpose."""
         purpose = self.purpose
         tab = replace(self.tab, id=new_id(), enemy=purpose.enemy, event=purpose.event)
         return Draft(replace(self.browser, tab=tab))
 
     def saving(self, edit: Edit) -> Writes:
-        """All the writes for a change to the army, whose purpose is stored with it.
+        """Give all the writes for a change to the army, whose purpose is stored with it.
 
-        In a full browser he builds on, and the tab holds the army. Once there is room it replaces the stored one.
+        In a full browser the player builds on, and the tab holds the army until there is room to store it.
         """
         if not edit.writes:
             return {}
@@ -144,33 +145,21 @@ class Draft:
             return steps | {UNSAVED.key + id_: edit.writes[ARMY.key + id_]}
 
 
-def _letters_lost(old: str, new: str) -> int:
-    """How much of the old text lies between the start and the end that it shares with the new."""
-    start = same_at_start(old, new)
-    return len(old) - start - same_at_start(old[start:][::-1], new[start:][::-1])
-
-
-def _list_of(link: str) -> tuple[str, str]:
-    """Its list's fingerprint, and the list that it carries, since no fingerprint tells which rows are estimates."""
-    pairs = _pairs(link)
-    return same_lists(pairs.get("list", ""))[0], pairs.get("own_list", "")
-
-
 def is_same_link(link: str, other: str) -> bool:
-    """Whether two links say the same, in whichever format."""
+    """Whether two links say the same, even if only one of them promises to be whole."""
     one, another = (_pairs(each) | {"v": OPEN_ENDED} for each in (link, other))
     return one == another
 
 
 def with_names_of(named: str, link: str) -> str:
-    """The link with another's names. Its picks stay as they are, and in their order."""
+    """Give `link` the name and the player of the link `named`. Its picks stay as they are, and in their order."""
     names = {key: _pairs(named).get(key, "") for key in NAMES}
     return as_query({key: value for key, value in (_pairs(link) | names).items() if value})
 
 
 @lru_cache(maxsize=8)
 def picks_digest(link: str) -> str:
-    """A digest of an army apart from its names, its link's format, and what has become of our lists and rules.
+    """Give a digest of an army apart from its names, its link's format, and what has become of our lists and rules.
 
     What it carries is told by its fingerprint, since a later release may pack that into other letters.
     """
@@ -180,6 +169,18 @@ def picks_digest(link: str) -> str:
     for key in ("list", "rules"):
         pairs[key] = pairs.get(key, "") if pairs.pop(f"own_{key}", "") else ""
     return digest(pairs | dict.fromkeys(NAMES, "") | {"v": OPEN_ENDED})
+
+
+def _letters_lost(old: str, new: str) -> int:
+    """Count the letters of the old text that lie between the start and the end that it shares with the new."""
+    start = same_at_start(old, new)
+    return len(old) - start - same_at_start(old[start:][::-1], new[start:][::-1])
+
+
+def _list_of(link: str) -> tuple[str, str]:
+    """Give a link's list by its fingerprint and its code, since no fingerprint tells which rows are estimates."""
+    pairs = _pairs(link)
+    return same_lists(pairs.get("list", ""))[0], pairs.get("own_list", "")
 
 
 @lru_cache(maxsize=8)  # A tap asks many things of the same two or three links.

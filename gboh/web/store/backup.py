@@ -12,19 +12,21 @@ from gboh.documents.stored import (
     GAME,
     KINDS,
     RULES,
+    EntryGroup,
     EntryKind,
     Loss,
     Merge,
     Stored,
     Writes,
     backed_up_kind,
+    groups_of,
 )
 from gboh.errors import InputError, Way
 from gboh.upgrade.browser import newest_entries
 from gboh.web import player_setup
 from gboh.web.exchange import Answer, Ask, File
 from gboh.web.store import keeping
-from gboh.web.store.keeping import Edit, Thing, things
+from gboh.web.store.keeping import Edit
 from gboh.web.store.under_way import under_way
 from gboh.words import counted, listed
 
@@ -40,56 +42,55 @@ def backup(stored: Stored) -> bytes:
 
 
 def is_backup(file: File) -> bool:
-    """Whether a file is a backup, even a damaged one, which would else pass for a message with a link in it."""
+    """Whether a file is a backup, even a damaged backup, which would else pass for a message with a link in it."""
     text = file.data.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")  # as UTF-8 or UTF-16
     is_json = re.match(rb'\{[^\n]*+\s*+(["}]|$)', text)  # A roster may begin with any name.
     return bool((is_json and re.search(rf'"kind"\s*:\s*"{KIND}"'.encode(), text)) or _ENTRY.search(text))
 
 
 def restore(file: File, ask: Ask) -> Answer:
-    browser, writes, ours = ask.need_browser(), Writes(), things(ask.stored)
-    gists = {(thing.kind, thing.gist) for thing in ours.values()}
-    restored, binned, known = Tally[EntryKind[Any]](), list[str](), 0
-    for key, thing in things(_entries(file)).items():
-        kind, our = thing.kind, ours.get(key)
+    """Add to the browser what it lacks of a backup, as each kind's `merge` says, and tell the player."""
+    browser, own_groups = ask.need_browser(), groups_of(ask.stored)
+    gists = {(group.kind, group.gist) for group in own_groups.values()}
+    writes, restored, binned, known = Writes(), Tally[EntryKind[Any]](), list[str](), 0
+    for key, group in groups_of(_entries(file)).items():
+        kind, own = group.kind, own_groups.get(key)
         if kind.merge is Merge.OURS:
-            writes |= {} if our else _renewed(thing, browser.now)
-            restored[kind] += not our
-        elif (kind, thing.gist) in gists or (our and kind.merge is Merge.BIN and thing.is_blank):
+            writes |= {} if own else _renewed(group, browser.now)
+            restored[kind] += not own
+        elif (kind, group.gist) in gists or (own and kind.merge is Merge.BIN and group.is_blank):
             known += 1
-        elif kind.merge is Merge.BESIDE or not our or our.is_blank:
-            writes |= (thing.beside(ask.stored) if kind.merge is Merge.BESIDE else thing).entries
+        elif kind.merge is Merge.BESIDE or not own or own.is_blank:
+            writes |= (group.under_a_free_id(ask.stored) if kind.merge is Merge.BESIDE else group).entries
             restored[kind] += 1
-        elif _is_damaged(our, ask):
-            writes |= keeping.into_bin(our.entries, keeping.UNREADABLE, browser) | thing.entries
+        elif _is_damaged(own, ask):
+            writes |= keeping.into_bin(own.entries, keeping.UNREADABLE, browser) | group.entries
             restored[kind] += 1
         else:
-            writes |= keeping.into_bin(thing.entries, Loss("From a backup", stays=kind is RULES), browser)
+            writes |= keeping.into_bin(group.entries, Loss("From a backup", stays=kind is RULES), browser)
             binned.append(kind.noun)
     parts = [_counted(kind, restored[kind]) for kind in KINDS if restored[kind] and kind.noun]
-    said = [f"Restored {listed(parts)}." if parts else "Nothing was replaced." if writes else "Nothing was missing."]
-    said += (
-        [f"{counted(known, 'thing')} in the backup {'was' if known == 1 else 'were'} here already."] if known else []
-    )
-    said += [f"You have your own {listed(binned)}, so look for the backup's in the bin."] if binned else []
-    return keeping.done(browser, Edit(writes), "/armies", " ".join(said))
+    said = f"Restored {listed(parts)}." if parts else "Nothing was replaced." if writes else "Nothing was missing."
+    if known:
+        said += f" {counted(known, 'thing')} in the backup {'was' if known == 1 else 'were'} here already."
+    if binned:
+        said += f" You have your own {listed(binned)}, so look for the backup's in the bin."
+    return keeping.done(browser, Edit(writes), "/armies", said)
 
 
-def _renewed(thing: Thing, now: int) -> Writes:
-    """A thing's entries. If it has had its time in the backup's bin, it gets that time again."""
-    step = BIN.read(thing.entries, thing.id)
-    return (
-        BIN.entry(replace(step, changed=now), thing.id)
-        if step and keeping.has_expired(step, now)
-        else {**thing.entries}
-    )
+def _renewed(group: EntryGroup, now: int) -> Writes:
+    """Give the writes of a group's entries. A step that has had its days in the backup's bin gets them again."""
+    step = BIN.read(group.entries, group.id)
+    if step and keeping.has_expired(step, now):
+        return BIN.entry(replace(step, changed=now), group.id)
+    return {**group.entries}
 
 
-def _is_damaged(thing: Thing, ask: Ask) -> bool:
-    """Whether none of a stored thing can be used, so that it need not stand in the way of the backup's."""
-    if thing.kind is GAME:
+def _is_damaged(group: EntryGroup, ask: Ask) -> bool:
+    """Whether none of a stored group can be used, so that it need not stand in the way of the backup's."""
+    if group.kind is GAME:
         return under_way(ask.stored, ask) is None
-    return thing.entries.keys() <= player_setup.unreadable(ask.stored, ask.host.setup)
+    return group.entries.keys() <= player_setup.unreadable(ask.stored, ask.host.setup)
 
 
 def _counted(kind: EntryKind[Any], number: int) -> str:
@@ -103,6 +104,7 @@ def _checksum(entries: Stored) -> int:
 
 
 def _entries(file: File) -> dict[str, str]:
+    """Read a backup's entries, or refuse the whole file."""
     damaged = InputError("this backup is damaged or cut off.", "Nothing was changed.", file.name)
     if not is_backup(file):
         raise InputError("this is not a backup from gboh.", "Nothing was changed.", file.name)

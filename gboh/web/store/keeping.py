@@ -5,15 +5,13 @@ something away goes to the bin instead, where it outlasts a restart.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields, replace
-from functools import cached_property, lru_cache
+from dataclasses import replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from gboh.documents.stored import (
     BIN,
-    GAME,
     KINDS,
-    LOSSES,
     TYPED,
     UNDO,
     EntryKind,
@@ -21,7 +19,7 @@ from gboh.documents.stored import (
     Step,
     Stored,
     Writes,
-    backed_up_kind,
+    groups_of,
     new_id,
 )
 from gboh.errors import InputError
@@ -37,70 +35,17 @@ UNREADABLE = Loss("Replaced, since it could not be read", stays=True, is_part=Tr
 _STEP_KEYS = (UNDO.key, *BIN.prefixes)
 
 
-@dataclass(frozen=True)
-class Thing:
-    """Entries that a player knows as one, such as an event with its files and its inbox."""
-
-    kind: EntryKind[Any]
-    id: str
-    entries: dict[str, str]
-
-    @property
-    def key(self) -> str:
-        return self.kind.key + self.id
-
-    @cached_property
-    def _values(self) -> list[Any]:
-        """Each entry's value, or its text if that cannot be read."""
-        return [(backed_up_kind(key) or self.kind).parse(text) or text for key, text in sorted(self.entries.items())]
-
-    @property
-    def gist(self) -> str:
-        """A text that is equal for two things which a player could not tell apart, whatever their ids."""
-        parts = (
-            one if isinstance(one, str) else [getattr(one, part.name) for part in fields(one) if part.compare]
-            for one in self._values
-        )
-        return repr(list(filter(None, parts)))
-
-    @property
-    def is_readable(self) -> bool:
-        return not any(isinstance(value, str) for value in self._values)
-
-    @property
-    def is_blank(self) -> bool:
-        return getattr(self.kind.parse(self.entries.get(self.key)), "is_blank", False)
-
-    def beside(self, stored: Stored) -> "Thing":
-        """This thing, under a new id if a stored one has its id."""
-        if self.key not in stored:
-            return self
-        id_ = new_id()
-        return Thing(self.kind, id_, {key.removesuffix(self.id) + id_: text for key, text in self.entries.items()})
-
-
-def things(entries: Mapping[str, str | None]) -> dict[str, Thing]:
-    """The entries that a backup would hold, gathered into things, each by the key of its first entry."""
-    game, found = GAME.read(entries), dict[str, Thing]()
-    for key, text in sorted(entries.items()):
-        if (kind := backed_up_kind(key)) and text is not None:
-            whole = GAME if game and key == LOSSES.key + game.id else kind.part_of or kind
-            id_ = key.rpartition("/")[2] if whole.key.endswith("/") else ""
-            found.setdefault(whole.key + id_, Thing(whole, id_, {})).entries[key] = text
-    return found
-
-
 class Edit(NamedTuple):
-    """A change that a page wants made."""
+    """A change that a page wants made to what the browser stores."""
 
     writes: Writes
-    page: str = ""  # whose Undo takes it back
-    loss: Loss | None = None  # With one, the bin keeps what the writes replace.
-    boxes: Sequence[str] = ()  # Typing on in the same boxes stays one step.
+    page: str = ""  # the address of the page whose Undo takes it back
+    loss: Loss | None = None  # If it is given, the bin keeps what the writes replace.
+    inputs: Sequence[str] = ()  # that were typed in. Typing on in the same inputs stays one step.
     picks: str = ""  # as in Step
     before: Writes | None = None  # what the step leads back to, where that was never stored
-    also: Writes | None = None  # made with it, but not taken back with it
-    is_deletion: bool = False  # If the bin has no room, he may choose to do without.
+    also: Writes | None = None  # further writes, which Undo does not take back
+    is_deletion: bool = False  # If the bin has no room, the player may choose to delete for good.
 
 
 class NoRoomError(InputError):
@@ -108,7 +53,7 @@ class NoRoomError(InputError):
 
 
 def deletion(kind: EntryKind[Any], id_: str, page: str) -> Edit:
-    """The removal of an army or an event, with every entry that the table makes a part of it."""
+    """Give the edit that deletes an army or an event, with every entry that the table makes a part of it."""
     writes: Writes = {one.key + id_: None for one in KINDS if kind in (one, one.part_of)}
     return Edit(writes, page, Loss("Deleted"), is_deletion=True)
 
@@ -144,12 +89,12 @@ def writes_for(edit: Edit, browser: Browser) -> tuple[Writes, str]:
 
 
 def into_bin(entries: Mapping[str, str], loss: Loss, browser: Browser) -> Writes:
-    """The write that puts entries in the bin, whether or not they are stored now."""
+    """Give the write that puts entries in the bin, whether or not they are stored now."""
     return BIN.entry(Step(dict(entries), browser.now, loss=loss), digest(entries))
 
 
 def in_bin(stored: Stored) -> dict[str, Step]:
-    """The bin's steps by their keys, the latest first."""
+    """Read the bin's steps by their keys, the latest first."""
     return {key: step for key, step in _steps(stored).items() if not key.startswith(UNDO.key)}
 
 
@@ -158,7 +103,7 @@ def has_expired(step: Step, now: int) -> bool:
 
 
 def last_step(browser: Browser, page: str, of_any_tab: bool = False) -> tuple[str, Step] | None:
-    """The latest step that this tab has made on a page, with its key."""
+    """Find the latest step that this tab, or any tab, has made on a page. Gives its key too."""
     steps = ((key, step) for key, step in _steps(browser.stored).items() if step.page == page)
     return next(((key, step) for key, step in steps if of_any_tab or step.writer == browser.writer), None)
 
@@ -174,7 +119,7 @@ def can_undo(browser: Browser, page: str) -> bool:
 
 
 def undone(browser: Browser, page: str) -> Answer:
-    """What a page's Undo button does."""
+    """Take back this tab's last step on a page, as that page's Undo button does."""
     last = last_step(browser, page)
     return undo(browser, *last, page) if last else done(browser, Edit({}), page)
 
@@ -212,13 +157,13 @@ def _steps(stored: Stored) -> dict[str, Step]:
 def _step(edit: Edit, writes: Writes, browser: Browser, moment: int) -> Step:
     before = {key: browser.stored.get(key) for key in writes} | (edit.before or {})
     left = _digest_of(before, {**browser.stored, **writes})
-    return Step(before, moment, left, edit.page, browser.writer, list(edit.boxes), edit.picks, edit.loss)
+    return Step(before, moment, left, edit.page, browser.writer, list(edit.inputs), edit.picks, edit.loss)
 
 
 def _everyday_step(edit: Edit, changes: Writes, browser: Browser, moment: int) -> Writes:
-    """The write of a new step for Undo, or of the last one made longer if he is typing on in the same boxes."""
+    """Give the write of a new step for Undo. If the player is typing on in the same inputs, extend his last step."""
     step = _step(edit, changes, browser, moment)
-    key, last = (last_step(browser, edit.page) if edit.boxes else None) or ("", None)
+    key, last = (last_step(browser, edit.page) if edit.inputs else None) or ("", None)
     goes_on = last and not last.loss and last.boxes == step.boxes and moment - last.changed < LONGEST_PAUSE
     if not (last and goes_on and is_untouched(last, browser.stored)):
         return UNDO.entry(step, new_id())
@@ -227,22 +172,24 @@ def _everyday_step(edit: Edit, changes: Writes, browser: Browser, moment: int) -
 
 
 def _binning_unreadable(keys: set[str], browser: Browser) -> Writes:
-    """An entry that cannot be read may be from a later gboh, so the bin gets any that the writes would replace."""
-    binned = Writes()
-    for thing in things({key: browser.stored.get(key) for key in keys}).values():
-        if not thing.is_readable and thing.kind is not BIN:
-            binned |= into_bin(thing.entries, UNREADABLE, browser)
-    return binned
+    """Give the writes that bin any unreadable entry under these keys, since it may be from a later gboh."""
+    writes = Writes()
+    for group in groups_of({key: browser.stored.get(key) for key in keys}).values():
+        if group.kind is not BIN and not group.is_readable:
+            writes |= into_bin(group.entries, UNREADABLE, browser)
+    return writes
 
 
 def _expired(steps: dict[str, Step], browser: Browser) -> Writes:
-    """The removal of what has had its time, and of the oldest steps of Undo once there are too many."""
-    stored, now, letters = browser.stored, browser.now, 0
+    """Give the writes that remove what is too old for the bin or for typed text, and the steps beyond Undo's reach."""
+    stored, now = browser.stored, browser.now
     keys = [key for key, step in steps.items() if has_expired(step, now)]
-    keys += [
-        TYPED.key + id_ for id_ in TYPED.ids(stored) if (one := TYPED.read(stored, id_)) and _is_old(one.changed, now)
-    ]
+    for id_ in TYPED.ids(stored):
+        if (typed := TYPED.read(stored, id_)) and _is_old(typed.changed, now):
+            keys.append(TYPED.key + id_)
+    letters = 0
     for number, key in enumerate((key for key in steps if key.startswith(UNDO.key)), 1):
         letters += len(stored[key])
-        keys += [key] if number >= MOST_UNDO_STEPS or letters > MOST_UNDO_LETTERS else []
+        if number >= MOST_UNDO_STEPS or letters > MOST_UNDO_LETTERS:
+            keys.append(key)
     return dict.fromkeys(keys)

@@ -1,6 +1,6 @@
 """Changing a player's rules, lists or collection, most often in a form that saves as he types.
 
-The script sends only the boxes that changed, so two tabs never clash.
+The script sends only the inputs that changed, so two tabs never clash.
 """
 
 from collections.abc import Callable, Mapping
@@ -15,14 +15,14 @@ from gboh.web.exchange import WORDING, Answer, Ask, Browser, News
 from gboh.web.store import keeping
 from gboh.web.store.keeping import UNREADABLE, Edit
 
-TEXT = "text"  # the box that holds the whole file
+TEXT = "text"  # the input that holds the whole file
 Value = TypeVar("Value")
 
 
 def applied(
     value: Value, typed: Mapping[str, str], apply: Callable[[Value, Mapping[str, str]], Value]
 ) -> tuple[Value, dict[str, str]]:
-    """The value with every change that it can take, and what is wrong with each of the others."""
+    """Apply to a value every typed change that it can take. Also gives what is wrong with each refused input."""
     try:
         return apply(value, typed) if typed else value, {}  # One change may need another.
     except InputError:
@@ -37,25 +37,26 @@ def applied(
 
 
 def typed_over(before: str, after: str) -> str:
-    """What the bin should say if a change of the whole text does more than set a value, as pasting over it does."""
+    """Give what the bin should say if a change to a file's text does more than set one value, or else ''."""
     gone = set(before.splitlines()) - set(after.splitlines())
     keys = {line.partition("=")[0] for line in after.splitlines()}
     return "Typed over" if len(gone) > 1 or any(line.partition("=")[0] not in keys for line in gone) else ""
 
 
 def saved(browser: Browser, edit: Edit, errors: Mapping[str, str], *said: str) -> Answer:
-    """Make the change and show its page again, with what is wrong with each box that was not saved."""
+    """Make the change and show its page again, with what is wrong with each input that was not saved."""
     return replace(keeping.done(browser, edit, edit.page, *said, news=News(errors=errors)), tab=browser.tab)
 
 
 def taken_back(ask: Ask, page: str) -> Answer | None:
-    """The answer to Undo, or to Discard, which only gives up the text that was refused."""
+    """Answer Undo, or Discard, which only gives up the text that was refused. For any other button, give None."""
     if ask.action[0] == "undo":
         return keeping.undone(ask.need_browser(), page)
     return saved(ask.need_browser(), Edit({}, page), {}) if ask.action[0] == "discard" else None
 
 
 def shown(ask: Ask, template: str, title: str, address: str, **values: object) -> Answer:
+    """Show a page that has an Undo button, with what is wrong with each input that was not saved."""
     can_undo = keeping.can_undo(ask.need_browser(), address)
     return Answer(
         title, ask.render(template, title=title, can_undo=can_undo, errors=ask.news.errors, **values), address
@@ -63,7 +64,7 @@ def shown(ask: Ask, template: str, title: str, address: str, **values: object) -
 
 
 def replacing(entries: Stored, ask: Ask, page: str, how: str) -> Edit:
-    """The change that makes these his rules and lists. Whatever of his own they replace stays in the bin.
+    """Give the edit that makes these entries the player's rules and lists. His own that they replace go to the bin.
 
     The bin gets only what differs, so that bringing it back leaves the rest of his setup alone.
     """
@@ -75,7 +76,7 @@ def replacing(entries: Stored, ask: Ask, page: str, how: str) -> Edit:
 
 
 def loss_in(writes: Writes, ask: Ask, how: str = "") -> Loss | None:
-    """What the bin should keep of the entries that a form rewrites: any that cannot be read, and with `how` any."""
+    """Say why the bin must keep what a form rewrites, if it must: an entry is unreadable, or `how` gives a reason."""
     if writes.keys() & player_setup.unreadable(ask.stored, ask.host.setup):
         return UNREADABLE
     is_stored = writes.keys() & (ask.stored.keys() - {AUTHOR.key})

@@ -1,6 +1,6 @@
-"""A game in the app: the one that an address names, and the one that the browser has stored.
+"""Finding a game in the app: the game that an address names, or the stored game that is under way.
 
-A game is known by its id alone. It gets one with its first match sheet, and keeps that when it is started.
+A game is known by its id alone. It gets the id with its first match sheet, and keeps that when it is started.
 """
 
 import contextlib
@@ -49,40 +49,40 @@ def names_a_game(ask: Ask) -> bool:
 
 
 def under_way(stored: Stored, ask: Ask) -> Match | None:
-    """The stored game. One that is damaged counts as none, so that it blocks nothing."""
+    """Read the stored game. A damaged game counts as none, so that it blocks nothing."""
     if saved := GAME.read(stored):
         with contextlib.suppress(GbohError):
-            game = judged(saved, ask).game
+            game = match_of(saved, ask).game
             progress = LOSSES.read(stored, saved.id) or game.progress
             return Match(saved, replace(game, progress=progress, is_under_way=True))
     return None
 
 
-def addressed(ask: Ask) -> Match:
-    """The game that the form or the address names: the one under way, or else one that is yet to start."""
+def addressed_match(ask: Ask) -> Match:
+    """Find the game that the form or the address names. It is under way, or else yet to start."""
     id_, planned = ask.params.get(ID, ""), PLANNED.read(ask.stored)
-    return started_as(id_, ask) or judged(planned if planned and planned.id == id_ else chosen(ask), ask)
+    return under_way_with_id(id_, ask) or match_of(planned if planned and planned.id == id_ else _chosen_game(ask), ask)
 
 
-def started_as(id_: str, ask: Ask) -> Match | None:
-    """The game under way, if it has this id. A game that has gone to the bin is refused, and never begins again."""
+def under_way_with_id(id_: str, ask: Ask) -> Match | None:
+    """Give the game under way, if it has this id. A game in the bin is refused, and never begins again."""
     if (saved := GAME.read(ask.stored)) and saved.id == id_:
         return under_way(ask.stored, ask)
-    if ended := in_the_bin(lambda one: one.id == id_, ask):
+    if ended := binned_match(lambda one: one.id == id_, ask):
         raise InTheBinError(f"This game of {ended.game.title} is no longer under way: {ended.game.state}.")
     return None
 
 
-def in_the_bin(is_wanted: Callable[[SavedGame], bool], ask: Ask) -> Match | None:
-    """The latest such game that has gone to the bin."""
+def binned_match(is_wanted: Callable[[SavedGame], bool], ask: Ask) -> Match | None:
+    """Find the latest of the wanted games in the bin."""
     for step in keeping.in_bin(ask.stored).values():
         if (saved := GAME.read(step.before)) and is_wanted(saved):
             return under_way(after({}, step.before), ask)
     return None
 
 
-def chosen(ask: Ask) -> SavedGame:
-    """A game of the armies in the form or the address. A pasted code counts before a chosen army."""
+def _chosen_game(ask: Ask) -> SavedGame:
+    """Make a game of the armies in the form or the address. A pasted code counts before a chosen army."""
     sides = []
     for side in SIDES:
         keys = (f"{side}{n + 1}" for n in range(MOST_ARMIES))
@@ -98,13 +98,14 @@ def handicaps_in(ask: Ask) -> list[int]:
     return [handicap_in(ask, f"{side}_handicap") for side in SIDES]
 
 
-def judged(saved: SavedGame, ask: Ask) -> Match:
+def match_of(saved: SavedGame, ask: Ask) -> Match:
+    """Judge the armies of a game, which then has no losses yet."""
     first, second = ([(_judged_on(n, code, ask), "") for code in codes] for n, codes in enumerate(saved.sides))
     sides = two_sides(first, second, (saved.handicaps[0], saved.handicaps[1]))
-    return Match(saved, Game(sides, _table(saved), saved.id))
+    return Match(saved, Game(sides, _table_title(saved), saved.id))
 
 
-def _table(saved: SavedGame) -> str:
+def _table_title(saved: SavedGame) -> str:
     if not saved.fixture:
         return ""
     from gboh.event.messages import read_fixture  # Most games need nothing of events, which are slow to load.
