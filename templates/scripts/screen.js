@@ -100,10 +100,10 @@ export function download({ name, data }) {
 
 /** @param {HTMLElement} button */
 async function copy(button) {
-  const box = /** @type {HTMLTextAreaElement} */ (byId(button.dataset.copy ?? ""));
-  box.select();
+  const area = /** @type {HTMLTextAreaElement} */ (byId(button.dataset.copy ?? ""));
+  area.select();
   try {
-    await navigator.clipboard.writeText(box.value);
+    await navigator.clipboard.writeText(area.value);
   } catch {
     if (!document.execCommand("copy")) return; // The text stays selected, to copy by hand.
   }

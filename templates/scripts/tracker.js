@@ -21,14 +21,14 @@ const all = (selector, within = document) => /** @type {HTMLInputElement[]} */ (
 /** Unchanged text is left alone, or a screen reader would say it again. @type {(place: Element, text?: string) => void} */
 const say = (place, text = "") => void (place.textContent === text || (place.textContent = text));
 
-/** @type {(boxes: string[], box: string, isIn: boolean) => string[]} */
-const withBox = (boxes, box, isIn) => boxes.filter((one) => one !== box).concat(isIn ? [box] : []);
+/** @type {(ticks: string[], tick: string, isIn: boolean) => string[]} */
+const withTick = (ticks, tick, isIn) => ticks.filter((one) => one !== tick).concat(isIn ? [tick] : []);
 
-/** A box less its number. @param {string} box */
-const rowOf = (box) => box.replace(/\/\d+$/, "");
+/** A tick less its number. @param {string} tick */
+const rowOf = (tick) => tick.replace(/\/\d+$/, "");
 
 /** The deaths of a row's officers who are back in play. @param {string} row @param {string[]} lost */
-const replacedIn = (row, lost) => lost.filter((box) => rowOf(box) === row && Number(box.slice(row.length + 1)) >= REPLACED);
+const replacedIn = (row, lost) => lost.filter((tick) => rowOf(tick) === row && Number(tick.slice(row.length + 1)) >= REPLACED);
 
 /** What a change would replace. @type {(now: Progress, change: Partial<Progress>) => Partial<Progress>} */
 const partOf = (now, change) => Object.fromEntries(Object.entries(now).filter(([name]) => name in change));
@@ -57,7 +57,7 @@ export function fileStorage() {
 
 /**
  * Upgrade an entry of format 1. A saved roster or match sheet has no Python, so this cannot be in gboh/upgrade/.
- * A step had only the lost boxes, and `last` had the figures that a new game had cleared.
+ * A step had only the lost ticks, and `last` had the figures that a new game had cleared.
  * @param { {past?: string[][], last?: {steps: number, level?: number, allies?: number} } } stored
  */
 function fromFormat1({ past = [], last, ...rest }) {
@@ -125,7 +125,7 @@ function keptIn(keeper) {
 
 /** What a page may show of one side. @param {Tally} side @param {Progress} progress */
 function figuresOf({ points, routs_at, weight }, { lost, routed, allies, level: typed }) {
-  const worth = (/** @type {string[]} */ boxes) => boxes.reduce((sum, box) => sum + (points[rowOf(box)] ?? 0), 0);
+  const worth = (/** @type {string[]} */ ticks) => ticks.reduce((sum, tick) => sum + (points[rowOf(tick)] ?? 0), 0);
   const [total, level] = [worth(lost) + allies, typed || routs_at || 0];
   return { total, weighed: total * weight, level, left: level - total, risk: worth(routed), passed: level > 0 && total >= level };
 }
@@ -139,7 +139,7 @@ export function tracker(keeper) {
     const [page] = all("[data-holds-for]");
     /** @type {[string, number[]][]} */
     const ranges = Object.entries(JSON.parse(page?.dataset.holdsFor ?? "{}"));
-    const count = (/** @type {string} */ row) => lost.filter((box) => rowOf(box) === row).length;
+    const count = (/** @type {string} */ row) => lost.filter((tick) => rowOf(tick) === row).length;
     const now = ranges.some(([row, [fewest, most]]) => count(row) < fewest || count(row) > most) ? JSON.stringify(lost) : "";
     if (now && now !== askedAt) dispatchEvent(new Event("outdated"));
     askedAt = now;
@@ -165,7 +165,7 @@ export function tracker(keeper) {
     for (const bar of all(".tracker")) bar.classList.toggle("routed", passed.length > 0);
     for (const line of all("[data-outcome]")) say(line, outcome(line, passed, sides, over));
     for (const track of all("[data-track]")) drawTrack(track, factsAt(track));
-    drawBoxes(now);
+    drawTicks(now);
     drawLeaders({ ...now, over });
     renewOdds(now);
   }
@@ -177,9 +177,9 @@ export function tracker(keeper) {
     const death = replacedIn(target.closest("[data-replaced] button")?.parentElement?.dataset.replaced ?? "", now.lost).at(-1);
     const question = target.closest("[data-new-game]")?.getAttribute("data-new-game");
     if (row) return marked(row, target, now);
-    if (leader) return { acted: withBox(now.acted, leader, !now.acted.includes(leader)) };
+    if (leader) return { acted: withTick(now.acted, leader, !now.acted.includes(leader)) };
     if (dead) return replacing(dead, now);
-    if (death) return { lost: withBox(now.lost, death, false), over: false };
+    if (death) return { lost: withTick(now.lost, death, false), over: false };
     if (question) return !now.lost.length || confirm(question) ? NEW_GAME : undefined;
     if (!target.closest("[data-end-turn]")) return;
     return sides.some((side) => figuresOf(side, now).passed) ? { over: true } : { turn: now.turn + 1, acted: [], over: false };
@@ -205,32 +205,32 @@ export function tracker(keeper) {
 }
 
 /**
- * A tap marks a fresh box as lost or as routed, whichever the page has chosen, and clears a box that is marked. A tap on
- * a row's name marks its next box. @param {Element} row @param {Element} target @param {Progress} now
+ * A tap marks a fresh tick as lost or as routed, whichever the page has chosen, and clears a tick that is marked. A tap on
+ * a row's name marks its next tick. @param {Element} row @param {Element} target @param {Progress} now
  */
 function marked(row, target, { lost, routed }) {
-  const boxes = all("[data-box]", row).map((input) => input.dataset.box ?? "");
+  const ticks = all("[data-box]", row).map((input) => input.dataset.box ?? "");
   const isRout = all("[data-routing]:checked").length > 0 && !row.hasAttribute("data-leader");
   const isFresh = (/** @type {string} */ one) => !lost.includes(one) && !routed.includes(one);
   const tapped = target.getAttribute("data-box");
-  const box = tapped ?? boxes.find(isFresh) ?? boxes.find((one) => !isRout && routed.includes(one));
-  if (!box) return;
-  const marks = !tapped || isFresh(box);
-  return { lost: withBox(lost, box, marks && !isRout), routed: withBox(routed, box, marks && isRout), over: false };
+  const tick = tapped ?? ticks.find(isFresh) ?? ticks.find((one) => !isRout && routed.includes(one));
+  if (!tick) return;
+  const marks = !tapped || isFresh(tick);
+  return { lost: withTick(lost, tick, marks && !isRout), routed: withTick(routed, tick, marks && isRout), over: false };
 }
 
-/** An officer's death still counts, under a box of its own, and he acts again from the next turn. @param {string} box @param {Progress} now */
-function replacing(box, { lost, acted }) {
-  const death = `${rowOf(box)}/${REPLACED + replacedIn(rowOf(box), lost).length}`;
-  return { lost: [...withBox(lost, box, false), death], acted: withBox(acted, box, true) };
+/** An officer's death still counts, under a tick of its own, and he acts again from the next turn. @param {string} tick @param {Progress} now */
+function replacing(tick, { lost, acted }) {
+  const death = `${rowOf(tick)}/${REPLACED + replacedIn(rowOf(tick), lost).length}`;
+  return { lost: [...withTick(lost, tick, false), death], acted: withTick(acted, tick, true) };
 }
 
 /** The roster of a game under way shows one army and no turn, so its Undo takes back only taps on that army. @param {Entry} now */
 function canUndo({ past, lost, routed }) {
   const step = past.at(-1);
   if (!step || !all("[data-undo=own]").length) return Boolean(step);
-  const boxes = all("[data-box]").map((input) => input.dataset.box ?? "");
-  return !step.acted && boxes.some((box) => step.lost?.includes(box) === !lost.includes(box) || step.routed?.includes(box) === !routed.includes(box));
+  const ticks = all("[data-box]").map((input) => input.dataset.box ?? "");
+  return !step.acted && ticks.some((tick) => step.lost?.includes(tick) === !lost.includes(tick) || step.routed?.includes(tick) === !routed.includes(tick));
 }
 
 /**
@@ -245,7 +245,7 @@ function outcome(line, passed, sides, over) {
 }
 
 /** @param {Progress} now */
-function drawBoxes({ lost, routed }) {
+function drawTicks({ lost, routed }) {
   for (const input of all("[data-box]")) {
     input.checked = lost.includes(input.dataset.box ?? "");
     input.indeterminate = routed.includes(input.dataset.box ?? "");
@@ -268,7 +268,7 @@ function drawLeaders({ acted, lost, over }) {
   const waiting = (/** @type {Element} */ rank) => all("[data-acts]:enabled:not(:checked)", rank);
   const rank = all("[data-rank]").find((one) => !over && waiting(one).length);
   const inputs = rank ? all("[data-acts]", rank) : [];
-  const last = acted.flatMap((box) => inputs.filter((input) => input.dataset.acts === box)).at(-1);
+  const last = acted.flatMap((tick) => inputs.filter((input) => input.dataset.acts === tick)).at(-1);
   const others = rank ? waiting(rank).filter((input) => input.dataset.of !== last?.dataset.of) : [];
   const next = others.length || !rank ? others : waiting(rank);
   for (const input of all("[data-acts]")) input.closest("li")?.classList.toggle("next", next.includes(input));

@@ -1,125 +1,125 @@
 // What the player types is his, until gboh has taken it. Till then no answer rewrites it, and it waits for him in
-// storage if he leaves. The boxes within `data-live` are sent as he types, and the others with their form.
+// storage if he leaves. The inputs within `data-live` are sent as he types, and the others with their form.
 
 import * as store from "./store.js";
 
 /**
- * @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} Box
- * @typedef {{address: string, tab?: object, names: Record<string, string>}} Unsent A request, with each box's name.
+ * @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} Input
+ * @typedef {{address: string, tab?: object, names: Record<string, string>}} Unsent A request, with each input's name.
  */
 
-const BOXES = "main :is(input, select, textarea)[name]:not([type=file], [type=hidden])";
+const INPUTS = "main :is(input, select, textarea)[name]:not([type=file], [type=hidden])";
 const { typed: TYPED } = store.table;
 
-/** @type {Map<string, string>} His text, by box. */
-let his = new Map();
-/** @type {Map<string, string>} The last text of each live box that gboh has answered for, even if it refused it. */
+/** @type {Map<string, string>} His text, by input. */
+let unsaved = new Map();
+/** @type {Map<string, string>} The last text of each live input that gboh has answered for, even if it refused it. */
 let answered = new Map();
 let key = ""; // of this page's entry
 /** @type {string | null} That entry as this tab knows it. Another tab may be on the same page. */
 let known = null;
-/** @type {WeakSet<Box>} */
+/** @type {WeakSet<Input>} */
 const typedIn = new WeakSet();
 
-const boxes = () => /** @type {Box[]} */ ([...document.querySelectorAll(BOXES)]);
-/** @param {unknown} target @returns {target is Box} */
-export const isBox = (target) => target instanceof Element && target.matches(BOXES);
-/** @param {Box} box @returns {box is HTMLInputElement} */
-const isTick = (box) => box.type === "checkbox";
-/** @param {Box} box */
-const isLive = (box) => Boolean(box.closest("[data-live]"));
-/** @param {Box} box */
-const idOf = (box) => [box.form?.getAttribute("id"), box.name, isTick(box) ? box.value : ""].join("|");
-/** @param {Box} box */
-const now = (box) => (isTick(box) ? (box.checked ? "1" : "") : box.value);
+const inputs = () => /** @type {Input[]} */ ([...document.querySelectorAll(INPUTS)]);
+/** @param {unknown} target @returns {target is Input} */
+export const isBox = (target) => target instanceof Element && target.matches(INPUTS);
+/** @param {Input} input @returns {input is HTMLInputElement} */
+const isTick = (input) => input.type === "checkbox";
+/** @param {Input} input */
+const isLive = (input) => Boolean(input.closest("[data-live]"));
+/** @param {Input} input */
+const idOf = (input) => [input.form?.getAttribute("id"), input.name, isTick(input) ? input.value : ""].join("|");
+/** @param {Input} input */
+const now = (input) => (isTick(input) ? (input.checked ? "1" : "") : input.value);
 
-/** What the page gives it. @param {Box} box */
-function given(box) {
-  if (box instanceof HTMLSelectElement) return ([...box.options].find((one) => one.defaultSelected) ?? box.options[0])?.value ?? "";
-  return isTick(box) ? (box.defaultChecked ? "1" : "") : box.defaultValue;
+/** What the page gives it. @param {Input} input */
+function given(input) {
+  if (input instanceof HTMLSelectElement) return ([...input.options].find((one) => one.defaultSelected) ?? input.options[0])?.value ?? "";
+  return isTick(input) ? (input.defaultChecked ? "1" : "") : input.defaultValue;
 }
 
-/** In a tab that he has turned from, a box is no longer being typed in. @param {Box} box */
-const hasCaret = (box) => box === document.activeElement && document.hasFocus() && !isTick(box) && box.type !== "select-one";
+/** In a tab that he has turned from, an input is no longer being typed in. @param {Input} input */
+const hasCaret = (input) => input === document.activeElement && document.hasFocus() && !isTick(input) && input.type !== "select-one";
 
-/** Let a box show his text, or else the page's. @param {Box} box */
-export function follow(box) {
-  const text = his.get(idOf(box)) ?? given(box);
-  if (hasCaret(box) || now(box) === text) return;
-  if (isTick(box)) box.checked = Boolean(text);
-  else box.value = text;
-  if (box instanceof HTMLSelectElement && box.selectedIndex < 0) box.value = given(box);
+/** Let an input show his text, or else the page's. @param {Input} input */
+export function follow(input) {
+  const text = unsaved.get(idOf(input)) ?? given(input);
+  if (hasCaret(input) || now(input) === text) return;
+  if (isTick(input)) input.checked = Boolean(text);
+  else input.value = text;
+  if (input instanceof HTMLSelectElement && input.selectedIndex < 0) input.value = given(input);
 }
 
 /** @param {HTMLFormElement | null} form */
 function forgetFiles(form) {
-  for (const box of form?.querySelectorAll("input") ?? []) if (box.type === "file") box.value = "";
+  for (const input of form?.querySelectorAll("input") ?? []) if (input.type === "file") input.value = "";
 }
 
-/** He has changed a box. A `code` takes the place of a file that he has chosen before it. @param {Box} box */
-export function note(box) {
-  typedIn.add(box);
-  if (box.name === "code") forgetFiles(box.form);
-  if (isLive(box) || now(box) !== given(box)) his.set(idOf(box), now(box));
-  else his.delete(idOf(box));
+/** He has changed an input. A `code` takes the place of a file that he has chosen before it. @param {Input} input */
+export function note(input) {
+  typedIn.add(input);
+  if (input.name === "code") forgetFiles(input.form);
+  if (isLive(input) || now(input) !== given(input)) unsaved.set(idOf(input), now(input));
+  else unsaved.delete(idOf(input));
 }
 
-export const hasText = () => his.size > 0;
+export const hasText = () => unsaved.size > 0;
 
-/** The form with live boxes that gboh has yet to hear of. */
-export const unsentForm = () => boxes().find((box) => isLive(box) && his.has(idOf(box)) && his.get(idOf(box)) !== answered.get(idOf(box)))?.form;
+/** The form with live inputs that gboh has yet to hear of. */
+export const unsentForm = () => inputs().find((input) => isLive(input) && unsaved.has(idOf(input)) && unsaved.get(idOf(input)) !== answered.get(idOf(input)))?.form;
 
 /**
- * What a form sends. Of its live boxes that is only those he has changed, so that two tabs never clash. Under
- * `data-live="all"` it is every box, and `typed` names those that he has changed. @param {HTMLFormElement} form
+ * What a form sends. Of its live inputs that is only those he has changed, so that two tabs never clash. Under
+ * `data-live="all"` it is every input, and `typed` names those that he has changed. @param {HTMLFormElement} form
  */
 export function fields(form) {
-  const live = boxes().filter((box) => box.form === form && isLive(box));
-  const names = new Set(live.map((box) => box.name));
-  const changed = live.filter((box) => his.has(idOf(box)));
-  const all = live.filter((box) => box.closest("[data-live=all]"));
+  const live = inputs().filter((input) => input.form === form && isLive(input));
+  const names = new Set(live.map((input) => input.name));
+  const changed = live.filter((input) => unsaved.has(idOf(input)));
+  const all = live.filter((input) => input.closest("[data-live=all]"));
   return /** @type {[string, string | File][]} */ ([
     ...[...new FormData(form)].filter(([name]) => !names.has(name)),
-    ...(all.length ? all : changed).map((box) => [box.name, now(box)]),
-    ...(all.length && changed.length ? [["typed", changed.map((box) => box.name).join(" ")]] : []),
+    ...(all.length ? all : changed).map((input) => [input.name, now(input)]),
+    ...(all.length && changed.length ? [["typed", changed.map((input) => input.name).join(" ")]] : []),
   ]);
 }
 
 /**
- * Call this when a form is sent, and what it returns when gboh has answered: with the names of the boxes that it has
- * refused, or with null if it did nothing. The boxes within `data-stays` are never used up, and one with `data-enter`
- * is used up only by that button. A button that leads to another page saves no live box.
+ * Call this when a form is sent, and what it returns when gboh has answered: with the names of the inputs that it has
+ * refused, or with null if it did nothing. The inputs within `data-stays` are never used up, and one with `data-enter`
+ * is used up only by that button. A button that leads to another page saves no live input.
  * @param {HTMLFormElement} form @param {HTMLElement | null} pressed
  */
 export function sending(form, pressed) {
-  const isUsed = (/** @type {Box} */ box) =>
-    isLive(box)
+  const isUsed = (/** @type {Input} */ input) =>
+    isLive(input)
       ? !pressed?.hasAttribute("formaction")
-      : pressed && !box.closest("[data-stays]") && (box.dataset.enter ?? pressed.id) === pressed.id;
-  const sent = boxes().filter((box) => box.form === form && his.has(idOf(box)) && isUsed(box));
-  const texts = sent.map((box) => ({ id: idOf(box), name: box.name, text: now(box) }));
+      : pressed && !input.closest("[data-stays]") && (input.dataset.enter ?? pressed.id) === pressed.id;
+  const sent = inputs().filter((input) => input.form === form && unsaved.has(idOf(input)) && isUsed(input));
+  const texts = sent.map((input) => ({ id: idOf(input), name: input.name, text: now(input) }));
   return (/** @type {string[] | null} */ refused) => {
     for (const { id, name, text } of texts) {
       answered.set(id, text);
-      if (!refused || refused.includes(name) || his.get(id) !== text) continue;
-      his.delete(id);
+      if (!refused || refused.includes(name) || unsaved.get(id) !== text) continue;
+      unsaved.delete(id);
       answered.delete(id);
     }
     if (pressed && (refused || form.elements.namedItem("code"))) forgetFiles(form); // or a bad file would hide his code
   };
 }
 
-/** Have gboh say again what is wrong with the boxes that it has refused. */
+/** Have gboh say again what is wrong with the inputs that it has refused. */
 export const askAgain = () => answered.clear();
 
 /** Store his text, with the request that would save it. @param {(form: HTMLFormElement) => {address: string, tab?: object}} saving */
 export function keep(saving) {
-  if (!key || (!his.size && (!known || store.get(key) !== known))) return;
+  if (!key || (!unsaved.size && (!known || store.get(key) !== known))) return;
   const form = unsentForm();
   const request = form && saving(form);
-  const names = Object.fromEntries(boxes().flatMap((box) => (isLive(box) && his.has(idOf(box)) ? [[idOf(box), box.name]] : [])));
+  const names = Object.fromEntries(inputs().flatMap((input) => (isLive(input) && unsaved.has(idOf(input)) ? [[idOf(input), input.name]] : [])));
   const unsent = request && { address: request.address, tab: request.tab, names };
-  store.write(TYPED, his.size ? { boxes: Object.fromEntries(his), changed: Date.now(), unsent } : null, key);
+  store.write(TYPED, unsaved.size ? { boxes: Object.fromEntries(unsaved), changed: Date.now(), unsent } : null, key);
   known = store.get(key);
 }
 
@@ -129,18 +129,18 @@ export function keep(saving) {
  * @param {string} next @param {() => boolean} change
  */
 export function following(next, change) {
-  const [left, focused] = [key, boxes().find(hasCaret)];
+  const [left, focused] = [key, inputs().find(hasCaret)];
   if (focused && !typedIn.has(focused)) focused.value = now(focused); // From then on it ignores what the page gives it.
   const goesOn = change() || next === key;
   if (goesOn && next !== key && known && store.get(key) === known) store.write(TYPED, null, key);
   key = next;
   if (!goesOn) {
-    const early = left ? [] : his; // typed into the page as it came, before gboh's first answer
-    [his, answered, known] = [new Map([...Object.entries(store.read(TYPED, key)?.boxes ?? {}), ...early]), new Map(), store.get(key)];
-    if (left) focused?.blur(); // A box that two pages share would go on with the other's text.
-    for (const box of boxes()) if (his.has(idOf(box))) box.closest("details")?.setAttribute("open", "");
+    const early = left ? [] : unsaved; // typed into the page as it came, before gboh's first answer
+    [unsaved, answered, known] = [new Map([...Object.entries(store.read(TYPED, key)?.boxes ?? {}), ...early]), new Map(), store.get(key)];
+    if (left) focused?.blur(); // An input that two pages share would go on with the other's text.
+    for (const input of inputs()) if (unsaved.has(idOf(input))) input.closest("details")?.setAttribute("open", "");
   }
-  boxes().forEach(follow);
+  inputs().forEach(follow);
   return goesOn ? "" : left;
 }
 
