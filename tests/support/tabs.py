@@ -5,6 +5,7 @@ import html
 import itertools
 import json
 import re
+from functools import lru_cache
 from html.parser import HTMLParser
 from urllib.parse import parse_qsl
 
@@ -18,6 +19,7 @@ _IN_THE_TAB = "|".join(kind["pattern"] for kind in for_scripts()["kinds"] if kin
 _WRITERS = itertools.count()
 
 
+@lru_cache(maxsize=8)
 def text_of(page):
     """The words of some HTML, on one line."""
     return " ".join(html.unescape(re.sub(r"(?s)<(style|textarea).*?</\1>|<[^>]+>", " ", page)).split())
@@ -46,11 +48,11 @@ class Tab:
 
     def buttons(self, pattern):
         """The values of the buttons on show that match, and that can be pressed."""
-        return [value for value in _Forms(self.answer.notice + self.answer.html).sent if re.match(pattern, value)]
+        return [value for value in _sent_by_buttons(self.answer.notice + self.answer.html) if re.match(pattern, value)]
 
     def click(self, pattern, file=None, **boxes):
         """Press the first button whose value matches, with its form as the page has it."""
-        action, fields = _Forms(self.answer.notice + self.answer.html).sent[self.buttons(pattern)[0]]
+        action, fields = _sent_by_buttons(self.answer.notice + self.answer.html)[self.buttons(pattern)[0]]
         return self.press(action, boxes=fields | boxes, file=file)
 
     def click_any(self, dice, pattern, **boxes):
@@ -137,6 +139,11 @@ def with_room(stored, free):
     """A tab of a browser that has room for so many more characters."""
     most = size(stored) + free
     return Tab(stored, lambda would_be: size(would_be) > most)
+
+
+@lru_cache(maxsize=8)  # A click asks several times, and parsing a page takes as long as making it.
+def _sent_by_buttons(page):
+    return _Forms(page).sent
 
 
 class _Forms(HTMLParser):

@@ -56,11 +56,11 @@ class Player:
     def step(self):
         steps = [self.set_up, self.start, self.tap, self.set_handicap, self.look_around, self.back] * 2
         act = self.dice.choice([*steps, self.rematch, self.bring_back, self.tap, self.play])
-        before = dict(self.stored)
-        act(self.dice.choice(self.tabs))
+        before, in_use = dict(self.stored), self.dice.choice(self.tabs)
+        act(in_use)
         self.done[act.__name__] += self.stored != before
-        for tab in self.tabs:
-            self.check(tab.refresh())
+        for tab in self.tabs:  # As in a browser, the other tabs are drawn again when the storage changes.
+            self.check(tab.refresh() if tab is in_use or self.stored != before else tab)
 
     def game_in(self, tab):
         path, _, query = tab.history[-1][0].partition("?")
