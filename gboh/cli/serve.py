@@ -14,9 +14,7 @@ from gboh.disk.workspace import Workspace
 from gboh.errors import InputError
 
 USUAL_PORT = 2350
-MOST_REQUEST_BYTES = 20_000_000
-M_ARENA_MAX = -8  # from malloc.h
-FREE_THREADS = 8  # for other pages, however many optimisations wait
+THREADS = 16  # so that a few searches for the best army hold up no other page
 
 
 def serve(
@@ -38,7 +36,7 @@ def serve(
 
     import waitress
 
-    from gboh.web.server import MOST_IN_LINE, create_app
+    from gboh.web.server import MOST_REQUEST_BYTES, create_app
 
     workspace = Workspace(rules, collection)
     warn_of(workspace.setup.typos([]))
@@ -55,20 +53,10 @@ def serve(
     app = create_app(workspace.current_setup, host)
     terminal.say(f"The army builder is at {address}\nKeep this window open while you use it. Ctrl-C stops it.")
     sys.stdout.flush()
-    _share_one_heap()
     if not no_browser:
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     # With buffers as large as a request may be, nothing overflows into a temporary file.
     sizes = dict.fromkeys(("max_request_body_size", "inbuf_overflow", "outbuf_overflow"), MOST_REQUEST_BYTES)
     with contextlib.suppress(KeyboardInterrupt):
-        waitress.serve(app, sockets=[listener], threads=MOST_IN_LINE + FREE_THREADS, ident="gboh", _quiet=True, **sizes)
-
-
-def _share_one_heap() -> None:
-    """Make all threads share a heap. With one each, glibc would add up the memory of searches in turn."""
-    if sys.platform == "linux":
-        with contextlib.suppress(ImportError, OSError, AttributeError):
-            import ctypes
-
-            ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+        waitress.serve(app, sockets=[listener], threads=THREADS, ident="gboh", _quiet=True, **sizes)

@@ -1,21 +1,18 @@
 """A request for a page, and its answer, whoever carries them."""
 
 import base64
-import contextlib
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass, field, replace
 from datetime import date, timedelta
 from functools import cached_property
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
-from gboh.armies.choices import FreePicks
 from gboh.armies.setup import Setup
 from gboh.documents import stored
 from gboh.documents.codes import too_long
 from gboh.documents.file_names import is_device
-from gboh.documents.stored import TYPED, Stored, Waiting, Writes
+from gboh.documents.stored import TYPED, Stored, Writes
 from gboh.errors import InputError, Way, Wording
 from gboh.in_force.fingerprints import digest
 from gboh.search.clock import Clock
@@ -81,8 +78,7 @@ class Host:
     """What differs between the server and the browser's own copy of gboh."""
 
     setup: Setup
-    picks: FreePicks  # It outlasts a request.
-    long_search: Callable[[], AbstractContextManager[Clock]] = lambda: contextlib.nullcontext(Clock())
+    long_search: Callable[[], Clock] = lambda: Clock(PAGE_SECONDS)  # starts the clock of a search for the best army
     root: str = ""  # goes before a page's path in a link
 
 
@@ -98,7 +94,6 @@ class Tab:
     offer: dict[str, str] | None = None  # the entries of a pack or an import that he has not yet accepted
     invitation: str = ""  # its text
     report: dict[str, list[str]] = field(default_factory=dict)  # of an import, as lines under their headings
-    waiting: list[Waiting] = field(default_factory=list)  # an event's inbox, as an earlier release left it here
 
 
 class InTheBinError(InputError):
@@ -155,7 +150,7 @@ class Ask:
     path: str
     params: Mapping[str, str] = field(default_factory=dict)
     files: Sequence[File] = ()
-    browser: Browser | None = None  # None without scripts
+    browser: Browser = field(default_factory=Browser)
     news: News = field(default_factory=News)
 
     @cached_property
@@ -169,26 +164,24 @@ class Ask:
 
     @property
     def stored(self) -> Stored:
-        return self.browser.stored if self.browser else {}
+        return self.browser.stored
 
     @property
     def tab(self) -> Tab:
-        return self.browser.tab if self.browser else Tab()
+        return self.browser.tab
 
     @property
     def action(self) -> tuple[str, str]:
         """What the button that was pressed does, and to what."""
-        action, _, target = (self.params.get("do", "") if self.browser and self.browser.acting else "").partition(" ")
+        action, _, target = (self.params.get("do", "") if self.browser.acting else "").partition(" ")
         return action, target
 
     def need_browser(self) -> Browser:
-        if self.browser is None:
-            raise InputError(NEEDS_SCRIPTS)
         return self.browser
 
     def link_to(self, code: str) -> str:
         """The link that opens a code, or '' if the app has no address that others can open."""
-        home = self.browser.home if self.browser else ""
+        home = self.browser.home
         return home and home + (f"#{code}" if self.host.root else f"open?code={code}")
 
     def render(self, template: str, **values: object) -> str:

@@ -1,16 +1,13 @@
 """The way in for the app's worker, which runs gboh in the browser."""
 
-import contextlib
 import gc
 import json
 import random
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cache
 from urllib.parse import parse_qsl
 
 from gboh.armies import shipped
-from gboh.armies.choices import FreePicks
 from gboh.armies.setup import Setup
 from gboh.search.clock import Clock
 from gboh.web.exchange import Answer, Ask, Browser, Host, Tab, ask_from_json
@@ -21,15 +18,14 @@ ROOT = "#"  # A static host has only the one page, so the rest of an address fol
 
 
 @cache
-def _host() -> Host:
+def _setup() -> Setup:
     gc.freeze()  # What is loaded by now stays, so the collector need never look at it.
-    return Host(Setup(shipped.catalog()), FreePicks(), root=ROOT)
+    return Setup(shipped.catalog())
 
 
 def host(progress: Callable[[float, float], None] = lambda used, most: None) -> Host:
     """The host for one request. `progress` hears the seconds that a long search has used, and those that it may use."""
-    clock = Clock(SEARCH_SECONDS, lambda used: progress(used, SEARCH_SECONDS))
-    return replace(_host(), long_search=lambda: contextlib.nullcontext(clock))
+    return Host(_setup(), lambda: Clock(SEARCH_SECONDS, lambda used: progress(used, SEARCH_SECONDS)), ROOT)
 
 
 def answer(ask: str, progress: Callable[[float, float], None]) -> str:
@@ -45,7 +41,7 @@ def tidy_up() -> None:
 def first_pages() -> dict[str, Answer]:
     """The nations and each one's empty army, by their addresses, as a player with nothing stored gets them."""
     browser = Browser(tab=Tab("new"))  # With an id, the page is not made in haste.
-    addresses = ("/", *(f"/army?nation={id_}" for id_ in _host().setup.lists.ids))
+    addresses = ("/", *(f"/army?nation={id_}" for id_ in _setup().lists.ids))
     return {page.address: page for page in (_page(address, browser) for address in addresses)}
 
 

@@ -56,7 +56,7 @@ def elsewhere(ask: Ask) -> Answer | None:
         if kind not in (*own, Holds.UNKNOWN):
             # A backup has no Undo, and what an organiser is sent is some player's.
             if kind is Is.BACKUP or (ask.path == "/event" and kind in (Holds.LIST, Holds.COLLECTION)):
-                ask.need_browser().confirm(f"This is a {kind}, which belongs on another page. Take it in as your own?")
+                ask.browser.confirm(f"This is a {kind}, which belongs on another page. Take it in as your own?")
             return _opened(kind, text, replace(ask, params={}))
     return None
 
@@ -92,7 +92,7 @@ def _opened(kind: Holds | Is, text: str, ask: Ask) -> Answer:
             return offering(text, name, ask)
         case Holds.EVENT:
             raise InputError("this is one file of an event.", "Make a zip file of its folder, and open that.", name)
-    if not ask.need_browser().acting:
+    if not ask.browser.acting:
         raise InputError("A link alone changes nothing here.", "Paste it under Open an army.")
     return replace(_taken_in(kind, file, text, ask), same_step=False)
 

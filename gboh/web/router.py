@@ -50,18 +50,17 @@ PAGES = {
         f"/download/{name}": "play.printing.download" for name in ("toml", "html", "xlsx", "txt", "md", "bbcode", "csv")
     },
 }
-NO_PAGE = "There is no such page."
 LONGEST_ADDRESS = 500_000
 
 
 def respond(ask: Ask) -> Answer:
     if ask.path not in PAGES:
-        return trouble(ask, NO_PAGE, 404)
+        return trouble(ask, "There is no such page.", 404)
     if sum(len(key) + len(value) for key, value in ask.params.items()) > LONGEST_ADDRESS:
         return trouble(ask, "This is longer than any link, code or list.")
     module, function = PAGES[ask.path].rsplit(".", 1)
     try:
-        elsewhere = opening.elsewhere(ask) if ask.browser and ask.browser.acting else None
+        elsewhere = opening.elsewhere(ask) if ask.browser.acting else None
         answer: Answer = elsewhere or getattr(import_module(f"gboh.web.{module}"), function)(ask)
     except QuestionError as question:
         return Answer(question=str(question))
@@ -73,7 +72,7 @@ def respond(ask: Ask) -> Answer:
     except GbohError as error:
         return trouble(ask, error.message(WORDING))
     answer = _with_accents(ask, answer)
-    return _followed(ask, answer) if answer.onward and ask.browser else answer
+    return _followed(ask, answer) if answer.onward else answer
 
 
 def trouble(ask: Ask, problem: str, status: int = 400) -> Answer:
@@ -89,17 +88,13 @@ def _with_accents(ask: Ask, answer: Answer) -> Answer:
     lines = [note.message(WORDING) for file in texts if (note := accents_in_doubt(file.data, file.name))]
     if not lines:
         return answer
-    if not answer.onward:
-        return replace(answer, notice=_notice(replace(ask, news=News(lines))))
-    if ask.browser:
+    if answer.onward:
         return replace(answer, news=answer.news._replace(said=[*answer.news.said, *lines]))
-    title = "Check the accents"
-    return Answer(title, ask.render("message", title=title, lines=lines, onward=answer.address))
+    return replace(answer, notice=_notice(replace(ask, news=News(lines))))
 
 
 def _followed(ask: Ask, answer: Answer) -> Answer:
     """The page that an answer leads on to, as it will be when the writes are made, so a script gets it at once."""
-    assert ask.browser
     news, (path, _, query) = answer.news, answer.address.partition("?")
     ask = Ask(ask.host, path, dict(parse_qsl(query)), (), ask.browser.after(answer.writes, answer.tab), news=news)
     page = respond(ask)

@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from builder_pages import ServedTab
 from helpers import CASES, SHIPPED, edit, read, server, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -100,10 +101,10 @@ def test_so_does_the_app(army, expected):
 
 @each_army("as built, on Ben's server")
 def test_so_does_a_server_with_rules_and_a_list_of_its_own(army, bens_list, expected):
-    client = server(rules=gboh.load_rules("Ben-rules.toml").rules).test_client()
-    with Path("sent.toml").open("rb") as file:
-        answer = client.post("/open", data={"file": file})
-    address = answer.location or re.search(r'href="(/army\?[^"]*)"', answer.text)[1].replace("&amp;", "&")
+    rules = gboh.load_rules("Ben-rules.toml").rules
+    client = server(rules=rules).test_client()
+    opened = ServedTab(rules=rules).press("/open", file=("sent.toml", Path("sent.toml").read_bytes()))
+    address = (opened if opened.answer.address else opened.follow("Open the army")).answer.address
     assert whose(printed(client, address)) == whose(printed(client, f"/army?{army}")) == expected
 
 
@@ -277,17 +278,17 @@ def _by_a_program(run, file, to):
     (gboh.save_army if to.suffix == ".toml" else gboh.export)(gboh.load_army(file), to)
 
 
+def _address_in_the_app(file):
+    return ServedTab().press("/open", file=(file.name, file.read_bytes())).answer.address
+
+
 def _through_the_app(run, file, to):
-    client = server().test_client()
-    with file.open("rb") as upload:
-        answer = client.post("/open", data={"file": upload})
-    to.write_bytes(client.get(answer.location.replace("/army?", f"/download/{to.suffix[1:]}?")).data)
+    address = _address_in_the_app(file).replace("/army?", f"/download/{to.suffix[1:]}?")
+    to.write_bytes(server().test_client().get(address).data)
 
 
 def _as_a_link(run, file, to):
-    client = server().test_client()
-    with file.open("rb") as upload:
-        run("export", f"http://localhost{client.post('/open', data={'file': upload}).location}", "-o", to)
+    run("export", f"http://localhost{_address_in_the_app(file)}", "-o", to)
 
 
 def _edited_and_taken_back(run, file, to):

@@ -2,7 +2,6 @@
 
 import gc
 import shutil
-import threading
 import tomllib
 import tracemalloc
 from collections import Counter
@@ -16,7 +15,7 @@ from hypothesis import given
 from small_lists import as_gboh, dice, random_troops
 
 import gboh
-from gboh.armies import building, choices
+from gboh.armies import choices
 from gboh.engine.build import complete
 from gboh.engine.check import Status, check
 from gboh.engine.lint import lint, playable
@@ -32,7 +31,6 @@ from gboh.rules.ruleset import Rules
 from gboh.search import clock, troops
 from gboh.search.bounds import Bounds, likeness
 from gboh.search.clock import Clock
-from gboh.web import server as turns
 
 MB = 1 << 20
 
@@ -244,32 +242,3 @@ def test_the_builder_opens_a_hard_list(own_lists, monkeypatch, query):
     monkeypatch.setattr(choices, "Clock", lambda seconds: Counting(30_000))
     client = server().test_client()
     assert client.get(f"/army?nation={query}").status_code == 200
-
-
-@pytest.mark.parametrize("limit", [{"WAIT_SECONDS": 0}, {"MOST_IN_LINE": 1}])
-def test_optimisations_take_turns_and_hold_up_nothing_else(own_lists, monkeypatch, limit):
-    started, may_end = threading.Event(), threading.Event()
-
-    def slow_optimise(*args, **options):
-        started.set()
-        may_end.wait()
-        return optimise(*args, **options)
-
-    monkeypatch.setattr(building, "optimise", slow_optimise)
-    for name, value in limit.items():
-        monkeypatch.setattr(turns, name, value)
-    app = server()
-
-    def press(button):
-        return app.test_client().get(f"/army?nation=many-substitutions&do={button}")
-
-    first = threading.Thread(target=press, args=["best"])
-    first.start()
-    try:
-        assert started.wait(60)
-        assert "The builder is busy optimising other armies. Try again in a few seconds." in press("best").text
-        assert press("surprise").status_code == 303
-    finally:
-        may_end.set()
-        first.join()
-    assert "news=proven" in press("best").location

@@ -89,7 +89,12 @@ def libreoffice(file, form, *others):
     return Path("converted", file).with_suffix(f".{form}")
 
 
-def server(collection=None, host="127.0.0.1", rules=RULES_1996):
-    """The builder, to be called within this process."""
+def served_setup(collection=None, rules=RULES_1996):
+    """What gives `gboh serve` its setup: the lists of this folder as they are now, a collection and rules."""
     workspace, owned = Workspace(), Collection(counts=collection or {})
-    return create_app(lambda: replace(workspace.current_setup(), collection=owned, rules=rules), host)
+    return lambda: replace(workspace.current_setup(), collection=owned, rules=rules)
+
+
+def server(collection=None, host="127.0.0.1", rules=RULES_1996):
+    """`gboh serve`, to be called within this process."""
+    return create_app(served_setup(collection, rules), host)

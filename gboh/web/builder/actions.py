@@ -1,19 +1,16 @@
-"""What each button of the builder does to the army."""
+"""What each button of the builder does to the army, and what the page then says of it."""
 
 import re
 from collections.abc import Mapping
-from contextlib import nullcontext
 from dataclasses import replace
 
 from gboh.armies.advice import swapped
-from gboh.armies.building import Request, better_against, build, emptied, start_from
+from gboh.armies.building import ADAPTED, Request, better_against, build, emptied, start_from
 from gboh.armies.buying import buy, buy_legion, on_offer, remove, set_elite
-from gboh.armies.checking import repaired
 from gboh.armies.setup import Setup
 from gboh.documents.fields import Fields, typed_value
 from gboh.documents.rules_file import read_points
-from gboh.engine.check import Status, check
-from gboh.engine.finishing import trim
+from gboh.engine.check import Verdict
 from gboh.engine.fit import too_large
 from gboh.engine.optimise import Objective
 from gboh.errors import ImpossibleError, InputError
@@ -25,54 +22,43 @@ from gboh.search.clock import Clock
 from gboh.web.army_links import judged_code
 from gboh.web.exchange import PAGE_SECONDS, Ask
 from gboh.web.store.autosave import Draft
+from gboh.words import counted, listed
 
-Outcome = dict[str, str]  # what the next page says of the action, as keys and numbers for its address
 LONGEST_WISH = 2000
 KEEPING_PICKS = ("finish", "longest", "optimise")
-SEARCHES = (*KEEPING_PICKS, "surprise", "best")
+UNLED = "Some of its troops lack an officer: see Leaders."
 
 
-class UnknownActionError(InputError):
-    """An action that no button has, so that only a damaged link can ask for it."""
-
-
-def act(army: Army, setup: Setup, ask: Ask) -> tuple[Army, Outcome]:
-    """The army after the action in `do`."""
-    action, _, target = ask.params["do"].partition(" ")
-    clock, owned = Clock(PAGE_SECONDS), setup.owned(army.nation)
-    if action in SEARCHES:
-        return _search(army if action in KEEPING_PICKS else emptied(army), action, setup, ask)
+def act(army: Army, setup: Setup, ask: Ask) -> tuple[Army, list[str]]:
+    """The army after the button that was pressed, and the sentences that tell how a search went."""
+    action, target = ask.action
     match action:
         case "buy":
-            return buy(army, _known(target, army), setup, any_order=True), {}
+            return buy(army, _known(target, army), setup, any_order=True), []
         case "remove":
-            return remove(army, target), {}
+            return remove(army, target), []
         case "legion":
-            return _with_legion(army, target, setup), {}
-        case "against":
-            return _against_the_enemy(army, setup, ask)
+            return _with_legion(army, target, setup), []
         case "swap":
-            return _swapped(army, target, setup), {}
+            return _swapped(army, target, setup), []
         case Elite.NONE | Elite.PARTIAL | Elite.FULL:
-            return set_elite(army, _known(target, army), Elite(action), setup), {}
+            return set_elite(army, _known(target, army), Elite(action), setup), []
         case "doctrine":
-            return replace(army, doctrine=not army.doctrine), {}
+            return replace(army, doctrine=not army.doctrine), []
         case "size":
-            return replace(army, points=_size(ask.params.get("size", ""), army, setup)), {}
-        case "start":
-            army, notes = start_from(army, target, setup, clock)
-            return army, {"news": "adapted"} if notes else {}
-        case "rename":
-            return army, {}
+            return replace(army, points=_size(ask.params.get("size", ""), army, setup)), []
         case "clear":
-            return emptied(army), {}
-        case "repair":
-            return repaired(army, check(army, setup.rules, clock), setup, clock).after, {}
-        case "trim":
-            _, choices = ask.host.picks.answer(army, setup, PAGE_SECONDS)
-            stuck = [one.category for one in choices if one.status is Status.ILLEGAL]
-            return trim(army, setup.terms(army), stuck, owned, clock), {}
-    raise UnknownActionError(f"The link asks for '{action[:40]}', which the builder cannot do.")
+            return emptied(army), []
+        case "start":
+            army, notes = start_from(army, target, setup, Clock(PAGE_SECONDS))
+            return army, [ADAPTED] if notes else []
+        case "finish" | "longest" | "optimise":
+            return _built(army, setup, ask)
+        case "surprise" | "best":
+            return _built(emptied(army), setup, ask)
+        case "against":
+            return _built_against_the_enemy(army, setup, ask)
+    raise InputError(f"The builder cannot do '{action[:40]}'.")
 
 
 def _with_legion(army: Army, id_: str, setup: Setup) -> Army:
@@ -82,7 +68,7 @@ def _with_legion(army: Army, id_: str, setup: Setup) -> Army:
 
 
 def _swapped(army: Army, target: str, setup: Setup) -> Army:
-    """`target` has up to three lists of ids: those to drop, those to add, and the leaders who give up Elite."""
+    """The army after an offered change. `target` has the ids to drop, to add, and of leaders who give up Elite."""
     drops, adds, plain, *_ = [*target.split(" "), "", ""]
     dropped, added, made_plain = (list(filter(None, ids.split(","))) for ids in (drops, adds, plain))
     for id_ in added + made_plain:
@@ -90,55 +76,68 @@ def _swapped(army: Army, target: str, setup: Setup) -> Army:
     return swapped(army, dropped, added, made_plain, setup)
 
 
-def _search(start: Army, action: str, setup: Setup, ask: Ask) -> tuple[Army, Outcome]:
-    request = _request(ask.params, start.nation, optimising=action in ("optimise", "best"))
-    request = replace(request, lasts_longest="longest" in ask.params["do"].split())
+def _built(start: Army, setup: Setup, ask: Ask) -> tuple[Army, list[str]]:
+    """A legal army that keeps the picks of `start`, and follows the player's wishes."""
+    request = replace(_wishes(ask.params, start.nation), lasts_longest="longest" in ask.action)
+    if ask.action[0] in ("optimise", "best"):
+        request = replace(request, maximize=Objective(ask.params.get("goal", Objective.ROUT_LEVEL)))
     is_long = request.maximize or request.ratio or request.lasts_longest
-    with ask.host.long_search() if is_long else nullcontext(Clock(PAGE_SECONDS)) as clock:
-        verdict, _, optimum = build(start, request, setup, clock)
+    verdict, _, optimum = build(start, request, setup, ask.host.long_search() if is_long else Clock(PAGE_SECONDS))
+    unled = [UNLED] if officers_lacking(verdict.army, request.officers) else []
     if optimum is None:
-        return verdict.army, {"news": "unled"} if officers_lacking(verdict.army, request.officers) else {}
-    news = {"news": "unproven" if optimum.stopped else "proven", "goal": optimum.goal, "kept": str(len(start.all_ids))}
-    is_wished = request != Request(maximize=request.maximize, officers=request.officers)
-    limits = {"wished": is_wished, "led": posts(start.nation, request.officers)}
-    return verdict.army, news | {key: "1" for key, holds in limits.items() if holds}
+        return verdict.army, unled
+    if optimum.stopped:
+        return verdict.army, ["The search reached its limit: this army is legal but not proven best."]
+    limits = [f"keep your {counted(len(start.all_ids), 'pick')}"] if start.all_ids else []
+    if request != Request(maximize=request.maximize, officers=request.officers):
+        limits.append("grant your wishes")
+    if posts(start.nation, request.officers):
+        limits.append("lack as few officers as can be" if unled else "have their officers")
+    return verdict.army, [*_proven_best(verdict, optimum.goal, limits), *unled]
 
 
-def _against_the_enemy(army: Army, setup: Setup, ask: Ask) -> tuple[Army, Outcome]:
-    if not (code := ask.browser and Draft.of(ask.browser).purpose.enemy):
+def _proven_best(verdict: Verdict, goal: Objective, limits: list[str]) -> list[str]:
+    """The sentences that say by which figure an army is the best, and among which armies."""
+    among = f"all armies that {listed(limits)}" if limits else "all legal armies"
+    if goal is Objective.ROUT_LEVEL:
+        return [f"It routs at {verdict.routs_at}, which is proven best among {among}."]
+    army, terms = verdict.army, verdict.terms
+    worth = sum(goal.worth(terms.counters[id_], terms) for id_ in army.infantry + army.mounted)
+    return [f"{goal.label} {worth:,} is proven best among {among}.", goal.about]
+
+
+def _built_against_the_enemy(army: Army, setup: Setup, ask: Ask) -> tuple[Army, list[str]]:
+    if not (code := Draft(ask.browser).purpose.enemy):
         raise InputError("This army has no enemy yet.", "Press Choose an enemy, in the menu.")
-    enemy, request = judged_code(code, ask.host.setup), _request(ask.params, army.nation, optimising=False)
-    with ask.host.long_search() as clock:
-        better = better_against(army, enemy, request, setup, clock)
-    return (better, {"news": "against"}) if better else (army, {"news": "unbeaten"})
+    enemy, request = judged_code(code, ask.host.setup), _wishes(ask.params, army.nation)
+    if better := better_against(army, enemy, request, setup, ask.host.long_search()):
+        return better, ["This is the best army found against him, by the edge. There may be a better one."]
+    return army, ["No army was found with a better edge against him than yours, so it stays."]
 
 
-def _request(asked: Mapping[str, str], nation: Nation, optimising: bool) -> Request:
-    goal, ratio, elite = asked.get("goal", Objective.ROUT_LEVEL), asked.get("ratio", ""), asked.get("wish_elite", "")
-    if goal not in list(Objective) or elite not in ("", *Elite) or not (ratio == "" or ratio[:3].isdecimal()):
-        raise UnknownActionError("The link has a wish that the builder cannot do.")
-
-    def names(key: str) -> tuple[str, ...]:
-        """The names in a box. Commas part them, but for those within a name, as in Cohort, ala V."""
-        text = asked.get(key, "")[:LONGEST_WISH]
-        for name in sorted(
-            (piece.name for piece in nation.pieces.values() if "," in piece.name), key=len, reverse=True
-        ):
-            text = re.sub(re.escape(name), lambda found: found[0].replace(",", ""), text, flags=re.IGNORECASE)
-        return tuple(name.strip() for name in text.split(",") if name.strip())
-
+def _wishes(inputs: Mapping[str, str], nation: Nation) -> Request:
+    """What the form's inputs under Wishes ask for."""
+    ratio, elite = inputs.get("ratio"), inputs.get("wish_elite")
     return Request(
-        include=names("with"),
-        exclude=names("without"),
-        commander=asked.get("commander") or None,
+        include=_names_in(inputs.get("with", ""), nation),
+        exclude=_names_in(inputs.get("without", ""), nation),
+        commander=inputs.get("commander") or None,
         elite=Elite(elite) if elite else None,
-        maximize=Objective(goal) if optimising else None,
-        officers=Officers.NONE if asked.get("officers") == "any" else Officers.NEEDED,
-        ratio=int(ratio[:3]) if ratio else None,
+        officers=Officers.NONE if inputs.get("officers") == "any" else Officers.NEEDED,
+        ratio=int(ratio) if ratio else None,
     )
 
 
+def _names_in(typed: str, nation: Nation) -> tuple[str, ...]:
+    """The names in a typed text. Commas part them, but for a comma within a name, as in Cohort, ala V."""
+    typed = typed[:LONGEST_WISH]
+    for name in sorted((piece.name for piece in nation.pieces.values() if "," in piece.name), key=len, reverse=True):
+        typed = re.sub(re.escape(name), lambda found: found[0].replace(",", ""), typed, flags=re.IGNORECASE)
+    return tuple(name.strip() for name in typed.split(",") if name.strip())
+
+
 def _size(typed: str, army: Army, setup: Setup) -> int | None:
+    """The size of battle that the player has typed, or None for the usual size."""
     try:
         points = read_points(Fields({"points": typed_value(typed)} if typed.strip() else {}, ""))
     except InputError as error:
@@ -150,6 +149,7 @@ def _size(typed: str, army: Army, setup: Setup) -> int | None:
 
 
 def _known(id_: str, army: Army) -> str:
+    """The id, if the army's list has it. Under `gboh serve` a list can change while its page is on show."""
     if id_ not in army.nation.pieces:
-        raise UnknownActionError(f"{army.nation.name} has no counter '{id_[:60]}'.")
+        raise InputError(f"{army.nation.name} has no counter '{id_[:60]}'.")
     return id_

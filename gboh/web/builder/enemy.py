@@ -25,7 +25,7 @@ class EnemyCard(NamedTuple):
 
 
 def choice(ask: Ask) -> Answer:
-    draft, nations = Draft.of(ask.need_browser()), ask.setup.lists
+    draft, nations = Draft.of(ask.browser), ask.setup.lists
     (army, setup), (action, target) = army_in(ask.params, ask), ask.action
     # In an event his own rules may name only his own nation.
     rules = replace(setup.rules, nations=()) if draft.purpose.event else setup.rules

@@ -33,7 +33,7 @@ class Move:
 
     now: Verdict
     ask: Ask
-    stays: bool  # with the rules and the list that it carries: it is for an event, or he has no game of his own
+    stays: bool  # with the rules and the list that it carries, since it is for an event
 
     @cached_property
     def moved(self) -> Opened:
@@ -128,7 +128,7 @@ def move_of_stored(id_: str, verdict: Verdict, ask: Ask) -> Move:
 
 def changes(ask: Ask) -> Answer:
     """The page of one stored army's changes."""
-    browser, id_ = ask.need_browser(), ask.params.get("saved", "")
+    browser, id_ = ask.browser, ask.params.get("saved", "")
     if (saved := ARMY.read(browser.stored, id_)) is None:
         raise InputError("This army is not saved in this browser.", "It may be in the bin, under My armies.")
     move = move_of_stored(id_, judged_code(f"/army?{saved.link}", ask.host.setup), ask)

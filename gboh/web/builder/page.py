@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
 from gboh.armies import advice, shipped
-from gboh.armies.building import ADAPTED, has_own_name
+from gboh.armies.building import has_own_name
+from gboh.armies.choices import FreePicks
 from gboh.armies.opening import need_its_rules, under
 from gboh.armies.setup import Setup
 from gboh.documents.stored import LONGEST_NOTES, Loss
@@ -19,12 +20,11 @@ from gboh.errors import GbohError, InputError
 from gboh.rules.army import Army
 from gboh.rules.counters import MISSILES, TYPES, Category, Elite, count_estimated
 from gboh.rules.findings import CHANGES, Code
-from gboh.rules.formations import officers_lacking
 from gboh.sheets.provenance import ESTIMATED, provenance
 from gboh.sheets.roster.model import roster
 from gboh.web import player_setup
 from gboh.web.army_links import address, army_in, pairs_of, query_of, size_problem
-from gboh.web.builder.actions import KEEPING_PICKS, Outcome, UnknownActionError, act
+from gboh.web.builder.actions import KEEPING_PICKS, act
 from gboh.web.builder.moving import Move
 from gboh.web.builder.panels import TURNS, Panel, Refusal, detour, panel, refusal, view_after
 from gboh.web.builder.picture import drawn_up
@@ -33,7 +33,6 @@ from gboh.web.owning import ANSWERS, supply_of
 from gboh.web.store import keeping
 from gboh.web.store.autosave import Draft, picks_digest
 from gboh.web.store.keeping import Edit
-from gboh.words import counted, listed
 
 if TYPE_CHECKING:
     from gboh.web.builder.correcting import Correction
@@ -43,12 +42,7 @@ PICKS_BINNED = f"Undo brings your picks back. The bin keeps them for {keeping.DA
 NOTES_BINNED = f"The bin, under My armies, keeps your earlier notes for {keeping.DAYS} days."
 REPLACING = {"clear": Loss("Cleared")}
 REPLACING |= dict.fromkeys(("surprise", "best", "against", "start", "adopt"), Loss("Replaced"))
-NEWS = {
-    "adapted": ADAPTED,
-    "unled": "Some of its troops lack an officer: see Leaders.",
-    "against": "This is the best army found against him, by the edge. There may be a better one.",
-    "unbeaten": "No army was found with a better edge against him than yours, so it stays.",
-}
+_PICKS = FreePicks()
 
 
 class _LastAction(NamedTuple):
@@ -61,47 +55,38 @@ class _LastAction(NamedTuple):
     refused_pick: Refusal | None = None  # It is told in its row.
     hasty: bool = False  # Show it at once, and settle the dead ends afterwards.
     binned: str = ""  # what to say of the picks or notes that it has replaced
-    outcome: Outcome | None = None  # of a search, unless the address has that
 
 
 def army(ask: Ask) -> Answer:
-    if ask.browser and "saved" in ask.params:
+    if "saved" in ask.params:
         return _open_saved(ask.params["saved"], ask.browser)
-    event = Draft(ask.browser).purpose.event if ask.browser else ""
-    before, setup = army_in({**ask.params, "event": event}, ask)
-    if "do" not in ask.params:
-        return _show(ask, before, setup, _LastAction(hasty=bool(ask.browser and not ask.tab.id)))
-    action, _, target = ask.params["do"].partition(" ")
+    before, setup = army_in({**ask.params, "event": Draft(ask.browser).purpose.event}, ask)
+    action, target = ask.action
+    if not action:
+        return _show(ask, before, setup, _LastAction(hasty=not (ask.tab.id or ask.browser.refreshing)))
     if action in TURNS:
         category = before.nation.categories.get(target, "") if action == "unfold" else target
         return replace(_show(_turned_to(ask, category), before, setup, _LastAction()), same_step=action == "fold")
-    if ask.action[0] in ANSWERS:
+    if action in ANSWERS:
         from gboh.web.club.collection import record_answer  # Few need it, and the app starts sooner without.
 
         return record_answer(ask, address(before, setup.rules, ask))
     try:
-        if ask.action[0] not in ("adopt", "undo", "set", "rename"):
+        if action not in ("adopt", "undo", "set", "rename"):
             need_its_rules(before)
-        if ask.browser and ask.browser.acting:
-            return _act_and_save(ask, Draft.of(ask.browser), before, setup)
-        after, news = act(before, setup, ask)
-    except UnknownActionError:
-        raise
+        return _act_and_save(ask, Draft.of(ask.browser), before, setup)
     except GbohError as error:
-        if action == "buy":
+        if action == "buy" and target in before.nation.pieces:
             return _show(ask, before, setup, _LastAction(refused_pick=refusal(before, setup, target, error)))
         if action == "correct":
             return _not_corrected(ask, before, setup, target, error)
         afresh = ("best" if action == "optimise" else "surprise") if isinstance(error, PicksRuleOutError) else ""
         return _show(ask, before, setup, _LastAction(refusal=error.message(WORDING), afresh=afresh))
-    onward = address(after.afresh(), setup.rules, ask)
-    news |= view_after(ask.params, after).pairs
-    return Answer(address="&".join(filter(None, [onward, urlencode(news)])), onward=True)
 
 
 def _turned_to(ask: Ask, category: str) -> Ask:
     """The request with this category as the one that a phone shows, if it is one."""
-    if ask.browser and category in list(Category):
+    if category in list(Category):
         return replace(ask, browser=replace(ask.browser, tab=replace(ask.tab, touched=category)))
     return ask
 
@@ -130,7 +115,7 @@ def _act_and_save(ask: Ask, draft: Draft, shown: Army, setup: Setup) -> Answer:
     before = draft.named(shown, typed)
     if action in ("set", "rename"):
         return _save_words(ask, draft, before, setup, typed)
-    link, said, news = query_of(before, setup.rules, ask), list[str](), Outcome()
+    link, said = query_of(before, setup.rules, ask), list[str]()
     loss, of_his_list = REPLACING.get(action), Edit({})
     if action == "undo":
         after, setup, edit, said = _undone(ask, draft, before, setup, typed)
@@ -142,17 +127,15 @@ def _act_and_save(ask: Ask, draft: Draft, shown: Army, setup: Setup) -> Answer:
             after, of_his_list, said = correction.made(setup)
             loss = Loss("Before it was moved") if correction.moves_the_army else None
         else:
-            after, news = act(before, setup, ask)
+            after, said = act(before, setup, ask)
         after = after.afresh()
         if not draft.may_replace:
             typed, draft, said = {"notes": draft.notes} | typed, draft.as_copy(), [*said, COPIED]
         edit = draft.change(link, query_of(after, setup.rules, ask), typed, loss if before.all_ids else None)
     change, binned = Repair(before, after), PICKS_BINNED if edit.loss else ""
-    added = change if action in (*KEEPING_PICKS, "repair") and before.all_ids else None
+    added = change if action in KEEPING_PICKS and before.all_ids else None
     touched = next((category.value for category in Category if change.size(category)), draft.tab.touched)
-    step = _LastAction(
-        said, added, hasty=action in ("buy", "remove", "legion") and not (said or binned), binned=binned, outcome=news
-    )
+    step = _LastAction(said, added, hasty=action in ("buy", "remove", "legion") and not (said or binned), binned=binned)
     writes = keeping.writes_for(of_his_list._replace(picks=edit.picks), draft.browser)[0] | draft.saving(edit)
     now = draft.browser.after(writes, replace(draft.tab, touched=touched))
     return replace(_show(replace(ask, browser=now), after, setup, step), writes=writes, same_step=action == "correct")
@@ -187,18 +170,18 @@ def _undone(
 
 
 def _show(ask: Ask, army: Army, setup: Setup, step: _LastAction) -> Answer:
-    draft = Draft.of(ask.browser) if ask.browser else None
-    army = draft.named(army, {}) if draft else army
-    verdict, choices = ask.host.picks.answer(army, setup, PAGE_SECONDS, step.hasty)
+    draft = Draft.of(ask.browser)
+    army = draft.named(army, {})
+    verdict, choices = _PICKS.answer(army, setup, PAGE_SECONDS, step.hasty)
     link, sheet = query_of(army, setup.rules, ask), roster(verdict, WORDING)
-    is_current, enemy = bool(draft and draft.has(link)), draft.purpose.enemy if draft else ""
+    is_current, enemy = draft.has(link), draft.purpose.enemy
     added = Tally(step.added.after.all_ids) - Tally(step.added.before.all_ids) if step.added else Tally()
     view = view_after(ask.params, army)
     correction = view.unfolded and _correction(army, view.unfolded, ask).form()
     panels = [panel(one, added, step.refused_pick, view, correction) for one in choices]
     stuck = [one.category for one in panels if one.status is Status.ILLEGAL]
     ratio = advice.ratio(verdict, setup, step.hasty)
-    move = Move(verdict, ask, stays=not draft or bool(draft.purpose.event))
+    move = Move(verdict, ask, stays=bool(draft.purpose.event))
     way_out = advice.way_out(army, setup, stuck)
     html = ask.render(
         "builder/page",
@@ -221,17 +204,17 @@ def _show(ask: Ask, army: Army, setup: Setup, step: _LastAction) -> Answer:
         state=pairs_of(army, setup.rules, ask) | view.pairs,
         view=view,
         has_turned=ask.action[0] == "show",
-        said=[*_news(ask.params if step.outcome is None else step.outcome, verdict), *step.said],
+        said=step.said,
         step=step,
         added=added,
         draft=draft,
-        saved=draft and draft.saved,
+        saved=draft.saved,
         is_current=is_current,
-        is_unsaved=bool(draft and draft.is_unsaved),
-        can_undo=bool(draft and draft.step_to_undo(link)),
+        is_unsaved=draft.is_unsaved,
+        can_undo=bool(draft.step_to_undo(link)),
     )
     is_pending = ratio.is_pending or (step.hasty and move.is_to_his_game)
-    tab = replace(draft.tab, seen=picks_digest(link) if is_current else draft.tab.seen) if draft else Tab()
+    tab = replace(draft.tab, seen=picks_digest(link) if is_current else draft.tab.seen)
     return Answer(
         sheet.title,
         html,
@@ -296,26 +279,3 @@ def _about_the_setup(verdict: Verdict) -> dict[str, Any]:
         "too_large": too_large.message(WORDING) if too_large else "",
         "starting_armies": shipped.starting_armies(terms.nation),
     }
-
-
-def _news(told: Mapping[str, str], verdict: Verdict) -> list[str]:
-    """What to say of the last search. An address has only keys and numbers, so no link puts words on a page."""
-    news, goal, kept = told.get("news"), told.get("goal", ""), told.get("kept", "")[:4]
-    if news in NEWS:
-        return [NEWS[news]]
-    if news not in ("proven", "unproven") or not verdict.rout:
-        return []
-    if news == "unproven":
-        return ["The search reached its limit: this army is legal but not proven best."]
-    if goal not in list(Objective):
-        return ["This army is proven best."]
-    worth = sum(Objective(goal).worth(row.piece, verdict.terms) * row.number for row in roster(verdict).counters)
-    limits = [f"keep your {counted(int(kept), 'pick')}"] if kept.isdecimal() and int(kept) else []
-    limits += ["grant your wishes"] if "wished" in told else []
-    unled = [NEWS["unled"]] if "led" in told and officers_lacking(verdict.army) else []
-    if "led" in told:
-        limits.append("lack as few officers as can be" if unled else "have their officers")
-    among = f"all armies that {listed(limits)}" if limits else "all legal armies"
-    if goal == Objective.ROUT_LEVEL:
-        return [f"It routs at {verdict.rout.routs_at}, which is proven best among {among}.", *unled]
-    return [f"{Objective(goal).label} {worth:,} is proven best among {among}.", Objective(goal).about, *unled]

@@ -6,11 +6,10 @@ import shutil
 from collections import Counter as Tally
 from itertools import pairwise
 from pathlib import Path
-from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from browsing import PHONE, click, press, settle, unfolded, visit
-from builder_pages import ELITE, LINK, words
+from builder_pages import ELITE, LINK, pressed, words, words_in
 from helpers import CASES, SHIPPED, server
 from playwright.sync_api import expect
 from tabs import Tab
@@ -33,19 +32,15 @@ def own_list():
     shutil.copy(CASES / "drill.toml", "my-lists")
 
 
-def markup(query, app=None):
-    return (app or server()).test_client().get(f"/army?{query}", follow_redirects=True).text
+def markup(query):
+    return server().test_client().get(f"/army?{query}").text
 
 
-def offered(query, place, app=None):
-    """The words of the change that a part of the page offers, and the address after it."""
-    app = app or server()
-    part = markup(query, app).partition(place)[2]
+def taken(tab, place):
+    """Press the change that a part of the page offers. Gives its words, and the page after it."""
+    part = tab.answer.html.partition(place)[2]
     value, label = re.search(r'<button[^>]* value="(swap [^"]*)"[^>]*>([^<]*)', part).groups()
-    picks = {key: value for key, value in parse_qs(query).items() if key != "do"}
-    return html.unescape(label), urlsplit(
-        app.test_client().get("/army", query_string=picks | {"do": value}).location
-    ).query
+    return html.unescape(label), tab.press(None, value).answer
 
 
 def slots(query, category):
@@ -133,23 +128,24 @@ def test_the_swap_for_a_better_ratio_gives_what_it_promises(nation):
 
 
 def test_a_pick_that_does_not_fit_offers_the_swap_that_makes_room():
-    assert "You cannot buy Guard" in words(server(), f"{DRILL}&do=buy+guard")
-    label, after = offered(f"{DRILL}&do=buy+guard", 'class="refused"')
-    assert (label, "guard" in after) == ("Swap 1 Phalanx for 1 Guard", True)
-    assert "565 of 600 Infantry . You have 16 points left and Archer* costs 12" in words(server(), after, "dock")
+    tab = pressed(DRILL, "buy guard")
+    assert "You cannot buy Guard" in tab.text
+    label, after = taken(tab, 'class="refused"')
+    assert (label, "guard" in after.address) == ("Swap 1 Phalanx for 1 Guard", True)
+    assert "565 of 600 Infantry . You have 16 points left and Archer* costs 12" in words_in(after.html, "dock")
 
 
 def test_room_for_a_leader_may_cost_elite_initiative():
-    app, army = server(rules=ELITE), "nation=drill&leaders=king+2*mcc&elite=full*king"
-    label, after = offered(f"{army}&do=buy+general", 'class="refused"', app)
+    tab = pressed("nation=drill&leaders=king+2*mcc&elite=full*king", "buy general", rules=ELITE)
+    label, after = taken(tab, 'class="refused"')
     assert label == "Add 1 General, without Elite Initiative for King"
-    assert "110 spent" in words(app, after, "leaders")
+    assert "110 spent" in words_in(after.html, "leaders")
 
 
 def test_an_army_far_over_its_limit_is_shown_a_way_out():
     army = "nation=early-macedonian&infantry=12*macedon-ph+3*greek-ally&mounted=4*companion+6*thessalian+9*paeonian"
     assert "Cannot become legal" in words(server(), army, "dock")
-    assert "Cannot become legal" not in words(server(), offered(army, 'id="dock"')[1], "dock")
+    assert "Cannot become legal" not in words_in(taken(Tab().go(f"/army?{army}"), 'id="dock"')[1].html, "dock")
 
 
 def test_a_dead_end_keeps_its_reason_beside_the_way_out():
@@ -158,7 +154,7 @@ def test_a_dead_end_keeps_its_reason_beside_the_way_out():
 
 
 def test_the_best_army_keeps_its_officers_unless_he_says_otherwise():
-    led, bare = (words(server(), f"nation=scipio-roman&do=best{wish}") for wish in ("", "&officers=any"))
+    led, bare = (pressed("nation=scipio-roman", "best", wishes).text for wishes in ({}, {"officers": "any"}))
     assert ("have their officers" in led, "lack" in led) == (True, False)
     assert ("among all legal armies" in bare, "Some troops lack an officer" in bare) == (True, True)
 

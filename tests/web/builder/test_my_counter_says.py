@@ -10,7 +10,6 @@ from pathlib import Path
 
 import pytest
 from browsing import click, press, settle, visit
-from builder_pages import words
 from event_desk import begun, through
 from helpers import CASES, server
 from own_nations import SELEUCIDS, typed_in
@@ -223,10 +222,6 @@ def test_gboh_serve_corrects_a_list_from_his_folder_in_the_browser_alone():
     assert ("Archer: size 1 → 2" in answer["html"], "Archer*" in answer["html"]) == (True, False)
     assert {key.split("/")[1] for key in answer["writes"]} == {"list", "army", "undo"}
     assert file.read_bytes() == (CASES / "drill.toml").read_bytes()
-
-
-def test_without_scripts_the_row_says_that_it_needs_them():
-    assert "needs JavaScript" in words(server(), "nation=carthaginian&do=unfold+celt-mi")
 
 
 def test_on_a_phone_he_stays_at_the_row_and_keeps_what_was_refused(page, site):

@@ -4,8 +4,6 @@ import re
 
 import pytest
 from browsing import settle, visit
-from builder_pages import words
-from helpers import server
 from playwright.sync_api import expect
 from tabs import Tab
 
@@ -60,11 +58,6 @@ def test_an_empty_army_shows_all_rows():
 def test_a_total_leads_to_all_rows_of_its_category():
     page = only_bought().click("show mounted").answer.html
     assert ('value="mounted" checked' in page, "buy thessalian" in page) == (True, True)
-
-
-def test_it_needs_no_script():
-    text = words(server(), f"{ARMY}&only=bought&do=remove+companion", "mounted")
-    assert ("Companion" in text, "Thessalian" in text) == (True, False)
 
 
 def test_on_a_phone_the_drawn_army_leads_there_and_a_row_stays_under_his_finger(page, site):

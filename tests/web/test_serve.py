@@ -1,6 +1,5 @@
-"""The builder: its routes, and a whole army by clicking."""
+"""`gboh serve`: its routes, its guards, and the app that it carries."""
 
-import io
 import os
 import re
 import shutil
@@ -11,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from browsing import button, click, downloaded, press, settle, unfolded, visit
-from builder_pages import ELITE, LINK, words
+from builder_pages import LINK, ServedTab, words
 from helpers import edit, read, server, write, write_army
 from playwright.sync_api import expect
 
@@ -40,8 +39,8 @@ def home():
             server.terminate()
 
 
-def upload(client, content, name="army.toml"):
-    return client.post("/open", data={"file": (io.BytesIO(content), name)}, follow_redirects=True)
+def upload(content, name="army.toml"):
+    return ServedTab().press("/open", file=(name, content))
 
 
 def test_a_whole_army_by_clicking_in_any_order(run, page, home):
@@ -75,7 +74,7 @@ def test_keyboard_back_reload_and_a_phone(page, home):
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
-def test_elite_doctrine_repair_names_and_the_helpers(page, home):
+def test_elite_doctrine_a_way_out_names_and_the_ways_to_build(page, home):
     visit(page, f"{home}{LINK}&name=%3Cscript%3E")
     press(page, "partial king")
     expect(page.locator("#leaders")).to_contain_text("110 spent")
@@ -95,15 +94,29 @@ def test_elite_doctrine_repair_names_and_the_helpers(page, home):
     expect(page.locator("h1")).to_have_text("<b>Épire")
 
 
-def test_it_works_without_scripts(browser, home):
-    with browser.new_context(java_script_enabled=False) as context:
-        page = context.new_page()
-        page.goto(home)
-        page.click("#opener summary")
-        page.set_input_files("input[type=file]", "army.toml")
-        page.click("button:text('Open')")
-        page.click('button[value="remove mcc"]')
-        expect(page.locator("#leaders")).to_contain_text("so you must keep buying")
+def test_a_file_opens_through_the_server(page, home):
+    click(visit(page, home), "#opener summary").set_input_files("input[type=file]", "army.toml")
+    press(button(page, "Open"), "remove mcc")
+    expect(page.locator("#leaders")).to_contain_text("so you must keep buying")
+
+
+def test_an_address_presses_no_button(client):
+    assert "✓ Legal 575 of 600" in words(server(), LINK.partition("?")[2] + "&do=clear&news=against", "dock")
+    assert client.post("/open").status_code == 405
+
+
+@pytest.mark.parametrize(
+    ("route", "text"),
+    [("/roster", "Phalanx"), ("/share", "gboh1-"), ("/pull", "Phalanx"), ("/download/txt", "ROUTS AT 23")],
+)
+def test_a_route_answers_without_a_script(client, route, text):
+    assert text in client.get(LINK.replace("/army", route)).text
+
+
+def test_a_code_opens_without_a_script_and_its_page_is_complete(client):
+    code = re.search(r"gboh1-\w+", client.get(LINK.replace("/army", "/download/txt")).text.replace("\n", ""))[0]
+    page = client.get(f"/open?code={code}").text
+    assert ("✓ Legal" in page, "Looking for a better ratio" in page) == (True, False)
 
 
 def test_the_server_keeps_my_armies_and_plays_too(page, home):
@@ -136,90 +149,6 @@ def test_the_download_is_the_command_lines_file(run, client):
     assert response.headers["Content-Disposition"] == "attachment; filename=a-b-c.xlsx"
 
 
-def test_the_page_says_why_there_is_no_elite_level(client):
-    assert "Elite Initiative is off" in client.get(LINK).text
-    assert "Elite Initiative is off" not in client.get("/army?nation=greek").text
-    assert "No leader of this nation can have" in words(server(rules=ELITE), "nation=greek")
-
-
-def test_the_best_army_names_its_goal_and_says_that_it_keeps_the_picks():
-    text = words(server(), "nation=drill&mounted=elephant&do=optimise&goal=tq")
-    assert re.search(r"TQ \d+ is proven best among all armies that keep your 1 pick\.", text)
-    assert "is proven best among all legal armies" in words(server(), "nation=drill&mounted=elephant&do=best")
-
-
-def test_wishes_in_the_builder(client):
-    wishes = "do=surprise&without=bruttian&without=lancers&with=3+numidian+horse"
-    assert not re.search("bruttian|celt-ln", client.get(f"/army?nation=carthaginian&{wishes}").location)
-    assert "philip" in client.get("/army?nation=early-macedonian&do=finish&commander=philip").location
-    assert "cohort-v" in client.get("/army?nation=republican-roman&do=finish&with=2+Cohort,+ala+V,+Drusus").location
-    assert "There is no counter or leader 'camel'" in words(server(), "nation=greek&do=finish&with=camel")
-
-
-def test_the_advice_is_the_fewest_drops_and_only_where_the_fault_is(client):
-    army = "nation=carthaginian&infantry=7*balearic-slinger&leaders=maharbal+bostar+mago"
-    assert re.search(r"Leaders: drop 1 \w+\. (Undo )?Do that", words(server(), army, "dock"))
-    assert "7%2Abalearic-slinger" in client.get(f"/army?{army}&do=trim").location
-    elephants = "nation=eumenid&mounted=12*eumenid-elephant"
-    assert "Mounted: drop 1 Indian elephant. Do that" in words(server(), elephants, "dock")
-    assert "Spend at least" not in words(server(), elephants)
-
-
-def test_the_released_repair_still_gives_a_legal_army():
-    assert "✓ Legal" in words(server(), "nation=drill&infantry=3*phalanx&do=repair", "dock")
-
-
-def test_advice_names_no_leader_who_cannot_be_bought():
-    advice = words(server(), "nation=early-macedonian&leaders=craterus", "leaders")
-    assert "Choose an Overall Commander: Alexander." in advice
-
-
-def test_a_staff_that_needs_elite_initiative_is_told_so():
-    without_coenus = server({"coenus": 0}, rules=ELITE)
-    leaders = words(without_coenus, "nation=early-macedonian&leaders=alexander+craterus+3*mcc", "leaders")
-    assert "Leaders: unfinished" in leaders
-    assert "One way to finish: partial Elite Initiative for Alexander." in leaders
-    assert "Scipio Africanus 168 pts" in words(
-        server(rules=ELITE), "nation=scipio-roman&leaders=scipio&elite=full*scipio"
-    )
-
-
-def test_a_collection_that_blocks_the_way_is_named_and_mended():
-    text = words(server({"philip": 0}), "nation=early-macedonian&leaders=young-alexander")
-    assert "We cannot tell whether you own 22 kinds of counter in this list." in text
-    assert "Only the counters" not in text
-    assert re.search(r"✗ Cannot become legal 87 of 2,350 .*Leaders: drop 1 Young Alexander\.", text)
-
-
-def test_a_stray_is_removed_before_a_valid_counter(client):
-    after = client.get(
-        "/army?nation=early-macedonian&infantry=2*hypaspist&mounted=hypaspist&do=remove+hypaspist"
-    ).location
-    assert ("infantry=2%2Ahypaspist" in after, "mounted" in after) == (True, False)
-
-
-def test_the_page_explains_itself():
-    text = words(server(), "nation=early-macedonian")
-    for part in ("0 of 2,350", "forms up here", "1 LI may replace SK", "Heavy infantry HI", "HI heavy infantry"):
-        assert part in text
-    assert "outs at 1" not in text
-
-
-def test_a_swap_is_offered_where_it_lifts_the_ratio():
-    # A Captain for the General saves 20, which makes 45 under: 64 × 40% = 25.6, against 64 × 35% = 22.4.
-    edit("my-lists/drill.toml", "max = 3, cost = 12", "max = 2, cost = 12")
-    army = LINK.partition("?")[2]
-    assert "Swap 1 General for 1 Captain, and rout at 26 with 40%." in words(server(), army)
-    assert "✓ Legal 555 of 600 Routs at 26" in words(server(), f"{army}&do=swap+general+mcc", "dock")
-    assert "✓ Legal 565 of 600 Routs at 24" in words(server(), f"{army}&do=swap+phalanx+guard", "dock")
-
-
-def test_a_collection_applies():
-    client = server({"phalanx": 0}).test_client()
-    assert "your collection has 0" in client.get("/army?nation=drill&do=buy+phalanx").text
-    assert "phalanx" not in client.get("/army?nation=drill&do=surprise").location
-
-
 @pytest.mark.parametrize(
     ("address", "status", "text"),
     [
@@ -229,8 +158,6 @@ def test_a_collection_applies():
         ("/army?nation=drill&infantry=99999*archer", 400, "2,000 counters at most"),
         ("/army?nation=drill&infantyr=archer", 400, "Did you mean &#39;infantry&#39;?"),
         ("/army?nation=drill&elite=much*king", 400, "expected none, partial or full"),
-        ("/army?nation=drill&do=explode", 400, "cannot do"),
-        ("/army?nation=drill&do=best&goal=glory", 400, "cannot do"),
         ("/army?nation=drill&infantry=%3Cb%3E&fbclid=1", 200, "has no counter &#39;&lt;b&gt;&#39;"),
         ("/army?nation=drill&rules=0000-0000", 200, "saved under other rules"),
         ("/download/exe?nation=drill", 404, "no such page"),
@@ -241,21 +168,20 @@ def test_a_mangled_link_gets_a_plain_page(client, address, status, text):
     assert (response.status_code, text in response.text) == (status, True)
 
 
-def test_uploads(run, client):
-    assert "✓ Legal" in upload(client, read("army.toml").encode("utf-16")).text
-    assert "not a text file" in upload(client, b"\0\1\2\0\x81").text
-    assert upload(client, b"#" * 500_000).status_code == 413
+def test_uploads(run):
+    assert "✓ Legal" in upload(read("army.toml").encode("utf-16")).text
+    assert "not a text file" in upload(b"\0\1\2\0\x81").problem
     run("export army.toml -o saved.toml")
     edit("my-lists/drill.toml", "cost = 51", "cost = 52")
-    assert "cost 51 when this army was saved, and costs 52 now" in upload(client, read("saved.toml").encode()).text
+    assert "cost 51 when this army was saved, and costs 52 now" in upload(read("saved.toml").encode()).text
 
 
-def test_an_upload_never_opens_a_path_and_nothing_is_written(client):
+def test_an_upload_never_opens_a_path_and_nothing_is_written():
     shutil.copy("drill.toml", "private.toml")
     write_army(nation=str(Path("private.toml").resolve()))
     before = sorted(Path().rglob("*"))
-    assert "There is no nation &#39;private&#39;" in upload(client, read("army.toml").encode()).text
-    assert client.get(f"{LINK}&do=surprise", follow_redirects=True).status_code == 200
+    assert "There is no nation 'private'" in upload(read("army.toml").encode()).problem
+    assert "✓ Legal" in ServedTab().press(LINK, "surprise").text
     assert sorted(Path().rglob("*")) == before
 
 
