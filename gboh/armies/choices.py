@@ -31,7 +31,15 @@ class Choices:
     setup: Setup
     any_order: bool
 
-    @property
+    @cached_property
+    def have(self) -> Tally[str]:
+        return Tally(self.verdict.army.known(self.category))
+
+    @cached_property
+    def owned(self) -> dict[str, int]:
+        return self.setup.owned(self.verdict.army.nation)
+
+    @cached_property
     def status(self) -> Status:
         """Whether this category alone is legal, or can become so within the collection."""
         errors = {finding.code for finding in self.verdict.errors if finding.category is self.category}
@@ -91,9 +99,9 @@ class Row:
     def group(self) -> str:
         return group_or_role(self.piece)
 
-    @cached_property
+    @property
     def have(self) -> int:
-        return self._of.verdict.army.ids(self._of.category).count(self.piece.id)
+        return self._of.have.get(self.piece.id, 0)
 
     @property
     def price(self) -> int:
@@ -103,25 +111,27 @@ class Row:
 
     @property
     def stock(self) -> int:
-        army = self._of.verdict.army
-        return steps.stock(army, self._of.verdict.terms, self.piece.id, self._of.setup.owned(army.nation))
+        """How many more the army could have, by the counter's Max, its caps and the collection."""
+        of, id_, most = self._of, self.piece.id, self.piece.max
+        in_caps = [cap.room(of.have) for cap in of.verdict.terms.caps(of.category) if id_ in cap.counters]
+        return max(0, min([min(most, of.owned.get(id_, most)) - self.have, *in_caps]))
 
     @property
     def is_unowned(self) -> bool:
         """Whether the collection has none of it."""
-        return self._of.setup.owned(self._of.verdict.army.nation).get(self.piece.id) == 0
+        return self._of.owned.get(self.piece.id) == 0
 
     @property
     def is_dead_end(self) -> bool:
         return self.piece.id in self._of.outlook.dead_ends
 
-    @cached_property
+    @property
     def refused(self) -> str:
         """Why this counter cannot be bought, or '' if it can."""
-        of, army = self._of, self._of.verdict.army
+        of = self._of
         if self.piece.id in of.outlook.buy:
             return ""
-        return steps.refusal(army, of.verdict.terms, self.piece.id, of.setup.owned(army.nation), of.any_order)
+        return steps.refusal(of.verdict.army, of.verdict.terms, self.piece.id, of.owned, of.any_order)
 
     @property
     def why_dead_end(self) -> str:

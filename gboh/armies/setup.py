@@ -38,6 +38,10 @@ class Setup:
         """The formula with the weights of the rules."""
         return self.formula.with_weights(self.rules.weights)
 
+    @cached_property
+    def has_collection(self) -> bool:
+        return bool(self.collection)
+
     def with_pack(self, pack: Pack) -> "Setup":
         return replace(self, rules=pack.rules, lists=self.lists.with_lists(pack.lists) if pack.lists else self.lists)
 
@@ -49,7 +53,7 @@ class Setup:
 
     def owned(self, nation: Nation) -> dict[str, int]:
         """How many he owns of a list's counters. He is taken to own any that is left out, up to its Max."""
-        found = self.holdings(nation) if self.collection else {}
+        found = self.holdings(nation) if self.has_collection else {}
         return {id_: one.most for id_, one in found.items() if not one.open_box}
 
     @cached_property

@@ -32,10 +32,11 @@ def pairs_of(army: Army, rules: Rules, ask: Ask) -> dict[str, str]:
     It remembers an earlier release of our list until the army is moved or changed.
     """
     pairs, host = links.to_pairs(army, rules), ask.host.setup
-    if army.saved and is_earlier_release(army.nation, army.saved.list_fingerprint):
-        pairs["list"] = army.saved.list_fingerprint
-    if army.nation.id in host.lists.ids and army.nation == host.lists.by_id(army.nation.id):
-        pairs.pop("own_list", None)
+    saved_with = army.saved.list_fingerprint if army.saved else pairs["list"]
+    if saved_with != pairs["list"] and is_earlier_release(army.nation, saved_with):
+        pairs["list"] = saved_with
+    if "own_list" in pairs and army.nation.id in host.lists.ids and army.nation == host.lists.by_id(army.nation.id):
+        del pairs["own_list"]
     if rules == host.rules:
         pairs.pop("own_rules", None)
     return pairs

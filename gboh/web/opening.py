@@ -46,14 +46,13 @@ def open_anything(ask: Ask) -> Answer:
 
 def elsewhere(ask: Ask) -> Answer | None:
     """The page of what he has put into a box, if it belongs on another."""
-    own = TAKES.get((ask.path, ask.action[0]))
-    if own is None or len(ask.files) > 1:
+    if len(ask.files) > 1:
         return None
     texts = [text for name, text in ask.params.items() if _BOX.fullmatch(name) and text.strip()]
     if ask.path == "/event" and ((ask.files and texts) or any(codes_in(text, Holds.RESULT) for text in texts)):
         return None  # The inbox answers for each of many things, and a result may quote its game's link.
     for kind, text in [(_kind_of(ask.file), "")] if ask.file else [(holds(text), text) for text in texts]:
-        if kind not in (*own, Holds.UNKNOWN):
+        if kind not in (*TAKES[ask.path, ask.action[0]], Holds.UNKNOWN):
             # A backup has no Undo, and what an organiser is sent is some player's.
             if kind is Is.BACKUP or (ask.path == "/event" and kind in (Holds.LIST, Holds.COLLECTION)):
                 ask.browser.confirm(f"This is a {kind}, which belongs on another page. Take it in as your own?")

@@ -49,7 +49,7 @@ def packs_in(entries: Stored, host: Setup) -> dict[str, Pack]:
 
 def setup_entries(stored: Stored) -> dict[str, str]:
     """The entries that hold his rules and his lists."""
-    return {key: text for key, text in sorted(stored.items()) if key == RULES.key or key.startswith(LIST.key)}
+    return dict(sorted(entry for entry in stored.items() if entry[0] == RULES.key or entry[0].startswith(LIST.key)))
 
 
 def problems(stored: Stored, host: Setup) -> list[str]:

@@ -60,7 +60,9 @@ def respond(ask: Ask) -> Answer:
         return trouble(ask, "This is longer than any link, code or list.")
     module, function = PAGES[ask.path].rsplit(".", 1)
     try:
-        elsewhere = opening.elsewhere(ask) if ask.browser.acting else None
+        elsewhere = (
+            opening.elsewhere(ask) if ask.browser.acting and (ask.path, ask.action[0]) in opening.TAKES else None
+        )
         answer: Answer = elsewhere or getattr(import_module(f"gboh.web.{module}"), function)(ask)
     except QuestionError as question:
         return Answer(question=str(question))

@@ -62,7 +62,7 @@ class Move:
         return bool(self.history.changes or self.history.unknown)
 
     @cached_property
-    def is_to_his_game(self) -> bool:
+    def is_to_another_setup(self) -> bool:
         """Whether the move gives it other rules or another list than those that judge it now. Widening is no move."""
         army, nation = self.now.army.afresh(), self.moved.army.nation
         if army.nation.shipped and nation.shipped:
@@ -70,22 +70,22 @@ class Move:
         return self.link != query_of(army, self.now.terms.rules, self.ask)
 
     @property
-    def follows_his_game(self) -> bool:
+    def is_on_own_setup(self) -> bool:
         """Whether its rules and its list are the player's own, so that he needs no warning of them."""
-        return not (self.stays or self.is_to_his_game) and self.now.terms.nation.id in self.ask.setup.lists.ids
+        return not (self.stays or self.is_to_another_setup) and self.now.terms.nation.id in self.ask.setup.lists.ids
 
     @property
     def game(self) -> str:
         """A sentence on its rules and its list, or '' if they are the standard ones and so are his."""
         terms = self.now.terms
-        if self.follows_his_game:
+        if self.is_on_own_setup:
             return own_game(terms)
-        return judged_by(terms, fingerprints=False) if self.is_to_his_game or not is_standard(terms) else ""
+        return judged_by(terms, fingerprints=False) if self.is_to_another_setup or not is_standard(terms) else ""
 
     @property
     def built(self) -> str:
         """What sets it apart, in a sentence."""
-        history, is_his = self.history, self.is_to_his_game
+        history, is_his = self.history, self.is_to_another_setup
         is_release = is_earlier_release(self.now.terms.nation, history.saved.list_fingerprint)
         list_ = "an earlier release of the list" if is_release else "another version of the list"
         parts = ["under other rules"] * history.has_other_rules + [f"with {list_}"] * history.has_other_list
@@ -110,7 +110,7 @@ class Move:
         """None if the search met its limit."""
         army, setup = self.moved
         with contextlib.suppress(SearchLimitError):
-            return check(army, setup.rules, Clock(SECONDS)) if self.is_to_his_game else self.now
+            return check(army, setup.rules, Clock(SECONDS)) if self.is_to_another_setup else self.now
         return None
 
     @property

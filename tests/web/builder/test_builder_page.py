@@ -19,7 +19,7 @@ from gboh.documents.links import to_code
 from gboh.in_force.terms import terms_of
 from gboh.rules.rout import ratio_bands
 from gboh.rules.ruleset import RULES_1996
-from gboh.web.builder.picture import drawn_up
+from gboh.web.builder.display import drawn_up
 
 pytestmark = pytest.mark.engine("shared")
 
@@ -162,7 +162,7 @@ def test_the_best_army_keeps_its_officers_unless_he_says_otherwise():
 def test_a_phones_first_screen_has_the_army_the_go_around_and_counters_to_buy(page, site):
     page.set_viewport_size(PHONE)
     press(click(visit(page, site), "a[href*='nation=early-macedonian']"), "buy macedon-ph")
-    for part in ("#muster use", "#infantry .go-around .next", "[value='buy hypaspist']", "#next"):
+    for part in ("#muster svg", "#infantry .go-around .next", "[value='buy hypaspist']", "#next"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
     expect(page.locator("#mounted")).to_be_hidden()
     page.evaluate("scrollTo(0, 900)")
