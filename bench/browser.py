@@ -1,5 +1,6 @@
 """The app from `make site`, in Chromium. Times are taken within the page."""
 
+import contextlib
 import gzip
 import itertools
 import random
@@ -11,7 +12,7 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import sync_playwright
 
 import gboh
-from bench import earlier
+from bench.checkouts import OURS
 from bench.measure import RUNS, Wait, in_megabytes
 from bench.shock import two_armies
 from gboh.armies import shipped
@@ -115,23 +116,27 @@ def one_visit(playwright, profile, address):
         return marks_of(browser, address, "click")
 
 
-def keep_the_app(playwright, profile, address, makes_snapshot):
+def keep_the_app(playwright, profile, address):
     """A first visit that lasts until the browser has all that the next one can use."""
     with launched(playwright, profile) as browser:
         page = press(click(visit(browser.pages[0], address), "a[href*=persian]"), "finish")
         page.wait_for_function("() => navigator.serviceWorker.controller")
-        if makes_snapshot:
-            has_snapshot(page)
+        has_snapshot(page)
 
 
-def starts(playwright, sites):
-    """`sites` are ours and the earlier release's, which take turns."""
+@contextlib.contextmanager
+def both_sites(other):
+    """Playwright, and the addresses of our site and of the other checkout's, which take turns."""
+    with hosted(OURS.site) as (site, _), hosted(other.site) as (its_site, _), sync_playwright() as playwright:
+        yield playwright, (site, its_site)
 
+
+def starts(other):
     def beside(what, runs, mark):
         ours, its = ([marks[mark] for marks in side] for side in zip(*runs, strict=True))
-        return Wait.of(what, ours, earlier.NAME, its)
+        return Wait.of(what, ours, other.name, its)
 
-    with TemporaryDirectory() as folder:
+    with both_sites(other) as (playwright, sites), TemporaryDirectory() as folder:
         profiles = (Path(folder, str(number)) for number in itertools.count())
         first = [[one_visit(playwright, next(profiles), site) for site in sites] for _ in range(RUNS)]
         yield beside("First visit: the nations on screen", first, "nations")
@@ -140,30 +145,37 @@ def starts(playwright, sites):
         yield beside("First visit: fetched by then", first, "bytes")._replace(written=in_megabytes)
         kept = {site: next(profiles) for site in sites}
         for site, profile in kept.items():
-            keep_the_app(playwright, profile, site, makes_snapshot=site == sites[0])
+            keep_the_app(playwright, profile, site)
         later = [[one_visit(playwright, kept[site], site) for site in sites] for _ in range(RUNS)]
         yield beside("Return visit: a counter bought", later, "click")
 
 
-def taps(browser, sites):
+def timed_taps(browser, sites):
     """Whole Persian armies, the largest list, picked in a random order with every group unfolded."""
     dice, times = random.Random(6), []
     pages = [visit(browser.new_context(viewport=PHONE).new_page(), site) for site in sites]
-    has_snapshot(pages[0]).reload()
+    for page in pages:
+        has_snapshot(page).reload()
     for seed in range(3):
         for page in pages:
             page.dispatch_event("a[href='#/']", "click")
             click(settle(page), "a[href*=persian]").evaluate(UNFOLD)
         ids = gboh.build("persian", seed=seed).all_ids
         times += [[page.evaluate(TAP, f"buy {id_}") for page in pages] for id_ in dice.sample(ids, len(ids))]
+    return times
+
+
+def taps(other):
+    with both_sites(other) as (playwright, sites), launched(playwright) as browser:
+        times = timed_taps(browser, sites)
     slow = len(times) * 99 // 100
     ours, its = (
         {mark: sorted(tap[mark] / 1000 for tap in side) for mark in side[0]} for side in zip(*times, strict=True)
     )
-    yield Wait("A slow tap shown as taken", ours["taken"][slow], earlier.NAME, its["taken"][slow])
-    yield Wait.of("A tap drawn", ours["drawn"], earlier.NAME, its["drawn"])
-    yield Wait("A slow tap drawn", ours["drawn"][slow], earlier.NAME, its["drawn"][slow])
-    yield Wait.of("A tap's dead ends all marked", ours["settled"], earlier.NAME, its["settled"])
+    yield Wait("A slow tap shown as taken", ours["taken"][slow], other.name, its["taken"][slow])
+    yield Wait.of("A tap drawn", ours["drawn"], other.name, its["drawn"])
+    yield Wait("A slow tap drawn", ours["drawn"][slow], other.name, its["drawn"][slow])
+    yield Wait.of("A tap's dead ends all marked", ours["settled"], other.name, its["settled"])
 
 
 def saved_game(page, address, bare):
@@ -208,17 +220,6 @@ def many_armies(browser, address, loop):
             seconds.append(page.evaluate(TO_MY_ARMIES, stored) / 1000)
             loops += [loop() for _ in range(RUNS)]
     return Wait.of("App: My armies, with 300", seconds, "Python loop", loops, "1 s")
-
-
-def beside_the_release():
-    with (
-        hosted(DIST / "site") as (site, _),
-        hosted(earlier.site()) as (its_site, _),
-        sync_playwright() as playwright,
-    ):
-        yield from starts(playwright, (site, its_site))
-        with launched(playwright) as browser:
-            yield from taps(browser, (site, its_site))
 
 
 def waits(of_the_file=False):

@@ -5,7 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 GBOH = str(Path(sys.executable).with_name("gboh"))
 RUNS = 5
@@ -44,10 +44,12 @@ class Wait(NamedTuple):
         return self.figure / self.yardstick_figure
 
 
-def run(*arguments: object, program: str = GBOH) -> Run:
-    """A whole command, which must exit with 0 or 1."""
+def run(*arguments: object, program: str = GBOH, **options: Any) -> Run:
+    """A whole command, which must exit with 0 or 1. The options are those of `Popen`."""
     start = time.perf_counter()
-    child = subprocess.Popen([program, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    child = subprocess.Popen(
+        [program, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **options
+    )
     _, status, usage = os.wait4(child.pid, 0)
     seconds = time.perf_counter() - start
     child.returncode = os.waitstatus_to_exitcode(status)
