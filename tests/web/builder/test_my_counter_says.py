@@ -129,7 +129,7 @@ def test_cancel_and_back_change_nothing_and_a_link_cannot_save():
     assert tab.click("unfold celt-mi").reload().buttons("correct")
     assert not tab.back().buttons("correct")
     assert not tab.click("unfold celt-mi").click("fold", **{"says celt-mi tq": "6"}).buttons("correct")
-    assert tab.go(f"{CELTS}&do=correct+celt-mi&says+celt-mi+tq=6").problem
+    assert spent(tab.go(f"{CELTS}&do=correct+celt-mi&says+celt-mi+tq=6")) == 56
     assert tab.stored == before
 
 
