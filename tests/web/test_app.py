@@ -33,6 +33,12 @@ from gboh.rules.ruleset import RULES_1996
 pytestmark = pytest.mark.engine("shared")
 
 
+@pytest.fixture(autouse=True)
+def no_snapshot(page):
+    """A second engine would make one beside the test, for many seconds. test_start.py has the snapshot's tests."""
+    page.context.add_init_script("if (navigator.storage) navigator.storage.estimate = async () => ({ quota: 0 })")
+
+
 @pytest.fixture(params=["site", "file"])
 def app(request, site):
     return site if request.param == "site" else (built() / "gboh.html").as_uri()
