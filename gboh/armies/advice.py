@@ -1,4 +1,4 @@
-"""The changes offered to a player who buys by hand: to make room for a pick, leave a dead end, or better his ratio."""
+"""The changes offered to a player who buys by hand: to make room for a pick, leave a dead end, or better the ratio."""
 
 import contextlib
 from collections import Counter as Tally
@@ -33,11 +33,13 @@ class OfferedChange(NamedTuple):
 
     @property
     def ids(self) -> str:
-        """Its three lists in one text, for a button."""
+        """The change's three lists of ids in one text, for a button."""
         return " ".join(map(",".join, (self.drops, self.adds, self.plain))).rstrip()
 
 
-class Ratio(NamedTuple):
+class RatioAdvice(NamedTuple):
+    """Where an army stands among the Rout Ratios, and the change that would reach a better ratio."""
+
     bands: dict[int, int]  # each ratio, with the most that may be spent for it
     under: int  # the points left unspent; below 0 if the army has overspent
     is_overspent: bool  # so far that its ratio has fallen
@@ -50,6 +52,7 @@ class Ratio(NamedTuple):
 
 
 def change(before: Army, after: Army) -> OfferedChange:
+    """The change that makes one army into another, with the words that offer it."""
     had, has = Tally(before.all_ids), Tally(after.all_ids)
     drops, adds = had - has, has - had
     dropped, added = (listed(f"{n} {before.name_of(id_)}" for id_, n in ids.items()) for ids in (drops, adds))
@@ -62,7 +65,7 @@ def change(before: Army, after: Army) -> OfferedChange:
 
 
 def swapped(army: Army, drops: Iterable[str], adds: Iterable[str], plain: Iterable[str], setup: Setup) -> Army:
-    """The army after a change. Each purchase is checked, since a link can name any change."""
+    """The army after a change. Each purchase is checked, since a player may press the button after another pick."""
     for id_ in plain:
         army = set_elite(army, id_, Elite.NONE, setup)
     for id_ in drops:
@@ -80,7 +83,7 @@ def with_room(army: Army, setup: Setup, id_: str) -> Army | None:
 
 
 def way_out(army: Army, setup: Setup, stuck: Sequence[Category]) -> OfferedChange | None:
-    """What to drop so that the army can be finished. He wanted his last pick, so that stays if it can."""
+    """What to drop so that the army can be finished. The player wanted the last pick, so that stays if it can."""
     if not stuck:
         return None
     try:
@@ -96,13 +99,13 @@ def way_out(army: Army, setup: Setup, stuck: Sequence[Category]) -> OfferedChang
     return change(army, trimmed)._replace(words=words) if trimmed != army else None
 
 
-def ratio(verdict: Verdict, setup: Setup, hasty: bool) -> Ratio:
+def ratio(verdict: Verdict, setup: Setup, hasty: bool) -> RatioAdvice:
     """Where the army stands among the Rout Ratios, and the smallest change that has it rout later in a better one."""
     terms, rout = verdict.terms, verdict.rout
     bands = ratio_bands(terms.limit, terms.rules.rout)
     is_overspent = bool(rout and rout.ratio < terms.rules.rout.ratio)
     is_near = bool(rout) or verdict.total >= NEAR * terms.limit
-    standing = Ratio(bands, terms.limit - verdict.total, is_overspent, is_near)
+    standing = RatioAdvice(bands, terms.limit - verdict.total, is_overspent, is_near)
     if not verdict.legal or rout is None:
         return standing
     if rout.ratio == max(bands):
@@ -119,7 +122,7 @@ def ratio(verdict: Verdict, setup: Setup, hasty: bool) -> Ratio:
 
 
 def _no_better(verdict: Verdict, setup: Setup) -> str:
-    """That no better ratio routs later, with every condition that the search has kept."""
+    """The sentence that no better ratio routs later, with every condition that the search has kept."""
     terms = verdict.terms
     kept = ["this commander"] * (len(terms.pool.commanders) > 1) + standing_limits(terms, setup.owned(terms.nation))
     text = f"With {listed(kept)}, there" if kept else "There"

@@ -43,7 +43,7 @@ def buy(army: Army, id_: str, setup: Setup, count: int = 1, any_order: bool = Fa
 
 
 def may_buy(army: Army, id_: str, setup: Setup, any_order: bool) -> bool:
-    """Whether it may be the next purchase, even if that is a dead end. This needs no search."""
+    """Whether a counter may be the next purchase, even if that is a dead end. This needs no search."""
     return not steps.refusal(army, setup.terms(army), id_, setup.owned(army.nation), any_order)
 
 
@@ -69,10 +69,12 @@ def find_held(name: str, count: int, army: Army) -> str:
 
 
 class Legion(NamedTuple):
+    """A formation that can be bought whole, at one tap or by one word."""
+
     id: str
     name: str  # such as "Legion I with its ala"
     lacks: tuple[str, ...]  # the counters that the army needs to have it whole
-    cost: int  # of those
+    cost: int  # of the counters that it lacks
     refused: str  # why they cannot all be bought, or ''
 
 

@@ -1,4 +1,4 @@
-"""What a player can buy next, category by category and row by row, and where he stands in the cycle."""
+"""What a player can buy next, category by category and row by row, and which slot of the cycle is due."""
 
 from collections import Counter as Tally
 from collections import OrderedDict
@@ -25,6 +25,8 @@ MOST_REMEMBERED = 256
 
 @dataclass(frozen=True)
 class Choices:
+    """One category of an army, with all that may be bought next in it."""
+
     verdict: Verdict
     category: Category
     outlook: Outlook
@@ -88,6 +90,8 @@ class Choices:
 
 @dataclass(frozen=True)
 class Row:
+    """One kind of counter or leader among the choices. The prompt needs few of its figures, so each is lazy."""
+
     piece: Piece
     _of: Choices
 
@@ -105,7 +109,7 @@ class Row:
 
     @property
     def price(self) -> int:
-        """The price of one, which for a leader includes the Elite Initiative that he has."""
+        """The price of one counter, or of a leader with the Elite Initiative that the army gives him."""
         level = self._of.verdict.army.elite.get(self.piece.id, Elite.NONE)
         return self.piece.price(level) if isinstance(self.piece, Leader) else self.piece.cost
 
@@ -118,7 +122,7 @@ class Row:
 
     @property
     def is_unowned(self) -> bool:
-        """Whether the collection has none of it."""
+        """Whether the collection has none of this counter."""
         return self._of.owned.get(self.piece.id) == 0
 
     @property
@@ -149,6 +153,8 @@ def choices(army: Army, verdict: Verdict, category: Category, setup: Setup, cloc
 
 
 class _LookAhead(NamedTuple):
+    """All that decides one category's outlook."""
+
     terms: Terms
     category: Category
     ids: tuple[str, ...]
@@ -157,7 +163,7 @@ class _LookAhead(NamedTuple):
 
 
 class FreePicks:
-    """Answers a player who picks in any order. Its owner keeps it from one pick to the next.
+    """The verdict and the choices for a player who picks in any order, as in the app.
 
     It remembers its latest outlooks: a pick changes one category, so the other two need no new search.
     """
@@ -233,7 +239,7 @@ def go_around(choices: Choices) -> GoAround | None:
 
 
 def in_order(buyer: Buyer) -> GoAround:
-    """The next slot is the first that may not be skipped. If all may be, it is the one that is due."""
+    """A buyer's go-around. Its next slot is the first that may not be skipped, or if all may be, the first due."""
     groups = buyer.market.cycle.slots
     reading = next((one for one in buyer.due() if buyer.affordable(groups[one.position.slot])), buyer.readings[0])
     steps = [step for step in reading.steps() if step.go_around == reading.go_around]
@@ -245,7 +251,7 @@ def in_order(buyer: Buyer) -> GoAround:
 
 
 def _of_free_picks(choices: Choices, cycle: Cycle) -> GoAround | None:
-    """The first go-around with a slot to fill. He may pick in any order, so later slots can be filled already."""
+    """The first go-around with a slot to fill. Picks come in any order, so later slots can be filled already."""
     verdict, offers = choices.verdict, choices.verdict.terms.markets[choices.category].offers
     if buyer := verdict.buyers.get(choices.category):
         bought = Tally(step.slot_group for step in buyer.steps() if isinstance(step, Purchase))

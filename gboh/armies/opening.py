@@ -71,7 +71,7 @@ def as_built(source: Source, at_hand: Setup) -> Opened:
         rules = RULES_1996
     elif saved.rules_fingerprint not in ("", rules_fingerprint(rules)) and not rules.source:
         army = replace(army, saved=replace(saved, needs_rules=True))
-    return Opened(with_names(_sparing_its_staff(army, rules), at_hand.lists), replace(at_hand, rules=rules))
+    return Opened(_with_lost_names(_on_a_safe_release(army, rules), at_hand.lists), replace(at_hand, rules=rules))
 
 
 def under(source: Source | Army, setup: Setup) -> Opened:
@@ -87,7 +87,7 @@ def under(source: Source | Army, setup: Setup) -> Opened:
         problem = f"{setup.closed} has no list for {nation.name}, which is this player's own nation."
         raise InputError(problem, "Build the army on one of the lists that count.", _name(source))
     army = replace(army, nation=nation)
-    return Opened(with_names(army if setup.closed else _sparing_its_staff(army, setup.rules), setup.lists), setup)
+    return Opened(_with_lost_names(army if setup.closed else _on_a_safe_release(army, setup.rules), setup.lists), setup)
 
 
 def need_its_rules(army: Army, name: object = "") -> None:
@@ -97,10 +97,10 @@ def need_its_rules(army: Army, name: object = "") -> None:
         raise InputError(problem, Way.NAME_RULES, name)
 
 
-def _sparing_its_staff(army: Army, rules: Rules) -> Army:
+def _on_a_safe_release(army: Army, rules: Rules) -> Army:
     """The army on the release that it was saved with, if its house rules would let a newer leader change its verdict.
 
-    Under them he may move a limit, or cost so little that a finished staff must buy him.
+    Under house rules a new leader may move a limit, or cost so little that a finished staff must buy him.
     """
     saved = army.saved or Saved()
     if not (saved.nation and saved.nation.frozen and army.nation.shipped) or is_1996(rules):
@@ -128,11 +128,11 @@ def _read(source: Source, lists: Catalog, keeps_its_list: bool) -> Army:
     file = parse_army_toml(source.text, source.name)
     reference, saved = read_reference(file), read_saved(file)
     find = partial(_named_list, reference, saved or Saved(), lists, source.beside, keeps_its_list)
-    return with_origins(read_army(file, file.read("nation", find), saved), lists, {})
+    return _with_origins(read_army(file, file.read("nation", find), saved), lists, {})
 
 
 def _from_link(link: links.Link, lists: Catalog, beside: ListsBeside | None, keeps_its_list: bool) -> Army:
-    """A link names no file. Only a list that was too large for it to carry is looked for in one.
+    """The army in a link. A link names no file, so only a list that was too large for it to carry is looked for in one.
 
     An army for an event stays on the release of our list that its link names, since the event has frozen that.
     """
@@ -145,7 +145,7 @@ def _from_link(link: links.Link, lists: Catalog, beside: ListsBeside | None, kee
         nation = file.read("nation", partial(beside.read, PurePosixPath(f"{id_}.toml")))
     else:
         raise lists.no_nation(id_)
-    return with_origins(with_rows(read_army(file, nation, saved), link.pairs), lists, link.lost_names)
+    return _with_origins(with_rows(read_army(file, nation, saved), link.pairs), lists, link.lost_names)
 
 
 def _named_list(
@@ -158,7 +158,7 @@ def _named_list(
             return beside.read(path)
         id_ = saved.list_id or one_line(path.stem)
     nation = _list_by_id(id_, saved, lists, keeps_its_list)
-    return lists.by_id(nation.id) if saved.own_list and _is_kept(nation, lists) else nation
+    return lists.by_id(nation.id) if saved.own_list and _is_in_players_folder(nation, lists) else nation
 
 
 def _list_by_id(id_: str, saved: Saved, lists: Catalog, keeps_its_list: bool) -> Nation:
@@ -170,8 +170,8 @@ def _list_by_id(id_: str, saved: Saved, lists: Catalog, keeps_its_list: bool) ->
     return lists.by_id(id_)
 
 
-def _is_kept(carried: Nation, lists: Catalog) -> bool:
-    """Whether the player keeps this list in his folder. Many correct our lists, so a correction needs an author."""
+def _is_in_players_folder(carried: Nation, lists: Catalog) -> bool:
+    """Whether a carried list is one of the player's files. Many correct our lists, so the authors must agree."""
     if carried.id not in lists.sources or (kept := lists.by_id(carried.id)).shipped:
         return False
     return kept.author == carried.author and bool(kept.author or not kept.corrects)
@@ -185,19 +185,19 @@ def _same_list(id_: str, saved: Saved, lists: Catalog) -> Nation | None:
     return nation if nation and list_fingerprint(nation) == saved.list_fingerprint else None
 
 
-def with_origins(army: Army, lists: Catalog, names: Mapping[str, str]) -> Army:
+def _with_origins(army: Army, lists: Catalog, names: Mapping[str, str]) -> Army:
     """The army with the list and the rules that it was saved with, as far as they can be found.
 
     `names` are those that its link gives to counters.
     """
     saved = army.saved or Saved()
-    nation = _list_of(saved, army.nation, lists)
+    nation = _saved_list(saved, army.nation, lists)
     counters = {**{id_: {"name": name} for id_, name in names.items()}, **saved.counters}
-    saved = replace(saved, nation=nation, rules=_rules_of(saved, lists), counters=counters)
+    saved = replace(saved, nation=nation, rules=_saved_rules(saved, lists), counters=counters)
     return replace(army, saved=saved) if army.saved else army
 
 
-def with_names(army: Army, lists: Catalog) -> Army:
+def _with_lost_names(army: Army, lists: Catalog) -> Army:
     """The army with a record of each counter that its list lacks and another version of the list has."""
     saved = army.saved or Saved()
     if not (unnamed := set(army.all_ids) - army.nation.pieces.keys() - saved.counters.keys()):
@@ -209,7 +209,7 @@ def with_names(army: Army, lists: Catalog) -> Army:
     return army if counters == saved.counters else replace(army, saved=replace(saved, counters=counters))
 
 
-def _list_of(saved: Saved, named: Nation, lists: Catalog) -> Nation | None:
+def _saved_list(saved: Saved, named: Nation, lists: Catalog) -> Nation | None:
     if not saved.list_fingerprint:
         return None
 
@@ -223,7 +223,7 @@ def _list_of(saved: Saved, named: Nation, lists: Catalog) -> Nation | None:
     return next((one for one in versions() if list_fingerprint(one) == saved.list_fingerprint), None)
 
 
-def _rules_of(saved: Saved, lists: Catalog) -> Rules | None:
+def _saved_rules(saved: Saved, lists: Catalog) -> Rules | None:
     if not saved.rules_fingerprint:
         return None
 

@@ -22,11 +22,13 @@ MOST_TYPOS = 20
 
 @dataclass(frozen=True)
 class Setup:
+    """What a player builds armies under, or what an event or a command judges them by."""
+
     lists: Catalog
     rules: Rules = RULES_1996
     collection: Collection = NO_COLLECTION
     collection_name: str = ""
-    owners_lists: Catalog | None = None  # which say what the collection's boxes hold, if `lists` are not his own
+    owners_lists: Catalog | None = None  # which say what the collection's boxes hold, if `lists` are not the owner's
     closed: str = ""  # what to call it if no other lists count, such as "the event"
 
     @property
@@ -49,15 +51,15 @@ class Setup:
         return terms_of(army, self.rules)
 
     def holdings(self, nation: Nation) -> Mapping[str, Holding]:
-        return holdings(nation, self.collection, self._of_the_owner)
+        return holdings(nation, self.collection, self._owners_nations)
 
     def owned(self, nation: Nation) -> dict[str, int]:
-        """How many he owns of a list's counters. He is taken to own any that is left out, up to its Max."""
+        """How many of each counter of a list the collection has. A counter that is left out is not limited."""
         found = self.holdings(nation) if self.has_collection else {}
         return {id_: one.most for id_, one in found.items() if not one.open_box}
 
     @cached_property
-    def _of_the_owner(self) -> tuple[Nation, ...]:
+    def _owners_nations(self) -> tuple[Nation, ...]:
         return tuple((self.owners_lists or self.lists).readable()[0])
 
     def nations(self) -> tuple[list[Nation], list[Note]]:
@@ -72,12 +74,12 @@ class Setup:
     def typos(self, nations: Iterable[Nation]) -> list[Note]:
         """A warning for each id in the rules or the collection that no list at hand knows."""
         nations, rules, ids = list(nations), self.rules, self.lists.ids
-        at_hand, his = {*ids, *(nation.id for nation in nations)}, self.collection
+        at_hand, owned = {*ids, *(nation.id for nation in nations)}, self.collection
         notes = [
             _stray(id_, f"there is no nation '{id_}'.", ids, file)
             for file, named in (
                 (rules.source, {*rules.nations, *rules.nation_limits}),
-                (self.collection_name, {*his.nations}),
+                (self.collection_name, {*owned.nations}),
             )
             for id_ in sorted(named - at_hand)
         ]
@@ -85,7 +87,7 @@ class Setup:
             problem = f"'{kind}' is no type, category or nation, so its price change does nothing."
             notes.append(_stray(kind, problem, (*PRICE_KINDS, *ids), rules.source))
         priced = [*rules.prices, *rules.doctrine_prices, *rules.rout.multipliers]
-        for file, counters in ((rules.source, priced), (self.collection_name, list(his.counts))):
+        for file, counters in ((rules.source, priced), (self.collection_name, list(owned.counts))):
             if unknown := _unknown(counters, nations):
                 known = [*nations, *self.lists.readable()[0]]
                 pieces = [id_ for nation in known for id_ in nation.pieces]
@@ -96,7 +98,7 @@ class Setup:
 
 
 def _stray(id_: str, problem: str, known: Iterable[str], file: str) -> Note:
-    """The warning for an id that no list has. One that the app made is no typo, and he knows it only by a name."""
+    """The warning for an id that no list has. An id that the app made is no typo, and players never see it."""
     if is_made(id_):
         return Note(f"{name_in(id_)} is not in the lists here, so what is set for it does nothing.", place=file)
     return Note(problem, did_you_mean(id_, known), file)

@@ -21,7 +21,7 @@ from gboh.web.exchange import PAGE_SECONDS, Ask
 
 
 def army_in(source: Source, ask: Ask) -> Opened:
-    """An army from an address or a text. Of the player's own setup, only his collection counts for it."""
+    """An army from an address or a text. Of the player's own setup, only the collection counts for it."""
     host = ask.host.setup
     return as_built(source, replace(ask.setup, lists=host.lists, rules=host.rules, owners_lists=ask.setup.lists))
 
@@ -29,7 +29,7 @@ def army_in(source: Source, ask: Ask) -> Opened:
 def pairs_of(army: Army, rules: Rules, ask: Ask) -> dict[str, str]:
     """An army's link, less what the host has anyway, so that it follows a list that `gboh serve` sees change.
 
-    It remembers an earlier release of our list until the army is moved or changed.
+    The link names an earlier release of our list until the army is moved or changed.
     """
     pairs, host = links.to_pairs(army, rules), ask.host.setup
     saved_with = army.saved.list_fingerprint if army.saved else pairs["list"]
@@ -59,6 +59,7 @@ def handicap_in(ask: Ask, key: str) -> int:
 
 @lru_cache(maxsize=64)
 def size_problem(terms: Terms) -> Note | None:
+    """Why the list cannot fill an army of this size, if a short search shows that it cannot."""
     try:
         return too_large(terms, Clock(PAGE_SECONDS))
     except SearchLimitError:
@@ -66,6 +67,7 @@ def size_problem(terms: Terms) -> Note | None:
 
 
 def pasted(text: str) -> ArmySource:
+    """A pasted code or link as the source of an army. Any other text is refused."""
     if not text.strip():
         raise InputError("Choose an army file first, or paste a code.")
     if not is_shared(text):

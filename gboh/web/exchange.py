@@ -1,4 +1,4 @@
-"""A request for a page, and its answer, whoever carries them."""
+"""A request for a page (`Ask`) and its `Answer`, which are the same under `gboh serve` and in the browser."""
 
 import base64
 from collections.abc import Callable, Mapping, Sequence
@@ -77,7 +77,7 @@ def titled(title: str, ending: str, data: bytes, otherwise: str) -> File:
 class Host:
     """What differs between the server and the browser's own copy of gboh."""
 
-    setup: Setup
+    setup: Setup  # what a player has who has stored nothing: under `gboh serve`, its rules, lists and collection
     long_search: Callable[[], Clock] = lambda: Clock(PAGE_SECONDS)  # starts the clock of a search for the best army
     root: str = ""  # goes before a page's path in a link
 
@@ -88,11 +88,11 @@ class Tab:
 
     id: str = ""  # of the saved army that the builder works on
     seen: str = ""  # the digest of that army's picks when this tab last showed them
-    touched: str = ""  # the category that he changed last
+    touched: str = ""  # the category that the player changed last
     enemy: str = ""  # the army's Purpose, until the army is saved
     event: str = ""
-    offer: dict[str, str] | None = None  # the entries of a pack or an import that he has not yet accepted
-    invitation: str = ""  # its text
+    offer: dict[str, str] | None = None  # the entries of a pack or an import that is not yet accepted
+    invitation: str = ""  # the text of the invitation that came with the offer
     report: dict[str, list[str]] = field(default_factory=dict)  # of an import, as lines under their headings
 
 
@@ -106,7 +106,7 @@ class QuestionError(Exception):
 
 @dataclass(frozen=True)
 class Browser:
-    """What a page's script sends along."""
+    """What a page's script sends along with a request. A request without a script has the defaults."""
 
     stored: Stored = field(default_factory=dict)
     tab: Tab = field(default_factory=Tab)
@@ -115,18 +115,18 @@ class Browser:
     behind_utc: int = 0  # in minutes
     home: str = ""  # the app's address, if it has one that others can open
     acting: bool = False  # The player pressed a button. A link alone never changes what is stored.
-    refreshing: bool = False  # The page is on show already, so he is not waiting for it.
+    refreshing: bool = False  # The page is on show already, so nobody is waiting for it.
     durable: bool = False  # The browser has promised to keep what is stored.
     refusals: int = 0  # how often storage has refused the writes of this very action
-    agreed: Sequence[str] = ()  # the questions to which he has said yes, for this action
+    agreed: Sequence[str] = ()  # the questions to which the player has said yes, for this action
 
     def confirm(self, question: str) -> None:
-        """Go on only if he agrees. The script asks him, and then sends the action again."""
+        """Go on only if the player agrees. The script puts the question, and then sends the action again."""
         if question not in self.agreed:
             raise QuestionError(question)
 
     def day(self, milliseconds: int) -> date:
-        """The date of a moment, where he is."""
+        """The date of a moment in the player's time zone."""
         days = (milliseconds - self.behind_utc * 60_000) // 86_400_000
         return date(1970, 1, 1) + timedelta(days=max(0, min(days, 1_000_000)))
 
@@ -140,12 +140,14 @@ class News(NamedTuple):
 
     said: Sequence[str] = ()
     binned: str = ""  # the key of what it has put in the bin
-    errors: Mapping[str, str] = {}  # what is wrong with each box that was not saved
+    errors: Mapping[str, str] = {}  # what is wrong with each input that was not saved
     where: str = ""  # the place on the page that shows what is said; without one, it floats above the page
 
 
 @dataclass(frozen=True)
 class Ask:
+    """A request for a page: a link that was followed, or a form that was sent."""
+
     host: Host
     path: str
     params: Mapping[str, str] = field(default_factory=dict)
@@ -155,7 +157,7 @@ class Ask:
 
     @cached_property
     def setup(self) -> Setup:
-        """The player's own rules, lists and collection. An army that he opens has a setup of its own."""
+        """The player's own rules, lists and collection. An army that is opened has a setup of its own."""
         return player_setup.setup_in(self.stored, self.host.setup)
 
     @property
@@ -191,6 +193,8 @@ class Ask:
 
 @dataclass
 class Answer:
+    """A page, a download or a question, with all that the script is to store and remember."""
+
     title: str = ""
     html: str = ""  # of the page's main part
     address: str = ""  # of the page
@@ -199,13 +203,13 @@ class Answer:
     same_step: bool = False  # It makes no new step in the browser's history.
     ask_again: bool = False  # The page was made in haste, and the next asking will add to it.
     problem: str = ""
-    question: str = ""  # Nothing is done unless he says yes.
+    question: str = ""  # Nothing is done unless the player says yes.
     download: File | None = None
     writes: Writes = field(default_factory=dict)  # to the browser's storage, all or none
     tab: Tab = field(default_factory=Tab)
     news: News = field(default_factory=News)
     notice: str = ""  # the HTML of the news that floats above the page
-    subject: str = ""  # what the page's boxes are about, if that is not its address
+    subject: str = ""  # what the page's inputs are about, if that is not its address
 
     def to_json(self) -> dict[str, object]:
         download = self.download and {"name": self.download.name, "data": base64.b64encode(self.download.data).decode()}

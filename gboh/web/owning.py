@@ -10,18 +10,18 @@ from gboh.engine.check import Verdict
 from gboh.web import player_setup
 from gboh.web.exchange import Ask
 
-ANSWERS = {"all": True, "none": False, "unsaid": None}  # the actions that say whether he owns a box
+ANSWERS = {"all": True, "none": False, "unsaid": None}  # the actions that say whether a player owns a box
 
 
 def at_hand(ask: Ask) -> Setup:
-    """The player's setup with his collection, which counts here even if he builds without it."""
+    """The player's setup with the stored collection, even if the builder is not limited to that."""
     owned = player_setup.collection(ask.stored)[0]
     return replace(ask.setup, collection=owned) if owned else ask.setup
 
 
 @dataclass(frozen=True)
 class Supply:
-    """How an army stands with the collection."""
+    """Which counters of an army, and of its nation, the player's collection has or lacks."""
 
     verdict: Verdict
     setup: Setup
@@ -60,6 +60,6 @@ class Supply:
 
 
 def supply_of(verdict: Verdict, ask: Ask) -> Supply | None:
-    """None if he has no collection."""
+    """How an army stands with the player's collection, or None if there is no collection."""
     setup = at_hand(ask)
-    return Supply(verdict, setup) if setup.collection else None
+    return Supply(verdict, setup) if setup.has_collection else None

@@ -1,4 +1,4 @@
-"""The rules, lists and collection that a player keeps in his browser. New armies are built under them.
+"""The rules, lists and collection that a player keeps in the browser. New armies are built under them.
 
 Rules and lists are stored as the small packs that an army carries, so whatever is stored can be passed on.
 """
@@ -24,7 +24,7 @@ YOUR_COLLECTION = "Your collection"
 def setup_in(stored: Stored, host: Setup) -> Setup:
     """The host's setup, with the player's own rules, lists and collection over it."""
     own = host.with_pack(pack_of(stored, host))
-    if own.rules.nations and set(own.rules.nations).isdisjoint(own.lists.ids):  # He would have nothing to play.
+    if own.rules.nations and set(own.rules.nations).isdisjoint(own.lists.ids):  # No nation would be left to play.
         own = replace(own, rules=replace(own.rules, nations=()))
     owned, limits = collection(stored)
     return replace(own, collection=owned, collection_name=YOUR_COLLECTION) if limits and owned else own
@@ -48,11 +48,12 @@ def packs_in(entries: Stored, host: Setup) -> dict[str, Pack]:
 
 
 def setup_entries(stored: Stored) -> dict[str, str]:
-    """The entries that hold his rules and his lists."""
+    """The stored entries that hold the player's rules and lists."""
     return dict(sorted(entry for entry in stored.items() if entry[0] == RULES.key or entry[0].startswith(LIST.key)))
 
 
 def problems(stored: Stored, host: Setup) -> list[str]:
+    """A warning if any part of the player's setup cannot be read."""
     return [DAMAGED] if unreadable(stored, host) else []
 
 
@@ -75,6 +76,7 @@ def _collection(saved: SavedCollection | None) -> tuple[Collection, bool] | None
 
 
 def author(stored: Stored) -> str:
+    """The name with which the player signs changed lists, or ''."""
     saved = AUTHOR.read(stored)
     return saved.name if saved else ""
 
@@ -105,6 +107,7 @@ def list_entry(nation: Nation, stored: Stored) -> dict[str, str]:
 
 
 def entries_of(pack: Pack, host: Setup) -> dict[str, str]:
+    """The entries that store a pack's rules and each of its lists."""
     entries = rules_entry(pack.rules, host)
     for nation in pack.lists:
         entries |= list_entry(nation, entries)

@@ -1,4 +1,4 @@
-"""Which function answers for which page."""
+"""Finding the function that answers a request, and turning its errors and redirections into pages."""
 
 from dataclasses import replace
 from importlib import import_module
@@ -60,17 +60,14 @@ def respond(ask: Ask) -> Answer:
         return trouble(ask, "This is longer than any link, code or list.")
     module, function = PAGES[ask.path].rsplit(".", 1)
     try:
-        elsewhere = (
-            opening.elsewhere(ask) if ask.browser.acting and (ask.path, ask.action[0]) in opening.TAKES else None
-        )
+        takes_things_in = ask.browser.acting and (ask.path, ask.action[0]) in opening.TAKES
+        elsewhere = opening.page_for_misplaced(ask) if takes_things_in else None
         answer: Answer = elsewhere or getattr(import_module(f"gboh.web.{module}"), function)(ask)
     except QuestionError as question:
         return Answer(question=str(question))
     except InTheBinError as error:
-        title = "That is in the bin"
-        return Answer(
-            title, ask.render("message", title=title, lines=[error.problem], in_bin=True), problem=error.problem
-        )
+        title, problem = "That is in the bin", error.problem
+        return Answer(title, ask.render("message", title=title, lines=[problem], in_bin=True), problem=problem)
     except GbohError as error:
         return trouble(ask, error.message(WORDING))
     answer = _with_accents(ask, answer)
@@ -78,6 +75,7 @@ def respond(ask: Ask) -> Answer:
 
 
 def trouble(ask: Ask, problem: str, status: int = 400) -> Answer:
+    """The page that says why a request was refused."""
     title = "That did not work"
     return Answer(title, ask.render("message", title=title, lines=[problem], onward=""), "", status, problem=problem)
 

@@ -15,7 +15,7 @@ import * as typing from "./typing.js";
  * @property {boolean} ask_again
  * @property {string} problem
  * @property {string} question
- * @property {string[]} refused The boxes whose text was not saved.
+ * @property {string[]} refused The inputs whose text was not saved.
  * @property {string} typed_key Where the page's unsaved text is kept.
  * @property {Record<string, string | null>} writes
  * @property {object} tab
@@ -213,7 +213,7 @@ export function start(host) {
     return { address: `${action}?${query}`, by: "button", tab: action === "/open" ? {} : here.tab, files, form };
   }
 
-  /** The request that saves a form's live boxes. @param {HTMLFormElement} form */
+  /** The request that saves a form's live inputs. @param {HTMLFormElement} form */
   const saving = (form) => ({ ...request(form, { name: "do", value: "set" }), files: [] });
 
   function saveTyped() {
@@ -368,7 +368,7 @@ function split(address) {
   return [address.slice(0, at), address.slice(at + 1)];
 }
 
-/** Ticked boxes of one name are joined. @param {string} query */
+/** Ticked inputs of one name are joined. @param {string} query */
 function pairs(query) {
   const params = new URLSearchParams(query);
   return Object.fromEntries([...params.keys()].map((key) => [key, key === "without" ? params.getAll(key).join(",") : params.get(key)]));

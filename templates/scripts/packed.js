@@ -2,10 +2,15 @@
 
 import { start } from "./app.js";
 import * as engine from "./engine.js";
-import { isSite } from "./parts.js";
-import { preview } from "./previews.js";
+import { isSite, part, unpacked } from "./parts.js";
 import { workOffline } from "./releases.js";
 import { unreachable } from "./screen.js";
+
+/**
+ * The pages that gboh made when it was packed. They are there to read until its engine has started.
+ * @type {Promise<Record<string, {title: string, html: string} | undefined>>}
+ */
+const previews = part("pages").then((packed) => unpacked(packed).json()).catch(() => ({}));
 
 /** A shared link has only the code after its # sign. */
 function address() {
@@ -23,7 +28,7 @@ start({
   whenReady: () => engine.started,
   cancel: engine.restart,
   ask: engine.ask,
-  preview,
+  preview: async (address) => (await previews)[address],
 });
 
 Promise.all([engine.parts, engine.started]).catch(unreachable);

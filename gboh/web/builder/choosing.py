@@ -24,7 +24,7 @@ MOST_COMMANDERS = 3
 class NationCard(NamedTuple):
     terms: Terms
     address: str  # of its empty army
-    fielding: Fielding | None  # if he has a collection
+    fielding: Fielding | None  # if the player has a collection
 
     @property
     def nation(self) -> Nation:
@@ -43,7 +43,7 @@ class NationCard(NamedTuple):
 
     @property
     def counters(self) -> list[Counter]:
-        """The counters that the list picks to stand for it, or else its first on foot and its first mounted."""
+        """The counters that stand for the nation: those that its list names, or else its first foot and horse."""
         nation, counters = self.nation, self.terms.counters
         picked = [counters[id_] for id_ in nation.look.counters if id_ in counters]
         return picked or [*nation.infantry.counters[:1], *nation.mounted.counters[:1]]
@@ -78,10 +78,12 @@ def _century(year: int) -> tuple[str, str]:
 
 def nations(ask: Ask) -> Answer:
     (found, warnings), rules = ask.setup.nations(), ask.setup.rules
-    by_era, his = dict[str, list[NationCard]](), at_hand(ask)
+    by_era, owner = dict[str, list[NationCard]](), at_hand(ask)
     for nation in sorted(found, key=lambda one: (not one.look.era, one.look.year is None, one.look.year or 0)):
         terms = Terms(nation, rules)
-        card = NationCard(terms, address(Army(nation), rules, ask), fielding(terms, his) if his.collection else None)
+        card = NationCard(
+            terms, address(Army(nation), rules, ask), fielding(terms, owner) if owner.collection else None
+        )
         by_era.setdefault(nation.look.era or NO_ERA, []).append(card)
     html = ask.render(
         "nations",

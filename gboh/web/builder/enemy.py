@@ -25,9 +25,10 @@ class EnemyCard(NamedTuple):
 
 
 def choice(ask: Ask) -> Answer:
+    """The page that chooses an enemy, and what its buttons do."""
     draft, nations = Draft.of(ask.browser), ask.setup.lists
     (army, setup), (action, target) = army_in(ask.params, ask), ask.action
-    # In an event his own rules may name only his own nation.
+    # In an event a player's rules may allow only the nation that was handed out.
     rules = replace(setup.rules, nations=()) if draft.purpose.event else setup.rules
     if not action:
         values = {"nations": Setup(nations, rules).nations()[0], "groups": finding.groups(ask)}
@@ -43,7 +44,7 @@ def choice(ask: Ask) -> Answer:
             raise InputError("Choose an army, or paste a code.")
         [[code]] = finding.codes_of([[chosen]], ask, like=(rules, army.points))
         enemy = judged_code(code, ask.host.setup)  # A bad code is refused now, before it is stored.
-        if finding.is_starting(chosen):  # Its name is only its battle's, which may be that of his own army.
+        if finding.is_starting(chosen):  # Its name is only its battle's, which may be that of the player's army.
             code = to_code(replace(enemy.army, name=f"{enemy.army.commander} at {enemy.army.name}"), enemy.terms.rules)
     writes = draft.purpose_entry(replace(draft.purpose, enemy=code)) if draft.saved else {}
     answer = keeping.done(draft.browser, Edit(writes), address(army, setup.rules, ask))
@@ -51,6 +52,7 @@ def choice(ask: Ask) -> Answer:
 
 
 def against(verdict: Verdict, code: str, ask: Ask) -> EnemyCard | None:
+    """What the builder shows of an army against the enemy in a code."""
     try:
         enemy = judged_code(code, ask.host.setup)
     except GbohError:

@@ -1,4 +1,4 @@
-"""Moving an army to the player's own rules and lists. He first sees each change, and what would become of the army."""
+"""Moving an army to the player's own rules and lists. A page first shows each change, and the verdict after it."""
 
 import contextlib
 from dataclasses import dataclass, replace
@@ -29,7 +29,7 @@ SECONDS = 2.0  # for each verdict. The changes are of use without it.
 
 @dataclass(frozen=True)
 class Move:
-    """An army as it is judged now, and as it would be in the player's own game."""
+    """An army as it is judged now, and as it would be under the player's own setup."""
 
     now: Verdict
     ask: Ask
@@ -37,6 +37,7 @@ class Move:
 
     @cached_property
     def moved(self) -> Opened:
+        """The army after the move, with a record of the list and the rules that it had before."""
         army, terms, saved = self.now.army, self.now.terms, self.now.army.saved or Saved()
         if not saved.list_fingerprint:
             saved = replace(saved, list_fingerprint=list_fingerprint(terms.nation), nation=terms.nation)
@@ -63,7 +64,7 @@ class Move:
 
     @cached_property
     def is_to_another_setup(self) -> bool:
-        """Whether the move gives it other rules or another list than those that judge it now. Widening is no move."""
+        """Whether the move gives the army other rules or another list than it has now. Widening is no move."""
         army, nation = self.now.army.afresh(), self.moved.army.nation
         if army.nation.shipped and nation.shipped:
             army = replace(army, nation=nation)
@@ -71,12 +72,12 @@ class Move:
 
     @property
     def is_on_own_setup(self) -> bool:
-        """Whether its rules and its list are the player's own, so that he needs no warning of them."""
+        """Whether the army's rules and list are the player's own, so that they need no warning."""
         return not (self.stays or self.is_to_another_setup) and self.now.terms.nation.id in self.ask.setup.lists.ids
 
     @property
     def game(self) -> str:
-        """A sentence on its rules and its list, or '' if they are the standard ones and so are his."""
+        """A sentence on the army's rules and list, or '' if both it and the player have the standard ones."""
         terms = self.now.terms
         if self.is_on_own_setup:
             return own_game(terms)
@@ -84,12 +85,12 @@ class Move:
 
     @property
     def built(self) -> str:
-        """What sets it apart, in a sentence."""
-        history, is_his = self.history, self.is_to_another_setup
+        """A sentence on how the army was saved, if that was with other rules or another list, or else ''."""
+        history, is_own = self.history, self.is_to_another_setup
         is_release = is_earlier_release(self.now.terms.nation, history.saved.list_fingerprint)
         list_ = "an earlier release of the list" if is_release else "another version of the list"
         parts = ["under other rules"] * history.has_other_rules + [f"with {list_}"] * history.has_other_list
-        return f"It was saved {listed(parts)}{' than your game has' * (is_his and not is_release)}." if parts else ""
+        return f"It was saved {listed(parts)}{' than your game has' * (is_own and not is_release)}." if parts else ""
 
     @property
     def invitation(self) -> str:
@@ -103,11 +104,12 @@ class Move:
 
     @cached_property
     def before(self) -> Verdict | None:
+        """The verdict by the rules and the list that the army was saved with, if those are known."""
         return checking.as_it_was(self.history, Clock(SECONDS))
 
     @cached_property
     def after(self) -> Verdict | None:
-        """None if the search met its limit."""
+        """The verdict once the army is moved, or None if the search met its limit."""
         army, setup = self.moved
         with contextlib.suppress(SearchLimitError):
             return check(army, setup.rules, Clock(SECONDS)) if self.is_to_another_setup else self.now
@@ -115,7 +117,7 @@ class Move:
 
     @property
     def errors(self) -> list[str]:
-        """Why it would not be legal, unless it is merely as unfinished as it was."""
+        """Why the moved army would not be legal, unless it is merely as unfinished as it was."""
         after, was_legal = self.after, (self.before or self.now).legal
         is_news = after and (was_legal or after.status is Status.ILLEGAL)
         return [finding.message(WORDING) for finding in after.errors[:MOST_ERRORS]] if after and is_news else []
