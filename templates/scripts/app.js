@@ -1,5 +1,6 @@
 // Connects the page to gboh: links and forms become requests, and answers become pages, history and stored entries.
 
+import { abridged } from "./morph.js";
 import { byId, download, notice, reveal, show, trouble, unreachable } from "./screen.js";
 import * as store from "./store.js";
 import * as taps from "./taps.js";
@@ -111,7 +112,7 @@ export function start(host) {
     here = { address, tab: answer.tab };
     if (!isLate()) record(isStep);
     if (by !== "refresh") notice(answer.notice);
-    const left = typing.following(answer.typed_key, () => show(answer.html, answer.title, pressed) && by === "button");
+    const left = typing.following(answer.typed_key, () => show(abridged(answer.html), answer.title, pressed) && by === "button");
     typing.keep(saving);
     if (left) await saveLeft(left);
     if (by === "link" || by === "history") typing.askAgain(), saveTyped();
@@ -155,7 +156,7 @@ export function start(host) {
     if (!page) return;
     here = there;
     taps.forget();
-    show(page.html, page.title);
+    show(abridged(page.html), page.title);
   }
 
   /** Until gboh has started, a link does not wait for the one before it. @param {Element} link @param {string} address */
@@ -349,7 +350,7 @@ export function start(host) {
 /** @param {Host} host */
 function showGameAtOnce(host) {
   const screen = store.read(store.table.screen);
-  if (split(host.address())[0] === "/play" && screen?.game && screen.game === store.get(store.table.game.key)) show(screen.html, screen.title);
+  if (split(host.address())[0] === "/play" && screen?.game && screen.game === store.get(store.table.game.key)) show(abridged(screen.html), screen.title);
 }
 
 /** @param {string} id */

@@ -2,6 +2,22 @@
 
 import { TAKEN } from "./taps.js";
 
+const UNCHANGED = "data-unchanged";
+const PANEL = /<section class="panel" id="(\w+)">.*?<\/section>/gs;
+let lastPage = "";
+
+/**
+ * A page with a stub for each of the builder's panels that the last page had too. A pick changes one of the three, and
+ * to parse the others would take longer than to draw it. Every page that is shown must pass through here.
+ * @param {string} html
+ */
+export function abridged(html) {
+  const [last, name] = [lastPage, html.match(/data-page="[^"]*"/)?.[0]];
+  lastPage = html;
+  if (!name || !last.includes(name)) return html; // Another page takes the place of the last, and is not morphed.
+  return html.replace(PANEL, (panel, id) => (last.includes(panel) ? `<section id="${id}" ${UNCHANGED}></section>` : panel));
+}
+
 /** @param {Node} node */
 const idOf = (node) => (node instanceof Element ? node.getAttribute("id") : null);
 
@@ -32,7 +48,7 @@ function dropped(node) {
 
 /** @param {Node} node @param {Node} model */
 function morph(node, model) {
-  if (node.isEqualNode(model)) return;
+  if (node.isEqualNode(model) || (model instanceof Element && model.hasAttribute(UNCHANGED))) return;
   if (!(node instanceof Element && model instanceof Element)) {
     node.nodeValue = model.nodeValue;
     return;

@@ -175,6 +175,14 @@ def test_a_phones_first_screen_has_the_army_the_go_around_and_counters_to_buy(pa
         expect(settle(page).locator(part)).to_be_in_viewport(ratio=1)
 
 
+def test_every_category_is_up_to_date_though_a_tap_redraws_only_its_own(page, site):
+    click(visit(page, site), "a[href*='nation=early-macedonian']")
+    for value in ("buy macedon-ph", "buy companion", "show bought", "show all", "buy philip", "undo", "buy companion"):
+        press(page, value)
+    assert page.locator(".rows li.held > b").all_text_contents() == ["1", "2"]
+    assert page.locator(".panel .small-print").count() == 3
+
+
 @pytest.mark.parametrize("width", [320, 360])
 def test_the_buttons_that_finish_an_army_keep_to_one_row(page, site, width):
     page.set_viewport_size({"width": width, "height": 640})
