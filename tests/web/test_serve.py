@@ -15,6 +15,7 @@ from helpers import edit, read, server, write, write_army
 from playwright.sync_api import expect
 
 import gboh
+from gboh.web.router import PAGES
 
 
 @pytest.fixture(autouse=True)
@@ -111,6 +112,12 @@ def test_an_address_presses_no_button(client):
 )
 def test_a_route_answers_without_a_script(client, route, text):
     assert text in client.get(LINK.replace("/army", route)).text
+
+
+@pytest.mark.parametrize("route", PAGES)
+def test_every_route_has_a_page_or_a_plain_refusal_for_an_empty_browser(client, route):
+    response = client.get(route)
+    assert response.status_code in (200, 400) and "<h1" in response.text
 
 
 def test_a_code_opens_without_a_script_and_its_page_is_complete(client):
