@@ -28,7 +28,7 @@ from gboh.rules.ruleset import Rules
 from gboh.spreadsheets.typed_roster import text_of
 from gboh.words import did_you_mean, listed
 
-SAVED, STANDARD = "saved", "1996"  # in the place of a rules file: those of each army, and the whole standard game
+STANDARD = "1996"  # in the place of a rules file: the whole standard game
 
 
 class ArmyIn(NamedTuple):
@@ -45,11 +45,11 @@ class ArmyIn(NamedTuple):
 
 class Workspace:
     def __init__(self, rules: Path | None = None, collection: Path | None = None, points: int | None = None) -> None:
-        """Read the rules and the collection. `rules` is a file, or else a format, a pack's code or SAVED."""
+        """Read the rules and the collection. `rules` is a file, or else a format or a pack's code."""
         self.disk, self._points = Disk(), points
         word = str(rules).casefold() if rules and not os.path.isfile(rules) else ""  # noqa: PTH113 (a code is long)
-        self._needs_army, self._folders = word == SAVED, [resources.folder("lists")] if word == STANDARD else None
-        self._rules_text, name = ("", "") if rules is None or word == SAVED else _rules_source(rules, self.disk)
+        self._folders = [resources.folder("lists")] if word == STANDARD else None
+        self._rules_text, name = ("", "") if rules is None else _rules_source(rules, self.disk)
         files, self._stamps = ListFiles(self.disk, self._folders), dict[Path, int]()
         self._pack, self._of_the_event = Pack(), list[Nation]()
         if rules and self._rules_text:
@@ -66,8 +66,6 @@ class Workspace:
     @property
     def setup(self) -> Setup:
         """The setup for a command that reads no army. Any size that it names is part of the rules."""
-        if self._needs_army:
-            raise InputError(f"'{SAVED}' means the rules that an army carries, and there is no army here.", _formats())
         rules = self.at_hand.rules
         return replace(self.at_hand, rules=replace(rules, points=self._points)) if self._points else self.at_hand
 

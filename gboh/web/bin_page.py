@@ -70,7 +70,7 @@ class BinCard(NamedTuple):
 
 
 def bin_(ask: Ask) -> Answer:
-    browser, (action, key) = ask.need_browser(), ask.action
+    browser, (action, key) = ask.browser, ask.action
     contents = _contents(ask.stored)
     if not action:
         cards = [(binned, _card(binned, ask)) for binned in contents.values()]
@@ -110,7 +110,7 @@ def _bring_back(binned: Binned, writes: Writes, ask: Ask) -> Answer:
     """Take something out of the bin. Whatever is in its place stays beside it, or goes to the bin in turn."""
     if not binned.is_whole:
         raise InputError("This is a part of an event that was deleted for good, so it cannot come back.")
-    (key, step, group), browser, stored = binned, ask.need_browser(), ask.stored
+    (key, step, group), browser, stored = binned, ask.browser, ask.stored
     said = f"Brought back: {_card(binned, ask).title[:200]}."
     present, home = (groups_of(stored).get(group.key), HOMES[group.kind]) if group else (None, PATH)
     if group and group.kind.merge is Merge.BESIDE and not (present and keeping.is_untouched(step, stored)):

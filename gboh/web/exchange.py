@@ -26,7 +26,6 @@ PAGE_SECONDS = 5.0  # for the searches that showing a page needs
 # A browser stores 5.3 million characters at most, and a backup takes up to three bytes for each, and its keys.
 MOST_UPLOAD_BYTES = 20_000_000
 LOCAL_NAMES = ("localhost", "127.0.0.1", "::1")
-NEEDS_SCRIPTS = "This page keeps its data in your browser, and so needs JavaScript."
 DOWNLOADS = {"html": "a web page", "xlsx": "a workbook", "txt": "plain text", "bbcode": "forum text", "md": "Markdown"}
 _UNFOLD = 'unfold "If the file holds several armies"'
 WORDING: Wording = {
@@ -177,9 +176,6 @@ class Ask:
         """What the button that was pressed does, and to what."""
         action, _, target = (self.params.get("do", "") if self.browser.acting else "").partition(" ")
         return action, target
-
-    def need_browser(self) -> Browser:
-        return self.browser
 
     def link_to(self, code: str) -> str:
         """The link that opens a code, or '' if the app has no address that others can open."""

@@ -90,7 +90,7 @@ class ArmyCard(NamedTuple):
 
 
 def armies(ask: Ask) -> Answer:
-    browser, view = ask.need_browser(), Listing.of(ask)
+    browser, view = ask.browser, Listing.of(ask)
     is_typing = ask.action[0] == "set"
     if ask.action[0] and not is_typing:
         return _act(ask, browser, view.address)

@@ -79,9 +79,8 @@ def printed(client, address):
 
 
 @each_army("as built")
-@pytest.mark.parametrize("option", ["", "--rules saved"])
-def test_a_command_judges_an_army_as_its_sender_did(run, bens_list, expected, option):
-    assert whose(run(f"check sent.toml {option}").out) == expected
+def test_a_command_judges_an_army_as_its_sender_did(run, bens_list, expected):
+    assert whose(run("check sent.toml").out) == expected
 
 
 @each_army("as built")

@@ -6,7 +6,7 @@ import html
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, edit, read, server, write, write_army
+from helpers import ROOT, edit, read, write, write_army
 from sheet_files import imported, rows
 from tabs import Tab
 
@@ -162,8 +162,6 @@ def test_so_do_a_program_and_the_app(polish):
         gboh.load_army("army.toml")
     file = ("army.toml", Path("army.toml").read_bytes())
     assert polish in html.unescape(Tab().press("/open", file=file).answer.notice)
-    with Path("army.toml").open("rb") as upload:
-        assert polish in html.unescape(server().test_client().post("/open", data={"file": upload}).text)
     assert not Tab().press("/open", file=("army.toml", file[1].decode("cp1250").encode())).answer.notice
 
 

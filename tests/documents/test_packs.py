@@ -113,10 +113,10 @@ def test_an_army_carries_its_list(run, drill, correction):
     )
 
 
-def test_saved_means_our_list_even_where_a_correction_stands_in(run, correction):
+def test_an_army_keeps_our_list_even_where_a_correction_stands_in(run, correction):
     run("build caesar --with veteran-cohort -o army.toml")
     write("my-lists/mine.toml", read("mine.toml"))
-    assert run("check army.toml --rules saved --json").json["judged_by"]["standard"]
+    assert run("check army.toml --json").json["judged_by"]["standard"]
 
 
 def test_a_step_without_rules_does_not_lose_what_the_army_carries(run, correction):
@@ -126,16 +126,16 @@ def test_a_step_without_rules_does_not_lose_what_the_army_carries(run, correctio
     run("undo sent/army.toml")
     run("export sent/army.toml -o copy.toml")
     for file in ("sent/army.toml", "copy.toml"):
-        verdict = run("check --rules saved --json", file).json
+        verdict = run("check --json", file).json
         assert (verdict["judged_by"]["points"], verdict["judged_by"]["list"]["shipped"]) == (1400, False)
     run("remove copy.toml caesar --rules 1996")
-    assert run("check copy.toml --rules saved --json", code=1).json["judged_by"]["standard"]
+    assert run("check copy.toml --json", code=1).json["judged_by"]["standard"]
 
 
 def test_a_match_names_each_armys_game_and_warns_if_they_differ(run):
     run("build persian --rules tournament --player Ann -o a.toml")
     run("build greek --player Ben -o b.toml")
-    out = run("match a.toml b.toml --rules saved").out
+    out = run("match a.toml b.toml").out
     assert "Warning: these armies were bought under different rules." in out
     assert 'Ann: Not the standard game: judged by the house rules "Tournament"' in out
     assert "Ben: Judged by the 1996 rules" in out

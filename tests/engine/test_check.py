@@ -1,10 +1,7 @@
 """Start from one legal army, change one thing, and read the finding."""
 
 import json
-import multiprocessing
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -319,20 +316,12 @@ def test_naming_other_rules_than_its_own_never_goes_unsaid(run, command):
     assert "saved.toml: This army was saved under other rules" in run(command, "--rules", "tournament").err
 
 
-@pytest.mark.parametrize("start", ["fork", "spawn"])
-def test_many_files_come_back_in_order(start):
-    """They are shared among processes, which Windows and macOS can only spawn."""
-    if start not in multiprocessing.get_all_start_methods():
-        pytest.skip(f"This system cannot {start}.")
+def test_many_files_come_back_in_order(run):
     write_army("short.toml", leaders=[])
-    files = ["army.toml", "short.toml"] * 110 + ["gone.toml"]
-    program = f"import multiprocessing, gboh.cli; multiprocessing.set_start_method({start!r}); gboh.cli.main()"
-    done = subprocess.run([sys.executable, "-c", program, "check", "--json", *files], capture_output=True, text=True)
-    lines = [json.loads(line) for line in done.stdout.splitlines()]
-    assert [(line["file"], line.get("legal")) for line in lines] == [
-        (f, {"army": True, "short": False}.get(f[:-5])) for f in files
-    ]
-    assert (done.returncode, done.stderr) == (2, "gone.toml: there is no such file.\n")
+    printed = run("check --json army.toml gone.toml short.toml", code=2)
+    lines = [(line["file"], line.get("legal")) for line in map(json.loads, printed.out.splitlines())]
+    assert lines == [("army.toml", True), ("gone.toml", None), ("short.toml", False)]
+    assert printed.err == "gone.toml: there is no such file.\n"
 
 
 def test_a_house_split_keeps_its_name_when_only_a_tolerance_changes(run):

@@ -32,7 +32,6 @@ def test_a_file_counts_before_a_format_and_a_misspelling_gets_the_names(run):
     write("tournament", "points = 1234")
     assert run("build greek --rules tournament --json").json["judged_by"]["points"] == 1234
     assert "Did you mean 'evening'?" in run("build greek --rules evning", code=2).err
-    assert "no army here" in run("build greek --rules saved", code=2).err
 
 
 def test_cavalry_ten_percent_cheaper_takes_one_line(run):

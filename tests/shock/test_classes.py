@@ -44,7 +44,7 @@ def test_what_a_release_saved_without_classes_is_still_the_standard_game(run):
     assert "class" not in read("cup/lists/persian.toml")
     assert classes(run, "cup/lists/persian.toml")["persian-cataphract"] == "cataphract"
     run("rules pack --list cup/lists/persian.toml -o pack.toml")
-    for rules in ("", "--rules saved", "--rules pack.toml"):
+    for rules in ("", "--rules pack.toml"):
         assert run(f"check saved/shipped/persian.toml {rules} --json").json["judged_by"]["standard"]
 
 

@@ -26,7 +26,7 @@ def test_paullus_is_an_estimate():
     assert (paullus.role, paullus.initiative, paullus.basis) == ("OC", 5, "estimated")
 
 
-@pytest.mark.parametrize("rules", ["", "--rules saved", "--rules pack.txt", "--rules invitation.txt"])
+@pytest.mark.parametrize("rules", ["", "--rules pack.txt", "--rules invitation.txt"])
 @pytest.mark.parametrize(
     ("army", "figures"),
     [
@@ -80,4 +80,4 @@ def test_the_invitation_does_not_offer_him_in_the_app():
 
 def test_armies_from_before_and_after_meet_on_the_same_terms(run):
     run("build republican --start cannae -o cannae.toml")
-    assert alarms("".join(run("match carrying.toml cannae.toml --rules saved"))) == []
+    assert alarms("".join(run("match carrying.toml cannae.toml"))) == []

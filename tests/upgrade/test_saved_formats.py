@@ -56,7 +56,7 @@ def test_a_workbook_of_format_1_opens_as_the_army_of_its_code(run):
 def test_a_workbook_of_format_2_opens_as_the_army_that_was_typed_in_it(run):
     """The drill army with Doctrine, a guard for a phalanx and partial Elite Initiative, as LibreOffice saved it."""
     shutil.copy(TESTS / "saved" / "format-2" / "roster.xlsx", "typed.xlsx")
-    result = run("check typed.xlsx --rules saved --json", code=1).json
+    result = run("check typed.xlsx --json", code=1).json
     assert (result["spent"], result["elite"]) == (
         {"infantry": 174, "mounted": 281, "leaders": 110, "total": 565},
         {"king": "partial"},

@@ -21,7 +21,7 @@ from gboh.sheets.columns import LEADER_RATINGS, MA, RATINGS, TYPE, Column
 from gboh.web import player_setup
 from gboh.web.club import editor
 from gboh.web.club.lists import editor_address
-from gboh.web.exchange import NEEDS_SCRIPTS, Ask, Browser
+from gboh.web.exchange import Ask, Browser
 from gboh.web.store import keeping, live_forms
 from gboh.web.store.autosave import Draft
 from gboh.web.store.keeping import Edit
@@ -49,8 +49,6 @@ class Correction:
     @property
     def refused(self) -> str:
         """Why this row cannot be corrected from this army, or '' if it can."""
-        if not self.ask.browser:
-            return NEEDS_SCRIPTS
         if event := Draft(self.ask.browser).purpose.event:
             return f"This army is for {event}, and stays on its list. If your counter differs, tell the organiser."
         is_his = self.army.nation.id in self.ask.setup.lists.ids and self.id in self.his_list.pieces
@@ -91,11 +89,7 @@ class Correction:
         new = editor.with_typed(ask, old, {f"{row} {key}": text for key, text in typed.items()}) if typed else old
         if new.pieces[self.id].basis is Basis.ESTIMATED:  # He has seen the counter, even if our estimate was right.
             new = editor.with_typed(ask, new, {f"{row} estimated": ""})
-        writes = (
-            editor.writes_for_list(old, new, editor.author_of_change(old, ask.need_browser()), ask)
-            if new != old
-            else {}
-        )
+        writes = editor.writes_for_list(old, new, editor.author_of_change(old, ask.browser), ask) if new != old else {}
         lists = player_setup.setup_in(after(ask.stored, writes), ask.host.setup).lists
         army = under(self.army, replace(setup, lists=lists)).army
         said = [_what_changed(setup.terms(self.army), setup.terms(army), self.id)]

@@ -71,7 +71,7 @@ class BoxCard(NamedTuple):
 
 
 def collection(ask: Ask) -> Answer:
-    browser, nations = ask.need_browser(), ask.setup.lists.readable()[0]
+    browser, nations = ask.browser, ask.setup.lists.readable()[0]
     owned, limits = player_setup.collection(browser.stored)
     cards = _cards(nations, replace(ask.setup, collection=owned))
     name, counters, state = _being_counted(ask.params, cards, nations)
@@ -142,7 +142,7 @@ def record_answer(ask: Ask, address: str) -> Answer:
         raise InputError("There is no such box.")
     writes = _entry(_with_answer(owned, question, ANSWERS[action]), limits)
     edit, said = Edit(writes, PATH, live_forms.loss_in(writes, ask)), "You can change it under Club, Your collection."
-    return replace(keeping.done(ask.need_browser(), edit, address, f"That is saved. {said}"), tab=ask.tab)
+    return replace(keeping.done(ask.browser, edit, address, f"That is saved. {said}"), tab=ask.tab)
 
 
 def opening(file: File, ask: Ask, address: str) -> Answer:
@@ -151,7 +151,7 @@ def opening(file: File, ask: Ask, address: str) -> Answer:
         raise InputError(f"the app keeps a collection of {MOST_COUNTERS:,} kinds at most.", place=file.name)
     writes = _entry(owned, player_setup.collection(ask.stored)[1])
     edit = Edit(writes, address, live_forms.loss_in(writes, ask, "Replaced by a file"))
-    return live_forms.saved(ask.need_browser(), edit, {}, "That file is now your collection.")
+    return live_forms.saved(ask.browser, edit, {}, "That file is now your collection.")
 
 
 def _entry(owned: Collection, limits: bool) -> Writes:

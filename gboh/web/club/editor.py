@@ -62,7 +62,7 @@ _CHOICES = {
 
 
 def editor(ask: Ask) -> Answer:
-    browser, setup, id_ = ask.need_browser(), ask.setup, ask.params.get("id", "")
+    browser, setup, id_ = ask.browser, ask.setup, ask.params.get("id", "")
     if id_ not in setup.lists.ids:
         return Answer(address=LISTS, onward=True, news=ask.news if ask.news.said else News(["That list is not here."]))
     nation = setup.lists.by_id(id_)
@@ -195,7 +195,7 @@ def _fitted(nation: Nation, ask: Ask) -> Nation:
     fitted = lint(nation, ask.setup, Clock(PAGE_SECONDS), fit=True).nation
     before, after = (Terms(one, ask.setup.rules).limit for one in (nation, fitted))
     if after < before:
-        ask.need_browser().confirm(
+        ask.browser.confirm(
             f"Its armies will have {after:,} points, and not {before:,}. More counters would avoid that. Go on?"
         )
     return with_fresh_ids(fitted, fitted.pieces.keys() - nation.pieces.keys())

@@ -31,7 +31,7 @@ SECONDS_A_PROFILE = 15.0
 
 
 def club(ask: Ask) -> Answer:
-    browser, setup = ask.need_browser(), ask.setup
+    browser, setup = ask.browser, ask.setup
     if ask.action[0]:
         return _act(ask, browser)
     values = {
@@ -78,7 +78,6 @@ def share(ask: Ask) -> Answer:
 
 def offering(text: str, name: str, ask: Ask) -> Answer:
     """Go to the page that offers a pack or an invitation. Only this tab knows of it until the player accepts it."""
-    ask.need_browser()
     if parse_invitation(text, name, ask.setup.formula):
         return Answer(address="/invitation", onward=True, tab=Tab(invitation=text))
     pack = parse_pack(text, name, ask.setup.formula)
@@ -90,7 +89,7 @@ def offering(text: str, name: str, ask: Ask) -> Answer:
 
 
 def offer(ask: Ask) -> Answer:
-    browser, host = ask.need_browser(), ask.host.setup
+    browser, host = ask.browser, ask.host.setup
     if ask.action[0] == "open":
         if not ask.file and not ask.params.get("code", "").strip():
             raise InputError("Choose a pack's file first, or paste its link.")

@@ -35,7 +35,7 @@ def undo(ask: Ask, key: str, step: Step) -> Answer:
     ]
     what = f"Undo removed {lost[0] if len(lost) == 1 else counted(len(lost), 'row')}"
     loss = Loss(f"Before {what}", is_part=True) if lost and not step.loss else None
-    answer = keeping.undo(ask.need_browser(), key, step, step.page, *lines, loss=loss)
+    answer = keeping.undo(ask.browser, key, step, step.page, *lines, loss=loss)
     if not answer.news.binned:
         return answer
     # The usual words for that come with a second Undo, which would do the opposite of the page's.

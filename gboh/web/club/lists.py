@@ -54,7 +54,7 @@ LISTS = "/lists"
 
 
 def lists(ask: Ask) -> Answer:
-    browser, (action, target) = ask.need_browser(), ask.action
+    browser, (action, target) = ask.browser, ask.action
     entries = player_setup.setup_entries(browser.stored)
     if action == "remove":
         entries.pop(player_setup.list_key(target), None)
@@ -224,5 +224,5 @@ def _store_in_place_of(old: Nation, nation: Nation, report: Report, bare: list[s
 def _store_and_open(edit: Edit, report: Report, ask: Ask, *said: str) -> Answer:
     """Store a list and open it. The author's name that came with it is kept, to sign the player's later changes."""
     signing = AUTHOR.entry(SavedAuthor(author)) if (author := _author(ask)) else None
-    answer = keeping.done(ask.need_browser(), edit._replace(also=signing), edit.page, *said)
+    answer = keeping.done(ask.browser, edit._replace(also=signing), edit.page, *said)
     return replace(answer, same_step=False, tab=Tab(report=report))

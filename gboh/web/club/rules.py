@@ -59,7 +59,7 @@ class Section(NamedTuple):
 
 
 def rules(ask: Ask) -> Answer:
-    browser, setup = ask.need_browser(), ask.setup
+    browser, setup = ask.browser, ask.setup
     his, nations = player_setup.pack_of(browser.stored, ask.host.setup).rules, setup.lists.readable()[0]
     sections = _sections(setup, [*nations, *_absent(his, nations)])
     inputs = {one.name: one for section in sections for one in section.inputs}

@@ -109,7 +109,7 @@ def _page_values(stored: StoredEvent, ask: Ask) -> dict[str, Any]:
 
 
 def _act(ask: Ask, stored: StoredEvent) -> Answer:
-    browser, action = ask.need_browser(), ask.action[0]
+    browser, action = ask.browser, ask.action[0]
     if action == "undo":
         return keeping.undone(browser, stored.address())
     if action == "invitation":
@@ -146,7 +146,7 @@ def _change(ask: Ask, stored: StoredEvent) -> Answer:
     # Pasted text stays in its input if any of it was of no use.
     is_unread = ask.params.get("text", "").strip() and any(isinstance(line, inbox.Unused) for line in said)
     news = News(errors={"text": ""} if is_unread else {}, where="" if loss else ask.params.get("where", ""))
-    return keeping.done(ask.need_browser(), edit, edit.page, *said, news=news)
+    return keeping.done(ask.browser, edit, edit.page, *said, news=news)
 
 
 def _loss(before: Event, after: Event) -> Loss | None:
@@ -217,7 +217,7 @@ def _check_seen(event: Event, ask: Ask) -> None:
 
 def _unpair(records: Records, ask: Ask) -> EventChange:
     if any(pairing.result for round_ in records.event.rounds[-1:] for pairing in round_.pairings):
-        ask.need_browser().confirm("Its results go with it. Go on?")
+        ask.browser.confirm("Its results go with it. Go on?")
     return rounds.unpair(records, force=True)
 
 

@@ -30,7 +30,7 @@ MOST_TABLES = 100  # in one message
 
 
 def invitation(ask: Ask) -> Answer:
-    text, host = ask.need_browser().tab.invitation, ask.host.setup
+    text, host = ask.browser.tab.invitation, ask.host.setup
     if not text or not (invited := parse_invitation(text, "", host.formula)):
         raise InputError("There is no invitation here.", "Open the organiser's link again.")
     nations = _nations(invited, host)
@@ -81,7 +81,7 @@ def table(ask: Ask) -> Answer:
     same = current if current and was and was.place == fixture.place and _picks(current) == _picks(shown) else None
     if ask.action[0] == "start" and same:
         edit = Edit(GAME.entry(replace(shown.saved, id=same.saved.id)))
-        return replace(keeping.done(ask.need_browser(), edit, "/play"), same_step=False)
+        return replace(keeping.done(ask.browser, edit, "/play"), same_step=False)
     if ask.action[0] == "start":
         return start_game(shown.saved, ask)
     ended = binned_match(lambda one: bool(one.fixture) and read_fixture(one.fixture).place == fixture.place, ask)
@@ -112,7 +112,7 @@ def _choice_of_table(codes: list[str], ask: Ask) -> Answer:
 
 def result(ask: Ask) -> Answer:
     """Ask how an event's game has ended, and give the message that tells the organiser."""
-    browser = ask.need_browser()
+    browser = ask.browser
     match = under_way_with_id(ask.params[ID], ask) if ID in ask.params else under_way(browser.stored, ask)
     if match is None or not match.saved.fixture:
         raise InputError(

@@ -39,7 +39,7 @@ class EventCard(NamedTuple):
 
 
 def events(ask: Ask) -> Answer:
-    browser, (action, id_) = ask.need_browser(), ask.action
+    browser, (action, id_) = ask.browser, ask.action
     if action == "new":
         return _start_event(ask)
     if action == "open":
@@ -85,7 +85,7 @@ def _start_event(ask: Ask) -> Answer:
 
 
 def _store_new_event(new: StoredEvent, said: list[str], ask: Ask) -> Answer:
-    answer = keeping.done(ask.need_browser(), Edit(new.files_entry() | new.state_entry()), new.address(), *said)
+    answer = keeping.done(ask.browser, Edit(new.files_entry() | new.state_entry()), new.address(), *said)
     return replace(answer, same_step=False)
 
 

@@ -61,9 +61,9 @@ def match(ask: Ask) -> Answer:
     if ask.action[0] in ("set", "suggested") and not shown.game.table:
         saved = replace(shown.saved, handicaps=_suggested(shown) if action == "suggested" else handicaps_in(ask))
         edit = Edit((GAME if shown.game.is_under_way else PLANNED).entry(saved))
-        return keeping.done(ask.need_browser(), edit, f"/match?{urlencode(shown.pairs | {'do': 'set'})}")
+        return keeping.done(ask.browser, edit, f"/match?{urlencode(shown.pairs | {'do': 'set'})}")
     # The edge takes a second or two, so the sheet is first shown without it.
-    is_hasty = not (ask.need_browser().refreshing or action or "download" in ask.params)
+    is_hasty = not (ask.browser.refreshing or action or "download" in ask.params)
     sheet, _ = match_sheet.match(shown.game, ask.setup, with_edge=not is_hasty)
     values = {
         "match": shown,
@@ -102,7 +102,7 @@ def play(ask: Ask) -> Answer:
 def start_game(saved: SavedGame, ask: Ask) -> Answer:
     """Make this the game under way, unless it is that already."""
     match_of(saved, ask)  # Refuse it before the old game is given up.
-    browser, current = ask.need_browser(), under_way(ask.stored, ask)
+    browser, current = ask.browser, under_way(ask.stored, ask)
     if current and current.saved.id == saved.id:
         return Answer(address="/play", onward=True)
     if current and current.game.progress.has_begun:
@@ -132,7 +132,7 @@ def _own_sheets(match: Match) -> list[tuple[str, str]]:
 def _choice_of_sides(ask: Ask, path: str, damaged: str = "") -> Answer:
     """Show the page that chooses the sides. It offers the army in the address for A, and that army's enemy for B."""
     given, state = addressed_verdict(ask) if "nation" in ask.params else (None, {})
-    enemy = Draft.of(ask.need_browser()).purpose.enemy if given else ""
+    enemy = Draft.of(ask.browser).purpose.enemy if given else ""
     brought = [option_of(one) for one in (given, enemy and judged_code(enemy, ask.host.setup)) if one]
     own = [one for one in finding.own_armies(ask) if one.code not in {one.code for one in brought}]
     ready: list[ArmyOption] = [*brought, *(one for one in own if one.is_legal)]

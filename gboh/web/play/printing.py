@@ -108,7 +108,7 @@ def _about_the_army(ask: Ask, template: str, title: str, state: dict[str, str], 
 
 def _saving_unchanged(link: str, ask: Ask) -> tuple[Writes, Tab]:
     """Save an army that is shared just as it came, as after a repair. An army that was changed is saved already."""
-    if not (ask.browser and ask.browser.acting):
+    if not ask.browser.acting:
         return {}, ask.tab
     draft, saved = Draft.of(ask.browser), (ARMY.read(ask.stored, id_) for id_ in ARMY.ids(ask.stored))
     if draft.saved or not draft.may_replace or any(one and is_same_link(one.link, link) for one in saved):

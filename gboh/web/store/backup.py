@@ -50,7 +50,7 @@ def is_backup(file: File) -> bool:
 
 def restore(file: File, ask: Ask) -> Answer:
     """Add to the browser what it lacks of a backup, as each kind's `merge` says, and tell the player."""
-    browser, own_groups = ask.need_browser(), groups_of(ask.stored)
+    browser, own_groups = ask.browser, groups_of(ask.stored)
     gists = {(group.kind, group.gist) for group in own_groups.values()}
     writes, restored, binned, known = Writes(), Tally[EntryKind[Any]](), list[str](), 0
     for key, group in groups_of(_entries(file)).items():

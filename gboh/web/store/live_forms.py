@@ -51,13 +51,13 @@ def saved(browser: Browser, edit: Edit, errors: Mapping[str, str], *said: str) -
 def taken_back(ask: Ask, page: str) -> Answer | None:
     """Answer Undo, or Discard, which only gives up the text that was refused. For any other button, give None."""
     if ask.action[0] == "undo":
-        return keeping.undone(ask.need_browser(), page)
-    return saved(ask.need_browser(), Edit({}, page), {}) if ask.action[0] == "discard" else None
+        return keeping.undone(ask.browser, page)
+    return saved(ask.browser, Edit({}, page), {}) if ask.action[0] == "discard" else None
 
 
 def shown(ask: Ask, template: str, title: str, address: str, **values: object) -> Answer:
     """Show a page that has an Undo button, with what is wrong with each input that was not saved."""
-    can_undo = keeping.can_undo(ask.need_browser(), address)
+    can_undo = keeping.can_undo(ask.browser, address)
     return Answer(
         title, ask.render(template, title=title, can_undo=can_undo, errors=ask.news.errors, **values), address
     )

@@ -96,7 +96,7 @@ def test_an_army_opens_on_a_friends_device_and_changes_nothing_there(run):
     assert "Ann's correction" in friend.text
     assert friend.stored == {}
     write("code.txt", code)
-    assert "Ann's correction" in run("check code.txt --rules saved").out
+    assert "Ann's correction" in run("check code.txt").out
 
 
 def test_rows_are_added_priced_by_hand_and_removed():
