@@ -12,7 +12,6 @@ from gboh.armies import shipped
 from gboh.armies.checking import repaired
 from gboh.armies.owning import naming_the_battles
 from gboh.armies.setup import Setup
-from gboh.documents.fields import LONGEST_NAME
 from gboh.engine.build import complete, last_longest
 from gboh.engine.check import Verdict, check
 from gboh.engine.fit import too_large
@@ -26,6 +25,7 @@ from gboh.errors import ImpossibleError, InputError, Note, SearchLimitError
 from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
 from gboh.rules.counters import TROOPS, Category, Elite
+from gboh.rules.fields import LONGEST_NAME
 from gboh.rules.findings import Code
 from gboh.rules.formations import Officers
 from gboh.rules.nation import Nation

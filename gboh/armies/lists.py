@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from gboh.armies.setup import Setup
 from gboh.documents.added_rows import with_cycles_of
-from gboh.documents.fields import Boxes, Fields
+from gboh.documents.fields import Fields, FormFields
 from gboh.documents.list_edits import as_correction, mark_edited_rows
 from gboh.documents.list_file import Data, nation_text
 from gboh.documents.list_ids import with_fresh_ids, with_ids_of
@@ -104,7 +104,7 @@ def mark_edits_of_ours(nation: Nation, setup: Setup) -> Nation:
 
 def new_list(id_: str, name: str, author: str, origin: Nation | None = None) -> Nation:
     """Start a player's own list, blank or as a copy. Copied rows keep their sources, but get new ids."""
-    typed = Boxes({"name": name, "author": author})
+    typed = FormFields({"name": name, "author": author})
     name, author = typed.text("name"), typed.text("author", "")
     if origin is None:
         return Nation(id_, name, Troops(), Troops(), Leaders(), author=author)
@@ -119,7 +119,7 @@ def as_replacement(nation: Nation, old: Nation, setup: Setup, without_cycle: Seq
     """Make an imported list replace an old one. It takes the old limits, rules, cycles and look if it has none."""
     ours = setup.lists.shipped(old.id)
     if not nation.pieces.keys() & old.pieces and nation.own_name != old.own_name:
-        nation = replace(nation, roman=old.roman, game=old.game, limits=nation.limits or old.limits)
+        nation = replace(nation, roman=old.roman, command_rules=old.command_rules, limits=nation.limits or old.limits)
     nation = mark_edited_rows(with_ids_of(nation, old), [old])
     nation = with_cycles_of(nation, old, without_cycle, setup.formula) if without_cycle else nation
     if not ours:
@@ -163,7 +163,7 @@ def club_pack(setup: Setup, lists: Iterable[Nation] = ()) -> Pack:
 
 def lookalike_warnings(made: Pack, setup: Setup) -> list[Note]:
     """A warning for each list that looks like one of ours, and does not stand in for it."""
-    pairs = ((one, list_named_like(one, setup.box())) for one in made.lists if not one.corrects)
+    pairs = ((one, list_named_like(one, setup.lists_of_the_boxes())) for one in made.lists if not one.corrects)
     return [
         Note(
             f"the club would have it beside {ours.name}.",

@@ -67,7 +67,7 @@ class Setup:
         found, errors = self.lists.readable()
         return [nation for nation in found if self.rules.allows(nation)], [error.note for error in errors]
 
-    def box(self) -> list[Nation]:
+    def lists_of_the_boxes(self) -> list[Nation]:
         """The lists that tell what one copy of the games holds."""
         return [nation for nation in self.lists.readable()[0] if nation.shipped or nation.corrects]
 

@@ -125,7 +125,7 @@ def import_(
     verdict += " Some rows were not read: see above." if report.unread else ""
     verdict += " Some counts were not given: see above." if report.counts else ""
     blocks += [Text(""), Text(verdict, "strong")]
-    if not nation.corrects and (ours := lists.list_named_like(nation, workspace.setup.box())):
+    if not nation.corrects and (ours := lists.list_named_like(nation, workspace.setup.lists_of_the_boxes())):
         blocks.append(Text(f"It is a nation beside {ours.name}. To stand in for that, add --corrects {ours.id}."))
     terminal.show_blocks(
         blocks + [Text(f"To have it stand in for {nation.id}, keep it in {own_lists()}")] * nation.corrects

@@ -10,7 +10,7 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from math import gcd
 from typing import Any
 
-from gboh.documents.fields import Boxes
+from gboh.documents.fields import FormFields
 from gboh.documents.list_file import Data, read_nation, short_data
 from gboh.errors import InputError
 from gboh.rules.counters import TROOPS, Role, group_name
@@ -91,7 +91,7 @@ def with_cycles_of(nation: Nation, old: Nation, categories: Container[str], form
             for row in table["counters"]:
                 row["group"] = groups.get(row["id"]) or optional_group(row["group"], table)
             table["substitutions"] += missing_substitutions(table)
-    return read_nation(Boxes(data), nation.id, formula)
+    return read_nation(FormFields(data), nation.id, formula)
 
 
 def command_new_roles(leaders: Sequence[Data], old_roles: Container[str]) -> list[Role]:

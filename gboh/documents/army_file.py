@@ -12,7 +12,7 @@ from typing import Any
 from gboh.documents import toml_text
 from gboh.documents.catalog import is_path
 from gboh.documents.codes import PACK_CODE
-from gboh.documents.fields import LONGEST_NAME, Fields, parse_toml
+from gboh.documents.fields import Fields, parse_toml
 from gboh.documents.kinds import Holds, kind_of_file
 from gboh.documents.packs import carried_list, carried_rules
 from gboh.documents.rules_file import read_points
@@ -23,7 +23,7 @@ from gboh.in_force.fingerprints import digest, is_same_list, list_fingerprint, r
 from gboh.in_force.terms import terms_of
 from gboh.rules.army import MOST_COUNTERS, Army, Saved
 from gboh.rules.counters import Category, Elite
-from gboh.rules.fields import MOST_POINTS
+from gboh.rules.fields import LONGEST_NAME, MOST_POINTS
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import RULES_1996, Rules
 from gboh.words import as_id, one_line, same_at_start, split_count
@@ -39,7 +39,7 @@ _STRING_OR_COMMENT = re.compile(
 )
 # A step of undo holds, for each category that changed, [where, how many to take out, ids to put back].
 # If the army was moved to other rules, another list or size, it also holds the keys that said what it was built with.
-Step = dict[str, Any]
+_StepBack = dict[str, Any]
 _MOVED_FROM = "moved_from"
 _HEAD_KEYS, _SAVED_KEYS = ("nation", "points"), ("list", "list_fingerprint", "rules_fingerprint", *CARRIED_KEYS)
 
@@ -205,13 +205,13 @@ class ArmyText:
             or self._file.data.get("points") != army.points
         )
 
-    def _steps(self) -> list[Step]:
+    def _steps(self) -> list[_StepBack]:
         """The steps of undo. They are places in the lists, so there are none once somebody has edited those."""
         if self._saved.text("undo_from", "") != _state(self._file):
             return []
         return [dict(step.data) for step in self._saved.tables("undo")]
 
-    def _with(self, army: Army, steps: list[Step], rules: Rules) -> str:
+    def _with(self, army: Army, steps: list[_StepBack], rules: Rules) -> str:
         if len(army.all_ids) > MOST_COUNTERS:
             raise ImpossibleError(f"An army may hold {MOST_COUNTERS:,} counters at most.")
         document = editable(self.text)
@@ -276,8 +276,8 @@ def _set_entries(document: Any, category: Category, army: Army) -> None:
                 array.insert(n, entry(run))
 
 
-def _step_back(now: Army, before: Army) -> Step:
-    step: Step = {}
+def _step_back(now: Army, before: Army) -> _StepBack:
+    step: _StepBack = {}
     for category in Category:
         new, old = now.ids(category), before.ids(category)
         if new != old:

@@ -1,19 +1,19 @@
 """Reading a TOML table key by key, so that every mistake is reported with its place and its cause."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 import tomli  # Unlike tomllib, it reads TOML 1.1 under every Python, and it is compiled.
 
 from gboh.errors import InputError, Remedy, Way
+from gboh.rules.counters import ROW_FIELDS
+from gboh.rules.fields import LONGEST_NAME, Field, fields_of
 from gboh.words import as_id, did_you_mean, listed, one_line
 
 FORMAT = 1
-LONGEST_NAME = 200
 _DASHES = "\u2010-\u2015\u2212\ufe63\uff0d"  # what keyboards and word processors make of a minus
 _TEXT = 'text in "quotes"'
-_LABELS = {"tq": "TQ", "ma": "MA", "cost": "Price", "cost_doctrine": "Price under Doctrine"}
 _STRING = r""""(?:\\.|[^"\\\n])*+"?|'[^'\n]*+'?"""
 # It passes over each string and comment, and its group is a key with far more parts than any of ours.
 _DEEP_KEY = re.compile(rf"{_STRING}|#.*|(\.(?:[ \t]*+(?:[\w-]++|(?>{_STRING}))[ \t]*+\.){{20}})")
@@ -183,6 +183,21 @@ class Fields:
             raise self.error(key, f"expected {listed(known.values(), 'or')}, not {_shown(typed)}.")
         return known[typed.casefold()]
 
+    def declared(self, owner: type, but: Container[str] = ()) -> dict[str, Any]:
+        """Read the declared fields of a class, by its attributes. The caller reads the keys in `but` himself."""
+        return {field.attribute: self._declared(field) for key, field in fields_of(owner).items() if key not in but}
+
+    def _declared(self, field: Field) -> Any:
+        if field.key not in self and not field.is_required:
+            return field.default
+        if field.choices:
+            return self.choice(field.key, field.choices, field.default or None)
+        if field.type is int:
+            return self.number(field.key, field.low, field.high)
+        if field.type is bool:
+            return self.flag(field.key)
+        return self.ids(field.key) if field.type is tuple else self.text(field.key, field.default, field.longest)
+
     def read(self, key: str, reader: Callable[[], Value]) -> Value:
         """Run a reader that does not know where its value stands, and give its errors the place of this key."""
         try:
@@ -230,20 +245,20 @@ class Fields:
         return "" if at is None else f"line {self._text.count(chr(10), 0, at) + 1}"
 
 
-class Boxes(Fields):
+class FormFields(Fields):
     """The same data as a player typed it into a form or a sheet, where he sees no file, table or key."""
 
     def __init__(self, data: Mapping[str, Any]) -> None:
         super().__init__(data, "")
 
     def _whole_place(self, key: str) -> str:
-        return _LABELS.get(key, key[:1].upper() + key[1:60].replace("_", " "))
+        return ROW_FIELDS[key].title if key in ROW_FIELDS else key[:1].upper() + key[1:60].replace("_", " ")
 
     def _missing(self, key: str, what: str) -> InputError:
         return self.error(key, "this may not be empty.", "" if what == _TEXT else f"It needs {what}.")
 
     def _within(self, data: Mapping[str, Any], place: str, step: _TableKey) -> Fields:
-        return Boxes(data)
+        return FormFields(data)
 
 
 def _key_pattern(key: str) -> str:

@@ -12,12 +12,13 @@ from urllib.parse import parse_qsl, urlencode
 
 from gboh.documents.army_file import CARRIED_KEYS, carried, link_entries
 from gboh.documents.codes import ARMY_CODE, PACK_CODE
-from gboh.documents.fields import LONGEST_NAME, Fields, typed_value
+from gboh.documents.fields import Fields, typed_value
 from gboh.documents.kinds import LINK, Holds, codes_in, kind_of_file, looks_like_roster
 from gboh.errors import InputError, Way
 from gboh.in_force.fingerprints import list_fingerprint, rules_fingerprint
 from gboh.rules.army import Army
 from gboh.rules.counters import Category
+from gboh.rules.fields import LONGEST_NAME
 from gboh.rules.ruleset import Rules
 from gboh.words import as_id, did_you_mean, one_line, visible
 

@@ -21,7 +21,7 @@ from gboh.documents.added_rows import (
     read_staff,
     slots_of,
 )
-from gboh.documents.fields import Boxes, typed_value
+from gboh.documents.fields import FormFields, typed_value
 from gboh.documents.list_file import Data, read_nation, short_data
 from gboh.documents.list_ids import fresh_id
 from gboh.documents.rows import CATAPHRACT_MA, DOUBLE_SIZE
@@ -180,7 +180,7 @@ class _EditedList:
         self._given_staff: set[str] = set()
 
     def read(self) -> Nation:
-        return read_nation(Boxes(self.data), self._before.id, self._formula)
+        return read_nation(FormFields(self.data), self._before.id, self._formula)
 
     def rows(self, category: str) -> list[Data]:
         rows: list[Data] = self.data[category]["counters"]
@@ -255,7 +255,7 @@ class _EditedList:
                 table["substitutions"] = ours.get("substitutions", [])
             self._reach_every_group(category)
         else:
-            number = Boxes({"number": _value(key, text) or 0}).number("number", 1, MOST_SLOTS)
+            number = FormFields({"number": _value(key, text) or 0}).number("number", 1, MOST_SLOTS)
             runs = ((group, number if SLOTS + group == key else n) for group, n in self._runs(category))
             table["cycle"] = str(Cycle(tuple(runs)))
 

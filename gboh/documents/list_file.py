@@ -49,7 +49,7 @@ def read_nation(file: Fields, id_: str, formula: Formula, shipped: bool = False)
         infantry=infantry,
         mounted=mounted,
         leaders=leaders,
-        game=file.choice("game", CommandRules, CommandRules.SPQR if roman else CommandRules.ALEXANDER),
+        command_rules=file.choice("game", CommandRules, CommandRules.SPQR if roman else CommandRules.ALEXANDER),
         roman=roman,
         prices=prices,
         limits=read_amounts(file.table("limits").only(*Category)),
@@ -222,7 +222,7 @@ def data_text(data: Data, within: str = "") -> str:
 
 
 def _data(nation: Nation, rows: dict[str, Data]) -> Data:
-    data: Data = {"format": FORMAT, "name": nation.own_name, "game": nation.game.value, "roman": nation.roman}
+    data: Data = {"format": FORMAT, "name": nation.own_name, "game": nation.command_rules.value, "roman": nation.roman}
     data |= {"corrects": nation.id} if nation.corrects else {}
     data |= {"author": nation.author} if nation.author else {}
     data |= {"prices": nation.prices.value, "limits": dict(nation.limits), "notes": list(nation.notes)}

@@ -1,6 +1,6 @@
 """One counter or leader as a row of a list file: reading it, with its defaults and its price, and writing it."""
 
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -18,7 +18,7 @@ from gboh.rules.counters import (
     read_missile,
     values_of,
 )
-from gboh.rules.fields import MOST_MAX, MOST_POINTS, MOST_RATING, Field, fields_of
+from gboh.rules.fields import MOST_MAX, MOST_POINTS, MOST_RATING, fields_of
 from gboh.rules.prices import Formula
 from gboh.upgrade.lists import our_class
 from gboh.words import as_id, listed, split_count
@@ -31,7 +31,7 @@ Data = dict[str, Any]
 def read_counter(row: Fields, formula: Formula, group: Callable[[str], str] = str, is_ours: bool = False) -> Counter:
     """`group` gives the spelling that the list has for a group."""
     values = _named(row.only(*fields_of(Counter), "doctrine"))
-    values = read_fields(row, Counter, but=(*values, "group", "ma", "cost")) | values
+    values = row.declared(Counter, but=(*values, "group", "ma", "cost")) | values
     type_ = values["type"]
     values["missile"] = row.read("missile", partial(read_missile, values["missile"], type_))
     values["ma"] = row.read("ma", partial(read_ma, row.data.get("ma", TYPES[type_].usual_ma)))
@@ -52,7 +52,7 @@ def read_counter(row: Fields, formula: Formula, group: Callable[[str], str] = st
 
 def read_leader(row: Fields, formula: Formula) -> Leader:
     values = _named(row.only(*fields_of(Leader)))
-    values = read_fields(row, Leader, but=(*values, "person", "line", "cost", "commands")) | values
+    values = row.declared(Leader, but=(*values, "person", "line", "cost", "commands")) | values
     role = values["role"]
     if role is not Role.MCC:  # Only he may lack an Initiative.
         row.number("initiative", 1, MOST_RATING)
@@ -80,24 +80,6 @@ def read_costs(row: Fields, key: str) -> tuple[int, ...]:
     if len(costs) not in (1, 3) or list(costs) != sorted(costs):
         raise row.error(key, "give one price, or three that do not fall: with no, partial and full Elite Initiative.")
     return costs
-
-
-def read_fields(table: Fields, owner: type, but: Container[str] = ()) -> Data:
-    """The declared fields of a class, by its attributes. The caller reads those with the keys in `but` himself."""
-    return {field.attribute: read_field(table, field) for key, field in fields_of(owner).items() if key not in but}
-
-
-def read_field(table: Fields, field: Field) -> Any:
-    key, default = field.key, field.default
-    if key not in table and not field.is_required:
-        return default
-    if field.choices:
-        return table.choice(key, field.choices, default or None)
-    if field.type is int:
-        return table.number(key, field.low, field.high)
-    if field.type is bool:
-        return table.flag(key)
-    return table.ids(key) if field.type is tuple else table.text(key, default, field.longest)
 
 
 def full_row(piece: Piece) -> Data:

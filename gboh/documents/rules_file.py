@@ -9,7 +9,7 @@ from typing import Any
 from gboh.documents import toml_text
 from gboh.documents.fields import FORMAT, Fields
 from gboh.documents.list_file import read_amounts
-from gboh.documents.rows import read_costs, read_fields
+from gboh.documents.rows import read_costs
 from gboh.in_force.fingerprints import differences
 from gboh.rules.counters import Category
 from gboh.rules.fields import MOST_POINTS, MOST_RATING, fields_of
@@ -41,7 +41,7 @@ def read_rules(file: Fields, formula: Formula) -> Rules:
         raise file.error("nations", "name at least one nation, or leave the key out to allow all.")
     nation_limits = {id_: read_amounts(by_nation.table(key).only(*Category)) for id_, key in by_nation.by_id().items()}
     rules = Rules(
-        **read_fields(file, Rules),
+        **file.declared(Rules),
         nations=file.ids("nations"),
         limits=read_amounts(limits),
         roman_limits=read_amounts(limits.table("roman").only(*Category)),
@@ -109,7 +109,7 @@ def _rout(table: Fields) -> RoutRules:
     if any(a.up_to >= b.up_to or a.adjust > b.adjust for a, b in pairwise(steps)):
         raise table.error("steps", "each step must reach further than the one before, and adjust no less.")
     rout = RoutRules(
-        **read_fields(table, RoutRules),
+        **table.declared(RoutRules),
         steps=steps or RULES_1996.rout.steps,
         multipliers={id_: multipliers.number(key, 0, MOST_RATING) for id_, key in multipliers.by_id().items()},
     )
@@ -119,7 +119,7 @@ def _rout(table: Fields) -> RoutRules:
 
 
 def _battle(table: Fields) -> BattleRules:
-    battle = BattleRules(**read_fields(table.only(*fields_of(BattleRules)), BattleRules))
+    battle = BattleRules(**table.only(*fields_of(BattleRules)).declared(BattleRules))
     table.in_range("deploy_to", battle.deploy_to, battle.deploy_from, MOST_RATING)
     return battle
 

@@ -129,7 +129,7 @@ class Inbox:
 
 
 @dataclass(frozen=True)
-class Loss:
+class BinReason:
     """Why entries are in the bin, and on what terms."""
 
     how: str  # such as "Deleted"
@@ -138,7 +138,7 @@ class Loss:
 
 
 @dataclass(frozen=True)
-class Step:
+class UndoStep:
     """The record of one change to what is stored, from which Undo or the bin can take it back."""
 
     before: Writes  # the writes that take it back
@@ -148,7 +148,7 @@ class Step:
     writer: str = ""  # the tab that made it
     boxes: list[str] = field(default_factory=list)  # the names of the inputs that were typed in
     picks: str = ""  # in the builder, the digest of the army as the change left it, apart from names and notes
-    loss: Loss | None = None  # if it is in the bin
+    loss: BinReason | None = None  # if it is in the bin
 
     def __post_init__(self) -> None:
         if not all(map(backed_up_kind, self.before)):
@@ -238,8 +238,8 @@ AUTHOR = EntryKind("gboh/author", SavedAuthor, Merge.OURS)
 EVENT = EntryKind("gboh/event/", SavedEvent, Merge.BESIDE, "event", "events")
 EVENT_FILES = EntryKind("gboh/event-files/", SavedEventFiles, Merge.BESIDE, part_of=EVENT)
 INBOX = EntryKind("gboh/inbox/", Inbox, Merge.BESIDE, part_of=EVENT)
-BIN = EntryKind("gboh/bin/", Step, Merge.OURS, "thing in the bin", "things in the bin")
-UNDO = EntryKind("gboh/undo/", Step, Merge.NEVER, place=StorageArea.TAB)
+BIN = EntryKind("gboh/bin/", UndoStep, Merge.OURS, "thing in the bin", "things in the bin")
+UNDO = EntryKind("gboh/undo/", UndoStep, Merge.NEVER, place=StorageArea.TAB)
 # An army for which there was no room.
 UNSAVED = EntryKind("gboh/unsaved/", SavedArmy, Merge.NEVER, place=StorageArea.TAB)
 TYPED = EntryKind("gboh/typed/", Typed, Merge.NEVER, redraws=False, gives_way=True)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from gboh.documents import packs, toml_text
 from gboh.documents.catalog import Catalog
 from gboh.documents.codes import GAME_CODE, RESULT_CODE
-from gboh.documents.fields import LONGEST_NAME, Fields, parse_toml
+from gboh.documents.fields import Fields, parse_toml
 from gboh.documents.links import link_in, packed_again, spelled_out, to_code
 from gboh.documents.packs import Pack
 from gboh.event.event_file import LARGEST, read_hand
@@ -15,6 +15,7 @@ from gboh.event.model import Event, Hand, unheld
 from gboh.event.records import Records
 from gboh.in_force.fingerprints import digest, list_fingerprint
 from gboh.rules.army import Army
+from gboh.rules.fields import LONGEST_NAME
 from gboh.rules.prices import Formula
 from gboh.rules.rout import MOST_HANDICAP, Rout
 from gboh.rules.ruleset import Rules

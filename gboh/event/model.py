@@ -7,8 +7,8 @@ from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
 
-from gboh.documents.fields import LONGEST_NAME
 from gboh.errors import InputError, Way
+from gboh.rules.fields import LONGEST_NAME
 from gboh.words import as_id, counted, did_you_mean, listed, one_line
 
 MOST_ROUNDS = 1000

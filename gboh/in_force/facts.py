@@ -196,7 +196,7 @@ def of_record(words: Mapping[str, str], counters: Mapping[str, Mapping[str, Any]
 
 def _of_the_list(nation: Nation) -> Facts:
     look = nation.look
-    facts = {"Command rules": nation.game.label, "Roman limits": "yes" if nation.roman else "no"}
+    facts = {"Command rules": nation.command_rules.label, "Roman limits": "yes" if nation.roman else "no"}
     facts |= {f"Formation {one.name}": one.in_words for one in nation.formations if one.in_words}
     notes = {"Name": nation.own_name, "Notes": " ".join(nation.notes), "Colour": look.colour, "Era": look.era}
     notes |= {"Year": str(look.year or ""), "How it plays": look.plays}

@@ -29,7 +29,7 @@ def digest(data: object) -> str:
 def list_fingerprint(nation: Nation) -> str:
     return digest(
         [
-            [nation.game, nation.roman, nation.limits],
+            [nation.command_rules, nation.roman, nation.limits],
             {id_: ratings(piece) for id_, piece in nation.pieces.items()},
             {c.id: c.cost_doctrine for category in TROOPS for c in nation.troops(category).counters},
             {one.id: [one.person, one.commands, one.serves, one.heroic] for one in nation.leaders.counters},

@@ -51,7 +51,7 @@ def legions(nation: Nation) -> dict[str, list[Counter]]:
 
 def shares_officers(nation: Nation) -> bool:
     """SPQR ties no officer to one formation (4.52): any tribune orders any legion, and any praefect any ala."""
-    return nation.game is CommandRules.SPQR
+    return nation.command_rules is CommandRules.SPQR
 
 
 @lru_cache(maxsize=64)

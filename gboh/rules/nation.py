@@ -130,7 +130,7 @@ class Nation:
     infantry: Troops
     mounted: Troops
     leaders: Leaders
-    game: CommandRules = CommandRules.ALEXANDER
+    command_rules: CommandRules = CommandRules.ALEXANDER  # `game` in its file
     roman: bool = False
     prices: PriceSource = PriceSource.FORMULA
     limits: Mapping[Category, int] = field(default_factory=dict)  # a house split

@@ -30,7 +30,9 @@ def list_sheet(terms: Terms, names: bool = True) -> Sheet:
     """The list as a sheet. Each row has the id that army files use, and with `names` its name too."""
     nation, under_doctrine = terms.nation, replace(terms, doctrine=True)
     kind = "Roman" if nation.roman else "Non-Roman"
-    blocks: list[Block] = [Text(f"{nation.id} · {kind} · {nation.game.label} command rules · {terms.limit:,} points")]
+    blocks: list[Block] = [
+        Text(f"{nation.id} · {kind} · {nation.command_rules.label} command rules · {terms.limit:,} points")
+    ]
     blocks += [] if is_1996(terms.rules) else [Text(f"Under {rules_title(terms.rules)}.")]
 
     def label(piece: Piece) -> list[Cell]:

@@ -107,7 +107,7 @@ def _settings(nation: Nation) -> Iterator[list[Cell]]:
         yield ["Corrects", None, nation.id]
     if nation.author:
         yield ["Author", None, nation.author]
-    yield ["Game", None, nation.game.value]
+    yield ["Game", None, nation.command_rules.value]
     yield ["Roman", None, "yes" if nation.roman else "no"]
     yield ["Prices", None, nation.prices.value]
     for key, value in own_look_data(nation).items():

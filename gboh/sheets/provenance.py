@@ -93,7 +93,7 @@ def judged_by(terms: Terms, fingerprints: bool = True) -> str:
     return f"Judged by {title}." if is_standard(terms) else f"Not the standard game: judged by {title}."
 
 
-def own_game(terms: Terms) -> str:
+def own_setup(terms: Terms) -> str:
     """What is not standard, in a few words to the player whose game it is, or '' if nothing."""
     nation = terms.nation
     parts = [] if is_1996(terms.rules) else [rules_title(terms.rules, fingerprint=False)]

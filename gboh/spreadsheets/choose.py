@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from gboh.errors import InputError, Remedy, Way
 from gboh.spreadsheets.grid import Grid
 from gboh.spreadsheets.report import ImportReport, note
-from gboh.spreadsheets.scan import RowKind, ScannedWorksheet, SheetRow, scan
+from gboh.spreadsheets.scan import RowKind, ScannedWorksheet, WorksheetRow, scan
 from gboh.words import listed, matches, pick, slug
 
 HEADINGS = "Counters need a row of headings with Type, TQ and Size (or SZ), and leaders one with Name and Initiative."
@@ -13,7 +13,9 @@ WHOSE_LEADERS = "warning: the file has other armies, and nothing says whose lead
 _NO_PART_OF_A_NAME = {"leader", "leaders", "commanders", "army", "list", "of", "the"}
 
 
-def choose(grids: Sequence[Grid], worksheets: Sequence[str], army: str | None, report: ImportReport) -> list[SheetRow]:
+def choose(
+    grids: Sequence[Grid], worksheets: Sequence[str], army: str | None, report: ImportReport
+) -> list[WorksheetRow]:
     """Choose the rows of one army: its counters, and the leaders and settings that go with them."""
     file, everything = grids[0].file, _scanned(grids)
     named = {_worksheet_named(typed, everything, file) for typed in worksheets}
@@ -31,7 +33,7 @@ def choose(grids: Sequence[Grid], worksheets: Sequence[str], army: str | None, r
     main = [table for table in main if set(chosen) & set(_armies([table], kind))]
     sides = {_without_common_words(name) for name in (side or "", *chosen, *(table.label for table in main))}
 
-    kept: list[SheetRow] = []
+    kept: list[WorksheetRow] = []
     for table in main + beside:
         armies, before = _armies([table], kind), len(kept)
         for row in table.rows:
@@ -130,7 +132,7 @@ def _armies(tables: Sequence[ScannedWorksheet], kind: RowKind) -> list[str]:
     return list(dict.fromkeys(_army(row) for table in tables for row in table.rows if row.kind == kind))
 
 
-def _army(row: SheetRow) -> str:
+def _army(row: WorksheetRow) -> str:
     return row.army or row.grid.label
 
 

@@ -23,7 +23,7 @@ from gboh.rules.counters import (
 from gboh.rules.fields import fields_of
 from gboh.spreadsheets import columns
 from gboh.spreadsheets.columns import NAMED_FIELDS, PRICES, unmarked
-from gboh.spreadsheets.scan import SheetRow
+from gboh.spreadsheets.scan import WorksheetRow
 from gboh.words import listed, slug
 
 # The Roman classes: each one's name, group and usual type.
@@ -70,7 +70,7 @@ class GroupFacts(NamedTuple):
     exported_under: set[Category]
 
 
-def groups_of(rows: Iterable[SheetRow]) -> dict[str, GroupFacts]:
+def groups_of(rows: Iterable[WorksheetRow]) -> dict[str, GroupFacts]:
     groups: dict[str, GroupFacts] = {}
     for row in rows:
         if row.kind == "counter" and (type_ := own_type(row)):
@@ -81,26 +81,26 @@ def groups_of(rows: Iterable[SheetRow]) -> dict[str, GroupFacts]:
     return groups
 
 
-def label_of(row: SheetRow) -> str:
+def label_of(row: WorksheetRow) -> str:
     return row.text("group") or row.text("type")
 
 
-def type_as_typed(row: SheetRow) -> str:
+def type_as_typed(row: WorksheetRow) -> str:
     """A counter's type as the sheet gives it: in its own column, at the end of its name, or else as Type."""
     ending = re.search(r"[- (]([A-Z]{2})\)?$", unmarked(row.text("name")).upper())
     in_name = ending[1] if ending and ending[1] in TYPES and "group" not in row.cells else ""
     return row.text("printed_type") or in_name or row.text("type")
 
 
-def own_type(row: SheetRow) -> str | None:
+def own_type(row: WorksheetRow) -> str | None:
     return _TYPE_WORDS.get(slug(type_as_typed(row)).removesuffix("s"))
 
 
-def is_cataphract(row: SheetRow) -> bool:
+def is_cataphract(row: WorksheetRow) -> bool:
     return slug(row.text("class")).removesuffix("s") in ("cat", "cataphract")
 
 
-def class_of(row: SheetRow, type_: str) -> str:
+def class_of(row: WorksheetRow, type_: str) -> str:
     """The `class` of its row in a list. Only in gboh's own workbook is the column for nothing else."""
     typed = TroopClass.CATAPHRACT.value if is_cataphract(row) else row.text("class")
     if "exported" in row.cells and row.has_column("class"):
@@ -108,7 +108,7 @@ def class_of(row: SheetRow, type_: str) -> str:
     return next((one.value for one in TroopClass if one == slug(typed) and type_ in one.types), "")
 
 
-def name_and_group(row: SheetRow, type_: str) -> tuple[str, str]:
+def name_and_group(row: WorksheetRow, type_: str) -> tuple[str, str]:
     """A counter's name and group. In orders of battle a Roman one has its legion's number, and a class."""
     name, group, class_ = row.text("name"), label_of(row) or type_, row.text("class") if row.has("class") else ""
     if "id" in row.cells:
@@ -136,7 +136,7 @@ class Price(NamedTuple):
     by_formula: bool = False
 
 
-def counter_entry(row: SheetRow, its_group: GroupFacts | None, say: Say) -> Entry:
+def counter_entry(row: WorksheetRow, its_group: GroupFacts | None, say: Say) -> Entry:
     type_ = own_type(row) or _type_of_group(row, its_group, say)
     name, group = name_and_group(row, type_)
     entry: Entry = {"name": name, "group": group, "type": type_}
@@ -171,7 +171,7 @@ def counter_entry(row: SheetRow, its_group: GroupFacts | None, say: Say) -> Entr
     return entry
 
 
-def leader_entry(row: SheetRow, say: Say) -> Entry:
+def leader_entry(row: WorksheetRow, say: Say) -> Entry:
     """A leader's row as the data of a list file, without a role if the sheet gives none."""
     entry: Entry = {"name": row.text("name") or row.text("id") or row.text("role") or row.text("type")}
     if typed := row.text("role") or row.text("type"):
@@ -191,7 +191,7 @@ def leader_entry(row: SheetRow, say: Say) -> Entry:
     return entry
 
 
-def _type_of_group(row: SheetRow, group: GroupFacts | None, say: Say) -> str:
+def _type_of_group(row: WorksheetRow, group: GroupFacts | None, say: Say) -> str:
     typed = type_as_typed(row)
     if not typed:
         raise InputError("no Type.")
@@ -204,7 +204,7 @@ def _type_of_group(row: SheetRow, group: GroupFacts | None, say: Say) -> str:
     return type_
 
 
-def _fields_in(row: SheetRow, owner: type, but: Container[str]) -> Entry:
+def _fields_in(row: WorksheetRow, owner: type, but: Container[str]) -> Entry:
     """The fields of a counter or a leader that a row has cells for. Without a count, it is one counter."""
     entry: Entry = {"max": 1, "aliases": [], **({"id": row.text("id")} if "id" in row.cells else {})}
     for key, field in fields_of(owner).items():
@@ -213,21 +213,21 @@ def _fields_in(row: SheetRow, owner: type, but: Container[str]) -> Entry:
     return entry
 
 
-def _read(row: SheetRow, key: str, reader: Callable[[Any], Value]) -> Value:
+def _read(row: WorksheetRow, key: str, reader: Callable[[Any], Value]) -> Value:
     try:
         return reader(row.cells[key])
     except InputError as error:
         raise error.at(_LABELS[key]) from None
 
 
-def _require(row: SheetRow, *keys: str) -> None:
+def _require(row: WorksheetRow, *keys: str) -> None:
     for key in keys:
         if not row.has(key):
             where = "" if row.has_column(key) else " column in the headings above"
             raise InputError(f"no {_LABELS[key]}{where}.")
 
 
-def _prices(row: SheetRow, count: int, say: Say) -> list[Price | None]:
+def _prices(row: WorksheetRow, count: int, say: Say) -> list[Price | None]:
     """The price of one counter by each $ column. A $ that is as gboh exported it keeps what it stood for."""
     exported = dict(
         zip(PRICES, re.findall(rf"(\d{{1,12}})=({FORMULA})?(\d{{1,12}})", row.text("exported").lower()), strict=False)

@@ -8,7 +8,7 @@ from pathlib import PurePath
 
 from gboh.documents import list_file
 from gboh.documents.added_rows import command_new_roles, missing_substitutions, proposed_cycle
-from gboh.documents.fields import Boxes, Fields, typed_value
+from gboh.documents.fields import Fields, FormFields, typed_value
 from gboh.documents.list_file import Data, read_nation
 from gboh.documents.rows import read_counter, read_leader
 from gboh.documents.text import MOST_ACCENTED
@@ -24,7 +24,7 @@ from gboh.spreadsheets.entries import Entry, GroupFacts, Say, counter_entry, gro
 from gboh.spreadsheets.grid import Grid
 from gboh.spreadsheets.reading import read_grids
 from gboh.spreadsheets.report import ImportReport, lines, note
-from gboh.spreadsheets.scan import SheetRow, category_named
+from gboh.spreadsheets.scan import WorksheetRow, category_named
 from gboh.words import as_id, listed, one_line, slug
 
 ANY_ORDER = "any order"
@@ -79,7 +79,7 @@ def _name_of(grid: Grid) -> str:
     return PurePath(grid.file).stem if _UNNAMED.fullmatch(grid.label) else grid.label
 
 
-def _note_passed_over(rows: Sequence[SheetRow], report: ImportReport) -> None:
+def _note_passed_over(rows: Sequence[WorksheetRow], report: ImportReport) -> None:
     noted: list[str] = []  # the unused columns of the last table, which all its rows share
     for row in rows:
         kind = "title" if row.kind == "stray" and row.header is None else row.kind
@@ -95,7 +95,7 @@ def _note_passed_over(rows: Sequence[SheetRow], report: ImportReport) -> None:
                 note(report.passed_over, "values in columns that have no heading.", row.place)
 
 
-def _note_accents(rows: Sequence[SheetRow], report: ImportReport) -> None:
+def _note_accents(rows: Sequence[WorksheetRow], report: ImportReport) -> None:
     """Report the accented words of a file that is not in Unicode, since only the player can tell if they are right."""
     accented: dict[Grid, dict[str, None]] = {}
     for row in sorted((row for row in rows if row.grid.code_page), key=lambda row: not row.is_rated):
@@ -108,7 +108,7 @@ def _note_accents(rows: Sequence[SheetRow], report: ImportReport) -> None:
         note(report.accents, said, remedy=("Do they look wrong?", Way.NAME_ENCODING))
 
 
-def _entries(rows: Sequence[SheetRow], formula: Formula, report: ImportReport) -> dict[Category, list[Entry]]:
+def _entries(rows: Sequence[WorksheetRow], formula: Formula, report: ImportReport) -> dict[Category, list[Entry]]:
     """Make an entry for each kind of counter and leader. The counts of equal rows add up within a worksheet."""
     kinds: dict[tuple[Category, str], tuple[Entry, Tally[Grid]]] = {}
     groups = groups_of(rows)
@@ -121,7 +121,7 @@ def _entries(rows: Sequence[SheetRow], formula: Formula, report: ImportReport) -
             key = category, repr({**entry, "max": 0}).casefold()
             if key not in kinds or row.has("max"):
                 reader, needed = (read_counter, {}) if row.kind == "counter" else (read_leader, {"role": "OC"})
-                reader(Boxes({"id": "x", **needed, **entry}), formula)  # The reader of list files is the judge.
+                reader(FormFields({"id": "x", **needed, **entry}), formula)  # The reader of list files is the judge.
         except InputError as error:
             report.unread.setdefault(error.note, []).append(row.place)
             continue
@@ -137,7 +137,7 @@ def _entries(rows: Sequence[SheetRow], formula: Formula, report: ImportReport) -
     return entries
 
 
-def _note_no_count(row: SheetRow, report: ImportReport) -> None:
+def _note_no_count(row: WorksheetRow, report: ImportReport) -> None:
     """Say so if a row is taken as one counter for want of a count. A leader needs none."""
     if row.has("max") or row.kind == "leader" or row.header is None:
         return
@@ -152,7 +152,7 @@ def _note_no_count(row: SheetRow, report: ImportReport) -> None:
         note(report.counts, problem, remedy=remedy)
 
 
-def _entry(row: SheetRow, group: GroupFacts | None, say: Say) -> tuple[Category, Entry]:
+def _entry(row: WorksheetRow, group: GroupFacts | None, say: Say) -> tuple[Category, Entry]:
     row.refuse_bad_cells()
     if row.kind == "leader":
         return Category.LEADERS, leader_entry(row, say)
@@ -223,7 +223,7 @@ def _likely_commander(leaders: Sequence[Entry], title: str, report: ImportReport
     return max(tied, key=lambda leader: f"-{slug(leader['name'])}" in f"-{slug(title)}")
 
 
-def _with_settings(data: Data, rows: Sequence[SheetRow], formula: Formula, report: ImportReport) -> Data:
+def _with_settings(data: Data, rows: Sequence[WorksheetRow], formula: Formula, report: ImportReport) -> Data:
     """Add the settings to a list. They are tried in halves, so that a bad setting is named and spoils no other."""
     batches, refused = [sorted(rows, key=lambda row: row.text("setting").casefold() != "cycle")] if rows else [], 0
     while batches:
@@ -232,7 +232,7 @@ def _with_settings(data: Data, rows: Sequence[SheetRow], formula: Formula, repor
             trial = _ListWithSettings(data)
             for row in batch:
                 trial.take(row)
-            read_nation(Boxes({"name": "x", **_with_cycles(trial.data, ImportReport())}), "x", formula)
+            read_nation(FormFields({"name": "x", **_with_cycles(trial.data, ImportReport())}), "x", formula)
             data = trial.data
         except InputError as error:
             if refused == MOST_BAD_SETTINGS:
@@ -259,7 +259,7 @@ class _ListWithSettings:
             groups = [entry["group"] for entry in reversed(counters) if "group" in entry]
             self._groups[category] = {group.casefold(): group for group in groups}
 
-    def take(self, row: SheetRow) -> None:
+    def take(self, row: WorksheetRow) -> None:
         row.refuse_bad_cells()
         key, value = row.text("setting").casefold(), row.text("value")
         if key in ("name", "game", "prices", "corrects", "author"):
@@ -283,7 +283,7 @@ class _ListWithSettings:
         else:
             raise InputError(f"a {key} needs its Category: Infantry, Mounted or Leaders.")
 
-    def _take_for(self, category: Category, key: str, value: str, row: SheetRow) -> None:
+    def _take_for(self, category: Category, key: str, value: str, row: WorksheetRow) -> None:
         table = self.data[category]
         if key == "limit":
             self.data.setdefault("limits", {})[category] = columns.whole(value)

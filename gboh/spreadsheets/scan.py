@@ -42,7 +42,7 @@ _NOTE = re.compile(r"(?i)(?:notes?\s*:|[a-z]\))\s*\S")
 
 
 @dataclass
-class SheetRow:
+class WorksheetRow:
     """One row of a worksheet, with its kind and with what the rows above say of it."""
 
     kind: RowKind
@@ -91,7 +91,7 @@ class SheetRow:
 
 class ScannedWorksheet(NamedTuple):
     grid: Grid
-    rows: list[SheetRow]  # every row that has something in it, but for headings and the names of categories
+    rows: list[WorksheetRow]  # every row that has something in it, but for headings and the names of categories
     has_headings: bool
     hidden_columns: list[str]  # those that are passed over, such as "H (Max)"
     own_hidden_columns: list[str]  # the headings of gboh's own columns, which count though they are hidden
@@ -132,7 +132,7 @@ class _Scanner:
     """Reads down a worksheet, and remembers what the rows above say of those below."""
 
     def __init__(self, grid: Grid, hides_max: bool) -> None:
-        self.rows: list[SheetRow] = []
+        self.rows: list[WorksheetRow] = []
         self._grid, self._hides_max, self._title = grid, hides_max, ""
         self.header: Header | None = None
         self._category: Category | None = None
@@ -146,7 +146,7 @@ class _Scanner:
         return header is not None
 
     def read(self, number: int, raw: list[Any]) -> None:
-        row = SheetRow("stray", self._grid, number, self._title, self._category, header=self.header, raw=raw)
+        row = WorksheetRow("stray", self._grid, number, self._title, self._category, header=self.header, raw=raw)
         if self.header:
             row.cells = {key: raw[n] for key, n in self.header.columns.items() if n < len(raw) and text(raw[n])}
             if self.header.is_max_loose and not is_number(row.text("max")):
@@ -176,7 +176,7 @@ class _Scanner:
             self._category = None
         self.header, self._above, self._summing = header, {}, False
 
-    def _took_as_heading(self, row: SheetRow) -> bool:
+    def _took_as_heading(self, row: WorksheetRow) -> bool:
         if header := read_header(row.raw):
             self._begin_table(header)
             return True
@@ -214,7 +214,7 @@ def _shortened(cell: object) -> object:
     return text(cell)[:LONGEST_REPEATED] if isinstance(cell, str) else cell
 
 
-def _drop_marks(row: SheetRow) -> None:
+def _drop_marks(row: WorksheetRow) -> None:
     """Take footnote marks off a row's cells, but not off the name and group of a row that gboh exported."""
     for key, cell in row.cells.items():
         is_exact = key in _FREE_TEXT or (key in ("name", "type") and "id" in row.cells)
@@ -222,7 +222,7 @@ def _drop_marks(row: SheetRow) -> None:
             row.cells[key], row.had_marks = plain, True
 
 
-def _only_continues(row: SheetRow) -> bool:
+def _only_continues(row: WorksheetRow) -> bool:
     """Whether a row only has cells merged with the row above. A running number of its own makes it a counter."""
     if row.header is None or not row.grid.merged_down or not row.is_rated:
         return False
@@ -231,7 +231,7 @@ def _only_continues(row: SheetRow) -> bool:
     return not is_numbered and not any(own.get(n) for n in row.header.columns.values())
 
 
-def _is_filler(row: SheetRow) -> bool:
+def _is_filler(row: WorksheetRow) -> bool:
     """Whether a row is only what formulas and running numbers leave below the last counter."""
 
     def is_nothing(cell: object) -> bool:
@@ -243,7 +243,7 @@ def _is_filler(row: SheetRow) -> bool:
     )
 
 
-def _kind(row: SheetRow, summing: bool) -> RowKind:
+def _kind(row: WorksheetRow, summing: bool) -> RowKind:
     if row.has_column("setting"):
         return "setting" if "setting" in row.cells else "stray"
     if _only_continues(row):

@@ -14,11 +14,11 @@ from gboh.documents.stored import (
     EVENT_FILES,
     GAME,
     RULES,
+    BinReason,
     EntryGroup,
-    Loss,
     Merge,
-    Step,
     Stored,
+    UndoStep,
     Writes,
     groups_of,
 )
@@ -29,8 +29,8 @@ from gboh.web.club import list_changes
 from gboh.web.club.hub import described
 from gboh.web.events import storage
 from gboh.web.exchange import Answer, Ask
-from gboh.web.store import keeping
-from gboh.web.store.keeping import Edit
+from gboh.web.store import edits
+from gboh.web.store.edits import StorageEdit
 from gboh.web.store.under_way import under_way
 from gboh.words import counted, listed
 
@@ -42,12 +42,12 @@ class Binned(NamedTuple):
     """A step in the bin, with the army, event, game, rules or collection that it holds."""
 
     key: str
-    step: Step
+    step: UndoStep
     group: EntryGroup | None
 
     @property
-    def loss(self) -> Loss:
-        return self.step.loss or Loss("")
+    def loss(self) -> BinReason:
+        return self.step.loss or BinReason("")
 
     @property
     def is_whole(self) -> bool:
@@ -74,19 +74,19 @@ def bin_(ask: Ask) -> Answer:
     contents = _contents(ask.stored)
     if not action:
         cards = [(binned, _card(binned, ask)) for binned in contents.values()]
-        return Answer("The bin", ask.render("bin", cards=cards, kept_for=timedelta(days=keeping.DAYS)), PATH)
+        return Answer("The bin", ask.render("bin", cards=cards, kept_for=timedelta(days=edits.DAYS)), PATH)
     if action == "empty":
         browser.confirm("Delete all that is in the bin, for good?")
         keys = [key for key in ask.stored if key.startswith(BIN.prefixes)]  # even the unreadable ones
-        return keeping.done(browser, Edit(dict.fromkeys(keys)), PATH, "The bin is empty.")
+        return edits.store_and_go(browser, StorageEdit(dict.fromkeys(keys)), PATH, "The bin is empty.")
     if (binned := contents.get(key)) is None:
-        return keeping.done(browser, Edit({}), PATH, "That is no longer in the bin.")
+        return edits.store_and_go(browser, StorageEdit({}), PATH, "That is no longer in the bin.")
     if action == "forget":
         browser.confirm("Delete this for good?")
-        return keeping.done(browser, Edit({key: None}), PATH, "It is deleted for good.")
+        return edits.store_and_go(browser, StorageEdit({key: None}), PATH, "It is deleted for good.")
     # Only Undo drops what the step made. A step without a page brought something out of the bin, which goes back.
     step, is_undo = binned.step, action == "undo"
-    if is_undo and step.page and keeping.is_untouched(step, ask.stored):
+    if is_undo and step.page and edits.is_untouched(step, ask.stored):
         return list_changes.undo(ask, key, step)
     writes = step.before if is_undo and not step.page else binned.comes_back
     return replace(_bring_back(binned, writes, ask), same_step=is_undo)
@@ -94,7 +94,7 @@ def bin_(ask: Ask) -> Answer:
 
 def _contents(stored: Stored) -> dict[str, Binned]:
     """Read the bin. An event's files are only ever added to, so its latest files complete each of its steps."""
-    steps, contents = keeping.in_bin(stored), {}
+    steps, contents = edits.in_bin(stored), {}
     entries = {key: text for step in reversed(steps.values()) for key, text in step.before.items() if text is not None}
     latest = groups_of(entries) | groups_of(stored)
     for key, step in steps.items():
@@ -113,15 +113,17 @@ def _bring_back(binned: Binned, writes: Writes, ask: Ask) -> Answer:
     (key, step, group), browser, stored = binned, ask.browser, ask.stored
     said = f"Brought back: {_card(binned, ask).title[:200]}."
     present, home = (groups_of(stored).get(group.key), HOMES[group.kind]) if group else (None, PATH)
-    if group and group.kind.merge is Merge.BESIDE and not (present and keeping.is_untouched(step, stored)):
+    if group and group.kind.merge is Merge.BESIDE and not (present and edits.is_untouched(step, stored)):
         said += f" It stands beside the {group.kind.noun} as it is now." if present else ""
-        return keeping.done(browser, Edit({**group.under_a_free_id(stored).entries, key: None}), home, said)
+        return edits.store_and_go(
+            browser, StorageEdit({**group.under_a_free_id(stored).entries, key: None}), home, said
+        )
     if present and present.kind.merge is Merge.BIN and not (binned.loss.is_part or present.kind is RULES):
         writes = {**dict.fromkeys(present.entries), **writes}
     replaces = any(stored.get(entry, text) != text for entry, text in writes.items())
     keeps_present = replaces and not (present and present.is_blank)
     loss = replace(binned.loss, how="Replaced from the bin") if keeps_present else None
-    return keeping.done(browser, Edit(writes, loss=loss, also={key: None}), home, said)
+    return edits.store_and_go(browser, StorageEdit(writes, loss=loss, also={key: None}), home, said)
 
 
 def _card(binned: Binned, ask: Ask) -> BinCard:

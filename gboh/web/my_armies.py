@@ -11,19 +11,19 @@ from gboh.armies.building import empty_army
 from gboh.armies.opening import as_built
 from gboh.armies.setup import Setup
 from gboh.documents.catalog import Catalog
-from gboh.documents.fields import LONGEST_NAME
 from gboh.documents.stored import ARMY, UNSAVED, EntryKind, SavedArmy, groups_of
 from gboh.engine.check import Verdict
 from gboh.errors import GbohError, InputError
 from gboh.rules.counters import TROOPS, Piece
+from gboh.rules.fields import LONGEST_NAME
 from gboh.web.army_links import judged_code, query_of
 from gboh.web.builder.moving import Move, move_of_stored
 from gboh.web.exchange import WORDING, Answer, Ask, Browser, File
 from gboh.web.owning import Supply, supply_of
-from gboh.web.store import backup, keeping
+from gboh.web.store import backup, edits
+from gboh.web.store.army_choice import latest_first
 from gboh.web.store.autosave import with_names_of
-from gboh.web.store.finding import latest_first
-from gboh.web.store.keeping import Edit
+from gboh.web.store.edits import StorageEdit
 from gboh.words import slug
 
 TITLE, PATH = "My armies", "/armies"
@@ -105,7 +105,7 @@ def armies(ask: Ask) -> Answer:
         rest=ids[view.most :],
         more=view._replace(most=view.most + MORE),
         unsaved=[_card(id_, ask, UNSAVED) for id_ in UNSAVED.ids(browser.stored)],
-        in_bin=len(keeping.in_bin(browser.stored)),
+        in_bin=len(edits.in_bin(browser.stored)),
     )
     return Answer(TITLE, html, view.address, same_step=is_typing or view.most > FIRST, subject=PATH)
 
@@ -129,10 +129,10 @@ def _act(ask: Ask, browser: Browser, here: str) -> Answer:
             raise InputError("Choose a backup file first.")
         return backup.restore(ask.file, ask)
     if ARMY.key + id_ not in browser.stored:
-        return keeping.done(browser, Edit({}), here, "That army is no longer here.")
+        return edits.store_and_go(browser, StorageEdit({}), here, "That army is no longer here.")
     card = _card(id_, ask)
     if action == "delete":
-        return keeping.done(browser, keeping.deletion(ARMY, id_, here), here, f"Deleted {card.title}.")
+        return edits.store_and_go(browser, edits.deletion(ARMY, id_, here), here, f"Deleted {card.title}.")
     if card.saved is None or card.verdict is None or action not in ("copy", "rename"):
         raise InputError("That cannot be done with this army.")
     name = f"{card.title[: LONGEST_NAME - 7]} (copy)" if action == "copy" else ask.params.get("name", "")
@@ -141,9 +141,9 @@ def _act(ask: Ask, browser: Browser, here: str) -> Answer:
     if action == "copy":
         copy = groups_of(browser.stored)[ARMY.key + id_].under_a_free_id(browser.stored)
         writes = {**copy.entries, **ARMY.entry(SavedArmy(link, card.saved.notes, browser.now), copy.id)}
-        return keeping.done(browser, Edit(writes), here, f"Copied {card.title}.")
+        return edits.store_and_go(browser, StorageEdit(writes), here, f"Copied {card.title}.")
     renamed = replace(card.saved, link=with_names_of(link, card.saved.link))
-    return keeping.done(browser, Edit(ARMY.entry(renamed, id_)), here, "Renamed.")
+    return edits.store_and_go(browser, StorageEdit(ARMY.entry(renamed, id_)), here, "Renamed.")
 
 
 def _found(view: Listing, ask: Ask) -> list[str]:

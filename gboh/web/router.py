@@ -9,7 +9,7 @@ from gboh.documents.text import accents_in_doubt
 from gboh.errors import GbohError
 from gboh.web import opening
 from gboh.web.exchange import WORDING, Answer, Ask, InTheBinError, News, QuestionError
-from gboh.web.store import keeping
+from gboh.web.store import edits
 
 # Each page with its module and function. A module loads when it is first needed, so that the app starts sooner.
 PAGES = {
@@ -106,4 +106,4 @@ def _followed(ask: Ask, answer: Answer) -> Answer:
 
 def _notice(ask: Ask) -> str:
     step = BIN.parse(ask.stored.get(ask.news.binned))
-    return ask.render("notice", stays=bool(step and step.loss and step.loss.stays), days=keeping.DAYS)
+    return ask.render("notice", stays=bool(step and step.loss and step.loss.stays), days=edits.DAYS)

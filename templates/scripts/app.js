@@ -257,7 +257,7 @@ export function start(host) {
     if (!button || !event.detail) return;
     // The second click of a double click would land on whatever the first has put there. Only buying is meant so.
     if (event.detail > 1 && (ledAway || !button.matches(".rows *, [value=undo]"))) event.preventDefault();
-    if (typing.isBox(document.activeElement)) document.activeElement.blur(); // On an iPhone, a button takes no focus.
+    if (typing.isInput(document.activeElement)) document.activeElement.blur(); // On an iPhone, a button takes no focus.
   });
 
   document.addEventListener("click", (event) => {
@@ -274,7 +274,7 @@ export function start(host) {
   });
 
   document.addEventListener("input", ({ target }) => {
-    if (!typing.isBox(target)) return;
+    if (!typing.isInput(target)) return;
     typing.note(target);
     typing.keep(saving);
     clearTimeout(typingTimer);
@@ -282,7 +282,7 @@ export function start(host) {
   });
   document.addEventListener("change", saveTyped);
   document.addEventListener("visibilitychange", saveTyped);
-  document.addEventListener("focusout", ({ target }) => typing.isBox(target) && typing.follow(target));
+  document.addEventListener("focusout", ({ target }) => typing.isInput(target) && typing.follow(target));
   document.addEventListener("keydown", (event) => {
     const button = event.key === "Enter" && event.target instanceof HTMLElement && event.target.dataset.enter;
     if (!button) return;

@@ -23,7 +23,7 @@ const typedIn = new WeakSet();
 
 const inputs = () => /** @type {Input[]} */ ([...document.querySelectorAll(INPUTS)]);
 /** @param {unknown} target @returns {target is Input} */
-export const isBox = (target) => target instanceof Element && target.matches(INPUTS);
+export const isInput = (target) => target instanceof Element && target.matches(INPUTS);
 /** @param {Input} input @returns {input is HTMLInputElement} */
 const isTick = (input) => input.type === "checkbox";
 /** @param {Input} input */

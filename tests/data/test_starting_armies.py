@@ -88,7 +88,7 @@ def test_only_caesar_at_pharsalus_lacks_an_officer():
         for formation, (have, full) in in_formations(army).items():
             needed[formation.officer] += -(-have // full)
         del needed[None]
-        return (Tally(set(needed)) if army.nation.game == "spqr" else needed) - roles(army)
+        return (Tally(set(needed)) if army.nation.command_rules == "spqr" else needed) - roles(army)
 
     # Antony and three legates would bring Caesar's staff to 308 points, and he may spend 275.
     assert [name for name, army in ARMIES.items() if lacking(army)] == ["caesar-roman pharsalus"]

@@ -28,7 +28,7 @@ def stand_ins(file):
 def test_battles_reuse_counters_so_the_largest_count_is_owned():
     text = 'battles = ["zama", "The Great Plains"]\n[owned]\nbruttian = 3'
     setup = Setup(shipped.catalog(), collection=parse_collection(text, "", shipped.boxes()))
-    counts = {id_: number for nation in setup.box() for id_, number in setup.owned(nation).items()}
+    counts = {id_: number for nation in setup.lists_of_the_boxes() for id_, number in setup.owned(nation).items()}
     # Numidian horse: 5 at Zama and 4 on the Great Plains. No battle of theirs has a Macedonian phalanx.
     assert [counts[id_] for id_ in ("numidian-lc", "iberian-hi", "bruttian", "macedon-ph")] == [5, 10, 3, 0]
     assert not {"alexander", "veteran-cohort"} & set(counts)

@@ -115,7 +115,9 @@ class Roster:
         army = self.verdict.army
         nation = f"{army.nation.name}{' with Doctrine' if doctrine else ''}"
         player = [f"Player: {army.player}"] if army.player else []
-        return " · ".join(filter(None, [*player, nation, f"{army.nation.game.label} command rules", self.fixture]))
+        return " · ".join(
+            filter(None, [*player, nation, f"{army.nation.command_rules.label} command rules", self.fixture])
+        )
 
     @property
     def stamp(self) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from gboh.rules.counters import Category, count_estimated
 from gboh.rules.rout import level_text, rout_ratio
-from gboh.sheets.provenance import ESTIMATED, RECONSTRUCTION, own_game
+from gboh.sheets.provenance import ESTIMATED, RECONSTRUCTION, own_setup
 from gboh.sheets.render.formulas import (
     CellFormula,
     Operand,
@@ -107,7 +107,7 @@ def _spending_in_words(roster: Roster, totals: Totals) -> CellFormula:
 def _write_status(form: Form, roster: Roster, warnings: Warnings, is_changed: CellFormula) -> None:
     """Write the status cell: gboh's verdict, or the formulas' once a count is edited."""
     checked = f"{roster.stamp}, as gboh checked it. Fingerprint {roster.verdict.fingerprint}."
-    sentences = [checked, own_game(roster.verdict.terms), *roster.errors[:1]]
+    sentences = [checked, own_setup(roster.verdict.terms), *roster.errors[:1]]
     written = form.put(IS_CHANGED, " ".join(filter(None, sentences)))
     more = if_(warnings.number > 1, joined(" The foot of this sheet has ", warnings.number - 1, " more."), "")
     now = if_(warnings.number > 0, joined("WARNING: ", warnings.first, more), CHANGED)

@@ -93,7 +93,7 @@ def _for_lacking(sides: Sequence[Side], setup: Setup, doubting: bool = False) ->
     """Give stand-ins for the counters that are needed once the real ones run out. The first side has first call."""
     nations = [army.army.nation for side in sides for army in side.armies]
     counts = {id_: number for nation in nations for id_, number in setup.owned(nation).items()}
-    left = Tally({**in_one_box([*setup.box(), *nations]), **counts})
+    left = Tally({**in_one_box([*setup.lists_of_the_boxes(), *nations]), **counts})
     for one in _for_every_counter(sides):
         piece = one.row.piece
         is_doubted = doubting and piece.basis is Basis.ESTIMATED and piece.id not in counts

@@ -104,13 +104,13 @@ def _army(game: Game, seat: Seat, battle: BattleRules) -> ArmyPart:
     army = one.verdict.army
     title = " · ".join(dict.fromkeys([one.title, army.nation.name]))
     title += f", under {army.commander}" if army.commander and army.commander not in name else ""
-    commands = {other.army.nation.game for side in game.sides for other in side.armies}
+    commands = {other.army.nation.command_rules for side in game.sides for other in side.armies}
     has_aux = (
-        army.nation.game is CommandRules.CAESAR
+        army.nation.command_rules is CommandRules.CAESAR
         or battle.aux is AuxPhase.BOTH
         or (battle.aux is AuxPhase.BOTH_IF_CAESAR and CommandRules.CAESAR in commands)
     )
-    command = f"{army.nation.game.label} command rules. Aux Phase: {'yes' if has_aux else 'no'}."
+    command = f"{army.nation.command_rules.label} command rules. Aux Phase: {'yes' if has_aux else 'no'}."
     return ArmyPart(one, name, title, [command, *(line for row in one.leaders for line in _abilities(row))])
 
 

@@ -31,7 +31,7 @@ def match(game: Game, setup: Setup, with_edge: bool = True) -> tuple[Sheet, list
     owned = {id_: count for one in armies for id_, count in setup.owned(one.army.nation).items()}
     is_legal = all(one.legal for one in armies)
     warnings = [] if is_legal else [Note("An army is not legal, and the sheet says so.", Way.SEE_REASONS)]
-    return match_sheet(game, setup.box(), setup.rules.battle, owned=owned, with_edge=with_edge), warnings
+    return match_sheet(game, setup.lists_of_the_boxes(), setup.rules.battle, owned=owned, with_edge=with_edge), warnings
 
 
 def shared_battle_rules(sides: Sequence[Side]) -> BattleRules | None:

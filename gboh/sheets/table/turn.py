@@ -33,7 +33,7 @@ class Officer(NamedTuple):
     """One leader's counter."""
 
     side: int
-    box: str  # the name of his tick in the tracker
+    tick: str  # the name of his tick in the tracker
     name: str
     row: LeaderRow
     army: str  # the name of his army, in a team game
@@ -68,11 +68,11 @@ class Turn(NamedTuple):
 def _returns(leader: Leader, nation: Nation) -> bool:
     """Whether a leader who is killed comes back as the same counter: SPQR's tribunes and praefects do (4.74)."""
     is_praefect_of_horse = leader.role is Role.CC and nation.roman
-    return nation.game is CommandRules.SPQR and (leader.role in (Role.RLC, Role.ALC) or is_praefect_of_horse)
+    return nation.command_rules is CommandRules.SPQR and (leader.role in (Role.RLC, Role.ALC) or is_praefect_of_horse)
 
 
 def turn_of(game: Game) -> Turn:
-    others = {army.army.nation.game for side in game.sides for army in side.armies} - {CommandRules.SPQR}
+    others = {army.army.nation.command_rules for side in game.sides for army in side.armies} - {CommandRules.SPQR}
     names = listed(one.label for one in sorted(others))
     note = f"gboh does not have the rules of {names}. Where an army's own rulebook differs, follow that."
     ranks = _ranks(game)
@@ -102,5 +102,5 @@ def _ranks(game: Game) -> list[Rank]:
 
 def _alternating(leaders: list[Officer]) -> list[Officer]:
     """Sort leaders of one Initiative so that the sides take turns."""
-    before = {one.box: sum(other.side == one.side for other in leaders[:n]) for n, one in enumerate(leaders)}
-    return sorted(leaders, key=lambda one: before[one.box])
+    before = {one.tick: sum(other.side == one.side for other in leaders[:n]) for n, one in enumerate(leaders)}
+    return sorted(leaders, key=lambda one: before[one.tick])

@@ -21,7 +21,7 @@ from gboh.rules.nation import Nation
 from gboh.search.clock import Clock
 from gboh.web.army_links import judged_code
 from gboh.web.exchange import PAGE_SECONDS, Ask
-from gboh.web.store.autosave import Draft
+from gboh.web.store.autosave import ArmyDraft
 from gboh.words import counted, listed
 
 LONGEST_WISH = 2000
@@ -107,7 +107,7 @@ def _proven_best(verdict: Verdict, goal: Objective, limits: list[str]) -> list[s
 
 
 def _built_against_the_enemy(army: Army, setup: Setup, ask: Ask) -> tuple[Army, list[str]]:
-    if not (code := Draft(ask.browser).purpose.enemy):
+    if not (code := ArmyDraft(ask.browser).purpose.enemy):
         raise InputError("This army has no enemy yet.", "Press Choose an enemy, in the menu.")
     enemy, request = judged_code(code, ask.host.setup), _wishes(ask.params, army.nation)
     if better := better_against(army, enemy, request, setup, ask.host.long_search()):

@@ -22,9 +22,9 @@ from gboh.web import player_setup
 from gboh.web.club import editor
 from gboh.web.club.lists import editor_address
 from gboh.web.exchange import Ask, Browser
-from gboh.web.store import keeping, live_forms
-from gboh.web.store.autosave import Draft
-from gboh.web.store.keeping import Edit
+from gboh.web.store import edits, live_forms
+from gboh.web.store.autosave import ArmyDraft
+from gboh.web.store.edits import StorageEdit
 
 
 class RatingInput(NamedTuple):
@@ -36,7 +36,7 @@ class RatingInput(NamedTuple):
 
 class Corrected(NamedTuple):
     army: Army
-    edit: Edit  # of his list
+    edit: StorageEdit  # of his list
     said: list[str]
 
 
@@ -49,7 +49,7 @@ class Correction:
     @property
     def refused(self) -> str:
         """Why this row cannot be corrected from this army, or '' if it can."""
-        if event := Draft(self.ask.browser).purpose.event:
+        if event := ArmyDraft(self.ask.browser).purpose.event:
             return f"This army is for {event}, and stays on its list. If your counter differs, tell the organiser."
         is_his = self.army.nation.id in self.ask.setup.lists.ids and self.id in self.his_list.pieces
         if not (is_his and self.id in self.army.nation.pieces):
@@ -94,13 +94,13 @@ class Correction:
         army = under(self.army, replace(setup, lists=lists)).army
         said = [_what_changed(setup.terms(self.army), setup.terms(army), self.id)]
         said += ["This army is now on your list."] * self.moves_the_army
-        return Corrected(army, Edit(writes, editor_address(old), live_forms.loss_in(writes, ask)), said)
+        return Corrected(army, StorageEdit(writes, editor_address(old), live_forms.bin_reason_for(writes, ask)), said)
 
 
 def taken_back(browser: Browser, nation: Nation, picks: str) -> Writes:
     """The writes that undo the correction which gave an army these picks, unless he has changed the list since."""
-    key, step = keeping.last_step(browser, editor_address(nation)) or ("", None)
-    is_last = step and step.picks == picks and keeping.is_untouched(step, browser.stored)
+    key, step = edits.last_step(browser, editor_address(nation)) or ("", None)
+    is_last = step and step.picks == picks and edits.is_untouched(step, browser.stored)
     return step.before | {key: None} if step and is_last else {}
 
 

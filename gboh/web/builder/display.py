@@ -86,7 +86,7 @@ def fixed_parts(move: Move, setup: Setup) -> FixedParts:
     sources = [*estimates, *terms.nation.notes, *provenance(terms, terms.pieces).lines]
     return FixedParts(
         about=[f"{sheet.byline}.", sheet.judged_by, *sources, *sheet.rule_changes],
-        setup_note=move.game,
+        setup_note=move.setup_note,
         is_on_own_setup=move.is_on_own_setup,
         too_large=too_large.message(WORDING) if too_large else "",
         small_print={category: _small_print(terms, category) for category in Category},

@@ -13,9 +13,9 @@ from gboh.sheets.table.match_up import MatchUp
 from gboh.web.army_links import address, army_in, judged_code, pairs_of
 from gboh.web.club.hub import profile
 from gboh.web.exchange import Answer, Ask
-from gboh.web.store import finding, keeping
-from gboh.web.store.autosave import Draft
-from gboh.web.store.keeping import Edit
+from gboh.web.store import army_choice, edits
+from gboh.web.store.autosave import ArmyDraft
+from gboh.web.store.edits import StorageEdit
 
 
 class EnemyCard(NamedTuple):
@@ -26,12 +26,12 @@ class EnemyCard(NamedTuple):
 
 def choice(ask: Ask) -> Answer:
     """The page that chooses an enemy, and what its buttons do."""
-    draft, nations = Draft.of(ask.browser), ask.setup.lists
+    draft, nations = ArmyDraft.of(ask.browser), ask.setup.lists
     (army, setup), (action, target) = army_in(ask.params, ask), ask.action
     # In an event a player's rules may allow only the nation that was handed out.
     rules = replace(setup.rules, nations=()) if draft.purpose.event else setup.rules
     if not action:
-        values = {"nations": Setup(nations, rules).nations()[0], "groups": finding.groups(ask)}
+        values = {"nations": Setup(nations, rules).nations()[0], "groups": army_choice.grouped_options(ask)}
         html = ask.render("enemy", state=pairs_of(army, setup.rules, ask), **values)
         return Answer("Choose an enemy", html, address(army, setup.rules, ask, ask.path), tab=draft.tab)
     code = ""
@@ -42,12 +42,12 @@ def choice(ask: Ask) -> Answer:
     elif action == "army":
         if not (chosen := ask.params.get("code", "").strip() or ask.params.get("saved_army", "")):
             raise InputError("Choose an army, or paste a code.")
-        [[code]] = finding.codes_of([[chosen]], ask, like=(rules, army.points))
+        [[code]] = army_choice.codes_of([[chosen]], ask, like=(rules, army.points))
         enemy = judged_code(code, ask.host.setup)  # A bad code is refused now, before it is stored.
-        if finding.is_starting(chosen):  # Its name is only its battle's, which may be that of the player's army.
+        if army_choice.is_starting(chosen):  # Its name is only its battle's, which may be that of the player's army.
             code = to_code(replace(enemy.army, name=f"{enemy.army.commander} at {enemy.army.name}"), enemy.terms.rules)
     writes = draft.purpose_entry(replace(draft.purpose, enemy=code)) if draft.saved else {}
-    answer = keeping.done(draft.browser, Edit(writes), address(army, setup.rules, ask))
+    answer = edits.store_and_go(draft.browser, StorageEdit(writes), address(army, setup.rules, ask))
     return replace(answer, same_step=False, tab=replace(draft.tab, enemy=code))
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from gboh.armies import checking
 from gboh.armies.opening import Opened, is_earlier_release, under
 from gboh.documents.links import as_query
-from gboh.documents.stored import ARMY, PURPOSE, Loss, SavedArmy
+from gboh.documents.stored import ARMY, PURPOSE, BinReason, SavedArmy
 from gboh.engine.check import Status, Verdict, check
 from gboh.errors import InputError, SearchLimitError
 from gboh.in_force.changes import History
@@ -15,11 +15,11 @@ from gboh.in_force.facts import ChangeLine
 from gboh.in_force.fingerprints import digest, is_standard, list_fingerprint, rules_fingerprint
 from gboh.rules.army import Saved
 from gboh.search.clock import Clock
-from gboh.sheets.provenance import judged_by, own_game
+from gboh.sheets.provenance import judged_by, own_setup
 from gboh.web.army_links import judged_code, query_of
 from gboh.web.exchange import WORDING, Answer, Ask
-from gboh.web.store import keeping
-from gboh.web.store.keeping import Edit
+from gboh.web.store import edits
+from gboh.web.store.edits import StorageEdit
 from gboh.words import counted, listed
 
 MY_ARMIES = "/armies"
@@ -76,11 +76,11 @@ class Move:
         return not (self.stays or self.is_to_another_setup) and self.now.terms.nation.id in self.ask.setup.lists.ids
 
     @property
-    def game(self) -> str:
+    def setup_note(self) -> str:
         """A sentence on the army's rules and list, or '' if both it and the player have the standard ones."""
         terms = self.now.terms
         if self.is_on_own_setup:
-            return own_game(terms)
+            return own_setup(terms)
         return judged_by(terms, fingerprints=False) if self.is_to_another_setup or not is_standard(terms) else ""
 
     @property
@@ -139,7 +139,11 @@ def changes(ask: Ask) -> Answer:
     if ask.action == ("move", shown):
         entry = ARMY.entry(SavedArmy(move.link, saved.notes, browser.now, browser.writer), id_)
         said = f"Moved {title}: {checking.standing(move.after)}." if move.after else f"Moved {title}."
-        return keeping.done(browser, Edit(entry, MY_ARMIES, Loss("Before it was moved")), MY_ARMIES, said)
+        return edits.store_and_go(
+            browser, StorageEdit(entry, MY_ARMIES, BinReason("Before it was moved")), MY_ARMIES, said
+        )
     if ask.action[0]:
-        return keeping.done(browser, Edit({}), address, "The army or your game has just changed, so look again first.")
+        return edits.store_and_go(
+            browser, StorageEdit({}), address, "The army or your game has just changed, so look again first."
+        )
     return Answer(f"{title}: what changed", ask.render("changes", title=title, move=move, id=id_, shown=shown), address)

@@ -12,7 +12,7 @@ from gboh.armies.choices import FreePicks
 from gboh.armies.opening import need_its_rules, under
 from gboh.armies.setup import Setup
 from gboh.documents import links
-from gboh.documents.stored import COLLECTION, Loss, Writes
+from gboh.documents.stored import COLLECTION, BinReason, Writes
 from gboh.engine.check import Status, Verdict
 from gboh.engine.frontier import PicksRuleOutError
 from gboh.engine.repair import Repair
@@ -27,19 +27,19 @@ from gboh.web.builder.display import FixedParts, RowRefusal
 from gboh.web.builder.moving import Move
 from gboh.web.exchange import PAGE_SECONDS, WORDING, Answer, Ask, Browser, News, Tab
 from gboh.web.owning import ANSWERS, supply_of
-from gboh.web.store import keeping
-from gboh.web.store.autosave import Draft, picks_digest
-from gboh.web.store.keeping import Edit
+from gboh.web.store import edits
+from gboh.web.store.autosave import ArmyDraft, picks_digest
+from gboh.web.store.edits import StorageEdit
 
 if TYPE_CHECKING:
     from gboh.web.builder.correcting import Correction
 
 PICKS = ("buy", "remove", "legion")  # the actions that change only the counters, and are drawn in haste
-REPLACING = {"clear": Loss("Cleared")}  # the actions that put the player's picks in the bin
-REPLACING |= dict.fromkeys(("surprise", "best", "against", "start", "adopt"), Loss("Replaced"))
+REPLACING = {"clear": BinReason("Cleared")}  # the actions that put the player's picks in the bin
+REPLACING |= dict.fromkeys(("surprise", "best", "against", "start", "adopt"), BinReason("Replaced"))
 COPIED = "Another tab has changed this army, so yours is now saved as a copy."
-PICKS_BINNED = f"Undo brings your picks back. The bin keeps them for {keeping.DAYS} days."
-NOTES_BINNED = f"The bin, under My armies, keeps your earlier notes for {keeping.DAYS} days."
+PICKS_BINNED = f"Undo brings your picks back. The bin keeps them for {edits.DAYS} days."
+NOTES_BINNED = f"The bin, under My armies, keeps your earlier notes for {edits.DAYS} days."
 
 
 class _Linked(NamedTuple):
@@ -72,14 +72,14 @@ _last_shown: tuple[object, _Linked] | None = None
 def army(ask: Ask) -> Answer:
     if "saved" in ask.params:
         return _open_saved(ask.params["saved"], ask.browser)
-    (action, target), draft = ask.action, Draft.of(ask.browser)
+    (action, target), draft = ask.action, ArmyDraft.of(ask.browser)
     shown = _opened(ask, draft)
     if not action:
         return _show(ask, draft, shown, _LastAction(hasty=not (ask.tab.id or ask.browser.refreshing)))
     if action in display.VIEW_ACTIONS:
         category = shown.army.nation.categories.get(target, "") if action == "unfold" else target
         if category in list(Category):
-            draft = Draft(replace(draft.browser, tab=replace(draft.tab, touched=category)))
+            draft = ArmyDraft(replace(draft.browser, tab=replace(draft.tab, touched=category)))
         return replace(_show(ask, draft, shown, _LastAction()), same_step=action == "fold")
     if action in ANSWERS:
         from gboh.web.club.collection import record_answer  # Few need it, and the app starts sooner without.
@@ -92,12 +92,12 @@ def army(ask: Ask) -> Answer:
 
 
 def _open_saved(id_: str, browser: Browser) -> Answer:
-    if (saved := Draft(replace(browser, tab=Tab(id_))).saved) is None:
+    if (saved := ArmyDraft(replace(browser, tab=Tab(id_))).saved) is None:
         raise InputError("This army is not saved in this browser.", "To pass one on, use Share.")
     return Answer(address=f"/army?{saved.link}", onward=True, tab=Tab(id_, picks_digest(saved.link)))
 
 
-def _opened(ask: Ask, draft: Draft) -> _Linked:
+def _opened(ask: Ask, draft: ArmyDraft) -> _Linked:
     """The army in the address. A pick or a refresh finds it ready, if the last page has written that very link."""
     goes_on = ask.tab.id and (ask.browser.refreshing or ask.action[0] in PICKS)
     if goes_on and (last := _last_shown) and last[0] == _how_it_opens(ask.params, ask, draft):
@@ -105,13 +105,13 @@ def _opened(ask: Ask, draft: Draft) -> _Linked:
     return _linked(*army_in({**ask.params, "event": draft.purpose.event}, ask), ask)
 
 
-def _how_it_opens(pairs: Mapping[str, str], ask: Ask, draft: Draft) -> object:
+def _how_it_opens(pairs: Mapping[str, str], ask: Ask, draft: ArmyDraft) -> object:
     """All that decides which army a link opens as, and what is said of its rules and its list."""
     own_setup = player_setup.setup_entries(draft.browser.stored), draft.browser.stored.get(COLLECTION.key)
     return [pairs.get(key, "") for key in links.KEYS], draft.purpose.event, own_setup, ask.host.setup
 
 
-def _remember(shown: _Linked, fixed: FixedParts, ask: Ask, draft: Draft) -> None:
+def _remember(shown: _Linked, fixed: FixedParts, ask: Ask, draft: ArmyDraft) -> None:
     """Keep an army that has nothing to accept and no lost counter, as its link would open it."""
     global _last_shown
     saved = Saved(list_fingerprint=shown.pairs["list"], rules_fingerprint=shown.pairs["rules"])
@@ -126,7 +126,7 @@ def _linked(army: Army, setup: Setup, ask: Ask, fixed: FixedParts | None = None)
     return _Linked(army, setup, pairs, links.as_query(pairs), fixed)
 
 
-def _named(shown: _Linked, draft: Draft, typed: Mapping[str, str], ask: Ask) -> _Linked:
+def _named(shown: _Linked, draft: ArmyDraft, typed: Mapping[str, str], ask: Ask) -> _Linked:
     """The army under its saved names, but for those that the player has just typed."""
     army = draft.named(shown.army, typed)
     return shown if army == shown.army else _linked(army, shown.setup, ask)
@@ -137,7 +137,7 @@ def _typed(ask: Ask) -> dict[str, str]:
     return {name: ask.params.get(name, "") for name in ask.params.get("typed", "").split()}
 
 
-def _act_and_save(ask: Ask, draft: Draft, shown: _Linked) -> Answer:
+def _act_and_save(ask: Ask, draft: ArmyDraft, shown: _Linked) -> Answer:
     (action, target), typed = ask.action, _typed(ask)
     before = _named(shown, draft, typed, ask)
     if action == "undo":
@@ -151,14 +151,14 @@ def _act_and_save(ask: Ask, draft: Draft, shown: _Linked) -> Answer:
     elif action == "correct":
         correction = _correction(army, target, ask)
         army, list_edit, said = correction.made(setup)
-        loss = Loss("Before it was moved") if correction.moves_the_army else None
+        loss = BinReason("Before it was moved") if correction.moves_the_army else None
     else:
         army, said = act(army, setup, ask)
     after = _linked(army if before.fixed else army.afresh(), setup, ask, before.fixed)
     if not draft.may_replace:
         typed, draft, said = {"notes": draft.notes} | typed, draft.as_copy(), [*said, COPIED]
     edit = draft.change(before.link, after.link, typed, loss if before.army.all_ids else None)
-    writes = keeping.writes_for(list_edit._replace(picks=edit.picks), draft.browser)[0] if list_edit else {}
+    writes = edits.writes_for(list_edit._replace(picks=edit.picks), draft.browser)[0] if list_edit else {}
     writes |= draft.saving(edit)
     step = _LastAction(
         said,
@@ -170,7 +170,7 @@ def _act_and_save(ask: Ask, draft: Draft, shown: _Linked) -> Answer:
     return replace(page, same_step=action == "correct")
 
 
-def _undo(ask: Ask, draft: Draft, shown: _Linked, typed: Mapping[str, str]) -> Answer:
+def _undo(ask: Ask, draft: ArmyDraft, shown: _Linked, typed: Mapping[str, str]) -> Answer:
     """Go back to the army before the last change, under the names typed since. A correction goes back with its army."""
     if not (step := draft.step_to_undo(shown.link)):
         return _show(ask, draft, shown, _LastAction())
@@ -185,25 +185,25 @@ def _undo(ask: Ask, draft: Draft, shown: _Linked, typed: Mapping[str, str]) -> A
         to_the_list = taken_back(draft.browser, now.nation, picks_digest(shown.link))
         said = ["Your correction is undone." if to_the_list else "Only this army goes back. Your list stays as it is."]
         writes |= to_the_list
-    return _show_saved(ask, _touching(draft, now, army), earlier, _LastAction(said), draft.saving(Edit(writes)))
+    return _show_saved(ask, _touching(draft, now, army), earlier, _LastAction(said), draft.saving(StorageEdit(writes)))
 
 
-def _save_words(ask: Ask, draft: Draft, shown: _Linked) -> Answer:
+def _save_words(ask: Ask, draft: ArmyDraft, shown: _Linked) -> Answer:
     """Save the names and notes. The saved picks stay, even if the page shows an earlier step."""
     typed = _typed(ask)
     named = _named(shown, draft, typed, ask)
-    edit = Edit(draft.entries(draft.renamed(named.link), typed), loss=draft.lost_notes(typed))
+    edit = StorageEdit(draft.entries(draft.renamed(named.link), typed), loss=draft.lost_notes(typed))
     step = _LastAction(binned=NOTES_BINNED if edit.loss else "")
     return replace(_show_saved(ask, draft, named, step, draft.saving(edit)), same_step=True)
 
 
-def _touching(draft: Draft, before: Army, after: Army) -> Draft:
+def _touching(draft: ArmyDraft, before: Army, after: Army) -> ArmyDraft:
     """The draft with the first category that has changed as the one that a phone shows."""
     changed = (category.value for category in Category if sorted(before.ids(category)) != sorted(after.ids(category)))
-    return Draft(replace(draft.browser, tab=replace(draft.tab, touched=next(changed, draft.tab.touched))))
+    return ArmyDraft(replace(draft.browser, tab=replace(draft.tab, touched=next(changed, draft.tab.touched))))
 
 
-def _refused(ask: Ask, draft: Draft, shown: _Linked, error: GbohError) -> Answer:
+def _refused(ask: Ask, draft: ArmyDraft, shown: _Linked, error: GbohError) -> Answer:
     """The army as it was, with the reason in the row that was pressed, or else in the bar at the foot."""
     (action, target), why = ask.action, error.message(WORDING)
     if action == "buy" and target in shown.army.nation.pieces:
@@ -217,13 +217,13 @@ def _refused(ask: Ask, draft: Draft, shown: _Linked, error: GbohError) -> Answer
     return _show(ask, draft, shown, _LastAction(refusal=why, afresh=afresh))
 
 
-def _show_saved(ask: Ask, draft: Draft, shown: _Linked, step: _LastAction, writes: Writes) -> Answer:
+def _show_saved(ask: Ask, draft: ArmyDraft, shown: _Linked, step: _LastAction, writes: Writes) -> Answer:
     """The page as it will be once the writes are made."""
     browser = draft.browser.after(writes, draft.tab)
-    return replace(_show(replace(ask, browser=browser), Draft(browser), shown, step), writes=writes)
+    return replace(_show(replace(ask, browser=browser), ArmyDraft(browser), shown, step), writes=writes)
 
 
-def _show(ask: Ask, draft: Draft, shown: _Linked, step: _LastAction) -> Answer:
+def _show(ask: Ask, draft: ArmyDraft, shown: _Linked, step: _LastAction) -> Answer:
     army, setup, pairs, link, fixed = shown = _named(shown, draft, {}, ask)
     verdict, choices = _free_picks.answer(army, setup, PAGE_SECONDS, step.hasty)
     move = None  # An army that was remembered has nothing to be moved to.

@@ -17,7 +17,7 @@ from gboh.documents.collection_file import (
     read_collection,
 )
 from gboh.documents.fields import Fields, typed_value
-from gboh.documents.stored import COLLECTION, Loss, SavedCollection, Writes
+from gboh.documents.stored import COLLECTION, BinReason, SavedCollection, Writes
 from gboh.documents.text import decode
 from gboh.documents.toml_text import put
 from gboh.errors import InputError
@@ -27,8 +27,8 @@ from gboh.web import player_setup
 from gboh.web.army_links import army_in
 from gboh.web.exchange import Answer, Ask, Browser, File
 from gboh.web.owning import ANSWERS
-from gboh.web.store import keeping, live_forms
-from gboh.web.store.keeping import Edit
+from gboh.web.store import edits, live_forms
+from gboh.web.store.edits import StorageEdit
 
 PATH = "/collection"
 MOST_COUNTERS = 2000
@@ -81,7 +81,7 @@ def collection(ask: Ask) -> Answer:
     uncounted = replace(ask.setup, collection=replace(owned, counts={}))
     counting = {"name": name, "counters": [(one, _grey_number(one, uncounted)) for one in counters], "state": state}
     values = {"cards": cards.values(), "collection": owned, "limits": limits, "likely": holdings.LIKELY}
-    return live_forms.shown(ask, "club/collection", "Your collection", address, **counting, **values)
+    return live_forms.page_with_undo(ask, "club/collection", "Your collection", address, **counting, **values)
 
 
 def _cards(nations: list[Nation], setup: Setup) -> dict[str, BoxCard]:
@@ -113,13 +113,13 @@ def _grey_number(one: Kept, uncounted: Setup) -> str:
 
 def _act(ask: Ask, browser: Browser, address: str, cards: Mapping[str, BoxCard]) -> Answer:
     (action, target), (owned, limits) = ask.action, player_setup.collection(browser.stored)
-    if answer := live_forms.taken_back(ask, address):
+    if answer := live_forms.answer_undo(ask, address):
         return answer
     if action == "download":
         return Answer(download=File("collection.toml", collection_text(owned).encode()))
     if action == "clear":
-        edit = Edit(COLLECTION.entry(None), address, Loss("Cleared"))
-        return live_forms.saved(browser, edit, {}, "Your collection is empty.")
+        edit = StorageEdit(COLLECTION.entry(None), address, BinReason("Cleared"))
+        return live_forms.store_and_show(browser, edit, {}, "Your collection is empty.")
     if action == "open":
         if not ask.file:
             raise InputError("Choose a collection file first.")
@@ -129,9 +129,11 @@ def _act(ask: Ask, browser: Browser, address: str, cards: Mapping[str, BoxCard])
         owned = _with_answer(owned, card.question, ANSWERS[action]) if action in ANSWERS else owned
         typed |= {f"battle {name}": "1" for name in card.battles if action == "own"}
         typed |= {f"owned {id_}": "" for id_ in card.counted if action == "uncount"}
-    owned, errors = live_forms.applied(owned, typed, _with_typed)
+    owned, errors = live_forms.apply_typed(owned, typed, _with_typed)
     writes = _entry(owned, bool(ask.params.get("limits", limits)))
-    return live_forms.saved(browser, Edit(writes, address, live_forms.loss_in(writes, ask), list(typed)), errors)
+    return live_forms.store_and_show(
+        browser, StorageEdit(writes, address, live_forms.bin_reason_for(writes, ask), list(typed)), errors
+    )
 
 
 def record_answer(ask: Ask, address: str) -> Answer:
@@ -141,8 +143,11 @@ def record_answer(ask: Ask, address: str) -> Answer:
     if not question.is_box and key != army_in(ask.params, ask).army.nation.id:
         raise InputError("There is no such box.")
     writes = _entry(_with_answer(owned, question, ANSWERS[action]), limits)
-    edit, said = Edit(writes, PATH, live_forms.loss_in(writes, ask)), "You can change it under Club, Your collection."
-    return replace(keeping.done(ask.browser, edit, address, f"That is saved. {said}"), tab=ask.tab)
+    edit, said = (
+        StorageEdit(writes, PATH, live_forms.bin_reason_for(writes, ask)),
+        "You can change it under Club, Your collection.",
+    )
+    return replace(edits.store_and_go(ask.browser, edit, address, f"That is saved. {said}"), tab=ask.tab)
 
 
 def opening(file: File, ask: Ask, address: str) -> Answer:
@@ -150,8 +155,8 @@ def opening(file: File, ask: Ask, address: str) -> Answer:
     if len(owned.counts) + len(owned.nations) > MOST_COUNTERS:
         raise InputError(f"the app keeps a collection of {MOST_COUNTERS:,} kinds at most.", place=file.name)
     writes = _entry(owned, player_setup.collection(ask.stored)[1])
-    edit = Edit(writes, address, live_forms.loss_in(writes, ask, "Replaced by a file"))
-    return live_forms.saved(ask.browser, edit, {}, "That file is now your collection.")
+    edit = StorageEdit(writes, address, live_forms.bin_reason_for(writes, ask, "Replaced by a file"))
+    return live_forms.store_and_show(ask.browser, edit, {}, "That file is now your collection.")
 
 
 def _entry(owned: Collection, limits: bool) -> Writes:

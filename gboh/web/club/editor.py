@@ -32,8 +32,8 @@ from gboh.web import army_links, player_setup
 from gboh.web.club import list_changes
 from gboh.web.club.lists import LISTS, check_name, editor_address, nations_of_armies, start_list
 from gboh.web.exchange import PAGE_SECONDS, WORDING, Answer, Ask, Browser, News, Tab, titled
-from gboh.web.store import keeping, live_forms
-from gboh.web.store.keeping import Edit
+from gboh.web.store import edits, live_forms
+from gboh.web.store.edits import StorageEdit
 from gboh.web.store.live_forms import TEXT
 from gboh.words import counts_text
 
@@ -93,7 +93,9 @@ def editor(ask: Ask) -> Answer:
         "middling": list_edits.MIDDLING,
     }
     tools = {"price_text": price_text, "counts_text": counts_text, "group_name": group_name, "SLOTS": list_edits.SLOTS}
-    answer = live_forms.shown(ask, "club/editor", nation.name, editor_address(nation), nation=nation, **values, **tools)
+    answer = live_forms.page_with_undo(
+        ask, "club/editor", nation.name, editor_address(nation), nation=nation, **values, **tools
+    )
     return replace(answer, tab=Tab(report=browser.tab.report))
 
 
@@ -114,14 +116,14 @@ def _columns(category: Category) -> list[tuple[Field, str]]:
 
 def _act(ask: Ask, browser: Browser, nation: Nation) -> Answer:
     (action, target), setup, address = ask.action, ask.setup, editor_address(nation)
-    if action == "undo" and (last := keeping.last_step(browser, address)):
+    if action == "undo" and (last := edits.last_step(browser, address)):
         return list_changes.undo(ask, *last)
-    if answer := live_forms.taken_back(ask, address):
+    if answer := live_forms.answer_undo(ask, address):
         return answer
     if action == "copy":
         return start_list(ask.params.get("copy_name", ""), nation, ask)
     typed = {name: text for name, text in ask.params.items() if name == TEXT or _cell(name)}
-    after, errors = live_forms.applied(nation, typed, partial(with_typed, ask))
+    after, errors = live_forms.apply_typed(nation, typed, partial(with_typed, ask))
     if action == "download" and target in DOWNLOADS:
         return Answer(download=titled(nation.id, f".{target}", list_as(after, f".{target}", setup), "list"))
     after, author, writes = _after_button(after, ask), author_of_change(nation, browser), Writes()
@@ -137,10 +139,10 @@ def _act(ask: Ask, browser: Browser, nation: Nation) -> Answer:
     texts = (nation_text(one, setup.formula) for one in (nation, after))
     row = nation.pieces.get(target) or after.pieces.get(target)
     how = _LOSING.get(action, "").format(row.name if row else "a row")
-    loss = live_forms.loss_in(writes, ask, live_forms.typed_over(*texts) if TEXT in typed else how)
+    loss = live_forms.bin_reason_for(writes, ask, live_forms.typed_over(*texts) if TEXT in typed else how)
     said = said or (["That replaces what was there."] if loss else [])
-    edit = Edit(writes, address, loss, list(typed) if action == "set" else [])
-    return live_forms.saved(browser, edit, errors, *said)
+    edit = StorageEdit(writes, address, loss, list(typed) if action == "set" else [])
+    return live_forms.store_and_show(browser, edit, errors, *said)
 
 
 def with_typed(ask: Ask, nation: Nation, typed: Mapping[str, str]) -> Nation:

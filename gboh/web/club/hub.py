@@ -22,7 +22,7 @@ from gboh.sheets.provenance import all_changes, rules_title
 from gboh.sheets.render.sheet import Text
 from gboh.web import player_setup
 from gboh.web.exchange import WORDING, Answer, Ask, Browser, Tab, sheet_answer, titled
-from gboh.web.store import keeping, live_forms
+from gboh.web.store import edits, live_forms
 from gboh.words import listed
 
 SECONDS_A_NATION = 1.0
@@ -37,10 +37,10 @@ def club(ask: Ask) -> Answer:
     values = {
         "formats": [(name, one, one.rules == setup.rules) for name, one in shipped.formats().items()],
         "is_changed": bool(player_setup.setup_entries(browser.stored)),
-        "in_bin": len(keeping.in_bin(browser.stored)),
+        "in_bin": len(edits.in_bin(browser.stored)),
         "problems": player_setup.problems(ask.stored, ask.host.setup),
     }
-    return live_forms.shown(
+    return live_forms.page_with_undo(
         ask, "club/hub", "Your club's game", CLUB, pack=described(club_pack(setup), setup), **values
     )
 
@@ -48,16 +48,16 @@ def club(ask: Ask) -> Answer:
 def _act(ask: Ask, browser: Browser) -> Answer:
     (action, target), entries = ask.action, player_setup.setup_entries(browser.stored)
     if action == "undo":
-        return keeping.undone(browser, CLUB)
+        return edits.undo_last_step(browser, CLUB)
     if action == "standard":
-        edit = live_forms.replacing({}, ask, CLUB, "Set aside for the standard game")
-        return keeping.done(browser, edit, CLUB, "You now play the standard game.")
+        edit = live_forms.setup_replacement({}, ask, CLUB, "Set aside for the standard game")
+        return edits.store_and_go(browser, edit, CLUB, "You now play the standard game.")
     if action != "format" or target not in shipped.formats():
         raise InputError("There is no such format.")
     entries.pop(RULES.key, None)
     entries |= player_setup.rules_entry(shipped.formats()[target].rules, ask.host.setup)
-    edit = live_forms.replacing(entries, ask, CLUB, "Set aside for a format")
-    return keeping.done(browser, edit, CLUB, *(["That format replaces your house rules."] if edit.loss else []))
+    edit = live_forms.setup_replacement(entries, ask, CLUB, "Set aside for a format")
+    return edits.store_and_go(browser, edit, CLUB, *(["That format replaces your house rules."] if edit.loss else []))
 
 
 def prices(ask: Ask) -> Answer:
@@ -100,9 +100,9 @@ def offer(ask: Ask) -> Answer:
         return Answer(address=CLUB, onward=True)
     pack, his = player_setup.pack_of(entries, host), player_setup.setup_entries(browser.stored)
     player_setup.check_fits(pack, his)
-    edit = live_forms.replacing(his | entries, ask, CLUB, "Set aside for a pack")
+    edit = live_forms.setup_replacement(his | entries, ask, CLUB, "Set aside for a pack")
     if ask.action[0] == "accept":
-        return keeping.done(browser, edit, CLUB, "The pack is now part of your game.")
+        return edits.store_and_go(browser, edit, CLUB, "The pack is now part of your game.")
     replaced = {key: text for key, text in his.items() if edit.loss and key in edit.writes}
     lists = [f"your list {one.own_name}" for one in player_setup.pack_of(replaced, host).lists]
     html = ask.render(

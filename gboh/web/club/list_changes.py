@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from gboh.armies.lists import contents
-from gboh.documents.stored import LIST, Loss, Step, Writes, after
+from gboh.documents.stored import LIST, BinReason, UndoStep, Writes, after
 from gboh.in_force.facts import list_changes
 from gboh.in_force.terms import Terms
 from gboh.rules.counters import TROOPS, Role
@@ -12,7 +12,7 @@ from gboh.rules.nation import Nation
 from gboh.rules.ruleset import Rules
 from gboh.web import player_setup
 from gboh.web.exchange import Answer, Ask
-from gboh.web.store import keeping
+from gboh.web.store import edits
 from gboh.words import counted
 
 MOST_SAID = 3
@@ -24,7 +24,7 @@ def changes(writes: Writes, ask: Ask) -> list[str]:
     return [line for pair in _pairs(writes, ask) for line in _lines(*pair)]
 
 
-def undo(ask: Ask, key: str, step: Step) -> Answer:
+def undo(ask: Ask, key: str, step: UndoStep) -> Answer:
     """Undo a change to a list, and say what that does. If it removes rows, the bin keeps the list as it was."""
     lines = changes(step.before, ask)
     if len(lines) > MOST_SAID + 1:
@@ -34,8 +34,8 @@ def undo(ask: Ask, key: str, step: Step) -> Answer:
         one.name for now, then in pairs if now for one in now.pieces.values() if not then or one.id not in then.pieces
     ]
     what = f"Undo removed {lost[0] if len(lost) == 1 else counted(len(lost), 'row')}"
-    loss = Loss(f"Before {what}", is_part=True) if lost and not step.loss else None
-    answer = keeping.undo(ask.browser, key, step, step.page, *lines, loss=loss)
+    loss = BinReason(f"Before {what}", is_part=True) if lost and not step.loss else None
+    answer = edits.undo(ask.browser, key, step, step.page, *lines, loss=loss)
     if not answer.news.binned:
         return answer
     # The usual words for that come with a second Undo, which would do the opposite of the page's.

@@ -22,7 +22,7 @@ from gboh.armies.lists import (
 )
 from gboh.armies.setup import Setup
 from gboh.documents.catalog import list_id
-from gboh.documents.fields import Boxes
+from gboh.documents.fields import FormFields
 from gboh.documents.list_file import parse_nation
 from gboh.documents.list_ids import fresh_id, is_made, with_fresh_ids
 from gboh.documents.packs import id_problem
@@ -34,8 +34,8 @@ from gboh.rules.nation import FREE, PLAIN, Look, Nation, farthest
 from gboh.sheets.provenance import basis_of
 from gboh.web import player_setup
 from gboh.web.exchange import WORDING, Answer, Ask, File, Tab
-from gboh.web.store import keeping, live_forms
-from gboh.web.store.keeping import Edit
+from gboh.web.store import edits, live_forms
+from gboh.web.store.edits import StorageEdit
 
 Report = dict[str, list[str]]  # lines under their headings
 # The app has only the codecs that packing/pack_python.py names.
@@ -58,8 +58,10 @@ def lists(ask: Ask) -> Answer:
     entries = player_setup.setup_entries(browser.stored)
     if action == "remove":
         entries.pop(player_setup.list_key(target), None)
-        edit = live_forms.replacing(entries, ask, ask.path, "Removed")._replace(is_deletion=True)
-        return keeping.done(browser, edit, ask.path, "It is removed. Armies that were built with it keep their copy.")
+        edit = live_forms.setup_replacement(entries, ask, ask.path, "Removed")._replace(is_deletion=True)
+        return edits.store_and_go(
+            browser, edit, ask.path, "It is removed. Armies that were built with it keep their copy."
+        )
     if action == "new":
         origin = ask.params.get("from")
         return start_list(ask.params.get("name", ""), ask.setup.lists.by_id(origin) if origin else None, ask)
@@ -103,12 +105,12 @@ def importing(file: File, ask: Ask) -> Answer:
         nation = nation if like else _under_new_ids(nation, ask)
     else:
         like = like or (catalog.by_id(nation.id) if nation.id in catalog.ids else None)
-        like = like or list_named_like(nation, ask.setup.box())
+        like = like or list_named_like(nation, ask.setup.lists_of_the_boxes())
     if like is None:
         return _store_as_new(_beside_the_others(nation, ask), report, ask)
     if nation.own_name == like.own_name and _is_same(*_before_and_after(nation, like, bare, ask.setup)):
         return _store_and_open(
-            Edit({}, editor_address(like)), report, ask, "The file has nothing that this list lacks."
+            StorageEdit({}, editor_address(like)), report, ask, "The file has nothing that this list lacks."
         )
     waiting = player_setup.list_entry(nation, {})
     signing = {"author": author} if (author := _author(ask)) else {}
@@ -123,7 +125,7 @@ def _ask_whether_to_replace(nation: Nation, ask: Ask) -> Answer:
     if ask.action[0] == "replace" and old:
         return _store_in_place_of(old, nation, tab.report, bare, ask)
     if ask.action[0] == "beside":
-        name = Boxes({"name": ask.params.get("name", "")}).text("name")
+        name = FormFields({"name": ask.params.get("name", "")}).text("name")
         nation = _beside_the_others(replace(nation, own_name=name, shipped=False), ask)
         check_name(nation, setup)
         return _store_as_new(nation, tab.report, ask)
@@ -148,7 +150,7 @@ def _read(file: File, ask: Ask) -> tuple[Nation, Report, list[str]]:
     """
     bare: list[str] = []
     id_, encoding, setup = list_id(PurePath(file.name)), ask.params.get("encoding") or None, ask.setup
-    given = {"name": Boxes({"name": title}).text("name")} if (title := ask.params.get("title", "").strip()) else {}
+    given = {"name": FormFields({"name": title}).text("name")} if (title := ask.params.get("title", "").strip()) else {}
     if file.name.lower().endswith(".toml"):
         text = reading_of(file.data, file.name, [encoding] if encoding else USUAL, Way.NAME_ENCODING).text
         nation, sections = mark_edits_of_ours(parse_nation(text, file.name, id_, setup.formula), setup), {}
@@ -164,7 +166,7 @@ def _read(file: File, ask: Ask) -> tuple[Nation, Report, list[str]]:
 
 
 def _author(ask: Ask) -> str:
-    return Boxes({"author": ask.params.get("author", "")}).text("author", "")
+    return FormFields({"author": ask.params.get("author", "")}).text("author", "")
 
 
 def _beside_the_others(nation: Nation, ask: Ask) -> Nation:
@@ -181,7 +183,7 @@ def _under_new_ids(nation: Nation, ask: Ask) -> Nation:
 def _ids_used(ask: Ask) -> Collection[str]:
     """The ids of the lists here and in the bin, and of those that his armies were built from."""
     ids = set(ask.setup.lists.ids)
-    binned = ({key: text for key, text in step.before.items() if text} for step in keeping.in_bin(ask.stored).values())
+    binned = ({key: text for key, text in step.before.items() if text} for step in edits.in_bin(ask.stored).values())
     for entries in (ask.stored, *binned):
         ids |= {nation.id for nation in player_setup.pack_of(entries, ask.host.setup).lists} | nations_of_armies(
             entries
@@ -199,12 +201,12 @@ def _is_same(one: Nation, other: Nation) -> bool:
     return marked == other
 
 
-def _edit_that_adds(nation: Nation, ask: Ask) -> Edit:
+def _edit_that_adds(nation: Nation, ask: Ask) -> StorageEdit:
     """The change that stores a new list, in a colour that no other has."""
     taken = {PLAIN, *(one.look.colour for one in ask.setup.lists.readable()[0])}
     if nation.look.colour in taken:
         nation = replace(nation, look=replace(nation.look, colour=farthest(FREE, taken)))
-    return Edit({**player_setup.list_entry(nation, ask.stored)}, editor_address(nation))
+    return StorageEdit({**player_setup.list_entry(nation, ask.stored)}, editor_address(nation))
 
 
 def _store_as_new(nation: Nation, report: Report, ask: Ask) -> Answer:
@@ -216,13 +218,13 @@ def _store_as_new(nation: Nation, report: Report, ask: Ask) -> Answer:
 def _store_in_place_of(old: Nation, nation: Nation, report: Report, bare: list[str], ask: Ask) -> Answer:
     nation = as_replacement(nation, old, ask.setup, bare)
     entries = player_setup.setup_entries(ask.stored) | player_setup.list_entry(nation, ask.stored)
-    edit = live_forms.replacing(entries, ask, editor_address(nation), "Replaced by an import")
+    edit = live_forms.setup_replacement(entries, ask, editor_address(nation), "Replaced by an import")
     place = "It replaces your list." if edit.loss else f"It stands in for {old.own_name}."
     return _store_and_open(edit, report, ask, f"Imported {contents(nation)}. {place}")
 
 
-def _store_and_open(edit: Edit, report: Report, ask: Ask, *said: str) -> Answer:
+def _store_and_open(edit: StorageEdit, report: Report, ask: Ask, *said: str) -> Answer:
     """Store a list and open it. The author's name that came with it is kept, to sign the player's later changes."""
     signing = AUTHOR.entry(SavedAuthor(author)) if (author := _author(ask)) else None
-    answer = keeping.done(ask.browser, edit._replace(also=signing), edit.page, *said)
+    answer = edits.store_and_go(ask.browser, edit._replace(also=signing), edit.page, *said)
     return replace(answer, same_step=False, tab=Tab(report=report))

@@ -20,7 +20,7 @@ from gboh.sheets.provenance import all_changes, weight_label
 from gboh.web import player_setup
 from gboh.web.exchange import WORDING, Answer, Ask
 from gboh.web.store import live_forms
-from gboh.web.store.keeping import Edit
+from gboh.web.store.edits import StorageEdit
 from gboh.web.store.live_forms import TEXT
 
 
@@ -72,20 +72,22 @@ def rules(ask: Ask) -> Answer:
         player_setup.check_fits(Pack(after), browser.stored)
         return after
 
-    if answer := live_forms.taken_back(ask, ask.path):
+    if answer := live_forms.answer_undo(ask, ask.path):
         return answer
     if ask.action[0]:
         typed = {name: text for name, text in ask.params.items() if name in inputs or name == TEXT}
-        after, errors = live_forms.applied(his, typed, apply)
+        after, errors = live_forms.apply_typed(his, typed, apply)
         writes = RULES.entry(None) | player_setup.rules_entry(after, ask.host.setup) if after != his else {}
         how = live_forms.typed_over(rules_text(his), rules_text(after)) if TEXT in typed else ""
-        edit = Edit(writes, ask.path, live_forms.loss_in(writes, ask, how), list(typed))
-        return live_forms.saved(
+        edit = StorageEdit(writes, ask.path, live_forms.bin_reason_for(writes, ask, how), list(typed))
+        return live_forms.store_and_show(
             browser, edit, errors, *(["That text replaces your rules."] if how and edit.loss else [])
         )
     typos = [note._replace(place="").message(WORDING) for note in Setup(setup.lists, his).typos([])]
     values = {"data": rules_data(his), "text": rules_text(his), "changes": all_changes(setup.rules, nations)}
-    return live_forms.shown(ask, "club/rules", "House rules", ask.path, sections=sections, typos=typos, **values)
+    return live_forms.page_with_undo(
+        ask, "club/rules", "House rules", ask.path, sections=sections, typos=typos, **values
+    )
 
 
 def _from_text(text: str, setup: Setup) -> Rules:

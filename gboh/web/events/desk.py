@@ -9,7 +9,7 @@ from typing import Any
 
 from gboh.documents.fields import typed_value
 from gboh.documents.packs import code_of
-from gboh.documents.stored import EVENT, Loss
+from gboh.documents.stored import EVENT, BinReason
 from gboh.errors import InputError
 from gboh.event import hands, outdated, players, rounds
 from gboh.event.messages import army_code, event_key, invitation_text, read_report
@@ -23,8 +23,8 @@ from gboh.web.army_links import address, army_in, pasted
 from gboh.web.events import inbox, storage
 from gboh.web.events.storage import StoredEvent
 from gboh.web.exchange import WORDING, Answer, Ask, News, titled
-from gboh.web.store import keeping, live_forms
-from gboh.web.store.keeping import Edit
+from gboh.web.store import edits, live_forms
+from gboh.web.store.edits import StorageEdit
 
 STALE = "Another tab has changed this meanwhile, so nothing was done. Look at it again."
 
@@ -36,7 +36,7 @@ def desk(ask: Ask) -> Answer:
     if player := ask.params.get("army"):
         return _army_of(player, stored.records, ask)
     values, name = _page_values(stored, ask), storage.titles(ask.stored)[stored.id]
-    return live_forms.shown(ask, "events/desk", name, stored.address(), event_title=name, **values)
+    return live_forms.page_with_undo(ask, "events/desk", name, stored.address(), event_title=name, **values)
 
 
 def reported(text: str, ask: Ask) -> Answer:
@@ -111,7 +111,7 @@ def _page_values(stored: StoredEvent, ask: Ask) -> dict[str, Any]:
 def _act(ask: Ask, stored: StoredEvent) -> Answer:
     browser, action = ask.browser, ask.action[0]
     if action == "undo":
-        return keeping.undone(browser, stored.address())
+        return edits.undo_last_step(browser, stored.address())
     if action == "invitation":
         if pending := hands.why_pending(stored.event):
             raise InputError(*pending)
@@ -119,8 +119,8 @@ def _act(ask: Ask, stored: StoredEvent) -> Answer:
         return Answer(download=titled(stored.event.name, "-invitation.toml", text.encode(), "event"))
     if action == "save":  # A full browser still gives the copy, and only goes on reminding the organiser.
         copied = replace(stored.without_redrawable_files(), copied=storage.stamp(stored.event))
-        edit = Edit({} if browser.refusals else copied.files_entry())
-        return replace(keeping.done(browser, edit, stored.address()), download=copied.as_archive())
+        edit = StorageEdit({} if browser.refusals else copied.files_entry())
+        return replace(edits.store_and_go(browser, edit, stored.address()), download=copied.as_archive())
     return _change(ask, stored)
 
 
@@ -139,30 +139,30 @@ def _change(ask: Ask, stored: StoredEvent) -> Answer:
     dismissed = set(map(inbox.id_of, before.waiting)) - set(map(inbox.id_of, after.waiting))
     dismissed -= {target} if action == "enter" else set()
     loss = None if action == "rename" else _loss(before.event, after.event)
-    loss = loss or (Loss("Before a waiting army or result was dismissed") if dismissed else None)
+    loss = loss or (BinReason("Before a waiting army or result was dismissed") if dismissed else None)
     # No file goes that cannot be made again, so Undo need not take the files back.
     files = after.files_entry() if after.files.keys() != stored.files.keys() else {}
-    edit = Edit(after.state_entry() | after.inbox_entry(), stored.address(), loss, also=files)
+    edit = StorageEdit(after.state_entry() | after.inbox_entry(), stored.address(), loss, also=files)
     # Pasted text stays in its input if any of it was of no use.
     is_unread = ask.params.get("text", "").strip() and any(isinstance(line, inbox.Unused) for line in said)
     news = News(errors={"text": ""} if is_unread else {}, where="" if loss else ask.params.get("where", ""))
-    return keeping.done(ask.browser, edit, edit.page, *said, news=news)
+    return edits.store_and_go(ask.browser, edit, edit.page, *said, news=news)
 
 
-def _loss(before: Event, after: Event) -> Loss | None:
+def _loss(before: Event, after: Event) -> BinReason | None:
     """Give what the bin should say, if the change takes away a round, a result, an army or a nation."""
     if len(after.rounds) < len(before.rounds):
-        return Loss("Before a round was taken back")
+        return BinReason("Before a round was taken back")
     if any(
         pairing.result and pairing not in new.pairings
         for old, new in zip(before.rounds, after.rounds, strict=False)
         for pairing in old.pairings
     ):
-        return Loss("Before a result was changed")
+        return BinReason("Before a result was changed")
     if {player.army for player in before.players} - {player.army for player in after.players}:
-        return Loss("Before an army was removed or replaced")
+        return BinReason("Before an army was removed or replaced")
     if len(after.hands) < len(before.hands):
-        return Loss("Before a nation was taken back")
+        return BinReason("Before a nation was taken back")
     return None
 
 

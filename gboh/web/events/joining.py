@@ -22,8 +22,8 @@ from gboh.web.army_links import address
 from gboh.web.club.hub import described
 from gboh.web.exchange import Answer, Ask, Tab
 from gboh.web.play.game_pages import start_game
-from gboh.web.store import keeping
-from gboh.web.store.keeping import Edit
+from gboh.web.store import edits
+from gboh.web.store.edits import StorageEdit
 from gboh.web.store.under_way import ID, Match, binned_match, match_of, under_way, under_way_with_id
 
 MOST_TABLES = 100  # in one message
@@ -80,8 +80,8 @@ def table(ask: Ask) -> Answer:
     # The organiser may send a table's link again, with a name, a handicap or a bid put right.
     same = current if current and was and was.place == fixture.place and _picks(current) == _picks(shown) else None
     if ask.action[0] == "start" and same:
-        edit = Edit(GAME.entry(replace(shown.saved, id=same.saved.id)))
-        return replace(keeping.done(ask.browser, edit, "/play"), same_step=False)
+        edit = StorageEdit(GAME.entry(replace(shown.saved, id=same.saved.id)))
+        return replace(edits.store_and_go(ask.browser, edit, "/play"), same_step=False)
     if ask.action[0] == "start":
         return start_game(shown.saved, ask)
     ended = binned_match(lambda one: bool(one.fixture) and read_fixture(one.fixture).place == fixture.place, ask)

@@ -22,8 +22,8 @@ from gboh.sheets.provenance import rules_title
 from gboh.web.events import storage
 from gboh.web.events.storage import StoredEvent
 from gboh.web.exchange import WORDING, Answer, Ask, File, News
-from gboh.web.store import keeping
-from gboh.web.store.keeping import Edit
+from gboh.web.store import edits
+from gboh.web.store.edits import StorageEdit
 from gboh.words import counted
 
 PATH = "/events"
@@ -47,7 +47,7 @@ def events(ask: Ask) -> Answer:
             raise InputError("Choose an event's archive first.")
         return opening(ask.file, ask)
     if action == "delete":
-        return keeping.done(browser, keeping.deletion(EVENT, id_, PATH), PATH, "The event is deleted.")
+        return edits.store_and_go(browser, edits.deletion(EVENT, id_, PATH), PATH, "The event is deleted.")
     values = {"own_rules": rules_title(ask.setup.rules), "formats": shipped.formats(), "systems": list(System)}
     return Answer("Events", ask.render("events/listing", cards=_cards(browser.stored), **values), PATH)
 
@@ -85,7 +85,7 @@ def _start_event(ask: Ask) -> Answer:
 
 
 def _store_new_event(new: StoredEvent, said: list[str], ask: Ask) -> Answer:
-    answer = keeping.done(ask.browser, Edit(new.files_entry() | new.state_entry()), new.address(), *said)
+    answer = edits.store_and_go(ask.browser, StorageEdit(new.files_entry() | new.state_entry()), new.address(), *said)
     return replace(answer, same_step=False)
 
 

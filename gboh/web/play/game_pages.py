@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from gboh.armies import shipped
 from gboh.documents.links import as_query
-from gboh.documents.stored import GAME, LOSSES, PLANNED, Loss, SavedGame, groups_of, new_id
+from gboh.documents.stored import GAME, LOSSES, PLANNED, BinReason, SavedGame, groups_of, new_id
 from gboh.errors import InputError
 from gboh.in_force.fingerprints import is_standard
 from gboh.rules.army import Army
@@ -19,10 +19,10 @@ from gboh.web.army_links import handicap_in, judged_code
 from gboh.web.exchange import Answer, Ask, sheet_answer
 from gboh.web.play import odds_page
 from gboh.web.play.printing import addressed_verdict
-from gboh.web.store import finding, keeping
-from gboh.web.store.autosave import Draft
-from gboh.web.store.finding import ArmyOption, option_of
-from gboh.web.store.keeping import Edit
+from gboh.web.store import army_choice, edits
+from gboh.web.store.army_choice import ArmyOption, option_of
+from gboh.web.store.autosave import ArmyDraft
+from gboh.web.store.edits import StorageEdit
 from gboh.web.store.under_way import (
     MOST_ARMIES,
     SIDES,
@@ -60,8 +60,8 @@ def match(ask: Ask) -> Answer:
     # An event's game is played at the handicaps that the organiser has set.
     if ask.action[0] in ("set", "suggested") and not shown.game.table:
         saved = replace(shown.saved, handicaps=_suggested(shown) if action == "suggested" else handicaps_in(ask))
-        edit = Edit((GAME if shown.game.is_under_way else PLANNED).entry(saved))
-        return keeping.done(ask.browser, edit, f"/match?{urlencode(shown.pairs | {'do': 'set'})}")
+        edit = StorageEdit((GAME if shown.game.is_under_way else PLANNED).entry(saved))
+        return edits.store_and_go(ask.browser, edit, f"/match?{urlencode(shown.pairs | {'do': 'set'})}")
     # The edge takes a second or two, so the sheet is first shown without it.
     is_hasty = not (ask.browser.refreshing or action or "download" in ask.params)
     sheet, _ = match_sheet.match(shown.game, ask.setup, with_edge=not is_hasty)
@@ -110,8 +110,12 @@ def start_game(saved: SavedGame, ask: Ask) -> Answer:
     old = groups_of(ask.stored).get(GAME.key)
     # The new game's losses are named too, so that Undo can tell when it has begun.
     writes = {**dict.fromkeys(old.entries if old else ()), **GAME.entry(saved), **LOSSES.entry(None, saved.id)}
-    edit, said = (Edit(writes, "/play", Loss("Ended")), ["This replaces the last game."]) if old else (Edit(writes), [])
-    return replace(keeping.done(browser, edit, "/play", *said), same_step=False)
+    edit, said = (
+        (StorageEdit(writes, "/play", BinReason("Ended")), ["This replaces the last game."])
+        if old
+        else (StorageEdit(writes), [])
+    )
+    return replace(edits.store_and_go(browser, edit, "/play", *said), same_step=False)
 
 
 def _suggested(match: Match) -> list[int]:
@@ -132,15 +136,15 @@ def _own_sheets(match: Match) -> list[tuple[str, str]]:
 def _choice_of_sides(ask: Ask, path: str, damaged: str = "") -> Answer:
     """Show the page that chooses the sides. It offers the army in the address for A, and that army's enemy for B."""
     given, state = addressed_verdict(ask) if "nation" in ask.params else (None, {})
-    enemy = Draft.of(ask.browser).purpose.enemy if given else ""
+    enemy = ArmyDraft.of(ask.browser).purpose.enemy if given else ""
     brought = [option_of(one) for one in (given, enemy and judged_code(enemy, ask.host.setup)) if one]
-    own = [one for one in finding.own_armies(ask) if one.code not in {one.code for one in brought}]
+    own = [one for one in army_choice.own_armies(ask) if one.code not in {one.code for one in brought}]
     ready: list[ArmyOption] = [*brought, *(one for one in own if one.is_legal)]
     if handicap := handicap_in(ask, "handicap"):
         state["handicap"] = str(handicap)
     html = ask.render(
         "sides",
-        groups=finding.groups(ask, [*brought, *own]),
+        groups=army_choice.grouped_options(ask, [*brought, *own]),
         chosen={side: one.choice for side, one in zip(SIDES, ready, strict=False)},
         handicap=handicap,
         battles=_battle_cards(ask),
@@ -157,8 +161,8 @@ def _choice_of_sides(ask: Ask, path: str, damaged: str = "") -> Answer:
 def _ready_game(id_: str, ask: Ask) -> SavedGame:
     if id_ not in shipped.ready_battles():
         raise InputError("There is no such battle.")
-    sides = [[finding.starting(*one)] for one in shipped.ready_battles()[id_].sides]
-    return SavedGame(new_id(), finding.codes_of(sides, ask), [0, 0])
+    sides = [[army_choice.starting(*one)] for one in shipped.ready_battles()[id_].sides]
+    return SavedGame(new_id(), army_choice.codes_of(sides, ask), [0, 0])
 
 
 def _battle_cards(ask: Ask) -> list[BattleCard]:

@@ -21,8 +21,8 @@ from gboh.sheets.table.game import Seat, Seated, Side, in_the_app, side_of
 from gboh.web.army_links import army_in, handicap_in, pairs_of
 from gboh.web.exchange import LOCAL_NAMES, PAGE_SECONDS, WORDING, Answer, Ask, Tab, sheet_answer, titled
 from gboh.web.owning import at_hand
-from gboh.web.store.autosave import Draft, is_same_link, picks_digest
-from gboh.web.store.keeping import Edit
+from gboh.web.store.autosave import ArmyDraft, is_same_link, picks_digest
+from gboh.web.store.edits import StorageEdit
 from gboh.web.store.under_way import addressed_match, key_of, names_a_game
 from gboh.words import slug
 
@@ -110,10 +110,10 @@ def _saving_unchanged(link: str, ask: Ask) -> tuple[Writes, Tab]:
     """Save an army that is shared just as it came, as after a repair. An army that was changed is saved already."""
     if not ask.browser.acting:
         return {}, ask.tab
-    draft, saved = Draft.of(ask.browser), (ARMY.read(ask.stored, id_) for id_ in ARMY.ids(ask.stored))
+    draft, saved = ArmyDraft.of(ask.browser), (ARMY.read(ask.stored, id_) for id_ in ARMY.ids(ask.stored))
     if draft.saved or not draft.may_replace or any(one and is_same_link(one.link, link) for one in saved):
         return {}, ask.tab
-    return draft.saving(Edit(draft.entries(link, {}))), replace(draft.tab, seen=picks_digest(link))
+    return draft.saving(StorageEdit(draft.entries(link, {}))), replace(draft.tab, seen=picks_digest(link))
 
 
 def _choices(sides: Sequence[Side]) -> dict[str, StandInChoice]:

@@ -10,12 +10,23 @@ from functools import cached_property, lru_cache
 from urllib.parse import parse_qsl
 
 from gboh.documents.links import LOST, OPEN_ENDED, as_query
-from gboh.documents.stored import ARMY, LONGEST_NOTES, PURPOSE, UNDO, UNSAVED, Loss, Purpose, SavedArmy, Writes, new_id
+from gboh.documents.stored import (
+    ARMY,
+    LONGEST_NOTES,
+    PURPOSE,
+    UNDO,
+    UNSAVED,
+    BinReason,
+    Purpose,
+    SavedArmy,
+    Writes,
+    new_id,
+)
 from gboh.in_force.fingerprints import digest, list_history, same_lists
 from gboh.rules.army import Army
 from gboh.web.exchange import Browser, Tab
-from gboh.web.store import keeping
-from gboh.web.store.keeping import Edit, NoRoomError
+from gboh.web.store import edits
+from gboh.web.store.edits import NoRoomError, StorageEdit
 from gboh.words import same_at_start
 
 NAMES = ("name", "player")
@@ -23,13 +34,13 @@ LONGEST_TYPO, LONGEST_CORRECTION = 3, 20  # in letters of the notes that go at o
 
 
 @dataclass(frozen=True)
-class Draft:
+class ArmyDraft:
     """The army that a tab works on, as far as the browser has stored it."""
 
     browser: Browser
 
     @classmethod
-    def of(cls, browser: Browser) -> "Draft":
+    def of(cls, browser: Browser) -> "ArmyDraft":
         """Give the tab's draft, under a new id if it has none yet."""
         return cls(browser if browser.tab.id else replace(browser, tab=replace(browser.tab, id=new_id())))
 
@@ -56,7 +67,7 @@ class Draft:
         """The army's saved notes, or its notes in the bin if it was deleted while this tab had it open."""
         if self.saved:
             return self.saved.notes
-        deleted = (ARMY.read(step.before, self.tab.id) for step in keeping.in_bin(self.browser.stored).values())
+        deleted = (ARMY.read(step.before, self.tab.id) for step in edits.in_bin(self.browser.stored).values())
         return next((army.notes for army in deleted if army), "")
 
     @cached_property
@@ -90,7 +101,7 @@ class Draft:
 
     def step_to_undo(self, link: str) -> tuple[str, SavedArmy] | None:
         """Find the key of the step that led to the link's picks, and the army before it."""
-        last = keeping.last_step(self.browser, self.page, of_any_tab=True)
+        last = edits.last_step(self.browser, self.page, of_any_tab=True)
         before = last and ARMY.read(last[1].before, self.tab.id)
         return (last[0], before) if last and before and last[1].picks == picks_digest(link) and self.has(link) else None
 
@@ -100,33 +111,33 @@ class Draft:
         writer = self.browser.writer if self.may_replace or not self.saved else self.saved.writer
         return ARMY.entry(SavedArmy(link, notes, self.browser.now, writer), self.tab.id)
 
-    def change(self, shown: str, link: str, typed: Mapping[str, str], loss: Loss | None) -> Edit:
+    def change(self, shown: str, link: str, typed: Mapping[str, str], loss: BinReason | None) -> StorageEdit:
         """Give the edit that saves the link in place of the army shown. After Back, the later picks go to the bin."""
         last = self.saved.link if self.saved else shown
         if picks_digest(link) == picks_digest(last) and _list_of(link) == _list_of(last):
-            return Edit(self.entries(link, typed))
-        loss = Loss("Replaced") if self.saved and not self.has(shown) and not self.saved.is_blank else loss
+            return StorageEdit(self.entries(link, typed))
+        loss = BinReason("Replaced") if self.saved and not self.has(shown) and not self.saved.is_blank else loss
         before = ARMY.entry(self.saved, self.tab.id) if self.saved else self.entries(shown, {})
-        return Edit(self.entries(link, typed), self.page, loss, picks=picks_digest(link), before=before)
+        return StorageEdit(self.entries(link, typed), self.page, loss, picks=picks_digest(link), before=before)
 
     def purpose_entry(self, purpose: Purpose) -> Writes:
         return PURPOSE.entry(purpose if purpose.enemy or purpose.event else None, self.tab.id)
 
-    def lost_notes(self, typed: Mapping[str, str]) -> Loss | None:
+    def lost_notes(self, typed: Mapping[str, str]) -> BinReason | None:
         """Give what the bin should say if the typing wipes the notes, pastes over them or replaces another tab's."""
         if self.saved is None or "notes" not in typed:
             return None
         lost = _letters_lost(self.saved.notes, typed["notes"])
         is_his = self.saved.writer == self.browser.writer and lost < len(self.saved.notes)
-        return Loss("With its earlier notes") if lost > (LONGEST_CORRECTION if is_his else LONGEST_TYPO) else None
+        return BinReason("With its earlier notes") if lost > (LONGEST_CORRECTION if is_his else LONGEST_TYPO) else None
 
-    def as_copy(self) -> "Draft":
+    def as_copy(self) -> "ArmyDraft":
         """Give this draft a new id, and the same purpose."""
         purpose = self.purpose
         tab = replace(self.tab, id=new_id(), enemy=purpose.enemy, event=purpose.event)
-        return Draft(replace(self.browser, tab=tab))
+        return ArmyDraft(replace(self.browser, tab=tab))
 
-    def saving(self, edit: Edit) -> Writes:
+    def saving(self, edit: StorageEdit) -> Writes:
         """Give all the writes for a change to the army, whose purpose is stored with it.
 
         In a full browser the player builds on, and the tab holds the army until there is room to store it.
@@ -136,11 +147,11 @@ class Draft:
         browser, id_ = self.browser, self.tab.id
         also = self.purpose_entry(self.purpose) | UNSAVED.entry(None, id_)
         if self.is_unsaved and (older := browser.stored.get(ARMY.key + id_)):
-            also |= keeping.into_bin({ARMY.key + id_: older}, Loss("Replaced"), browser)
+            also |= edits.into_bin({ARMY.key + id_: older}, BinReason("Replaced"), browser)
         try:
-            return keeping.writes_for(edit._replace(also=also), browser)[0]
+            return edits.writes_for(edit._replace(also=also), browser)[0]
         except NoRoomError:
-            writes = keeping.writes_for(edit._replace(loss=None), replace(browser, refusals=0))[0]
+            writes = edits.writes_for(edit._replace(loss=None), replace(browser, refusals=0))[0]
             steps = {key: text for key, text in writes.items() if key.startswith(UNDO.key)}
             return steps | {UNSAVED.key + id_: edit.writes[ARMY.key + id_]}
 

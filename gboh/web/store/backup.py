@@ -12,9 +12,9 @@ from gboh.documents.stored import (
     GAME,
     KINDS,
     RULES,
+    BinReason,
     EntryGroup,
     EntryKind,
-    Loss,
     Merge,
     Stored,
     Writes,
@@ -25,8 +25,8 @@ from gboh.errors import InputError, Way
 from gboh.upgrade.browser import newest_entries
 from gboh.web import player_setup
 from gboh.web.exchange import Answer, Ask, File
-from gboh.web.store import keeping
-from gboh.web.store.keeping import Edit
+from gboh.web.store import edits
+from gboh.web.store.edits import StorageEdit
 from gboh.web.store.under_way import under_way
 from gboh.words import counted, listed
 
@@ -64,10 +64,10 @@ def restore(file: File, ask: Ask) -> Answer:
             writes |= (group.under_a_free_id(ask.stored) if kind.merge is Merge.BESIDE else group).entries
             restored[kind] += 1
         elif _is_damaged(own, ask):
-            writes |= keeping.into_bin(own.entries, keeping.UNREADABLE, browser) | group.entries
+            writes |= edits.into_bin(own.entries, edits.UNREADABLE, browser) | group.entries
             restored[kind] += 1
         else:
-            writes |= keeping.into_bin(group.entries, Loss("From a backup", stays=kind is RULES), browser)
+            writes |= edits.into_bin(group.entries, BinReason("From a backup", stays=kind is RULES), browser)
             binned.append(kind.noun)
     parts = [_counted(kind, restored[kind]) for kind in KINDS if restored[kind] and kind.noun]
     said = f"Restored {listed(parts)}." if parts else "Nothing was replaced." if writes else "Nothing was missing."
@@ -75,13 +75,13 @@ def restore(file: File, ask: Ask) -> Answer:
         said += f" {counted(known, 'thing')} in the backup {'was' if known == 1 else 'were'} here already."
     if binned:
         said += f" You have your own {listed(binned)}, so look for the backup's in the bin."
-    return keeping.done(browser, Edit(writes), "/armies", said)
+    return edits.store_and_go(browser, StorageEdit(writes), "/armies", said)
 
 
 def _renewed(group: EntryGroup, now: int) -> Writes:
     """Give the writes of a group's entries. A step that has had its days in the backup's bin gets them again."""
     step = BIN.read(group.entries, group.id)
-    if step and keeping.has_expired(step, now):
+    if step and edits.has_expired(step, now):
         return BIN.entry(replace(step, changed=now), group.id)
     return {**group.entries}
 

@@ -14,8 +14,8 @@ from gboh.errors import GbohError, InputError
 from gboh.sheets.table.game import Game, Seat, two_sides
 from gboh.web.army_links import handicap_in, judged_code
 from gboh.web.exchange import Ask, InTheBinError
-from gboh.web.store import keeping
-from gboh.web.store.finding import codes_of
+from gboh.web.store import edits
+from gboh.web.store.army_choice import codes_of
 
 SIDES = ("a", "b")
 MOST_ARMIES = 3  # on a side
@@ -75,7 +75,7 @@ def under_way_with_id(id_: str, ask: Ask) -> Match | None:
 
 def binned_match(is_wanted: Callable[[SavedGame], bool], ask: Ask) -> Match | None:
     """Find the latest of the wanted games in the bin."""
-    for step in keeping.in_bin(ask.stored).values():
+    for step in edits.in_bin(ask.stored).values():
         if (saved := GAME.read(step.before)) and is_wanted(saved):
             return under_way(after({}, step.before), ask)
     return None

@@ -13,8 +13,8 @@ from gboh.armies import shipped
 from gboh.documents.links import as_query, to_pairs
 from gboh.documents.stored import ARMY, SavedArmy
 from gboh.rules.ruleset import RULES_1996
-from gboh.web.store import finding
-from gboh.web.store.finding import starting
+from gboh.web.store import army_choice
+from gboh.web.store.army_choice import starting
 
 PHALANX = "0/0/africa-ph/0"  # double-sized, of TQ 7
 ZAMA = "/match?a1=starting carthaginian zama&b1=starting scipio-roman zama"
@@ -90,8 +90,8 @@ def test_few_of_many_armies_are_judged_and_any_can_be_played(monkeypatch):
     link, judged, stored = as_query(to_pairs(gboh.build("greek", seed=1), RULES_1996)), [], {}
     for n in range(40):
         stored |= ARMY.entry(SavedArmy(f"{link}&player=P{n}", changed=n), str(n))
-    judge = finding.judged_code
-    monkeypatch.setattr(finding, "judged_code", lambda *asked: judged.append(asked) or judge(*asked))
+    judge = army_choice.judged_code
+    monkeypatch.setattr(army_choice, "judged_code", lambda *asked: judged.append(asked) or judge(*asked))
     tab = Tab(stored).go("/play")
     assert (len(judged), re.findall('value="([^"]+)" selected', tab.answer.html)) == (8, ["saved 39", "saved 38"])
     assert "P0 against P39" in tab.press("/play", "start", a1="saved 0", b1="saved 39").text

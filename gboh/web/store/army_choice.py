@@ -48,7 +48,7 @@ def option_of(verdict: Verdict, choice: str = "") -> ArmyOption:
     return ArmyOption(choice or code, f"{label} ({state})", code, verdict.legal)
 
 
-def groups(ask: Ask, own: list[ArmyOption] | None = None) -> dict[str, list[ArmyOption]]:
+def grouped_options(ask: Ask, own: list[ArmyOption] | None = None) -> dict[str, list[ArmyOption]]:
     """List all the armies that the player may choose from, under their headings."""
     return {"Your armies": own_armies(ask) if own is None else own, "Starting armies": _starting_armies(ask)}
 

@@ -14,10 +14,10 @@ from gboh.documents.stored import (
     KINDS,
     TYPED,
     UNDO,
+    BinReason,
     EntryKind,
-    Loss,
-    Step,
     Stored,
+    UndoStep,
     Writes,
     groups_of,
     new_id,
@@ -31,18 +31,18 @@ MOST_UNDO_STEPS, MOST_UNDO_LETTERS = 100, 400_000  # They travel with every requ
 LONGEST_PAUSE = 10_000  # in milliseconds, within one step of typing
 NO_ROOM = "There is no room to save that, so nothing was changed."
 FOR_GOOD = "This browser's storage is full, so the bin has no room for it. Delete it for good?"
-UNREADABLE = Loss("Replaced, since it could not be read", stays=True, is_part=True)
+UNREADABLE = BinReason("Replaced, since it could not be read", stays=True, is_part=True)
 _STEP_KEYS = (UNDO.key, *BIN.prefixes)
 
 
-class Edit(NamedTuple):
+class StorageEdit(NamedTuple):
     """A change that a page wants made to what the browser stores."""
 
     writes: Writes
     page: str = ""  # the address of the page whose Undo takes it back
-    loss: Loss | None = None  # If it is given, the bin keeps what the writes replace.
+    loss: BinReason | None = None  # If it is given, the bin keeps what the writes replace.
     inputs: Sequence[str] = ()  # that were typed in. Typing on in the same inputs stays one step.
-    picks: str = ""  # as in Step
+    picks: str = ""  # as in UndoStep
     before: Writes | None = None  # what the step leads back to, where that was never stored
     also: Writes | None = None  # further writes, which Undo does not take back
     is_deletion: bool = False  # If the bin has no room, the player may choose to delete for good.
@@ -52,20 +52,20 @@ class NoRoomError(InputError):
     """The browser has refused to store a change."""
 
 
-def deletion(kind: EntryKind[Any], id_: str, page: str) -> Edit:
+def deletion(kind: EntryKind[Any], id_: str, page: str) -> StorageEdit:
     """Give the edit that deletes an army or an event, with every entry that the table makes a part of it."""
     writes: Writes = {one.key + id_: None for one in KINDS if kind in (one, one.part_of)}
-    return Edit(writes, page, Loss("Deleted"), is_deletion=True)
+    return StorageEdit(writes, page, BinReason("Deleted"), is_deletion=True)
 
 
-def done(browser: Browser, edit: Edit, address: str, *said: str, news: News | None = None) -> Answer:
+def store_and_go(browser: Browser, edit: StorageEdit, address: str, *said: str, news: News | None = None) -> Answer:
     """Make the change, and go on to the page at the address, which says what was done."""
     writes, binned = writes_for(edit, browser)
     news = (news or News())._replace(said=said, binned=binned)
     return Answer(address=address, onward=True, same_step=True, writes=writes, news=news)
 
 
-def writes_for(edit: Edit, browser: Browser) -> tuple[Writes, str]:
+def writes_for(edit: StorageEdit, browser: Browser) -> tuple[Writes, str]:
     """Give all that the browser must write for a change, and the key of what that puts in the bin, or ''."""
     changes = _differing(edit.writes, browser.stored)
     writes = changes | _differing(edit.also or {}, browser.stored)
@@ -88,27 +88,27 @@ def writes_for(edit: Edit, browser: Browser) -> tuple[Writes, str]:
     return _expired(steps, browser) | writes | _binning_unreadable(unbinned, browser) | way_back, binned
 
 
-def into_bin(entries: Mapping[str, str], loss: Loss, browser: Browser) -> Writes:
+def into_bin(entries: Mapping[str, str], loss: BinReason, browser: Browser) -> Writes:
     """Give the write that puts entries in the bin, whether or not they are stored now."""
-    return BIN.entry(Step(dict(entries), browser.now, loss=loss), digest(entries))
+    return BIN.entry(UndoStep(dict(entries), browser.now, loss=loss), digest(entries))
 
 
-def in_bin(stored: Stored) -> dict[str, Step]:
+def in_bin(stored: Stored) -> dict[str, UndoStep]:
     """Read the bin's steps by their keys, the latest first."""
     return {key: step for key, step in _steps(stored).items() if not key.startswith(UNDO.key)}
 
 
-def has_expired(step: Step, now: int) -> bool:
+def has_expired(step: UndoStep, now: int) -> bool:
     return _is_old(step.changed, now) and not (step.loss and step.loss.stays)
 
 
-def last_step(browser: Browser, page: str, of_any_tab: bool = False) -> tuple[str, Step] | None:
+def last_step(browser: Browser, page: str, of_any_tab: bool = False) -> tuple[str, UndoStep] | None:
     """Find the latest step that this tab, or any tab, has made on a page. Gives its key too."""
     steps = ((key, step) for key, step in _steps(browser.stored).items() if step.page == page)
     return next(((key, step) for key, step in steps if of_any_tab or step.writer == browser.writer), None)
 
 
-def is_untouched(step: Step, stored: Stored) -> bool:
+def is_untouched(step: UndoStep, stored: Stored) -> bool:
     """Whether a step's entries are still as it left them."""
     return step.after == _digest_of(step.before, stored)
 
@@ -118,18 +118,18 @@ def can_undo(browser: Browser, page: str) -> bool:
     return bool(last and is_untouched(last[1], browser.stored))
 
 
-def undone(browser: Browser, page: str) -> Answer:
+def undo_last_step(browser: Browser, page: str) -> Answer:
     """Take back this tab's last step on a page, as that page's Undo button does."""
     last = last_step(browser, page)
-    return undo(browser, *last, page) if last else done(browser, Edit({}), page)
+    return undo(browser, *last, page) if last else store_and_go(browser, StorageEdit({}), page)
 
 
-def undo(browser: Browser, key: str, step: Step, address: str, *said: str, loss: Loss | None = None) -> Answer:
+def undo(browser: Browser, key: str, step: UndoStep, address: str, *said: str, loss: BinReason | None = None) -> Answer:
     """Take a step back. With a `loss`, the bin keeps what that takes away."""
     if not is_untouched(step, browser.stored):
         raise InputError("This has been changed elsewhere since, so it cannot be undone here.")
-    edit = Edit(step.before, loss=loss, also={key: None}, is_deletion=bool(loss))
-    return done(browser, edit, address, " ".join(["That is undone.", *said]))
+    edit = StorageEdit(step.before, loss=loss, also={key: None}, is_deletion=bool(loss))
+    return store_and_go(browser, edit, address, " ".join(["That is undone.", *said]))
 
 
 def _differing(writes: Writes, stored: Stored) -> Writes:
@@ -147,20 +147,20 @@ def _is_old(changed: int, now: int) -> bool:
 _parsed_step = lru_cache(maxsize=2 * MOST_UNDO_STEPS)(BIN.parse)  # Every tap needs them all, even the long ones.
 
 
-def _steps(stored: Stored) -> dict[str, Step]:
+def _steps(stored: Stored) -> dict[str, UndoStep]:
     """Read the steps of Undo and of the bin, by their keys and the latest first."""
     keys = sorted(key for key in stored if key.startswith(_STEP_KEYS))
     steps = [(key, step) for key in keys if (step := _parsed_step(stored[key]))]
     return dict(sorted(steps, key=lambda pair: -pair[1].changed))
 
 
-def _step(edit: Edit, writes: Writes, browser: Browser, moment: int) -> Step:
+def _step(edit: StorageEdit, writes: Writes, browser: Browser, moment: int) -> UndoStep:
     before = {key: browser.stored.get(key) for key in writes} | (edit.before or {})
     left = _digest_of(before, {**browser.stored, **writes})
-    return Step(before, moment, left, edit.page, browser.writer, list(edit.inputs), edit.picks, edit.loss)
+    return UndoStep(before, moment, left, edit.page, browser.writer, list(edit.inputs), edit.picks, edit.loss)
 
 
-def _everyday_step(edit: Edit, changes: Writes, browser: Browser, moment: int) -> Writes:
+def _everyday_step(edit: StorageEdit, changes: Writes, browser: Browser, moment: int) -> Writes:
     """Give the write of a new step for Undo. If the player is typing on in the same inputs, extend his last step."""
     step = _step(edit, changes, browser, moment)
     key, last = (last_step(browser, edit.page) if edit.inputs else None) or ("", None)
@@ -180,7 +180,7 @@ def _binning_unreadable(keys: set[str], browser: Browser) -> Writes:
     return writes
 
 
-def _expired(steps: dict[str, Step], browser: Browser) -> Writes:
+def _expired(steps: dict[str, UndoStep], browser: Browser) -> Writes:
     """Give the writes that remove what is too old for the bin or for typed text, and the steps beyond Undo's reach."""
     stored, now = browser.stored, browser.now
     keys = [key for key, step in steps.items() if has_expired(step, now)]
