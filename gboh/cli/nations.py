@@ -64,7 +64,11 @@ def nations(
 def _summary(terms: Terms) -> dict[str, object]:
     nation = terms.nation
     return {
-        **{key: getattr(nation, key) for key in ("id", "name", "game", "roman", "shipped")},
+        "id": nation.id,
+        "name": nation.name,
+        "game": nation.command_rules,
+        "roman": nation.roman,
+        "shipped": nation.shipped,
         "limits": terms.limits,
         "estimated": count_estimated(nation.pieces.values()),
     }

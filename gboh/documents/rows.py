@@ -52,19 +52,18 @@ def read_counter(row: Fields, formula: Formula, group: Callable[[str], str] = st
 
 def read_leader(row: Fields, formula: Formula) -> Leader:
     values = _named(row.only(*fields_of(Leader)))
-    values = row.declared(Leader, but=(*values, "person", "line", "cost", "commands")) | values
+    values = row.declared(Leader, but=(*values, "person", "line", "elite", "cost", "commands")) | values
     role = values["role"]
     if role is not Role.MCC:  # Only he may lack an Initiative.
         row.number("initiative", 1, MOST_RATING)
     values["line"] = 0.5 if row.data.get("line") == 0.5 else row.optional_number("line", 0, MOST_RATING)
     if "cost" not in row:
-        costs = formula.leader(role, values, values["elite"], values["heroic"]).prices
-    elif len(costs := read_costs(row, "cost")) == 1 and values["elite"]:
+        costs = formula.leader(role, values, row.flag("elite"), values["heroic"]).prices
+    elif len(costs := read_costs(row, "cost")) == 1 and row.flag("elite"):
         costs = formula.with_elite(costs[0])
     elif not row.flag("elite", default=True):
         costs = costs[:1]
-    values |= {"costs": costs, "elite": len(costs) > 1, "person": as_id(row.text("person", values["id"]))}
-    return Leader(**values, commands=_commands(row, role))
+    return Leader(**values, costs=costs, person=as_id(row.text("person", values["id"])), commands=_commands(row, role))
 
 
 def stand_in_commander(formula: Formula) -> Leader:

@@ -205,7 +205,7 @@ class Leader:
     charisma: Annotated[int | None, Field("charisma", Use.PRINTED, heading="Char")] = None
     combat: Annotated[int | None, Field("combat", Use.PRINTED, heading="Cbt")] = None
     heroic: Annotated[bool, Field("Heroic Charisma")] = False
-    elite: Annotated[bool, Field("Elite", Use.NOTE)] = False  # He can have Elite Initiative, and so has three costs.
+    elite: Annotated[bool, Field("Elite", Use.NOTE)] = field(init=False, default=False)
     max: _Max = 1
     costs: Annotated[tuple[int, ...], Field("price", Use.COUNTED, key="cost")]
     commands: Annotated[Mapping[Role, int], Field("commands")] = field(default_factory=dict)
@@ -214,6 +214,9 @@ class Leader:
     basis: _Basis = Basis.USER
     source: _Source = ""
     aliases: _Aliases = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "elite", len(self.costs) > 1)  # He can have Elite Initiative if he has three costs.
 
     @property
     def cost(self) -> int:

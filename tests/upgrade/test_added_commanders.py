@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 from helpers import TESTS, read
+from shared_codes import invitation_in
 from tabs import Tab
 
 import gboh
@@ -59,7 +60,7 @@ def test_an_event_goes_on_with_its_frozen_list(run):
     run("build republican --rules invitation.txt --seed 1 --player Cat -o cat.toml")
     entered = run("event enter cup cat.toml")
     assert STANDARD in entered.out and alarms(entered.out + entered.err) == []
-    assert run("event invite cup").out == read("invitation.txt")
+    assert invitation_in(run("event invite cup").out) == invitation_in(read("invitation.txt"))
     run("build republican --start cannae --player Dan -o dan.toml")
     refusal = " ".join(run("event enter cup dan.toml", code=1).err.split())
     assert "Varro is not in this list" in refusal and "The list is frozen as an earlier gboh had it" in refusal

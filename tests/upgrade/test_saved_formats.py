@@ -165,8 +165,8 @@ def test_a_backup_opens_with_its_keys_in_any_order():
 
 @pytest.mark.parametrize("pack", ["club/pack.toml", "club/pack-code.txt"])
 def test_a_pack_and_an_army_that_carries_it(run, pack):
-    for army, rules in (("club/army.toml", "saved"), ("club/army-code.txt", "saved"), ("club/army.toml", pack)):
-        result = run(f"check {army} --rules {rules} --json").json
+    for army, rules in (("club/army.toml", ""), ("club/army-code.txt", ""), ("club/army.toml", f"--rules {pack}")):
+        result = run(f"check {army} {rules} --json").json
         assert (result["legal"], result["spent"]["total"], result["rout"]["routs_at"]) == (True, 1532, 51)
         assert (result["judged_by"]["rules"]["fingerprint"], result["judged_by"]["list"]["fingerprint"]) == (
             "44b0-e2aa",

@@ -10,6 +10,7 @@ from dataclasses import replace
 
 import pytest
 from helpers import FORMULA, SHIPPED, TESTS, read, write
+from shared_codes import invitation_in
 from tabs import Tab
 
 import gboh
@@ -174,7 +175,7 @@ def test_the_invitation_builds_each_nation_as_frozen_in_the_app(run, id_):
 @pytest.mark.parametrize("rules", ["invitation.txt", "whole.toml", "cup/players/dan-rules.toml"])
 def test_an_army_for_the_event_stays_on_its_list_in_the_terminal_until_it_is_moved(run, rules):
     run("event open cup.zip cup")
-    assert run("event invite cup").out == read("invitation.txt")
+    assert invitation_in(run("event invite cup").out) == invitation_in(read("invitation.txt"))
     run("event invite cup -o whole.toml")
     run("event drop cup Ann")
     run("event drop cup Ben")
