@@ -48,8 +48,10 @@ lint: $(SCRIPTS)
 	node node_modules/eslint/bin/eslint.js --config packing/eslint.config.js templates/scripts packing
 	node node_modules/typescript/bin/tsc --project packing
 
+# Times this folder side by side with a commit.
+AGAINST ?= HEAD
 bench: site
-	$(BIN)/python -m bench
+	$(BIN)/python -m bench --against $(AGAINST)
 
 docs: $(READY)
 	$(BIN)/python tests/support/command_reference.py

@@ -9,13 +9,13 @@ from typing import Literal, NamedTuple
 
 from gboh.armies.setup import Setup
 from gboh.engine import steps
-from gboh.engine.check import MAY_MEND, Status, Verdict, check
+from gboh.engine.check import MAY_MEND, JudgedTroops, Status, Verdict, check, judge_troops
 from gboh.engine.lookahead import Outlook, outlook
 from gboh.errors import Note, Wording
 from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
 from gboh.rules.buying import Buyer, Purchase
-from gboh.rules.counters import Category, Elite, Leader, Piece, flagged, group_or_role
+from gboh.rules.counters import TROOPS, Category, Elite, Leader, Piece, flagged, group_or_role
 from gboh.rules.cycle import Cycle, Substitution
 from gboh.rules.findings import Code
 from gboh.search.clock import Clock
@@ -170,27 +170,44 @@ class FreePicks:
 
     def __init__(self) -> None:
         self._remembered, self._lock = OrderedDict[_LookAhead, Outlook](), Lock()  # The latest is last.
+        self._judged: dict[Category, tuple[object, JudgedTroops]] = {}  # the latest, after its terms and its ids
 
     def answer(self, army: Army, setup: Setup, seconds: float, hasty: bool = False) -> tuple[Verdict, list[Choices]]:
         """The verdict and each category's choices. A `hasty` answer may leave dead ends unsettled until the next."""
         terms, owned = setup.terms(army), tuple(setup.owned(army.nation).items())
+        judged = {category: self._troops(terms, category, army.known(category), Clock(seconds)) for category in TROOPS}
         views = {}
         for category in Category:
             elite = tuple(army.elite.items()) if category is Category.LEADERS else ()
             question = _LookAhead(terms, category, tuple(sorted(army.known(category))), elite, owned)
-            views[category] = self._outlook(question, Clock(seconds), hasty)
+            buyer = judged[category].buyer if category in judged else None
+            finish = buyer.counts if buyer and buyer.finished else self._known_finish(question)
+            views[category] = self._outlook(question, finish, Clock(seconds), hasty)
         finishable = [category for category, view in views.items() if view.lacks is not None]
-        verdict = check(army, setup.rules, Clock(seconds), finishable)
+        verdict = check(army, setup.rules, Clock(seconds), finishable, judged)
         return verdict, [Choices(verdict, category, view, setup, any_order=True) for category, view in views.items()]
 
-    def _outlook(self, question: _LookAhead, clock: Clock, hasty: bool) -> Outlook:
+    def _troops(self, terms: Terms, category: Category, ids: tuple[str, ...], clock: Clock) -> JudgedTroops:
+        last = self._judged.get(category)
+        if not last or last[0] != (terms, ids):
+            last = self._judged[category] = (terms, ids), judge_troops(terms, category, ids, clock)
+        return last[1]
+
+    def _known_finish(self, question: _LookAhead) -> Tally[str] | None:
+        """The finish that proved the last pick safe, if the outlook before that pick is remembered."""
+        for n, id_ in enumerate(question.ids):
+            before = self._remembered.get(question._replace(ids=question.ids[:n] + question.ids[n + 1 :]))
+            if before and id_ in before.finishes:
+                return before.finishes[id_]
+        return None
+
+    def _outlook(self, question: _LookAhead, finish: Tally[str] | None, clock: Clock, hasty: bool) -> Outlook:
         terms, category, ids, elite, owned = question
         known = view = self._remembered.get(question)
         if view is None or (view.unsettled and not hasty):
             army = Army(terms.nation, elite=dict(elite), doctrine=terms.doctrine, points=terms.points)
-            view = outlook(
-                army.with_ids(category, ids), terms, category, dict(owned), clock, any_order=True, hasty=hasty
-            )
+            army = army.with_ids(category, ids)
+            view = outlook(army, terms, category, dict(owned), clock, any_order=True, hasty=hasty, finish=finish)
             # So that the page does not flicker, the way to finish stays as it was first given, and so do dead ends.
             view = replace(view, lacks=known.lacks) if known else self._with_last_dead_ends(view, category)
         with self._lock:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from gboh.errors import PLAIN, Way, Wording
 from gboh.in_force.changes import History, notices
@@ -123,12 +123,30 @@ def finding_json(finding: Finding, wording: Wording) -> dict[str, Any]:
     }
 
 
+class JudgedTroops(NamedTuple):
+    """The part of a verdict that is about Infantry alone, or Mounted alone."""
+
+    buyer: Buyer | None  # if the counters can be bought in some order
+    faults: list[Finding]
+
+
+def judge_troops(terms: Terms, category: Category, ids: Sequence[str], clock: Clock) -> JudgedTroops:
+    market = terms.markets[category]
+    buyer = find_order(market, ids, clock, stops=Basket(market, ids).finished)
+    faults = [] if buyer and buyer.finished else list(troop_faults(terms, category, ids, buyer is not None, clock))
+    return JudgedTroops(buyer, faults)
+
+
 def check(
-    army: Army, rules: Rules = RULES_1996, clock: Clock | None = None, finishable: Collection[Category] = ()
+    army: Army,
+    rules: Rules = RULES_1996,
+    clock: Clock | None = None,
+    finishable: Collection[Category] = (),
+    judged: Mapping[Category, JudgedTroops] | None = None,
 ) -> Verdict:
     """Judge an army. It is legal if some order of buying its counters is.
 
-    A caller who knows that a category is `finishable` saves the search for that.
+    A caller who knows that a category is `finishable`, or has `judged` the troops, saves those searches.
     """
     terms, clock = terms_of(army, rules), clock or Clock()
     found = choice_findings(army, terms)
@@ -137,9 +155,8 @@ def check(
     for category in TROOPS:
         market, ids = terms.markets[category], army.known(category)
         spent[category] = market.cost(ids)
-        buyer = find_order(market, ids, clock, stops=Basket(market, ids).finished)
-        if buyer is None or not buyer.finished:
-            found += troop_faults(terms, category, ids, buyer is not None, clock)
+        buyer, faults = judged[category] if judged else judge_troops(terms, category, ids, clock)
+        found += faults
         if buyer:
             buyers[category] = buyer
             if buyer.finished and tuple(buyer.bought) != ids and ids == army.ids(category):

@@ -33,6 +33,7 @@ class Outlook:
     buyer: Buyer | None = None  # if in order, and not Leaders
     elite: Mapping[str, Elite] = field(default_factory=dict)  # the Elite Initiative that goes with `lacks`
     unsettled: tuple[str, ...] = ()  # in a hasty outlook, those of `buy` that may yet prove dead ends
+    finishes: Mapping[str, Tally[str]] = field(default_factory=dict)  # a whole legal category for each safe free pick
 
     def lacks_in_words(self, terms: Terms) -> str:
         """By name if that is short, and else by group."""
@@ -55,10 +56,12 @@ def outlook(
     clock: Clock,
     any_order: bool = False,
     hasty: bool = False,
+    finish: Tally[str] | None = None,
 ) -> Outlook:
     """The army's order counts as the purchases so far, unless `any_order` is on or the rules forbid it.
 
     A `hasty` outlook on free picks of troops stops at the first way to finish, and leaves the other choices unsettled.
+    It needs no search if the caller knows a `finish`: the picks if they are legal, or else a legal category with them.
     """
     ids = army.known(category)
     have = Tally(ids)
@@ -100,9 +103,9 @@ def outlook(
         found = TroopSearch(Buyer(market), clock, bounds, worth).any(least)
         return [Tally(found.order)] if found else []
 
-    finished = basket.finished and find_order(market, ids, clock) is not None
+    finished = finish == have if finish else basket.finished and find_order(market, ids, clock) is not None
     if hasty and choices:
-        found = [have] if finished else some_army(worthless, 0)
+        found = [have] if finished else [finish] if finish else some_army(worthless, 0)
         if not found:
             return Outlook((), tuple(choices), False, False, None)
         lacks = tuple((found[0] - have).elements())
@@ -162,14 +165,18 @@ def _as_a_set(
     """
     doubtful = set(choices)
     lacks: tuple[str, ...] | None = () if finished else None
+    finishes: dict[str, Tally[str]] = {}
 
     def novelty(id_: str, count: int) -> int:
         return int(id_ in doubtful and count > have[id_])
 
     while doubtful and (armies := search(novelty, 1)):
         more = tuple((armies[0] - have).elements())
-        proven = {alike.get(id_, id_) for army in armies for id_ in army - have}
-        doubtful -= {id_ for id_ in doubtful if alike.get(id_, id_) in proven}
+        proven = {alike.get(id_, id_): (army, id_) for army in armies for id_ in army - have}
+        for id_ in [id_ for id_ in doubtful if alike.get(id_, id_) in proven]:
+            army, twin = proven[alike.get(id_, id_)]
+            finishes[id_] = army if army[id_] > have[id_] else army - Tally([twin]) + Tally([id_])
+            doubtful.remove(id_)
         lacks = more if lacks is None or len(more) < len(lacks) else lacks
     buy = tuple(id_ for id_ in choices if id_ not in doubtful)
-    return Outlook(buy, tuple(id_ for id_ in choices if id_ in doubtful), finished, in_order, lacks)
+    return Outlook(buy, tuple(id_ for id_ in choices if id_ in doubtful), finished, in_order, lacks, finishes=finishes)

@@ -1,6 +1,5 @@
 """Buying and removing one counter at a time."""
 
-from collections import Counter as Tally
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -35,14 +34,6 @@ def refusal(army: Army, terms: Terms, id_: str, owned: Mapping[str, int], any_or
     if not why and id_ in owned and ids.count(id_) >= owned[id_]:
         return f"your collection has {owned[id_]}."
     return why
-
-
-def stock(army: Army, terms: Terms, id_: str, owned: Mapping[str, int]) -> int:
-    """How many more of it the army could have, by its Max, its caps and the collection."""
-    category = army.nation.categories[id_]
-    have, most = Tally(army.known(category)), terms.pieces[id_].max
-    caps = (cap for cap in terms.caps(category) if id_ in cap.counters)
-    return max(0, min([min(most, owned.get(id_, most)) - have[id_], *(cap.room(have) for cap in caps)]))
 
 
 def with_elite(army: Army, terms: Terms, id_: str, level: Elite) -> Army:
