@@ -3,6 +3,7 @@ import gc
 import os
 import shlex
 import shutil
+from functools import lru_cache
 
 import pytest
 import steady_clock.sitecustomize  # noqa: F401
@@ -12,6 +13,7 @@ from helpers import CASES, TESTS, Printed, need, write_army
 from hypothesis import HealthCheck, settings
 
 from gboh.cli import main
+from gboh.documents import catalog
 from gboh.sheets.render.pdf import find_browser
 
 settings.register_profile(
@@ -24,8 +26,12 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 gc.set_threshold(100_000)  # as the program has it
+# Each command reads the lists anew, which would be a third of its time here. The same text gives the same list.
+catalog.parse_nation = lru_cache(maxsize=256)(catalog.parse_nation)
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+# A test is over before the optimising compiler of WebAssembly pays, and it would take a third of the time.
+QUICK_TO_COMPILE = "--js-flags=--no-wasm-tier-up --no-wasm-dynamic-tiering"
 # Chromium heeds only the last such list, so this one repeats what matters of Playwright's.
 FEATURES_OFF = [
     *("AimEnabled", "NetworkTimeServiceQuerying", "OptimizationHints", "PreconnectToSearch", "MediaRouter"),
@@ -72,7 +78,7 @@ def browser():
 
     program = need(find_browser(), "Chromium")
     with sync_playwright() as playwright:
-        arguments = [*QUIET, f"--disable-features={','.join(FEATURES_OFF)}"]
+        arguments = [*QUIET, QUICK_TO_COMPILE, f"--disable-features={','.join(FEATURES_OFF)}"]
         yield playwright.chromium.launch(executable_path=program, args=arguments)
 
 

@@ -97,6 +97,7 @@ def firefox():
     settings = {"marionette.port": port, "network.proxy.type": 1, "network.dns.disablePrefetch": True}
     settings |= {f"network.proxy.{kind}": "127.0.0.1" for kind in ("http", "ssl")}
     settings |= {f"network.proxy.{kind}_port": _free_port() for kind in ("http", "ssl")}
+    settings["javascript.options.wasm_optimizingjit"] = False  # as in conftest.py for Chromium
     (profile / "user.js").write_text(
         "".join(f"user_pref({json.dumps(k)}, {json.dumps(v)});\n" for k, v in settings.items())
     )
@@ -136,7 +137,9 @@ def webkit():
         request = urllib.request.Request(f"http://127.0.0.1:{port}/{path}", json.dumps(values).encode())
         return json.load(opener.open(request, timeout=SECONDS))["value"]
 
-    with _running([screen, "--auto-servernum", driver, f"--port={port}"], HOME=str(Path.cwd())):
+    # A test is over before the optimising compiler pays, and a virtual screen would composite in software.
+    thrift = {"JSC_useOMGJIT": "false", "WEBKIT_DISABLE_COMPOSITING_MODE": "1"}
+    with _running([screen, "--auto-servernum", driver, f"--port={port}"], HOME=str(Path.cwd()), **thrift):
         _when_up(lambda: socket.create_connection(("127.0.0.1", port)).close())
         wanted = {"webkitgtk:browserOptions": {"binary": str(program), "args": ["--automation"]}}
         wanted["timeouts"] = {"script": SECONDS * 1000}

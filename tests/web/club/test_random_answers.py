@@ -159,7 +159,8 @@ def compare_what_is_lacking(run, player, nation):
     write_army(nation=nation, leaders=[], **army)
     write("owned.toml", tab.go("/collection").click("download").download.data.decode())
     write("pack.toml", tab.press("/pack", download="toml").download.data.decode())
-    lacks = run("check army.toml --rules pack.toml --collection owned.toml --json", code=1).json["lacks"]
+    line = "check army.toml --rules pack.toml --collection owned.toml --json --time-limit 0.1"  # no time for a repair
+    lacks = run(line, code=1).json["lacks"]
     assert {one["counter"]: one["owned"] for one in lacks} == expected
     page = tab.press("/open", file=("army.toml", read("army.toml").encode())).answer.html
     lacking = re.findall(r"(\d+) × ", html.unescape(page).partition("</b> You lack ")[2].partition("<")[0])
