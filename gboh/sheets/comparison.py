@@ -1,9 +1,9 @@
 """Nations side by side: their typical armies, their extremes, and the edge of each over each other."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from gboh.armies import shipped
 from gboh.engine.check import Verdict, check
@@ -12,10 +12,9 @@ from gboh.in_force.fingerprints import is_standard, list_fingerprint
 from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
 from gboh.rules.counters import Category, count_estimated
-from gboh.rules.nation import Nation, PriceSource
+from gboh.rules.nation import PriceSource
 from gboh.rules.rout import level_text
 from gboh.search.clock import Clock
-from gboh.sheets.prices import records
 from gboh.sheets.provenance import RECONSTRUCTION, rules_title
 from gboh.sheets.render.sheet import Block, Bullets, Cell, Heading, Sheet, Table, Text, Tone
 from gboh.sheets.table.game import Side
@@ -81,40 +80,24 @@ def profile(terms: Terms, owned: Mapping[str, int], clock: Clock, extremes: bool
 
 def comparison(profiles: Sequence[Profile]) -> Comparison:
     edges: dict[tuple[int, int], float] = {}
-    for (n, (one, _)), (m, (other, _)) in combinations(enumerate(profiles), 2):
-        if edge := _edge(one, other, shipped.figures()["edges"]):
+    for (n, (first, _)), (m, (second, _)) in combinations(enumerate(profiles), 2):
+        if edge := _edge(first, second):
             edges |= {(n, m): round(edge, DIGITS), (m, n): round(1 / edge, DIGITS)}
     return Comparison(profiles, dict(sorted(edges.items())))
 
 
-def figures_of(nations: Iterable[Nation]) -> dict[str, Any]:
-    """Work out afresh the figures that come with gboh because they are slow to find."""
-    profiles = {
-        nation: Profile(typical_army(Terms(nation), {}, Clock()), ranges(Terms(nation), {}, Clock()))
-        for nation in nations
-    }
-    pairs = combinations((one.typical for one in profiles.values()), 2)
-    return {
-        "nations": {
-            nation.id: {"list": list_fingerprint(nation), "ranges": found and asdict(found)}
-            | {category.value: " ".join(typical.army.ids(category)) for category in Category}
-            for nation, (typical, found) in profiles.items()
-        },
-        "edges": {_key(one, other): round(_edge(one, other, {}) or 0, 2 * DIGITS) for one, other in pairs},
-        "records": records(profiles),
-    }
+def _edge(first: Verdict, second: Verdict) -> float | None:
+    """Look up the first army's edge over the second in the shipped figures, or else work it out."""
+    # The keys are fingerprints, which leave out the classes that a player's list may change.
+    known = shipped.figures()["edges"] if first.terms.nation.shipped and second.terms.nation.shipped else {}
+    if reverse := known.get(edge_key(second, first)):
+        return float(1 / reverse)
+    return known.get(edge_key(first, second)) or MatchUp((Side("", [first]), Side("", [second]))).edge
 
 
-def _edge(one: Verdict, other: Verdict, known: Mapping[str, float]) -> float | None:
-    if not (one.terms.nation.shipped and other.terms.nation.shipped):
-        known = {}  # Its keys are fingerprints, which leave out the classes that a player's list may change.
-    if reverse := known.get(_key(other, one)):
-        return 1 / reverse
-    return known.get(_key(one, other)) or MatchUp((Side("", [one]), Side("", [other]))).edge
-
-
-def _key(one: Verdict, other: Verdict) -> str:
-    return f"{one.fingerprint} {other.fingerprint}"
+def edge_key(first: Verdict, second: Verdict) -> str:
+    """Name a pair of armies as the shipped figures do."""
+    return f"{first.fingerprint} {second.fingerprint}"
 
 
 def comparison_sheet(comparison: Comparison) -> Sheet:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from math import fsum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from gboh.armies import shipped
 from gboh.armies.setup import Setup
@@ -122,13 +122,6 @@ def audit(nations: Iterable[Nation], setup: Setup) -> Audit:
     return _with_going_prices(
         entries(nations), entries([*setup.lists.readable()[0], *nations]), setup.rules, len(known)
     )
-
-
-def records(nations: Iterable[Nation]) -> list[list[Any]]:
-    """Each kind of fighter in these lists, with its record against them all."""
-    counters = (one for nation in nations for category in TROOPS for one in nation.troops(category).counters)
-    field = sorted({Fighter.of(one) for one in counters if one.type not in NEVER_ATTACK})
-    return [[*one, round(record(one, field), 6)] for one in field]
 
 
 def _with_going_prices(
