@@ -35,7 +35,7 @@ class Kept(NamedTuple):
     @property
     def box(self) -> str:
         if self.battle:
-            return box_of(self.battle.name)
+            return shipped.box_of(self.battle.name)
         is_ours = self.nation.shipped or self.nation.corrects
         return shipped.likely_boxes().get(self.nation.id, NO_BOX) if is_ours else NO_BOX
 
@@ -66,10 +66,6 @@ class Box(NamedTuple):
     @property
     def label(self) -> str:
         return self.name + ESTIMATE * self.is_estimate
-
-
-def box_of(battle: str) -> str:
-    return shipped.battles()[battle].box or shipped.likely_boxes()[battle]
 
 
 def by_type(pieces: Iterable[tuple[Piece, Nation]], battles_owned: Sequence[str] = ()) -> list[Kept]:

@@ -9,7 +9,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gboh.armies import holdings, shipped
-from gboh.armies.holdings import battles_of
 from gboh.armies.setup import Setup
 from gboh.documents.list_ids import name_of_list
 from gboh.engine.wishes import NO_WISHES, NoFinishError, Wishes
@@ -90,7 +89,7 @@ class _Owned(NamedTuple):
             frozenset(setup.owned(nation).items()),
             frozenset((id_, one.least) for id_, one in (setup.holdings(nation) if his else {}).items()),
             frozenset(nation.by_current_id(his.counts)),
-            tuple(battles_of(his)) if his else (),
+            tuple(holdings.battles_of(his)) if his else (),
         )
 
 
@@ -162,21 +161,21 @@ def _on_offer(nation: Nation, stock: _Owned) -> list[str]:
 
     Those are the battles of a box that he has nothing of, and then the boxes and battles that have least of the list.
     """
-    owned, his = dict(stock.counts), set(map(holdings.box_of, stock.battles))
+    owned, his = dict(stock.counts), set(map(shipped.box_of, stock.battles))
     counts = {name: _counted_by([name], nation) for name in shipped.battles() if name not in stock.battles}
     box_worth, worth = Tally[str](), Tally[str]()
     for name, copies in counts.items():
         if any(number > owned.get(id_, 0) for id_, number in copies.items()):
             worth[name] = sum(nation.pieces[id_].cost * number for id_, number in copies.items())
-            box_worth[holdings.box_of(name)] += worth[name]
-    return sorted(worth, key=lambda name: ((box := holdings.box_of(name)) in his, box_worth[box], box, worth[name]))
+            box_worth[shipped.box_of(name)] += worth[name]
+    return sorted(worth, key=lambda name: ((box := shipped.box_of(name)) in his, box_worth[box], box, worth[name]))
 
 
 def _with_boxes(names: Sequence[str]) -> str:
     """Such as 'Gaza, from the box Diadochoi (model-estimated), and of Zama, from the box SPQR (model-estimated)'."""
     parts = []
-    for box in sorted(set(map(holdings.box_of, names))):
-        battles = sorted(name for name in names if holdings.box_of(name) == box)
+    for box in sorted(set(map(shipped.box_of, names))):
+        battles = sorted(name for name in names if shipped.box_of(name) == box)
         is_sourced = all(shipped.battles()[name].box for name in battles)
         parts.append(f"{listed(battles)}, from the box {box}{'' if is_sourced else holdings.ESTIMATE}")
     return ", and of ".join(parts)

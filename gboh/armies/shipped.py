@@ -80,8 +80,15 @@ def battles() -> Battles:
 @cache
 def boxes() -> Mapping[str, list[str]]:
     """The battles of each box, whether a source says so or it is model-estimated. Some boxes have none."""
-    box_of = {name: battle.box or likely_boxes()[name] for name, battle in sorted(battles().items())}
-    return {box: [name for name in box_of if box_of[name] == box] for box in likely_boxes().values()}
+    return {
+        box: [name for name in sorted(battles()) if box_of(name) == box]
+        for box in dict.fromkeys(likely_boxes().values())
+    }
+
+
+def box_of(battle: str) -> str:
+    """Name the box of a battle: the box that its source names, or else the model-estimated box."""
+    return battles()[battle].box or likely_boxes()[battle]
 
 
 class StartingArmy(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 
 from gboh.engine.check import choice_findings
-from gboh.engine.wishes import Wishes, impossible
+from gboh.engine.wishes import Wishes, impossible, most_usable
 from gboh.errors import ImpossibleError, SearchLimitError
 from gboh.in_force.terms import Terms
 from gboh.rules.army import MOST_COUNTERS, Army
@@ -83,7 +83,7 @@ def trim(army: Army, terms: Terms, stuck: Collection[Category], owned: Mapping[s
 
     If the clock runs out, a category keeps what it shares with one that is quick to find.
     """
-    at_most = Wishes(owned=owned).bounds(army).at_most
+    at_most = most_usable(army, owned)
     for category in stuck:
         try:
             trimmed = most_kept(army, terms, category, Bounds({}, at_most), clock)

@@ -18,9 +18,11 @@ from gboh.search.troops import TroopSearch
 from gboh.words import counted
 
 ROOMY_PERCENT = 85  # A limit that takes no more of a category's counters leaves the player some choice.
-Split = dict[Category, int]
-STEP = 10
-MOST_STAFF = 10_000  # points
+SIZE_STEP = 10  # The largest game is found to the nearest so many points.
+MOST_STAFF = 10_000  # points; no staff costs more
+
+Split = dict[Category, int]  # the limit of each category
+_Works = Callable[[Category, int], bool]  # tells whether a category has a legal finish under a limit
 
 
 def can_finish(terms: Terms, category: Category, clock: Clock) -> bool:
@@ -74,7 +76,7 @@ def house_split(nation: Nation, rules: Rules, clock: Clock) -> Split | None:
     return troops and {**troops, Category.LEADERS: leaders}
 
 
-def _each_alone(terms: Terms, free: list[Category], works: Callable[[Category, int], bool]) -> Split | None:
+def _each_alone(terms: Terms, free: list[Category], works: _Works) -> Split | None:
     split = Terms(terms.nation).limits
     for category, limit in terms.limits.items():
         if not works(category, limit):
@@ -85,7 +87,7 @@ def _each_alone(terms: Terms, free: list[Category], works: Callable[[Category, i
     return split
 
 
-def _troop_limits(terms: Terms, total: int, works: Callable[[Category, int], bool]) -> Split | None:
+def _troop_limits(terms: Terms, total: int, works: _Works) -> Split | None:
     foot, horse = (min(all_counters(way, category) for way in terms.every_way) for category in TROOPS)
     if foot + horse > total:
         percent = max(ROOMY_PERCENT, -(-100 * total // (foot + horse)))
@@ -109,7 +111,7 @@ def all_counters(terms: Terms, category: Category) -> int:
     return sum(basket.market.offers[id_].cost * count for id_, count in basket.counts.items())
 
 
-def _nearest(wanted: int, most: int, works: Callable[[Category, int], bool], category: Category) -> int | None:
+def _nearest(wanted: int, most: int, works: _Works, category: Category) -> int | None:
     return next((limit for limit in outward(wanted, most) if works(category, limit)), None)
 
 
@@ -120,7 +122,7 @@ def largest_size(terms: Terms, clock: Clock) -> int | None:
         trial = replace(terms, rules=replace(terms.rules, points=points))
         return _has_too_few(trial) or not all(can_finish(trial, category, clock) for category in TROOPS)
 
-    sizes = range(FEWEST_POINTS, sum(all_counters(terms, category) for category in TROOPS) + MOST_STAFF, STEP)
+    sizes = range(FEWEST_POINTS, sum(all_counters(terms, category) for category in TROOPS) + MOST_STAFF, SIZE_STEP)
     fitting = bisect_left(sizes, True, key=is_too_large)
     return sizes[fitting - 1] if fitting else None
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from gboh.engine.check import staff_of
 from gboh.engine.officers import OfficerSearch
-from gboh.engine.wishes import Wishes
+from gboh.engine.wishes import most_usable
 from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
 from gboh.rules.buying import Basket, Buyer, replay
@@ -65,7 +65,7 @@ def outlook(
     """
     ids = army.known(category)
     have = Tally(ids)
-    bounds = Bounds(have, Wishes(owned=owned).bounds(army).at_most)
+    bounds = Bounds(have, most_usable(army, owned))
 
     def in_collection(choices: Iterable[str]) -> list[str]:
         return [id_ for id_ in choices if have[id_] < bounds.at_most.get(id_, have[id_] + 1)]

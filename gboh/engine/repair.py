@@ -10,8 +10,8 @@ from gboh.engine.check import Verdict, check
 from gboh.engine.finishing import with_staff
 from gboh.engine.names import names_of
 from gboh.engine.officers import ANY_NUMBER, OfficerSearch
-from gboh.engine.surroundings import Reach, Staffing, Surroundings
-from gboh.engine.wishes import Wishes, impossible
+from gboh.engine.surroundings import Reach, Staffing, Surroundings, within_reach
+from gboh.engine.wishes import Wishes, impossible, most_usable
 from gboh.errors import ImpossibleError, SearchLimitError
 from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
@@ -79,7 +79,7 @@ class Repair:
 
 def repair(army: Army, verdict: Verdict, owned: Mapping[str, int], clock: Clock) -> Repair:
     """Only counters in the collection are added. What stays keeps its place in the army's order."""
-    terms, at_most = verdict.terms, Wishes(owned=owned).bounds(army).at_most
+    terms, at_most = verdict.terms, most_usable(army, owned)
     for finding in verdict.errors:
         if finding.code is Code.NATION_NOT_ALLOWED:
             raise ImpossibleError("No change of counters can make this nation allowed.")
@@ -105,7 +105,7 @@ def best_repair(smallest: Repair, verdict: Verdict, owned: Mapping[str, int], cl
     It is a few changes larger if that saves the army from lacking more officers, or a mended staff from lacking any.
     """
     army, rules, best = smallest.before, verdict.terms.rules, smallest
-    at_most = Wishes(owned=owned).bounds(army).at_most
+    at_most = most_usable(army, owned)
     may_lack = 0 if smallest.size(Category.LEADERS) else officers_lacking(army)
     with contextlib.suppress(SearchLimitError):
         nearest_with = _search_around(smallest, verdict, at_most, clock)
@@ -196,11 +196,8 @@ def _closest_legal(market: Market, have: Tally[str], at_most: Mapping[str, int],
     dearest = max((offer.cost for offer in market.offers.values()), default=1)
     reach = max(1, (abs(market.band.limit - market.cost(have.elements())) - market.band.tolerance) // dearest)
     while True:
-        box = Bounds(
-            {id_: max(0, count - reach) for id_, count in have.items()},
-            {id_: min(count, have[id_] + reach) for id_, count in most.items()},
-        )
-        found = TroopSearch(Buyer(market), clock, box, likeness(have)).best()
+        bounds = within_reach(market, have, Bounds({}, most), reach)
+        found = TroopSearch(Buyer(market), clock, bounds, likeness(have)).best()
         distance = have.total() - found.worth if found else None
         if reach >= max(most.values(), default=0) or (distance is not None and distance <= reach + 1):
             return Tally(found.order) if found else None

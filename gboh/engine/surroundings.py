@@ -34,12 +34,7 @@ class Nearby(TroopSearch):
         reach: int,
         clock: Clock,
     ) -> None:
-        limits = {id_: bounds.of(id_, offer.max) for id_, offer in market.offers.items()}
-        box = Bounds(
-            {id_: max(have[id_] - reach, least) for id_, (least, _) in limits.items()},
-            {id_: min(have[id_] + reach, most) for id_, (_, most) in limits.items()},
-        )
-        super().__init__(Buyer(market), clock, box, likeness(have))
+        super().__init__(Buyer(market), clock, within_reach(market, have, bounds, reach), likeness(have))
         self._size, self._values, self._reach = have.total(), values, reach
         self._near = Near(tuple(sum(have[kind.id] for kind in stock.kinds) for stock in self._stocks), reach)
         self._valued: dict[tuple[int, int], Valued | None] = {}
@@ -145,3 +140,12 @@ class Surroundings:
             if second and (first := self._foot.most_valuable(split.infantry, on_foot)):
                 troops = Tally(dict(first.counts)), Tally(dict(second.counts))
                 yield _Candidate(Rout(first.value + second.value, split.ratio), troops, staff)
+
+
+def within_reach(market: Market, have: Tally[str], bounds: Bounds, reach: int) -> Bounds:
+    """Narrow the bounds so that no count differs by more than `reach` from what the army has."""
+    limits = {id_: bounds.of(id_, offer.max) for id_, offer in market.offers.items()}
+    return Bounds(
+        {id_: max(have[id_] - reach, least) for id_, (least, _) in limits.items()},
+        {id_: min(have[id_] + reach, most) for id_, (_, most) in limits.items()},
+    )

@@ -12,7 +12,7 @@ from gboh.engine.frontier import Frontier
 from gboh.engine.officers import OfficerSearch, Search
 from gboh.engine.repair import Repair, remoteness
 from gboh.engine.surroundings import Reach, Staffing, Surroundings
-from gboh.engine.wishes import Wishes
+from gboh.engine.wishes import most_usable
 from gboh.in_force.terms import Terms
 from gboh.rules.army import Army
 from gboh.rules.buying import Basket, Buyer
@@ -40,7 +40,7 @@ def better_ratio(verdict: Verdict, owned: Mapping[str, int], clock: Clock) -> Ve
     army, terms, now = verdict.army, verdict.terms, verdict.rout
     if not verdict.legal or now is None or now.ratio >= max(possible_ratios(terms.rules.rout)):
         return None
-    at_most = Wishes(owned=owned).bounds(army).at_most
+    at_most = most_usable(army, owned)
     lifted = Lift(army, terms, now, at_most, clock).nearest()
     if lifted is None:
         return None
@@ -57,7 +57,7 @@ def make_room(army: Army, terms: Terms, id_: str, owned: Mapping[str, int], cloc
     then the nearest price.
     There is none if no legal army in the collection has so many of the counter.
     """
-    category, at_most = army.nation.categories[id_], Wishes(owned=owned).bounds(army).at_most
+    category, at_most = army.nation.categories[id_], most_usable(army, owned)
     wanted = army.with_ids(category, (*army.ids(category), id_))
     have = Tally(wanted.known(category))
     fewest = most_kept(wanted, terms, category, Bounds({id_: have[id_]}, at_most), clock)

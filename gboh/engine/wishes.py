@@ -27,9 +27,8 @@ class Wishes:
 
     def bounds(self, army: Army) -> Bounds:
         """What the army has is kept, owned or not."""
-        have = Tally(army.all_ids)
-        at_most = {id_: max(count, have[id_]) for id_, count in self.owned.items()}
-        return Bounds(have | Tally(self.include), at_most | dict.fromkeys(self.exclude, 0))
+        at_most = most_usable(army, self.owned) | dict.fromkeys(self.exclude, 0)
+        return Bounds(Tally(army.all_ids) | Tally(self.include), at_most)
 
 
 NO_WISHES = Wishes()
@@ -39,15 +38,10 @@ class NoFinishError(ImpossibleError):
     """A category has legal finishes, but none within the wishes and the collection."""
 
 
-def best_counts(
-    terms: Terms, category: Category, bounds: Bounds, worth: Worth, elite: Mapping[str, Elite], clock: Clock
-) -> Tally[str] | None:
-    """The counters of the legal category that is worth the most."""
-    if category is Category.LEADERS:
-        best = best_staff(staffs(terms.pool, clock, bounds, elite, worth))
-        return best.staff.counts if best else None
-    found = TroopSearch(Buyer(terms.markets[category]), clock, bounds, worth).best()
-    return Tally(found.order) if found else None
+def most_usable(army: Army, owned: Mapping[str, int]) -> dict[str, int]:
+    """Give the most of each counted counter that an army may have: what is owned, or what it has if that is more."""
+    have = Tally(army.all_ids)
+    return {id_: max(count, have[id_]) for id_, count in owned.items()}
 
 
 def impossible(army: Army, terms: Terms, category: Category, wishes: Wishes, clock: Clock) -> ImpossibleError:
@@ -65,9 +59,9 @@ def impossible(army: Army, terms: Terms, category: Category, wishes: Wishes, clo
         return min(count, wanted[id_]) - max(0, count - bounds.at_most.get(id_, count))
 
     # What is wanted comes first: if it can be had at all, the fault lies with what is missing.
-    nearest = best_counts(terms, category, Bounds(wanted), nearness, army.elite, clock)
+    nearest = _best_counts(terms, category, Bounds(wanted), nearness, army.elite, clock)
     if nearest is None:
-        nearest = best_counts(terms, category, ANYTHING, nearness, army.elite, clock)
+        nearest = _best_counts(terms, category, ANYTHING, nearness, army.elite, clock)
     band = terms.bands[category]
     if nearest is None and (note := too_large(terms, clock)):
         return ImpossibleError(*note)
@@ -92,3 +86,14 @@ def impossible(army: Army, terms: Terms, category: Category, wishes: Wishes, clo
         f"The nearest legal army {listed(reasons)}.",
         category.label,
     )
+
+
+def _best_counts(
+    terms: Terms, category: Category, bounds: Bounds, worth: Worth, elite: Mapping[str, Elite], clock: Clock
+) -> Tally[str] | None:
+    """The counters of the legal category that is worth the most."""
+    if category is Category.LEADERS:
+        best = best_staff(staffs(terms.pool, clock, bounds, elite, worth))
+        return best.staff.counts if best else None
+    found = TroopSearch(Buyer(terms.markets[category]), clock, bounds, worth).best()
+    return Tally(found.order) if found else None

@@ -6,7 +6,7 @@ Those that can no longer reach the band are dropped.
 
 from collections import Counter as Tally
 from collections import deque
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from gboh.rules.counters import Elite, Leader, Role
@@ -102,12 +102,6 @@ def best_staff(options: Mapping[int, FoundStaff]) -> FoundStaff | None:
     return max(options.values(), key=lambda option: option.rank, default=None)
 
 
-def with_fewest_changes(options: Collection[FoundStaff]) -> list[FoundStaff]:
-    """Those that change Elite Initiative the least."""
-    fewest = min((option.elite_changes for option in options), default=0)
-    return [option for option in options if option.elite_changes == fewest]
-
-
 def staffs_for_demands(
     pool: LeaderPool,
     clock: Clock,
@@ -136,7 +130,9 @@ def ranked_staffs(
         return (pool.leaders[id_].initiative or 0) * count
 
     options = staffs_for_demands(pool, clock, bounds, elite, worth or initiative, officers)
-    return [option.staff for option in sorted(with_fewest_changes(options), key=lambda option: -option.worth)]
+    fewest = min((option.elite_changes for option in options), default=0)
+    best_first = sorted(options, key=lambda option: -option.worth)
+    return [option.staff for option in best_first if option.elite_changes == fewest]
 
 
 class _StaffSearch:
