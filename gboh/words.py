@@ -69,9 +69,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def same_at_start(one: Sequence[str], other: Sequence[str]) -> int:
+def same_at_start(first: Sequence[str], second: Sequence[str]) -> int:
     """How many letters or words two sequences share before they first differ."""
-    return next((n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
+    return next(
+        (n for n, (a, b) in enumerate(zip(first, second, strict=False)) if a != b), min(len(first), len(second))
+    )
 
 
 def nearest(typed: str, known: Iterable[str]) -> str | None:

@@ -79,7 +79,7 @@ def emptied(army: Army) -> Army:
 
 def has_own_name(army: Army) -> bool:
     """Whether the player has named it, and not a starting army."""
-    return army.name not in ("", *(one.army.name for one in shipped.starting_armies(army.nation).values()))
+    return army.name not in ("", *(starting.army.name for starting in shipped.starting_armies(army.nation).values()))
 
 
 def start(army: Army, setup: Setup, clock: Clock) -> Verdict:
@@ -100,23 +100,12 @@ def build(army: Army, request: Request, setup: Setup, clock: Clock) -> Built:
         return _built(army, request, wishes, setup, clock)
 
 
-def _built(army: Army, request: Request, wishes: Wishes, setup: Setup, clock: Clock) -> Built:
-    if (goal := request.maximize) is None:
-        seed = random.randrange(1_000_000) if request.seed is None else request.seed
-        buy = last_longest if request.lasts_longest else partial(complete, ratio=request.ratio)
-        done = buy(army, setup.rules, seed=seed, wishes=wishes, clock=clock, officers=request.officers)
-        return Built(check(done, setup.rules), seed)
-    best = optimise(army, goal, setup.rules, ratio=request.ratio, wishes=wishes, clock=clock, officers=request.officers)
-    value = level_text(best.score) if goal is Objective.ROUT_LEVEL else str(best.score)
-    return Built(check(best.army, setup.rules), optimum=Optimum(goal, value, best.stopped))
-
-
 def start_from(army: Army, typed: str, setup: Setup, clock: Clock) -> tuple[Army, list[Note]]:
     """The starting army of that name, or the nearest legal one, with this army's size, Doctrine and names."""
     if not (choice := shipped.starting_armies(army.nation)):
         raise InputError(f"{army.nation.name} has no starting armies.")
-    names = {id_: [one.army.name] for id_, one in choice.items()}
-    typed = next((id_ for id_, one in choice.items() if slug(typed) in one.aliases), typed)
+    names = {id_: [starting.army.name] for id_, starting in choice.items()}
+    typed = next((id_ for id_, starting in choice.items() if slug(typed) in starting.aliases), typed)
     model = choice[pick(typed, names, "starting army", f"{army.nation.name} has {listed(choice)}.")].army
     terms, usual, owned = setup.terms(army), Terms(army.nation), setup.owned(army.nation)
     army = replace(army, name=army.name if has_own_name(army) else model.name, elite={}, saved=None)
@@ -132,6 +121,47 @@ def start_from(army: Army, typed: str, setup: Setup, clock: Clock) -> tuple[Army
     army = _as_thrifty_as(model, verdict, setup, clock)
     is_another = army.commander != model.commander and not has_own_name(army)
     return check(replace(army, name="" if is_another else army.name), setup.rules, clock).army, [Note(ADAPTED)]
+
+
+def better_against(army: Army, enemy: Verdict, request: Request, setup: Setup, clock: Clock) -> Army | None:
+    """The best army found, bought from scratch. There is none if this one grants the wishes, and is no worse."""
+    from gboh.engine.against import Against  # Few need it, and gboh starts sooner without.
+
+    start, wishes = wishes_of(emptied(replace(army, saved=None)), request, setup)
+    against = Against(setup.terms(army), enemy.army, enemy.terms, clock)
+    best, now = against.best(start, wishes, request.ratio, request.officers), check(army, setup.rules)
+    if now.legal and _grants(now, start, wishes, request.ratio) and against.merit(army) >= against.merit(best):
+        return None
+    return check(best, setup.rules).army
+
+
+def wishes_of(army: Army, request: Request, setup: Setup) -> tuple[Army, Wishes]:
+    nation, terms = army.nation, setup.terms(army)
+    include: Tally[str] = Tally()
+    for count, name in counted_names(request.include):
+        include[find_counter(name, nation)] += count
+    if request.commander:
+        commanders = [leader.id for leader in terms.pool.commanders]
+        hint = f"{nation.name} has {', '.join(commanders)}."
+        include[pick(request.commander, names_of(nation, commanders), "Overall Commander", hint)] = 1
+    if request.elite:
+        army = _with_elite_commander(army, terms, list(include), request.elite)
+    exclude = frozenset(id_ for name in request.exclude for id_ in find_all(name, nation))
+    for id_ in sorted(exclude & {*include, *army.all_ids}):
+        where = "is asked for" if id_ in include else "is in the army, which keeps all that it has,"
+        raise ImpossibleError(f"{nation.name_of(id_)} {where} and is also left out.", "Choose one or the other.")
+    return army, Wishes(include, exclude, setup.owned(nation))
+
+
+def _built(army: Army, request: Request, wishes: Wishes, setup: Setup, clock: Clock) -> Built:
+    if (goal := request.maximize) is None:
+        seed = random.randrange(1_000_000) if request.seed is None else request.seed
+        buy = last_longest if request.lasts_longest else partial(complete, ratio=request.ratio)
+        done = buy(army, setup.rules, seed=seed, wishes=wishes, clock=clock, officers=request.officers)
+        return Built(check(done, setup.rules), seed)
+    best = optimise(army, goal, setup.rules, ratio=request.ratio, wishes=wishes, clock=clock, officers=request.officers)
+    value = level_text(best.score) if goal is Objective.ROUT_LEVEL else str(best.score)
+    return Built(check(best.army, setup.rules), optimum=Optimum(goal, value, best.stopped))
 
 
 def _as_thrifty_as(model: Army, verdict: Verdict, setup: Setup, clock: Clock) -> Army:
@@ -157,24 +187,6 @@ def _scaled(counts: Tally[str], part: int, whole: int) -> Tally[str]:
     return scaled
 
 
-def wishes_of(army: Army, request: Request, setup: Setup) -> tuple[Army, Wishes]:
-    nation, terms = army.nation, setup.terms(army)
-    include: Tally[str] = Tally()
-    for count, name in counted_names(request.include):
-        include[find_counter(name, nation)] += count
-    if request.commander:
-        commanders = [leader.id for leader in terms.pool.commanders]
-        hint = f"{nation.name} has {', '.join(commanders)}."
-        include[pick(request.commander, names_of(nation, commanders), "Overall Commander", hint)] = 1
-    if request.elite:
-        army = _with_elite_commander(army, terms, list(include), request.elite)
-    exclude = frozenset(id_ for name in request.exclude for id_ in find_all(name, nation))
-    for id_ in sorted(exclude & {*include, *army.all_ids}):
-        where = "is asked for" if id_ in include else "is in the army, which keeps all that it has,"
-        raise ImpossibleError(f"{nation.name_of(id_)} {where} and is also left out.", "Choose one or the other.")
-    return army, Wishes(include, exclude, setup.owned(nation))
-
-
 def _with_elite_commander(army: Army, terms: Terms, wanted: Sequence[str], level: Elite) -> Army:
     """The army with an elite commander: the one that it has or the player wants, or else the first able."""
     commanders = {leader.id: leader for leader in terms.pool.commanders}
@@ -185,18 +197,6 @@ def _with_elite_commander(army: Army, terms: Terms, wanted: Sequence[str], level
     id_ = (chosen or able)[0]
     led = army if id_ in army.leaders else replace(army, leaders=(id_, *army.leaders))
     return with_elite(led, terms, id_, level)
-
-
-def better_against(army: Army, enemy: Verdict, request: Request, setup: Setup, clock: Clock) -> Army | None:
-    """The best army found, bought from scratch. There is none if this one grants the wishes, and is no worse."""
-    from gboh.engine.against import Against  # Few need it, and gboh starts sooner without.
-
-    start, wishes = wishes_of(emptied(replace(army, saved=None)), request, setup)
-    against = Against(setup.terms(army), enemy.army, enemy.terms, clock)
-    best, now = against.best(start, wishes, request.ratio, request.officers), check(army, setup.rules)
-    if now.legal and _grants(now, start, wishes, request.ratio) and against.merit(army) >= against.merit(best):
-        return None
-    return check(best, setup.rules).army
 
 
 def _grants(verdict: Verdict, start: Army, wishes: Wishes, ratio: int | None) -> bool:

@@ -23,7 +23,7 @@ LIKELY = "A box marked model-estimated is where an AI model expects the counters
 Copies = dict[str, int]  # of one counter, in each box that has it. A list that is in no box stands for one, by its id.
 
 
-class Kept(NamedTuple):
+class BoxedPiece(NamedTuple):
     piece: Piece
     nation: Nation
     battle: Battle | None
@@ -52,35 +52,20 @@ class Kept(NamedTuple):
 
 class Box(NamedTuple):
     name: str
-    counters: list[Kept]  # by type, and the leaders last
+    counters: list[BoxedPiece]  # by type, and the leaders last
 
     @property
     def is_known(self) -> bool:
         """Whether it is a box of a game, and not some counters of a player's own list."""
-        return all(one.box != NO_BOX for one in self.counters)
+        return all(boxed.box != NO_BOX for boxed in self.counters)
 
     @property
     def is_estimate(self) -> bool:
-        return self.is_known and not all(one.battle and one.battle.box for one in self.counters)
+        return self.is_known and not all(boxed.battle and boxed.battle.box for boxed in self.counters)
 
     @property
     def label(self) -> str:
         return self.name + ESTIMATE * self.is_estimate
-
-
-def by_type(pieces: Iterable[tuple[Piece, Nation]], battles_owned: Sequence[str] = ()) -> list[Kept]:
-    kinds = [*(one.name for one in TYPES.values()), LEADERS]
-    kept = (Kept(piece, nation, home_of(piece, shipped.battles(), battles_owned)) for piece, nation in pieces)
-    return sorted(kept, key=lambda one: kinds.index(one.kind))
-
-
-def boxes(pieces: Iterable[tuple[Piece, Nation]], battles_owned: Sequence[str] = ()) -> list[Box]:
-    """The boxes of these counters and leaders, the fullest first. One that several lists share is in it once."""
-    found: dict[str, dict[str, Kept]] = {}
-    for one in by_type(pieces, battles_owned):
-        found.setdefault(one.box, {}).setdefault(one.piece.id, one)
-    in_order = sorted(found, key=lambda name: (name == NO_BOX, -len(found[name])))
-    return [Box(name, list(found[name].values())) for name in in_order]
 
 
 class Holding(NamedTuple):
@@ -95,29 +80,44 @@ class Holding(NamedTuple):
 def holdings(nation: Nation, collection: Collection, lists: tuple[Nation, ...]) -> Mapping[str, Holding]:
     """Each combat counter of a list, and each leader whom he has counted. `lists` are today's."""
     answers, by_battles, found = collection.answers, owned_with(collection.battles, shipped.battles()), {}
-    for kept in _rows(nation):
-        piece, copies = kept.piece, _copies(kept, lists, answers)
+    for boxed in _boxed_pieces(nation):
+        piece, copies = boxed.piece, _copies(boxed, lists, answers)
         ticked = entry_for(piece, by_battles)  # None if no battle is ticked, or none has this counter
         if (count := entry_for(piece, collection.counts)) is not None:
             found[piece.id] = Holding(count, count)
         elif isinstance(piece, Counter):
             least = max([ticked or 0, *(number for box, number in copies.items() if answers.get(box))])
             maybe = {box: n for box, n in copies.items() if ticked is None and box not in answers and n > least}
-            open_box = kept.home if kept.home in maybe else next(iter(maybe), "")
+            open_box = boxed.home if boxed.home in maybe else next(iter(maybe), "")
             found[piece.id] = Holding(least, max([least, *maybe.values()]), open_box if least < piece.max else "")
     return found
 
 
 def battles_of(collection: Collection) -> list[str]:
     """The battles that he has named, and those of his boxes."""
-    in_boxes = (shipped.boxes()[box] for box, is_his in collection.boxes.items() if is_his)
+    in_boxes = (shipped.boxes()[box] for box, is_owned in collection.boxes.items() if is_owned)
     return sorted(collection.battles.union(*in_boxes))
 
 
-def _copies(kept: Kept, lists: tuple[Nation, ...], answers: Mapping[str, bool]) -> Copies:
+def boxes(pieces: Iterable[tuple[Piece, Nation]], battles_owned: Sequence[str] = ()) -> list[Box]:
+    """The boxes of these counters and leaders, the fullest first. One that several lists share is in it once."""
+    found: dict[str, dict[str, BoxedPiece]] = {}
+    for boxed in by_type(pieces, battles_owned):
+        found.setdefault(boxed.box, {}).setdefault(boxed.piece.id, boxed)
+    in_order = sorted(found, key=lambda name: (name == NO_BOX, -len(found[name])))
+    return [Box(name, list(found[name].values())) for name in in_order]
+
+
+def by_type(pieces: Iterable[tuple[Piece, Nation]], battles_owned: Sequence[str] = ()) -> list[BoxedPiece]:
+    kinds = [*(type_.name for type_ in TYPES.values()), LEADERS]
+    boxed = (BoxedPiece(piece, nation, home_of(piece, shipped.battles(), battles_owned)) for piece, nation in pieces)
+    return sorted(boxed, key=lambda entry: kinds.index(entry.kind))
+
+
+def _copies(boxed: BoxedPiece, lists: tuple[Nation, ...], answers: Mapping[str, bool]) -> Copies:
     """Where a counter is found. An army may carry an older list, whose Max counts only if today's lacks the row."""
-    piece, todays = kept.piece, next((one for one in lists if one.id == kept.nation.id), kept.nation)
-    homes = [kept.home, *answers.keys() & {kept.nation.id}]  # Yes to a list covers the rows that it shares with ours.
+    piece, todays = boxed.piece, next((today for today in lists if today.id == boxed.nation.id), boxed.nation)
+    homes = [boxed.home, *answers.keys() & {boxed.nation.id}]  # Yes to a list covers the rows that it shares with ours.
     return dict.fromkeys(homes, todays.pieces.get(piece.id, piece).max) | (entry_for(piece, _in_boxes(lists)) or {})
 
 
@@ -125,9 +125,9 @@ def _copies(kept: Kept, lists: tuple[Nation, ...], answers: Mapping[str, bool]) 
 def _in_boxes(lists: tuple[Nation, ...]) -> Mapping[str, Copies]:
     """A box has the largest Max of the rows that belong to it, and of other counters as many as its battles use."""
     by_rows, by_battles = defaultdict[str, Copies](dict), defaultdict[str, Copies](dict)
-    for kept in (kept for nation in lists if nation.shipped or nation.corrects for kept in _rows(nation)):
-        copies = by_rows[kept.piece.id]
-        copies[kept.home] = max(copies.get(kept.home, 0), kept.piece.max)
+    for boxed in (boxed for nation in lists if nation.shipped or nation.corrects for boxed in _boxed_pieces(nation)):
+        copies = by_rows[boxed.piece.id]
+        copies[boxed.home] = max(copies.get(boxed.home, 0), boxed.piece.max)
     for box, battles in shipped.boxes().items():
         for id_, number in owned_with(battles, shipped.battles()).items():
             by_battles[id_][box] = number
@@ -135,5 +135,5 @@ def _in_boxes(lists: tuple[Nation, ...]) -> Mapping[str, Copies]:
 
 
 @lru_cache(maxsize=64)
-def _rows(nation: Nation) -> list[Kept]:
+def _boxed_pieces(nation: Nation) -> list[BoxedPiece]:
     return by_type((piece, nation) for piece in nation.pieces.values())

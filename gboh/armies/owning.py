@@ -45,156 +45,6 @@ class Lack(NamedTuple):
         return {"counter": self.piece.id, "needed": self.needed, "owned": self.owned}
 
 
-def lacks_of(army: Army, setup: Setup) -> list[Lack]:
-    """Those of an army's counters that the collection has too few of, in the list's order."""
-    if not setup.collection:
-        return []
-    needed, owned = Tally(army.all_ids), setup.owned(army.nation)
-    return [
-        Lack(piece, needed[id_], owned[id_])
-        for id_, piece in army.nation.pieces.items()
-        if id_ in owned and needed[id_] > owned[id_]
-    ]
-
-
-def what_helps(army: Army, setup: Setup, wishes: Wishes = NO_WISHES) -> str:
-    """A sentence on the battles that he needs to field the army and finish it as wished, or '' if he needs none."""
-    needed = Tally(army.all_ids) | Tally(wishes.include)
-    return _what_helps(
-        _Need(setup.terms(army), frozenset(needed.items()), wishes.exclude), _Owned.of(army.nation, setup)
-    )
-
-
-@contextlib.contextmanager
-def naming_the_battles(army: Army, wishes: Wishes, setup: Setup) -> Iterator[None]:
-    """If the army cannot be finished for want of counters, add the battles that would be enough to the refusal."""
-    try:
-        yield
-    except NoFinishError as error:
-        raise NoFinishError(error.problem, (error.remedy, what_helps(army, setup, wishes)), error.place) from None
-
-
-class _Owned(NamedTuple):
-    """A collection as far as it bears on one list, in a form that can be remembered."""
-
-    counts: frozenset[tuple[str, int]]
-    at_least: frozenset[tuple[str, int]]  # what he is sure to have, even of the uncounted counters
-    counted: frozenset[str]  # the ids that he has counted himself
-    battles: tuple[str, ...]
-
-    @classmethod
-    def of(cls, nation: Nation, setup: Setup) -> "_Owned":
-        his = setup.collection
-        return cls(
-            frozenset(setup.owned(nation).items()),
-            frozenset((id_, one.least) for id_, one in (setup.holdings(nation) if his else {}).items()),
-            frozenset(nation.by_current_id(his.counts)),
-            tuple(holdings.battles_of(his)) if his else (),
-        )
-
-
-class _Need(NamedTuple):
-    """A legal army that has some counters and is without others."""
-
-    terms: Terms
-    counters: frozenset[tuple[str, int]] = frozenset()
-    without: frozenset[str] = frozenset()
-
-    def is_within(self, owned: Mapping[str, int]) -> bool:
-        return all(number <= owned.get(id_, number) for id_, number in self.counters)
-
-    def is_met(self, owned: Mapping[str, int]) -> bool:
-        return self.is_within(owned) and self.unmet(owned) is None
-
-    def unmet(self, owned: Mapping[str, int]) -> Category | None:
-        bounds = Bounds(dict(self.counters), {**owned, **dict.fromkeys(self.without, 0)})
-        for category in Category:
-            pieces = (self.terms.pieces[one.id] for one in self.terms.nation.section(category).counters)
-            if not _can_fill(self.terms, category, tuple((one.id, *bounds.of(one.id, one.max)) for one in pieces)):
-                return category
-        return None
-
-
-@lru_cache(maxsize=256)
-def _what_helps(need: _Need, stock: _Owned) -> str:
-    nation, owned, at_least = need.terms.nation, dict(stock.counts), dict(stock.at_least)
-
-    def with_(names: Iterable[str]) -> dict[str, int]:
-        return owned | {id_: max(copies, at_least.get(id_, 0)) for id_, copies in _counted_by(names, nation).items()}
-
-    with contextlib.suppress(SearchLimitError):
-        # An army that no purchases can make legal needs only the counters that it has.
-        suffice = need.is_met if owned and need.is_met({}) else need.is_within
-        if suffice(owned):
-            return ""
-        names = _on_offer(nation, stock)
-        if not suffice(with_(names)):
-            return f"{NO_BATTLES} {_where_the_rest_are(nation, owned)}".strip()
-        for name in names[:]:
-            if suffice(with_(rest := [other for other in names if other != name])):
-                names = rest
-        proviso = "" if suffice(at_least | with_(names)) else ", if you own the uncounted ones"
-        is_overruled = any(id_ in stock.counted and owned[id_] < n for id_, n in _counted_by(names, nation).items())
-        own_counts = " A count of your own overrules a battle's, so raise yours too." * is_overruled
-        return f"With the counters of {_with_boxes(names)}, you would have enough{proviso}.{own_counts}"
-    return ""
-
-
-def _counted_by(battles: Iterable[str], nation: Nation) -> dict[str, int]:
-    """The counts of this list's counters that ticking these battles gives."""
-    return owned_with(battles, _battles_of(nation))
-
-
-@lru_cache(maxsize=64)
-def _battles_of(nation: Nation) -> Battles:
-    """The battles with only this list's counters, under their ids of today."""
-    return {
-        name: battle._replace(
-            pieces={id_: found for id_, one in nation.pieces.items() if (found := entry_for(one, battle.pieces))}
-        )
-        for name, battle in shipped.battles().items()
-    }
-
-
-def _on_offer(nation: Nation, stock: _Owned) -> list[str]:
-    """The battles that would add to his counters, with those first that he had best do without.
-
-    Those are the battles of a box that he has nothing of, and then the boxes and battles that have least of the list.
-    """
-    owned, his = dict(stock.counts), set(map(shipped.box_of, stock.battles))
-    counts = {name: _counted_by([name], nation) for name in shipped.battles() if name not in stock.battles}
-    box_worth, worth = Tally[str](), Tally[str]()
-    for name, copies in counts.items():
-        if any(number > owned.get(id_, 0) for id_, number in copies.items()):
-            worth[name] = sum(nation.pieces[id_].cost * number for id_, number in copies.items())
-            box_worth[shipped.box_of(name)] += worth[name]
-    return sorted(worth, key=lambda name: ((box := shipped.box_of(name)) in his, box_worth[box], box, worth[name]))
-
-
-def _with_boxes(names: Sequence[str]) -> str:
-    """Such as 'Gaza, from the box Diadochoi (model-estimated), and of Zama, from the box SPQR (model-estimated)'."""
-    parts = []
-    for box in sorted(set(map(shipped.box_of, names))):
-        battles = sorted(name for name in names if shipped.box_of(name) == box)
-        is_sourced = all(shipped.battles()[name].box for name in battles)
-        parts.append(f"{listed(battles)}, from the box {box}{'' if is_sourced else holdings.ESTIMATE}")
-    return ", and of ".join(parts)
-
-
-def _where_the_rest_are(nation: Nation, owned: Mapping[str, int]) -> str:
-    """A sentence on the boxes of the counters that he has too few of, and that no battle counts."""
-    in_battles = _counted_by(shipped.battles(), nation)
-    rest = (one for id_, one in nation.pieces.items() if id_ not in in_battles and owned.get(id_, one.max) < one.max)
-    boxes = [box.label for box in holdings.boxes((one, nation) for one in rest) if box.is_known]
-    return f"The counters that no battle counts belong to {listed(boxes)}." if boxes else ""
-
-
-def uncounted(nation: Nation, setup: Setup) -> list[Counter]:
-    """The combat counters of which a collection says nothing, so that he is taken to own them up to their Max."""
-    owned = setup.owned(nation)
-    return [one for one in nation.infantry.counters + nation.mounted.counters if one.id not in owned]
-
-
 class Question(NamedTuple):
     """Whether he owns a box, or the counters of a list that is in no box."""
 
@@ -208,24 +58,6 @@ class Question(NamedTuple):
     @property
     def subject(self) -> str:
         return f"the box {self.name}{holdings.ESTIMATE}" if self.is_box else f"the counters of {self.name}"
-
-
-def questions(nation: Nation, setup: Setup) -> list[Question]:
-    """The questions that would settle a list's uncounted counters."""
-    keys = dict.fromkeys(one.open_box for one in setup.holdings(nation).values() if one.open_box)
-    return [question(key, [nation]) for key in keys]
-
-
-def question(key: str, lists: Iterable[Nation]) -> Question:
-    return Question(key, key if key in shipped.boxes() else name_of_list(key, lists))
-
-
-def doubt(nation: Nation, setup: Setup, among: Iterable[str] | None = None) -> str:
-    """A sentence on the list's uncounted counters, or on those `among` an army's. It is '' if there are none."""
-    ids = {one.id for one in uncounted(nation, setup)} if setup.collection else set()
-    number = len(ids if among is None else ids.intersection(among))
-    whose = "this list" if among is None else "this army"
-    return f"We cannot tell whether you own {counted(number, 'kind')} of counter in {whose}." if number else ""
 
 
 class Can(StrEnum):
@@ -246,16 +78,197 @@ class Fielding(NamedTuple):
         return "You can field it." if self.can is Can.YES else "We cannot tell whether you own enough of it."
 
 
+def lacks_of(army: Army, setup: Setup) -> list[Lack]:
+    """Those of an army's counters that the collection has too few of, in the list's order."""
+    if not setup.collection:
+        return []
+    needed, owned = Tally(army.all_ids), setup.owned(army.nation)
+    return [
+        Lack(piece, needed[id_], owned[id_])
+        for id_, piece in army.nation.pieces.items()
+        if id_ in owned and needed[id_] > owned[id_]
+    ]
+
+
+def what_helps(army: Army, setup: Setup, wishes: Wishes = NO_WISHES) -> str:
+    """A sentence on the battles that he needs to field the army and finish it as wished, or '' if he needs none."""
+    needed = Tally(army.all_ids) | Tally(wishes.include)
+    return _what_helps(
+        _Need(setup.terms(army), frozenset(needed.items()), wishes.exclude), _Ownership.of(army.nation, setup)
+    )
+
+
+@contextlib.contextmanager
+def naming_the_battles(army: Army, wishes: Wishes, setup: Setup) -> Iterator[None]:
+    """If the army cannot be finished for want of counters, add the battles that would be enough to the refusal."""
+    try:
+        yield
+    except NoFinishError as error:
+        raise NoFinishError(error.problem, (error.remedy, what_helps(army, setup, wishes)), error.place) from None
+
+
 def fielding(terms: Terms, setup: Setup) -> Fielding | None:
     """None if no collection could field it, since the list has no legal army on these terms."""
-    return _fielding(terms, _Owned.of(terms.nation, setup))
+    return _fielding(terms, _Ownership.of(terms.nation, setup))
+
+
+def unfillable(terms: Terms, owned: Mapping[str, int]) -> Category | None:
+    """The first category that is proven to have no legal finish within these counts."""
+    with contextlib.suppress(SearchLimitError):
+        return _Need(terms).unmet(owned)
+    return None
+
+
+def uncounted(nation: Nation, setup: Setup) -> list[Counter]:
+    """The combat counters of which a collection says nothing, so that he is taken to own them up to their Max."""
+    owned = setup.owned(nation)
+    return [counter for counter in nation.infantry.counters + nation.mounted.counters if counter.id not in owned]
+
+
+def questions(nation: Nation, setup: Setup) -> list[Question]:
+    """The questions that would settle a list's uncounted counters."""
+    keys = dict.fromkeys(holding.open_box for holding in setup.holdings(nation).values() if holding.open_box)
+    return [question(key, [nation]) for key in keys]
+
+
+def question(key: str, lists: Iterable[Nation]) -> Question:
+    return Question(key, key if key in shipped.boxes() else name_of_list(key, lists))
+
+
+def doubt(nation: Nation, setup: Setup, among: Iterable[str] | None = None) -> str:
+    """A sentence on the list's uncounted counters, or on those `among` an army's. It is '' if there are none."""
+    ids = {one.id for one in uncounted(nation, setup)} if setup.collection else set()
+    number = len(ids if among is None else ids.intersection(among))
+    whose = "this list" if among is None else "this army"
+    return f"We cannot tell whether you own {counted(number, 'kind')} of counter in {whose}." if number else ""
+
+
+class _Ownership(NamedTuple):
+    """A collection as far as it bears on one list, in a form that can be remembered."""
+
+    counts: frozenset[tuple[str, int]]
+    at_least: frozenset[tuple[str, int]]  # what the player is sure to have, even of the uncounted counters
+    counted: frozenset[str]  # the ids that the player has counted by hand
+    battles: tuple[str, ...]
+
+    @classmethod
+    def of(cls, nation: Nation, setup: Setup) -> "_Ownership":
+        collection = setup.collection
+        return cls(
+            frozenset(setup.owned(nation).items()),
+            frozenset((id_, holding.least) for id_, holding in (setup.holdings(nation) if collection else {}).items()),
+            frozenset(nation.by_current_id(collection.counts)),
+            tuple(holdings.battles_of(collection)) if collection else (),
+        )
+
+
+class _Need(NamedTuple):
+    """A legal army that has some counters and is without others."""
+
+    terms: Terms
+    counters: frozenset[tuple[str, int]] = frozenset()
+    without: frozenset[str] = frozenset()
+
+    def is_within(self, owned: Mapping[str, int]) -> bool:
+        return all(number <= owned.get(id_, number) for id_, number in self.counters)
+
+    def is_met(self, owned: Mapping[str, int]) -> bool:
+        return self.is_within(owned) and self.unmet(owned) is None
+
+    def unmet(self, owned: Mapping[str, int]) -> Category | None:
+        bounds = Bounds(dict(self.counters), {**owned, **dict.fromkeys(self.without, 0)})
+        for category in Category:
+            pieces = (self.terms.pieces[piece.id] for piece in self.terms.nation.section(category).counters)
+            if not _can_fill(
+                self.terms, category, tuple((piece.id, *bounds.of(piece.id, piece.max)) for piece in pieces)
+            ):
+                return category
+        return None
+
+
+@lru_cache(maxsize=256)
+def _what_helps(need: _Need, ownership: _Ownership) -> str:
+    nation, owned, at_least = need.terms.nation, dict(ownership.counts), dict(ownership.at_least)
+
+    def owned_after(names: Iterable[str]) -> dict[str, int]:
+        return owned | {id_: max(copies, at_least.get(id_, 0)) for id_, copies in _counted_by(names, nation).items()}
+
+    with contextlib.suppress(SearchLimitError):
+        # An army that no purchases can make legal needs only the counters that it has.
+        suffice = need.is_met if owned and need.is_met({}) else need.is_within
+        if suffice(owned):
+            return ""
+        names = _helpful_battles(nation, ownership)
+        if not suffice(owned_after(names)):
+            return f"{NO_BATTLES} {_where_the_rest_are(nation, owned)}".strip()
+        for name in names[:]:
+            if suffice(owned_after(rest := [other for other in names if other != name])):
+                names = rest
+        proviso = "" if suffice(at_least | owned_after(names)) else ", if you own the uncounted ones"
+        is_overruled = any(id_ in ownership.counted and owned[id_] < n for id_, n in _counted_by(names, nation).items())
+        own_counts = " A count of your own overrules a battle's, so raise yours too." * is_overruled
+        return f"With the counters of {_with_boxes(names)}, you would have enough{proviso}.{own_counts}"
+    return ""
+
+
+def _counted_by(battles: Iterable[str], nation: Nation) -> dict[str, int]:
+    """The counts of this list's counters that ticking these battles gives."""
+    return owned_with(battles, _battles_of(nation))
+
+
+@lru_cache(maxsize=64)
+def _battles_of(nation: Nation) -> Battles:
+    """The battles with only this list's counters, under their ids of today."""
+    return {
+        name: battle._replace(
+            pieces={id_: found for id_, piece in nation.pieces.items() if (found := entry_for(piece, battle.pieces))}
+        )
+        for name, battle in shipped.battles().items()
+    }
+
+
+def _helpful_battles(nation: Nation, ownership: _Ownership) -> list[str]:
+    """The battles that would add to his counters, with those first that he had best do without.
+
+    Those are the battles of a box that he has nothing of, and then the boxes and battles that have least of the list.
+    """
+    owned, boxes_begun = dict(ownership.counts), set(map(shipped.box_of, ownership.battles))
+    counts = {name: _counted_by([name], nation) for name in shipped.battles() if name not in ownership.battles}
+    box_worth, worth = Tally[str](), Tally[str]()
+    for name, copies in counts.items():
+        if any(number > owned.get(id_, 0) for id_, number in copies.items()):
+            worth[name] = sum(nation.pieces[id_].cost * number for id_, number in copies.items())
+            box_worth[shipped.box_of(name)] += worth[name]
+    return sorted(
+        worth, key=lambda name: ((box := shipped.box_of(name)) in boxes_begun, box_worth[box], box, worth[name])
+    )
+
+
+def _with_boxes(names: Sequence[str]) -> str:
+    """Such as 'Gaza, from the box Diadochoi (model-estimated), and of Zama, from the box SPQR (model-estimated)'."""
+    parts = []
+    for box in sorted(set(map(shipped.box_of, names))):
+        battles = sorted(name for name in names if shipped.box_of(name) == box)
+        is_sourced = all(shipped.battles()[name].box for name in battles)
+        parts.append(f"{listed(battles)}, from the box {box}{'' if is_sourced else holdings.ESTIMATE}")
+    return ", and of ".join(parts)
+
+
+def _where_the_rest_are(nation: Nation, owned: Mapping[str, int]) -> str:
+    """A sentence on the boxes of the counters that he has too few of, and that no battle counts."""
+    in_battles = _counted_by(shipped.battles(), nation)
+    rest = (
+        piece for id_, piece in nation.pieces.items() if id_ not in in_battles and owned.get(id_, piece.max) < piece.max
+    )
+    boxes = [box.label for box in holdings.boxes((piece, nation) for piece in rest) if box.is_known]
+    return f"The counters that no battle counts belong to {listed(boxes)}." if boxes else ""
 
 
 @lru_cache(maxsize=128)
-def _fielding(terms: Terms, stock: _Owned) -> Fielding | None:
-    owned = dict(stock.counts)
+def _fielding(terms: Terms, ownership: _Ownership) -> Fielding | None:
+    owned = dict(ownership.counts)
     ways = [_Need(terms), *([_Need(replace(terms, doctrine=True))] if terms.has_doctrine else [])]
-    certain = dict(stock.at_least) | owned
+    certain = dict(ownership.at_least) | owned
 
     def first_met(at_most: Mapping[str, int]) -> _Need | None:
         return next((way for way in ways if way.is_met(at_most)), None)
@@ -266,15 +279,8 @@ def _fielding(terms: Terms, stock: _Owned) -> Fielding | None:
         if not (need := first_met({})):
             return None
         if certain == owned or not first_met(owned):
-            return Fielding(Can.NO, _what_helps(need, stock))
+            return Fielding(Can.NO, _what_helps(need, ownership))
     return Fielding(Can.UNKNOWN)
-
-
-def unfillable(terms: Terms, owned: Mapping[str, int]) -> Category | None:
-    """The first category that is proven to have no legal finish within these counts."""
-    with contextlib.suppress(SearchLimitError):
-        return _Need(terms).unmet(owned)
-    return None
 
 
 @lru_cache(maxsize=512)

@@ -23,7 +23,7 @@ ROUNDS = 3  # The worths hardly change after the first.
 GRAIN = 6  # the worth of an average counter. A finer one makes the search's tables larger.
 
 
-class _Part(NamedTuple):
+class _Contribution(NamedTuple):
     """What a counter adds to an army in this match-up, or what all of its counters do."""
 
     gives: float  # to the enemy's losses
@@ -34,15 +34,15 @@ class _Part(NamedTuple):
 class Against:
     """The armies of one list, set against one enemy."""
 
-    def __init__(self, terms: Terms, enemy: Army, his_terms: Terms, clock: Clock) -> None:
-        self._terms, self._clock, self._parts = terms, clock, dict[str, _Part]()
-        force = _force(his_terms, (id_ for id_ in enemy.all_ids if id_ in his_terms.counters))
+    def __init__(self, terms: Terms, enemy: Army, enemy_terms: Terms, clock: Clock) -> None:
+        self._terms, self._clock, self._parts = terms, clock, dict[str, _Contribution]()
+        force = _force(enemy_terms, (id_ for id_ in enemy.all_ids if id_ in enemy_terms.counters))
         if not force.counters:
             raise ImpossibleError("The enemy has no counters that fight in shock.", "Choose another enemy.")
         for id_ in terms.counters:
             clock.tick()
             takes, gives = losses(_force(terms, [id_]), force)
-            self._parts[id_] = _Part(gives, takes, terms.loss(id_))
+            self._parts[id_] = _Contribution(gives, takes, terms.loss(id_))
 
     def merit(self, army: Army) -> float:
         """The army's edge, times the losses at which the enemy routs. It is 0 where there is no edge."""
@@ -62,17 +62,17 @@ class Against:
         except SearchLimitError:
             if not found:
                 raise
-        return max(found, key=lambda one: (-officers_lacking(one, officers), self.merit(one)))
+        return max(found, key=lambda rival: (-officers_lacking(rival, officers), self.merit(rival)))
 
-    def _whole(self, army: Army) -> _Part:
+    def _whole(self, army: Army) -> _Contribution:
         own = [self._parts[id_] for id_ in army.infantry + army.mounted]
-        return _Part(*(fsum(part[n] for part in own) for n in range(len(_Part._fields))))
+        return _Contribution(*(fsum(part[n] for part in own) for n in range(len(_Contribution._fields))))
 
     def _at_the_margin(self, army: Army) -> dict[str, int]:
         """The share by which one more of each counter would raise the army's edge, scaled to whole numbers."""
         whole, scale = self._whole(army), GRAIN * len(army.infantry + army.mounted)
 
-        def worth(part: _Part) -> int:
+        def worth(part: _Contribution) -> int:
             gives, takes, rout_points = (its / all_ if all_ else 0 for its, all_ in zip(part, whole, strict=True))
             return round(scale * (gives - takes + rout_points))
 

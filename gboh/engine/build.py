@@ -47,78 +47,6 @@ DRAFTS = 8
 FIRST_ENDING, GROWTH = 3, 4  # The search changes only so many last purchases, and then so many times as many.
 
 
-class Taste:
-    """One player's, for one army: it is drawn at random, and then held to."""
-
-    def __init__(self, terms: Terms, begun: Collection[str], dice: random.Random) -> None:
-        self._terms, self._dice = terms, dice
-        self._known_for = _known_for(terms.nation)
-        listed = terms.nation.infantry.counters + terms.nation.mounted.counters
-        self._liking = {one.id: self._liking_for([one]) for one in listed}
-        self._legion: dict[str, list[str]] = {}  # of each counter that has one
-        for members in legions(terms.nation).values():
-            ids = [one.id for one in members]
-            liking = self._liking_for(members) * (FIRST if any(id_ in begun for id_ in ids) else 1)
-            self._liking |= {id_: liking + self._liking[id_] / FIRST for id_ in ids}  # Its own liking breaks a tie.
-            self._legion |= dict.fromkeys(ids, ids)
-
-    def choose(self, buyer: Buyer, offers: Sequence[Offer]) -> Offer:
-        def begins_a_legion(offer: Offer) -> bool:
-            return offer.id in self._legion and not any(buyer.counts[id_] for id_ in self._legion[offer.id])
-
-        group = offers[0].group
-        for offer in offers:  # As a substitute, one of what he is known for will do.
-            if buyer.counts[offer.id] < min(self._known_for[offer.id], offer.max if offer.group == group else 1):
-                return offer
-        own = self._favourite(offer for offer in offers if offer.group == group)
-        others = [offer for offer in offers if offer.group != group and not begins_a_legion(offer)]
-        if not others or not any(buyer.counts[offer.id] for offer in buyer.market.groups[group]):
-            return own
-        other = self._favourite(others)
-        if begins_a_legion(own):
-            return other
-        if own.id in self._legion:  # He fills his legions, unless he likes some auxiliaries better.
-            return self._favourite([own, *(offer for offer in others if offer.id not in self._legion)])
-        chances = sqrt(OWN_GROUP * self._liking[own.id]), sqrt(self._liking[other.id])
-        return self._dice.choices((own, other), chances)[0]
-
-    def of_leaders(self) -> Worth:
-        """He chooses his commander first, and then the staff. In each he likes Initiative."""
-        leaders = self._terms.pool.leaders
-        return added_up({id_: round(self._ability(one) * self._whim()) for id_, one in leaders.items()})
-
-    def nearness_to(self, draft: Tally[str]) -> Worth:
-        """To change a draft, he adds more of its kinds rather than a new one, and keeps what he is known for."""
-        alike = likeness(draft)
-        return lambda id_, count: alike(id_, count) + min(count, self._known_for[id_]) - (0 if draft[id_] else count)
-
-    def _favourite(self, offers: Iterable[Offer]) -> Offer:
-        return max(offers, key=lambda offer: self._liking[offer.id])
-
-    def _liking_for(self, counters: Sequence[Counter]) -> float:
-        quality, size = fmean(map(_quality, counters)), fmean(one.size for one in counters)
-        return pow(quality, TQ_POWER) * size * size * self._whim()
-
-    def _ability(self, leader: Leader) -> int:
-        initiative = leader.initiative or self._terms.rules.rout.mcc_initiative
-        return FIRST * initiative**2 if leader.role is Role.OC else initiative**3
-
-    def _whim(self) -> float:
-        return self._dice.lognormvariate(0, WHIM)
-
-
-def _quality(counter: Counter) -> int:
-    """Its TQ, and more for an elephant, which frightens horse and is cheap to lose, and for a few picked guards."""
-    is_guard = counter.tq >= GUARD_TQ and counter.max <= MOST_GUARDS and not counter.formation
-    return counter.tq + (BONUS if counter.type == "EL" or is_guard else 0)
-
-
-def _known_for(nation: Nation) -> Tally[str]:
-    """How many he wants of each counter on his nation's card. A legion of several kinds stands for any other."""
-    sizes = {one.id: formation.size or 0 for formation, members in nation.members.items() for one in members}
-    return Tally({id_: sizes.get(id_, KNOWN_FOR) for id_ in nation.look.counters})
-
-
 def complete(
     army: Army,
     rules: Rules = RULES_1996,
@@ -165,9 +93,9 @@ def last_longest(
             if ratio >= rules.rout.ratio or not found:
                 found += filter(None, [builder.at_first_of([ratio])])
 
-    def rank(one: Army) -> tuple[bool, int]:
-        rout = check(one, rules).rout
-        return not builder.lacking(one), rout.hundredths if rout else 0
+    def rank(built: Army) -> tuple[bool, int]:
+        rout = check(built, rules).rout
+        return not builder.lacking(built), rout.hundredths if rout else 0
 
     return max(found, key=rank, default=builder.first)
 
@@ -196,7 +124,7 @@ class Builder:
         self._drafts = [with_troops(army, terms, wishes, self._taste.choose, clock)]
         self._liking, needed = self._taste.of_leaders(), officers_needed(self._drafts[0], officers)
         led = ranked_staffs(terms.pool, clock, self._bounds, army.elite, [needed], self._liking)
-        self._staffs = self._his_staff() + (led or self._every_staff)
+        self._staffs = self._bought_staff() + (led or self._every_staff)
         if not self._staffs:
             raise impossible(army, terms, Category.LEADERS, wishes, clock)
         self.first = with_staff(self._drafts[0], self._staffs[0])  # legal, whatever its ratio
@@ -213,23 +141,25 @@ class Builder:
         """
         roles = len({post.role for post in self._officers.posts})
         shortages = [*range(roles if shares_officers(self._army.nation) else min(roles, 1)), ANY_NUMBER]
-        return next(filter(None, (self._at([ratio], most) for ratio in ratios for most in shortages)), None)
+        return next(filter(None, (self._army_at([ratio], most) for ratio in ratios for most in shortages)), None)
 
     def ever_better_led(self, ratios: Sequence[int]) -> Iterator[Army]:
         """Armies at any of the ratios, of which the last lacks the fewest officers. An earlier ratio breaks a tie."""
         found = self.at_first_of(ratios)
         while found:
             yield found
-            if not ((lacking := self.lacking(found)) and self._at(ratios, lacking - 1)):
+            if not ((lacking := self.lacking(found)) and self._army_at(ratios, lacking - 1)):
                 return
-            found = next(filter(None, (self._at([ratio], lacking - 1) for ratio in ratios)))
+            found = next(filter(None, (self._army_at([ratio], lacking - 1) for ratio in ratios)))
 
-    def _at(self, ratios: Collection[int], most_lacking: int) -> Army | None:
+    def _army_at(self, ratios: Collection[int], most_lacking: int) -> Army | None:
         """An army that has one of the ratios and lacks no more officers than this, if there is any."""
         for troops in self._drafted():
             left, needed = self._left_by_troops(troops), officers_needed(troops, self._officers.wanted)
-            fitting = (one for one in self._staffs if rout_ratio(left - one.spent, self._terms.rules.rout) in ratios)
-            staff = min(fitting, key=lambda one: (needed - one.roles).total() if needed else 0, default=None)
+            fitting = (
+                option for option in self._staffs if rout_ratio(left - option.spent, self._terms.rules.rout) in ratios
+            )
+            staff = min(fitting, key=lambda rival: (needed - rival.roles).total() if needed else 0, default=None)
             if staff and (needed - staff.roles).total() <= most_lacking:
                 return with_staff(troops, staff)
         return self._nearest(ratios, most_lacking)
@@ -255,7 +185,7 @@ class Builder:
 
         for bounds in self._ever_wider():
             if found := next(self._officers.armies(bounds, most_lacking, search, self._every_staff), None):
-                return self._in_his_order(found)
+                return self._in_order_bought(found)
         return None
 
     def _ever_wider(self) -> Iterator[Bounds]:
@@ -266,7 +196,7 @@ class Builder:
             ending *= GROWTH
         yield self._bounds
 
-    def _in_his_order(self, found: Army) -> Army:
+    def _in_order_bought(self, found: Army) -> Army:
         """The same counters in an order that begins with the player's own purchases, if the rules allow one."""
         counts = Tally(found.all_ids)
         exactly = Bounds(counts, {id_: counts[id_] for id_ in self._terms.counters})
@@ -278,12 +208,86 @@ class Builder:
     @cached_property
     def _every_staff(self) -> list[Staff]:
         """Whichever officers an army needs, one of these has them at each price that any staff with them has."""
-        return self._his_staff() + self._officers.staffs(self._bounds, self._liking)
+        return self._bought_staff() + self._officers.staffs(self._bounds, self._liking)
 
-    def _his_staff(self) -> list[Staff]:
+    def _bought_staff(self) -> list[Staff]:
         """The staff that the player has bought, if it is legal and grants his wishes."""
         staff, kept = staff_of(self._army, self._terms), self._drafts[0]
         return [staff] if staff.ids and self._bounds.allow(Tally(kept.all_ids)) and staff.legal else []
 
     def _left_by_troops(self, army: Army) -> int:
-        return self._terms.limit - sum(market.cost(army.ids(one)) for one, market in self._terms.markets.items())
+        return self._terms.limit - sum(
+            market.cost(army.ids(category)) for category, market in self._terms.markets.items()
+        )
+
+
+class Taste:
+    """One player's, for one army: it is drawn at random, and then held to."""
+
+    def __init__(self, terms: Terms, begun: Collection[str], dice: random.Random) -> None:
+        self._terms, self._dice = terms, dice
+        self._known_for = _known_for(terms.nation)
+        listed = terms.nation.infantry.counters + terms.nation.mounted.counters
+        self._liking = {counter.id: self._liking_for([counter]) for counter in listed}
+        self._legion: dict[str, list[str]] = {}  # of each counter that has one
+        for members in legions(terms.nation).values():
+            ids = [counter.id for counter in members]
+            liking = self._liking_for(members) * (FIRST if any(id_ in begun for id_ in ids) else 1)
+            self._liking |= {id_: liking + self._liking[id_] / FIRST for id_ in ids}  # Its own liking breaks a tie.
+            self._legion |= dict.fromkeys(ids, ids)
+
+    def choose(self, buyer: Buyer, offers: Sequence[Offer]) -> Offer:
+        def begins_a_legion(offer: Offer) -> bool:
+            return offer.id in self._legion and not any(buyer.counts[id_] for id_ in self._legion[offer.id])
+
+        group = offers[0].group
+        for offer in offers:  # As a substitute, one of what he is known for will do.
+            if buyer.counts[offer.id] < min(self._known_for[offer.id], offer.max if offer.group == group else 1):
+                return offer
+        own = self._favourite(offer for offer in offers if offer.group == group)
+        others = [offer for offer in offers if offer.group != group and not begins_a_legion(offer)]
+        if not others or not any(buyer.counts[offer.id] for offer in buyer.market.groups[group]):
+            return own
+        other = self._favourite(others)
+        if begins_a_legion(own):
+            return other
+        if own.id in self._legion:  # He fills his legions, unless he likes some auxiliaries better.
+            return self._favourite([own, *(offer for offer in others if offer.id not in self._legion)])
+        chances = sqrt(OWN_GROUP * self._liking[own.id]), sqrt(self._liking[other.id])
+        return self._dice.choices((own, other), chances)[0]
+
+    def of_leaders(self) -> Worth:
+        """He chooses his commander first, and then the staff. In each he likes Initiative."""
+        leaders = self._terms.pool.leaders
+        return added_up({id_: round(self._ability(leader) * self._whim()) for id_, leader in leaders.items()})
+
+    def nearness_to(self, draft: Tally[str]) -> Worth:
+        """To change a draft, he adds more of its kinds rather than a new one, and keeps what he is known for."""
+        alike = likeness(draft)
+        return lambda id_, count: alike(id_, count) + min(count, self._known_for[id_]) - (0 if draft[id_] else count)
+
+    def _favourite(self, offers: Iterable[Offer]) -> Offer:
+        return max(offers, key=lambda offer: self._liking[offer.id])
+
+    def _liking_for(self, counters: Sequence[Counter]) -> float:
+        quality, size = fmean(map(_quality, counters)), fmean(counter.size for counter in counters)
+        return pow(quality, TQ_POWER) * size * size * self._whim()
+
+    def _ability(self, leader: Leader) -> int:
+        initiative = leader.initiative or self._terms.rules.rout.mcc_initiative
+        return FIRST * initiative**2 if leader.role is Role.OC else initiative**3
+
+    def _whim(self) -> float:
+        return self._dice.lognormvariate(0, WHIM)
+
+
+def _quality(counter: Counter) -> int:
+    """Its TQ, and more for an elephant, which frightens horse and is cheap to lose, and for a few picked guards."""
+    is_guard = counter.tq >= GUARD_TQ and counter.max <= MOST_GUARDS and not counter.formation
+    return counter.tq + (BONUS if counter.type == "EL" or is_guard else 0)
+
+
+def _known_for(nation: Nation) -> Tally[str]:
+    """How many he wants of each counter on his nation's card. A legion of several kinds stands for any other."""
+    sizes = {counter.id: formation.size or 0 for formation, members in nation.members.items() for counter in members}
+    return Tally({id_: sizes.get(id_, KNOWN_FOR) for id_ in nation.look.counters})

@@ -29,6 +29,7 @@ from gboh.words import did_you_mean, listed
 
 # Errors that further purchases might mend.
 MAY_MEND = {Code.UNDERSPENT, Code.MUST_KEEP_BUYING, Code.CYCLE_BROKEN, Code.NO_COMMANDER}
+MOST_SUGGESTIONS = 20  # So many unknown ids get a "Did you mean", which is slow to find.
 FROZEN = "The list is frozen as an earlier gboh had it, without the substitutions and leaders added since."
 
 
@@ -101,40 +102,11 @@ class Verdict:
         }
 
 
-def _judged_by(terms: Terms) -> dict[str, Any]:
-    nation, rules = terms.nation, terms.rules
-    return {
-        "standard": is_standard(terms),
-        "points": terms.limit,
-        "rules": {"name": rules.name, "fingerprint": rules_fingerprint(rules), "standard": is_1996(rules)},
-        "list": {"name": nation.name, "fingerprint": list_fingerprint(nation), "shipped": nation.shipped},
-    }
-
-
-def finding_json(finding: Finding, wording: Wording) -> dict[str, Any]:
-    return {
-        "code": finding.code,
-        "severity": finding.severity,
-        "category": finding.category,
-        "message": finding.message(wording),
-        "rule": finding.code.rule,
-        "counter": finding.counter,
-        "numbers": dict(finding.numbers),
-    }
-
-
 class JudgedTroops(NamedTuple):
     """The part of a verdict that is about Infantry alone, or Mounted alone."""
 
     buyer: Buyer | None  # if the counters can be bought in some order
     faults: list[Finding]
-
-
-def judge_troops(terms: Terms, category: Category, ids: Sequence[str], clock: Clock) -> JudgedTroops:
-    market = terms.markets[category]
-    buyer = find_order(market, ids, clock, stops=Basket(market, ids).finished)
-    faults = [] if buyer and buyer.finished else list(troop_faults(terms, category, ids, buyer is not None, clock))
-    return JudgedTroops(buyer, faults)
 
 
 def check(
@@ -175,6 +147,13 @@ def check(
     return Verdict(army, terms, status, tuple(found), spent, points, buyers)
 
 
+def judge_troops(terms: Terms, category: Category, ids: Sequence[str], clock: Clock) -> JudgedTroops:
+    market = terms.markets[category]
+    buyer = find_order(market, ids, clock, stops=Basket(market, ids).finished)
+    faults = [] if buyer and buyer.finished else list(_troop_faults(terms, category, ids, buyer is not None, clock))
+    return JudgedTroops(buyer, faults)
+
+
 def staff_of(army: Army, terms: Terms) -> Staff:
     return Staff(terms.pool, army.known(Category.LEADERS), army.elite)
 
@@ -182,6 +161,28 @@ def staff_of(army: Army, terms: Terms) -> Staff:
 def choice_findings(army: Army, terms: Terms) -> list[Finding]:
     """All that can be found without a search: the nation, the ids and the leaders."""
     return [*_nation_findings(army, terms), *_stray_ids(army), *staff_of(army, terms).findings()]
+
+
+def finding_json(finding: Finding, wording: Wording) -> dict[str, Any]:
+    return {
+        "code": finding.code,
+        "severity": finding.severity,
+        "category": finding.category,
+        "message": finding.message(wording),
+        "rule": finding.code.rule,
+        "counter": finding.counter,
+        "numbers": dict(finding.numbers),
+    }
+
+
+def _judged_by(terms: Terms) -> dict[str, Any]:
+    nation, rules = terms.nation, terms.rules
+    return {
+        "standard": is_standard(terms),
+        "points": terms.limit,
+        "rules": {"name": rules.name, "fingerprint": rules_fingerprint(rules), "standard": is_1996(rules)},
+        "list": {"name": nation.name, "fingerprint": list_fingerprint(nation), "shipped": nation.shipped},
+    }
 
 
 def _can_finish(army: Army, terms: Terms, category: Category, clock: Clock) -> bool:
@@ -233,7 +234,7 @@ def _stray_ids(army: Army) -> Iterator[Finding]:
                 else:
                     suggestions += 1
                     text = f"{nation.name} has no counter '{id_}'."
-                    hint = did_you_mean(id_, nation.pieces) if suggestions <= 20 else ""
+                    hint = did_you_mean(id_, nation.pieces) if suggestions <= MOST_SUGGESTIONS else ""
                 remedy = hint, f"It is kept ({count} in the army) but not counted: replace or remove it."
                 yield Finding(Code.UNKNOWN_COUNTER, category, text, remedy, {"count": count}, id_)
             elif home is not category:
@@ -243,7 +244,7 @@ def _stray_ids(army: Army) -> Iterator[Finding]:
                 )
 
 
-def troop_faults(
+def _troop_faults(
     terms: Terms, category: Category, ids: Sequence[str], has_order: bool, clock: Clock
 ) -> Iterator[Finding]:
     market = terms.markets[category]

@@ -18,11 +18,13 @@ from gboh.search.clock import Clock
 from gboh.search.leaders import best_staff, staffs
 from gboh.search.troops import TroopSearch, find_order
 
+OVERTIME_SECONDS = 1.0  # for a quick trim, once the search for the fewest drops has met its limit
+# Errors that no purchase can mend.
 _BEYOND_BUYING = {Code.NATION_NOT_ALLOWED, Code.UNKNOWN_COUNTER, Code.WRONG_CATEGORY}
 _BEYOND_BUYING |= {Code.ELITE_NOT_ALLOWED, Code.NOT_ELITE}
+
 # Picks the next purchase from those that are allowed. The slot that is due has the first of them.
 Chooser = Callable[[Buyer, Sequence[Offer]], Offer]
-OVERTIME_SECONDS = 1.0
 
 
 def with_troops(army: Army, terms: Terms, wishes: Wishes, choose: Chooser, clock: Clock) -> Army:
@@ -41,16 +43,6 @@ def with_troops(army: Army, terms: Terms, wishes: Wishes, choose: Chooser, clock
     if len(done.all_ids) > MOST_COUNTERS:
         raise ImpossibleError(f"These limits buy {len(done.all_ids):,} counters; an army holds {MOST_COUNTERS:,}.")
     return done
-
-
-def with_staff(army: Army, staff: Staff) -> Army:
-    return replace(army.with_counts(Category.LEADERS, staff.counts), elite=staff.elite)
-
-
-def keeping_all_but(ending: int, army: Army, bounds: Bounds) -> Bounds:
-    """The bounds within which a search may change only so many last purchases of Infantry, and of Mounted."""
-    begun = Tally(army.infantry[:-ending] + army.mounted[:-ending])
-    return Bounds(begun | Tally(bounds.at_least), bounds.at_most)
 
 
 def finish_troops(
@@ -88,7 +80,7 @@ def trim(army: Army, terms: Terms, stuck: Collection[Category], owned: Mapping[s
         try:
             trimmed = most_kept(army, terms, category, Bounds({}, at_most), clock)
         except SearchLimitError:
-            trimmed = _much_kept(army, terms, category, Bounds({}, at_most), Clock(OVERTIME_SECONDS))
+            trimmed = _quickly_kept(army, terms, category, Bounds({}, at_most), Clock(OVERTIME_SECONDS))
         if trimmed is None:
             raise impossible(Army(army.nation), terms, category, Wishes(owned=at_most), clock)
         army = trimmed
@@ -104,7 +96,17 @@ def most_kept(army: Army, terms: Terms, category: Category, bounds: Bounds, cloc
     return None if kept is None else army.with_counts(category, kept)
 
 
-def _much_kept(army: Army, terms: Terms, category: Category, bounds: Bounds, clock: Clock) -> Army | None:
+def with_staff(army: Army, staff: Staff) -> Army:
+    return replace(army.with_counts(Category.LEADERS, staff.counts), elite=staff.elite)
+
+
+def keeping_all_but(ending: int, army: Army, bounds: Bounds) -> Bounds:
+    """The bounds within which a search may change only so many last purchases of Infantry, and of Mounted."""
+    begun = Tally(army.infantry[:-ending] + army.mounted[:-ending])
+    return Bounds(begun | Tally(bounds.at_least), bounds.at_most)
+
+
+def _quickly_kept(army: Army, terms: Terms, category: Category, bounds: Bounds, clock: Clock) -> Army | None:
     """Buy afresh, with the army's own cheapest counters wherever the cycle allows. Leaders are quick in any case."""
     if category is Category.LEADERS:
         return most_kept(army, terms, category, bounds, clock)

@@ -25,35 +25,6 @@ Split = dict[Category, int]  # the limit of each category
 _Works = Callable[[Category, int], bool]  # tells whether a category has a legal finish under a limit
 
 
-def can_finish(terms: Terms, category: Category, clock: Clock) -> bool:
-    """For Leaders, under every commander."""
-    if category is Category.LEADERS:
-        commanders = terms.pool.commanders
-        return bool(commanders) and all(staffs(terms.pool, clock, Bounds({one.id: 1})) for one in commanders)
-    return all(TroopSearch(Buyer(way.markets[category]), clock).any() for way in terms.every_way)
-
-
-def with_commander(nation: Nation, stand_in: Leader) -> Nation:
-    """The list, with the stand-in at the head of its leaders if it has no Overall Commander."""
-    leaders = nation.leaders.counters
-    if any(leader.role is Role.OC for leader in leaders):
-        return nation
-    id_ = stand_in.id
-    while nation.current_id(id_) in nation.pieces:
-        id_ += "-2"
-    commander = replace(stand_in, id=id_, person=id_, commands=whole_staff((one.role, one.max) for one in leaders))
-    return replace(nation, leaders=replace(nation.leaders, counters=(commander, *leaders)))
-
-
-def with_staffs(nation: Nation, rules: Rules, clock: Clock) -> Nation:
-    """The list in which a commander of nobody has all the other leaders, unless he makes a legal staff by himself."""
-    pool, leaders = Terms(nation, rules).pool, nation.leaders.counters
-    alone = {one.id for one in pool.commanders if not one.commands and not staffs(pool, clock, Bounds({one.id: 1}))}
-    staff = whole_staff((one.role, one.max) for one in leaders)
-    staffed = tuple(replace(one, commands=staff) if one.id in alone else one for one in leaders)
-    return replace(nation, leaders=replace(nation.leaders, counters=staffed))
-
-
 def house_split(nation: Nation, rules: Rules, clock: Clock) -> Split | None:
     """Limits that make the list playable, near to those that it has, and with their total if the counters reach it."""
     terms = Terms(nation, rules)
@@ -67,20 +38,79 @@ def house_split(nation: Nation, rules: Rules, clock: Clock) -> Split | None:
 
     probe = Terms(replace(nation, limits=dict.fromkeys(Category, -1)), rules).limits
     if any(limit != -1 for limit in probe.values()):  # The rules fix some limits, so there is no total to share out.
-        return _each_alone(terms, [category for category in Category if probe[category] == -1], works)
+        return _split_without_total(terms, [category for category in Category if probe[category] == -1], works)
     leaders = terms.limits[Category.LEADERS]
     if not works(Category.LEADERS, leaders):
         dearest = min((dearest_staff(terms.pool, commander) for commander in terms.pool.commanders), default=0)
-        leaders = _nearest(min(leaders, dearest), min(dearest + leaders, terms.limit), works, Category.LEADERS) or 0
+        leaders = (
+            _nearest_limit(min(leaders, dearest), min(dearest + leaders, terms.limit), works, Category.LEADERS) or 0
+        )
     troops = _troop_limits(terms, terms.limit - leaders, works) if leaders else None
     return troops and {**troops, Category.LEADERS: leaders}
 
 
-def _each_alone(terms: Terms, free: list[Category], works: _Works) -> Split | None:
+def too_large(terms: Terms, clock: Clock) -> Note | None:
+    """How far the list can go, if the game's size is beyond that."""
+    if not terms.size or all(can_finish(terms, category, clock) for category in TROOPS):
+        return None
+    largest = _largest_size(terms, clock)
+    if largest is None or largest > terms.size:
+        return None
+    boxes = "one box" if terms.rules.boxes == 1 else f"{terms.rules.boxes} boxes"
+    problem = f"With {boxes} of troops, {terms.nation.name} can field {counted(largest, 'point')} at most."
+    return Note(problem, Way.ALLOW_BOXES.using(boxes=-(-terms.rules.boxes * terms.size // largest)))
+
+
+def can_finish(terms: Terms, category: Category, clock: Clock) -> bool:
+    """For Leaders, under every commander."""
+    if category is Category.LEADERS:
+        commanders = terms.pool.commanders
+        return bool(commanders) and all(
+            staffs(terms.pool, clock, Bounds({commander.id: 1})) for commander in commanders
+        )
+    return all(TroopSearch(Buyer(way.markets[category]), clock).any() for way in terms.every_way)
+
+
+def with_commander(nation: Nation, stand_in: Leader) -> Nation:
+    """The list, with the stand-in at the head of its leaders if it has no Overall Commander."""
+    leaders = nation.leaders.counters
+    if any(leader.role is Role.OC for leader in leaders):
+        return nation
+    id_ = stand_in.id
+    while nation.current_id(id_) in nation.pieces:
+        id_ += "-2"
+    commander = replace(
+        stand_in, id=id_, person=id_, commands=whole_staff((leader.role, leader.max) for leader in leaders)
+    )
+    return replace(nation, leaders=replace(nation.leaders, counters=(commander, *leaders)))
+
+
+def with_staffs(nation: Nation, rules: Rules, clock: Clock) -> Nation:
+    """The list in which a commander of nobody has all the other leaders, unless he makes a legal staff by himself."""
+    pool, leaders = Terms(nation, rules).pool, nation.leaders.counters
+    alone = {
+        commander.id
+        for commander in pool.commanders
+        if not commander.commands and not staffs(pool, clock, Bounds({commander.id: 1}))
+    }
+    staff = whole_staff((leader.role, leader.max) for leader in leaders)
+    staffed = tuple(replace(leader, commands=staff) if leader.id in alone else leader for leader in leaders)
+    return replace(nation, leaders=replace(nation.leaders, counters=staffed))
+
+
+def all_counters(terms: Terms, category: Category) -> int:
+    """What they cost together, dearest first as far as their caps allow."""
+    basket = Basket(terms.markets[category])
+    for offer in sorted(basket.market.offers.values(), key=lambda offer: -offer.cost):
+        basket.counts[offer.id] = basket.stock(offer)
+    return sum(basket.market.offers[id_].cost * count for id_, count in basket.counts.items())
+
+
+def _split_without_total(terms: Terms, free: list[Category], works: _Works) -> Split | None:
     split = Terms(terms.nation).limits
     for category, limit in terms.limits.items():
         if not works(category, limit):
-            nearest = _nearest(limit, limit, works, category) if category in free else None
+            nearest = _nearest_limit(limit, limit, works, category) if category in free else None
             if nearest is None:
                 return None
             split[category] = nearest
@@ -99,23 +129,17 @@ def _troop_limits(terms: Terms, total: int, works: _Works) -> Split | None:
                 return split
     # The total is out of reach, so each category gets as much of its share as it can spend.
     shares = [part * min(total, foot + horse) // max(1, foot + horse) for part in (foot, horse)]
-    limits = {category: _nearest(share, share, works, category) for category, share in zip(TROOPS, shares, strict=True)}
+    limits = {
+        category: _nearest_limit(share, share, works, category) for category, share in zip(TROOPS, shares, strict=True)
+    }
     return None if None in limits.values() else {category: limit or 0 for category, limit in limits.items()}
 
 
-def all_counters(terms: Terms, category: Category) -> int:
-    """What they cost together, dearest first as far as their caps allow."""
-    basket = Basket(terms.markets[category])
-    for offer in sorted(basket.market.offers.values(), key=lambda offer: -offer.cost):
-        basket.counts[offer.id] = basket.stock(offer)
-    return sum(basket.market.offers[id_].cost * count for id_, count in basket.counts.items())
-
-
-def _nearest(wanted: int, most: int, works: _Works, category: Category) -> int | None:
+def _nearest_limit(wanted: int, most: int, works: _Works, category: Category) -> int | None:
     return next((limit for limit in outward(wanted, most) if works(category, limit)), None)
 
 
-def largest_size(terms: Terms, clock: Clock) -> int | None:
+def _largest_size(terms: Terms, clock: Clock) -> int | None:
     """The size, in tens, beyond which the troops run out."""
 
     def is_too_large(points: int) -> bool:
@@ -125,18 +149,6 @@ def largest_size(terms: Terms, clock: Clock) -> int | None:
     sizes = range(FEWEST_POINTS, sum(all_counters(terms, category) for category in TROOPS) + MOST_STAFF, SIZE_STEP)
     fitting = bisect_left(sizes, True, key=is_too_large)
     return sizes[fitting - 1] if fitting else None
-
-
-def too_large(terms: Terms, clock: Clock) -> Note | None:
-    """How far the list can go, if the game's size is beyond that."""
-    if not terms.size or all(can_finish(terms, category, clock) for category in TROOPS):
-        return None
-    largest = largest_size(terms, clock)
-    if largest is None or largest > terms.size:
-        return None
-    boxes = "one box" if terms.rules.boxes == 1 else f"{terms.rules.boxes} boxes"
-    problem = f"With {boxes} of troops, {terms.nation.name} can field {counted(largest, 'point')} at most."
-    return Note(problem, Way.ALLOW_BOXES.using(boxes=-(-terms.rules.boxes * terms.size // largest)))
 
 
 def _has_too_few(terms: Terms) -> bool:

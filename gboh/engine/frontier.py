@@ -45,6 +45,10 @@ class Best:
         return not self.stopped
 
 
+class PicksRuleOutError(ImpossibleError):
+    """An army that is bought afresh can have the ratio, but none that keeps the player's picks."""
+
+
 class _Split(NamedTuple):
     hope: _Rank  # no army with this split ranks higher
     infantry: int
@@ -54,35 +58,6 @@ class _Split(NamedTuple):
 class _Staffed(NamedTuple):
     staff: Staff
     ratio: int  # of the whole army
-
-
-class _CategorySearch:
-    """The search for Infantry or Mounted, with what it has shown so far."""
-
-    def __init__(self, market: Market, worth: Worth, bounds: Bounds, clock: Clock) -> None:
-        self._search = TroopSearch(Buyer(market), clock, bounds, worth)
-        self.lowest_worth = sum(min(0, worth(offer.id, offer.max)) for offer in market.offers.values())
-        self._found: dict[int, Found] = {}
-        self._lowered: dict[int, int] = {}
-
-    @cached_property
-    def first_ceilings(self) -> dict[int, int]:
-        return self._search.ceilings()
-
-    def ceiling(self, spend: int) -> int:
-        return self._lowered.get(spend, self.first_ceilings[spend])
-
-    def best_at(self, spend: int, least_worth: int) -> Found | None:
-        """The best that spends exactly this, unless it is worth less than asked."""
-        least_worth = max(least_worth, self.lowest_worth)
-        if least_worth > self.ceiling(spend):
-            return None
-        if spend not in self._found:
-            found = self._search.best_at(spend, least_worth)
-            self._lowered[spend] = found.worth if found else least_worth - 1
-            if found:
-                self._found[spend] = found
-        return self._found.get(spend)
 
 
 class Frontier:
@@ -167,10 +142,6 @@ class Frontier:
         return chosen
 
 
-class PicksRuleOutError(ImpossibleError):
-    """An army that is bought afresh can have the ratio, but none that keeps the player's picks."""
-
-
 def by_preference(rules: Rules) -> list[int]:
     """The usual ratio, then the better ones and then the worse, the nearest first."""
     usual = rules.rout.ratio
@@ -208,6 +179,35 @@ def standing_limits(terms: Terms, owned: Mapping[str, int]) -> list[str]:
     """What every search keeps to although the rules do not, in words. None buys Elite Initiative unasked."""
     has_elite = terms.rules.elite and terms.pool.has_elite
     return ["your collection"] * bool(owned) + ["Elite Initiative as it is"] * has_elite
+
+
+class _CategorySearch:
+    """The search for Infantry or Mounted, with what it has shown so far."""
+
+    def __init__(self, market: Market, worth: Worth, bounds: Bounds, clock: Clock) -> None:
+        self._search = TroopSearch(Buyer(market), clock, bounds, worth)
+        self.lowest_worth = sum(min(0, worth(offer.id, offer.max)) for offer in market.offers.values())
+        self._found: dict[int, Found] = {}
+        self._lowered: dict[int, int] = {}
+
+    @cached_property
+    def first_ceilings(self) -> dict[int, int]:
+        return self._search.ceilings()
+
+    def ceiling(self, spend: int) -> int:
+        return self._lowered.get(spend, self.first_ceilings[spend])
+
+    def best_at(self, spend: int, least_worth: int) -> Found | None:
+        """The best that spends exactly this, unless it is worth less than asked."""
+        least_worth = max(least_worth, self.lowest_worth)
+        if least_worth > self.ceiling(spend):
+            return None
+        if spend not in self._found:
+            found = self._search.best_at(spend, least_worth)
+            self._lowered[spend] = found.worth if found else least_worth - 1
+            if found:
+                self._found[spend] = found
+        return self._found.get(spend)
 
 
 def _reachable(army: Army, terms: Terms, wishes: Wishes, clock: Clock) -> list[int]:

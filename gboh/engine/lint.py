@@ -39,6 +39,12 @@ class Remark(NamedTuple):
         return Note(self.problem, self.remedy, self.category.label if self.category else "").message(wording)
 
 
+class Review(NamedTuple):
+    nation: Nation  # fitted, if that was asked for and possible
+    remarks: list[Remark]
+    fitted: Nation | None = None  # the playable list that an unplayable one could become, or has become
+
+
 def lint(nation: Nation, rules: Rules = RULES_1996, clock: Clock | None = None) -> list[Remark]:
     """The list is playable if no remark is an error."""
     clock, terms = clock or Clock(), Terms(nation, rules)
@@ -46,15 +52,46 @@ def lint(nation: Nation, rules: Rules = RULES_1996, clock: Clock | None = None) 
     return [*errors(terms, clock), *unusable, *oddities(nation)]
 
 
+def review(nation: Nation, rules: Rules, stand_in: Leader, clock: Clock, fit: bool) -> Review:
+    """`stand_in` commands a list that has no commander."""
+    remarks = lint(nation, rules, clock)
+    if playable(remarks) or rules.points:  # A size of game moves the limits by itself.
+        return Review(nation, remarks)
+    try:
+        led = with_staffs(with_commander(nation, stand_in), rules, clock)
+        is_enough = led != nation and not errors(Terms(led, rules), clock)
+        split = dict(led.limits) if is_enough else house_split(led, rules, clock)
+    except SearchLimitError:
+        if fit:
+            raise
+        return Review(nation, remarks)
+    if split is None:
+        why = (
+            " under these rules" if nation.infantry.counters or nation.mounted.counters else ", since it has no troops"
+        )
+        text = f"No house split makes the list playable{why}."
+        return Review(nation, [*remarks, Remark("no-house-split", Severity.NOTICE, None, text)])
+    fitted = replace(led, limits=split)
+    change = _fitting_in_words(nation, fitted, rules)
+    if fit:
+        remark = Remark("house-split", Severity.NOTICE, None, f"The list now has {change}")
+        return Review(fitted, [*lint(fitted, rules, clock), remark], fitted)
+    remark = Remark("house-split", Severity.NOTICE, None, f"The list would be playable with {change}", Way.FIT_LIST)
+    return Review(nation, [*remarks, remark], fitted)
+
+
 def errors(terms: Terms, clock: Clock) -> list[Remark]:
     """Why the list is not playable, if it is not."""
-    return [*(remark for category in TROOPS for remark in _troops(terms, category, clock)), *_leaders(terms, clock)]
+    return [
+        *(remark for category in TROOPS for remark in _troop_errors(terms, category, clock)),
+        *_leader_errors(terms, clock),
+    ]
 
 
 def oddities(nation: Nation) -> list[Remark]:
     """The remarks that need no search."""
     terms, usual = Terms(nation), sum(NON_ROMAN_LIMITS.values())
-    remarks = [*_implausible(nation), *_ratings(nation), *_empty_groups(terms)]
+    remarks = [*_implausible(nation), *_odd_categories_and_missiles(nation), *_empty_groups(terms)]
     if nation.limits and terms.limit != usual:
         text = f"The house limits add up to {terms.limit:,}, where other armies have {usual:,}."
         remarks.append(Remark("limits-sum", Severity.WARNING, None, text))
@@ -65,7 +102,7 @@ def playable(remarks: list[Remark]) -> bool:
     return all(remark.severity is not Severity.ERROR for remark in remarks)
 
 
-def _troops(plain: Terms, category: Category, clock: Clock) -> Iterator[Remark]:
+def _troop_errors(plain: Terms, category: Category, clock: Clock) -> Iterator[Remark]:
     every_way = plain.every_way
     for terms in every_way:
         if not TroopSearch(Buyer(terms.markets[category]), clock).any():
@@ -86,7 +123,7 @@ def _troops(plain: Terms, category: Category, clock: Clock) -> Iterator[Remark]:
             )
 
 
-def _leaders(terms: Terms, clock: Clock) -> Iterator[Remark]:
+def _leader_errors(terms: Terms, clock: Clock) -> Iterator[Remark]:
     pool, category = terms.pool, Category.LEADERS
     if not pool.commanders:
         yield Remark(
@@ -123,8 +160,8 @@ def _never_bought(terms: Terms, category: Category, clock: Clock) -> Iterator[Re
 def _why_never(piece: Piece, terms: Terms) -> str:
     if not isinstance(piece, Leader) or not piece.max:
         return ""
-    masters = [one for one in terms.pool.commanders if not piece.serves or one.id in piece.serves]
-    if not any(one.commands.get(piece.role) for one in masters):
+    masters = [commander for commander in terms.pool.commanders if not piece.serves or commander.id in piece.serves]
+    if not any(commander.commands.get(piece.role) for commander in masters):
         return f"No Overall Commander may lead him: add 1 {piece.role} to the Commands of one whom he serves."
     return f"No staff with him costs {terms.pool.band} points. Check his price, and the Commands of his commanders."
 
@@ -139,7 +176,7 @@ def _implausible(nation: Nation) -> Iterator[Remark]:
                     yield Remark("implausible-rating", Severity.WARNING, nation.categories[id_], text, "Check it.", id_)
 
 
-def _ratings(nation: Nation) -> Iterator[Remark]:
+def _odd_categories_and_missiles(nation: Nation) -> Iterator[Remark]:
     for category in TROOPS:
         for counter in nation.troops(category).counters:
             who = f"{counter.name} ({counter.id})"
@@ -174,41 +211,7 @@ def _empty_groups(terms: Terms) -> Iterator[Remark]:
                 )
 
 
-class Review(NamedTuple):
-    nation: Nation  # fitted, if that was asked for and possible
-    remarks: list[Remark]
-    fitted: Nation | None = None  # the playable list that an unplayable one could become, or has become
-
-
-def review(nation: Nation, rules: Rules, stand_in: Leader, clock: Clock, fit: bool) -> Review:
-    """`stand_in` commands a list that has no commander."""
-    remarks = lint(nation, rules, clock)
-    if playable(remarks) or rules.points:  # A size of game moves the limits by itself.
-        return Review(nation, remarks)
-    try:
-        led = with_staffs(with_commander(nation, stand_in), rules, clock)
-        is_enough = led != nation and not errors(Terms(led, rules), clock)
-        split = dict(led.limits) if is_enough else house_split(led, rules, clock)
-    except SearchLimitError:
-        if fit:
-            raise
-        return Review(nation, remarks)
-    if split is None:
-        why = (
-            " under these rules" if nation.infantry.counters or nation.mounted.counters else ", since it has no troops"
-        )
-        text = f"No house split makes the list playable{why}."
-        return Review(nation, [*remarks, Remark("no-house-split", Severity.NOTICE, None, text)])
-    fitted = replace(led, limits=split)
-    change = _change(nation, fitted, rules)
-    if fit:
-        remark = Remark("house-split", Severity.NOTICE, None, f"The list now has {change}")
-        return Review(fitted, [*lint(fitted, rules, clock), remark], fitted)
-    remark = Remark("house-split", Severity.NOTICE, None, f"The list would be playable with {change}", Way.FIT_LIST)
-    return Review(nation, [*remarks, remark], fitted)
-
-
-def _change(nation: Nation, fitted: Nation, rules: Rules) -> str:
+def _fitting_in_words(nation: Nation, fitted: Nation, rules: Rules) -> str:
     """The end of a sentence on all that fitting changes, and one more if the game is then smaller."""
     split = listed(f"{category.label} {fitted.limits.get(category, 0):,}" for category in Category)
     parts = [f"a house split of {split}"] if fitted.limits != nation.limits else []

@@ -74,14 +74,16 @@ def outlook(
         staff = staff_of(army, terms)
         room = terms.pool.band.high - staff.spent
         choices = in_collection(
-            i for i, one in terms.pool.leaders.items() if one.cost <= room and staff.could_join(one)
+            i for i, leader in terms.pool.leaders.items() if leader.cost <= room and staff.could_join(leader)
         )
 
         def some_staffs(worth: Worth, least: int) -> list[Tally[str]]:
             # Each commander is asked for apart, or the staffs of one would hide those of the others.
-            all_bounds = (Bounds(have | Tally([one.id]), bounds.at_most) for one in terms.pool.commanders)
+            all_bounds = (Bounds(have | Tally([commander.id]), bounds.at_most) for commander in terms.pool.commanders)
             options = [
-                option for one in all_bounds for option in staffs(terms.pool, clock, one, army.elite, worth).values()
+                option
+                for within in all_bounds
+                for option in staffs(terms.pool, clock, within, army.elite, worth).values()
             ]
             best_first = sorted(options, key=lambda option: (-option.worth, option.elite_changes))
             return [option.staff.counts for option in best_first if option.worth >= least]

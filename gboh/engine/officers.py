@@ -48,8 +48,8 @@ class OfficerSearch:
         pool, ranges = self._terms.pool, dict[Role, range]()
         every = Tally({id_: counter.max for id_, counter in self._terms.counters.items()})
         for role in dict.fromkeys(post.role for post in self.posts):
-            commanded = max((one.commands.get(role, 0) for one in pool.commanders), default=0)
-            listed = sum(one.max for one in pool.leaders.values() if one.role is role)
+            commanded = max((commander.commands.get(role, 0) for commander in pool.commanders), default=0)
+            listed = sum(leader.max for leader in pool.leaders.values() if leader.role is role)
             needed = sum(post.officers_for(every) for post in self.posts if post.role is role)
             ranges[role] = range(min(commanded, listed, needed) + 1)
         for counts in product(*ranges.values()):
@@ -76,7 +76,7 @@ class OfficerSearch:
             if army and self.lacking(army) <= most_lacking:
                 yield army
             elif army:
-                stack += [(part, army) for part in self._parts(case, army)]
+                stack += [(part, army) for part in self._split(case, army)]
 
     def is_possible(self, bounds: Bounds, most_lacking: int, staffs: Sequence[Staff]) -> bool:
         """Whether any legal army lacks so few officers. That is far quicker to learn than which is the best."""
@@ -93,7 +93,9 @@ class OfficerSearch:
             return True
         roles = {post.role for post in self.posts}
         officers = most_lacking + max((sum(staff.roles[role] for role in roles) for staff in staffs), default=0)
-        is_enough = all(self._most_spent(one, officers) >= one.band.low for one in self._terms.markets.values())
+        is_enough = all(
+            self._most_spent(market, officers) >= market.band.low for market in self._terms.markets.values()
+        )
         return is_enough and any(self.armies(bounds, most_lacking, some_army, staffs))
 
     @cached_property
@@ -102,7 +104,9 @@ class OfficerSearch:
 
         def is_needed(post: Post) -> bool:
             without = Bounds({}, dict.fromkeys(post.ids, 0))
-            return not all(TroopSearch(Buyer(one), self._clock, without).any() for one in self._terms.markets.values())
+            return not all(
+                TroopSearch(Buyer(market), self._clock, without).any() for market in self._terms.markets.values()
+            )
 
         return {post: int(post.size == MOST_COUNTERS and is_needed(post)) for post in self.posts}
 
@@ -110,7 +114,9 @@ class OfficerSearch:
         """No troops that need only so many officers cost more. In a large game this saves a long search."""
         sizes = {id_: post.size for post in self.posts for id_ in post.ids}
         unled = sum(offer.cost * offer.max for offer in market.offers.values() if offer.id not in sizes)
-        return unled + officers * max((one.cost * sizes.get(one.id, 0) for one in market.offers.values()), default=0)
+        return unled + officers * max(
+            (offer.cost * sizes.get(offer.id, 0) for offer in market.offers.values()), default=0
+        )
 
     def _narrowed(self, case: _Case, staffs: Sequence[Staff], most_lacking: int) -> tuple[_Case, list[Staff]]:
         """The case with all that follows from it, and the staffs that can meet its charges."""
@@ -134,7 +140,7 @@ class OfficerSearch:
         leaders = Tally(army.leaders)
         return bounds.allow(Tally(army.all_ids)) and any(staff.counts == leaders for staff in choice)
 
-    def _parts(self, case: _Case, army: Army) -> Iterator[_Case]:
+    def _split(self, case: _Case, army: Army) -> Iterator[_Case]:
         """Cases that share out all the armies of this one, and bring this army nearer to being ruled out."""
         counts = Tally(army.all_ids)
         short = officers_needed(army, self.wanted) - staff_of(army, self._terms).roles

@@ -111,11 +111,11 @@ def best_by(measure: Measure, army: Army, terms: Terms, wishes: Wishes, clock: C
     at_once = Clock(max(1, clock.seconds))
     builder = Builder(army, terms, wishes, officers, random.Random(0), at_once)
     greedy = with_staff(with_troops(army, terms, wishes, best_value, at_once), staff_of(builder.first, terms))
-    found, stopped = _scored(greedy, measure, terms), ""
+    found, stopped = _with_score(greedy, measure, terms), ""
     try:
         led = None
         for led in builder.ever_better_led(by_preference(terms.rules) if measure.ratio is None else [measure.ratio]):
-            found += _scored(led, measure, terms)
+            found += _with_score(led, measure, terms)
         if led:
             start = greedy if search.lacking(greedy) <= search.lacking(led) else led
             for within in _widening(start, wishes.bounds(army)):
@@ -131,7 +131,7 @@ def best_by(measure: Measure, army: Army, terms: Terms, wishes: Wishes, clock: C
     return replace(max(reversed(found), key=lambda best: (-search.lacking(best.army), best.score)), stopped=stopped)
 
 
-def _scored(army: Army, measure: Measure, terms: Terms) -> list[Best]:
+def _with_score(army: Army, measure: Measure, terms: Terms) -> list[Best]:
     """The army with its score, unless the measure rules it out."""
     verdict = check(army, terms.rules)
     points = measure.score(measure.of(army), verdict.total, verdict.rout.ratio) if verdict.rout else None

@@ -114,8 +114,14 @@ def best_repair(smallest: Repair, verdict: Verdict, owned: Mapping[str, int], cl
         if (rout := check(best.after, rules, clock).rout) and rout.ratio < rules.rout.ratio:
             may_lack = max(may_lack, officers_lacking(best.after))
             thrifty = filter(None, (nearest_with(more, rules.rout.ratio, may_lack) for more in FURTHER))
-            best = replace(best, without_overspending=next((Repair(army, one) for one in thrifty), None))
+            best = replace(best, without_overspending=next((Repair(army, rival) for rival in thrifty), None))
     return best
+
+
+def remoteness(army: Army, terms: Terms, clock: Clock, other: Army) -> tuple[int, int]:
+    """Sorts legal armies by the changes that lead to them, and between equals puts first the one that routs latest."""
+    rout = check(other, terms.rules, clock).rout
+    return Repair(army, other).changes, -rout.hundredths if rout else 0
 
 
 def _search_around(
@@ -136,27 +142,21 @@ def _search_around(
     alike = likeness(Tally(army.leaders))
     options = staffs_for_demands(terms.pool, clock, bounds, army.elite, alike, officers.demands(), keep_elite=False)
     nearest_staff = max(map(_nearness, options))
-    staffings = [Staffing(one.staff, nearest_staff[0] - _nearness(one)[0]) for one in options]
+    staffings = [Staffing(option.staff, nearest_staff[0] - _nearness(option)[0]) for option in options]
 
     def nearest_with(more: int, least_ratio: int, most_lacking: int) -> Army | None:
         reach = Reach(foot + more, horse + more, foot + horse + more)
 
         def nearest(within: Bounds, choice: Sequence[Staff]) -> Army | None:
-            chosen = [one for one in staffings if one.staff in choice]
+            chosen = [staffing for staffing in staffings if staffing.staff in choice]
             near = Surroundings(army, terms, within, chosen, reach, least_ratio, clock)
             found = filter(None, map(near.latest, range(foot + horse, reach.in_all + 1)))
-            return next((one for one, _ in found), None)
+            return next((rival for rival, _ in found), None)
 
-        led = officers.armies(bounds, most_lacking, nearest, [one.staff for one in staffings])
+        led = officers.armies(bounds, most_lacking, nearest, [staffing.staff for staffing in staffings])
         return min(led, key=partial(remoteness, army, terms, clock), default=None)
 
     return nearest_with
-
-
-def remoteness(army: Army, terms: Terms, clock: Clock, other: Army) -> tuple[int, int]:
-    """Sorts legal armies by the changes that lead to them, and between equals puts first the one that routs latest."""
-    rout = check(other, terms.rules, clock).rout
-    return Repair(army, other).changes, -rout.hundredths if rout else 0
 
 
 def _nearness(option: FoundStaff) -> tuple[int, int]:

@@ -38,7 +38,7 @@ def refusal(army: Army, terms: Terms, id_: str, owned: Mapping[str, int], any_or
 
 def with_elite(army: Army, terms: Terms, id_: str, level: Elite) -> Army:
     levels = {**army.elite, id_: level}
-    changed = replace(army, elite={one: level for one, level in levels.items() if level is not Elite.NONE})
+    changed = replace(army, elite={leader: level for leader, level in levels.items() if level is not Elite.NONE})
     for finding in staff_of(changed, terms).findings():
         if finding.code is Code.ELITE_NOT_ALLOWED and finding.counter == id_:
             raise ImpossibleError("Elite Initiative is off.", Way.ALLOW_ELITE)
@@ -55,7 +55,7 @@ def remove(army: Army, id_: str) -> Army:
         ids = list(army.ids(category))
         if id_ in ids:
             del ids[len(ids) - 1 - ids[::-1].index(id_)]
-            elite = {one: level for one, level in army.elite.items() if one != id_ or id_ in ids}
+            elite = {leader: level for leader, level in army.elite.items() if leader != id_ or id_ in ids}
             return replace(army.with_ids(category, ids), elite=elite)
     raise ImpossibleError(f"The army has no {army.nation.name_of(id_)} left to remove.")
 

@@ -22,43 +22,6 @@ from gboh.search.troops import Record, TroopSearch
 SPLIT_BYTES = 120
 
 
-class Nearby(TroopSearch):
-    """A search for likeness to an army, within so many changes. A change is one counter dropped or added."""
-
-    def __init__(
-        self,
-        market: Market,
-        have: Tally[str],
-        bounds: Bounds,
-        values: Mapping[str, int],
-        reach: int,
-        clock: Clock,
-    ) -> None:
-        super().__init__(Buyer(market), clock, within_reach(market, have, bounds, reach), likeness(have))
-        self._size, self._values, self._reach = have.total(), values, reach
-        self._near = Near(tuple(sum(have[kind.id] for kind in stock.kinds) for stock in self._stocks), reach)
-        self._valued: dict[tuple[int, int], Valued | None] = {}
-
-    @cached_property
-    def fewest_changes(self) -> dict[int, int]:
-        """For each amount that might be spent within reach, a number of changes that is surely needed."""
-        ceilings = self._ceilings(self._band, self._size - self._reach)
-        return {spend: self._size - ceiling for spend, ceiling in ceilings.items()}
-
-    def most_valuable(self, spend: int, changes: int) -> Valued | None:
-        """Of those that spend exactly this after no more than so many changes, the one with the most value."""
-        if (spend, changes) not in self._valued:
-            self._valued[spend, changes] = max(self._by_plan(spend, self._size - changes), default=None)
-        return self._valued[spend, changes]
-
-    def _by_plan(self, spend: int, least_worth: int) -> Iterator[Valued]:
-        for plan, _, _ in self._leads(range(spend, spend + 1), Record(least_worth)):
-            floor = self._tables.floor(plan.shape)
-            for _, fill in self._fills(plan, spend):
-                if found := fill.most_valuable(spend - floor.cost, least_worth - floor.worth, self._values):
-                    yield found
-
-
 class Staffing(NamedTuple):
     staff: Staff
     changes: int
@@ -102,15 +65,15 @@ class Surroundings:
         self._army, self._terms, self._clock, self._account = army, terms, clock, Account(clock)
         points = {id_: terms.loss(id_) for id_ in terms.counters}
         self._foot, self._horse = (
-            Nearby(terms.markets[category], Tally(army.ids(category)), bounds, points, most, clock)
+            _NearbyTroops(terms.markets[category], Tally(army.ids(category)), bounds, points, most, clock)
             for category, most in zip(TROOPS, (reach.infantry, reach.mounted), strict=True)
         )
         self._reach, self._splits = reach, list(self._all_splits(staffings, reach.in_all, least_ratio))
 
     def latest(self, changes: int) -> tuple[Army, Rout] | None:
         """The army that routs latest after no more than so many changes. Its counters are in no order."""
-        choices = (one for split in self._splits for one in self._choices(split, changes))
-        if not (best := max(choices, key=lambda one: one.rout.hundredths, default=None)):
+        choices = (choice for split in self._splits for choice in self._choices(split, changes))
+        if not (best := max(choices, key=lambda choice: choice.rout.hundredths, default=None)):
             return None
         army = with_staff(self._army, best.staff)
         for category, counts in zip(TROOPS, best.troops, strict=True):
@@ -140,6 +103,43 @@ class Surroundings:
             if second and (first := self._foot.most_valuable(split.infantry, on_foot)):
                 troops = Tally(dict(first.counts)), Tally(dict(second.counts))
                 yield _Candidate(Rout(first.value + second.value, split.ratio), troops, staff)
+
+
+class _NearbyTroops(TroopSearch):
+    """A search for likeness to an army, within so many changes. A change is one counter dropped or added."""
+
+    def __init__(
+        self,
+        market: Market,
+        have: Tally[str],
+        bounds: Bounds,
+        values: Mapping[str, int],
+        reach: int,
+        clock: Clock,
+    ) -> None:
+        super().__init__(Buyer(market), clock, within_reach(market, have, bounds, reach), likeness(have))
+        self._size, self._values, self._reach = have.total(), values, reach
+        self._near = Near(tuple(sum(have[kind.id] for kind in stock.kinds) for stock in self._stocks), reach)
+        self._valued: dict[tuple[int, int], Valued | None] = {}
+
+    @cached_property
+    def fewest_changes(self) -> dict[int, int]:
+        """For each amount that might be spent within reach, a number of changes that is surely needed."""
+        ceilings = self._ceilings(self._band, self._size - self._reach)
+        return {spend: self._size - ceiling for spend, ceiling in ceilings.items()}
+
+    def most_valuable(self, spend: int, changes: int) -> Valued | None:
+        """Of those that spend exactly this after no more than so many changes, the one with the most value."""
+        if (spend, changes) not in self._valued:
+            self._valued[spend, changes] = max(self._by_plan(spend, self._size - changes), default=None)
+        return self._valued[spend, changes]
+
+    def _by_plan(self, spend: int, least_worth: int) -> Iterator[Valued]:
+        for plan, _, _ in self._leads(range(spend, spend + 1), Record(least_worth)):
+            floor = self._tables.floor(plan.shape)
+            for _, fill in self._fills(plan, spend):
+                if found := fill.most_valuable(spend - floor.cost, least_worth - floor.worth, self._values):
+                    yield found
 
 
 def within_reach(market: Market, have: Tally[str], bounds: Bounds, reach: int) -> Bounds:

@@ -41,11 +41,11 @@ def better_ratio(verdict: Verdict, owned: Mapping[str, int], clock: Clock) -> Ve
     if not verdict.legal or now is None or now.ratio >= max(possible_ratios(terms.rules.rout)):
         return None
     at_most = most_usable(army, owned)
-    lifted = Lift(army, terms, now, at_most, clock).nearest()
+    lifted = _BetterRatioSearch(army, terms, now, at_most, clock).nearest()
     if lifted is None:
         return None
     for category in Category:
-        army = _changed(army, terms, category, Tally(lifted.ids(category)))
+        army = _with_counts_in_order(army, terms, category, Tally(lifted.ids(category)))
     # The check would list the counters in an order of purchase, which can move those that stay.
     return replace(check(army, terms.rules, clock), army=army)
 
@@ -71,9 +71,77 @@ def make_room(army: Army, terms: Terms, id_: str, owned: Mapping[str, int], cloc
 
     for at_once, way in sorted(product((True, False), ways), key=lacking):
         if _can_finish(army, terms, category, Bounds(have - way, at_most), at_once, clock):
-            return _changed(army, terms, category, have - way)
+            return _with_counts_in_order(army, terms, category, have - way)
     # These drops are enough only because Elite Initiative is given up too.
-    return _changed(replace(army, elite=fewest.elite), terms, category, have - dropped)
+    return _with_counts_in_order(replace(army, elite=fewest.elite), terms, category, have - dropped)
+
+
+class _BetterRatioSearch:
+    def __init__(self, army: Army, terms: Terms, now: Rout, at_most: Mapping[str, int], clock: Clock) -> None:
+        self._army, self._terms, self._now, self._at_most, self._clock = army, terms, now, at_most, clock
+        self._points = added_up({id_: terms.loss(id_) for id_ in terms.counters})
+        self._officers, self._lacking = OfficerSearch(army, terms, Officers.NEEDED, clock), officers_lacking(army)
+        self._staff = staff_of(army, terms)
+        self._staffs = self._nearest_staffs()
+
+    def nearest(self) -> Army | None:
+        """The one that routs latest, of those that take the fewest changes. Its counters are in no order."""
+        nearby = (self._led_within(reach + 1, reach + SWAP) for reach in range(0, NEAR, SWAP))
+        found = next(filter(None, nearby), None)
+        if not found and (some := next(self._led(Bounds({}, self._at_most), self._at_any_distance), None)):
+            reach, enough = NEAR, self._changes(some)
+            while not found and reach < enough:
+                found, reach = self._led_within(reach + 1, min(2 * reach, enough)), 2 * reach
+        return found
+
+    def _led(self, bounds: Bounds, search: Search) -> Iterator[Army]:
+        """What a search finds among the armies that lack no more officers than this one."""
+        return self._officers.armies(bounds, self._lacking, search, self._staffs)
+
+    def _led_within(self, least: int, most: int) -> Army | None:
+        have, found = Tally(self._army.infantry + self._army.mounted), list[Army]()
+
+        def search(bounds: Bounds, choice: Sequence[Staff]) -> Army | None:
+            reach = min(map(self._changes, found), default=most)
+            forced = sum(max(0, count - bounds.at_most.get(id_, count)) for id_, count in have.items())
+            return self._within(least, reach, bounds, choice) if forced <= reach else None
+
+        staying = Tally({id_: count - most for id_, count in have.items() if count > most})
+        for army in self._led(Bounds(staying, self._at_most), search):
+            found.append(army)
+        return min(found, key=partial(remoteness, self._army, self._terms, self._clock), default=None)
+
+    def _within(self, least: int, most: int, bounds: Bounds, choice: Sequence[Staff]) -> Army | None:
+        have, reach = self._staff.counts, Reach(most, most, most)
+        staffings = [Staffing(staff, ((have - staff.counts) + (staff.counts - have)).total()) for staff in choice]
+        near = Surroundings(self._army, self._terms, bounds, staffings, reach, self._now.ratio + 1, self._clock)
+        found = filter(None, map(near.latest, range(least, most + 1)))
+        return next((army for army, rout in found if self._is_better(rout)), None)
+
+    def _at_any_distance(self, bounds: Bounds, choice: Sequence[Staff]) -> Army | None:
+        """Some better army, at any distance."""
+        frontier = Frontier(self._army, self._terms, self._points, bounds, self._clock, choice)
+        better = frontier.improving(lambda points, _, ratio: 0 if self._is_better(Rout(points, ratio)) else None)
+        return next((rival.army for rival in better), None)
+
+    def _changes(self, other: Army) -> int:
+        return Repair(self._army, other).changes
+
+    def _is_better(self, rout: Rout) -> bool:
+        return rout.ratio > self._now.ratio and rout.routs_at > self._now.routs_at
+
+    def _nearest_staffs(self) -> list[Staff]:
+        """Those that keep the commander: the nearest at each price, and for each demand for officers."""
+        army, pool, staff = self._army, self._terms.pool, self._staff
+        # With only his plain price on offer, a leader who has no Elite Initiative is given none.
+        leaders = {
+            i: leader if i in army.elite else replace(leader, costs=(leader.cost,))
+            for i, leader in pool.leaders.items()
+        }
+        bounds, alike = Bounds({staff.commanders[0].id: 1}, self._at_most), likeness(staff.counts)
+        demands = self._officers.demands()
+        options = staffs_for_demands(replace(pool, leaders=leaders), self._clock, bounds, army.elite, alike, demands)
+        return [option.staff for option in options]
 
 
 def _ways_to_drop(army: Army, terms: Terms, id_: str, known: Tally[str], clock: Clock) -> Iterator[Tally[str]]:
@@ -113,7 +181,7 @@ def _group(id_: str, terms: Terms) -> str:
     return group_or_role(terms.pieces[id_])
 
 
-def _changed(army: Army, terms: Terms, category: Category, counts: Tally[str]) -> Army:
+def _with_counts_in_order(army: Army, terms: Terms, category: Category, counts: Tally[str]) -> Army:
     """The counters that stay keep their order. A new one takes the place of a dropped one of its group, or follows."""
     staying, new = counts.copy(), list((counts - Tally(army.known(category))).elements())
     ids = []
@@ -126,68 +194,3 @@ def _changed(army: Army, terms: Terms, category: Category, counts: Tally[str]) -
             ids.append(heir)
     army = army.with_ids(category, (*ids, *new))
     return replace(army, elite={id_: level for id_, level in army.elite.items() if id_ in army.leaders})
-
-
-class Lift:
-    def __init__(self, army: Army, terms: Terms, now: Rout, at_most: Mapping[str, int], clock: Clock) -> None:
-        self._army, self._terms, self._now, self._at_most, self._clock = army, terms, now, at_most, clock
-        self._points = added_up({id_: terms.loss(id_) for id_ in terms.counters})
-        self._officers, self._lacking = OfficerSearch(army, terms, Officers.NEEDED, clock), officers_lacking(army)
-        self._staff = staff_of(army, terms)
-        self._staffs = self._nearest_staffs()
-
-    def nearest(self) -> Army | None:
-        """The one that routs latest, of those that take the fewest changes. Its counters are in no order."""
-        nearby = (self._led_within(reach + 1, reach + SWAP) for reach in range(0, NEAR, SWAP))
-        found = next(filter(None, nearby), None)
-        if not found and (some := next(self._led(Bounds({}, self._at_most), self._any), None)):
-            reach, enough = NEAR, self._changes(some)
-            while not found and reach < enough:
-                found, reach = self._led_within(reach + 1, min(2 * reach, enough)), 2 * reach
-        return found
-
-    def _led(self, bounds: Bounds, search: Search) -> Iterator[Army]:
-        """What a search finds among the armies that lack no more officers than this one."""
-        return self._officers.armies(bounds, self._lacking, search, self._staffs)
-
-    def _led_within(self, least: int, most: int) -> Army | None:
-        have, found = Tally(self._army.infantry + self._army.mounted), list[Army]()
-
-        def search(bounds: Bounds, choice: Sequence[Staff]) -> Army | None:
-            reach = min(map(self._changes, found), default=most)
-            forced = sum(max(0, count - bounds.at_most.get(id_, count)) for id_, count in have.items())
-            return self._within(least, reach, bounds, choice) if forced <= reach else None
-
-        staying = Tally({id_: count - most for id_, count in have.items() if count > most})
-        for army in self._led(Bounds(staying, self._at_most), search):
-            found.append(army)
-        return min(found, key=partial(remoteness, self._army, self._terms, self._clock), default=None)
-
-    def _within(self, least: int, most: int, bounds: Bounds, choice: Sequence[Staff]) -> Army | None:
-        have, reach = self._staff.counts, Reach(most, most, most)
-        staffings = [Staffing(staff, ((have - staff.counts) + (staff.counts - have)).total()) for staff in choice]
-        near = Surroundings(self._army, self._terms, bounds, staffings, reach, self._now.ratio + 1, self._clock)
-        found = filter(None, map(near.latest, range(least, most + 1)))
-        return next((army for army, rout in found if self._is_better(rout)), None)
-
-    def _any(self, bounds: Bounds, choice: Sequence[Staff]) -> Army | None:
-        """Some better army, at any distance."""
-        frontier = Frontier(self._army, self._terms, self._points, bounds, self._clock, choice)
-        better = frontier.improving(lambda points, _, ratio: 0 if self._is_better(Rout(points, ratio)) else None)
-        return next((one.army for one in better), None)
-
-    def _changes(self, other: Army) -> int:
-        return Repair(self._army, other).changes
-
-    def _is_better(self, rout: Rout) -> bool:
-        return rout.ratio > self._now.ratio and rout.routs_at > self._now.routs_at
-
-    def _nearest_staffs(self) -> list[Staff]:
-        """Those that keep the commander: the nearest at each price, and for each demand for officers."""
-        army, pool, staff = self._army, self._terms.pool, self._staff
-        # With only his plain price on offer, a leader who has no Elite Initiative is given none.
-        leaders = {i: one if i in army.elite else replace(one, costs=(one.cost,)) for i, one in pool.leaders.items()}
-        bounds, alike = Bounds({staff.commanders[0].id: 1}, self._at_most), likeness(staff.counts)
-        demands = self._officers.demands()
-        options = staffs_for_demands(replace(pool, leaders=leaders), self._clock, bounds, army.elite, alike, demands)
-        return [option.staff for option in options]

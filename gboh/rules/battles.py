@@ -23,9 +23,9 @@ Battles = Mapping[str, Battle]
 
 def home_of(piece: Piece, battles: Battles, owned: Iterable[str] = ()) -> Battle | None:
     """The battle in which to look for a counter: an owned one that has most copies, or its source, or the first."""
-    using = {name: found.copies or 1 for name, one in battles.items() if (found := entry_for(piece, one.pieces))}
-    his = max((name for name in owned if name in using), key=using.__getitem__, default="")
-    return battles.get(his) or battles.get(re.split("[;,]", piece.source)[0]) or battles.get(next(iter(using), ""))
+    using = {name: found.copies or 1 for name, battle in battles.items() if (found := entry_for(piece, battle.pieces))}
+    fullest = max((name for name in owned if name in using), key=using.__getitem__, default="")
+    return battles.get(fullest) or battles.get(re.split("[;,]", piece.source)[0]) or battles.get(next(iter(using), ""))
 
 
 def owned_with(names: Iterable[str], battles: Battles) -> dict[str, int]:

@@ -112,8 +112,12 @@ def staffs_for_demands(
     keep_elite: bool = True,
 ) -> list[FoundStaff]:
     """What `staffs` finds for each demand for officers, with no staff twice."""
-    each = (one for demand in demands for one in staffs(pool, clock, bounds, elite, worth, keep_elite, demand).values())
-    return list({(one.staff.spent, one.staff.ids): one for one in each}.values())
+    each = (
+        option
+        for demand in demands
+        for option in staffs(pool, clock, bounds, elite, worth, keep_elite, demand).values()
+    )
+    return list({(option.staff.spent, option.staff.ids): option for option in each}.values())
 
 
 def ranked_staffs(
@@ -170,7 +174,7 @@ class _StaffSearch:
         serving = {leader.id for leader in self._leaders}
         if any(self._bounds.at_least.get(id_) and id_ not in serving for id_ in self._pool.leaders):
             return
-        if not {role for role, count in self._officers.items() if count} <= {one.role for one in self._leaders}:
+        if not {role for role, count in self._officers.items() if count} <= {leader.role for leader in self._leaders}:
             return
         states: _States = {(0, _PartialStaff(tuple(self._rooms.values()), frozenset())): (0, 0, None)}
         # The states before a decision stay booked until those after it are complete.
@@ -251,12 +255,14 @@ class _StaffSearch:
         """
         still_open = {n for n, last in self._last_to_use.items() if last > place}
         could_join = [_LeftOut(cost, limits & still_open) for cost, limits in left_out if all(rooms[n] for n in limits)]
-        telling = frozenset(
-            one
-            for one in could_join
-            if not any(other != one and other.cost <= one.cost and other.limits <= one.limits for other in could_join)
+        mattering = frozenset(
+            left
+            for left in could_join
+            if not any(
+                other != left and other.cost <= left.cost and other.limits <= left.limits for other in could_join
+            )
         )
-        return _PartialStaff(tuple(room if n in still_open else 0 for n, room in enumerate(rooms)), telling)
+        return _PartialStaff(tuple(room if n in still_open else 0 for n, room in enumerate(rooms)), mattering)
 
     def _least_to_finish(self, left_out: frozenset[_LeftOut]) -> int:
         """Enough to be in the band, and too much to afford those whom no limit can bar."""

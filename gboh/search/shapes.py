@@ -28,7 +28,25 @@ TAIL_BYTES = 150
 BEGUN_BYTES = 450
 
 
-class Hopes:
+class _Share(NamedTuple):
+    """The most that so many counters of one group are worth at one cost."""
+
+    counters: int
+    cost: int
+    worth: int
+
+
+class _Begun(NamedTuple):
+    """A shape for the first few groups. Sorted, the most hopeful come first, and of those the most complete."""
+
+    minus_hope: int
+    groups_left: int
+    shape: Counts
+    cost: int
+    worth: int
+
+
+class ListedShapes:
     def __init__(
         self, shapes: Sequence[Counts], groups: Sequence[GroupTable], left: int, stops: bool, clock: Clock
     ) -> None:
@@ -62,37 +80,7 @@ class Hopes:
                 yield (kept + charge) // PARTS, shape
 
 
-def _most_kept(group: GroupTable, rate: int) -> list[int]:
-    """By the number of its counters."""
-    best_first = sorted([PARTS * gain - rate * cost for cost, gain in group.gains], reverse=True)
-    needed = PARTS * group.needed.worth - rate * group.needed.cost
-    return [needed] * group.stock.needed + list(accumulate(best_first, initial=needed))
-
-
-def _sums(by_count: Sequence[Sequence[int]], shapes: Sequence[Counts]) -> Iterator[int]:
-    """For each shape, the total of its groups' figures."""
-    return (sum(map(getitem, by_count, shape)) for shape in shapes)
-
-
-class _Share(NamedTuple):
-    """The most that so many counters of one group are worth at one cost."""
-
-    counters: int
-    cost: int
-    worth: int
-
-
-class _Begun(NamedTuple):
-    """A shape for the first few groups. Sorted, the most hopeful come first, and of those the most complete."""
-
-    minus_hope: int
-    groups_left: int
-    shape: Counts
-    cost: int
-    worth: int
-
-
-class Shapes:
+class FreeShapes:
     def __init__(self, stocks: Sequence[Stock], use_up: Counts, worth: Worth, clock: Clock) -> None:
         """So many of each group's cheapest kinds must be used up."""
         self._clock, self._account = clock, Account(clock)
@@ -146,3 +134,15 @@ class Shapes:
             for cost, most in tables.ceilings((count,), costs, [use_up]).items():
                 self._account.hold(SHARE_BYTES)
                 yield _Share(count, cost, most)
+
+
+def _most_kept(group: GroupTable, rate: int) -> list[int]:
+    """By the number of its counters."""
+    best_first = sorted([PARTS * gain - rate * cost for cost, gain in group.gains], reverse=True)
+    needed = PARTS * group.needed.worth - rate * group.needed.cost
+    return [needed] * group.stock.needed + list(accumulate(best_first, initial=needed))
+
+
+def _sums(by_count: Sequence[Sequence[int]], shapes: Sequence[Counts]) -> Iterator[int]:
+    """For each shape, the total of its groups' figures."""
+    return (sum(map(getitem, by_count, shape)) for shape in shapes)

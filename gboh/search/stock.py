@@ -143,12 +143,6 @@ class Stock:
         )
 
 
-def _overlap_in_part(caps: list[Cap]) -> bool:
-    """Whether any two are neither apart nor nested."""
-    sets = [set(cap.counters) for cap in caps]
-    return any(a & b and not (a <= b or b <= a) for a, b in combinations(sets, 2))
-
-
 class Caps:
     def __init__(self, stock: Stock, which: Iterable[int]) -> None:
         """`which` are the caps to follow, as indexes into the stock's `cap_rooms`."""
@@ -186,14 +180,20 @@ def tightest_caps(stock: Stock, most_ways: int) -> Caps:
     chosen: list[int] = []
     ways = [1] * len(stock.kinds)
     for n in sorted(range(len(stock.spare_rooms)), key=stock.spare_rooms.__getitem__):
-        with_it = [before * more for before, more in zip(ways, _ways(stock, n), strict=True)]
+        with_it = [before * more for before, more in zip(ways, _room_counts(stock, n), strict=True)]
         if not chosen or max(with_it) <= max(most_ways, *ways):
             chosen.append(n)
             ways = with_it
     return Caps(stock, chosen)
 
 
-def _ways(stock: Stock, cap: int) -> list[int]:
+def _overlap_in_part(caps: list[Cap]) -> bool:
+    """Whether any two are neither apart nor nested."""
+    sets = [set(cap.counters) for cap in caps]
+    return any(a & b and not (a <= b or b <= a) for a, b in combinations(sets, 2))
+
+
+def _room_counts(stock: Stock, cap: int) -> list[int]:
     """After each kind, how many different rooms this cap can have."""
     takes = [kind.most - kind.least if cap in kind.caps else 0 for kind in stock.kinds]
     room, taken, to_come, ways = stock.spare_rooms[cap], 0, sum(takes), []

@@ -13,7 +13,7 @@ from gboh.search.bounds import ANYTHING, Bounds, Worth, worthless
 from gboh.search.clock import Account, Clock
 from gboh.search.fill import Fill
 from gboh.search.plans import Counts, Near, Plan, Walk
-from gboh.search.shapes import Hopes, Shapes
+from gboh.search.shapes import FreeShapes, ListedShapes
 from gboh.search.stock import CounterStock, Stock
 from gboh.search.tables import Tables, TooLooseError
 
@@ -73,7 +73,7 @@ class TroopSearch:
         self._least_spend = max(0, buyer.market.band.low - buyer.spent) if stops else 0
         self._band = range(self._least_spend, buyer.market.band.high - buyer.spent + 1)
         self._listed_plans: dict[Counts, list[tuple[Plan, range]]] = {}  # each with what it might spend
-        self._shapes_by_use_up: dict[Counts, Shapes] = {}
+        self._shapes_by_use_up: dict[Counts, FreeShapes] = {}
         # Tables and Fill go up to three calls deeper for each kind of counter.
         sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + 4 * len(buyer.market.offers)))
 
@@ -110,8 +110,8 @@ class TroopSearch:
 
     def _ceilings(self, spends: range, least_worth: int) -> Ceilings:
         """Amounts at which no finish can be worth so much may be left out."""
-        if not self._hopes:
-            return {spend: most for spend in spends if (most := self._shapes(spend).ceiling(spend)) is not None}
+        if not self._listed_shapes:
+            return {spend: most for spend in spends if (most := self._free_shapes(spend).ceiling(spend)) is not None}
         highest: Ceilings = {}
         for spend in spends:
             record = Record(least_worth)
@@ -121,10 +121,10 @@ class TroopSearch:
 
     def _leads(self, spends: range, record: Record) -> Iterator[_Lead]:
         """Every plan and amount that might beat the record, which may rise meanwhile."""
-        if not self._hopes:
-            yield from self._leads_by_shapes(spends, record)
+        if not self._listed_shapes:
+            yield from self._leads_by_free_shapes(spends, record)
             return
-        for hope, shape in self._hopes.best_first(spends):
+        for hope, shape in self._listed_shapes.best_first(spends):
             self._clock.tick()
             if hope < record.least_worth:
                 return
@@ -139,10 +139,10 @@ class TroopSearch:
                         if ceiling >= record.least_worth:
                             yield _Lead(plan, spend, ceiling)
 
-    def _leads_by_shapes(self, spends: range, record: Record) -> Iterator[_Lead]:
+    def _leads_by_free_shapes(self, spends: range, record: Record) -> Iterator[_Lead]:
         """The same, from shapes that ignore the cycle."""
         for spend, _ in _highest_first(self._ceilings(spends, record.least_worth)):
-            for ceiling, shape in self._shapes(spend).best_first(spend):
+            for ceiling, shape in self._free_shapes(spend).best_first(spend):
                 if ceiling < record.least_worth:
                     break
                 for plan in self._walk(only=shape).plans():
@@ -165,21 +165,21 @@ class TroopSearch:
         return Walk(self._buyer, self._by_group, self._least_spend, self._clock, only, self._near)
 
     @cached_property
-    def _hopes(self) -> Hopes | None:
+    def _listed_shapes(self) -> ListedShapes | None:
         """None if the cycle reaches too many shapes to list."""
         variations = prod(swap.up_to + 1 for swap in self._buyer.market.cycle.substitutions)
         walk = self._walk()
         if (shapes := walk.shapes(inf if self._near else MOST_LISTING / variations)) is None:
             return None
         self._listed_walk = walk
-        return Hopes(shapes, self._first_tables.groups, self._buyer.left, self._stops, self._clock)
+        return ListedShapes(shapes, self._first_tables.groups, self._buyer.left, self._stops, self._clock)
 
-    def _shapes(self, spend: int) -> Shapes:
+    def _free_shapes(self, spend: int) -> FreeShapes:
         """To stop short of the limit, all that is still affordable must be used up."""
         spare = self._buyer.left - spend if self._stops else 0
         use_up = tuple(sum(kind.cost <= spare for kind in stock.kinds) for stock in self._stocks)
         if use_up not in self._shapes_by_use_up:
-            self._shapes_by_use_up[use_up] = Shapes(self._stocks, use_up, self._worth, self._clock)
+            self._shapes_by_use_up[use_up] = FreeShapes(self._stocks, use_up, self._worth, self._clock)
         return self._shapes_by_use_up[use_up]
 
     def _cost_range(self, plan: Plan) -> tuple[int, int]:
@@ -257,11 +257,6 @@ class TroopSearch:
         return backwards[::-1]
 
 
-def _highest_first(ceilings: dict[int, int]) -> list[tuple[int, int]]:
-    """Equal ones keep their order."""
-    return [(key, ceilings[key]) for key in sorted(ceilings, key=ceilings.__getitem__, reverse=True)]
-
-
 def find_order(market: Market, ids: Iterable[str], clock: Clock, stops: bool = True) -> Buyer | None:
     """A buyer who buys exactly these counters, in the order given if the rules allow it."""
     ids = tuple(ids)
@@ -271,3 +266,8 @@ def find_order(market: Market, ids: Iterable[str], clock: Clock, stops: bool = T
     bounds = Bounds(counts, {id_: counts[id_] for id_ in market.offers})
     found = TroopSearch(Buyer(market), clock, bounds, stops=stops).any()
     return replay(market, found.order) if found else None
+
+
+def _highest_first(ceilings: dict[int, int]) -> list[tuple[int, int]]:
+    """Equal ones keep their order."""
+    return [(key, ceilings[key]) for key in sorted(ceilings, key=ceilings.__getitem__, reverse=True)]

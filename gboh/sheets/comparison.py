@@ -47,11 +47,11 @@ class Comparison:
 
     def opponents(self, n: int) -> list[tuple[Profile, float]]:
         """The other nations, the fairest opponent first, each with the edge of whichever side has it."""
-        pairs = [(self.profiles[other], lead(edge)) for (one, other), edge in self.edges.items() if one == n]
+        pairs = [(self.profiles[other], lead(edge)) for (row, other), edge in self.edges.items() if row == n]
         return sorted(pairs, key=lambda pair: pair[1])
 
     def to_json(self) -> list[dict[str, object]]:
-        ids = [one.typical.army.nation.id for one in self.profiles]
+        ids = [profile.typical.army.nation.id for profile in self.profiles]
         return [
             {"id": ids[n], "name": typical.army.nation.name}
             | (
@@ -60,7 +60,7 @@ class Comparison:
                 else {}
             )
             | {"typical": {key: typical.to_json()[key] for key in ("rout", "spent", "army")}}
-            | {"edges": {ids[other]: edge for (one, other), edge in self.edges.items() if one == n}, "note": CAVEAT}
+            | {"edges": {ids[other]: edge for (row, other), edge in self.edges.items() if row == n}, "note": CAVEAT}
             | {"fair_opponents": [other.typical.army.nation.id for other, edge in self.opponents(n) if edge <= EVEN]}
             for n, (typical, ranges) in enumerate(self.profiles)
         ]
@@ -86,6 +86,31 @@ def comparison(profiles: Sequence[Profile]) -> Comparison:
     return Comparison(profiles, dict(sorted(edges.items())))
 
 
+def comparison_sheet(comparison: Comparison) -> Sheet:
+    profiles, terms = comparison.profiles, comparison.profiles[0].typical.terms
+    rows: list[list[Cell]] = [
+        [
+            profile.name,
+            profile.typical.rout.routs_at if profile.typical.rout else None,
+            profile.counters,
+            profile.typical.total,
+        ]
+        for profile in profiles
+    ]
+    how = f"Of {SAMPLE} armies that gboh builds, it is the one with the most average counters."
+    blocks: list[Block] = [Heading("A typical army"), Table(["Nation", "Routs at", "Counters", "Spent"], rows)]
+    blocks += [Text(f"{how} Counters leave out leaders.", "quiet"), *_chart(comparison), *_extremes(profiles)]
+    notes = ["* Has estimated ratings."] * any(profile.name.endswith("*") for profile in profiles)
+    notes += [RECONSTRUCTION] * any(profile.typical.army.nation.prices is PriceSource.FORMULA for profile in profiles)
+    size = f" at {terms.size:,} points" if terms.size else ""
+    return Sheet(f"Nations under {rules_title(terms.rules)}{size}", [*blocks, Text(""), Text(" ".join(notes), "quiet")])
+
+
+def edge_key(first: Verdict, second: Verdict) -> str:
+    """Name a pair of armies as the shipped figures do."""
+    return f"{first.fingerprint} {second.fingerprint}"
+
+
 def _edge(first: Verdict, second: Verdict) -> float | None:
     """Look up the first army's edge over the second in the shipped figures, or else work it out."""
     # The keys are fingerprints, which leave out the classes that a player's list may change.
@@ -95,39 +120,19 @@ def _edge(first: Verdict, second: Verdict) -> float | None:
     return known.get(edge_key(first, second)) or MatchUp((Side("", [first]), Side("", [second]))).edge
 
 
-def edge_key(first: Verdict, second: Verdict) -> str:
-    """Name a pair of armies as the shipped figures do."""
-    return f"{first.fingerprint} {second.fingerprint}"
-
-
-def comparison_sheet(comparison: Comparison) -> Sheet:
-    profiles, terms = comparison.profiles, comparison.profiles[0].typical.terms
-    rows: list[list[Cell]] = [
-        [one.name, one.typical.rout.routs_at if one.typical.rout else None, one.counters, one.typical.total]
-        for one in profiles
-    ]
-    how = f"Of {SAMPLE} armies that gboh builds, it is the one with the most average counters."
-    blocks: list[Block] = [Heading("A typical army"), Table(["Nation", "Routs at", "Counters", "Spent"], rows)]
-    blocks += [Text(f"{how} Counters leave out leaders.", "quiet"), *_chart(comparison), *_extremes(profiles)]
-    notes = ["* Has estimated ratings."] * any(one.name.endswith("*") for one in profiles)
-    notes += [RECONSTRUCTION] * any(one.typical.army.nation.prices is PriceSource.FORMULA for one in profiles)
-    size = f" at {terms.size:,} points" if terms.size else ""
-    return Sheet(f"Nations under {rules_title(terms.rules)}{size}", [*blocks, Text(""), Text(" ".join(notes), "quiet")])
-
-
 def _chart(comparison: Comparison) -> list[Block]:
     profiles, edges = comparison.profiles, comparison.edges
     if not edges:
         return []
     numbers = range(len(profiles))
     rows: list[list[Cell]] = [
-        [f"{n + 1} {one.name}", *(f"{edges[n, m]:.1f}" if (n, m) in edges else "–" for m in numbers)]
-        for n, one in enumerate(profiles)
+        [f"{n + 1} {profile.name}", *(f"{edges[n, m]:.1f}" if (n, m) in edges else "–" for m in numbers)]
+        for n, profile in enumerate(profiles)
     ]
     tones: dict[tuple[int, int], Tone] = {
         (n, m + 1): "good" if edge > 1 else "bad" for (n, m), edge in edges.items() if lead(edge) > UNEVEN
     }
-    fair = [f"{one.name}: {_fair(comparison.opponents(n))}." for n, one in enumerate(profiles)]
+    fair = [f"{profile.name}: {_fair(comparison.opponents(n))}." for n, profile in enumerate(profiles)]
     return [
         Heading("Each against each"),
         Text(f"The edge of each row's typical army over each column's. 1 is even. {CAVEAT}"),
@@ -141,17 +146,17 @@ def _chart(comparison: Comparison) -> list[Block]:
 def _fair(opponents: Sequence[tuple[Profile, float]]) -> str:
     if opponents and opponents[0][1] > EVEN:
         return f"none, and the nearest is {opponents[0][0].name}"
-    return listed(one.name for one, edge in opponents if edge <= EVEN)
+    return listed(opponent.name for opponent, edge in opponents if edge <= EVEN)
 
 
 def _extremes(profiles: Sequence[Profile]) -> list[Block]:
     rows = [
         [
-            one.name,
+            profile.name,
             *map(" to ".join, (map(level_text, found.rout_level), map(str, found.counters), map(str, found.spent))),
         ]
-        for one in profiles
-        if (found := one.ranges)
+        for profile in profiles
+        if (found := profile.ranges)
     ]
     table = Table(["Nation", "Rout Level", "Counters", "Spent"], rows)
     return [Heading("The least and the most that any legal army has"), table] if rows else []

@@ -79,31 +79,6 @@ def price_sheet(lists: Iterable[Nation], rules: Rules, seconds: float) -> Sheet:
     return Sheet(f"Prices and nations under {rules_title(rules)}", [*blocks, Text(" ".join(notes), "quiet")])
 
 
-def _changed_prices(terms: Terms) -> list[list[Cell]]:
-    before = replace(terms, rules=RULES_1996).pieces
-    rows: list[list[Cell]] = []
-    for id_, new in terms.pieces.items():
-        old, kind = before[id_], new.type if isinstance(new, Counter) else new.role.value
-        if price_text(old) != price_text(new):
-            rows.append([flagged(new), kind, price_text(old), price_text(new)])
-        if isinstance(old, Counter) and isinstance(new, Counter) and old.cost_doctrine != new.cost_doctrine:
-            rows.append([f"{flagged(new)}, under Doctrine", kind, old.cost_doctrine or old.cost, new.cost_doctrine])
-    return rows
-
-
-def _problems(terms: Terms, clock: Clock) -> list[str]:
-    """Say why a list is not playable. A playable list gives nothing."""
-    try:
-        if note := too_large(terms, clock):
-            return [note.problem]
-        return [
-            Note(one.problem, place=one.category.label if one.category else "").message()
-            for one in errors(terms, clock)
-        ]
-    except SearchLimitError as error:
-        return [f"Not known. {error.problem}"]
-
-
 def audit(nations: Iterable[Nation], setup: Setup) -> Audit:
     """Set each counter of these nations against its going price, which comes from all the lists at hand."""
     known = {Fighter(*row[:-1]): row[-1] for row in shipped.figures()["records"]}
@@ -124,26 +99,15 @@ def audit(nations: Iterable[Nation], setup: Setup) -> Audit:
     )
 
 
-def _with_going_prices(
-    shown: Sequence[AuditedCounter], market: Sequence[AuditedCounter], rules: Rules, field: int
-) -> Audit:
-    priced = []
-    for category in TROOPS:
-        if own := [one for one in shown if one.category is category]:
-            start, slope = _best_line([(one.record, one.counter.cost) for one in market if one.category is category])
-            priced += [one._replace(going_price=max(1, start + slope * one.record)) for one in own]
-    return Audit(sorted(priced, key=lambda one: (one.ratio, one.counter.id)), rules, field)
-
-
 def audit_sheet(audit: Audit) -> Sheet:
     def named(entries: Sequence[AuditedCounter]) -> str:
-        names = (f"{flagged(one.counter)} (TQ {one.counter.tq}, {one.ratio:.0%})" for one in entries)
+        names = (f"{flagged(entry.counter)} (TQ {entry.counter.tq}, {entry.ratio:.0%})" for entry in entries)
         return listed(list(dict.fromkeys(names))[:NAMED])
 
     entries = audit.entries
     blocks: list[Block] = [
-        Text(f"The greatest bargains: {named([one for one in entries if one.ratio < 1])}."),
-        Text(f"The worst buys: {named([one for one in reversed(entries) if one.ratio > 1])}."),
+        Text(f"The greatest bargains: {named([entry for entry in entries if entry.ratio < 1])}."),
+        Text(f"The worst buys: {named([entry for entry in reversed(entries) if entry.ratio > 1])}."),
         Text(
             f"Each counter fights each of the {audit.field} kinds in the lists that come with gboh, in line: "
             "after one volley, front to front, and two single counters to a double-sized one. "
@@ -153,18 +117,56 @@ def audit_sheet(audit: Audit) -> Sheet:
         Text(LIMITS),
     ]
     for category in TROOPS:
-        rows = [_row(one) for one in entries if one.category is category]
+        rows = [_row(entry) for entry in entries if entry.category is category]
         headings = ["Counter", "Type", "Size", "TQ", "Routs", "Price", "Going", "Paid"]
         blocks += [Heading(category.label), Table(headings, rows)] if rows else []
-    estimates = [ESTIMATED] * bool(count_estimated(one.counter for one in entries))
+    estimates = [ESTIMATED] * bool(count_estimated(entry.counter for entry in entries))
     notes = ["Skirmishers and artillery are left out.", *estimates, RECONSTRUCTION, CREDIT]
     return Sheet(f"Prices against shock, under {rules_title(audit.rules)}", [*blocks, Text(" ".join(notes), "quiet")])
 
 
+def _changed_prices(terms: Terms) -> list[list[Cell]]:
+    before = replace(terms, rules=RULES_1996).pieces
+    rows: list[list[Cell]] = []
+    for id_, new in terms.pieces.items():
+        old, kind = before[id_], new.type if isinstance(new, Counter) else new.role.value
+        if price_text(old) != price_text(new):
+            rows.append([flagged(new), kind, price_text(old), price_text(new)])
+        if isinstance(old, Counter) and isinstance(new, Counter) and old.cost_doctrine != new.cost_doctrine:
+            rows.append([f"{flagged(new)}, under Doctrine", kind, old.cost_doctrine or old.cost, new.cost_doctrine])
+    return rows
+
+
+def _problems(terms: Terms, clock: Clock) -> list[str]:
+    """Say why a list is not playable. A playable list gives nothing."""
+    try:
+        if note := too_large(terms, clock):
+            return [note.problem]
+        return [
+            Note(remark.problem, place=remark.category.label if remark.category else "").message()
+            for remark in errors(terms, clock)
+        ]
+    except SearchLimitError as error:
+        return [f"Not known. {error.problem}"]
+
+
+def _with_going_prices(
+    shown: Sequence[AuditedCounter], market: Sequence[AuditedCounter], rules: Rules, field: int
+) -> Audit:
+    priced = []
+    for category in TROOPS:
+        if own := [entry for entry in shown if entry.category is category]:
+            start, slope = _best_line(
+                [(entry.record, entry.counter.cost) for entry in market if entry.category is category]
+            )
+            priced += [entry._replace(going_price=max(1, start + slope * entry.record)) for entry in own]
+    return Audit(sorted(priced, key=lambda entry: (entry.ratio, entry.counter.id)), rules, field)
+
+
 def _row(entry: AuditedCounter) -> list[Cell]:
-    one = entry.counter
-    figures: list[Cell] = [round(100 * entry.record), one.cost, round(entry.going_price), f"{entry.ratio:.0%}"]
-    return [flagged(one), one.type, one.size, one.tq, *figures]
+    counter = entry.counter
+    figures: list[Cell] = [round(100 * entry.record), counter.cost, round(entry.going_price), f"{entry.ratio:.0%}"]
+    return [flagged(counter), counter.type, counter.size, counter.tq, *figures]
 
 
 def _best_line(points: Sequence[tuple[float, int]]) -> tuple[float, float]:

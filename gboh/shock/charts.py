@@ -19,6 +19,17 @@ _COUNTS_AS = {"BC": "LN", "OX": "LI"}  # They have no chart. For BC, that is our
 _COLUMNS_OF = {**_COUNTS_AS, "LP": "LI", "RC": "HC"}
 
 
+class Aspect(StrEnum):
+    FRONT = "front"
+    FLANK = "flank"
+    REAR = "rear"
+
+
+class Superiority(StrEnum):
+    ATTACKER = "AS"
+    DEFENDER = "DS"
+
+
 class Fighter(NamedTuple):
     """Counters that agree in all this fight alike."""
 
@@ -47,17 +58,6 @@ class Fighter(NamedTuple):
 Fighters = tuple[Fighter, ...]  # those of one side, the leading one first
 
 
-class Aspect(StrEnum):
-    FRONT = "front"
-    FLANK = "flank"
-    REAR = "rear"
-
-
-class Superiority(StrEnum):
-    ATTACKER = "AS"
-    DEFENDER = "DS"
-
-
 def column_type(type_: str) -> str:
     """The type whose columns it uses."""
     return _COLUMNS_OF.get(type_, type_)
@@ -71,7 +71,7 @@ def column(attacker: str, defender: str, aspect: Aspect) -> int | None:
 
 def superiority(attacker: str, defender: str) -> Superiority | None:
     row = _charts()["superiority"][_COUNTS_AS.get(defender, defender)]
-    return next((one for one in Superiority if _COUNTS_AS.get(attacker, attacker) in row.get(one, ())), None)
+    return next((side for side in Superiority if _COUNTS_AS.get(attacker, attacker) in row.get(side, ())), None)
 
 
 def result(column: int, roll: int) -> Hits:

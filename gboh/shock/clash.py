@@ -48,7 +48,7 @@ class Clash:
 
     @property
     def sizes(self) -> tuple[int, int]:
-        return sum(one.size for one in self.attackers), sum(one.size for one in self.defenders)
+        return sum(fighter.size for fighter in self.attackers), sum(fighter.size for fighter in self.defenders)
 
     @property
     def ignores_size(self) -> bool:
@@ -112,17 +112,17 @@ class Clash:
     @property
     def charge_modifiers(self) -> tuple[Modifiers, Modifiers]:
         """The attackers' and the defenders', if the attacker moved."""
-        is_frontal, his = self.attack.aspect is Aspect.FRONT, _types(self.defenders)
-        on_spears = is_frontal and bool(his & {"PH", "HI"})
+        is_frontal, defending = self.attack.aspect is Aspect.FRONT, _types(self.defenders)
+        on_spears = is_frontal and bool(defending & {"PH", "HI"})
         is_light = is_frontal and _types(self.attackers) <= {"LI", "LP"}
         return (
             tuple(
-                None if his == {"SK"} else (on_spears and one.type == "EL") + fears(one, self.defenders)
-                for one in self.attackers
+                None if defending == {"SK"} else (on_spears and fighter.type == "EL") + fears(fighter, self.defenders)
+                for fighter in self.attackers
             ),
             tuple(
-                None if is_light and one.type in _HEAVY_FOOT else int(fears(one, self.attackers))
-                for one in self.defenders
+                None if is_light and fighter.type in _HEAVY_FOOT else int(fears(fighter, self.attackers))
+                for fighter in self.defenders
             ),
         )
 
@@ -143,8 +143,8 @@ class Clash:
     def hits(self) -> tuple[Hits, ...]:
         """For each roll."""
         printed = [self.printed(roll) for roll in DIE]
-        adjusted = {one: self._adjusted(*one) for one in set(printed)}
-        return tuple(adjusted[one] for one in printed)
+        adjusted = {result: self._adjusted(*result) for result in set(printed)}
+        return tuple(adjusted[result] for result in printed)
 
     @cached_property
     def chances(self) -> list[tuple[int, int, float]]:
@@ -157,10 +157,10 @@ class Clash:
         return min(1, attacker // 2) if self.spares_attacker else attacker, defender // (1 + self.spares_defender)
 
 
-def fears(one: Fighter, enemies: Fighters) -> bool:
+def fears(fighter: Fighter, enemies: Fighters) -> bool:
     """Whether it is an African elephant with an Indian one among its enemies."""
-    return one.class_ == TroopClass.AFRICAN and any(enemy.class_ == TroopClass.INDIAN for enemy in enemies)
+    return fighter.class_ == TroopClass.AFRICAN and any(enemy.class_ == TroopClass.INDIAN for enemy in enemies)
 
 
 def _types(fighters: Fighters) -> set[str]:
-    return {one.type for one in fighters}
+    return {fighter.type for fighter in fighters}

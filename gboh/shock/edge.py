@@ -20,36 +20,6 @@ NEGLIGIBLE = 1e-7  # A rarer state is dropped, which leaves the shares right to 
 EVEN, UNEVEN = 1.2, 1.5  # An edge up to the first looks even, and beyond the second it does not.
 
 
-def routs(one: Fighter, other: Fighter) -> float:
-    """The share of the other's counters that rout when they fight the one's."""
-    return _shares(one, other)[1] if one <= other else _shares(other, one)[0]
-
-
-@lru_cache(maxsize=50_000)
-def _shares(one: Fighter, other: Fighter) -> tuple[float, float]:
-    first, second = _facing(one, other), _facing(other, one)
-    theirs = _under_fire(second, first)
-    states = {(mine, his): chance * more for mine, chance in _under_fire(first, second) for his, more in theirs}
-    found = odds.fight(first, second, states, (SUPPORT, SUPPORT), NEGLIGIBLE)
-    return fsum(found.attackers) / len(first), fsum(found.defenders) / len(second)
-
-
-def _facing(one: Fighter, enemy: Fighter) -> Fighters:
-    """A double-sized counter meets two of a single one."""
-    return (one, one) if one.hexes == 1 < enemy.hexes else (one,)
-
-
-def _under_fire(targets: Fighters, firers: Fighters) -> list[tuple[Line, float]]:
-    """The targets after each enemy has fired its first missile once, which routs nobody."""
-    line, firer, shots = Line.of(targets), firers[0], len(firers)
-    if not firer.missiles:
-        return [(line, 1)]
-    shot, lines = Shot(firer, targets[0], firer.missiles[0]), defaultdict[Line, float](float)
-    for n in range(shots + 1):
-        lines[line.dealt[n * shot.hits].spared] += comb(shots, n) * shot.chance**n * (1 - shot.chance) ** (shots - n)
-    return list(lines.items())
-
-
 @dataclass
 class Force:
     """An army's counters by how they fight, without skirmishers and artillery."""
@@ -82,18 +52,50 @@ class ExpectedLosses(NamedTuple):
 
 
 def losses(first: Force, second: Force) -> ExpectedLosses:
-    def of(mine: Force, his: Force) -> float:
-        pairs = product(mine.rout_points.items(), his.counters.items())
-        return fsum(routs(other, one) * (points * number * other.hexes) for (one, points), (other, number) in pairs)
+    def of(own: Force, enemies: Force) -> float:
+        pairs = product(own.rout_points.items(), enemies.counters.items())
+        return fsum(
+            routs(enemy, fighter) * (points * number * enemy.hexes) for (fighter, points), (enemy, number) in pairs
+        )
 
     return ExpectedLosses(of(first, second), of(second, first))
 
 
-def record(one: Fighter, field: Collection[Fighter]) -> float:
+def record(fighter: Fighter, field: Collection[Fighter]) -> float:
     """The share of these that it routs."""
-    return fsum(routs(one, other) for other in field) / len(field)
+    return fsum(routs(fighter, enemy) for enemy in field) / len(field)
 
 
 def lead(edge: float) -> float:
     """The edge of whichever side has it, as it is shown."""
     return round(max(edge, 1 / edge), 2)
+
+
+def routs(fighter: Fighter, enemy: Fighter) -> float:
+    """The share of the other's counters that rout when they fight the one's."""
+    return _shares(fighter, enemy)[1] if fighter <= enemy else _shares(enemy, fighter)[0]
+
+
+@lru_cache(maxsize=50_000)
+def _shares(fighter: Fighter, enemy: Fighter) -> tuple[float, float]:
+    first, second = _facing(fighter, enemy), _facing(enemy, fighter)
+    theirs = _under_fire(second, first)
+    states = {(own, hit): chance * more for own, chance in _under_fire(first, second) for hit, more in theirs}
+    found = odds.fight(first, second, states, (SUPPORT, SUPPORT), NEGLIGIBLE)
+    return fsum(found.attackers) / len(first), fsum(found.defenders) / len(second)
+
+
+def _facing(fighter: Fighter, enemy: Fighter) -> Fighters:
+    """A double-sized counter meets two of a single one."""
+    return (fighter, fighter) if fighter.hexes == 1 < enemy.hexes else (fighter,)
+
+
+def _under_fire(targets: Fighters, firers: Fighters) -> list[tuple[Line, float]]:
+    """The targets after each enemy has fired its first missile once, which routs nobody."""
+    line, firer, shots = Line.of(targets), firers[0], len(firers)
+    if not firer.missiles:
+        return [(line, 1)]
+    shot, lines = Shot(firer, targets[0], firer.missiles[0]), defaultdict[Line, float](float)
+    for n in range(shots + 1):
+        lines[line.dealt[n * shot.hits].spared] += comb(shots, n) * shot.chance**n * (1 - shot.chance) ** (shots - n)
+    return list(lines.items())

@@ -44,8 +44,10 @@ class Trial(NamedTuple):
 class Line:
     """A side's counters, with their hits. Equal lines are one object, which remembers all that follows from it."""
 
-    def __init__(self, nerves: tuple[Nerve, ...], hits: tuple[int, ...], kin: Mapping[tuple[int, ...], "Line"]) -> None:
-        self.nerves, self.hits, self.kin = nerves, hits, kin
+    def __init__(
+        self, nerves: tuple[Nerve, ...], hits: tuple[int, ...], by_hits: Mapping[tuple[int, ...], "Line"]
+    ) -> None:
+        self.nerves, self.hits, self.by_hits = nerves, hits, by_hits
         self.standing = tuple(n for n, had in enumerate(hits) if had != ROUTED)
         excesses = [hits[n] - nerves[n].tq for n in self.standing]
         self.excess = max(excesses) if min(excesses) >= 0 else None  # only if every counter has reached its TQ
@@ -53,12 +55,14 @@ class Line:
 
     @classmethod
     def of(cls, fighters: Fighters, hits: Sequence[int] = ()) -> "Line":
-        return _kin(tuple(Nerve(one.tq, one.type == "PH") for one in fighters))[tuple(hits) or (0,) * len(fighters)]
+        return _lines_by_hits(tuple(Nerve(fighter.tq, fighter.type == "PH") for fighter in fighters))[
+            tuple(hits) or (0,) * len(fighters)
+        ]
 
     @cached_property
     def spared(self) -> "Line":
         """The line with no counter worse than one hit short of its TQ."""
-        return self.kin[tuple(min(had, nerve.tq - 1) for had, nerve in zip(self.hits, self.nerves, strict=True))]
+        return self.by_hits[tuple(min(had, nerve.tq - 1) for had, nerve in zip(self.hits, self.nerves, strict=True))]
 
     def charged(self, modifiers: Modifiers) -> list[tuple["Line", float]]:
         """Each counter takes as many hits as its roll exceeds its TQ."""
@@ -66,16 +70,16 @@ class Line:
 
     def combined(self, each: Sequence[Mapping[int, float]]) -> Iterator[tuple["Line", float]]:
         """The lines that still have a counter, with their chances, from each counter's chances of so many hits."""
-        for hits, chances in zip(product(*each), product(*(one.values() for one in each)), strict=True):
+        for hits, chances in zip(product(*each), product(*(by_hit.values() for by_hit in each)), strict=True):
             if max(hits) != ROUTED:
-                yield self.kin[hits], prod(chances)
+                yield self.by_hits[hits], prod(chances)
 
     def _dealt(self, number: int) -> "Line":
         """Hits are dealt one at a time, to the leading counter first."""
         hits, (each, odd) = list(self.hits), divmod(number, len(self.standing))
         for place, n in enumerate(self.standing):
             hits[n] += each + (place < odd)
-        return self.kin[tuple(hits)]
+        return self.by_hits[tuple(hits)]
 
     def _fate(self, trial: Trial) -> "Fate":
         return Fate(self, [_settled(nerve, had, trial) for nerve, had in zip(self.nerves, self.hits, strict=True)])
@@ -99,11 +103,11 @@ class Fate:
     @cached_property
     def lines(self) -> list[tuple[Line, float]]:
         """Those that fight on, with their chances."""
-        return list(self.line.combined([one.hits for one in self.counters]))
+        return list(self.line.combined([counter.hits for counter in self.counters]))
 
 
 @lru_cache(maxsize=48)
-def _kin(nerves: tuple[Nerve, ...]) -> Mapping[tuple[int, ...], Line]:
+def _lines_by_hits(nerves: tuple[Nerve, ...]) -> Mapping[tuple[int, ...], Line]:
     """The lines of such counters, by their hits."""
     lines: Memo[tuple[int, ...], Line] = Memo(lambda hits: Line(nerves, hits, lines))
     return lines

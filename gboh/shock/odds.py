@@ -61,39 +61,39 @@ def shock_by_step(clash: Clash, hits: Taken = FRESH) -> dict[Stage, Odds]:
         states = _fighting_on(_charged(clash, states, charge), {})
     _rolled(_among(clash), states, roll)
     return {
-        Stage.CHARGE: total([Odds(*(side.by_hits() for side in charge))]),
-        Stage.ROLL: total([Odds(*(side.by_hits() for side in roll))]),
-        Stage.BRINK: total([Odds(*(side.at_brink() for side in roll))]),
+        Stage.CHARGE: total([Odds(*(toll.by_hits() for toll in charge))]),
+        Stage.ROLL: total([Odds(*(toll.by_hits() for toll in roll))]),
+        Stage.BRINK: total([Odds(*(toll.at_brink() for toll in roll))]),
     }
 
 
 def fight(
-    one: Fighters, other: Fighters, states: States, support: tuple[int, int] = (0, 0), negligible: float = 0
+    side: Fighters, enemy: Fighters, states: States, support: tuple[int, int] = (0, 0), negligible: float = 0
 ) -> Odds:
     """Front to front: the mean over which side opens. `support` is how many phalanxes each has beside it."""
-    first = opened_by(one, other, states, support, negligible)
-    second = opened_by(other, one, _turned(states), support[::-1], negligible)
+    first = opened_by(side, enemy, states, support, negligible)
+    second = opened_by(enemy, side, _turned(states), support[::-1], negligible)
     return total([first, second.turned], 1 / 2)
 
 
 def opened_by(
-    one: Fighters, other: Fighters, states: States, support: tuple[int, int] = (0, 0), negligible: float = 0
+    side: Fighters, enemy: Fighters, states: States, support: tuple[int, int] = (0, 0), negligible: float = 0
 ) -> Odds:
     """One side charges, and then they attack in turn without moving.
 
     A side that cannot attack passes its turn, and the charge goes to the other.
     """
-    tolls, has_charged = (_Toll(one), _Toll(other)), False
+    tolls, has_charged = (_Toll(side), _Toll(enemy)), False
     turns = [
         (Clash(*sides, Attack(support=beside)), _among(Clash(*sides, Attack(moved=False))), its_tolls)
-        for sides, beside, its_tolls in (((one, other), support[1], tolls), ((other, one), support[0], tolls[::-1]))
+        for sides, beside, its_tolls in (((side, enemy), support[1], tolls), ((enemy, side), support[0], tolls[::-1]))
     ]
     for charge, clashes, its_tolls in islice(cycle(turns), MOST_TURNS):
         if not has_charged and charge.chart_column:
             states, clashes, has_charged = _fighting_on(_charged(charge, states, its_tolls), {}), _among(charge), True
         if not (states := _turned(_fighting_on(*_rolled(clashes, states, its_tolls)), negligible)):
             break
-    return total([Odds(*(side.by_hits() for side in tolls)), Odds(*(side.at_brink() for side in tolls))])
+    return total([Odds(*(toll.by_hits() for toll in tolls)), Odds(*(toll.at_brink() for toll in tolls))])
 
 
 class _Toll:
@@ -122,9 +122,9 @@ def _among(clash: Clash) -> Mapping[tuple[_Standing, _Standing], Clash]:
 
 def _charged(clash: Clash, states: States, tolls: tuple[_Toll, _Toll]) -> _Fates:
     struck, modifiers = defaultdict[tuple[Line, Line], float](float), clash.charge_modifiers
-    for (mine, his), chance in states.items():
-        defenders = his.charged(modifiers[1])
-        for attacker, share in mine.charged(modifiers[0]):
+    for (own, enemy), chance in states.items():
+        defenders = enemy.charged(modifiers[1])
+        for attacker, share in own.charged(modifiers[0]):
             for defender, more in defenders:
                 struck[attacker, defender] += chance * share * more
     return _settled(struck, _IN_CHARGE, tolls)
@@ -135,12 +135,12 @@ def _rolled(
 ) -> tuple[_Fates, States]:
     """What one roll on the results chart leads to, and the states in which the attacker cannot attack."""
     plain, caught, passed = (defaultdict[tuple[Line, Line], float](float) for _ in range(3))
-    for (mine, his), chance in states.items():
-        clash = clashes[mine.standing, his.standing]
+    for (own, enemy), chance in states.items():
+        clash = clashes[own.standing, enemy.standing]
         if clash.chart_column is None:
-            passed[mine, his] = chance
+            passed[own, enemy] = chance
             continue
-        struck, attacker, defender = caught if clash.by_position else plain, mine.dealt, his.dealt
+        struck, attacker, defender = caught if clash.by_position else plain, own.dealt, enemy.dealt
         for taken, given, share in clash.chances:
             struck[attacker[taken], defender[given]] += chance * share
     return _settled(plain, (_ATTACKING, _DEFENDING), tolls) + _settled(caught, (_ATTACKING, _CAUGHT), tolls), passed
@@ -149,10 +149,10 @@ def _rolled(
 def _settled(struck: States, trials: tuple[Trial, Trial], tolls: tuple[_Toll, _Toll]) -> _Fates:
     """If every counter has reached its TQ, only the side with the greatest excess breaks: the defender on a tie."""
     fates, (attacking, defending), (first, second) = [], trials, tolls
-    for (mine, his), chance in struck.items():
-        if mine.excess is not None and his.excess is not None:
-            mine, his = (mine, his.spared) if mine.excess > his.excess else (mine.spared, his)
-        attacker, defender = mine.fate[attacking], his.fate[defending]
+    for (own, enemy), chance in struck.items():
+        if own.excess is not None and enemy.excess is not None:
+            own, enemy = (own, enemy.spared) if own.excess > enemy.excess else (own.spared, enemy)
+        attacker, defender = own.fate[attacking], enemy.fate[defending]
         first.met[attacker] += chance
         second.met[defender] += chance
         if attacker.holds and defender.holds:
@@ -166,11 +166,11 @@ def _fighting_on(fates: _Fates, passed: States) -> States:
     """The states in which both sides still have a counter."""
     states = defaultdict(float, passed)
     for attacker, defender, chance in fates:
-        for mine, share in attacker.lines:
-            for his, more in defender.lines:
-                states[mine, his] += chance * share * more
+        for own, share in attacker.lines:
+            for enemy, more in defender.lines:
+                states[own, enemy] += chance * share * more
     return states
 
 
 def _turned(states: States, negligible: float = 0) -> States:
-    return {(his, mine): chance for (mine, his), chance in states.items() if chance > negligible}
+    return {(enemy, own): chance for (own, enemy), chance in states.items() if chance > negligible}

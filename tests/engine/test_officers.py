@@ -87,14 +87,14 @@ def test_room_for_a_leader_is_not_made_at_the_price_of_the_only_tribune():
 
 
 def test_the_best_army_is_not_proven_if_the_search_for_officers_met_its_limit(monkeypatch):
-    search = Builder._at
+    search = Builder._army_at
 
     def out_of_memory_across_ratios(self, ratios, most_lacking):
         if len(ratios) > 1:
             raise SearchLimitError("The search stopped.")
         return search(self, ratios, most_lacking)
 
-    monkeypatch.setattr(Builder, "_at", out_of_memory_across_ratios)
+    monkeypatch.setattr(Builder, "_army_at", out_of_memory_across_ratios)
     best = optimise(gboh.Army(gboh.load_nation("caesar-roman"), points=1400), "tq")
     assert (gboh.check(best.army).legal, best.proven) == (True, False)
 

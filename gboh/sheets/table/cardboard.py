@@ -38,7 +38,7 @@ def pull_list(verdict: Verdict, setup: Setup, sides: Sequence[Side] = ()) -> She
     short = _for_lacking(sides or [side_of([(verdict, "")])], setup)
     lacking = Tally(one.row.piece.id for one in short if one.row.piece.id in rows for _ in one.numbers)
 
-    def cells(one: holdings.Kept) -> list[Cell]:
+    def cells(one: holdings.BoxedPiece) -> list[Cell]:
         piece, row = one.piece, rows[one.piece.id]
         found = one.battle and entry_for(piece, one.battle.pieces)
         ratings = (piece.type, piece.size, piece.tq) if isinstance(piece, Counter) else (piece.role.value, None, None)

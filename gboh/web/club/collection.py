@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urllib.parse import urlencode
 
 from gboh.armies import holdings, owning, shipped
-from gboh.armies.holdings import Kept
+from gboh.armies.holdings import BoxedPiece
 from gboh.armies.owning import Question
 from gboh.armies.setup import Setup
 from gboh.documents.collection_file import (
@@ -38,7 +38,7 @@ class BoxCard(NamedTuple):
     """A box, or a list that is in no box, with the counters that belong to it."""
 
     question: Question
-    counters: list[Kept]
+    counters: list[BoxedPiece]
     setup: Setup  # with his collection
 
     @property
@@ -86,7 +86,7 @@ def collection(ask: Ask) -> Answer:
 
 def _cards(nations: list[Nation], setup: Setup) -> dict[str, BoxCard]:
     """The boxes, then his own lists, and then any list that he has answered for and that is not here."""
-    found: dict[str, list[Kept]] = {}
+    found: dict[str, list[BoxedPiece]] = {}
     for box in holdings.boxes((piece, nation) for nation in nations for piece in nation.pieces.values()):
         for one in box.counters:
             found.setdefault(one.home, []).append(one)
@@ -96,7 +96,7 @@ def _cards(nations: list[Nation], setup: Setup) -> dict[str, BoxCard]:
 
 def _being_counted(
     asked: Mapping[str, str], cards: Mapping[str, BoxCard], nations: list[Nation]
-) -> tuple[str, list[Kept], dict[str, str]]:
+) -> tuple[str, list[BoxedPiece], dict[str, str]]:
     """The name and the counters of the box or the nation that he is counting, and the pair that asks for it."""
     if card := cards.get(asked.get("box", "")):
         return card.question.name, card.counters, {"box": card.question.key}
@@ -105,7 +105,7 @@ def _being_counted(
     return "", [], {}
 
 
-def _grey_number(one: Kept, uncounted: Setup) -> str:
+def _grey_number(one: BoxedPiece, uncounted: Setup) -> str:
     """How many of a counter the player's boxes and battles give him, with a ? if that is uncertain."""
     holding = uncounted.holdings(one.nation).get(one.piece.id)
     return f"{holding.most}{'?' * (holding.least < holding.most)}" if holding else f"{one.piece.max}?"
