@@ -1,4 +1,4 @@
-"""The ways in which a request fails, and the way out of each error or finding.
+"""What gboh says when something is wrong: errors and notes, each with a problem, a remedy and a place.
 
 Most remedies read the same everywhere, and are plain sentences. A `Way` is one that depends on the front end:
 the command line names an option where the builder names a button.
@@ -89,6 +89,7 @@ PLAIN: Wording = {}
 
 
 def worded(remedy: Remedy, wording: Wording = PLAIN) -> str:
+    """Put a remedy into words: the front end's own `wording` if it has any, and else the plain wording."""
     if isinstance(remedy, str):
         return remedy
     if not isinstance(remedy, Way | Advice):
@@ -109,7 +110,7 @@ class Note(NamedTuple):
         return " ".join(filter(None, [self.place and f"{self.place}:", self.problem, worded(self.remedy, wording)]))
 
     def at(self, place: object) -> "Note":
-        """The same note, within a larger place."""
+        """Put the note within a larger place, such as a file."""
         return self._replace(place=": ".join(filter(None, [str(place), self.place])))
 
 
@@ -129,14 +130,14 @@ class GbohError(Exception):
 
     @property
     def cause(self) -> str:
-        """The place and the problem, for a message that has its own remedy."""
+        """Give the place and the problem, for a message that has its own remedy."""
         return Note(self.problem, place=self.place).message()
 
     def message(self, wording: Wording = PLAIN) -> str:
         return self.note.message(wording)
 
     def at(self, place: object) -> Self:
-        """The same error, within a larger place."""
+        """Put the error within a larger place, such as a file."""
         return type(self)(*self.note.at(place))
 
 

@@ -18,12 +18,12 @@ _INVISIBLE = re.compile(
 
 
 def visible(text: str) -> str:
-    """A text without the invisible characters that mail and forums put into a long word."""
+    """Remove the invisible characters that mail and forums put into a long word."""
     return _INVISIBLE.sub("", text)
 
 
 def printable(text: str) -> str:
-    """Text that cannot steer a terminal. Line breaks stay."""
+    """Replace the characters that could steer a terminal. Line breaks stay."""
     return _UNPRINTABLE.sub("\ufffd", text)
 
 
@@ -32,36 +32,36 @@ def one_line(text: str) -> str:
 
 
 def has_control_keys(typed: str) -> bool:
-    """Whether a key that is no letter was pressed. An arrow key sends a control character and then a letter."""
+    """Tell whether typed text has a control character, such as an arrow key sends before a letter."""
     return bool(_UNPRINTABLE.search(visible("".join(typed.split()))))
 
 
 def as_id(text: str) -> str:
-    """An id as files spell it: letter case and stray spaces do not matter."""
+    """Spell an id as files do, so that letter case and stray spaces do not matter."""
     return re.sub(r"\s*-\s*|\s+", "-", _normalized("NFC", text).strip().casefold())
 
 
 @lru_cache(maxsize=4096)
 def slug(text: str) -> str:
-    """Only the letters and digits of a name, without accents, joined by hyphens."""
+    """Keep only the letters and digits of a name, without accents, and join its words by hyphens."""
     letters = "".join(c for c in _normalized("NFKD", text) if not unicodedata.combining(c))
     return "-".join(re.findall(r"[^\W_]+", re.sub("['’]", "", letters.casefold())))
 
 
 def _normalized(form: Literal["NFC", "NFKD"], text: str) -> str:
-    """Unicode's normal form, a part at a time: a long run of accents would take time with its square."""
+    """Put text in a Unicode normal form, a part at a time: a long run of accents takes quadratic time."""
     return "".join(unicodedata.normalize(form, text[start : start + 1000]) for start in range(0, len(text), 1000))
 
 
 def listed(items: Iterable[str], last: str = "and") -> str:
-    """Such as 'A, B and C'. Semicolons part items that have commas, such as 'Cohort, ala I'."""
+    """Join items as in 'A, B and C'. Semicolons part items that have commas, such as 'Cohort, ala I'."""
     *most, final = [*items] or ["none"]
     comma = "; " if any(", " in item for item in (*most, final)) else ", "
     return f"{comma.join(most)} {last} {final}" if most else final
 
 
 def counts_text(counts: Iterable[tuple[str, int]]) -> str:
-    """So many of each, such as '3 HI, 1 LI'."""
+    """Write counts with their names, such as '3 HI, 1 LI'."""
     return ", ".join(f"{count} {name}" for name, count in counts)
 
 
@@ -70,7 +70,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def same_at_start(first: Sequence[str], second: Sequence[str]) -> int:
-    """How many letters or words two sequences share before they first differ."""
+    """Count the letters or words that two sequences share before they first differ."""
     return next(
         (n for n, (a, b) in enumerate(zip(first, second, strict=False)) if a != b), min(len(first), len(second))
     )
@@ -85,13 +85,16 @@ def nearest(typed: str, known: Iterable[str]) -> str | None:
 
 
 def did_you_mean(typed: str, known: Iterable[str]) -> str:
-    """A sentence that offers the near miss, or nothing."""
+    """Write a sentence that offers the nearest known name, or give '' if none is near."""
     near = nearest(typed, known)
     return f"Did you mean '{near}'?" if near else ""
 
 
 def matches(typed: str, names: Mapping[str, Sequence[str]]) -> list[str]:
-    """The ids that a typed name fits best: the id, another whole name, a prefix, any words in it, or their plurals."""
+    """List the ids that a typed name fits best.
+
+    Best is the id itself, then another whole name, a prefix, any words in a name, and last their plurals.
+    """
     if as_id(typed) in names:
         return [as_id(typed)]
     wanted = slug(typed)
@@ -112,7 +115,7 @@ def matches(typed: str, names: Mapping[str, Sequence[str]]) -> list[str]:
 
 
 def pick(typed: str, names: Mapping[str, Sequence[str]], what: str, hint: Remedy = "") -> str:
-    """The one id that a typed name means."""
+    """Find the id that a typed name means. Raises InputError if it fits none, or several."""
     found = matches(typed, names)
     if len(found) > 1:
         raise InputError(f"'{typed}' could be {listed(found, 'or')}.", "Type more of the name.")
@@ -122,6 +125,6 @@ def pick(typed: str, names: Mapping[str, Sequence[str]], what: str, hint: Remedy
 
 
 def split_count(entry: str) -> tuple[int, str]:
-    """The count and the name in '2 id', '2x id' or 'id'."""
+    """Split '2 id', '2x id' or 'id' into a count and a name."""
     repeated = re.fullmatch(r"([0-9]{1,9})(?:\s*+×\s*+|\s*+[xX*]\s++|\s++)(\S.*)", entry.strip())
     return (int(repeated[1]), repeated[2]) if repeated else (1, entry.strip())

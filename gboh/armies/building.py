@@ -1,4 +1,4 @@
-"""Starting an army, and buying the whole of it as a player wishes."""
+"""Building an army for a player: from nothing or from a starting army, to taste or as the best by a measure."""
 
 import contextlib
 import random
@@ -39,7 +39,7 @@ ADAPTED = "This starting army is adapted, since it does not fit this game or you
 
 @dataclass(frozen=True)
 class Request:
-    """A player's wishes, with names as he types them."""
+    """What a player asks of an army that gboh builds, with names as they were typed."""
 
     seed: int | None = None
     include: Sequence[str] = ()  # such as "4 companion"
@@ -48,11 +48,13 @@ class Request:
     elite: Elite | None = None
     maximize: Objective | None = None
     ratio: int | None = None
-    officers: Officers = Officers.NEEDED  # or as many of them as his other wishes allow
-    lasts_longest: bool = False  # It has the ratio at which it routs latest, whichever he has wished for.
+    officers: Officers = Officers.NEEDED  # or as many of them as the other wishes allow
+    lasts_longest: bool = False  # Choose the ratio at which the army routs latest, whatever `ratio` says.
 
 
 class Optimum(NamedTuple):
+    """How good the best army is by its goal."""
+
     goal: Objective
     value: str
     stopped: str  # why it is not proven, if it is not
@@ -73,17 +75,17 @@ def empty_army(
 
 
 def emptied(army: Army) -> Army:
-    """The army with nothing bought. It is no longer the starting army whose name it may have."""
+    """Take everything out of an army. If it has the name of a starting army, it loses that too."""
     return replace(army.emptied(), name=army.name if has_own_name(army) else "")
 
 
 def has_own_name(army: Army) -> bool:
-    """Whether the player has named it, and not a starting army."""
+    """Tell whether the player named the army, as against its having no name or a starting army's."""
     return army.name not in ("", *(starting.army.name for starting in shipped.starting_armies(army.nation).values()))
 
 
 def start(army: Army, setup: Setup, clock: Clock) -> Verdict:
-    """The verdict on an army that is yet to be bought, if the rules allow its nation and it has the troops."""
+    """Judge an army that is yet to be bought. Refuses a barred nation, or a game that its troops cannot fill."""
     verdict = check(army, setup.rules)
     for finding in verdict.errors:
         if finding.code is Code.NATION_NOT_ALLOWED:
@@ -94,14 +96,14 @@ def start(army: Army, setup: Setup, clock: Clock) -> Verdict:
 
 
 def build(army: Army, request: Request, setup: Setup, clock: Clock) -> Built:
-    """A legal army that keeps all of this one: the best by some measure if that is asked for, and else a good one."""
+    """Buy the rest of a legal army: the best by some measure if that is asked for, and else a good army."""
     army, wishes = wishes_of(army.afresh(), request, setup)
     with naming_the_battles(army, wishes, setup):
         return _built(army, request, wishes, setup, clock)
 
 
 def start_from(army: Army, typed: str, setup: Setup, clock: Clock) -> tuple[Army, list[Note]]:
-    """The starting army of that name, or the nearest legal one, with this army's size, Doctrine and names."""
+    """Fill an army from the starting army of that name, adapted to its size, Doctrine and the collection."""
     if not (choice := shipped.starting_armies(army.nation)):
         raise InputError(f"{army.nation.name} has no starting armies.")
     names = {id_: [starting.army.name] for id_, starting in choice.items()}
@@ -124,7 +126,10 @@ def start_from(army: Army, typed: str, setup: Setup, clock: Clock) -> tuple[Army
 
 
 def better_against(army: Army, enemy: Verdict, request: Request, setup: Setup, clock: Clock) -> Army | None:
-    """The best army found, bought from scratch. There is none if this one grants the wishes, and is no worse."""
+    """Build a strong army against an enemy, from scratch.
+
+    Gives None if `army` already grants the wishes and is no worse.
+    """
     from gboh.engine.against import Against  # Few need it, and gboh starts sooner without.
 
     start, wishes = wishes_of(emptied(replace(army, saved=None)), request, setup)
@@ -136,6 +141,7 @@ def better_against(army: Army, enemy: Verdict, request: Request, setup: Setup, c
 
 
 def wishes_of(army: Army, request: Request, setup: Setup) -> tuple[Army, Wishes]:
+    """Turn a request's names into wishes. The army comes back with an elite commander, if that is asked for."""
     nation, terms = army.nation, setup.terms(army)
     include: Tally[str] = Tally()
     for count, name in counted_names(request.include):
@@ -165,7 +171,7 @@ def _built(army: Army, request: Request, wishes: Wishes, setup: Setup, clock: Cl
 
 
 def _as_thrifty_as(model: Army, verdict: Verdict, setup: Setup, clock: Clock) -> Army:
-    """An adapted army with the nearest troops that underspend as far as its model does, or else not at all."""
+    """Change an adapted army's troops a little, to match its model's underspending, or else the usual ratio."""
     army, terms, usual = verdict.army, verdict.terms, setup.rules.rout.ratio
     meant, now = check(model).rout, verdict.rout
     bonus = max(0, meant.ratio - RULES_1996.rout.ratio) if meant else 0
@@ -179,7 +185,7 @@ def _as_thrifty_as(model: Army, verdict: Verdict, setup: Setup, clock: Clock) ->
 
 
 def _scaled(counts: Tally[str], part: int, whole: int) -> Tally[str]:
-    """The counts times a fraction. What one kind's rounding leaves over goes to the next, so the total is true."""
+    """Multiply counts by a fraction. What a kind's rounding leaves over goes to the next, so the total is true."""
     scaled, so_far = Tally[str](), 0
     for id_, count in counts.items():
         so_far += count
@@ -188,7 +194,7 @@ def _scaled(counts: Tally[str], part: int, whole: int) -> Tally[str]:
 
 
 def _with_elite_commander(army: Army, terms: Terms, wanted: Sequence[str], level: Elite) -> Army:
-    """The army with an elite commander: the one that it has or the player wants, or else the first able."""
+    """Give Elite Initiative to the commander that the army has or is to have, or else to the first able."""
     commanders = {leader.id: leader for leader in terms.pool.commanders}
     chosen = [id_ for id_ in (*army.leaders, *wanted) if id_ in commanders]
     able = [id_ for id_, leader in commanders.items() if leader.elite]

@@ -1,8 +1,8 @@
-"""Which counters a player owns, by the boxes that they came in. That follows from his answers and today's lists.
+"""Which counters a player owns, and which boxes they come in. That follows from the collection and today's lists.
 
-1. A count of his own holds, whatever else he has said.
-2. Otherwise he has as many as the fullest of his boxes and battles, since they reuse the same cardboard.
-3. A box that he has not answered for may have more, and he is taken to own those. But once he names a battle, he lacks
+1. A count that the player has typed holds, whatever else the collection says.
+2. Otherwise the fullest of the owned boxes and battles gives the count, since they reuse the same cardboard.
+3. A box without an answer may have more, and those count as owned. But once the collection names a battle, it lacks
    what only other battles have.
 """
 
@@ -20,10 +20,12 @@ from gboh.rules.nation import Nation
 NO_BOX, LEADERS = "No box that we know", "leaders"
 ESTIMATE = " (model-estimated)"
 LIKELY = "A box marked model-estimated is where an AI model expects the counters to be, since no source says."
-Copies = dict[str, int]  # of one counter, in each box that has it. A list that is in no box stands for one, by its id.
+Copies = dict[str, int]  # of a counter, in each box that has it. A list that is in no box is a box, by its id.
 
 
 class BoxedPiece(NamedTuple):
+    """A counter or leader, with the list and the battle that tell which box it comes in."""
+
     piece: Piece
     nation: Nation
     battle: Battle | None
@@ -41,7 +43,7 @@ class BoxedPiece(NamedTuple):
 
     @property
     def home(self) -> str:
-        """What a player answers Yes or No for: its box, or else its list's id.
+        """Name what a player answers Yes or No for: the counter's box, or else its list's id.
 
         A copy of our row names the same source, but is other cardboard once it has an id of its own.
         """
@@ -51,12 +53,14 @@ class BoxedPiece(NamedTuple):
 
 
 class Box(NamedTuple):
+    """A boxed game, with some of the counters and leaders in it."""
+
     name: str
     counters: list[BoxedPiece]  # by type, and the leaders last
 
     @property
     def is_known(self) -> bool:
-        """Whether it is a box of a game, and not some counters of a player's own list."""
+        """Tell whether this is a published box, and not some counters of a player's own list."""
         return all(boxed.box != NO_BOX for boxed in self.counters)
 
     @property
@@ -73,12 +77,15 @@ class Holding(NamedTuple):
 
     least: int
     most: int
-    open_box: str = ""  # the box to ask him about, if its answer decides how many an army of this list can have
+    open_box: str = ""  # the box to ask about, if its answer decides how many an army of this list can have
 
 
 @lru_cache(maxsize=128)
 def holdings(nation: Nation, collection: Collection, lists: tuple[Nation, ...]) -> Mapping[str, Holding]:
-    """Each combat counter of a list, and each leader whom he has counted. `lists` are today's."""
+    """Work out how many the player has of each combat counter in a list, and of each counted leader.
+
+    `lists` are today's lists, which may be newer than `nation`.
+    """
     answers, by_battles, found = collection.answers, owned_with(collection.battles, shipped.battles()), {}
     for boxed in _boxed_pieces(nation):
         piece, copies = boxed.piece, _copies(boxed, lists, answers)
@@ -94,13 +101,13 @@ def holdings(nation: Nation, collection: Collection, lists: tuple[Nation, ...]) 
 
 
 def battles_of(collection: Collection) -> list[str]:
-    """The battles that he has named, and those of his boxes."""
+    """List the battles that the player has named, and the battles in the player's boxes."""
     in_boxes = (shipped.boxes()[box] for box, is_owned in collection.boxes.items() if is_owned)
     return sorted(collection.battles.union(*in_boxes))
 
 
 def boxes(pieces: Iterable[tuple[Piece, Nation]], battles_owned: Sequence[str] = ()) -> list[Box]:
-    """The boxes of these counters and leaders, the fullest first. One that several lists share is in it once."""
+    """Sort counters and leaders into their boxes, the fullest first. A box has a counter of several lists once."""
     found: dict[str, dict[str, BoxedPiece]] = {}
     for boxed in by_type(pieces, battles_owned):
         found.setdefault(boxed.box, {}).setdefault(boxed.piece.id, boxed)
@@ -109,13 +116,17 @@ def boxes(pieces: Iterable[tuple[Piece, Nation]], battles_owned: Sequence[str] =
 
 
 def by_type(pieces: Iterable[tuple[Piece, Nation]], battles_owned: Sequence[str] = ()) -> list[BoxedPiece]:
+    """Find where each counter and leader is kept, and sort them by type, with the leaders last."""
     kinds = [*(type_.name for type_ in TYPES.values()), LEADERS]
     boxed = (BoxedPiece(piece, nation, home_of(piece, shipped.battles(), battles_owned)) for piece, nation in pieces)
     return sorted(boxed, key=lambda entry: kinds.index(entry.kind))
 
 
 def _copies(boxed: BoxedPiece, lists: tuple[Nation, ...], answers: Mapping[str, bool]) -> Copies:
-    """Where a counter is found. An army may carry an older list, whose Max counts only if today's lacks the row."""
+    """Count a counter's copies in each box that has it.
+
+    An army may carry an older list, whose Max counts only if today's list lacks the row.
+    """
     piece, todays = boxed.piece, next((today for today in lists if today.id == boxed.nation.id), boxed.nation)
     homes = [boxed.home, *answers.keys() & {boxed.nation.id}]  # Yes to a list covers the rows that it shares with ours.
     return dict.fromkeys(homes, todays.pieces.get(piece.id, piece).max) | (entry_for(piece, _in_boxes(lists)) or {})
@@ -123,7 +134,10 @@ def _copies(boxed: BoxedPiece, lists: tuple[Nation, ...], answers: Mapping[str, 
 
 @lru_cache(maxsize=4)
 def _in_boxes(lists: tuple[Nation, ...]) -> Mapping[str, Copies]:
-    """A box has the largest Max of the rows that belong to it, and of other counters as many as its battles use."""
+    """Count every counter's copies in each box.
+
+    A box has the largest Max of the rows that belong to it, and of other counters as many as its battles use.
+    """
     by_rows, by_battles = defaultdict[str, Copies](dict), defaultdict[str, Copies](dict)
     for boxed in (boxed for nation in lists if nation.shipped or nation.corrects for boxed in _boxed_pieces(nation)):
         copies = by_rows[boxed.piece.id]

@@ -30,6 +30,8 @@ NO_BATTLES = "No battles that we have counted would give you enough."
 
 
 class Lack(NamedTuple):
+    """A counter of which an army needs more than the player owns."""
+
     piece: Piece
     needed: int
     owned: int
@@ -46,7 +48,7 @@ class Lack(NamedTuple):
 
 
 class Question(NamedTuple):
-    """Whether he owns a box, or the counters of a list that is in no box."""
+    """A question for the player: do you own this box, or the counters of this list that is in no box?"""
 
     key: str  # the box's name, or the list's id
     name: str
@@ -79,7 +81,7 @@ class Fielding(NamedTuple):
 
 
 def lacks_of(army: Army, setup: Setup) -> list[Lack]:
-    """Those of an army's counters that the collection has too few of, in the list's order."""
+    """List the army's counters that the collection has too few of, in the list's order."""
     if not setup.collection:
         return []
     needed, owned = Tally(army.all_ids), setup.owned(army.nation)
@@ -91,7 +93,7 @@ def lacks_of(army: Army, setup: Setup) -> list[Lack]:
 
 
 def what_helps(army: Army, setup: Setup, wishes: Wishes = NO_WISHES) -> str:
-    """A sentence on the battles that he needs to field the army and finish it as wished, or '' if he needs none."""
+    """Say which battles the player needs to field the army and finish it as wished, or give '' for none."""
     needed = Tally(army.all_ids) | Tally(wishes.include)
     return _what_helps(
         _Need(setup.terms(army), frozenset(needed.items()), wishes.exclude), _Ownership.of(army.nation, setup)
@@ -108,25 +110,25 @@ def naming_the_battles(army: Army, wishes: Wishes, setup: Setup) -> Iterator[Non
 
 
 def fielding(terms: Terms, setup: Setup) -> Fielding | None:
-    """None if no collection could field it, since the list has no legal army on these terms."""
+    """Tell whether the collection can field a nation. Gives None if the list has no legal army on these terms."""
     return _fielding(terms, _Ownership.of(terms.nation, setup))
 
 
 def unfillable(terms: Terms, owned: Mapping[str, int]) -> Category | None:
-    """The first category that is proven to have no legal finish within these counts."""
+    """Find the first category that is proven to have no legal finish within these counts."""
     with contextlib.suppress(SearchLimitError):
         return _Need(terms).unmet(owned)
     return None
 
 
 def uncounted(nation: Nation, setup: Setup) -> list[Counter]:
-    """The combat counters of which a collection says nothing, so that he is taken to own them up to their Max."""
+    """List the combat counters of which the collection says nothing. They count as owned up to their Max."""
     owned = setup.owned(nation)
     return [counter for counter in nation.infantry.counters + nation.mounted.counters if counter.id not in owned]
 
 
 def questions(nation: Nation, setup: Setup) -> list[Question]:
-    """The questions that would settle a list's uncounted counters."""
+    """List the questions that would settle a list's uncounted counters."""
     keys = dict.fromkeys(holding.open_box for holding in setup.holdings(nation).values() if holding.open_box)
     return [question(key, [nation]) for key in keys]
 
@@ -136,15 +138,15 @@ def question(key: str, lists: Iterable[Nation]) -> Question:
 
 
 def doubt(nation: Nation, setup: Setup, among: Iterable[str] | None = None) -> str:
-    """A sentence on the list's uncounted counters, or on those `among` an army's. It is '' if there are none."""
-    ids = {one.id for one in uncounted(nation, setup)} if setup.collection else set()
+    """Write a sentence on a list's uncounted counters, or only on those `among` an army's. Gives '' for none."""
+    ids = {counter.id for counter in uncounted(nation, setup)} if setup.collection else set()
     number = len(ids if among is None else ids.intersection(among))
     whose = "this list" if among is None else "this army"
     return f"We cannot tell whether you own {counted(number, 'kind')} of counter in {whose}." if number else ""
 
 
 class _Ownership(NamedTuple):
-    """A collection as far as it bears on one list, in a form that can be remembered."""
+    """A collection as far as it bears on one list, in a form that can be the key of a cache."""
 
     counts: frozenset[tuple[str, int]]
     at_least: frozenset[tuple[str, int]]  # what the player is sure to have, even of the uncounted counters
@@ -163,7 +165,7 @@ class _Ownership(NamedTuple):
 
 
 class _Need(NamedTuple):
-    """A legal army that has some counters and is without others."""
+    """The need for a legal army that has certain counters and does without certain others."""
 
     terms: Terms
     counters: frozenset[tuple[str, int]] = frozenset()
@@ -212,13 +214,13 @@ def _what_helps(need: _Need, ownership: _Ownership) -> str:
 
 
 def _counted_by(battles: Iterable[str], nation: Nation) -> dict[str, int]:
-    """The counts of this list's counters that ticking these battles gives."""
+    """Count the copies of this list's counters that owning these battles gives."""
     return owned_with(battles, _battles_of(nation))
 
 
 @lru_cache(maxsize=64)
 def _battles_of(nation: Nation) -> Battles:
-    """The battles with only this list's counters, under their ids of today."""
+    """Cut the battles down to this list's counters, under today's ids."""
     return {
         name: battle._replace(
             pieces={id_: found for id_, piece in nation.pieces.items() if (found := entry_for(piece, battle.pieces))}
@@ -228,9 +230,10 @@ def _battles_of(nation: Nation) -> Battles:
 
 
 def _helpful_battles(nation: Nation, ownership: _Ownership) -> list[str]:
-    """The battles that would add to his counters, with those first that he had best do without.
+    """List the battles that would add to the player's counters, the least useful first.
 
-    Those are the battles of a box that he has nothing of, and then the boxes and battles that have least of the list.
+    Least useful are the battles of a box that the player has nothing of, and then the boxes and battles that have least
+    of the list.
     """
     owned, boxes_begun = dict(ownership.counts), set(map(shipped.box_of, ownership.battles))
     counts = {name: _counted_by([name], nation) for name in shipped.battles() if name not in ownership.battles}
@@ -245,7 +248,7 @@ def _helpful_battles(nation: Nation, ownership: _Ownership) -> list[str]:
 
 
 def _with_boxes(names: Sequence[str]) -> str:
-    """Such as 'Gaza, from the box Diadochoi (model-estimated), and of Zama, from the box SPQR (model-estimated)'."""
+    """Name battles with their boxes: 'Gaza, from the box Diadochoi, and of Zama, from the box SPQR'."""
     parts = []
     for box in sorted(set(map(shipped.box_of, names))):
         battles = sorted(name for name in names if shipped.box_of(name) == box)
@@ -255,7 +258,7 @@ def _with_boxes(names: Sequence[str]) -> str:
 
 
 def _where_the_rest_are(nation: Nation, owned: Mapping[str, int]) -> str:
-    """A sentence on the boxes of the counters that he has too few of, and that no battle counts."""
+    """Write a sentence on the boxes of the counters that the player lacks and that no battle counts."""
     in_battles = _counted_by(shipped.battles(), nation)
     rest = (
         piece for id_, piece in nation.pieces.items() if id_ not in in_battles and owned.get(id_, piece.max) < piece.max
@@ -285,7 +288,7 @@ def _fielding(terms: Terms, ownership: _Ownership) -> Fielding | None:
 
 @lru_cache(maxsize=512)
 def _can_fill(terms: Terms, category: Category, ranges: tuple[tuple[str, int, int], ...]) -> bool:
-    """Whether some legal category has each counter, by id, between a least and a most."""
+    """Tell whether some legal category has each counter, by id, between a least and a most."""
     bounds = Bounds({id_: least for id_, least, _ in ranges if least}, {id_: most for id_, _, most in ranges})
     clock = Clock(SECONDS)
     if category is Category.LEADERS:

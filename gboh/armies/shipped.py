@@ -30,7 +30,7 @@ def formula() -> Formula:
 
 @cache
 def catalog() -> Catalog:
-    """The shipped lists alone, for a front end that has no disk."""
+    """Give the shipped lists alone, for a front end that has no disk."""
     paths = sorted(resources.folder("lists").glob("*.toml"))
     return Catalog(
         {path.stem: ListText(path.name, partial(path.read_text, "utf-8"), True) for path in paths}, formula()
@@ -39,7 +39,7 @@ def catalog() -> Catalog:
 
 @cache
 def figures() -> Mapping[str, Any]:
-    """The figures for our lists under the 1996 rules that are slow to work out. `make figures` writes them."""
+    """Read the slow figures for our lists under the 1996 rules, which `make figures` writes."""
     return dict(json.loads(resources.text("figures.json")))
 
 
@@ -51,7 +51,7 @@ class Format(NamedTuple):
 
 @cache
 def formats() -> Mapping[str, Format]:
-    """The formats of competition, by name. Each file's first line says what it is for."""
+    """Read the formats of competition, by name. Each file's first line says what it is for."""
     texts = {path.stem: path.read_text("utf-8") for path in sorted((resources.DATA / "formats").glob("*.toml"))}
     return {
         name: Format(text.splitlines()[0].removeprefix("# "), text, parse_pack(text, name, formula()).rules)
@@ -61,7 +61,7 @@ def formats() -> Mapping[str, Format]:
 
 @cache
 def likely_boxes() -> Mapping[str, str]:
-    """The model-estimated box of each battle whose source names none, by its name, and of each nation, by its id."""
+    """Map to its model-estimated box the name of each battle whose source names none, and each nation's id."""
     tables = tomli.loads(resources.text("boxes.toml"))
     return {name: box for box, table in tables.items() for name in table["battles"] + table["nations"]}
 
@@ -79,7 +79,7 @@ def battles() -> Battles:
 
 @cache
 def boxes() -> Mapping[str, list[str]]:
-    """The battles of each box, whether a source says so or it is model-estimated. Some boxes have none."""
+    """List the battles of each box, whether a source says so or it is model-estimated. Some boxes have none."""
     return {
         box: [name for name in sorted(battles()) if box_of(name) == box]
         for box in dict.fromkeys(likely_boxes().values())
@@ -99,7 +99,7 @@ class StartingArmy(NamedTuple):
 
 @lru_cache(maxsize=32)
 def starting_armies(nation: Nation) -> Mapping[str, StartingArmy]:
-    """A nation's starting armies, by id. A correction has those of the list that it corrects."""
+    """Read a nation's starting armies, by id. A corrected list has the armies of the list that it corrects."""
     paths = {path.stem: path for path in (resources.folder("lists") / "armies").glob("*.toml")}
     if not (path := paths.get(nation.id)):
         return {}
@@ -119,7 +119,7 @@ class ReadyBattle(NamedTuple):
 
 @cache
 def ready_battles() -> Mapping[str, ReadyBattle]:
-    """The pairs of starting armies that met in a battle, by id."""
+    """Read the pairs of starting armies that met in a battle, by id."""
     return {
         slug(name): ReadyBattle(name, table["year"], tuple((nation, army) for nation, army in table["sides"]))
         for name, table in tomli.loads(resources.text("ready_battles.toml")).items()

@@ -1,4 +1,4 @@
-"""A good army against one enemy, by the edge. It is the best that is found, and nothing proves it the best.
+"""A good army against a given enemy, by the edge. It is the best that is found, and nothing proves it the best.
 
 The edge is a product and a quotient of sums, and the exact search can raise only one sum. So each round gives every
 counter the worth that it has at the margin of the last round's army, and finds the best army by that.
@@ -24,7 +24,7 @@ GRAIN = 6  # the worth of an average counter. A finer one makes the search's tab
 
 
 class _Contribution(NamedTuple):
-    """What a counter adds to an army in this match-up, or what all of its counters do."""
+    """What a counter adds to an army in this match-up, or what all of an army's counters add."""
 
     gives: float  # to the enemy's losses
     takes: float  # to its own
@@ -45,12 +45,12 @@ class Against:
             self._parts[id_] = _Contribution(gives, takes, terms.loss(id_))
 
     def merit(self, army: Army) -> float:
-        """The army's edge, times the losses at which the enemy routs. It is 0 where there is no edge."""
+        """Rate an army: its edge, times the losses at which the enemy routs. Without an edge, it rates 0."""
         whole, rout = self._whole(army), check(army, self._terms.rules).rout
         return whole.gives * rout.routs_at / whole.takes if rout and whole.takes else 0
 
     def best(self, army: Army, wishes: Wishes, ratio: int | None = None, officers: Officers = Officers.NEEDED) -> Army:
-        """The best legal army found that keeps all of this one. To lack few of the `officers` comes first."""
+        """Find a strong legal army that keeps all of `army`. Having the `officers` counts for more than merit."""
         last, found = complete(army, self._terms.rules, seed=0, wishes=wishes, clock=self._clock), list[Army]()
         try:
             for round_ in range(1, ROUNDS + 1):
@@ -69,7 +69,7 @@ class Against:
         return _Contribution(*(fsum(part[n] for part in own) for n in range(len(_Contribution._fields))))
 
     def _at_the_margin(self, army: Army) -> dict[str, int]:
-        """The share by which one more of each counter would raise the army's edge, scaled to whole numbers."""
+        """Give the share by which one more of each counter would raise the army's edge, in whole numbers."""
         whole, scale = self._whole(army), GRAIN * len(army.infantry + army.mounted)
 
         def worth(part: _Contribution) -> int:

@@ -1,7 +1,7 @@
-"""Buying a whole army, or the rest of one, as a veteran would.
+"""Buying a whole army, or the rest of an army, as a veteran player would.
 
-He buys the troops that his nation is known for, and otherwise likes good counters. He fills one kind before another and
-one legion before the next, and has some of every group in the cycle.
+A veteran buys the troops that the nation is known for, and otherwise likes good counters. He fills one kind before
+another and one legion before the next, and has some of every group in the cycle.
 
 A few drafts are bought to taste, and one of them nearly always has the ratio and the officers that are wanted. If none
 has, the exact search finds the army nearest to the first draft that has them, or proves that there is none.
@@ -40,7 +40,7 @@ TQ_POWER = 8  # One more TQ is liked about three times as much.
 BONUS = 2  # TQ, for an elephant or a guard
 GUARD_TQ, MOST_GUARDS = 8, 2  # A guard has at least this TQ, and at most this Max.
 WHIM = 0.7  # the spread of the logarithm by which one player's likings differ from another's
-KNOWN_FOR = 4  # He buys so many of each counter on his nation's card, if there are so many.
+KNOWN_FOR = 4  # A veteran buys so many of each counter on the nation's card, if there are so many.
 OWN_GROUP = 9  # A substitute must be liked so many times as much to have an even chance.
 FIRST = 10**4  # times the liking, for what comes before all others of its sort
 DRAFTS = 8
@@ -57,10 +57,11 @@ def complete(
     ratio: int | None = None,
     officers: Officers = Officers.NEEDED,
 ) -> Army:
-    """A legal army that keeps all of this one. The same seed gives the same army.
+    """Buy the rest of a legal army, keeping all that `army` has. The same seed gives the same army.
 
-    Unless a `ratio` is asked for, it has the usual one, or else the nearest better, or else the nearest worse. At that
-    ratio it has its officers if it can. A wish for one to each formation comes before the usual ratio.
+    Unless a `ratio` is asked for, the army has the usual Rout Ratio, or else the nearest better, or else the nearest
+    worse. At that ratio it has its officers if it can. A wish for an officer to each formation comes before the usual
+    ratio.
     """
     terms, clock = terms_of(army, rules), clock or Clock()
     need_a_possible_ratio(ratio, rules)
@@ -85,7 +86,7 @@ def complete(
 def last_longest(
     army: Army, rules: Rules, *, seed: int | None, wishes: Wishes, clock: Clock, officers: Officers
 ) -> Army:
-    """As `complete`, at the ratio at which it routs latest. It gives up no officers for that."""
+    """Complete the army at the Rout Ratio at which it routs latest, without giving up officers for that."""
     terms, found = terms_of(army, rules), list[Army]()
     builder = Builder(army, terms, wishes, officers, random.Random(seed), clock)
     with contextlib.suppress(SearchLimitError):
@@ -101,7 +102,7 @@ def last_longest(
 
 
 def why_no_army(nation: Nation, rules: Rules) -> ImpossibleError | None:
-    """Why the nation can field no army at all, with Doctrine or without, if it cannot."""
+    """Say why the nation can field no army, with Doctrine or without. Gives None if it can field an army."""
     errors = []
     for doctrine in (False, True):
         try:
@@ -113,7 +114,7 @@ def why_no_army(nation: Nation, rules: Rules) -> ImpossibleError | None:
 
 
 class Builder:
-    """The well-built armies that keep all of one army. To make it raises ImpossibleError if no legal army does."""
+    """Builds good armies that keep all of a given army. Raises ImpossibleError at once if no legal army does."""
 
     def __init__(
         self, army: Army, terms: Terms, wishes: Wishes, officers: Officers, dice: random.Random, clock: Clock
@@ -135,16 +136,17 @@ class Builder:
         return len(self.first.all_ids) == len(self._army.all_ids) and self.first.elite == self._army.elite
 
     def at_first_of(self, ratios: Sequence[int]) -> Army | None:
-        """An army at the first of the ratios that any has, with all its officers if any at that ratio has them.
+        """Build an army at the first of the ratios that can be reached, with all its officers if possible.
 
-        Under SPQR it otherwise has as many roles of officer as it can. Legions are too many to count down like that.
+        Failing that, an army under SPQR has as many roles of officer as it can. Legions are too many to count down like
+        that.
         """
         roles = len({post.role for post in self._officers.posts})
         shortages = [*range(roles if shares_officers(self._army.nation) else min(roles, 1)), ANY_NUMBER]
         return next(filter(None, (self._army_at([ratio], most) for ratio in ratios for most in shortages)), None)
 
     def ever_better_led(self, ratios: Sequence[int]) -> Iterator[Army]:
-        """Armies at any of the ratios, of which the last lacks the fewest officers. An earlier ratio breaks a tie."""
+        """Yield armies at any of the ratios, each lacking fewer officers than the last. Earlier ratios win ties."""
         found = self.at_first_of(ratios)
         while found:
             yield found
@@ -153,7 +155,7 @@ class Builder:
             found = next(filter(None, (self._army_at([ratio], lacking - 1) for ratio in ratios)))
 
     def _army_at(self, ratios: Collection[int], most_lacking: int) -> Army | None:
-        """An army that has one of the ratios and lacks no more officers than this, if there is any."""
+        """Find an army that has one of the ratios and lacks at most `most_lacking` officers."""
         for troops in self._drafted():
             left, needed = self._left_by_troops(troops), officers_needed(troops, self._officers.wanted)
             fitting = (
@@ -165,7 +167,7 @@ class Builder:
         return self._nearest(ratios, most_lacking)
 
     def _drafted(self) -> Iterator[Army]:
-        """Each draft's Infantry with each one's Mounted. A new draft is bought only when it is needed."""
+        """Yield each draft's Infantry with each draft's Mounted. A new draft is bought only when it is needed."""
         for n in range(DRAFTS):
             if n == len(self._drafts):
                 taste = Taste(self._terms, self._bounds.at_least, self._dice)
@@ -176,6 +178,7 @@ class Builder:
                 yield latest.with_ids(category, earlier.ids(category))
 
     def _nearest(self, ratios: Collection[int], most_lacking: int) -> Army | None:
+        """Search exactly for the army that is most like the first draft, with such a ratio and such officers."""
         if not self._officers.is_possible(self._bounds, most_lacking, self._every_staff):
             return None
         worth = self._taste.nearness_to(Tally(self.first.all_ids))
@@ -189,7 +192,7 @@ class Builder:
         return None
 
     def _ever_wider(self) -> Iterator[Bounds]:
-        """Bounds that keep ever less of the first draft. The last keep only what the player has asked for."""
+        """Yield bounds that keep ever less of the first draft. The last keep only what the player asked for."""
         ending = FIRST_ENDING
         while (narrow := keeping_all_but(ending, self.first, self._bounds)).at_least != self._bounds.at_least:
             yield narrow
@@ -197,7 +200,7 @@ class Builder:
         yield self._bounds
 
     def _in_order_bought(self, found: Army) -> Army:
-        """The same counters in an order that begins with the player's own purchases, if the rules allow one."""
+        """Reorder an army so that it begins with the player's own purchases, if the rules allow that."""
         counts = Tally(found.all_ids)
         exactly = Bounds(counts, {id_: counts[id_] for id_ in self._terms.counters})
         for category, market in self._terms.markets.items():
@@ -207,11 +210,11 @@ class Builder:
 
     @cached_property
     def _every_staff(self) -> list[Staff]:
-        """Whichever officers an army needs, one of these has them at each price that any staff with them has."""
+        """List enough staffs to meet any demand for officers at any price at which it can be met."""
         return self._bought_staff() + self._officers.staffs(self._bounds, self._liking)
 
     def _bought_staff(self) -> list[Staff]:
-        """The staff that the player has bought, if it is legal and grants his wishes."""
+        """List the staff that the player has bought, if it is legal and grants the wishes."""
         staff, kept = staff_of(self._army, self._terms), self._drafts[0]
         return [staff] if staff.ids and self._bounds.allow(Tally(kept.all_ids)) and staff.legal else []
 
@@ -222,14 +225,14 @@ class Builder:
 
 
 class Taste:
-    """One player's, for one army: it is drawn at random, and then held to."""
+    """An imagined player's likings. They are drawn at random for each draft, and then held to."""
 
     def __init__(self, terms: Terms, begun: Collection[str], dice: random.Random) -> None:
         self._terms, self._dice = terms, dice
         self._known_for = _known_for(terms.nation)
         listed = terms.nation.infantry.counters + terms.nation.mounted.counters
         self._liking = {counter.id: self._liking_for([counter]) for counter in listed}
-        self._legion: dict[str, list[str]] = {}  # of each counter that has one
+        self._legion: dict[str, list[str]] = {}  # the ids in its legion, for each counter that is in a legion
         for members in legions(terms.nation).values():
             ids = [counter.id for counter in members]
             liking = self._liking_for(members) * (FIRST if any(id_ in begun for id_ in ids) else 1)
@@ -237,11 +240,13 @@ class Taste:
             self._legion |= dict.fromkeys(ids, ids)
 
     def choose(self, buyer: Buyer, offers: Sequence[Offer]) -> Offer:
+        """Pick the next purchase from the offers that the rules allow."""
+
         def begins_a_legion(offer: Offer) -> bool:
             return offer.id in self._legion and not any(buyer.counts[id_] for id_ in self._legion[offer.id])
 
         group = offers[0].group
-        for offer in offers:  # As a substitute, one of what he is known for will do.
+        for offer in offers:  # As a substitute, a single copy of a famous kind will do.
             if buyer.counts[offer.id] < min(self._known_for[offer.id], offer.max if offer.group == group else 1):
                 return offer
         own = self._favourite(offer for offer in offers if offer.group == group)
@@ -251,18 +256,18 @@ class Taste:
         other = self._favourite(others)
         if begins_a_legion(own):
             return other
-        if own.id in self._legion:  # He fills his legions, unless he likes some auxiliaries better.
+        if own.id in self._legion:  # Legions are filled, unless some auxiliaries are liked better.
             return self._favourite([own, *(offer for offer in others if offer.id not in self._legion)])
         chances = sqrt(OWN_GROUP * self._liking[own.id]), sqrt(self._liking[other.id])
         return self._dice.choices((own, other), chances)[0]
 
     def of_leaders(self) -> Worth:
-        """He chooses his commander first, and then the staff. In each he likes Initiative."""
+        """Value leaders by their Initiative. The commander's outweighs that of the whole staff."""
         leaders = self._terms.pool.leaders
         return added_up({id_: round(self._ability(leader) * self._whim()) for id_, leader in leaders.items()})
 
     def nearness_to(self, draft: Tally[str]) -> Worth:
-        """To change a draft, he adds more of its kinds rather than a new one, and keeps what he is known for."""
+        """Value changes to a draft: more of its kinds beats a new kind, and the nation's famous troops stay."""
         alike = likeness(draft)
         return lambda id_, count: alike(id_, count) + min(count, self._known_for[id_]) - (0 if draft[id_] else count)
 
@@ -282,12 +287,18 @@ class Taste:
 
 
 def _quality(counter: Counter) -> int:
-    """Its TQ, and more for an elephant, which frightens horse and is cheap to lose, and for a few picked guards."""
+    """Rate a counter by its TQ, with more for a picked guard or an elephant.
+
+    An elephant frightens horse, and is cheap to lose.
+    """
     is_guard = counter.tq >= GUARD_TQ and counter.max <= MOST_GUARDS and not counter.formation
     return counter.tq + (BONUS if counter.type == "EL" or is_guard else 0)
 
 
 def _known_for(nation: Nation) -> Tally[str]:
-    """How many he wants of each counter on his nation's card. A legion of several kinds stands for any other."""
+    """Count how many a veteran wants of each counter on the nation's card.
+
+    A legion of several kinds stands for any other legion.
+    """
     sizes = {counter.id: formation.size or 0 for formation, members in nation.members.items() for counter in members}
     return Tally({id_: sizes.get(id_, KNOWN_FOR) for id_ in nation.look.counters})

@@ -1,4 +1,4 @@
-"""The verdict on an army, with every reason why it is not legal in a player's words."""
+"""Judging an army: its verdict, with every reason why it is not legal, in a player's words."""
 
 from collections import Counter as Tally
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -41,6 +41,8 @@ class Status(StrEnum):
 
 @dataclass(frozen=True)
 class Verdict:
+    """All that is known of an army once it is judged: its status, findings, spending and Rout Level."""
+
     army: Army  # in a legal order, where there is one
     terms: Terms
     status: Status
@@ -67,7 +69,7 @@ class Verdict:
 
     @property
     def routs_at(self) -> int | None:
-        """The figure to give beside its status. An unfinished army has none, since more purchases will change it."""
+        """Give the losses at which the army routs. An unfinished army has none, as purchases will change it."""
         return self.rout.routs_at if self.rout and self.status is not Status.UNFINISHED else None
 
     @property
@@ -148,6 +150,7 @@ def check(
 
 
 def judge_troops(terms: Terms, category: Category, ids: Sequence[str], clock: Clock) -> JudgedTroops:
+    """Judge Infantry or Mounted alone: find an order of purchase, and the faults if it is not a legal finish."""
     market = terms.markets[category]
     buyer = find_order(market, ids, clock, stops=Basket(market, ids).finished)
     faults = [] if buyer and buyer.finished else list(_troop_faults(terms, category, ids, buyer is not None, clock))
@@ -159,7 +162,7 @@ def staff_of(army: Army, terms: Terms) -> Staff:
 
 
 def choice_findings(army: Army, terms: Terms) -> list[Finding]:
-    """All that can be found without a search: the nation, the ids and the leaders."""
+    """List the findings that need no search: those about the nation, the ids and the leaders."""
     return [*_nation_findings(army, terms), *_stray_ids(army), *staff_of(army, terms).findings()]
 
 
@@ -186,7 +189,7 @@ def _judged_by(terms: Terms) -> dict[str, Any]:
 
 
 def _can_finish(army: Army, terms: Terms, category: Category, clock: Clock) -> bool:
-    """Whether the category is part of some legal one."""
+    """Tell whether further purchases can make this category of the army legal."""
     ids = army.known(category)
     bounds = Bounds(Tally(ids))
     if category is Category.LEADERS:
@@ -199,6 +202,7 @@ def _can_finish(army: Army, terms: Terms, category: Category, clock: Clock) -> b
 def _dead_ends(
     army: Army, terms: Terms, found: list[Finding], finishable: Collection[Category], clock: Clock
 ) -> list[Finding]:
+    """Report each unfinished category that no further purchases can make legal."""
     dead_ends = []
     for category in (category for category in Category if category not in finishable):
         errors = {finding.code for finding in found if finding.category is category and finding.is_error}
@@ -222,6 +226,7 @@ def _nation_findings(army: Army, terms: Terms) -> Iterator[Finding]:
 
 
 def _stray_ids(army: Army) -> Iterator[Finding]:
+    """Report the ids that the list does not have, or has in another category."""
     nation, suggestions = army.nation, 0
     for category in Category:
         for id_, count in Tally(army.ids(category)).items():
@@ -247,6 +252,7 @@ def _stray_ids(army: Army) -> Iterator[Finding]:
 def _troop_faults(
     terms: Terms, category: Category, ids: Sequence[str], has_order: bool, clock: Clock
 ) -> Iterator[Finding]:
+    """Say why Infantry or Mounted is not legal: its stock, its spending, or the cycle."""
     market = terms.markets[category]
     basket, band = Basket(market, ids), market.band
     yield from stock_findings(category, basket.counts, terms.pieces, market.caps)
@@ -270,7 +276,7 @@ def _troop_faults(
 
 
 def _lenient(basket: Basket, overspent: bool) -> Market:
-    """The market with room for all that was bought, so that the cycle is judged apart from other faults."""
+    """Widen the market to hold all that was bought, so that the cycle is judged apart from other faults."""
     market, counts = basket.market, basket.counts
     return Market(
         {id_: offer._replace(max=max(offer.max, counts[id_])) for id_, offer in market.offers.items()},
@@ -281,7 +287,7 @@ def _lenient(basket: Basket, overspent: bool) -> Market:
 
 
 def _cycle_fault(terms: Terms, category: Category, market: Market, ids: Sequence[str]) -> Finding:
-    """No order works, so follow the most natural one and say where it sticks."""
+    """Explain a broken cycle: follow the most natural order of purchase, and say where it sticks."""
     buyer, rest = Buyer(market), Tally(ids)
     while fitting := [offer for offer in buyer.allowed() if rest[offer.id]]:
         dearest = [offer for offer in fitting if offer.group == fitting[0].group][-1]

@@ -1,4 +1,4 @@
-"""A nation's armies in figures: the exact range of the legal ones, and a typical one."""
+"""The figures by which nations are compared: the exact range of a nation's legal armies, and its typical army."""
 
 from collections import Counter as Tally
 from collections.abc import Callable, Mapping
@@ -14,7 +14,7 @@ from gboh.rules.army import Army
 from gboh.search.bounds import added_up
 from gboh.search.clock import Clock
 
-SAMPLE = 15
+SAMPLE = 15  # the armies that are built to find a typical army
 
 
 class Range(NamedTuple):
@@ -30,6 +30,7 @@ class Ranges:
 
 
 def ranges(terms: Terms, owned: Mapping[str, int], clock: Clock) -> Ranges:
+    """Find the least and the most Rout Level, counters and spending that any legal army of the nation has."""
     army, wishes = Army(terms.nation, doctrine=terms.doctrine, points=terms.points), Wishes(owned=owned)
     complete(army, terms.rules, seed=0, wishes=wishes, clock=clock)  # says why, if there is no legal army
 
@@ -51,7 +52,7 @@ def ranges(terms: Terms, owned: Mapping[str, int], clock: Clock) -> Ranges:
 
 
 def typical_army(terms: Terms, owned: Mapping[str, int], clock: Clock) -> Verdict:
-    """Of some armies that gboh builds, the one whose mix of counters is nearest to their mean."""
+    """Build a sample of armies, and pick the army whose mix of counters is nearest to the sample's mean."""
     empty = Army(terms.nation, doctrine=terms.doctrine, points=terms.points)
     armies = (
         complete(empty, terms.rules, seed=seed, wishes=Wishes(owned=owned), clock=clock) for seed in range(SAMPLE)
@@ -63,7 +64,7 @@ def typical_army(terms: Terms, owned: Mapping[str, int], clock: Clock) -> Verdic
 
 
 def _mix(army: Army, terms: Terms) -> Tally[tuple[str, int]]:
-    """The points spent on each type, and on each TQ within it."""
+    """Add up the points that an army spends on each type, and on each TQ within a type."""
     mix = Tally[tuple[str, int]]()
     for counter in (terms.counters[id_] for id_ in army.infantry + army.mounted):
         mix.update({(counter.type, 0): counter.cost, (counter.type, counter.tq): counter.cost})

@@ -1,4 +1,4 @@
-"""Some legal way to finish an army, found quickly, and the fewest drops that it needs if there is none."""
+"""Finishing a part-bought army quickly in some legal way, or dropping the fewest counters so that it can be."""
 
 from collections import Counter as Tally
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -28,7 +28,7 @@ Chooser = Callable[[Buyer, Sequence[Offer]], Offer]
 
 
 def with_troops(army: Army, terms: Terms, wishes: Wishes, choose: Chooser, clock: Clock) -> Army:
-    """The army with legal Infantry and Mounted. If it cannot have them, the error says why."""
+    """Buy the rest of an army's Infantry and Mounted. If no legal finish exists, the error says why."""
     faults = [finding.message() for finding in choice_findings(army, terms) if finding.code in _BEYOND_BUYING]
     faults += [f"{army.nation.name} has no counter '{i}'." for i in wishes.include if i not in terms.pieces]
     if faults:
@@ -71,9 +71,9 @@ def finish_troops(
 
 
 def trim(army: Army, terms: Terms, stuck: Collection[Category], owned: Mapping[str, int], clock: Clock) -> Army:
-    """Only the categories that are `stuck` change. Each keeps what it shares with the legal one that shares most.
+    """Drop the fewest counters from each `stuck` category that let it be finished.
 
-    If the clock runs out, a category keeps what it shares with one that is quick to find.
+    If the clock runs out, a category keeps what it shares with a legal finish that is quick to find.
     """
     at_most = most_usable(army, owned)
     for category in stuck:
@@ -88,7 +88,7 @@ def trim(army: Army, terms: Terms, stuck: Collection[Category], owned: Mapping[s
 
 
 def most_kept(army: Army, terms: Terms, category: Category, bounds: Bounds, clock: Clock) -> Army | None:
-    """The army after the fewest drops that let a category be finished within the bounds, if any do."""
+    """Drop the fewest counters that let a category be finished within the bounds. Gives None if no drops do."""
     have = Tally(army.known(category))
     if category is Category.LEADERS:
         return _trim_staff(army, have, terms, bounds, clock)
@@ -101,13 +101,13 @@ def with_staff(army: Army, staff: Staff) -> Army:
 
 
 def keeping_all_but(ending: int, army: Army, bounds: Bounds) -> Bounds:
-    """The bounds within which a search may change only so many last purchases of Infantry, and of Mounted."""
+    """Narrow the bounds so that only the last `ending` purchases of Infantry, and of Mounted, may change."""
     begun = Tally(army.infantry[:-ending] + army.mounted[:-ending])
     return Bounds(begun | Tally(bounds.at_least), bounds.at_most)
 
 
 def _quickly_kept(army: Army, terms: Terms, category: Category, bounds: Bounds, clock: Clock) -> Army | None:
-    """Buy afresh, with the army's own cheapest counters wherever the cycle allows. Leaders are quick in any case."""
+    """Keep what survives buying afresh, own cheapest counters first. Leaders are quick to trim exactly."""
     if category is Category.LEADERS:
         return most_kept(army, terms, category, bounds, clock)
     have = Tally(army.known(category))
@@ -120,7 +120,7 @@ def _quickly_kept(army: Army, terms: Terms, category: Category, bounds: Bounds, 
 
 
 def _keep_troops(have: Tally[str], buyer: Buyer, bounds: Bounds, clock: Clock) -> Tally[str] | None:
-    """One drop nearly always does, and is found much sooner than the best of all."""
+    """Find the most troops that a legal finish keeps. A single drop nearly always does, so is tried first."""
     commonest_first = [id_ for id_, _ in (have - Tally(bounds.at_least)).most_common()]
     for kept in (have, *(have - Tally([id_]) for id_ in commonest_first)):
         if TroopSearch(buyer, clock, Bounds(kept, bounds.at_most)).any():
@@ -130,7 +130,7 @@ def _keep_troops(have: Tally[str], buyer: Buyer, bounds: Bounds, clock: Clock) -
 
 
 def _trim_staff(army: Army, have: Tally[str], terms: Terms, bounds: Bounds, clock: Clock) -> Army | None:
-    """Elite Initiative is given up before a leader is."""
+    """Keep the most leaders that a legal staff can. Elite Initiative is given up before a leader is."""
     best = best_staff(staffs(terms.pool, clock, bounds, army.elite, lambda id_, n: min(n, have[id_]), keep_elite=False))
     if best is None:
         return None

@@ -1,4 +1,4 @@
-"""What a list's counters can fill: the house split that makes it playable, and the largest game."""
+"""Fitting limits to a list's counters: the house split that makes it playable, and the largest game it can fill."""
 
 from bisect import bisect_left
 from collections.abc import Callable
@@ -26,7 +26,7 @@ _Works = Callable[[Category, int], bool]  # tells whether a category has a legal
 
 
 def house_split(nation: Nation, rules: Rules, clock: Clock) -> Split | None:
-    """Limits that make the list playable, near to those that it has, and with their total if the counters reach it."""
+    """Find limits near the list's own that make it playable. They keep its total if the counters reach that."""
     terms = Terms(nation, rules)
     if not terms.counters:
         return None
@@ -50,7 +50,7 @@ def house_split(nation: Nation, rules: Rules, clock: Clock) -> Split | None:
 
 
 def too_large(terms: Terms, clock: Clock) -> Note | None:
-    """How far the list can go, if the game's size is beyond that."""
+    """Say how large a game the list can fill, if this game is larger than that."""
     if not terms.size or all(can_finish(terms, category, clock) for category in TROOPS):
         return None
     largest = _largest_size(terms, clock)
@@ -62,7 +62,7 @@ def too_large(terms: Terms, clock: Clock) -> Note | None:
 
 
 def can_finish(terms: Terms, category: Category, clock: Clock) -> bool:
-    """For Leaders, under every commander."""
+    """Tell whether a category has a legal finish: with Doctrine and without, or under every commander."""
     if category is Category.LEADERS:
         commanders = terms.pool.commanders
         return bool(commanders) and all(
@@ -72,7 +72,7 @@ def can_finish(terms: Terms, category: Category, clock: Clock) -> bool:
 
 
 def with_commander(nation: Nation, stand_in: Leader) -> Nation:
-    """The list, with the stand-in at the head of its leaders if it has no Overall Commander."""
+    """Put the stand-in at the head of the list's leaders, if the list has no Overall Commander."""
     leaders = nation.leaders.counters
     if any(leader.role is Role.OC for leader in leaders):
         return nation
@@ -86,7 +86,7 @@ def with_commander(nation: Nation, stand_in: Leader) -> Nation:
 
 
 def with_staffs(nation: Nation, rules: Rules, clock: Clock) -> Nation:
-    """The list in which a commander of nobody has all the other leaders, unless he makes a legal staff by himself."""
+    """Give all the other leaders to each commander who commands nobody and is no legal staff by himself."""
     pool, leaders = Terms(nation, rules).pool, nation.leaders.counters
     alone = {
         commander.id
@@ -99,7 +99,7 @@ def with_staffs(nation: Nation, rules: Rules, clock: Clock) -> Nation:
 
 
 def all_counters(terms: Terms, category: Category) -> int:
-    """What they cost together, dearest first as far as their caps allow."""
+    """Add up what all of a category's counters cost, taking the dearest first as far as their caps allow."""
     basket = Basket(terms.markets[category])
     for offer in sorted(basket.market.offers.values(), key=lambda offer: -offer.cost):
         basket.counts[offer.id] = basket.stock(offer)
@@ -107,6 +107,7 @@ def all_counters(terms: Terms, category: Category) -> int:
 
 
 def _split_without_total(terms: Terms, free: list[Category], works: _Works) -> Split | None:
+    """Move each `free` limit that cannot be met to the nearest that can, whatever the total becomes."""
     split = Terms(terms.nation).limits
     for category, limit in terms.limits.items():
         if not works(category, limit):
@@ -118,6 +119,7 @@ def _split_without_total(terms: Terms, free: list[Category], works: _Works) -> S
 
 
 def _troop_limits(terms: Terms, total: int, works: _Works) -> Split | None:
+    """Share a total between Infantry and Mounted so that both can be finished."""
     foot, horse = (min(all_counters(way, category) for way in terms.every_way) for category in TROOPS)
     if foot + horse > total:
         percent = max(ROOMY_PERCENT, -(-100 * total // (foot + horse)))
@@ -140,7 +142,7 @@ def _nearest_limit(wanted: int, most: int, works: _Works, category: Category) ->
 
 
 def _largest_size(terms: Terms, clock: Clock) -> int | None:
-    """The size, in tens, beyond which the troops run out."""
+    """Find the size of game, in tens of points, beyond which the troops run out."""
 
     def is_too_large(points: int) -> bool:
         trial = replace(terms, rules=replace(terms.rules, points=points))

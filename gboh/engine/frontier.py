@@ -1,4 +1,7 @@
-"""The best army for any score, and the Rout Ratios that an army can reach. Categories meet only in their totals."""
+"""The exact search for a whole army: the best by any score, and the Rout Ratios that an army can reach.
+
+Infantry, Mounted and Leaders affect each other only through what they spend, so each is searched apart.
+"""
 
 from bisect import bisect_right
 from collections import Counter as Tally
@@ -36,6 +39,8 @@ _RULED_OUT: _Rank = (-(10**18), 0)
 
 @dataclass(frozen=True)
 class Best:
+    """An army that a search has found, with its score."""
+
     army: Army
     score: int  # for rout-level, the Rout Level × 100
     stopped: str = ""  # why the army is not proven best, if it is not
@@ -50,6 +55,8 @@ class PicksRuleOutError(ImpossibleError):
 
 
 class _Split(NamedTuple):
+    """What Infantry and Mounted each spend in an army."""
+
     hope: _Rank  # no army with this split ranks higher
     infantry: int
     mounted: int
@@ -61,7 +68,7 @@ class _Staffed(NamedTuple):
 
 
 class Frontier:
-    """For one way to value counters: the best of each category at each amount spent, found on demand."""
+    """Joins the best Infantry and Mounted at each amount spent into whole armies, for one way to value counters."""
 
     def __init__(
         self,
@@ -72,7 +79,7 @@ class Frontier:
         clock: Clock,
         choice: Sequence[Staff] | None = None,
     ) -> None:
-        """The army has one of the `choice` of staffs, the earlier between equals, or else any legal staff."""
+        """Take the staff from `choice`, the earlier between equals. By default any legal staff will do."""
         self._army, self._terms, self._clock = army, terms, clock
         self._foot, self._horse = (
             _CategorySearch(terms.markets[category], worth, bounds, clock) for category in TROOPS
@@ -80,7 +87,7 @@ class Frontier:
         self._staffs = ranked_staffs(terms.pool, clock, bounds, army.elite) if choice is None else choice
 
     def improving(self, score: Score) -> Iterator[Best]:
-        """Ever better armies, of which the last is the best.
+        """Yield ever better armies, of which the last is the best.
 
         Every split of the spending is ranked by the searches' ceilings. Splits are then settled exactly, most
         hopeful first, until none that is left could win. Each is searched only for an army that beats the best so far.
@@ -116,11 +123,11 @@ class Frontier:
         return found[-1].army if found else None
 
     def best_at(self, ratios: Collection[int]) -> Army | None:
-        """The army of the greatest worth, of those that have one of these ratios."""
+        """Find the army of the greatest worth that has any of these ratios."""
         return self.best(lambda worth, _, ratio: worth if ratio in ratios else None)
 
     def _splits(self, rank: Callable[[int, int], _Rank]) -> Iterator[_Split]:
-        """The most hopeful first."""
+        """Yield every way to split the spending between Infantry and Mounted, the most hopeful first."""
         splits: list[_Split] = []
         account, horse = Account(self._clock), self._horse.first_ceilings
         for infantry, most in self._foot.first_ceilings.items():
@@ -130,7 +137,7 @@ class Frontier:
         yield from sorted(splits, reverse=True)
 
     def _best_staff(self, troops_spent: int, worth: int, score: Score) -> _Staffed | None:
-        """Leaders count only through what they cost, so one staff is best whatever the troops are worth."""
+        """Pick the staff that scores best. Only its price counts, so it is best whatever the troops are worth."""
         best, chosen = _RULED_OUT, None
         for staff in self._staffs:
             total = troops_spent + staff.spent
@@ -143,12 +150,13 @@ class Frontier:
 
 
 def by_preference(rules: Rules) -> list[int]:
-    """The usual ratio, then the better ones and then the worse, the nearest first."""
+    """Sort the Rout Ratios: the usual ratio, then the better and then the worse, the nearest first."""
     usual = rules.rout.ratio
     return sorted(possible_ratios(rules.rout), key=lambda ratio: (ratio < usual, abs(ratio - usual)))
 
 
 def need_a_possible_ratio(ratio: int | None, rules: Rules) -> None:
+    """Refuse a Rout Ratio that the rules give to no army."""
     if ratio is not None and ratio not in (ratios := possible_ratios(rules.rout)):
         raise ImpossibleError(f"No army has a Rout Ratio of {ratio}%.", f"The rules give {_percentages(ratios)}.")
 
@@ -166,7 +174,7 @@ def no_such_ratio(ratio: int, army: Army, terms: Terms, wishes: Wishes, clock: C
 
 
 def nearest_at(ratio: int, army: Army, terms: Terms, owned: Mapping[str, int], clock: Clock) -> Army | None:
-    """The legal army of this ratio whose troops are most like this one's, with the same staff and as well led."""
+    """Find the legal army at this ratio with troops most like `army`, the same staff, and officers no worse."""
     officers, alike = OfficerSearch(army, terms, Officers.NEEDED, clock), likeness(Tally(army.all_ids))
 
     def search(bounds: Bounds, choice: Sequence[Staff]) -> Army | None:
@@ -176,7 +184,7 @@ def nearest_at(ratio: int, army: Army, terms: Terms, owned: Mapping[str, int], c
 
 
 def standing_limits(terms: Terms, owned: Mapping[str, int]) -> list[str]:
-    """What every search keeps to although the rules do not, in words. None buys Elite Initiative unasked."""
+    """Name what every search keeps to although the rules do not. No search buys Elite Initiative unasked."""
     has_elite = terms.rules.elite and terms.pool.has_elite
     return ["your collection"] * bool(owned) + ["Elite Initiative as it is"] * has_elite
 
@@ -198,7 +206,7 @@ class _CategorySearch:
         return self._lowered.get(spend, self.first_ceilings[spend])
 
     def best_at(self, spend: int, least_worth: int) -> Found | None:
-        """The best that spends exactly this, unless it is worth less than asked."""
+        """Find the best troops that spend exactly this, unless they are worth less than `least_worth`."""
         least_worth = max(least_worth, self.lowest_worth)
         if least_worth > self.ceiling(spend):
             return None
@@ -211,6 +219,7 @@ class _CategorySearch:
 
 
 def _reachable(army: Army, terms: Terms, wishes: Wishes, clock: Clock) -> list[int]:
+    """List the Rout Ratios that some legal finish of the army has."""
     frontier = Frontier(army, terms, worthless, wishes.bounds(army), clock)
     return [ratio for ratio in possible_ratios(terms.rules.rout) if frontier.best_at([ratio])]
 

@@ -1,4 +1,4 @@
-"""Whether a list is playable, and the change that would make it so, for those who maintain one."""
+"""Checking a list for its maintainer: whether it is playable, what looks like a slip, and how to make it playable."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -28,6 +28,8 @@ _PLAUSIBLE |= {"charisma": ("charisma", 9), "combat": ("combat", 9)}
 
 
 class Remark(NamedTuple):
+    """Something that lint has to say about a list."""
+
     code: str
     severity: Severity
     category: Category | None
@@ -40,20 +42,25 @@ class Remark(NamedTuple):
 
 
 class Review(NamedTuple):
+    """A list with the remarks on it."""
+
     nation: Nation  # fitted, if that was asked for and possible
     remarks: list[Remark]
     fitted: Nation | None = None  # the playable list that an unplayable one could become, or has become
 
 
 def lint(nation: Nation, rules: Rules = RULES_1996, clock: Clock | None = None) -> list[Remark]:
-    """The list is playable if no remark is an error."""
+    """Make every remark on a list. The list is playable if no remark is an error."""
     clock, terms = clock or Clock(), Terms(nation, rules)
     unusable = (remark for category in Category for remark in _never_bought(terms, category, clock))
     return [*errors(terms, clock), *unusable, *oddities(nation)]
 
 
 def review(nation: Nation, rules: Rules, stand_in: Leader, clock: Clock, fit: bool) -> Review:
-    """`stand_in` commands a list that has no commander."""
+    """Lint a list, and if it is unplayable, offer the change that mends it. With `fit`, make that change.
+
+    `stand_in` commands a list that has no commander.
+    """
     remarks = lint(nation, rules, clock)
     if playable(remarks) or rules.points:  # A size of game moves the limits by itself.
         return Review(nation, remarks)
@@ -81,7 +88,7 @@ def review(nation: Nation, rules: Rules, stand_in: Leader, clock: Clock, fit: bo
 
 
 def errors(terms: Terms, clock: Clock) -> list[Remark]:
-    """Why the list is not playable, if it is not."""
+    """List the reasons why a list is not playable."""
     return [
         *(remark for category in TROOPS for remark in _troop_errors(terms, category, clock)),
         *_leader_errors(terms, clock),
@@ -89,7 +96,7 @@ def errors(terms: Terms, clock: Clock) -> list[Remark]:
 
 
 def oddities(nation: Nation) -> list[Remark]:
-    """The remarks that need no search."""
+    """List the warnings that need no search, such as an unlikely rating or an empty group."""
     terms, usual = Terms(nation), sum(NON_ROMAN_LIMITS.values())
     remarks = [*_implausible(nation), *_odd_categories_and_missiles(nation), *_empty_groups(terms)]
     if nation.limits and terms.limit != usual:
@@ -146,6 +153,7 @@ def _leader_errors(terms: Terms, clock: Clock) -> Iterator[Remark]:
 
 
 def _never_bought(terms: Terms, category: Category, clock: Clock) -> Iterator[Remark]:
+    """Warn of each counter or leader that no legal army can hold."""
     nation, ways = terms.nation, terms.every_way if category in TROOPS else [terms]
     usable = {id_ for way in ways for id_ in outlook(Army(nation), way, category, {}, clock, any_order=True).buy}
     if not usable:
@@ -212,7 +220,7 @@ def _empty_groups(terms: Terms) -> Iterator[Remark]:
 
 
 def _fitting_in_words(nation: Nation, fitted: Nation, rules: Rules) -> str:
-    """The end of a sentence on all that fitting changes, and one more if the game is then smaller."""
+    """Word all that fitting changes as the end of a sentence. Add a sentence if armies become smaller."""
     split = listed(f"{category.label} {fitted.limits.get(category, 0):,}" for category in Category)
     parts = [f"a house split of {split}"] if fitted.limits != nation.limits else []
     for leader in fitted.leaders.counters:

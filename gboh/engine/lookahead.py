@@ -18,13 +18,15 @@ from gboh.search.leaders import best_staff, staffs
 from gboh.search.troops import TroopSearch, find_order
 from gboh.words import listed
 
-MOST_NAMED = 4
+MOST_NAMED = 4  # kinds of counter; more that are lacking are given by group
 # Finds one or more legal categories that have at least this worth, the best first, if there is any.
 Search = Callable[[Worth, int], list[Tally[str]]]
 
 
 @dataclass(frozen=True)
 class Outlook:
+    """What may be bought next in a category, and what the category lacks to be legal."""
+
     buy: tuple[str, ...]  # allowed next, with a legal finish afterwards
     dead_ends: tuple[str, ...]  # allowed next, with none
     finished: bool
@@ -36,7 +38,7 @@ class Outlook:
     finishes: Mapping[str, Tally[str]] = field(default_factory=dict)  # a whole legal category for each safe free pick
 
     def lacks_in_words(self, terms: Terms) -> str:
-        """By name if that is short, and else by group."""
+        """Word what the category lacks: by name if that is short, and else by group."""
         pieces = [terms.pieces[id_] for id_ in self.lacks or ()]
         by_name = len(set(self.lacks or ())) <= MOST_NAMED
         names = Tally(p.group if isinstance(p, Counter) and not by_name else flagged(p) for p in pieces)
@@ -58,7 +60,9 @@ def outlook(
     hasty: bool = False,
     finish: Tally[str] | None = None,
 ) -> Outlook:
-    """The army's order counts as the purchases so far, unless `any_order` is on or the rules forbid it.
+    """Sort the purchases that are allowed next into those that leave a legal finish, and dead ends.
+
+    The army's order counts as the purchases so far, unless `any_order` is on or the rules forbid that order.
 
     A `hasty` outlook on free picks of troops stops at the first way to finish, and leaves the other choices unsettled.
     It needs no search if the caller knows a `finish`: the picks if they are legal, or else a legal category with them.
@@ -118,7 +122,7 @@ def outlook(
 
 
 def _with_most_officers(army: Army, terms: Terms, bounds: Bounds, clock: Clock) -> tuple[str, ...]:
-    """The fewest leaders who finish a staff with all the officers that its troops, bought or not, may need."""
+    """Find the fewest leaders who finish a staff with all the officers that its troops may come to need."""
     demands = sorted(OfficerSearch(army, terms, Officers.NEEDED, clock).demands(), key=Tally.total, reverse=True)
     options = (staffs(terms.pool, clock, bounds, army.elite, lambda _, n: -n, officers=demand) for demand in demands)
     best = next(filter(None, map(best_staff, options)))
@@ -126,7 +130,7 @@ def _with_most_officers(army: Army, terms: Terms, bounds: Bounds, clock: Clock) 
 
 
 def _with_elite(view: Outlook, army: Army, terms: Terms, clock: Clock) -> Outlook:
-    """A staff may reach its limit only through Elite Initiative, with or without more leaders."""
+    """Add to an outlook the Elite Initiative that a staff needs to reach its limit."""
     lacks = view.lacks or ()
     whole = Tally(army.known(Category.LEADERS) + lacks)
     exactly = Bounds(whole, {id_: whole[id_] for id_ in terms.pool.leaders})
@@ -138,7 +142,10 @@ def _with_elite(view: Outlook, army: Army, terms: Terms, clock: Clock) -> Outloo
 
 
 def _in_order(buyer: Buyer, choices: list[str], bounds: Bounds, clock: Clock) -> Outlook:
-    """A finish for one choice often serves for the next with the two counters swapped, which saves a search."""
+    """Look ahead from an order of purchase.
+
+    A finish for one choice often serves for the next with the two counters swapped, which saves a search.
+    """
     finishes: dict[str, tuple[str, ...]] = {}
     offers = buyer.market.offers
     latest: tuple[str, ...] = ()
@@ -161,9 +168,10 @@ def _in_order(buyer: Buyer, choices: list[str], bounds: Bounds, clock: Clock) ->
 def _as_a_set(
     have: Tally[str], choices: list[str], search: Search, finished: bool, alike: Mapping[str, object], in_order: bool
 ) -> Outlook:
-    """Ask for a legal army with as many of the doubtful choices as may be, until none has any.
+    """Look ahead from picks in any order.
 
-    Counters that are `alike` to the buying rules stand or fall together.
+    It asks for a legal army with as many of the doubtful choices as may be, until no army has any. Counters that are
+    `alike` to the buying rules stand or fall together.
     """
     doubtful = set(choices)
     lacks: tuple[str, ...] | None = () if finished else None

@@ -10,13 +10,13 @@ from gboh.words import matches, pick, slug, split_count
 
 
 def names_of(nation: Nation, ids: Iterable[str] | None = None) -> dict[str, Sequence[str]]:
-    """Each id with its other names."""
+    """Map each id to its name and aliases."""
     pieces = nation.pieces
     return {id_: (pieces[id_].name, *pieces[id_].aliases) for id_ in (pieces if ids is None else ids)}
 
 
 def find_counter(typed: str, nation: Nation, among: Iterable[str] = ()) -> str:
-    """A name that fits several counters means the one in `among`, if that has just one of them."""
+    """Find the id that a typed name means. If it fits several, a single match in `among` settles it."""
     likely = set(matches(typed, names_of(nation))) & set(among)
     if len(likely) == 1:
         return likely.pop()
@@ -24,7 +24,7 @@ def find_counter(typed: str, nation: Nation, among: Iterable[str] = ()) -> str:
 
 
 def find_all(typed: str, nation: Nation) -> list[str]:
-    """All counters of the type or group that is named, or else all leaders of that role, or all that the name fits."""
+    """Find all counters of a typed type or group, or else all leaders of that role, or all that the name fits."""
 
     def is_named(*names: str) -> bool:
         return slug(typed).removesuffix("s") in (slug(name).removesuffix("s") for name in names)
@@ -39,7 +39,7 @@ def find_all(typed: str, nation: Nation) -> list[str]:
 
 
 def counted_names(words: Sequence[str]) -> list[tuple[int, str]]:
-    """A count may be a word of its own: `2 companion` means the same with or without quotes."""
+    """Split words into counts and names. `2 companion` means the same with or without quotes."""
     entries: list[str] = []
     for word in words:
         if entries and entries[-1].rstrip("xX×").isdigit():

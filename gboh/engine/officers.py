@@ -1,4 +1,4 @@
-"""Armies that lack no more than so many officers.
+"""Searching only among the armies that lack no more than so many officers.
 
 A post crosses groups and categories, so no search within one can count its officers. Each search here ignores them. If
 its army lacks too many, the case is split in two: one post is charged an officer more, or is held to those that it has.
@@ -30,12 +30,16 @@ Search = Callable[[Bounds, Sequence[Staff]], Army | None]
 
 @dataclass(frozen=True)
 class _Case:
+    """Some of the armies to search: those within the bounds whose posts need certain numbers of officers."""
+
     bounds: Bounds
-    charged: Mapping[Post, int]  # how many officers each is known to need
-    held: frozenset[Post] = frozenset()  # those that may need no more
+    charged: Mapping[Post, int]  # how many officers each post is known to need
+    held: frozenset[Post] = frozenset()  # the posts that may need no more
 
 
 class OfficerSearch:
+    """Steers another search to the armies that have their officers."""
+
     def __init__(self, army: Army, terms: Terms, officers: Officers, clock: Clock) -> None:
         self._army, self._terms, self._clock = army, terms, clock
         self.wanted, self.posts = officers, posts(army.nation, officers)
@@ -44,7 +48,7 @@ class OfficerSearch:
         return officers_lacking(army, self.wanted)
 
     def demands(self) -> Iterator[Tally[Role]]:
-        """Every number of officers of each role that a commander might have, and that his troops might need."""
+        """Yield every number of officers of each role that a commander might have and troops might need."""
         pool, ranges = self._terms.pool, dict[Role, range]()
         every = Tally({id_: counter.max for id_, counter in self._terms.counters.items()})
         for role in dict.fromkeys(post.role for post in self.posts):
@@ -57,11 +61,11 @@ class OfficerSearch:
             yield Tally(dict(zip(ranges, counts, strict=True)))
 
     def staffs(self, bounds: Bounds, worth: Worth | None = None) -> list[Staff]:
-        """The best at each price and for each demand: by Initiative, unless a `worth` is given."""
+        """List the best staff at each price and for each demand: by Initiative, unless a `worth` is given."""
         return ranked_staffs(self._terms.pool, self._clock, bounds, self._army.elite, self.demands(), worth)
 
     def armies(self, bounds: Bounds, most_lacking: int, search: Search, staffs: Sequence[Staff]) -> Iterator[Army]:
-        """What the search finds in each case, where that lacks few enough officers.
+        """Yield the army that `search` finds in each case, if it lacks few enough officers.
 
         Every army within the bounds that lacks so few belongs to a case that gave an army, or that was given up.
         """
@@ -79,7 +83,7 @@ class OfficerSearch:
                 stack += [(part, army) for part in self._split(case, army)]
 
     def is_possible(self, bounds: Bounds, most_lacking: int, staffs: Sequence[Staff]) -> bool:
-        """Whether any legal army lacks so few officers. That is far quicker to learn than which is the best."""
+        """Tell whether any legal army lacks so few officers. That is far quicker than to find the best."""
 
         def some_army(within: Bounds, choice: Sequence[Staff]) -> Army | None:
             army = with_staff(self._army, choice[0])
@@ -100,7 +104,7 @@ class OfficerSearch:
 
     @cached_property
     def _first_charges(self) -> dict[Post, int]:
-        """Where one officer leads all the troops of his role, a quick search tells if every army needs him."""
+        """Charge an officer to each post that every army needs, where a single officer leads all its troops."""
 
         def is_needed(post: Post) -> bool:
             without = Bounds({}, dict.fromkeys(post.ids, 0))
@@ -111,7 +115,7 @@ class OfficerSearch:
         return {post: int(post.size == MOST_COUNTERS and is_needed(post)) for post in self.posts}
 
     def _most_spent(self, market: Market, officers: int) -> int:
-        """No troops that need only so many officers cost more. In a large game this saves a long search."""
+        """Bound the cost of troops that need only so many officers. In a large game this saves a search."""
         sizes = {id_: post.size for post in self.posts for id_ in post.ids}
         unled = sum(offer.cost * offer.max for offer in market.offers.values() if offer.id not in sizes)
         return unled + officers * max(
@@ -119,7 +123,7 @@ class OfficerSearch:
         )
 
     def _narrowed(self, case: _Case, staffs: Sequence[Staff], most_lacking: int) -> tuple[_Case, list[Staff]]:
-        """The case with all that follows from it, and the staffs that can meet its charges."""
+        """Tighten a case by all that follows from it, and list the staffs that can meet its charges."""
         least, at_most = Tally(case.bounds.at_least), dict(case.bounds.at_most)
         charged = {post: max(count, post.officers_for(least)) for post, count in case.charged.items()}
         if any(charged[post] > case.charged[post] for post in case.held):
@@ -141,7 +145,7 @@ class OfficerSearch:
         return bounds.allow(Tally(army.all_ids)) and any(staff.counts == leaders for staff in choice)
 
     def _split(self, case: _Case, army: Army) -> Iterator[_Case]:
-        """Cases that share out all the armies of this one, and bring this army nearer to being ruled out."""
+        """Share a case's armies among smaller cases, each of which comes nearer to ruling `army` out."""
         counts = Tally(army.all_ids)
         short = officers_needed(army, self.wanted) - staff_of(army, self._terms).roles
         beyond = {

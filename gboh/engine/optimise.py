@@ -1,4 +1,4 @@
-"""The provably best army."""
+"""Finding the army that is provably best by a measure, such as its Rout Level."""
 
 import random
 from collections.abc import Iterator, Mapping, Sequence
@@ -23,8 +23,8 @@ from gboh.rules.staff import Staff
 from gboh.search.bounds import Bounds, added_up
 from gboh.search.clock import Clock
 
-LARGE_ARMY = 120
-ENDING = 12  # purchases
+LARGE_ARMY = 120  # counters
+ENDING = 12  # the last purchases of a large army, which are searched first
 
 
 class Objective(StrEnum):
@@ -40,11 +40,11 @@ class Objective(StrEnum):
 
     @property
     def about(self) -> str:
-        """One line that tells a player what this goal gives him."""
+        """Tell a player in one line what this goal gives."""
         return _ABOUT[self]
 
     def worth(self, counter: Counter, terms: Terms) -> int:
-        """What one counter adds."""
+        """Give what a single counter adds towards this goal."""
         if self is Objective.TQ:
             return counter.tq
         if self is Objective.SHOCK:
@@ -68,7 +68,7 @@ class Measure(NamedTuple):
 
     values: Mapping[str, int]  # what each counter adds
     times_ratio: bool  # Their sum is multiplied by the Rout Ratio.
-    ratio: int | None = None  # the only one that will do
+    ratio: int | None = None  # the only Rout Ratio that will do
 
     def of(self, army: Army) -> int:
         return sum(self.values[id_] for id_ in army.infantry + army.mounted)
@@ -89,9 +89,9 @@ def optimise(
     clock: Clock | None = None,
     officers: Officers = Officers.NEEDED,
 ) -> Best:
-    """The best legal army that keeps all of this one. At the clock's limit, the best found so far.
+    """Find the best legal army that keeps all of `army`. At the clock's limit, give the best found so far.
 
-    It is the best of those that lack the fewest of the `officers`.
+    Only the armies that lack the fewest of the `officers` compete.
     """
     terms, goal = terms_of(army, rules), Objective(objective)
     values = {id_: goal.worth(counter, terms) for id_, counter in terms.counters.items()}
@@ -100,7 +100,7 @@ def optimise(
 
 
 def best_by(measure: Measure, army: Army, terms: Terms, wishes: Wishes, clock: Clock, officers: Officers) -> Best:
-    """As `optimise`, for any measure."""
+    """Find the best legal army by any measure, as `optimise` does for an objective."""
     need_a_possible_ratio(measure.ratio, terms.rules)
     search = OfficerSearch(army, terms, officers, clock)
 
@@ -132,14 +132,17 @@ def best_by(measure: Measure, army: Army, terms: Terms, wishes: Wishes, clock: C
 
 
 def _with_score(army: Army, measure: Measure, terms: Terms) -> list[Best]:
-    """The army with its score, unless the measure rules it out."""
+    """Score an army. The list is empty if the measure rules the army out."""
     verdict = check(army, terms.rules)
     points = measure.score(measure.of(army), verdict.total, verdict.rout.ratio) if verdict.rout else None
     return [] if points is None else [Best(verdict.army, points)]
 
 
 def _widening(greedy: Army, bounds: Bounds) -> Iterator[Bounds]:
-    """A large search may not end, so first find the best ending to the greedy army, where the ratio is won."""
+    """Yield the bounds to search in turn.
+
+    The search for a large army may not end, so the best ending to the greedy army comes first: the ratio is won there.
+    """
     if len(greedy.all_ids) > LARGE_ARMY:
         yield keeping_all_but(ENDING, greedy, bounds)
     yield bounds
@@ -148,7 +151,7 @@ def _widening(greedy: Army, bounds: Bounds) -> Iterator[Bounds]:
 def _improving(
     army: Army, terms: Terms, measure: Measure, bounds: Bounds, search: OfficerSearch, most_lacking: int, clock: Clock
 ) -> Iterator[Best]:
-    """Ever better armies, of those that lack no more than so many officers."""
+    """Yield ever better armies that lack at most `most_lacking` officers."""
     worth, staffs = added_up(measure.values), search.staffs(bounds)
     if not search.posts:
         yield from Frontier(army, terms, worth, bounds, clock, staffs).improving(measure.score)

@@ -26,15 +26,17 @@ from gboh.search.leaders import FoundStaff, staffs, staffs_for_demands
 from gboh.search.troops import TroopSearch
 from gboh.words import listed, matches, nearest
 
-MOST_TYPOS = 20
+MOST_TYPOS = 20  # the unknown ids whose spelling is corrected
 FURTHER = (2, 4, 8)  # So many changes more than the smallest repair are tried in turn, to avoid overspending.
 
 
 @dataclass(frozen=True)
 class Repair:
+    """A change to an army, as the army before it and after it."""
+
     before: Army
     after: Army
-    without_overspending: "Repair | None" = None  # the smallest that keeps the usual ratio, if this one does not
+    without_overspending: "Repair | None" = None  # the smallest that keeps the usual ratio, if this repair does not
 
     def dropped(self, category: Category) -> Tally[str]:
         return Tally(self.before.ids(category)) - Tally(self.after.ids(category))
@@ -50,7 +52,7 @@ class Repair:
         return sum(map(self.size, Category))
 
     def steps(self, done: bool = False) -> list[str]:
-        """One sentence for each category that changes: what to do, or what was `done`."""
+        """Write a sentence for each category that changes: what to do, or what was `done`."""
         drop, add, give = ("dropped", "added", "gave") if done else ("drop", "add", "give")
         name_of, steps = self.before.name_of, []
         for category in Category:
@@ -78,7 +80,10 @@ class Repair:
 
 
 def repair(army: Army, verdict: Verdict, owned: Mapping[str, int], clock: Clock) -> Repair:
-    """Only counters in the collection are added. What stays keeps its place in the army's order."""
+    """Find a smallest change that makes an army legal, adding only counters that are in the collection.
+
+    What stays keeps its place in the army's order.
+    """
     terms, at_most = verdict.terms, most_usable(army, owned)
     for finding in verdict.errors:
         if finding.code is Code.NATION_NOT_ALLOWED:
@@ -100,7 +105,7 @@ def repair(army: Army, verdict: Verdict, owned: Mapping[str, int], clock: Clock)
 
 
 def best_repair(smallest: Repair, verdict: Verdict, owned: Mapping[str, int], clock: Clock) -> Repair:
-    """Of the repairs that are as small as this one, the one that routs latest. If time runs out, the best so far.
+    """Find the repair as small as `smallest` that routs latest. If time runs out, give the best so far.
 
     It is a few changes larger if that saves the army from lacking more officers, or a mended staff from lacking any.
     """
@@ -119,7 +124,7 @@ def best_repair(smallest: Repair, verdict: Verdict, owned: Mapping[str, int], cl
 
 
 def remoteness(army: Army, terms: Terms, clock: Clock, other: Army) -> tuple[int, int]:
-    """Sorts legal armies by the changes that lead to them, and between equals puts first the one that routs latest."""
+    """Rank `other` by the changes that lead to it from `army`, and between equals by how late it routs."""
     rout = check(other, terms.rules, clock).rout
     return Repair(army, other).changes, -rout.hundredths if rout else 0
 
@@ -127,7 +132,10 @@ def remoteness(army: Army, terms: Terms, clock: Clock, other: Army) -> tuple[int
 def _search_around(
     smallest: Repair, verdict: Verdict, at_most: Mapping[str, int], clock: Clock
 ) -> Callable[[int, int, int], Army | None]:
-    """A search for the nearest army, given its most changes beyond the smallest, least ratio and officers lacking."""
+    """Make a search for the legal army that is nearest to the broken army.
+
+    The search takes the most changes beyond the smallest repair, the least ratio, and the most officers lacking.
+    """
     terms, army, meant = verdict.terms, smallest.before, _respelled(smallest.before, verdict)
     for category in Category:
         if meant.ids(category) == smallest.after.ids(category):  # Correcting its spelling was all that it needed.
@@ -160,12 +168,12 @@ def _search_around(
 
 
 def _nearness(option: FoundStaff) -> tuple[int, int]:
-    """A change of Elite Initiative counts as one too."""
+    """Rank a staff by its likeness to the army's. A change of Elite Initiative counts as a change of leader does."""
     return option.worth - option.elite_changes, -option.elite_changes
 
 
 def _as_meant(army: Army, fixed: Army, verdict: Verdict, at_most: Mapping[str, int], clock: Clock) -> Army:
-    """Where correcting the misspelt ids is as small a change as any, it is the one that the player wants."""
+    """Prefer correcting the misspelt ids wherever that is as small a change as any: the player meant that."""
     meant = _respelled(army, verdict)
     for category in Category:
         if meant.ids(category) != army.ids(category):
@@ -178,7 +186,7 @@ def _as_meant(army: Army, fixed: Army, verdict: Verdict, at_most: Mapping[str, i
 
 
 def _respelled(army: Army, verdict: Verdict) -> Army:
-    """The army with the likeliest id in the place of each that is misspelt."""
+    """Put the likeliest id in the place of each misspelt id of the army."""
     names = names_of(army.nation)
     unknown = [f.counter for f in verdict.errors if f.counter and f.code is Code.UNKNOWN_COUNTER][:MOST_TYPOS]
     meant = {
@@ -190,7 +198,10 @@ def _respelled(army: Army, verdict: Verdict) -> Army:
 
 
 def _closest_legal(market: Market, have: Tally[str], at_most: Mapping[str, int], clock: Clock) -> Tally[str] | None:
-    """Search within `reach` of each count. No army outside that box is nearer than `reach` + 1."""
+    """Find the legal troops that take the fewest changes.
+
+    Each round searches within `reach` of every count, and no army outside those bounds is nearer than `reach` + 1.
+    """
     most = {id_: min(offer.max, at_most.get(id_, offer.max)) for id_, offer in market.offers.items()}
     have &= Tally(most)
     dearest = max((offer.cost for offer in market.offers.values()), default=1)

@@ -14,7 +14,7 @@ from gboh.words import listed
 
 
 def buy(army: Army, terms: Terms, id_: str, owned: Mapping[str, int], any_order: bool = False) -> Army:
-    """The army with one more counter."""
+    """Add a counter or leader to the army, or raise an error that says why it cannot be bought."""
     category = army.nation.categories[id_]
     if why := refusal(army, terms, id_, owned, any_order):
         raise ImpossibleError(f"you cannot buy {army.nation.name_of(id_)}: {why}", place=category.label)
@@ -22,7 +22,10 @@ def buy(army: Army, terms: Terms, id_: str, owned: Mapping[str, int], any_order:
 
 
 def refusal(army: Army, terms: Terms, id_: str, owned: Mapping[str, int], any_order: bool) -> str:
-    """Why it cannot be bought next, if it cannot. Once the order is not one of purchase, any with room will do."""
+    """Say why a counter cannot be bought next, or give ''.
+
+    Once the army's order is no order of purchase, any counter that there is room for may be bought.
+    """
     category = army.nation.categories[id_]
     ids = army.known(category)
     if category is Category.LEADERS:
@@ -37,6 +40,7 @@ def refusal(army: Army, terms: Terms, id_: str, owned: Mapping[str, int], any_or
 
 
 def with_elite(army: Army, terms: Terms, id_: str, level: Elite) -> Army:
+    """Give a leader a level of Elite Initiative, or raise an error that says why he cannot have it."""
     levels = {**army.elite, id_: level}
     changed = replace(army, elite={leader: level for leader, level in levels.items() if level is not Elite.NONE})
     for finding in staff_of(changed, terms).findings():
@@ -50,7 +54,7 @@ def with_elite(army: Army, terms: Terms, id_: str, level: Elite) -> Army:
 
 
 def remove(army: Army, id_: str) -> Army:
-    """The army without the last of these that it bought. One that stands in the wrong category goes first."""
+    """Remove the last copy of a counter that the army bought. A copy in the wrong category goes first."""
     for category in sorted(Category, key=lambda category: category is army.nation.categories.get(id_)):
         ids = list(army.ids(category))
         if id_ in ids:
@@ -61,7 +65,7 @@ def remove(army: Army, id_: str) -> Army:
 
 
 def slots_due(buyer: Buyer) -> str:
-    """Such as 'go-around 2, slot 5 of 6: SK is due, or LI instead'."""
+    """Say where the cycle stands, such as 'go-around 2, slot 5 of 6: SK is due, or LI instead'."""
     cycle = buyer.market.cycle
     if not cycle.runs:
         return "buy in any order"

@@ -1,4 +1,7 @@
-"""The legal armies that are a few changes away from another, and the one of them that routs latest."""
+"""Searching the legal armies that are a few changes away from a given army, for the army that routs latest.
+
+A change is one counter or leader dropped or added.
+"""
 
 from collections import Counter as Tally
 from collections.abc import Iterator, Mapping, Sequence
@@ -23,12 +26,14 @@ SPLIT_BYTES = 120
 
 
 class Staffing(NamedTuple):
+    """A staff, and the number of changes that lead to it."""
+
     staff: Staff
     changes: int
 
 
 class Reach(NamedTuple):
-    """The most changes to look through. A change is one counter or leader dropped or added."""
+    """The most changes to look through."""
 
     infantry: int
     mounted: int
@@ -52,6 +57,8 @@ class _Candidate(NamedTuple):
 
 
 class Surroundings:
+    """The legal armies within `reach` of an army that have at least a given Rout Ratio."""
+
     def __init__(
         self,
         army: Army,
@@ -71,7 +78,7 @@ class Surroundings:
         self._reach, self._splits = reach, list(self._all_splits(staffings, reach.in_all, least_ratio))
 
     def latest(self, changes: int) -> tuple[Army, Rout] | None:
-        """The army that routs latest after no more than so many changes. Its counters are in no order."""
+        """Find the army that routs latest after at most so many changes. Its counters are in no order."""
         choices = (choice for split in self._splits for choice in self._choices(split, changes))
         if not (best := max(choices, key=lambda choice: choice.rout.hundredths, default=None)):
             return None
@@ -91,7 +98,7 @@ class Surroundings:
                         yield _NearbySplit(fewest, infantry, mounted, staffing, ratio)
 
     def _choices(self, split: _NearbySplit, changes: int) -> Iterator[_Candidate]:
-        """For each way to share out so many changes, the army of this split that has the most Rout Points."""
+        """Yield this split's army with the most Rout Points, for each way to share out so many changes."""
         staff, staff_changes = split.staffing
         for spare in range(changes - split.fewest_changes + 1):
             self._clock.tick()
@@ -106,7 +113,7 @@ class Surroundings:
 
 
 class _NearbyTroops(TroopSearch):
-    """A search for likeness to an army, within so many changes. A change is one counter dropped or added."""
+    """The search for Infantry or Mounted that is within so many changes of an army's."""
 
     def __init__(
         self,
@@ -124,12 +131,12 @@ class _NearbyTroops(TroopSearch):
 
     @cached_property
     def fewest_changes(self) -> dict[int, int]:
-        """For each amount that might be spent within reach, a number of changes that is surely needed."""
+        """Map each amount that might be spent within reach to a number of changes that it surely needs."""
         ceilings = self._ceilings(self._band, self._size - self._reach)
         return {spend: self._size - ceiling for spend, ceiling in ceilings.items()}
 
     def most_valuable(self, spend: int, changes: int) -> Valued | None:
-        """Of those that spend exactly this after no more than so many changes, the one with the most value."""
+        """Find the most valuable troops that spend exactly this after at most so many changes."""
         if (spend, changes) not in self._valued:
             self._valued[spend, changes] = max(self._by_plan(spend, self._size - changes), default=None)
         return self._valued[spend, changes]

@@ -1,4 +1,4 @@
-"""Small changes to offer a player: one that reaches a better Rout Ratio, and one that makes room for a pick."""
+"""Small changes to offer a player: a swap that reaches a better Rout Ratio, and drops that make room for a pick."""
 
 from collections import Counter as Tally
 from collections.abc import Iterator, Mapping, Sequence
@@ -32,7 +32,7 @@ SWAP = 2  # changes. A search is much quicker for a shorter reach, so the first 
 
 
 def better_ratio(verdict: Verdict, owned: Mapping[str, int], clock: Clock) -> Verdict | None:
-    """The verdict on the nearest legal army that has a better Rout Ratio and routs later, if there is one.
+    """Find and judge the nearest legal army that has a better Rout Ratio and routs later, if there is any.
 
     Nearness is counted in counters dropped and added, and between equals the army that routs latest wins. It has the
     same Overall Commander and Elite Initiative, and lacks no more officers.
@@ -51,11 +51,10 @@ def better_ratio(verdict: Verdict, owned: Mapping[str, int], clock: Clock) -> Ve
 
 
 def make_room(army: Army, terms: Terms, id_: str, owned: Mapping[str, int], clock: Clock) -> Army | None:
-    """The army with one more of a counter, after the fewest drops of others that let its category be finished.
+    """Add a counter to the army, after the fewest drops of others that let its category be finished.
 
-    Between equals, one that keeps its officers wins, then one that is legal at once, then drops from the same group,
-    then the nearest price.
-    There is none if no legal army in the collection has so many of the counter.
+    Between equals, drops that keep the army's officers win, then drops that leave it legal at once, then drops from the
+    same group, then the nearest price. Gives None if no legal army in the collection has so many of the counter.
     """
     category, at_most = army.nation.categories[id_], most_usable(army, owned)
     wanted = army.with_ids(category, (*army.ids(category), id_))
@@ -77,6 +76,8 @@ def make_room(army: Army, terms: Terms, id_: str, owned: Mapping[str, int], cloc
 
 
 class _BetterRatioSearch:
+    """The search for the nearest army that has a better Rout Ratio than it has `now`, and routs later."""
+
     def __init__(self, army: Army, terms: Terms, now: Rout, at_most: Mapping[str, int], clock: Clock) -> None:
         self._army, self._terms, self._now, self._at_most, self._clock = army, terms, now, at_most, clock
         self._points = added_up({id_: terms.loss(id_) for id_ in terms.counters})
@@ -85,7 +86,7 @@ class _BetterRatioSearch:
         self._staffs = self._nearest_staffs()
 
     def nearest(self) -> Army | None:
-        """The one that routs latest, of those that take the fewest changes. Its counters are in no order."""
+        """Find the better army that takes the fewest changes, and then routs latest. Its counters are unordered."""
         nearby = (self._led_within(reach + 1, reach + SWAP) for reach in range(0, NEAR, SWAP))
         found = next(filter(None, nearby), None)
         if not found and (some := next(self._led(Bounds({}, self._at_most), self._at_any_distance), None)):
@@ -95,10 +96,11 @@ class _BetterRatioSearch:
         return found
 
     def _led(self, bounds: Bounds, search: Search) -> Iterator[Army]:
-        """What a search finds among the armies that lack no more officers than this one."""
+        """Yield what a search finds among the armies that lack no more officers than the player's army."""
         return self._officers.armies(bounds, self._lacking, search, self._staffs)
 
     def _led_within(self, least: int, most: int) -> Army | None:
+        """Find the nearest better army from `least` to `most` changes away that keeps its officers."""
         have, found = Tally(self._army.infantry + self._army.mounted), list[Army]()
 
         def search(bounds: Bounds, choice: Sequence[Staff]) -> Army | None:
@@ -119,7 +121,7 @@ class _BetterRatioSearch:
         return next((army for army, rout in found if self._is_better(rout)), None)
 
     def _at_any_distance(self, bounds: Bounds, choice: Sequence[Staff]) -> Army | None:
-        """Some better army, at any distance."""
+        """Find some better army, however many changes it takes."""
         frontier = Frontier(self._army, self._terms, self._points, bounds, self._clock, choice)
         better = frontier.improving(lambda points, _, ratio: 0 if self._is_better(Rout(points, ratio)) else None)
         return next((rival.army for rival in better), None)
@@ -131,9 +133,9 @@ class _BetterRatioSearch:
         return rout.ratio > self._now.ratio and rout.routs_at > self._now.routs_at
 
     def _nearest_staffs(self) -> list[Staff]:
-        """Those that keep the commander: the nearest at each price, and for each demand for officers."""
+        """List the nearest staff with the same commander, at each price and for each demand for officers."""
         army, pool, staff = self._army, self._terms.pool, self._staff
-        # With only his plain price on offer, a leader who has no Elite Initiative is given none.
+        # A leader without Elite Initiative is offered only at his plain price, so that he is given none.
         leaders = {
             i: leader if i in army.elite else replace(leader, costs=(leader.cost,))
             for i, leader in pool.leaders.items()
@@ -145,7 +147,10 @@ class _BetterRatioSearch:
 
 
 def _ways_to_drop(army: Army, terms: Terms, id_: str, known: Tally[str], clock: Clock) -> Iterator[Tally[str]]:
-    """Every way to drop as many others as a `known` way does. Of too many, some, and one that is legal at once."""
+    """Yield every way to drop as many other counters as the `known` way does.
+
+    If there are too many ways, yield some of them, and a way that leaves the army legal at once.
+    """
     category = army.nation.categories[id_]
     have = Tally(army.known(category))
     others = sorted(have.keys() - {id_}, key=lambda other: (_unlikeness(Tally([other]), id_, terms), other))
@@ -160,7 +165,7 @@ def _ways_to_drop(army: Army, terms: Terms, id_: str, known: Tally[str], clock: 
 
 
 def _can_finish(army: Army, terms: Terms, category: Category, bounds: Bounds, at_once: bool, clock: Clock) -> bool:
-    """Whether what the bounds need is part of a legal category, or `at_once` the whole of one."""
+    """Tell whether the counters that the bounds need are part of a legal category, or `at_once` all of it."""
     ids = tuple(Tally(bounds.at_least).elements())
     if category is Category.LEADERS:
         elite = {id_: level for id_, level in army.elite.items() if id_ in ids}
@@ -172,7 +177,7 @@ def _can_finish(army: Army, terms: Terms, category: Category, bounds: Bounds, at
 
 
 def _unlikeness(drops: Tally[str], id_: str, terms: Terms) -> tuple[int, int]:
-    """How many of the drops are of another group than a pick, and how far their price is from its own."""
+    """Count the drops that are of another group than the pick, and how far their price is from the pick's."""
     strangers = sum(count for other, count in drops.items() if _group(other, terms) != _group(id_, terms))
     return strangers, abs(sum(terms.pieces[other].cost for other in drops.elements()) - terms.pieces[id_].cost)
 
@@ -182,7 +187,10 @@ def _group(id_: str, terms: Terms) -> str:
 
 
 def _with_counts_in_order(army: Army, terms: Terms, category: Category, counts: Tally[str]) -> Army:
-    """The counters that stay keep their order. A new one takes the place of a dropped one of its group, or follows."""
+    """Give a category these counts, while the counters that stay keep their order.
+
+    A new counter takes the place of a dropped counter of its group, or else comes last.
+    """
     staying, new = counts.copy(), list((counts - Tally(army.known(category))).elements())
     ids = []
     for id_ in army.ids(category):

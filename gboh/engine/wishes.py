@@ -1,4 +1,4 @@
-"""What a player wants of an army beyond the rules, and why he cannot always have it."""
+"""What a player wants of an army beyond the rules, and the explanation when no legal army grants it."""
 
 from collections import Counter as Tally
 from collections.abc import Mapping
@@ -21,12 +21,14 @@ from gboh.words import listed
 
 @dataclass(frozen=True)
 class Wishes:
+    """The counters that an army must have, must do without, and may take from a collection."""
+
     include: Mapping[str, int] = field(default_factory=dict)  # at least so many; a commander is one of these
     exclude: frozenset[str] = frozenset()
     owned: Mapping[str, int] = field(default_factory=dict)  # a collection: at most so many
 
     def bounds(self, army: Army) -> Bounds:
-        """What the army has is kept, owned or not."""
+        """Turn the wishes into bounds for a search. What the army has is kept, owned or not."""
         at_most = most_usable(army, self.owned) | dict.fromkeys(self.exclude, 0)
         return Bounds(Tally(army.all_ids) | Tally(self.include), at_most)
 
@@ -45,7 +47,7 @@ def most_usable(army: Army, owned: Mapping[str, int]) -> dict[str, int]:
 
 
 def impossible(army: Army, terms: Terms, category: Category, wishes: Wishes, clock: Clock) -> ImpossibleError:
-    """Say why a category has no legal finish, by way of the legal one that comes nearest."""
+    """Say why a category has no legal finish within the wishes, by way of the legal finish that comes nearest."""
     bounds, section = wishes.bounds(army), terms.nation.section(category)
     wanted = Tally({piece.id: n for piece in section.counters if (n := bounds.at_least.get(piece.id))})
     if category is Category.LEADERS:
@@ -91,7 +93,7 @@ def impossible(army: Army, terms: Terms, category: Category, wishes: Wishes, clo
 def _best_counts(
     terms: Terms, category: Category, bounds: Bounds, worth: Worth, elite: Mapping[str, Elite], clock: Clock
 ) -> Tally[str] | None:
-    """The counters of the legal category that is worth the most."""
+    """Find the counters of the legal category that is worth the most."""
     if category is Category.LEADERS:
         best = best_staff(staffs(terms.pool, clock, bounds, elite, worth))
         return best.staff.counts if best else None

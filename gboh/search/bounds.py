@@ -1,4 +1,4 @@
-"""What a search is asked to respect, beyond the rules."""
+"""What a search is given beyond the rules: bounds on each counter's count, and what counters are worth."""
 
 from collections import Counter as Tally
 from collections.abc import Callable, Mapping
@@ -13,18 +13,18 @@ def worthless(id_: str, count: int) -> int:
 
 
 def added_up(values: Mapping[str, int]) -> Worth:
-    """Every copy of a counter is worth its value."""
+    """Make a worth by which every copy of a counter adds its value."""
     return lambda id_, count: values[id_] * count
 
 
 def likeness(have: Tally[str]) -> Worth:
-    """The size of an army less the number of counters that another drops from it or adds to it."""
+    """Make a worth that is the size of `have`, less the counters that an army drops from it or adds to it."""
     return lambda id_, count: have[id_] - abs(count - have[id_])
 
 
 @dataclass(frozen=True)
 class Bounds:
-    """Limits on each counter's count in the finished army. One held back here is still available to the rules."""
+    """Limits on each counter's count in the finished army. The rules still see a barred counter as available."""
 
     at_least: Mapping[str, int] = field(default_factory=dict)
     at_most: Mapping[str, int] = field(default_factory=dict)

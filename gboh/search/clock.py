@@ -23,8 +23,10 @@ _ledger: dict[int, int] = {}
 
 
 class Clock:
+    """The time and the memory that a search has used, and its limit of time."""
+
     def __init__(self, seconds: float = DEFAULT_SECONDS, progress: Callable[[float], None] | None = None):
-        """`progress` hears the seconds used so far, once a second."""
+        """Start the clock. `progress` is called once a second with the seconds used so far."""
         self.seconds = seconds
         self.held_bytes = 0
         self._progress = progress
@@ -54,7 +56,7 @@ class Clock:
 
 
 class Account:
-    """The memory of one part of a search. Keep the two together: it is given back when the account is dropped."""
+    """The memory booked for a part of a search. The part must hold on to it: dropping it gives the memory back."""
 
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
@@ -70,7 +72,7 @@ class Account:
         self._clock.tick()
 
     def could_grow(self, times: int) -> bool:
-        """Whether there is memory for this part to become so many times its size."""
+        """Tell whether there is memory for this part to become so many times its size."""
         return self._clock.held_bytes + (times - 1) * self._size <= SEARCH_BYTES
 
     def __del__(self) -> None:

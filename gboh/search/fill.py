@@ -21,12 +21,14 @@ FAILURE_BYTES = 700
 
 
 class Margins(NamedTuple):
+    """The points by which each group's skip is still allowed."""
+
     by_group: tuple[int, ...]
     cheapest_left: int  # in the group being chosen, as far as is known
     capped: tuple[CounterStock, ...] = ()  # its kinds that are left over unless their caps fill up
 
     def leaving(self, group: int, kind: CounterStock) -> "Margins":
-        """With a new cheapest leftover in the group being chosen."""
+        """Lower a group's margin, since this kind is now the cheapest that it leaves over."""
         by_group = list(self.by_group)
         by_group[group] -= self.cheapest_left - kind.cost
         return Margins(tuple(by_group), kind.cost, self.capped)
@@ -40,7 +42,7 @@ class _Late(NamedTuple):
 
 
 class _Count(NamedTuple):
-    """One count of one kind. Sorted, the highest ceiling comes first."""
+    """A count to try for a kind. Sorted, the highest ceiling comes first."""
 
     minus_ceiling: int
     unevenness: int  # Between equals, a fair share for each kind gives a more natural army.
@@ -57,6 +59,8 @@ class Valued(NamedTuple):
 
 
 class Fill:
+    """The choice of counters for a plan, kind by kind."""
+
     def __init__(
         self,
         tables: Tables,
@@ -66,7 +70,7 @@ class Fill:
         spare: int,
         clock: Clock,
     ) -> None:
-        """`last` crosses the limit, and `spare` points are left without it."""
+        """`last` is the counter that crosses the limit, and `spare` points are left without it."""
         self._tables, self._last = tables, last
         self._skips = Skips(tables, plan, skips, last, spare)
         self._whole = tables.whole(plan.shape, self._skips.use_up)
@@ -74,13 +78,13 @@ class Fill:
         self._out_of_reach: dict[tuple[Rest, Rooms, int, Margins], int] = {}  # the least worth sought in vain
 
     def find(self, cost: int, worth: int) -> dict[str, int] | None:
-        """Counts with exactly this cost and at least this worth, both above the tables' floor."""
+        """Find counts with exactly this cost and at least this worth, both above the tables' floor."""
         if self._tables.ceiling(self._whole, cost) < max(worth, 0):
             return None
         return self._choose(self._whole, self._tables.all_caps[0].start, cost, worth, self._skips.start)
 
     def most_valuable(self, cost: int, worth: int, values: Mapping[str, int]) -> Valued | None:
-        """Of all the counts that `find` could give, those whose counters have the most value by a second measure."""
+        """Find the counts with the most value by a second measure, among all that `find` could give."""
         tables = self._tables
         known: dict[tuple[Rest, Rooms, int, int, Margins], Valued | None] = {}
 
@@ -132,7 +136,7 @@ class Fill:
         return None
 
     def _options(self, rest: Rest, rooms: Rooms, cost: int, worth: int) -> list[_Count]:
-        """The counts of the next kind with which, by the tables, the cost and the worth can be reached."""
+        """List the counts of the next kind with which, by the tables, the cost and the worth can be reached."""
         kinds = self._tables.stocks[rest.group].kinds
         kind, kinds_left = kinds[rest.place], len(kinds) - rest.place
         least = 1 if kind is self._last else 0
@@ -161,7 +165,7 @@ class Skips:
     def __init__(
         self, tables: Tables, plan: Plan, skips: Sequence[PlannedSkip], last: CounterStock | None, spare: int
     ) -> None:
-        """`last` crosses the limit, and `spare` points are left without it."""
+        """`last` is the counter that crosses the limit, and `spare` points are left without it."""
         self._tables, self._plan, self._last = tables, plan, last
         self._last_place = (
             0 if last is None or plan.crossing is None else tables.stocks[plan.crossing].kinds.index(last)
@@ -176,7 +180,7 @@ class Skips:
         self.start = Margins(tuple(by_group), self._cheapest_left[0])
 
     def after(self, margins: Margins, rest: Rest, count: int, rooms: Rooms) -> Margins | None:
-        """The margins once `count` of the next kind leave these rooms, or None if a skip is then impossible."""
+        """Give the margins once `count` of the next kind leave these rooms, or None if a skip is then barred."""
         kind = self._tables.stocks[rest.group].kinds[rest.place]
         if self._late[rest.group]:
             margins = self._charge_late(margins, rest, count)
@@ -207,7 +211,10 @@ class Skips:
         return margin
 
     def _charge_late(self, margins: Margins, rest: Rest, count: int) -> Margins:
-        """The late counters are a group's cheapest. Those not chosen by now cost at least as much as the next kind."""
+        """Take the rise in price to the next kind off the margins, for each late counter not yet chosen.
+
+        The late counters are a group's cheapest, so any that is still to come costs at least as much as the next kind.
+        """
         kinds = self._tables.stocks[rest.group].kinds
         if rest.place + 1 == len(kinds):
             return margins

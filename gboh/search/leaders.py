@@ -23,7 +23,7 @@ Shared = tuple[str, object]
 
 
 class _Limits(NamedTuple):
-    """Those that a leader counts against, as indexes into the rooms."""
+    """The shared limits that a leader counts against, as indexes into the rooms."""
 
     role: int
     caps: list[int]
@@ -45,7 +45,7 @@ class _PartialStaff(NamedTuple):
 
 
 class _Decision(NamedTuple):
-    """One decision on a leader, from one standing."""
+    """How many of a leader a partial staff takes, and what follows from that."""
 
     copies: int
     level: Elite
@@ -83,7 +83,7 @@ def staffs(
     keep_elite: bool = True,
     officers: Mapping[Role, int] | None = None,
 ) -> dict[int, FoundStaff]:
-    """The best legal staff at each amount that one can spend.
+    """Find the best legal staff at each amount that a staff can cost.
 
     Elite Initiative is as `elite` says where that works. More is bought only to reach an amount that
     needs it, and with `keep_elite` off it may be given up too. Each staff has at least so many `officers` of each role.
@@ -111,7 +111,7 @@ def staffs_for_demands(
     demands: Iterable[Mapping[Role, int]],
     keep_elite: bool = True,
 ) -> list[FoundStaff]:
-    """What `staffs` finds for each demand for officers, with no staff twice."""
+    """List what `staffs` finds for each demand for officers, with no staff twice."""
     each = (
         option
         for demand in demands
@@ -128,7 +128,10 @@ def ranked_staffs(
     officers: Iterable[Mapping[Role, int]] = ({},),
     worth: Worth | None = None,
 ) -> list[Staff]:
-    """The best staff at each price and for each demand for officers, the best first. By default, by its Initiative."""
+    """List the best staff at each price and for each demand for officers, the best first.
+
+    Without a `worth`, staffs are ranked by Initiative. Only the staffs that change Elite Initiative least are listed.
+    """
 
     def initiative(id_: str, count: int) -> int:
         return (pool.leaders[id_].initiative or 0) * count
@@ -140,6 +143,8 @@ def ranked_staffs(
 
 
 class _StaffSearch:
+    """The search for the staffs of a single commander."""
+
     def __init__(
         self,
         pool: LeaderPool,
@@ -250,8 +255,8 @@ class _StaffSearch:
     def _settled(self, place: int, rooms: list[int], left_out: frozenset[_LeftOut]) -> _PartialStaff:
         """Forget all that can no longer matter, so that more partial staffs are alike.
 
-        A full limit bars those left out for good. One that no later leader counts against stays as it is.
-        Whoever is left out hides any dearer leader who needs room in the same limits.
+        A full limit bars for good the leaders who were left out. A limit that no later leader counts against stays as
+        it is. A leader who is left out hides any dearer leader who needs room in the same limits.
         """
         still_open = {n for n, last in self._last_to_use.items() if last > place}
         could_join = [_LeftOut(cost, limits & still_open) for cost, limits in left_out if all(rooms[n] for n in limits)]
@@ -265,12 +270,12 @@ class _StaffSearch:
         return _PartialStaff(tuple(room if n in still_open else 0 for n, room in enumerate(rooms)), mattering)
 
     def _least_to_finish(self, left_out: frozenset[_LeftOut]) -> int:
-        """Enough to be in the band, and too much to afford those whom no limit can bar."""
+        """Give the least spending that is in the band, and cannot afford a left-out leader who still fits."""
         band = self._pool.band
         return max([band.low, *(band.limit - cost + 1 for cost, limits in left_out if not limits)])
 
     def _most_to_come(self, place: int, rooms: tuple[int, ...]) -> int:
-        """The leaders after this one can cost no more than the dearest of them in each role's places."""
+        """Bound what the later leaders can cost, by filling each role's places with the dearest of them."""
         total, free = 0, list(rooms)
         for price, later in self._dearest_first:
             role = self._limits_of[later].role
@@ -280,7 +285,7 @@ class _StaffSearch:
         return total
 
     def _levels(self, leader: Leader) -> list[tuple[Elite, int, bool]]:
-        """His levels of Elite Initiative, each with its price and whether it is a change."""
+        """List a leader's levels of Elite Initiative, each with its price and whether it is a change."""
         asked = self._elite.get(leader.id, Elite.NONE)
         levels = list(Elite) if leader.elite and self._pool.elite_allowed else [Elite.NONE]
         if self._keep_elite and asked is not Elite.NONE:

@@ -32,11 +32,11 @@ class Plan(NamedTuple):
 
     @property
     def shape(self) -> Counts:
-        """How many counters each group gets in all."""
+        """Count the counters that each group gets in all."""
         return self.counts if self.crossing is None else _changed(self.counts, self.crossing, 1)
 
     def skips(self, stocks: Sequence[Stock], stops: bool) -> Iterator["PlannedSkip"]:
-        """The skips that need the points to be short. Stopping short of the limit is skipping every group."""
+        """Yield the skips that need the points to be short. To stop short of the limit skips every group."""
         shape = self.shape
         stops_short = stops and self.crossing is None
         for group, (stock, count, then) in enumerate(zip(stocks, self.counts, self.skipped_at, strict=True)):
@@ -52,6 +52,8 @@ class Plan(NamedTuple):
 
 
 class PlannedSkip(NamedTuple):
+    """A group that a plan skips for want of points."""
+
     group: int
     cheapest_left: int  # at most
     late: dict[int, int]  # how many counters each group buys after it
@@ -64,13 +66,13 @@ class PlannedSkip(NamedTuple):
 
 
 class Near(NamedTuple):
-    """The shapes that differ from this one by no more than so many counters."""
+    """The shapes that differ from `shape` by no more than `reach` counters."""
 
     shape: Counts
     reach: int
 
     def fewest_more(self, counts: Counts) -> float:
-        """How many more counters it takes to reach one of them: infinitely many, if a group has gone too far."""
+        """Count the further counters that it takes to reach a near shape: infinity if a group has too many."""
         changes = list(map(sub, counts, self.shape))
         if sum([over for over in changes if over > 0]) > self.reach:
             return inf
@@ -90,7 +92,7 @@ class _Filling(NamedTuple):
 
 
 class Walk:
-    """The ways to take a buyer to an end: all, or `only` those to one shape, or those `near` one.
+    """The ways to take a buyer to an end: all, or `only` those to a given shape, or those `near` a shape.
 
     It is walked once, for its `plans` or for its `shapes`. All ways to the same counts take their next step together.
     """
@@ -122,7 +124,10 @@ class Walk:
         self._state_bytes = STATE_BYTES + WORD * 2 * len(stocks)
 
     def plans(self) -> Iterator[Plan]:
-        """Depth first, so that one comes soon. A plan with skips has fewer armies, and waits for the longer ones."""
+        """Yield plans depth first, so that the first comes soon.
+
+        A plan with skips has fewer armies, so it waits for the longer plans.
+        """
         waiting: list[Plan] = []
         for counts, states, endings in self._stages(depth_first=True):
             while waiting and sum(waiting[-1].counts) >= sum(counts):
@@ -136,7 +141,7 @@ class Walk:
         yield from reversed(waiting)
 
     def shapes(self, most_states: float) -> list[Counts] | None:
-        """Those of all the plans, or None if it takes more than so many states to find them."""
+        """List the shapes of all the plans, or give None if that takes more than `most_states` states."""
         shapes: dict[Counts, None] = {}
         for counts, states, endings in self._stages(depth_first=False):
             del self._seen[counts]  # Breadth first, no counts come twice.
@@ -151,7 +156,7 @@ class Walk:
         return [shape for shape in shapes if not self._near or self._near.fewest_more(shape) <= 0]
 
     def plans_of(self, shape: Counts) -> list[Plan]:
-        """Those of one of the `shapes`. Fewer skips come first: the tables are closer to the truth for them."""
+        """List the plans of a shape that `shapes` gave. Fewer skips come first, as the tables are truer for them."""
         plans: list[Plan] = []
         for crossing in (None, *range(len(shape))):
             counts = shape if crossing is None else _changed(shape, crossing, -1)
@@ -160,7 +165,10 @@ class Walk:
         return sorted(plans, key=lambda plan: -plan.skipped_at.count(None))
 
     def _stages(self, depth_first: bool) -> Iterator[tuple[Counts, list[_State], list[int | None]]]:
-        """Counts within the limit, their new states, and how a plan may end there: by a group's crossing, or None."""
+        """Yield counts within the limit, their new states, and how a plan may end there.
+
+        An ending is the group whose counter crosses the limit, or None for no crossing.
+        """
         unskipped = (None,) * len(self._stocks)
         starts: list[_State] = [(self._left, reading.position, unskipped, None) for reading in self._buyer.readings]
         waiting = OrderedDict({(0,) * len(self._stocks): starts} if all(s.possible for s in self._stocks) else {})
@@ -198,7 +206,10 @@ class Walk:
     def _with_skips(
         self, counts: Counts, arrivals: list[_State], least_in_hand: float, most_in_hand: int
     ) -> list[_State]:
-        """The new states among these, and those that skips lead to. More points in hand cover more, so come first."""
+        """List the arrivals that are new, and the states that skips lead to.
+
+        A state with more points in hand covers more armies, so it comes first.
+        """
         states, seen = [], self._seen.setdefault(counts, {})
         for in_hand, position, skipped_at, path in sorted(arrivals, key=itemgetter(0), reverse=True):
             in_hand = min(in_hand, most_in_hand)
@@ -215,7 +226,7 @@ class Walk:
         return states
 
     def _purchases(self, states: list[_State]) -> dict[int, list[_State]]:
-        """For each group that may come next, the states after one of its counters that stays within the limit."""
+        """Map each group that may come next to the states after a purchase from it within the limit."""
         by_group: dict[int, list[_State]] = {}
         for in_hand, position, skipped_at, path in states:
             for group, onward in self._ways[position] if in_hand else ():
@@ -225,7 +236,10 @@ class Walk:
         return by_group
 
     def _best_last(self, purchases: Mapping[int, list[_State]], counts: Counts) -> list[int]:
-        """The last is tried first: a group that needs no skip, then the furthest from its need, then the slot's own."""
+        """Sort the groups so that the most promising is last, and so is tried first.
+
+        Best is a group that needs no skip, then the group furthest from its need, then the slot's own group.
+        """
 
         def urgency(group: int) -> tuple[bool, float]:
             unskipped = any(not any(skipped_at) for _, _, skipped_at, _ in purchases[group][:1])
@@ -249,9 +263,9 @@ class Walk:
 
 
 def _is_new(skipped_at: SkippedAt, earlier: list[SkippedAt]) -> bool:
-    """Whether these skips may allow an army that the earlier ones do not. If so, they join them.
+    """Tell whether these skips may allow an army that the `earlier` skips do not. If so, add them to `earlier`.
 
-    They cannot if they include every skip of an earlier one, and make it no later.
+    They cannot if they include every skip of an earlier entry, and make it no later.
     """
     if skipped_at in earlier:
         return False
@@ -267,7 +281,7 @@ def _is_new(skipped_at: SkippedAt, earlier: list[SkippedAt]) -> bool:
 
 @lru_cache(maxsize=128)  # A look-ahead makes many short walks of the same cycle.
 def _ways_to_fill(cycle: Cycle, groups: tuple[str, ...], position: Position) -> Sequence[_Filling]:
-    """The slot's own group comes first."""
+    """List the groups that may fill a slot, the slot's own group first."""
     return tuple(_Filling(groups.index(group), onward) for group, onward in cycle.fills(position))
 
 

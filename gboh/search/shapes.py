@@ -1,10 +1,6 @@
-"""Ranking the shapes of an army, which are how many counters each group gets, so that only the best need plans.
+"""Ranking the shapes of an army, so that only the best need plans. A shape is how many counters each group gets.
 
-Charge each counter so much worth for every point that it costs. An army is then worth what its counters keep, plus the
-charge on all that it spends, and no group keeps more than its best counters do. That holds at any rate of charge.
-
-Many substitutions let a cycle reach nearly every shape, which makes far too many plans to list. They also
-make a ceiling that ignores the cycle nearly exact, so only the first few shapes need plans at all.
+`ListedShapes` ranks the shapes that a walk of the cycle has listed. `FreeShapes` is for a cycle with too many to list.
 """
 
 from bisect import bisect_left
@@ -22,7 +18,7 @@ from gboh.search.tables import GroupTable, Tables
 
 PARTS = 256  # A rate counts in so many parts of one worth.
 SAMPLE = 60  # shapes, by which the rate is chosen
-HOPE_BYTES = 250
+LISTED_BYTES = 250
 SHARE_BYTES = 200
 TAIL_BYTES = 150
 BEGUN_BYTES = 450
@@ -47,12 +43,18 @@ class _Begun(NamedTuple):
 
 
 class ListedShapes:
+    """Ranks the shapes that a cycle can reach, each by a quick ceiling on its worth.
+
+    Charge each counter so much worth for every point that it costs. An army is then worth what its counters keep, plus
+    the charge on all that it spends, and no group keeps more than its best counters do. That holds at any rate.
+    """
+
     def __init__(
         self, shapes: Sequence[Counts], groups: Sequence[GroupTable], left: int, stops: bool, clock: Clock
     ) -> None:
-        """The rate is the one that gives the lowest ceiling when exactly the points `left` are spent."""
+        """Choose the rate of charge that gives the lowest ceiling when exactly the points `left` are spent."""
         self._account = Account(clock)
-        self._account.hold((HOPE_BYTES + WORD * len(groups)) * len(shapes))
+        self._account.hold((LISTED_BYTES + WORD * len(groups)) * len(shapes))
 
         def kept(rate: int, shapes: Sequence[Counts]) -> Iterator[int]:
             return _sums([_most_kept(group, rate) for group in groups], shapes)
@@ -72,7 +74,7 @@ class ListedShapes:
         self._ranked = sorted(rows, key=itemgetter(0), reverse=True)
 
     def best_first(self, spends: range) -> Iterator[tuple[int, Counts]]:
-        """Each shape that might spend one of these amounts, with a worth that it does not then exceed."""
+        """Yield each shape that might spend any of these amounts, with a worth that it does not then exceed."""
         least, most = spends.start, spends.stop - 1
         charge = max(self._rate * least, self._rate * most)
         for kept, lowest, highest, shape in self._ranked:
@@ -81,8 +83,14 @@ class ListedShapes:
 
 
 class FreeShapes:
+    """Ranks all shapes, whether or not the cycle can reach them.
+
+    Many substitutions let a cycle reach nearly every shape, which makes far too many plans to list. They also make a
+    ceiling that ignores the cycle nearly exact, so only the first few shapes need plans at all.
+    """
+
     def __init__(self, stocks: Sequence[Stock], use_up: Counts, worth: Worth, clock: Clock) -> None:
-        """So many of each group's cheapest kinds must be used up."""
+        """`use_up` says how many of each group's cheapest kinds must be used up."""
         self._clock, self._account = clock, Account(clock)
         self._shares = [list(self._shares_of(stock, n, worth)) for stock, n in zip(stocks, use_up, strict=True)]
         # For the last 0, 1, 2 and more groups together: the most that they are worth at each cost.
@@ -91,11 +99,11 @@ class FreeShapes:
             self._tails.append(self._joined(shares, self._tails[-1], stock.budget))
 
     def ceiling(self, spend: int) -> int | None:
-        """A worth that no army of this cost exceeds, or None if there is no such army."""
+        """Give a worth that no army of this cost exceeds, or None if there is no such army."""
         return self._tails[-1].get(spend)
 
     def best_first(self, spend: int) -> Iterator[tuple[int, Counts]]:
-        """Each shape that can cost exactly this, with the most that it is then worth."""
+        """Yield each shape that can cost exactly this, with the most that it is then worth."""
         queue = [_Begun(0, len(self._shares), (), 0, 0)]
         seen: set[tuple[Counts, int]] = set()
         account = Account(self._clock)
@@ -115,7 +123,7 @@ class FreeShapes:
                     heappush(queue, _Begun(-then_worth - rest, groups_left - 1, then, then_cost, then_worth))
 
     def _joined(self, shares: list[_Share], tail: dict[int, int], budget: int) -> dict[int, int]:
-        """The most that one more group and the tail are worth together, at each cost."""
+        """Give the most that another group and the tail are worth together, at each cost."""
         best_by_cost = {share.cost: share.worth for share in sorted(shares, key=lambda share: share.worth)}
         joined: dict[int, int] = {}
         for cost, worth in best_by_cost.items():
@@ -137,12 +145,12 @@ class FreeShapes:
 
 
 def _most_kept(group: GroupTable, rate: int) -> list[int]:
-    """By the number of its counters."""
+    """List the most worth that a group keeps after the charge, by the number of its counters."""
     best_first = sorted([PARTS * gain - rate * cost for cost, gain in group.gains], reverse=True)
     needed = PARTS * group.needed.worth - rate * group.needed.cost
     return [needed] * group.stock.needed + list(accumulate(best_first, initial=needed))
 
 
 def _sums(by_count: Sequence[Sequence[int]], shapes: Sequence[Counts]) -> Iterator[int]:
-    """For each shape, the total of its groups' figures."""
+    """Yield the total of its groups' figures for each shape."""
     return (sum(map(getitem, by_count, shape)) for shape in shapes)

@@ -1,4 +1,4 @@
-"""One group's counters as a search sees them: what may still be bought, what that can cost, and its caps' room."""
+"""A group's counters as a search sees them: what may still be bought, what that can cost, and the room in caps."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
@@ -16,6 +16,8 @@ Rooms = tuple[int, ...]
 
 
 class CounterStock(NamedTuple):
+    """What may still be bought of one kind of counter."""
+
     id: str
     cost: int
     stock: int  # what its Max still has room for
@@ -25,6 +27,8 @@ class CounterStock(NamedTuple):
 
 
 class Stock:
+    """What may still be bought of a group, with bounds on what any number of its counters can cost."""
+
     def __init__(self, basket: Basket, group: str, bounds: Bounds) -> None:
         offers = basket.market.groups[group]
         caps = [cap for cap in basket.market.caps if any(offer.id in cap.counters for offer in offers)]
@@ -123,9 +127,9 @@ class Stock:
             yield count
 
     def _surely_needed(self) -> Iterator[int]:
-        """A safe underestimate of the same, for caps that overlap in part.
+        """Underestimate, for each kind, the purchases that make it unavailable, where caps overlap in part.
 
-        A kind counts only if no purchase that helps to use it up has helped with a cheaper one.
+        A kind counts only if no purchase that helps to use it up has helped with a cheaper kind.
         """
         counted: set[str] = set()
         for kind in self.kinds:
@@ -137,13 +141,15 @@ class Stock:
                 yield min([kind.stock, *(self.cap_rooms[n] for n in kind.caps)])
 
     def _stays(self, kind: CounterStock) -> bool:
-        """Whether it stays available whatever is bought within the bounds."""
+        """Tell whether a kind stays available whatever is bought within the bounds."""
         return kind.most < kind.stock and all(
             sum(other.most for other in self.kinds if n in other.caps) < self.cap_rooms[n] for n in kind.caps
         )
 
 
 class Caps:
+    """Follows the room in some of a group's caps while its kinds are chosen, cheapest first."""
+
     def __init__(self, stock: Stock, which: Iterable[int]) -> None:
         """`which` are the caps to follow, as indexes into the stock's `cap_rooms`."""
         self._kinds, self._which = stock.kinds, tuple(which)
@@ -159,7 +165,7 @@ class Caps:
         self.to_come.reverse()
 
     def most(self, rooms: Rooms, place: int) -> int:
-        """How many of this kind there is room for."""
+        """Give the most counters of the kind at `place` that there is room for."""
         kind = self._kinds[place]
         return min([kind.most, *(kind.least + rooms[at] for at in self._of_kind[place])])
 
@@ -176,7 +182,7 @@ class Caps:
 
 
 def tightest_caps(stock: Stock, most_ways: int) -> Caps:
-    """The tightest cap, and as many more as can stand together in so many ways."""
+    """Choose the tightest cap, and as many more as keep the combinations of their rooms to `most_ways`."""
     chosen: list[int] = []
     ways = [1] * len(stock.kinds)
     for n in sorted(range(len(stock.spare_rooms)), key=stock.spare_rooms.__getitem__):
@@ -188,13 +194,13 @@ def tightest_caps(stock: Stock, most_ways: int) -> Caps:
 
 
 def _overlap_in_part(caps: list[Cap]) -> bool:
-    """Whether any two are neither apart nor nested."""
+    """Tell whether any two caps are neither apart nor nested."""
     sets = [set(cap.counters) for cap in caps]
     return any(a & b and not (a <= b or b <= a) for a, b in combinations(sets, 2))
 
 
 def _room_counts(stock: Stock, cap: int) -> list[int]:
-    """After each kind, how many different rooms this cap can have."""
+    """Count how many different rooms a cap can have after each kind."""
     takes = [kind.most - kind.least if cap in kind.caps else 0 for kind in stock.kinds]
     room, taken, to_come, ways = stock.spare_rooms[cap], 0, sum(takes), []
     for more in takes:

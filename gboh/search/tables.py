@@ -44,7 +44,7 @@ class Demand(NamedTuple):
 
 
 class Rest(NamedTuple):
-    """What remains to be chosen. Each has its own table."""
+    """What remains to be chosen of an army. Each such remainder has its own table."""
 
     group: int
     place: int  # of the next kind in that group, cheapest first
@@ -55,7 +55,7 @@ class Rest(NamedTuple):
 
 
 class TooLooseError(Exception):
-    """The tables mislead so often that tighter ones are worth making."""
+    """The tables mislead so often that tighter tables are worth making."""
 
 
 class GroupTable:
@@ -86,6 +86,8 @@ class GroupTable:
 
 
 class Tables:
+    """The tables of a search, each made when it is first read."""
+
     def __init__(self, stocks: Sequence[Stock], worth: Worth, clock: Clock, tightness: int = 0) -> None:
         self.stocks = stocks
         self._worth, self._clock, self._tightness = worth, clock, tightness
@@ -158,7 +160,7 @@ class Tables:
         return choices
 
     def note_failure(self) -> None:
-        """Hear that a choice led nowhere. Raises TooLooseError once that has cost more than the tables did."""
+        """Count a choice that led nowhere. Raises TooLooseError once those have cost more than the tables."""
         self._failures += 1
         if self._failures > FEW_FAILURES + len(self._known):
             self._failures = 0
@@ -190,7 +192,7 @@ class Tables:
         return bits
 
     def _parts(self, rest: Rest) -> list[tuple[int, int]]:
-        """The tables that make up this one, each after the shift that adds a cost and a worth to all its pairs."""
+        """List the tables that make up this table, each after the shift that adds a cost and a worth to it."""
         if rest.place == len(self.stocks[rest.group].kinds):
             onward = self.next_group(rest)
             return [] if rest.wanted else [(0, self._table(onward) if onward else ONLY_NOTHING)]
@@ -205,12 +207,12 @@ class Tables:
         return [(extra.cost * self._width + extra.worth, self._table(then)) for _, extra, then in self.choices(rest)]
 
     def _make_room(self, length: int) -> None:
-        """Booked beforehand, since at large prices one table alone can pass the limit."""
+        """Book the memory for a longer table beforehand, since at large prices one alone can pass the limit."""
         self._account.hold(WORKING_COPIES * (length - self._longest) // BITS_A_BYTE)
         self._longest = length
 
     def _most_extra_worth(self) -> int:
-        """Neither more than all counters together have, nor more than the budget buys at the best rate."""
+        """Bound the worth above the floor: by all counters together, and by the budget at the best rate."""
         total = at_best_rate = 0
         for group in self.groups:
             for kind, by_count in zip(group.stock.kinds, group.extras, strict=True):

@@ -50,6 +50,8 @@ class _Lead(NamedTuple):
 
 
 class TroopSearch:
+    """The search for legal ways to finish Infantry or Mounted from what a buyer has bought."""
+
     _near: Near | None = None  # the only shapes to look at
 
     def __init__(
@@ -78,7 +80,7 @@ class TroopSearch:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + 4 * len(buyer.market.offers)))
 
     def any(self, least_worth: int = NO_WORTH) -> Found | None:
-        """The first finish found."""
+        """Find some finish that is worth at least `least_worth`, as quickly as may be."""
         buyer = self._buyer
         if buyer.left <= 0:
             done = least_worth <= 0 and not any(stock.needed for stock in self._stocks)
@@ -91,15 +93,15 @@ class TroopSearch:
         return None
 
     def best(self) -> Found | None:
-        """The finish of the greatest worth."""
+        """Find the finish of the greatest worth."""
         return self._best(self._band, Record())
 
     def ceilings(self) -> Ceilings:
-        """For each amount that might be spent, a worth that no finish exceeds."""
+        """Map each amount that might be spent to a worth that no finish exceeds."""
         return self._ceilings(self._band, NO_WORTH)
 
     def best_at(self, spend: int, least_worth: int = NO_WORTH) -> Found | None:
-        """The finish of the greatest worth that spends exactly this. The more it must be worth, the quicker."""
+        """Find the best finish that spends exactly this. The higher `least_worth` is, the quicker."""
         return self._best(range(spend, spend + 1), Record(least_worth))
 
     def _best(self, spends: range, record: Record) -> Found | None:
@@ -109,7 +111,7 @@ class TroopSearch:
         return record.found
 
     def _ceilings(self, spends: range, least_worth: int) -> Ceilings:
-        """Amounts at which no finish can be worth so much may be left out."""
+        """Give the ceiling at each amount. An amount that cannot reach `least_worth` may be left out."""
         if not self._listed_shapes:
             return {spend: most for spend in spends if (most := self._free_shapes(spend).ceiling(spend)) is not None}
         highest: Ceilings = {}
@@ -120,7 +122,7 @@ class TroopSearch:
         return highest
 
     def _leads(self, spends: range, record: Record) -> Iterator[_Lead]:
-        """Every plan and amount that might beat the record, which may rise meanwhile."""
+        """Yield every plan and amount that might beat the record, which may rise meanwhile."""
         if not self._listed_shapes:
             yield from self._leads_by_free_shapes(spends, record)
             return
@@ -140,7 +142,7 @@ class TroopSearch:
                             yield _Lead(plan, spend, ceiling)
 
     def _leads_by_free_shapes(self, spends: range, record: Record) -> Iterator[_Lead]:
-        """The same, from shapes that ignore the cycle."""
+        """Yield the leads from shapes that ignore the cycle, for a cycle with too many shapes to list."""
         for spend, _ in _highest_first(self._ceilings(spends, record.least_worth)):
             for ceiling, shape in self._free_shapes(spend).best_first(spend):
                 if ceiling < record.least_worth:
@@ -153,12 +155,12 @@ class TroopSearch:
 
     @cached_property
     def _first_tables(self) -> Tables:
-        """They give the ceilings, for which tighter ones would cost too much."""
+        """Make the tables that give the ceilings, for which tighter tables would cost too much."""
         return Tables(self._stocks, self._worth, self._clock)
 
     @cached_property
     def _tables(self) -> Tables:
-        """They lead the fills."""
+        """Give the tables that lead the fills. `_fill` replaces them with tighter tables at need."""
         return self._first_tables
 
     def _walk(self, only: Counts | None = None) -> Walk:
@@ -166,7 +168,7 @@ class TroopSearch:
 
     @cached_property
     def _listed_shapes(self) -> ListedShapes | None:
-        """None if the cycle reaches too many shapes to list."""
+        """Rank the shapes that the cycle reaches, or give None if they are too many to list."""
         variations = prod(swap.up_to + 1 for swap in self._buyer.market.cycle.substitutions)
         walk = self._walk()
         if (shapes := walk.shapes(inf if self._near else MOST_LISTING / variations)) is None:
@@ -175,7 +177,7 @@ class TroopSearch:
         return ListedShapes(shapes, self._first_tables.groups, self._buyer.left, self._stops, self._clock)
 
     def _free_shapes(self, spend: int) -> FreeShapes:
-        """To stop short of the limit, all that is still affordable must be used up."""
+        """Rank the shapes for an amount. To stop short of the limit, all that is affordable must be used up."""
         spare = self._buyer.left - spend if self._stops else 0
         use_up = tuple(sum(kind.cost <= spare for kind in stock.kinds) for stock in self._stocks)
         if use_up not in self._shapes_by_use_up:
@@ -189,7 +191,7 @@ class TroopSearch:
         return low, high
 
     def _likely_plans(self) -> Iterator[Plan]:
-        """A plan that reaches the band only with its dearest counters has few armies, so it waits a little."""
+        """Yield all plans. A plan that reaches the band only at its dearest has few armies, so it waits."""
         waiting: list[Plan] = []
         for plan in self._walk().plans():
             low, high = self._cost_range(plan)
@@ -203,7 +205,7 @@ class TroopSearch:
         yield from reversed(waiting)
 
     def _spends(self, plan: Plan) -> range:
-        """What the plan might spend, nearest the limit first, as far as price ranges tell."""
+        """Give the amounts that a plan might spend, nearest the limit first, as far as price ranges tell."""
         left, (low, high) = self._buyer.left, self._cost_range(plan)
         most_spare = min([left, *(skip.most_spare for skip in plan.skips(self._stocks, self._stops))])
         if plan.crossing is None:
@@ -231,7 +233,7 @@ class TroopSearch:
         return None
 
     def _fills(self, plan: Plan, spend: int) -> Iterator[tuple[CounterStock | None, Fill]]:
-        """A fill for each counter that could be the one to cross the limit, or a single one if none crosses it."""
+        """Yield a fill for each counter that could cross the limit, or a single fill if none crosses it."""
         over = spend - self._buyer.left
         lasts: Sequence[CounterStock | None] = [None]
         if plan.crossing is not None:
@@ -244,7 +246,7 @@ class TroopSearch:
             yield last, Fill(self._tables, plan, skips, last, spare, self._clock)
 
     def _in_order(self, plan: Plan, counts: dict[str, int], last: CounterStock | None) -> list[str]:
-        """Each group's dearest counters come first, which is never worse. Built from the end."""
+        """Put a plan's counters in an order of purchase: each group's dearest first, which is never worse."""
         within_limit = {**counts, last.id: counts[last.id] - 1} if last else counts
         cheapest_first = [
             iter([kind.id for kind in stock.kinds for _ in range(within_limit[kind.id])]) for stock in self._stocks
@@ -258,7 +260,7 @@ class TroopSearch:
 
 
 def find_order(market: Market, ids: Iterable[str], clock: Clock, stops: bool = True) -> Buyer | None:
-    """A buyer who buys exactly these counters, in the order given if the rules allow it."""
+    """Find a buyer who buys exactly these counters, in the order given if the rules allow it."""
     ids = tuple(ids)
     if buyer := replay(market, ids):
         return buyer if buyer.finished or not stops else None
@@ -269,5 +271,5 @@ def find_order(market: Market, ids: Iterable[str], clock: Clock, stops: bool = T
 
 
 def _highest_first(ceilings: dict[int, int]) -> list[tuple[int, int]]:
-    """Equal ones keep their order."""
+    """Sort amounts by their ceilings, the highest first. Equal ceilings keep their order."""
     return [(key, ceilings[key]) for key in sorted(ceilings, key=ceilings.__getitem__, reverse=True)]

@@ -27,6 +27,8 @@ DIGITS = 6
 
 
 class Profile(NamedTuple):
+    """A nation's typical army, and the extremes of its legal armies if they are known."""
+
     typical: Verdict
     ranges: Ranges | None
 
@@ -46,7 +48,7 @@ class Comparison:
     edges: Mapping[tuple[int, int], float]  # of one profile over another, where there is one
 
     def opponents(self, n: int) -> list[tuple[Profile, float]]:
-        """The other nations, the fairest opponent first, each with the edge of whichever side has it."""
+        """List a nation's opponents, the fairest first, each with the edge of whichever side has it."""
         pairs = [(self.profiles[other], lead(edge)) for (row, other), edge in self.edges.items() if row == n]
         return sorted(pairs, key=lambda pair: pair[1])
 
@@ -67,7 +69,7 @@ class Comparison:
 
 
 def profile(terms: Terms, owned: Mapping[str, int], clock: Clock, extremes: bool = True) -> Profile:
-    """Find a nation's typical army and its extremes. Without `extremes`, it has those only if they need no search."""
+    """Find a nation's typical army and its extremes. Without `extremes`, only shipped extremes are given."""
     known = shipped.figures()["nations"].get(terms.nation.id)
     is_usual = is_standard(terms) and not terms.doctrine and owned.keys().isdisjoint(terms.pieces)
     if is_usual and known and known["list"] == list_fingerprint(terms.nation):

@@ -1,4 +1,4 @@
-"""Prices on trial: what a set of rules does to each list's, and each counter's price against its record in shock."""
+"""Two sheets on prices: what a set of rules does to each list, and an audit of each price against shock combat."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -29,6 +29,8 @@ LIMITS = (
 
 
 class AuditedCounter(NamedTuple):
+    """A counter with the share of enemies that it routs, and the price that such a record usually has."""
+
     counter: Counter  # at the price in force
     nation: Nation  # the first that has it
     record: float
@@ -51,9 +53,9 @@ class Audit:
 
     def to_json(self) -> list[dict[str, object]]:
         return [
-            {"id": one.counter.id, "name": one.counter.name, "nation": one.nation.id, "category": one.category}
-            | {"cost": one.counter.cost, "record": one.record, "going_price": round(one.going_price, 1)}
-            for one in self.entries
+            {"id": entry.counter.id, "name": entry.counter.name, "nation": entry.nation.id, "category": entry.category}
+            | {"cost": entry.counter.cost, "record": entry.record, "going_price": round(entry.going_price, 1)}
+            for entry in self.entries
         ]
 
 
@@ -170,7 +172,7 @@ def _row(entry: AuditedCounter) -> list[Cell]:
 
 
 def _best_line(points: Sequence[tuple[float, int]]) -> tuple[float, float]:
-    """The start and the slope of the straight line that fits the points best, by least squares."""
+    """Fit a straight line to the points by least squares, and give its start and its slope."""
     x, y = (fsum(values) / len(points) for values in zip(*points, strict=True))
     spread = fsum((record - x) ** 2 for record, _ in points)
     slope = fsum((record - x) * (price - y) for record, price in points) / spread if spread else 0

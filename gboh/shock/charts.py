@@ -1,4 +1,4 @@
-"""The charts of combat, and a counter as they see it."""
+"""The charts of shock and missile combat, and the ratings of a counter that they use."""
 
 from enum import StrEnum
 from functools import cache
@@ -31,7 +31,7 @@ class Superiority(StrEnum):
 
 
 class Fighter(NamedTuple):
-    """Counters that agree in all this fight alike."""
+    """The ratings of a counter that matter in combat. Counters that agree in all of them fight alike."""
 
     type: str
     tq: int
@@ -47,7 +47,7 @@ class Fighter(NamedTuple):
 
     @property
     def is_archer(self) -> bool:
-        """Whether it is light foot or horse with bows."""
+        """Tell whether the counter is light foot or light horse with bows."""
         return self.type in ("LI", "LC") and "A" in self.missiles
 
     @property
@@ -59,11 +59,12 @@ Fighters = tuple[Fighter, ...]  # those of one side, the leading one first
 
 
 def column_type(type_: str) -> str:
-    """The type whose columns it uses."""
+    """Name the type whose columns a type uses on the chart."""
     return _COLUMNS_OF.get(type_, type_)
 
 
 def column(attacker: str, defender: str, aspect: Aspect) -> int | None:
+    """Look up the column of a clash before any shift. Gives None if the chart allows no such attack."""
     charts = _charts()
     by_attacker = dict(zip(charts["attackers"], charts["columns"][aspect][column_type(defender)], strict=True))
     return by_attacker.get(column_type(attacker)) or None
@@ -75,19 +76,19 @@ def superiority(attacker: str, defender: str) -> Superiority | None:
 
 
 def result(column: int, roll: int) -> Hits:
-    """A modified roll beyond the chart counts as its nearest row."""
+    """Look up the hits for a roll. A modified roll beyond the chart counts as the nearest row."""
     attacker, defender = _charts()["results"][column - FIRST_COLUMN][max(DIE[0], min(DIE[-1], roll))]
     return attacker, defender
 
 
 def strengths(missile: str, is_mounted: bool) -> list[int]:
-    """A missile's strength at each range from 1."""
+    """List a missile's strength at each range from 1."""
     rows = _charts()["missiles"]
     return list((rows | rows["mounted"] if is_mounted else rows)[missile])
 
 
 def at_most(number: int) -> float:
-    """The chance that a roll is at most this."""
+    """Give the chance that a roll is at most this number."""
     return max(0, min(len(DIE), number + 1)) / len(DIE)
 
 

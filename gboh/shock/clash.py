@@ -17,6 +17,8 @@ Modifiers = tuple[int | None, ...]  # what each counter adds to its roll, or Non
 
 
 class Attack(NamedTuple):
+    """The circumstances of a shock."""
+
     aspect: Aspect = Aspect.FRONT
     moved: bool = True
     shift: int = 0  # columns to the right, for terrain and the like
@@ -32,7 +34,7 @@ class Clash:
 
     @property
     def attacker(self) -> Fighter:
-        """The one that leads, and so picks the column and the superiority."""
+        """Give the leading attacker, which picks the column and the superiority."""
         return self.attackers[0]
 
     @property
@@ -41,7 +43,7 @@ class Clash:
 
     @cached_property
     def chart_column(self) -> int | None:
-        """None if it cannot attack."""
+        """Give the column before any shift, or None if the attacker cannot attack."""
         if self.attacker.never_attacks:
             return None
         return charts.column(self.attacker.type, self.defender.type, self.attack.aspect)
@@ -57,7 +59,7 @@ class Clash:
 
     @property
     def size_shift(self) -> int:
-        """The ratio is rounded in the attacker's favour if he moved, and else in the defender's."""
+        """Give the shift for size. The ratio is rounded for the attacker if he moved, and else against him."""
         if self.ignores_size:
             return 0
         smaller, larger = sorted(sizes := self.sizes)
@@ -67,7 +69,7 @@ class Clash:
 
     @property
     def support_shift(self) -> int:
-        """Only a phalanx has support, and only when it is charged in front by no phalanx."""
+        """Give the shift for support, which only a phalanx has, when charged in front by no phalanx."""
         is_charged = self.attack.moved and self.attack.aspect is Aspect.FRONT
         if not is_charged or "PH" not in _types(self.defenders) or "PH" in _types(self.attackers):
             return 0
@@ -88,7 +90,7 @@ class Clash:
 
     @cached_property
     def by_position(self) -> bool:
-        """Whether the attacker is superior by it."""
+        """Tell whether the attacker is superior by position, in the flank or the rear."""
         attacker, defender, aspect = self.attacker.type, self.defender.type, self.attack.aspect
         if aspect is Aspect.FRONT or (defender == "SK" and aspect is Aspect.FLANK):
             return False
@@ -96,7 +98,7 @@ class Clash:
 
     @property
     def by_class(self) -> bool:
-        """Whether the attacker is superior by it."""
+        """Tell whether the attacker is superior by class: an Indian elephant against an African."""
         return (self.attacker.class_, self.defender.class_) == (TroopClass.INDIAN, TroopClass.AFRICAN)
 
     @property
@@ -111,7 +113,7 @@ class Clash:
 
     @property
     def charge_modifiers(self) -> tuple[Modifiers, Modifiers]:
-        """The attackers' and the defenders', if the attacker moved."""
+        """Give what each attacker and each defender adds to its roll before the shock, after a charge."""
         is_frontal, defending = self.attack.aspect is Aspect.FRONT, _types(self.defenders)
         on_spears = is_frontal and bool(defending & {"PH", "HI"})
         is_light = is_frontal and _types(self.attackers) <= {"LI", "LP"}
@@ -128,12 +130,12 @@ class Clash:
 
     @property
     def spares_attacker(self) -> bool:
-        """His hits are halved, and are 1 at most."""
+        """Tell whether the attacker's hits are halved, and held to 1 at most."""
         return _types(self.defenders) == {"SK"}
 
     @property
     def spares_defender(self) -> bool:
-        """His hits are halved."""
+        """Tell whether the defender's hits are halved."""
         return self.attacker.type == "LC" and self.defender.type in (*_HEAVY_FOOT, "MI", "BI")
 
     def printed(self, roll: int) -> Hits:
@@ -141,14 +143,14 @@ class Clash:
 
     @cached_property
     def hits(self) -> tuple[Hits, ...]:
-        """For each roll."""
+        """List the hits that each side takes, for each roll of the die."""
         printed = [self.printed(roll) for roll in DIE]
         adjusted = {result: self._adjusted(*result) for result in set(printed)}
         return tuple(adjusted[result] for result in printed)
 
     @cached_property
     def chances(self) -> list[tuple[int, int, float]]:
-        """Each of those results, with its chance."""
+        """List each different result: the attacker's hits, the defender's, and its chance."""
         return [(*hits, rolls / len(DIE)) for hits, rolls in Tally(self.hits).items()]
 
     def _adjusted(self, attacker: int, defender: int) -> Hits:
@@ -158,7 +160,7 @@ class Clash:
 
 
 def fears(fighter: Fighter, enemies: Fighters) -> bool:
-    """Whether it is an African elephant with an Indian one among its enemies."""
+    """Tell whether a counter is an African elephant with an Indian elephant among its enemies."""
     return fighter.class_ == TroopClass.AFRICAN and any(enemy.class_ == TroopClass.INDIAN for enemy in enemies)
 
 

@@ -1,4 +1,4 @@
-"""Our own measure of a match-up: how fast two armies wear each other down in line, with equal frontage."""
+"""The edge, our own measure of a match-up: how fast two armies wear each other down in line, on equal frontage."""
 
 from collections import Counter as Tally
 from collections import defaultdict
@@ -15,7 +15,7 @@ from gboh.shock.charts import NEVER_ATTACK, Fighter, Fighters
 from gboh.shock.lines import Line
 from gboh.shock.missiles import Shot
 
-SUPPORT = 1
+SUPPORT = 1  # the phalanxes that stand beside a phalanx in line
 NEGLIGIBLE = 1e-7  # A rarer state is dropped, which leaves the shares right to four places.
 EVEN, UNEVEN = 1.2, 1.5  # An edge up to the first looks even, and beyond the second it does not.
 
@@ -29,7 +29,7 @@ class Force:
 
     @classmethod
     def of(cls, rows: Iterable[tuple[Counter, int, int]]) -> "Force":
-        """Each row has a counter, its number, and the Rout Points of one."""
+        """Make a force from rows that each have a counter, its number, and the Rout Points of a single copy."""
         force = cls()
         for counter, number, points in rows:
             if counter.type not in NEVER_ATTACK:
@@ -45,7 +45,7 @@ class ExpectedLosses(NamedTuple):
     second: float
 
     def edge(self, first_routs_at: int | None, second_routs_at: int | None) -> float | None:
-        """Of the first side over the second. There is none unless both can be worn down."""
+        """Give the first side's edge over the second. There is none unless both can be worn down."""
         if not (self.first and self.second and first_routs_at and second_routs_at):
             return None
         return (self.second / second_routs_at) / (self.first / first_routs_at)
@@ -62,22 +62,23 @@ def losses(first: Force, second: Force) -> ExpectedLosses:
 
 
 def record(fighter: Fighter, field: Collection[Fighter]) -> float:
-    """The share of these that it routs."""
+    """Give the mean share of enemies that a fighter routs, when it meets each kind in the field."""
     return fsum(routs(fighter, enemy) for enemy in field) / len(field)
 
 
 def lead(edge: float) -> float:
-    """The edge of whichever side has it, as it is shown."""
+    """Give the edge of whichever side has it, rounded as it is shown."""
     return round(max(edge, 1 / edge), 2)
 
 
 def routs(fighter: Fighter, enemy: Fighter) -> float:
-    """The share of the other's counters that rout when they fight the one's."""
+    """Give the share of the enemy's counters that rout when they meet this fighter in line."""
     return _shares(fighter, enemy)[1] if fighter <= enemy else _shares(enemy, fighter)[0]
 
 
 @lru_cache(maxsize=50_000)
 def _shares(fighter: Fighter, enemy: Fighter) -> tuple[float, float]:
+    """Give the share of each side's counters that rout, after a volley and a fight front to front."""
     first, second = _facing(fighter, enemy), _facing(enemy, fighter)
     theirs = _under_fire(second, first)
     states = {(own, hit): chance * more for own, chance in _under_fire(first, second) for hit, more in theirs}
@@ -86,12 +87,12 @@ def _shares(fighter: Fighter, enemy: Fighter) -> tuple[float, float]:
 
 
 def _facing(fighter: Fighter, enemy: Fighter) -> Fighters:
-    """A double-sized counter meets two of a single one."""
+    """Line a fighter up against an enemy: two single counters meet a double-sized counter."""
     return (fighter, fighter) if fighter.hexes == 1 < enemy.hexes else (fighter,)
 
 
 def _under_fire(targets: Fighters, firers: Fighters) -> list[tuple[Line, float]]:
-    """The targets after each enemy has fired its first missile once, which routs nobody."""
+    """List the targets' possible lines after each enemy fires its first missile once, which routs nobody."""
     line, firer, shots = Line.of(targets), firers[0], len(firers)
     if not firer.missiles:
         return [(line, 1)]

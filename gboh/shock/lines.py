@@ -30,6 +30,8 @@ class Memo(dict[Key, Value]):
 
 
 class Nerve(NamedTuple):
+    """The ratings of a counter that decide whether it routs."""
+
     tq: int
     is_phalanx: bool
 
@@ -61,21 +63,21 @@ class Line:
 
     @cached_property
     def spared(self) -> "Line":
-        """The line with no counter worse than one hit short of its TQ."""
+        """Give this line with no counter worse than one hit short of its TQ."""
         return self.by_hits[tuple(min(had, nerve.tq - 1) for had, nerve in zip(self.hits, self.nerves, strict=True))]
 
     def charged(self, modifiers: Modifiers) -> list[tuple["Line", float]]:
-        """Each counter takes as many hits as its roll exceeds its TQ."""
+        """List the lines after a charge, with chances. A counter takes as many hits as its roll exceeds its TQ."""
         return list(self.combined(list(map(_charged, self.nerves, self.hits, modifiers))))
 
     def combined(self, each: Sequence[Mapping[int, float]]) -> Iterator[tuple["Line", float]]:
-        """The lines that still have a counter, with their chances, from each counter's chances of so many hits."""
+        """Yield the lines that still have a counter, with their chances, from each counter's chances of hits."""
         for hits, chances in zip(product(*each), product(*(by_hit.values() for by_hit in each)), strict=True):
             if max(hits) != ROUTED:
                 yield self.by_hits[hits], prod(chances)
 
     def _dealt(self, number: int) -> "Line":
-        """Hits are dealt one at a time, to the leading counter first."""
+        """Deal out so many hits, one at a time, to the leading counter first."""
         hits, (each, odd) = list(self.hits), divmod(number, len(self.standing))
         for place, n in enumerate(self.standing):
             hits[n] += each + (place < odd)
@@ -86,7 +88,7 @@ class Line:
 
 
 class _Settled(NamedTuple):
-    """One counter's chances."""
+    """A counter's chances to rout, and to be left with each number of hits."""
 
     routs: float
     routs_at_brink: float
@@ -94,7 +96,7 @@ class _Settled(NamedTuple):
 
 
 class Fate:
-    """What settling does to a line. All about the brink supposes that the enemy still has a counter."""
+    """What settling its hits does to a line. The chances at the brink suppose that the enemy still has a counter."""
 
     def __init__(self, line: Line, counters: list[_Settled]) -> None:
         self.line, self.counters = line, counters
@@ -102,13 +104,13 @@ class Fate:
 
     @cached_property
     def lines(self) -> list[tuple[Line, float]]:
-        """Those that fight on, with their chances."""
+        """List the lines that fight on, with their chances."""
         return list(self.line.combined([counter.hits for counter in self.counters]))
 
 
 @lru_cache(maxsize=48)
 def _lines_by_hits(nerves: tuple[Nerve, ...]) -> Mapping[tuple[int, ...], Line]:
-    """The lines of such counters, by their hits."""
+    """Make the table of all lines of such counters, by their hits."""
     lines: Memo[tuple[int, ...], Line] = Memo(lambda hits: Line(nerves, hits, lines))
     return lines
 

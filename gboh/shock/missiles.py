@@ -21,7 +21,7 @@ class Shot(NamedTuple):
 
     @property
     def strengths(self) -> list[int]:
-        """At each range from 1, as far as the missile reaches."""
+        """List the missile's strength at each range from 1, as far as it reaches."""
         return charts.strengths(self.missile, self.is_mounted)
 
     @property

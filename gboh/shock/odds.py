@@ -32,7 +32,7 @@ class Stage(StrEnum):
 
 
 class Odds(NamedTuple):
-    """Each counter's chance to rout. Both sides may."""
+    """Each counter's chance to rout. Both sides may rout in the same shock."""
 
     attackers: tuple[float, ...]
     defenders: tuple[float, ...]
@@ -43,6 +43,8 @@ class Odds(NamedTuple):
 
 
 def total(parts: Iterable[Odds], weight: float = 1) -> Odds:
+    """Add up several sets of odds, each times the weight."""
+
     def added(side: Iterable[tuple[float, ...]]) -> tuple[float, ...]:
         return tuple(float(f"{weight * fsum(chances):.{DIGITS}g}") for chances in zip(*side, strict=True))
 
@@ -50,11 +52,12 @@ def total(parts: Iterable[Odds], weight: float = 1) -> Odds:
 
 
 def start(attackers: Fighters, defenders: Fighters, hits: Taken = FRESH) -> States:
+    """Give the single state in which a shock begins."""
     return {(Line.of(attackers, hits[0]), Line.of(defenders, hits[1])): 1}
 
 
 def shock_by_step(clash: Clash, hits: Taken = FRESH) -> dict[Stage, Odds]:
-    """Each counter's chance to rout in each step."""
+    """Work out each counter's chance to rout in each stage of a single shock."""
     states = start(clash.attackers, clash.defenders, hits)
     charge, roll = ((_Toll(clash.attackers), _Toll(clash.defenders)) for _ in range(2))
     if clash.attack.moved:
@@ -70,7 +73,10 @@ def shock_by_step(clash: Clash, hits: Taken = FRESH) -> dict[Stage, Odds]:
 def fight(
     side: Fighters, enemy: Fighters, states: States, support: tuple[int, int] = (0, 0), negligible: float = 0
 ) -> Odds:
-    """Front to front: the mean over which side opens. `support` is how many phalanxes each has beside it."""
+    """Work out a fight front to front, as the mean over which side opens it.
+
+    `support` is how many phalanxes each side has beside it.
+    """
     first = opened_by(side, enemy, states, support, negligible)
     second = opened_by(enemy, side, _turned(states), support[::-1], negligible)
     return total([first, second.turned], 1 / 2)
@@ -79,7 +85,7 @@ def fight(
 def opened_by(
     side: Fighters, enemy: Fighters, states: States, support: tuple[int, int] = (0, 0), negligible: float = 0
 ) -> Odds:
-    """One side charges, and then they attack in turn without moving.
+    """Work out a fight in which `side` charges, and then the two attack in turn without moving.
 
     A side that cannot attack passes its turn, and the charge goes to the other.
     """
@@ -111,7 +117,7 @@ class _Toll:
 
 
 def _among(clash: Clash) -> Mapping[tuple[_Standing, _Standing], Clash]:
-    """The clash between those of its counters that have not routed."""
+    """Make a table of the clashes between the counters that have not routed, by which of them still stand."""
 
     def between(standing: tuple[_Standing, _Standing]) -> Clash:
         attackers = tuple(clash.attackers[n] for n in standing[0])
@@ -133,7 +139,7 @@ def _charged(clash: Clash, states: States, tolls: tuple[_Toll, _Toll]) -> _Fates
 def _rolled(
     clashes: Mapping[tuple[_Standing, _Standing], Clash], states: States, tolls: tuple[_Toll, _Toll]
 ) -> tuple[_Fates, States]:
-    """What one roll on the results chart leads to, and the states in which the attacker cannot attack."""
+    """Give the fates after one roll on the results chart, and the states in which the attacker cannot attack."""
     plain, caught, passed = (defaultdict[tuple[Line, Line], float](float) for _ in range(3))
     for (own, enemy), chance in states.items():
         clash = clashes[own.standing, enemy.standing]
@@ -147,7 +153,10 @@ def _rolled(
 
 
 def _settled(struck: States, trials: tuple[Trial, Trial], tolls: tuple[_Toll, _Toll]) -> _Fates:
-    """If every counter has reached its TQ, only the side with the greatest excess breaks: the defender on a tie."""
+    """Settle both sides' hits, add the outcome to the tolls, and list the fates that both sides may survive.
+
+    If every counter has reached its TQ, only the side with the greatest excess breaks: the defender on a tie.
+    """
     fates, (attacking, defending), (first, second) = [], trials, tolls
     for (own, enemy), chance in struck.items():
         if own.excess is not None and enemy.excess is not None:
@@ -163,7 +172,7 @@ def _settled(struck: States, trials: tuple[Trial, Trial], tolls: tuple[_Toll, _T
 
 
 def _fighting_on(fates: _Fates, passed: States) -> States:
-    """The states in which both sides still have a counter."""
+    """Give the states in which both sides still have a counter."""
     states = defaultdict(float, passed)
     for attacker, defender, chance in fates:
         for own, share in attacker.lines:
@@ -173,4 +182,5 @@ def _fighting_on(fates: _Fates, passed: States) -> States:
 
 
 def _turned(states: States, negligible: float = 0) -> States:
+    """Swap attacker and defender in each state, and drop the states whose chance is negligible."""
     return {(enemy, own): chance for (own, enemy), chance in states.items() if chance > negligible}
