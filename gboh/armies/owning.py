@@ -180,10 +180,9 @@ class _Need(NamedTuple):
     def unmet(self, owned: Mapping[str, int]) -> Category | None:
         bounds = Bounds(dict(self.counters), {**owned, **dict.fromkeys(self.without, 0)})
         for category in Category:
-            pieces = (self.terms.pieces[piece.id] for piece in self.terms.nation.section(category).counters)
-            if not _can_fill(
-                self.terms, category, tuple((piece.id, *bounds.of(piece.id, piece.max)) for piece in pieces)
-            ):
+            ids = (piece.id for piece in self.terms.nation.section(category).counters)
+            ranges = tuple((id_, *bounds.of(id_, self.terms.pieces[id_].max)) for id_ in ids)
+            if not _can_fill(self.terms, category, ranges):
                 return category
         return None
 
@@ -242,9 +241,12 @@ def _helpful_battles(nation: Nation, ownership: _Ownership) -> list[str]:
         if any(number > owned.get(id_, 0) for id_, number in copies.items()):
             worth[name] = sum(nation.pieces[id_].cost * number for id_, number in copies.items())
             box_worth[shipped.box_of(name)] += worth[name]
-    return sorted(
-        worth, key=lambda name: ((box := shipped.box_of(name)) in boxes_begun, box_worth[box], box, worth[name])
-    )
+
+    def usefulness(name: str) -> tuple[bool, int, str, int]:
+        box = shipped.box_of(name)
+        return box in boxes_begun, box_worth[box], box, worth[name]
+
+    return sorted(worth, key=usefulness)
 
 
 def _with_boxes(names: Sequence[str]) -> str:

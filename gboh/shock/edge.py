@@ -80,8 +80,8 @@ def routs(fighter: Fighter, enemy: Fighter) -> float:
 def _shares(fighter: Fighter, enemy: Fighter) -> tuple[float, float]:
     """Give the share of each side's counters that rout, after a volley and a fight front to front."""
     first, second = _facing(fighter, enemy), _facing(enemy, fighter)
-    theirs = _under_fire(second, first)
-    states = {(own, hit): chance * more for own, chance in _under_fire(first, second) for hit, more in theirs}
+    pairs = product(_under_fire(first, second), _under_fire(second, first))
+    states = {(own, enemies): chance * more for (own, chance), (enemies, more) in pairs}
     found = odds.fight(first, second, states, (SUPPORT, SUPPORT), NEGLIGIBLE)
     return fsum(found.attackers) / len(first), fsum(found.defenders) / len(second)
 
