@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections import Counter as Tally
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from gboh.engine.check import staff_of
@@ -85,6 +85,12 @@ class Frontier:
             _CategorySearch(terms.markets[category], worth, bounds, clock) for category in TROOPS
         )
         self._staffs = ranked_staffs(terms.pool, clock, bounds, army.elite) if choice is None else choice
+
+    def restart(self, bounds: Bounds, choice: Sequence[Staff]) -> None:
+        """Search within other bounds and staffs from now on. That is often quicker than a new frontier."""
+        self._foot.restart(bounds)
+        self._horse.restart(bounds)
+        self._staffs = choice
 
     def improving(self, score: Score) -> Iterator[Best]:
         """Yield ever better armies, of which the last is the best.
@@ -193,14 +199,24 @@ class _CategorySearch:
     """The search for Infantry or Mounted, with what it has shown so far."""
 
     def __init__(self, market: Market, worth: Worth, bounds: Bounds, clock: Clock) -> None:
-        self._search = TroopSearch(Buyer(market), clock, bounds, worth)
+        self._market, self._worth, self._clock = market, worth, clock
         self.lowest_worth = sum(min(0, worth(offer.id, offer.max)) for offer in market.offers.values())
+        self._limits: list[tuple[int, int]] | None = None
+        self.restart(bounds)
+
+    def restart(self, bounds: Bounds) -> None:
+        """Forget the troops that were found. The ceilings are slow to find, and stay if the bounds are the same."""
+        limits = [bounds.of(id_, offer.max) for id_, offer in self._market.offers.items()]
+        # Under caps a search tightens its tables as it goes, so a used search may pick another of equal armies.
+        if limits != self._limits or self._market.caps:
+            self._limits, self._search = limits, TroopSearch(Buyer(self._market), self._clock, bounds, self._worth)
+            self._all_ceilings = cache(self._search.ceilings)
         self._found: dict[int, Found] = {}
         self._lowered: dict[int, int] = {}
 
-    @cached_property
+    @property
     def first_ceilings(self) -> dict[int, int]:
-        return self._search.ceilings()
+        return self._all_ceilings()
 
     def ceiling(self, spend: int) -> int:
         return self._lowered.get(spend, self.first_ceilings[spend])

@@ -152,9 +152,10 @@ def _improving(
     army: Army, terms: Terms, measure: Measure, bounds: Bounds, search: OfficerSearch, most_lacking: int, clock: Clock
 ) -> Iterator[Best]:
     """Yield ever better armies that lack at most `most_lacking` officers."""
-    worth, staffs = added_up(measure.values), search.staffs(bounds)
+    staffs = search.staffs(bounds)
+    frontier = Frontier(army, terms, added_up(measure.values), bounds, clock, staffs)
     if not search.posts:
-        yield from Frontier(army, terms, worth, bounds, clock, staffs).improving(measure.score)
+        yield from frontier.improving(measure.score)
         return
     record: tuple[int, int] | None = None  # the best score so far, and its ratio
 
@@ -163,7 +164,8 @@ def _improving(
         return None if points is None or (record and (points, ratio) <= record) else points
 
     def best_army(within: Bounds, choice: Sequence[Staff]) -> Army | None:
-        return Frontier(army, terms, worth, within, clock, choice).best(beating)
+        frontier.restart(within, choice)
+        return frontier.best(beating)
 
     for better in search.armies(bounds, most_lacking, best_army, staffs):
         verdict = check(better, terms.rules, clock)
