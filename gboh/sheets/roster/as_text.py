@@ -11,7 +11,8 @@ from gboh.sheets.columns import cells, filled, headings, key, used_in
 from gboh.sheets.render.sheet import Block, Bullets, Cell, Heading, Sheet, Table, Text, section
 from gboh.sheets.roster.model import FOR_ONE, CounterRow, LeaderRow, Roster
 
-LETTERS = {"Initiative": "I", "Range": "R", "Line": "L", "Strategy": "S", "Charisma": "C", "Combat": "Cb"}
+# A leader's ratings on a line of text. Charisma has the C.
+LETTERS = {one.spelt_out.heading: one.heading[0] for one in columns.LEADER_RATINGS} | {"Combat": "Cb"}
 
 
 def roster_sheet(roster: Roster, findings: bool = True, as_lines: bool = False) -> Sheet:
@@ -78,7 +79,9 @@ def _by_formation(roster: Roster) -> Iterator[tuple[str, Iterable[CounterRow]]]:
 def _counter_lines(roster: Roster) -> list[Block]:
     def of_a_counter(row: CounterRow) -> list[Cell]:
         one = row.piece
-        ratings = [one.type, f"HX{one.hexes}" * (one.hexes > 1), f"SZ{one.size} TQ{one.tq} MA{one.ma}", one.missile]
+        figures = (column for column in filled(columns.RATINGS, [one]) if column not in (columns.TYPE, columns.MISSILE))
+        headed = (f"{column.heading}{column.cell(one)}" for column in figures)
+        ratings = [one.type, *(text for text in headed if text != "HX1"), one.missile]
         return [f"{row.number} {row.name}: {' '.join(filter(None, ratings))} ({row.cost}, {row.loss})"]
 
     def of_a_leader(row: LeaderRow) -> list[Cell]:

@@ -111,7 +111,7 @@ def _inputs(piece: Piece) -> list[RatingInput]:
         return RatingInput(name, column.field, label, "" if value is None else str(value))
 
     columns = RATINGS if isinstance(piece, Counter) else LEADER_RATINGS
-    return [input_for(column) for column in columns if column.field != "hexes"]  # He can see that without reading it.
+    return [input_for(column) for column in columns if column.field != "hexes"]  # It is a shape, not a figure.
 
 
 def _what_changed(old: Terms, new: Terms, id_: str) -> str:
