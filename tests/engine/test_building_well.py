@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter as Tally
+from functools import cache
 from itertools import combinations
 from statistics import median
 
@@ -28,8 +29,13 @@ from gboh.sheets.table.match_up import MatchUp
 RATIOS = (20, 25, 30, 35, 40, 45, 50)
 
 
-def built(nation, seeds=20, **options):
-    return [gboh.check(gboh.build(nation, seed=seed, **options)) for seed in range(seeds)]
+def built(nation, seeds=20, points=None):
+    return [built_from(nation, seed, points) for seed in range(seeds)]
+
+
+@cache
+def built_from(nation, seed, points):
+    return gboh.check(gboh.build(nation, seed=seed, points=points))
 
 
 def lacks_officers(verdict):

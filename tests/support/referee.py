@@ -4,11 +4,17 @@ A category is a dict as in a list file, plus its "limit" and "tolerance". An arm
 """
 
 from collections import Counter
+from functools import cache
 from itertools import product
 
 
 def slots_of(category):
-    parts = [part.split(":") for part in category.get("cycle", "").split(",") if part.strip()]
+    return _slots(category.get("cycle", ""))
+
+
+@cache
+def _slots(cycle):
+    parts = [part.split(":") for part in cycle.split(",") if part.strip()]
     return [group.strip() for group, count in parts for _ in range(int(count))]
 
 
@@ -51,10 +57,11 @@ def moves(category, state):
         wraps = slot + 1 >= len(slots)
         return tuple(sorted(army)), 0 if wraps else slot + 1, () if wraps else tuple(sorted(used))
 
-    if slots and not any(c["group"] == slots[slot] for c in affordable(category, army)):
+    on_offer = [c for c in category["counters"] if available(category, army, c)]
+    if slots and not any(c["group"] == slots[slot] and spent + c["cost"] <= category["limit"] for c in on_offer):
         yield None, onward(army, used)
-    for c in category["counters"]:
-        if not available(category, army, c) or spent + c["cost"] > category["limit"] + category["tolerance"]:
+    for c in on_offer:
+        if spent + c["cost"] > category["limit"] + category["tolerance"]:
             continue
         if not slots or c["group"] == slots[slot]:
             yield c["id"], onward((*army, c["id"]), used)
@@ -111,7 +118,7 @@ def legal_staffs(category):
         staff = tuple(sorted(one["id"] for one, n in zip(leaders, counts, strict=True) for _ in range(n)))
         left = category["limit"] - cost(category, staff)
         could_join = (one["cost"] <= left and staff_fits(category, (*staff, one["id"])) for one in leaders)
-        if staff_fits(category, staff) and abs(left) <= category["tolerance"] and not any(could_join):
+        if abs(left) <= category["tolerance"] and staff_fits(category, staff) and not any(could_join):
             staffs.add(staff)
     return staffs
 
@@ -125,7 +132,8 @@ def officers_needed(formations, categories, parts, shared=False):
 
     Under SPQR they are `shared`, so one of each role will do.
     """
-    have = Counter(by_id(categories[n])[id_].get("formation") for n in (0, 1) for id_ in parts[n])
+    rows = by_id(categories[0]) | by_id(categories[1])
+    have = Counter(rows[id_].get("formation") for id_ in (*parts[0], *parts[1]))
     needed = Counter()
     for formation in formations:
         count = have[formation["name"]]
@@ -139,7 +147,7 @@ def rout_points(category, army):
             return c["rout_multiplier"] * c["tq"]
         return {"EL": 2, "SK": 1}.get(c["type"], c["tq"] * c.get("hexes", 1))
 
-    return sum(one(by_id(category)[id_]) for id_ in army)
+    return sum(map(one, map(by_id(category).get, army)))
 
 
 def ratio(under):

@@ -38,27 +38,27 @@ class Case:
 
     def every(self):
         """The figures of every army. Those of troops and a staff add up, but for the officers and the ratio."""
-        tables, troops = self.tables, set()
-        for parts in product(*(self.unlike(n) for n in (0, 1))):
-            needed = frozenset(referee.officers_needed(self.formations, tables, parts, self.shared).items())
-            points = sum(referee.rout_points(tables[n], parts[n]) for n in (0, 1))
-            troops.add((needed, points, sum(referee.cost(tables[n], parts[n]) for n in (0, 1))))
+        tables, troops, unlike = self.tables, set(), [self.unlike(n).items() for n in (0, 1)]
+        for ((foot_cost, foot_points, *_), foot), ((horse_cost, horse_points, *_), horse) in product(*unlike):
+            needed = frozenset(referee.officers_needed(self.formations, tables, (foot, horse), self.shared).items())
+            troops.add((needed, foot_points + horse_points, foot_cost + horse_cost))
         limit, every = sum(table["limit"] for table in tables), set()
+        demands = {needed for needed, _, _ in troops}
         for staff in self.choices[2]:
             roles, left = referee.roles(tables[2], staff), limit - referee.cost(tables[2], staff)
-            for needed, points, spent in troops:
-                every.add((sum(max(0, n - roles[role]) for role, n in needed), points, referee.ratio(left - spent)))
+            lacking = {needed: sum(max(0, n - roles[role]) for role, n in needed) for needed in demands}
+            every |= {(lacking[needed], points, referee.ratio(left - spent)) for needed, points, spent in troops}
         return every
 
     def unlike(self, n):
-        """One of each set of troops that have the same price, Rout Points and formations."""
+        """One of each set of troops that have the same price, Rout Points and formations, by those traits."""
         table, rows = self.tables[n], referee.by_id(self.tables[n])
 
         def traits(part):
             formations = sorted(rows[id_].get("formation", "") for id_ in part)
             return referee.cost(table, part), referee.rout_points(table, part), *formations
 
-        return {traits(part): part for part in self.choices[n]}.values()
+        return {traits(part): part for part in self.choices[n]}
 
     def of(self, army):
         parts = [tuple(sorted(army.ids(category))) for category in Category]
