@@ -11,6 +11,7 @@ pytestmark = pytest.mark.engine("shared")
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 LAPTOP = {"width": 1280, "height": 800}
+PARTS = 6  # The screens are dealt out among so many tests, so that no process is left alone with all of them.
 UNFOLD = "document.querySelectorAll('details').forEach((it) => (it.open = true))"
 VIOLATIONS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations.map(
   ({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 150)} ${nodes[0].failureSummary}`
@@ -27,28 +28,27 @@ def test_every_page_is_among_the_screens():
     assert pages <= {screen.address.partition("?")[0] for screen in screens().values()}
 
 
-@pytest.mark.parametrize(("theme", "size"), [("light", PHONE), ("dark", LAPTOP)], ids=["light phone", "dark laptop"])
-def test_axe_finds_nothing_on_any_page(page, site, theme, size):
-    page.emulate_media(color_scheme=theme)
-    page.set_viewport_size(size)
+def set_text_size(page, chrome, size):
+    chrome.send("Page.setFontSizes", {"fontSizes": {"standard": size}})
+    assert page.evaluate("getComputedStyle(document.body).fontSize") == f"{size * 15 / 16:g}px"
+
+
+@pytest.mark.parametrize("part", range(PARTS))
+def test_axe_finds_nothing_and_no_page_is_wider_than_a_phone_at_the_browsers_text_size(page, site, part):
+    """A screen is costly to draw, so it is drawn once and then looked at in every way."""
     visit(page, site).evaluate(need(AXE.exists() and AXE.read_text("utf-8"), "axe-core from 'make site'"))
-    found = {}
-    for name, screen in screens().items():
+    chrome, faults = page.context.new_cdp_session(page), {}
+    for name, screen in list(screens().items())[part::PARTS]:
         screen.show(page).evaluate(UNFOLD)
-        found[name] = page.evaluate(VIOLATIONS)
-    assert {name: violations for name, violations in found.items() if violations} == {}
-
-
-@pytest.mark.parametrize("size", [18, 32])
-def test_the_browsers_text_size_counts_and_no_page_is_wider_than_a_phone(page, site, size):
-    page.set_viewport_size(PHONE)
-    page.context.new_cdp_session(page).send("Page.setFontSizes", {"fontSizes": {"standard": size}})
-    assert visit(page, site).evaluate("getComputedStyle(document.body).fontSize") == f"{size * 15 / 16:g}px"
-    overhangs = {}
-    for name, screen in screens().items():
-        screen.show(page).evaluate(UNFOLD)
-        overhangs[name] = page.evaluate(OVERHANG)
-    assert {name: overhang for name, overhang in overhangs.items() if overhang > 0} == {}
+        for theme, window in (("dark", LAPTOP), ("light", PHONE)):
+            page.emulate_media(color_scheme=theme)
+            page.set_viewport_size(window)
+            faults[name, theme] = page.evaluate(VIOLATIONS)
+        for size in (18, 32):
+            set_text_size(page, chrome, size)
+            faults[name, size] = max(0, page.evaluate(OVERHANG))
+        set_text_size(page, chrome, 16)
+    assert {seen: fault for seen, fault in faults.items() if fault} == {}
 
 
 def test_counters_and_bars_show_in_dark_high_contrast(page, site):
