@@ -1,4 +1,7 @@
-"""Firefox and WebKit, each with just enough of its own protocol to open a page and run a script in it."""
+"""Firefox and WebKit, each with just enough of its own protocol to open a page and run a script in it.
+
+Their optimising compilers for WebAssembly are off unless a test asks for them: a short visit never repays that work.
+"""
 
 import contextlib
 import itertools
@@ -16,6 +19,8 @@ from helpers import need
 
 SECONDS = 120
 BACKSPACE = "\ue003"
+# With no graphics card, WebKit would imitate one, at more cost than all its other drawing.
+PLAIN_DRAWING = {"WEBKIT_DISABLE_COMPOSITING_MODE": "1", "WEBKIT_SKIA_ENABLE_CPU_RENDERING": "1"}
 HELPERS = """
 const find = async (selector) => {
   for (let tries = 0; tries < 5000; tries++) {
@@ -84,7 +89,7 @@ class Driver:
 
 
 @contextlib.contextmanager
-def firefox():
+def firefox(optimising=False):
     """Over Marionette, in which each message is its length, a colon and JSON."""
     program, port, numbers = (
         need(shutil.which("firefox-esr") or shutil.which("firefox"), "Firefox"),
@@ -97,7 +102,7 @@ def firefox():
     settings = {"marionette.port": port, "network.proxy.type": 1, "network.dns.disablePrefetch": True}
     settings |= {f"network.proxy.{kind}": "127.0.0.1" for kind in ("http", "ssl")}
     settings |= {f"network.proxy.{kind}_port": _free_port() for kind in ("http", "ssl")}
-    settings["javascript.options.wasm_optimizingjit"] = False  # as in conftest.py for Chromium
+    settings["javascript.options.wasm_optimizingjit"] = optimising
     (profile / "user.js").write_text(
         "".join(f"user_pref({json.dumps(k)}, {json.dumps(v)});\n" for k, v in settings.items())
     )
@@ -124,7 +129,7 @@ def firefox():
 
 
 @contextlib.contextmanager
-def webkit():
+def webkit(optimising=False):
     """WebKitGTK, over WebDriver, on a virtual screen."""
     driver, screen = (
         need(shutil.which("WebKitWebDriver"), "WebKit's driver"),
@@ -137,9 +142,8 @@ def webkit():
         request = urllib.request.Request(f"http://127.0.0.1:{port}/{path}", json.dumps(values).encode())
         return json.load(opener.open(request, timeout=SECONDS))["value"]
 
-    # A test is over before the optimising compiler pays, and a virtual screen would composite in software.
-    thrift = {"JSC_useOMGJIT": "false", "WEBKIT_DISABLE_COMPOSITING_MODE": "1"}
-    with _running([screen, "--auto-servernum", driver, f"--port={port}"], HOME=str(Path.cwd()), **thrift):
+    environment = {"HOME": str(Path.cwd()), "JSC_useOMGJIT": json.dumps(optimising), **PLAIN_DRAWING}
+    with _running([screen, "--auto-servernum", driver, f"--port={port}"], **environment):
         _when_up(lambda: socket.create_connection(("127.0.0.1", port)).close())
         wanted = {"webkitgtk:browserOptions": {"binary": str(program), "args": ["--automation"]}}
         wanted["timeouts"] = {"script": SECONDS * 1000}

@@ -53,7 +53,7 @@ return (await find("#round summary b")).textContent + (await find(".event > .qui
 @pytest.mark.parametrize("form", ["site", "file"])
 @pytest.mark.parametrize("launch", [firefox, webkit])
 def test_build_save_share_and_play(run, launch, form):
-    with hosted(built() / "site") as (site, stop), launch() as browser:
+    with hosted(built() / "site") as (site, stop), launch(optimising=form == "site") as browser:
         address = site if form == "site" else (built() / "gboh.html").as_uri()
         browser.open(address)
         code = browser.run(HELPERS + BUILD_AND_PLAY)
