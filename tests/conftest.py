@@ -1,4 +1,5 @@
 import contextlib
+import functools
 import gc
 import os
 import shlex
@@ -14,6 +15,8 @@ from hypothesis import HealthCheck, settings
 
 from gboh.cli import main
 from gboh.documents import catalog
+from gboh.engine.build import why_no_army
+from gboh.event import records
 from gboh.sheets.render.pdf import find_browser
 
 settings.register_profile(
@@ -26,8 +29,11 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 gc.set_threshold(100_000)  # as the program has it
-# Each command reads the lists anew, which would be a third of its time here. The same text gives the same list.
-catalog.parse_nation = lru_cache(maxsize=256)(catalog.parse_nation)
+# Each command reads its lists afresh, and the tests run thousands of commands on the same few texts.
+catalog.parse_nation = functools.lru_cache(maxsize=64)(catalog.parse_nation)
+# Each new event builds an army of every nation, to see that it can. A refusal names a file, so it is made anew.
+can_field = functools.lru_cache(maxsize=256)(lambda nation, rules: why_no_army(nation, rules) is None)
+records.why_no_army = lambda nation, rules: None if can_field(nation, rules) else why_no_army(nation, rules)
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 # A test is over before the optimising compiler of WebAssembly pays, and it would take a third of the time.
@@ -38,6 +44,16 @@ FEATURES_OFF = [
     *("AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "HttpsUpgrades", "PaintHolding"),
     *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess"),  # costly, in each new context
 ]
+
+
+def pytest_xdist_auto_num_workers():
+    """One process more than there are cores, since a test in a browser spends much of its time waiting."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return cores + 1
+
+
+def pytest_collection_finish():
+    gc.freeze()  # What is loaded by now stays, so the collector need never look at it.
 
 
 @pytest.fixture(autouse=True)
@@ -76,7 +92,8 @@ def drill():
 def browser():
     from playwright.sync_api import sync_playwright
 
-    program = need(find_browser(), "Chromium")
+    # The shell is the same Chromium without its windows, which are costly to make for each test.
+    program = need(shutil.which("chromium-headless-shell") or find_browser(), "Chromium")
     with sync_playwright() as playwright:
         arguments = [*QUIET, QUICK_TO_COMPILE, f"--disable-features={','.join(FEATURES_OFF)}"]
         yield playwright.chromium.launch(executable_path=program, args=arguments)
@@ -95,7 +112,7 @@ def new_browser(request, browser):
     def first_tab():
         context = contexts.enter_context(new_context(browser))
         if mark and mark.args == ("shared",):
-            request.getfixturevalue("engine").serve(context)
+            request.getfixturevalue("engine").serve(context, **mark.kwargs)
         return context.new_page()
 
     with contextlib.ExitStack() as contexts:

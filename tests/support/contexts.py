@@ -25,6 +25,13 @@ BORROW_THE_WORKER = """Worker = class {
     this.onmessage({ data: message.wasm ? { ready: true } : await askTheEngine(message) });
   }
 }"""
+# A page that borrows the worker has no use for the engine's megabytes, neither to fetch nor to keep for offline use.
+WITHOUT_THE_PARTS = """{
+  const fetchPlainly = fetch;
+  fetch = async (address, ...more) =>
+    /engine\\/(wasm|python)-/.test(address) ? new Response() : fetchPlainly(address, ...more);
+  if (navigator.serviceWorker) navigator.serviceWorker.register = () => new Promise(() => {});
+}"""
 
 
 def new_context(browser):
@@ -41,6 +48,9 @@ class Engine:
         self._page.add_init_script(KEEP_THE_WORKER)
         visit(self._page, f"{(built() / 'gboh.html').as_uri()}#/armies")
 
-    def serve(self, context):
+    def serve(self, context, offline=False):
+        """Answer the pages of a context. Only with `offline` does its service worker keep the site."""
         context.expose_function("askTheEngine", lambda ask: self._page.evaluate(ASK_THE_WORKER, ask))
         context.add_init_script(BORROW_THE_WORKER)
+        if not offline:
+            context.add_init_script(WITHOUT_THE_PARTS)

@@ -12,7 +12,7 @@ from helpers import edit, read, write
 from other_browsers import webkit
 from playwright.sync_api import Error, expect
 
-pytestmark = pytest.mark.engine("shared")
+pytestmark = pytest.mark.engine("shared", offline=True)
 
 FOLDER, PAGE = f"/{SUB_PATH}", f"/{SUB_PATH}index.html"
 NOT_FOUND = (404, {}, b"")
