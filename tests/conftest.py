@@ -4,7 +4,6 @@ import gc
 import os
 import shlex
 import shutil
-from functools import lru_cache
 
 import pytest
 import steady_clock.sitecustomize  # noqa: F401

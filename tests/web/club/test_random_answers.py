@@ -9,6 +9,7 @@ import os
 import random
 import re
 from collections import Counter
+from functools import cache
 
 import pytest
 import tomli
@@ -26,6 +27,7 @@ IN_NO_BATTLE = {"veteran-cohort": "caesar-roman", "recruit-hastati": "republican
 PLENTY = 33  # more than any box has of these nations' counters
 
 
+@cache
 def list_of(nation):
     return tomli.loads(read(TESTS.parent / "lists" / f"{nation}.toml"))
 
