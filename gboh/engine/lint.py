@@ -10,7 +10,18 @@ from gboh.errors import PLAIN, Note, Remedy, SearchLimitError, Way, Wording
 from gboh.in_force.terms import Terms, dearest_staff
 from gboh.rules.army import Army
 from gboh.rules.buying import Buyer
-from gboh.rules.counters import BLOCK_SIZE, MISSILES, TROOPS, TYPES, Category, Leader, Piece, ratings, slower_ma
+from gboh.rules.counters import (
+    BLOCK_SIZE,
+    MISSILES,
+    ROW_FIELDS,
+    TROOPS,
+    TYPES,
+    Category,
+    Leader,
+    Piece,
+    ratings,
+    slower_ma,
+)
 from gboh.rules.findings import Severity
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import NON_ROMAN_LIMITS, RULES_1996, Rules
@@ -22,9 +33,8 @@ from gboh.words import listed
 
 MOUNTED_OVER_MA = 6
 # The highest ratings on any counter that we know, with some room. More is likely a slip, or a footnote's digit.
-_PLAUSIBLE = {"tq": ("TQ", 9), "size": ("size", 10), "hexes": ("HX", 2), "initiative": ("Initiative", 9)}
-_PLAUSIBLE |= {"ma": ("MA", 12), "range": ("range", 15), "line": ("line", 9), "strategy": ("strategy", 12)}
-_PLAUSIBLE |= {"charisma": ("charisma", 9), "combat": ("combat", 9)}
+_PLAUSIBLE = {"tq": 9, "size": 10, "hexes": 2, "ma": 12}
+_PLAUSIBLE |= {"initiative": 9, "range": 15, "line": 9, "strategy": 12, "charisma": 9, "combat": 9}
 
 
 class Remark(NamedTuple):
@@ -178,7 +188,7 @@ def _implausible(nation: Nation) -> Iterator[Remark]:
     for id_, piece in nation.pieces.items():
         for key, value in ratings(piece).items():
             if key in _PLAUSIBLE and (key, value) != ("size", BLOCK_SIZE):
-                label, most = _PLAUSIBLE[key]
+                label, most = ROW_FIELDS[key].label, _PLAUSIBLE[key]
                 if (slower_ma(value) if key == "ma" else value) > most:
                     text = f"{piece.name} ({id_}) has {label} {value}, and more than {most} is unusual."
                     yield Remark("implausible-rating", Severity.WARNING, nation.categories[id_], text, "Check it.", id_)
