@@ -8,7 +8,7 @@ endif
 READY := .venv/ready
 UV := .venv/uv-ready
 SCRIPTS := node_modules/.ready
-# tests/conftest.py says how many processes. Each has a run of neighbouring tests, and takes over from another when it runs out.
+# tests/conftest.py says how many processes. Each has a run of neighbouring tests, and then helps the others.
 SIDE_BY_SIDE := --numprocesses auto --maxprocesses 8 --dist worksteal
 # Where the computer has no Node.js, one is installed beside Python.
 export PATH := $(PATH)$(if $(findstring ;,$(PATH)),;,:)$(abspath $(BIN))
