@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import tomli
 
 from gboh import resources
-from gboh.rules.counters import MISSILES, Counter
+from gboh.rules.counters import MISSILES, TYPES, Category, Counter
 
 NEVER_ATTACK = ("SK", "OX")
 CREDIT = "The shock charts are those of SPQR, 4th edition, by GMT Games."
@@ -90,6 +90,64 @@ def strengths(missile: str, is_mounted: bool) -> list[int]:
 def at_most(number: int) -> float:
     """Give the chance that a roll is at most this number."""
     return max(0, min(len(DIE), number + 1)) / len(DIE)
+
+
+class Shot(NamedTuple):
+    """One counter's missile fire at another, as the missile chart and its modifiers rate it."""
+
+    firer: Fighter
+    target: Fighter
+    missile: str
+    range: int = 1
+    moved: bool = False
+    aspect: Aspect = Aspect.FRONT
+
+    @property
+    def is_mounted(self) -> bool:
+        return TYPES[self.firer.type].category is Category.MOUNTED
+
+    @property
+    def strengths(self) -> list[int]:
+        """List the missile's strength at each range from 1, as far as it reaches."""
+        return strengths(self.missile, self.is_mounted)
+
+    @property
+    def reaches(self) -> bool:
+        return self.range <= len(self.strengths)
+
+    @property
+    def strength(self) -> int:
+        return self.strengths[self.range - 1]
+
+    @property
+    def is_into_shields(self) -> bool:
+        """Whether arrows or stones meet the front of PH or HI, from the next hex."""
+        is_close = self.range == 1 and self.aspect is Aspect.FRONT
+        return is_close and self.missile in ("A", "S", "a") and self.target.type in ("PH", "HI")
+
+    @property
+    def for_target(self) -> int:
+        """What the target adds to the roll."""
+        if self.target.type in ("PH", "HI"):
+            return 3 if self.is_into_shields else 1
+        return 2 if self.target.type == "SK" else 0
+
+    @property
+    def for_moving(self) -> int:
+        return int(self.moved and (self.is_mounted or self.missile in ("A", "S")))
+
+    @property
+    def highest_roll(self) -> int:
+        """The highest roll that hits, which is below 0 if none does."""
+        return self.strength - self.for_target - self.for_moving
+
+    @property
+    def chance(self) -> float:
+        return at_most(self.highest_roll)
+
+    @property
+    def hits(self) -> int:
+        return 2 if self.target.type == "EL" and self.firer.type != "EL" else 1
 
 
 @cache

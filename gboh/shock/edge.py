@@ -11,9 +11,8 @@ from typing import NamedTuple
 
 from gboh.rules.counters import Counter
 from gboh.shock import odds
-from gboh.shock.charts import NEVER_ATTACK, Fighter, Fighters
+from gboh.shock.charts import NEVER_ATTACK, Fighter, Fighters, Shot
 from gboh.shock.lines import Line
-from gboh.shock.missiles import Shot
 
 SUPPORT = 1  # the phalanxes that stand beside a phalanx in line
 NEGLIGIBLE = 1e-7  # A rarer state is dropped, which leaves the shares right to four places.

@@ -12,9 +12,8 @@ from helpers import CASES, read, write
 from gboh.rules.counters import TYPES
 from gboh.sheets.table.odds_sheet import percent
 from gboh.shock import edge, odds
-from gboh.shock.charts import Aspect, Fighter
+from gboh.shock.charts import Aspect, Fighter, Shot
 from gboh.shock.clash import Attack, Clash
-from gboh.shock.missiles import Shot
 
 TRIALS = 4000
 

@@ -21,11 +21,11 @@ from gboh.shock.charts import (
     Aspect,
     Fighter,
     Fighters,
+    Shot,
     Superiority,
     column_type,
 )
 from gboh.shock.clash import MOST_COUNTERS, MOST_SUPPORT, Attack, Clash, Modifiers, fears
-from gboh.shock.missiles import Shot
 from gboh.shock.odds import MOST_TURNS, Odds, Stage, Taken
 from gboh.words import counted, listed
 
