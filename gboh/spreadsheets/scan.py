@@ -70,6 +70,9 @@ class WorksheetRow:
         return text(self.cells.get(key, ""))
 
     def has(self, key: str) -> bool:
+        """Whether a cell says anything. In a row that gboh exported, a source or an alias may be spelt "none"."""
+        if key in _FREE_TEXT and "id" in self.cells:
+            return bool(self.text(key))
         return not is_blank(self.cells.get(key, ""))
 
     @property

@@ -7,7 +7,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 import tomlkit
-from helpers import FORMULA, SHIPPED, libreoffice, read, write
+from helpers import CASES, FORMULA, SHIPPED, libreoffice, read, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sheet_files import LAYOUT_1996, imported, rows, text_file, workbook
@@ -186,6 +186,13 @@ def round_trip(nation):
 @pytest.mark.parametrize("id_", SHIPPED)
 def test_a_shipped_list_goes_out_and_in_again(id_):
     round_trip(gboh.load_nation(id_))
+
+
+@pytest.mark.parametrize("word", ["na", "none", "null"])
+def test_a_source_or_an_alias_that_reads_like_a_blank_goes_out_and_in_again(word):
+    data = tomlkit.parse(read(CASES / "drill.toml"))
+    data["infantry"]["counters"][0].update(source=word, aliases=[word])
+    round_trip(parse_nation(tomlkit.dumps(data), "list.toml", "list", FORMULA))
 
 
 AWKWARD = [
