@@ -154,7 +154,7 @@ def test_the_line_that_says_legal_names_all_but_the_standard_game(run, army, exp
 
 @pytest.mark.parametrize("army", ["nothing", "rules", "only its rules' fingerprint"], indirect=True)
 def test_a_referee_who_has_named_rules_is_not_asked_to(run, army):
-    assert "add --rules" not in run("check sent.toml --rules Ben-rules.toml").out
+    assert "add --rules" not in "".join(run("check sent.toml --rules Ben-rules.toml"))
 
 
 @pytest.mark.parametrize("army", ["nothing", "both"], indirect=True)

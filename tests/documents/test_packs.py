@@ -56,7 +56,15 @@ def test_a_pack_has_the_rules_and_lists_as_a_file_or_a_code(run, correction, dri
         assert run(f"build drill --rules {pack} --json").json["judged_by"]["rules"]["name"] == "Tournament"
     run("event new cup --rules club.toml")
     assert "Ann" in read("cup/lists/caesar-roman.toml")
-    assert "stays as it is" not in run("list lint caesar --fit --rules club.toml").out
+    assert run("list lint caesar --fit --rules club.toml").err == ""
+
+
+def test_a_list_in_a_pack_is_not_fitted(run, drill):
+    edit("drill.toml", "mounted = 300", "mounted = 900")
+    run("rules pack --list drill.toml -o club.toml")
+    before = read("club.toml")
+    assert "comes with a pack, and stays as it is" in run("list lint drill --fit --rules club.toml", code=2).err
+    assert read("club.toml") == before
 
 
 def test_a_changed_list_in_a_pack_is_labelled_even_if_it_does_not_say_so(run, correction):
