@@ -254,7 +254,7 @@ def test_bad_input_gets_a_plain_message_and_changes_nothing(page, site):
     good = read(downloaded(nav(page, "My armies"), "[value=backup]"))
     for text, cause in {
         good[:-20]: "damaged or cut off",
-        good.replace('"format": 1,', '"format": 3,', 1): "in format 3",
+        good.replace('"format": 2,', '"format": 3,', 1): "in format 3",
         good.replace("gboh/army/", "gboh/screen"): "damaged or cut off",
         good.replace("companion", "compnnion"): "damaged or cut off",
         good + " " * 20_000_000: "larger than any army, backup or event",

@@ -52,7 +52,7 @@ def test_two_tabs_follow_each_other_and_a_link_saves_what_was_typed(page, site):
     expect(box(page, "elite")).to_be_checked()
     box(page, "price_changes.cavalry").fill("-10")
     button(page, "See prices and nations")
-    for change in ("1,500 points", "Elite Initiative is allowed", "cavalry 10% cheaper"):
+    for change in ("Points for every army: 1,500", "Elite Initiative is allowed", "cavalry 10% cheaper"):
         expect(page.locator("main")).to_contain_text(change)
 
 

@@ -100,7 +100,7 @@ def test_few_of_many_armies_are_judged_and_any_can_be_played(monkeypatch):
 
 def test_the_leaders_stand_from_the_lowest_initiative_up_and_ties_alternate():
     tab = Tab().press("/play", "start", a1="starting early-macedonian gaugamela", b1="starting persian gaugamela")
-    leaders = re.findall(r'<label><b>(\d|–)</b>.*?data-acts="(\d)/0/([^/]+)/', tab.answer.html)
+    leaders = re.findall(r'<label><b class="rank">(\d|–)</b>.*?data-acts="(\d)/0/([^/]+)/', tab.answer.html)
     nations = [gboh.load_nation(id_) for id_ in ("early-macedonian", "persian")]
     fielded = [shipped.starting_armies(nation)["gaugamela"].army.leaders for nation in nations]
     assert sorted(id_ for *_, id_ in leaders) == sorted(fielded[0] + fielded[1])

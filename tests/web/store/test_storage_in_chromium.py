@@ -194,7 +194,7 @@ def test_a_translated_page_works(page, site):
     expect(tap("#dismiss").locator("#trouble")).to_be_hidden()
     visit(page, f"{site}#/match?a1_code={code('Ann')}&b1_code={code('Ben')}")
     assert tap("[data-print]").evaluate("window.printed")
-    press(page, "start").click("[data-row] .name")
+    click(press(page, "start"), "[data-row] .name")
     page.click(".game .menu > summary")
     expect(tap("[value=rematch]").locator("[data-box]:checked")).to_have_count(0)
     expect(page.locator("[data-undo]")).to_be_disabled()
