@@ -60,7 +60,6 @@ def empty_folder(tmp_path, monkeypatch):
     """Every test runs in a folder of its own, and never sees the lists of whoever runs it."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("GBOH_LISTS", str(tmp_path / "my-lists"))
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path.parent / "cache"))  # for the locks
     monkeypatch.setenv("COLUMNS", "1000")  # so that no sentence is broken
     monkeypatch.setenv("PYTHONPATH", str(TESTS / "support" / "steady_clock"), prepend=os.pathsep)
 

@@ -1,7 +1,6 @@
 """The one way to read and write files. It knows what a command has read, and which files it has locked."""
 
 import contextlib
-import hashlib
 import os
 import stat
 import sys
@@ -11,7 +10,7 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
-from gboh.disk.swap import naming, real, swap_in
+from gboh.disk.swap import beside, naming, real, swap_in
 from gboh.documents.file_names import is_device
 from gboh.documents.text import MOST_BYTES, UNICODE, USUAL, accents_in_doubt, decode
 from gboh.errors import InputError, Way
@@ -19,7 +18,6 @@ from gboh.errors import InputError, Way
 OTHER_NAME = "Choose another name."
 ENCODING_VARIABLE = "GBOH_ENCODING"
 WAIT_SECONDS = 60
-LOCK_DIGITS = 3  # filelock leaves its empty files behind, so all paths share 16 ** 3 of them
 
 
 class OutputKind(Enum):
@@ -52,7 +50,7 @@ class Disk:
 
     def __init__(self) -> None:
         self._read: dict[Path, int] = {}  # the hash of each file, as it was last read or written
-        self._held: set[str] = set()  # the names of the locks
+        self._held: set[Path] = set()  # the lock files
         self.encodings = (*UNICODE, named) if (named := os.environ.get(ENCODING_VARIABLE)) else USUAL
 
     def read(self, path: Path) -> bytes:
@@ -78,7 +76,7 @@ class Disk:
     def holding(self, path: Path) -> Iterator[None]:
         """Make other commands wait for a file, so that it can be read, changed and saved as one step."""
         target = real(path)
-        if (lock := _lock_name(target)) in self._held:
+        if (lock := beside(target, "lock")) in self._held:
             yield
             return
         with locked(target):
@@ -140,19 +138,23 @@ class Disk:
 
 @contextlib.contextmanager
 def locked(target: Path) -> Iterator[None]:
-    """Hold a file's lock, which is kept in the user's cache folder. The system frees it if the command is killed."""
-    from filelock import FileLock, Timeout  # Only a command that writes needs these.
-    from platformdirs import user_cache_path
+    """Hold a file's lock. It lies beside the file, where all users find it, and is freed if the command is killed."""
+    from filelock import FileLock, Timeout  # Only a command that writes needs it.
 
+    lock = beside(target, "lock")
     with contextlib.ExitStack() as held:
         try:
-            lock = user_cache_path("gboh", appauthor=False) / "locks" / _lock_name(target)
-            held.enter_context(FileLock(lock, WAIT_SECONDS))
+            lock.parent.stat()  # or filelock would make a folder that was only misspelt
+            held.enter_context(FileLock(lock, WAIT_SECONDS, mode=0o666))
         except Timeout:
             problem = f"another gboh command has been changing it for {WAIT_SECONDS} s."
             raise InputError(problem, "Try again.", target) from None
-        except (OSError, RuntimeError):
-            pass  # The user has no home folder, or a read-only one. An edit still notices another's change.
+        except (OSError, ValueError):
+            pass  # Where no lock can be written, nor can the file, and the attempt will say why.
+        else:
+            # filelock removes its file only on Windows. Elsewhere, a command that waits sees it go and makes another.
+            if sys.platform != "win32":
+                held.callback(lock.unlink, missing_ok=True)
         yield
 
 
@@ -202,7 +204,3 @@ def _folder(path: Path) -> Iterator[None]:
             with contextlib.suppress(OSError, ValueError):
                 folder.rmdir()
         raise
-
-
-def _lock_name(target: Path) -> str:
-    return hashlib.sha256(os.fsencode(str(target).casefold())).hexdigest()[:LOCK_DIGITS]

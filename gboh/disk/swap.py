@@ -42,7 +42,7 @@ def naming(path: Path, doing: str) -> Iterator[None]:
 
 def was_interrupted(path: Path) -> bool:
     """Whether a command was killed while it wrote a set of files that ends with this one."""
-    return os.path.lexists(_beside(real(path), "new"))
+    return os.path.lexists(beside(real(path), "new"))
 
 
 def swap_in(files: Mapping[Path, bytes]) -> None:
@@ -58,7 +58,7 @@ def swap_in(files: Mapping[Path, bytes]) -> None:
                 _draft(targets[path], files[path], keep_old=len(files) > 1)
         for path, target in targets.items():
             with naming(path, "write"):
-                _rename(_beside(target, "new"), target)
+                _rename(beside(target, "new"), target)
             done.append(target)
     except BaseException:
         for target in done:
@@ -68,17 +68,17 @@ def swap_in(files: Mapping[Path, bytes]) -> None:
         for target in targets.values():
             for purpose in ("new", "old"):
                 with contextlib.suppress(OSError, ValueError):
-                    _beside(target, purpose).unlink()
+                    beside(target, purpose).unlink()
 
 
-def _beside(target: Path, purpose: str) -> Path:
-    """The path of a file's hidden draft or backup. Its name is short, however long the file's name is."""
+def beside(target: Path, purpose: str) -> Path:
+    """The path of a file's hidden draft, backup or lock. Its name is short, however long the file's name is."""
     code = hashlib.sha256(os.fsencode(target.name.casefold())).hexdigest()[:12]
     return target.parent / f".gboh-{code}.{purpose}"
 
 
 def _draft(target: Path, data: bytes, keep_old: bool) -> None:
-    new, old = _beside(target, "new"), _beside(target, "old")
+    new, old = beside(target, "new"), beside(target, "old")
     for leftover in (new, old):
         leftover.unlink(missing_ok=True)
     with new.open("xb") as file:
@@ -103,7 +103,7 @@ def _rename(source: Path, target: Path) -> None:
 
 def _put_back(target: Path) -> None:
     with contextlib.suppress(OSError):
-        if _beside(target, "old").exists():
-            _rename(_beside(target, "old"), target)
+        if beside(target, "old").exists():
+            _rename(beside(target, "old"), target)
         else:
             target.unlink()

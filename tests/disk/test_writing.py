@@ -99,10 +99,11 @@ def test_several_files_are_written_all_or_not_at_all(run, monkeypatch, command):
     run(command)
 
 
-def test_commands_at_once_lose_no_purchase(run):
+def test_commands_of_several_users_at_once_lose_no_purchase(run):
     run("new early-macedonian mine.toml")
     command = [sys.executable, "-m", "gboh", "buy", "mine.toml", "macedon-ph", "--any-order"]
-    children = [subprocess.Popen(command, stdout=subprocess.DEVNULL) for _ in range(10)]
+    users = [os.environ | {"HOME": str(Path(f"home-{n}").resolve())} for n in range(10)]
+    children = [subprocess.Popen(command, stdout=subprocess.DEVNULL, env=user) for user in users]
     assert [child.wait() for child in children] == [0] * 10
     assert gboh.load_army("mine.toml").infantry == ("macedon-ph",) * 10
     assert not list(Path().glob(".*"))
@@ -120,11 +121,9 @@ def test_a_prompt_that_waits_holds_up_no_other_command(run, monkeypatch):
     assert gboh.load_army("mine.toml").all_ids == ("phalanx",)
 
 
-def test_without_a_folder_for_locks_a_command_still_saves(run, monkeypatch):
-    write("cache", "This is a file.")
-    monkeypatch.setattr("platformdirs.user_cache_path", lambda *_, **__: Path("cache"))
-    run("remove army.toml mcc")
-    assert gboh.load_army("army.toml").leaders == ("king", "general")
+def test_a_misspelt_folder_is_not_made_for_a_lock(run):
+    assert "no such file" in run("buy nowhere/army.toml phalanx", code=2).err
+    assert not Path("nowhere").exists()
 
 
 def test_a_dialogue_goes_on_from_another_commands_change(run, monkeypatch):
