@@ -87,8 +87,9 @@ def holdings(nation: Nation, collection: Collection, lists: tuple[Nation, ...]) 
     `lists` are today's lists, which may be newer than `nation`.
     """
     answers, by_battles, found = collection.answers, owned_with(collection.battles, shipped.battles()), {}
+    todays, in_boxes = next((today for today in lists if today.id == nation.id), nation), _in_boxes(lists)
     for boxed in _boxed_pieces(nation):
-        piece, copies = boxed.piece, _copies(boxed, lists, answers)
+        piece, copies = boxed.piece, _copies(boxed, todays, in_boxes, answers)
         ticked = entry_for(piece, by_battles)  # None if no battle is ticked, or none has this counter
         if (count := entry_for(piece, collection.counts)) is not None:
             found[piece.id] = Holding(count, count)
@@ -122,14 +123,14 @@ def by_type(pieces: Iterable[tuple[Piece, Nation]], battles_owned: Sequence[str]
     return sorted(boxed, key=lambda entry: kinds.index(entry.kind))
 
 
-def _copies(boxed: BoxedPiece, lists: tuple[Nation, ...], answers: Mapping[str, bool]) -> Copies:
+def _copies(boxed: BoxedPiece, todays: Nation, in_boxes: Mapping[str, Copies], answers: Mapping[str, bool]) -> Copies:
     """Count a counter's copies in each box that has it.
 
     An army may carry an older list, whose Max counts only if today's list lacks the row.
     """
-    piece, todays = boxed.piece, next((today for today in lists if today.id == boxed.nation.id), boxed.nation)
+    piece = boxed.piece
     homes = [boxed.home, *answers.keys() & {boxed.nation.id}]  # Yes to a list covers the rows that it shares with ours.
-    return dict.fromkeys(homes, todays.pieces.get(piece.id, piece).max) | (entry_for(piece, _in_boxes(lists)) or {})
+    return dict.fromkeys(homes, todays.pieces.get(piece.id, piece).max) | (entry_for(piece, in_boxes) or {})
 
 
 @lru_cache(maxsize=4)

@@ -54,8 +54,9 @@ class BoxCard(NamedTuple):
     @property
     def tally(self) -> str:
         """How many of its kinds of counter he owns, and why that may differ from his answer. '' if nothing is known."""
-        troops = (one for one in self.counters if isinstance(one.piece, Counter))
-        kinds = [self.setup.holdings(one.nation)[one.piece.id] for one in troops]
+        troops = [one for one in self.counters if isinstance(one.piece, Counter)]
+        holdings = {nation: self.setup.holdings(nation) for nation in {one.nation for one in troops}}
+        kinds = [holdings[one.nation][one.piece.id] for one in troops]
         if not (known := [one.most for one in kinds if not one.open_box]):
             return ""
         rest = f", and we cannot tell for {len(kinds) - len(known)}" * (len(known) < len(kinds))
