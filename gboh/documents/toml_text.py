@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
+
 
 def key(name: str) -> str:
     return name if re.fullmatch("[A-Za-z0-9_-]+", name) else value(name)
@@ -16,7 +18,7 @@ def value(item: object) -> str:
     if isinstance(item, list | tuple):
         return f"[{', '.join(map(value, item))}]"
     # JSON and TOML spell numbers, booleans and strings alike, except that TOML escapes DEL too.
-    return json.dumps(item, ensure_ascii=False).replace("\x7f", "\\u007f")
+    return _as_json(item).replace("\x7f", "\\u007f")
 
 
 def pairs(table: Mapping[str, object]) -> list[str]:
