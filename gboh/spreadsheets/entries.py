@@ -104,7 +104,7 @@ def class_of(row: WorksheetRow, type_: str) -> str:
     """The `class` of its row in a list. Only in gboh's own workbook is the column for nothing else."""
     typed = TroopClass.CATAPHRACT.value if is_cataphract(row) else row.text("class")
     if "exported" in row.cells and row.has_column("class"):
-        return typed or NO_CLASS
+        return NO_CLASS if columns.is_blank(typed) else typed
     return next((one.value for one in TroopClass if one == slug(typed) and type_ in one.types), "")
 
 

@@ -195,6 +195,18 @@ def test_a_source_or_an_alias_that_reads_like_a_blank_goes_out_and_in_again(word
     round_trip(parse_nation(tomlkit.dumps(data), "list.toml", "list", FORMULA))
 
 
+def test_a_dash_under_class_is_no_class(run):
+    run("list export pyrrhic -o out.xlsx")
+    book = openpyxl.load_workbook("out.xlsx")
+    cells = [cell for sheet in book for row in sheet.iter_rows() for cell in row]
+    heading = next(cell for cell in cells if cell.value == "Class")
+    heading.parent.cell(heading.row + 1, heading.column).value = "-"
+    book.save("out.xlsx")
+    run("list import out.xlsx -o back.toml")
+    assert gboh.load_nation("back.toml").classes == gboh.load_nation("pyrrhic").classes
+    assert gboh.load_nation("back.toml").pieces.keys() == gboh.load_nation("pyrrhic").pieces.keys()
+
+
 AWKWARD = [
     "=1+1",
     "<script>",
