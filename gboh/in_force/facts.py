@@ -74,6 +74,8 @@ class Change(NamedTuple):
             return "no longer in the list" if self.after == NONE else "new in the list"
         if topic is Topic.NOTE and max(len(self.before), len(self.after)) > LONGEST_NOTE:
             return f"{label} changed".lstrip()
+        if what.startswith("Formation "):
+            return f"now {self.after}" if self.before == NONE else f"was {self.before}; now {self.after}"
         if what.endswith("cycle"):
             return " becomes ".join(map(_cycle_label, (self.before, self.after)))
         return f"{label} {self.before} {arrow} {self.after}".lstrip()

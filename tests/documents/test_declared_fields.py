@@ -72,6 +72,12 @@ def test_any_field_comes_back_from_a_list_file_and_from_a_workbook(run, id_, key
     assert parsed(nation_text(parsed(text), FORMULA)).pieces == rows == parsed(read("back.toml")).pieces
 
 
+def test_a_formations_new_officer_is_told():
+    text = with_value("beast", "formation", '"Herd"')
+    led = 'formations = [{ name = "Herd", officer = "SC" }]\n' + text
+    assert list(list_changes(parsed(text), parsed(led)).values()) == ["Formation Herd: now led by one SC."]
+
+
 def test_a_new_formation_is_told_to_the_list_and_to_its_armies():
     before, now = parsed(LIST), parsed(with_value("beast", "formation", '"Herd"'))
     army = Army(before, mounted=("beast",))
