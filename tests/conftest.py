@@ -9,7 +9,7 @@ import pytest
 import steady_clock.sitecustomize  # noqa: F401
 from browsing import built, hosted
 from contexts import Engine, new_context
-from helpers import CASES, TESTS, Printed, need, write_army
+from helpers import CASES, EXAMPLES, TESTS, Printed, need, write_army
 from hypothesis import HealthCheck, settings
 
 from gboh.cli import main
@@ -23,13 +23,13 @@ settings.register_profile(
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=int(os.environ.get("GBOH_EXAMPLES", 150)),
+    max_examples=EXAMPLES,
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
 gc.set_threshold(100_000)  # as the program has it
 # Each command reads its lists afresh, and the tests run thousands of commands on the same few texts.
-catalog.parse_nation = functools.lru_cache(maxsize=64)(catalog.parse_nation)
+catalog.parse_nation = functools.lru_cache(maxsize=512)(catalog.parse_nation)
 # Each new event builds an army of every nation, to see that it can. A refusal names a file, so it is made anew.
 can_field = functools.lru_cache(maxsize=256)(lambda nation, rules: why_no_army(nation, rules) is None)
 records.why_no_army = lambda nation, rules: None if can_field(nation, rules) else why_no_army(nation, rules)

@@ -12,7 +12,7 @@ from pathlib import Path
 import command_reference
 import openpyxl
 import pytest
-from helpers import TESTS, edit, on_posix, read, refused, server, write, write_army
+from helpers import EXAMPLES, TESTS, edit, on_posix, read, refused, server, write, write_army
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from typer.main import get_command
@@ -96,7 +96,7 @@ def test_without_force_no_command_changes_a_file_that_gboh_did_not_write(run, re
     members.active.title = "Roster"
     members.save("members.xlsx")
 
-    @settings(max_examples=12)
+    @settings(max_examples=EXAMPLES // 12)
     @given(st.data(), st.sampled_from(endings), st.text(min_size=1).filter(str.strip), st.floats(0, 1))
     def trial(data, ending, notes, where):
         his_own = [b"", notes.encode(), Path("members.xlsx").read_bytes(), Path("army.toml").read_bytes()]

@@ -10,7 +10,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 import tomlkit
-from helpers import SHIPPED, TESTS, edit, libreoffice, read, write, write_army
+from helpers import SEEDS, SHIPPED, TESTS, edit, libreoffice, read, write, write_army
 from pypdf import PdfReader, mult
 from tabs import Tab, tracked
 
@@ -283,7 +283,7 @@ def test_a_changed_army_has_a_warning_just_when_gboh_finds_more_than_its_order_w
     rows = [row for row in openpyxl.load_workbook("r.xlsx")["Roster"].iter_rows() if isinstance(row[MAX].value, int)]
     counts = {row[0].value.strip(" *"): row[COUNT].value for row in rows if not row[COUNT].protection.locked}
     dice, files = random.Random(1), []
-    for n in range(8):
+    for n in range(2 * SEEDS):
         sold, bought = dice.choice([name for name in counts if counts[name]]), dice.choice(list(counts))
         files.append(typed({bought: counts[bought] + n % 2, sold: counts[sold] - 1}, to=f"{n}.xlsx"))
     for file, book in zip(files, worked_out(files), strict=True):

@@ -7,7 +7,7 @@ from itertools import islice
 
 import pytest
 import referee
-from helpers import SHIPPED
+from helpers import SEEDS, SHIPPED
 from hypothesis import given
 from small_lists import GROUPS, as_gboh, dice, random_troops
 
@@ -112,7 +112,7 @@ def test_the_workbook_never_warns_of_purchases_that_follow_the_rules_whether_fin
     games = [Terms(nation), Terms(nation, loose, doctrine=True), Terms(nation, points=900)]
     for terms in [*games, Terms(nation, replace(RULES_1996, boxes=2), points=5000)]:
         for market in terms.markets.values():
-            for n in range(6):
+            for n in range(2 * SEEDS):
                 ids = bought_by_the_rules(dice, market, ends_cheaply=n % 2)
                 for part in (ids, ids[:-1], ids[: dice.randint(0, len(ids))]):
                     assert not warning(market, part), part

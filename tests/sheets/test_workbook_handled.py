@@ -8,7 +8,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from helpers import TESTS, need, soffice, write
+from helpers import SEEDS, TESTS, need, soffice, write
 
 import gboh
 
@@ -84,7 +84,7 @@ def test_the_figures_add_up_after_any_steps_among_the_counts_and_the_losses(at):
         moves = [[move, one, other] for move in ("cut", "copy", "drag")]
         return dice.choice([*moves, ["fill", run_of], ["pull", run_of], ["copy_sheet", f"Plan {dice.random()}"]])
 
-    plays = [[["type", at("Phalanx", column=LOST), "1"], *(step() for _ in range(8))] for _ in range(12)]
+    plays = [[["type", at("Phalanx", column=LOST), "1"], *(step() for _ in range(8))] for _ in range(3 * SEEDS)]
     for steps, book in zip(plays, handled(*plays), strict=True):
         for sheet in book.worksheets[:-1]:
             counts, lost = (shown(sheet, column, *names) for column in (COUNT, LOST))

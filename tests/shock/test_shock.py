@@ -7,7 +7,7 @@ from itertools import chain
 
 import dice
 import pytest
-from helpers import CASES, read, write
+from helpers import CASES, SEEDS, read, write
 
 from gboh.rules.counters import TYPES
 from gboh.sheets.table.odds_sheet import percent
@@ -127,7 +127,7 @@ def assert_near(exact, routs):
 @pytest.mark.parametrize("numbers", [(1, 1)] * 4 + [(1, 2), (2, 1), (2, 2), (1, 3), (3, 2), (3, 3)])
 def test_one_shock_against_dice(request, numbers):
     chance = random.Random(request.node.name)
-    for _ in range(30):
+    for _ in range(8 * SEEDS):
         aspect, moved = chance.choice([Aspect.FRONT, *Aspect]), chance.random() < 0.6
         attack = Attack(aspect, moved, chance.randint(-3, 3), chance.randint(-2, 2), chance.randint(0, 2))
         sides, hits, routs = rolled(
@@ -144,13 +144,13 @@ def test_one_shock_against_dice(request, numbers):
 @pytest.mark.slow
 @pytest.mark.parametrize("numbers", [(1, 1)] * 3 + [(1, 2), (2, 1)])
 def test_a_fight_against_dice(request, numbers):
-    for n in range(25):
+    for n in range(7 * SEEDS):
         sides, hits, routs = rolled(f"{request.node.name} {n}", numbers, dice.fight)
         assert_near(chain(*odds.fight(*sides, odds.start(*sides, hits))), routs)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("batch", range(3))
+@pytest.mark.parametrize("batch", range(SEEDS))
 def test_a_fight_in_line_against_dice(batch):
     chance = random.Random(batch)
     for _ in range(25):

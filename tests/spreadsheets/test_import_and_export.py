@@ -7,7 +7,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 import tomlkit
-from helpers import CASES, FORMULA, SHIPPED, libreoffice, read, write
+from helpers import CASES, EXAMPLES, FORMULA, SHIPPED, libreoffice, read, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sheet_files import LAYOUT_1996, imported, rows, text_file, workbook
@@ -227,7 +227,7 @@ words = st.sampled_from(AWKWARD) | st.text(min_size=1, max_size=12).filter(lambd
 
 
 @pytest.mark.slow
-@settings(max_examples=60)
+@settings(max_examples=EXAMPLES * 2 // 5)
 @given(dice, st.lists(words, min_size=5, max_size=5))
 def test_any_list_goes_out_and_in_again(dice, texts):
     tables = {

@@ -5,7 +5,6 @@ files, and shares no code with the package. Then another player says the same in
 """
 
 import html
-import os
 import random
 import re
 from collections import Counter
@@ -13,10 +12,10 @@ from functools import cache
 
 import pytest
 import tomli
-from helpers import TESTS, read, write, write_army
+from helpers import SEEDS, TESTS, read, write, write_army
 from tabs import Tab
 
-STEPS, SEEDS = 60, int(os.environ.get("GBOH_SEEDS", 3))
+STEPS = 60
 BOXES, BATTLES = (tomli.loads(read(TESTS.parent / "gboh" / "data" / f"{name}.toml")) for name in ("boxes", "battles"))
 BOXES["SPQR"]["battles"].append("SPQR rulebook")
 BATTLES["SPQR rulebook"].pop("box")

@@ -6,7 +6,6 @@ plain TOML, can tell whether an id has ever named two counters.
 
 import itertools
 import json
-import os
 import random
 import re
 from collections import Counter
@@ -15,12 +14,12 @@ from urllib.parse import parse_qsl
 
 import pytest
 import tomli
+from helpers import SEEDS
 from tabs import Tab
 
 from gboh.documents.codes import PACK_CODE
 
 STEPS = 180
-SEEDS = int(os.environ.get("GBOH_SEEDS", 3))
 NAMES = ("Celts", "Seleucids", "Ptolemies", "Indian")  # few, so that namesakes are common
 TYPES = {"infantry": ("PH", "LI", "LG"), "mounted": ("HC", "LC", "EL indian"), "leaders": ("OC", "SC", "CC")}
 OURS = "indian"

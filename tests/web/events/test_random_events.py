@@ -10,7 +10,6 @@ import html
 import io
 import itertools
 import json
-import os
 import random
 import re
 import tomllib
@@ -24,7 +23,7 @@ import event_referee as referee
 import pytest
 import tomlkit
 from event_referee import Typed
-from helpers import ARMY, read, write
+from helpers import ARMY, SEEDS, read, write
 from tabs import Tab
 
 from gboh.event.messages import SentResult, report_code
@@ -32,7 +31,6 @@ from gboh.in_force.fingerprints import digest
 from gboh.rules.rout import Rout
 
 STEPS = 100
-SEEDS = int(os.environ.get("GBOH_SEEDS", 4))
 NATIONS = [f"drill-{n}" for n in range(5)]
 LEADERS = (["king", "general", "mcc"], ["king", "2 mcc"])  # At the usual limits, their ratios are 35% and 40%.
 BIDS = ("0", "30", "60")  # Both armies stay legal.

@@ -4,7 +4,6 @@ The referee notes what the player did to each game and each file. No page may sh
 """
 
 import json
-import os
 import random
 import re
 import shutil
@@ -15,6 +14,7 @@ from pathlib import Path
 from urllib.parse import parse_qsl
 
 import pytest
+from helpers import SEEDS
 from playwright.sync_api import expect
 from printed import opened
 from tabs import Tab, tracked
@@ -22,7 +22,6 @@ from tabs import Tab, tracked
 import gboh
 from gboh.armies import shipped
 
-SEEDS = int(os.environ.get("GBOH_SEEDS", 4))
 SET_UP = "/match?a1=starting carthaginian zama&b1=starting scipio-roman zama"
 BOXES = {f"0/0/african-elephant/{n}": 2 for n in range(8)} | {f"0/0/africa-ph/{n}": 14 for n in range(2)}
 
@@ -147,7 +146,7 @@ def test_every_page_shows_its_own_game_as_it_is_now(seed):
     assert min(player.done[name] for name in ("start", "rematch", "tap", "set_handicap", "bring_back", "ended")) > 1
 
 
-@pytest.mark.parametrize("seed", range(SEEDS // 2))
+@pytest.mark.parametrize("seed", range(0, SEEDS, 2))
 def test_a_file_has_the_losses_that_it_was_saved_with_and_those_that_he_tapped_in_it(run, page, seed):
     dice, player, names = random.Random(seed), Player(seed), ["one.html", "two.html", "three.html"]
     app, saved, tapped = player.tabs[0], {}, {}  # what each name holds; and the losses of each writing, at each name

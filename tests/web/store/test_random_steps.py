@@ -6,7 +6,6 @@ types with a word of its own, so the referee need only look for those words, and
 
 import itertools
 import json
-import os
 import random
 import re
 from collections import Counter
@@ -15,12 +14,12 @@ from urllib.parse import parse_qsl
 
 import pytest
 from event_desk import code, through
+from helpers import SEEDS
 from tabs import Tab, tracked
 
 from gboh.documents.codes import PACK_CODE
 
 STEPS = 300
-SEEDS = int(os.environ.get("GBOH_SEEDS", 4))
 MARK = re.compile(r"mark\d+x|(?<=\" = )\d{4}|(?<=ph = )\d{4}")
 
 
