@@ -7,7 +7,7 @@ from itertools import combinations
 from statistics import median
 
 import pytest
-from helpers import SHIPPED, read, write, write_army
+from helpers import SEEDS, SHIPPED, read, write, write_army
 from hypothesis import given
 from small_armies import Case
 from small_lists import dice
@@ -29,7 +29,7 @@ from gboh.sheets.table.match_up import MatchUp
 RATIOS = (20, 25, 30, 35, 40, 45, 50)
 
 
-def built(nation, seeds=20, points=None):
+def built(nation, seeds=5 * SEEDS, points=None):
     return [built_from(nation, seed, points) for seed in range(seeds)]
 
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 import referee
-from helpers import ROOT, SHIPPED, read, write
+from helpers import ROOT, SEEDS, SHIPPED, read, write
 
 import gboh
 from gboh.engine.fit import can_finish
@@ -33,7 +33,7 @@ def test_the_leaders_share_moves_and_the_troops_take_the_difference(run):
 @pytest.mark.parametrize("id_", SHIPPED)
 def test_every_nation_and_commander_plays_from_1000_to_2350(run, id_):
     nation, known = gboh.load_nation(id_), {}
-    for points in (*range(1000, 2350, 13), 2349):
+    for points in (*range(1000, 2350, max(1, 52 // SEEDS)), 2349):
         terms = Terms(nation, points=points)
         assert terms.limit == points
         for category, limit in terms.limits.items():

@@ -20,7 +20,7 @@ CASES, ROOT = TESTS / "cases", TESTS.parent
 FORMULA = shipped.formula()
 SHIPPED = sorted(path.stem for path in (ROOT / "lists").glob("*.toml"))
 # How much the random tests try: the rounds that they play, and Hypothesis's examples. .ci/run asks for more.
-SEEDS, EXAMPLES = int(os.environ.get("GBOH_SEEDS", 1)), int(os.environ.get("GBOH_EXAMPLES", 40))
+SEEDS, EXAMPLES = int(os.environ.get("GBOH_SEEDS", 1)), int(os.environ.get("GBOH_EXAMPLES", 24))
 on_posix = pytest.mark.skipif(os.name != "posix", reason="It needs Linux or macOS.")
 
 # With drill.toml: 194 + 281 + 100 = 575 of 600 spent, and 2 × 14 + 2 × 5 + 2 × 1 + 2 × 8 + 6 + 2 = 64 Rout Points.

@@ -9,7 +9,7 @@ import zipfile
 from dataclasses import replace
 
 import pytest
-from helpers import FORMULA, SHIPPED, TESTS, read, write
+from helpers import FORMULA, SEEDS, SHIPPED, TESTS, read, write
 from shared_codes import invitation_in
 from tabs import Tab
 
@@ -69,7 +69,7 @@ def test_random_legal_armies_of_all_sizes_keep_their_verdicts_and_figures(id_):
     with lzma.open("armies.tsv.xz", "rt") as file:
         rows = [row for row in csv.DictReader(file, delimiter="\t") if f"&nation={id_}&" in row["link"]]
     assert len(rows) == 215
-    for row in rows:
+    for row in rows[:: max(1, 4 // SEEDS)]:
         army = as_built(ArmySource(f"/army?{row.pop('link')}"), Setup(shipped.catalog())).army
         result = gboh.check(army).to_json()
         figures = result["spent"] | result["rout"] | {"fingerprint": result["fingerprint"]}
