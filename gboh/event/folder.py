@@ -8,6 +8,7 @@ import contextlib
 import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from pathlib import Path, PureWindowsPath
 
 from gboh.disk.access import Consent, Disk, Output, OutputKind, never
@@ -69,7 +70,7 @@ class Folder:
             raise InputError("there is no event here.", Way.START_EVENT.using(folder=self.path), self.path)
         event = parse_event(self.disk.read_text(self._state), str(self._state))
         lists = ListFiles(self.disk, [self.path / LISTS])
-        return Records(event, lists, lambda name: self.disk.read_text(self.path / name), self.path)
+        return Records(event, lists, cache(lambda name: self.disk.read_text(self.path / name)), self.path)
 
     @contextlib.contextmanager
     def held(self) -> Iterator[Records]:

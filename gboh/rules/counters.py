@@ -228,6 +228,10 @@ class Leader:
 
 Piece = Counter | Leader
 ROW_FIELDS = {**fields_of(Counter), **fields_of(Leader)}  # by their keys
+_RATED = {  # the keys that `ratings` gives, with the price first
+    owner: ("cost", *(key for key, field in fields_of(owner).items() if field.use in (Use.PRINTED, Use.COUNTED)))
+    for owner in (Counter, Leader)
+}
 Value = TypeVar("Value")
 
 
@@ -259,14 +263,13 @@ def price_text(piece: Piece) -> str:
     return "/".join(map(str, piece.costs)) if isinstance(piece, Leader) else str(piece.cost)
 
 
-def values_of(piece: Piece) -> dict[str, Any]:
-    """All the fields of a counter or leader, under their keys in a list file."""
-    values = {key: field.of(piece) for key, field in fields_of(piece).items()}
+def values_of(piece: Piece, keys: Iterable[str] = ()) -> dict[str, Any]:
+    """The fields of a counter or leader, under their keys in a list file: those of `keys`, or else all."""
+    fields = fields_of(piece)
+    values = {key: fields[key].of(piece) for key in keys or fields}
     return values | {"cost": list(piece.costs) if isinstance(piece, Leader) and piece.elite else piece.cost}
 
 
 def ratings(piece: Piece) -> dict[str, Any]:
     """The price and the ratings of a counter or leader, as an army's file records them and fingerprints count them."""
-    values = values_of(piece)
-    keys = (key for key in values if ROW_FIELDS[key].use in (Use.PRINTED, Use.COUNTED))
-    return {key: values[key] for key in ("cost", *keys) if values[key] not in (None, "")}
+    return {key: value for key, value in values_of(piece, _RATED[type(piece)]).items() if value not in (None, "")}
