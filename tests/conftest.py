@@ -7,12 +7,14 @@ import shutil
 
 import pytest
 import steady_clock.sitecustomize  # noqa: F401
+import typer
 from browsing import built, hosted
 from contexts import Engine, new_context
 from helpers import CASES, EXAMPLES, TESTS, Printed, need, write_army
 from hypothesis import HealthCheck, settings
+from openpyxl.worksheet.merge import MergedCellRange
 
-from gboh.cli import main
+from gboh import cli
 from gboh.documents import catalog
 from gboh.engine.build import why_no_army
 from gboh.event import records
@@ -30,6 +32,10 @@ settings.load_profile("seeded")
 gc.set_threshold(100_000)  # as the program has it
 # Each command reads its lists afresh, and the tests run thousands of commands on the same few texts.
 catalog.parse_nation = functools.lru_cache(maxsize=512)(catalog.parse_nation)
+# Typer would read the same commands' options again for each of them.
+cli.application, typer.main.get_command = map(functools.cache, (cli.application, typer.main.get_command))
+# A third of openpyxl's time in reading a roster goes on copying borders within merged cells, which nothing looks at.
+MergedCellRange.format = lambda _: None
 # Each new event builds an army of every nation, to see that it can. A refusal names a file, so it is made anew.
 can_field = functools.lru_cache(maxsize=256)(lambda nation, rules: why_no_army(nation, rules) is None)
 records.why_no_army = lambda nation, rules: None if can_field(nation, rules) else why_no_army(nation, rules)
@@ -71,7 +77,7 @@ def run(capsys):
     def run(line, *more, code=0):
         capsys.readouterr()
         with pytest.raises(SystemExit) as stop:
-            main([*shlex.split(line), *map(str, more)])
+            cli.main([*shlex.split(line), *map(str, more)])
         result = Printed(*capsys.readouterr())
         assert (stop.value.code or 0) == code, result
         return result

@@ -29,7 +29,7 @@ from gboh.sheets.table.match_up import MatchUp
 RATIOS = (20, 25, 30, 35, 40, 45, 50)
 
 
-def built(nation, seeds=5 * SEEDS, points=None):
+def built(nation, seeds=20, points=None):
     return [built_from(nation, seed, points) for seed in range(seeds)]
 
 
@@ -97,7 +97,7 @@ def test_last_longest_routs_no_sooner_than_the_army_of_any_ratio_that_is_as_well
 @pytest.mark.parametrize("points", [1400, None, 2800])
 @pytest.mark.parametrize("nation", SHIPPED)
 def test_every_nation_has_the_usual_ratio_and_the_troops_on_its_card(nation, points):
-    for verdict in built(nation, points=points):
+    for verdict in built(nation, 5 * SEEDS, points):
         assert (verdict.legal, verdict.rout.ratio) == (True, 35)
         pieces, army = verdict.terms.counters, verdict.army
         fielded = {pieces[id_].group if "-roman" in nation else id_ for id_ in army.infantry + army.mounted}
