@@ -252,10 +252,7 @@ def _army_name(player: Player) -> str:
 def _entered_army(text: str, name: str, lists: Catalog, shipped: Sequence[str]) -> Army:
     """Read an army onto its frozen list. That list counts as shipped if it was shipped when the event began."""
     army = under(ArmySource(text, name), Setup(lists, closed="the event")).army
-    nation, saved = replace(army.nation, shipped=army.nation.id in shipped), army.saved
-    if saved and saved.nation == army.nation:  # Both get the mark, or `check` would compare them row by row.
-        saved = replace(saved, nation=nation)
-    return replace(army, nation=nation, saved=saved)
+    return replace(army, nation=replace(army.nation, shipped=army.nation.id in shipped))
 
 
 @lru_cache(maxsize=512)

@@ -56,7 +56,8 @@ class History:
         is_alike = saved.nation and saved.list_fingerprint == list_fingerprint(now.nation)
         nation = saved.nation if self.has_other_list or is_alike else now.nation
         rules = saved.rules if self.has_other_rules else now.rules
-        if nation and rules and (nation != now.nation or self.has_other_rules):
+        # Whether a list counts as ours, as an event's frozen copy does, is no change to it.
+        if nation and rules and (replace(nation, shipped=now.nation.shipped) != now.nation or self.has_other_rules):
             return Terms(nation, rules, self.army.doctrine, self.army.points)
         return None
 
