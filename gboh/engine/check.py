@@ -145,8 +145,7 @@ def check(
     found.sort(key=lambda finding: (not finding.is_error, [None, *Category].index(finding.category)))
     if errors & {Code.CYCLE_BROKEN, Code.UNKNOWN_COUNTER} and History(army, terms).had_wider_list:
         found[0] = replace(found[0], problem=f"{found[0].problem} {FROZEN}")
-    points = sum(terms.loss(id_) for category in TROOPS for id_ in army.known(category))
-    return Verdict(army, terms, status, tuple(found), spent, points, buyers)
+    return Verdict(army, terms, status, tuple(found), spent, terms.rout_points_of(army), buyers)
 
 
 def judge_troops(terms: Terms, category: Category, ids: Sequence[str], clock: Clock) -> JudgedTroops:

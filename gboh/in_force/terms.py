@@ -136,6 +136,10 @@ class Terms:
         boxes = self.rules.boxes if category in TROOPS else 1
         return tuple(Cap(cap.counters, cap.max * boxes) for cap in self.nation.section(category).caps)
 
+    def rout_points_of(self, army: Army) -> int:
+        """The Rout Points of an army's troops, whether it is legal or not."""
+        return sum(self.loss(id_) for category in TROOPS for id_ in army.known(category))
+
     def loss(self, id_: str) -> int:
         """What losing this counter or leader adds to the army's losses."""
         piece, rules = self.pieces[id_], self.rules.rout

@@ -52,6 +52,10 @@ class Army:
         return tuple(id_ for id_ in self.ids(category) if self.nation.categories.get(id_) is category)
 
     @property
+    def all_known(self) -> tuple[str, ...]:
+        return tuple(id_ for category in Category for id_ in self.known(category))
+
+    @property
     def all_ids(self) -> tuple[str, ...]:
         return self.infantry + self.mounted + self.leaders
 

@@ -20,7 +20,7 @@ from gboh.cli.prompt.commands import COMMANDS, IN_SIGHT, Command, command_in
 from gboh.cli.prompt.purchases import COUNT, word_for
 from gboh.errors import GbohError
 from gboh.rules.army import Army
-from gboh.rules.counters import TROOPS, Category, Counter, Piece, flagged, group_or_role
+from gboh.rules.counters import Category, Counter, Piece, flagged, group_or_role
 from gboh.sheets.roster.as_text import spending_line
 from gboh.words import counted, printable, slug
 
@@ -76,7 +76,7 @@ def _totals(line: str, shown: Choices, has_offer: bool) -> str:
     terms = shown.verdict.terms
     army, category = _as_typed("" if command_in(line, has_offer) else line, shown)
     spent = {one: shown.verdict.spent[one] + _cost(army, one, shown) for one in Category}
-    points = sum(terms.loss(id_) for one in TROOPS for id_ in army.known(one))
+    points = terms.rout_points_of(army)
     left, words = terms.limit - sum(spent.values()), IN_SIGHT
     if army is not shown.verdict.army and (under_way := purchases.next_go_around(army, category, shown)):
         words = slots_line(under_way)
@@ -121,7 +121,7 @@ class _Names(Completer):
         """Each word that Tab may offer, with its name and price: from the current category, or from `anywhere`."""
         shown, terms = self._shown, self._shown.verdict.terms
         if command_in(before, has_offer=False) is Command.REMOVE:
-            held = dict.fromkeys(id_ for category in Category for id_ in shown.verdict.army.known(category))
+            held = dict.fromkeys(shown.verdict.army.all_known)
             yield from ((id_, flagged(terms.pieces[id_]), "") for id_ in held)
             return
         army, category = _as_typed("" if COUNT.fullmatch(before.strip()) else before, shown)

@@ -196,8 +196,7 @@ class Roster:
 
     @cached_property
     def provenance(self) -> Provenance:
-        army = self.verdict.army
-        return provenance(self.verdict.terms, Tally(id_ for category in Category for id_ in army.known(category)))
+        return provenance(self.verdict.terms, Tally(self.verdict.army.all_known))
 
     @cached_property
     def code(self) -> str:
@@ -238,7 +237,7 @@ def roster(
 ) -> Roster:
     """Make an army's roster, with a row for each kind of counter and leader that it has."""
     army, terms = verdict.army, verdict.terms
-    counts = Tally(id_ for category in Category for id_ in army.known(category))
+    counts = Tally(army.all_known)
     counters, leaders = [], []
     for category in Category:
         for piece in (piece for piece in in_roster_order(terms, category) if counts[piece.id]):
