@@ -4,13 +4,14 @@ import gc
 import os
 import shlex
 import shutil
+from pathlib import Path
 
 import pytest
 import steady_clock.sitecustomize  # noqa: F401
 import typer
 from browsing import built, hosted
 from contexts import Engine, new_context
-from helpers import CASES, EXAMPLES, TESTS, Printed, need, write_army
+from helpers import CASES, EXAMPLES, TESTS, Printed, need, server, write_army
 from hypothesis import HealthCheck, settings
 from openpyxl.worksheet.merge import MergedCellRange
 
@@ -90,6 +91,17 @@ def drill():
     """drill.toml, a list small enough to work out by hand, and army.toml, a legal army of it."""
     shutil.copy(CASES / "drill.toml", "drill.toml")
     write_army()
+
+
+@pytest.fixture
+def drill_in_my_lists(drill):
+    Path("my-lists").mkdir()
+    os.utime(shutil.copy("drill.toml", "my-lists"), (10**9, 10**9))  # An edit shows, however soon it comes.
+
+
+@pytest.fixture
+def client():
+    return server().test_client()
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,5 @@
 """`gboh serve`: its routes, its guards, and the app that it carries."""
 
-import os
 import re
 import shutil
 import socket
@@ -17,16 +16,7 @@ from playwright.sync_api import expect
 import gboh
 from gboh.web.router import PAGES
 
-
-@pytest.fixture(autouse=True)
-def own_list(drill):
-    Path("my-lists").mkdir()
-    os.utime(shutil.copy("drill.toml", "my-lists"), (10**9, 10**9))  # An edit shows, however soon it comes.
-
-
-@pytest.fixture
-def client():
-    return server().test_client()
+pytestmark = pytest.mark.usefixtures("drill_in_my_lists")
 
 
 @pytest.fixture

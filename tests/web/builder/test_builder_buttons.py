@@ -1,25 +1,13 @@
 """What the builder's buttons do, and what its page then advises."""
 
-import os
 import re
-import shutil
-from pathlib import Path
 
 import pytest
 from builder_pages import ELITE, LINK, pressed, words, words_in
 from helpers import edit, server
 from tabs import Tab
 
-
-@pytest.fixture(autouse=True)
-def own_list(drill):
-    Path("my-lists").mkdir()
-    os.utime(shutil.copy("drill.toml", "my-lists"), (10**9, 10**9))  # An edit shows, however soon it comes.
-
-
-@pytest.fixture
-def client():
-    return server().test_client()
+pytestmark = pytest.mark.usefixtures("drill_in_my_lists")
 
 
 def test_the_page_says_why_there_is_no_elite_level(client):
