@@ -317,7 +317,7 @@ def test_an_army_has_the_same_figures_after_any_chain_of_saving_exporting_and_op
     on_our_lists = st.tuples(st.sampled_from([*SHIPPED, "../mine.toml"]), st.sampled_from(GAMES))
     chains = st.lists(st.tuples(st.sampled_from(STEPS), st.sampled_from(FORMS)), min_size=1, max_size=4)
 
-    @settings(max_examples=EXAMPLES // 4)
+    @settings(max_examples=EXAMPLES * 4 // 15)
     @given(on_our_lists | st.tuples(st.just("../drill.toml"), st.sampled_from(GAMES[::3])), st.integers(0, 99), chains)
     def trial(game, seed, chain):
         with tempfile.TemporaryDirectory(dir=".") as folder, contextlib.chdir(folder):
