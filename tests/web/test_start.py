@@ -150,7 +150,7 @@ def test_the_snapshot_goes_with_its_release(page):
 @pytest.mark.parametrize("launch", [firefox, webkit])
 def test_other_browsers_start_from_a_snapshot(launch):
     """A snapshot that failed would be thrown away."""
-    with hosted(built() / "site") as (site, stop), launch() as other:
+    with hosted(built() / "site") as (site, stop), launch(optimising=True) as other:
         other.open(site)
         assert other.run(await_snapshot()) is True
         stop()
