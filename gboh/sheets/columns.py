@@ -83,16 +83,21 @@ def _named(columns: Iterable[Column], row: object) -> list[tuple[str, Cell]]:
     return [(column.spelt_out.heading, column.cell(row)) for column in filled(columns, [row])]
 
 
+def codes_of(nation: Nation) -> dict[str, str]:
+    """The nation's groups, types and roles, with their meanings. A group that a player has named may have none."""
+    troops = (one for category in TROOPS for one in nation.troops(category).counters)
+    meanings = {code: group_name(code) for one in troops for code in (one.group, one.type) if group_name(code)}
+    for role in dict.fromkeys(one.role for one in nation.leaders.counters):
+        meanings[role] = f"{meanings[role]} or (a leader) {role.label}" if role in meanings else role.label
+    return meanings
+
+
 def used_in(blocks: Iterable[Block], nation: Nation) -> dict[str, str]:
     """Each abbreviation that these blocks about a nation have, with its meaning."""
     blocks = list(blocks)
-    troops = (one for category in TROOPS for one in nation.troops(category).counters)
-    meanings = _MEANINGS | {code: group_name(code) for one in troops for code in (one.group, one.type)}
-    for role in dict.fromkeys(one.role for one in nation.leaders.counters):
-        meanings[role] = f"{meanings[role]} or (a leader) {role.label}" if role in meanings else role.label
     words = {word for block in blocks for text in _texts(block) for word in re.findall(r"[A-Za-z]+", text)}
     missiles = {code for block in blocks if isinstance(block, Table) for code in _missiles(block)}
-    found = {code: meaning for code, meaning in meanings.items() if code in words and meaning}
+    found = {code: meaning for code, meaning in (_MEANINGS | codes_of(nation)).items() if code in words}
     return found | {code: meaning for code, meaning in MISSILES.items() if code in missiles}
 
 

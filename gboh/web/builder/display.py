@@ -36,8 +36,9 @@ from gboh.rules.counters import (
     group_name,
 )
 from gboh.rules.findings import CHANGES, Code
+from gboh.rules.rout import Rout
 from gboh.rules.ruleset import Band
-from gboh.sheets.columns import LEADER_RATINGS
+from gboh.sheets.columns import LEADER_RATINGS, codes_of
 from gboh.sheets.list_sheet import limits_in_words
 from gboh.sheets.provenance import ESTIMATED, provenance
 from gboh.sheets.render.html import page
@@ -67,6 +68,9 @@ class FixedParts(NamedTuple):
     is_on_own_setup: bool
     too_large: str  # why the list cannot fill an army of this size, or ''
     small_print: dict[Category, list[str]]  # the cycle, the caps, and who commands whom
+    cycles: list[str]  # a sentence on each, for "How it works"
+    example: Rout  # for the same
+    abbreviations: dict[str, str]
     types: dict[str, str]  # the name of each type that the list has
     starting_armies: Mapping[str, object]
     goals: list[tuple[Objective, str, str]]  # each with its label and what it means
@@ -76,7 +80,6 @@ class FixedParts(NamedTuple):
     has_stored_collection: bool  # so that the player can change it in the app
     is_limited: bool  # to the counters of the collection
     levels: Sequence[Elite] = tuple(Elite)
-    missiles: Mapping[str, str] = MISSILES
     longest_notes: int = LONGEST_NOTES
 
 
@@ -90,6 +93,9 @@ def fixed_parts(move: Move, setup: Setup) -> FixedParts:
         is_on_own_setup=move.is_on_own_setup,
         too_large=too_large.message(WORDING) if too_large else "",
         small_print={category: _small_print(terms, category) for category in Category},
+        cycles=[f"{kind.label}: {cycle_in_words(market.cycle)}." for kind, market in terms.markets.items()],
+        example=Rout(200, terms.rules.rout.ratio),
+        abbreviations=codes_of(terms.nation) | MISSILES,
         types={counter.type: TYPES[counter.type].name for counter in terms.counters.values()},
         starting_armies=shipped.starting_armies(terms.nation),
         goals=[(goal, goal.label, goal.about) for goal in Objective],

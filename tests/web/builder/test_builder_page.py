@@ -12,7 +12,7 @@ from browsing import PHONE, click, press, settle, unfolded, visit
 from builder_pages import ELITE, LINK, pressed, words, words_in
 from helpers import CASES, SHIPPED, server
 from playwright.sync_api import expect
-from tabs import Tab
+from tabs import Tab, text_of
 
 import gboh
 from gboh.documents.links import to_code
@@ -235,3 +235,27 @@ def test_the_bar_leads_to_his_wishes_while_he_has_any(page, site, wish, make):
     expect(box).to_be_hidden()
     page.click(".wished")
     expect(box).to_be_visible()
+
+
+def how_it_works(tab):
+    page = tab.go("/").follow("Early Macedonian").answer.html
+    return text_of(re.search(r'(?s)<details id="help">(.*?)</details>', page)[1])
+
+
+def test_how_it_works_explains_the_go_around_the_ratio_and_the_leaders_without_a_manual():
+    text = how_it_works(Tab())
+    assert "825 to 875 on Infantry, 1,150 to 1,250 on Mounted and 275 to 325 on Leaders." in text
+    assert "Infantry: 3 HI, 1 LI, 2 SK; 1 LI may replace SK in each go-around." in text
+    assert "with 200 Rout Points, it would rout at 71." in text
+    assert "50% up to 2,274 points, 45% up to 2,299, 40% up to 2,324, 35% up to 2,375, 30% up to 2,400" in text
+    assert "5 × his Initiative for the Overall Commander, and 3 × for another" in text
+    for entry in ("HI heavy infantry", "LP peltasts", "MCC Macedonian Contingent Commander", "J javelins"):
+        assert entry in text
+
+
+def test_how_it_works_follows_the_house_rules():
+    tab = Tab().go("/rules").type({"rout.ratio": "40", "rout.max_bonus": "0", "limits.non_roman.mounted": "1000"})
+    text = how_it_works(tab)
+    assert "950 to 1,050 on Mounted" in text
+    assert "it would rout at 81." in text
+    assert "in all: 40% up to 2,175 points, 35% up to 2,200" in text
