@@ -34,7 +34,7 @@ from gboh.rules.ruleset import RULES_1996
 from gboh.search.clock import Clock
 from gboh.words import listed, one_line, pick, slug
 
-ADAPTED = "This starting army is adapted, since it does not fit this game or your collection as it stands."
+ADAPTED = "This starting army is adapted, to fit the size of your game, your rules or your collection."
 
 
 @dataclass(frozen=True)
@@ -154,7 +154,7 @@ def wishes_of(army: Army, request: Request, setup: Setup) -> tuple[Army, Wishes]
         army = _with_elite_commander(army, terms, list(include), request.elite)
     exclude = frozenset(id_ for name in request.exclude for id_ in find_all(name, nation))
     for id_ in sorted(exclude & {*include, *army.all_ids}):
-        where = "is asked for" if id_ in include else "is in the army, which keeps all that it has,"
+        where = "is asked for" if id_ in include else "is already in the army,"
         raise ImpossibleError(f"{nation.name_of(id_)} {where} and is also left out.", "Choose one or the other.")
     return army, Wishes(include, exclude, setup.owned(nation))
 

@@ -18,7 +18,7 @@ from gboh.rules.counters import Category, Counter, Elite, Role
 from gboh.rules.formations import legions
 from gboh.rules.nation import Formation, Nation
 from gboh.search.clock import Clock
-from gboh.words import counted, matches, slug
+from gboh.words import matches, slug
 
 
 class RefusedError(ImpossibleError):
@@ -92,7 +92,7 @@ def on_offer(army: Army, setup: Setup) -> list[Legion]:
             if spent > market.band.high:
                 why = f"it would bring the spending to {spent:,}, and {market.band.high:,} is the most allowed."
             elif short := sum(max(0, whole[id_] - owned.get(id_, whole[id_])) for id_ in set(lacks)):
-                why = f"your collection lacks {counted(short, 'counter')} of it."
+                why = f"your collection lacks {short} of its counters."
             else:
                 why = ""
             has_ala = any(one.formation != name for one in members)

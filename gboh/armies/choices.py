@@ -55,7 +55,7 @@ class Choices:
         """Why picks that cost so much are a dead end. They are the army's own, or those of one purchase ahead."""
         band = self.verdict.terms.bands[self.category]
         if self.category is Category.LEADERS:
-            return f"at {spent:,} spent, no staff with {'him' if is_ahead else 'these'} ends legally at {band}"
+            return f"{'he takes you to' if is_ahead else 'you are at'} {spent:,}, and no legal staff then costs {band}"
         if spent >= band.limit:
             how = "it takes you to" if is_ahead else "you are at"
             if spent > band.high:

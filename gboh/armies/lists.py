@@ -59,7 +59,7 @@ def import_list(files: Mapping[str, bytes], request: ImportRequest, setup: Setup
     if ours and is_retitled and "corrects" not in request.given and not has_same_name(nation, ours):
         look = Look() if nation.look == ours.look else nation.look
         nation = replace(nation, id=request.id, corrects=False, look=look)
-        note(report.inferred, f"Under its new name it is a nation of its own, and no correction of {ours.own_name}.")
+        note(report.inferred, f"Since it has a new name, it is a new nation and does not replace {ours.own_name}.")
     nation = as_correction(nation, ours) if ours and nation.corrects else mark_edits_of_ours(nation, setup)
     try:
         nation, remarks, _ = lint(nation, setup, Clock(lint_seconds), request.fit)
@@ -85,7 +85,8 @@ def _under_its_title(nation: Nation, report: "ImportReport", setup: Setup) -> Na
         return max(marks, default=())
 
     meant = min(name, title, key=likeness_to_origin)
-    note(report.inferred, f"Its title is {title} and its Name is {name}. It is called {meant}.", remedy=Way.NAME_LIST)
+    found = f"The sheet's title says {title}, and its Name row says {name}. The nation is called {meant}."
+    note(report.inferred, found, remedy=Way.NAME_LIST)
     return replace(nation, own_name=meant)
 
 
@@ -166,8 +167,8 @@ def lookalike_warnings(made: Pack, setup: Setup) -> list[Note]:
     pairs = ((one, list_named_like(one, setup.lists_of_the_boxes())) for one in made.lists if not one.corrects)
     return [
         Note(
-            f"the club would have it beside {ours.name}.",
-            f'To stand in for that, its file needs corrects = "{ours.id}".',
+            f"your club would get this list as well as {ours.name}.",
+            f'To replace that list, this file needs the line corrects = "{ours.id}".',
             one.id,
         )
         for one, ours in pairs
@@ -183,7 +184,10 @@ def lint(nation: Nation, setup: Setup, clock: Clock, fit: bool = False) -> Revie
         remedy = "To have both, start a new nation as a copy of it, and remove this one."
         remarks.append(Remark("renamed-correction", Severity.WARNING, None, problem, remedy))
     if not setup.rules.allows(nation):
-        problem, remedy = "The house rules do not allow this nation.", "Add it to their nations to build an army of it."
+        problem, remedy = (
+            "The house rules do not allow this nation.",
+            "To build an army of it, add it to the nations that they allow.",
+        )
         remarks.insert(0, Remark("not-allowed", Severity.WARNING, None, problem, remedy))
     return found._replace(remarks=remarks)
 

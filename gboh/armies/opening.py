@@ -85,7 +85,7 @@ def under(source: Source | Army, setup: Setup) -> Opened:
         nation = setup.lists.by_id(nation.id)
     elif setup.closed:
         problem = f"{setup.closed} has no list for {nation.name}, which is this player's own nation."
-        raise InputError(problem, "Build the army on one of the lists that count.", _name(source))
+        raise InputError(problem, "Choose a nation that those rules have.", _name(source))
     army = replace(army, nation=nation)
     return Opened(_with_lost_names(army if setup.closed else _on_a_safe_release(army, setup.rules), setup.lists), setup)
 

@@ -26,7 +26,7 @@ from gboh.search.troops import TroopSearch
 from gboh.words import counted, listed
 
 SECONDS = 1.0  # for each search. Without its answer, gboh says less.
-NO_BATTLES = "No battles that we have counted would give you enough."
+NO_BATTLES = "The battles that gboh knows do not have enough of them."
 
 
 class Lack(NamedTuple):
@@ -77,7 +77,7 @@ class Fielding(NamedTuple):
     def __str__(self) -> str:
         if self.can is Can.NO:
             return f"You have too few counters. {self.remedy}".strip()
-        return "You can field it." if self.can is Can.YES else "We cannot tell whether you own enough of it."
+        return "You can field it." if self.can is Can.YES else "We cannot tell whether you own enough of its counters."
 
 
 def lacks_of(army: Army, setup: Setup) -> list[Lack]:
@@ -205,9 +205,9 @@ def _what_helps(need: _Need, ownership: _Ownership) -> str:
         for name in names[:]:
             if suffice(owned_after(rest := [other for other in names if other != name])):
                 names = rest
-        proviso = "" if suffice(at_least | owned_after(names)) else ", if you own the uncounted ones"
+        proviso = "" if suffice(at_least | owned_after(names)) else ", if you also own those that are in no battle"
         is_overruled = any(id_ in ownership.counted and owned[id_] < n for id_, n in _counted_by(names, nation).items())
-        own_counts = " A count of your own overrules a battle's, so raise yours too." * is_overruled
+        own_counts = " You have typed a lower count, which overrides any battle, so raise that too." * is_overruled
         return f"With the counters of {_with_boxes(names)}, you would have enough{proviso}.{own_counts}"
     return ""
 
@@ -266,7 +266,7 @@ def _where_the_rest_are(nation: Nation, owned: Mapping[str, int]) -> str:
         piece for id_, piece in nation.pieces.items() if id_ not in in_battles and owned.get(id_, piece.max) < piece.max
     )
     boxes = [box.label for box in holdings.boxes((piece, nation) for piece in rest) if box.is_known]
-    return f"The counters that no battle counts belong to {listed(boxes)}." if boxes else ""
+    return f"The counters that are in no battle come in {listed(boxes)}." if boxes else ""
 
 
 @lru_cache(maxsize=128)

@@ -56,7 +56,7 @@ OfficersOption = Annotated[
     bool | None,
     typer.Option(
         "--officers/--no-officers",
-        help="Give each legion and ala its own officer, or ignore officers. By default it has those it needs.",
+        help="Give each legion and ala its own officer, or ignore officers. Otherwise it has the officers it needs.",
     ),
 ]
 OFFICERS = {None: Officers.NEEDED, True: Officers.ONE_EACH, False: Officers.NONE}
@@ -105,7 +105,7 @@ def build(
 
 
 def complete(
-    file: shared.ArmyArgument,
+    file: shared.ArmyFileArgument,
     outputs: shared.OutputsOption = None,
     seed: shared.SeedOption = None,
     include: WithOption = None,
@@ -174,7 +174,9 @@ def export(
 def _usual_outputs(file: Path, army: Army) -> list[Path]:
     """The paths of an army's roster and workbook if the player names none, less the file that holds the army."""
     if not army.file:
-        raise InputError("A code has no file that its sheets could be named after.", "Add -o roster.html, say.")
+        raise InputError(
+            "This army is a code and not a file, so gboh has no name for its roster.", "Add -o roster.html, say."
+        )
     return [file.with_suffix(ending) for ending in (".html", ".xlsx") if ending != file.suffix.lower()]
 
 

@@ -39,7 +39,7 @@ AnyOrderOption = Annotated[
 
 def new(
     nation: shared.NationArgument,
-    file: shared.ArmyArgument,
+    file: shared.ArmyFileArgument,
     name: shared.NameOption = "",
     player: shared.PlayerOption = "",
     points: shared.PointsOption = None,
@@ -60,7 +60,7 @@ def new(
 
 
 def buy(
-    file: shared.ArmyArgument,
+    file: shared.ArmyFileArgument,
     counters: CountersArgument = None,
     elite: Annotated[
         Elite | None,
@@ -98,7 +98,7 @@ def buy(
 
 
 def remove(
-    file: shared.ArmyArgument,
+    file: shared.ArmyFileArgument,
     counters: Annotated[list[str], typer.Argument(metavar="COUNTER", help="Counters or leaders in the army.")],
     rules: shared.RulesOption = None,
 ) -> None:
@@ -112,7 +112,7 @@ def remove(
     _print_change(before, editor.army, editor.setup)
 
 
-def undo(file: shared.ArmyArgument, rules: shared.RulesOption = None) -> None:
+def undo(file: shared.ArmyFileArgument, rules: shared.RulesOption = None) -> None:
     """Take back the last buy, remove, complete or fix."""
     workspace = Workspace(rules)
     with editing(file, workspace) as editor:

@@ -50,7 +50,7 @@ UndoOption = Annotated[bool, typer.Option("--undo", help="Take that back.")]
 OUTDATED = Note("this file is out of date, but may have your own notes on it.", "Delete it when you can spare it.")
 ArchiveArgument = Annotated[Path, typer.Argument(metavar="ARCHIVE", help="The event as a .zip file.")]
 PlayersArgument = Annotated[
-    list[str], typer.Argument(metavar="NAME", help="The players. Each has the next on his left.")
+    list[str], typer.Argument(metavar="NAME", help="The players, in the order in which they sit.")
 ]
 CopiesOption = Annotated[int, typer.Option(metavar="N", min=1, help="How often one nation may be handed out.")]
 RoundOption = Annotated[int | None, typer.Option("--round", metavar="N", min=1, help="The round, if not the latest.")]
@@ -59,7 +59,7 @@ RoundOption = Annotated[int | None, typer.Option("--round", metavar="N", min=1, 
 @app.command()
 def new(
     path: DirArgument,
-    name: Annotated[str, typer.Option(help="The event's name.")] = "",
+    name: Annotated[str, typer.Option("--name", metavar="NAME", help="The event's name.")] = "",
     system: Annotated[System, typer.Option(case_sensitive=False, help="How rounds are paired.")] = System.SWISS,
     planned: Annotated[
         int | None,
@@ -202,7 +202,7 @@ def rename(
     path: DirArgument,
     old: Annotated[str, typer.Argument(metavar="OLD", help="The name that a player has now.")] = "",
     new: Annotated[str, typer.Argument(metavar="NEW", help="The right one.")] = "",
-    name: Annotated[str, typer.Option(help="A new name for the event itself.")] = "",
+    name: Annotated[str, typer.Option("--name", metavar="NAME", help="A new name for the event itself.")] = "",
 ) -> None:
     """Correct a player's name everywhere, or rename the event."""
     if name and not old:
@@ -297,7 +297,7 @@ def give(
     elif nation:
         _hand_out(path, lambda records: hands.give(records, name, nation, bid), says=True)
     else:
-        raise InputError("Name the nation that he is to have.", "Or add --undo, to take his own back.")
+        raise InputError("Name the nation that he is to have.", "Or add --undo, to take back the nation that he has.")
 
 
 @app.command("hands")
@@ -424,7 +424,10 @@ def result(
     if codes and (time or concede or number or any(re.fullmatch(r".+=\s*\d+", word) for word in words or [])):
         raise InputError("A result's code says how its game ended, and in which round.", "Give the code alone.")
     if levels and not codes:
-        raise InputError("--levels is for a result's code from Play.", "Losses that you type count by the event's.")
+        raise InputError(
+            "--levels is for a result's code from Play.",
+            "Losses that you type are always judged by the event's levels.",
+        )
     for code in codes:
         _change(path, partial(record_report, code=code, levels=levels))
     if not codes:

@@ -68,7 +68,7 @@ def lacking(army: Army, setup: Setup) -> list[str]:
 def all_nations(workspace: Workspace) -> list[Nation]:
     nations, warnings = workspace.setup.nations()
     warn_of(warnings)
-    taken = Note("another list already has this id, so it is passed over.", "Rename the file.")
+    taken = Note("another list already has this id, so this file is ignored.", "Rename the file.")
     warn_of(taken.at(path) for path in workspace.lists.passed_over)
     warn_of(workspace.setup.typos(nations))
     return nations

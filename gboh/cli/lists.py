@@ -89,14 +89,14 @@ def import_(
     encoding: Annotated[
         str | None, typer.Option(metavar="NAME", help="A text file's encoding, such as mac-roman, if accents go wrong.")
     ] = None,
-    name: Annotated[str | None, typer.Option(help="The nation's name.")] = None,
+    name: Annotated[str | None, typer.Option("--name", metavar="NAME", help="The nation's name.")] = None,
     game: Annotated[
         CommandRules | None, typer.Option(case_sensitive=False, help="Whose command rules it plays by.")
     ] = None,
     roman: Annotated[bool | None, typer.Option("--roman/--no-roman", help="Whether it has the Roman limits.")] = None,
     prices: Annotated[PriceSource | None, typer.Option(help="Whose prices the sheet has.")] = None,
     corrects: Annotated[
-        str | None, typer.Option(metavar="NATION", help="The shipped list that it stands in for.")
+        str | None, typer.Option(metavar="NATION", help="The nation of ours whose list it replaces.")
     ] = None,
     author: Annotated[str | None, typer.Option(metavar="NAME", help="Whose list or correction it is.")] = None,
     fit: FitOption = False,
@@ -126,10 +126,10 @@ def import_(
     verdict += " Some counts were not given: see above." if report.counts else ""
     blocks += [Text(""), Text(verdict, "strong")]
     if not nation.corrects and (ours := lists.list_named_like(nation, workspace.setup.lists_of_the_boxes())):
-        blocks.append(Text(f"It is a nation beside {ours.name}. To stand in for that, add --corrects {ours.id}."))
-    terminal.show_blocks(
-        blocks + [Text(f"To have it stand in for {nation.id}, keep it in {own_lists()}")] * nation.corrects
-    )
+        blocks.append(
+            Text(f"It is a new nation, and {ours.name} stays. To replace that list, add --corrects {ours.id}.")
+        )
+    terminal.show_blocks(blocks + [Text(f"To have it replace {nation.id}, keep it in {own_lists()}")] * nation.corrects)
 
 
 @list_app.command()
@@ -157,7 +157,7 @@ def export(
     workspace.disk.write(files, consent(force))
     say_written(formats)
     if ".toml" in formats.values():
-        terminal.say(f"Use it by its path, or keep it, under a name that no nation has, in {own_lists()}")
+        terminal.say(f"To build from it, name this file. Or give it a new name, and put it in {own_lists()}")
 
 
 @list_app.command("lint")
@@ -214,7 +214,7 @@ def show(
     paper: shared.PaperOption = Paper.LETTER,
     force: shared.ForceOption = False,
 ) -> None:
-    """Show what the rules change, with old and new prices, and whether each nation is playable."""
+    """Show what the rules change. That includes old and new prices, and whether each nation is playable."""
     from gboh.sheets.prices import price_sheet
 
     workspace = Workspace(rules, points=points)

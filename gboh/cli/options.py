@@ -58,15 +58,14 @@ NationsArgument = Annotated[
         help="Nations or list files. Without any, all nations.",
     ),
 ]
-ArmyArgument = Annotated[
-    Path, typer.Argument(metavar="ARMY", help="An army file. To read one, a roster or a code will do.")
-]
+ArmyArgument = Annotated[Path, typer.Argument(metavar="ARMY", help="An army file, a roster or a code.")]
+ArmyFileArgument = Annotated[Path, typer.Argument(metavar="ARMY", help="The army's file, such as mine.toml.")]
 RulesOption = Annotated[
     Path | None,
     typer.Option(
         "--rules",
         metavar="RULES",
-        help="A rules file, a club pack, or a format such as tournament or 1996. Without it, an army keeps its own.",
+        help="A rules file, a club pack, or a format such as tournament or 1996. An army otherwise keeps its rules.",
     ),
 ]
 PointsOption = Annotated[
@@ -86,8 +85,8 @@ OutputsOption = Annotated[
         "--output", "-o", metavar="FILE", help="A file to write. Its ending picks the format. May be repeated."
     ),
 ]
-NameOption = Annotated[str, typer.Option("--name", help="The army's name.")]
-PlayerOption = Annotated[str, typer.Option("--player", help="The player's name.")]
+NameOption = Annotated[str, typer.Option("--name", metavar="NAME", help="The army's name.")]
+PlayerOption = Annotated[str, typer.Option("--player", metavar="NAME", help="The player's name.")]
 DoctrineOption = Annotated[bool, typer.Option("--doctrine", help="Play with Doctrine, at its prices.")]
 SeedOption = Annotated[int | None, typer.Option("--seed", metavar="N", help="The same seed gives the same result.")]
 TimeOption = Annotated[

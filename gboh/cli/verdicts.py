@@ -70,7 +70,7 @@ def _in_brief(name: str, sheet: Roster, lacks: Sequence[str], advice: Sequence[s
     for shown in range(min(len(notices), MOST_LINES), -1, -1):
         more = f"{counted(len(notices) - shown, 'more notice')} and " * (shown < len(notices))
         body = [Bullets([*errors, *notices[:shown]]), *_repair(advice)]
-        tail = [*key(used_in(body, verdict.army.nation)), Text(f"{prices} --full has {more}the roster.", "quiet")]
+        tail = [*key(used_in(body, verdict.army.nation)), Text(f"{prices} --full shows {more}the roster.", "quiet")]
         tail += [Text(line, "bad") for line in lacks]
         if not verdict.legal or terminal.height([first_line, *head, *body, *tail]) <= MOST_LINES:
             break

@@ -19,7 +19,7 @@ def _lint(nation: str, rules: str) -> str:
 
 def _rulings(rulings: Mapping[str, str]) -> str:
     return " ".join(
-        ["It does not count yet.", *(f"With --levels {one}, it is: {end}." for one, end in rulings.items())]
+        ["The result is not recorded yet.", *(f"With --levels {one}, it is: {end}." for one, end in rulings.items())]
     )
 
 

@@ -74,7 +74,7 @@ class ListFiles(Catalog):
         path = self.path_of(nation)
         if nation.shipped or path is None:
             raise InputError(
-                f"this list comes with {'gboh' if nation.shipped else 'a pack'}, and stays as it is.",
+                f"this list comes with {'gboh' if nation.shipped else 'a pack'}, and cannot be changed.",
                 "Export a copy, and fit that.",
                 nation.id,
             )

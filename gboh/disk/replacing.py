@@ -25,7 +25,7 @@ def why_it_stays(old: bytes, new: bytes, path: Path, read: Iterable[Path]) -> st
     is_from_file = ours.mark.place in {_place(file, path) for file in read}
     if not (found := mark_in(old)):
         is_renewed = is_from_file and _is_unmarked_roster(old, new)
-        return "" if is_renewed else "this file has no mark of gboh's, so it may be your own work."
+        return "" if is_renewed else "gboh does not recognise this file, so it may hold your own work."
     was, is_unchanged = found
     if not is_unchanged:
         return "this file has been changed since gboh wrote it."

@@ -42,4 +42,6 @@ def why_no_list_id(id_: str) -> str:
         return "it has no letters"
     if id_.endswith(".toml"):
         return "gboh adds the .toml itself"
-    return why_no_file_name(name) or ("it would pass for a file of the system's" if is_litter(name) else "")
+    return why_no_file_name(name) or (
+        "computers use such names for hidden or temporary files" if is_litter(name) else ""
+    )

@@ -77,7 +77,7 @@ def read_costs(row: Fields, key: str) -> tuple[int, ...]:
     value = row.data[key]
     costs = tuple(row.in_range(key, cost, 1, MOST_POINTS) for cost in (value if isinstance(value, list) else [value]))
     if len(costs) not in (1, 3) or list(costs) != sorted(costs):
-        raise row.error(key, "give one price, or three that do not fall: with no, partial and full Elite Initiative.")
+        raise row.error(key, "give one price, or three, the lowest first: with no, partial and full Elite Initiative.")
     return costs
 
 
@@ -114,7 +114,7 @@ def _named(row: Fields) -> Data:
     """A row's id and name, and whether its price is the formula's."""
     id_ = as_id(row.text("id"))
     if split_count(id_)[1] != id_:
-        raise row.error("id", "an id may not begin like a count.")
+        raise row.error("id", "an id may not begin with a number and a space, which would read as a count.")
     by_formula = "cost" not in row or row.flag("by_formula")
     return {"id": id_, "name": row.text("name", row.text("id")), "by_formula": by_formula}
 

@@ -206,7 +206,7 @@ def _dead_ends(
     for category in (category for category in Category if category not in finishable):
         errors = {finding.code for finding in found if finding.category is category and finding.is_error}
         if errors and errors <= MAY_MEND and not _can_finish(army, terms, category, clock):
-            way_out = "Drop or change a counter." if army.ids(category) else "The list cannot meet this limit."
+            way_out = "Drop or change a counter." if army.ids(category) else "No army of this list can spend that much."
             text = f"no further purchases lead to a legal finish at {terms.bands[category]} points."
             dead_ends.append(Finding(Code.DEAD_END, category, text, way_out))
     return dead_ends
@@ -306,6 +306,6 @@ def _cycle_fault(terms: Terms, category: Category, market: Market, ids: Sequence
             remedy = f"Add {group}, or drop {listed(by_group, 'or')}."
             break
     else:
-        text += f"The limit is reached with {spare} still to place."
+        text += f"The limit is reached with {spare} still to be bought."
         remedy = "Drop or change a counter."
     return Finding(Code.CYCLE_BROKEN, category, text, remedy, {"placed": len(buyer.bought), "unplaced": rest.total()})

@@ -128,7 +128,7 @@ def _troop_errors(plain: Terms, category: Category, clock: Clock) -> Iterator[Re
             cause = (
                 f"All its counters together cost {stock:,}. Add counters, or give the list a house split."
                 if stock < market.band.low
-                else "The cycle, caps and prices never land there. Add a cheap counter, or change the limit."
+                else "No mix that follows the cycle costs that much. Add a cheap counter, or change the limit."
             )
             how = "" if len(every_way) == 1 else " with Doctrine" if terms.doctrine else " without Doctrine"
             yield Remark(
@@ -155,7 +155,7 @@ def _leader_errors(terms: Terms, clock: Clock) -> Iterator[Remark]:
             text = f"{commander.name} ({commander.cost}) can lead no staff that costs {pool.band} points."
             remedy = "Check what he commands and who serves him, or give the list a house split."
             if commander.commands and (most := dearest_staff(pool, commander)) < pool.band.low:
-                remedy = f"With all whom he commands he costs {most:,}. "
+                remedy = f"He and all the leaders that he may command cost only {most:,}. "
                 remedy += "Give him more leaders to command, or give the list a house split."
             elif commander.cost < pool.band.low and not commander.commands:
                 remedy = "He commands nobody. Give him a staff of other leaders."
@@ -180,7 +180,7 @@ def _why_never(piece: Piece, terms: Terms) -> str:
         return ""
     masters = [commander for commander in terms.pool.commanders if not piece.serves or commander.id in piece.serves]
     if not any(commander.commands.get(piece.role) for commander in masters):
-        return f"No Overall Commander may lead him: add 1 {piece.role} to the Commands of one whom he serves."
+        return f"No Overall Commander may lead him: add 1 {piece.role} to the Commands of an OC whom he serves."
     return f"No staff with him costs {terms.pool.band} points. Check his price, and the Commands of his commanders."
 
 

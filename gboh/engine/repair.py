@@ -87,7 +87,7 @@ def repair(army: Army, verdict: Verdict, owned: Mapping[str, int], clock: Clock)
     terms, at_most = verdict.terms, most_usable(army, owned)
     for finding in verdict.errors:
         if finding.code is Code.NATION_NOT_ALLOWED:
-            raise ImpossibleError("No change of counters can make this nation allowed.")
+            raise ImpossibleError("The rules do not allow this nation, so no repair can help.")
     faulty, fixed = {finding.category for finding in verdict.errors}, army
     for category in TROOPS:
         if category in faulty:

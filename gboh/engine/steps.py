@@ -92,7 +92,7 @@ def _why_not_counter(basket: Basket, offer: Offer, terms: Terms) -> str:
         return ""
     if basket.left <= 0:
         return f"buying ended when the limit of {band.limit:,} was reached."
-    return f"it is {offer.group}, and this is {slots_due(basket)}."
+    return f"it is {offer.group}, and you are at {slots_due(basket)}."
 
 
 def _why_not_leader(army: Army, terms: Terms, id_: str) -> str:

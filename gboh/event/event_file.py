@@ -74,7 +74,7 @@ def read_hand(row: Fields) -> Hand:
         row.text("player"), list(row.texts("nations")), row.number("bid", 0, LARGEST, 0), list(row.texts("kept"))
     )
     if not hand.nations or (hand.bid and len(hand.nations) > 1):
-        raise row.error("nations", "a hand needs a nation, and just one if it has a bid.")
+        raise row.error("nations", "a player needs a nation, and only one if he has a bid.")
     if Tally(hand.kept) - Tally(hand.nations):
         raise row.error("kept", f"{hand.player} can keep only nations that he holds.")
     return hand

@@ -30,7 +30,8 @@ def plan(records: Records, number: int) -> EventChange:
     warnings = []
     for player in (player for player in event.players if 0 < number < max(player.sits_out, default=0)):
         player.sits_out = [missed for missed in player.sits_out if missed <= number]
-        warnings.append(Note(f"{player.name} was to sit out a later round.", "If you add that again, mark it again."))
+        remedy = "If you add that round again, let him sit it out again."
+        warnings.append(Note(f"{player.name} was to sit out a later round.", remedy))
     said = f"The event now has {counted(number, 'round')}." if number else "The number of rounds is now open."
     if number > len(event.rounds) and not has_next_round(event):
         warnings.append(Note(ALL_HAVE_MET, "There is another round only if someone joins."))

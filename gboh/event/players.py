@@ -32,7 +32,7 @@ from gboh.words import as_id, listed
 
 REPAIR_SECONDS = 5.0
 OURS_COUNT = "Only the event's own rules and lists count."
-SHARED = "Both may field it. Or give another to whoever has not played yet."
+SHARED = "Both may field it. Or give another nation to the player who has not played yet."
 OVER_THE_LIMIT = (Code.OVERSPENT, Code.BOUGHT_PAST_LIMIT)
 
 
@@ -106,7 +106,7 @@ def repair_of(event: Event, verdict: Verdict, ours: Catalog) -> tuple[list[str],
     rules = verdict.terms.rules
     lines = ["The smallest repair:", *found.steps(), outcome(found, rules)]
     if other := found.without_overspending:
-        lines += ["That overspends. The smallest that does not:", *other.steps(), outcome(other, rules)]
+        lines += ["That overspends. The smallest repair that does not:", *other.steps(), outcome(other, rules)]
     return lines, army_code(found.after, rules, ours, event.name)
 
 

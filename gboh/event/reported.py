@@ -16,7 +16,7 @@ from gboh.event.standings import decide, find_pairing, in_words, routs
 from gboh.rules.rout import MOST_HANDICAP
 from gboh.words import as_id, listed
 
-TYPE_IT = "It cannot count as it is. Let them play on, or record the result that you rule."
+TYPE_IT = "It cannot count as it is. Let them play on, or decide the result and type it in."
 ASK_THEM = "Ask them, and type it in."
 Names = dict[str, str]  # each player's present name, by his name in the result
 
@@ -105,7 +105,7 @@ def _with_present_names(names: Names, report: SentResult) -> SentResult:
 
 def _names_in_doubt(names: Names) -> str:
     changed = [f"It says {old} for {new}." for old, new in names.items() if as_id(old) != as_id(new)]
-    return " ".join(changed) or "They have had each other's names, so check who won."
+    return " ".join(changed) or "The two players' names have been swapped since, so check who won."
 
 
 def _countable(records: Records, report: SentResult, pairing: Pairing) -> dict[Levels, EventChange]:

@@ -11,7 +11,7 @@ from gboh.words import listed
 
 WINNING_LEAD = 10
 FULL_MARGIN = 100
-RULING = "To give the game to another, take out its losses."
+RULING = "To name another winner, delete the game's losses."
 WIN, DRAW = 3, 1
 MOST_LEAGUE_HANDICAP = 3
 
@@ -63,7 +63,7 @@ def decide(event: Event, pairing: Pairing, losses: Mapping[str, int], time: bool
         result = Result(Ending.ROUT, winner(shares if all(routed) else routed[1] - routed[0]), lost)
         if conceded_by and result.winner in (conceded_by, ""):
             raise InputError(
-                f"By these losses the game ended in a rout that {conceded_by} did not lose.", "Check them."
+                f"By these losses the opponent of {conceded_by} routed, so there is nothing to concede.", "Check them."
             )
         return result
     if conceded_by:

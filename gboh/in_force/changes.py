@@ -104,7 +104,7 @@ class History:
         """Notices that the list or the rules differ from the saved ones, each with the way back."""
         saved, found = self.saved, list[tuple[Code, str, Remedy]]()
         if self.has_other_list and saved.own_list and self.terms.nation.shipped:
-            text = "This army was saved with a list of its own, and is judged by the one here."
+            text = "This army was saved with a player's own list, and is now judged by the list that is here."
             found.append((Code.LIST_CHANGED, text, Way.USE_OWN_RULES))
         elif self.has_other_list:
             is_spared = (self.earlier or saved.counters) and not any(

@@ -45,17 +45,17 @@ class Code(StrEnum):
     ELITE_NOT_ALLOWED = "elite-not-allowed", "Elite Initiative is off unless a rules file allows it."
     NOT_ELITE = "not-elite", "Elite Initiative is only for leaders in the army who have the ability."
 
-    REORDERED = "reordered", "An army is legal if some order of buying it is.", Severity.NOTICE
-    HEROIC_OFF = "heroic-off", "Heroic Charisma is off when Elite Initiative is.", Severity.NOTICE
+    REORDERED = "reordered", "An army is legal if its counters can be bought in some order.", Severity.NOTICE
+    HEROIC_OFF = "heroic-off", "Heroic Charisma is off when Elite Initiative is off.", Severity.NOTICE
     NO_DOCTRINE = "no-doctrine-prices", "Doctrine matters only where a list prices it.", Severity.NOTICE
-    SIZE_FIXED = "size-fixed", "A size that the rules give counts before the army's own.", Severity.NOTICE
+    SIZE_FIXED = "size-fixed", "If the rules set a size, it overrides the size of the army.", Severity.NOTICE
     NO_OFFICER = "no-officer", "A legion may do without its officer.", Severity.NOTICE
     PRICE_CHANGED = "price-changed", "An army is checked at today's prices.", Severity.NOTICE
     RATINGS_CHANGED = "ratings-changed", "An army is checked with today's ratings.", Severity.NOTICE
     RENAMED = "counter-renamed", "A counter's old id stays valid.", Severity.NOTICE
     LIST_CHANGED = "list-changed", "An army is checked against today's list.", Severity.NOTICE
     WORKBOOK_DIFFERS = "workbook-differs", "Prices come from the list, never from a workbook.", Severity.NOTICE
-    RULES_CHANGED = "rules-changed", "Rules that the player names count before the army's own.", Severity.NOTICE
+    RULES_CHANGED = "rules-changed", "Rules that you name override the rules that the army has.", Severity.NOTICE
 
 
 CHANGES = (Code.PRICE_CHANGED, Code.RATINGS_CHANGED, Code.LIST_CHANGED, Code.RULES_CHANGED)  # since an army was saved

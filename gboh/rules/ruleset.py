@@ -94,7 +94,9 @@ class Rules:
     points: Annotated[int | None, Field("Points for every army", low=FEWEST_POINTS, high=MOST_POINTS)] = None
     boxes: Annotated[int, Field("Boxes of troops", low=1, high=MOST_BOXES, sentence=_BOXES)] = 1
     elite: Annotated[bool, Field("Elite Initiative", words=_ON, sentence=_ELITE)] = False
-    house_splits: Annotated[bool, Field("House splits", words=_ON, sentence="No list has its house split.")] = True
+    house_splits: Annotated[
+        bool, Field("House splits", words=_ON, sentence="House splits are off, so no list sets its own limits.")
+    ] = True
     nations: tuple[str, ...] = ()  # empty allows all
     limits: Amounts = field(default_factory=dict)
     roman_limits: Amounts = field(default_factory=dict)

@@ -150,5 +150,5 @@ def _elite(staff: Staff) -> Iterator[Finding]:
             yield _found(Code.ELITE_NOT_ALLOWED, text, Way.GIVE_UP_ELITE, id_)
     for member in staff.members:
         if member.heroic and not staff.pool.elite_allowed:
-            text = f"{member.name} has no Heroic Charisma while Elite Initiative is off. His price stands."
+            text = f"{member.name} has no Heroic Charisma while Elite Initiative is off. His price is the same."
             yield _found(Code.HEROIC_OFF, text, "", member.id)

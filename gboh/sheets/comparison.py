@@ -99,7 +99,7 @@ def comparison_sheet(comparison: Comparison) -> Sheet:
         ]
         for profile in profiles
     ]
-    how = f"Of {SAMPLE} armies that gboh builds, it is the one with the most average counters."
+    how = f"Of {SAMPLE} armies that gboh builds, it is the one whose types and TQ are nearest to their average."
     blocks: list[Block] = [Heading("A typical army"), Table(["Nation", "Routs at", "Counters", "Spent"], rows)]
     blocks += [Text(f"{how} Counters leave out leaders.", "quiet"), *_chart(comparison), *_extremes(profiles)]
     notes = ["* Has estimated ratings."] * any(profile.name.endswith("*") for profile in profiles)

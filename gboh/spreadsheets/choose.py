@@ -64,7 +64,7 @@ def _scanned(grids: Sequence[Grid]) -> list[ScannedWorksheet]:
 
 def _why_unusable(table: ScannedWorksheet) -> tuple[str, Remedy]:
     if any(row.kind == "hidden" for row in table.rows) and table.has_headings:
-        return "the rows of its table are hidden.", "Show those that you want."
+        return "the rows of its table are hidden.", "Unhide those that you want."
     if table.has_headings:
         return "it has headings, but no counter or leader under them.", ""
     if table.hidden_columns:
@@ -113,7 +113,9 @@ def _note_unseen(table: ScannedWorksheet, report: ImportReport) -> None:
     if table.hidden_columns:
         note(report.passed_over, f"{place}: the hidden columns {listed(table.hidden_columns)}.")
     if table.own_hidden_columns:
-        note(report.inferred, f"{place}: gboh's own columns count, though hidden: {listed(table.own_hidden_columns)}.")
+        note(
+            report.inferred, f"{place}: gboh's own columns are read, though hidden: {listed(table.own_hidden_columns)}."
+        )
     if table.grid.caveat:
         note(report.inferred, f"{table.grid.file}: {table.grid.caveat}")
 

@@ -128,4 +128,4 @@ def refuse_far_cells(cells: int, file: str) -> None:
     """Refuse a worksheet with a far-off cell, since a reader lays out every cell up to the furthest."""
     if cells > MOST_CELLS:
         problem = f"the data spans more than the limit of {MOST_CELLS:,} cells."
-        raise InputError(problem, "Is there a stray value far out?", file)
+        raise InputError(problem, "Is there a stray value far from the table?", file)

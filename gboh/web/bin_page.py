@@ -114,7 +114,7 @@ def _bring_back(binned: Binned, writes: Writes, ask: Ask) -> Answer:
     said = f"Brought back: {_card(binned, ask).title[:200]}."
     present, home = (groups_of(stored).get(group.key), HOMES[group.kind]) if group else (None, PATH)
     if group and group.kind.merge is Merge.BESIDE and not (present and edits.is_untouched(step, stored)):
-        said += f" It stands beside the {group.kind.noun} as it is now." if present else ""
+        said += f" The {group.kind.noun} has changed since, so you now have both versions." if present else ""
         return edits.store_and_go(
             browser, StorageEdit({**group.under_a_free_id(stored).entries, key: None}), home, said
         )

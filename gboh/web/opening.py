@@ -92,7 +92,7 @@ def _page_for(kind: Holds | FileKind, text: str, ask: Ask) -> Answer:
         case Holds.EVENT:
             raise InputError("this is one file of an event.", "Make a zip file of its folder, and open that.", name)
     if not ask.browser.acting:
-        raise InputError("A link alone changes nothing here.", "Paste it under Open an army.")
+        raise InputError("Following a link cannot add this to your browser.", "Paste it under Open an army.")
     return replace(_taken_in(kind, file, text, ask), same_step=False)
 
 

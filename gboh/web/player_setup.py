@@ -17,7 +17,7 @@ from gboh.in_force.fingerprints import digest
 from gboh.rules.nation import Nation
 from gboh.rules.ruleset import Rules
 
-DAMAGED = "Part of your game is damaged or from a later gboh, and is not in force. It stays in your backups."
+DAMAGED = "Something that you set under Club is damaged or from a later gboh, and is ignored. Your backups keep it."
 YOUR_COLLECTION = "Your collection"
 
 

@@ -93,7 +93,7 @@ def test_so_does_a_program(run, bens_list, expected):
 @each_army("as built")
 def test_so_does_the_app(army, expected):
     tab = Tab().go("/rules").type({"name": "Ben", "boxes": "2"}).go(f"/army?{army}")
-    assert "Ben" not in tab.text.partition("Judge it by my game")[0].partition("See ")[0]
+    assert "Ben" not in tab.text.partition("Judge it by my rules and list")[0].partition("See ")[0]
     if "own_rules" in army or "rules=4413-6fa3" in army:
         assert whose(tab.go(f"/roster?{army}").text) == expected
 

@@ -66,4 +66,4 @@ def test_a_legion_that_does_not_fit_is_refused_whole():
 def test_a_legion_that_he_does_not_own_is_refused():
     Path("mine.toml").write_text("[owned]\nhastati-i = 1\n")
     setup = Workspace(None, Path("mine.toml")).setup
-    assert offers(empty("scipio"), setup)["legion-i"].refused == "your collection lacks 3 counters of it."
+    assert offers(empty("scipio"), setup)["legion-i"].refused == "your collection lacks 3 of its counters."

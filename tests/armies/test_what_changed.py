@@ -79,13 +79,20 @@ def test_the_app_and_the_command_line_name_each_change_and_those_of_the_army_fir
     run("export army.toml -o saved.toml")
     change_much()
     playing(tab, run, "rout.ratio = 40").go("/armies")
-    assert "It was saved under other rules and with another version of the list than your game has." in tab.text
+    assert "It was saved under other rules and with another version of the list than you now use." in tab.text
     assert not re.search(FINGERPRINT, tab.text)
     assert lines(tab.follow("See 9 changes")) == [TOUCHING, OTHERS]
-    assert "As it was built ✓ Legal routs at 23 575 of 600 points In your game ✗ Cannot become legal" in tab.text
+    assert (
+        "As it was built ✓ Legal routs at 23 575 of 600 points Under your rules and list ✗ Cannot become legal"
+        in tab.text
+    )
     assert not re.search(FINGERPRINT, tab.text)
     assert lines(tab.follow("Open it as it is").refresh()) == [TOUCHING, OTHERS]
-    assert tab.text.index("In your game ✗") < tab.text.index(OTHERS[-1]) < tab.text.index("Judge it by my game")
+    assert (
+        tab.text.index("Under your rules and list ✗")
+        < tab.text.index(OTHERS[-1])
+        < tab.text.index("Judge it by my rules and list")
+    )
 
     printed = run("check saved.toml saved.toml --rules rules.toml", code=1).out
     assert re.findall(r"(?m)^    (.*?) \[", printed) == [*TOUCHING, *OTHERS] * 2
@@ -139,7 +146,7 @@ def test_moving_is_one_button_and_can_be_undone(run):
     tab = holding(link_of("army.toml"), "Mind the flank")
     before = tab.stored[ARMY.key + "a"]
     playing(tab, run, "rout.ratio = 50").go("/armies").follow("See 1 change")
-    assert "In your game ✓ Legal routs at 33" in tab.text  # 64 × 50% = 32
+    assert "Under your rules and list ✓ Legal routs at 33" in tab.text  # 64 × 50% = 32
     assert tab.stored[ARMY.key + "a"] == before
     tab.click("move")
     assert all(words in tab.text for words in ("My armies", "routs at 33", "Mind the flank", "Moved Drill"))
@@ -177,7 +184,7 @@ def test_rules_that_touch_only_other_nations_mark_no_army(run):
 def test_an_army_for_an_event_is_not_compared_with_his_own_game(run):
     run("event new cup --rules evening")
     tab = Tab().press("/open", code=run("event invite cup").out).click("build greek", player="Ann").click("finish")
-    assert "Judge it by my game" not in tab.text
+    assert "Judge it by my rules and list" not in tab.text
     assert "of 1,400" in tab.text and "/changes" not in tab.go("/armies").answer.html
 
 

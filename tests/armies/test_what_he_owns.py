@@ -18,7 +18,7 @@ from gboh.armies import shipped
 from gboh.documents.stored import ARMY, COLLECTION, SavedArmy, SavedCollection
 
 ONLY, DOUBT = "Only the counters in your collection", "We cannot tell whether you own"
-NO_BATTLES = "No battles that we have counted would give you enough."
+NO_BATTLES = "The battles that gboh knows do not have enough of them."
 CIVIL_WARS = "Caesar: The Civil Wars"
 # Gaugamela has two Indian javelinmen, and none of the three has an Indian elephant.
 INDIANS = "nation=indian&infantry=5*indian-javelin&mounted=2*indian-elephant"
@@ -44,7 +44,7 @@ def test_the_nations_say_which_he_can_field_only_once_he_has_a_collection(run):
     expected = {
         ("Persian", "persian"): "You can field it.",
         ("Indian", "indian"): f"You have too few counters. {ENOUGH}",
-        ("Caesar", "caesar-roman"): "We cannot tell whether you own enough of it.",
+        ("Caesar", "caesar-roman"): "We cannot tell whether you own enough of its counters.",
     }
     write("owned.toml", f"battles = {json.dumps(BATTLES)}")
     printed = run("nations --collection owned.toml").out
@@ -91,7 +91,7 @@ def test_an_answer_leaves_his_own_counts_alone_and_can_be_forgotten():
     stale = owner().go("/").follow("Caesar")
     tab = Tab(stale.stored).go("/collection?nation=caesar-roman").type({"owned veteran-cohort": "3"})
     assert said(stale.click("none"))["owned"] == {"veteran-cohort": 3}
-    assert "You own 1 of its 28 kinds of counter. Your own counts come before" in tab.go("/collection").text
+    assert "You own 1 of its 28 kinds of counter. The counts that you typed override" in tab.go("/collection").text
     assert f'value="none {CIVIL_WARS}" aria-pressed="true"' in tab.answer.html
     assert "You own none of its 28 kinds" in tab.click(f"uncount {CIVIL_WARS}").text
     assert says_of(tab.click(f"unsaid {CIVIL_WARS}"), "Caesar").startswith("We cannot tell")
@@ -303,10 +303,12 @@ def test_the_battles_advised_grant_his_wishes_too_and_are_not_named_when_they_ca
 
 def test_he_is_told_when_no_battles_are_enough_or_his_own_count_stands_in_the_way():
     tab = owner().click(f"none {CIVIL_WARS}")
-    where = f"The counters that no battle counts belong to {CIVIL_WARS} (model-estimated)."
+    where = f"The counters that are in no battle come in {CIVIL_WARS} (model-estimated)."
     assert says_of(tab, "Caesar") == f"You have too few counters. {NO_BATTLES} {where}"
     tab.go("/collection?nation=indian").type({"owned indian-elephant": "1"})
-    assert says_of(tab, "Indian").endswith(f"{ENOUGH} A count of your own overrules a battle's, so raise yours too.")
+    assert says_of(tab, "Indian").endswith(
+        f"{ENOUGH} You have typed a lower count, which overrides any battle, so raise that too."
+    )
 
 
 def test_the_command_line_says_the_same(run):
@@ -358,7 +360,7 @@ def test_in_a_browser_he_answers_and_moves_an_army(page, site):
     with_entries(page, site, tab.stored, "/armies")
     click(page, ".mark a")
     expect(page.locator("ul.changes").first).to_contain_text("Infantry limit: 1,100 to")
-    button(page, "Move it to my game")
+    button(page, "Move it to my rules and list")
     expect(page.locator(".mark")).to_have_count(0)
     click(page, "#notice .main")
     expect(page.locator(".mark")).to_have_count(1)

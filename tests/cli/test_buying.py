@@ -50,7 +50,7 @@ def test_buy_remove_and_undo(run):
         (
             "archer phalanx archer",
             1,
-            "it is SK, and this is go-around 2, slot 2 of 3: LI is due.\nAllowed at that point: peltast.",
+            "it is SK, and you are at go-around 2, slot 2 of 3: LI is due.\nAllowed at that point: peltast.",
         ),
         ("regent", 1, "with him, the army has 2 Overall Commanders (King and Regent) and may have only one."),
         ("2 companion scout 2 elephant", 1, "its Max is 1."),

@@ -78,7 +78,7 @@ def test_every_name_and_id_is_one_purchase_alone_and_beside_any_other(nation):
         ("undo", "'remove' takes out any counter."),
         ("99", "There is no row 99."),
         ("0 phalanx", "a count runs from 1"),
-        ("phalanx peltast archer archer", "it is SK, and this is go-around 2"),
+        ("phalanx peltast archer archer", "it is SK, and you are at go-around 2"),
         ("again", "Infantry has no whole go-around to repeat."),
         ("yes", "No swap is on offer."),
         ("remove", "Say what to remove"),

@@ -56,7 +56,7 @@ def test_notices_that_do_not_fit_are_counted_and_left_for_full(run):
     write("mine.toml", re.sub(r"( tq = \d+,)( ma = [^,]+,)?", r"\1 ma = 2,", infantry) + "[mounted]" + rest)
     out = run("check army.toml").out
     assert len(out.splitlines()) <= 20
-    assert re.search(r"--full has \d+ more notices", " ".join(out.split()))
+    assert re.search(r"--full shows \d+ more notices", " ".join(out.split()))
 
 
 def test_a_rebuilt_price_among_the_designers_is_not_passed_off_as_his(run, drill):

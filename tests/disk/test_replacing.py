@@ -176,10 +176,10 @@ def test_a_roster_of_the_release_without_marks_gives_way_to_the_same_army(run, e
     old = Path(f"ann.{ending}").read_bytes()
     for where in (0, 1):
         Path(f"noted.{ending}").write_bytes(with_notes(old, ending, "Bring dice", where))
-        refused(run, f"export ann.toml -o noted.{ending}", "may be your own work")
+        refused(run, f"export ann.toml -o noted.{ending}", "may hold your own work")
     write("ben.toml", read("ann.toml").replace('"Ann"', '"Ben"'))
     for command in ("export ben.toml", "export army.toml", "build greek --name 'Sacred Band' --player Ann"):
-        refused(run, f"{command} -o ann.{ending}", "may be your own work")
+        refused(run, f"{command} -o ann.{ending}", "may hold your own work")
     run(f"export ann.toml -o ann.{ending}")
     assert sorted(gboh.load_army(f"ann.{ending}").all_ids) == sorted(gboh.load_army("ann.toml").all_ids)
 

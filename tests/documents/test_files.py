@@ -76,7 +76,7 @@ def test_a_bad_army_gets_one_message(run, content, message):
         ('"phalanx", "guard"', '"phalanx", "archer"', "a cap stays within one group, and this one spans HI and SK."),
         ('id = "scout"', 'id = "Archer"', "the id 'archer' is used twice in this list."),
         ('serves = ["regent"]', 'serves = ["general"]', "has no Overall Commander 'general'."),
-        ("[60, 70, 90]", "[60, 70]", "give one price, or three that do not fall"),
+        ("[60, 70, 90]", "[60, 70]", "give one price, or three, the lowest first"),
         ("SC = 2", "XC = 2", "leaders.counters[regent].commands.XC: unknown key."),
     ],
 )
@@ -179,7 +179,7 @@ def test_an_army_that_is_sent_without_its_list(run):
     run("build cup/greek.toml --without sacred-band -o other.toml")
     shutil.rmtree("cup")
     assert run("check same.toml --json").json["findings"] == []
-    assert "a list of its own" in run("check other.toml --rules 1996").out
+    assert "a player's own list" in run("check other.toml --rules 1996").out
     assert run("check other.toml --json").json["findings"] == []
 
 

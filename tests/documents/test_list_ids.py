@@ -36,7 +36,7 @@ def pack_with(id_, more=""):
         ("greeks.toml", "gboh adds the .toml itself"),
         ("..", "it has no letters"),
         ("", "it has no letters"),
-        ("._mine", "it would pass for a file of the system's"),
+        ("._mine", "computers use such names for hidden or temporary files"),
         ("x" * 116, "it is too long"),
         ("軍" * 90, "it is too long"),
     ],

@@ -63,7 +63,7 @@ def test_a_list_in_a_pack_is_not_fitted(run, drill):
     edit("drill.toml", "mounted = 300", "mounted = 900")
     run("rules pack --list drill.toml -o club.toml")
     before = read("club.toml")
-    assert "comes with a pack, and stays as it is" in run("list lint drill --fit --rules club.toml", code=2).err
+    assert "comes with a pack, and cannot be changed" in run("list lint drill --fit --rules club.toml", code=2).err
     assert read("club.toml") == before
 
 

@@ -101,7 +101,7 @@ def test_stand_ins_for_what_is_lacking_or_for_all(run, army):
     write("mine.toml", "[owned]\nbruttian = 1\nmago = 0")
     run("stand-ins army.toml --collection mine.toml -o some.html")
     assert stand_ins("some.html") == {"Bruttian": 3, "Mago": 1}
-    assert "has too few of some" in read("some.html")
+    assert "more of some counters than you own" in read("some.html")
     assert "Mago*" in read("some.html") and "<b>" not in read("some.html")
     run("stand-ins army.toml --all -o all.html")
     assert stand_ins("all.html").total() == 11

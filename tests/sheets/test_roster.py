@@ -104,7 +104,7 @@ def test_a_roster_leads_with_one_figure_and_shows_the_working_once(run):
     export(run)
     for form in ("html", "txt"):
         assert words(form).count("22.4") == 1
-        assert "64 Rout Points × 35% = 22.4, which the losses must exceed." in words(form)
+        assert "64 Rout Points × 35% = 22.4. The army routs when its losses exceed that." in words(form)
     assert words("html").index("ROUTS AT 23") < words("html").index("Phalanx") < words("html").index("22.4")
 
 
@@ -236,7 +236,7 @@ def test_an_allys_roster_has_the_level_of_his_side(run):
     write_army("army.toml", leaders=["king", "2 mcc"])
     write_army("ally.toml", leaders=["regent", "general"])
     run("export army.toml --ally ally.toml --handicap 5 -o r.html -o r.txt -o r.csv")
-    assert "Allies add 28.8, so the whole side's losses must exceed 57.6" in " ".join(read("r.txt").split())
+    assert "Allies add 28.8, so the side routs if its losses exceed 57.6" in " ".join(read("r.txt").split())
     assert "ROUTS AT 58" in read("r.txt") and re.search("ROUTS AT <strong[^>]*>58<", read("r.html"))
     assert re.findall(r'data-passed-at="(\d+)"', read("r.html"))[-1] == "58"
     assert re.search("Routs at,+58", read("r.csv"))

@@ -170,7 +170,7 @@ def test_each_rule_that_a_formula_can_check_has_its_warning(run):
     ]
     books = worked_out([typed(counts, to=f"{n}.xlsx") for n, (counts, _) in enumerate(cases)])
     assert [warnings(book) for book in books] == [expected for _, expected in cases]
-    assert books[0]["Roster"]["A4"].value.startswith("CHANGED, with no warning. Formulas can miss a fault")
+    assert books[0]["Roster"]["A4"].value.startswith("CHANGED, and no fault found. Formulas can miss a fault")
     assert books[-1]["Roster"]["A4"].value == (
         "WARNING: King and Prince are the same person. Keep one. The foot of this sheet has 1 more."
     )
@@ -400,7 +400,7 @@ def test_without_its_hidden_column_it_is_refused_and_not_taken_for_unchanged(run
 def test_no_roster_replaces_an_army_that_is_typed_in_it(run):
     run("export army.toml -o r.xlsx")
     before = Path(typed({"Guard": 1}, to="r.xlsx")).read_bytes()
-    assert "may be your own work" in run("export army.toml -o r.xlsx", code=2).err
+    assert "may hold your own work" in run("export army.toml -o r.xlsx", code=2).err
     assert Path("r.xlsx").read_bytes() == before
 
 

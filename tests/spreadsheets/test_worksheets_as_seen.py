@@ -147,7 +147,7 @@ def test_gbohs_own_columns_count_though_hidden(run):
     book.save("list.xlsx")
     data, summary = imported(run, "list.xlsx")
     assert data["infantry"] == run("show greek --json").json["infantry"]
-    assert "own columns count, though hidden" in summary
+    assert "own columns are read, though hidden" in summary
 
 
 def test_a_workbook_that_only_yields_its_values_says_so(run):
@@ -258,7 +258,7 @@ def test_a_tie_for_command_is_mentioned(run):
         ("empty-sheet.xlsx --sheet Marsh", "sheet Marsh: it has headings, but no counter or leader under them."),
         ("'~$army.xlsx'", "keeps beside one. Import army.xlsx instead."),
         ("letter.docx", "no xlsx or ods workbook"),
-        ("far-cell.xls", "Is there a stray value far out?"),
+        ("far-cell.xls", "Is there a stray value far from the table?"),
     ],
 )
 def test_a_refusal_has_the_true_cause(run, arguments, cause):

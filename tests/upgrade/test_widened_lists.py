@@ -28,7 +28,14 @@ SAMPLES = TESTS / "saved" / "format-2" / "before-widening"
 STANDARD = "Judged by the 1996 rules and the list that comes with gboh."
 FROZEN = "The list is frozen as an earlier gboh had it"
 ALARMS = ("has changed", "since this army", "orrected by", "Not the standard game", "list of its own", "different vers")
-ALARMS += ("It was saved", "another copy", "Accept the changes", "Judge it by my game", "Replaced", "in the bin")
+ALARMS += (
+    "It was saved",
+    "another copy",
+    "Accept the changes",
+    "Judge it by my rules and list",
+    "Replaced",
+    "in the bin",
+)
 # Legion I with its ala, and Alexander with the designer's staff. Neither was legal before.
 LEGION = "3 velites-i, 2 velites-ala-i, 4 hastati-i, 3 principes-i, first-principes-i, 3 triarii-i, 2 triarii-ala-i"
 WIDER = {

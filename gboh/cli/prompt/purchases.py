@@ -222,5 +222,5 @@ def _legion(name: str, army: Army, setup: Setup) -> Legion:
     if slug(name) == LEGION:
         return min(offers.values(), key=lambda one: bool(one.refused))
     if slug(name) in legion_words(army.nation) and slug(name) not in offers:
-        raise InputError(f"'{name}' is not left to buy.", f"Choose {listed(offers, 'or')}.")
+        raise InputError(f"'{name}' is in the army already.", f"Choose {listed(offers, 'or')}.")
     return offers[pick(name, dict.fromkeys(offers, ()), LEGION, f"Choose {listed(offers, 'or')}.")]

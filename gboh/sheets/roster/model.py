@@ -21,9 +21,9 @@ from gboh.sheets.provenance import ESTIMATED, Provenance, judged_by, provenance,
 from gboh.sheets.render.sheet import Cell
 from gboh.words import counted, listed
 
-CODE_HELP = "Army code. gboh opens this roster, or the code alone, as the army."
+CODE_HELP = "Army code. To open the army again, give gboh this roster or just the code."
 ASSUMED = "A range or line with a * is an estimate: the usual one, which the price formula assumes."
-FOR_ONE = "Cost, Rout Points and a leader's death are for one counter."
+FOR_ONE = "Cost and Rout Points are for one counter. Death is what a killed leader adds to the losses."
 LOSS_REMINDER = "A counter is lost only when it is eliminated or routed off the board."
 
 
@@ -165,11 +165,11 @@ class Roster:
             return f"{self.verdict.rout_points} Rout Points, but the Rout Ratio table does not reach this total."
         own = f"{self.rout.points} Rout Points × {self.rout.ratio}% = {self.rout.level}"
         if not self.allies:
-            return f"{own}, which the losses must exceed."
+            return f"{own}. The army routs when its losses exceed that."
         if self.allied is None:
             return f"{own}, but an ally has no Rout Level."
         joint = level_text(self.rout.hundredths + self.allied)
-        return f"{own}. Allies add {level_text(self.allied)}, so the whole side's losses must exceed {joint}."
+        return f"{own}. Allies add {level_text(self.allied)}, so the side routs if its losses exceed {joint}."
 
     @property
     def ratio_sum(self) -> str:
@@ -266,7 +266,7 @@ def running_rout(verdict: Verdict) -> list[str]:
     if rout is None:
         return [f"{counted(verdict.rout_points, 'Rout Point')} so far, and {counted(under, 'point')} left to spend."]
     figure = f"at {rout.routs_at} ({rout.points} Rout Points × {rout.ratio}%)."
-    so_far_only = f"So far routs {figure} That does not count until the army is legal."
+    so_far_only = f"So far it would rout {figure} That does not count until the army is legal."
     parts = [f"Routs {figure}" if verdict.legal else so_far_only]
     for direction, word in ((1, "more"), (-1, "less")):
         if step := next_step(under, rules, direction):

@@ -44,7 +44,7 @@ from gboh.spreadsheets.typed_roster import NOTES, ROSTER
 from gboh.upgrade.workbooks import KEY_HEADING
 
 FIXED_ROWS = 4  # the title, the Rout Level, the spending and the warning
-CHANGED = "CHANGED, with no warning. Formulas can miss a fault, so open this workbook in gboh before you play."
+CHANGED = "CHANGED, and no fault found. Formulas can miss a fault, so open this workbook in gboh before you play."
 NONE, OWN = "none", "Your army"
 MOST_LOSSES = 99_999
 _FIGURES = ((2, 3), (4, 5), (6, 7), (8, 9))  # The tables' columns are narrow, so each figure takes several.
@@ -150,7 +150,7 @@ def _ask_other_losses(form: Form, roster: Roster) -> CellFormula:
     form.put(KEY, "total")
     typed = form.ask(COUNT, roster.other_losses, **whole_number(MOST_LOSSES, "Type a whole number of Rout Points."))
     whose = "your allies, and of " * bool(roster.allies)
-    form.put(MAX, f" Those of {whose}officers who were killed and replaced.", "row quiet middle", LOST)
+    form.put(MAX, f" The losses of {whose}officers who were killed and replaced.", "row quiet middle", LOST)
     form.row += 1
     return number(typed)
 

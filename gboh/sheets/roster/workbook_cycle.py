@@ -73,7 +73,7 @@ def write_groups(form: Form, tables: RosterCells, terms: Terms, category: Catego
     form.hide(range(top, foot := form.row))
 
     parts: list[Operand] = []
-    lead = f"Bought, of about how many the cycle expects{' without substitutes' * bool(market.cycle.substitutions)}: "
+    lead = f"Bought, and about how many a whole army has{' without substitutes' * bool(market.cycle.substitutions)}: "
     for group, name in names.items():
         parts += [", " if parts else lead, name, " ", bought[group]]
         parts += [" of ", expected[group]] if group in market.cycle.slots else []

@@ -20,7 +20,7 @@ from gboh.words import counted, listed
 HALF_INCH, SMALLEST_MM, LARGEST_MM = 12.7, 8, 40
 NAMES = "The second column has the name that our source prints, which may differ from the counter's."
 HOW_TO_PRINT = "Print at 100%, without 'fit to page'. The bar below must then be 50 mm long."
-SHORT = "Your collection, or else one box, has too few of some."
+SHORT = "You need more of some counters than you own. With no collection, gboh assumes one box."
 SHARED = "The last column is what you lack for all the armies of this game together."
 UNSEEN = "No source shows the counters with a * after their names, so you may lack them."
 

@@ -16,7 +16,10 @@ from gboh.shock.charts import CREDIT, NEVER_ATTACK, Fighter
 from gboh.shock.edge import EVEN, UNEVEN, ExpectedLosses, Force, lead, losses, routs
 from gboh.words import counted
 
-CAVEAT = "The edge counts shock only, and has not been compared with played games."
+CAVEAT = (
+    "The edge is how many times as fast one army wears the other down. "
+    "It counts shock only, and has not been compared with played games."
+)
 IN_LINE = "They meet front to front after one volley, two single counters to a double-sized one."
 MOST_SUGGESTED = 15  # points of Rout Ratio
 GOOD, BAD = 0.665, 0.335  # two fights in three, and one
@@ -77,7 +80,7 @@ class MatchUp:
     def verdict(self) -> str:
         if self.edge is None:
             why = "spends too far from its limit to have a Rout Level"
-            why = "can lose nothing in it" if all(side.routs_at for side in self.sides) else why
+            why = "can suffer no losses in shock" if all(side.routs_at for side in self.sides) else why
             return f"Shock gives no edge here, since a side {why}."
         if lead(self.edge) <= EVEN:
             return "In shock alone, this looks like an even fight."
@@ -100,7 +103,8 @@ class MatchUp:
         )
         return [
             f"A handicap of {counted(one.points, 'point')} on the Rout Ratio of {self.sides[one.side].name} {how}. "
-            f"That side would rout at {one.routs_at}, and the edge would be {one.edge:.2f} to 1. It is not applied."
+            f"That side would rout at {one.routs_at}, and the edge would be {one.edge:.2f} to 1. "
+            "This sheet does not use it."
         ]
 
     def summary(self) -> list[Block]:

@@ -36,7 +36,10 @@ MOST_IN_A_FIGHT = 3  # counters in all. Each further one makes a fight some ten 
 _STEPS = {Stage.CHARGE: "In the charge", Stage.ROLL: "By the hits", Stage.BRINK: "One hit short of TQ"}
 _SUPERIORITY = {"AS": "attacker superior", "DS": "defender superior", None: "no superiority"}
 SIDES = ("attacker", "defender")
-_STANDING = "A phalanx that would rout stands if a roll and its excess hits (and 3 if it attacks) are at most its TQ."
+_STANDING = (
+    "A phalanx that would rout rolls a die, and adds its hits beyond its TQ, and 3 more if it is attacking. "
+    "It stands if the total is at most its TQ."
+)
 _SEVERAL = (
     "A side's hits are dealt one at a time, to its first counter first. "
     "If a counter routs in the charge, the column is worked out again without it."
@@ -233,7 +236,7 @@ def _column(clash: Clash) -> list[str]:
         "Size does not count between these types.": clash.ignores_size,
         f"Size {mine} against {his} is {ratio}{rounded}: {_shift(clash.size_shift)}.": not clash.ignores_size,
         support: clash.support_shift,
-        "Support counts only for a phalanx that is charged in front, by no phalanx.": attack.support
+        "Support counts only for a phalanx that is charged in front, and not by a phalanx.": attack.support
         and not clash.support_shift,
         f"An Indian elephant: {_shift(clash.elephant_shift)}.": clash.elephant_shift,
         f"Your own shift: {_shift(attack.shift)}.": attack.shift,
@@ -318,7 +321,10 @@ def fire_sheet(fire: Fire) -> Sheet:
         Bullets([_described("firer", fire.firer), _described("target", fire.target)]),
         Heading("The arithmetic"),
         Bullets(
-            [*map(_shot_in_words, fire.shots), *["An elephant takes 2 hits, unless one fires."] * (first.hits > 1)]
+            [
+                *map(_shot_in_words, fire.shots),
+                *["An elephant takes 2 hits, except from an elephant."] * (first.hits > 1),
+            ]
         ),
         Text(" ".join([ASSUMED_IN_FIRE, MISSILE_CREDIT, *[ESTIMATED] * bool(count_estimated(counters))]), "quiet"),
     ]

@@ -15,7 +15,7 @@ SEQUENCE = {
     "Activate": "The waiting leader with the lowest Initiative is due. Only his own side may begin a trump. The enemy "
     "may answer a trump, or Momentum.",
     "Give orders": "He moves, fires, rallies or removes hits.",
-    "Shock": "Only counters that he ordered, or commands within range, attack. Heavy troops that moved into "
+    "Shock": "Only his counters attack: those that he ordered, or has in range. Heavy troops that moved into "
     "contact must.",
     "Momentum": "Rolling his Initiative or less repeats orders and shock, twice at most.",
     "Rout and reload": "When all have acted, routed phalanxes are eliminated, other routed counters run, and missile "
@@ -24,7 +24,7 @@ SEQUENCE = {
 }
 ELITE = {
     "Elite Initiative": "An elite commander may open the turn with one extra round of orders. If both sides have one, "
-    "the higher of Initiative plus a die has it."
+    "each adds a die to his Initiative, and the higher total has it."
 }
 SOURCE = "An AI model summed this up from SPQR's rulebook (4th edition, draft of October 2022), which decides."
 

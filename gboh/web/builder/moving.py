@@ -90,7 +90,7 @@ class Move:
         is_release = is_earlier_release(self.now.terms.nation, history.saved.list_fingerprint)
         list_ = "an earlier release of the list" if is_release else "another version of the list"
         parts = ["under other rules"] * history.has_other_rules + [f"with {list_}"] * history.has_other_list
-        return f"It was saved {listed(parts)}{' than your game has' * (is_own and not is_release)}." if parts else ""
+        return f"It was saved {listed(parts)}{' than you now use' * (is_own and not is_release)}." if parts else ""
 
     @property
     def invitation(self) -> str:
@@ -144,6 +144,6 @@ def changes(ask: Ask) -> Answer:
         )
     if ask.action[0]:
         return edits.store_and_go(
-            browser, StorageEdit({}), address, "The army or your game has just changed, so look again first."
+            browser, StorageEdit({}), address, "The army, your rules or your list just changed, so look again."
         )
     return Answer(f"{title}: what changed", ask.render("changes", title=title, move=move, id=id_, shown=shown), address)

@@ -62,7 +62,7 @@ class BoxCard(NamedTuple):
         rest = f", and we cannot tell for {len(kinds) - len(known)}" * (len(known) < len(kinds))
         tally = f"You own {sum(map(bool, known)) or 'none'} of its {len(kinds)} kinds of counter{rest}."
         if self.counted and self.answer is not None:
-            return f"{tally} Your own counts come before your answer."
+            return f"{tally} The counts that you typed override your answer."
         is_shared = self.answer is False and any(one.most for one in kinds)
         return tally + " Some of its counters come in other boxes too, so your answers for those count." * is_shared
 

@@ -102,7 +102,7 @@ def offer(ask: Ask) -> Answer:
     player_setup.check_fits(pack, his)
     edit = live_forms.setup_replacement(his | entries, ask, CLUB, "Set aside for a pack")
     if ask.action[0] == "accept":
-        return edits.store_and_go(browser, edit, CLUB, "The pack is now part of your game.")
+        return edits.store_and_go(browser, edit, CLUB, "The pack is now in force.")
     replaced = {key: text for key, text in his.items() if edit.loss and key in edit.writes}
     lists = [f"your list {one.own_name}" for one in player_setup.pack_of(replaced, host).lists]
     html = ask.render(

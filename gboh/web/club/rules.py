@@ -129,7 +129,7 @@ def _sections(setup: Setup, nations: Sequence[Nation]) -> list[Section]:
         Section("The game", "An empty box keeps the rule of 1996.", general),
         Section(
             "Prices",
-            "In percent: −10 is a tenth cheaper. Cavalry is Mounted less chariots and elephants.",
+            "In percent: −10 is a tenth cheaper. Cavalry leaves out chariots and elephants.",
             _percentages(kinds),
         ),
         Section(
@@ -141,14 +141,22 @@ def _sections(setup: Setup, nations: Sequence[Nation]) -> list[Section]:
             "The points of a counter or leader are added up, and then multiplied by each factor that fits.",
             weights,
         ),
-        Section("Limits", "", [*limits, house_splits]),
+        Section(
+            "Limits",
+            "A house split is a list's own set of three limits. Untick it to give every list the limits of 1996.",
+            [*limits, house_splits],
+        ),
         Section("Rout", "", rout),
         Section(
             "Nations allowed",
-            "All are allowed until you tick one that is here.",
+            "Tick the nations that may be played. If you tick none, all are allowed.",
             [RuleInput(("nations", one.id), one.name, False) for one in nations],
         ),
-        Section("The battle", "", battle),
+        Section(
+            "The battle",
+            "The Aux Phase comes from the Caesar game. The Push is a step of Shock Combat in the Alexander game.",
+            battle,
+        ),
     ]
 
 

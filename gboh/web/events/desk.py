@@ -236,7 +236,7 @@ def _result(records: Records, ask: Ask) -> EventChange:
 
 def _deal(records: Records, ask: Ask, each: int) -> EventChange:
     if len(names := _lines(ask)) == 1 and "," in names[0]:
-        raise InputError("That is a deal for one player.", "Type each player on a line of his own.")
+        raise InputError("That names only one player.", "Type each player on a line of his own.")
     return hands.deal(records, names, each, _number(ask, "copies", "The number of copies"))
 
 

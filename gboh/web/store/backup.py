@@ -74,7 +74,7 @@ def restore(file: File, ask: Ask) -> Answer:
     if known:
         said += f" {counted(known, 'thing')} in the backup {'was' if known == 1 else 'were'} here already."
     if binned:
-        said += f" You have your own {listed(binned)}, so look for the backup's in the bin."
+        said += f" You keep your own {listed(binned)}. What the backup had instead is in the bin."
     return edits.store_and_go(browser, StorageEdit(writes), "/armies", said)
 
 

@@ -37,7 +37,7 @@ def test_a_pick_does_not_open_its_link_again(monkeypatch):
 def test_a_pick_knows_of_rules_that_another_tab_has_changed():
     tab = Tab().go(CARTHAGE).click("buy celt-mi$")
     Tab(tab.stored).go("/club").click("format elite")
-    assert "Judge it by my game" in tab.click("buy celt-mi$").text
+    assert "Judge it by my rules and list" in tab.click("buy celt-mi$").text
 
 
 def test_a_pick_is_made_in_its_own_tabs_army():

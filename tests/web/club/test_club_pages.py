@@ -24,7 +24,7 @@ def test_a_format_holds_for_new_armies_only():
     assert "of 2,350" in tab.go(old).text
     assert "Judged by the 1996 rules" in tab.text
     assert "of 1,400" in tab.press(None, "adopt").text
-    assert "Judge it by my game" not in tab.text
+    assert "Judge it by my rules and list" not in tab.text
     assert "of 2,350" in tab.press(None, "undo").text
 
 
@@ -154,7 +154,7 @@ def test_a_changed_row_is_its_authors_and_a_namesake_may_stand_in(run):
     assert tab.answer.title == "Caesar's Romans (corrected by a player)"
     assert "roman = true" in tab.box("list-text")
     write("mine.toml", text.decode())
-    assert 'needs corrects = "greek"' in run("rules pack --list mine.toml").err
+    assert 'needs the line corrects = "greek"' in run("rules pack --list mine.toml").err
     for name in ("a", "b"):
         write(f"{name}.toml", f'corrects = "greek"\nauthor = "{name}"\n{text.decode()}')
     assert "two are given for greek" in run("rules pack --list a.toml --list b.toml", code=2).err
@@ -187,7 +187,7 @@ def test_a_pack_changes_nothing_until_it_is_accepted_and_loses_nothing_then(run)
     assert ben.go("/pack").box("link") == link
     write("pack.toml", ben.press(None, download="toml").download.data.decode())
     assert "corrected by Ann" in run("nations --rules pack.toml").out
-    assert "in your game already" in ben.press("/open", file=("pack.toml", read("pack.toml").encode())).text
+    assert "have all of this already" in ben.press("/open", file=("pack.toml", read("pack.toml").encode())).text
     ben.go("/club").follow("The bin").click("back")
     assert before.items() <= ben.stored.items()
     assert "corrected by Ann" in ben.go("/").text and "Elite Initiative" in ben.go("/bin").text
@@ -331,7 +331,7 @@ def test_a_backup_brings_the_game_or_sets_it_aside():
     backup = tab.press("/armies", "backup").download
     assert Tab().press("/armies", "restore", file=backup).stored == tab.stored
     other = Tab().go("/club").press(None, "format elite").press("/armies", "restore", file=backup)
-    assert "look for the backup's in the bin" in other.text
+    assert "What the backup had instead is in the bin" in other.text
     assert "corrected" not in other.go("/").text
     assert "Caesar's Romans (corrected by Ann)" in other.go("/bin").text
 
