@@ -13,7 +13,7 @@ SIDE_BY_SIDE := --numprocesses auto --maxprocesses 8 --dist worksteal
 # Where the computer has no Node.js, one is installed beside Python.
 export PATH := $(PATH)$(if $(findstring ;,$(PATH)),;,:)$(abspath $(BIN))
 
-.PHONY: demo site quick test test-windows test-oldest lint bench docs figures lock
+.PHONY: demo site quick test test-windows test-oldest lint bench docs pictures figures lock
 
 demo: $(READY)
 	$(BIN)/gboh build early-macedonian -o demo/army.toml -o demo/roster.html -o demo/roster.xlsx --force
@@ -55,6 +55,9 @@ bench: site
 
 docs: $(READY)
 	$(BIN)/python tests/support/command_reference.py
+
+pictures: site
+	$(BIN)/python tests/support/manual_pictures.py
 
 figures: $(READY)
 	$(BIN)/python tests/support/shipped_figures.py

@@ -1,1 +1,1 @@
-"""Exact searches over the rules. docs/architecture.md explains the idea."""
+"""Exact searches over the rules. docs/search.md explains the idea."""

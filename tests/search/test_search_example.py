@@ -1,4 +1,4 @@
-"""The worked example under "The search" in docs/architecture.md."""
+"""The worked example in docs/search.md."""
 
 from gboh.rules.buying import Buyer, Market, Offer, replay
 from gboh.rules.cycle import Cycle
