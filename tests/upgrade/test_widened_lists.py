@@ -9,7 +9,7 @@ import zipfile
 from dataclasses import replace
 
 import pytest
-from helpers import FORMULA, SEEDS, SHIPPED, TESTS, read, write
+from helpers import FORMULA, SEEDS, TESTS, read, write
 from shared_codes import invitation_in
 from tabs import Tab
 
@@ -25,6 +25,7 @@ from gboh.rules.counters import TROOPS
 from gboh.rules.ruleset import RULES_1996
 
 SAMPLES = TESTS / "saved" / "format-2" / "before-widening"
+RELEASED = sorted(one.stem for one in zipfile.Path(SAMPLES / "cup.zip", "lists/").iterdir())  # the nations of that day
 STANDARD = "Judged by the 1996 rules and the list that comes with gboh."
 FROZEN = "The list is frozen as an earlier gboh had it"
 ALARMS = ("has changed", "since this army", "orrected by", "Not the standard game", "list of its own", "different vers")
@@ -71,7 +72,7 @@ def wider_army(run, id_):
     return "dan.toml"
 
 
-@pytest.mark.parametrize("id_", SHIPPED)
+@pytest.mark.parametrize("id_", RELEASED)
 def test_random_legal_armies_of_all_sizes_keep_their_verdicts_and_figures(id_):
     with lzma.open("armies.tsv.xz", "rt") as file:
         rows = [row for row in csv.DictReader(file, delimiter="\t") if f"&nation={id_}&" in row["link"]]
@@ -87,7 +88,7 @@ def test_random_legal_armies_of_all_sizes_keep_their_verdicts_and_figures(id_):
         assert army.nation == shipped.catalog().by_id(id_)
 
 
-@pytest.mark.parametrize("id_", SHIPPED)
+@pytest.mark.parametrize("id_", RELEASED)
 def test_a_list_has_gained_only_substitutions_and_leaders_who_cost_more_than_25(id_):
     old, new = as_released(id_), gboh.load_nation(id_)
     assert all(new.pieces[key] == piece for key, piece in old.pieces.items())
@@ -165,7 +166,7 @@ def test_an_army_that_was_begun_for_the_event_is_finished_on_its_list():
     assert "Coenus" not in Tab().go(tab.answer.address).text
 
 
-@pytest.mark.parametrize("id_", SHIPPED)
+@pytest.mark.parametrize("id_", RELEASED)
 def test_the_invitation_builds_each_nation_as_frozen_in_the_app(run, id_):
     tab = Tab().press("/open", code=read("invitation.txt")).click(f"build {id_}", player="Dan")
     tab.press(None, "finish")
