@@ -22,11 +22,15 @@ def blocks(page, language):
     return re.findall(rf"(?s)```{language}\n(.*?)```", read(PAGES[page]))
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh")])
-def test_the_commands_run(run, monkeypatch, page):
-    monkeypatch.setattr("sys.stdin", io.StringIO("".join(blocks(page, "text"))))
-    for line in "".join(blocks(page, "sh")).splitlines():
-        assert run(line.removeprefix("gboh ")).out
+@pytest.mark.parametrize(
+    "pages", [FOR_PLAYERS, *([page] for page in PAGES if blocks(page, "sh"))], ids=lambda pages: "+".join(pages)
+)
+def test_the_commands_run(run, monkeypatch, pages):
+    """A player may follow one page, or all of his in one folder."""
+    for page in pages:
+        monkeypatch.setattr("sys.stdin", io.StringIO("".join(blocks(page, "text"))))
+        for line in "".join(blocks(page, "sh")).splitlines():
+            assert run(line.removeprefix("gboh ")).out
 
 
 def test_the_example_files_load(run):

@@ -82,14 +82,11 @@ def test_the_app_and_the_command_line_name_each_change_and_those_of_the_army_fir
     assert "It was saved under other rules and with another version of the list than you now use." in tab.text
     assert not re.search(FINGERPRINT, tab.text)
     assert lines(tab.follow("See 9 changes")) == [TOUCHING, OTHERS]
-    assert (
-        "As it was built ✓ Legal routs at 23 575 of 600 points Under your rules and list ✗ Cannot become legal"
-        in tab.text
-    )
+    assert "As it was built ✓ Legal routs at 23 575 of 600 points As it would be ✗ Cannot become legal" in tab.text
     assert not re.search(FINGERPRINT, tab.text)
     assert lines(tab.follow("Open it as it is").refresh()) == [TOUCHING, OTHERS]
     assert (
-        tab.text.index("Under your rules and list ✗")
+        tab.text.index("As it would be ✗")
         < tab.text.index(OTHERS[-1])
         < tab.text.index("Judge it by my rules and list")
     )
@@ -146,7 +143,7 @@ def test_moving_is_one_button_and_can_be_undone(run):
     tab = holding(link_of("army.toml"), "Mind the flank")
     before = tab.stored[ARMY.key + "a"]
     playing(tab, run, "rout.ratio = 50").go("/armies").follow("See 1 change")
-    assert "Under your rules and list ✓ Legal routs at 33" in tab.text  # 64 × 50% = 32
+    assert "As it would be ✓ Legal routs at 33" in tab.text  # 64 × 50% = 32
     assert tab.stored[ARMY.key + "a"] == before
     tab.click("move")
     assert all(words in tab.text for words in ("My armies", "routs at 33", "Mind the flank", "Moved Drill"))

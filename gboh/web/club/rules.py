@@ -143,7 +143,7 @@ def _sections(setup: Setup, nations: Sequence[Nation]) -> list[Section]:
         ),
         Section(
             "Limits",
-            "A house split is a list's own set of three limits. Untick it to give every list the limits of 1996.",
+            "A house split is a list's own set of three limits. Untick House splits to give every list those of 1996.",
             [*limits, house_splits],
         ),
         Section("Rout", "", rout),
