@@ -52,6 +52,17 @@ def typed_value(text: str) -> int | float | str:
     return float(plain) if re.fullmatch(r"[-+]?[0-9]{0,12}\.[0-9]{1,12}", plain) else text.strip()
 
 
+# The parser's commonest causes in a player's words, each with the likely slip
+_SLIPS = {
+    "Invalid value": ("invalid value", 'Text goes between "quotes", and true and false are in lower case.'),
+    "Unclosed array": ("a list breaks off", "Is a comma or a ] missing before this?"),
+    "Unclosed inline table": ("a row breaks off", 'Is a comma, a " or a } missing before that column?'),
+    "Invalid initial character for a key part": ("a key should be here", "Is a } missing from the row before?"),
+    "Expected '=' after a key in a key/value pair": ("a key has no =", "Write it as in tq = 7."),
+    "Illegal character '\\n'": ("a text has no end", 'Is its closing " missing?'),
+}
+
+
 def _syntax_error(error: tomli.TOMLDecodeError, name: str) -> InputError:
     """Word the parser's error for a player, with a hint at the likely slip."""
     cause, text = error.msg, error.doc
@@ -70,10 +81,8 @@ def _syntax_error(error: tomli.TOMLDecodeError, name: str) -> InputError:
         hint = "Write a path with / or between 'single quotes'."
     elif "\xa0" in line:
         hint = "The line has a no-break space, as pasted text often does. Type it again."
-    elif cause == "Invalid value":
-        hint = 'Text goes between "quotes", and true and false are in lower case.'
-    elif cause == "Unclosed array":
-        hint = "Is a comma or a ] missing before this?"
+    cause, likely = _SLIPS.get(cause, (cause, ""))
+    hint = hint or likely
     quoted = line.strip()[:80] + (" …" if hint else "")
     return InputError(
         f"{cause[0].lower()}{cause[1:]}: {quoted}", hint, f"{name}, line {error.lineno}, column {error.colno}"
