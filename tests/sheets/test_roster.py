@@ -104,7 +104,7 @@ def test_a_roster_leads_with_one_figure_and_shows_the_working_once(run):
     export(run)
     for form in ("html", "txt"):
         assert words(form).count("22.4") == 1
-        assert "64 Rout Points × 35% = 22.4. The army routs when its losses exceed that." in words(form)
+        assert "64 Rout Points × 35% = 22.4. Higher losses rout the army." in words(form)
     assert words("html").index("ROUTS AT 23") < words("html").index("Phalanx") < words("html").index("22.4")
 
 

@@ -23,7 +23,7 @@ from gboh.words import counted, listed
 
 CODE_HELP = "Army code. To open the army again, give gboh this roster or just the code."
 ASSUMED = "A range or line with a * is an estimate: the usual one, which the price formula assumes."
-FOR_ONE = "Cost and Rout Points are for one counter. Death is what a killed leader adds to the losses."
+FOR_ONE = "Figures are for one counter. Death is the loss if a leader dies."
 LOSS_REMINDER = "A counter is lost only when it is eliminated or routed off the board."
 
 
@@ -165,7 +165,7 @@ class Roster:
             return f"{self.verdict.rout_points} Rout Points, but the Rout Ratio table does not reach this total."
         own = f"{self.rout.points} Rout Points × {self.rout.ratio}% = {self.rout.level}"
         if not self.allies:
-            return f"{own}. The army routs when its losses exceed that."
+            return f"{own}. Higher losses rout the army."
         if self.allied is None:
             return f"{own}, but an ally has no Rout Level."
         joint = level_text(self.rout.hundredths + self.allied)
