@@ -15,6 +15,7 @@ from gboh.cli import verdicts
 from gboh.cli.inputs import editing, lacking, report_unusable, warn_of_doubt
 from gboh.cli.wording import WORDING, explained, warn_of
 from gboh.disk.workspace import ArmyIn, Workspace, each_army
+from gboh.documents.links import is_shared
 from gboh.engine import check as judging
 from gboh.engine.check import Verdict
 from gboh.engine.repair import Repair
@@ -58,7 +59,8 @@ def check(
             whose_army = f"{found.name} ({army.player})" if army.player else found.name
             show = verdicts.in_full if full else verdicts.in_brief if how_many == 1 else verdicts.as_one_of_many
             lacks = lacking(verdict.army, workspace.at_hand)
-            show(whose_army if found.number else file, verdict, lacks, _advice_lines(verdict, advice))
+            repair = _advice_lines(verdict, advice, can_fix=not is_shared(found.text))
+            show(whose_army if found.number else file, verdict, lacks, repair)
         nations[army.nation.id] = army.nation
         return 0 if verdict.legal else 1
 
@@ -87,14 +89,15 @@ def _as_json(file: str, verdict: Verdict, advice: Advice, is_fixed: bool, setup:
     }
 
 
-def _advice_lines(verdict: Verdict, advice: Advice) -> list[str]:
+def _advice_lines(verdict: Verdict, advice: Advice, can_fix: bool) -> list[str]:
     if not isinstance(advice, Repair):
         return [explained(advice)] if advice else []
     rules = verdict.terms.rules
     if verdict.legal:
         lines = ["Fixed ('gboh undo' takes it back):", *advice.steps(done=True)]
     else:
-        lines = ["The smallest change that makes it legal (--fix makes it):", *advice.steps(), outcome(advice, rules)]
+        how = " (--fix makes it)" * can_fix
+        lines = [f"The smallest change that makes it legal{how}:", *advice.steps(), outcome(advice, rules)]
     if other := advice.without_overspending:
         instead = "take it back and make" if verdict.legal else "make"
         steps = " ".join([*other.steps(), outcome(other, rules)])

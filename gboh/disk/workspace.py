@@ -131,7 +131,9 @@ class ArmyEditor:
     def _load(self, data: bytes) -> None:
         text = text_of(data, str(self.path), self._disk.encodings)
         if is_shared(text):
-            raise InputError("a roster or a code cannot be changed.", Way.SAVE_AS_ARMY.using(file=self.path), self.path)
+            raise InputError(
+                "gboh cannot change a roster, a workbook or a code.", Way.SAVE_AS_ARMY.using(file=self.path), self.path
+            )
         self._open(text)
         self._data = data
 
