@@ -85,8 +85,8 @@ def new(
     Folder(path, workspace.disk).create(event, files)
     frozen = counted(len(nations), "list")
     terminal.say(f"Started {event.name} in {path}: {system}, seed {event.seed}, {frozen} frozen.")
-    terminal.say(f"Players build with --rules {path / 'rules.toml'} and a list from {path / 'lists'}.")
-    terminal.say(f"For those who use the app, '{typed('event', 'invite', path)}' gives an invitation.")
+    terminal.say(f"'{typed('event', 'invite', path)} -o invitation.toml' writes the invitation for your players.")
+    terminal.say("They open it in the app, or build with --rules invitation.toml.")
     terminal.say("If you hand out the nations, do that first.")
     if not rules:
         formats = (f"  --rules {name}: {one.about}" for name, one in shipped.formats().items() if one.rules.name)
@@ -510,7 +510,7 @@ def _print_hands(records: Records, path: Path) -> None:
         terminal.say("No nations have been handed out, so each player chooses freely.")
     for hand in event.held_hands:
         if not event.passes_left:
-            bid = f" for {hand.bid}" if hand.bid else ""
+            bid = f" for a bid of {hand.bid}" if hand.bid else ""
             nations, rules = listed(dict.fromkeys(hand.nations), "or"), path / records.rules_name(hand)
             terminal.say(f"{hand.player} plays {nations}{bid}, and builds with --rules {rules}")
         elif hand.kept:

@@ -135,7 +135,7 @@ def _troop_errors(plain: Terms, category: Category, clock: Clock) -> Iterator[Re
                 "cannot-finish",
                 Severity.ERROR,
                 category,
-                f"no purchases end at {market.band} points{how}.",
+                f"there is no legal way to spend {market.band} points{how}.",
                 cause,
             )
 

@@ -22,7 +22,8 @@ class Substitution(NamedTuple):
 
     @property
     def label(self) -> str:
-        return f"{self.up_to} {self.buy} may replace {self.instead_of}"
+        replaced = f"{self.up_to} {self.instead_of}" if self.up_to > 1 else self.instead_of
+        return f"{self.up_to} {self.buy} may replace {replaced}"
 
 
 class Position(NamedTuple):

@@ -92,7 +92,7 @@ class Rules:
     name: Annotated[str, Field("Name of these rules")] = ""
     # The size of the game, whatever size an army names
     points: Annotated[int | None, Field("Points for every army", low=FEWEST_POINTS, high=MOST_POINTS)] = None
-    boxes: Annotated[int, Field("Boxes of troops", low=1, high=MOST_BOXES, sentence=_BOXES)] = 1
+    boxes: Annotated[int, Field("Copies of each boxed game", low=1, high=MOST_BOXES, sentence=_BOXES)] = 1
     elite: Annotated[bool, Field("Elite Initiative", words=_ON, sentence=_ELITE)] = False
     house_splits: Annotated[
         bool, Field("House splits", words=_ON, sentence="House splits are off, so no list sets its own limits.")

@@ -109,7 +109,7 @@ def test_the_app_and_the_command_line_name_each_change_and_those_of_the_army_fir
     ("rules", "line"),
     [
         ("elite = true", "Elite Initiative: off to on"),
-        ("boxes = 2", "Boxes of troops: 1 to 2"),
+        ("boxes = 2", "Copies of each boxed game: 1 to 2"),
         ("boxes = 2", "Phalanx: Max 3 to 6"),
         ('nations = ["greek"]', "This nation: allowed to not allowed"),
         ("limits.infantry = 210", "Infantry limit: 200 to 210"),

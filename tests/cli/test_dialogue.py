@@ -154,7 +154,7 @@ def test_a_dead_end_comes_with_its_way_out(answer):
 def test_the_swap_for_a_better_ratio_does_what_it_says(answer, run):
     run("build carthaginian --seed 1 -o mine.toml")
     before = run("check mine.toml --json").json["rout"]
-    routs_at, ratio = map(int, re.search(r"and rout at (\d+) with (\d+)%\? Type yes", answer("yes")).groups())
+    routs_at, ratio = map(int, re.search(r"and rout later: at (\d+) with (\d+)%\? Type yes", answer("yes")).groups())
     verdict = run("check mine.toml --json").json
     assert (verdict["rout"]["routs_at"], verdict["rout"]["ratio"]) == (routs_at, ratio)
     assert routs_at > before["routs_at"] and ratio > before["ratio"]

@@ -257,7 +257,10 @@ def test_lint(run, drill, old, new, code, exit_code):
 
 def test_lint_tries_doctrine_too(run, drill):
     edit("drill.toml", "max = 3, cost = 90", "max = 3, cost = 90, cost_doctrine = 1")
-    assert "Mounted: no purchases end at 250 to 350 points with Doctrine." in run("list lint drill.toml", code=1).out
+    assert (
+        "Mounted: there is no legal way to spend 250 to 350 points with Doctrine."
+        in run("list lint drill.toml", code=1).out
+    )
 
 
 def test_show_names_all_the_substitutions_of_a_cycle_in_one_sentence(run):

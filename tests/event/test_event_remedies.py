@@ -120,7 +120,7 @@ def test_a_wrong_bid_is_corrected_and_the_army_judged_again(run):
     run("event pair cup --sheets")
     assert "Ann's bid of 60" in html.unescape(everything_in("cup/round-1"))
     assert "would no longer be legal" in run("event give cup Ann of-ann --bid 100", code=2).err
-    assert "Ann plays of-ann for 60" in run("event give cup Ann of-ann").out
+    assert "Ann plays of-ann for a bid of 60" in run("event give cup Ann of-ann").out
     assert "table 1 of round 1 is out of date" in words(run("event give cup Ann of-ann --bid 0").err)
     sheet = text_of(everything_in("cup/round-1"))
     assert ("bid of 60" in sheet, "Ann ROUTS AT 23" in sheet) == (False, True)

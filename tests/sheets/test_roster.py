@@ -192,7 +192,9 @@ def test_the_match_sheet(run):
 def test_a_match_warns_of_what_one_box_lacks(run):
     write("rules.toml", "battle.push = true")
     run("match army.toml army.toml -o m.html --rules rules.toml")
-    assert "one box lacks 1 × Phalanx" in (warning := re.search("Warning: [^<]*", read("m.html"))[0])  # 3 of 4
+    assert "one copy of the game lacks 1 × Phalanx" in (
+        warning := re.search("Warning: [^<]*", read("m.html"))[0]
+    )  # 3 of 4
     assert "Peltast" not in warning
     assert "Both sides play the Push" in read("m.html")
     assert "Aux Phase: no" in read("m.html")

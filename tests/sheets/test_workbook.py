@@ -188,7 +188,10 @@ def test_sixteen_hi_and_no_other_foot_get_a_warning(run):
     heavy = {"Macedonian phalanx": 12, "Greek allied hoplite": 2, "Hypaspist": 1, "Hypaspist Agema": 1}  # 843 points
     (book,) = worked_out([typed({one.name: heavy.get(one.name) for one in nation.infantry.counters})])
     assert book["Roster"]["A4"].value == "WARNING: Infantry must follow the cycle. Too many HI, or too few LI."
-    assert beneath_the_infantry(book) == ("HI 16 of 13, LI 0 of 4, SK 0 of 8.", "Too many HI, or too few LI.")
+    assert beneath_the_infantry(book) == (
+        "HI 16 (13), LI 0 (4), SK 0 (8).",
+        "Too many HI, or too few LI.",
+    )
 
 
 def test_the_figures_and_the_warning_follow_an_army_as_it_is_filled_in(run):
@@ -196,12 +199,16 @@ def test_the_figures_and_the_warning_follow_an_army_as_it_is_filled_in(run):
     write_army(infantry=[])
     run("export army.toml -o r.xlsx")
     cases = [
-        ({}, "HI 0 of 2, LI 0 of 2, SK 0 of 2.", ""),
-        ({"Phalanx": 1, "Peltast": 2}, "HI 1 of 2, LI 2 of 2, SK 0 of 2.", ""),
-        ({"Phalanx": 2, "Peltast": 1}, "HI 2 of 2, LI 1 of 2, SK 0 of 2.", "Too many HI, or too few LI and SK."),
+        ({}, "HI 0 (2), LI 0 (2), SK 0 (2).", ""),
+        ({"Phalanx": 1, "Peltast": 2}, "HI 1 (2), LI 2 (2), SK 0 (2).", ""),
+        (
+            {"Phalanx": 2, "Peltast": 1},
+            "HI 2 (2), LI 1 (2), SK 0 (2).",
+            "Too many HI, or too few LI and SK.",
+        ),
         (
             {"Phalanx": 1, "Peltast": 2, "Archer": 1},
-            "HI 1 of 2, LI 2 of 2, SK 1 of 2.",
+            "HI 1 (2), LI 2 (2), SK 1 (2).",
             "Too many LI and SK, or too few HI.",
         ),
     ]
@@ -228,7 +235,7 @@ def test_cheaper_counters_raise_the_figures_but_not_beyond_the_stock(run):
     edit("drill.toml", "max = 3, cost = 12", "max = 2, cost = 12")
     run("export army.toml -o r.xlsx")
     (book,) = worked_out([typed({"Phalanx": 0, "Guard": 2, "Doctrine": "yes"})])
-    assert beneath_the_infantry(book) == ("HI 2 of 3, LI 2 of 3, SK 2 of 2.", "")
+    assert beneath_the_infantry(book) == ("HI 2 (3), LI 2 (3), SK 2 (2).", "")
 
 
 def test_the_formulas_of_the_longest_cycle_are_within_excels_limits(run):
@@ -484,3 +491,10 @@ def test_the_app_asks_for_xlsx_alone_where_it_cannot_read_a_form(run, monkeypatc
         monkeypatch.setitem(sys.modules, library, None)
     problem = Tab().press("/open", None, file=(f"r.{form}", libreoffice("r.xlsx", form).read_bytes())).problem
     assert problem.endswith("cannot be read here. Open it in a spreadsheet program, and save it as .xlsx.")
+
+
+def test_a_repair_is_offered_to_make_only_where_gboh_can_make_it(run):
+    run("new greek empty.toml")
+    run("export empty.toml -o r.xlsx")
+    assert "makes it legal (--fix makes it):" in run("check empty.toml", code=1).out
+    assert "makes it legal:" in run("check r.xlsx", code=1).out

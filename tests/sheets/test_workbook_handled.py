@@ -94,7 +94,7 @@ def test_the_figures_add_up_after_any_steps_among_the_counts_and_the_losses(at):
                 sum(count * points for count, _, (_, points) in rows),
                 sum(min(count, gone) * points for count, gone, (_, points) in rows),
             ), steps
-            bought = rf"Bought, .*: HI {counts[0] + counts[1]} of \d, LI {counts[2]} of \d, SK {counts[3]} of \d\."
+            bought = rf"Bought.*: HI {counts[0] + counts[1]} \(.*\), LI {counts[2]} \(.*\), SK {counts[3]} \(.*\)\."
             assert any(re.fullmatch(bought, label) for label in rows_of(sheet)), steps
             assert not any(cell.data_type == "e" for row in sheet.iter_rows() for cell in row), steps
 

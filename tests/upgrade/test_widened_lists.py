@@ -155,7 +155,7 @@ def test_house_rules_under_which_coenus_would_have_to_be_bought_do_without_him(r
 def test_a_stored_army_has_nothing_to_accept_and_gains_the_substitutions():
     tab = browser().go("/armies")
     assert "/changes" not in tab.answer.html and alarms(tab.text) == []
-    assert "2 HI may replace MI" in tab.follow("Hanno").text and "✓ Legal" in tab.text and alarms(tab.text) == []
+    assert "2 HI may replace 2 MI" in tab.follow("Hanno").text and "✓ Legal" in tab.text and alarms(tab.text) == []
 
 
 def test_an_army_that_was_begun_for_the_event_is_finished_on_its_list():

@@ -146,7 +146,7 @@ class Dialogue:
             return
         ratio = advice.ratio(view.verdict, self._setup, hasty=False)
         better = ratio.better
-        self._make_offer(ratio.swap, f", and rout at {better.routs_at} with {better.ratio}%" if better else "")
+        self._make_offer(ratio.swap, f", and rout later: at {better.routs_at} with {better.ratio}%" if better else "")
 
     def _offer_a_way_round(self, line: str) -> None:
         """Offer all of a line that was refused: as it is if it was only out of turn, and else by a swap."""

@@ -36,7 +36,7 @@ from gboh.words import listed
 
 UNCHECKED = (
     "Formulas can miss an army that is a few counters off the cycle. They do not check that only the last purchase "
-    "crosses a limit, nor your collection or the officers of formations. Save the workbook and open it "
+    "crosses a limit, nor your collection, nor whether legions have their officers. Save the workbook and open it "
     "in gboh, which reads your counts, Elite Initiative and Doctrine from the sheet named Roster, and checks it all."
 )
 KEPT = "ok"

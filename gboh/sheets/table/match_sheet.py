@@ -63,7 +63,7 @@ def match_sheet(
     warnings += [] if shared else [BY_THE_HOUSE]
     warnings += [f"{army.name}: {text}" for army in armies for text in _changes(army.roster)]
     held = in_one_box([*box, *(one.verdict.army.nation for one in rosters)])
-    footnotes = [*_shortage(rosters, held, "one box"), *_shortage(rosters, owned or {}, "your collection")]
+    footnotes = [*_shortage(rosters, held, "one copy of the game"), *_shortage(rosters, owned or {}, "your collection")]
     footnotes += [Text(ESTIMATED, "quiet")] * any(one.has_estimates for one in rosters)
     above = [*map(Text, notes), *(Text(text, "bad") for text in warnings)]
     front = Front(game, above, by_side, rules_of_battle(game, shared or house), footnotes)

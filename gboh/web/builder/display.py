@@ -95,7 +95,7 @@ def fixed_parts(move: Move, setup: Setup) -> FixedParts:
         small_print={category: _small_print(terms, category) for category in Category},
         cycles=[f"{kind.label}: {cycle_in_words(market.cycle)}." for kind, market in terms.markets.items()],
         example=Rout(200, terms.rules.rout.ratio),
-        abbreviations=codes_of(terms.nation) | MISSILES,
+        abbreviations=codes_of(terms.nation) | MISSILES | {c.heading: c.in_full for c in LEADER_RATINGS if c.in_full},
         types={counter.type: TYPES[counter.type].name for counter in terms.counters.values()},
         starting_armies=shipped.starting_armies(terms.nation),
         goals=[(goal, goal.label, goal.about) for goal in Objective],

@@ -37,7 +37,7 @@ def test_no_better_ratio_is_said_only_where_the_best_army_agrees(monkeypatch, na
     army = complete(empty, seed=1, ratio=ratio)
     best = gboh.check(optimise(empty, "rout-level", wishes=Wishes({army.leaders[0]: 1})).army).rout
     if best.ratio > ratio and best.routs_at > gboh.check(army).rout.routs_at:
-        assert ", and rout at " in opened(army).text
+        assert ", and rout later: at " in opened(army).text
     else:
         assert "is no better ratio at which you rout later" in opened(army).text
 

@@ -86,7 +86,7 @@ def test_a_swap_is_offered_where_it_lifts_the_ratio():
     # A Captain for the General saves 20, which makes 45 under: 64 × 40% = 25.6, against 64 × 35% = 22.4.
     edit("my-lists/drill.toml", "max = 3, cost = 12", "max = 2, cost = 12")
     army = LINK.partition("?")[2]
-    assert "Swap 1 General for 1 Captain, and rout at 26 with 40%." in words(server(), army)
+    assert "Swap 1 General for 1 Captain, and rout later: at 26 with 40%." in words(server(), army)
     assert "✓ Legal 555 of 600 Routs at 26" in words_in(pressed(army, "swap general mcc").answer.html, "dock")
     assert "✓ Legal 565 of 600 Routs at 24" in words_in(pressed(army, "swap phalanx guard").answer.html, "dock")
 

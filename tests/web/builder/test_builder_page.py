@@ -117,7 +117,7 @@ def test_the_swap_for_a_better_ratio_gives_what_it_promises(nation):
     for seed in range(3):
         army = gboh.build(nation, seed=seed)
         tab = Tab().go(f"/open?code={to_code(army, RULES_1996)}").press(None, "rename")
-        if promise := re.search(r"and rout at (\d+) with (\d+)%", tab.text):
+        if promise := re.search(r"and rout later: at (\d+) with (\d+)%", tab.text):
             routs_at, ratio = map(int, promise.groups())
             before = gboh.check(army).rout
             assert (routs_at > before.routs_at, ratio > before.ratio) == (True, True)
@@ -244,18 +244,25 @@ def how_it_works(tab):
 
 def test_how_it_works_explains_the_go_around_the_ratio_and_the_leaders_without_a_manual():
     text = how_it_works(Tab())
-    assert "825 to 875 on Infantry, 1,150 to 1,250 on Mounted and 275 to 325 on Leaders." in text
+    assert "Infantry: the limit is 850, and you must end at 825 to 875." in text
     assert "Infantry: 3 HI, 1 LI, 2 SK; 1 LI may replace SK in each go-around." in text
-    assert "with 200 Rout Points, it would rout at 71." in text
-    assert "50% up to 2,274 points, 45% up to 2,299, 40% up to 2,324, 35% up to 2,375, 30% up to 2,400" in text
-    assert "5 × his Initiative for the Overall Commander, and 3 × for another" in text
-    for entry in ("HI heavy infantry", "LP peltasts", "MCC Macedonian Contingent Commander", "J javelins"):
+    assert "Alexander commands up to 2 SC and 3 MCC." in text
+    assert "an army with 200 would rout at 71." in text
+    assert "5 × his Initiative to your losses, and another leader 3 ×. An MCC has Initiative 3" in text
+    assert "from 50% if you spend at most 2,274 to 20% if you spend 2,450." in text
+    for entry in ("HI heavy infantry", "MCC Macedonian Contingent Commander", "J javelins", "Char Charisma"):
         assert entry in text
 
 
 def test_how_it_works_follows_the_house_rules():
     tab = Tab().go("/rules").type({"rout.ratio": "40", "rout.max_bonus": "0", "limits.non_roman.mounted": "1000"})
     text = how_it_works(tab)
-    assert "950 to 1,050 on Mounted" in text
-    assert "it would rout at 81." in text
-    assert "in all: 40% up to 2,175 points, 35% up to 2,200" in text
+    assert "Mounted: the limit is 1,000, and you must end at 950 to 1,050." in text
+    assert "would rout at 81." in text
+    assert "from 40% if you spend at most 2,175 to 25% if you spend 2,250." in text
+
+
+def test_an_empty_army_leads_to_how_it_works(page, site):
+    page.set_viewport_size(PHONE)
+    click(visit(page, f"{site}#/army?nation=persian"), "#muster a")
+    expect(page.locator("#help p").first).to_be_in_viewport()

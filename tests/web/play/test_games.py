@@ -260,7 +260,7 @@ def test_a_game_and_its_sheet_lead_to_each_sides_pull_list():
 def test_in_a_mirror_match_each_pull_list_lacks_what_the_sheet_does(seat):
     mirror = "a1=starting carthaginian zama&b1=starting carthaginian zama"
     sheet, pull = (Tab().go(f"{page}?{mirror}&of={seat}").text for page in ("/match", "/pull"))
-    assert re.search("one box lacks [^.]*5 × Numidian horse", sheet)
+    assert re.search("one copy of the game lacks [^.]*5 × Numidian horse", sheet)
     assert "Numidian horse Numidian LC 4 8 5 5 African elephant" in pull  # It needs 5, and the game lacks 5.
     assert "You lack" not in zama().follow("Pull list of Hannibal").text
 
