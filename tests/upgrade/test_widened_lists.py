@@ -28,7 +28,7 @@ SAMPLES = TESTS / "saved" / "format-2" / "before-widening"
 RELEASED = sorted(one.stem for one in zipfile.Path(SAMPLES / "cup.zip", "lists/").iterdir())  # the nations of that day
 STANDARD = "Judged by the 1996 rules and the list that comes with gboh."
 FROZEN = "The list is frozen as an earlier gboh had it"
-ALARMS = ("has changed", "since this army", "orrected by", "Not the standard game", "list of its own", "different vers")
+ALARMS = ("has changed", "since this army", "orrected by", "Not the standard game", "a player's own", "different vers")
 ALARMS += (
     "It was saved",
     "another copy",

@@ -76,7 +76,7 @@ def write_groups(form: Form, tables: RosterCells, terms: Terms, category: Catego
     lead = f"Bought, with the usual number{' without substitutes' * bool(market.cycle.substitutions)} in brackets: "
     for group, name in names.items():
         parts += [", " if parts else lead, name, " ", bought[group]]
-        parts += ["  (", expected[group], ")"] if group in market.cycle.slots else []
+        parts += [" (", expected[group], ")"] if group in market.cycle.slots else []
     form.row = tables.groups_row[category]
     form.line(joined(*parts, "."))
     warning = form.put(NAME, if_(fault.is_proven, joined(f"{category.label}: ", fault.words), ""), "middle", form.last)

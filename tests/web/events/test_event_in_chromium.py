@@ -66,7 +66,7 @@ def record(page, ending="", **losses):
     game = row(page, next(iter(losses)))
     game.evaluate("it => it.querySelector('details')?.setAttribute('open', '')")
     for name, lost in losses.items():
-        game.get_by_label(f"{name} lost").fill(str(lost))
+        game.get_by_label(f"{name}'s losses").fill(str(lost))
     game.locator("select").select_option(label=ending or "in a rout")
     game.locator("[value=result]").click()
     expect(settle(page).locator("#trouble")).to_be_hidden()
