@@ -1,4 +1,4 @@
-"""Every reader of an older format. Each turns what a release has stored into the newest format, on the way in.
+"""The readers of older formats. Each turns what a release has stored into the newest format, on the way in.
 
-No other code asks which format a thing had, and gboh writes only the newest. tests/saved/ has a sample of each.
+docs/formats.md names the few that lie elsewhere. gboh writes only the newest. tests/saved/ has a sample of each.
 """
