@@ -126,6 +126,5 @@ def _no_better(verdict: Verdict, setup: Setup) -> str:
     terms = verdict.terms
     kept = ["this commander"] * (len(terms.pool.commanders) > 1) + standing_limits(terms, setup.owned(terms.nation))
     text = f"With {listed(kept)}, there" if kept else "There"
-    return (
-        f"{text} is no better ratio at which you rout later{'  without losing an officer' * terms.nation.has_officers}."
-    )
+    officers = " without losing an officer" * terms.nation.has_officers
+    return f"{text} is no better ratio at which you rout later{officers}."

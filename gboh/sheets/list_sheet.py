@@ -97,7 +97,8 @@ def limits_in_words(terms: Terms, category: Category) -> list[str]:
 def _limits(terms: Terms, leader: Leader) -> list[str]:
     lines, leaders = [], terms.pool.leaders.values()
     if leader in terms.pool.commanders:
-        lines.append(f"{leader.name} commands up to {listed(f'{n} {role}' for role, n in leader.commands.items())}.")
+        most = listed(f"{n} {role}" for role, n in leader.commands.items())
+        lines.append(f"{leader.name} commands {'up to ' * bool(leader.commands)}{most}.")
     if leader.serves:
         lines.append(f"{leader.name} serves only {listed(map(terms.nation.name_of, leader.serves), 'or')}.")
     selves = [other for other in leaders if other.person == leader.person]

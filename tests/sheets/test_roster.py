@@ -266,3 +266,9 @@ def test_a_leader_with_no_known_range_or_line_shows_the_one_that_his_price_assum
     rated = [re.findall(r"(?:Range|Line) (\S+?)<", one) for one in re.findall(r'class="rated">.*', read("army.html"))]
     assert rated == [["5*", "2*"], ["4", "1"], ["5*", "1*"]]
     assert all("which the price formula assumes" in read(file) for file in ("army.html", "army.md"))
+
+
+def test_a_list_says_how_many_leaders_each_commander_may_have(run, drill):
+    assert re.search(r"King commands up to \d SC", run("show drill.toml").out)
+    write("drill.toml", re.sub(r"commands = \{.*?\}", "commands = {}", read("drill.toml")))
+    assert "King commands none." in run("show drill.toml").out
