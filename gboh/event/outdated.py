@@ -42,9 +42,8 @@ def stale_links(before: Event, after: Event) -> list[Note]:
 def stale_invitation(before: Event, name: str) -> list[Note]:
     """A warning if the invitation, which names each player with his hand, may have gone out."""
     is_out = before.find_hand(name) and not before.hands_are_pending
-    return [
-        Note("Any invitation that you have sent still gives the players their old nations.", Way.INVITE_AGAIN)
-    ] * bool(is_out)
+    problem = "Any invitation that you have sent still gives the players their old nations."
+    return [Note(problem, Way.INVITE_AGAIN)] * bool(is_out)
 
 
 def revalued_byes(before: Event, after: Event) -> list[Note]:

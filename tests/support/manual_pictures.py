@@ -16,6 +16,7 @@ from browsing import PHONE, begin, built, button, click, press
 from helpers import ROOT, libreoffice, read
 from PIL import Image, ImageOps
 from playwright.sync_api import sync_playwright
+from printed import opened
 from terminals import CLEAR, ENTER, TAB, terminal
 
 from gboh.sheets.render.pdf import find_browser
@@ -35,8 +36,7 @@ def take_all(browser):
     pictures = {"prompt": prompt(page, " ".join(buy))}
     for command in rest:
         gboh(*command)
-    page.goto(Path("mine.html").resolve().as_uri())
-    pictures["roster"] = first_sheet(page.pdf(format="A4"))
+    pictures["roster"] = first_sheet(opened(page, "mine.html").pdf(format="A4"))
     pictures["workbook"] = first_sheet(libreoffice("mine.xlsx", "pdf").read_bytes())
     pictures |= app(page)
     page.close()
